@@ -1,0 +1,115 @@
+"""Scripted drives on flat asphalt, in simulated time. The tests and the handling figures share them."""
+
+from collections.abc import Callable
+from contextlib import closing
+from math import degrees
+
+import numpy as np
+from panda3d.core import Vec3
+
+from input.controls import Assists, Controls
+from physics.bullet_step import BULLET_LOCK
+from physics.settings import DT, GRAVITY, TICK_RATE, CarSetup, Scene, VehicleSettings
+from physics.simulation import Simulation
+from physics.tyres import ASPHALT, Surface
+from physics.vehicle import Vehicle
+
+KMH = 1.0 / 3.6
+DEFAULT_ASSISTS = Assists()
+COLUMNS = "time,x,y,z,speed,heading,slip,yaw_rate,up_z,steer,left,right,gear,lateral_g"
+
+Script = Callable[[float, Vehicle], Controls]
+
+
+def launch(simulation: Simulation, speed: float) -> None:
+    """Settle the first car on its springs, then set it rolling in a fitting gear."""
+    car = simulation.cars[0]
+    for _ in range(TICK_RATE // 4):
+        simulation.tick([Controls()] * len(simulation.cars))
+    with BULLET_LOCK:
+        car.push(Vec3(car.forward * speed))
+    car.drivetrain.gear = len(car.settings.gear_ratios)
+    for _ in car.settings.gear_ratios:
+        car.drivetrain.shift(-1, 1.1 * speed)
+
+
+def drive(
+    scene: Scene,
+    script: Script,
+    seconds: float,
+    speed: float = 0.0,
+    surface: Surface = ASPHALT,
+    assists: Assists = DEFAULT_ASSISTS,
+) -> np.recarray:
+    """One row of COLUMNS for each tick of the first car, which starts at `speed`."""
+    rows = []
+    with closing(Simulation(scene)) as simulation:
+        car = simulation.cars[0]
+        for tyre in car.tyres:
+            tyre.set_surface(surface)
+        if speed:
+            launch(simulation, speed)
+        for tick in range(round(seconds * TICK_RATE)):
+            before = car.velocity
+            simulation.tick([script(tick * DT, car)._replace(assists_off=assists.off_bits)])
+            lateral = before.cross(car.velocity).z / (before.length() + 1e-6) / DT / GRAVITY
+            rows.append((
+                (tick + 1) * DT, *car.position, car.speed, car.heading, car.slip, car.yaw_rate, car.up.z,
+                car.steer, *car.wheel_angles, car.drivetrain.gear, lateral,
+            ))  # fmt: skip
+    return np.rec.fromarrays(np.transpose(rows), names=COLUMNS)
+
+
+def flat(car: VehicleSettings) -> Scene:
+    return Scene([CarSetup(car)])
+
+
+def hold(**controls: float) -> Script:
+    held = Controls(**controls)
+    return lambda _time, _car: held
+
+
+def cruise(car: Vehicle, speed: float) -> float:
+    """The throttle that keeps `speed`."""
+    return 0.3 + speed - car.speed
+
+
+def acceleration(car: VehicleSettings) -> tuple[float, float]:
+    """Seconds to 100 km/h, and the top speed in m/s."""
+    run = drive(flat(car), hold(throttle=1), 70.0)
+    return float(run.time[np.argmax(run.speed >= 100 * KMH)]), float(run.speed.max())
+
+
+def braking(car: VehicleSettings, assists: Assists = DEFAULT_ASSISTS) -> np.recarray:
+    """From 100 km/h until the car stops."""
+    run = drive(flat(car), hold(brake=1), 6.0, 100 * KMH, assists=assists)
+    return run[: np.argmax(run.speed < 0.05) + 1].view(np.recarray)
+
+
+def cornering(car: VehicleSettings, speed: float, steer: float = 1.0, surface: Surface = ASPHALT) -> float:
+    """Steady lateral acceleration in g."""
+    run = drive(flat(car), lambda _, now: Controls(cruise(now, speed), steer=steer), 6.0, speed, surface)
+    return float(run.lateral_g[-2 * TICK_RATE :].mean())
+
+
+def slalom(car: VehicleSettings, speed: float, beat: float, throttle: float, brake: float = 0.0) -> np.recarray:
+    """Left and right keys, `beat` seconds each, for 6 s; then 2.5 s with every key released."""
+
+    def keys(time: float, _: Vehicle) -> Controls:
+        return Controls(throttle, brake, 1.0 if time // beat % 2 == 0 else -1.0) if time < 6.0 else Controls()
+
+    return drive(flat(car), keys, 8.5, speed)
+
+
+def handbrake_turn(car: VehicleSettings, assists: Assists = DEFAULT_ASSISTS) -> np.recarray:
+    """Handbrake and left for 0.5 s at 70 km/h, then 4 s with every key released."""
+    return drive(flat(car), lambda time, _: Controls(0, 0, time < 0.5, time < 0.5), 4.5, 70 * KMH, assists=assists)
+
+
+def drift(car: VehicleSettings, assists: Assists = DEFAULT_ASSISTS) -> np.recarray:
+    """A tug of the handbrake at 70 km/h, then throttle and left held."""
+    return drive(flat(car), lambda time, _: Controls(time > 0.4, 0, 1, time < 0.4), 8.0, 70 * KMH, assists=assists)
+
+
+def peak_slip_degrees(run: np.recarray) -> float:
+    return degrees(float(np.abs(run.slip).max()))

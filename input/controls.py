@@ -1,0 +1,84 @@
+"""The one value that crosses from the player, or a computer driver, to the simulation."""
+
+from typing import NamedTuple
+
+STEPS = 1000  # Analogue controls are multiples of 1/STEPS, so a recording can store them exactly.
+
+
+class Assists(NamedTuple):
+    anti_lock: bool = True
+    traction_control: bool = True
+    counter_steer: bool = True
+    automatic_gears: bool = True
+
+    @property
+    def off_bits(self) -> int:
+        """For `Controls.assists_off`."""
+        return sum(1 << bit for bit, on in enumerate(self) if not on)
+
+    @classmethod
+    def without(cls, off_bits: float) -> "Assists":
+        return cls(*(not int(off_bits) >> bit & 1 for bit in range(len(cls._fields))))
+
+
+NO_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)
+
+
+class Controls(NamedTuple):
+    """What a driver asks for. One-off presses are running counts, so no rate mismatch loses one."""
+
+    throttle: float = 0.0  # 0..1
+    brake: float = 0.0  # 0..1; reverses from rest
+    steer: float = 0.0  # -1..1 of the lock, left positive
+    handbrake: float = 0.0  # 0..1
+    walk_x: float = 0.0  # on foot: world direction, up to unit length
+    walk_y: float = 0.0
+    assists_off: float = 0  # switches travel with the pedals, so a replay sees them change
+    resets: float = 0
+    jumps: float = 0  # of the car
+    hops: float = 0  # on foot
+    doors: float = 0  # getting out or back in
+    shifts_up: float = 0
+    shifts_down: float = 0
+
+    def sanitised(self) -> "Controls":
+        """Clamp and quantise. NaN becomes neutral, because Bullet raises on it mid-step."""
+        return Controls(
+            _quantise(self.throttle, 0.0),
+            _quantise(self.brake, 0.0),
+            _quantise(self.steer, -1.0),
+            _quantise(self.handbrake, 0.0),
+            _quantise(self.walk_x, -1.0),
+            _quantise(self.walk_y, -1.0),
+            self.assists_off if 0 <= self.assists_off < 1 << len(Assists._fields) else 0,
+            *self[FIRST_COUNTER:],
+        )
+
+
+NEUTRAL = Controls()
+FIRST_COUNTER = Controls._fields.index("resets")
+COUNTERS = Controls._fields[FIRST_COUNTER:]
+
+
+def _quantise(value: float, lowest: float) -> float:
+    if lowest < value < 1.0:
+        return round(value * STEPS) / STEPS if value else 0.0
+    if value >= 1.0:
+        return 1.0
+    return lowest if value <= lowest else 0.0
+
+
+class PressCounter:
+    """Turns the running counts in successive Controls back into presses, each exactly once."""
+
+    def __init__(self) -> None:
+        self._seen: tuple[float, ...] = NEUTRAL[FIRST_COUNTER:]
+
+    def take(self, controls: Controls) -> list[str]:
+        """Name the counters with a press waiting. Repeated presses come out one a call."""
+        counts = controls[FIRST_COUNTER:]
+        if counts == self._seen:
+            return []
+        waiting = [count > seen for count, seen in zip(counts, self._seen, strict=True)]
+        self._seen = tuple(seen + due for seen, due in zip(self._seen, waiting, strict=True))
+        return [name for name, due in zip(COUNTERS, waiting, strict=True) if due]

@@ -1,0 +1,54 @@
+"""Steering smoothing, shared by both threads. Pure functions; radians, left positive.
+
+The physics thread runs `advance` every tick and has the last word. The main task runs it on from
+the latest snapshot, to show the steering at the frame's own time.
+"""
+
+from dataclasses import dataclass
+from math import atan2, copysign, tan
+
+MAX_ANGLE = 0.6  # rad: the lock at rest, and the hard clamp on each wheel
+RATE = 1.5  # rad/s: turn-in at rest; return and counter-steer at any speed
+REVERSE_CORNERING = 0.4  # a car steered by its trailing wheels spins long before its tyres' limit
+
+
+@dataclass(frozen=True, slots=True)
+class SteeringSettings:
+    wheelbase: float  # m
+    track: float  # m between the front wheels
+    cornering: float  # m/s^2 that full lock asks of the tyres
+    margin: float  # rad of lock left at any speed, for the front tyres' extra slip
+
+    def lock(self, speed: float) -> float:
+        """The angle that corners at the tyres' limit, so a held key uses all the grip and no more."""
+        cornering = self.cornering if speed > 0.0 else REVERSE_CORNERING * self.cornering
+        return clamp(self.wheelbase * cornering / (speed * speed + 1e-9) + self.margin)
+
+    def wheel_angles(self, angle: float) -> tuple[float, float]:
+        """Ackermann angles (left, right): both wheels circle one point, until the clamp."""
+        slope = tan(clamp(angle))
+        offset = 0.5 * self.track / self.wheelbase * slope
+        return clamp(atan2(slope, 1.0 - offset)), clamp(atan2(slope, 1.0 + offset))
+
+
+def clamp(angle: float) -> float:
+    return MAX_ANGLE if angle > MAX_ANGLE else -MAX_ANGLE if angle < -MAX_ANGLE else angle
+
+
+def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, slide: float = 0.0) -> float:
+    """Move `angle` for `dt` seconds towards `request` (-1..1) of the lock.
+
+    `slide` is the angle that would point the wheels along a skid. Steering that way is
+    counter-steer: it is quick, and reaches that much further. The path is piecewise linear and
+    followed exactly, so the result does not depend on how time is sliced.
+    """
+    countering = request * slide > 0.0
+    target = clamp(request * (lock + abs(slide) if countering else lock))
+    if angle * (target - angle) < 0.0:
+        nearest_centre = target if target * angle > 0.0 else 0.0
+        needed = abs(angle - nearest_centre) / RATE
+        if needed > dt:
+            return angle - copysign(RATE * dt, angle)
+        angle, dt = nearest_centre, dt - needed
+    step = dt * (RATE if countering else RATE * lock / MAX_ANGLE)
+    return target if abs(target - angle) <= step else angle + copysign(step, target - angle)

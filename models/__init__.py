@@ -1,0 +1,1 @@
+"""What things are: cars and tracks as data, and the numpy geometry built from them."""

@@ -1,0 +1,109 @@
+"""Reading the files that players write, with messages that name the file, the field and the fault."""
+
+import hashlib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import msgspec
+
+MAX_BYTES = 2_000_000
+FORMAT = 1  # of track and car files
+
+T = TypeVar("T")
+Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
+Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f]*\Z")]
+
+
+class FileError(ValueError):
+    """A mistake in an argument or a file. The message is meant for the player."""
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A TOML table. A misspelt key is an error, never a silent default."""
+
+
+class Source(NamedTuple):
+    """A file's content. Replays carry these, so nothing is ever looked up by a stranger's name."""
+
+    name: str  # for messages; its ending tells CSV from TOML
+    text: str
+
+
+def digest(content: object) -> str:
+    """Identifies parsed content, however its file was spaced or commented."""
+    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
+
+
+def between(low: float, high: float) -> msgspec.Meta:
+    return msgspec.Meta(ge=low, le=high)
+
+
+def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
+    """Raises FileError if the file is unreadable, not UTF-8, or over `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise FileError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+        return Source(str(path), content.decode("utf-8-sig"))
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+
+
+def parse_toml(source: Source, schema: type[T]) -> T:
+    """Keys may be in any letter case. Raises FileError."""
+    path = source.name
+    try:
+        document = _lower_keys(tomllib.loads("\n".join(source.text.splitlines())))
+        version = document.get("format", FORMAT)
+        if isinstance(version, int) and version > FORMAT:
+            raise FileError(f"{path}: format {version} needs a newer version of Tandem")
+        return msgspec.convert(document, schema)
+    except tomllib.TOMLDecodeError as error:
+        raise FileError(f"{path}: {error}") from error
+    except RecursionError as error:
+        raise FileError(f"{path}: nested too deeply") from error
+    except msgspec.ValidationError as error:
+        raise FileError(f"{path}: {_in_plain_words(error)}") from error
+
+
+def find_file(name: str, folder: Path, kind: str, others: tuple[str, ...] = ()) -> Path:
+    """The built-in called `name`, or else the file at that path. Raises FileError."""
+    built_in = {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    path = built_in.get(name.lower(), Path(name))
+    if not path.suffix and not path.is_file():
+        raise FileError(f"no {kind} called '{name}'; choose from {', '.join([*built_in, *others])}, or give a file")
+    return path
+
+
+def _lower_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        lowered = {key.lower(): _lower_keys(item) for key, item in value.items()}
+        if len(lowered) < len(value):
+            raise msgspec.ValidationError("A key is given twice, in different letter cases")
+        return lowered
+    return [_lower_keys(item) for item in value] if isinstance(value, list) else value
+
+
+def _in_plain_words(error: msgspec.ValidationError) -> str:
+    problem, _, place = str(error).partition(" - at `$.")
+    place = re.sub(r"\[(\d+)\]", lambda index: f" #{int(index[1]) + 1}", place.rstrip("`"))
+    for jargon, words in (
+        (r"Object contains ", ""),
+        (r"Object missing required field", "missing field"),
+        (r"`str` matching regex '\^#.*", 'a colour such as "#ff8800"'),
+        (r"`str` matching regex.*", "one line of text"),
+        (r"Invalid enum value", "unknown choice"),
+        (r"`float( \| null)?`", "a number"),
+        (r"`int`", "a whole number"),
+        (r"`str( \| null)?`", "text"),
+        (r"`array`", "a list"),
+        (r"`object`", "a table"),
+    ):
+        problem = re.sub(jargon, words, problem)
+    problem = problem[0].lower() + problem[1:]
+    return f"{place}: {problem}" if place else problem

@@ -1,0 +1,103 @@
+"""What a simulation is built from: immutable values and arrays, in SI units.
+
+The world has Z up. In a car's own frame X is right and Y is forward.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from input.steering import SteeringSettings
+
+TICK_RATE = 240  # Hz
+DT = 1.0 / TICK_RATE
+GRAVITY = 9.81  # m/s^2
+
+
+@dataclass(frozen=True, slots=True)
+class VehicleSettings:
+    """The defaults make a mild front-drive hatchback."""
+
+    mass: float = 1150.0  # kg
+    size: tuple[float, float, float] = (1.76, 3.9, 1.42)  # m: width, length, roof height
+    wheelbase: float = 2.5  # m, centred on the body
+    track: float = 1.52  # m
+    wheel_radius: float = 0.32  # m
+    centre_height: float = 0.5  # m of the centre of mass above the road
+    front_weight: float = 0.58  # share of the weight on the front axle
+
+    spring_frequency: float = 1.6  # Hz
+    damping_ratio: float = 0.55  # 1 is critical
+
+    grip: float = 1.15  # peak friction of the front tyres on asphalt
+    rear_grip: float = 1.1  # times the front's; above 1 the car runs wide before it spins
+    loose_grip: float = 1.0  # multiplies the grip of gravel, grass and snow
+    peak_slip: float = 0.13  # rad of slip at which a front tyre grips best
+
+    torque_curve: tuple[tuple[float, float], ...] = ((900, 140), (4000, 240), (6800, 190))
+    """(rpm, N m) at full throttle, from idle to the rev limit."""
+    gear_ratios: tuple[float, ...] = (12.5, 8.2, 6.0, 4.7, 3.8)  # engine turns per wheel turn
+    shift_time: float = 0.18  # s without drive
+    front_drive: float = 1.0  # share of the drive at the front axle
+    engine_braking: float = 0.2  # share of peak torque, at the rev limit
+
+    brake_force: float = 14500.0  # N, all four wheels together
+    front_brake: float = 0.68  # share of it at the front axle
+    drag: float = 0.45  # N per (m/s)^2
+    downforce: float = 0.0  # N per (m/s)^2
+
+    @property
+    def axles(self) -> tuple[float, float]:
+        """Y of the front and the rear axle, from the centre of mass."""
+        return self.wheelbase * (1.0 - self.front_weight), -self.wheelbase * self.front_weight
+
+    @property
+    def body_centre(self) -> float:
+        """Y of the middle of the body, from the centre of mass."""
+        return self.wheelbase * (0.5 - self.front_weight)
+
+    @property
+    def steering(self) -> SteeringSettings:
+        # Downforce adds grip with speed squared, which comes to a constant extra angle.
+        aero = self.wheelbase * self.grip * self.downforce / self.mass
+        return SteeringSettings(self.wheelbase, self.track, self.grip * GRAVITY, 0.36 * self.peak_slip + aero)
+
+
+class Place(NamedTuple):
+    """A point on the ground, and how to stand on it."""
+
+    position: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    heading: float = 0.0  # rad left of +Y
+    up: tuple[float, float, float] = (0.0, 0.0, 1.0)
+
+
+class CarSetup(NamedTuple):
+    settings: VehicleSettings = VehicleSettings()
+    start: Place = Place()
+
+
+class StaticMesh(NamedTuple):
+    triangles: NDArray[np.float32]  # (n, 3, 3)
+    friction: float = 0.8  # against bodies; tyres take theirs from a Surface
+
+
+class Prop(NamedTuple):
+    """A loose object, asleep until something touches it."""
+
+    shape: Literal["crate", "ball", "cone"]
+    size: float  # m: edge, diameter or height
+    mass: float  # kg
+    position: tuple[float, float, float]  # of its centre
+    heading: float = 0.0  # rad
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    cars: Sequence[CarSetup] = (CarSetup(),)
+    meshes: Sequence[StaticMesh] = ()
+    props: Sequence[Prop] = ()
+    ground_plane: bool = True  # an endless floor at Z = 0
+    stunts: bool = False  # cars can jump, and the first driver can get out

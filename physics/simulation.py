@@ -1,0 +1,117 @@
+"""The clock-free core: one call advances the whole scene by one tick."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from input.controls import NEUTRAL, Controls, PressCounter
+
+from . import bullet_step
+from .bullet_step import BULLET_LOCK
+from .exchange import Exchange
+from .props import Props
+from .settings import DT, Place, Scene
+from .snapshot import CURRENT, PREVIOUS, CarState, WalkerState, state_fields
+from .vehicle import Vehicle
+from .walker import Walker
+from .world import build_world, empty_world
+
+PARKED = Controls(handbrake=1.0)
+
+
+def make_exchange(scene: Scene) -> Exchange:
+    """Buffers that fit `Simulation.advance` and `Simulation.write`."""
+    return Exchange(np.zeros((len(scene.cars), len(Controls._fields))), np.zeros((), state_fields(scene)))
+
+
+class Simulation:
+    """The same controls on each tick give bit-identical states on one platform. Always `close` it.
+
+    `on_reset` is called with a car's index when its driver presses reset, and should `place` it.
+    Without one, the car goes back to its start.
+    """
+
+    def __init__(
+        self, scene: Scene, on_reset: Callable[[int], None] | None = None, step: bullet_step.Step = bullet_step.step
+    ) -> None:
+        self.ticks = 0
+        self._scene, self._on_reset, self._step = scene, on_reset, step
+        self._asked = [NEUTRAL] * len(scene.cars)
+        self.controls = list(self._asked)
+        """What each driver last asked for, sanitised."""
+        self._presses = [PressCounter() for _ in scene.cars]
+        with BULLET_LOCK:
+            self._world = build_world(scene)
+            self.cars = [Vehicle(self._world, setup) for setup in scene.cars]
+            self._props = Props(self._world, scene.props)
+            self.walker = Walker(self._world)
+            self._written = self._moving_states()
+
+    def tick(self, controls: Sequence[Controls]) -> None:
+        """Advance by DT, given one Controls for each car."""
+        with BULLET_LOCK:
+            for index, (car, asked) in enumerate(zip(self.cars, controls, strict=True)):
+                if asked is not self._asked[index]:
+                    self._asked[index], self.controls[index] = asked, asked.sanitised()
+                    if self.controls[index].assists_off != car.assists_off:
+                        car.switch_assists(self.controls[index].assists_off)
+                clean = self.controls[index]
+                for press in self._presses[index].take(clean):
+                    self._press(index, press)
+                if index == 0 and self.walker.on_foot:
+                    self.walker.walk(clean.walk_x, clean.walk_y)
+                    clean = PARKED
+                car.drive(clean)
+            self._step(self._world, DT)
+            for car in self.cars:
+                car.sense()
+        self.ticks += 1
+
+    def place(self, index: int, place: Place) -> None:
+        """Teleport a car, and its driver with it."""
+        with BULLET_LOCK:
+            self.cars[index].place(place)
+            if index == 0 and self.walker.on_foot:
+                self.walker.stand_beside(self.cars[0])
+
+    def _press(self, index: int, counter: str) -> None:
+        car, on_foot = self.cars[index], index == 0 and self.walker.on_foot
+        match counter:
+            case "resets" if self._on_reset:
+                self._on_reset(index)
+            case "resets":
+                self.place(index, self._scene.cars[index].start)
+            case "jumps" if self._scene.stunts and not on_foot:
+                car.jump()
+            case "hops" if on_foot:
+                self.walker.hop()
+            case "doors" if self._scene.stunts and index == 0:
+                self.walker.use_door(car)
+            case "shifts_up" | "shifts_down" if not car.assists.automatic_gears:
+                car.drivetrain.shift(1 if counter == "shifts_up" else -1, car.speed)
+
+    def advance(self, controls: NDArray[np.float64]) -> None:
+        """`tick`, from the exchange's controls buffer."""
+        self.tick([Controls._make(row) for row in controls.tolist()])
+
+    def write(self, state: NDArray[Any]) -> None:
+        """Fill the exchange's state buffer. PREVIOUS is what the last call wrote as CURRENT."""
+        with BULLET_LOCK:
+            cars, walker = self._moving_states()
+            if self._scene.props:
+                self._props.write(state["props"])
+        state["cars"][PREVIOUS], state["walker"][PREVIOUS] = self._written
+        state["cars"][CURRENT], state["walker"][CURRENT] = self._written = cars, walker
+        state["tick"], state["prop_moves"] = self.ticks, self._props.moves
+
+    def _moving_states(self) -> tuple[list[CarState], WalkerState]:
+        return [car.state() for car in self.cars], self.walker.state()
+
+    def close(self) -> None:
+        with BULLET_LOCK:
+            empty_world(self._world)
+            for part in (*self.cars, self._props, self.walker):
+                part.release()
+            del self._world

@@ -1,0 +1,106 @@
+"""The layout of the state that the physics thread publishes, and how a frame blends it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .settings import DT, Scene
+
+PREVIOUS, CURRENT = 0, 1
+MAX_BLEND = 5.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
+
+
+class CarState(NamedTuple):
+    """Wheels are ordered front left, front right, rear left, rear right."""
+
+    x: float  # centre of mass
+    y: float
+    z: float
+    qw: float
+    qx: float
+    qy: float
+    qz: float
+    lift_fl: float  # m that each hub is above its resting place on the body
+    lift_fr: float
+    lift_rl: float
+    lift_rr: float
+    front_turn: float  # rad rolled, never wrapped, so that it blends
+    rear_turn: float
+    left_angle: float  # rad of each front wheel, with any help
+    right_angle: float
+    vx: float
+    vy: float
+    vz: float
+    speed: float  # m/s, negative in reverse
+    slip: float  # rad that the travel points left of the nose
+    steer: float  # rad: the driver's smoothed angle. This and all below are not blended.
+    slide: float  # for `steering.advance`
+    rpm: float
+    gear: float  # from 1; -1 is reverse
+    throttle: float  # what reaches the engine and the brakes: in reverse the pedals swap
+    brake: float
+    handbrake: float
+    skid_fl: float  # 0..1
+    skid_fr: float
+    skid_rl: float
+    skid_rr: float
+    left_surface: float  # index into tyres.SURFACES
+    right_surface: float
+    grounded: float
+    teleports: float  # events are running counts, so a skipped snapshot loses none
+    shifts: float
+    impacts: float
+    impact_speed: float  # m/s lost in the latest
+
+
+class WalkerState(NamedTuple):
+    x: float = 0.0  # of the feet
+    y: float = 0.0
+    z: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    vz: float = 0.0
+    on_foot: float = 0.0
+    teleports: float = 0.0
+
+
+def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
+    """For `np.dtype`. Each moving thing has two slots, PREVIOUS and CURRENT, one tick apart."""
+    return [
+        ("tick", np.int64, ()),
+        ("cars", np.float64, (2, len(scene.cars), len(CarState._fields))),
+        ("walker", np.float64, (2, 1, len(WalkerState._fields))),
+        ("prop_moves", np.int64, ()),  # ticks in which any prop moved
+        ("props", np.float32, (2, len(scene.props), 4, 4)),  # Panda3D matrices
+    ]
+
+
+def blend_share(now: float, scheduled: float) -> float:
+    """How far from PREVIOUS to CURRENT to draw. The picture runs one tick behind the clock."""
+    return min(max((now - scheduled) / DT, 0.0), MAX_BLEND)
+
+
+def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
+    """The quaternions come out slightly off unit length."""
+    rows = _blend(state["cars"], share, CarState._fields.index("steer"), CarState._fields.index("teleports"))
+    return [CarState._make(row) for row in rows]
+
+
+def blend_walker(state: NDArray[Any], share: float) -> WalkerState:
+    fields = WalkerState._fields
+    return WalkerState._make(_blend(state["walker"], share, fields.index("on_foot"), fields.index("teleports"))[0])
+
+
+def blend_props(state: NDArray[Any], share: float) -> NDArray[np.float32]:
+    """Matrices a tick apart differ so little that blending them directly keeps their shape."""
+    previous, current = state["props"]
+    return np.asarray(previous + (current - previous) * np.float32(share))
+
+
+def _blend(slots: NDArray[np.float64], share: float, blended: int, teleports: int) -> list[list[float]]:
+    previous, current = slots
+    continuous = previous[:, teleports] == current[:, teleports]
+    rows = current.copy()
+    rows[:, :blended] += (current - previous)[:, :blended] * (continuous * (share - 1.0))[:, None]
+    return list(rows.tolist())

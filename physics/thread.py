@@ -1,0 +1,128 @@
+"""The thread that paces a clock-free simulation against real time."""
+
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from .exchange import Exchange
+
+MAX_BACKLOG = 0.1  # s of lateness that is caught up; beyond it, simulated time slows instead
+# A waking tick waits this long for the GIL; Python's default, 5 ms, is more than a whole tick.
+# Windows rounds a shorter wait than 1 ms down to none.
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
+
+
+class Core(Protocol):
+    """What the thread runs. It is built, stepped and closed on that thread alone."""
+
+    def advance(self, controls: NDArray[Any]) -> None: ...
+    def write(self, state: NDArray[Any]) -> None: ...
+    def close(self) -> None: ...
+
+
+class TickTiming(NamedTuple):
+    started: float  # `perf_counter` time
+    lateness: float  # s after its scheduled time
+    cost: float  # s
+    input_delay: float | None  # s since its controls were published, if no earlier tick saw them
+
+
+class PhysicsError(RuntimeError):
+    """The physics thread failed. `__cause__` is what it raised."""
+
+
+class PhysicsThread:
+    """Steps `build()` at `rate` Hz. As a context manager it starts, then always stops and joins."""
+
+    def __init__(self, build: Callable[[], Core], exchange: Exchange, rate: float) -> None:
+        self.exchange = exchange
+        self.timings: deque[TickTiming] = deque(maxlen=round(10 * rate))
+        """The latest ticks. Other threads must iterate over a `copy()`."""
+        self._build = build
+        self._period = 1.0 / rate
+        self._running = threading.Event()
+        self._running.set()
+        self._stopping = False
+        self._error: BaseException | None = None
+        self._thread = threading.Thread(target=self._run, name="physics", daemon=True)
+
+    def start(self) -> None:
+        """Returns at once. The first state is published when the core is built, even if paused."""
+        sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_INTERVAL))
+        self._thread.start()
+
+    def pause(self) -> None:
+        """A tick already under way still finishes."""
+        if not self._stopping:
+            self._running.clear()
+
+    def resume(self) -> None:
+        self._running.set()
+
+    @property
+    def paused(self) -> bool:
+        return not self._running.is_set()
+
+    def stop(self) -> None:
+        """Close the core and join the thread. Safe to repeat, and before `start`."""
+        self._stopping = True
+        self._running.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def check(self) -> None:
+        """Raise PhysicsError if the thread has failed. Call it every frame."""
+        if self._error is not None:
+            reason = f"{type(self._error).__name__}: {self._error}"
+            raise PhysicsError(f"the physics thread failed ({reason})") from self._error
+
+    def __enter__(self) -> "PhysicsThread":
+        self.start()
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self.stop()
+        if error_type is None:
+            self.check()
+
+    def _run(self) -> None:
+        try:
+            with closing(self._build()) as core:
+                self._pace(core)
+        except BaseException as error:
+            self._error = error
+
+    def _pace(self, core: Core) -> None:
+        inbox, outbox = self.exchange.controls, self.exchange.state
+        controls, last_sequence = inbox.new_copy(), 0
+        core.write(outbox.back)
+        due = time.perf_counter()
+        outbox.publish(due)
+        while not self._stopping:
+            if self.paused:
+                self._running.wait()
+                due = time.perf_counter()
+                continue
+            # Deadlines are absolute, so oversleeping one tick does not delay the next.
+            due += self._period
+            if (spare := due - time.perf_counter()) > 0.0:
+                time.sleep(spare)
+            if self.paused:
+                continue
+            sent = inbox.read(controls)
+            started = time.perf_counter()
+            lateness = started - due
+            if lateness > MAX_BACKLOG:
+                due = started
+            core.advance(controls)
+            core.write(outbox.back)
+            outbox.publish(due)
+            delay = started - sent.time if sent.sequence != last_sequence else None
+            last_sequence = sent.sequence
+            self.timings.append(TickTiming(started, lateness, time.perf_counter() - started, delay))

@@ -1,0 +1,240 @@
+"""One car: a BulletVehicle, with steering, tyres and a drivetrain on top.
+
+Bullet casts the wheel rays, runs the springs, steers the wheels and applies each one's cornering
+force. Its own tyre is on rails, so every tick its friction is set to what the tyre model allows.
+Drive and braking go to the chassis directly: Bullet would scale them down with that friction.
+"""
+
+from math import atan2, cos, degrees, hypot, sin
+
+from panda3d.bullet import BulletWorld
+from panda3d.core import NodePath, Point3, Quat, Vec3, heads_up
+
+from input import steering
+from input.controls import Assists, Controls
+
+from . import stability
+from .chassis import build_chassis, inertia, resting_length, wheel_layout
+from .drivetrain import AT_REST, Drivetrain
+from .settings import DT, GRAVITY, CarSetup, Place
+from .snapshot import CarState
+from .tyres import SURFACES, Tyre
+
+JUMP_SPEED = 6.5  # m/s
+IMPACT = 0.6  # m/s lost in one tick; tyres cannot do a third of that
+IMPACT_TICKS = 48  # blows closer together than this are one impact
+HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
+HILL_HOLD = 0.93  # cosine of the steepest slope that a car waits on with no pedal down
+HANDBRAKE_RELEASE = 0.25  # s for locked wheels to spin back up
+DRIFT_OVER = 0.6  # s of grip after which traction control returns
+
+
+class Vehicle:
+    """Call `drive` before each Bullet step and `sense` after it, under BULLET_LOCK.
+
+    The public attributes are plain values from the last `sense`, safe to read without the lock.
+    """
+
+    def __init__(self, world: BulletWorld, setup: CarSetup) -> None:
+        self.settings = car = setup.settings
+        self.steering = car.steering
+        self.drivetrain = Drivetrain(car)
+        self.tyres = [Tyre(car, x, y, share * car.mass * GRAVITY) for x, y, share in wheel_layout(car)]
+        self.teleports = self.impacts = 0
+        self.impact_speed = 0.0  # m/s lost in the latest impact
+        self.switch_assists(0)
+        self._body, self._bullet = build_chassis(world, car)
+        self._path = NodePath(self._body)
+        self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
+        self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
+        self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
+        self._resting_length = resting_length(car)
+        self._front_turn = self._rear_turn = 0.0
+        self.place(setup.start)
+
+    def switch_assists(self, off_bits: float) -> None:
+        self.assists_off = off_bits
+        self.assists = Assists.without(off_bits)
+        self._drift_assists = self.assists._replace(traction_control=False)
+
+    def place(self, place: Place) -> None:
+        """Stand the car still at `place`."""
+        up, rotation = Vec3(*place.up).normalized(), Quat()
+        level = Vec3(-sin(place.heading), cos(place.heading), 0.0)
+        heads_up(rotation, level, up)
+        self._path.set_pos_quat(Point3(*place.position) + up * self.settings.centre_height, rotation)
+        self._body.set_linear_velocity(Vec3.zero())
+        self._body.set_angular_velocity(Vec3.zero())
+        self._bullet.reset_suspension()
+        for wheel, tyre in zip(self._wheels, self.tyres, strict=True):
+            wheel.set_wheels_suspension_force(0.0)
+            tyre.rest()
+        self.drivetrain.restart()
+        self.teleports += 1
+        self.steer = 0.0  # rad: the driver's smoothed angle, before any help
+        self.wheel_angles = (0.0, 0.0)  # rad: left and right, with help
+        self.handbrake = 0.0
+        self.velocity = Vec3.zero()
+        self._slide = self._slide_rate = self._uncaught_slide = self._drift_time = 0.0
+        self._quiet_ticks = IMPACT_TICKS
+        self.sense()
+
+    def push(self, change: Vec3) -> None:
+        """Add to the velocity, without it counting as an impact."""
+        self.velocity = self.velocity + change
+        self._body.set_linear_velocity(self.velocity)
+        self.sense()
+
+    def jump(self) -> None:
+        if self.grounded:
+            self.push(self.up * JUMP_SPEED)
+
+    def sense(self) -> None:
+        matrix = self._path.get_mat()
+        self.position, self.forward, self.up = matrix.get_row3(3), matrix.get_row3(1), matrix.get_row3(2)
+        velocity, self._spin = self._body.get_linear_velocity(), self._body.get_angular_velocity()
+        self._loads = [wheel.get_wheels_suspension_force() for wheel in self._wheels]
+        self.grounded = any(self._loads)
+
+        # The road's frame, not the leaning body's. A wheel in the air reports the body's up.
+        normal = self._rays[0].get_contact_normal_ws() + self._rays[3].get_contact_normal_ws()
+        right = self.forward.cross(normal)
+        if not (normal.normalize() and right.normalize()):
+            normal, right = self.up, matrix.get_row3(0)
+        self._normal, self._right, self._ahead = normal, right, normal.cross(right)
+        self.speed = velocity.dot(self._ahead)  # m/s, negative in reverse
+        self.sideways = velocity.dot(right)  # m/s to the right
+        self.yaw_rate = self._spin.dot(normal)  # rad/s, left positive
+
+        self._quiet_ticks += 1
+        if (blow := (velocity - self.velocity).length()) > IMPACT:
+            fresh = self._quiet_ticks > IMPACT_TICKS
+            self.impacts += fresh
+            self.impact_speed = blow if fresh else self.impact_speed + blow
+            self._quiet_ticks = 0
+        self.velocity = velocity
+
+    @property
+    def heading(self) -> float:
+        """rad left of +Y."""
+        return atan2(-self.forward.x, self.forward.y)
+
+    @property
+    def slip(self) -> float:
+        """rad that the travel points left of the car's length."""
+        return atan2(-self.sideways, abs(self.speed)) if abs(self.sideways) + abs(self.speed) > 1.0 else 0.0
+
+    def drive(self, controls: Controls) -> None:
+        """Apply sanitised controls for the coming step."""
+        car, drivetrain, tyres = self.settings, self.drivetrain, self.tyres
+        easing = self.handbrake - DT / HANDBRAKE_RELEASE
+        self.handbrake = controls.handbrake if controls.handbrake > easing else easing
+        self._steer(controls.steer)
+        driven = tyres[0] if car.front_drive > 0.5 else tyres[2]
+        wheelspin = abs(driven.rolling_speed) - abs(self.speed) if driven.skid else 0.0
+        drivetrain.update(
+            controls.throttle, controls.brake, self.speed, wheelspin if wheelspin > 0.0 else 0.0,
+            self.assists.automatic_gears,
+        )  # fmt: skip
+        if not self.grounded:
+            self._fly()
+        elif -AT_REST < self.speed < AT_REST and self._wants_to_stay():
+            self._hold()
+        else:
+            self._roll()
+        self._body.apply_central_force(self.velocity * (-car.drag * self.velocity.length()))
+        self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
+        self._rear_turn += tyres[2].rolling_speed * DT / car.wheel_radius
+
+    def _steer(self, request: float) -> None:
+        rear = self.tyres[2]
+        slide = stability.slide_angle(self.sideways - self.yaw_rate * rear.y, self.speed, 0.8 * rear.peak_slip)
+        self._slide_rate, self._slide = (slide - self._slide) / DT, slide
+        helped = self.assists.counter_steer
+        self._uncaught_slide = 0.0 if helped else slide
+        lock = self.steering.lock(self.speed)
+        self.steer = steering.advance(self.steer, request, DT, lock, self._uncaught_slide)
+        gain = stability.COUNTER_STEER
+        if self._drift_time > 0.0 and self.steer * slide < 0.0:
+            gain += (stability.DRIFT_COUNTER_STEER - gain) * min(1.0, abs(self.steer) / lock)
+        angles = self.steering.wheel_angles(self.steer + gain * slide if helped else self.steer)
+        if angles != self.wheel_angles:
+            self.wheel_angles = angles
+            for index, angle in enumerate(angles):
+                self.tyres[index].steer(angle)
+                self._bullet.set_steering_value(degrees(angle), index)
+        # The handbrake asks for a drift, so traction control stands back until the slide is over.
+        if self.handbrake or (self._drift_time > 0.0 and abs(slide) > 0.05):
+            self._drift_time = DRIFT_OVER
+        else:
+            self._drift_time -= DT
+
+    def _roll(self) -> None:
+        car, speed, sideways, yaw_rate = self.settings, self.speed, self.sideways, self.yaw_rate
+        drive, brake = self.drivetrain.force, self.drivetrain.brake * car.brake_force
+        drifting = self._drift_time > 0.0
+        # In a drift, all-wheel drive sends more to the rear.
+        front_drive = 0.5 * drive * (car.front_drive**2 if drifting else car.front_drive)
+        at_front = front_drive, 0.0, self.assists
+        at_rear = 0.5 * drive - front_drive, self.handbrake, self._drift_assists if drifting else self.assists
+        to_right = to_front = yaw = 0.0
+        for tyre, wheel, load in zip(self.tyres, self._wheels, self._loads, strict=True):
+            x, y = tyre.x, tyre.y
+            drive, handbrake, assists = at_front if y > 0.0 else at_rear
+            tyre.update(load, sideways - yaw_rate * y, speed + yaw_rate * x, drive, brake, handbrake, assists)
+            wheel.set_friction_slip(tyre.cornering)
+            right, front = -tyre.traction * tyre.sin, tyre.traction * tyre.cos
+            to_right += right
+            to_front += front
+            yaw += x * front - y * right
+        if self.assists.counter_steer and self._slide:
+            allowed = stability.DRIFT_GUARD_FROM if drifting else stability.GUARD_FROM
+            yaw += self._yaw_inertia * stability.spin_guard(self._slide, self._slide_rate, allowed)
+        down = car.downforce * speed * speed
+        self._body.apply_central_force(self._right * to_right + self._ahead * to_front - self._normal * down)
+        self._body.apply_torque(self._normal * yaw + self._right * (to_front * car.centre_height))
+
+    def _wants_to_stay(self) -> bool:
+        if abs(self.sideways) > AT_REST or abs(self.yaw_rate) > AT_REST:
+            return False
+        if self.handbrake > 0.5:
+            return True
+        return not self.drivetrain.throttle and bool(self.drivetrain.brake or self._normal.z > HILL_HOLD)
+
+    def _hold(self) -> None:
+        """Static friction. Bullet's brakes only resist motion, so they creep down any slope."""
+        self._free_wheels()
+        for tyre in self.tyres:
+            tyre.rolling_speed = 0.0
+        right = GRAVITY * self._right.z - HOLD_RATE * self.sideways
+        ahead = GRAVITY * self._ahead.z - HOLD_RATE * self.speed
+        grip = sum(tyre.friction * load for tyre, load in zip(self.tyres, self._loads, strict=True))
+        mass = min(self.settings.mass, grip / (hypot(right, ahead) + 1e-9))
+        self._body.apply_central_force((self._right * right + self._ahead * ahead) * mass)
+        self._body.apply_torque(self._normal * (-HOLD_RATE * self.yaw_rate * self._yaw_inertia))
+
+    def _fly(self) -> None:
+        self._free_wheels()
+        wanted = stability.air_levelling(self.up, self.velocity, self._spin)
+        about_length = self.forward * wanted.dot(self.forward)
+        self._body.apply_torque(about_length * self._roll_inertia + (wanted - about_length) * self._pitch_inertia)
+
+    def _free_wheels(self) -> None:
+        for tyre, wheel in zip(self.tyres, self._wheels, strict=True):
+            tyre.rest()
+            wheel.set_friction_slip(0.0)
+
+    def state(self) -> CarState:
+        tyres, drivetrain, rest = self.tyres, self.drivetrain, self._resting_length
+        return CarState._make((
+            *self.position, *self._path.get_quat(), *[rest - ray.get_suspension_length() for ray in self._rays],
+            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip,
+            self.steer, self._uncaught_slide, drivetrain.rpm, drivetrain.gear, drivetrain.throttle, drivetrain.brake,
+            self.handbrake, tyres[0].skid, tyres[1].skid, tyres[2].skid, tyres[3].skid,
+            SURFACES.index(tyres[2].surface), SURFACES.index(tyres[3].surface), self.grounded,
+            self.teleports, drivetrain.shifts, self.impacts, self.impact_speed,
+        ))  # fmt: skip
+
+    def release(self) -> None:
+        """Drop every Bullet object now, rather than on whichever thread collects this one."""
+        del self._rays, self._wheels, self._bullet, self._path, self._body

@@ -1,0 +1,61 @@
+"""Builds the Bullet world and its fixed ground."""
+
+import numpy as np
+from panda3d.bullet import (
+    BulletPlaneShape,
+    BulletRigidBodyNode,
+    BulletShape,
+    BulletTriangleMesh,
+    BulletTriangleMeshShape,
+    BulletWorld,
+)
+from panda3d.core import PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
+
+from .exchange import raw_bytes
+from .settings import GRAVITY, Scene, StaticMesh
+
+load_prc_file_data(
+    __name__,
+    # The cache keeps every moving body's transform from every step until someone collects it.
+    # Nobody does without a ShowBase, and with one the main task pays for it.
+    "transform-cache false\n"
+    # Pushes overlapping bodies apart without giving them speed, so a crash does not launch a car.
+    "bullet-split-impulse true\n",
+)
+
+
+def build_world(scene: Scene) -> BulletWorld:
+    world = BulletWorld()
+    world.set_gravity(Vec3(0.0, 0.0, -GRAVITY))
+    world.set_force_update_all_aabbs(False)  # sleepers cost nothing
+    if scene.ground_plane:
+        _add_static(world, BulletPlaneShape(Vec3.up(), 0.0), 0.8)
+    for mesh in scene.meshes:
+        _add_static(world, _mesh_shape(mesh), mesh.friction)
+    return world
+
+
+def empty_world(world: BulletWorld) -> None:
+    # A vehicle holds a raw pointer to its chassis, so it must go first.
+    for vehicle in world.get_vehicles():
+        world.remove(vehicle)
+    for body in world.get_rigid_bodies():
+        world.remove(body)
+
+
+def _add_static(world: BulletWorld, shape: BulletShape, friction: float) -> None:
+    body = BulletRigidBodyNode("static")
+    body.add_shape(shape)
+    body.set_friction(friction)
+    world.attach(body)
+
+
+def _mesh_shape(mesh: StaticMesh) -> BulletShape:
+    corners = np.ascontiguousarray(mesh.triangles, np.float32).reshape(-1, 3)
+    points, indices = PTA_LVecBase3f(), PTA_int()
+    points.set_data(bytes(raw_bytes(corners)))
+    indices.set_data(np.arange(len(corners), dtype=np.intc).tobytes())
+    triangles = BulletTriangleMesh()
+    triangles.add_array(points, indices)
+    # Compressed bounds are 16 bits across the whole mesh: too coarse for a long circuit.
+    return BulletTriangleMeshShape(triangles, dynamic=False, compress=False)

@@ -11,6 +11,7 @@ REST_LENGTH = 0.4  # m of an unloaded spring; Panda3D fixes it
 MOUNT_HEIGHT = 0.55  # m above the road. Inside the hull, or the wheel's ray hits its own car.
 FLOOR_HEIGHT = 0.24  # m above the road: the suspension's travel before the hull bottoms out
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
+CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
 ROLL_INFLUENCE = 0.5  # cornering acts this far from the centre of mass to the road: lean, no flip
 
 
@@ -30,6 +31,13 @@ def inertia(car: VehicleSettings) -> Vec3:
     width, length, height = car.size
     pitch, roll, yaw = length**2 + height**2, width**2 + height**2, width**2 + length**2
     return Vec3(0.9 * pitch, 1.1 * roll, 0.85 * yaw) * (car.mass / 12.0)
+
+
+def side_reach(car: VehicleSettings, along: float, towards: float) -> float:
+    """m from the centre of mass to the hull, towards a wall. The nose points `along` it and `towards` it."""
+    x, y = 0.5 * car.size[0] - ROUNDING, 0.5 * car.size[1] - ROUNDING
+    sides, ends = x * abs(along), y * abs(towards)
+    return max(sides + CHAMFER * ends, CHAMFER * sides + ends) + car.body_centre * towards + ROUNDING
 
 
 def build_chassis(world: BulletWorld, car: VehicleSettings) -> tuple[BulletRigidBodyNode, BulletVehicle]:
@@ -73,10 +81,10 @@ def _hull(car: VehicleSettings) -> BulletConvexHullShape:
     roof = max(height - ROUNDING, waist)
     hull = BulletConvexHullShape()
     for right, ahead, up in (
-        (x, 0.75 * y, floor),
-        (x, 0.75 * y, waist),
-        (0.75 * x, y, floor + 0.1),
-        (0.75 * x, y, waist),
+        (x, CHAMFER * y, floor),
+        (x, CHAMFER * y, waist),
+        (CHAMFER * x, y, floor + 0.1),
+        (CHAMFER * x, y, waist),
         (0.7 * x, 0.3 * y, roof),
     ):
         for side, end in ((1, 1), (1, -1), (-1, 1), (-1, -1)):

@@ -1,6 +1,7 @@
 """The clock-free core: one call advances the whole scene by one tick."""
 
 from collections.abc import Callable, Sequence
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,16 @@ class Simulation:
             self.cars[index].place(place)
             if index == 0 and self.walker.on_foot:
                 self.walker.stand_beside(self.cars[0])
+
+    def is_clear(self, place: Place, radius: float, ignoring: int) -> bool:
+        """Whether no prop, and no car but the one at index `ignoring`, is within `radius`."""
+        with BULLET_LOCK:
+            others = [car.position for index, car in enumerate(self.cars) if index != ignoring]
+            return all(dist(position, place.position) > radius for position in others + self._props.positions())
+
+    def hand_over(self, index: int) -> None:
+        """A new driver takes a car, with press counts that start again from zero."""
+        self._presses[index] = PressCounter()
 
     def _press(self, index: int, counter: str) -> None:
         car, on_foot = self.cars[index], index == 0 and self.walker.on_foot

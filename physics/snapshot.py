@@ -83,7 +83,10 @@ def blend_share(now: float, scheduled: float) -> float:
 
 def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
     """The quaternions come out slightly off unit length."""
-    rows = _blend(state["cars"], share, CarState._fields.index("steer"), CarState._fields.index("teleports"))
+    slots = state["cars"].copy()
+    previous, current = slots[:, :, CarState._fields.index("qw") :][:, :, :4]
+    previous[(previous * current).sum(axis=1) < 0.0] *= -1.0  # q and -q are one rotation, and Bullet gives either
+    rows = _blend(slots, share, CarState._fields.index("steer"), CarState._fields.index("teleports"))
     return [CarState._make(row) for row in rows]
 
 

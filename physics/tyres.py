@@ -34,6 +34,11 @@ STOPPING = 0.25  # m/s below which brakes fade, so they stop the car rather than
 FRONT_RESERVE, REAR_RESERVE = 0.8, 0.97
 
 
+def peak_friction(car: VehicleSettings, surface: Surface) -> float:
+    """Of the front tyres, at their resting load."""
+    return car.grip * min(1.0, surface.grip * (car.loose_grip if surface.loose else 1.0))
+
+
 class Tyre:
     """One contact patch. `update` sets `cornering`, `traction`, `skid` and `rolling_speed`."""
 
@@ -41,8 +46,7 @@ class Tyre:
         front = y > 0.0
         self.x, self.y = x, y  # m from the centre of mass
         self._brake_share = 0.5 * (car.front_brake if front else 1.0 - car.front_brake)
-        self._grip = car.grip * (1.0 if front else car.rear_grip)
-        self._loose_grip = car.loose_grip
+        self._car, self._grip = car, 1.0 if front else car.rear_grip
         self._peak_slip = car.peak_slip * (1.0 if front else REAR_PEAK_SLIP)
         self._reserve = FRONT_RESERVE if front else REAR_RESERVE
         self._loss_per_newton = LOAD_SENSITIVITY / resting_load
@@ -56,7 +60,7 @@ class Tyre:
 
     def set_surface(self, surface: Surface) -> None:
         self.surface = surface
-        self.friction = self._grip * min(1.0, surface.grip * (self._loose_grip if surface.loose else 1.0))
+        self.friction = self._grip * peak_friction(self._car, surface)
         self.peak_slip = self._peak_slip * surface.slip
         self._rolling = surface.rolling
 

@@ -42,6 +42,7 @@ class Vehicle:
         self.tyres = [Tyre(car, x, y, share * car.mass * GRAVITY) for x, y, share in wheel_layout(car)]
         self.teleports = self.impacts = 0
         self.impact_speed = 0.0  # m/s lost in the latest impact
+        self.shelter = 0.0  # share of the drag that a slipstream takes away
         self.switch_assists(0)
         self._body, self._bullet = build_chassis(world, car)
         self._path = NodePath(self._body)
@@ -142,7 +143,7 @@ class Vehicle:
             self._hold()
         else:
             self._roll()
-        self._body.apply_central_force(self.velocity * (-car.drag * self.velocity.length()))
+        self._body.apply_central_force(self.velocity * ((self.shelter - 1.0) * car.drag * self.velocity.length()))
         self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
         self._rear_turn += tyres[2].rolling_speed * DT / car.wheel_radius
 

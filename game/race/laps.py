@@ -1,0 +1,27 @@
+"""Lap and sector times, in whole milliseconds of simulated time since the start."""
+
+from itertools import pairwise
+
+from models.furniture import SECTORS
+
+
+def lap_times(splits: list[int]) -> list[int]:
+    return [end - start for start, end in pairwise([0, *splits[SECTORS - 1 :: SECTORS]])]
+
+
+class LapTimer:
+    def __init__(self, length: float, distance: float, splits: list[int]) -> None:
+        self.splits = splits
+        """The time at each sector's end, appended as they happen."""
+        self._sector = length / SECTORS
+        self._distance, self._time = distance, 0.0
+
+    def update(self, distance: float, time: float) -> bool:
+        """Returns whether a sector ended since the last call; its time is interpolated between the two."""
+        gate = (len(self.splits) + 1) * self._sector
+        passed = distance >= gate
+        if passed:
+            share = (gate - self._distance) / (distance - self._distance)
+            self.splits.append(round(1000.0 * (self._time + share * (time - self._time))))
+        self._distance, self._time = distance, time
+        return passed

@@ -1,0 +1,84 @@
+"""A circuit: one pipeline from a track file to what collides and what is drawn."""
+
+from functools import cached_property
+from math import pi
+
+import numpy as np
+
+from physics.settings import Place, StaticMesh
+
+from .centre_line import LayoutError
+from .files import FileError, Source, digest
+from .furniture import add_furniture
+from .look import Look
+from .mesh import Array, Mesh
+from .racing_line import RacingLine, find_line
+from .road import SIGNS, build_road
+from .road_mesh import barrier_mesh, embankment_mesh, surface_mesh
+from .scenery import add_scenery
+from .terrain import Terrain, land_around_road
+from .themes import THEMES
+from .track_file import parse_track
+
+BARRIER_FRICTION = 0.25  # low, so that a scrape costs time but never stops or turns a car
+
+
+class Circuit:
+    """Raises FileError. Once built it never changes, so both threads read it freely."""
+
+    def __init__(self, source: Source) -> None:
+        file, labels = parse_track(source)
+        try:
+            self.road = build_road(file)
+        except LayoutError as error:
+            where = "points" if error.point is None else labels[error.point]
+            raise FileError(f"{source.name}: {where}: {error}") from error
+        self.source, self.name, self.description, self.theme = source, file.name, file.description, THEMES[file.theme]
+        self.digest = digest([file.points, file.width, file.verge, file.surface, self.theme.verge_surface])
+        self.length = self.road.length
+
+    @cached_property
+    def line(self) -> RacingLine:
+        return find_line(self.road)
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return land_around_road(self.road, self.theme)
+
+    @cached_property
+    def _solids(self) -> tuple[Mesh, Mesh, Mesh]:
+        road, theme = self.road, self.theme
+        return surface_mesh(road, theme), barrier_mesh(road, theme), embankment_mesh(road, self.terrain, theme)
+
+    @cached_property
+    def meshes(self) -> list[StaticMesh]:
+        surface, barriers, embankments = self._solids
+        ground = np.concatenate([surface.triangles, embankments.triangles, self.terrain.near_mesh().triangles])
+        return [StaticMesh(ground), StaticMesh(barriers.triangles, BARRIER_FRICTION)]
+
+    def start(self, slot: int) -> Place:
+        return self.road.place(*self.road.grid_slot(slot))
+
+    def look(self, density: float) -> Look:
+        look = Look(road=list(self._solids), land=[self.terrain.mesh(self.theme)])
+        add_furniture(look, self.road, self.line, self.theme, self.name)
+        add_scenery(look, self, self.terrain, self.theme, density)
+        return look
+
+    def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
+        road = self.road
+        sample = (along / road.spacing).astype(int) % len(road)
+        return road.at(along, SIGNS[side, 0] * (road.barrier[side, sample] + outside))[:, :2], road.heading[
+            sample
+        ] + pi * side
+
+    def clearance(self, xy: Array) -> Array:
+        return self.road.locate(xy)[1]
+
+    def ground(self, xy: Array) -> Array:
+        road = self.road
+        sample, outside = road.locate(xy, 0.0)
+        offset = xy - road.centre[sample, :2]
+        along = sample * road.spacing + (offset * road.ahead[sample]).sum(axis=1)
+        on_road = road.at(along, (offset * road.left[sample]).sum(axis=1))[:, 2]
+        return np.where(outside < 1.5, on_road, self.terrain.height(xy))

@@ -1,0 +1,48 @@
+"""Everything there is to draw of a track, sorted by how far away it should be drawn."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from .mesh import Array, Mesh
+from .themes import Theme
+
+
+class Sign(NamedTuple):
+    """Lettering, read by someone facing `heading`."""
+
+    text: str
+    position: tuple[float, float, float]
+    heading: float
+    size: float  # m
+    colour: Array
+
+
+@dataclass
+class Look:
+    road: list[Mesh] = field(default_factory=list)  # drawn first, as it hides the most
+    land: list[Mesh] = field(default_factory=list)
+    landmarks: list[Mesh] = field(default_factory=list)
+    near: list[tuple[Mesh, Array]] = field(default_factory=list)  # with each triangle's object's (x, y)
+    far: list[tuple[Mesh, Array]] = field(default_factory=list)  # stands in for `near`
+    markings: list[Mesh] = field(default_factory=list)  # paint that lies on another surface
+    shadows: list[Mesh] = field(default_factory=list)  # for when the renderer casts none; glow is opacity
+    pools: list[Mesh] = field(default_factory=list)  # of lamplight; glow is opacity
+    signs: list[Sign] = field(default_factory=list)
+
+    def add_near(self, mesh: Mesh) -> None:
+        self.near.append((mesh, mesh.centres()[:, :2]))
+
+
+def bake_light(mesh: Mesh, theme: Theme) -> Array:
+    """Lit colours. The fourth channel is how much sun falls there, which a cast shadow takes away."""
+    normals = mesh.normals()
+    sun = np.maximum(normals @ theme.to_sun, 0.0)
+    sky = 0.86 + 0.14 * normals[:, 2] + 0.05 * normals[:, 0]
+    light = (np.outer(sky, np.float32(theme.skylight)) + np.outer(sun, np.float32(theme.sunlight)))[:, None]
+    glow = mesh.colours[..., 3:]
+    baked = np.empty_like(mesh.colours)
+    baked[..., :3] = mesh.colours[..., :3] * (light + (1.0 - light) * glow)
+    baked[..., 3:] = sun[:, None, None] * (1.0 - glow)
+    return baked

@@ -1,0 +1,147 @@
+"""Coloured triangles as arrays, and the few shapes that everything is built from."""
+
+from collections.abc import Iterable, Sequence
+from math import cos, pi, sin
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Point = Sequence[float] | Array
+
+
+def rgb(code: str, glow: float = 0.0) -> Array:
+    """'#rrggbb' as red, green, blue and glow. What glows is not shaded."""
+    return np.array([*(channel / 255.0 for channel in bytes.fromhex(code[1:])), glow], np.float32)
+
+
+def shade(colour: Array, brightness: ArrayLike) -> Array:
+    factor = np.asarray(brightness, np.float32)[..., None]
+    return np.asarray(colour * np.where(np.arange(4) < 3, factor, 1.0), np.float32)
+
+
+def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Array:
+    """Blend vectors or colours; `share` has no last axis."""
+    return np.asarray(np.add(first, np.subtract(second, first) * np.asarray(share)[..., None]))
+
+
+class Mesh(NamedTuple):
+    triangles: Array  # (n, 3, 3), anticlockwise seen from outside
+    colours: Array  # (n, 3, 4)
+
+    def normals(self) -> Array:
+        crossed = _doubled_areas(self.triangles)
+        return np.asarray(crossed / (np.sqrt(np.einsum("ij,ij->i", crossed, crossed))[:, None] + 1e-12))
+
+    def centres(self) -> Array:
+        return np.asarray((self.triangles[:, 0] + self.triangles[:, 1] + self.triangles[:, 2]) / 3.0)
+
+    def moved(self, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> "Mesh":
+        return Mesh(self.triangles + np.array([x, y, z], np.float32), self.colours)
+
+    def scaled(self, x: float, y: float, z: float) -> "Mesh":
+        mesh = Mesh(self.triangles * np.array([x, y, z], np.float32), self.colours)
+        return mesh.flipped() if x * y * z < 0 else mesh
+
+    def turned(self, angle: float, axis: str = "z") -> "Mesh":
+        first, second = {"x": (1, 2), "y": (2, 0), "z": (0, 1)}[axis]
+        matrix = np.eye(3, dtype=np.float32)
+        matrix[first, first] = matrix[second, second] = cos(angle)
+        matrix[first, second], matrix[second, first] = sin(angle), -sin(angle)
+        return Mesh(self.triangles @ matrix, self.colours)
+
+    def flipped(self) -> "Mesh":
+        return Mesh(self.triangles[:, ::-1], self.colours[:, ::-1])
+
+    def mirrored(self) -> "Mesh":
+        """Itself and its reflection across X = 0."""
+        return merge([self, self.scaled(-1, 1, 1)])
+
+    def two_sided(self) -> "Mesh":
+        return merge([self, self.flipped()])
+
+    def only(self, chosen: Array) -> "Mesh":
+        return Mesh(self.triangles[chosen], self.colours[chosen])
+
+    def copies(self, positions: Array, headings: ArrayLike = 0.0, scales: ArrayLike = 1.0) -> "Mesh":
+        """One copy at each of `positions`, in that order."""
+        count = len(positions)
+        angle, scale = np.broadcast_to(headings, count), np.broadcast_to(scales, count)
+        matrices = np.zeros((count, 3, 3), np.float32)
+        matrices[:, 0, 0] = matrices[:, 1, 1] = np.cos(angle) * scale
+        matrices[:, 0, 1], matrices[:, 1, 0], matrices[:, 2, 2] = np.sin(angle) * scale, -np.sin(angle) * scale, scale
+        corners = self.triangles.reshape(-1, 3) @ matrices + np.asarray(positions, np.float32)[:, None]
+        return Mesh(corners.reshape(-1, 3, 3), np.tile(self.colours, (count, 1, 1)))
+
+
+EMPTY = Mesh(np.zeros((0, 3, 3), np.float32), np.zeros((0, 3, 4), np.float32))
+
+
+def merge(meshes: Iterable[Mesh]) -> Mesh:
+    triangles, colours = zip(EMPTY, *meshes, strict=True)
+    return Mesh(np.concatenate(triangles), np.concatenate(colours))
+
+
+def sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
+    """Quads between (rows, columns, 3) points, a colour each. Rows along Y, columns along X faces up."""
+    points = np.asarray(grid, np.float32)
+    chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
+    flat = np.broadcast_to(np.asarray(colours, np.float32), (*chosen.shape, 4))[chosen]
+    return _solid(_split_quads(points, chosen), np.repeat(flat, 6, axis=0).reshape(-1, 3, 4))
+
+
+def graded_sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
+    """Like `sheet`, with a colour for each point."""
+    points = np.asarray(grid, np.float32)
+    chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
+    at_points = np.broadcast_to(np.asarray(colours, np.float32), (*points.shape[:2], 4))
+    return _solid(_split_quads(points, chosen), _split_quads(at_points, chosen))
+
+
+def polygon(corners: ArrayLike, colour: Array) -> Mesh:
+    """Convex, and anticlockwise from the side that shows."""
+    points = np.asarray(corners, np.float32)
+    fan = np.stack([np.broadcast_to(points[0], points[2:].shape), points[1:-1], points[2:]], axis=1)
+    return _solid(fan, np.broadcast_to(colour, (len(fan), 3, 4)))
+
+
+def lathe(profile: Sequence[tuple[float, float]], sides: int, colours: ArrayLike, twist: float = 0.0) -> Mesh:
+    """Spin (radius, z) points, bottom first, about Z. `colours` is one, or one a band."""
+    radius, z = np.transpose(profile)
+    angle = (np.arange(sides + 1) + 0.5 + twist * np.arange(len(z))[:, None]) * (2.0 * pi / sides)
+    x, y = radius[:, None] * np.cos(angle), radius[:, None] * np.sin(angle)
+    return sheet(np.stack([x, y, np.broadcast_to(z[:, None], x.shape)], axis=-1), np.reshape(colours, (-1, 1, 4)))
+
+
+def box(size: Point, base: Point, colour: Array, taper: float = 1.0) -> Mesh:
+    """Standing on `base`, the middle of its bottom. The top is `taper` times as wide."""
+    corner = 0.5**0.5
+    unit = lathe([(0, 0), (corner, 0), (corner * taper, 1), (0, 1)], 4, colour)
+    caps = [polygon(np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 0.5 * s, colour) for s in (1, taper)]
+    walls = unit.only(np.ptp(unit.triangles[:, :, 2], axis=1) > 0)
+    return merge([walls, caps[0].flipped(), caps[1].moved(z=1)]).scaled(*size).moved(*base)
+
+
+def beam(start: Point, end: Point, thickness: float, colour: Array) -> Mesh:
+    along = np.subtract(end, start)
+    length = float(np.linalg.norm(along))
+    upright = box((thickness, thickness, length), (0, 0, 0), colour)
+    leaning = upright.turned(np.arccos(along[2] / length), "y").turned(np.arctan2(along[1], along[0]))
+    return leaning.moved(*start)
+
+
+def _split_quads(values: Array, chosen: Array) -> Array:
+    rows, columns = np.nonzero(chosen)
+    corners = values[rows[:, None] + (0, 0, 1, 0, 1, 1), columns[:, None] + (0, 1, 1, 0, 1, 0)]
+    return np.asarray(corners.reshape(-1, 3, values.shape[-1]))
+
+
+def _doubled_areas(triangles: Array) -> Array:
+    a, b = (triangles[:, 1] - triangles[:, 0]).T, (triangles[:, 2] - triangles[:, 0]).T
+    return np.stack([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]], axis=1)
+
+
+def _solid(triangles: Array, colours: Array) -> Mesh:
+    """Drop triangles with no area: they cost time to draw, and give Bullet no normal."""
+    return Mesh(triangles, colours).only(np.abs(_doubled_areas(triangles)).sum(axis=1) > 1e-6)

@@ -16,7 +16,7 @@ from .look import Look
 from .mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
 from .road_mesh import LINE
 from .scenery import add_scenery
-from .terrain import shape_land
+from .terrain import Terrain, shape_land
 from .themes import THEMES
 
 WALL_HEIGHT = 2.0  # m
@@ -34,6 +34,10 @@ class Arena:
         self.theme = replace(THEMES["parkland"], asphalt="#6a6e7c")
         self.walled = bool(props)
         self._structures = structures
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return shape_land(np.array([(0.0, 0.0, -0.3)]), self.theme, self.radius + 10.0)
 
     @cached_property
     def _wall(self) -> Mesh:
@@ -56,12 +60,10 @@ class Arena:
         if not self.walled:
             rings = [lathe([(radius + 0.2, 0), (radius - 0.2, 0)], 96, LINE) for radius in (15, 30, 60, 100)]
             return Look(markings=rings)  # the view lays the endless floor under the camera
-        terrain = shape_land(np.array([(0.0, 0.0, -0.3)]), self.theme, self.radius + 10.0)
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
-        look = Look(road=[floor, self._wall], land=[terrain.mesh(self.theme)], landmarks=[self._structures])
-        self._terrain = terrain
-        add_scenery(look, self, terrain, self.theme, 1.5 * density)
+        look = Look(road=[floor, self._wall], land=[self.terrain.mesh(self.theme)], landmarks=[self._structures])
+        add_scenery(look, self, self.terrain, self.theme, 1.5 * density)
         return look
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
@@ -72,12 +74,13 @@ class Arena:
         return np.asarray(np.hypot(*xy.T) - self.radius - 1.5)
 
     def ground(self, xy: Array) -> Array:
-        return np.maximum(self._terrain.height(xy), 0.0)
+        return np.maximum(self.terrain.height(xy), 0.0)
 
 
-def tiled_floor(colour: str, lines: Array) -> Mesh:
+def tiled_floor(colour: str, lines: Array, plain_beyond: float = np.inf) -> Mesh:
     x, y = np.meshgrid(lines, lines)
-    tone = 1.0 + 0.035 * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
+    chequered = np.maximum(np.abs(x[1:, 1:] + x[1:, :-1]), np.abs(y[1:, 1:] + y[:-1, 1:])) < 2.0 * plain_beyond
+    tone = 1.0 + 0.045 * chequered * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
     return sheet(np.dstack([x, y, np.zeros_like(x)]), shade(rgb(colour), tone))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.tyres import ASPHALT, GRASS, GRAVEL, SNOW, Surface
+from physics.tyres import ASPHALT, DEEP_SNOW, GRASS, SAND, Surface
 
 from .mesh import Array
 
@@ -93,7 +93,7 @@ THEMES = {
     "alpine": Theme(
         sky="#2a6fd1", haze="#d9e8f8", sunlight=(0.6, 0.52, 0.38), skylight=(0.58, 0.67, 0.86), sun=(130, 30),
         land=("#f4f7fc", "#e3ecf8"), rock="#737c94", verge="#f3f7fd", barrier=("#e8452c", "#f6f1e7"),
-        visibility=1700, verge_surface=SNOW._replace(rolling=GRASS.rolling), asphalt="#5b6273", hills=55, mountains=430,
+        visibility=1700, verge_surface=DEEP_SNOW, asphalt="#5b6273", hills=55, mountains=430,
         woods=_FIRS,
         scenery=(
             Scatter("chalet", 7, 9, 55, ("#8a5433", "#a8402f")),
@@ -105,7 +105,7 @@ THEMES = {
     "canyon": Theme(
         sky="#2f9bc4", haze="#fbd9ae", sunlight=(0.76, 0.62, 0.42), skylight=(0.56, 0.52, 0.6), sun=(160, 36),
         land=("#e8ad68", "#dd9254"), rock="#c4553a", verge="#e5ab6a", barrier=("#f3e3c8", "#2a9d9a"),
-        visibility=1300, verge_surface=GRAVEL._replace(rolling=GRASS.rolling), asphalt="#655a5c", gravel="#b8764c",
+        visibility=1300, verge_surface=SAND, asphalt="#655a5c", gravel="#b8764c",
         cloud="#fff1de", hills=62, mountains=150, terraced=True,
         scenery=(
             Scatter("butte", 13, 18, 120, ("#c4553a", "#cf6a41")),

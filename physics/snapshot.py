@@ -34,6 +34,7 @@ class CarState(NamedTuple):
     vz: float
     speed: float  # m/s, negative in reverse
     slip: float  # rad that the travel points left of the nose
+    altitude: float  # m that it would fall to the ground; 0 unless flying
     steer: float  # rad: the driver's smoothed angle. This and all below are not blended.
     slide: float  # for `steering.advance`
     rpm: float

@@ -16,12 +16,14 @@ class Surface(NamedTuple):
     loose: bool
 
 
-SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW = (
+SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW = (
     Surface("asphalt", 1.0, 1.0, 0.013, False),
     Surface("kerb", 0.94, 1.0, 0.02, False),
     Surface("gravel", 0.72, 1.35, 0.035, True),
     Surface("grass", 0.6, 1.3, 0.11, True),
     Surface("snow", 0.56, 1.45, 0.03, True),
+    Surface("sand", 0.62, 1.4, 0.11, True),
+    Surface("deep snow", 0.5, 1.45, 0.11, True),
 )
 
 SLIDING_GRIP = 0.93  # share of the peak left far past it; near 1, so slides build slowly

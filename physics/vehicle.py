@@ -21,6 +21,7 @@ from .snapshot import CarState
 from .tyres import SURFACES, Tyre
 
 JUMP_SPEED = 6.5  # m/s
+HIGHEST_FLIGHT = 60.0  # m
 IMPACT = 0.6  # m/s lost in one tick; tyres cannot do a third of that
 IMPACT_TICKS = 48  # blows closer together than this are one impact
 HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
@@ -45,6 +46,7 @@ class Vehicle:
         self.shelter = 0.0  # share of the drag that a slipstream takes away
         self.switch_assists(0)
         self._body, self._bullet = build_chassis(world, car)
+        self._world = world
         self._path = NodePath(self._body)
         self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
@@ -225,11 +227,16 @@ class Vehicle:
             tyre.rest()
             wheel.set_friction_slip(0.0)
 
+    def _altitude(self) -> float:
+        centre = Point3(self.position)
+        hit = self._world.ray_test_closest(centre, centre - Vec3.up() * HIGHEST_FLIGHT)
+        return max(0.0, hit.get_hit_fraction() * HIGHEST_FLIGHT - self.settings.centre_height)
+
     def state(self) -> CarState:
         tyres, drivetrain, rest = self.tyres, self.drivetrain, self._resting_length
         return CarState._make((
             *self.position, *self._path.get_quat(), *[rest - ray.get_suspension_length() for ray in self._rays],
-            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip,
+            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip, 0.0 if self.grounded else self._altitude(),
             self.steer, self._uncaught_slide, drivetrain.rpm, drivetrain.gear, drivetrain.throttle, drivetrain.brake,
             self.handbrake, tyres[0].skid, tyres[1].skid, tyres[2].skid, tyres[3].skid,
             SURFACES.index(tyres[2].surface), SURFACES.index(tyres[3].surface), self.grounded,
@@ -238,4 +245,4 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._rays, self._wheels, self._bullet, self._path, self._body
+        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world

@@ -17,7 +17,7 @@ CHANNELS = {
     "lift_fl": 0.01, "lift_fr": 0.01, "lift_rl": 0.01, "lift_rr": 0.01, "left_angle": 0.01, "right_angle": 0.01,
     "speed": 0.1, "slip": 0.02, "rpm": 50.0, "gear": 1.0, "throttle": 0.25, "brake": 0.25,
     "skid_fl": 0.25, "skid_fr": 0.25, "skid_rl": 0.25, "skid_rr": 0.25, "left_surface": 1.0, "right_surface": 1.0,
-    "grounded": 1.0, "teleports": 1.0, "impacts": 1.0, "impact_speed": 1.0, "distance": 0.05,
+    "grounded": 1.0, "altitude": 0.02, "teleports": 1.0, "impacts": 1.0, "impact_speed": 1.0, "distance": 0.05,
 }  # fmt: skip
 CONTROL_STEPS = [1 if field in (*COUNTERS, "assists_off") else STEPS for field in Controls._fields]
 

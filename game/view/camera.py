@@ -1,0 +1,126 @@
+"""Where the camera goes. Pure arithmetic on snapshots, so it behaves the same at any frame rate."""
+
+from math import asin, atan2, cos, exp, hypot, remainder, sin, tau
+from typing import Literal, NamedTuple
+
+from panda3d.core import Quat, Vec3
+
+from physics.snapshot import CarState, WalkerState
+
+from .obstacles import Obstacles
+
+CameraName = Literal["chase", "far", "bonnet", "cockpit"]
+CAMERAS: tuple[CameraName, ...] = ("chase", "far", "bonnet", "cockpit")
+BOOMS = {"chase": (5.9, 1.75), "far": (9.5, 3.4)}  # m behind and above the centre of mass
+SWING = 0.55  # how far it leans from the car's heading to its course in a slide
+SPEED_WIDENING = 13.0  # degrees at 70 m/s
+KEEP_OFF = 0.5  # m from walls and the ground; more than the lens's near plane reaches
+FOOT_BOOM = (6.0, 1.6)
+
+
+class Shot(NamedTuple):
+    position: Vec3
+    forward: Vec3
+    up: Vec3
+    widening: float = 0.0  # degrees added to the field of view
+
+
+class Lag:
+    """Trails a moving value. Exact for a steady rate of change, and it cannot overshoot."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self.jump_to(0.0)
+
+    def jump_to(self, value: float) -> None:
+        self.value = self.target = value
+
+    def follow(self, target: float, dt: float) -> float:
+        if dt > 0.0:
+            trail = (target - self.target) / dt * self._seconds
+            self.value = target - trail + (self.value - self.target + trail) * exp(-dt / self._seconds)
+            self.target = target
+        return self.value
+
+    def follow_angle(self, target: float, dt: float) -> float:
+        return self.follow(self.target + remainder(target - self.target, tau), dt)
+
+
+def rotation(car: CarState) -> Quat:
+    turned = Quat(car.qw, car.qx, car.qy, car.qz)
+    turned.normalize()
+    return turned
+
+
+class CameraRig:
+    """Follows one driver, in the car or on foot."""
+
+    def __init__(self, obstacles: Obstacles) -> None:
+        self._obstacles = obstacles
+        self._heading, self._pitch, self._height, self._speed = Lag(0.16), Lag(0.3), Lag(0.09), Lag(0.5)
+        self._teleports = -1.0
+        self._impacts = self._jolt = self._clock = 0.0
+        self._foot_eye: Vec3 | None = None
+        self.heading = 0.0
+        """Of the view; on foot, this is forward."""
+
+    def cut(self) -> None:
+        """Start the next shot afresh."""
+        self._teleports = -1.0
+
+    def follow_car(self, car: CarState, dt: float, view: CameraName, eye: Vec3, back: bool = False, shake: float = 0.0) -> Shot:
+        """`eye` is where on the car the bonnet and cockpit views are."""
+        turned, centre = rotation(car), Vec3(car.x, car.y, car.z)
+        forward = turned.get_forward()
+        heading, pitch = atan2(-forward.x, forward.y), asin(max(-0.6, min(0.6, forward.z))) * car.grounded
+        if hypot(forward.x, forward.y) < 0.3:
+            heading = self._heading.target  # nose up a wall, the heading means nothing
+        elif car.speed > 0.0:
+            heading += SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
+        if car.teleports != self._teleports:
+            self._teleports, self._impacts, self._jolt = car.teleports, car.impacts, 0.0
+            for lag, value in ((self._heading, heading), (self._pitch, pitch), (self._height, car.z), (self._speed, car.speed)):
+                lag.jump_to(value)
+        self._foot_eye = None
+        self.heading, pitch = self._heading.follow_angle(heading, dt), self._pitch.follow(pitch, dt)
+        height = car.z + max(-0.7, min(0.7, self._height.follow(car.z, dt) - car.z))
+        rush = min(1.0, abs(self._speed.follow(car.speed, dt)) / 70.0)
+        tremble = self._tremble(car, dt) * shake
+        if view not in BOOMS and not back:
+            return Shot(centre + turned.xform(eye), forward + tremble, turned.get_up(), 0.6 * SPEED_WIDENING * rush)
+
+        behind, above = BOOMS.get(view, BOOMS["chase"])
+        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch)) * (-1.0 if back else 1.0)
+        level = Vec3(car.x, car.y, height)
+        position = self._keep_clear(centre + Vec3(0, 0, 0.6), level - along * (behind - 0.7 * rush) + Vec3(0, 0, above))
+        looking = (level + along * 4.0 + Vec3(0, 0, 0.55) - position).normalized()
+        return Shot(position, looking + tremble, Vec3.up() + turned.get_up() * (0.25 * max(0.0, turned.get_up().z)), SPEED_WIDENING * rush)
+
+    def follow_walker(self, walker: WalkerState) -> Shot:
+        """On a leash: it turns only as the walker runs past it."""
+        head = Vec3(walker.x, walker.y, walker.z + 1.5)
+        if self._foot_eye is not None and (pull := head - self._foot_eye).length() < 3.0 * FOOT_BOOM[0]:
+            self.heading = atan2(-pull.x, pull.y)
+        self._foot_eye = head + Vec3(sin(self.heading) * FOOT_BOOM[0], -cos(self.heading) * FOOT_BOOM[0], FOOT_BOOM[1])
+        self._heading.jump_to(self.heading)
+        position = self._keep_clear(head, self._foot_eye)
+        return Shot(position, head - position, Vec3.up())
+
+    def _keep_clear(self, pivot: Vec3, wanted: Vec3) -> Vec3:
+        boom = wanted - pivot
+        length = boom.length()
+        boom /= length
+        # Aiming a little low keeps it off a slope that the boom would only graze.
+        free = self._obstacles.clear_share(pivot, wanted + boom * KEEP_OFF - Vec3(0, 0, KEEP_OFF))
+
+        free = min(free, self._obstacles.clear_share(pivot, wanted + boom * KEEP_OFF))
+        return pivot + boom * max(0.05, free * (length + KEEP_OFF) - KEEP_OFF)
+
+    def _tremble(self, car: CarState, dt: float) -> Vec3:
+        """From impacts and rough ground only: on a smooth road the picture is still."""
+        self._clock += dt
+        self._jolt *= exp(-dt / 0.16)
+        if car.impacts != self._impacts:
+            self._impacts, self._jolt = car.impacts, min(0.05, 0.008 * car.impact_speed)
+        rough = car.grounded * bool(car.left_surface or car.right_surface) * min(1.0, abs(car.speed) / 30.0)
+        return Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock)) * (self._jolt + 0.0022 * rough)

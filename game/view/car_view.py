@@ -1,0 +1,112 @@
+"""Draws one car from its snapshots."""
+
+from functools import lru_cache
+from math import atan2, degrees, pi
+
+import numpy as np
+from panda3d.core import BitMask32, LODNode, NodePath, TransparencyAttrib, Vec3
+
+from models.car import Car
+from models.car_body import CarModel, Coachwork, painted
+from models.cockpit import Cockpit, build_cockpit
+from models.mesh import Mesh, graded_sheet, rgb
+from physics.chassis import wheel_layout
+from physics.snapshot import CarState
+
+from .camera import rotation
+from .geometry import coloured, lit_vertices, make_node
+from .materials import CASTS_SHADOW, Layer
+
+DETAIL_RANGE, DRAW_RANGE = 45.0, 600.0  # m
+MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
+STEERING_RATIO = 4.5  # turns of the steering wheel for each of the road wheels
+LAMPS_OFF = (0.5, 0.35, 0.35, 1.0)
+GHOST_TINT = (0.75, 0.95, 1.2, 0.42)
+
+
+@lru_cache(maxsize=8)
+def build_parts(car: Car) -> tuple[CarModel, Cockpit]:
+    coachwork = Coachwork(car)
+    return coachwork.model(), build_cockpit(coachwork)
+
+
+def soft_shadow(half_width: float, half_length: float) -> NodePath:
+    angle = np.linspace(2 * pi, 0, 17)
+    x, y = (np.sign(wave) * np.abs(wave) ** 0.4 for wave in (np.cos(angle), np.sin(angle)))
+    rings = [np.column_stack([x * (half_width + grow), y * (half_length + grow), 0 * x]) for grow in (-0.12, 0.32)]
+    opacity = np.array([rgb("#0c1020", share) for share in (0.62, 0.55, 0.0)])[:, None]
+    return NodePath(make_node(coloured(*graded_sheet([0 * rings[0], *rings], opacity))))
+
+
+class CarView:
+    def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str) -> None:
+        model, self._cockpit = build_parts(car)
+        self._settings, self._paint = car.settings, paint
+        self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
+        ranges = LODNode(car.name)
+        ranges.add_switch(DETAIL_RANGE, 0.0)
+        ranges.add_switch(DRAW_RANGE, DETAIL_RANGE)
+        self.root = bodies.attach_new_node(ranges)
+        self._detailed = self.root.attach_new_node("detailed")
+        self._add(self.root, model.distant)
+        self._add(self._detailed, model.shell)
+        self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
+        sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
+        self._wheels = [(self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)]
+        self._hub_height = car.settings.wheel_radius - car.settings.centre_height
+        self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
+        self.shadow.reparent_to(shadows)
+        self._steering_wheel: NodePath | None = None
+        self._braking: bool | None = None
+        self.eyes = {"cockpit": self._origin + Vec3(*self._cockpit.eye), "bonnet": self._origin + Vec3(*self._cockpit.bonnet_eye)}
+
+    def _add(self, parent: NodePath, mesh: Mesh) -> NodePath:
+        return parent.attach_new_node(make_node(lit_vertices(painted(mesh, self._paint).moved(*self._origin))))
+
+    def make_ghost(self) -> None:
+        self.root.set_transparency(TransparencyAttrib.M_alpha)
+        self.root.set_color_scale(*GHOST_TINT)
+        self.root.set_bin("fixed", Layer.GHOST, 1)
+        self.root.hide(CASTS_SHADOW)
+        self.shadow.hide()
+
+    def seat(self, camera: BitMask32, view: str) -> None:
+        """Show `camera` the inside of the car if that is where it is."""
+        if self._steering_wheel is None:
+            self._inside = self._add(self._detailed, self._cockpit.interior)
+            self._steering_wheel = self._inside.attach_new_node(make_node(lit_vertices(painted(self._cockpit.wheel, self._paint))))
+            self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
+            self._inside.hide(BitMask32.lower_on(16))
+        (self._inside.show if view == "cockpit" else self._inside.hide)(camera)
+        (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
+
+    def turn_wheel(self, angle: float) -> None:
+        if self._steering_wheel is not None:
+            self._steering_wheel.set_hpr(0.0, -16.0, -degrees(angle) * STEERING_RATIO)
+
+    def update(self, car: CarState, close: bool = True) -> None:
+        """Wheels and lamps are left alone unless a camera is `close`."""
+        turned, position = rotation(car), Vec3(car.x, car.y, car.z)
+        self.root.set_pos_quat(position, turned)
+        if car.grounded:
+            sag = 0.25 * (car.lift_fl + car.lift_fr + car.lift_rl + car.lift_rr)
+            self.shadow.set_pos_quat(position + turned.xform(self._origin + Vec3(0.0, 0.0, sag + 0.02)), turned)
+        else:
+            forward = turned.get_forward()
+            drop = Vec3(0.0, 0.0, car.altitude + self._settings.centre_height - 0.05)
+            self.shadow.set_pos_hpr(position - drop, Vec3(degrees(atan2(-forward.x, forward.y)), 0.0, 0.0))
+        if not close:
+            return
+        front, rear = -degrees(car.front_turn % (2 * pi)), -degrees(car.rear_turn % (2 * pi))
+        for (wheel, x, y), lift, steer, turn in zip(
+            self._wheels,
+            (car.lift_fl, car.lift_fr, car.lift_rl, car.lift_rr),
+            (car.left_angle, car.right_angle, 0.0, 0.0),
+            (front, front, rear, rear),
+            strict=True,
+        ):
+            lift = MOST_LIFT if lift > MOST_LIFT else MOST_DROOP if lift < MOST_DROOP else lift
+            wheel.set_pos_hpr(x, y, self._hub_height + lift, degrees(steer), turn, 0.0)
+        if (braking := car.brake > 0.05) != self._braking:
+            self._braking = braking
+            self._lamps.set_color_scale((1.0, 1.6, 1.6, 1.0) if braking else LAMPS_OFF)

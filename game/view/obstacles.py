@@ -1,0 +1,54 @@
+"""Line-of-sight tests against the track's own triangles, so the cameras need nothing from Bullet."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.mesh import Array
+
+SQUARE = 12.0  # m
+REACH = 14.0  # m; the longest line that may be asked about
+KEPT_SQUARES = 16
+
+
+class Obstacles:
+    def __init__(self, meshes: Sequence[Array], floor: bool = False) -> None:
+        self._triangles = np.concatenate([np.zeros((0, 3, 3), np.float32), *meshes])
+        self._floor = floor  # a plane at Z = 0
+        x, y = np.ascontiguousarray(self._triangles[..., :2].T)
+        low_x, high_x = x.min(axis=0), x.max(axis=0)
+        self._order = np.argsort(low_x)
+        self._bounds = np.stack([low_x, high_x, y.min(axis=0), y.max(axis=0)])[:, self._order]
+        self._widest = float((high_x - low_x).max(initial=0.0))
+        self._squares: dict[tuple[float, float], Array] = {}
+
+    def clear_share(self, start: Sequence[float], end: Sequence[float]) -> float:
+        """How much of the way from `start` to `end` is free: 1 if all of it."""
+        planes = self._near(start[0] // SQUARE, start[1] // SQUARE)
+        at_start, at_end = np.array([(*start, 1.0), (*end, 1.0)]) @ planes.reshape(4, -1)
+        count = planes.shape[2]
+        nearest = start[2] / (start[2] - end[2]) if self._floor and end[2] < 0.0 < start[2] else 1.0
+        crossed = np.flatnonzero(at_start[:count] * at_end[:count] < 0.0)
+        if len(crossed):
+            (before, u, v), (after, u_end, v_end) = (values.reshape(3, -1)[:, crossed] for values in (at_start, at_end))
+            share = before / (before - after)
+            u, v = u + (u_end - u) * share, v + (v_end - v) * share
+            nearest = share[(np.minimum(u, v) >= -1e-4) & (u + v <= 1.0001)].min(initial=nearest)
+        return float(nearest)
+
+    def _near(self, column: float, row: float) -> Array:
+        """(4, 3, triangles): maps a point to its height over each triangle, and its two coordinates within it."""
+        if (column, row) not in self._squares:
+            if len(self._squares) >= KEPT_SQUARES:
+                del self._squares[next(iter(self._squares))]
+            west, south = column * SQUARE - REACH, row * SQUARE - REACH
+            east, north = west + SQUARE + 2 * REACH, south + SQUARE + 2 * REACH
+            span = slice(*np.searchsorted(self._bounds[0], np.float32((west - self._widest, east))))
+            _, high_x, low_y, high_y = self._bounds[:, span]
+            near = self._triangles[self._order[span][(high_x > west) & (low_y < north) & (high_y > south)]].astype(float)
+            origin, first, second = near[:, 0], near[:, 1] - near[:, 0], near[:, 2] - near[:, 0]
+            normal = np.cross(first, second)
+            axes = np.stack([normal, np.cross(second, normal), np.cross(normal, first)]) / (normal**2).sum(axis=1)[:, None]
+            planes = np.concatenate([axes, -(axes * origin).sum(axis=2, keepdims=True)], axis=2)
+            self._squares[column, row] = np.ascontiguousarray(planes.transpose(2, 0, 1))
+        return self._squares[column, row]

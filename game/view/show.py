@@ -1,0 +1,84 @@
+"""A stage with cars on it, drawn in the window. It does not care whether they are live or replayed."""
+
+from collections.abc import Sequence
+
+from panda3d.core import BitMask32, GraphicsOutput, Vec3
+
+from game.race.event import Entrant
+from physics.snapshot import CarState
+
+from . import sun
+from .camera import Shot
+from .car_view import DETAIL_RANGE, CarView
+from .effects import Effects
+from .materials import Layer, add_layer, shader
+from .quality import Quality
+from .stage import FLOOR_TILE, Stage
+from .viewports import Viewports
+
+CLOSE = DETAIL_RANGE + 12.0  # m
+
+
+class Show:
+    def __init__(self, window: GraphicsOutput, stage: Stage, entrants: Sequence[Entrant], players: int, quality: Quality) -> None:
+        self.stage, self._window, self._players = stage, window, players
+        self.root = stage.root.attach_new_node("show")
+        self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
+        self.shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
+        self.cars = [self.add_car(entrant) for entrant in entrants]
+        self._effects = Effects(self.root, stage.theme, [entrant.car.settings for entrant in entrants])
+        self._open(quality)
+        self._floors = []
+        if floor := stage.endless_floor():
+            for mask in self.viewports.masks:
+                self._floors.append(floor.copy_to(stage.road))
+                self._floors[-1].hide(BitMask32.lower_on(16) & ~mask)
+
+    def add_car(self, entrant: Entrant) -> CarView:
+        return CarView(self.bodies, self.shadows, entrant.car, entrant.paint)
+
+    def set_quality(self, quality: Quality) -> None:
+        """Shadows and multisampling change at once; scenery does with the next stage."""
+        self._shut()
+        self._open(quality)
+
+    def _open(self, quality: Quality) -> None:
+        stage = self.stage
+        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples)
+        cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
+        self._sun = sun.Sun(stage.root, Vec3(*stage.theme.to_sun), quality.shadow_map) if cast else None
+        for layer in (stage.road, stage.scenery, stage.land):
+            layer.set_shader(shader("BAKED", cast))
+        self.bodies.set_shader(shader("LIT", cast))
+        stage.painted_shadows.set_shader_input("fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001))
+
+    def _shut(self) -> None:
+        self.viewports.close()
+        if self._sun:
+            self._sun.close()
+
+    def draw(
+        self, cars: Sequence[CarState], scraping: Sequence[float], shots: Sequence[Shot], dt: float, field_of_view: float, shift: float = 0.0
+    ) -> None:
+        """`shots` has one for each viewport."""
+        close = [False] * len(cars)
+        for index, shot in enumerate(shots):
+            self.viewports.aim(index, shot, field_of_view, shift)
+            x, y, _ = shot.position
+            # A long lens brings far cars close.
+            zoom = min(1.0, (field_of_view + shot.widening) / 40.0)
+            self.viewports.cameras[index].node().set_lod_scale(1.0 / zoom)
+            reach = (CLOSE / zoom) ** 2
+            close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
+            if self._floors:
+                self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)
+        for view, car, near in zip(self.cars, cars, close, strict=True):
+            view.update(car, near)
+        self._effects.update(cars, close, scraping, dt)
+        if self._sun:
+            self._sun.follow(shots[0])
+
+    def close(self) -> None:
+        self._shut()
+        for path in (self.root, *self._floors):
+            path.remove_node()

@@ -1,0 +1,109 @@
+"""A track's fixed world as scene-graph nodes. It is built off the main task, and kept across restarts."""
+
+from collections.abc import Callable
+from math import degrees
+
+import numpy as np
+from panda3d.core import LODNode, NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
+
+from models.arena import Arena, tiled_floor
+from models.look import Look, bake_light
+from models.mesh import Array, Mesh, merge, rgb
+from models.sky import sky_mesh
+from models.track import Track
+
+from .geometry import coloured, make_node, squares
+from .materials import CASTS_SHADOW, Layer, add_layer
+from .obstacles import Obstacles
+from .quality import Quality
+
+SMALL_SQUARE, LARGE_SQUARE = 110.0, 330.0  # m
+FAR_SCENERY, FAR_ROAD, FAR_MARKINGS = 800.0, 900.0, 260.0  # m at which they are no longer drawn
+FLOOR_TILE = 10.0  # m
+
+
+class Stage:
+    def __init__(self, track: Track, quality: Quality, progress: Callable[[float], None] = lambda _: None) -> None:
+        self.track, self.quality, self.theme = track, quality, track.theme
+        self.obstacles = Obstacles([mesh.triangles for mesh in track.meshes], floor=isinstance(track, Arena))
+        progress(0.25)
+        look = track.look(quality.density)
+        progress(0.55)
+        self.root = NodePath("stage")
+        theme = track.theme
+        self.root.set_shader_inputs(
+            to_sun=Vec3(*theme.to_sun), sunlight=Vec3(*theme.sunlight), skylight=Vec3(*theme.skylight),
+            haze=Vec4(*rgb(theme.haze)[:3], 1.0 / theme.visibility), fade_in=(0.0, 0.001),
+        )  # fmt: skip
+        self.road, self.scenery, self.land = (add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND))
+        self.land.hide(CASTS_SHADOW)
+        self._add_squares(self.road, merge(look.road), SMALL_SQUARE, FAR_ROAD)
+        self._add_squares(self.land, merge(look.land), LARGE_SQUARE)
+        self._add_squares(self.scenery, merge(look.landmarks), LARGE_SQUARE)
+        progress(0.75)
+        self._add_switched(look.near, 0.0, quality.detail_range)
+        self._add_switched(look.far, quality.detail_range, FAR_SCENERY)
+        self._add_decals(look)
+        sky = sky_mesh(theme)
+        dome = add_layer(self.root, Layer.SKY, "SKY").attach_new_node(make_node(coloured(*sky)))
+        dome.set_two_sided(True)
+        dome.node().set_bounds(OmniBoundingVolume())
+        dome.node().set_final(True)
+        self._signs = look.signs
+
+    def add_lettering(self, font: TextFont) -> None:
+        """On the main task, which owns the font."""
+        for sign in self._signs:
+            text = TextNode("sign")
+            text.font, text.text, text.align = font, sign.text, TextNode.A_center
+            text.set_text_color(*sign.colour[:3], 1.0)
+            path = self._ranged(self.root, sign.position, 0.0, 220.0).attach_new_node(text.generate())
+            path.set_pos_hpr_scale(Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), sign.size)
+            path.set_bin("fixed", Layer.GHOST)
+            path.set_depth_write(False)
+            path.set_light_off()
+            path.hide(CASTS_SHADOW)
+        self._signs = []
+
+    def endless_floor(self) -> NodePath | None:
+        """For a track with no edge. Move it under a camera in steps of twice FLOOR_TILE."""
+        if not isinstance(self.track, Arena) or self.track.walled:
+            return None
+        outward = np.concatenate([np.arange(0, 241, FLOOR_TILE), (320, 450, 700, 1200, 2500, 5000, 11_000)])
+        floor = tiled_floor(self.theme.asphalt, np.unique([-outward, outward]), plain_beyond=240.0)
+        return NodePath(make_node(self._baked(floor)))
+
+    def _baked(self, mesh: Mesh) -> Array:
+        return coloured(mesh.triangles, bake_light(mesh, self.theme))
+
+    def _add_squares(self, parent: NodePath, mesh: Mesh, size: float, within: float = 0.0, vertices: Array | None = None) -> None:
+        for _, square in squares(self._baked(mesh) if vertices is None else vertices, mesh.centres()[:, :2], size):
+            holder = self._ranged(parent, square["vertex"][:, 0].mean(axis=0), 0.0, within) if within else parent
+            holder.attach_new_node(make_node(square))
+
+    def _add_switched(self, parts: list[tuple[Mesh, Array]], nearest: float, farthest: float) -> None:
+        if not parts:
+            return
+        meshes, anchors = zip(*parts, strict=True)
+        for (x, y), square in squares(self._baked(merge(meshes)), np.concatenate(anchors), SMALL_SQUARE):
+            # Both versions of a square switch at the same point, so that exactly one of them shows.
+            z = float(self.track.terrain.height(np.array([x, y])))
+            self._ranged(self.scenery, (x, y, z), nearest, farthest).attach_new_node(make_node(square))
+
+    def _add_decals(self, look: Look) -> None:
+        paint = merge(look.markings)
+        colours = bake_light(paint, self.theme)
+        colours[..., 3] = 1.0
+        markings = add_layer(self.root, Layer.MARKINGS, "DECAL")
+        self._add_squares(markings, paint, SMALL_SQUARE, FAR_MARKINGS, coloured(paint.triangles, colours))
+        self.painted_shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
+        for parent, meshes in ((self.painted_shadows, look.shadows), (markings, look.pools)):
+            mesh = merge(meshes)
+            self._add_squares(parent, mesh, SMALL_SQUARE, self.quality.detail_range + 60.0, coloured(*mesh))
+
+    @staticmethod
+    def _ranged(parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float) -> NodePath:
+        switch = LODNode("range")
+        switch.set_center(Point3(*centre))
+        switch.add_switch(farthest, nearest)
+        return parent.attach_new_node(switch)

@@ -1,0 +1,90 @@
+"""The window's 3D views: one camera for each player, drawn directly or through a multisampled buffer."""
+
+from math import atan, degrees, radians, tan
+
+from panda3d.core import (
+    AntialiasAttrib,
+    BitMask32,
+    Camera,
+    CardMaker,
+    FrameBufferProperties,
+    GraphicsOutput,
+    NodePath,
+    OrthographicLens,
+    PerspectiveLens,
+    Point3,
+    Texture,
+)
+
+from .camera import Shot
+
+NEAR, FAR = 0.2, 14_000.0  # m
+WIDEST = 2.4  # aspect beyond which the view gets no wider, only shorter
+NARROWEST = 1.5  # and below which it gets no narrower, only taller
+
+Area = tuple[float, float, float, float]  # left, right, bottom, top, as shares of the window
+
+
+def split(players: int) -> list[Area]:
+    if players <= 2:
+        return [(0.0, 1.0, 0.0, 1.0)] if players == 1 else [(0.0, 1.0, 0.5, 1.0), (0.0, 1.0, 0.0, 0.5)]
+    return [(0.0, 0.5, 0.5, 1.0), (0.5, 1.0, 0.5, 1.0), (0.0, 0.5, 0.0, 0.5), (0.5, 1.0, 0.0, 0.5)]
+
+
+class Viewports:
+    def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int) -> None:
+        self._window = window
+        self._buffer = self._multisampled(multisamples) if multisamples else None
+        scene.set_antialias(AntialiasAttrib.M_multisample if self._buffer else AntialiasAttrib.M_none)
+        self.areas = split(players)
+        self.masks = [BitMask32.bit(index) for index in range(len(self.areas))]
+        self.cameras, self._regions = [], []
+        for area, mask in zip(self.areas, self.masks, strict=True):
+            camera = Camera("player", PerspectiveLens())
+            camera.get_lens().set_near_far(NEAR, FAR)
+            camera.set_camera_mask(mask)
+            self.cameras.append(scene.attach_new_node(camera))
+            self._regions.append((self._buffer or window).make_display_region(*area))
+            self._regions[-1].set_camera(self.cameras[-1])
+
+    def _multisampled(self, samples: int) -> GraphicsOutput | None:
+        """A buffer rather than a multisampled window, so that quality can change without reopening it."""
+        wanted, picture = FrameBufferProperties(), Texture()
+        wanted.set_rgba_bits(8, 8, 8, 0)
+        wanted.set_depth_bits(24)
+        wanted.set_multisamples(samples)
+        buffer = self._window.make_texture_buffer("multisampled", 0, 0, picture, False, wanted)
+        if not buffer:
+            return None
+        card = CardMaker("picture")
+        card.set_frame_fullscreen_quad()
+        screen = NodePath("screen")
+        screen.attach_new_node(card.generate()).set_texture(picture)
+        screen.set_depth_test(False)
+        screen.set_depth_write(False)
+        lens = OrthographicLens()
+        lens.set_film_size(2, 2)
+        lens.set_near_far(-1, 1)
+        self._picture = self._window.make_display_region()
+        self._picture.set_camera(screen.attach_new_node(Camera("screen", lens)))
+        return buffer
+
+    def aim(self, index: int, shot: Shot, field_of_view: float, shift: float = 0.0) -> None:
+        """`field_of_view` is vertical, in degrees. `shift` moves the picture right by that share of its width."""
+        camera, region = self.cameras[index], self._regions[index]
+        camera.set_pos(Point3(shot.position))
+        camera.look_at(Point3(shot.position + shot.forward * 100.0), shot.up)
+        aspect = max(1, region.get_pixel_width()) / max(1, region.get_pixel_height())
+        height = tan(radians(0.5 * (field_of_view + shot.widening))) * min(max(aspect, NARROWEST), WIDEST) / aspect
+        lens = camera.node().get_lens()
+        lens.set_fov(degrees(2.0 * atan(height * aspect)), degrees(2.0 * atan(height)))
+        lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)
+
+    def close(self) -> None:
+        for region in self._regions:
+            (self._buffer or self._window).remove_display_region(region)
+        for camera in self.cameras:
+            camera.remove_node()
+        if self._buffer:
+            self._window.remove_display_region(self._picture)
+            self._window.get_engine().remove_window(self._buffer)

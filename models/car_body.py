@@ -65,7 +65,9 @@ class CarModel(NamedTuple):
 
 
 def painted(mesh: Mesh, paint: str) -> Mesh:
-    return Mesh(mesh.triangles, np.where((mesh.colours == PAINT).all(axis=-1)[..., None], rgb(paint, GLOSS), mesh.colours))
+    return Mesh(
+        mesh.triangles, np.where((mesh.colours == PAINT).all(axis=-1)[..., None], rgb(paint, GLOSS), mesh.colours)
+    )
 
 
 class Coachwork:
@@ -86,11 +88,17 @@ class Coachwork:
     def model(self) -> CarModel:
         arch, axle = self.settings.wheel_radius + ARCH_GAP, 0.5 * self.settings.wheelbase
         outline = np.array([share for share, _ in (*self.style.deck, *self.style.plan)]) * self.end
-        arches = np.add.outer((-axle, axle), arch * np.array([-1.25, -1.02, -0.98, -0.8, -0.45, 0, 0.45, 0.8, 0.98, 1.02, 1.25]))
-        stations = np.unique(np.concatenate([outline, arches.ravel(), self.cabin_y[[0, 3]]]).clip(-self.end, self.end).round(3))
+        arches = np.add.outer(
+            (-axle, axle), arch * np.array([-1.25, -1.02, -0.98, -0.8, -0.45, 0, 0.45, 0.8, 0.98, 1.02, 1.25])
+        )
+        stations = np.unique(
+            np.concatenate([outline, arches.ravel(), self.cabin_y[[0, 3]]]).clip(-self.end, self.end).round(3)
+        )
         cabin, lamps = self._cabin(), self._tail_lamps()
         inner = self.settings.track - TYRE_WIDTH - 0.12
-        wells = [box((inner, 2 * arch + 0.1, float(self.deck(y + arch)) - 0.3), (0, y, 0.2), RUBBER) for y in (-axle, axle)]
+        wells = [
+            box((inner, 2 * arch + 0.1, float(self.deck(y + arch)) - 0.3), (0, y, 0.2), RUBBER) for y in (-axle, axle)
+        ]
         floor = box((2 * self.width - 0.2, 2 * (axle - arch), 0.1), (0, 0, self.style.sill), RUBBER)
         shell = merge([self._loft(stations), *wells, floor, self._face(), self._tail(), self._extras()])
 
@@ -132,7 +140,9 @@ class Coachwork:
     def cabin_frame(self) -> tuple[Array, Array]:
         """Right-hand corners, tail first: four along the waist and four along the top."""
         y, (waist, roof) = self.cabin_y, self.style.cabin_width
-        lower = np.column_stack([waist * np.minimum(self.side(y), self.width) * (0.95, 1, 1, 0.95), y, self.deck(y) - 0.015])
+        lower = np.column_stack(
+            [waist * np.minimum(self.side(y), self.width) * (0.95, 1, 1, 0.95), y, self.deck(y) - 0.015]
+        )
         upper = np.column_stack([np.full(4, roof * self.width), y, np.full(4, self.height - 0.04)])
         upper[[0, 3]] = lower[[0, 3]]
         return lower, upper
@@ -143,7 +153,9 @@ class Coachwork:
         if rough:
             top = sheet(across, np.array([GLASS, self.trim if self.style.trim_roof else PAINT, GLASS])[:, None])
             return merge([top, sheet(np.stack([upper, lower], axis=1), GLASS).mirrored()])
-        roof_colours = [self.trim if on or self.style.trim_roof else PAINT for on in (*self.style.stripes, False, False)]
+        roof_colours = [
+            self.trim if on or self.style.trim_roof else PAINT for on in (*self.style.stripes, False, False)
+        ]
         x, crown = np.array([0, 0.07, 0.27, upper[1, 0] - 0.08, upper[1, 0]]), np.array([0.04, 0.04, 0.036, 0.028, 0])
         rows = np.array([upper[1, 1], upper[1, 1] + 0.12, upper[2, 1] - 0.12, upper[2, 1]])[:, None]
         roof = np.stack(np.broadcast_arrays(x, rows, upper[1, 2] + crown * np.array([0, 1, 1, 0])[:, None]), axis=-1)
@@ -151,18 +163,29 @@ class Coachwork:
         closed_tail = self.kind == "racer"
         sides = [
             _window([pillar_low, lower[3], upper[2], pillar_high], 0.11),
-            _window([lower[0], pillar_low, pillar_high, upper[1]], 0.2 if self.kind == "hatchback" else 0.3, closed_tail),
+            _window(
+                [lower[0], pillar_low, pillar_high, upper[1]], 0.2 if self.kind == "hatchback" else 0.3, closed_tail
+            ),
             sheet(roof, np.array(roof_colours)),
         ]
         screen = _window([across[3, 1], across[3, 0], across[2, 0], across[2, 1]], 0.09)
         rear = _window([across[0, 0], across[0, 1], across[1, 1], across[1, 0]], 0.2, closed_tail)
-        mirror = box((0.2, 0.09, 0.11), lower[3] + (0.16, -0.3, 0.07 + 0.12 * closed_tail), self.trim if closed_tail else PAINT, 0.85)
+        mirror = box(
+            (0.2, 0.09, 0.11),
+            lower[3] + (0.16, -0.3, 0.07 + 0.12 * closed_tail),
+            self.trim if closed_tail else PAINT,
+            0.85,
+        )
         return merge([merge([*sides, mirror]).mirrored(), screen, rear])
 
     def _face(self) -> Mesh:
         nose, top, half = self.end, float(self.deck(self.end)), float(self.side(self.end))
         if self.kind == "racer":
-            lamp = box((0.24, 0.2, 0.1), (0, 0, 0), HEADLAMP).turned(-0.7, "x").moved(half - 0.08, nose - 0.42, 0.5 * self.height - 0.04)
+            lamp = (
+                box((0.24, 0.2, 0.1), (0, 0, 0), HEADLAMP)
+                .turned(-0.7, "x")
+                .moved(half - 0.08, nose - 0.42, 0.5 * self.height - 0.04)
+            )
             return merge([lamp.mirrored(), box((2 * self.width - 0.1, 0.5, 0.03), (0, nose - 0.16, 0.08), PLASTIC)])
         parts = [
             box((2 * half + 0.06, 0.2, 0.1), (0, nose - 0.06, self.style.sill + 0.03), PLASTIC),
@@ -201,16 +224,23 @@ class Coachwork:
             parts += [
                 box((2 * span, 0.36, 0.035), (0, 0, 0), self.trim).turned(-0.16, "x").moved(0, y, height),
                 box((0.03, 0.44, 0.2), (span, y, height - 0.1), PAINT).mirrored(),
-                beam((0.5 * span, y + 0.14, float(self.deck(y)) - 0.03), (0.5 * span, y, height), 0.05, PLASTIC).mirrored(),
+                beam(
+                    (0.5 * span, y + 0.14, float(self.deck(y)) - 0.03), (0.5 * span, y, height), 0.05, PLASTIC
+                ).mirrored(),
             ]
         if self.kind == "hatchback":
-            parts.append(box((1.36 * self.width, 0.26, 0.04), (0, self.cabin_y[1] - 0.08, self.height - 0.05), self.trim))
+            parts.append(
+                box((1.36 * self.width, 0.26, 0.04), (0, self.cabin_y[1] - 0.08, self.height - 0.05), self.trim)
+            )
         if self.kind in ("rally", "muscle"):
             y = self.cabin_y[3] + 0.36 * (self.end - self.cabin_y[3])
             parts.append(box((0.56, 0.6, 0.13), (0, y, float(self.deck(y))), PLASTIC, 0.8))
         if self.kind == "rally":
             behind = self.settings.wheel_radius + 0.12
-            parts += [box((0.28, 0.02, 0.26), (0.5 * self.settings.track, y - behind, 0.09), self.trim).mirrored() for y in (-axle, axle)]
+            parts += [
+                box((0.28, 0.02, 0.26), (0.5 * self.settings.track, y - behind, 0.09), self.trim).mirrored()
+                for y in (-axle, axle)
+            ]
         if self.kind == "racer":
             deck = float(self.deck(-0.8 * self.end))
             fin = [(0, self.cabin_y[1], self.height), (0, 0.3 - self.end, self.height), (0, 0.3 - self.end, deck)]
@@ -223,7 +253,15 @@ class Coachwork:
     def _wheel(self) -> Mesh:
         radius, half = self.settings.wheel_radius, 0.5 * TYRE_WIDTH
         rim = {"rally": rgb("#f2c84b", -0.5), "racer": rgb("#565b69", -0.6)}.get(self.kind, ALLOY)
-        profile = [(0, -half), (radius, -half), (radius, half - 0.04), (0.7 * radius, half + 0.01), (0.62 * radius, half), (0.2 * radius, half - 0.02), (0, half + 0.01)]
+        profile = [
+            (0, -half),
+            (radius, -half),
+            (radius, half - 0.04),
+            (0.7 * radius, half + 0.01),
+            (0.62 * radius, half),
+            (0.2 * radius, half - 0.02),
+            (0, half + 0.01),
+        ]
         wheel = lathe(profile, 15, [RUBBER, RUBBER, shade(RUBBER, 1.35), rim, rim, rim])
         centres = wheel.centres()
         out = np.hypot(centres[:, 0], centres[:, 1]) / radius
@@ -240,4 +278,6 @@ def _window(corners: list[Array], border: float, blind: bool = False) -> Mesh:
 
 
 def _round_lamp(radius: float) -> Mesh:
-    return lathe([(0, -0.08), (radius, -0.03), (radius, 0.03), (0, 0.04)], 8, [PLASTIC, PLASTIC, HEADLAMP]).turned(-pi / 2, "x")
+    return lathe([(0, -0.08), (radius, -0.03), (radius, 0.03), (0, 0.04)], 8, [PLASTIC, PLASTIC, HEADLAMP]).turned(
+        -pi / 2, "x"
+    )

@@ -13,14 +13,18 @@ CLOUDS = 13
 
 def _directions(bearing: Array, height: Array) -> Array:
     """Increasing `bearing` goes left to right across the view."""
-    return np.stack(np.broadcast_arrays(np.sin(bearing) * np.cos(height), np.cos(bearing) * np.cos(height), np.sin(height)), -1)
+    return np.stack(
+        np.broadcast_arrays(np.sin(bearing) * np.cos(height), np.cos(bearing) * np.cos(height), np.sin(height)), -1
+    )
 
 
 def sky_mesh(theme: Theme) -> Mesh:
     rng = np.random.default_rng(len(theme.scenery))
     heights = np.radians([-90, -20, 0, 2, 5, 10, 17, 27, 45, 90])[:, None]
     haze = np.exp(-np.maximum(heights, 0.0) / 0.2)
-    dome = graded_sheet(_directions(np.linspace(0, 2 * pi, 33), heights), mix(rgb(theme.sky), rgb(theme.sky, 1.0), haze))
+    dome = graded_sheet(
+        _directions(np.linspace(0, 2 * pi, 33), heights), mix(rgb(theme.sky), rgb(theme.sky, 1.0), haze)
+    )
     return merge([dome, _sun(theme), *(_cloud(theme, index, rng) for index in range(CLOUDS)), *_ranges(theme, rng)])
 
 
@@ -39,12 +43,19 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
     """Flat underneath, with a row of round tops."""
     base, width = rng.uniform(0.09, 0.36), rng.uniform(0.08, 0.17)
     along = np.linspace(-1, 1, 29)
-    puffs = [(-0.72, 0.28), (rng.uniform(-0.4, -0.2), rng.uniform(0.35, 0.5)), (rng.uniform(0.1, 0.35), rng.uniform(0.4, 0.62)), (0.7, 0.3)]
+    puffs = [
+        (-0.72, 0.28),
+        (rng.uniform(-0.4, -0.2), rng.uniform(0.35, 0.5)),
+        (rng.uniform(0.1, 0.35), rng.uniform(0.4, 0.62)),
+        (0.7, 0.3),
+    ]
     top = np.max([np.sqrt(np.maximum(radius**2 - (along - middle) ** 2, 0.0)) for middle, radius in puffs], axis=0)
     bearing = (index + rng.uniform(-0.3, 0.3)) * 2 * pi / CLOUDS + width * along
     haze = float(np.exp(-base / 0.14))
     under = mix(rgb(theme.cloud, haze), rgb(theme.sky, haze), 0.2)
-    colours = np.stack([np.broadcast_to(under, (len(top), 4)), mix(under, rgb(theme.cloud, haze), np.minimum(1, 3 * top))])
+    colours = np.stack(
+        [np.broadcast_to(under, (len(top), 4)), mix(under, rgb(theme.cloud, haze), np.minimum(1, 3 * top))]
+    )
     return graded_sheet(_directions(bearing, base + np.outer((0, 0.62 * width), top)), colours)
 
 

@@ -50,6 +50,10 @@ class Props:
         matrices = map(NodePath.get_mat, compress(self._paths, chosen))
         deque(map(self._matrices.set_element, compress(range(len(chosen)), chosen), matrices), maxlen=0)
 
+    def keep_awake(self) -> None:
+        for body in self._bodies:
+            body.set_deactivation_enabled(False)
+
     def positions(self) -> list[Vec3]:
         return [Vec3(path.get_pos()) for path in self._paths]
 

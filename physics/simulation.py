@@ -83,6 +83,15 @@ class Simulation:
             others = [car.position for index, car in enumerate(self.cars) if index != ignoring]
             return all(dist(position, place.position) > radius for position in others + self._props.positions())
 
+    def keep_props_awake(self) -> None:
+        """For a steady load to measure."""
+        with BULLET_LOCK:
+            self._props.keep_awake()
+
+    def walker_state(self) -> WalkerState:
+        with BULLET_LOCK:
+            return self.walker.state()
+
     def hand_over(self, index: int) -> None:
         """A new driver takes a car, with press counts that start again from zero."""
         self._presses[index] = PressCounter()

@@ -49,6 +49,7 @@ class Driver:
     def __init__(self, racer: CircuitRacer, line: list[Waypoint], speeds: list[float], skill: Skill) -> None:
         self._racer, self._line, self._speeds, self._skill = racer, line, speeds, skill
         self._lane: float | None = racer.progress.lateral  # its own course, while off the racing line
+        self.assists_off = 0.0
         self._resets = 0
         self._stuck_for = self._backing_for = self._stalled_for = 0.0
         self._farthest = racer.progress.distance
@@ -86,13 +87,13 @@ class Driver:
         bend = line[int(position + 0.5 + speed * STEER_PREVIEW / spacing) % len(line)]
         steer = self._steer(progress.lateral - aim, drift, bend)
         if self._is_recovering(limit, dt):
-            return Controls(brake=0.7, steer=-copysign(1.0, steer), resets=self._resets)
+            return Controls(brake=0.7, steer=-copysign(1.0, steer), assists_off=self.assists_off, resets=self._resets)
         excess = speed - limit
         throttle = min(self._skill.throttle, 0.3 - 0.7 * excess) if limit > 0.5 else 0.0
         if speed > 12.0:
             throttle = min(throttle, 4.0 * (RUNNING_WIDE - abs(steer)))
         brake = 0.55 * excess - 0.15 if speed > 0.5 else 0.0
-        return Controls(throttle, brake, steer, resets=self._resets)
+        return Controls(throttle, brake, steer, assists_off=self.assists_off, resets=self._resets)
 
     def _steer(self, offset: float, drift: float, bend: Waypoint) -> float:
         """`offset` is in m left of its line; `drift` is the sine of its course to the left of it."""

@@ -58,10 +58,14 @@ class Event:
     players: int = 1  # cars that get a camera, whoever drives them
 
     @property
+    def stunts(self) -> bool:
+        return isinstance(self.track, Arena) and self.track.walled
+
+    @property
     def scene(self) -> Scene:
         cars = [CarSetup(entrant.car.settings, self.track.start(entrant.slot)) for entrant in self.entrants]
         if isinstance(self.track, Arena):
-            return Scene(cars, self.track.meshes, self.track.props, ground_plane=True, stunts=self.track.walled)
+            return Scene(cars, self.track.meshes, self.track.props, ground_plane=True, stunts=self.stunts)
         return Scene(cars, self.track.meshes, ground_plane=False)
 
 

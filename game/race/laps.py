@@ -5,6 +5,11 @@ from itertools import pairwise
 from models.furniture import SECTORS
 
 
+def clock_text(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(max(seconds, 0.0) * 1000), 60_000)
+    return f"{minutes}:{milliseconds / 1000:06.3f}"
+
+
 def lap_times(splits: list[int]) -> list[int]:
     return [end - start for start, end in pairwise([0, *splits[SECTORS - 1 :: SECTORS]])]
 

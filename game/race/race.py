@@ -87,12 +87,14 @@ class Race:
         return (self.simulation.ticks - self.event.countdown) * DT
 
     def tick(self, players: Sequence[Controls] = ()) -> None:
-        """Advance one tick. Controls for a car with a computer driver are ignored."""
+        """Advance one tick. With the autopilot on, only the assist switches count."""
         simulation, controls, recording = self.simulation, self._controls, self._recording
         tick = simulation.ticks
         for index, asked in enumerate(players):
-            if not self._drivers[index]:
+            if not (driver := self._drivers[index]):
                 controls[index] = asked
+            elif self.event.entrants[index].skill:
+                driver.assists_off = asked.assists_off
         if recording and tick < self._record_until:
             recording.add_controls(tick, players)
         if tick < self.event.countdown:

@@ -11,7 +11,7 @@ from .obstacles import Obstacles
 
 CameraName = Literal["chase", "far", "bonnet", "cockpit"]
 CAMERAS: tuple[CameraName, ...] = ("chase", "far", "bonnet", "cockpit")
-BOOMS = {"chase": (5.9, 1.75), "far": (9.5, 3.4)}  # m behind and above the centre of mass
+BOOMS = {"chase": (7.0, 2.35), "far": (10.5, 4.2)}  # m behind and above the centre of mass
 SWING = 0.55  # how far it leans from the car's heading to its course in a slide
 SPEED_WIDENING = 13.0  # degrees at 70 m/s
 KEEP_OFF = 0.5  # m from walls and the ground; more than the lens's near plane reaches
@@ -52,6 +52,17 @@ def rotation(car: CarState) -> Quat:
     return turned
 
 
+def keep_clear(obstacles: Obstacles, pivot: Vec3, wanted: Vec3) -> Vec3:
+    """`wanted`, or as far towards it from `pivot` as is free."""
+    boom = wanted - pivot
+    length = boom.length()
+    boom /= length
+    # The lower line keeps it off a slope that the boom would only graze.
+    beyond = wanted + boom * KEEP_OFF
+    free = min(obstacles.clear_share(pivot, end) for end in (beyond, beyond - Vec3(0, 0, KEEP_OFF)))
+    return pivot + boom * max(0.05, free * (length + KEEP_OFF) - KEEP_OFF)
+
+
 class CameraRig:
     """Follows one driver, in the car or on foot."""
 
@@ -68,7 +79,9 @@ class CameraRig:
         """Start the next shot afresh."""
         self._teleports = -1.0
 
-    def follow_car(self, car: CarState, dt: float, view: CameraName, eye: Vec3, back: bool = False, shake: float = 0.0) -> Shot:
+    def follow_car(
+        self, car: CarState, dt: float, view: CameraName, eye: Vec3, back: bool = False, shake: float = 0.0
+    ) -> Shot:
         """`eye` is where on the car the bonnet and cockpit views are."""
         turned, centre = rotation(car), Vec3(car.x, car.y, car.z)
         forward = turned.get_forward()
@@ -79,7 +92,12 @@ class CameraRig:
             heading += SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
         if car.teleports != self._teleports:
             self._teleports, self._impacts, self._jolt = car.teleports, car.impacts, 0.0
-            for lag, value in ((self._heading, heading), (self._pitch, pitch), (self._height, car.z), (self._speed, car.speed)):
+            for lag, value in (
+                (self._heading, heading),
+                (self._pitch, pitch),
+                (self._height, car.z),
+                (self._speed, car.speed),
+            ):
                 lag.jump_to(value)
         self._foot_eye = None
         self.heading, pitch = self._heading.follow_angle(heading, dt), self._pitch.follow(pitch, dt)
@@ -90,11 +108,20 @@ class CameraRig:
             return Shot(centre + turned.xform(eye), forward + tremble, turned.get_up(), 0.6 * SPEED_WIDENING * rush)
 
         behind, above = BOOMS.get(view, BOOMS["chase"])
-        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch)) * (-1.0 if back else 1.0)
+        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch)) * (
+            -1.0 if back else 1.0
+        )
         level = Vec3(car.x, car.y, height)
-        position = self._keep_clear(centre + Vec3(0, 0, 0.6), level - along * (behind - 0.7 * rush) + Vec3(0, 0, above))
-        looking = (level + along * 4.0 + Vec3(0, 0, 0.55) - position).normalized()
-        return Shot(position, looking + tremble, Vec3.up() + turned.get_up() * (0.25 * max(0.0, turned.get_up().z)), SPEED_WIDENING * rush)
+        position = keep_clear(
+            self._obstacles, centre + Vec3(0, 0, 0.6), level - along * (behind - 0.7 * rush) + Vec3(0, 0, above)
+        )
+        looking = (level + along * 4.5 + Vec3(0, 0, 0.5) - position).normalized()
+        return Shot(
+            position,
+            looking + tremble,
+            Vec3.up() + turned.get_up() * (0.25 * max(0.0, turned.get_up().z)),
+            SPEED_WIDENING * rush,
+        )
 
     def follow_walker(self, walker: WalkerState) -> Shot:
         """On a leash: it turns only as the walker runs past it."""
@@ -103,18 +130,8 @@ class CameraRig:
             self.heading = atan2(-pull.x, pull.y)
         self._foot_eye = head + Vec3(sin(self.heading) * FOOT_BOOM[0], -cos(self.heading) * FOOT_BOOM[0], FOOT_BOOM[1])
         self._heading.jump_to(self.heading)
-        position = self._keep_clear(head, self._foot_eye)
+        position = keep_clear(self._obstacles, head, self._foot_eye)
         return Shot(position, head - position, Vec3.up())
-
-    def _keep_clear(self, pivot: Vec3, wanted: Vec3) -> Vec3:
-        boom = wanted - pivot
-        length = boom.length()
-        boom /= length
-        # Aiming a little low keeps it off a slope that the boom would only graze.
-        free = self._obstacles.clear_share(pivot, wanted + boom * KEEP_OFF - Vec3(0, 0, KEEP_OFF))
-
-        free = min(free, self._obstacles.clear_share(pivot, wanted + boom * KEEP_OFF))
-        return pivot + boom * max(0.05, free * (length + KEEP_OFF) - KEEP_OFF)
 
     def _tremble(self, car: CarState, dt: float) -> Vec3:
         """From impacts and rough ground only: on a smooth road the picture is still."""
@@ -123,4 +140,6 @@ class CameraRig:
         if car.impacts != self._impacts:
             self._impacts, self._jolt = car.impacts, min(0.05, 0.008 * car.impact_speed)
         rough = car.grounded * bool(car.left_surface or car.right_surface) * min(1.0, abs(car.speed) / 30.0)
-        return Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock)) * (self._jolt + 0.0022 * rough)
+        return Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock)) * (
+            self._jolt + 0.0022 * rough
+        )

@@ -52,13 +52,18 @@ class CarView:
         self._add(self._detailed, model.shell)
         self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
         sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
-        self._wheels = [(self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)]
+        self._wheels = [
+            (self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)
+        ]
         self._hub_height = car.settings.wheel_radius - car.settings.centre_height
         self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
         self.shadow.reparent_to(shadows)
         self._steering_wheel: NodePath | None = None
         self._braking: bool | None = None
-        self.eyes = {"cockpit": self._origin + Vec3(*self._cockpit.eye), "bonnet": self._origin + Vec3(*self._cockpit.bonnet_eye)}
+        self.eyes = {
+            "cockpit": self._origin + Vec3(*self._cockpit.eye),
+            "bonnet": self._origin + Vec3(*self._cockpit.bonnet_eye),
+        }
 
     def _add(self, parent: NodePath, mesh: Mesh) -> NodePath:
         return parent.attach_new_node(make_node(lit_vertices(painted(mesh, self._paint).moved(*self._origin))))
@@ -70,11 +75,17 @@ class CarView:
         self.root.hide(CASTS_SHADOW)
         self.shadow.hide()
 
+    def fade(self, share: float) -> None:
+        """Of a ghost's usual opacity."""
+        self.root.set_alpha_scale(GHOST_TINT[3] * min(1.0, share))
+
     def seat(self, camera: BitMask32, view: str) -> None:
         """Show `camera` the inside of the car if that is where it is."""
         if self._steering_wheel is None:
             self._inside = self._add(self._detailed, self._cockpit.interior)
-            self._steering_wheel = self._inside.attach_new_node(make_node(lit_vertices(painted(self._cockpit.wheel, self._paint))))
+            self._steering_wheel = self._inside.attach_new_node(
+                make_node(lit_vertices(painted(self._cockpit.wheel, self._paint)))
+            )
             self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
             self._inside.hide(BitMask32.lower_on(16))
         (self._inside.show if view == "cockpit" else self._inside.hide)(camera)

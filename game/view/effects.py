@@ -67,7 +67,10 @@ class Effects:
                     self._sparks(index, car, scraping[index], dt, particles)
         if marks:
             table, quads = np.array(marks, np.float32), np.empty((len(marks), 6), COLOURED)
-            quads["vertex"], quads["color"] = table[:, :12].reshape(-1, 4, 3)[:, (0, 1, 2, 0, 2, 3)], table[:, None, 12:]
+            quads["vertex"], quads["color"] = (
+                table[:, :12].reshape(-1, 4, 3)[:, (0, 1, 2, 0, 2, 3)],
+                table[:, None, 12:],
+            )
             self._marks.add(quads)
         if particles:
             table, quads = np.array(particles, np.float32)[:, None], np.empty((len(particles), 6), PARTICLE)
@@ -75,9 +78,14 @@ class Effects:
             quads["motion"], quads["shape"] = table[..., 7:11], table[..., 11:]
             self._particles.add(quads)
 
-    def _wheels(self, index: int, car: CarState, dt: float, marks: list[tuple[float, ...]], particles: list[tuple[float, ...]]) -> None:
+    def _wheels(
+        self, index: int, car: CarState, dt: float, marks: list[tuple[float, ...]], particles: list[tuple[float, ...]]
+    ) -> None:
         turned = None
-        skids, lifts = (car.skid_fl, car.skid_fr, car.skid_rl, car.skid_rr), (car.lift_fl, car.lift_fr, car.lift_rl, car.lift_rr)
+        skids, lifts = (
+            (car.skid_fl, car.skid_fr, car.skid_rl, car.skid_rr),
+            (car.lift_fl, car.lift_fr, car.lift_rl, car.lift_rr),
+        )
         for wheel, skid in enumerate(skids):
             surface = int(car.right_surface if wheel % 2 else car.left_surface)
             if wheel > 1 and SURFACES[surface].loose:
@@ -95,12 +103,20 @@ class Effects:
                     marks.append((*corners, *self._tracks[surface], 120 * skid))
                 self._mark_ends[index, wheel] = (patch, side, car.teleports)
             if wheel > 1 and self._chance() < PUFFS_PER_SECOND * skid * dt:
-                drift = (0.45 * car.vx + self._chance() - 0.5, 0.45 * car.vy + self._chance() - 0.5, 0.7 + self._chance())
-                particles.append((patch.x, patch.y, patch.z + 0.25, *self._dust[surface], *drift, self._clock, 0.25, 1.0, 0.9, 0.0))
+                drift = (
+                    0.45 * car.vx + self._chance() - 0.5,
+                    0.45 * car.vy + self._chance() - 0.5,
+                    0.7 + self._chance(),
+                )
+                particles.append(
+                    (patch.x, patch.y, patch.z + 0.25, *self._dust[surface], *drift, self._clock, 0.25, 1.0, 0.9, 0.0)
+                )
 
     def _sparks(self, index: int, car: CarState, side: float, dt: float, particles: list[tuple[float, ...]]) -> None:
         turned, chance = rotation(car), self._chance
         for _ in range(int(SPARKS_PER_SECOND * min(dt, 0.1) + chance())):
-            point = Vec3(car.x, car.y, car.z) + turned.xform(Vec3(-0.5 * side * self._cars[index].size[0], 2.4 * chance() - 1.0, 0.0))
+            point = Vec3(car.x, car.y, car.z) + turned.xform(
+                Vec3(-0.5 * side * self._cars[index].size[0], 2.4 * chance() - 1.0, 0.0)
+            )
             spray = (0.85 * car.vx + 4 * chance() - 2, 0.85 * car.vy + 4 * chance() - 2, 1.0 + 3.0 * chance())
             particles.append((*point, *SPARK, *spray, self._clock, 0.06, 0.025, 0.45, 9.8))

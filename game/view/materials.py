@@ -26,7 +26,9 @@ class Layer(IntEnum):
 @cache
 def shader(kind: str, shadows: bool = False) -> Shader:
     header = f"#version 120\n#define {kind}\n" + "#define SHADOWS\n" * shadows
-    vertex, fragment = (header + Path(__file__).with_name(f"{stage}.glsl").read_text("utf-8") for stage in ("vertex", "fragment"))
+    vertex, fragment = (
+        header + Path(__file__).with_name(f"{stage}.glsl").read_text("utf-8") for stage in ("vertex", "fragment")
+    )
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
 
 

@@ -45,10 +45,14 @@ class Obstacles:
             east, north = west + SQUARE + 2 * REACH, south + SQUARE + 2 * REACH
             span = slice(*np.searchsorted(self._bounds[0], np.float32((west - self._widest, east))))
             _, high_x, low_y, high_y = self._bounds[:, span]
-            near = self._triangles[self._order[span][(high_x > west) & (low_y < north) & (high_y > south)]].astype(float)
+            near = self._triangles[self._order[span][(high_x > west) & (low_y < north) & (high_y > south)]].astype(
+                float
+            )
             origin, first, second = near[:, 0], near[:, 1] - near[:, 0], near[:, 2] - near[:, 0]
             normal = np.cross(first, second)
-            axes = np.stack([normal, np.cross(second, normal), np.cross(normal, first)]) / (normal**2).sum(axis=1)[:, None]
+            axes = (
+                np.stack([normal, np.cross(second, normal), np.cross(normal, first)]) / (normal**2).sum(axis=1)[:, None]
+            )
             planes = np.concatenate([axes, -(axes * origin).sum(axis=2, keepdims=True)], axis=2)
             self._squares[column, row] = np.ascontiguousarray(planes.transpose(2, 0, 1))
         return self._squares[column, row]

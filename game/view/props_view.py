@@ -50,7 +50,12 @@ class WalkerView:
         body, leg, arm = (make_node(lit_vertices(mesh)) for mesh in driver_parts(suit))
         self._root = bodies.attach_new_node(body)
         self._limbs = []
-        for limb, x, z, phase in ((leg, 0.11, 0.88, 1), (leg, -0.11, 0.88, -1), (arm, 0.3, 1.4, -1), (arm, -0.3, 1.4, 1)):
+        for limb, x, z, phase in (
+            (leg, 0.11, 0.88, 1),
+            (leg, -0.11, 0.88, -1),
+            (arm, 0.3, 1.4, -1),
+            (arm, -0.3, 1.4, 1),
+        ):
             self._limbs.append((self._root.attach_new_node(limb.make_copy()), phase))
             self._limbs[-1][0].set_pos(x, 0.0, z)
         self._shadow = soft_shadow(0.25, 0.25)

@@ -32,15 +32,11 @@ class Governor:
         self._frames: list[float] = []
         self._elapsed = 0.0
 
-    def note_frame(self, seconds: float, cap: int) -> bool:
-        """Returns whether `quality` has just changed."""
+    def note_frame(self, seconds: float, cap: int) -> None:
         self._frames.append(seconds)
         self._elapsed += seconds
         if self._elapsed < TRIAL or len(self._frames) < 5:
-            return False
-        slow = median(self._frames) > max(SLOWEST_FRAME, 1.25 / cap if cap else 0.0)
+            return
+        if median(self._frames) > max(SLOWEST_FRAME, 1.25 / cap if cap else 0.0):
+            self.quality = MEDIUM if self.quality is HIGH else LOW
         self._frames, self._elapsed = [], 0.0
-        if not slow or self.quality is LOW:
-            return False
-        self.quality = MEDIUM if self.quality is HIGH else LOW
-        return True

@@ -20,7 +20,9 @@ CLOSE = DETAIL_RANGE + 12.0  # m
 
 
 class Show:
-    def __init__(self, window: GraphicsOutput, stage: Stage, entrants: Sequence[Entrant], players: int, quality: Quality) -> None:
+    def __init__(
+        self, window: GraphicsOutput, stage: Stage, entrants: Sequence[Entrant], players: int, quality: Quality
+    ) -> None:
         self.stage, self._window, self._players = stage, window, players
         self.root = stage.root.attach_new_node("show")
         self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
@@ -39,11 +41,12 @@ class Show:
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next stage."""
-        self._shut()
-        self._open(quality)
+        if quality != self._quality:
+            self._shut()
+            self._open(quality)
 
     def _open(self, quality: Quality) -> None:
-        stage = self.stage
+        stage, self._quality = self.stage, quality
         self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples)
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
         self._sun = sun.Sun(stage.root, Vec3(*stage.theme.to_sun), quality.shadow_map) if cast else None
@@ -58,7 +61,13 @@ class Show:
             self._sun.close()
 
     def draw(
-        self, cars: Sequence[CarState], scraping: Sequence[float], shots: Sequence[Shot], dt: float, field_of_view: float, shift: float = 0.0
+        self,
+        cars: Sequence[CarState],
+        scraping: Sequence[float],
+        shots: Sequence[Shot],
+        dt: float,
+        field_of_view: float,
+        shift: float = 0.0,
     ) -> None:
         """`shots` has one for each viewport."""
         close = [False] * len(cars)

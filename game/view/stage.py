@@ -35,7 +35,9 @@ class Stage:
             to_sun=Vec3(*theme.to_sun), sunlight=Vec3(*theme.sunlight), skylight=Vec3(*theme.skylight),
             haze=Vec4(*rgb(theme.haze)[:3], 1.0 / theme.visibility), fade_in=(0.0, 0.001),
         )  # fmt: skip
-        self.road, self.scenery, self.land = (add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND))
+        self.road, self.scenery, self.land = (
+            add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND)
+        )
         self.land.hide(CASTS_SHADOW)
         self._add_squares(self.road, merge(look.road), SMALL_SQUARE, FAR_ROAD)
         self._add_squares(self.land, merge(look.land), LARGE_SQUARE)
@@ -58,7 +60,9 @@ class Stage:
             text.font, text.text, text.align = font, sign.text, TextNode.A_center
             text.set_text_color(*sign.colour[:3], 1.0)
             path = self._ranged(self.root, sign.position, 0.0, 220.0).attach_new_node(text.generate())
-            path.set_pos_hpr_scale(Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), sign.size)
+            path.set_pos_hpr_scale(
+                Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), sign.size
+            )
             path.set_bin("fixed", Layer.GHOST)
             path.set_depth_write(False)
             path.set_light_off()
@@ -76,7 +80,9 @@ class Stage:
     def _baked(self, mesh: Mesh) -> Array:
         return coloured(mesh.triangles, bake_light(mesh, self.theme))
 
-    def _add_squares(self, parent: NodePath, mesh: Mesh, size: float, within: float = 0.0, vertices: Array | None = None) -> None:
+    def _add_squares(
+        self, parent: NodePath, mesh: Mesh, size: float, within: float = 0.0, vertices: Array | None = None
+    ) -> None:
         for _, square in squares(self._baked(mesh) if vertices is None else vertices, mesh.centres()[:, :2], size):
             holder = self._ranged(parent, square["vertex"][:, 0].mean(axis=0), 0.0, within) if within else parent
             holder.attach_new_node(make_node(square))
@@ -102,7 +108,9 @@ class Stage:
             self._add_squares(parent, mesh, SMALL_SQUARE, self.quality.detail_range + 60.0, coloured(*mesh))
 
     @staticmethod
-    def _ranged(parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float) -> NodePath:
+    def _ranged(
+        parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float
+    ) -> NodePath:
         switch = LODNode("range")
         switch.set_center(Point3(*centre))
         switch.add_switch(farthest, nearest)

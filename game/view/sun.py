@@ -32,7 +32,9 @@ class Sun:
         light.get_lens().set_near_far(-DEPTH, DEPTH)
         depth_only = ShaderAttrib.make(Shader.make(Shader.SL_GLSL, _VERTEX, _FRAGMENT), 10)
         # Only faces turned from the sun are drawn, so a sunlit one never shadows itself.
-        light.set_initial_state(RenderState.make(depth_only, ColorWriteAttrib.make(0), CullFaceAttrib.make_reverse(), 10))
+        light.set_initial_state(
+            RenderState.make(depth_only, ColorWriteAttrib.make(0), CullFaceAttrib.make_reverse(), 10)
+        )
         self._light = scene.attach_new_node(light)
         self._light.look_at(Point3(-to_sun))
         self._axes = self._light.get_quat()

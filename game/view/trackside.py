@@ -9,7 +9,8 @@ from models import curves
 from models.road import Road
 from physics.snapshot import CarState
 
-from .camera import Shot
+from .camera import Shot, keep_clear
+from .obstacles import Obstacles
 
 POST_EVERY = 100.0  # m
 FRAMED = 13.0  # m of the scene that the lens tries to hold
@@ -34,8 +35,10 @@ class Trackside:
         return Shot(post, towards, Vec3.up(), lens - NORMAL_LENS)
 
 
-def orbit(car: CarState, heading: float, clock: float) -> Shot:
+def orbit(car: CarState, heading: float, clock: float, obstacles: Obstacles) -> Shot:
     """Swings from side to side round the car's nose, to show it off."""
     angle = heading + 1.15 * sin(0.35 * clock + 0.6)
-    offset = Vec3(-sin(angle) * 6.6, cos(angle) * 6.6, 1.5)
-    return Shot(Vec3(car.x, car.y, car.z) + offset, Vec3(0, 0, 0.75) - offset, Vec3.up(), -8.0)
+    offset = Vec3(-sin(angle) * 6.6, cos(angle) * 6.6, 1.1)
+    centre = Vec3(car.x, car.y, car.z + 0.5)
+    position = keep_clear(obstacles, centre, centre + offset)
+    return Shot(position, centre + Vec3(0, 0, 0.45) - position, Vec3.up(), -8.0)

@@ -1,0 +1,1 @@
+"""Sound: synthesised with numpy at start-up, and mixed by OpenAL."""

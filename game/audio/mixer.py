@@ -1,0 +1,82 @@
+"""Hands synthesised sounds to OpenAL. With no device, Panda3D gives silent ones and all of this still works."""
+
+import io
+import wave
+
+import numpy as np
+from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
+
+from models.mesh import Array
+
+from . import synth
+
+FOLDER = "/tandem-sounds"
+ONE_SHOT_LEVEL = 0.3
+
+
+class Voice:
+    """A loop that plays only while it can be heard."""
+
+    def __init__(self, sound: AudioSound) -> None:
+        self.sound, self._playing = sound, False
+        sound.set_loop(True)
+
+    def set(self, volume: float, rate: float = 1.0) -> None:
+        # One frame at zero before stopping lets OpenAL fade it, where a stop alone would click.
+        audible = volume > 0.002 or (self._playing and self.sound.get_volume() > 0.002)
+        if audible:
+            self.sound.set_volume(volume)
+            self.sound.set_play_rate(min(max(rate, 0.1), 6.0))
+        if audible != self._playing:
+            (self.sound.play if audible else self.sound.stop)()
+            self._playing = audible
+
+    def stop(self) -> None:
+        self.sound.stop()
+        self._playing = False
+
+
+class Mixer:
+    def __init__(self, manager: AudioManager) -> None:
+        self._manager = manager
+        self.engine_volume = self.effects_volume = 1.0
+        self._files, self._disk = VirtualFileSystem.get_global_ptr(), VirtualFileMountRamdisk()
+        self._files.mount(self._disk, FOLDER, 0)
+        self._engine_rpm: dict[str, float] = {}
+        shots = synth.one_shots()
+        for name, samples in (shots | synth.loops()).items():
+            self._store(name, samples)
+        self._one_shots = {name: self._load(name) for name in shots}
+
+    def set_volumes(self, master: float, engine: float, effects: float) -> None:
+        self.engine_volume, self.effects_volume = master * engine, master * effects
+
+    def play(self, name: str, strength: float = 1.0) -> None:
+        sound = self._one_shots[name]
+        sound.set_volume(ONE_SHOT_LEVEL * strength * self.effects_volume)
+        sound.play()
+
+    def loop(self, name: str) -> Voice:
+        return Voice(self._load(name))
+
+    def engine(self, cylinders: int, rpm: float, loaded: bool, positional: bool = False) -> tuple[Voice, float]:
+        """A voice, and the rpm it has at rate 1."""
+        name = f"engine-{cylinders}-{rpm:.0f}-{loaded}"
+        if name not in self._engine_rpm:
+            samples, self._engine_rpm[name] = synth.engine(cylinders, rpm, loaded)
+            self._store(name, samples)
+        return Voice(self._load(name, positional)), self._engine_rpm[name]
+
+    def close(self) -> None:
+        self._manager.stop_all_sounds()
+        self._files.unmount(self._disk)
+
+    def _store(self, name: str, samples: Array) -> None:
+        content = io.BytesIO()
+        with wave.open(content, "wb") as file:
+            file.setparams((1, 2, synth.RATE, len(samples), "NONE", ""))
+            file.writeframes(np.round(samples * 32767).astype(np.int16).tobytes())
+        self._files.write_file(Filename(f"{FOLDER}/{name}.wav"), content.getvalue(), False)
+
+    def _load(self, name: str, positional: bool = False) -> AudioSound:
+        return self._manager.get_sound(Filename(f"{FOLDER}/{name}.wav"), positional)

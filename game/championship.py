@@ -1,0 +1,52 @@
+"""A season over the built-in circuits. It is saved after every race."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+
+from models.car import parse_car
+from models.files import Colour, Source, between
+from models.track import CIRCUITS, Track
+
+from .race.event import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Event, Level, line_up
+from .storage import Versioned
+
+POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
+NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
+
+
+class Season(Versioned, frozen=True, kw_only=True):
+    car: str = ""  # the car file's text, so that a season outlives the file; empty before the first
+    paint: Colour = "#ffffff"
+    level: Level = "easy"
+    laps: Annotated[int, between(1, MAX_LAPS)] = 3
+    results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CIRCUITS))] = ()
+    """For each round driven, indices into NAMES with the winner first."""
+
+    def __post_init__(self) -> None:
+        if any(sorted(order) != list(range(len(NAMES))) for order in self.results):
+            raise ValueError("a round does not list every driver once")
+
+    @property
+    def over(self) -> bool:
+        return len(self.results) == len(CIRCUITS)
+
+    def next_event(self, track: Track) -> Event:
+        """Raises FileError."""
+        player = Entrant(NAMES[0], parse_car(Source("the championship's car", self.car)), self.paint)
+        return Event(
+            track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), "race", self.laps, COUNTDOWN
+        )
+
+    def with_result(self, round_index: int, order: list[int]) -> "Season":
+        return replace(self, results=(*self.results[:round_index], tuple(order), *self.results[round_index + 1 :]))
+
+    def standings(self) -> list[tuple[int, int]]:
+        """(driver, points), the leader first. Better finishes break a tie."""
+        places = [sorted(order.index(driver) for order in self.results) for driver in range(len(NAMES))]
+        points = [sum(POINTS[place] for place in finishes) for finishes in places]
+        return [
+            (driver, points[driver])
+            for driver in sorted(range(len(NAMES)), key=lambda driver: (-points[driver], places[driver]))
+        ]

@@ -1,0 +1,49 @@
+"""Opens the window on the right screen, runs it, and shuts everything down whichever way it ends."""
+
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from math import inf
+from time import perf_counter
+
+from .app import App
+from .race.event import Event
+from .race.playback import Ghost, Playback
+from .race.race import Race
+from .screens.driving import Outing, start
+from .screens.title import TitleScreen
+from .screens.viewer import watch
+from .view.quality import QualityName
+
+
+def launch(
+    size: tuple[int, int] | None,
+    quality: QualityName | None,
+    quit_after: float | None,
+    after_tick: Callable[[Race], None] | None,
+    event: Event | None,
+    ghost: Ghost | None,
+    playback: Playback | None,
+    track_name: str | None,
+) -> int:
+    signalled = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: signalled.append(number))
+    with closing(App(size, quality, TitleScreen)) as app:
+        for notice in app.storage.notices:
+            print(f"tandem-drive: {notice}", file=sys.stderr)
+        app.after_tick = after_tick
+        if playback:
+            watch(app, playback)
+        elif event:
+            start(app, Outing(event, track_name=track_name, ghost=ghost))
+        else:
+            app.go_home()
+        deadline = perf_counter() + (inf if quit_after is None else quit_after)
+        try:
+            while app.running and not signalled and perf_counter() < deadline:
+                app.step()
+        except KeyboardInterrupt:  # Panda3D's task manager swaps in its own Ctrl-C handler during a frame
+            pass
+    return 0

@@ -1,0 +1,32 @@
+"""Builds stages on a worker thread, so that the window keeps responding."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from models.track import Track
+
+from .view.quality import Quality
+from .view.stage import Stage
+
+
+class Loader:
+    def __init__(self) -> None:
+        self.progress = 0.0
+        """Of the job under way."""
+        self._worker = ThreadPoolExecutor(1, "loading")
+        self._latest: Stage | None = None
+
+    def load(self, find: Callable[[], Track], quality: Quality) -> Future[Stage]:
+        """The future raises whatever `find` does. The latest stage is reused if nothing has changed."""
+        return self._worker.submit(self._build, find, quality)
+
+    def _build(self, find: Callable[[], Track], quality: Quality) -> Stage:
+        self.progress = 0.05
+        track = find()
+        if not (self._latest and self._latest.track.source == track.source and self._latest.quality == quality):
+            self._latest = Stage(track, quality, lambda share: setattr(self, "progress", share))
+        self.progress = 0.9
+        return self._latest
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False, cancel_futures=True)

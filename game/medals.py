@@ -1,0 +1,91 @@
+"""Medal times, from real autopilot laps. They are driven in another process, so they never cost a frame."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from input.controls import Assists
+from models.car import Car, parse_car
+from models.circuit import Circuit
+from models.files import Source
+
+from .race.event import AUTOPILOT, Entrant, Event
+from .race.replay import PHYSICS_VERSION
+from .records import pairing
+from .simulate import simulate
+from .storage import Document, Storage, Versioned
+
+MEDALS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
+
+
+class AutopilotLaps(Versioned, frozen=True, kw_only=True):
+    seconds: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+def medal_won(times: dict[str, float], lap: float) -> str | None:
+    return next((medal for medal, limit in times.items() if 0 < lap <= limit), None)
+
+
+class Medals:
+    def __init__(self, storage: Storage) -> None:
+        self._laps = Document(storage, storage.cache / "medals.json", AutopilotLaps)
+        self._worker = ThreadPoolExecutor(1, "medals")
+        self._wanted: str | None = None
+        self._process: subprocess.Popen[str] | None = None
+
+    def known(self, key: str) -> dict[str, float]:
+        """Gold first; empty if not driven yet."""
+        lap = self._laps.value.seconds.get(f"{key}-{PHYSICS_VERSION}")
+        return {medal: round(lap * factor, 1) for medal, factor in MEDALS.items()} if lap else {}
+
+    def times(self, track: Circuit, car: Car) -> dict[str, float]:
+        """Like `known`, and sets about finding them."""
+        key = pairing(track, car)
+        if not (times := self.known(key)) and key != self._wanted:
+            self._wanted = key
+            self._abandon()
+            self._worker.submit(self._drive, key, json.dumps([track.source, car.source]))
+        return times
+
+    def _drive(self, key: str, request: str) -> None:
+        if key != self._wanted:
+            return
+        home = Path(__file__).parent.parent
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        with subprocess.Popen(
+            [sys.executable, "-m", __name__], cwd=home, stdin=pipe, stdout=pipe, stderr=nowhere, text=True
+        ) as process:
+            self._process = process
+            if key != self._wanted:
+                process.kill()
+            answer = process.communicate(request)[0]
+        if process.returncode == 0:
+            found = {f"{key}-{PHYSICS_VERSION}": float(answer)}
+            self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
+
+    def _abandon(self) -> None:
+        if self._process:
+            self._process.kill()
+
+    def close(self) -> None:
+        self._wanted = None
+        self._abandon()
+        self._worker.shutdown()
+
+
+def autopilot_lap(track: Circuit, car: Car) -> float:
+    """Its best of two, or 0 if it cannot get round."""
+    event = Event(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], "time-trial", laps=2)
+    return float(min(simulate(event, None, None, Assists())["cars"][0]["laps_s"], default=0.0))
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(19)
+    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
+    print(autopilot_lap(Circuit(track_source), parse_car(car_source)))

@@ -1,0 +1,96 @@
+"""Reads a replay's poses back as car states at any moment. No physics is run."""
+
+from bisect import bisect_right
+from math import inf
+
+import numpy as np
+
+from models.furniture import SECTORS
+from physics.settings import DT
+from physics.snapshot import CarState
+from physics.tyres import SURFACES
+
+from .event import Event
+from .laps import lap_times
+from .recording import CHANNELS, POSE_EVERY
+from .replay import Replay
+
+PERIOD = POSE_EVERY * DT
+_NAMES = list(CHANNELS)
+_DISTANCE, _TELEPORTS = _NAMES.index("distance"), _NAMES.index("teleports")
+_STEPPED = [
+    _NAMES.index(name) for name in ("gear", "left_surface", "right_surface", "grounded", "teleports", "impacts")
+]
+_INTO_STATE = [CarState._fields.index(name) for name in _NAMES[:_DISTANCE]]
+_VELOCITY = slice(CarState._fields.index("vx"), CarState._fields.index("vz") + 1)
+_TURNS = [CarState._fields.index(name) for name in ("front_turn", "rear_turn")]
+
+
+class Playback:
+    """Times are in seconds since the start of the event."""
+
+    def __init__(self, replay: Replay, event: Event) -> None:
+        self.replay, self.event = replay, event
+        self._poses = poses = replay.pose_array()
+        for name in ("left_surface", "right_surface"):
+            poses[..., _NAMES.index(name)] %= len(SURFACES)
+        poses[~poses[..., 3:7].any(axis=2), 3] = 1.0
+        radii = np.array([entrant.car.settings.wheel_radius for entrant in event.entrants])
+        self._turns = poses[..., _NAMES.index("speed")].cumsum(axis=0, dtype=float) * PERIOD / radii
+        self.start, self.end = ((tick - replay.countdown) * DT for tick in (replay.first_tick, replay.last_tick))
+
+    def at(self, time: float, cars: slice = slice(None)) -> tuple[list[CarState], list[float]]:
+        """Each car's state, and its distance round the circuit."""
+        position = min(max((time - self.start) / PERIOD, 0.0), len(self._poses) - 1.001)
+        index = int(position)
+        before, after = self._poses[index : index + 2, cars].astype(float)
+        change = (after - before) * (before[:, _TELEPORTS] == after[:, _TELEPORTS])[:, None]
+        change[:, _STEPPED] = 0.0
+        now = before + change * (position - index)
+        states = np.zeros((len(now), len(CarState._fields)))
+        states[:, _INTO_STATE], states[:, _VELOCITY] = now[:, :_DISTANCE], change[:, :3] / PERIOD
+        turned, next_turned = self._turns[index : index + 2, cars]
+        states[:, _TURNS] = (turned + (next_turned - turned) * (position - index))[:, None]
+        return [CarState._make(row) for row in states.tolist()], now[:, _DISTANCE].tolist()
+
+    def laps_done(self, car: int, time: float) -> int:
+        return bisect_right(self.replay.drivers[car].splits, 1000.0 * time) // SECTORS
+
+    def order(self, time: float, distances: list[float]) -> list[int]:
+        """Car indices, the leader first."""
+
+        def finish(car: int) -> float:
+            return self.replay.drivers[car].splits[-1] if self.laps_done(car, time) == self.replay.laps else inf
+
+        return sorted(range(len(distances)), key=lambda car: (finish(car), -distances[car]))
+
+    def distances(self, car: int) -> np.ndarray:
+        return self._poses[:, car, _DISTANCE]
+
+
+class Ghost:
+    """The first car's best lap in a replay. Raises ValueError if it holds no whole lap."""
+
+    def __init__(self, playback: Playback) -> None:
+        self._playback, self.entrant = playback, playback.event.entrants[0]
+        splits = playback.replay.drivers[0].splits
+        laps = lap_times(splits)
+        whole = [lap for lap in range(len(laps)) if sum(laps[:lap]) / 1000 >= playback.start]
+        if not whole:
+            raise ValueError("it holds no whole lap")
+        lap = min(whole, key=laps.__getitem__)
+        self._start, self.lap_time = sum(laps[:lap]) / 1000, laps[lap] / 1000
+        self.splits = [split / 1000 - self._start for split in splits[lap * SECTORS : (lap + 1) * SECTORS]]
+        """Seconds into the lap at which each sector ends."""
+        times = playback.start + PERIOD * np.arange(len(playback.distances(0))) - self._start
+        during = (times > -2 * PERIOD) & (times < self.lap_time + 2 * PERIOD)
+        self._times = times[during] if during.any() else times
+        reached = np.maximum.accumulate(playback.distances(0).astype(float)) - lap * playback.event.track.length
+        self._reached = reached[during] if during.any() else reached
+
+    def at(self, lap_seconds: float) -> CarState:
+        return self._playback.at(self._start + min(max(lap_seconds, 0.0), self.lap_time), slice(0, 1))[0][0]
+
+    def delta(self, lap_seconds: float, lap_distance: float) -> float:
+        """Seconds behind the ghost; negative when ahead."""
+        return lap_seconds - max(0.0, float(np.interp(lap_distance, self._reached, self._times)))

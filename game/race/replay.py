@@ -1,0 +1,198 @@
+"""The replay file: a line of text, then one zlib stream of MessagePack. See docs/formats.md."""
+
+import platform
+import re
+import sys
+import zlib
+from pathlib import Path, PureWindowsPath
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from input.controls import Controls
+from models.car import parse_car
+from models.circuit import Circuit
+from models.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
+from models.furniture import SECTORS
+from models.mesh import Array
+from models.track import Track
+from physics.settings import TICK_RATE
+
+from .event import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill
+from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
+
+FORMAT = 1
+PHYSICS_VERSION = 1  # raise it with any change that alters a run: a test holds one to say when
+SUFFIX = ".tandem"
+MAGIC = b"Tandem replay "
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000
+PLATFORM = (
+    f"{sys.platform} {platform.machine()}, Python {sys.version_info[0]}.{sys.version_info[1]}, numpy {np.__version__}"
+)
+SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
+CONTROL_COLUMNS = 1 + len(Controls._fields)
+
+Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
+
+
+class DamagedReplayError(FileError):
+    """It began as a replay, but does not hold together."""
+
+
+class Carried(Table, frozen=True):
+    name: Annotated[str, msgspec.Meta(max_length=255)]
+    text: Annotated[str, msgspec.Meta(max_length=MAX_BYTES)]
+
+
+class Driver(Table, frozen=True, kw_only=True):
+    name: Title
+    car: Annotated[int, between(0, MAX_PLAYERS - 1)]  # index into `cars`
+    paint: Colour
+    slot: Annotated[int, between(0, MAX_CARS - 1)]
+    skill: tuple[Annotated[float, between(0.1, 1)], Annotated[float, between(0.1, 1)]] | None
+    splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
+    controls: bytes = b""
+
+
+class Replay(Table, frozen=True, kw_only=True):
+    physics: int
+    platform: Annotated[str, msgspec.Meta(max_length=120, pattern=r"^[ -~]*\Z")]
+    track: Carried
+    cars: Annotated[list[Carried], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)]
+    mode: Mode
+    laps: Annotated[int, between(1, MAX_LAPS)] | None
+    countdown: Annotated[int, between(0, COUNTDOWN)]
+    players: Annotated[int, between(1, MAX_PLAYERS)]
+    drivers: Annotated[list[Driver], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
+    first_tick: Tick  # of the poses; the controls always start at 0
+    last_tick: Tick
+    poses: bytes
+
+    def __post_init__(self) -> None:
+        count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
+        if (
+            odd
+            or count < 1
+            or self.first_tick % POSE_EVERY
+            or self.last_tick > most_ticks(len(self.drivers))
+            or len(self.poses) != 4 * len(CHANNELS) * len(self.drivers) * (count + 1)
+            or self.players > len(self.drivers)
+            or any(
+                driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.drivers
+            )
+            or any(len(driver.controls) % (4 * CONTROL_COLUMNS) for driver in self.drivers)
+            or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.drivers)
+        ):
+            raise ValueError("its parts do not match")
+
+    def event(self, track: Track | None = None) -> Event:
+        """On its own track, or on `track` if the caller already has it. Raises FileError."""
+        cars = [parse_car(Source("the replay's car", car.text)) for car in self.cars]
+        entrants = [
+            Entrant(driver.name, cars[driver.car], driver.paint, driver.slot, driver.skill and Skill(*driver.skill))
+            for driver in self.drivers
+        ]
+        name = "".join(filter(str.isprintable, self.track.name))
+        return Event(
+            track or Circuit(Source(name, self.track.text)),
+            entrants,
+            self.mode,
+            self.laps,
+            self.countdown,
+            self.players,
+        )
+
+    def pose_array(self) -> Array:
+        """(samples, cars, CHANNELS)"""
+        steps = _unpack(self.poses, len(self.drivers) * len(CHANNELS)).reshape(-1, len(self.drivers), len(CHANNELS))
+        steps[..., SMOOTH] = steps[..., SMOOTH].cumsum(axis=0, dtype=np.int32)
+        return np.multiply(steps, np.float32(list(CHANNELS.values())), dtype=np.float32)
+
+    def control_changes(self, player: int) -> Array:
+        """Rows of a tick, then Controls in CONTROL_STEPS."""
+        return _unpack(self.drivers[player].controls, CONTROL_COLUMNS)
+
+
+def make_replay(event: Event, recording: Recording, lap: int | None = None) -> Replay:
+    """Of all that is recorded so far, or with poses for only the first car's `lap` (from 0)."""
+    first, last = 0, recording.ticks
+    if lap is not None:
+        start, end = [0, *recording.splits[0][SECTORS - 1 :: SECTORS]][lap : lap + 2]
+        first, last = (event.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
+        first, last = first - first % POSE_EVERY, min(recording.ticks, last - last % POSE_EVERY + 2 * POSE_EVERY)
+    # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
+    latest = (last - event.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
+    sources = list(dict.fromkeys(entrant.car.source for entrant in event.entrants))
+    drivers = []
+    for index, entrant in enumerate(event.entrants):
+        changes = np.array(recording.changes[index][:] if index < event.players else [], np.int32).reshape(
+            -1, CONTROL_COLUMNS
+        )
+        drivers.append(Driver(
+            name=entrant.name, car=sources.index(entrant.car.source), paint=entrant.paint, slot=entrant.slot, skill=entrant.skill and (*entrant.skill,),
+            splits=[split for split in recording.splits[index] if split <= latest], controls=_pack(changes[changes[:, 0] < last]),
+        ))  # fmt: skip
+    return Replay(
+        physics=PHYSICS_VERSION, platform=PLATFORM, track=_carry(event.track.source), cars=[_carry(source) for source in sources],
+        mode=event.mode, laps=event.laps, countdown=event.countdown, players=event.players, drivers=drivers,
+        first_tick=first, last_tick=last, poses=pack_poses(recording, first, last),
+    )  # fmt: skip
+
+
+def pack_poses(recording: Recording, first_tick: int, last_tick: int) -> bytes:
+    width = len(recording.splits) * len(CHANNELS)
+    kept = recording.poses[first_tick // POSE_EVERY * width : (last_tick // POSE_EVERY + 1) * width]
+    poses = np.frombuffer(kept, np.float32).reshape(-1, len(recording.splits), len(CHANNELS))
+    steps = np.round(poses / np.array(list(CHANNELS.values()))).astype(np.int32)
+    # q and -q are one rotation; keeping to one of them lets neighbours be blended.
+    turns = steps[..., 3:7]
+    turns[1:] *= np.where((turns[1:] * turns[:-1]).sum(axis=2) < 0, -1, 1).cumprod(axis=0)[..., None].astype(np.int32)
+    steps[..., SMOOTH] = np.diff(steps[..., SMOOTH], axis=0, prepend=0)
+    return _pack(steps.reshape(len(steps), -1))
+
+
+def encode(replay: Replay) -> bytes:
+    return b"%s%d\n" % (MAGIC, FORMAT) + zlib.compress(msgspec.msgpack.encode(replay))
+
+
+def load_replay(path: Path) -> Replay:
+    """Raises FileError."""
+    try:
+        with path.open("rb") as file:
+            heading, packed = file.readline(40), file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}") from error
+    if not (version := re.fullmatch(MAGIC + rb"(\d+)\n", heading)):
+        raise FileError(f"{path}: not a Tandem replay")
+    if int(version[1]) != FORMAT:
+        raise FileError(f"{path}: replay format {int(version[1])} needs a newer version of Tandem")
+    if len(packed) > MAX_FILE_BYTES:
+        raise FileError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    stream = zlib.decompressobj()
+    try:
+        content = stream.decompress(packed, MAX_UNPACKED_BYTES)
+        if stream.unconsumed_tail:
+            raise FileError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+        if not stream.eof or stream.unused_data:
+            raise DamagedReplayError(f"{path}: the replay is cut short or damaged")
+        return msgspec.msgpack.decode(content, type=Replay)
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedReplayError(f"{path}: the replay is damaged or was edited ({str(error)[:100]!a})") from error
+
+
+def _carry(source: Source) -> Carried:
+    # The name alone: the folders would tell whoever gets the file about its maker's computer.
+    return Carried(name=PureWindowsPath(source.name).name, text=source.text)
+
+
+def _pack(rows: Array) -> bytes:
+    """Differences down each column, zigzagged and split into byte planes: mostly zeros, for zlib."""
+    change = np.diff(rows, axis=0, prepend=0).astype(np.int32).T
+    zigzag = np.ascontiguousarray((change << 1) ^ (change >> 31), "<i4")
+    return zigzag.reshape(-1).view(np.uint8).reshape(-1, 4).T.tobytes()
+
+
+def _unpack(packed: bytes, columns: int) -> Array:
+    zigzag = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").reshape(columns, -1)
+    return np.asarray(((zigzag >> 1) ^ -(zigzag & 1)).view(np.int32).T.cumsum(axis=0, dtype=np.int32))

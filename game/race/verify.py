@@ -1,0 +1,49 @@
+"""Checks a replay by driving its controls again."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import NamedTuple
+
+from input.controls import NEUTRAL, Controls
+from physics.settings import TICK_RATE
+
+from .event import Event
+from .race import Race
+from .recording import CONTROL_STEPS, Recording
+from .replay import PHYSICS_VERSION, PLATFORM, Replay, make_replay, pack_poses
+
+
+class Verdict(NamedTuple):
+    holds: bool
+    reason: str
+
+
+def verify(replay: Replay, event: Event, progress: Callable[[float], object] = lambda share: None) -> Verdict:
+    if replay.physics != PHYSICS_VERSION:
+        return Verdict(
+            False,
+            f"it was driven with physics version {replay.physics}, and this is version {PHYSICS_VERSION}; it can still be watched",
+        )
+    recording = Recording(len(event.entrants), event.players)
+    changes = [iter(replay.control_changes(player)) for player in range(event.players)]
+    coming = [next(rows, None) for rows in changes]
+    controls = [NEUTRAL] * event.players
+    with closing(Race(event, recording)) as race:
+        for tick in range(replay.last_tick):
+            for player, row in enumerate(coming):
+                if row is not None and row[0] <= tick:
+                    controls[player] = Controls._make((row[1:] / CONTROL_STEPS).tolist())
+                    coming[player] = next(changes[player], None)
+            race.tick(controls)
+            if tick % TICK_RATE == 0:
+                progress(tick / replay.last_tick)
+
+    again = make_replay(event, recording)
+    if again.drivers == replay.drivers and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
+        return Verdict(True, "its controls give exactly its times and poses")
+    if replay.platform != PLATFORM:
+        return Verdict(
+            False,
+            f"it comes from another platform ({replay.platform}; this is {PLATFORM}), where arithmetic rounds differently; it can still be watched",
+        )
+    return Verdict(False, "its controls do not give its times and poses, so it has been edited")

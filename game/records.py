@@ -1,0 +1,120 @@
+"""Best laps, their ghosts, and best scores. They belong to the content of a track and a car, not to file names."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.car import Car
+from models.files import FileError
+from models.track import Track
+
+from .race.event import Event
+from .race.playback import Ghost, Playback
+from .race.recording import Recording
+from .race.replay import SUFFIX, encode, load_replay, make_replay
+from .storage import Document, Storage, Versioned, write_atomically
+
+
+class Record(Struct, frozen=True):
+    track: str
+    car: str
+    lap_ms: int = 0  # 0 for none
+    lap_date: date | None = None
+    score: int = 0
+
+
+class RecordBook(Versioned, frozen=True, kw_only=True):
+    records: dict[str, Record] = {}  # noqa: RUF012 (msgspec copies it)
+
+
+def pairing(track: Track, car: Car) -> str:
+    return f"{track.digest}-{car.digest}"
+
+
+class Records:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._book = Document(storage, storage.data / "records.json", RecordBook)
+        self.replay_folder, self._ghost_folder = storage.data / "replays", storage.data / "ghosts"
+
+    @property
+    def all(self) -> dict[str, Record]:
+        return self._book.value.records
+
+    def get(self, track: Track, car: Car) -> Record:
+        return self.all.get(pairing(track, car)) or Record(track.name, car.name)
+
+    def offer_lap(self, track: Track, car: Car, milliseconds: int) -> bool:
+        """Returns whether it is a record."""
+        today = date.today()
+        return self._improve(
+            track,
+            car,
+            lambda old: old if 0 < old.lap_ms <= milliseconds else replace(old, lap_ms=milliseconds, lap_date=today),
+        )
+
+    def offer_score(self, track: Track, car: Car, score: int) -> bool:
+        return self._improve(track, car, lambda old: replace(old, score=max(old.score, score)))
+
+    def _improve(self, track: Track, car: Car, better: Callable[[Record], Record]) -> bool:
+        key, current, blank = pairing(track, car), self.get(track, car), Record(track.name, car.name)
+        if better(current) == current:
+            return False
+        self._book.change(
+            lambda book: replace(book, records=book.records | {key: better(book.records.get(key, blank))})
+        )
+        return True
+
+    def ghost_files(self, key: str) -> list[Path]:
+        """The fastest first. Each has its time in its name, so a slower one can never replace a faster."""
+        return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if path.name.startswith(f"{key}-"))
+
+    def find_ghost(self, event: Event, deliver: Callable[[Ghost], None]) -> None:
+        """`deliver` is called on the saving thread, if there is one to read."""
+
+        def find() -> None:
+            for path in self.ghost_files(pairing(event.track, event.entrants[0].car)):
+                if ghost := self._read_ghost(path, event):
+                    return deliver(ghost)
+            return None
+
+        self._storage.in_background("the ghost", find)
+
+    def _read_ghost(self, path: Path, event: Event) -> Ghost | None:
+        try:
+            replay = load_replay(path)
+            return Ghost(Playback(replay, replay.event(event.track)))
+        except (FileError, ValueError) as error:
+            self._storage.notices.append(f"A ghost cannot be read, and is kept as it is: {error}")
+            return None
+
+    def keep_ghost(self, event: Event, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
+        def keep() -> None:
+            replay = make_replay(event, recording, lap)
+            ghost, key = Ghost(Playback(replay, event)), pairing(event.track, event.entrants[0].car)
+            deliver(ghost)
+            path = self._ghost_folder / f"{key}-{round(1000 * ghost.lap_time):08d}{SUFFIX}"
+            if not path.exists():
+                write_atomically(path, encode(replay))
+            for slower in self.ghost_files(key):
+                if slower.name > path.name and self._read_ghost(slower, event):
+                    slower.unlink(missing_ok=True)
+
+        self._storage.in_background("the ghost", keep)
+
+    def save_replay(self, event: Event, recording: Recording, lap: int | None = None) -> None:
+        """Of the whole run so far, or of one lap."""
+
+        def save() -> None:
+            title = "".join(letter if letter.isalnum() else "-" for letter in event.track.name.lower())
+            stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{title}-{event.mode if lap is None else 'lap'}"
+            path = self.replay_folder / f"{stem}{SUFFIX}"
+            while path.exists():
+                path = path.with_stem(path.stem + "+")
+            write_atomically(path, encode(make_replay(event, recording, lap)))
+            self._storage.notices.append(f"Saved {path}")
+
+        self._storage.in_background("the replay", save)

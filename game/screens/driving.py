@@ -1,0 +1,233 @@
+"""On the road."""
+
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from math import ceil
+
+from panda3d.core import NodePath
+
+from game.app import App, Screen
+from game.audio.soundscape import Soundscape
+from game.drive import Drive
+from game.player import Player
+from game.race.event import Event
+from game.race.playback import Ghost
+from game.race.racer import standings
+from game.race.recording import Recording
+from game.timekeeper import Timekeeper
+from game.ui.canvas import INK, Pen
+from game.ui.controls_card import draw_controls_card
+from game.ui.hud import Hud
+from game.view.car_view import CarView
+from game.view.guide import add_guide
+from game.view.stage import Stage
+from game.view.trackside import Trackside
+from input.controls import Assists
+from input.seat import Seat
+from models.circuit import Circuit
+from models.files import FileError
+from models.track import load_track
+
+from .intermission import PauseScreen, ResultsScreen
+from .loading import LoadingScreen
+
+WARM_UP_FRAMES = 3  # shaders compile in these, before the clock starts
+CARD_SECONDS = 12.0
+RESULTS_AFTER = 1.6  # s
+
+
+@dataclass(frozen=True)
+class Outing:
+    """An event, and what the window needs to know besides."""
+
+    event: Event
+    seats: Sequence[Seat] = ()  # none: one player, on every device
+    track_name: str | None = None  # for F5 to load again
+    ghost: Ghost | None = None  # in place of the player's own
+    on_result: Callable[[list[int]], None] | None = None  # given the order, when the player finishes and on leaving
+    carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
+
+
+def start(app: App, outing: Outing) -> None:
+    app.switch(lambda: LoadingScreen(app, lambda: outing.event.track, lambda stage: DrivingScreen(app, stage, outing)))
+
+
+class DrivingScreen(Screen):
+    uses_pointer = False
+
+    def __init__(self, app: App, stage: Stage, outing: Outing) -> None:
+        super().__init__(app)
+        self.stage, self.outing = stage, outing
+        self.event = event = replace(outing.event, track=stage.track)
+        timed = isinstance(event.track, Circuit) and event.mode != "free"
+        self.recording = Recording(len(event.entrants), event.players) if timed else None
+        self.drive = Drive(event, app.open_show(stage, event, event.players), app.pacer, self.recording, app.after_tick)
+        self.players = [
+            Player(index, seat, self.drive, app.settings.camera)
+            for index, seat in enumerate(outing.seats or [Seat(app.devices)])
+        ]
+        self.order = list(range(len(event.entrants)))
+        self._timekeeper = Timekeeper(app, event, self.recording, outing.ghost) if self.recording else None
+        self._sound = Soundscape(app.mixer, event.entrants, event.players)
+        self._ghost_view: CarView | None = None
+        # Three players leave a quarter of the window free, for following the leader.
+        self._spare_view = (
+            Trackside(event.track.road) if event.players == 3 and isinstance(event.track, Circuit) else None
+        )
+        self._guide: NodePath | None = None
+        self._reloading: Future[Stage] | None = None
+        self._huds: list[Hud] = []
+        self._frames = self._beeps = 0
+        self._finished_for = 0.0
+        self._card_shown = not event.entrants[0].skill and (not app.settings.has_driven or event.stunts)
+        self._camera_setting = app.settings.camera
+        app.settle()
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.drive.racers) and all(racer.finish for racer in self.drive.racers[: self.event.players])
+
+    def restart(self, stage: Stage | None = None) -> None:
+        self.app.switch(lambda: DrivingScreen(self.app, stage or self.stage, self.outing))
+
+    def build(self, pen: Pen) -> None:
+        event, self._huds = self.event, []
+        for index, (left, right, bottom, top) in enumerate(self.drive.show.viewports.areas):
+            size = (right - left) * pen.width, (top - bottom) * pen.height
+            area = pen.group(left * pen.width, (1.0 - top) * pen.height, 1.0 if event.players == 1 else 0.72, size)
+            if index < event.players:
+                self._huds.append(Hud(area, event, index, self.app.settings.miles))
+        if event.players > 1:
+            pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
+            if event.players > 2:
+                pen.box(0.5 * pen.width - 2, -2, 4, pen.height + 4, INK, 0)
+        self._card = pen.group()
+        if self._card_shown and event.players == 1:
+            draw_controls_card(self._card, self.app.bindings, self.app.name_of, self.players[0].seat, event.stunts)
+
+    def handle(self, dt: float) -> None:
+        app, settings, drive = self.app, self.app.settings, self.drive
+        for player in self.players:
+            player.seat.read(app.bindings, settings.response)
+            if player.seat.presses["camera"]:
+                player.next_view()
+                if len(self.players) == 1:
+                    app.change_settings(camera=player.view)
+        seats = [player.seat for player in self.players]
+        unplugged = any(
+            seat.half is None and seat.pad in (None, pad) for seat in seats for pad in app.devices.pads.unplugged
+        )
+        # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
+        escape = "escape" in app.devices.keyboard.pressed and not any(any(seat.presses.values()) for seat in seats)
+        if unplugged or escape or app.window.lost_focus or any(seat.presses["pause"] for seat in seats):
+            self._pause("A controller was unplugged." if unplugged else "")
+        elif len(seats) == 1 and seats[0].presses["restart"] and not (self.finished and self.outing.carry_on):
+            self.restart()
+        else:
+            assists = Assists() if self.event.entrants[0].skill else settings.assists
+            drive.send([player.seat.controls(assists, player.rig.heading) for player in self.players])
+            if self._frames >= WARM_UP_FRAMES:
+                drive.physics.resume()
+            self._reload_on_f5()
+
+    def _pause(self, reason: str) -> None:
+        self.drive.physics.pause()
+        self.drive.send([player.seat.released(self.app.settings.assists) for player in self.players])
+        self.app.push(PauseScreen(self, reason))
+
+    def _reload_on_f5(self) -> None:
+        app, name = self.app, self.outing.track_name
+        if name and "f5" in app.devices.keyboard.pressed:
+            self._reloading = app.loader.load(lambda: load_track(name), app.quality)
+        if self._reloading and self._reloading.done():
+            loaded, self._reloading = self._reloading, None
+            try:
+                stage = loaded.result()
+            except FileError as error:
+                app.notify(str(error))
+                print(f"tandem-drive: {error}", file=sys.stderr)
+                return
+            if stage.track.digest != self.event.track.digest:
+                self.outing = replace(self.outing, ghost=None)
+            self.restart(stage)
+
+    def animate(self, dt: float) -> None:
+        app, drive, settings = self.app, self.drive, self.app.settings
+        if not drive.receive(dt):
+            return
+        self._frames += 1
+        in_front, moving = app.screens[-1] is self, not drive.physics.paused
+        self.order = standings(drive.racers)
+        if settings.camera != self._camera_setting:
+            self._camera_setting = self.players[0].view = settings.camera
+        drive.show.set_quality(app.quality)
+        shots = [player.shot(dt * moving, settings) for player in self.players]
+        if self._spare_view:
+            shots.append(self._spare_view.watch(drive.cars[self.order[0]], drive.racers[self.order[0]].distance))
+        scraping = [racer.scraping for racer in drive.racers]
+        drive.show.draw(drive.cars, scraping, shots, dt * moving, settings.field_of_view)
+        self._sound.update(
+            drive.cars, range(len(self.players)), scraping, drive.show.viewports.cameras[0], dt, float(moving)
+        )
+        self._draw_guide()
+        app.stats.update(dt, drive.physics.timings)
+        huds = self._huds if in_front else []
+        if self._timekeeper:
+            self._timekeeper.update(huds[0] if huds else None, drive.racers[0], drive.time)
+            self._draw_ghost(self._timekeeper.ghost)
+        for player, hud in zip(self.players, huds, strict=False):
+            angle, lock = drive.steering(player.index)
+            record = self._timekeeper.record if self._timekeeper else 0.0
+            hud.update(drive.cars, drive.racers, self.order, drive.time, dt, angle / lock, player.rig.heading, record)
+            hud.show_dial(not drive.walker.on_foot)
+            player.rumble(drive.cars[player.index], scraping[player.index], dt, settings.rumble * moving)
+        if in_front:
+            self._follow_progress(dt)
+
+    def _follow_progress(self, dt: float) -> None:
+        app, time = self.app, self.drive.time
+        if self.event.countdown and self._frames > WARM_UP_FRAMES and (beeps := min(4, 4 - ceil(-time))) > self._beeps:
+            self._beeps = beeps
+            app.mixer.play("go" if beeps == 4 else "count")
+        if self._card_shown and time > CARD_SECONDS * (2 if self.event.stunts else 1):
+            self._card_shown = False
+            self._card.show(False)
+            app.change_settings(has_driven=True)
+        if self.finished:
+            if not self._finished_for and self.outing.on_result:
+                self.outing.on_result(self.order)
+            self._finished_for += dt + 1e-9
+            if self._finished_for > RESULTS_AFTER:
+                app.push(ResultsScreen(self))
+
+    def _draw_guide(self) -> None:
+        track = self.event.track
+        if self.app.settings.racing_line and not self._guide and isinstance(track, Circuit):
+            self._guide = add_guide(self.drive.show.root, track, self.event.entrants[0].car.settings)
+        elif self._guide and not self.app.settings.racing_line:
+            self._guide.remove_node()
+            self._guide = None
+
+    def _draw_ghost(self, ghost: Ghost | None) -> None:
+        if not ghost:
+            return
+        if not self._ghost_view:
+            self._ghost_view = self.drive.show.add_car(ghost.entrant)
+            self._ghost_view.make_ghost()
+        state, me = ghost.at(self.drive.time - self.drive.racers[0].lap_start), self.drive.cars[0]
+        self._ghost_view.update(state)
+        # It fades as it nears, or it would fill the view.
+        self._ghost_view.fade(((state.x - me.x) ** 2 + (state.y - me.y) ** 2) ** 0.5 / 7.0)
+
+    def close(self) -> None:
+        self.drive.close()
+        self._sound.close()
+        if self._timekeeper:
+            self._timekeeper.keep_records()
+        if self.finished and self.outing.on_result:
+            self.outing.on_result(self.order)
+        if self.event.mode == "free" and self.drive.racers and not self.event.entrants[0].skill:
+            racer = self.drive.racers[0]
+            self.app.records.offer_score(self.event.track, self.event.entrants[0].car, round(racer.score))

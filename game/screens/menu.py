@@ -1,0 +1,192 @@
+"""A column of rows that works by keyboard, pad or mouse."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from game.app import App, Screen
+from game.ui.canvas import ACCENT, FAINT, INK, MUTED, PANEL, WHITE, Pen
+from game.ui.prompts import MENU_KEYS, draw_prompts
+from input.devices import Move
+
+T = TypeVar("T")
+LEFT, TOP, ROW = 56.0, 150.0, 42.0
+
+
+class Row(NamedTuple):
+    label: str
+    accept: Callable[[], object] | None = None
+    value: str = ""
+    adjust: Callable[[int], object] | None = None  # by -1 or 1
+    note: str = ""
+
+
+def choice(
+    label: str,
+    options: Sequence[T],
+    current: T,
+    choose: Callable[[T], object],
+    text: str,
+    note: str = "",
+    wrap: bool = True,
+) -> Row:
+    """Numbers that are not among the `options`, from a hand-edited file, step to the nearest."""
+
+    def adjust(step: int) -> None:
+        known: Sequence[Any] = options
+        if current in options:
+            index = options.index(current) + step
+        else:
+            index = sum(option < current for option in known) - (step < 0) if isinstance(current, int | float) else 0
+        choose(options[index % len(options) if wrap else max(0, min(len(options) - 1, index))])
+
+    return Row(label, None, text, adjust, note)
+
+
+class Hotspot(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    hover: Callable[[], object] | None
+    click: Callable[[], object]
+
+
+class Menu(Screen):
+    title = ""
+    width = 400.0
+    top = TOP
+    row_height = ROW
+    can_go_back = True
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.focus = self._first = 0
+        self._rows: list[Row] = []
+        self._hotspots: list[Hotspot] = []
+        self._pointer = app.window.pointer
+
+    def rows(self) -> list[Row]:
+        raise NotImplementedError
+
+    def decorate(self, pen: Pen) -> None:
+        """Draw whatever goes beside the rows."""
+
+    def back(self) -> None:
+        self.app.pop()
+
+    def prompts(self) -> list[tuple[str, str]]:
+        row = self._rows[self.focus]
+        return [("adjust", "Change") if row.adjust else ("accept", "Select"), *[("back", "Back")] * self.can_go_back]
+
+    def hotspot(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        click: Callable[[], object],
+        hover: Callable[[], object] | None = None,
+    ) -> None:
+        self._hotspots.append(Hotspot(x, y, width, height, hover, click))
+
+    def build(self, pen: Pen) -> None:
+        self._rows, self._hotspots = self.rows(), []
+        self.focus = min(self.focus, len(self._rows) - 1)
+        edge = LEFT + self.width
+        pen.wash(
+            [(0, PANEL), (edge - 20, (*INK[:3], 0.84)), (edge + 70, (*INK[:3], 0.5)), (edge + 190, (*INK[:3], 0.0))]
+        )
+        pen.text(self.title, LEFT + 14, 104, 44, weight="BlackItalic", fit=self.width + 60)
+        fitting = int((pen.height - self.top - 112) / self.row_height)
+        self._first = max(0, min(max(self._first, self.focus - fitting + 1), self.focus, len(self._rows) - fitting))
+        shown = range(self._first, min(len(self._rows), self._first + fitting))
+        for index in shown:
+            self.draw_row(pen, index, self._rows[index], self.top + (index - self._first) * self.row_height)
+        if len(self._rows) > fitting:
+            step = fitting * self.row_height / len(self._rows)
+            pen.box(LEFT - 14, self.top, 4, fitting * self.row_height, FAINT, 2)
+            pen.box(LEFT - 14, self.top + self._first * step, 4, fitting * step, MUTED, 2)
+        note_y = self.top + len(shown) * self.row_height + 28
+        pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
+        x = LEFT + 14
+        for move, meaning in self.prompts():
+            end = draw_prompts(pen, x, pen.height - 30, [(MENU_KEYS[move][bool(self.app.devices.last_pad)], meaning)])
+            self.hotspot(x, pen.height - 52, end - x, 34, lambda move=move: self.move(move))  # type: ignore[misc]
+            x = end + 22
+        self.decorate(pen)
+
+    def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
+        focused, edge, height = index == self.focus, LEFT + self.width, self.row_height - 4
+        if focused:
+            pen.box(LEFT, y, self.width, height, ACCENT, 8)
+        colour, baseline = INK if focused else WHITE, y + 0.5 * height + 7
+        pen.text(row.label, LEFT + 14, baseline, 20, colour, fit=self.width - (40 if not row.value else 130))
+        self.hotspot(LEFT, y, self.width, self.row_height, lambda: self.move("accept"), lambda: self._focus_on(index))
+        if not row.adjust:
+            pen.text(row.value, edge - 14, baseline, 17, INK if focused else MUTED, "right", "Medium")
+            return
+        pen.text(row.value, edge - 110, baseline - 1, 18, colour, "centre", fit=160)
+        middle = y + 0.5 * height
+        for x, step in ((edge - 202, -1), (edge - 18, 1)):
+            pen.shape(
+                [(x + 4 * step, middle), (x - 4 * step, middle + 7 * step), (x - 4 * step, middle - 7 * step)],
+                INK if focused else MUTED,
+            )
+        self.hotspot(edge - 225, y, 60, self.row_height, lambda: self.move("left"), lambda: self._focus_on(index))
+
+    def handle(self, dt: float) -> None:
+        app = self.app
+        clicks: dict[str, Move] = {"mouse3": "back", "wheel_up": "up", "wheel_down": "down"}
+        for move in [*app.devices.moves, *(clicks[click] for click in app.window.clicks if click in clicks)]:
+            if app.screens[-1] is self:
+                self.move(move)
+        pointer, clicked = app.window.pointer, "mouse1" in app.window.clicks
+        if pointer and (clicked or pointer != self._pointer) and app.screens[-1] is self:
+            x, y = (value / app.canvas.scale for value in pointer)
+            under = [spot for spot in self._hotspots if 0 <= x - spot.x < spot.width and 0 <= y - spot.y < spot.height]
+            if under and under[-1].hover:
+                under[-1].hover()
+            if under and clicked:
+                under[-1].click()
+        self._pointer = pointer
+
+    def move(self, move: str) -> None:
+        self._rows = self.rows()
+        self.focus = min(self.focus, len(self._rows) - 1)
+        row, play = self._rows[self.focus], self.app.mixer.play
+        self.app.redraw()
+        if move in ("up", "down"):
+            self._focus_on((self.focus + (1 if move == "down" else -1)) % len(self._rows))
+        elif move in ("accept", "start") and row.accept:
+            play("accept")
+            row.accept()
+        elif move in ("left", "right", "accept", "adjust") and row.adjust:
+            play("move")
+            row.adjust(-1 if move == "left" else 1)
+        elif move == "back" and self.can_go_back:
+            play("back")
+            self.back()
+
+    def _focus_on(self, index: int) -> None:
+        if index != self.focus:
+            self.focus = index
+            self.app.mixer.play("move", 0.6)
+            self.app.redraw()
+
+
+def draw_table(
+    pen: Pen, heading: str, columns: Sequence[tuple[str, float]], rows: Sequence[Sequence[str]], own: Sequence[int] = ()
+) -> None:
+    """A panel on the right. `columns` are names with their right edges; the first two cells are a place and a name."""
+    width = columns[-1][1] + 22
+    pen = pen.group(pen.width - width - 40, 110)
+    pen.box(0, 0, width, 84 + 30 * len(rows), PANEL, 14)
+    pen.text(heading, 22, 38, 22, weight="BlackItalic", fit=width - 44)
+    for name, edge in columns:
+        pen.text(name, edge, 62, 13, MUTED, "right")
+    for index, (place, name, *cells) in enumerate(rows):
+        y, colour = 90 + 30 * index, ACCENT if index in own else WHITE
+        pen.text(place, 44, y, 18, colour, "right", "Black")
+        pen.text(name, 58, y, 18, colour, fit=columns[0][1] - 150)
+        for cell, (_, edge) in zip(cells, columns, strict=True):
+            pen.text(cell, edge, y, 17, colour, "right", "Medium")

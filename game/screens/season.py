@@ -1,0 +1,73 @@
+"""The championship's standings, between races."""
+
+from game.app import App
+from game.championship import NAMES, Season
+from game.ui.canvas import Pen
+from models.track import CIRCUITS, load_track
+
+from .driving import DrivingScreen, Outing
+from .loading import LoadingScreen
+from .menu import Menu, Row, draw_table
+
+
+def start_round(app: App) -> None:
+    season = app.season.value
+    index = len(season.results)
+
+    def record(order: list[int]) -> None:
+        app.season.change(lambda saved: saved.with_result(index, order))
+
+    def carry_on() -> None:
+        app.go_home()
+        app.push(SeasonScreen(app))
+
+    app.switch(lambda: LoadingScreen(
+        app, lambda: load_track(CIRCUITS[index]),
+        lambda stage: DrivingScreen(app, stage, Outing(season.next_event(stage.track), on_result=record, carry_on=carry_on)),
+    ))  # fmt: skip
+
+
+class SeasonScreen(Menu):
+    title, width = "Championship", 350.0
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        season = app.season.value
+        self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
+        self._sure = False
+
+    def rows(self) -> list[Row]:
+        season = self.app.season.value
+        if season.over:
+            place = 1 + [driver for driver, _ in season.standings()].index(0)
+            return [
+                Row(
+                    "Done",
+                    self.back,
+                    note="You are the champion!" if place == 1 else f"You finish the season in place {place}.",
+                )
+            ]
+        return [
+            Row(
+                f"Round {len(season.results) + 1}: {self._next}",
+                lambda: start_round(self.app),
+                note="The season is saved after every race.",
+            ),
+            Row("Really give it up?" if self._sure else "Give up this season", self._give_up),
+        ]
+
+    def _give_up(self) -> None:
+        if self._sure:
+            self.app.season.change(lambda _: Season())
+            self.back()
+        self._sure = True
+
+    def decorate(self, pen: Pen) -> None:
+        season = self.app.season.value
+        table = season.standings()
+        rows = [
+            (str(place), NAMES[driver], str(sum(order[0] == driver for order in season.results)), str(points))
+            for place, (driver, points) in enumerate(table, 1)
+        ]
+        heading = "Final standings" if season.over else f"After {len(season.results)} of {len(CIRCUITS)}"
+        draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [[driver for driver, _ in table].index(0)])

@@ -1,0 +1,61 @@
+"""The player's saved choices."""
+
+from typing import Annotated
+
+from input.bindings import DEFAULTS, Bindings, Response, Slots
+from input.controls import Assists
+from models.files import Colour, between
+
+from .race.event import MAX_CARS, MAX_LAPS, Level
+from .storage import Versioned
+from .view.camera import CameraName
+from .view.quality import QualityName
+
+Share = Annotated[float, between(0, 1)]
+
+
+class Settings(Versioned, frozen=True, kw_only=True):
+    quality: QualityName = "auto"
+    full_screen: bool = False
+    vsync: bool = True
+    frame_cap: Annotated[int, between(0, 1000)] = 0  # 0 for none
+    camera: CameraName = "chase"
+    field_of_view: Annotated[int, between(35, 85)] = 52  # degrees, top to bottom
+    shake: Share = 0.6
+    miles: bool = False
+    racing_line: bool = False
+
+    volume: Share = 0.8
+    engine_volume: Share = 1.0
+    effects_volume: Share = 1.0
+
+    anti_lock: bool = True
+    traction_control: bool = True
+    counter_steer: bool = True
+    automatic_gears: bool = True
+
+    dead_zone: Annotated[float, between(0, 0.5)] = 0.1
+    sensitivity: Annotated[float, between(0.5, 4)] = 1.0
+    response_curve: Annotated[float, between(0.5, 3)] = 1.3
+    rumble: Share = 0.8
+    rebound: dict[str, Slots] = {}  # noqa: RUF012 (msgspec copies it)
+    has_driven: bool = False
+
+    track: str = "coast"
+    car: str = "hatchback"
+    paint: Colour | None = None  # None for the car's own
+    rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7
+    level: Level = "easy"
+    laps: Annotated[int, between(1, MAX_LAPS)] = 3
+
+    @property
+    def assists(self) -> Assists:
+        return Assists(self.anti_lock, self.traction_control, self.counter_steer, self.automatic_gears)
+
+    @property
+    def response(self) -> Response:
+        return Response(self.dead_zone, self.sensitivity, self.response_curve)
+
+    @property
+    def bindings(self) -> Bindings:
+        return {action: self.rebound.get(action, slots) for action, slots in DEFAULTS.items()}

@@ -1,0 +1,91 @@
+"""Runs an event with no window, as fast as it will go."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from input.controls import NEUTRAL, Assists, Controls
+from models.files import FileError, read_source
+from models.table import read_table
+from physics.settings import TICK_RATE
+
+from .race.event import Event
+from .race.laps import lap_times
+from .race.race import Race
+from .race.racer import CircuitRacer
+from .race.recording import POSE_EVERY, Recording
+
+INPUT_COLUMNS = ("time_s", "throttle", "brake", "steer", "handbrake")
+MAX_INPUT_BYTES = 100_000_000
+MAX_SECONDS = 86_400
+SLOWEST_PACE = 2.0  # m/s; with only a lap count to end it, a car that averages less is given up on
+
+
+class Script(NamedTuple):
+    """Controls that each hold from their tick until the next."""
+
+    ticks: list[int]
+    rows: list[list[float]]
+
+
+def read_script(path: Path) -> Script:
+    """Raises FileError."""
+    table, lines = read_table(read_source(path, MAX_INPUT_BYTES), INPUT_COLUMNS)
+    ranges = ((0, MAX_SECONDS), (0, 1), (0, 1), (-1, 1), (0, 1))
+    for name, values, (low, high) in zip(INPUT_COLUMNS, table.T, ranges, strict=True):
+        if (wrong := (values < low) | (values > high)).any():
+            raise FileError(
+                f"{path}: row {lines[wrong.argmax()]}: {name}: {values[wrong.argmax()]:g} is outside {low} to {high}"
+            )
+    if (earlier := np.diff(table[:, 0]) < 0).any():
+        raise FileError(f"{path}: row {lines[earlier.argmax() + 1]}: time_s goes backwards")
+    return Script(np.round(table[:, 0] * TICK_RATE).astype(int).tolist(), table[:, 1:].tolist())
+
+
+def simulate(
+    event: Event,
+    script: Script | None,
+    seconds: float | None,
+    assists: Assists,
+    recording: Recording | None = None,
+    after_tick: Callable[[Race], None] | None = None,
+    progress: Callable[[float], object] = lambda share: None,
+) -> dict[str, Any]:
+    """Ends when every car has finished, at `seconds`, or at the script's last row. Returns the report."""
+    ends = [round(seconds * TICK_RATE)] if seconds is not None else []
+    ends += script.ticks[-1:] if script else []
+    distance = event.track.length * (event.laps or 1)
+    last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
+    changes = dict(zip(*script, strict=True)) if script else {}
+    controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
+    with closing(Race(event, recording, after_tick)) as race:
+        racing = [racer for racer in race.racers if isinstance(racer, CircuitRacer)] if event.laps else []
+        started = perf_counter()
+        for tick in range(last):
+            if tick in changes:
+                controls = [Controls(*changes[tick], assists_off=assists.off_bits)]
+            race.tick(controls)
+            # Stopping a whole pose after the finish leaves it inside a replay.
+            if tick % POSE_EVERY == POSE_EVERY - 1:
+                if racing and all(0.0 < racer.finish < race.time - POSE_EVERY / TICK_RATE for racer in racing):
+                    break
+                if tick % TICK_RATE == TICK_RATE - 1:
+                    progress(
+                        max(tick / last, min((racer.progress.distance for racer in racing), default=0.0) / distance)
+                    )
+        wall = perf_counter() - started
+    cars = [
+        {
+            "name": entrant.name,
+            "laps_s": [lap / 1000 for lap in lap_times(racer.timer.splits)] if isinstance(racer, CircuitRacer) else [],
+            "finished": bool(racer.finish),
+            "resets": racer.resets,
+            "wall_hits": racer.wall_hits,
+        }
+        for entrant, racer in zip(event.entrants, race.racers, strict=True)
+    ]
+    return {"ticks": race.simulation.ticks, "wall_s": wall, "cars": cars}

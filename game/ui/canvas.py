@@ -1,0 +1,190 @@
+"""2D drawing in a space at least 960 by 720 units, from the top left, with text rendered at true pixel size."""
+
+from math import pi
+from typing import Literal
+
+import font_rhd
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib
+
+from game.view.geometry import coloured, make_node
+from models import curves
+from models.mesh import Array, Mesh, graded_sheet, merge, polygon
+
+Colour = tuple[float, float, float, float]
+Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
+Align = Literal["left", "centre", "right"]
+
+WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
+MUTED: Colour = (0.74, 0.78, 0.87, 1.0)
+FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
+INK: Colour = (0.06, 0.08, 0.15, 1.0)
+PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
+GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
+ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
+COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
+
+MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
+_ALIGN = {"left": TextNode.A_left, "centre": TextNode.A_center, "right": TextNode.A_right}
+
+
+def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
+    font = DynamicTextFont(Filename.from_os_specific(font_rhd.font_files[f"RedHatDisplay{weight}"]))
+    font.set_pixels_per_unit(pixels)
+    font.set_scale_factor(1.0)
+    font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)
+    font.set_minfilter(SamplerState.FT_linear)
+    return font
+
+
+class Label:
+    def __init__(self, path: NodePath, node: TextNode) -> None:
+        self.path, self._node, self._text = path, node, ""
+
+    def set(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            # Control characters would switch Panda3D's text properties.
+            self._node.text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+    def tint(self, colour: Colour) -> None:
+        self.path.set_color_scale(colour)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        scale = self.path.get_sx()
+        return self._node.get_width() * scale, self._node.get_height() * scale
+
+
+class Canvas:
+    def __init__(self, render2d: NodePath) -> None:
+        self._root = render2d.attach_new_node("canvas")
+        self._root.set_bin("unsorted", 0)
+        self._root.set_transparency(TransparencyAttrib.M_alpha)
+        self._fonts: dict[tuple[Weight, int], DynamicTextFont] = {}
+        self.resize((1, 1))
+
+    def resize(self, pixels: tuple[int, int]) -> None:
+        self.pixels = pixels
+        self.scale = min(pixels[0] / MIN_WIDTH, pixels[1] / MIN_HEIGHT)
+        self.width, self.height = pixels[0] / self.scale, pixels[1] / self.scale
+        self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2.0 / self.width, 1.0, 2.0 / self.height))
+        self._fonts.clear()
+
+    def layer(self, order: int = 0) -> "Pen":
+        return Pen(self, self._root.attach_new_node("layer", order), self.scale, self.width, self.height)
+
+    def font(self, weight: Weight, pixels: int) -> DynamicTextFont:
+        if (weight, pixels) not in self._fonts:
+            self._fonts[weight, pixels] = load_font(weight, pixels)
+        return self._fonts[weight, pixels]
+
+
+class Pen:
+    """Draws under one node, later things on top."""
+
+    def __init__(self, canvas: Canvas, path: NodePath, scale: float, width: float, height: float) -> None:
+        self._canvas, self.path, self._scale, self.width, self.height = canvas, path, scale, width, height
+
+    def group(
+        self, x: float = 0.0, y: float = 0.0, zoom: float = 1.0, size: tuple[float, float] | None = None
+    ) -> "Pen":
+        path = self.path.attach_new_node("group")
+        path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), zoom)
+        width, height = size or (self.width, self.height)
+        return Pen(self._canvas, path, self._scale * zoom, width / zoom, height / zoom)
+
+    def move(self, x: float, y: float) -> None:
+        self.path.set_pos(x, 0, -y)
+
+    def show(self, shown: object) -> None:
+        (self.path.show if shown else self.path.hide)()
+
+    def clear(self) -> None:
+        self.path.get_children().detach()
+
+    def text(
+        self, text: str, x: float, y: float, size: float, colour: Colour = WHITE, align: Align = "left", weight: Weight = "Bold",
+        wrap: float = 0.0, shadow: bool = False, fit: float = 0.0,
+    ) -> Label:  # fmt: skip
+        """`y` is the baseline. Text wider than `fit` is cut short."""
+        pixels = max(4, round(size * self._scale))
+        node = TextNode("text")
+        node.font, node.align = self._canvas.font(weight, pixels), _ALIGN[align]
+        if wrap:
+            node.set_wordwrap(wrap / size)
+        if shadow:
+            node.set_shadow(0.035, 0.035)
+            node.set_shadow_color(*INK[:3], 0.7)
+        label = Label(self.path.attach_new_node(node), node)
+        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), pixels / self._scale)
+        label.set(text)
+        label.tint(colour)
+        while fit and label.size[0] > fit and len(text) > 1:
+            text = text[: min(len(text) - 1, int(len(text) * fit / label.size[0]))]
+            label.set(text + "\N{HORIZONTAL ELLIPSIS}")
+        return label
+
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: Colour = PANEL, radius: float = 10.0
+    ) -> NodePath:
+        radius = max(0.5, min(radius, 0.5 * width - 0.01, 0.5 * height - 0.01))
+        quarter = np.linspace(0, pi / 2, 6 if radius > 2 else 2)
+        corners = (
+            (width - radius, height - radius),
+            (radius, height - radius),
+            (radius, radius),
+            (width - radius, radius),
+        )
+        outline = np.concatenate(
+            [complex(*corner) + radius * np.exp(1j * (quarter + turn * pi / 2)) for turn, corner in enumerate(corners)]
+        )
+        return self.shape(np.column_stack([self._snap(x) + outline.real, self._snap(y) + outline.imag]), colour)
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour) -> NodePath:
+        return self.shape(arc(x, y, radius, 0, 2 * pi, 16 if radius < 14 else 56)[:-1], colour)
+
+    def shape(self, outline: ArrayLike, colour: Colour) -> NodePath:
+        """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
+        points = np.asarray(outline, float)
+        outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self._scale)
+        rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
+        return self._add(merge([polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))]))
+
+    def line(self, path: ArrayLike, width: float, colour: Colour, closed: bool = False) -> NodePath:
+        points = np.asarray(path, float)
+        along = curves.tangents(points) if closed else np.gradient(points, axis=0)
+        across = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
+        feather = 0.5 / self._scale
+        offsets = np.array(
+            [-0.5 * width - feather, feather - 0.5 * width, 0.5 * width - feather, 0.5 * width + feather]
+        )
+        grid = points + across * offsets[:, None, None]
+        grid = np.concatenate([grid, grid[:, :1]], axis=1) if closed else grid
+        return self._add(graded_sheet(_flat(grid), _fading(colour, (0, 1, 1, 0))))
+
+    def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:
+        """A full-height gradient through (x, colour) stops."""
+        grid = np.array([[(x, 0.0), (x, self.height)] for x, _ in stops])
+        return self._add(graded_sheet(_flat(grid), np.array([colour for _, colour in stops])[:, None]))
+
+    def _snap(self, units: float) -> float:
+        return round(units * self._scale) / self._scale
+
+    def _add(self, mesh: Mesh) -> NodePath:
+        return self.path.attach_new_node(make_node(coloured(*mesh)))
+
+
+def arc(x: float, y: float, radius: float, start: float, end: float, steps: int) -> Array:
+    """Clockwise on screen, from three o'clock."""
+    angle = np.linspace(start, end, steps + 1)
+    return np.column_stack([x + radius * np.cos(angle), y + radius * np.sin(angle)])
+
+
+def _flat(points: Array) -> Array:
+    return np.stack([points[..., 0], 0 * points[..., 0], -points[..., 1]], axis=-1)
+
+
+def _fading(colour: Colour, opacities: tuple[float, ...]) -> Array:
+    return np.array([[(*colour[:3], colour[3] * opacity)] for opacity in opacities])

@@ -1,0 +1,84 @@
+"""Panels of figures about a track or a car."""
+
+import numpy as np
+
+from game.medals import medal_won
+from game.race.laps import clock_text
+from game.records import Record
+from models.car import Car
+from models.circuit import Circuit
+from models.track import Track
+from physics.drivetrain import best_force
+from physics.settings import GRAVITY
+from physics.tyres import ASPHALT, GRAVEL, peak_friction
+
+from .canvas import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour, Pen
+from .dial import speed_in_units
+from .minimap import Minimap
+
+WIDTH = 340.0
+MEDAL_COLOURS: dict[str, Colour] = {
+    "gold": (1.0, 0.8, 0.2, 1.0),
+    "silver": (0.82, 0.86, 0.92, 1.0),
+    "bronze": (0.82, 0.52, 0.3, 1.0),
+}
+
+
+def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, float], miles: bool) -> None:
+    circuit = isinstance(track, Circuit)
+    pen.box(0, 0, WIDTH, 232 if circuit else 92, PANEL, 14)
+    pen.text(track.name, 20, 38, 22, weight="BlackItalic", fit=230)
+    if not isinstance(track, Circuit):
+        pen.text(f"Best score  {record.score:,}", 20, 70, 17, MUTED)
+        return
+    pen.text(
+        f"{track.length / 1609.3:.1f} mi" if miles else f"{track.length / 1000:.1f} km",
+        WIDTH - 20,
+        38,
+        16,
+        MUTED,
+        "right",
+    )
+    Minimap(pen.group(24, 62), track.road, 150, 120)
+    won = medal_won(medals, record.lap_ms / 1000)
+    for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
+        y = 92 + 34 * row
+        pen.text(medal.upper(), 228, y - 15, 11, colour)
+        pen.disc(210, y - 11, 9, colour if won and medals[won] <= medals[medal] else FAINT)
+        pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 228, y + 1, 17)
+    pen.text("YOUR BEST", 20, 214, 13, MUTED)
+    pen.text(
+        clock_text(record.lap_ms / 1000) if record.lap_ms else "No lap yet",
+        WIDTH - 20,
+        215,
+        18,
+        ACCENT if record.lap_ms else MUTED,
+        "right",
+    )
+
+
+def draw_car_card(pen: Pen, car: Car, miles: bool) -> None:
+    settings = car.settings
+    speeds = np.arange(1.0, 150.0, 0.25)
+    top = float(
+        speeds[(best_force(settings, speeds) - settings.drag * speeds**2 > 0.013 * settings.mass * GRAVITY).argmin()]
+    )
+    power = max(rpm * torque for rpm, torque in settings.torque_curve) / 9549.0
+    grip, loose = peak_friction(settings, ASPHALT), peak_friction(settings, GRAVEL)
+    drive = {0.0: "Rear drive", 1.0: "Front drive"}.get(settings.front_drive, "All-wheel drive")
+    figures = (
+        ("Top speed", "{:.0f} {}".format(*speed_in_units(top, miles)), top / 85.0),
+        ("Power", f"{power:.0f} kW", power / 340.0),
+        ("Weight", f"{settings.mass:.0f} kg", settings.mass / 1700.0),
+        ("Road grip", f"{grip:.2f}", (grip - 0.7) / 0.7),
+        ("Gravel grip", f"{loose:.2f}", (loose - 0.4) / 0.7),
+    )
+    pen.box(0, 0, WIDTH, 66 + 26 * len(figures), PANEL, 14)
+    pen.text(car.name, 20, 38, 22, weight="BlackItalic", fit=180)
+    pen.text(drive, WIDTH - 20, 38, 15, MUTED, "right")
+    for row, (name, value, share) in enumerate(figures):
+        y = 72 + 26 * row
+        pen.text(name, 20, y, 15, MUTED, weight="Medium")
+        pen.box(116, y - 9, 120, 7, FAINT, 3)
+        pen.box(116, y - 9, 120 * min(1.0, max(0.06, share)), 7, ACCENT, 3)
+        pen.text(value, WIDTH - 20, y, 15, WHITE, "right")

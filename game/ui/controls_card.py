@@ -1,0 +1,38 @@
+"""The controls in brief, shown over the first drive."""
+
+from collections.abc import Callable
+
+from input.bindings import Binding, Bindings
+from input.seat import Seat
+
+from .canvas import PANEL, Pen
+from .prompts import draw_prompts
+
+
+def draw_controls_card(
+    pen: Pen, bindings: Bindings, name_of: Callable[[Binding], str], seat: Seat, stunts: bool
+) -> None:
+    def names(*actions: str) -> str:
+        on_pad = seat.active_pad is not None
+        slots = [
+            [binding for binding in bindings[action] if binding and (binding.kind != "key") == on_pad]
+            for action in actions
+        ]
+        return "  or  ".join(
+            " / ".join(map(name_of, column))
+            for column in list(zip(*slots, strict=False))[: 2 if len(actions) > 1 else 1]
+        )
+
+    lines = [
+        [(names("throttle", "brake"), "Go, brake")],
+        [(names("left", "right"), "Steer")],
+        [(names("handbrake"), "Handbrake, hop" if stunts else "Handbrake"), (names("reset"), "Reset")],
+        [(names("camera"), "Camera"), (names("pause"), "Pause")],
+        *[[(names("jump"), "Jump"), (names("door"), "Get out, get in")]] * stunts,
+    ]
+    pen = pen.group(26, 0.5 * pen.height - 104)
+    behind = pen.group()
+    width = max(
+        draw_prompts(pen, 16, 34 + 33 * row, [prompt for prompt in line if prompt[0]]) for row, line in enumerate(lines)
+    )
+    behind.box(0, 0, width + 18, 24 + 33 * len(lines), PANEL, 12)

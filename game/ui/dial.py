@@ -1,0 +1,48 @@
+"""The speedometer, rev counter, gear and steering."""
+
+from math import pi
+
+from panda3d.core import SwitchNode
+
+from physics.snapshot import CarState
+
+from .canvas import ACCENT, FAINT, GLASS, MUTED, WHITE, Pen, arc
+
+RADIUS = 76.0
+STEPS = 40
+START, SWEEP = 0.75 * pi, 1.5 * pi
+SHIFT_AT = 0.9  # share of the rev limit
+STEERING_TRAVEL = 34.0
+
+
+def speed_in_units(speed: float, miles: bool) -> tuple[float, str]:
+    return (speed * 2.23694, "mph") if miles else (speed * 3.6, "km/h")
+
+
+class Dial:
+    """About the pen's origin."""
+
+    def __init__(self, pen: Pen, rev_limit: float, miles: bool) -> None:
+        self._limit, self._miles = rev_limit, miles
+        pen.disc(0, 0, RADIUS, GLASS)
+        ring = RADIUS - 11
+        pen.line(arc(0, 0, ring, START, START + SWEEP, STEPS), 7, FAINT)
+        pen.line(arc(0, 0, ring, START + SHIFT_AT * SWEEP, START + SWEEP, 5), 7, (*ACCENT[:3], 0.45))
+        self._revs = SwitchNode("revs")
+        lit = pen.path.attach_new_node(self._revs)
+        for step in range(1, STEPS + 1):
+            colour = ACCENT if step > SHIFT_AT * STEPS else WHITE
+            pen.line(arc(0, 0, ring, START, START + SWEEP * step / STEPS, step), 7, colour).reparent_to(lit)
+        self._speed = pen.text("", 0, 8, 46, align="centre", weight="BlackItalic")
+        pen.text(speed_in_units(0.0, miles)[1], 0, 27, 14, MUTED, "centre")
+        self._gear = pen.text("", 0, 62, 26, ACCENT, "centre", "Black")
+        pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, GLASS, 4)
+        self._steering = pen.group()
+        self._steering.disc(0, 0, 6, WHITE)
+
+    def update(self, car: CarState, steering: float) -> None:
+        """`steering` is -1..1 of the lock."""
+        self._speed.set(f"{abs(speed_in_units(car.speed, self._miles)[0]):.0f}")
+        self._gear.set("R" if car.gear < 0 else f"{car.gear:.0f}")
+        self._revs.set_visible_child(max(0, min(STEPS - 1, int(STEPS * car.rpm / self._limit))))
+        self._steering.move(-STEERING_TRAVEL * max(-1.0, min(1.0, steering)), RADIUS + 12)

@@ -1,0 +1,170 @@
+"""One player's head-up display."""
+
+from collections.abc import Sequence
+from math import ceil, cos, sin
+
+from game.race.event import Event
+from game.race.laps import clock_text
+from game.race.racer import RacerState
+from models.circuit import Circuit
+from physics.snapshot import CarState
+
+from .canvas import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, Pen
+from .dial import Dial
+from .minimap import Minimap
+
+MARGIN = 26.0
+BOARD_ROWS = 5
+MARKERS, MARKER_RANGE = 3, 28.0  # m behind
+BANNER_SECONDS = 2.8
+SLOW_REFRESH = 0.25  # s between updates of what need not change every frame
+
+
+def delta_text(seconds: float) -> tuple[str, Colour]:
+    """The sign carries the meaning; the colour only helps."""
+    return (f"+{seconds:.2f}", ACCENT) if seconds > 0 else (f"\N{MINUS SIGN}{-seconds:.2f}", COOL)
+
+
+class Hud:
+    def __init__(self, pen: Pen, event: Event, player: int, miles: bool) -> None:
+        self._pen, self._event, self._player = pen, event, player
+        right, middle, bottom = pen.width - MARGIN, 0.5 * pen.width, pen.height - MARGIN
+        limit = event.entrants[player].car.settings.torque_curve[-1][0]
+        self._dial_pen = pen.group(right - 78, bottom - 92)
+        self._dial = Dial(self._dial_pen, limit, miles)
+        self._map = None
+        self._ranked = event.mode == "race" and len(event.entrants) > 1
+        if isinstance(event.track, Circuit):
+            paints = [entrant.paint for entrant in event.entrants]
+            self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), event.track.road, 190, 134, paints, player)
+            self._build_timing(right)
+        if self._ranked:
+            self._build_board()
+        if event.mode == "free":
+            pen.text("SCORE", MARGIN, MARGIN + 14, 15, shadow=True)
+            self._score = pen.text("0", MARGIN, MARGIN + 54, 42, weight="BlackItalic", shadow=True)
+            self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
+        self._markers = [pen.group() for _ in range(min(MARKERS, len(event.entrants) - 1))]
+        for marker in self._markers:
+            marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
+            marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
+        self._delta = pen.text("", middle, MARGIN + 30, 30, align="centre", weight="Black", shadow=True)
+        self._banner = pen.text("", middle, 0.29 * pen.height, 40, align="centre", weight="BlackItalic", shadow=True)
+        self._detail = pen.text("", middle, 0.29 * pen.height + 36, 26, align="centre", shadow=True)
+        self._count = pen.text("123GO", middle, 0.36 * pen.height, 120, ACCENT, "centre", "BlackItalic", shadow=True)
+        self._wrong_way = pen.group(middle, 0.4 * pen.height)
+        self._wrong_way.box(-150, -36, 300, 52, ACCENT)
+        self._wrong_way.text("WRONG WAY", 0, 2, 34, INK, "centre", "BlackItalic")
+        self._banner_for = self._refresh_in = 0.0
+
+    def _build_timing(self, right: float) -> None:
+        pen = self._pen
+        self._medal_box = pen.box(right - 196, MARGIN + 124, 196, 30, GLASS)
+        pen.box(right - 196, MARGIN, 196, 118, GLASS)
+        self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
+        self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
+        self._times = []
+        for row, name in enumerate(("LAST", "BEST")):
+            pen.text(name, right - 182, MARGIN + 84 + 21 * row, 14, MUTED)
+            self._times.append(pen.text("", right - 14, MARGIN + 84 + 21 * row, 17, align="right"))
+        self._medal = pen.text("", right - 182, MARGIN + 144, 14, ACCENT)
+        self._medal_time = pen.text("", right - 14, MARGIN + 145, 17, align="right")
+        self._medal_box.hide()
+
+    def _build_board(self) -> None:
+        pen, rows = self._pen, min(BOARD_ROWS if self._event.players == 1 else 0, len(self._event.entrants))
+        pen.box(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows), GLASS)
+        self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
+        pen.text(f"/ {len(self._event.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
+        self._rows = [
+            (
+                pen.text("", MARGIN + 30, y, 15, align="right"),
+                pen.text("", MARGIN + 40, y, 15),
+                pen.text("", MARGIN + 178, y, 15, align="right"),
+            )
+            for y in (MARGIN + 86 + 23 * row for row in range(rows))
+        ]
+
+    def announce(self, headline: str, detail: str = "", colour: Colour = WHITE) -> None:
+        self._banner.set(headline)
+        self._detail.set(detail)
+        self._detail.tint(colour)
+        self._banner_for = BANNER_SECONDS
+
+    def show_target(self, medal: str, seconds: float) -> None:
+        self._medal_box.show()
+        self._medal.set(medal.upper())
+        self._medal_time.set(clock_text(seconds))
+
+    def show_delta(self, seconds: float | None) -> None:
+        text, colour = ("", WHITE) if seconds is None else delta_text(seconds)
+        self._delta.set(text)
+        self._delta.tint(colour)
+
+    def show_dial(self, shown: bool) -> None:
+        self._dial_pen.show(shown)
+
+    def update(
+        self, cars: Sequence[CarState], racers: Sequence[RacerState], order: Sequence[int], time: float, dt: float,
+        steering: float, heading: float, record: float,
+    ) -> None:  # fmt: skip
+        car, racer = cars[self._player], racers[self._player]
+        self._dial.update(car, steering)
+        self._count.set("" if time > 0.8 or not self._event.countdown else "GO" if time >= 0 else str(ceil(-time)))
+        self._wrong_way.show(racer.wrong_way and self._event.mode != "free")
+        self._banner_for -= dt
+        if self._banner_for < 0.0:
+            self._banner.set("")
+            self._detail.set("")
+        if self._map:
+            self._map.update(cars)
+            self._clock.set(clock_text(racer.finish or time - racer.lap_start))
+        if self._event.mode == "free":
+            self._score.set(f"{racer.score:,.0f}")
+            self._chain.set(f"{racer.chain:,.0f}  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}" if racer.chain else "")
+        if self._markers:
+            self._mark_neighbours(cars, heading)
+        self._refresh_in -= dt
+        if self._refresh_in <= 0.0 and self._map:
+            self._refresh_in = SLOW_REFRESH
+            self._refresh(racers, order, record)
+
+    def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float) -> None:
+        racer, laps = racers[self._player], self._event.laps
+        self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
+        best = min(filter(None, (racer.best_lap, record)), default=0.0)
+        for label, seconds in zip(self._times, (racer.last_lap, best), strict=True):
+            label.set(clock_text(seconds) if seconds else "\N{EN DASH}")
+        if not self._ranked:
+            return
+        place = order.index(self._player)
+        self._place.set(str(place + 1))
+        first = max(0, min(place - len(self._rows) // 2, len(order) - len(self._rows)))
+        for rank, labels in enumerate(self._rows, first):
+            index = order[rank]
+            gap = racers[index].gap - racer.gap
+            shown = "" if index == self._player or not gap else f"{'+' if rank > place else chr(0x2212)}{abs(gap):.1f}"
+            for label, text in zip(labels, (str(rank + 1), self._event.entrants[index].name[:11], shown), strict=True):
+                label.set(text)
+                label.tint(ACCENT if index == self._player else WHITE)
+
+    def _mark_neighbours(self, cars: Sequence[CarState], heading: float) -> None:
+        """Along the bottom for cars behind, rising up the sides as they draw level."""
+        me, forward_x, forward_y = cars[self._player], -sin(heading), cos(heading)
+        near = []
+        for car in cars:
+            dx, dy = car.x - me.x, car.y - me.y
+            behind, right = -dx * forward_x - dy * forward_y, dx * forward_y - dy * forward_x
+            if car is not me and -2.0 < behind < MARKER_RANGE and abs(right) < 9.0 and abs(car.z - me.z) < 4.0:
+                near.append((behind, right))
+        near.sort()
+        for index, marker in enumerate(self._markers):
+            marker.show(index < len(near))
+            if index < len(near):
+                behind, right = near[index]
+                level = max(0.0, min(1.0, 1.0 - behind / 7.0))
+                marker.move(
+                    0.5 * self._pen.width + max(-230.0, min(230.0, 62.0 * right)), self._pen.height - 34 - 90 * level
+                )
+                marker.path.set_r(-90.0 * level * max(-1.0, min(1.0, right)))
+                marker.path.set_scale(1.15 - 0.6 * max(0.0, behind) / MARKER_RANGE)

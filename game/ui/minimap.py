@@ -1,0 +1,39 @@
+"""A circuit's outline, with a dot for each car."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.mesh import rgb
+from models.road import Road
+from physics.snapshot import CarState
+
+from .canvas import ACCENT, GLASS, INK, WHITE, Pen
+
+
+class Minimap:
+    def __init__(
+        self, pen: Pen, road: Road, width: float, height: float, paints: Sequence[str] = (), own: int = 0
+    ) -> None:
+        xy = road.centre[:, :2] * (1, -1)
+        low, extent = xy.min(axis=0), np.ptp(xy, axis=0)
+        self._scale = float(min(width / extent[0], height / extent[1]))
+        self._x, self._y = (0.5 * ((width, height) - extent * self._scale) - low * self._scale).tolist()
+        points = xy * self._scale + (self._x, self._y)
+        outline = points[:: max(1, len(road) // 160)]
+        pen.line(outline, 8.0, GLASS, closed=True)
+        pen.line(outline, 3.5, WHITE, closed=True)
+        across = road.left[0] * (7, -7)
+        pen.line([points[0] - across, points[0] + across], 3.5, ACCENT)
+        self._dots = {}
+        for index in sorted(range(len(paints)), key=lambda index: index == own):
+            self._dots[index] = dot = pen.group()
+            radius = 5.5 if index == own else 3.8
+            dot.disc(0, 0, radius + (2.5 if index == own else 1.2), WHITE if index == own else INK)
+            red, green, blue, _ = rgb(paints[index]).tolist()
+            dot.disc(0, 0, radius, (red, green, blue, 1.0))
+            dot.path.flatten_strong()
+
+    def update(self, cars: Sequence[CarState]) -> None:
+        for index, dot in self._dots.items():
+            dot.move(self._x + cars[index].x * self._scale, self._y - cars[index].y * self._scale)

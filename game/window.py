@@ -1,0 +1,127 @@
+"""The window, and the keyboard and mouse events that come from it."""
+
+import os
+from collections.abc import Callable
+
+from direct.showbase.DirectObject import DirectObject
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import (
+    ClockObject,
+    GraphicsPipeSelection,
+    GraphicsWindow,
+    MouseButton,
+    WindowProperties,
+    load_prc_file_data,
+)
+
+from input.keyboard import Keyboard
+
+DEFAULT_SIZE = (1280, 720)
+CONFIG = """
+window-title Tandem
+depth-bits 24
+textures-power-2 none
+print-pipe-types false
+model-cache-dir
+default-directnotify-level error
+notify-level fatal
+"""
+
+
+class NoWindowError(OSError):
+    pass
+
+
+class Window(DirectObject):
+    def __init__(
+        self, size: tuple[int, int] | None, vsync: bool, keyboard: Keyboard, on_close: Callable[[], None]
+    ) -> None:
+        """Raises NoWindowError."""
+        os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
+        load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
+        pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
+        if not pipe or not pipe.is_valid():
+            raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
+        self.base = base = ShowBase(windowType="none")
+        base.pipe = pipe
+        self._screen = pipe.get_display_width(), pipe.get_display_height()
+        fits = not self._screen[0] or self._screen >= (DEFAULT_SIZE[0], DEFAULT_SIZE[1])
+        self._windowed_size = size or (DEFAULT_SIZE if fits else (self._screen[0] * 9 // 10, self._screen[1] * 8 // 10))
+        base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False)
+        if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
+            raise NoWindowError(
+                "this display has no OpenGL 2.1, which the game needs; try updating the graphics driver."
+            )
+        self.output: GraphicsWindow = base.win
+        self.renderer = self.output.get_gsg().get_driver_renderer()
+        self.focused = True  # with no window manager, focus never arrives, so only its loss counts
+        self.lost_focus = False
+        self.clicks: list[str] = []
+        self._had_focus = self._full_screen = False
+        self._keyboard = keyboard
+
+        base.disableMouse()
+        for unused in ("collisionLoop", "ivalLoop", "resetPrevTransform"):
+            base.taskMgr.remove(unused)
+        thrower = base.buttonThrowers[0].node()
+        thrower.set_raw_button_down_event("key-down")
+        thrower.set_raw_button_up_event("key-up")
+        thrower.set_button_down_event("button-down")
+        self.output.set_close_request_event("close-request")
+        self.accept("key-down", keyboard.press)
+        self.accept("key-up", keyboard.release)
+        self.accept("button-down", self._note_button)
+        self.accept("close-request", on_close)
+        self.accept("window-event", self._note_focus)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return max(1, self.output.get_x_size()), max(1, self.output.get_y_size())
+
+    @property
+    def pointer(self) -> tuple[float, float] | None:
+        """In pixels from the top left."""
+        pointer = self.output.get_pointer(0)
+        return (pointer.x, pointer.y) if pointer.in_window else None
+
+    @property
+    def dragging(self) -> bool:
+        return bool(self.base.mouseWatcherNode.is_button_down(MouseButton.one()))
+
+    def key_label(self, position: str) -> str:
+        """What is printed on that key in the player's layout."""
+        keys = self.output.get_keyboard_map()
+        return keys.get_mapped_button_label(position) or (
+            keys.get_mapped_button(position).name if keys.get_mapped_button(position) else position
+        )
+
+    def configure(self, full_screen: bool, frame_cap: int) -> None:
+        clock = ClockObject.get_global_clock()
+        clock.set_mode(ClockObject.M_limited if frame_cap else ClockObject.M_normal)
+        if frame_cap:
+            clock.set_frame_rate(frame_cap)
+        if full_screen != self._full_screen:
+            self._full_screen = full_screen
+            self.output.request_properties(
+                WindowProperties(fullscreen=full_screen, size=self._screen if full_screen else self._windowed_size)
+            )
+
+    def show_pointer(self, shown: bool) -> None:
+        self.output.request_properties(WindowProperties(cursor_hidden=not shown))
+
+    def close(self) -> None:
+        self.ignore_all()
+        self.base.destroy()
+
+    def _note_button(self, name: str) -> None:
+        if name in ("mouse1", "mouse3", "wheel_up", "wheel_down"):
+            self.clicks.append(name)
+
+    def _note_focus(self, window: GraphicsWindow) -> None:
+        properties = window.get_properties()
+        in_front = properties.foreground and not properties.minimized
+        if self._had_focus and not in_front:
+            self._keyboard.release_all()
+            self.focused, self.lost_focus = False, True
+        self.focused |= in_front
+        self._had_focus = in_front

@@ -1,0 +1,87 @@
+"""Which key, button or axis does what, and how a stick's travel becomes a request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+ACTIONS = {
+    "throttle": "Accelerate", "brake": "Brake, reverse", "left": "Steer left", "right": "Steer right",
+    "handbrake": "Handbrake, hop", "reset": "Reset", "camera": "Camera", "look_back": "Look back",
+    "shift_up": "Shift up", "shift_down": "Shift down", "jump": "Jump the car", "door": "Get out, get in",
+    "walk_forward": "Run forward", "walk_back": "Run back", "restart": "Restart", "pause": "Pause",
+}  # fmt: skip
+TRIGGER_DEAD_ZONE = 0.04
+
+
+@dataclass(frozen=True)
+class Binding:
+    kind: Literal["key", "button", "axis"]
+    name: str  # a key's position on a US keyboard, or Panda3D's name, or "#3" for an unnamed control
+    rest: float = 0.0  # an axis's reading when left alone
+    full: float = 1.0  # and when pushed all the way
+    device: str = ""  # a wheel's or pedals' name; empty for any gamepad
+
+    def travel(self, reading: float) -> float:
+        """0 at rest, 1 at full."""
+        return min(1.0, max(0.0, (reading - self.rest) / (self.full - self.rest))) if self.full != self.rest else 0.0
+
+    def overlaps(self, other: "Binding") -> bool:
+        same = (self.kind, self.name, self.device) == (other.kind, other.name, other.device)
+        return same and (self.full > self.rest) == (other.full > other.rest)
+
+
+Slots = tuple[Binding | None, Binding | None, Binding | None]
+"""The left of the keyboard, the right of it, and a pad. Any slot takes any kind of control."""
+Bindings = Mapping[str, Slots]
+
+
+def _slots(left: str, right: str, pad: str, full: float = 0.0) -> Slots:
+    first, second = (Binding("key", name) if name else None for name in (left, right))
+    return first, second, Binding("axis", pad, 0.0, full) if full else Binding("button", pad) if pad else None
+
+
+DEFAULTS: Bindings = {
+    "throttle": _slots("w", "arrow_up", "right_trigger", 1.0),
+    "brake": _slots("s", "arrow_down", "left_trigger", 1.0),
+    "left": _slots("a", "arrow_left", "left_x", -1.0),
+    "right": _slots("d", "arrow_right", "left_x", 1.0),
+    "handbrake": _slots("space", "/", "face_a"),
+    "reset": _slots("r", "backspace", "back"),
+    "camera": _slots("c", ".", "dpad_up"),
+    "look_back": _slots("q", ",", "face_b"),
+    "shift_up": _slots("x", "'", "rshoulder"),
+    "shift_down": _slots("z", ";", "lshoulder"),
+    "jump": _slots("e", "l", "face_x"),
+    "door": _slots("f", "", "face_y"),
+    "walk_forward": _slots("", "", "left_y", 1.0),
+    "walk_back": _slots("", "", "left_y", -1.0),
+    "restart": _slots("t", "", "dpad_down"),
+    "pause": _slots("escape", "p", "start"),
+}
+
+
+def conflicts(bindings: Bindings) -> dict[tuple[str, int], str]:
+    """For each (action, slot) whose control also does something else, that other action."""
+    bound = [
+        (action, slot, binding) for action, slots in bindings.items() for slot, binding in enumerate(slots) if binding
+    ]
+    found = {}
+    for (action, slot, binding), (other, other_slot, other_binding) in combinations(bound, 2):
+        if action != other and binding.overlaps(other_binding):
+            found[action, slot], found[other, other_slot] = other, action
+    return found
+
+
+@dataclass(frozen=True)
+class Response:
+    dead_zone: float = 0.1
+    sensitivity: float = 1.0  # above 1, full lock comes before the end of the travel
+    curve: float = 1.3  # 1 is linear; more is gentler near the centre
+
+    def __call__(self, travel: float) -> float:
+        beyond = max(0.0, travel - self.dead_zone) / (1.0 - self.dead_zone)
+        return min(1.0, self.sensitivity * float(beyond**self.curve))
+
+
+PEDAL = Response(TRIGGER_DEAD_ZONE, 1.0, 1.0)

@@ -1,0 +1,75 @@
+"""The keyboard and the pads together: which was used last, and what they ask of a menu."""
+
+from typing import Literal
+
+from .gamepad import Pad, Pads
+from .keyboard import Keyboard
+
+Move = Literal["up", "down", "left", "right", "accept", "back", "start", "clear"]
+
+_KEYS: dict[str, Move] = {
+    "arrow_up": "up", "arrow_down": "down", "arrow_left": "left", "arrow_right": "right",
+    "w": "up", "s": "down", "a": "left", "d": "right",
+    "enter": "accept", "space": "accept", "escape": "back", "delete": "clear", "backspace": "clear",
+}  # fmt: skip
+_BUTTONS: dict[str, Move] = {
+    "dpad_up": "up", "dpad_down": "down", "dpad_left": "left", "dpad_right": "right",
+    "face_a": "accept", "face_b": "back", "start": "start", "face_x": "clear",
+}  # fmt: skip
+_STICK: tuple[tuple[str, float, Move], ...] = (
+    ("left_y", 1, "up"),
+    ("left_y", -1, "down"),
+    ("left_x", -1, "left"),
+    ("left_x", 1, "right"),
+)
+DIRECTIONS = ("up", "down", "left", "right")
+REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s
+NUDGE = 0.25  # of an axis's range, to count as being used
+
+
+class Devices:
+    def __init__(self, keyboard: Keyboard, pads: Pads) -> None:
+        self.keyboard, self.pads = keyboard, pads
+        self.last_pad: Pad | None = None
+        """None while the keyboard was used last. Prompts and rumble follow it."""
+        self.moves: list[Move] = []
+        """This frame's menu input. Menus are not rebindable, so they can never be locked out."""
+        self._noted_axes: dict[Pad, dict[str, float]] = {}
+        self._repeat_in: dict[Move, float] = {}
+        self._leaning: set[Move] = set()
+
+    def next_frame(self, dt: float, focused: bool = True) -> None:
+        self.keyboard.next_frame()
+        self.pads.next_frame()
+        for pad in self.pads.unplugged:
+            self._noted_axes.pop(pad, None)
+        if self.keyboard.pressed or self.last_pad in self.pads.unplugged:
+            self.last_pad = None
+        pads = self.pads.connected if focused else []  # pads report to background windows too
+        for pad in pads:
+            noted = self._noted_axes.setdefault(pad, pad.axes)
+            if pad.pressed or any(abs(value - noted.get(name, value)) > NUDGE for name, value in pad.axes.items()):
+                self.last_pad, self._noted_axes[pad] = pad, pad.axes
+        self._read_moves(pads, dt)
+
+    def _read_moves(self, pads: list[Pad], dt: float) -> None:
+        leaning = {move for pad in pads for axis, sign, move in _STICK if sign * pad.axes.get(axis, 0.0) > 0.6}
+        self.moves = [_KEYS[key] for key in self.keyboard.pressed if key in _KEYS]
+        self.moves += [_BUTTONS[button] for pad in pads for button in pad.pressed if button in _BUTTONS]
+        self.moves += leaning - self._leaning
+        self._leaning = leaning
+        held = (
+            leaning
+            | {_KEYS.get(key) for key in self.keyboard.held}
+            | {_BUTTONS.get(name) for pad in pads for name in pad.held}
+        )
+        self._repeat_in = {move: wait - dt for move, wait in self._repeat_in.items() if move in held}
+        self._repeat_in |= {move: REPEAT_AFTER for move in self.moves if move in DIRECTIONS}
+        for move, wait in self._repeat_in.items():
+            if wait <= 0.0:
+                self.moves.append(move)
+                self._repeat_in[move] = REPEAT_EVERY
+
+    def stop_repeating(self) -> None:
+        """So that a key still held from driving does not run through the menu that opens."""
+        self._repeat_in.clear()

@@ -1,0 +1,41 @@
+"""Keys by their physical position, so that any layout drives alike and Shift changes nothing."""
+
+from time import perf_counter
+
+SHORTEST_TAP = 0.012  # s that a tap counts as held, so that a tick sees it at any frame rate
+
+
+class Keyboard:
+    """Fed with raw key events, which catch a tap shorter than a frame where polling would not."""
+
+    def __init__(self) -> None:
+        self.held: dict[str, float] = {}
+        """When each key went down, in the order they did."""
+        self.pressed: list[str] = []
+        """The keys that went down for this frame."""
+        self._down: set[str] = set()
+        self._arrived: list[str] = []
+
+    def press(self, key: str) -> None:
+        if key not in self._down:
+            self._down.add(key)
+            self._arrived.append(key)
+
+    def release(self, key: str) -> None:
+        self._down.discard(key)
+
+    def release_all(self) -> None:
+        """A window that loses focus is sent no key-up events."""
+        self._down.clear()
+        self._arrived.clear()
+        self.held.clear()
+
+    def next_frame(self) -> None:
+        now = perf_counter()
+        self.pressed, self._arrived = self._arrived, []
+        self.held = {
+            key: since
+            for key, since in self.held.items()
+            if key not in self.pressed and (key in self._down or now - since < SHORTEST_TAP)
+        }
+        self.held |= dict.fromkeys(self.pressed, now)

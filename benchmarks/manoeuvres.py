@@ -57,7 +57,7 @@ def drive(
                 (tick + 1) * DT, *car.position, car.speed, car.heading, car.slip, car.yaw_rate, car.up.z,
                 car.steer, *car.wheel_angles, car.drivetrain.gear, lateral,
             ))  # fmt: skip
-    return np.rec.fromarrays(np.transpose(rows), names=COLUMNS)
+    return np.array(rows, [(name, float) for name in COLUMNS.split(",")]).view(np.recarray)
 
 
 def flat(car: VehicleSettings) -> Scene:

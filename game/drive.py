@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
 
+from panda3d.core import Vec3
+
 from input import steering
 from input.controls import NEUTRAL, Controls
 from models.arena import Arena
@@ -80,12 +82,8 @@ class Drive:
                 self.drawn_prop_moves = moves
                 props.update(blend_props(state, share))
             self.walker = feet = blend_walker(state, share)
-            above = (feet.x, feet.y, feet.z + 0.5)
-            drop = (
-                10.0 * self.show.stage.obstacles.clear_share(above, (feet.x, feet.y, feet.z - 9.5))
-                if feet.on_foot
-                else 0.0
-            )
+            above = Vec3(feet.x, feet.y, feet.z + 0.5)
+            drop = 10.0 * self.show.stage.obstacles.clear_share(above, above - Vec3(0, 0, 10)) if feet.on_foot else 0.0
             walker.update(feet, dt, above[2] - drop)
         return True
 

@@ -67,7 +67,7 @@ def simulate(
         started = perf_counter()
         for tick in range(last):
             if tick in changes:
-                controls = [Controls(*changes[tick], assists_off=assists.off_bits)]
+                controls = [Controls(*changes[tick])._replace(assists_off=assists.off_bits)]
             race.tick(controls)
             # Stopping a whole pose after the finish leaves it inside a replay.
             if tick % POSE_EVERY == POSE_EVERY - 1:

@@ -96,7 +96,8 @@ class Document(Generic[T]):
 
     def _read(self) -> tuple[Path, T, list[str]]:
         """The first readable of name.json, name-2.json and so on; failing that, the first that is free."""
-        problems, free = [], None
+        problems: list[str] = []
+        free = None
         for number in count(1):
             path = self._path.with_stem(f"{self._path.stem}-{number}") if number > 1 else self._path
             if os.path.lexists(path):

@@ -9,7 +9,10 @@ from physics.settings import DT
 from .race.race import Race
 from .race.racer import CircuitRacer
 
-HEADER = "tick,time_s,x,y,z,speed_mps,heading_rad,up_z,slip_rad,steer_rad,throttle,brake,lap,handbrake,yaw_rate_radps,left_wheel_rad,right_wheel_rad,gear,rpm,on_foot,walker_x,walker_y,walker_z"
+HEADER = (
+    "tick,time_s,x,y,z,speed_mps,heading_rad,up_z,slip_rad,steer_rad,throttle,brake,lap,"
+    "handbrake,yaw_rate_radps,left_wheel_rad,right_wheel_rad,gear,rpm,on_foot,walker_x,walker_y,walker_z"
+)
 ROW = "%d,%.6f,%.4f,%.4f,%.4f,%.4f,%.6f,%.6f,%.6f,%.6f,%g,%g,%d,%g,%.5f,%.6f,%.6f,%d,%.0f,%s\n"
 
 
@@ -28,9 +31,9 @@ class Telemetry:
         lap = 1 + len(racer.timer.splits) // SECTORS if isinstance(racer, CircuitRacer) else 0
         walker = "1,{:.4f},{:.4f},{:.4f}".format(*simulation.walker_state()) if simulation.walker.on_foot else "0,0,0,0"
         self._file.write(ROW % (
-            simulation.ticks, simulation.ticks * DT, *car.position, car.speed, car.heading, car.up.z, car.slip, car.steer,
-            asked.throttle, asked.brake, lap, asked.handbrake, car.yaw_rate, *car.wheel_angles, car.drivetrain.gear,
-            car.drivetrain.rpm, walker,
+            simulation.ticks, simulation.ticks * DT, *car.position, car.speed, car.heading, car.up.z, car.slip,
+            car.steer, asked.throttle, asked.brake, lap, asked.handbrake, car.yaw_rate, *car.wheel_angles,
+            car.drivetrain.gear, car.drivetrain.rpm, walker,
         ))  # fmt: skip
 
     def close(self) -> None:

@@ -1,7 +1,9 @@
 """The window, and the keyboard and mouse events that come from it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
@@ -32,22 +34,36 @@ class NoWindowError(OSError):
     pass
 
 
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Drop what C libraries write to standard error."""
+    saved = os.dup(2)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
 class Window(DirectObject):
     def __init__(
         self, size: tuple[int, int] | None, vsync: bool, keyboard: Keyboard, on_close: Callable[[], None]
     ) -> None:
         """Raises NoWindowError."""
-        os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
         load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
         pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
         if not pipe or not pipe.is_valid():
             raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
-        self.base = base = ShowBase(windowType="none")
+        with _quiet():  # with no sound card, ALSA prints a page of errors that mean only that
+            self.base = base = ShowBase(windowType="none")
         base.pipe = pipe
         self._screen = pipe.get_display_width(), pipe.get_display_height()
         fits = not self._screen[0] or self._screen >= (DEFAULT_SIZE[0], DEFAULT_SIZE[1])
         self._windowed_size = size or (DEFAULT_SIZE if fits else (self._screen[0] * 9 // 10, self._screen[1] * 8 // 10))
-        base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False)
+        with _quiet():
+            base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False)
         if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
             raise NoWindowError(
                 "this display has no OpenGL 2.1, which the game needs; try updating the graphics driver."
@@ -63,7 +79,7 @@ class Window(DirectObject):
         base.disableMouse()
         for unused in ("collisionLoop", "ivalLoop", "resetPrevTransform"):
             base.taskMgr.remove(unused)
-        thrower = base.buttonThrowers[0].node()
+        thrower = base.buttonThrowers[0].node()  # type: ignore[attr-defined]
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
         thrower.set_button_down_event("button-down")
@@ -119,7 +135,7 @@ class Window(DirectObject):
 
     def _note_focus(self, window: GraphicsWindow) -> None:
         properties = window.get_properties()
-        in_front = properties.foreground and not properties.minimized
+        in_front = bool(properties.foreground and not properties.minimized)
         if self._had_focus and not in_front:
             self._keyboard.release_all()
             self.focused, self.lost_focus = False, True

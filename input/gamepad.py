@@ -1,19 +1,19 @@
 """Gamepads, wheels and pedals, through Panda3D's device code."""
 
+from typing import Any
+
 from panda3d.core import ButtonEvent, ButtonHandle, InputDevice, InputDeviceManager
 
 from .bindings import Binding
 
-_NOT_FOR_DRIVING = {
-    getattr(InputDevice.DeviceClass, name)
-    for name in ("keyboard", "mouse", "touch", "hmd", "digitizer", "virtual_device")
-}
+_NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "virtual_device"}
+_VIBRATION: Any = InputDevice.Feature.vibration
 
 
 class Pad:
     def __init__(self, device: InputDevice) -> None:
         self.device = device
-        standard = device.device_class == InputDevice.DeviceClass.gamepad
+        standard = device.device_class.name == "gamepad"
         self.kind = "" if standard else device.name
         """What a Binding's `device` must be to apply to this one."""
         self._axis_names = _unique([axis.axis.name for axis in device.axes])
@@ -53,7 +53,7 @@ class Pad:
     def rumble(self, strong: float, weak: float) -> None:
         """It goes on until set to zero."""
         wanted = round(strong, 1), round(weak, 1)
-        if wanted != self._rumble and self.device.connected and self.device.has_feature(InputDevice.Feature.vibration):
+        if wanted != self._rumble and self.device.connected and self.device.has_feature(_VIBRATION):
             self._rumble = wanted
             self.device.set_vibration(*wanted)
 
@@ -68,7 +68,7 @@ class Pads:
         """For this frame."""
 
     def next_frame(self) -> None:
-        devices = [device for device in self._manager.get_devices() if device.device_class not in _NOT_FOR_DRIVING]
+        devices = [device for device in self._manager.get_devices() if device.device_class.name not in _NOT_FOR_DRIVING]
         self.unplugged = [pad for pad in self.connected if pad.device not in devices]
         self.connected = [pad for pad in self.connected if pad.device in devices]
         for pad in self.connected:

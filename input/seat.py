@@ -51,7 +51,8 @@ class Seat:
     def read(self, bindings: Bindings, response: Response) -> None:
         keyboard, pads = self.devices.keyboard, self.pads
         order = {key: rank for rank, key in enumerate(keyboard.held, 1)}
-        latest, axes_down = {}, set()
+        latest: dict[str, int] = {}
+        axes_down = set()
         self.presses.clear()
         for action in bindings:
             level = 0.0

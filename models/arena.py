@@ -62,7 +62,7 @@ class Arena:
             return Look(markings=rings)  # the view lays the endless floor under the camera
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
-        look = Look(road=[floor, self._wall], land=[self.terrain.mesh(self.theme)], landmarks=[self._structures])
+        look = Look(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
         add_scenery(look, self, self.terrain, self.theme, 1.5 * density)
         return look
 

@@ -20,7 +20,7 @@ Share = Annotated[float, between(0, 1)]
 TorquePoint = tuple[Annotated[float, between(300, 20_000)], Annotated[float, between(1, 3000)]]
 
 
-class Body(Table):
+class Body(Table, frozen=True):
     style: Literal["hatchback", "rally", "muscle", "racer"]
     paint: Colour
     trim: Colour
@@ -29,7 +29,7 @@ class Body(Table):
     height_m: Annotated[float, between(0.9, 2.2)]
 
 
-class Chassis(Table):
+class Chassis(Table, frozen=True):
     mass_kg: Annotated[float, between(400, 4000)]
     wheelbase_m: Annotated[float, between(1.6, 4)]
     track_m: Annotated[float, between(1.1, 2.2)]
@@ -39,7 +39,7 @@ class Chassis(Table):
     damping_ratio: Annotated[float, between(0.25, 1)]
 
 
-class Tyres(Table):
+class Tyres(Table, frozen=True):
     radius_m: Annotated[float, between(0.22, 0.5)]
     grip: Annotated[float, between(0.5, 2)]
     rear_grip_ratio: Annotated[float, between(0.8, 1.4)]
@@ -47,7 +47,7 @@ class Tyres(Table):
     peak_slip_deg: Annotated[float, between(4, 14)]
 
 
-class Engine(Table):
+class Engine(Table, frozen=True):
     torque_rpm_nm: Annotated[tuple[TorquePoint, ...], msgspec.Meta(min_length=2, max_length=100)]
     braking_share: Share
     cylinders: Annotated[int, between(2, 12)]
@@ -57,7 +57,7 @@ class Engine(Table):
             raise ValueError("torque_rpm_nm must go from the lowest rpm to the highest")
 
 
-class Gearbox(Table):
+class Gearbox(Table, frozen=True):
     ratios: Annotated[tuple[Annotated[float, between(0.3, 6)], ...], msgspec.Meta(min_length=1, max_length=10)]
     final_drive: Annotated[float, between(1, 12)]
     shift_time_s: Annotated[float, between(0, 1)]
@@ -68,17 +68,17 @@ class Gearbox(Table):
             raise ValueError("ratios must fall from first gear to top gear")
 
 
-class Brakes(Table):
+class Brakes(Table, frozen=True):
     strength_g: Annotated[float, between(0.3, 5)]
     front_share: Share
 
 
-class Aero(Table):
+class Aero(Table, frozen=True):
     drag_area_m2: Annotated[float, between(0.2, 4)]
     downforce_area_m2: Annotated[float, between(0, 6)]
 
 
-class CarFile(Table, kw_only=True):
+class CarFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     name: Title
     description: Annotated[str, msgspec.Meta(max_length=200)] = ""

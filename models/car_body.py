@@ -61,7 +61,8 @@ class CarModel(NamedTuple):
     cabin: Mesh  # hidden from the driver's seat
     tail_lamps: Mesh
     wheel: Mesh  # a right-hand one, about the origin
-    distant: Mesh  # the whole car in a few triangles
+    middling: Mesh  # the whole car but its tail lamps, in a few hundred triangles
+    distant: Mesh  # and in about a hundred
 
 
 def painted(mesh: Mesh, paint: str) -> Mesh:
@@ -88,11 +89,12 @@ class Coachwork:
     def model(self) -> CarModel:
         arch, axle = self.settings.wheel_radius + ARCH_GAP, 0.5 * self.settings.wheelbase
         outline = np.array([share for share, _ in (*self.style.deck, *self.style.plan)]) * self.end
-        arches = np.add.outer(
-            (-axle, axle), arch * np.array([-1.25, -1.02, -0.98, -0.8, -0.45, 0, 0.45, 0.8, 0.98, 1.02, 1.25])
-        )
+        arches = np.add.outer((-axle, axle), arch * np.array([-1.03, -0.97, -0.7, -0.25, 0.25, 0.7, 0.97, 1.03]))
+        outline = outline[np.abs(outline[:, None] - arches.ravel()).min(axis=1) > 0.07]
         stations = np.unique(
-            np.concatenate([outline, arches.ravel(), self.cabin_y[[0, 3]]]).clip(-self.end, self.end).round(3)
+            np.concatenate([outline, arches.ravel(), self.cabin_y[[0, 3]], (-self.end, self.end)])
+            .clip(-self.end, self.end)
+            .round(3)
         )
         cabin, lamps = self._cabin(), self._tail_lamps()
         inner = self.settings.track - TYRE_WIDTH - 0.12
@@ -102,11 +104,23 @@ class Coachwork:
         floor = box((2 * self.width - 0.2, 2 * (axle - arch), 0.1), (0, 0, self.style.sill), RUBBER)
         shell = merge([self._loft(stations), *wells, floor, self._face(), self._tail(), self._extras()])
 
-        radius = self.settings.wheel_radius
-        disc = lathe([(radius, -0.14), (radius, 0.16), (0, 0.16)], 6, [RUBBER, shade(ALLOY, 0.4)]).turned(pi / 2, "y")
-        wheels = disc.copies(np.array([(0.5 * self.settings.track, y, radius) for y in (-axle, axle)])).mirrored()
-        rough = self._loft(np.array([-self.end, -0.92 * self.end, -axle, axle, 0.9 * self.end, self.end]), rough=True)
-        return CarModel(shell, cabin, lamps, self._wheel(), merge([rough, self._cabin(rough=True), wheels, lamps]))
+        rough = self._loft(np.array([-1, -0.92, -0.6, 0.55, 0.9, 1]) * self.end, rough=True)
+        details = merge([self._face(), self._tail(), self._extras()])
+        spans = np.ptp(details.triangles, axis=1)
+        telling = details.only((np.median(spans, axis=1) > 0.085) & (details.normals()[:, 2] > -0.9))
+        middling = merge([rough, self._cabin(rough=True), telling, self._plain_wheels(8)])
+        blunt = self._loft(np.array([-1, -0.7, 0.7, 1]) * self.end, rough=True)
+        distant = merge([blunt, self._cabin(rough=True), self._plain_wheels(4)])
+        return CarModel(shell, cabin, lamps, self._wheel(), middling, distant)
+
+    def _plain_wheels(self, sides: int) -> Mesh:
+        radius, axle = self.settings.wheel_radius, 0.5 * self.settings.wheelbase
+        tread = lathe([(radius, -0.14), (radius, 0.17)], sides, RUBBER)
+        angle = (np.arange(sides) + 0.5) * 2 * pi / sides
+        face = polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0 * angle + 0.17]), RUBBER)
+        hub = Mesh(face.triangles, face.colours * 0 + shade(ALLOY, 0.75)).scaled(0.62, 0.62, 1.06)
+        wheel = merge([tread, face, *[hub] * (sides > 4)]).turned(pi / sides).turned(pi / 2, "y")
+        return wheel.copies(np.array([(0.5 * self.settings.track, y, radius) for y in (-axle, axle)])).mirrored()
 
     def _loft(self, y: Array, rough: bool = False) -> Mesh:
         style, radius = self.style, self.settings.wheel_radius
@@ -120,15 +134,16 @@ class Coachwork:
         shoulder = np.maximum(wing - 0.09, low + 0.05)
         band_low, band_high = (np.clip(share * self.height, low + 0.05, shoulder) for share in (0.3, 0.43))
         section = [
-            (0 * y, deck + 0.045), (0 * y + 0.07, deck + 0.045), (0 * y + 0.27, deck + 0.038), (0.5 * side, deck + 0.025),
-            (side - 0.36, np.maximum(wing, deck + 0.015)), (side - 0.13, wing), (side - 0.025, shoulder),
+            (0 * y, deck + 0.045), (0 * y + 0.07, deck + 0.045), (0 * y + 0.27, deck + 0.038),
+            (0.5 * side, deck + 0.025), (side - 0.36, np.maximum(wing, deck + 0.015)),
+            (side - 0.13, wing), (side - 0.025, shoulder),
             (side, band_high), (side, band_low), (side, low + 0.045), (side - 0.03, low),
         ]  # fmt: skip
         middle, stripe, band = (self.trim if on else PAINT for on in (*style.stripes, style.side_band))
         colours = np.array([middle, stripe, PAINT, PAINT, PAINT, PAINT, PAINT, band, PAINT, PLASTIC])
         grid = np.stack([np.stack([x, y, z], axis=-1) for x, z in section], axis=1)
         if rough:
-            grid, colours = grid[:, [0, 5, 6, 10]], colours[[2, 2, 2]]
+            grid, colours = grid[:, [0, 5, 7, 10]], colours[[2, 2, 2]]
         within = (y[:-1] > self.cabin_y[0] - 0.01) & (y[1:] < self.cabin_y[3] + 0.01) & (not rough)
         opening = within[:, None] & (grid[:-1, 1:, 0] < style.cabin_width[0] * self.width - 0.03)
         ends = [

@@ -11,15 +11,16 @@ from .centre_line import LayoutError
 from .files import FileError, Source, digest
 from .furniture import add_furniture
 from .look import Look
-from .mesh import Array, Mesh
+from .mesh import Array, Mesh, merge
 from .racing_line import RacingLine, find_line
 from .road import SIGNS, build_road
-from .road_mesh import barrier_mesh, embankment_mesh, surface_mesh
+from .road_mesh import Ribbon, barriers, embankments, surface
 from .scenery import add_scenery
 from .terrain import Terrain, land_around_road
 from .themes import THEMES
 from .track_file import parse_track
 
+STRETCH = 16  # samples of road that change detail together
 BARRIER_FRICTION = 0.25  # low, so that a scrape costs time but never stops or turns a car
 
 
@@ -46,21 +47,31 @@ class Circuit:
         return land_around_road(self.road, self.theme)
 
     @cached_property
-    def _solids(self) -> tuple[Mesh, Mesh, Mesh]:
-        road, theme = self.road, self.theme
-        return surface_mesh(road, theme), barrier_mesh(road, theme), embankment_mesh(road, self.terrain, theme)
+    def _solids(self) -> tuple[list[Ribbon], list[Ribbon], Mesh]:
+        """The ground, the barriers and the bridges."""
+        slopes, bridges = embankments(self.road, self.terrain, self.theme)
+        return [surface(self.road, self.theme), *slopes], barriers(self.road, self.theme), bridges
 
     @cached_property
     def meshes(self) -> list[StaticMesh]:
-        surface, barriers, embankments = self._solids
-        ground = np.concatenate([surface.triangles, embankments.triangles, self.terrain.near_mesh().triangles])
-        return [StaticMesh(ground), StaticMesh(barriers.triangles, BARRIER_FRICTION)]
+        ground, walls, bridges = self._solids
+        rows = self.road.rows
+        return [
+            StaticMesh(merge([*(ribbon.mesh(rows) for ribbon in ground), bridges, self.terrain.near_mesh()]).triangles),
+            StaticMesh(merge(ribbon.mesh(rows) for ribbon in walls).triangles, BARRIER_FRICTION),
+        ]
 
     def start(self, slot: int) -> Place:
         return self.road.place(*self.road.grid_slot(slot))
 
     def look(self, density: float) -> Look:
-        look = Look(road=list(self._solids), land=[self.terrain.mesh(self.theme)])
+        ground, walls, bridges = self._solids
+        look = Look(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
+        for start in range(0, len(self.road), STRETCH):
+            end = min(start + STRETCH, len(self.road))
+            rows = self.road.rows[slice(*np.searchsorted(self.road.rows, (start, end + 1)))]
+            near = merge(ribbon.mesh(rows) for ribbon in walls + ground)
+            look.road.append((near, merge(ribbon.distant(start, end) for ribbon in walls + ground)))
         add_furniture(look, self.road, self.line, self.theme, self.name)
         add_scenery(look, self, self.terrain, self.theme, density)
         return look

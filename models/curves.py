@@ -75,7 +75,7 @@ def resample(values: Array, at: Array, known: Array) -> Array:
     return np.column_stack([np.interp(at, known, column) for column in closed(values).T])
 
 
-def smoothstep(low: float, high: float, values: ArrayLike) -> Array:
+def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:
     share = np.clip((np.asarray(values) - low) / (high - low), 0.0, 1.0)
     return np.asarray(share * share * (3.0 - 2.0 * share))
 

@@ -9,7 +9,7 @@ from physics.tyres import ASPHALT, SURFACES
 
 from . import curves
 from .look import Look, Sign
-from .mesh import Array, Mesh, beam, box, graded_sheet, lathe, merge, polygon, rgb, sheet
+from .mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, sheet
 from .racing_line import RacingLine, expected_speeds, speed_profile
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
 from .road_mesh import LINE
@@ -52,9 +52,7 @@ def _arch(look: Look, road: Road, sample: int, text: str, colour: Array, size: f
     if sample == 0:
         across, up = np.meshgrid(np.arange(5) * height / 4, np.arange(5) * height / 4)
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
-        banner.append(
-            sheet(squares, WHITE + np.float32((0, 0, 0, 0.7)), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
-        )
+        banner.append(sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored())
     look.landmarks += [*posts, merge(banner).turned(heading).moved(x, y, base)]
     front = np.array([x, y]) - 0.62 * road.ahead[sample]
     lettering = min(0.72 * height, 1.35 * (span - 2 * height) / len(text))
@@ -103,7 +101,7 @@ def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
     window = round(160 / road.spacing)
     board = merge(
         [
-            box((2.0, 0.1, 1.3), (0, 0, 0.5), WHITE + np.float32((0, 0, 0, 0.6))),
+            box((2.0, 0.1, 1.3), (0, 0, 0.5), glowing(WHITE, 0.6)),
             box((0.15, 0.08, 0.5), (0, 0, 0), STEEL),
         ]
     )
@@ -112,7 +110,7 @@ def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
         if speeds[before].max() - speeds[within].min() < 8.0:
             continue
         for metres in (50, 100, 150):
-            sample = entry - round(metres / road.spacing)
+            sample = int(entry) - round(metres / road.spacing)
             if turning[np.arange(sample, entry)].any():
                 break
             spot = _on_barrier(road, RIGHT if road.curvature[entry] > 0 else LEFT, sample)
@@ -132,10 +130,4 @@ def _lamps(look: Look, road: Road, lit: bool) -> None:
     sides = np.arange(len(samples)) % 2
     look.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
     if lit:
-        around = np.linspace(0, 2 * pi, 11)
-        fade = np.array([rgb("#ffc878", 0.3), rgb("#ffc878", 0.0)])[:, None]
-        for sample, side in zip(samples, sides, strict=True):
-            radius = np.array([[0.0], [1.0]])
-            across = SIGNS[side, 0] * (road.barrier[side, sample] - 4.5) + 5.0 * radius * np.sin(around)
-            pool = road.at(sample * road.spacing + 8.0 * radius * np.cos(around), across)
-            look.pools.append(graded_sheet(pool, fade).flipped())
+        look.lamps = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)

@@ -8,6 +8,9 @@ import numpy as np
 from .mesh import Array, Mesh
 from .themes import Theme
 
+LAMPLIGHT, POOL_RADIUS = (1.25, 0.85, 0.3), 7.5  # m
+LAMPS_WITHIN = 90.0  # m; more than a stretch of road is long
+
 
 class Sign(NamedTuple):
     """Lettering, read by someone facing `heading`."""
@@ -21,26 +24,30 @@ class Sign(NamedTuple):
 
 @dataclass
 class Look:
-    road: list[Mesh] = field(default_factory=list)  # drawn first, as it hides the most
+    road: list[tuple[Mesh, Mesh]] = field(default_factory=list)  # stretches, each as seen from near and from far
     land: list[Mesh] = field(default_factory=list)
     landmarks: list[Mesh] = field(default_factory=list)
     near: list[tuple[Mesh, Array]] = field(default_factory=list)  # with each triangle's object's (x, y)
     far: list[tuple[Mesh, Array]] = field(default_factory=list)  # stands in for `near`
     markings: list[Mesh] = field(default_factory=list)  # paint that lies on another surface
     shadows: list[Mesh] = field(default_factory=list)  # for when the renderer casts none; glow is opacity
-    pools: list[Mesh] = field(default_factory=list)  # of lamplight; glow is opacity
+    lamps: Array = field(default_factory=lambda: np.zeros((0, 3)))  # the middles of pools of light on the road
     signs: list[Sign] = field(default_factory=list)
 
     def add_near(self, mesh: Mesh) -> None:
         self.near.append((mesh, mesh.centres()[:, :2]))
 
 
-def bake_light(mesh: Mesh, theme: Theme) -> Array:
+def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
     """Lit colours. The fourth channel is how much sun falls there, which a cast shadow takes away."""
     normals = mesh.normals()
     sun = np.maximum(normals @ theme.to_sun, 0.0)
     sky = 0.86 + 0.14 * normals[:, 2] + 0.05 * normals[:, 0]
-    light = (np.outer(sky, np.float32(theme.skylight)) + np.outer(sun, np.float32(theme.sunlight)))[:, None]
+    light = (np.outer(sky, theme.skylight) + np.outer(sun, theme.sunlight)).astype(np.float32)[:, None]
+    if lamps is not None and len(lamps):
+        near = lamps[np.abs(lamps - mesh.triangles[0, 0]).max(axis=1) < LAMPS_WITHIN]
+        squared = ((mesh.triangles[:, :, None] - near) ** 2).sum(axis=3)
+        light = light + np.exp(-squared / POOL_RADIUS**2).sum(axis=2, keepdims=True) * LAMPLIGHT
     glow = mesh.colours[..., 3:]
     baked = np.empty_like(mesh.colours)
     baked[..., :3] = mesh.colours[..., :3] * (light + (1.0 - light) * glow)

@@ -1,6 +1,8 @@
 """Coloured triangles as arrays, and the few shapes that everything is built from."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import cos, pi, sin
 from typing import Any, NamedTuple
 
@@ -14,6 +16,10 @@ Point = Sequence[float] | Array
 def rgb(code: str, glow: float = 0.0) -> Array:
     """'#rrggbb' as red, green, blue and glow. What glows is not shaded."""
     return np.array([*(channel / 255.0 for channel in bytes.fromhex(code[1:])), glow], np.float32)
+
+
+def glowing(colour: Array, glow: float) -> Array:
+    return np.array([*colour[:3], glow], np.float32)
 
 
 def shade(colour: Array, brightness: ArrayLike) -> Array:
@@ -102,8 +108,19 @@ def graded_sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) ->
 def polygon(corners: ArrayLike, colour: Array) -> Mesh:
     """Convex, and anticlockwise from the side that shows."""
     points = np.asarray(corners, np.float32)
-    fan = np.stack([np.broadcast_to(points[0], points[2:].shape), points[1:-1], points[2:]], axis=1)
-    return _solid(fan, np.broadcast_to(colour, (len(fan), 3, 4)))
+    triangles = points[_clip_corners(len(points))]
+    return _solid(triangles, np.broadcast_to(colour, (len(triangles), 3, 4)))
+
+
+@cache
+def _clip_corners(count: int) -> Array:
+    """Cutting off every other corner, round and round, leaves none of a fan's long slivers, which are slow to draw."""
+    ring, triangles = deque(range(count)), []
+    while len(ring) > 2:
+        triangles.append((ring[0], ring[1], ring[2]))
+        del ring[1]
+        ring.rotate(-1)
+    return np.array(triangles)
 
 
 def lathe(profile: Sequence[tuple[float, float]], sides: int, colours: ArrayLike, twist: float = 0.0) -> Mesh:

@@ -65,7 +65,15 @@ class Road:
         """m that the inner verge lies below the centre; on a banking it is level, not sloped."""
         return np.asarray((self.edge.max(axis=0) + KERB_WIDTH) * np.abs(self.tilt))
 
-    def points(self, lateral: ArrayLike, samples: Array | slice = slice(None), lift: ArrayLike = 0.0) -> Array:
+    @cached_property
+    def rows(self) -> Array:
+        """The samples that the mesh has a row at, and the first again at the end. Plain stretches skip every other."""
+        rises = np.array([self.centre[:, 2], self.tilt * self.edge[LEFT]]).T
+        uneven = np.abs(curves.following(rises) + curves.following(rises, -1) - 2.0 * rises).max(axis=1) > 0.012
+        busy = curves.any_within(uneven | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 120) | self.bridge, 1)
+        return np.flatnonzero(curves.closed(busy | (np.arange(len(self)) % 2 == 0)))
+
+    def points(self, lateral: ArrayLike, samples: Array | slice | int = slice(None), lift: ArrayLike = 0.0) -> Array:
         """On the road's surface. The last axis of `lateral` runs over `samples`."""
         offset, centre = np.asarray(lateral), self.centre[samples]
         xy = centre[..., :2] + self.left[samples] * offset[..., None]
@@ -158,7 +166,7 @@ def _separate_crossings(line: CentreLine, ahead: Array, spacing: float, verge: f
     crossing = np.zeros(count, bool)
     for pair in pairs:
         # Of two level roads the one farther from the start line goes over, so the grid stays flat.
-        lower, upper = sorted(pair, key=lambda sample: (round(z[sample], 1), distance_from(0)[sample]))
+        lower, upper = sorted(pair, key=lambda sample: (round(float(z[sample]), 1), distance_from(0)[sample]))
         sine = max(0.15, abs(float(curves.cross(ahead[lower], ahead[upper]))))
         overlap = (line.width.max() + 2.0 * verge + 4.0) / sine
         lift = max(0.0, HEADROOM - (z[upper] - z[lower]))

@@ -1,5 +1,8 @@
 """Sweeps the road's cross-section round the lap. The same triangles are drawn and collide."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 
 from physics.tyres import ASPHALT, SNOW, SURFACES
@@ -16,10 +19,28 @@ PACKED_SNOW = rgb("#b9c6dc")
 CONCRETE = rgb("#b4b0b2")
 DECK = 1.2  # m of bridge under the road
 BANK_REACH = 9.0  # m that an embankment spreads
+DISTANT_STRIDE = 4  # samples
 FOOTING = 0.3  # m that a barrier reaches below the verge
 
 
-def surface_mesh(road: Road, theme: Theme) -> Mesh:
+class Ribbon(NamedTuple):
+    """A strip that runs round the lap."""
+
+    grid: Array  # (samples + 1, columns, 3)
+    colours: Array  # (samples, columns - 1, 4)
+    outline: tuple[int, ...]  # the columns that matter from afar
+
+    def mesh(self, rows: Array) -> Mesh:
+        return sheet(self.grid[rows], self.colours[rows[:-1]])
+
+    def distant(self, start: int, end: int) -> Mesh:
+        grid = self.grid[start : end + 1 : DISTANT_STRIDE, self.outline]
+        steps = np.arange(len(grid) - 1)
+        rows = start + DISTANT_STRIDE * steps + 3 * (steps % 2)  # uneven, so that stripes stay stripes
+        return sheet(grid, self.colours[rows][:, [(left + right - 1) // 2 for left, right in pairwise(self.outline)]])
+
+
+def surface(road: Road, theme: Theme) -> Ribbon:
     """The road, kerbs and verges, from the left barrier to the right."""
     outer = np.stack([road.barrier + 0.1, road.edge + KERB_WIDTH, road.edge, road.edge - LINE_WIDTH, 0.36 * road.edge])
     lateral = np.concatenate([outer[:, LEFT], -outer[::-1, RIGHT]])
@@ -37,27 +58,27 @@ def surface_mesh(road: Road, theme: Theme) -> Mesh:
     kerbs = np.where(road.kerb[..., None], stripes, shoulder)
     line = np.where(paved, LINE, shade(tarmac, 0.88))
     colours = np.stack([verge, kerbs[LEFT], line, *lanes, line, kerbs[RIGHT], verge], axis=1)
-    return sheet(curves.closed(road.points(lateral).transpose(1, 0, 2)), colours)
+    return Ribbon(curves.closed(road.points(lateral).transpose(1, 0, 2)), colours, (0, 1, 2, 7, 8, 9))
 
 
-def barrier_mesh(road: Road, theme: Theme) -> Mesh:
+def barriers(road: Road, theme: Theme) -> list[Ribbon]:
     stripes = np.array([rgb(code) for code in theme.barrier])
     cornering = curves.any_within(np.abs(road.curvature) > 1 / 110, 6)
     samples = np.arange(len(road))
-    face = stripes[np.where(cornering, samples // 2 % 2, samples % 8 == 0).astype(int)]
+    face = stripes[np.where(cornering, samples // 2 % 2, samples % 12 < 2).astype(int)]
     colours = np.stack([face, shade(face, 1.04), face], axis=1)
     walls = []
     for side in (LEFT, RIGHT):
         foot = road.points(SIGNS[side] * road.barrier[side])
         back = foot + np.pad(road.left * SIGNS[side] * BARRIER_THICKNESS, [(0, 0), (0, 1)])
         top, bottom = (0, 0, BARRIER_HEIGHT), (0, 0, FOOTING)
-        wall = sheet(curves.closed(np.stack([foot - bottom, foot + top, back + top, back - bottom], axis=1)), colours)
-        walls.append(wall.flipped() if side == LEFT else wall)
-    return merge(walls)
+        grid = curves.closed(np.stack([foot - bottom, foot + top, back + top, back - bottom], axis=1))
+        walls.append(Ribbon(grid[:, ::-1], colours, (0, 2, 3)) if side == LEFT else Ribbon(grid, colours, (0, 1, 3)))
+    return walls
 
 
-def embankment_mesh(road: Road, terrain: Terrain, theme: Theme) -> Mesh:
-    """Joins the barriers' backs to the land, and carries the road over its bridges."""
+def embankments(road: Road, terrain: Terrain, theme: Theme) -> tuple[list[Ribbon], Mesh]:
+    """The slopes that join the barriers' backs to the land, and what holds up the bridges."""
     tops, feet = [], []
     for side in (LEFT, RIGHT):
         back = road.barrier[side] + BARRIER_THICKNESS
@@ -72,17 +93,18 @@ def embankment_mesh(road: Road, terrain: Terrain, theme: Theme) -> Mesh:
         feet.append(foot)
 
     parts = [sheet(curves.closed(np.stack(feet[::-1], axis=1)), CONCRETE, road.bridge[:, None])]
+    slopes = []
     for pair in ((feet[LEFT], tops[LEFT]), (tops[RIGHT], feet[RIGHT])):
         slope = np.abs(pair[0] - pair[1])
         walled = slope[:, 2] > 0.9 * np.hypot(slope[:, 0], slope[:, 1])
         colours = np.where(
             walled[:, None], np.where(road.bridge[:, None], CONCRETE, rgb(theme.rock)), rgb(theme.land[0])
         )
-        parts.append(sheet(curves.closed(np.stack(pair, axis=1)), colours[:, None]))
+        slopes.append(Ribbon(curves.closed(np.stack(pair, axis=1)), colours[:, None], (0, 1)))
     for end in np.flatnonzero(~road.bridge & curves.any_within(road.bridge, 1)):
         corners = [feet[LEFT][end], feet[RIGHT][end], tops[RIGHT][end], tops[LEFT][end]]
         parts.append(polygon(np.array(corners) - (0, 0, 0.2), CONCRETE).two_sided())
-    return merge([*parts, *_pillars(road, terrain)])
+    return slopes, merge([*parts, *_pillars(road, terrain)])
 
 
 def _pillars(road: Road, terrain: Terrain) -> list[Mesh]:

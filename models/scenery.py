@@ -14,7 +14,7 @@ from .terrain import Terrain
 from .themes import Scatter, Theme
 
 TRIES = 4  # candidates for each place wanted
-WOODS_PER_KM2 = 520
+WOODS_PER_KM2 = 230
 SHADOW_OPACITY = 0.36
 LONGEST_SHADOW = 2.2  # times the height
 
@@ -88,7 +88,7 @@ def _choose_spots(
         good &= (xy[:, 0] - x) ** 2 + (xy[:, 1] - y) ** 2 > (1.3 * taken + radius) ** 2
     chosen = np.flatnonzero(good)
     if kind.built or kind.afloat:
-        chosen = _spread_out(chosen, xy, 1.95 * radius if kind.far and kind.height == 0 else 1.15 * radius)
+        chosen = _spread_out(chosen, xy, kind.spacing * radius)
     heading = facing if kind.built else rng.uniform(0, 2 * pi, count)
     return np.column_stack([xy, z, heading, scale])[chosen[:wanted]]
 
@@ -126,7 +126,7 @@ def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: 
 def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]:
     rng = np.random.default_rng(3)
     extent = np.array(terrain.heights.shape[::-1]) * terrain.cell
-    copses = min(400, round(WOODS_PER_KM2 * density * extent.prod() / 1e6 / 14))
+    copses = min(round(130 * density**1.5), round(WOODS_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
     xy = (
         terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2)) + rng.normal(0, 24, (copses, 14, 2))
     ).reshape(-1, 2)
@@ -136,7 +136,7 @@ def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]
     spots = np.column_stack([xy, z])[good]
     return [
         far_pine(shade(rgb(code), 0.92))
-        .scaled(1.5, 1.5, 1.0)
+        .scaled(1.9, 1.9, 1.1)
         .copies(mine, mine[:, 0], rng.uniform(1.0, 1.7, len(mine)))
         for index, code in enumerate(theme.woods)
         for mine in [spots[index :: len(theme.woods)]]

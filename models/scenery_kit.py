@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .mesh import Array, Mesh, beam, box, lathe, merge, polygon, rgb, shade, sheet
+from .mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, shade, sheet
 
 BARK, WHITE, DARK, STEEL = rgb("#6b4a35"), rgb("#f6f3ec"), rgb("#2b2d3a"), rgb("#8b90a0")
 SNOW_CAP, TILES, WINDOW, LIT = rgb("#f4f8ff"), rgb("#d0603c"), rgb("#39466b"), rgb("#ffd98a", 1.0)
@@ -22,6 +22,7 @@ class Kind(NamedTuple):
     built: bool = False  # faces the road, on level ground of its own
     landmark: bool = False  # drawn in full at any distance
     afloat: bool = False
+    spacing: float = 1.15  # radii kept clear round one that is built or afloat
 
 
 def _trunk(radius: float, height: float) -> Mesh:
@@ -50,7 +51,7 @@ def _pine(colour: Array, cap: Array | None = None) -> Mesh:
 
 
 def far_pine(colour: Array) -> Mesh:
-    return lathe([(2.9, -1.0), (0, 11.0)], 4, colour)
+    return lathe([(3.2, -1.0), (0, 11.0)], 3, colour)
 
 
 def _cypress(colour: Array) -> Mesh:
@@ -130,12 +131,12 @@ def _block(colour: Array) -> Mesh:
     walls = box((16, 20, 20), (0, 0, -3), colour)
     cornice, plant = box((16.8, 20.8, 0.8), (0, 0, 17), shade(colour, 0.75)), box((5, 6, 2.5), (-2, 3, 17.8), STEEL)
     sign = box((0.5, 11, 0.7), (8.3, 0, 3.7), np.append(np.clip(colour[:3] ** 3 * 2.6, 0, 1), 1.0))
-    return merge([walls, cornice, plant, sign, _windows(16, 20, 17, 4.2, 4.8, 0.5)])
+    return merge([walls, cornice, plant, sign, _windows(16, 20, 17, 4.2, 5.2, 0.42)])
 
 
 def _tower(colour: Array) -> Mesh:
     crown = [box((13, 13, 7), (0, 0, 50), shade(colour, 0.8)), lathe([(0.5, 57), (0, 70)], 3, STEEL)]
-    return merge([box((20, 20, 56), (0, 0, -6), colour), *crown, _windows(20, 20, 50, 5.5, 9.5, 0.5)])
+    return merge([box((20, 20, 56), (0, 0, -6), colour), *crown, _windows(20, 20, 50, 6.2, 9.5, 0.4)])
 
 
 def _containers(colour: Array) -> Mesh:
@@ -228,7 +229,7 @@ def _grandstand(colour: Array) -> Mesh:
         seats = np.linspace(-14, 14, 29)
         for y in seats[rng.random(len(seats)) < 0.75]:
             figure = [(x, y - 0.38, top), (x, y + 0.38, top), (x, y + 0.2, top + 1.15), (x, y - 0.2, top + 1.15)]
-            parts.append(polygon(figure, CROWD[rng.integers(len(CROWD))] + np.float32((0, 0, 0, 0.6))))
+            parts.append(polygon(figure, glowing(CROWD[rng.integers(len(CROWD))], 0.6)))
     return merge(parts)
 
 
@@ -248,12 +249,26 @@ def _camper(colour: Array) -> Mesh:
 
 
 def _flag(colour: Array) -> Mesh:
-    cloth = polygon([(0, 0, 2.2), (1.0, 0.3, 2.6), (1.1, 0.3, 6.0), (0, 0, 6.8)], colour + np.float32((0, 0, 0, 0.4)))
+    cloth = polygon([(0, 0, 2.2), (1.0, 0.3, 2.6), (1.1, 0.3, 6.0), (0, 0, 6.8)], glowing(colour, 0.4))
     return merge([lathe([(0.07, -1), (0.04, 6.9)], 3, WHITE), cloth.two_sided()])
 
 
-def _plain(size: tuple[float, float, float]) -> Callable[[Array], Mesh]:
-    return lambda colour: box((size[0], size[1], size[2] + 3), (0, 0, -3), colour)
+def _from_afar(build: Callable[[Array], Mesh]) -> Callable[[Array], Mesh]:
+    """Without its dark windows and its small parts."""
+
+    def simplified(colour: Array) -> Mesh:
+        mesh = build(colour)
+        first = mesh.colours[:, 0]
+        large = (
+            np.linalg.norm(mesh.triangles[:, 1] - mesh.triangles[:, 0], axis=1)
+            * np.linalg.norm(mesh.triangles[:, 2] - mesh.triangles[:, 1], axis=1)
+            > 6.0
+        )
+        return mesh.only(
+            (large | (first == LIT).all(axis=1)) & ~(first == WINDOW).all(axis=1) & (mesh.normals()[:, 2] > -0.9)
+        )
+
+    return simplified
 
 
 SAME = (1.0, 1.0)
@@ -270,10 +285,10 @@ KINDS = {
     "butte": Kind(_butte, 11.0, sizes=(0.6, 1.6), landmark=True),
     "cactus": Kind(_cactus, 0.6, 4.5),
     "logs": Kind(_logs, 2.6, sizes=SAME, built=True),
-    "house": Kind(_house, 6.0, 6.0, sizes=(0.9, 1.2), built=True, landmark=True),
+    "house": Kind(_house, 6.0, 6.0, _from_afar(_house), (0.9, 1.2), built=True),
     "chalet": Kind(lambda colour: _house(colour, SNOW_CAP, 0.6), 6.0, 6.0, built=True, landmark=True),
-    "block": Kind(_block, 11.5, 8.0, _plain((16, 20, 17)), (0.85, 1.15), built=True),
-    "tower": Kind(_tower, 14.0, sizes=(0.7, 1.5), built=True, landmark=True),
+    "block": Kind(_block, 11.5, 8.0, _from_afar(_block), (0.85, 1.15), built=True),
+    "tower": Kind(_tower, 14.0, 0.0, _from_afar(_tower), (0.7, 1.5), built=True),
     "containers": Kind(_containers, 5.0, 3.0, sizes=SAME, built=True),
     "crane": Kind(_crane, 8.0, sizes=SAME, built=True, landmark=True),
     "boat": Kind(_boat, 6.0, landmark=True, afloat=True),
@@ -282,7 +297,7 @@ KINDS = {
     "water tower": Kind(_water_tower, 3.0, 12.0, sizes=SAME, built=True, landmark=True),
     "turbine": Kind(_turbine, 3.0, landmark=True),
     "balloon": Kind(_balloon, 1.0, landmark=True),
-    "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=SAME, built=True),
+    "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=SAME, built=True, spacing=1.95),
     "tent": Kind(_tent, 2.8, 3.0, built=True),
     "camper": Kind(_camper, 3.0, 2.5, sizes=SAME, built=True),
     "flag": Kind(_flag, 0.4, sizes=SAME, built=True),

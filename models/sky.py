@@ -1,4 +1,4 @@
-"""The sky, on a unit sphere and painted back to front. The fourth channel is how much haze covers it."""
+"""The sky, as layers on spheres of radius 1, 2 and so on. The fourth channel is how much haze covers it."""
 
 from math import pi, radians
 
@@ -9,6 +9,8 @@ from .mesh import Array, Mesh, graded_sheet, merge, mix, rgb
 from .themes import Theme
 
 CLOUDS = 13
+HEIGHTS = np.radians([-4, 0, 5, 12, 24, 45, 90])  # below these, the cleared screen is the haze
+HAZE = np.exp(-np.maximum(HEIGHTS, 0.0) / 0.2)
 
 
 def _directions(bearing: Array, height: Array) -> Array:
@@ -20,12 +22,12 @@ def _directions(bearing: Array, height: Array) -> Array:
 
 def sky_mesh(theme: Theme) -> Mesh:
     rng = np.random.default_rng(len(theme.scenery))
-    heights = np.radians([-90, -20, 0, 2, 5, 10, 17, 27, 45, 90])[:, None]
-    haze = np.exp(-np.maximum(heights, 0.0) / 0.2)
+    heights, haze = HEIGHTS[:, None], HAZE[:, None]
     dome = graded_sheet(
-        _directions(np.linspace(0, 2 * pi, 33), heights), mix(rgb(theme.sky), rgb(theme.sky, 1.0), haze)
+        _directions(np.linspace(0, 2 * pi, 21), heights), mix(rgb(theme.sky), rgb(theme.sky, 1.0), haze)
     )
-    return merge([dome, _sun(theme), *(_cloud(theme, index, rng) for index in range(CLOUDS)), *_ranges(theme, rng)])
+    layers = [*_ranges(theme, rng), merge(_cloud(theme, index, rng) for index in range(CLOUDS)), _sun(theme), dome]
+    return merge(layer.scaled(radius, radius, radius) for radius, layer in enumerate(layers, 1))
 
 
 def _sun(theme: Theme) -> Mesh:
@@ -34,7 +36,7 @@ def _sun(theme: Theme) -> Mesh:
     bearing, height = -radians(theme.sun[0]), radians(theme.sun[1])
     rings = _directions(bearing + radius * np.cos(around) / np.cos(height), height + radius * np.sin(around))
     colours = np.broadcast_to(rgb("#fffbe8"), (*rings.shape[:2], 4)).copy()
-    colours[3] = mix(rgb(theme.sky), rgb(theme.sky, 1.0), np.exp(-np.arcsin(rings[3, :, 2]) / 0.2))
+    colours[3] = mix(rgb(theme.sky), rgb(theme.sky, 1.0), np.interp(np.arcsin(rings[3, :, 2]), HEIGHTS, HAZE))
     colours[2] = mix(colours[3], colours[2], 0.45)
     return graded_sheet(rings, colours)
 
@@ -42,7 +44,7 @@ def _sun(theme: Theme) -> Mesh:
 def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
     """Flat underneath, with a row of round tops."""
     base, width = rng.uniform(0.09, 0.36), rng.uniform(0.08, 0.17)
-    along = np.linspace(-1, 1, 29)
+    along = np.linspace(-1, 1, 19)
     puffs = [
         (-0.72, 0.28),
         (rng.uniform(-0.4, -0.2), rng.uniform(0.35, 0.5)),
@@ -61,12 +63,12 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
 
 def _ranges(theme: Theme, rng: np.random.Generator) -> list[Mesh]:
     """Two lines of far mountains, sinking where the sea is."""
-    bearing = np.linspace(0, 2 * pi, 96, endpoint=False)
+    bearing = np.linspace(0, 2 * pi, 64, endpoint=False)
     inland = curves.smoothstep(-0.35, 0.25, np.cos(bearing)) if theme.water else 1.0
     tint = mix(rgb(theme.sky), rgb(theme.rock), 0.45)
     ranges = []
-    for tallest, haze in ((0.13, 0.78), (0.085, 0.66)):
-        skyline = np.clip(0.5 + 2.0 * curves.blur(rng.uniform(-0.5, 0.5, len(bearing)), 1.3), 0.05, 1.0) * inland
+    for tallest, haze in ((0.085, 0.66), (0.13, 0.78)):
+        skyline = np.clip(0.5 + 1.7 * curves.blur(rng.uniform(-0.5, 0.5, len(bearing)), 0.9), 0.05, 1.0) * inland
         grid = _directions(curves.closed(bearing), np.outer((0, tallest), curves.closed(skyline)))
         ranges.append(graded_sheet(grid, np.array([[[*tint[:3], 1.0]], [[*tint[:3], haze]]])))
     return ranges

@@ -11,12 +11,12 @@ from .mesh import Array, Mesh, graded_sheet, merge, mix, rgb, shade, sheet
 from .road import BARRIER_THICKNESS, Road
 from .themes import Theme
 
-CELL = 12.0  # m; grows for huge circuits, to keep within MAX_NODES
+CELL = 17.0  # m; grows for huge circuits, to keep within MAX_NODES
 MAX_NODES = 160_000
 TILE = 4  # cells along each side of a coarse facet
-MARGIN = 900.0  # m of land around the circuit
-DETAIL_REACH = 105.0  # m from the road
-APRON = (400.0, 1400.0, 4000.0, 9000.0)  # m; ever larger facets carry on into the haze
+MARGIN = 800.0  # m of land around the circuit
+DETAIL_REACH = 100.0  # m from the road
+APRON = (500.0, 2200.0, 9000.0)  # m; ever larger facets carry on into the haze
 CLEARANCE = 0.25  # m under the road
 SEA_DEPTH = 12.0  # m
 
@@ -74,6 +74,8 @@ class Terrain:
         )
         far = ~np.pad(self.detailed, len(APRON))
         land = merge([self.near_mesh(), sheet(coarse, 0.0, far)])
+        # Low ground first: from the road it is mostly the nearer, so less is drawn only to be covered.
+        land = land.only(np.argsort(land.centres()[:, 2]))
         land = self._painted(land.only(land.triangles[..., 2].max(axis=1) > self.sea_level), theme)
         return merge([land, self._sea(coarse, theme.water)]) if theme.water else land
 

@@ -20,7 +20,7 @@ RoadSurface = Literal["asphalt", "gravel", "snow"]
 ThemeName = Literal["coast", "forest", "alpine", "canyon", "speedway", "harbour", "parkland"]
 
 
-class ControlPoint(Table):
+class ControlPoint(Table, frozen=True):
     x: Coordinate
     y: Coordinate
     z: Annotated[float, between(-1000, 3000)] = 0.0
@@ -31,7 +31,7 @@ class ControlPoint(Table):
     jump: Annotated[float, between(0, 2.5)] = 0.0  # m
 
 
-class TrackFile(Table, kw_only=True):
+class TrackFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     name: Title
     description: Annotated[str, msgspec.Meta(max_length=200)] = ""

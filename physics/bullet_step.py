@@ -46,7 +46,7 @@ def find_step(folder: Path) -> Step:
 
 def _bind(do_physics: Callable[[int, float, int, float], int]) -> Step:
     def step_releasing_gil(world: BulletWorld, dt: float) -> None:
-        do_physics(world.this, dt, 0, dt)
+        do_physics(world.this, dt, 0, dt)  # type: ignore[attr-defined]
 
     return step_releasing_gil
 

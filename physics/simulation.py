@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import dist
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,16 @@ from input.controls import NEUTRAL, Controls, PressCounter
 
 from . import bullet_step
 from .bullet_step import BULLET_LOCK
-from .exchange import Exchange
+from .exchange import Exchange, raw_bytes
 from .props import Props
 from .settings import DT, Place, Scene
-from .snapshot import CURRENT, PREVIOUS, CarState, WalkerState, state_fields
+from .snapshot import CarState, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
 from .world import build_world, empty_world
+
+_pack_car = Struct(f"{len(CarState._fields)}d").pack
+_pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
 
 PARKED = Controls(handbrake=1.0)
 
@@ -117,21 +121,24 @@ class Simulation:
         self.tick([Controls._make(row) for row in controls.tolist()])
 
     def write(self, state: NDArray[Any]) -> None:
-        """Fill the exchange's state buffer. PREVIOUS is what the last call wrote as CURRENT."""
+        """Fill the exchange's state buffer. The previous slots get what the last call wrote as current."""
         with BULLET_LOCK:
             cars, walker = self._moving_states()
             if self._scene.props:
                 self._props.write(state["props"])
-        state["cars"][PREVIOUS], state["walker"][PREVIOUS] = self._written
-        state["cars"][CURRENT], state["walker"][CURRENT] = self._written = cars, walker
+        raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
+        self._written = cars, walker
         state["tick"], state["prop_moves"] = self.ticks, self._props.moves
 
-    def _moving_states(self) -> tuple[list[CarState], WalkerState]:
-        return [car.state() for car in self.cars], self.walker.state()
+    def _moving_states(self) -> tuple[bytes, bytes]:
+        # `struct` turns floats into memory several times faster than numpy does.
+        return b"".join([_pack_car(*car.state()) for car in self.cars]), _pack_walker(*self.walker.state())
 
     def close(self) -> None:
         with BULLET_LOCK:
             empty_world(self._world)
-            for part in (*self.cars, self._props, self.walker):
-                part.release()
+            for car in self.cars:
+                car.release()
+            self._props.release()
+            self.walker.release()
             del self._world

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from .settings import DT, Scene
 
-PREVIOUS, CURRENT = 0, 1
 MAX_BLEND = 5.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
 
 
@@ -67,7 +66,7 @@ class WalkerState(NamedTuple):
 
 
 def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
-    """For `np.dtype`. Each moving thing has two slots, PREVIOUS and CURRENT, one tick apart."""
+    """For `np.dtype`. Each moving thing has two slots, previous and current, one tick apart."""
     return [
         ("tick", np.int64, ()),
         ("cars", np.float64, (2, len(scene.cars), len(CarState._fields))),
@@ -78,7 +77,7 @@ def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
 
 
 def blend_share(now: float, scheduled: float) -> float:
-    """How far from PREVIOUS to CURRENT to draw. The picture runs one tick behind the clock."""
+    """How far from previous to current to draw. The picture runs one tick behind the clock."""
     return min(max((now - scheduled) / DT, 0.0), MAX_BLEND)
 
 

@@ -75,7 +75,7 @@ class Tyre:
     def update(
         self, load: float, right: float, ahead: float, drive: float, brake: float, handbrake: float, aids: Assists
     ) -> None:
-        """Forces are in N, `brake` for the whole car; `right` and `ahead` are the patch's velocity in the car's frame."""
+        """Forces are in N, `brake` for the whole car. `right` and `ahead` are the patch's m/s in the car's frame."""
         if load <= 0.0:
             self.rest()
             return

@@ -8,7 +8,7 @@ Drive and braking go to the chassis directly: Bullet would scale them down with 
 from math import atan2, cos, degrees, hypot, sin
 
 from panda3d.bullet import BulletWorld
-from panda3d.core import NodePath, Point3, Quat, Vec3, heads_up
+from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3, heads_up
 
 from input import steering
 from input.controls import Assists, Controls
@@ -82,9 +82,9 @@ class Vehicle:
         self._quiet_ticks = IMPACT_TICKS
         self.sense()
 
-    def push(self, change: Vec3) -> None:
+    def push(self, change: LVecBase3) -> None:
         """Add to the velocity, without it counting as an impact."""
-        self.velocity = self.velocity + change
+        self.velocity = self.velocity + Vec3(change)
         self._body.set_linear_velocity(self.velocity)
         self.sense()
 
@@ -103,7 +103,7 @@ class Vehicle:
         normal = self._rays[0].get_contact_normal_ws() + self._rays[3].get_contact_normal_ws()
         right = self.forward.cross(normal)
         if not (normal.normalize() and right.normalize()):
-            normal, right = self.up, matrix.get_row3(0)
+            normal, right = Vec3(self.up), matrix.get_row3(0)
         self._normal, self._right, self._ahead = normal, right, normal.cross(right)
         self.speed = velocity.dot(self._ahead)  # m/s, negative in reverse
         self.sideways = velocity.dot(right)  # m/s to the right
@@ -218,7 +218,7 @@ class Vehicle:
 
     def _fly(self) -> None:
         self._free_wheels()
-        wanted = stability.air_levelling(self.up, self.velocity, self._spin)
+        wanted = stability.air_levelling(Vec3(self.up), self.velocity, self._spin)
         about_length = self.forward * wanted.dot(self.forward)
         self._body.apply_torque(about_length * self._roll_inertia + (wanted - about_length) * self._pitch_inertia)
 
@@ -236,7 +236,8 @@ class Vehicle:
         tyres, drivetrain, rest = self.tyres, self.drivetrain, self._resting_length
         return CarState._make((
             *self.position, *self._path.get_quat(), *[rest - ray.get_suspension_length() for ray in self._rays],
-            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip, 0.0 if self.grounded else self._altitude(),
+            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip,
+            0.0 if self.grounded else self._altitude(),
             self.steer, self._uncaught_slide, drivetrain.rpm, drivetrain.gear, drivetrain.throttle, drivetrain.brake,
             self.handbrake, tyres[0].skid, tyres[1].skid, tyres[2].skid, tyres[3].skid,
             SURFACES.index(tyres[2].surface), SURFACES.index(tyres[3].surface), self.grounded,

@@ -82,13 +82,9 @@ def _struck(
 
 def _tune(notes: tuple[float, ...], beat: float) -> Array:
     starts = [round(index * beat * RATE) for index in range(len(notes))]
-    return np.sum(
-        [
-            np.pad(_struck(0.6, 0.17, (note, 2 * note)), (start, starts[-1] - start))
-            for note, start in zip(notes, starts, strict=True)
-        ],
-        axis=0,
-    )
+    strikes = [_struck(0.6, 0.17, (note, 2 * note)) for note in notes]
+    placed = [np.pad(strike, (start, starts[-1] - start)) for strike, start in zip(strikes, starts, strict=True)]
+    return np.asarray(np.sum(placed, axis=0))
 
 
 def one_shots() -> dict[str, Array]:

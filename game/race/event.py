@@ -34,8 +34,9 @@ LEVELS: dict[Level, tuple[Skill, Skill]] = {  # the slowest and the fastest of t
 PAINTS = ("#f2542d", "#1f6fe0", "#f5b81c", "#e9edf2", "#21b07a", "#9b5de5", "#f06fa8", "#2cc4d9", "#30333f", "#a4d435")
 RIVAL_NAMES = (
     "Swift", "Heron", "Lynx", "Otter", "Raven", "Viper", "Gecko", "Puffin", "Jackal", "Osprey", "Badger", "Cobra",
-    "Dingo", "Egret", "Ferret", "Gannet", "Hornet", "Ibex", "Jay", "Koala", "Lemur", "Mako", "Newt", "Oryx", "Panther",
-    "Quail", "Robin", "Stoat", "Tapir", "Urchin", "Vole", "Walrus", "Yak", "Zebra", "Asp", "Boar", "Crane", "Dove", "Elk",
+    "Dingo", "Egret", "Ferret", "Gannet", "Hornet", "Ibex", "Jay", "Koala", "Lemur", "Mako", "Newt", "Oryx",
+    "Panther", "Quail", "Robin", "Stoat", "Tapir", "Urchin", "Vole", "Walrus", "Yak", "Zebra", "Asp",
+    "Boar", "Crane", "Dove", "Elk",
 )  # fmt: skip
 
 

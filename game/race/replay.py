@@ -107,7 +107,7 @@ class Replay(Table, frozen=True, kw_only=True):
         """(samples, cars, CHANNELS)"""
         steps = _unpack(self.poses, len(self.drivers) * len(CHANNELS)).reshape(-1, len(self.drivers), len(CHANNELS))
         steps[..., SMOOTH] = steps[..., SMOOTH].cumsum(axis=0, dtype=np.int32)
-        return np.multiply(steps, np.float32(list(CHANNELS.values())), dtype=np.float32)
+        return np.multiply(steps, np.array(list(CHANNELS.values()), np.float32), dtype=np.float32)
 
     def control_changes(self, player: int) -> Array:
         """Rows of a tick, then Controls in CONTROL_STEPS."""
@@ -129,15 +129,31 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None) -> R
         changes = np.array(recording.changes[index][:] if index < event.players else [], np.int32).reshape(
             -1, CONTROL_COLUMNS
         )
-        drivers.append(Driver(
-            name=entrant.name, car=sources.index(entrant.car.source), paint=entrant.paint, slot=entrant.slot, skill=entrant.skill and (*entrant.skill,),
-            splits=[split for split in recording.splits[index] if split <= latest], controls=_pack(changes[changes[:, 0] < last]),
-        ))  # fmt: skip
+        drivers.append(
+            Driver(
+                name=entrant.name,
+                car=sources.index(entrant.car.source),
+                paint=entrant.paint,
+                slot=entrant.slot,
+                skill=entrant.skill and (*entrant.skill,),
+                splits=[split for split in recording.splits[index] if split <= latest],
+                controls=_pack(changes[changes[:, 0] < last]),
+            )
+        )
     return Replay(
-        physics=PHYSICS_VERSION, platform=PLATFORM, track=_carry(event.track.source), cars=[_carry(source) for source in sources],
-        mode=event.mode, laps=event.laps, countdown=event.countdown, players=event.players, drivers=drivers,
-        first_tick=first, last_tick=last, poses=pack_poses(recording, first, last),
-    )  # fmt: skip
+        physics=PHYSICS_VERSION,
+        platform=PLATFORM,
+        track=_carry(event.track.source),
+        cars=[_carry(source) for source in sources],
+        mode=event.mode,
+        laps=event.laps,
+        countdown=event.countdown,
+        players=event.players,
+        drivers=drivers,
+        first_tick=first,
+        last_tick=last,
+        poses=pack_poses(recording, first, last),
+    )
 
 
 def pack_poses(recording: Recording, first_tick: int, last_tick: int) -> bytes:

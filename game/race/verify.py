@@ -22,7 +22,7 @@ def verify(replay: Replay, event: Event, progress: Callable[[float], object] = l
     if replay.physics != PHYSICS_VERSION:
         return Verdict(
             False,
-            f"it was driven with physics version {replay.physics}, and this is version {PHYSICS_VERSION}; it can still be watched",
+            f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}; it can still be watched",
         )
     recording = Recording(len(event.entrants), event.players)
     changes = [iter(replay.control_changes(player)) for player in range(event.players)]
@@ -44,6 +44,7 @@ def verify(replay: Replay, event: Event, progress: Callable[[float], object] = l
     if replay.platform != PLATFORM:
         return Verdict(
             False,
-            f"it comes from another platform ({replay.platform}; this is {PLATFORM}), where arithmetic rounds differently; it can still be watched",
+            f"it comes from another platform ({replay.platform}; this is {PLATFORM}), "
+            "where arithmetic rounds differently; it can still be watched",
         )
     return Verdict(False, "its controls do not give its times and poses, so it has been edited")

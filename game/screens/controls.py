@@ -1,5 +1,6 @@
 """Rebinding, with a live preview of the steering."""
 
+from functools import partial
 from math import degrees
 
 from msgspec.structs import replace
@@ -79,11 +80,7 @@ class ControlsScreen(Menu):
                 else "Press a key or button, or move an axis. Wait to cancel."
             )
         other = self._conflicts.get((action, self._column))
-        return (
-            f"Conflict: this control is also bound to \N{LEFT DOUBLE QUOTATION MARK}{ACTIONS[other]}\N{RIGHT DOUBLE QUOTATION MARK}."
-            if other
-            else ""
-        )
+        return f"Conflict: this control is also bound to '{ACTIONS[other]}'." if other else ""
 
     def prompts(self) -> list[tuple[str, str]]:
         return [("accept", "Rebind"), ("clear", "Clear"), ("back", "Back")]
@@ -108,7 +105,7 @@ class ControlsScreen(Menu):
                 "centre",
                 fit=CELL - 14,
             )
-            self.hotspot(x, y, CELL, self.row_height, self._listen, lambda column=column: self._point_at(index, column))  # type: ignore[misc]
+            self.hotspot(x, y, CELL, self.row_height, self._listen, partial(self._point_at, index, column))
 
     def _point_at(self, index: int, column: int) -> None:
         if (index, column) != (self.focus, self._column):

@@ -1,6 +1,7 @@
 """A column of rows that works by keyboard, pad or mouse."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from game.app import App, Screen
@@ -111,7 +112,7 @@ class Menu(Screen):
         x = LEFT + 14
         for move, meaning in self.prompts():
             end = draw_prompts(pen, x, pen.height - 30, [(MENU_KEYS[move][bool(self.app.devices.last_pad)], meaning)])
-            self.hotspot(x, pen.height - 52, end - x, 34, lambda move=move: self.move(move))  # type: ignore[misc]
+            self.hotspot(x, pen.height - 52, end - x, 34, partial(self.move, move))
             x = end + 22
         self.decorate(pen)
 

@@ -71,11 +71,32 @@ def _assists(app: App) -> list[Row]:
 
 def _pad(app: App) -> list[Row]:
     return [
-        _setting(app, "Dead zone", "dead_zone", [step / 50 for step in range(21)], "{:.0%}".format, "Raise it if the car steers by itself. Wheels need none."),
-        _setting(app, "Sensitivity", "sensitivity", (0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0), "{:.0%}".format, "Above 100%, full lock comes sooner."),
-        _setting(app, "Response curve", "response_curve", (0.7, 1.0, 1.3, 1.6, 2.0, 2.5), "{:.1f}".format, "1.0 is linear; more is gentler near the centre."),
+        _setting(
+            app,
+            "Dead zone",
+            "dead_zone",
+            [step / 50 for step in range(21)],
+            "{:.0%}".format,
+            "Raise it if the car steers by itself. Wheels need none.",
+        ),
+        _setting(
+            app,
+            "Sensitivity",
+            "sensitivity",
+            (0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0),
+            "{:.0%}".format,
+            "Above 100%, full lock comes sooner.",
+        ),
+        _setting(
+            app,
+            "Response curve",
+            "response_curve",
+            (0.7, 1.0, 1.3, 1.6, 2.0, 2.5),
+            "{:.1f}".format,
+            "1.0 is linear; more is gentler near the centre.",
+        ),
         _setting(app, "Rumble", "rumble", TENTHS, "{:.0%}".format),
-    ]  # fmt: skip
+    ]
 
 
 class OptionsPage(Menu):

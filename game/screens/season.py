@@ -21,10 +21,15 @@ def start_round(app: App) -> None:
         app.go_home()
         app.push(SeasonScreen(app))
 
-    app.switch(lambda: LoadingScreen(
-        app, lambda: load_track(CIRCUITS[index]),
-        lambda stage: DrivingScreen(app, stage, Outing(season.next_event(stage.track), on_result=record, carry_on=carry_on)),
-    ))  # fmt: skip
+    app.switch(
+        lambda: LoadingScreen(
+            app,
+            lambda: load_track(CIRCUITS[index]),
+            lambda stage: DrivingScreen(
+                app, stage, Outing(season.next_event(stage.track), on_result=record, carry_on=carry_on)
+            ),
+        )
+    )
 
 
 class SeasonScreen(Menu):

@@ -1,5 +1,6 @@
 """The title menu."""
 
+from collections.abc import Callable
 from functools import partial
 
 from game.app import App
@@ -24,18 +25,29 @@ class TitleScreen(Menu):
     def rows(self) -> list[Row]:
         app, demo = self.app, self._demo
         season = app.season.value
+        under_way = season.car and not season.over
+        championship = partial(SeasonScreen, app) if under_way else partial(SetupScreen, app, demo, "season")
         screens = (
             ("Race", partial(SetupScreen, app, demo, "race"), "Against as many as 39 rivals."),
-            ("Time trial", partial(SetupScreen, app, demo, "time-trial"), "Chase medals, and the ghost of your best lap."),
-            ("Championship", partial(SeasonScreen, app) if season.car and not season.over else partial(SetupScreen, app, demo, "season"), "Six circuits, for points."),
+            (
+                "Time trial",
+                partial(SetupScreen, app, demo, "time-trial"),
+                "Chase medals, and the ghost of your best lap.",
+            ),
+            ("Championship", championship, "Six circuits, for points."),
             ("Free drive", partial(SetupScreen, app, demo, "free"), "Drift, jump and smash for a score."),
             ("Split screen", partial(JoinScreen, app, demo), "Two to four players."),
             ("Replays", partial(ReplaysScreen, app), ""),
             ("Records", partial(RecordsScreen, app), ""),
             ("Settings", partial(OptionsScreen, app), ""),
-        )  # fmt: skip
-        rows = [Row(label, lambda make=make: app.push(make()), note=note) for label, make, note in screens]  # type: ignore[misc]
-        return [*rows, Row("Quit", app.quit)]
+        )
+        return [
+            *(Row(label, partial(self._open, make), note=note) for label, make, note in screens),
+            Row("Quit", app.quit),
+        ]
+
+    def _open(self, make: Callable[[], Menu]) -> None:
+        self.app.push(make())
 
     def decorate(self, pen: Pen) -> None:
         pen.text("TANDEM", LEFT + 10, 128, 78, weight="BlackItalic")

@@ -6,7 +6,7 @@ from typing import Literal
 import font_rhd
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib
+from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib, Vec3
 
 from game.view.geometry import coloured, make_node
 from models import curves
@@ -26,7 +26,11 @@ ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
 COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
 
 MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
-_ALIGN = {"left": TextNode.A_left, "centre": TextNode.A_center, "right": TextNode.A_right}
+_ALIGN: dict[Align, Literal[0, 1, 2]] = {
+    "left": TextNode.A_left,
+    "centre": TextNode.A_center,
+    "right": TextNode.A_right,
+}
 
 
 def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
@@ -91,7 +95,7 @@ class Pen:
         self, x: float = 0.0, y: float = 0.0, zoom: float = 1.0, size: tuple[float, float] | None = None
     ) -> "Pen":
         path = self.path.attach_new_node("group")
-        path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), zoom)
+        path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(zoom))
         width, height = size or (self.width, self.height)
         return Pen(self._canvas, path, self._scale * zoom, width / zoom, height / zoom)
 
@@ -105,9 +109,18 @@ class Pen:
         self.path.get_children().detach()
 
     def text(
-        self, text: str, x: float, y: float, size: float, colour: Colour = WHITE, align: Align = "left", weight: Weight = "Bold",
-        wrap: float = 0.0, shadow: bool = False, fit: float = 0.0,
-    ) -> Label:  # fmt: skip
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = WHITE,
+        align: Align = "left",
+        weight: Weight = "Bold",
+        wrap: float = 0.0,
+        shadow: bool = False,
+        fit: float = 0.0,
+    ) -> Label:
         """`y` is the baseline. Text wider than `fit` is cut short."""
         pixels = max(4, round(size * self._scale))
         node = TextNode("text")
@@ -118,7 +131,7 @@ class Pen:
             node.set_shadow(0.035, 0.035)
             node.set_shadow_color(*INK[:3], 0.7)
         label = Label(self.path.attach_new_node(node), node)
-        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), pixels / self._scale)
+        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(pixels / self._scale))
         label.set(text)
         label.tint(colour)
         while fit and label.size[0] > fit and len(text) > 1:
@@ -130,7 +143,7 @@ class Pen:
         self, x: float, y: float, width: float, height: float, colour: Colour = PANEL, radius: float = 10.0
     ) -> NodePath:
         radius = max(0.5, min(radius, 0.5 * width - 0.01, 0.5 * height - 0.01))
-        quarter = np.linspace(0, pi / 2, 6 if radius > 2 else 2)
+        quarter = np.linspace(0, pi / 2, 5 if radius > 2 else 2)
         corners = (
             (width - radius, height - radius),
             (radius, height - radius),
@@ -143,7 +156,7 @@ class Pen:
         return self.shape(np.column_stack([self._snap(x) + outline.real, self._snap(y) + outline.imag]), colour)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> NodePath:
-        return self.shape(arc(x, y, radius, 0, 2 * pi, 16 if radius < 14 else 56)[:-1], colour)
+        return self.shape(arc(x, y, radius, 0, 2 * pi, 10 if radius < 7 else 16 if radius < 14 else 44)[:-1], colour)
 
     def shape(self, outline: ArrayLike, colour: Colour) -> NodePath:
         """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
@@ -152,17 +165,22 @@ class Pen:
         rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
         return self._add(merge([polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))]))
 
-    def line(self, path: ArrayLike, width: float, colour: Colour, closed: bool = False) -> NodePath:
+    def line(
+        self, path: ArrayLike, width: float, colour: Colour, closed: bool = False, edge: Colour | None = None
+    ) -> NodePath:
+        """With an `edge`, it fades out through that colour, which keeps it visible on any background."""
         points = np.asarray(path, float)
         along = curves.tangents(points) if closed else np.gradient(points, axis=0)
         across = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
         feather = 0.5 / self._scale
-        offsets = np.array(
-            [-0.5 * width - feather, feather - 0.5 * width, 0.5 * width - feather, 0.5 * width + feather]
-        )
+        outer = 0.5 * width + (1.6 if edge else feather)
+        offsets = np.array([-outer, feather - 0.5 * width, 0.5 * width - feather, outer])
         grid = points + across * offsets[:, None, None]
         grid = np.concatenate([grid, grid[:, :1]], axis=1) if closed else grid
-        return self._add(graded_sheet(_flat(grid), _fading(colour, (0, 1, 1, 0))))
+        colours = _fading(colour, (0, 1, 1, 0))
+        if edge:
+            colours[[0, 3]] = (*edge[:3], 0.45)
+        return self._add(graded_sheet(_flat(grid), colours))
 
     def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:
         """A full-height gradient through (x, colour) stops."""

@@ -8,7 +8,7 @@ from physics.snapshot import CarState
 
 from .canvas import ACCENT, FAINT, GLASS, MUTED, WHITE, Pen, arc
 
-RADIUS = 76.0
+RADIUS = 72.0
 STEPS = 40
 START, SWEEP = 0.75 * pi, 1.5 * pi
 SHIFT_AT = 0.9  # share of the rev limit
@@ -26,16 +26,16 @@ class Dial:
         self._limit, self._miles = rev_limit, miles
         pen.disc(0, 0, RADIUS, GLASS)
         ring = RADIUS - 11
-        pen.line(arc(0, 0, ring, START, START + SWEEP, STEPS), 7, FAINT)
+        pen.line(arc(0, 0, ring, START, START + SWEEP, STEPS // 2), 7, FAINT)
         pen.line(arc(0, 0, ring, START + SHIFT_AT * SWEEP, START + SWEEP, 5), 7, (*ACCENT[:3], 0.45))
         self._revs = SwitchNode("revs")
         lit = pen.path.attach_new_node(self._revs)
         for step in range(1, STEPS + 1):
             colour = ACCENT if step > SHIFT_AT * STEPS else WHITE
-            pen.line(arc(0, 0, ring, START, START + SWEEP * step / STEPS, step), 7, colour).reparent_to(lit)
+            pen.line(arc(0, 0, ring, START, START + SWEEP * step / STEPS, step // 2 + 1), 7, colour).reparent_to(lit)
         self._speed = pen.text("", 0, 8, 46, align="centre", weight="BlackItalic")
         pen.text(speed_in_units(0.0, miles)[1], 0, 27, 14, MUTED, "centre")
-        self._gear = pen.text("", 0, 62, 26, ACCENT, "centre", "Black")
+        self._gear = pen.text("", 0, 59, 26, ACCENT, "centre", "Black")
         pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, GLASS, 4)
         self._steering = pen.group()
         self._steering.disc(0, 0, 6, WHITE)

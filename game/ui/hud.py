@@ -14,7 +14,7 @@ from .dial import Dial
 from .minimap import Minimap
 
 MARGIN = 26.0
-BOARD_ROWS = 5
+BOARD_ROWS = 3
 MARKERS, MARKER_RANGE = 3, 28.0  # m behind
 BANNER_SECONDS = 2.8
 SLOW_REFRESH = 0.25  # s between updates of what need not change every frame

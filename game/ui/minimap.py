@@ -8,7 +8,7 @@ from models.mesh import rgb
 from models.road import Road
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, GLASS, INK, WHITE, Pen
+from .canvas import ACCENT, INK, WHITE, Pen
 
 
 class Minimap:
@@ -20,9 +20,10 @@ class Minimap:
         self._scale = float(min(width / extent[0], height / extent[1]))
         self._x, self._y = (0.5 * ((width, height) - extent * self._scale) - low * self._scale).tolist()
         points = xy * self._scale + (self._x, self._y)
-        outline = points[:: max(1, len(road) // 160)]
-        pen.line(outline, 8.0, GLASS, closed=True)
-        pen.line(outline, 3.5, WHITE, closed=True)
+        # A point for every few degrees of turning, so straights take few.
+        turned = np.cumsum(np.abs(road.curvature) * road.spacing / 0.2 + 12.0 / len(road)).astype(int)
+        outline = points[np.unique(turned, return_index=True)[1]]
+        pen.line(outline, 4.0, WHITE, closed=True, edge=INK)
         across = road.left[0] * (7, -7)
         pen.line([points[0] - across, points[0] + across], 3.5, ACCENT)
         self._dots = {}

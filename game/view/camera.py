@@ -105,7 +105,9 @@ class CameraRig:
         rush = min(1.0, abs(self._speed.follow(car.speed, dt)) / 70.0)
         tremble = self._tremble(car, dt) * shake
         if view not in BOOMS and not back:
-            return Shot(centre + turned.xform(eye), forward + tremble, turned.get_up(), 0.6 * SPEED_WIDENING * rush)
+            return Shot(
+                centre + Vec3(turned.xform(eye)), forward + tremble, turned.get_up(), 0.6 * SPEED_WIDENING * rush
+            )
 
         behind, above = BOOMS.get(view, BOOMS["chase"])
         along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch)) * (

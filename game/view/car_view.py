@@ -1,6 +1,7 @@
 """Draws one car from its snapshots."""
 
 from functools import lru_cache
+from itertools import pairwise
 from math import atan2, degrees, pi
 
 import numpy as np
@@ -9,15 +10,15 @@ from panda3d.core import BitMask32, LODNode, NodePath, TransparencyAttrib, Vec3
 from models.car import Car
 from models.car_body import CarModel, Coachwork, painted
 from models.cockpit import Cockpit, build_cockpit
-from models.mesh import Mesh, graded_sheet, rgb
+from models.mesh import Mesh, graded_sheet, merge, polygon, rgb
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .camera import rotation
 from .geometry import coloured, lit_vertices, make_node
-from .materials import CASTS_SHADOW, Layer
+from .materials import CASTS_SHADOW, Layer, place_in
 
-DETAIL_RANGE, DRAW_RANGE = 45.0, 600.0  # m
+DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
 STEERING_RATIO = 4.5  # turns of the steering wheel for each of the road wheels
 LAMPS_OFF = (0.5, 0.35, 0.35, 1.0)
@@ -31,26 +32,31 @@ def build_parts(car: Car) -> tuple[CarModel, Cockpit]:
 
 
 def soft_shadow(half_width: float, half_length: float) -> NodePath:
-    angle = np.linspace(2 * pi, 0, 17)
+    angle = np.linspace(2 * pi, 0, 13) + pi / 12
     x, y = (np.sign(wave) * np.abs(wave) ** 0.4 for wave in (np.cos(angle), np.sin(angle)))
-    rings = [np.column_stack([x * (half_width + grow), y * (half_length + grow), 0 * x]) for grow in (-0.12, 0.32)]
-    opacity = np.array([rgb("#0c1020", share) for share in (0.62, 0.55, 0.0)])[:, None]
-    return NodePath(make_node(coloured(*graded_sheet([0 * rings[0], *rings], opacity))))
+    rings = [np.column_stack([x * (half_width + grow), y * (half_length + grow), 0 * x]) for grow in (-0.1, 0.26)]
+    opacity = np.array([rgb("#0c1020", share) for share in (0.58, 0.0)])[:, None]
+    return NodePath(
+        make_node(coloured(*merge([polygon(rings[0][:0:-1], opacity[0, 0]), graded_sheet(rings, opacity)])))
+    )
 
 
 class CarView:
-    def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str) -> None:
+    def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, detail_range: float) -> None:
         model, self._cockpit = build_parts(car)
         self._settings, self._paint = car.settings, paint
         self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
         ranges = LODNode(car.name)
-        ranges.add_switch(DETAIL_RANGE, 0.0)
-        ranges.add_switch(DRAW_RANGE, DETAIL_RANGE)
+        for nearest, farthest in pairwise((0.0, DETAILED, MIDDLING, VISIBLE)):
+            ranges.add_switch(farthest * detail_range, nearest * detail_range)
         self.root = bodies.attach_new_node(ranges)
         self._detailed = self.root.attach_new_node("detailed")
+        middling = self.root.attach_new_node("middling")
+        self._add(middling, model.middling)
         self._add(self.root, model.distant)
         self._add(self._detailed, model.shell)
         self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
+        self._lamps.instance_to(middling)
         sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
         self._wheels = [
             (self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)
@@ -71,7 +77,7 @@ class CarView:
     def make_ghost(self) -> None:
         self.root.set_transparency(TransparencyAttrib.M_alpha)
         self.root.set_color_scale(*GHOST_TINT)
-        self.root.set_bin("fixed", Layer.GHOST, 1)
+        place_in(self.root, Layer.GHOST)
         self.root.hide(CASTS_SHADOW)
         self.shadow.hide()
 

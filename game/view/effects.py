@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from panda3d.core import NodePath, Vec3
+from panda3d.core import LVecBase3, NodePath, Vec3
 
 from models.mesh import Array, mix, rgb
 from models.themes import Theme
@@ -44,8 +44,9 @@ class Effects:
         self._air = add_layer(parent, Layer.PARTICLES, "PARTICLE")
         self._particles = QuadPool(self._air, PARTICLES, PARTICLE)
         self._cars = cars
+        self.smoke = 1.0  # share of the full amount
         self._patches = [[Vec3(x, y, -car.centre_height) for x, y, _ in wheel_layout(car)] for car in cars]
-        self._mark_ends: dict[tuple[int, int], tuple[Vec3, Vec3, float]] = {}
+        self._mark_ends: dict[tuple[int, int], tuple[LVecBase3, LVecBase3, float]] = {}
         self._chance = Random(0).random
         self._clock = 0.0
         self._air.set_shader_input("clock", 0.0)
@@ -88,6 +89,7 @@ class Effects:
         )
         for wheel, skid in enumerate(skids):
             surface = int(car.right_surface if wheel % 2 else car.left_surface)
+            marking = skid >= 0.2 or self.smoke == 1.0
             if wheel > 1 and SURFACES[surface].loose:
                 skid = max(skid, min(0.5, abs(car.speed) / 45.0))
             if skid < 0.2 or not car.grounded:
@@ -98,11 +100,11 @@ class Effects:
             last, last_side, teleports = self._mark_ends.setdefault((index, wheel), (patch, Vec3.zero(), car.teleports))
             if (moved := (patch - last).length()) > MARK_LENGTH:
                 side = (patch - last).cross(turned.get_up()) * (0.5 * MARK_WIDTH / moved)
-                if teleports == car.teleports and moved < 8.0:
+                if marking and teleports == car.teleports and moved < 8.0:
                     corners = (*(last - last_side), *(last + last_side), *(patch + side), *(patch - side))
                     marks.append((*corners, *self._tracks[surface], 120 * skid))
                 self._mark_ends[index, wheel] = (patch, side, car.teleports)
-            if wheel > 1 and self._chance() < PUFFS_PER_SECOND * skid * dt:
+            if wheel > 1 and self._chance() < PUFFS_PER_SECOND * self.smoke * skid * dt:
                 drift = (
                     0.45 * car.vx + self._chance() - 0.5,
                     0.45 * car.vy + self._chance() - 0.5,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any, Literal
 
 import numpy as np
 from panda3d.core import (
@@ -26,10 +27,10 @@ WITH_NORMALS = np.dtype([*COLOURED.descr, ("normal", "f4", 3)])
 
 @cache
 def _format(layout: np.dtype) -> GeomVertexFormat:
-    meanings = {"vertex": Geom.C_point, "color": Geom.C_color, "normal": Geom.C_normal}
+    meanings: dict[str, Any] = {"vertex": Geom.C_point, "color": Geom.C_color, "normal": Geom.C_normal}
     columns = GeomVertexArrayFormat()
     for name in layout.names or ():
-        numbers = Geom.NT_uint8 if layout[name].base == np.uint8 else Geom.NT_float32
+        numbers: Any = Geom.NT_uint8 if layout[name].base == np.uint8 else Geom.NT_float32
         columns.add_column(InternalName.make(name), layout[name].shape[0], numbers, meanings.get(name, Geom.C_other))
     return GeomVertexFormat.register_format(columns)
 
@@ -53,7 +54,7 @@ def make_node(vertices: Array, changing: bool = False) -> GeomNode:
     node = GeomNode("mesh")
     if not vertices.size:
         return node
-    usage = Geom.UH_dynamic if changing else Geom.UH_static
+    usage: Literal[2, 3] = Geom.UH_dynamic if changing else Geom.UH_static
     data = GeomVertexData("mesh", _format(vertices.dtype), usage)
     data.modify_array_handle(0).copy_data_from(raw_bytes(np.ascontiguousarray(vertices)))
     triangles = GeomTriangles(Geom.UH_static)
@@ -70,9 +71,8 @@ def make_node(vertices: Array, changing: bool = False) -> GeomNode:
 
 def rewrite(node: GeomNode, first: int, vertices: Array) -> None:
     """Overwrite a changing node's vertices from index `first`."""
-    target = memoryview(node.modify_geom(0).modify_vertex_data().modify_array(0)).cast("B")
-    start = first * vertices.itemsize
-    target[start : start + vertices.nbytes] = raw_bytes(vertices)
+    target = node.modify_geom(0).modify_vertex_data().modify_array_handle(0)
+    target.copy_subdata_from(first * vertices.itemsize, vertices.nbytes, raw_bytes(vertices))
 
 
 def squares(vertices: Array, anchors: Array, size: float) -> Iterator[tuple[tuple[float, float], Array]]:

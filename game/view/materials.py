@@ -4,23 +4,32 @@ from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
-from panda3d.core import BitMask32, NodePath, Shader, TransparencyAttrib
+from panda3d.core import BitMask32, CullBinManager, NodePath, Shader, TransparencyAttrib
 
 CASTS_SHADOW = BitMask32.bit(10)  # the shadow camera's mask; bits 0 to 3 are the players' cameras
 
 
 class Layer(IntEnum):
-    """What hides most goes first. Decals go before cars, so a shadow never darkens the car that casts it."""
+    """What hides most goes first: a hidden pixel costs a software renderer a seventh of a drawn one."""
 
-    ROAD = 0
+    BODIES = 0
     SCENERY = 1
-    LAND = 2
-    MARKINGS = 3
-    SHADOWS = 4
-    BODIES = 5
-    SKY = 6
+    ROAD = 2
+    LAND = 3
+    SKY = 4
+    MARKINGS = 5
+    SHADOWS = 6
     GHOST = 7
     PARTICLES = 8
+
+
+def place_in(path: NodePath, layer: Layer) -> None:
+    bins = CullBinManager.get_global_ptr()
+    if bins.find_bin(layer.name) < 0:
+        bins.add_bin(
+            layer.name, CullBinManager.BT_front_to_back if layer < Layer.SKY else CullBinManager.BT_unsorted, layer
+        )
+    path.set_bin(layer.name, 0)
 
 
 @cache
@@ -34,11 +43,11 @@ def shader(kind: str, shadows: bool = False) -> Shader:
 
 def add_layer(parent: NodePath, layer: Layer, kind: str, shadows: bool = False) -> NodePath:
     path = parent.attach_new_node(layer.name)
-    path.set_bin("fixed", layer)
+    place_in(path, layer)
     path.set_shader(shader(kind, shadows))
     if kind in ("DECAL", "PARTICLE"):
         path.set_transparency(TransparencyAttrib.M_alpha)
-    if kind in ("DECAL", "PARTICLE", "SKY"):
         path.set_depth_write(False)
+    if kind in ("DECAL", "PARTICLE", "SKY"):
         path.hide(CASTS_SHADOW)
     return path

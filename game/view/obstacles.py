@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from panda3d.core import Vec3
 
 from models.mesh import Array
 
@@ -22,7 +23,7 @@ class Obstacles:
         self._widest = float((high_x - low_x).max(initial=0.0))
         self._squares: dict[tuple[float, float], Array] = {}
 
-    def clear_share(self, start: Sequence[float], end: Sequence[float]) -> float:
+    def clear_share(self, start: Vec3, end: Vec3) -> float:
         """How much of the way from `start` to `end` is free: 1 if all of it."""
         planes = self._near(start[0] // SQUARE, start[1] // SQUARE)
         at_start, at_end = np.array([(*start, 1.0), (*end, 1.0)]) @ planes.reshape(4, -1)
@@ -43,7 +44,7 @@ class Obstacles:
                 del self._squares[next(iter(self._squares))]
             west, south = column * SQUARE - REACH, row * SQUARE - REACH
             east, north = west + SQUARE + 2 * REACH, south + SQUARE + 2 * REACH
-            span = slice(*np.searchsorted(self._bounds[0], np.float32((west - self._widest, east))))
+            span = slice(*np.searchsorted(self._bounds[0], np.array([west - self._widest, east], np.float32)))
             _, high_x, low_y, high_y = self._bounds[:, span]
             near = self._triangles[self._order[span][(high_x > west) & (low_y < north) & (high_y > south)]].astype(
                 float

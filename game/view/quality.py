@@ -10,13 +10,14 @@ class Quality(NamedTuple):
     name: str
     density: float  # of scenery
     detail_range: float  # m within which scenery is drawn in full
+    smoke: float  # share of the full amount
     shadow_map: int  # pixels across; 0 paints shadows on the ground instead
     multisamples: int
 
 
-LOW = Quality("low", 1.0, 190.0, 0, 0)
-MEDIUM = Quality("medium", 1.4, 260.0, 1024, 0)
-HIGH = Quality("high", 2.2, 520.0, 4096, 4)
+LOW = Quality("low", 1.0, 130.0, 0.25, 0, 0)
+MEDIUM = Quality("medium", 1.4, 200.0, 0.5, 1024, 0)
+HIGH = Quality("high", 2.2, 520.0, 1.0, 4096, 4)
 PRESETS = {quality.name: quality for quality in (LOW, MEDIUM, HIGH)}
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "gdi generic", "basic render")

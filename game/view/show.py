@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from panda3d.core import BitMask32, GraphicsOutput, Vec3
+from panda3d.core import BitMask32, GraphicsOutput, Vec3, Vec4
 
 from game.race.event import Entrant
 from physics.snapshot import CarState
 
 from . import sun
 from .camera import Shot
-from .car_view import DETAIL_RANGE, CarView
+from .car_view import DETAILED, CarView
 from .effects import Effects
 from .materials import Layer, add_layer, shader
 from .quality import Quality
 from .stage import FLOOR_TILE, Stage
 from .viewports import Viewports
 
-CLOSE = DETAIL_RANGE + 12.0  # m
+CLOSE = 55.0  # m within which a car always leaves marks and smoke
 
 
 class Show:
@@ -37,7 +37,7 @@ class Show:
                 self._floors[-1].hide(BitMask32.lower_on(16) & ~mask)
 
     def add_car(self, entrant: Entrant) -> CarView:
-        return CarView(self.bodies, self.shadows, entrant.car, entrant.paint)
+        return CarView(self.bodies, self.shadows, entrant.car, entrant.paint, self.stage.quality.detail_range)
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next stage."""
@@ -47,7 +47,8 @@ class Show:
 
     def _open(self, quality: Quality) -> None:
         stage, self._quality = self.stage, quality
-        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples)
+        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples, Vec4(stage.haze, 1.0))
+        self._effects.smoke = quality.smoke
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
         self._sun = sun.Sun(stage.root, Vec3(*stage.theme.to_sun), quality.shadow_map) if cast else None
         for layer in (stage.road, stage.scenery, stage.land):
@@ -76,8 +77,8 @@ class Show:
             x, y, _ = shot.position
             # A long lens brings far cars close.
             zoom = min(1.0, (field_of_view + shot.widening) / 40.0)
-            self.viewports.cameras[index].node().set_lod_scale(1.0 / zoom)
-            reach = (CLOSE / zoom) ** 2
+            self.viewports.cameras[index].node().set_lod_scale(zoom**2)  # Panda3D scales the squared distance
+            reach = (max(CLOSE, DETAILED * self.stage.quality.detail_range + 1.0) / zoom) ** 2
             close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)

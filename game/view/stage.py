@@ -7,18 +7,19 @@ import numpy as np
 from panda3d.core import LODNode, NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
 
 from models.arena import Arena, tiled_floor
+from models.circuit import Circuit
 from models.look import Look, bake_light
 from models.mesh import Array, Mesh, merge, rgb
 from models.sky import sky_mesh
 from models.track import Track
 
 from .geometry import coloured, make_node, squares
-from .materials import CASTS_SHADOW, Layer, add_layer
+from .materials import CASTS_SHADOW, Layer, add_layer, place_in
 from .obstacles import Obstacles
 from .quality import Quality
 
-SMALL_SQUARE, LARGE_SQUARE = 110.0, 330.0  # m
-FAR_SCENERY, FAR_ROAD, FAR_MARKINGS = 800.0, 900.0, 260.0  # m at which they are no longer drawn
+SMALL_SQUARE, LARGE_SQUARE = 80.0, 400.0  # m
+ROAD_DETAIL, FAR_MARKINGS, FAR_SCENERY, FAR_ROAD = 0.6, 1.1, 3.6, 4.6  # times the quality's detail range
 FLOOR_TILE = 10.0  # m
 
 
@@ -31,20 +32,25 @@ class Stage:
         progress(0.55)
         self.root = NodePath("stage")
         theme = track.theme
+        self.haze = Vec3(*rgb(theme.haze)[:3])
         self.root.set_shader_inputs(
             to_sun=Vec3(*theme.to_sun), sunlight=Vec3(*theme.sunlight), skylight=Vec3(*theme.skylight),
-            haze=Vec4(*rgb(theme.haze)[:3], 1.0 / theme.visibility), fade_in=(0.0, 0.001),
+            haze=Vec4(self.haze, 1.0 / theme.visibility), fade_in=(0.0, 0.001),
         )  # fmt: skip
         self.road, self.scenery, self.land = (
             add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND)
         )
         self.land.hide(CASTS_SHADOW)
-        self._add_squares(self.road, merge(look.road), SMALL_SQUARE, FAR_ROAD)
+        for near, far in look.road:
+            switch = self._ranged(self.road, far.centres().mean(axis=0), 0.0, ROAD_DETAIL * quality.detail_range)
+            switch.node().add_switch(FAR_ROAD * quality.detail_range, ROAD_DETAIL * quality.detail_range)
+            for mesh in (near, far):
+                switch.attach_new_node(make_node(coloured(mesh.triangles, bake_light(mesh, theme, look.lamps))))
         self._add_squares(self.land, merge(look.land), LARGE_SQUARE)
         self._add_squares(self.scenery, merge(look.landmarks), LARGE_SQUARE)
         progress(0.75)
         self._add_switched(look.near, 0.0, quality.detail_range)
-        self._add_switched(look.far, quality.detail_range, FAR_SCENERY)
+        self._add_switched(look.far, quality.detail_range, FAR_SCENERY * quality.detail_range)
         self._add_decals(look)
         sky = sky_mesh(theme)
         dome = add_layer(self.root, Layer.SKY, "SKY").attach_new_node(make_node(coloured(*sky)))
@@ -58,12 +64,12 @@ class Stage:
         for sign in self._signs:
             text = TextNode("sign")
             text.font, text.text, text.align = font, sign.text, TextNode.A_center
-            text.set_text_color(*sign.colour[:3], 1.0)
+            text.set_text_color(Vec4(Vec3(*sign.colour[:3]), 1.0))
             path = self._ranged(self.root, sign.position, 0.0, 220.0).attach_new_node(text.generate())
             path.set_pos_hpr_scale(
-                Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), sign.size
+                Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), Vec3(sign.size)
             )
-            path.set_bin("fixed", Layer.GHOST)
+            place_in(path, Layer.GHOST)
             path.set_depth_write(False)
             path.set_light_off()
             path.hide(CASTS_SHADOW)
@@ -90,8 +96,15 @@ class Stage:
     def _add_switched(self, parts: list[tuple[Mesh, Array]], nearest: float, farthest: float) -> None:
         if not parts:
             return
-        meshes, anchors = zip(*parts, strict=True)
-        for (x, y), square in squares(self._baked(merge(meshes)), np.concatenate(anchors), SMALL_SQUARE):
+        meshes, spots = zip(*parts, strict=True)
+        vertices, anchors = self._baked(merge(meshes)), np.concatenate(spots)
+        if isinstance(self.track, Circuit):
+            # In the order that a driver meets them, so that the nearer hide the farther.
+            firsts = np.flatnonzero(np.diff(anchors[:, 0], prepend=np.inf))
+            met = self.track.road.locate(anchors[firsts])[0].repeat(np.diff(firsts, append=len(anchors)))
+            order = np.argsort(met, kind="stable")
+            vertices, anchors = vertices[order], anchors[order]
+        for (x, y), square in squares(vertices, anchors, SMALL_SQUARE):
             # Both versions of a square switch at the same point, so that exactly one of them shows.
             z = float(self.track.terrain.height(np.array([x, y])))
             self._ranged(self.scenery, (x, y, z), nearest, farthest).attach_new_node(make_node(square))
@@ -101,16 +114,19 @@ class Stage:
         colours = bake_light(paint, self.theme)
         colours[..., 3] = 1.0
         markings = add_layer(self.root, Layer.MARKINGS, "DECAL")
-        self._add_squares(markings, paint, SMALL_SQUARE, FAR_MARKINGS, coloured(paint.triangles, colours))
+        self._add_squares(
+            markings, paint, SMALL_SQUARE, FAR_MARKINGS * self.quality.detail_range, coloured(paint.triangles, colours)
+        )
         self.painted_shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
-        for parent, meshes in ((self.painted_shadows, look.shadows), (markings, look.pools)):
-            mesh = merge(meshes)
-            self._add_squares(parent, mesh, SMALL_SQUARE, self.quality.detail_range + 60.0, coloured(*mesh))
+        shadows = merge(look.shadows)
+        self._add_squares(
+            self.painted_shadows, shadows, SMALL_SQUARE, FAR_MARKINGS * self.quality.detail_range, coloured(*shadows)
+        )
 
     @staticmethod
     def _ranged(
         parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float
-    ) -> NodePath:
+    ) -> "NodePath[LODNode]":
         switch = LODNode("range")
         switch.set_center(Point3(*centre))
         switch.add_switch(farthest, nearest)

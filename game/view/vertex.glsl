@@ -41,9 +41,10 @@ vec3 haze_towards(vec3 direction) {
 
 void main() {
 #ifdef SKY
-    colour = vec4(mix(p3d_Color.rgb, haze_towards(p3d_Vertex.xyz), p3d_Color.a), 1.0);
+    colour = vec4(mix(p3d_Color.rgb, haze_towards(normalize(p3d_Vertex.xyz)), p3d_Color.a), 1.0);
     gl_Position = p3d_ProjectionMatrix * vec4(mat3(p3d_ViewMatrix) * p3d_Vertex.xyz, 1.0);
-    gl_Position.z = 0.999999 * gl_Position.w;
+    // Behind everything, yet in order: each layer's radius is its number.
+    gl_Position.z = (0.999988 + 0.000002 * length(p3d_Vertex.xyz)) * gl_Position.w;
 #else
     vec4 point = p3d_Vertex;
     vec4 base = p3d_Color * p3d_ColorScale;
@@ -82,7 +83,7 @@ void main() {
 #ifdef PARTICLE
     // Near the lens a puff would hide the road, and cost a screenful of blending.
     float visible = smoothstep(2.5, 5.5, range);
-    in_view.xy += corner * mix(shape.x, shape.y, sqrt(spent)) * step(spent, 0.999) * step(0.01, visible);
+    in_view.xy += corner * min(mix(shape.x, shape.y, sqrt(spent)), 0.06 * range) * step(spent, 0.999) * step(0.01, visible);
     base.a *= (1.0 - spent) * visible;
     from_centre = corner;
 #endif

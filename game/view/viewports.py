@@ -14,6 +14,7 @@ from panda3d.core import (
     PerspectiveLens,
     Point3,
     Texture,
+    Vec4,
 )
 
 from .camera import Shot
@@ -32,10 +33,11 @@ def split(players: int) -> list[Area]:
 
 
 class Viewports:
-    def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int) -> None:
-        self._window = window
+    def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int, haze: Vec4) -> None:
+        self._window, self._blank = window, Vec4(window.get_clear_color())
         self._buffer = self._multisampled(multisamples) if multisamples else None
         scene.set_antialias(AntialiasAttrib.M_multisample if self._buffer else AntialiasAttrib.M_none)
+        (self._buffer or window).set_clear_color(haze)
         self.areas = split(players)
         self.masks = [BitMask32.bit(index) for index in range(len(self.areas))]
         self.cameras, self._regions = [], []
@@ -81,6 +83,7 @@ class Viewports:
         lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)
 
     def close(self) -> None:
+        self._window.set_clear_color(self._blank)
         for region in self._regions:
             (self._buffer or self._window).remove_display_region(region)
         for camera in self.cameras:

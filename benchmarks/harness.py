@@ -1,0 +1,92 @@
+"""Runs the real game inside a benchmark's own process, a frame at a time."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.app import App, Screen
+from game.race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
+from game.screens.driving import DrivingScreen, Outing, start
+from game.screens.title import TitleScreen
+from game.view.quality import QualityName
+from models.car import load_car
+from models.circuit import Circuit
+from models.track import Track
+
+ROOT = Path(__file__).parent.parent
+Report = dict[str, Any]
+
+
+def in_fresh_process(module: str, *arguments: str, **environment: str) -> Any:
+    """The JSON that `python -m module` prints last. It gets empty saved data, and no vsync to wait for."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "settings.json").write_text('{"vsync": false, "has_driven": true}', "utf-8")
+        env = os.environ | {"TANDEM_HOME": home, "ALSOFT_DRIVERS": "null"} | environment
+        result = subprocess.run(
+            [sys.executable, "-m", module, *arguments], cwd=ROOT, env=env, stdout=subprocess.PIPE, check=True
+        )
+    return json.loads(result.stdout.splitlines()[-1])
+
+
+def open_app(size: tuple[int, int], quality: QualityName = "low") -> App:
+    return App(size, quality, TitleScreen)
+
+
+def autopilot_race(track: Track, cars: int, laps: int = 3, players: int = 1) -> Event:
+    car, racing = load_car("hatchback"), isinstance(track, Circuit)
+    stars = [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT if racing else None)] * players
+    if not racing:
+        return Event(track, stars)
+    return Event(track, line_up(stars, cars - players, "hard"), "race", laps, COUNTDOWN, players)
+
+
+def step_until(app: App, done: Callable[[], object]) -> float:
+    """Returns the seconds taken."""
+    started = perf_counter()
+    while not done():
+        app.step()
+    return perf_counter() - started
+
+
+def is_on(app: App, kind: type[Screen]) -> bool:
+    return bool(app.screens) and isinstance(app.screens[-1], kind)
+
+
+def begin(app: App, outing: Outing) -> DrivingScreen:
+    """Load it, and return once the physics is running."""
+    start(app, outing)
+    step_until(app, lambda: is_on(app, DrivingScreen))
+    screen = app.screens[-1]
+    assert isinstance(screen, DrivingScreen)
+    step_until(app, lambda: not screen.drive.physics.paused)
+    return screen
+
+
+class Frames(NamedTuple):
+    times: np.ndarray  # s that each took
+    python: np.ndarray  # s of that in the main task
+
+    @property
+    def rate(self) -> float:
+        return float(len(self.times) / self.times.sum())
+
+
+def run_frames(app: App, seconds: float) -> Frames:
+    ends, costs = [perf_counter()], []
+    while ends[-1] - ends[0] < seconds:
+        app.step()
+        ends.append(perf_counter())
+        costs.append(app.frame_cost)
+    return Frames(np.diff(ends), np.array(costs))
+
+
+def milliseconds(seconds: Any, percentile: float = 50) -> float:
+    return round(1000 * float(np.percentile(seconds, percentile)), 3)

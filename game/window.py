@@ -53,7 +53,8 @@ class Window(DirectObject):
     ) -> None:
         """Raises NoWindowError."""
         load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
-        pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
+        with _quiet():
+            pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
         if not pipe or not pipe.is_valid():
             raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
         with _quiet():  # with no sound card, ALSA prints a page of errors that mean only that
@@ -63,7 +64,7 @@ class Window(DirectObject):
         fits = not self._screen[0] or self._screen >= (DEFAULT_SIZE[0], DEFAULT_SIZE[1])
         self._windowed_size = size or (DEFAULT_SIZE if fits else (self._screen[0] * 9 // 10, self._screen[1] * 8 // 10))
         with _quiet():
-            base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False)
+            base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False)
         if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
             raise NoWindowError(
                 "this display has no OpenGL 2.1, which the game needs; try updating the graphics driver."

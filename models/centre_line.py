@@ -15,6 +15,7 @@ SPACING = 3.0  # m between samples, roughly
 SAMPLE_BLOCK = 8  # the count is a multiple of this, for the racing line's coarse passes
 MIN_LENGTH, MAX_LENGTH = 400.0, 30_000.0  # m
 MIN_RADIUS = 10.0  # m; tighter corners are eased to this
+SHARPEST = 5.5  # m; a corner that cannot be eased even this far is refused
 ARC_STEP = 8.0  # m
 
 
@@ -67,7 +68,7 @@ def trace(file: TrackFile) -> CentreLine:
     np.maximum.at(jump, np.searchsorted(at, apex) % count, [point.jump for point in points])
 
     smooth = _ease_corners(curves.blur(xy, 1.2))
-    if (kinks := np.abs(curves.curvature(smooth)) > 1.3 / MIN_RADIUS).any():
+    if (kinks := np.abs(curves.curvature(smooth)) > 1.0 / SHARPEST).any():
         raise LayoutError("the road doubles back too sharply here", distinct[passed[kinks.argmax()]])
     return CentreLine(
         smooth, curves.blur(z, 8.0), curves.blur(width, 3.0), curves.blur(bank, 9.0), surface, jump, distinct[passed]
@@ -122,14 +123,20 @@ def _spline(knots: Array) -> tuple[Array, Array]:
 
 
 def _ease_corners(xy: Array) -> Array:
-    """Relax the curve only where it is tighter than MIN_RADIUS, keeping the samples evenly spaced."""
-    for _ in range(200):
+    """Open out what is tighter than MIN_RADIUS, in place: smoothing would make a hairpin retreat instead."""
+    for _ in range(60):
         known = curves.distances(xy)
         xy = curves.resample(xy, np.linspace(0.0, known[-1], len(xy), endpoint=False), known)
-        tight = np.abs(curves.curvature(xy)) > 1.0 / MIN_RADIUS
-        if not tight.any():
+        if np.abs(curves.curvature(xy)).max() < 1.0 / MIN_RADIUS:
             break
-        # Removing the sharpest wiggle, but adding back the broad bend, widens a hairpin in place.
-        wider = 2.0 * curves.blur(xy, 2.5) - curves.blur(xy, 3.5)
-        xy = xy + (wider - xy) * curves.blur(curves.any_within(tight, 5).astype(float), 2.0)[:, None]
+        push = np.zeros_like(xy)
+        for apart in (2, 4, 6, 9):
+            # On a wide enough curve, samples this far apart are at least a circle's chord from each other.
+            chord = curves.following(xy, apart) - xy
+            length = np.hypot(*chord.T)[:, None] + 1e-9
+            radius = 1.1 * MIN_RADIUS
+            short = np.maximum(2.0 * radius * np.sin(0.5 * apart * known[-1] / len(xy) / radius) - length, 0.0)
+            push += curves.following(chord * short / length, -apart) - chord * short / length
+        rough = (np.abs(curves.curvature(xy)) > 1.0 / MIN_RADIUS)[:, None]
+        xy = xy + 0.25 * curves.blur(push, 1.5) + 0.4 * curves.blur((curves.blur(xy, 1.0) - xy) * rough, 0.7)
     return xy

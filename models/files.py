@@ -13,7 +13,7 @@ FORMAT = 1  # of track and car files
 
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
-Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f]*\Z")]
+Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 
 
 class FileError(ValueError):
@@ -59,16 +59,15 @@ def parse_toml(source: Source, schema: type[T]) -> T:
     path = source.name
     try:
         document = _lower_keys(tomllib.loads("\n".join(source.text.splitlines())))
-        version = document.get("format", FORMAT)
-        if isinstance(version, int) and version > FORMAT:
-            raise FileError(f"{path}: format {version} needs a newer version of Tandem")
+        if isinstance(version := document.get("format"), int) and version > FORMAT:
+            raise ValueError(f"format {version} needs a newer version of Tandem")
         return msgspec.convert(document, schema)
-    except tomllib.TOMLDecodeError as error:
-        raise FileError(f"{path}: {error}") from error
     except RecursionError as error:
         raise FileError(f"{path}: nested too deeply") from error
     except msgspec.ValidationError as error:
-        raise FileError(f"{path}: {_in_plain_words(error)}") from error
+        raise FileError(f"{path}: {_in_plain_words(error, schema)}") from error
+    except ValueError as error:
+        raise FileError(f"{path}: {str(error)[:200]}") from error
 
 
 def find_file(name: str, folder: Path, kind: str, others: tuple[str, ...] = ()) -> Path:
@@ -89,7 +88,13 @@ def _lower_keys(value: Any) -> Any:
     return [_lower_keys(item) for item in value] if isinstance(value, list) else value
 
 
-def _in_plain_words(error: msgspec.ValidationError) -> str:
+def _choices(schema: type, field: str) -> list[str]:
+    tables = msgspec.json.schema(schema)["$defs"].values()
+    rule = next(table["properties"][field] for table in tables if field in table["properties"])
+    return [choice for option in rule.get("anyOf", [rule]) for choice in option.get("enum", ())]
+
+
+def _in_plain_words(error: msgspec.ValidationError, schema: type) -> str:
     problem, _, place = str(error).partition(" - at `$.")
     place = re.sub(r"\[(\d+)\]", lambda index: f" #{int(index[1]) + 1}", place.rstrip("`"))
     for jargon, words in (
@@ -105,5 +110,7 @@ def _in_plain_words(error: msgspec.ValidationError) -> str:
         (r"`object`", "a table"),
     ):
         problem = re.sub(jargon, words, problem)
-    problem = problem[0].lower() + problem[1:]
+    problem = problem[0].lower() + "".join(filter(str.isprintable, problem[1:200]))
+    if problem.startswith("unknown choice"):
+        problem += f"; choose from {', '.join(_choices(schema, place.rpartition('.')[2]))}"
     return f"{place}: {problem}" if place else problem

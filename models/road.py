@@ -157,7 +157,7 @@ def _separate_crossings(line: CentreLine, ahead: Array, spacing: float, verge: f
         turn = curves.cross(mine, theirs) + 1e-12
         t, u = curves.cross(apart, theirs) / turn, curves.cross(apart, mine) / turn
         later = near - group[:, None]
-        hits = (later > 2) & (later < count - 2) & (t >= 0) & (t < 1) & (u >= 0) & (u < 1)
+        hits = (np.abs(turn) > 1e-3) & (later > 2) & (later < count - 2) & (t >= 0) & (t < 1) & (u >= 0) & (u < 1)
         pairs += [(group[row], near[column]) for row, column in np.argwhere(hits)]
 
     def distance_from(sample: int) -> Array:

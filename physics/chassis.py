@@ -6,6 +6,7 @@ from panda3d.bullet import BulletConvexHullShape, BulletRigidBodyNode, BulletVeh
 from panda3d.core import Point3, Vec3
 
 from .settings import GRAVITY, VehicleSettings
+from .world import LOOSE
 
 REST_LENGTH = 0.4  # m of an unloaded spring; Panda3D fixes it
 MOUNT_HEIGHT = 0.55  # m above the road. Inside the hull, or the wheel's ray hits its own car.
@@ -45,6 +46,7 @@ def build_chassis(world: BulletWorld, car: VehicleSettings) -> tuple[BulletRigid
     body.add_shape(_hull(car))
     body.set_mass(car.mass)
     body.set_inertia(inertia(car))
+    body.set_into_collide_mask(LOOSE)
     body.set_friction(0.25)
     body.set_restitution(0.3)
     body.set_deactivation_enabled(False)  # a sleeping chassis ignores the throttle

@@ -19,6 +19,7 @@ from panda3d.core import NodePath, PTA_LMatrix4f, Vec3
 
 from .exchange import raw_bytes
 from .settings import Prop
+from .world import LOOSE
 
 CONE_RADIUS = 0.36  # times its height
 
@@ -33,9 +34,12 @@ class Props:
         self._previous = self._matrices.get_data()
         self.moves = 0
 
-    def write(self, slots: NDArray[np.float32]) -> None:
-        """Fill `slots` with the matrices from the last call, then those of now."""
-        awake = list(map(BulletRigidBodyNode.is_active, self._bodies))
+    def write(self, slots: NDArray[np.float32], after_gap: bool) -> None:
+        """Fill `slots` with the matrices from the last call, then those of now.
+
+        Only the awake are read, unless `after_gap`: over several ticks, one may move and fall asleep again.
+        """
+        awake = [True] * len(self._bodies) if after_gap else list(map(BulletRigidBodyNode.is_active, self._bodies))
         current = self._previous
         if any(awake):
             self._read(awake)
@@ -76,6 +80,7 @@ def _add(world: BulletWorld, prop: Prop, shape: BulletShape) -> "NodePath[Bullet
     body = BulletRigidBodyNode(prop.shape)
     body.add_shape(shape)
     body.set_mass(prop.mass)
+    body.set_into_collide_mask(LOOSE)
     body.set_friction(0.7)
     if prop.shape != "crate":
         body.set_angular_damping(0.45)  # Bullet has no rolling resistance here

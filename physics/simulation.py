@@ -41,7 +41,7 @@ class Simulation:
     def __init__(
         self, scene: Scene, on_reset: Callable[[int], None] | None = None, step: bullet_step.Step = bullet_step.step
     ) -> None:
-        self.ticks = 0
+        self.ticks = self._written_at = 0
         self._scene, self._on_reset, self._step = scene, on_reset, step
         self._asked = [NEUTRAL] * len(scene.cars)
         self.controls = list(self._asked)
@@ -125,9 +125,9 @@ class Simulation:
         with BULLET_LOCK:
             cars, walker = self._moving_states()
             if self._scene.props:
-                self._props.write(state["props"])
+                self._props.write(state["props"], after_gap=self.ticks > self._written_at + 1)
         raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
-        self._written = cars, walker
+        self._written, self._written_at = (cars, walker), self.ticks
         state["tick"], state["prop_moves"] = self.ticks, self._props.moves
 
     def _moving_states(self) -> tuple[bytes, bytes]:

@@ -16,6 +16,7 @@ from input.controls import Assists, Controls
 from . import stability
 from .chassis import build_chassis, inertia, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
+from .fender import Fender
 from .settings import DT, GRAVITY, CarSetup, Place
 from .snapshot import CarState
 from .tyres import SURFACES, Tyre
@@ -46,7 +47,7 @@ class Vehicle:
         self.shelter = 0.0  # share of the drag that a slipstream takes away
         self.switch_assists(0)
         self._body, self._bullet = build_chassis(world, car)
-        self._world = world
+        self._world, self._fender = world, Fender(world, car)
         self._path = NodePath(self._body)
         self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
@@ -66,13 +67,14 @@ class Vehicle:
         level = Vec3(-sin(place.heading), cos(place.heading), 0.0)
         heads_up(rotation, level, up)
         self._path.set_pos_quat(Point3(*place.position) + up * self.settings.centre_height, rotation)
-        self._body.set_linear_velocity(Vec3.zero())
+        self._body.set_linear_velocity(up * (GRAVITY * DT))  # the springs first act after a step, so stand in for them
         self._body.set_angular_velocity(Vec3.zero())
         self._bullet.reset_suspension()
         for wheel, tyre in zip(self._wheels, self.tyres, strict=True):
             wheel.set_wheels_suspension_force(0.0)
             tyre.rest()
         self.drivetrain.restart()
+        self._fender.forget()
         self.teleports += 1
         self.steer = 0.0  # rad: the driver's smoothed angle, before any help
         self.wheel_angles = (0.0, 0.0)  # rad: left and right, with help
@@ -146,6 +148,9 @@ class Vehicle:
         else:
             self._roll()
         self._body.apply_central_force(self.velocity * ((self.shelter - 1.0) * car.drag * self.velocity.length()))
+        if deflection := self._fender.deflect(self.position, self.forward, self.velocity):
+            self._body.set_linear_velocity(self.velocity + deflection[0])
+            self._body.set_angular_velocity(self._spin + Vec3.up() * deflection[1])
         self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
         self._rear_turn += tyres[2].rolling_speed * DT / car.wheel_radius
 
@@ -246,4 +251,4 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world
+        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self._fender

@@ -7,6 +7,7 @@ from panda3d.core import NodePath, Point3, Vec3
 
 from .snapshot import WalkerState
 from .vehicle import Vehicle
+from .world import LOOSE
 
 RUN_SPEED = 10.0  # m/s
 HOP_SPEED = 5.0  # m/s
@@ -23,6 +24,7 @@ class Walker:
         self._body = BulletRigidBodyNode("walker")
         self._body.add_shape(BulletCapsuleShape(RADIUS, HEIGHT - 2.0 * RADIUS))
         self._body.set_mass(MASS)
+        self._body.set_into_collide_mask(LOOSE)
         self._body.set_angular_factor(Vec3.zero())
         self._body.set_deactivation_enabled(False)
         self._path = NodePath(self._body)

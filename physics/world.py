@@ -9,7 +9,7 @@ from panda3d.bullet import (
     BulletTriangleMeshShape,
     BulletWorld,
 )
-from panda3d.core import PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
+from panda3d.core import BitMask32, PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
 
 from .exchange import raw_bytes
 from .settings import GRAVITY, Scene, StaticMesh
@@ -22,6 +22,8 @@ load_prc_file_data(
     # Pushes overlapping bodies apart without giving them speed, so a crash does not launch a car.
     "bullet-split-impulse true\n",
 )
+
+LOOSE, FIXED = BitMask32.bit(0), BitMask32.bit(1)  # fixed bodies have both bits, so everything collides
 
 
 def build_world(scene: Scene) -> BulletWorld:

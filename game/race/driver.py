@@ -9,7 +9,7 @@ from input.controls import Controls
 from models import curves
 from models.circuit import Circuit
 from models.racing_line import speed_profile
-from physics.settings import VehicleSettings
+from physics.settings import GRAVITY, VehicleSettings
 
 from .event import Skill
 from .racer import CircuitRacer
@@ -29,14 +29,21 @@ class Waypoint(NamedTuple):
     lateral: float
     ahead_x: float
     ahead_y: float
-    curvature: float  # that the tyres must make, after any help from the banking
+    curvature: float
+    road_curvature: float
     banking: float  # m/s^2 to the left from gravity
 
 
 def waypoints(circuit: Circuit) -> list[Waypoint]:
     line = circuit.line
     table = np.column_stack(
-        [line.lateral, curves.tangents(line.points[:, :2]), line.curvature, -9.81 * circuit.road.tilt]
+        [
+            line.lateral,
+            curves.tangents(line.points[:, :2]),
+            line.curvature,
+            circuit.road.curvature,
+            -GRAVITY * circuit.road.tilt,
+        ]
     )
     return list(map(Waypoint._make, table.tolist()))
 
@@ -66,7 +73,7 @@ class Driver:
         ahead_y = here.ahead_y + (following.ahead_y - here.ahead_y) * share
         limit = self._speeds[int(position + 1.0 + speed * BRAKE_PREVIEW / spacing) % len(line)]
 
-        aim, allowed = find_way(racer, ideal) if racer.neighbours else (ideal, limit)
+        aim, allowed = find_way(racer, ideal, self._line_at) if racer.neighbours else (ideal, limit)
         if self._lane is None and aim != ideal:
             self._lane = ideal
         if self._lane is not None:
@@ -95,16 +102,21 @@ class Driver:
         brake = 0.55 * excess - 0.15 if speed > 0.5 else 0.0
         return Controls(throttle, brake, steer, assists_off=self.assists_off, resets=self._resets)
 
+    def _line_at(self, distance: float) -> float:
+        return self._line[round(distance / self._racer.progress.course.spacing) % len(self._line)].lateral
+
     def _steer(self, offset: float, drift: float, bend: Waypoint) -> float:
         """`offset` is in m left of its line; `drift` is the sine of its course to the left of it."""
         car = self._racer.car
         settings, front = car.steering, car.tyres[0]
         pace = car.speed if car.speed > 7.0 else 7.0
         gain = STIFFNESS * (0.35 + 0.65 * front.surface.grip) / pace
-        wanted = bend.curvature - gain * (gain * max(-4.0, min(4.0, offset)) + 2.0 * DAMPING * drift)
+        # Off the line it keeps its distance from the edges, so it turns as the road does.
+        turn = bend.curvature if self._lane is None else bend.road_curvature
+        wanted = turn - gain * (gain * max(-4.0, min(4.0, offset)) + 2.0 * DAMPING * drift)
         if car.speed > 7.0:
             wanted += YAW_DAMPING * (wanted - car.yaw_rate / pace)
-        understeer = 0.14 * front.peak_slip * (wanted * pace * pace - bend.banking) / (9.81 * front.friction)
+        understeer = 0.14 * front.peak_slip * (wanted * pace * pace - bend.banking) / (GRAVITY * front.friction)
         return (settings.wheelbase * wanted + understeer) / settings.lock(car.speed)
 
     def _is_recovering(self, limit: float, dt: float) -> bool:

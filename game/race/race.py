@@ -129,16 +129,12 @@ class Race:
 
     def _time_gap(self, racer: CircuitRacer, time: float) -> None:
         position, passed = racer.progress.distance / TIMING_POST, self._first_passed
-        if racer.finish or position < 0.0:
-            return
         post = int(position)
-        if post >= len(passed):
+        if position >= 0.0 and post >= len(passed):
             passed.append(time)
-        racer.gap = (
-            time - passed[post] - (passed[post + 1] - passed[post]) * (position - post)
-            if post + 1 < len(passed)
-            else 0.0
-        )
+        if position >= 0.0 and not racer.finish:
+            first, following = passed[post], passed[post + 1] if post + 1 < len(passed) else None
+            racer.gap = 0.0 if following is None else time - first - (following - first) * (position - post)
 
     def _find_neighbours(self) -> None:
         order, length = self._by_position, self.event.track.length

@@ -40,9 +40,9 @@ class Recording:
 
     def add_controls(self, tick: int, players: Sequence[Controls]) -> None:
         for player, controls in enumerate(players):
-            if controls != self._last[player]:
+            if controls != self._last[player] and (controls := controls.sanitised()) != self._last[player]:
                 self._last[player] = controls
-                self.changes[player].extend([tick, *map(round, map(mul, controls.sanitised(), CONTROL_STEPS))])
+                self.changes[player].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
 
     def add_pose(self, state: CarState, distance: float) -> None:
         self.poses.extend((*_kept(state), distance))

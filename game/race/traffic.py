@@ -1,5 +1,6 @@
 """Where a computer driver can go, and how fast, among the cars around it."""
 
+from collections.abc import Callable
 from math import inf, sqrt
 
 from .racer import CircuitRacer
@@ -11,7 +12,7 @@ FOLLOW_BRAKING = 5.0  # m/s^2 on asphalt
 CREEP = 3.0  # m/s while steering round a stopped car
 
 
-def find_way(racer: CircuitRacer, ideal: float) -> tuple[float, float]:
+def find_way(racer: CircuitRacer, ideal: float, line_at: Callable[[float], float]) -> tuple[float, float]:
     """The lateral offset nearest `ideal` that leaves everyone room, and the most m/s that is safe."""
     car, here, lateral = racer.car, racer.progress.sample, racer.progress.lateral
     width, length, _ = car.settings.size
@@ -36,8 +37,11 @@ def find_way(racer: CircuitRacer, ideal: float) -> tuple[float, float]:
         elif lead > 0.0:
             # Within a few metres counts as closing, or it would never pull out of a queue.
             time = (gap - 4.0) / max(speed - their_speed, 0.1)
-            if time < blocker_time and min(abs(beside), abs(theirs.lateral - ideal)) < apart:
-                blocker, blocker_time = (theirs.lateral, apart), time
+            if time < blocker_time:
+                # The line may swing across the road before it reaches a slow car.
+                later = line_at(theirs.distance) if their_speed < 0.6 * speed else ideal
+                if min(lateral, ideal, later) - apart < theirs.lateral < max(lateral, ideal, later) + apart:
+                    blocker, blocker_time = (theirs.lateral, apart), time
         if lead > 0.5 * length and abs(beside) < apart - 0.6 * ELBOW_ROOM:
             braking = FOLLOW_BRAKING * here.surface.grip
             safe = max(their_speed, 0.0) ** 2 + 2.0 * braking * (gap - 0.06 * speed)

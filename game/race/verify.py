@@ -39,7 +39,8 @@ def verify(replay: Replay, event: Event, progress: Callable[[float], object] = l
                 progress(tick / replay.last_tick)
 
     again = make_replay(event, recording)
-    if again.drivers == replay.drivers and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
+    same_times = [driver.splits for driver in again.drivers] == [driver.splits for driver in replay.drivers]
+    if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")
     if replay.platform != PLATFORM:
         return Verdict(

@@ -61,6 +61,8 @@ class CarView:
         self._wheels = [
             (self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)
         ]
+        for wheel, _, _ in self._wheels:
+            wheel.name = "wheel"
         self._hub_height = car.settings.wheel_radius - car.settings.centre_height
         self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
         self.shadow.reparent_to(shadows)

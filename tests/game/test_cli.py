@@ -1,0 +1,105 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from game.cli import main
+from tests.helpers import ROOT, TINY, run_python
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tiny.toml").write_text(TINY)
+    (tmp_path / "keys.csv").write_text(
+        "time_s,throttle,brake,steer,handbrake\n0,0,0,1,0\n1,0,0,0,0\n2,0,1,0,0\n4,0,0,0,0\n"
+    )
+    return tmp_path
+
+
+def report(capsys, command):
+    assert main([*command.split(), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_list(capsys):
+    names = report(capsys, "list")
+    assert (len(names["cars"]), len(names["circuits"]), names["arenas"]) == (4, 6, ["playground", "skidpad"])
+
+
+def test_simulate_follows_the_inputs_and_writes_a_row_a_tick(capsys, folder):
+    assert report(capsys, "simulate --track skidpad --inputs keys.csv --telemetry t.csv")["ticks"] == 960
+    with (folder / "t.csv").open() as file:
+        rows = [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+    assert [row["tick"] for row in rows] == list(range(1, 961))
+    assert [rows[tick - 1]["steer_rad"] for tick in (48, 96, 288, 340)] == [0.3, 0.6, 0.3, 0.0]
+    assert rows[-1]["speed_mps"] < -2 and (rows[-1]["throttle"], rows[-1]["brake"]) == (0, 1)
+
+
+def test_simulate_ends_at_whichever_comes_first(capsys):
+    assert report(capsys, "simulate --track tiny.toml --autopilot --laps 9 --seconds 2")["ticks"] == 480
+    cars = report(capsys, "simulate --track tiny.toml --autopilot --laps 2 --seconds 900 --opponents 1")["cars"]
+    assert [(len(car["laps_s"]), car["finished"], car["resets"]) for car in cars] == [(2, True, 0)] * 2
+
+
+@pytest.mark.parametrize("assists", ["", "--no-assists"])
+def test_a_simulated_replay_verifies_and_a_damaged_one_does_not(capsys, folder, assists):
+    lap = report(capsys, f"simulate --track tiny.toml --autopilot --replay run.tandem {assists}")["cars"][0]["laps_s"][
+        0
+    ]
+    (folder / "tiny.toml").unlink()
+    assert main(["verify", "run.tandem"]) == 0
+    said = capsys.readouterr().out
+    assert f"{lap:06.3f}" in said and "custom track" in said and "driven by the computer" in said
+    content = bytearray((folder / "run.tandem").read_bytes())
+    content[900] ^= 1
+    (folder / "run.tandem").write_bytes(content)
+    assert main(["verify", "run.tandem"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("--track nowhere", "no track called 'nowhere'; choose from"),
+        ("--track missing.toml", "missing.toml"),
+        ("--track coast --car keys.csv", "keys.csv"),
+        ("--track coast --opponents 40", "from 0 to 39"),
+        ("--track coast --window big", "1280x720"),
+        ("--track playground --mode race", "needs a circuit"),
+        ("--ghost keys.csv", "not a Tandem replay"),
+        ("replay .", "."),
+        ("verify missing", "missing"),
+        ("simulate --track coast", "--inputs --autopilot"),
+        ("simulate --track coast --autopilot --seconds nan", "expected a number"),
+        ("simulate --track skidpad --autopilot", "needs a circuit"),
+        ("simulate --track coast --inputs tiny.toml", "no column called"),
+        ("simulate --track coast --inputs keys.csv --telemetry keys.csv", "would overwrite"),
+        ("simulate --track coast --autopilot --replay no/such/folder", "cannot be written"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_status_2(capsys, command, said):
+    assert main(command.split()) == 2
+    output = capsys.readouterr()
+    assert said in output.err and output.err.count("\n") == 1 and not output.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
+def test_with_no_display_it_says_so_in_one_sentence():
+    env = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    result = subprocess.run([sys.executable, ROOT / "main.py"], env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1 and "no display" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_the_example_in_the_docs_drives_without_a_window():
+    result = run_python("""
+import runpy, sys
+from panda3d.core import load_prc_file_data
+load_prc_file_data("", "window-type none")
+sys.argv[1:] = ["2"]
+runpy.run_module("docs.example")
+""")
+    assert result.returncode == 0, result.stderr
+    assert float(result.stdout.split()[-2]) > 0.5

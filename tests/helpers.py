@@ -1,0 +1,51 @@
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from game.race.event import AUTOPILOT, Entrant, Event, line_up
+from models.car import load_car
+from models.circuit import Circuit
+from models.files import Source
+from models.track import load_track
+from physics.settings import StaticMesh
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+TINY = """name = "Tiny"
+points = [
+  { x = 0, y = 0 }, { x = 80, y = 0, radius = 28 }, { x = 80, y = 60, radius = 28 },
+  { x = -80, y = 60, radius = 28 }, { x = -80, y = 0, radius = 28 },
+]
+"""
+
+track = cache(lambda name: Circuit(Source("tiny.toml", TINY)) if name == "tiny" else load_track(name))
+car = cache(load_car)
+
+
+def event(track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, **rules):
+    player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
+    return Event(track(track_name), line_up([player], rivals, level, seed), **{"mode": "race", **rules})
+
+
+def slab(corners, friction=0.8):
+    """Two triangles from four corners."""
+    return StaticMesh(np.array(corners, np.float32)[[[0, 1, 2], [0, 2, 3]]], friction)
+
+
+def wait_for(condition, seconds=20.0):
+    """Generous, because it bounds a hang and measures nothing."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.005)
+    return result
+
+
+def run_python(code, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=100, **options
+    )

@@ -1,0 +1,83 @@
+from math import hypot, pi
+from types import SimpleNamespace
+
+import pytest
+
+from input import keyboard
+from input.bindings import DEFAULTS, Binding, Response, conflicts
+from input.controls import Assists
+from input.devices import Devices
+from input.gamepad import Pads
+from input.seat import Seat
+
+
+@pytest.fixture
+def devices(monkeypatch):
+    monkeypatch.setattr(keyboard, "SHORTEST_TAP", 0.0)
+    return Devices(keyboard.Keyboard(), Pads(SimpleNamespace(get_devices=list)))
+
+
+def frame(seat, *events, heading=0.0):
+    for event in events:
+        (seat.devices.keyboard.release if event[0] == "-" else seat.devices.keyboard.press)(event[1:])
+    seat.devices.next_frame(1 / 60)
+    seat.read(DEFAULTS, Response())
+    return seat.controls(Assists(), heading)
+
+
+def test_the_later_key_wins_and_the_earlier_takes_over_again(devices):
+    seat = Seat(devices)
+    assert [frame(seat, event).steer for event in ("+a", "+arrow_right", "-arrow_right", "-a")] == [1, -1, 1, 0]
+
+
+def test_taps_shorter_than_a_frame_count(devices):
+    seat = Seat(devices)
+    tapped = frame(seat, "+w", "-w", "+r", "-r", "+r", "-r")
+    assert (tapped.throttle, tapped.resets) == (1, 2)
+    assert (frame(seat).throttle, frame(seat).resets) == (0, 2)
+
+
+def test_a_tap_outlasts_a_frame_that_is_shorter_than_a_tick(devices, monkeypatch):
+    monkeypatch.setattr(keyboard, "SHORTEST_TAP", 60.0)
+    seat = Seat(devices)
+    assert frame(seat, "+w", "-w").throttle == frame(seat).throttle == 1
+
+
+def test_losing_focus_releases_everything(devices):
+    seat = Seat(devices)
+    frame(seat, "+w", "+a")
+    devices.keyboard.release_all()
+    assert not any(frame(seat))
+
+
+def test_each_half_of_the_keyboard_drives_its_own_car(devices):
+    left, right = Seat(devices, half=0), Seat(devices, half=1)
+    assert frame(left, "+w", "+arrow_left")[:3] == (1, 0, 0) and frame(right)[:3] == (0, 0, 1)
+
+
+def test_walking_is_relative_to_the_camera(devices):
+    seat = Seat(devices)
+    west = frame(seat, "+w", heading=pi / 2)
+    assert (west.walk_x, west.walk_y) == pytest.approx((-1, 0))
+    diagonal = frame(seat, "+d")
+    assert diagonal.walk_x == pytest.approx(diagonal.walk_y) and hypot(
+        diagonal.walk_x, diagonal.walk_y
+    ) == pytest.approx(1)
+
+
+def test_a_held_arrow_repeats_in_menus_but_enter_does_not(devices):
+    devices.keyboard.press("arrow_down")
+    devices.keyboard.press("enter")
+    moves = [move for _ in range(60) for move in devices.next_frame(1 / 60) or devices.moves]
+    assert moves.count("accept") == 1 and 5 < moves.count("down") < 10
+
+
+def test_the_dead_zone_hides_drift_and_costs_no_range():
+    assert Response(0.1)(0.046) == 0 and Response(0.1)(1.0) == 1
+    assert Response(0, 1, 2)(0.5) == 0.25 and Response(0, 2, 1)(0.5) == 1
+
+
+def test_conflicts_are_found_and_the_defaults_have_none():
+    assert conflicts(DEFAULTS) == {}
+    clashing = {**DEFAULTS, "reset": (Binding("key", "w"), None, None)}
+    assert conflicts(clashing) == {("reset", 0): "throttle", ("throttle", 0): "reset"}

@@ -1,0 +1,242 @@
+import math
+import sys
+import threading
+import time
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from input.controls import Controls
+from physics import thread
+from physics.settings import DT, TICK_RATE, Prop, Scene
+from physics.simulation import Simulation, make_exchange
+from physics.snapshot import blend_cars
+from physics.thread import PhysicsError, PhysicsThread
+from tests.helpers import run_python, wait_for
+
+SCENE = Scene(props=[Prop("crate", 1.0, 9.0, (x, 4.0, z + 0.5)) for x in (-1, 0, 1) for z in range(3)], stunts=True)
+
+
+class Logged(Simulation):
+    def __init__(self, log):
+        super().__init__(SCENE)
+        self.log = log
+
+    def advance(self, controls):
+        super().advance(controls)
+        self.given = controls.copy()
+
+    def write(self, state):
+        super().write(state)
+        if self.ticks:
+            self.log.append((self.given, state.tobytes()))
+
+
+def physics(build=lambda: Simulation(SCENE), rate=TICK_RATE):
+    return PhysicsThread(build, make_exchange(SCENE), rate)
+
+
+def latest(running):
+    state = running.exchange.state.new_copy()
+    running.exchange.state.read(state)
+    return state
+
+
+def ticks(running):
+    return int(latest(running)["tick"])
+
+
+def send(running, controls):
+    running.exchange.controls.back[0] = controls
+    running.exchange.controls.publish(time.perf_counter())
+
+
+def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick():
+    log, rng = [], np.random.default_rng(0)
+    with physics(lambda: Logged(log), 4 * TICK_RATE) as running:
+        while len(log) < 900:
+            send(running, Controls(1.0, 0.0, rng.uniform(-1, 1), jumps=len(log) // 700))
+            time.sleep(rng.uniform(0, 0.01))
+    state = make_exchange(SCENE).state.back
+    with closing(Simulation(SCENE)) as alone:
+        alone.write(state)
+        for controls, published in log:
+            alone.advance(controls)
+            alone.write(state)
+            assert state.tobytes() == published
+    assert state["prop_moves"] > 0 and len({controls[0, 2] for controls, _ in log}) > 5
+
+
+def test_no_tap_is_lost_however_quickly_they_come():
+    resets = []
+    with physics(lambda: Simulation(SCENE, on_reset=resets.append)) as running:
+        for count in range(1, 61):
+            send(running, Controls(resets=count))
+        sent_at = ticks(running)
+        wait_for(lambda: ticks(running) > sent_at + 70)
+    assert resets == [0] * 60
+
+
+def test_published_controls_are_acted_on_by_the_next_tick():
+    log = []
+    with physics(lambda: Logged(log)) as running:
+        for throttle in (0.2, 0.4, 0.6):
+            send(running, Controls(throttle))
+            under_way = len(log)  # this one may have read its controls already
+            wait_for(lambda: len(log) > under_way + 1)  # noqa: B023
+            assert log[under_way + 1][0][0, 0] == throttle
+
+
+def test_ticks_go_on_while_the_main_thread_sleeps():
+    with physics() as running:
+        wait_for(lambda: ticks(running))
+        before = ticks(running)
+        time.sleep(0.5)
+        assert ticks(running) > before + 1
+
+
+def test_ticks_go_on_while_the_main_thread_spins():
+    with physics() as running:
+        deadline = time.monotonic() + 20
+        while len(running.timings) < 60 and time.monotonic() < deadline:  # never blocks, so never offers the GIL
+            pass
+        assert ticks(running) >= 60
+
+
+def test_pause_holds_time_and_resume_carries_on():
+    with physics() as running:
+        wait_for(lambda: ticks(running) > 5)
+        running.pause()
+        paused_at = ticks(running)
+        time.sleep(0.2)
+        assert ticks(running) <= paused_at + 1
+        running.resume()
+        wait_for(lambda: ticks(running) > paused_at + 5)
+
+
+class FakeTime:
+    """Time passes only in sleeps and ticks, so the pacing can be checked exactly."""
+
+    def __init__(self, monkeypatch, costs):
+        self.now, self.costs, self.starts, self.finished = 0.0, list(costs), [], threading.Event()
+        monkeypatch.setattr(thread, "time", self)
+        with physics(lambda: self) as self.running:
+            assert self.finished.wait(20)
+
+    def perf_counter(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds + 0.0007  # always a little long
+
+    def advance(self, controls):
+        if self.costs:
+            self.starts.append(self.now)
+            self.now += self.costs.pop(0)
+        else:
+            self.finished.set()
+
+    def write(self, state):
+        pass
+
+    def close(self):
+        pass
+
+
+def test_oversleeping_does_not_lower_the_rate(monkeypatch):
+    starts = FakeTime(monkeypatch, [0.001] * 2401).starts
+    assert starts[-1] - starts[0] == pytest.approx(10.0, abs=1e-6)
+
+
+def test_a_short_stall_is_caught_up(monkeypatch):
+    starts = FakeTime(monkeypatch, [0.001, 0.05] + [0.001] * 239).starts
+    assert starts[-1] - starts[0] == pytest.approx(1.0, abs=1e-6)
+
+
+def test_a_minute_suspended_is_not_fast_forwarded(monkeypatch):
+    starts = FakeTime(monkeypatch, [0.001, 60.0] + [0.001] * 240).starts
+    assert min(np.diff(starts[2:])) >= DT - 1e-9
+
+
+def test_two_simulations_in_two_threads_do_not_deadlock():
+    # In a process of its own: a deadlock would hold the GIL, and nothing here could report it.
+    result = run_python("""
+from tests.physics.test_thread import *
+with physics(rate=1e6) as first, physics(rate=1e6) as second:
+    count = 0
+    while min(ticks(first), ticks(second)) < 3000:
+        count += 1
+        send(first, Controls(1.0, resets=count))
+        send(second, Controls(1.0, resets=count))
+        Simulation(SCENE).close()
+print(min(blend_cars(latest(each), 1.0)[0].teleports for each in (first, second)) > 5)
+""")
+    assert result.stdout.strip() == "True", result.stderr
+
+
+@pytest.mark.parametrize("failing", ["__init__", "advance", "write"])
+def test_an_error_reaches_the_main_thread(failing):
+    def fail(*_):
+        raise ValueError("broken axle")
+
+    broken = type("Broken", (Simulation,), {failing: fail})
+    with pytest.raises(PhysicsError, match="broken axle") as raised, physics(lambda: broken(SCENE)) as running:
+        wait_for(running.check)
+    assert isinstance(raised.value.__cause__, ValueError)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_shutdown_closes_the_world_on_its_own_thread_and_joins_it(paused):
+    closed_on = []
+
+    class Watched(Simulation):
+        def close(self):
+            closed_on.append(threading.current_thread())
+            super().close()
+
+    with pytest.raises(KeyboardInterrupt), physics(lambda: Watched(SCENE)) as running:
+        wait_for(lambda: ticks(running))
+        if paused:
+            running.pause()
+        raise KeyboardInterrupt
+    running.stop()
+    assert [closer.name for closer in closed_on] == ["physics"] and not closed_on[0].is_alive()
+
+
+def test_nonsense_controls_do_not_reach_bullet():
+    with physics() as running:
+        send(running, Controls._make([math.nan, math.inf, -math.inf] * 4 + [math.nan]))
+        wait_for(lambda: running.check() or ticks(running) > 30)
+        assert np.isfinite(blend_cars(latest(running), 1.0)).all()
+
+
+def test_two_hundred_rebuilds_exit_cleanly():
+    result = run_python("""
+from tests.physics.test_thread import *
+for _ in range(200):
+    with physics(rate=1e4) as running:
+        send(running, Controls(1.0, doors=1))
+        wait_for(lambda: ticks(running) > 3)
+""")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs the resource module")
+def test_memory_stays_flat():
+    result = run_python("""
+import resource
+from tests.physics.test_thread import *
+def build():
+    simulation = Simulation(SCENE)
+    simulation.keep_props_awake()
+    return simulation
+peaks = []
+with physics(build, 1e6) as running:
+    send(running, Controls(1.0, steer=1.0))
+    for goal in (4000, 24000):
+        wait_for(lambda: ticks(running) > goal, 90)
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(peaks[1] / peaks[0])
+""")
+    assert float(result.stdout) < 1.03  # a leaked transform for each body and tick would add two thirds

@@ -1,0 +1,165 @@
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+from benchmarks.key_driver import KeyDriver
+from game.race.event import AUTOPILOT, LEVELS, Entrant, line_up
+from game.race.race import Race
+from game.race.racer import standings
+from input.controls import NEUTRAL, Controls
+from models.car import CARS
+from models.track import ARENAS, CIRCUITS
+from physics.settings import TICK_RATE
+from tests.helpers import car, event, track
+from tests.models.layouts import AWKWARD
+
+soak = pytest.mark.soak
+# Each circuit in one car every time, and in the other three in the long run.
+PAIRINGS = [
+    pytest.param(circuit, name, marks=() if index % len(CARS) == CARS.index(name) else soak)
+    for index, circuit in enumerate(CIRCUITS)
+    for name in CARS
+]
+
+
+def finish(planned, controls=lambda: ()):
+    with closing(Race(planned)) as race:
+        while not all(racer.finish for racer in race.racers):
+            race.tick(controls())
+            assert race.time < planned.laps * planned.track.length / 8 + 60
+    return race.racers
+
+
+@cache
+def lap(circuit, name, skill):
+    """A standing lap, by a computer driver or, with no skill, by the driver on keys."""
+    planned = event(circuit, name, skill, laps=1)
+    if skill:
+        return finish(planned)[0]
+    with closing(Race(planned)) as race:
+        keys = KeyDriver(planned.track, race.racers[0].car)
+        while not race.racers[0].finish and race.time < 300:
+            race.tick([keys.controls()])
+    return race.racers[0]
+
+
+@pytest.mark.parametrize("name", CARS)
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_the_autopilot_laps_every_circuit_in_every_car(circuit, name):
+    racer = lap(circuit, name, AUTOPILOT)
+    assert 40 <= racer.finish <= 100 and racer.resets == racer.wall_hits == 0
+
+
+@pytest.mark.parametrize("name", CARS)
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_a_person_on_keys_is_within_120_percent_of_the_autopilot(circuit, name):
+    racer = lap(circuit, name, None)
+    assert 0 < racer.finish <= 1.2 * lap(circuit, name, AUTOPILOT).finish and racer.resets == 0
+
+
+@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
+def test_easy_rivals_lose_to_the_driver_on_keys_and_hard_ones_win(circuit, name):
+    keys = lap(circuit, name, None).finish
+    assert lap(circuit, name, LEVELS["easy"][1]).finish > 1.03 * keys
+    assert lap(circuit, name, LEVELS["hard"][1]).finish < keys - 1.5
+
+
+@pytest.mark.parametrize("name", ["racer", *(pytest.param(name, marks=soak) for name in CARS[:3])])
+@pytest.mark.parametrize("layout", AWKWARD)
+def test_the_autopilot_laps_awkward_imports(layout, name):
+    assert finish(replace(event(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0
+
+
+def assert_good_race(planned):
+    racers = finish(planned)
+    order = standings([racer.state() for racer in racers])
+    assert sum(racer.resets for racer in racers) <= 1
+    assert [planned.entrants[index].slot for index in order] != list(range(len(racers)))
+    assert racers[order[-1]].gap == pytest.approx(racers[order[-1]].finish - racers[order[0]].finish, abs=1.0)
+
+
+def test_a_short_race_is_a_race():
+    assert_good_race(event(rivals=7, laps=3, level="easy"))
+
+
+@soak
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_eight_cars_race_on_every_circuit(circuit, level):
+    name = CARS[(CIRCUITS.index(circuit) + list(LEVELS).index(level)) % len(CARS)]
+    assert_good_race(event(circuit, name, LEVELS[level][1], 7, level, laps=3))
+
+
+@soak
+@pytest.mark.parametrize("seed", range(20))
+def test_eight_cars_race_on_random_circuits(seed):
+    assert_good_race(event(f"random:{seed}", CARS[seed % 4], AUTOPILOT, 7, list(LEVELS)[seed % 3], seed, laps=3))
+
+
+@pytest.mark.parametrize("turned", [0.0, 1.57])
+@pytest.mark.parametrize("distance", [60.0, 110.0])
+def test_a_rival_goes_round_a_stopped_car(distance, turned):
+    planned = event(skill=None, rivals=1, level="hard")
+    road = planned.track.road
+    lateral = float(planned.track.line.lateral[round(distance / road.spacing)])
+    with closing(Race(planned)) as race:
+        place = road.place(distance, lateral)
+        race.simulation.place(0, place._replace(heading=place.heading + turned))
+        race.racers[0].progress.jump_to(distance, lateral)
+        while race.racers[1].progress.distance < road.length + distance + 20:
+            race.tick([NEUTRAL])
+            assert race.time < 50
+        assert [racer.car.impacts for racer in race.racers] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("lateral", "turned"), [(0, 3.1), (9.3, 1.57), (-9.3, -2.2)], ids=["backwards", "nose to the wall", "wedged"]
+)
+def test_a_driver_recovers_from_a_spin_without_a_reset(lateral, turned):
+    with closing(Race(event())) as race:
+        place = race.event.track.road.place(10, lateral)
+        race.simulation.place(0, place._replace(heading=place.heading + turned))
+        while race.racers[0].progress.distance < 80:
+            race.tick()
+            assert race.time < 20
+        assert race.racers[0].resets == 0
+
+
+@pytest.mark.parametrize(("players", "rivals"), [(1, 0), (1, 39), (4, 3), (2, 38)])
+def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
+    field = line_up([Entrant(str(index), car("rally"), "#f2542d") for index in range(players)], rivals)
+    assert sorted(entrant.slot for entrant in field) == list(range(players + rivals))
+    assert len({entrant.name for entrant in field}) == len(field)
+    assert all(entrant.paint != "#f2542d" for entrant in field[players:])
+
+
+@pytest.mark.parametrize("seconds", [20, pytest.param(3600, marks=soak)])
+@pytest.mark.parametrize("name", [*CIRCUITS, *ARENAS])
+def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
+    rng, presses = np.random.default_rng(len(name)), np.zeros(6)
+    planned = event(name, CARS[len(name) % 4], None, mode="free")
+    with closing(Race(planned)) as race:
+        racer, lost_for = race.racers[0], 0
+        for _ in range(2 * seconds):
+            presses += rng.random(6) < (0.005, 0.1, 0.1, 0.02, 0.2, 0.2)
+            held = (
+                rng.random() < 0.85,
+                rng.random() < 0.1,
+                rng.uniform(-1, 1) ** 3,
+                rng.random() < 0.05,
+                *rng.uniform(-1, 1, 2),
+            )
+            controls = Controls._make(np.array([*held, rng.integers(16), *presses]).tolist())
+            for _ in range(TICK_RATE // 2):
+                race.tick([controls])
+            assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
+            inside = (
+                racer.progress.on_course
+                if name in CIRCUITS
+                else -1 < racer.car.position.z < 60 and racer.car.position.length() < track(name).radius + 1
+            )
+            lost_for = 0 if inside else lost_for + 0.5
+            assert lost_for <= 3

@@ -1,0 +1,139 @@
+from contextlib import closing
+from math import cos, sin
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.manoeuvres import launch
+from game.race.laps import LapTimer, clock_text, lap_times
+from game.race.progress import Course, Progress
+from game.race.race import Race
+from input.controls import NEUTRAL, Controls
+from models.track import CIRCUITS
+from physics.settings import TICK_RATE, Place
+from tests.helpers import event, track
+
+TINY = track("tiny")
+LAP = TINY.length
+
+
+def travel(*legs):
+    """Lap times in ms for a point moved at 30 m/s: through distances round the lap, or straight to an (x, y)."""
+    progress, splits = Progress(Course(TINY), -6.0, 0.0), []
+    timer, time, distance, here = LapTimer(LAP, -6.0, splits), 0.0, -6.0, TINY.road.at(-6.0, 0.0)
+    for leg in legs:
+        if isinstance(leg, dict):
+            path = TINY.road.at(
+                np.arange(distance, leg["to"], 0.5 * np.sign(leg["to"] - distance)), leg.get("lateral", 0.0)
+            )
+            distance = leg["to"]
+        else:
+            distance = leg
+            path = np.linspace(here, TINY.road.at(leg, 0.0), 120)
+        for here in path:
+            time += 1 / 60
+            progress.follow(*here.tolist())
+            timer.update(progress.distance, time)
+    return lap_times(splits)
+
+
+def test_a_lap_is_timed_to_the_millisecond():
+    first, second = travel({"to": 2 * LAP + 5})
+    assert second == pytest.approx(1000 * LAP / 30, abs=1.5) and first > second
+
+
+@pytest.mark.parametrize("lateral", [-10.5, 10.5])
+def test_a_lap_along_the_verge_counts(lateral):
+    assert len(travel({"to": LAP + 5, "lateral": lateral})) == 1
+
+
+def test_rocking_over_the_line_gives_no_lap():
+    assert travel(*[{"to": 10}, {"to": -10}] * 5) == []
+    assert len(travel({"to": LAP + 10}, *[{"to": LAP - 10}, {"to": LAP + 10}] * 5)) == 1
+
+
+def test_reversing_round_gives_no_lap_even_when_undone():
+    assert travel({"to": -LAP - 20}, {"to": 20}) == []
+
+
+def test_cutting_the_infield_gives_no_lap():
+    assert travel({"to": 20}, 0.5 * LAP, {"to": LAP + 20}) == []
+
+
+@given(st.floats(0, 4000))
+def test_the_clock_never_shows_sixty_seconds(seconds):
+    minutes, rest = clock_text(seconds).split(":")
+    assert float(rest) < 60 and 60 * int(minutes) + float(rest) == pytest.approx(seconds, abs=0.00051)
+
+
+def test_resetting_never_gains_ground():
+    with closing(Race(event(skill=None))) as race:
+        for tick in range(3 * TICK_RATE):
+            race.tick([Controls(resets=tick // 40)])
+        assert race.racers[0].resets == 17 and race.racers[0].progress.distance < -5
+
+
+def test_the_countdown_holds_every_car():
+    with closing(Race(event(skill=None, rivals=3, countdown=TICK_RATE))) as race:
+        for _ in range(TICK_RATE):
+            race.tick([Controls(throttle=1, resets=1)])
+        assert race.time == 0 and max(abs(racer.car.speed) for racer in race.racers) < 0.01
+        for _ in range(TICK_RATE):
+            race.tick([Controls(throttle=1, resets=1)])
+        assert min(racer.car.speed for racer in race.racers) > 1 and race.racers[0].resets == 0
+
+
+@pytest.mark.parametrize("name", CIRCUITS)
+def test_reset_gives_a_clear_upright_place_facing_forward(name):
+    road = track(name).road
+    with closing(Race(event(name, skill=None, rivals=1))) as race:
+        racer, car, other = race.racers[0], race.racers[0].car, race.racers[1].car
+        for count, distance in enumerate(np.arange(30, road.length, 90), 1):
+            upside_down = road.place(distance, 3.0)._replace(heading=count, up=(0.1, 0, -1))
+            race.simulation.place(0, upside_down._replace(position=np.add(upside_down.position, (0, 0, 2))))
+            race.simulation.place(1, road.place(distance - 2, 0.0))
+            for each in race.racers:
+                each.progress.jump_to(distance, 0.0)
+            for _ in range(40):
+                race.tick([Controls(resets=count)])
+            here = racer.progress.sample
+            assert car.grounded and car.up.z > 0.9 and abs(racer.progress.lateral) < 1 and abs(car.speed) < 1
+            assert -sin(car.heading) * here.ahead_x + cos(car.heading) * here.ahead_y > 0.98
+            assert (car.position - other.position).length() > 5 and distance - 15 < racer.progress.distance < distance
+
+
+@pytest.mark.parametrize(
+    "place",
+    [Place((0, 30, 1)), Place((0, -900, 50)), Place((0, 0, 2), 0, (0.01, 0, -1))],
+    ids=["infield", "falling", "roof"],
+)
+def test_a_lost_or_overturned_car_comes_back_by_itself(place):
+    with closing(Race(event(skill=None))) as race:
+        race.simulation.place(0, place)
+        for _ in range(6 * TICK_RATE):
+            race.tick([NEUTRAL])
+        racer = race.racers[0]
+        assert racer.progress.on_course and racer.car.up.z > 0.99 and racer.progress.distance < 1
+
+
+def test_the_wrong_way_and_a_wall_hit_are_noticed():
+    with closing(Race(event(skill=None))) as race:
+        race.simulation.place(0, Place((0, 0, 0), 2.1))
+        launch(race.simulation, 15.0)
+        for _ in range(2 * TICK_RATE):
+            race.tick([NEUTRAL])
+        assert race.racers[0].state().wrong_way and race.racers[0].wall_hits == 1
+
+
+def test_a_drift_scores_and_driving_straight_does_not():
+    with closing(Race(event("skidpad", "muscle", skill=None, mode="free"))) as race:
+        for seconds, controls in ((3, Controls(1)), (0.5, Controls(0, 0, 1, 1)), (4, Controls(1, 0, 1))):
+            assert race.racers[0].state().score == 0 and (controls.steer or not race.racers[0].state().chain)
+            for _ in range(round(seconds * TICK_RATE)):
+                race.tick([controls])
+        assert race.racers[0].state().multiplier == 2
+        for _ in range(4 * TICK_RATE):
+            race.tick([NEUTRAL])
+        assert race.racers[0].state().score > 500 and race.racers[0].state().chain == 0

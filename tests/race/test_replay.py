@@ -1,0 +1,173 @@
+import unicodedata
+import zlib
+from contextlib import closing, suppress
+from dataclasses import replace as replace_field
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from benchmarks.key_driver import KeyDriver
+from game.race import replay as replay_file
+from game.race.laps import lap_times
+from game.race.playback import Ghost, Playback
+from game.race.race import Race
+from game.race.recording import Recording
+from game.race.replay import PHYSICS_VERSION, encode, load_replay, make_replay
+from game.race.verify import verify
+from models.circuit import Circuit
+from models.files import FileError, Source
+from physics.settings import TICK_RATE
+from tests.helpers import SAMPLES, TINY, event
+
+SAMPLE = SAMPLES / "format-1" / "race.tandem"
+
+
+@pytest.fixture(scope="module")
+def driven():
+    """Two laps against a rival, with a stick that trembles on every tick: the worst case for size."""
+    planned = replace_field(
+        event(skill=None, rivals=1, laps=2, countdown=100), track=Circuit(Source("/home/somebody/tiny.toml", TINY))
+    )
+    recording, rng, truth = Recording(2, 1), np.random.default_rng(0), {}
+    with closing(Race(planned, recording)) as race:
+        keys = KeyDriver(planned.track, race.racers[0].car, 1)
+        while not 0 < race.racers[0].finish < race.time - 1:
+            asked = keys.controls()
+            race.tick([asked._replace(steer=0.97 * asked.steer + rng.normal(0, 0.01), resets=race.time > 3)])
+            if race.simulation.ticks % 101 == 0:
+                truth[race.time] = [racer.car.state() for racer in race.racers]
+    return planned, recording, make_replay(planned, recording), truth
+
+
+def reopened(replay, folder):
+    (folder / "run.tandem").write_bytes(encode(replay))
+    return load_replay(folder / "run.tandem")
+
+
+def test_it_is_small_and_tells_nothing_of_its_maker(driven):
+    replay = driven[2]
+    content = encode(replay)
+    assert len(content) / (replay.last_tick / TICK_RATE / 60) < 50_000  # as if the rival took no room
+    assert b"somebody" not in zlib.decompress(content.split(b"\n", 1)[1])
+
+
+def test_watching_shows_what_happened(driven, tmp_path):
+    replay = reopened(driven[2], tmp_path)
+    playback = Playback(replay, replay.event())
+    for time, states in driven[3].items():
+        for shown, true in zip(playback.at(time)[0], states, strict=True):
+            if abs(time - 3) > 0.1 and time <= playback.end:
+                assert shown[:3] == pytest.approx(true[:3], abs=0.03) and abs(np.dot(shown[3:7], true[3:7])) > 0.998
+
+
+def test_verify_confirms_a_whole_run_and_a_single_lap(driven, tmp_path):
+    planned, recording, whole, _ = driven
+    for replay in (whole, make_replay(planned, recording, lap=0)):
+        replay = reopened(replay, tmp_path)
+        assert verify(replay, replay.event()).holds
+
+
+def faster(replay):
+    splits = replay.drivers[0].splits
+    return replace(
+        replay, drivers=[replace(replay.drivers[0], splits=[*splits[:-1], splits[-1] - 1]), replay.drivers[1]]
+    )
+
+
+EDITS = {
+    "a time": faster,
+    "a pose": lambda replay: replace(
+        replay, poses=replay.poses[:50] + bytes([replay.poses[50] ^ 2]) + replay.poses[51:]
+    ),
+    "the controls": lambda replay: replace(
+        replay, drivers=[replace(replay.drivers[0], controls=b""), replay.drivers[1]]
+    ),
+    "the car": lambda replay: replace(
+        replay, cars=[replace(replay.cars[0], text=replay.cars[0].text.replace("1120", "1100"))]
+    ),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_verify_rejects_an_edit(driven, edit):
+    edited = EDITS[edit](driven[2])
+    verdict = verify(edited, edited.event())
+    assert not verdict.holds and "edited" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("change", "said"), [({"physics": 99}, "physics version 99"), ({"platform": "amiga"}, "another platform (amiga")]
+)
+def test_verify_says_when_it_cannot_know(driven, change, said):
+    foreign = replace(faster(driven[2]), **change)
+    verdict = verify(foreign, foreign.event())
+    assert not verdict.holds and said in verdict.reason
+
+
+def test_the_ghost_is_the_best_lap_and_level_with_itself(driven):
+    planned, recording, _, _ = driven
+    ghost = Ghost(Playback(make_replay(planned, recording, lap=1), planned))
+    assert ghost.lap_time == lap_times(recording.splits[0])[1] / 1000 == Ghost(Playback(driven[2], planned)).lap_time
+    assert ghost.at(0).x == pytest.approx(0, abs=0.05) and ghost.at(ghost.lap_time).x == pytest.approx(0, abs=0.05)
+    assert ghost.delta(ghost.splits[0] + 0.5, planned.track.length / 3) == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_replay_of_format_1_still_opens():
+    replay = load_replay(SAMPLE)
+    playback = Playback(replay, replay.event())
+    assert playback.event.track.name == "Tiny" and len(playback.event.entrants) == 2
+    assert (
+        Ghost(playback).lap_time == pytest.approx(20, abs=5)
+        and playback.at(playback.end)[1][0] > playback.event.track.length
+    )
+
+
+def test_the_physics_version_is_raised_when_a_run_changes():
+    """When this fails: raise PHYSICS_VERSION, and add the new lap time."""
+    with closing(Race(event(laps=1))) as race:
+        while not race.racers[0].finish:
+            race.tick()
+    assert race.racers[0].finish == pytest.approx({1: 20.0}[PHYSICS_VERSION], abs=0.004)
+
+
+HOSTILE = {
+    "not a Tandem replay": lambda: b"PK\x03\x04",
+    "needs a newer version": lambda: b"Tandem replay 2\n",
+    "cut short": lambda: SAMPLE.read_bytes()[:-9],
+    "unpacks to more than": lambda: b"Tandem replay 1\n" + zlib.compress(bytes(2_000_000)),
+    "larger than": lambda: b"Tandem replay 1\n" + bytes(200_000),
+    "damaged": lambda: b"Tandem replay 1\n" + zlib.compress(b"\x81\xa5track" + b"\x91" * 500_000),
+}
+
+
+@pytest.mark.parametrize("complaint", HOSTILE)
+def test_hostile_files_are_refused(tmp_path, monkeypatch, complaint):
+    monkeypatch.setattr(replay_file, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(replay_file, "MAX_FILE_BYTES", 100_000)
+    (tmp_path / "x").write_bytes(HOSTILE[complaint]())
+    with pytest.raises(FileError, match=complaint):
+        load_replay(tmp_path / "x")
+
+
+@given(st.data())
+def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path_factory, data):
+    content = msgspec.msgpack.decode(zlib.decompress(SAMPLE.read_bytes().split(b"\n", 1)[1]))
+    table = data.draw(st.sampled_from([content, content["track"], content["drivers"][0]]))
+    key = data.draw(st.sampled_from(sorted(table)))
+    noise = st.integers(0, 99).map(lambda seed: np.random.default_rng(seed).bytes(len(content["poses"])))
+    table[key] = data.draw(
+        noise
+        if key == "poses"
+        else st.none() | st.integers(-9, 2**40) | st.text() | st.binary() | st.lists(st.integers(0, 10**5))
+    )
+    path = tmp_path_factory.getbasetemp() / "fuzzed"
+    path.write_bytes(b"Tandem replay 1\n" + zlib.compress(msgspec.msgpack.encode(content)))
+    with suppress(FileError):
+        replay = load_replay(path)
+        playback = Playback(replay, replay.event())
+        assert np.isfinite(playback.at(5.0)[0]).all()
+        assert "Cc" not in map(unicodedata.category, playback.event.track.name + playback.event.entrants[0].name)

@@ -1,0 +1,183 @@
+"""Each mode to its end, with a computer driver in place of a person's hands."""
+
+import json
+import random
+import time
+
+import numpy as np
+import pytest
+
+from game.cli import main
+from tests.helpers import wait_for
+
+from .virtual_pad import AXES, BUTTONS
+
+
+def test_a_race_ends_in_results_and_a_replay_that_verifies_and_plays(play, tiny, home):
+    game = play(PROBE_BOT="8")
+    game.choose("Race")
+    game.choose("Start")
+    game.on("ResultsScreen")
+    game.until(lambda now: "racing" not in now["texts"])
+    game.choose("Save the replay")
+    saved = wait_for(lambda: list(home.glob("replays/*.tandem")))
+    assert main(["verify", str(saved[0])]) == 0
+    game.choose("Main menu")
+    game.choose("Replays")
+    game.press("Return")
+    game.on("ViewerScreen")
+    game.press("space")
+    paused = game.settled()
+    game.press("Right", "Down", "c", "x")
+    now = game.settled()
+    assert (now["time"], now["car"], now["view"], now["speed"]) == (
+        pytest.approx(paused["time"] + 0.5),
+        1,
+        "chase",
+        0.5,
+    )
+    game.press("c", "c", "c", "Escape")
+    game.on("TitleScreen")
+    game.stop()
+
+
+def test_a_time_trial_keeps_a_record_and_a_ghost_that_a_friend_can_race(play, tiny, home, tmp_path):
+    game = play("--track", tiny, PROBE_BOT="8")
+    game.showing("NEW RECORD")
+    game.until(lambda now: now["ghost"] and now["time"] > 45)
+    game.press("t")
+    game.until(lambda now: now["ghost"] and now["time"] < 15)
+    game.stop()
+    (record,) = json.loads((home / "records.json").read_text())["records"].values()
+    (ghost,) = home.glob("ghosts/*")
+    assert f"{record['lap_ms']}.tandem" in ghost.name and main(["verify", str(ghost)]) == 0
+
+    tiny.unlink()
+    friend = play("--ghost", ghost, TANDEM_HOME=str(tmp_path / "friend"))
+    friend.until(lambda now: now["ghost"])
+    friend.stop()
+
+
+def test_autopilot_laps_never_enter_the_records(play, tiny, home):
+    game = play("--track", tiny, "--autopilot", "--laps", 1, PROBE_BOT="12")
+    game.on("ResultsScreen")
+    game.stop()
+    assert not (home / "records.json").exists() and not (home / "ghosts").exists()
+
+
+@pytest.mark.parametrize("rounds", [1, pytest.param(6, marks=pytest.mark.soak)])
+def test_a_championship_resumes_after_quitting(play, tiny, rounds):
+    for index in range(rounds):
+        game = play(PROBE_BOT="12")
+        game.choose("Championship")
+        game.choose(f"Round {index + 1}" if index else "Start")
+        game.on("ResultsScreen", 120)
+        game.choose("Continue")
+        game.showing("Final standings" if index == 5 else f"After {index + 1} of 6")
+        game.stop()
+    game = play()
+    game.choose("Championship")
+    game.showing("Round 2: Amber Forest" if rounds == 1 else "Start")
+
+
+@pytest.mark.parametrize("quality", ["low", "medium", "high"])
+def test_every_preset_draws_a_sky_above_a_road(play, tmp_path, quality):
+    game = play("--track", "coast", "--mode", "free", "--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
+    game.on("DrivingScreen")
+    wait_for((tmp_path / "shot.ppm").exists)
+    game.stop()
+    picture = (
+        np.frombuffer((tmp_path / "shot.ppm").read_bytes()[-400 * 300 * 3 :], np.uint8).reshape(300, 400, 3).astype(int)
+    )
+    sky, car, road = (
+        np.median(picture[:20, 130:270], axis=(0, 1)),
+        picture[150:260, 160:240].reshape(-1, 3),
+        picture[285, 150],
+    )
+    assert (
+        sky[2] > sky[0] + 60 and (car[:, 0] > car[:, 2] + 80).mean() > 0.1 and np.ptp(road) < 30 and 40 < road[0] < 130
+    )
+
+
+def test_the_recorded_mix_is_audible_and_never_clips(play, home, tmp_path):
+    home.mkdir()
+    (home / "settings.json").write_text('{"volume": 1.0}')
+    (tmp_path / "alsoft.conf").write_text(
+        f"[general]\nsample-type=int16\nchannels=stereo\noutput-limiter=false\n[wave]\nfile={tmp_path}/mix.wav\n"
+    )
+    game = play(
+        "--track",
+        "coast",
+        "--opponents",
+        7,
+        "--car",
+        "muscle",
+        ALSOFT_DRIVERS="wave",
+        ALSOFT_CONF=str(tmp_path / "alsoft.conf"),
+    )
+    game.on("DrivingScreen")
+    game.xdotool("keydown", "w")
+    game.until(lambda now: now["time"] > 3.5)
+    game.xdotool("keydown", "a", "key", "space")
+    game.until(lambda now: now["time"] > 6)
+    game.stop()
+    content = (tmp_path / "mix.wav").read_bytes()
+    mix = np.frombuffer(content, "<i2", (len(content) - 68) // 2, 68) / 32768
+    assert 0.1 < np.abs(mix).max() < 0.95 and mix[len(mix) // 2 :].std() > 0.03
+
+
+KEYS = ["w", "a", "s", "d", "Up", "Down", "Left", "Right", "space", *["Return"] * 3, *["Escape"] * 2]
+KEYS += [*"refctqxp", "Delete", "F3", "F5"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "seed"), [(15, 0), *(pytest.param(600, seed, marks=pytest.mark.soak) for seed in (1, 2))]
+)
+def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed):
+    chance, pads, screens = random.Random(seed), [], set()
+    game = play(PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        act = chance.random()
+        if act < 0.55:
+            game.xdotool("key", "--delay", 0, *chance.choices(KEYS, k=chance.choice((1, 1, 3))))
+        elif act < 0.62:
+            game.xdotool(chance.choice(("keydown", "keyup", "keyup")), chance.choice(KEYS[:9]))
+        elif act < 0.7:
+            game.xdotool(
+                "mousemove",
+                "--window",
+                game.window,
+                chance.randrange(400),
+                chance.randrange(300),
+                "click",
+                chance.choice((1, 1, 3, 5)),
+            )
+        elif act < 0.72:
+            game.xdotool("windowsize", game.window, chance.randrange(40, 700), chance.randrange(40, 400))
+        elif act < 0.74 and pads:
+            pads.pop(chance.randrange(len(pads))).unplug()
+        elif act < 0.77 and len(pads) < 4:
+            pads.append(bus.plug())
+        elif act < 0.9 and pads:
+            button = chance.choice(list(BUTTONS))
+            for pressed in (True, False):
+                chance.choice(pads).button(button, pressed)
+        elif pads:
+            chance.choice(pads).axis(chance.choice(list(AXES)), chance.choice((0, 0, 1)))
+        screens.add(game.settled()["screen"])
+    assert len(screens) >= 3
+
+    for pad in pads:
+        pad.unplug()
+    game.xdotool("keyup", *KEYS[:9], "mousemove", 1270, 710)
+    for _ in range(30):
+        now = game.settled()
+        if now["screen"] == "TitleScreen":
+            break
+        if "Main menu" in now.get("rows", ()):
+            game.choose("Main menu")
+        else:
+            game.press("Escape")
+    game.on("TitleScreen")
+    game.stop()

@@ -1,13 +1,13 @@
 """Saved data. Writes are atomic, happen off the frame's path, and never replace a file that cannot be read."""
 
 import os
-import tempfile
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar
+from uuid import uuid4
 
 import msgspec
 import platformdirs
@@ -29,15 +29,15 @@ T = TypeVar("T", bound=Versioned)
 def write_atomically(path: Path, content: bytes) -> None:
     """A kill or a full disk leaves the old file whole. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(".partial", ".", path.parent)
+    partial = path.with_name(f".{uuid4().hex}.partial")
     try:
-        with os.fdopen(handle, "wb") as file:
+        with partial.open("xb") as file:
             file.write(content)
             file.flush()
-            os.fsync(handle)
-        Path(name).replace(path)
+            os.fsync(file.fileno())
+        partial.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
 class Storage:

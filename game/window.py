@@ -1,9 +1,9 @@
 """The window, and the keyboard and mouse events that come from it."""
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
@@ -27,6 +27,7 @@ print-pipe-types false
 model-cache-dir
 default-directnotify-level error
 notify-level fatal
+notify-level-glxdisplay error
 """
 
 
@@ -35,16 +36,18 @@ class NoWindowError(OSError):
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """Drop what C libraries write to standard error."""
-    saved = os.dup(2)
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
+def _quiet() -> Iterator[bytearray]:
+    """Keep what C libraries write to standard error from the player. It is in the result afterwards."""
+    saved, written = os.dup(2), bytearray()
+    with tempfile.TemporaryFile() as capture:
+        os.dup2(capture.fileno(), 2)
+        try:
+            yield written
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+            capture.seek(0)
+            written += capture.read()
 
 
 class Window(DirectObject):
@@ -53,19 +56,22 @@ class Window(DirectObject):
     ) -> None:
         """Raises NoWindowError."""
         load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
-        with _quiet():
+        with _quiet() as complaints:
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
-        if not pipe or not pipe.is_valid():
+        # On an X server with no GLX, Panda3D only complains, and then Mesa crashes opening the window.
+        if not pipe or not pipe.is_valid() or b"GLX extension not supported" in complaints:
             raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
         with _quiet():  # with no sound card, ALSA prints a page of errors that mean only that
             self.base = base = ShowBase(windowType="none")
-        base.pipe = pipe
         self._screen = pipe.get_display_width(), pipe.get_display_height()
         fits = not self._screen[0] or self._screen >= (DEFAULT_SIZE[0], DEFAULT_SIZE[1])
         self._windowed_size = size or (DEFAULT_SIZE if fits else (self._screen[0] * 9 // 10, self._screen[1] * 8 // 10))
         with _quiet():
-            base.openMainWindow(size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False)
+            base.openMainWindow(
+                pipe=pipe, size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False
+            )
         if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
+            base.destroy()
             raise NoWindowError(
                 "this display has no OpenGL 2.1, which the game needs; try updating the graphics driver."
             )

@@ -249,7 +249,7 @@ class Coachwork:
             )
         if self.kind in ("rally", "muscle"):
             y = self.cabin_y[3] + 0.36 * (self.end - self.cabin_y[3])
-            parts.append(box((0.56, 0.6, 0.13), (0, y, float(self.deck(y))), PLASTIC, 0.8))
+            parts.append(box((0.5, 0.55, 0.1), (0, y, float(self.deck(y))), PLASTIC, 0.8))
         if self.kind == "rally":
             behind = self.settings.wheel_radius + 0.12
             parts += [

@@ -114,7 +114,7 @@ def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
             if turning[np.arange(sample, entry)].any():
                 break
             spot = _on_barrier(road, RIGHT if road.curvature[entry] > 0 else LEFT, sample)
-            look.add_near(board.turned(road.heading[sample]).moved(*spot))
+            look.landmarks.append(board.turned(road.heading[sample]).moved(*spot))
             x, y = spot[:2] - 0.12 * road.ahead[sample]
             look.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
 

@@ -69,8 +69,8 @@ class Road:
     def rows(self) -> Array:
         """The samples that the mesh has a row at, and the first again at the end. Plain stretches skip every other."""
         rises = np.array([self.centre[:, 2], self.tilt * self.edge[LEFT]]).T
-        uneven = np.abs(curves.following(rises) + curves.following(rises, -1) - 2.0 * rises).max(axis=1) > 0.012
-        busy = curves.any_within(uneven | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 120) | self.bridge, 1)
+        uneven = np.abs(curves.following(rises) + curves.following(rises, -1) - 2.0 * rises).max(axis=1) > 0.02
+        busy = curves.any_within(uneven | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 75) | self.bridge, 1)
         return np.flatnonzero(curves.closed(busy | (np.arange(len(self)) % 2 == 0)))
 
     def points(self, lateral: ArrayLike, samples: Array | slice | int = slice(None), lift: ArrayLike = 0.0) -> Array:

@@ -30,7 +30,7 @@ def _trunk(radius: float, height: float) -> Mesh:
 
 
 def _tree(colour: Array) -> Mesh:
-    crown = lathe([(0, 2.0), (2.5, 3.1), (2.9, 5.2), (1.7, 7.1), (0, 7.7)], 5, shade(colour, [0.75, 0.9, 1, 1.06]), 0.5)
+    crown = lathe([(0, 2.0), (2.8, 3.5), (2.4, 6.3), (0, 7.7)], 5, shade(colour, [0.8, 0.95, 1.06]), 0.5)
     return merge([_trunk(0.36, 2.6), crown])
 
 

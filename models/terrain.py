@@ -89,7 +89,9 @@ class Terrain:
         if theme.peaks:
             colours = mix(colours, rgb(theme.peaks), smoothstep(2.0, 25.0, above))
         strata = 1.0 + 0.1 * np.sin(above * 0.45) * theme.terraced
-        colours = mix(colours, shade(rgb(theme.rock), strata), smoothstep(0.86, 0.76, upright))
+        colours = mix(
+            colours, shade(rgb(theme.rock), strata), smoothstep(theme.rock_from, theme.rock_from - 0.1, upright)
+        )
         if theme.water:
             colours = mix(colours, rgb(theme.shore), smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level))
         colours = shade(colours, rng.uniform(0.975, 1.025, len(colours)))

@@ -41,6 +41,7 @@ class Theme:
     cloud: str = "#ffffff"
     hills: float = 30.0  # m
     mountains: float = 130.0  # m
+    rock_from: float = 0.86  # ground whose normal has less Z than this is bare
     peaks: str | None = None  # the colour of high ground
     terraced: bool = False
     water: tuple[str, str] | None = None  # shallow and deep; the sea lies towards -Y
@@ -78,13 +79,13 @@ THEMES = {
         ),
     ),
     "forest": Theme(
-        sky="#6fa6cf", haze="#f7deb4", sunlight=(0.85, 0.66, 0.4), skylight=(0.56, 0.56, 0.64), sun=(215, 27),
-        land=("#a3a03f", "#cf9f3e"), rock="#93806c", verge="#9c9c42", barrier=("#8a5c3a", "#a87447"),
-        visibility=750, gravel="#b39777", cloud="#fff3dd", hills=42, mountains=190, woods=(*_AUTUMN, "#40684a"),
+        sky="#5aa3dd", haze="#f7deb4", sunlight=(0.8, 0.66, 0.42), skylight=(0.64, 0.65, 0.72), sun=(150, 33),
+        land=("#93ad48", "#d8ac45"), rock="#93806c", verge="#8fab47", barrier=("#b07c4c", "#ecd9b4"),
+        visibility=900, gravel="#b8a48b", cloud="#fff3dd", hills=42, mountains=190, woods=(*_AUTUMN, "#40684a"),
         scenery=(
             Scatter("house", 3, 10, 40, ("#a8402f",)),
-            Scatter("tree", 330, 2, 75, _AUTUMN),
-            Scatter("pine", 130, 3, 90, ("#35634a", "#47734a")),
+            Scatter("tree", 270, 2, 60, _AUTUMN),
+            Scatter("pine", 100, 3, 75, ("#35634a", "#47734a")),
             Scatter("logs", 7, 2, 8, ("#7d5436",)),
             Scatter("bush", 70, 1, 10, ("#b5512b", "#8c8f35")),
             Scatter("rock", 25, 1, 30, ("#9a9186",)),
@@ -94,6 +95,7 @@ THEMES = {
         sky="#2a6fd1", haze="#d9e8f8", sunlight=(0.6, 0.52, 0.38), skylight=(0.58, 0.67, 0.86), sun=(130, 30),
         land=("#f4f7fc", "#e3ecf8"), rock="#737c94", verge="#f3f7fd", barrier=("#e8452c", "#f6f1e7"),
         visibility=1700, verge_surface=DEEP_SNOW, asphalt="#5b6273", hills=55, mountains=430,
+        rock_from=0.74,
         woods=_FIRS,
         scenery=(
             Scatter("chalet", 7, 9, 55, ("#8a5433", "#a8402f")),
@@ -103,15 +105,15 @@ THEMES = {
         ),
     ),
     "canyon": Theme(
-        sky="#2f9bc4", haze="#fbd9ae", sunlight=(0.76, 0.62, 0.42), skylight=(0.56, 0.52, 0.6), sun=(160, 36),
-        land=("#e8ad68", "#dd9254"), rock="#c4553a", verge="#e5ab6a", barrier=("#f3e3c8", "#2a9d9a"),
-        visibility=1300, verge_surface=SAND, asphalt="#655a5c", gravel="#b8764c",
+        sky="#2f9bc4", haze="#fbd9ae", sunlight=(0.68, 0.6, 0.44), skylight=(0.58, 0.58, 0.68), sun=(160, 36),
+        land=("#e3bd85", "#d9a56c"), rock="#b85f45", verge="#e6c48e", barrier=("#f3e3c8", "#2a9d9a"),
+        visibility=1300, verge_surface=SAND, asphalt="#655a5c", gravel="#96705c",
         cloud="#fff1de", hills=62, mountains=150, terraced=True,
         scenery=(
-            Scatter("butte", 13, 18, 120, ("#c4553a", "#cf6a41")),
+            Scatter("butte", 13, 18, 120, ("#b85f45", "#c67550")),
             Scatter("water tower", 1.2, 6, 20, ("#2a9d9a",)),
             Scatter("cactus", 85, 1, 45, ("#4f9558", "#69a25a")),
-            Scatter("rock", 85, 1, 60, ("#bd5a3d", "#d17c4d")),
+            Scatter("rock", 85, 1, 60, ("#b0634a", "#c98a5e")),
             Scatter("bush", 70, 1, 40, ("#a3a259", "#8f9655")),
         ),
     ),
@@ -130,10 +132,11 @@ THEMES = {
         ),
     ),
     "harbour": Theme(
-        sky="#2b2a6e", haze="#f29b7c", sunlight=(1.0, 0.56, 0.3), skylight=(0.52, 0.5, 0.74), sun=(120, 13),
+        sky="#2b2a6e", haze="#f29b7c", sunlight=(1.0, 0.56, 0.3), skylight=(0.56, 0.57, 0.8), sun=(120, 13),
         land=("#77768c", "#6d7086"), rock="#6a6680", verge="#9a94a6", barrier=("#d9d4de", "#ffb627"),
-        visibility=1150, verge_surface=ASPHALT, asphalt="#4d4e62", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
-        hills=0, mountains=110, peaks="#4c5a70", water=("#5a6fae", "#35468f"), shore="#8b869c", lamps=True,
+        visibility=1500, verge_surface=ASPHALT, asphalt="#5c5e74", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
+        hills=0, mountains=110, peaks="#3f6070", water=("#5a6fae", "#35468f"), shore="#8b869c", lamps=True,
+        woods=("#35566a",),
         scenery=(
             Scatter("crane", 3, 16, 32, ("#e0593b",)),
             Scatter("block", 55, 13, 34, _CITY),

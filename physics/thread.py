@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from .exchange import Exchange
 
 MAX_BACKLOG = 0.1  # s of lateness that is caught up; beyond it, simulated time slows instead
+# Far behind, with ticks that cost twice their time, time is slow whatever it does. It then rests after each one,
+# so that on a machine with few cores the picture stays smooth.
+OVERLOADED, OVERLOAD_REST = 0.01, 0.3  # s of lateness; share of the tick's cost
 # A waking tick waits this long for the GIL; Python's default, 5 ms, is more than a whole tick.
 # Windows rounds a shorter wait than 1 ms down to none.
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
@@ -125,4 +128,7 @@ class PhysicsThread:
             outbox.publish(due)
             delay = started - sent.time if sent.sequence != last_sequence else None
             last_sequence = sent.sequence
-            self.timings.append(TickTiming(started, lateness, time.perf_counter() - started, delay))
+            cost = time.perf_counter() - started
+            self.timings.append(TickTiming(started, lateness, cost, delay))
+            if lateness > OVERLOADED and cost > 2.0 * self._period:
+                time.sleep(min(OVERLOAD_REST * cost, MAX_BACKLOG))

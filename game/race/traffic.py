@@ -9,6 +9,7 @@ ELBOW_ROOM = 0.85  # m between two cars' sides
 NOSE_ROOM = 1.6  # m between one's nose and another's tail
 PLAN_AHEAD = 2.4  # s before reaching a car at which it starts to go round
 FOLLOW_BRAKING = 5.0  # m/s^2 on asphalt
+SLOW, WIDE_BERTH = 0.6, 0.5  # a car under this share of its speed gets this many more metres
 CREEP = 3.0  # m/s while steering round a stopped car
 
 
@@ -39,9 +40,10 @@ def find_way(racer: CircuitRacer, ideal: float, line_at: Callable[[float], float
             time = (gap - 4.0) / max(speed - their_speed, 0.1)
             if time < blocker_time:
                 # The line may swing across the road before it reaches a slow car.
-                later = line_at(theirs.distance) if their_speed < 0.6 * speed else ideal
+                slow = their_speed < SLOW * speed
+                later = line_at(theirs.distance) if slow else ideal
                 if min(lateral, ideal, later) - apart < theirs.lateral < max(lateral, ideal, later) + apart:
-                    blocker, blocker_time = (theirs.lateral, apart), time
+                    blocker, blocker_time = (theirs.lateral, apart + slow * WIDE_BERTH, slow), time
         if lead > 0.5 * length and abs(beside) < apart - 0.6 * ELBOW_ROOM:
             braking = FOLLOW_BRAKING * here.surface.grip
             safe = max(their_speed, 0.0) ** 2 + 2.0 * braking * (gap - 0.06 * speed)
@@ -53,7 +55,9 @@ def find_way(racer: CircuitRacer, ideal: float, line_at: Callable[[float], float
         ), allowed
     aim = max(rightmost, min(leftmost, ideal))
     if blocker:
-        middle, apart = blocker
+        middle, apart, slow = blocker
+        if slow:
+            aim = max(rightmost, min(leftmost, lateral))  # hold this side, rather than swing in with the line
         ways = [way for way in (max(aim, middle + apart), min(aim, middle - apart)) if rightmost <= way <= leftmost]
         if ways:
             aim = min(ways, key=lambda way: abs(way - lateral) + 0.3 * abs(way - ideal))

@@ -96,7 +96,7 @@ class CarView:
             )
             self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
             self._inside.hide(BitMask32.lower_on(16))
-        (self._inside.show if view == "cockpit" else self._inside.hide)(camera)
+        (self._inside.show if view in self.eyes else self._inside.hide)(camera)
         (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
 
     def turn_wheel(self, angle: float) -> None:

@@ -14,6 +14,8 @@ from physics.snapshot import WalkerState
 from .car_view import soft_shadow
 from .geometry import lit_vertices, make_node, rewrite
 
+FLOAT_VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3), ("color", "f4", 4)])
+
 
 class PropsView:
     def __init__(self, bodies: NodePath, props: Sequence[Prop]) -> None:
@@ -25,23 +27,29 @@ class PropsView:
 
 
 class _Batch:
+    """Every vertex is linear in its prop's matrix and tone, so one matrix product makes them all."""
+
     def __init__(self, bodies: NodePath, props: Sequence[Prop], shape: str) -> None:
         self._members = np.array([index for index, prop in enumerate(props) if prop.shape == shape])
-        sizes = np.array([props[index].size for index in self._members], np.float32)
-        self._scales = np.stack([sizes, sizes, sizes, np.ones_like(sizes)], axis=1)[..., None]
-        mesh = prop_mesh(shape)
-        tones = np.random.default_rng(0).uniform(0.8, 1.12, len(sizes)) if shape == "crate" else np.ones(len(sizes))
-        self._vertices = np.stack([lit_vertices(mesh).ravel()] * len(sizes))
-        self._vertices["color"][..., :3] = np.minimum(self._vertices["color"][..., :3] * tones[:, None, None], 255)
-        one = self._vertices[0]
-        self._points, self._normals = np.pad(one["vertex"], [(0, 0), (0, 1)], constant_values=1), one["normal"].copy()
+        count, one = len(self._members), lit_vertices(prop_mesh(shape)).ravel()
+        self._sizes = np.array([props[index].size for index in self._members], np.float32)[:, None]
+        self._terms = np.ones((count, 14), np.float32)  # three axes, the position, the tone, and 1
+        if shape == "crate":
+            self._terms[:, 12] = np.random.default_rng(0).uniform(0.8, 1.12, count)
+        weights = np.zeros((14, len(one)), FLOAT_VERTEX)
+        for axis, coordinate in np.ndindex(3, 3):
+            for column in ("vertex", "normal"):
+                weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]
+        weights["vertex"][9:12] = np.eye(3)[:, None]
+        weights["color"][12, :, :3], weights["color"][13, :, 3] = one["color"][:, :3] / 255, one["color"][:, 3] / 255
+        self._weights, self._vertices = weights.view(np.float32), np.zeros((count, len(one)), FLOAT_VERTEX)
         self._node = make_node(self._vertices, changing=True)
         bodies.attach_new_node(self._node)
 
     def update(self, matrices: Array) -> None:
-        placed = matrices[self._members, :, :3] * self._scales
-        np.matmul(self._points, placed, out=self._vertices["vertex"])
-        np.matmul(self._normals, placed[:, :3], out=self._vertices["normal"])
+        self._terms[:, :12] = matrices[self._members, :, :3].reshape(-1, 12)
+        self._terms[:, :9] *= self._sizes
+        np.matmul(self._terms, self._weights, out=self._vertices.view(np.float32))
         rewrite(self._node, 0, self._vertices)
 
 

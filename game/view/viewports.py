@@ -73,10 +73,12 @@ class Viewports:
 
     def aim(self, index: int, shot: Shot, field_of_view: float, shift: float = 0.0) -> None:
         """`field_of_view` is vertical, in degrees. `shift` moves the picture right by that share of its width."""
-        camera, region = self.cameras[index], self._regions[index]
+        camera, (left, right, bottom, top) = self.cameras[index], self.areas[index]
         camera.set_pos(Point3(shot.position))
         camera.look_at(Point3(shot.position + shot.forward * 100.0), shot.up)
-        aspect = max(1, region.get_pixel_width()) / max(1, region.get_pixel_height())
+        aspect = (
+            (right - left) * max(1, self._window.get_x_size()) / ((top - bottom) * max(1, self._window.get_y_size()))
+        )
         height = tan(radians(0.5 * (field_of_view + shot.widening))) * min(max(aspect, NARROWEST), WIDEST) / aspect
         lens = camera.node().get_lens()
         lens.set_fov(degrees(2.0 * atan(height * aspect)), degrees(2.0 * atan(height)))

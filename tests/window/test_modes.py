@@ -82,7 +82,7 @@ def test_a_championship_resumes_after_quitting(play, tiny, rounds):
 
 @pytest.mark.parametrize("quality", ["low", "medium", "high"])
 def test_every_preset_draws_a_sky_above_a_road(play, tmp_path, quality):
-    game = play("--track", "coast", "--mode", "free", "--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
+    game = play("--track", "skidpad", "--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
     game.on("DrivingScreen")
     wait_for((tmp_path / "shot.ppm").exists)
     game.stop()
@@ -90,9 +90,9 @@ def test_every_preset_draws_a_sky_above_a_road(play, tmp_path, quality):
         np.frombuffer((tmp_path / "shot.ppm").read_bytes()[-400 * 300 * 3 :], np.uint8).reshape(300, 400, 3).astype(int)
     )
     sky, car, road = (
-        np.median(picture[:20, 130:270], axis=(0, 1)),
+        np.median(picture[:30, 130:270], axis=(0, 1)),
         picture[150:260, 160:240].reshape(-1, 3),
-        picture[285, 150],
+        picture[290, 120],
     )
     assert (
         sky[2] > sky[0] + 60 and (car[:, 0] > car[:, 2] + 80).mean() > 0.1 and np.ptp(road) < 30 and 40 < road[0] < 130

@@ -1,0 +1,195 @@
+"""Times what a player waits for, and what they would feel as a stutter, in the real window on `low`."""
+
+import gc
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from game.app import App
+from game.race.playback import Playback
+from game.race.replay import make_replay
+from game.screens.driving import DrivingScreen, Outing
+from game.screens.loading import LoadingScreen
+from game.screens.menu import Menu
+from game.screens.viewer import ViewerScreen, watch
+from game.view.stage import Stage
+from input.seat import Seat
+from models import playground
+from models.arena import Arena
+from models.track import CIRCUITS, load_track
+from physics.settings import Prop
+
+from .harness import (
+    Report,
+    autopilot_race,
+    begin,
+    in_fresh_process,
+    is_on,
+    milliseconds,
+    open_app,
+    run_frames,
+    step_until,
+)
+from .layouts import ring_file
+
+WINDOW = (1280, 720)
+
+
+def megabytes() -> float | None:
+    status = Path("/proc/self/statm")
+    return round(int(status.read_text("ascii").split()[1]) * 4096 / 1e6) if status.exists() else None
+
+
+def timed(app: App, action: Callable[[], object], done: Callable[[], object] = lambda: True) -> Report:
+    """From the action to the first frame that shows its result, and the longest that the window went undrawn."""
+    ends = [perf_counter()]
+    action()
+    while len(ends) == 1 or not done():
+        app.step()
+        ends.append(perf_counter())
+    return {"ms": round(1000 * (ends[-1] - ends[0])), "longest_frame_ms": round(1000 * np.diff(ends).max())}
+
+
+def is_driving(app: App) -> bool:
+    top = app.screens[-1]
+    return isinstance(top, DrivingScreen) and not top.drive.physics.paused
+
+
+def load(app: App, name: str) -> Report:
+    def show(stage: Stage) -> DrivingScreen:
+        return DrivingScreen(app, stage, Outing(autopilot_race(stage.track, 8)))
+
+    return timed(
+        app, lambda: app.switch(lambda: LoadingScreen(app, lambda: load_track(name), show)), partial(is_driving, app)
+    )
+
+
+def menus_and_loading(app: App) -> Report:
+    app.go_home()
+    run_frames(app, 2.0)
+    title, report = app.screens[0], {}
+    assert isinstance(title, Menu)
+    for row in title.rows()[:-1]:
+        assert row.accept
+        report[f"open {row.label}"] = timed(app, row.accept)["ms"]
+        app.pop()
+    with tempfile.TemporaryDirectory() as folder:
+        names = {name: name for name in (*CIRCUITS[::-1], "playground", "random:1")} | {
+            f"{km} km": ring_file(Path(folder), km) for km in (7, 25)
+        }
+        return {"menus_ms": report, "loading": {label: load(app, name) for label, name in names.items()}}
+
+
+def race(app: App, cars: int, players: int = 1, seconds: float = 20.0) -> Report:
+    seats = [Seat(app.devices) for _ in range(players)]
+    screen = begin(app, Outing(replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0), seats))
+    since, first = perf_counter(), screen.drive.time
+    frames = run_frames(app, seconds)
+    report = {"fps": round(frames.rate), "python_ms": milliseconds(frames.python), "mb": megabytes()}
+    report["tick_hz"] = round(240 * (screen.drive.time - first) / (perf_counter() - since), 1)
+    recording = screen.recording
+    assert recording
+    app.storage.notices.clear()
+    report["save_ms"] = timed(
+        app,
+        lambda: app.records.save_replay(screen.event, recording),
+        lambda: any(app.records.replay_folder.glob("*.tandem")),
+    )["ms"]
+    for path in app.records.replay_folder.glob("*.tandem"):
+        path.unlink()
+    playback = Playback(make_replay(screen.event, recording), screen.event)
+    report["restart_ms"] = timed(app, screen.restart, partial(is_driving, app))["ms"]
+    watch(app, playback)
+    step_until(app, lambda: is_on(app, ViewerScreen))
+    viewer = app.screens[-1]
+    assert isinstance(viewer, ViewerScreen)
+    run_frames(app, 0.3)
+    report["seek_ms"] = max(timed(app, partial(viewer.seek, share * seconds))["ms"] for share in (0.9, 0.1, 0.5))
+    return report
+
+
+def races(app: App) -> Report:
+    return {f"{cars} cars": race(app, cars) for cars in (1, 8, 40)} | {
+        f"{players} players": race(app, 8, players, 8.0) for players in (2, 4)
+    }
+
+
+def hitches(app: App) -> Report:
+    """Three laps of eight cars, saving the replay every ten seconds."""
+    pauses: list[float] = []
+    screen = begin(app, Outing(autopilot_race(load_track("coast"), 8)))
+    gc.callbacks.append(lambda phase, _: pauses.append(perf_counter()))
+    times: list[float] = []
+    while not screen.finished:
+        times.extend(run_frames(app, 10.0 if screen.drive.racers[0].laps < 2 else 0.5).times)
+        if screen.recording and screen.drive.racers[0].laps < 2:
+            app.records.save_replay(screen.event, screen.recording)
+    collections = np.diff(pauses)[::2] if pauses else np.zeros(1)
+    return {
+        "frames": len(times),
+        "median_ms": milliseconds(times),
+        "worst_ms": milliseconds(times, 100),
+        "over_twice_the_median": int((np.array(times) > 2 * np.median(times)).sum()),
+        "longest_collection_ms": milliseconds(collections, 100),
+        "mb": megabytes(),
+    }
+
+
+def crates(app: App) -> Report:
+    """2,000 at rest; then one heavy ball falls into them, and they all wake."""
+    walls = [crate for row in range(20) for crate in playground.crate_wall(0.0, -85.0 + 0.93 * row, 20, 5)]
+    report = {}
+    for name, extra in (("at rest", []), ("collapsing", [Prop("ball", 6.0, 9000.0, (0.0, -78.0, 7.4))])):
+        arena = Arena(name, "", 150.0, playground.structures(), [*walls, *extra])
+        app.after_tick = (
+            (lambda race: race.simulation.keep_props_awake() if race.simulation.ticks == 1 else None) if extra else None
+        )
+        drive = begin(app, Outing(autopilot_race(arena, 1))).drive
+        since, first = perf_counter(), drive.time
+        frames = run_frames(app, 5.0)
+        report[name] = {
+            "fps": round(frames.rate, 1),
+            "tick_hz": round(240 * (drive.time - first) / (perf_counter() - since), 1),
+        }
+    return report
+
+
+def track_changes(app: App) -> Report:
+    report = {}
+    for change in range(1, 101):
+        load(app, CIRCUITS[change % len(CIRCUITS)] if change % 2 else f"random:{change}")
+        if change in (10, 25, 50, 75, 100):
+            report[f"mb_after_{change}"] = megabytes()
+    return report
+
+
+def start_and_stop(app: App) -> Report:
+    app.go_home()
+    app.step()
+    app.step()  # the second shows the first
+    launched = time.time() - float(sys.argv[2])
+    begin(app, Outing(autopilot_race(load_track("coast"), 8)))
+    started = perf_counter()
+    app.go_home()
+    return {"title_ms": round(1000 * launched), "stop_and_join_ms": round(1000 * (perf_counter() - started))}
+
+
+PARTS = {part.__name__: part for part in (start_and_stop, menus_and_loading, races, hitches, crates, track_changes)}
+
+
+def run() -> Report:
+    return {name: in_fresh_process(__name__, name, str(time.time())) for name in PARTS}
+
+
+if __name__ == "__main__":
+    with closing(open_app(WINDOW)) as game:
+        print(json.dumps(PARTS[sys.argv[1]](game)))

@@ -36,6 +36,7 @@ from .harness import (
     is_on,
     milliseconds,
     open_app,
+    run_drive,
     run_frames,
     step_until,
 )
@@ -92,10 +93,9 @@ def menus_and_loading(app: App) -> Report:
 def race(app: App, cars: int, players: int = 1, seconds: float = 20.0) -> Report:
     seats = [Seat(app.devices) for _ in range(players)]
     screen = begin(app, Outing(replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0), seats))
-    since, first = perf_counter(), screen.drive.time
-    frames = run_frames(app, seconds)
+    frames, tick_rate = run_drive(app, screen.drive, seconds)
     report = {"fps": round(frames.rate), "python_ms": milliseconds(frames.python), "mb": megabytes()}
-    report["tick_hz"] = round(240 * (screen.drive.time - first) / (perf_counter() - since), 1)
+    report["tick_hz"] = tick_rate
     recording = screen.recording
     assert recording
     app.storage.notices.clear()
@@ -145,7 +145,7 @@ def hitches(app: App) -> Report:
 
 
 def crates(app: App) -> Report:
-    """2,000 at rest; then one heavy ball falls into them, and they all wake."""
+    """2,000 at rest; then a heavy ball falls into them, and all of them stay awake."""
     walls = [crate for row in range(20) for crate in playground.crate_wall(0.0, -85.0 + 0.93 * row, 20, 5)]
     report = {}
     for name, extra in (("at rest", []), ("collapsing", [Prop("ball", 6.0, 9000.0, (0.0, -78.0, 7.4))])):
@@ -154,12 +154,8 @@ def crates(app: App) -> Report:
             (lambda race: race.simulation.keep_props_awake() if race.simulation.ticks == 1 else None) if extra else None
         )
         drive = begin(app, Outing(autopilot_race(arena, 1))).drive
-        since, first = perf_counter(), drive.time
-        frames = run_frames(app, 5.0)
-        report[name] = {
-            "fps": round(frames.rate, 1),
-            "tick_hz": round(240 * (drive.time - first) / (perf_counter() - since), 1),
-        }
+        frames, tick_rate = run_drive(app, drive, 5.0)
+        report[name] = {"fps": round(frames.rate, 1), "tick_hz": tick_rate}
     return report
 
 

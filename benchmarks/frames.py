@@ -8,7 +8,6 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from time import perf_counter
 from typing import get_args
 
 import numpy as np
@@ -17,7 +16,7 @@ from game.screens.driving import Outing
 from game.view.quality import QualityName
 from models.track import CIRCUITS, load_track
 
-from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_frames
+from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_drive
 
 SECONDS = 40  # from the grid, where the cars are closest and cost most
 STK_OPTIONS = (
@@ -69,16 +68,8 @@ def run() -> Report:
 
 def measure(circuit: str, quality: QualityName, seconds: float) -> Report:
     with closing(open_app((1280, 720), quality)) as app:
-        physics = begin(app, Outing(autopilot_race(load_track(circuit), 8))).drive
-        since, first = perf_counter(), physics.time
-        frames = run_frames(app, seconds)
-        return {
-            "counted_fps": round(frames.rate, 1),
-            "python_ms": milliseconds(frames.python),
-            "tick_hz": round(
-                240 * (physics.time - first) / (perf_counter() - frames.times[-1] - since + frames.times[0]), 1
-            ),
-        }
+        frames, tick_rate = run_drive(app, begin(app, Outing(autopilot_race(load_track(circuit), 8))).drive, seconds)
+        return {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.app import App, Screen
+from game.drive import Drive
 from game.race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
 from game.screens.driving import DrivingScreen, Outing, start
 from game.screens.title import TitleScreen
@@ -20,6 +21,7 @@ from game.view.quality import QualityName
 from models.car import load_car
 from models.circuit import Circuit
 from models.track import Track
+from physics.settings import TICK_RATE
 
 ROOT = Path(__file__).parent.parent
 Report = dict[str, Any]
@@ -86,6 +88,18 @@ def run_frames(app: App, seconds: float) -> Frames:
         ends.append(perf_counter())
         costs.append(app.frame_cost)
     return Frames(np.diff(ends), np.array(costs))
+
+
+def run_drive(app: App, drive: Drive, seconds: float) -> tuple[Frames, float]:
+    """The frames, and the tick rate meanwhile."""
+
+    def clocks() -> np.ndarray:
+        drive.receive(0.0)
+        return np.array([drive.time, perf_counter()])
+
+    before, frames = clocks(), run_frames(app, seconds)
+    simulated, real = clocks() - before
+    return frames, round(TICK_RATE * float(simulated / real), 1)
 
 
 def milliseconds(seconds: Any, percentile: float = 50) -> float:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 
 MAX_BYTES = 2_000_000
+CHOICES = ("style", "theme", "surface")  # keys whose values are also in any letter case
 FORMAT = 1  # of track and car files
 
 T = TypeVar("T")
@@ -61,7 +62,7 @@ def parse_toml(source: Source, schema: type[T]) -> T:
         document = _lower_keys(tomllib.loads("\n".join(source.text.splitlines())))
         if isinstance(version := document.get("format"), int) and version > FORMAT:
             raise ValueError(f"format {version} needs a newer version of Tandem")
-        return msgspec.convert(document, schema)
+        return msgspec.convert(document, schema, strict=False)
     except RecursionError as error:
         raise FileError(f"{path}: nested too deeply") from error
     except msgspec.ValidationError as error:
@@ -82,6 +83,7 @@ def find_file(name: str, folder: Path, kind: str, others: tuple[str, ...] = ()) 
 def _lower_keys(value: Any) -> Any:
     if isinstance(value, dict):
         lowered = {key.lower(): _lower_keys(item) for key, item in value.items()}
+        lowered |= {key: item.lower() for key, item in lowered.items() if key in CHOICES and isinstance(item, str)}
         if len(lowered) < len(value):
             raise msgspec.ValidationError("A key is given twice, in different letter cases")
         return lowered

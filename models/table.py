@@ -11,6 +11,7 @@ from .files import FileError, Source
 from .mesh import Array
 
 SEPARATORS = (",", ";", "\t", "|", " ")
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's #N/A or #DIV/0!
 HEADER_WITHIN = 50  # lines
 
 
@@ -22,10 +23,10 @@ def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]
     lines = source.text.splitlines()
     start, separator, header = _find_header(source.name, lines, columns)
     places = [header.index(_key(column)) for column in columns]
-    rows, numbers = [], []
+    rows, numbers, marks = [], [], set()
     for number, line in enumerate(lines[start + 1 :], start + 2):
         cells = _cells(source.name, line, separator)
-        if not any(cells) or cells[0].startswith("#") or _keys(cells) == header:
+        if not any(cells) or COMMENT.match(cells[0]) or _keys(cells) == header:
             continue
         where = f"{source.name}: row {number}"
         if any(cells[len(header) :]):
@@ -34,6 +35,9 @@ def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]
         cells += [""] * len(header)
         rows.append([_number(cells[place], f"{where}: {name}") for place, name in zip(places, columns, strict=True)])
         numbers.append(number)
+        marks |= {mark for mark in ".," for place in places if mark in cells[place]}
+        if len(marks) > 1:
+            raise FileError(f"{where}: the numbers use both '.' and ','; use one as the decimal mark, and no grouping")
     if not rows:
         raise FileError(f"{source.name}: no rows under the header")
     return np.array(rows), numbers

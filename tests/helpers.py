@@ -45,7 +45,5 @@ def wait_for(condition, seconds=20.0):
     return result
 
 
-def run_python(code, **options):
-    return subprocess.run(
-        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=100, **options
-    )
+def run_python(code, timeout=100):
+    return subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=timeout)

@@ -1,9 +1,11 @@
 """The replay file: a line of text, then one zlib stream of MessagePack. See docs/formats.md."""
 
+import math
 import platform
 import re
 import sys
 import zlib
+from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
@@ -27,13 +29,29 @@ PHYSICS_VERSION = 1  # raise it with any change that alters a run: a test holds 
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000
-PLATFORM = (
-    f"{sys.platform} {platform.machine()}, Python {sys.version_info[0]}.{sys.version_info[1]}, numpy {np.__version__}"
-)
 SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
 CONTROL_COLUMNS = 1 + len(Controls._fields)
 
 Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
+
+
+@cache
+def this_platform() -> str:
+    """Ends with a fingerprint of the maths libraries, whose last digits differ even between CPUs of one family."""
+    x = np.linspace(0.1, 9.0, 999)
+    results = [
+        np.sin(x),
+        np.exp(-x),
+        np.tan(x),
+        np.arctan2(x, 1.3),
+        x**1.7,
+        np.fft.rfft(x).real,
+        np.outer(x[:9], x) @ x,
+    ]
+    results += [np.array([math.sin(value) + math.tan(value) + math.atan2(value, 1.3) for value in x])]
+    fingerprint = zlib.crc32(np.concatenate(results).tobytes())
+    python = ".".join(platform.python_version_tuple()[:2])
+    return f"{sys.platform} {platform.machine()}, Python {python}, maths {fingerprint:08x}"
 
 
 class DamagedReplayError(FileError):
@@ -142,7 +160,7 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None) -> R
         )
     return Replay(
         physics=PHYSICS_VERSION,
-        platform=PLATFORM,
+        platform=this_platform(),
         track=_carry(event.track.source),
         cars=[_carry(source) for source in sources],
         mode=event.mode,

@@ -10,7 +10,7 @@ from physics.settings import TICK_RATE
 from .event import Event
 from .race import Race
 from .recording import CONTROL_STEPS, Recording
-from .replay import PHYSICS_VERSION, PLATFORM, Replay, make_replay, pack_poses
+from .replay import PHYSICS_VERSION, Replay, make_replay, pack_poses, this_platform
 
 
 class Verdict(NamedTuple):
@@ -42,10 +42,10 @@ def verify(replay: Replay, event: Event, progress: Callable[[float], object] = l
     same_times = [driver.splits for driver in again.drivers] == [driver.splits for driver in replay.drivers]
     if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")
-    if replay.platform != PLATFORM:
+    if replay.platform != this_platform():
         return Verdict(
             False,
-            f"it comes from another platform ({replay.platform}; this is {PLATFORM}), "
+            f"it comes from another platform ({replay.platform}; this is {this_platform()}), "
             "where arithmetic rounds differently; it can still be watched",
         )
     return Verdict(False, "its controls do not give its times and poses, so it has been edited")

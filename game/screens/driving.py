@@ -121,7 +121,10 @@ class DrivingScreen(Screen):
         )
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
         escape = "escape" in app.devices.keyboard.pressed and not any(any(seat.presses.values()) for seat in seats)
-        if unplugged or escape or app.window.lost_focus or any(seat.presses["pause"] for seat in seats):
+        away = app.window.lost_focus or (
+            self._frames == WARM_UP_FRAMES and not app.window.focused
+        )  # left while it loaded
+        if unplugged or escape or away or any(seat.presses["pause"] for seat in seats):
             self._pause("A controller was unplugged." if unplugged else "")
         elif len(seats) == 1 and seats[0].presses["restart"] and not (self.finished and self.outing.carry_on):
             self.restart()

@@ -61,7 +61,11 @@ def test_tables_load_however_they_were_saved(tmp_path, change):
 
 
 @pytest.mark.parametrize(
-    "change", [*AS_SAVED.values(), lambda text: text.replace("name", "Name").replace("[body]", "[BODY]")]
+    "change",
+    [
+        *AS_SAVED.values(),
+        lambda text: text.replace("name", "Name").replace("[body]", "[BODY]").replace('"hatchback"', '"Hatchback"'),
+    ],
 )
 def test_toml_loads_however_it_was_saved(tmp_path, change):
     assert load_car(str(save(tmp_path, "my car.toml", change(HATCHBACK)))).settings == car("hatchback").settings
@@ -94,9 +98,11 @@ def test_toml_loads_however_it_was_saved(tmp_path, change):
         ("t.csv", RING.replace("w_tr_left_m", "left"), "no column called w_tr_left_m"),
         ("t.csv", RING.replace("6.25", "wide", 1), "row 2: w_tr_left_m: expected a number, got 'wide'"),
         ("t.csv", RING.replace(".", ","), "row 2: 8 values under 4 column names"),
+        ("t.csv", RING.replace("140.000", "#N/A", 1), "row 2: x_m: expected a number, got '#N/A'"),
+        ("t.csv", RING.replace("140.000", '"1,400"', 1), "row 2: the numbers use both"),
         ("t.csv", RING.replace(",5.5,", ",-5.5,"), "row 2: has a negative width"),
     ],
-    ids=range(20),
+    ids=range(22),
 )
 def test_a_mistake_names_the_file_the_place_and_the_fault(tmp_path, name, text, complaint):
     with pytest.raises(FileError, match=complaint) as raised:

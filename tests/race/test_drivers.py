@@ -13,7 +13,7 @@ from input.controls import NEUTRAL, Controls
 from models.car import CARS
 from models.track import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
-from tests.helpers import car, event, track
+from tests.helpers import car, event, run_python, track
 from tests.models.layouts import AWKWARD
 
 soak = pytest.mark.soak
@@ -163,3 +163,24 @@ def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
             )
             lost_for = 0 if inside else lost_for + 0.5
             assert lost_for <= 3
+
+
+@soak
+def test_memory_is_flat_over_a_simulated_hour():
+    result = run_python(
+        """
+import resource
+from game.race.race import Race, make_exchange
+from tests.helpers import event
+planned = event("coast", rivals=1)
+race, state = Race(planned), make_exchange(planned).state.back
+for minutes in (5, 60):
+    while race.time < 60 * minutes:
+        race.tick()
+        race.write(state)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+""",
+        timeout=900,
+    )
+    early, late = map(int, result.stdout.split())
+    assert late < 1.01 * early

@@ -102,7 +102,12 @@ class Coachwork:
             box((inner, 2 * arch + 0.1, float(self.deck(y + arch)) - 0.3), (0, y, 0.2), RUBBER) for y in (-axle, axle)
         ]
         floor = box((2 * self.width - 0.2, 2 * (axle - arch), 0.1), (0, 0, self.style.sill), RUBBER)
-        shell = merge([self._loft(stations), *wells, floor, self._face(), self._tail(), self._extras()])
+        # Shadows are cast by the faces turned from the sun, so an open underside would leave holes in them.
+        half, reach = 0.5 * inner + 0.12, self.end - 0.1
+        underside = polygon(
+            [(x * half, y * reach, self.style.sill + 0.08) for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))], RUBBER
+        )
+        shell = merge([self._loft(stations), *wells, floor, underside, self._face(), self._tail(), self._extras()])
 
         rough = self._loft(np.array([-1, -0.92, -0.6, 0.55, 0.9, 1]) * self.end, rough=True)
         details = merge([self._face(), self._tail(), self._extras()])

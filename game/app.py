@@ -74,7 +74,7 @@ class App:
         self.window.output.set_clear_color(INK)
         self.devices = Devices(keyboard, Pads(self.window.base.devices))
         self.mixer = Mixer(self.window.base.sfxManagerList[0])
-        self.canvas, self.stats = Canvas(self.window.base.render2d), Stats()
+        self.canvas, self.stats = Canvas(self.window.output, self.window.base.render2d), Stats()
         self.screens: list[Screen] = []
         self.frame_cost = 0.0
         """Seconds of Python in the latest frame's main task."""
@@ -152,7 +152,7 @@ class App:
 
     def step(self) -> None:
         """One frame. Raises whatever a screen did, and PhysicsError."""
-        self.window.base.taskMgr.step()
+        self.window.step()
         if self._error:
             raise self._error
 

@@ -41,9 +41,6 @@ def launch(
         else:
             app.go_home()
         deadline = perf_counter() + (inf if quit_after is None else quit_after)
-        try:
-            while app.running and not signalled and perf_counter() < deadline:
-                app.step()
-        except KeyboardInterrupt:  # Panda3D's task manager swaps in its own Ctrl-C handler during a frame
-            pass
+        while app.running and not signalled and perf_counter() < deadline:
+            app.step()
     return 0

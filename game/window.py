@@ -25,6 +25,7 @@ depth-bits 24
 textures-power-2 none
 print-pipe-types false
 model-cache-dir
+want-render2dp false
 default-directnotify-level error
 notify-level fatal
 notify-level-glxdisplay error
@@ -84,6 +85,7 @@ class Window(DirectObject):
         self._keyboard = keyboard
 
         base.disableMouse()
+        base.cam2d.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat is depth tested
         for unused in ("collisionLoop", "ivalLoop", "resetPrevTransform"):
             base.taskMgr.remove(unused)
         thrower = base.buttonThrowers[0].node()  # type: ignore[attr-defined]
@@ -128,6 +130,10 @@ class Window(DirectObject):
             self.output.request_properties(
                 WindowProperties(fullscreen=full_screen, size=self._screen if full_screen else self._windowed_size)
             )
+
+    def step(self) -> None:
+        """Run every task once. `taskMgr.step` would also take over Ctrl-C, and print about it."""
+        self.base.taskMgr.mgr.poll()
 
     def show_pointer(self, shown: bool) -> None:
         self.output.request_properties(WindowProperties(cursor_hidden=not shown))

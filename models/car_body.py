@@ -107,13 +107,13 @@ class Coachwork:
         underside = polygon(
             [(x * half, y * reach, self.style.sill + 0.08) for x, y in ((-1, -1), (-1, 1), (1, 1), (1, -1))], RUBBER
         )
-        shell = merge([self._loft(stations), *wells, floor, underside, self._face(), self._tail(), self._extras()])
+        details = merge([self._face(), self._tail(), self._extras()])
+        shell = merge([details.last_first(), self._loft(stations), floor, *wells, underside])
 
         rough = self._loft(np.array([-1, -0.92, -0.6, 0.55, 0.9, 1]) * self.end, rough=True)
-        details = merge([self._face(), self._tail(), self._extras()])
         spans = np.ptp(details.triangles, axis=1)
         telling = details.only((np.median(spans, axis=1) > 0.085) & (details.normals()[:, 2] > -0.9))
-        middling = merge([rough, self._cabin(rough=True), telling, self._plain_wheels(8)])
+        middling = merge([telling.last_first(), self._cabin(rough=True), rough, self._plain_wheels(8)])
         blunt = self._loft(np.array([-1, -0.7, 0.7, 1]) * self.end, rough=True)
         distant = merge([blunt, self._cabin(rough=True), self._plain_wheels(4)])
         return CarModel(shell, cabin, lamps, self._wheel(), middling, distant)

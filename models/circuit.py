@@ -65,13 +65,14 @@ class Circuit:
         return self.road.place(*self.road.grid_slot(slot))
 
     def look(self, density: float) -> Look:
-        ground, walls, bridges = self._solids
+        (road, *slopes), walls, bridges = self._solids
+        ribbons = [road, *walls, *slopes]  # each hides part of the next
         look = Look(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
         for start in range(0, len(self.road), STRETCH):
             end = min(start + STRETCH, len(self.road))
             rows = self.road.rows[slice(*np.searchsorted(self.road.rows, (start, end + 1)))]
-            near = merge(ribbon.mesh(rows) for ribbon in walls + ground)
-            look.road.append((near, merge(ribbon.distant(start, end) for ribbon in walls + ground)))
+            near = merge(ribbon.mesh(rows) for ribbon in ribbons)
+            look.road.append((near, merge(ribbon.distant(start, end) for ribbon in ribbons)))
         add_furniture(look, self.road, self.line, self.theme, self.name)
         add_scenery(look, self, self.terrain, self.theme, density)
         return look

@@ -1,6 +1,6 @@
 """What makes a road a race track: the gantry, the grid, chevrons, braking boards and lamps."""
 
-from math import pi
+from math import cos, pi, sin
 
 import numpy as np
 
@@ -8,12 +8,12 @@ from physics.settings import VehicleSettings
 from physics.tyres import ASPHALT, SURFACES
 
 from . import curves
+from .kit.palette import DARK, LIT, STEEL, WHITE
 from .look import Look, Sign
 from .mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, sheet
 from .racing_line import RacingLine, expected_speeds, speed_profile
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
 from .road_mesh import LINE
-from .scenery_kit import DARK, LIT, STEEL, WHITE
 from .themes import Theme
 
 ACCENT = rgb("#ffb627", 0.5)
@@ -52,11 +52,13 @@ def _arch(look: Look, road: Road, sample: int, text: str, colour: Array, size: f
     if sample == 0:
         across, up = np.meshgrid(np.arange(5) * height / 4, np.arange(5) * height / 4)
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
-        banner.append(sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored())
-    look.landmarks += [*posts, merge(banner).turned(heading).moved(x, y, base)]
-    front = np.array([x, y]) - 0.62 * road.ahead[sample]
-    lettering = min(0.72 * height, 1.35 * (span - 2 * height) / len(text))
-    look.signs.append(Sign(text, (*front, base + 0.5 * height), heading, lettering, WHITE))
+        flags = sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
+        banner += [flags, flags.turned(pi)]
+    look.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
+    for facing, words in ((heading, text), (heading + pi, "TANDEM")):
+        size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
+        middle = (x + 0.62 * sin(facing), y - 0.62 * cos(facing), base + 0.5 * height)
+        look.signs.append(Sign(words, middle, facing, size, WHITE))
 
 
 def _start_line(road: Road) -> Mesh:
@@ -85,7 +87,9 @@ def _chevrons(look: Look, road: Road) -> None:
     """On the outside of each tight corner, pointing the way round."""
     upper = polygon([(-0.5, -0.07, 0.95), (-0.05, -0.07, 0.95), (0.5, -0.07, 1.45), (0.05, -0.07, 1.45)], ACCENT)
     arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
-    board = merge([box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow])
+    board = merge(
+        [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
+    ).last_first()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
         samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % 3 == 0))
         look.add_near(

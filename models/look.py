@@ -8,7 +8,7 @@ import numpy as np
 from .mesh import Array, Mesh
 from .themes import Theme
 
-LAMPLIGHT, POOL_RADIUS = (1.25, 0.85, 0.3), 7.5  # m
+LAMPLIGHT, POOL_RADIUS = (1.9, 1.5, 1.1), 7.5  # m
 LAMPS_WITHIN = 90.0  # m; more than a stretch of road is long
 
 
@@ -47,7 +47,9 @@ def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
     if lamps is not None and len(lamps):
         near = lamps[np.abs(lamps - mesh.triangles[0, 0]).max(axis=1) < LAMPS_WITHIN]
         squared = ((mesh.triangles[:, :, None] - near) ** 2).sum(axis=3)
-        light = light + np.exp(-squared / POOL_RADIUS**2).sum(axis=2, keepdims=True) * LAMPLIGHT
+        pools = np.exp(-squared / POOL_RADIUS**2).sum(axis=2, keepdims=True)
+        # Lamps shine down, and add nothing to what the sun has already made bright.
+        light = light + pools * (0.6 + 0.4 * normals[:, 2, None, None]) * np.maximum(LAMPLIGHT - light, 0.0)
     glow = mesh.colours[..., 3:]
     baked = np.empty_like(mesh.colours)
     baked[..., :3] = mesh.colours[..., :3] * (light + (1.0 - light) * glow)

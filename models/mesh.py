@@ -67,6 +67,10 @@ class Mesh(NamedTuple):
     def two_sided(self) -> "Mesh":
         return merge([self, self.flipped()])
 
+    def last_first(self) -> "Mesh":
+        """For what was built from the inside out: drawn in this order, its hidden parts are never shaded."""
+        return Mesh(self.triangles[::-1], self.colours[::-1])
+
     def only(self, chosen: Array) -> "Mesh":
         return Mesh(self.triangles[chosen], self.colours[chosen])
 

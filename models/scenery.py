@@ -1,15 +1,19 @@
 """Strews a theme's scenery over the land."""
 
 from collections.abc import Callable
-from math import pi
+from itertools import cycle
+from math import cos, pi, sin
 from typing import Protocol
 
 import numpy as np
 
 from .curves import smoothstep
-from .look import Look
+from .kit import KINDS
+from .kit.kind import Kind, Lettering
+from .kit.nature import far_pine
+from .kit.palette import WHITE
+from .look import Look, Sign
 from .mesh import Array, Mesh, rgb, shade
-from .scenery_kit import KINDS, Kind, far_pine
 from .terrain import Terrain
 from .themes import Scatter, Theme
 
@@ -51,6 +55,8 @@ def add_scenery(look: Look, site: Site, terrain: Terrain, theme: Theme, density:
             else:
                 look.near.append(full)
                 look.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
+        if kind.lettering:
+            look.signs += _signs(spots, kind.lettering)
         if kind.height and len(spots):
             look.shadows.append(_shadows(spots, kind, site.ground, theme))
     if theme.woods:
@@ -103,9 +109,22 @@ def _spread_out(candidates: Array, xy: Array, radius: Array) -> Array:
 
 
 def _copies(mesh: Mesh, spots: Array, tone: Array) -> tuple[Mesh, Array]:
-    placed, each = mesh.copies(spots[:, :3], spots[:, 3], spots[:, 4]), len(mesh.triangles)
+    placed, each = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4]), len(mesh.triangles)
     placed.colours[..., :3] *= tone.repeat(each)[:, None, None]
     return placed, spots[:, :2].repeat(each, axis=0)
+
+
+def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
+    return [
+        Sign(
+            text,
+            (x + 0.12 * cos(facing), y + 0.12 * sin(facing), z + lettering.height),
+            facing + pi / 2,
+            lettering.size,
+            WHITE,
+        )
+        for (x, y, z, facing, _), text in zip(spots.tolist(), cycle(lettering.texts))
+    ]
 
 
 def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: Theme) -> Mesh:

@@ -85,6 +85,9 @@ class Terrain:
         column, row = self._in_cells(centres[:, :2]).astype(int).T
         patches = noise(self.heights.shape, 70 / self.cell, rng)[row, column]
         colours = mix(rgb(theme.land[0]), rgb(theme.land[1]), smoothstep(0.35, 0.7, patches))
+        if theme.lots:
+            lots = rng.choice([rgb(code) for code in theme.lots], self.heights.shape)[row, column]
+            colours = np.where(self.is_detailed(centres[:, :2])[:, None], lots, colours)
         above = centres[:, 2] - self.heights[self.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
         if theme.peaks:
             colours = mix(colours, rgb(theme.peaks), smoothstep(2.0, 25.0, above))

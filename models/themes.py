@@ -14,7 +14,7 @@ from .mesh import Array
 class Scatter(NamedTuple):
     """One kind of scenery, strewn beside the road."""
 
-    kind: str  # a key of scenery_kit.KINDS
+    kind: str  # a key of kit.KINDS
     per_km: float  # of road, at normal density
     nearest: float  # m outside the barrier
     farthest: float
@@ -43,6 +43,7 @@ class Theme:
     mountains: float = 130.0  # m
     rock_from: float = 0.86  # ground whose normal has less Z than this is bare
     peaks: str | None = None  # the colour of high ground
+    lots: tuple[str, ...] = ()  # colours of the squares that a town's ground is laid out in
     terraced: bool = False
     water: tuple[str, str] | None = None  # shallow and deep; the sea lies towards -Y
     shore: str = "#f3dfa8"
@@ -69,6 +70,8 @@ THEMES = {
         scenery=(
             Scatter("lighthouse", 0.6, 22, 50, ("#e8452c",)),
             Scatter("house", 16, 12, 75, ("#fbf3e2", "#f9dfb0", "#f7c9b4")),
+            Scatter("bleachers", 2.5, 5, 6, ("#1f8fd6", "#e8452c")),
+            Scatter("hoarding", 3, 3, 4, ("#e8452c", "#1f6fe0")),
             Scatter("palm", 75, 2, 22, ("#3aa356", "#5cb84c")),
             Scatter("tree", 105, 8, 110, _GREENS),
             Scatter("cypress", 35, 3, 60, ("#276b48",)),
@@ -84,6 +87,9 @@ THEMES = {
         visibility=900, gravel="#b8a48b", cloud="#fff3dd", hills=42, mountains=190, woods=(*_AUTUMN, "#40684a"),
         scenery=(
             Scatter("house", 3, 10, 40, ("#a8402f",)),
+            Scatter("bleachers", 1.5, 5, 6, ("#a8402f", "#35634a")),
+            Scatter("tent", 4, 4, 12, ("#2e8be6", "#f6f1e7")),
+            Scatter("hoarding", 2, 3, 4, ("#35634a",)),
             Scatter("tree", 270, 2, 60, _AUTUMN),
             Scatter("pine", 100, 3, 75, ("#35634a", "#47734a")),
             Scatter("logs", 7, 2, 8, ("#7d5436",)),
@@ -99,6 +105,8 @@ THEMES = {
         woods=_FIRS,
         scenery=(
             Scatter("chalet", 7, 9, 55, ("#8a5433", "#a8402f")),
+            Scatter("bleachers", 1.5, 5, 6, ("#e8452c", "#24408f")),
+            Scatter("hoarding", 2.5, 3, 4, ("#24408f", "#e8452c")),
             Scatter("snowy pine", 300, 2, 95, _FIRS),
             Scatter("rock", 35, 1, 50, ("#7d869c",)),
             Scatter("balloon", 1.4, 90, 220, ("#ffd23f", "#e8452c")),
@@ -112,6 +120,9 @@ THEMES = {
         scenery=(
             Scatter("butte", 13, 18, 120, ("#b85f45", "#c67550")),
             Scatter("water tower", 1.2, 6, 20, ("#2a9d9a",)),
+            Scatter("bleachers", 1.2, 5, 6, ("#2a9d9a",)),
+            Scatter("camper", 3, 4, 14, ("#2a9d9a", "#f2a72e")),
+            Scatter("hoarding", 2.5, 3, 4, ("#2a9d9a", "#33334a")),
             Scatter("cactus", 85, 1, 45, ("#4f9558", "#69a25a")),
             Scatter("rock", 85, 1, 60, ("#b0634a", "#c98a5e")),
             Scatter("bush", 70, 1, 40, ("#a3a259", "#8f9655")),
@@ -123,6 +134,7 @@ THEMES = {
         asphalt="#50535e", kerb=("#ffd23f", "#24408f"), hills=12, mountains=90, woods=_GREENS, lamps=True,
         scenery=(
             Scatter("grandstand", 9, 9, 12, ("#e8452c", "#24408f")),
+            Scatter("hoarding", 9, 3, 4, ("#e8452c", "#24408f", "#2a9d9a")),
             Scatter("turbine", 4, 110, 260, ("#f6f6f2",)),
             Scatter("tent", 26, 6, 45, ("#e8452c", "#ffd23f", "#2e8be6")),
             Scatter("camper", 26, 6, 45, ("#e8452c", "#2a9d9a", "#f2a72e")),
@@ -136,9 +148,11 @@ THEMES = {
         land=("#77768c", "#6d7086"), rock="#6a6680", verge="#9a94a6", barrier=("#d9d4de", "#ffb627"),
         visibility=1500, verge_surface=ASPHALT, asphalt="#5c5e74", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
         hills=0, mountains=110, peaks="#3f6070", water=("#5a6fae", "#35468f"), shore="#8b869c", lamps=True,
-        woods=("#35566a",),
+        woods=("#35566a",), lots=("#8f8ba1", "#a39aab", "#77768c", "#5d9271", "#b08e8c"),
         scenery=(
             Scatter("crane", 3, 16, 32, ("#e0593b",)),
+            Scatter("bleachers", 2, 5, 6, ("#ffb627", "#2f8fb5")),
+            Scatter("hoarding", 3.5, 3, 4, ("#e0457b", "#2f8fb5", "#7a4fd6")),
             Scatter("block", 55, 13, 34, _CITY),
             Scatter("tower", 42, 45, 210, _CITY),
             Scatter("containers", 26, 5, 26, _CARGO),
@@ -153,6 +167,7 @@ THEMES = {
         hills=24, mountains=160, woods=_GREENS,
         scenery=(
             Scatter("grandstand", 1.6, 9, 12, ("#e8452c", "#24408f")),
+            Scatter("hoarding", 3, 3, 4, ("#e8452c", "#24408f", "#2a9d9a")),
             Scatter("house", 3, 25, 80, ("#fbf3e2", "#f9dfb0")),
             Scatter("tent", 6, 5, 25, ("#e8452c", "#ffd23f", "#2e8be6")),
             Scatter("tree", 170, 4, 90, _GREENS),

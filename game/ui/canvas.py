@@ -1,16 +1,33 @@
 """2D drawing in a space at least 960 by 720 units, from the top left, with text rendered at true pixel size."""
 
-from math import pi
 from typing import Literal
 
 import font_rhd
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, TransparencyAttrib, Vec3
+from panda3d.core import (
+    BitMask32,
+    Camera,
+    ColorWriteAttrib,
+    DepthTestAttrib,
+    DepthWriteAttrib,
+    DynamicTextFont,
+    Filename,
+    GraphicsOutput,
+    NodePath,
+    OrthographicLens,
+    RenderState,
+    SamplerState,
+    TextNode,
+    TransparencyAttrib,
+    Vec3,
+)
 
 from game.view.geometry import coloured, make_node
 from models import curves
 from models.mesh import Array, Mesh, graded_sheet, merge, polygon
+
+from .outlines import circle, rounded_box
 
 Colour = tuple[float, float, float, float]
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
@@ -22,9 +39,11 @@ FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
 INK: Colour = (0.06, 0.08, 0.15, 1.0)
 PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
 GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
+PLATE: Colour = (0.09, 0.11, 0.2, 1.0)  # solid, so the world behind it is never drawn
 ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
 COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
 
+COVERS_THE_WORLD = BitMask32.bit(0)
 MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
 _ALIGN: dict[Align, Literal[0, 1, 2]] = {
     "left": TextNode.A_left,
@@ -62,12 +81,27 @@ class Label:
 
 
 class Canvas:
-    def __init__(self, render2d: NodePath) -> None:
+    def __init__(self, window: GraphicsOutput, render2d: NodePath) -> None:
         self._root = render2d.attach_new_node("canvas")
         self._root.set_bin("unsorted", 0)
         self._root.set_transparency(TransparencyAttrib.M_alpha)
         self._fonts: dict[tuple[Weight, int], DynamicTextFont] = {}
+        self._cover_the_world(window, render2d)
         self.resize((1, 1))
+
+    def _cover_the_world(self, window: GraphicsOutput, render2d: NodePath) -> None:
+        """Before the world is drawn, put each PLATE in the depth buffer, in front of it all."""
+        lens = OrthographicLens()
+        lens.set_film_size(2, 2)
+        lens.set_near_far(-0.01, 1000)
+        camera = Camera("plates", lens)
+        camera.set_camera_mask(COVERS_THE_WORLD)
+        depth = DepthWriteAttrib.make(DepthWriteAttrib.M_on), DepthTestAttrib.make(DepthTestAttrib.M_always)
+        camera.set_initial_state(RenderState.make(ColorWriteAttrib.make(0), *depth, 1))
+        self._root.hide(COVERS_THE_WORLD)
+        region = window.make_display_region()
+        region.set_sort(-1)
+        region.set_camera(render2d.attach_new_node(camera))
 
     def resize(self, pixels: tuple[int, int]) -> None:
         self.pixels = pixels
@@ -89,7 +123,7 @@ class Pen:
     """Draws under one node, later things on top."""
 
     def __init__(self, canvas: Canvas, path: NodePath, scale: float, width: float, height: float) -> None:
-        self._canvas, self.path, self._scale, self.width, self.height = canvas, path, scale, width, height
+        self._canvas, self.path, self.scale, self.width, self.height = canvas, path, scale, width, height
 
     def group(
         self, x: float = 0.0, y: float = 0.0, zoom: float = 1.0, size: tuple[float, float] | None = None
@@ -97,7 +131,7 @@ class Pen:
         path = self.path.attach_new_node("group")
         path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(zoom))
         width, height = size or (self.width, self.height)
-        return Pen(self._canvas, path, self._scale * zoom, width / zoom, height / zoom)
+        return Pen(self._canvas, path, self.scale * zoom, width / zoom, height / zoom)
 
     def move(self, x: float, y: float) -> None:
         self.path.set_pos(x, 0, -y)
@@ -122,7 +156,7 @@ class Pen:
         fit: float = 0.0,
     ) -> Label:
         """`y` is the baseline. Text wider than `fit` is cut short."""
-        pixels = max(4, round(size * self._scale))
+        pixels = max(4, round(size * self.scale))
         node = TextNode("text")
         node.font, node.align = self._canvas.font(weight, pixels), _ALIGN[align]
         if wrap:
@@ -131,7 +165,7 @@ class Pen:
             node.set_shadow(0.035, 0.035)
             node.set_shadow_color(*INK[:3], 0.7)
         label = Label(self.path.attach_new_node(node), node)
-        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(pixels / self._scale))
+        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(pixels / self.scale))
         label.set(text)
         label.tint(colour)
         while fit and label.size[0] > fit and len(text) > 1:
@@ -142,28 +176,24 @@ class Pen:
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour = PANEL, radius: float = 10.0
     ) -> NodePath:
-        radius = max(0.5, min(radius, 0.5 * width - 0.01, 0.5 * height - 0.01))
-        quarter = np.linspace(0, pi / 2, 5 if radius > 2 else 2)
-        corners = (
-            (width - radius, height - radius),
-            (radius, height - radius),
-            (radius, radius),
-            (width - radius, radius),
-        )
-        outline = np.concatenate(
-            [complex(*corner) + radius * np.exp(1j * (quarter + turn * pi / 2)) for turn, corner in enumerate(corners)]
-        )
-        return self.shape(np.column_stack([self._snap(x) + outline.real, self._snap(y) + outline.imag]), colour)
+        return self.shape(rounded_box(self._snap(x), self._snap(y), width, height, radius, self.scale), colour)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> NodePath:
-        return self.shape(arc(x, y, radius, 0, 2 * pi, 10 if radius < 7 else 16 if radius < 14 else 44)[:-1], colour)
+        return self.shape(circle(x, y, radius, self.scale), colour)
 
     def shape(self, outline: ArrayLike, colour: Colour) -> NodePath:
         """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
         points = np.asarray(outline, float)
-        outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self._scale)
+        outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self.scale)
         rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
-        return self._add(merge([polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))]))
+        inside, edge = polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))
+        if colour != PLATE:
+            return self._add(merge([inside, edge]))
+        path, solid = self._add(edge), self._add(inside)
+        solid.reparent_to(path)
+        solid.set_transparency(TransparencyAttrib.M_none)
+        solid.show_through(COVERS_THE_WORLD)
+        return path
 
     def line(
         self, path: ArrayLike, width: float, colour: Colour, closed: bool = False, edge: Colour | None = None
@@ -172,7 +202,7 @@ class Pen:
         points = np.asarray(path, float)
         along = curves.tangents(points) if closed else np.gradient(points, axis=0)
         across = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
-        feather = 0.5 / self._scale
+        feather = 0.5 / self.scale
         outer = 0.5 * width + (1.6 if edge else feather)
         offsets = np.array([-outer, feather - 0.5 * width, 0.5 * width - feather, outer])
         grid = points + across * offsets[:, None, None]
@@ -188,16 +218,10 @@ class Pen:
         return self._add(graded_sheet(_flat(grid), np.array([colour for _, colour in stops])[:, None]))
 
     def _snap(self, units: float) -> float:
-        return round(units * self._scale) / self._scale
+        return round(units * self.scale) / self.scale
 
     def _add(self, mesh: Mesh) -> NodePath:
         return self.path.attach_new_node(make_node(coloured(*mesh)))
-
-
-def arc(x: float, y: float, radius: float, start: float, end: float, steps: int) -> Array:
-    """Clockwise on screen, from three o'clock."""
-    angle = np.linspace(start, end, steps + 1)
-    return np.column_stack([x + radius * np.cos(angle), y + radius * np.sin(angle)])
 
 
 def _flat(points: Array) -> Array:

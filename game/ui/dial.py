@@ -2,11 +2,12 @@
 
 from math import pi
 
-from panda3d.core import SwitchNode
+from panda3d.core import NodePath, SwitchNode
 
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, FAINT, GLASS, MUTED, WHITE, Pen, arc
+from .canvas import ACCENT, FAINT, MUTED, PLATE, WHITE, Colour, Pen
+from .outlines import arc
 
 RADIUS = 72.0
 STEPS = 40
@@ -19,24 +20,27 @@ def speed_in_units(speed: float, miles: bool) -> tuple[float, str]:
     return (speed * 2.23694, "mph") if miles else (speed * 3.6, "km/h")
 
 
+def _band(pen: Pen, start: float, end: float, colour: Colour) -> NodePath:
+    """Between two shares of the rev limit."""
+    return pen.line(arc(0, 0, RADIUS - 11, START + start * SWEEP, START + end * SWEEP, pen.scale), 7, colour)
+
+
 class Dial:
     """About the pen's origin."""
 
     def __init__(self, pen: Pen, rev_limit: float, miles: bool) -> None:
         self._limit, self._miles = rev_limit, miles
-        pen.disc(0, 0, RADIUS, GLASS)
-        ring = RADIUS - 11
-        pen.line(arc(0, 0, ring, START, START + SWEEP, STEPS // 2), 7, FAINT)
-        pen.line(arc(0, 0, ring, START + SHIFT_AT * SWEEP, START + SWEEP, 5), 7, (*ACCENT[:3], 0.45))
+        pen.disc(0, 0, RADIUS, PLATE)
+        _band(pen, 0.0, 1.0, FAINT)
+        _band(pen, SHIFT_AT, 1.0, (*ACCENT[:3], 0.45))
         self._revs = SwitchNode("revs")
         lit = pen.path.attach_new_node(self._revs)
         for step in range(1, STEPS + 1):
-            colour = ACCENT if step > SHIFT_AT * STEPS else WHITE
-            pen.line(arc(0, 0, ring, START, START + SWEEP * step / STEPS, step // 2 + 1), 7, colour).reparent_to(lit)
+            _band(pen, 0.0, step / STEPS, ACCENT if step > SHIFT_AT * STEPS else WHITE).reparent_to(lit)
         self._speed = pen.text("", 0, 8, 46, align="centre", weight="BlackItalic")
         pen.text(speed_in_units(0.0, miles)[1], 0, 27, 14, MUTED, "centre")
         self._gear = pen.text("", 0, 59, 26, ACCENT, "centre", "Black")
-        pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, GLASS, 4)
+        pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, PLATE, 4)
         self._steering = pen.group()
         self._steering.disc(0, 0, 6, WHITE)
 

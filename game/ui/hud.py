@@ -9,7 +9,7 @@ from game.race.racer import RacerState
 from models.circuit import Circuit
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, Pen
+from .canvas import ACCENT, COOL, GLASS, INK, MUTED, PLATE, WHITE, Colour, Pen
 from .dial import Dial
 from .minimap import Minimap
 
@@ -59,8 +59,8 @@ class Hud:
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
-        self._medal_box = pen.box(right - 196, MARGIN + 124, 196, 30, GLASS)
-        pen.box(right - 196, MARGIN, 196, 118, GLASS)
+        self._medal_box = pen.box(right - 196, MARGIN + 124, 196, 30, PLATE)
+        pen.box(right - 196, MARGIN, 196, 118, PLATE)
         self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
         self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
         self._times = []
@@ -73,7 +73,7 @@ class Hud:
 
     def _build_board(self) -> None:
         pen, rows = self._pen, min(BOARD_ROWS if self._event.players == 1 else 0, len(self._event.entrants))
-        pen.box(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows), GLASS)
+        pen.box(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows), PLATE)
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
         pen.text(f"/ {len(self._event.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
         self._rows = [

@@ -13,8 +13,8 @@ class Layer(IntEnum):
     """What hides most goes first: a hidden pixel costs a software renderer a seventh of a drawn one."""
 
     BODIES = 0
-    SCENERY = 1
-    ROAD = 2
+    ROAD = 1
+    SCENERY = 2
     LAND = 3
     SKY = 4
     MARKINGS = 5
@@ -24,12 +24,18 @@ class Layer(IntEnum):
 
 
 def place_in(path: NodePath, layer: Layer) -> None:
+    _place(path, layer.name, 2 * layer, nearest_first=layer < Layer.SKY)
+
+
+def place_after(path: NodePath, layer: Layer) -> None:
+    _place(path, f"after {layer.name}", 2 * layer + 1, nearest_first=False)
+
+
+def _place(path: NodePath, name: str, order: int, nearest_first: bool) -> None:
     bins = CullBinManager.get_global_ptr()
-    if bins.find_bin(layer.name) < 0:
-        bins.add_bin(
-            layer.name, CullBinManager.BT_front_to_back if layer < Layer.SKY else CullBinManager.BT_unsorted, layer
-        )
-    path.set_bin(layer.name, 0)
+    if bins.find_bin(name) < 0:
+        bins.add_bin(name, CullBinManager.BT_front_to_back if nearest_first else CullBinManager.BT_unsorted, order)
+    path.set_bin(name, 0)
 
 
 @cache

@@ -11,6 +11,7 @@ from . import sun
 from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
+from .head_start import add_head_start
 from .materials import Layer, add_layer, shader
 from .quality import Quality
 from .stage import FLOOR_TILE, Stage
@@ -30,6 +31,7 @@ class Show:
         self.cars = [self.add_car(entrant) for entrant in entrants]
         self._effects = Effects(self.root, stage.theme, [entrant.car.settings for entrant in entrants])
         self._open(quality)
+        add_head_start(self.root, window.get_gsg().get_driver_renderer())
         self._floors = []
         if floor := stage.endless_floor():
             for mask in self.viewports.masks:

@@ -46,7 +46,7 @@ class Stage:
             switch.node().add_switch(FAR_ROAD * quality.detail_range, ROAD_DETAIL * quality.detail_range)
             for mesh in (near, far):
                 switch.attach_new_node(make_node(coloured(mesh.triangles, bake_light(mesh, theme, look.lamps))))
-        self._add_squares(self.land, merge(look.land), LARGE_SQUARE)
+        self._add_land(merge(look.land))
         self._add_squares(self.scenery, merge(look.landmarks), LARGE_SQUARE)
         progress(0.75)
         self._add_switched(look.near, 0.0, quality.detail_range)
@@ -92,6 +92,14 @@ class Stage:
         for _, square in squares(self._baked(mesh) if vertices is None else vertices, mesh.centres()[:, :2], size):
             holder = self._ranged(parent, square["vertex"][:, 0].mean(axis=0), 0.0, within) if within else parent
             holder.attach_new_node(make_node(square))
+
+    def _add_land(self, land: Mesh) -> None:
+        anchors = land.centres()[:, :2]
+        if len(anchors):
+            # The few huge facets round the edge join their neighbours, rather than cost a draw call each.
+            anchors = anchors.clip(*np.percentile(anchors, (4, 96), axis=0))
+        for _, square in squares(self._baked(land), anchors, LARGE_SQUARE):
+            self.land.attach_new_node(make_node(square))
 
     def _add_switched(self, parts: list[tuple[Mesh, Array]], nearest: float, farthest: float) -> None:
         if not parts:

@@ -1,0 +1,27 @@
+"""Lets a software renderer shade the first layers on other cores while the main task still submits the rest.
+
+Mesa's llvmpipe shades nothing until a flush, and Panda3D flushes only by showing the frame, so each would wait
+for the other. A graphics card gains nothing from this, and a tiled one would lose.
+"""
+
+import ctypes
+import sys
+
+from panda3d.core import CallbackNode, NodePath, OmniBoundingVolume, PythonCallbackObject
+
+from .materials import CASTS_SHADOW, Layer, place_after
+
+FLUSH_AFTER = (Layer.BODIES, Layer.ROAD, Layer.SCENERY, Layer.SKY)
+
+
+def add_head_start(scene: NodePath, renderer: str) -> None:
+    if "llvmpipe" not in renderer:
+        return
+    flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush
+    for layer in FLUSH_AFTER:
+        node = CallbackNode("flush")
+        node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
+        node.set_bounds(OmniBoundingVolume())
+        path = scene.attach_new_node(node)
+        path.hide(CASTS_SHADOW)
+        place_after(path, layer)

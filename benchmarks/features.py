@@ -15,9 +15,10 @@ from time import perf_counter
 import numpy as np
 
 from game.app import App
+from game.outing import Outing
 from game.race.playback import Playback
 from game.race.replay import make_replay
-from game.screens.driving import DrivingScreen, Outing
+from game.screens.driving import DrivingScreen
 from game.screens.loading import LoadingScreen
 from game.screens.menu import Menu
 from game.screens.viewer import ViewerScreen, watch

@@ -12,7 +12,7 @@ from typing import get_args
 
 import numpy as np
 
-from game.screens.driving import Outing
+from game.outing import Outing
 from game.view.quality import QualityName
 from models.track import CIRCUITS, load_track
 

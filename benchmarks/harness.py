@@ -14,8 +14,9 @@ import numpy as np
 
 from game.app import App, Screen
 from game.drive import Drive
+from game.outing import Outing
 from game.race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
-from game.screens.driving import DrivingScreen, Outing, start
+from game.screens.driving import DrivingScreen, start
 from game.screens.title import TitleScreen
 from game.view.quality import QualityName
 from models.car import load_car

@@ -13,9 +13,9 @@ import numpy as np
 
 from game.app import App
 from game.drive import Pacer
+from game.outing import Outing
 from game.race.event import Event
 from game.race.race import Race
-from game.screens.driving import Outing
 from models import playground
 from models.arena import Arena
 from models.track import load_track

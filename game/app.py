@@ -24,7 +24,7 @@ from .race.race import Race
 from .records import Records
 from .settings import Settings
 from .storage import Document, Storage
-from .ui.canvas import INK, Canvas, Pen, load_font
+from .ui.canvas import Canvas, Pen, load_font
 from .ui.notices import Notices
 from .ui.prompts import control_name
 from .ui.stats import Stats
@@ -71,10 +71,9 @@ class App:
         self.records, self.medals, self.loader = Records(storage), Medals(storage), Loader()
         keyboard = Keyboard()
         self.window = Window(size, self.settings.vsync, keyboard, self.quit)
-        self.window.output.set_clear_color(INK)
         self.devices = Devices(keyboard, Pads(self.window.base.devices))
         self.mixer = Mixer(self.window.base.sfxManagerList[0])
-        self.canvas, self.stats = Canvas(self.window.output, self.window.base.render2d), Stats()
+        self.canvas, self.stats = Canvas(self.window.output, self.window.base.cam2d), Stats()
         self.screens: list[Screen] = []
         self.frame_cost = 0.0
         """Seconds of Python in the latest frame's main task."""
@@ -201,6 +200,7 @@ class App:
             if screen in self.screens:
                 screen.animate(dt)
         self._notices.update(dt)
+        self.mixer.stop_faded()
 
     def _resize(self) -> None:
         self.canvas.resize(self.window.size)

@@ -23,6 +23,9 @@ class Season(Versioned, frozen=True, kw_only=True):
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
     results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CIRCUITS))] = ()
     """For each round driven, indices into NAMES with the winner first."""
+    key: str = ""  # tells one season from another
+    waiting: tuple["Season", ...] = ()
+    """Unfinished ones that another copy of the game began at the same time. Each is taken up when this one ends."""
 
     def __post_init__(self) -> None:
         if any(sorted(order) != list(range(len(NAMES))) for order in self.results):
@@ -31,6 +34,20 @@ class Season(Versioned, frozen=True, kw_only=True):
     @property
     def over(self) -> bool:
         return len(self.results) == len(CIRCUITS)
+
+    @property
+    def under_way(self) -> bool:
+        return bool(self.car) and not self.over
+
+    def unfinished(self) -> list["Season"]:
+        return [season for season in (replace(self, waiting=()), *self.waiting) if season.under_way]
+
+    def saving(self, season: "Season") -> "Season":
+        """What to keep when `season` is saved over this: it, and every other that is unfinished."""
+        same = [other for other in (self, *self.waiting) if other.key == season.key and season.car]
+        further = same[0].results[len(season.results) :] if same else ()  # another copy may have driven on
+        others = tuple(other for other in self.unfinished() if other.key != season.key)
+        return replace(season, results=season.results + further, waiting=others)
 
     def next_event(self, track: Track) -> Event:
         """Raises FileError."""

@@ -1,5 +1,6 @@
 """An event running on the physics thread, as the main task sees it: controls out, blended state in."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
@@ -28,6 +29,16 @@ def on_own_thread(build: Callable[..., Race], exchange: Exchange) -> PhysicsThre
     return PhysicsThread(build, exchange, TICK_RATE)
 
 
+class LiveRace(Race):
+    def close(self) -> None:
+        """A player may leave on the very tick of a record lap, and must still get its ghost."""
+        try:
+            if not sys.exception():
+                self.record_past_the_last_split()
+        finally:
+            super().close()
+
+
 class Drive:
     """It starts paused. Always `close` it."""
 
@@ -50,12 +61,12 @@ class Drive:
         self._extras = None
         if isinstance(event.track, Arena) and event.track.props:
             self._extras = (
-                PropsView(show.bodies, event.track.props),
+                PropsView(show.bodies, show.crates, event.track.props),
                 WalkerView(show.bodies, show.shadows, event.entrants[0].paint),
             )
         self._exchange = make_exchange(event)
         self._state = self._exchange.state.new_copy()
-        self.physics = pacer(partial(Race, event, recording, after_tick), self._exchange)
+        self.physics = pacer(partial(LiveRace, event, recording, after_tick), self._exchange)
         self.physics.pause()
         self.physics.start()
 

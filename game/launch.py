@@ -8,10 +8,11 @@ from math import inf
 from time import perf_counter
 
 from .app import App
+from .outing import Outing
 from .race.event import Event
 from .race.playback import Ghost, Playback
 from .race.race import Race
-from .screens.driving import Outing, start
+from .screens.driving import start
 from .screens.title import TitleScreen
 from .screens.viewer import watch
 from .view.quality import QualityName

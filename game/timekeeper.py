@@ -2,7 +2,6 @@
 
 from models.circuit import Circuit
 from models.furniture import SECTORS
-from physics.settings import TICK_RATE
 
 from .app import App
 from .medals import medal_won
@@ -10,7 +9,7 @@ from .race.event import Event
 from .race.laps import clock_text, lap_times
 from .race.playback import Ghost
 from .race.racer import RacerState
-from .race.recording import POSE_EVERY, Recording
+from .race.recording import Recording
 from .ui.canvas import ACCENT, WHITE
 from .ui.hud import Hud, delta_text
 
@@ -90,10 +89,6 @@ class Timekeeper:
                     self._records.add(lap)
                     self._unsaved = lap
             self._judged = len(laps)
-        if self._unsaved is not None and self._is_recorded(self._unsaved):
+        if self._unsaved is not None and self._unsaved < len(self._recording.whole_laps(self._event.countdown)):
             self._app.records.keep_ghost(self._event, self._recording, self._unsaved, self._take_ghost)
             self._unsaved = None
-
-    def _is_recorded(self, lap: int) -> bool:
-        end = self._event.countdown + self._recording.splits[0][(lap + 1) * SECTORS - 1] * TICK_RATE / 1000
-        return self._recording.ticks >= end + POSE_EVERY

@@ -85,7 +85,6 @@ class Window(DirectObject):
         self._keyboard = keyboard
 
         base.disableMouse()
-        base.cam2d.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat is depth tested
         for unused in ("collisionLoop", "ivalLoop", "resetPrevTransform"):
             base.taskMgr.remove(unused)
         thrower = base.buttonThrowers[0].node()  # type: ignore[attr-defined]

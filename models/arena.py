@@ -9,7 +9,7 @@ import numpy as np
 
 from physics.settings import Place, Prop, StaticMesh
 
-from . import playground
+from . import playground, skidpad
 from .circuit import BARRIER_FRICTION
 from .files import Source
 from .look import Look
@@ -58,8 +58,8 @@ class Arena:
 
     def look(self, density: float) -> Look:
         if not self.walled:
-            rings = [lathe([(radius + 0.2, 0), (radius - 0.2, 0)], 96, LINE) for radius in (15, 30, 60, 100)]
-            return Look(markings=rings)  # the view lays the endless floor under the camera
+            # The view lays the endless floor under the camera.
+            return Look(markings=skidpad.markings(), landmarks=skidpad.balloons())
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
         look = Look(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])

@@ -5,7 +5,7 @@ from math import pi
 
 import numpy as np
 
-from physics.settings import Place, StaticMesh
+from physics.settings import StaticMesh
 
 from .centre_line import LayoutError
 from .files import FileError, Source, digest
@@ -60,9 +60,6 @@ class Circuit:
             StaticMesh(merge([*(ribbon.mesh(rows) for ribbon in ground), bridges, self.terrain.near_mesh()]).triangles),
             StaticMesh(merge(ribbon.mesh(rows) for ribbon in walls).triangles, BARRIER_FRICTION),
         ]
-
-    def start(self, slot: int) -> Place:
-        return self.road.place(*self.road.grid_slot(slot))
 
     def look(self, density: float) -> Look:
         (road, *slopes), walls, bridges = self._solids

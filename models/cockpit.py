@@ -1,11 +1,11 @@
-"""The view from the driver's seat, in the frame of `car_body`."""
+"""The view from the driver's seat, in the frame of `car_shape`."""
 
 from math import pi
 from typing import NamedTuple
 
 import numpy as np
 
-from .car_body import PAINT, PLASTIC, Coachwork
+from .car_shape import PAINT, PLASTIC, CarShape
 from .mesh import Mesh, beam, box, lathe, merge, polygon, rgb, shade, sheet
 
 LINING, DASH, GRIP = rgb("#343846", 0.5), rgb("#474b5c", 0.5), rgb("#1d1f28", 0.3)
@@ -22,7 +22,7 @@ class Cockpit(NamedTuple):
     bonnet_eye: tuple[float, float, float]
 
 
-def build_cockpit(car: Coachwork) -> Cockpit:
+def build_cockpit(car: CarShape) -> Cockpit:
     lower, upper = car.cabin_frame()
     upper[1:3] += (0.05, 0.0, HEADROOM)
     seat_x = 0.0 if car.kind == "racer" else -0.36 * car.width

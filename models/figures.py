@@ -24,9 +24,7 @@ def prop_mesh(shape: str) -> Mesh:
         for index, code in enumerate(("#e8452c", "#2e8be6", "#ffc93c")):
             ball.colours[gore == 2 * index] = rgb(code, -0.5)
         return ball
-    crate = box((1, 1, 1), (0, 0, -0.5), rgb("#d9a05b"))
-    crate.colours[::2, :, :3] *= 0.93  # a diagonal brace on each face, for no more triangles
-    return crate
+    return box((1, 1, 1), (0, 0, -0.5), rgb("#e0a862"))
 
 
 def driver_parts(suit: str) -> tuple[Mesh, Mesh, Mesh]:

@@ -101,6 +101,10 @@ class Road:
         room = self.edge[side, round(distance / self.spacing) % len(self)]
         return distance, float(SIGNS[side, 0] * min(2.6, 0.55 * room))
 
+    def nearest(self, point: ArrayLike) -> float:
+        """The distance round the lap to the centre's nearest sample to (x, y, z)."""
+        return float(np.linalg.norm(self.centre - np.asarray(point), axis=1).argmin() * self.spacing)
+
     def locate(self, xy: Array, reach: float = 60.0) -> tuple[Array, Array]:
         """Each point's nearest sample, and how many metres outside any barrier it is, up to about `reach`."""
         nearest, outside = np.zeros(len(xy), int), np.full(len(xy), np.inf)

@@ -95,6 +95,8 @@ def _choose_spots(
     chosen = np.flatnonzero(good)
     if kind.built or kind.afloat:
         chosen = _spread_out(chosen, xy, kind.spacing * radius)
+    else:
+        chosen = _one_to_a_patch(chosen, xy, 1.6 * kind.radius)
     heading = facing if kind.built else rng.uniform(0, 2 * pi, count)
     return np.column_stack([xy, z, heading, scale])[chosen[:wanted]]
 
@@ -106,6 +108,12 @@ def _spread_out(candidates: Array, xy: Array, radius: Array) -> Array:
         kept.append(first)
         candidates = candidates[np.hypot(*(xy[candidates] - xy[first]).T) > radius[candidates] + radius[first]]
     return np.array(kept, int)
+
+
+def _one_to_a_patch(candidates: Array, xy: Array, size: float) -> Array:
+    """Thins out what would grow through each other, far more cheaply than `_spread_out`."""
+    patches = np.floor(xy[candidates] / size) @ (1, 1j)
+    return np.asarray(candidates[np.sort(np.unique(patches, return_index=True)[1])])
 
 
 def _copies(mesh: Mesh, spots: Array, tone: Array) -> tuple[Mesh, Array]:
@@ -132,12 +140,12 @@ def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: 
     level = float(np.hypot(*theme.to_sun[:2]))
     away = -complex(*theme.to_sun[:2]) / level
     length, half = kind.height * min(level / float(theme.to_sun[2]), LONGEST_SHADOW), 0.95 * kind.radius
-    right = np.array([0.15 * length - 0.45j * half, 0.6 * length - 1j * half, 0.95 * length + 0.3 * half - 0.6j * half])
+    right = np.array([0.45 * length - 1j * half, 0.9 * length + 0.3 * half - 0.7j * half])
     outline = np.array([-0.4 * half, *right, 1.1 * length + 0.5 * half, *right[::-1].conjugate()])
     flat = (spots[:, 0] + 1j * spots[:, 1])[:, None] + away * outline * spots[:, 4, None]
     xy = np.column_stack([flat.real.ravel(), flat.imag.ravel()])
     corners = np.column_stack([xy, ground(xy) + 0.03]).reshape(len(spots), -1, 3)
-    triangles = corners[:, [(0, 1, 7), (1, 2, 7), (7, 2, 6), (2, 3, 6), (6, 3, 5), (3, 4, 5)]].reshape(-1, 3, 3)
+    triangles = corners[:, [(0, 1, 5), (1, 2, 5), (5, 2, 4), (2, 3, 4)]].reshape(-1, 3, 3)
     colour = np.append(0.22 * np.array(theme.skylight) ** 2, SHADOW_OPACITY)
     return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, 4)))
 

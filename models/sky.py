@@ -9,7 +9,7 @@ from .mesh import Array, Mesh, graded_sheet, merge, mix, rgb
 from .themes import Theme
 
 CLOUDS = 13
-HEIGHTS = np.radians([-4, 0, 5, 12, 24, 45, 90])  # below these, the cleared screen is the haze
+HEIGHTS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land reaches far enough to cover all below these
 HAZE = np.exp(-np.maximum(HEIGHTS, 0.0) / 0.2)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import wave
+from time import perf_counter
 
 import numpy as np
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
@@ -12,28 +13,27 @@ from . import synth
 
 FOLDER = "/tandem-sounds"
 ONE_SHOT_LEVEL = 0.3
+SILENT = 0.002
+FADE = 0.1  # s that a silenced loop plays on: OpenAL eases a change of volume, but a stop clicks
 
 
 class Voice:
     """A loop that plays only while it can be heard."""
 
-    def __init__(self, sound: AudioSound) -> None:
-        self.sound, self._playing = sound, False
+    def __init__(self, sound: AudioSound, fading: dict["Voice", float]) -> None:
+        self.sound, self._fading, self._audible = sound, fading, False
         sound.set_loop(True)
 
     def set(self, volume: float, rate: float = 1.0) -> None:
-        # One frame at zero before stopping lets OpenAL fade it, where a stop alone would click.
-        audible = volume > 0.002 or (self._playing and self.sound.get_volume() > 0.002)
-        if audible:
+        if volume > SILENT:
             self.sound.set_volume(volume)
             self.sound.set_play_rate(min(max(rate, 0.1), 6.0))
-        if audible != self._playing:
-            (self.sound.play if audible else self.sound.stop)()
-            self._playing = audible
-
-    def stop(self) -> None:
-        self.sound.stop()
-        self._playing = False
+            if not self._audible and self._fading.pop(self, None) is None:
+                self.sound.play()
+        elif self._audible:
+            self.sound.set_volume(0.0)
+            self._fading[self] = perf_counter() + FADE
+        self._audible = volume > SILENT
 
 
 class Mixer:
@@ -43,6 +43,7 @@ class Mixer:
         self._files, self._disk = VirtualFileSystem.get_global_ptr(), VirtualFileMountRamdisk()
         self._files.mount(self._disk, FOLDER, 0)
         self._engine_rpm: dict[str, float] = {}
+        self._fading: dict[Voice, float] = {}  # when each is to stop
         shots = synth.one_shots()
         for name, samples in (shots | synth.loops()).items():
             self._store(name, samples)
@@ -57,7 +58,7 @@ class Mixer:
         sound.play()
 
     def loop(self, name: str) -> Voice:
-        return Voice(self._load(name))
+        return Voice(self._load(name), self._fading)
 
     def engine(self, cylinders: int, rpm: float, loaded: bool, positional: bool = False) -> tuple[Voice, float]:
         """A voice, and the rpm it has at rate 1."""
@@ -65,7 +66,13 @@ class Mixer:
         if name not in self._engine_rpm:
             samples, self._engine_rpm[name] = synth.engine(cylinders, rpm, loaded)
             self._store(name, samples)
-        return Voice(self._load(name, positional)), self._engine_rpm[name]
+        return Voice(self._load(name, positional), self._fading), self._engine_rpm[name]
+
+    def stop_faded(self) -> None:
+        now = perf_counter()
+        for voice in [voice for voice, until in self._fading.items() if until < now]:
+            voice.sound.stop()
+            del self._fading[voice]
 
     def close(self) -> None:
         self._manager.stop_all_sounds()

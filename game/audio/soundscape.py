@@ -109,4 +109,4 @@ class Soundscape:
     def close(self) -> None:
         voices: list[Voice] = [voice for engine in self._engines for voice, _ in engine.layers]
         for voice in (*voices, *self._loops.values(), *(voice for voice, _ in self._rivals)):
-            voice.stop()
+            voice.set(0.0)

@@ -11,9 +11,11 @@ LOOP = 1 << 15  # samples
 PEAK = 0.85
 
 
-def _normalised(wave: Array) -> Array:
+def _as_loop(wave: Array) -> Array:
+    """Turned to begin where it is stillest: OpenAL starts a sound at full volume, and anywhere else it would click."""
     wave = wave - wave.mean()
-    return np.asarray(wave * (PEAK / np.abs(wave).max()))
+    stillest = (np.abs(wave) + np.abs(np.roll(wave, -1)) + np.abs(np.roll(wave, 1))).argmin()
+    return np.asarray(np.roll(wave, -stillest) * (PEAK / np.abs(wave).max()))
 
 
 def _band(frequency: Array, centre: float, octaves: float) -> Array:
@@ -48,7 +50,7 @@ def engine(cylinders: int, rpm: float, loaded: bool) -> tuple[Array, float]:
     wave *= (1.0 + 0.1 * _noise(LOOP, 14.0, 1.0)) / wave.std()
     pulses = 0.5 + 0.5 * np.cos(2 * pi * cylinders * cycles * np.arange(LOOP) / LOOP)
     wave += (0.22 if loaded else 0.1) * pulses**2 * _noise(LOOP, 1300.0, 1.0, 1)
-    return _normalised(np.tanh(wave * (0.6 if loaded else 0.3))), cycles * 120.0 * RATE / LOOP
+    return _as_loop(np.tanh(wave * (0.6 if loaded else 0.3))), cycles * 120.0 * RATE / LOOP
 
 
 def loops() -> dict[str, Array]:
@@ -65,7 +67,7 @@ def loops() -> dict[str, Array]:
         "wind": _noise(2 * LOOP, 420.0, 1.5),
         "scrape": np.tanh(0.4 * (_noise(LOOP, 2600.0, 0.5) * (0.6 + grit) + _noise(LOOP, 300.0, 0.7, 5))),
     }
-    return {name: _normalised(wave) for name, wave in sounds.items()}
+    return {name: _as_loop(wave) for name, wave in sounds.items()}
 
 
 def _struck(

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from models.arena import Arena
 from models.car import Car
+from models.road import Road
 from models.track import Track
 from physics.settings import TICK_RATE, CarSetup, Scene
 
@@ -57,17 +58,27 @@ class Event:
     laps: int | None = None  # None never ends
     countdown: int = 0  # ticks
     players: int = 1  # cars that get a camera, whoever drives them
+    start_at: float | None = None  # m round a circuit, for a lone car that does not start from the grid
 
     @property
     def stunts(self) -> bool:
         return isinstance(self.track, Arena) and self.track.walled
 
+    def start_on(self, road: Road, entrant: Entrant) -> tuple[float, float]:
+        """(distance, lateral)"""
+        return road.grid_slot(entrant.slot) if self.start_at is None else (self.start_at, 0.0)
+
     @property
     def scene(self) -> Scene:
-        cars = [CarSetup(entrant.car.settings, self.track.start(entrant.slot)) for entrant in self.entrants]
-        if isinstance(self.track, Arena):
-            return Scene(cars, self.track.meshes, self.track.props, ground_plane=True, stunts=self.stunts)
-        return Scene(cars, self.track.meshes, ground_plane=False)
+        track = self.track
+        if isinstance(track, Arena):
+            cars = [CarSetup(entrant.car.settings, track.start(entrant.slot)) for entrant in self.entrants]
+            return Scene(cars, track.meshes, track.props, ground_plane=True, stunts=self.stunts)
+        cars = [
+            CarSetup(entrant.car.settings, track.road.place(*self.start_on(track.road, entrant)))
+            for entrant in self.entrants
+        ]
+        return Scene(cars, track.meshes, ground_plane=False)
 
 
 def line_up(players: Sequence[Entrant], rivals: int, level: Level = "medium", seed: int = 0) -> list[Entrant]:

@@ -60,13 +60,15 @@ class Race:
             self._speeds = cache(partial(target_speeds, track))
             splits = recording.splits if recording else [[] for _ in cars]
             self.racers = self._on_circuit = [
-                CircuitRacer(car, Progress(course, *track.road.grid_slot(entrant.slot)), event.laps, times)
+                CircuitRacer(car, Progress(course, *event.start_on(track.road, entrant)), event.laps, times)
                 for car, entrant, times in zip(cars, event.entrants, splits, strict=True)
             ]
             self._drivers = [
                 entrant.skill and self._driver(index, entrant.skill) for index, entrant in enumerate(event.entrants)
             ]
             self._by_position = list(self._on_circuit)
+            for car in cars[: event.players] if event.laps else ():
+                self._speeds(car.settings, COOL_DOWN.pace)  # now, rather than make the finishing tick late
         else:
             self.racers = [Racer(car, track.radius) for car in cars]
         if event.mode == "free":
@@ -152,7 +154,8 @@ class Race:
             return
         racer, track = self.racers[index], self.event.track
         for attempt in range(RESCUE_ATTEMPTS):
-            if isinstance(racer, CircuitRacer) and isinstance(track, Circuit):
+            if isinstance(track, Circuit):
+                assert isinstance(racer, CircuitRacer)
                 racer.progress.jump_to(racer.progress.distance - RESCUE_STEP, 0.0)
                 place = track.road.place(racer.progress.distance, 0.0)
             else:
@@ -166,6 +169,13 @@ class Race:
         for racer in self._on_circuit:
             recording.add_pose(racer.car.state(), racer.progress.distance)
         recording.ticks = self.simulation.ticks
+
+    def record_past_the_last_split(self) -> None:
+        """Tick on, with the controls as they are, until a sector that has only just ended can be replayed."""
+        recording, players = self._recording, self._controls[: self.event.players]
+        for _ in range(2 * POSE_EVERY):
+            if recording and recording.splits[0] and not recording.holds(recording.splits[0][-1], self.event.countdown):
+                self.tick(players)
 
     def advance(self, controls: NDArray[np.float64]) -> None:
         self.tick([Controls._make(row) for row in controls.tolist()])

@@ -8,6 +8,8 @@ from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
 from physics.settings import TICK_RATE
 from physics.snapshot import CarState
 
+from .laps import lap_times
+
 POSE_EVERY = 16  # ticks
 MAX_MINUTES, MAX_CAR_MINUTES = 180, 1500  # a recording stops at either
 
@@ -37,6 +39,14 @@ class Recording:
         """For each player: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
         self.ticks = 0  # up to which all of it is complete
         self._last = [NEUTRAL] * players
+
+    def holds(self, milliseconds: int, countdown: int) -> bool:
+        """Whether the poses yet reach far enough past that time for a replay to include it."""
+        return self.ticks >= countdown + milliseconds * TICK_RATE / 1000 + POSE_EVERY
+
+    def whole_laps(self, countdown: int) -> list[int]:
+        """The first car's lap times that can be replayed."""
+        return lap_times([split for split in self.splits[0].copy() if self.holds(split, countdown)])
 
     def add_controls(self, tick: int, players: Sequence[Controls]) -> None:
         for player, controls in enumerate(players):

@@ -1,9 +1,6 @@
 """On the road."""
 
-import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 
 from panda3d.core import NodePath
@@ -11,11 +8,12 @@ from panda3d.core import NodePath
 from game.app import App, Screen
 from game.audio.soundscape import Soundscape
 from game.drive import Drive
+from game.outing import Outing
 from game.player import Player
-from game.race.event import Event
 from game.race.playback import Ghost
 from game.race.racer import standings
 from game.race.recording import Recording
+from game.reloading import Reloader
 from game.timekeeper import Timekeeper
 from game.ui.canvas import INK, Pen
 from game.ui.controls_card import draw_controls_card
@@ -27,8 +25,7 @@ from game.view.trackside import Trackside
 from input.controls import Assists
 from input.seat import Seat
 from models.circuit import Circuit
-from models.files import FileError
-from models.track import load_track
+from models.mesh import Point
 
 from .intermission import PauseScreen, ResultsScreen
 from .loading import LoadingScreen
@@ -38,18 +35,6 @@ CARD_SECONDS = 12.0
 RESULTS_AFTER = 1.6  # s
 
 
-@dataclass(frozen=True)
-class Outing:
-    """An event, and what the window needs to know besides."""
-
-    event: Event
-    seats: Sequence[Seat] = ()  # none: one player, on every device
-    track_name: str | None = None  # for F5 to load again
-    ghost: Ghost | None = None  # in place of the player's own
-    on_result: Callable[[list[int]], None] | None = None  # given the order, when the player finishes and on leaving
-    carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
-
-
 def start(app: App, outing: Outing) -> None:
     app.switch(lambda: LoadingScreen(app, lambda: outing.event.track, lambda stage: DrivingScreen(app, stage, outing)))
 
@@ -57,10 +42,10 @@ def start(app: App, outing: Outing) -> None:
 class DrivingScreen(Screen):
     uses_pointer = False
 
-    def __init__(self, app: App, stage: Stage, outing: Outing) -> None:
+    def __init__(self, app: App, stage: Stage, outing: Outing, near: Point | None = None) -> None:
         super().__init__(app)
         self.stage, self.outing = stage, outing
-        self.event = event = replace(outing.event, track=stage.track)
+        self.event = event = outing.event_on(stage.track, near)
         timed = isinstance(event.track, Circuit) and event.mode != "free"
         self.recording = Recording(len(event.entrants), event.players) if timed else None
         self.drive = Drive(event, app.open_show(stage, event, event.players), app.pacer, self.recording, app.after_tick)
@@ -77,7 +62,7 @@ class DrivingScreen(Screen):
             Trackside(event.track.road) if event.players == 3 and isinstance(event.track, Circuit) else None
         )
         self._guide: NodePath | None = None
-        self._reloading: Future[Stage] | None = None
+        self._reloader = Reloader(app, outing.track_name)
         self._huds: list[Hud] = []
         self._frames = self._beeps = 0
         self._finished_for = 0.0
@@ -89,8 +74,8 @@ class DrivingScreen(Screen):
     def finished(self) -> bool:
         return bool(self.drive.racers) and all(racer.finish for racer in self.drive.racers[: self.event.players])
 
-    def restart(self, stage: Stage | None = None) -> None:
-        self.app.switch(lambda: DrivingScreen(self.app, stage or self.stage, self.outing))
+    def restart(self) -> None:
+        self.app.switch(lambda: DrivingScreen(self.app, self.stage, self.outing))
 
     def build(self, pen: Pen) -> None:
         event, self._huds = self.event, []
@@ -121,9 +106,8 @@ class DrivingScreen(Screen):
         )
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
         escape = "escape" in app.devices.keyboard.pressed and not any(any(seat.presses.values()) for seat in seats)
-        away = app.window.lost_focus or (
-            self._frames == WARM_UP_FRAMES and not app.window.focused
-        )  # left while it loaded
+        left_while_loading = self._frames == WARM_UP_FRAMES and not app.window.focused
+        away = app.window.lost_focus or left_while_loading
         if unplugged or escape or away or any(seat.presses["pause"] for seat in seats):
             self._pause("A controller was unplugged." if unplugged else "")
         elif len(seats) == 1 and seats[0].presses["restart"] and not (self.finished and self.outing.carry_on):
@@ -133,28 +117,25 @@ class DrivingScreen(Screen):
             drive.send([player.seat.controls(assists, player.rig.heading) for player in self.players])
             if self._frames >= WARM_UP_FRAMES:
                 drive.physics.resume()
-            self._reload_on_f5()
+            if stage := self._reloader.poll():
+                self._move_to(stage)
 
     def _pause(self, reason: str) -> None:
         self.drive.physics.pause()
         self.drive.send([player.seat.released(self.app.settings.assists) for player in self.players])
         self.app.push(PauseScreen(self, reason))
 
-    def _reload_on_f5(self) -> None:
-        app, name = self.app, self.outing.track_name
-        if name and "f5" in app.devices.keyboard.pressed:
-            self._reloading = app.loader.load(lambda: load_track(name), app.quality)
-        if self._reloading and self._reloading.done():
-            loaded, self._reloading = self._reloading, None
-            try:
-                stage = loaded.result()
-            except FileError as error:
-                app.notify(str(error))
-                print(f"tandem-drive: {error}", file=sys.stderr)
-                return
-            if stage.track.digest != self.event.track.digest:
-                self.outing = replace(self.outing, ghost=None)
-            self.restart(stage)
+    def _move_to(self, stage: Stage) -> None:
+        """A lone player who is under way carries on from the same place."""
+        drive, outing = self.drive, self.outing
+        if stage.track.digest != self.event.track.digest:
+            outing = replace(outing, ghost=None)
+        left_the_grid = drive.racers and (drive.racers[0].distance > 0.0 or self.event.start_at is not None)
+        stays = left_the_grid and len(self.players) == 1 and not self.finished
+        near = (drive.cars[0].x, drive.cars[0].y, drive.cars[0].z) if stays else None
+        if near and self.event.mode != "free":
+            self.app.notify("Reloaded, as a free drive from here. Restart to go back to the grid.")
+        self.app.switch(lambda: DrivingScreen(self.app, stage, outing, near))
 
     def animate(self, dt: float) -> None:
         app, drive, settings = self.app, self.drive, self.app.settings
@@ -217,8 +198,7 @@ class DrivingScreen(Screen):
         if not ghost:
             return
         if not self._ghost_view:
-            self._ghost_view = self.drive.show.add_car(ghost.entrant)
-            self._ghost_view.make_ghost()
+            self._ghost_view = self.drive.show.add_ghost(ghost.entrant.car)
         state, me = ghost.at(self.drive.time - self.drive.racers[0].lap_start), self.drive.cars[0]
         self._ghost_view.update(state)
         # It fades as it nears, or it would fill the view.

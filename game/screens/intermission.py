@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from game.championship import POINTS
-from game.race.laps import clock_text, lap_times
+from game.race.laps import clock_text
 from game.race.playback import Playback
 from game.race.replay import make_replay
 from game.ui.canvas import Pen
@@ -31,7 +31,7 @@ class Intermission(Menu):
         if not recording or recording.ticks < event.countdown + TICK_RATE:
             return []
         rows = [Row("Save the replay", lambda: records.save_replay(event, recording))]
-        if laps := lap_times(recording.splits[0].copy()):
+        if laps := recording.whole_laps(event.countdown):
             rows.append(
                 Row(
                     "Save the best lap",

@@ -2,24 +2,28 @@
 
 from game.app import App
 from game.championship import NAMES, Season
+from game.outing import Outing
 from game.ui.canvas import Pen
 from models.track import CIRCUITS, load_track
 
-from .driving import DrivingScreen, Outing
+from .driving import DrivingScreen
 from .loading import LoadingScreen
 from .menu import Menu, Row, draw_table
 
 
-def start_round(app: App) -> None:
-    season = app.season.value
+def save_season(app: App, season: Season) -> None:
+    app.season.change(lambda saved: saved.saving(season))
+
+
+def start_round(app: App, season: Season) -> None:
     index = len(season.results)
 
     def record(order: list[int]) -> None:
-        app.season.change(lambda saved: saved.with_result(index, order))
+        save_season(app, season.with_result(index, order))
 
     def carry_on() -> None:
         app.go_home()
-        app.push(SeasonScreen(app))
+        app.push(SeasonScreen(app, app.season.value))
 
     app.switch(
         lambda: LoadingScreen(
@@ -35,14 +39,14 @@ def start_round(app: App) -> None:
 class SeasonScreen(Menu):
     title, width = "Championship", 350.0
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, season: Season) -> None:
         super().__init__(app)
-        season = app.season.value
+        self._season = season
         self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
         self._sure = False
 
     def rows(self) -> list[Row]:
-        season = self.app.season.value
+        season = self._season
         if season.over:
             place = 1 + [driver for driver, _ in season.standings()].index(0)
             return [
@@ -55,7 +59,7 @@ class SeasonScreen(Menu):
         return [
             Row(
                 f"Round {len(season.results) + 1}: {self._next}",
-                lambda: start_round(self.app),
+                lambda: start_round(self.app, season),
                 note="The season is saved after every race.",
             ),
             Row("Really give it up?" if self._sure else "Give up this season", self._give_up),
@@ -63,12 +67,12 @@ class SeasonScreen(Menu):
 
     def _give_up(self) -> None:
         if self._sure:
-            self.app.season.change(lambda _: Season())
+            save_season(self.app, Season(key=self._season.key))
             self.back()
         self._sure = True
 
     def decorate(self, pen: Pen) -> None:
-        season = self.app.season.value
+        season = self._season
         table = season.standings()
         rows = [
             (str(place), NAMES[driver], str(sum(order[0] == driver for order in season.results)), str(points))

@@ -4,9 +4,11 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
+from uuid import uuid4
 
 from game.app import App
 from game.championship import Season
+from game.outing import Outing
 from game.race.event import COUNTDOWN, MAX_CARS, PAINTS, Entrant, Event, Level, Mode, line_up
 from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
@@ -18,10 +20,10 @@ from models.files import FileError
 from models.track import ARENAS, CIRCUITS, load_track
 
 from .demo import Demo
-from .driving import DrivingScreen, Outing
+from .driving import DrivingScreen
 from .loading import LoadingScreen
 from .menu import Menu, Row, choice
-from .season import start_round
+from .season import save_season, start_round
 
 TITLES = {"race": "Race", "time-trial": "Time trial", "free": "Free drive", "season": "Championship"}
 PAINT_NAMES = dict(
@@ -178,9 +180,11 @@ class SetupScreen(Menu):
         if self._car_problem or self._demo.problem:
             return
         if mode == "season":
-            season = Season(car=car.source.text, paint=self._paint, level=settings.level, laps=settings.laps)
-            app.season.change(lambda _: season)
-            start_round(app)
+            season = Season(
+                car=car.source.text, paint=self._paint, level=settings.level, laps=settings.laps, key=uuid4().hex
+            )
+            save_season(app, season)
+            start_round(app, season)
             return
         players = [Entrant("Player 1" if self._seats else "You", car, self._paint)]
         spare = [paint for paint in PAINTS if paint != self._paint]

@@ -24,9 +24,8 @@ class TitleScreen(Menu):
 
     def rows(self) -> list[Row]:
         app, demo = self.app, self._demo
-        season = app.season.value
-        under_way = season.car and not season.over
-        championship = partial(SeasonScreen, app) if under_way else partial(SetupScreen, app, demo, "season")
+        seasons = app.season.value.unfinished()
+        championship = partial(SeasonScreen, app, seasons[0]) if seasons else partial(SetupScreen, app, demo, "season")
         screens = (
             ("Race", partial(SetupScreen, app, demo, "race"), "Against as many as 39 rivals."),
             (

@@ -39,11 +39,10 @@ FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
 INK: Colour = (0.06, 0.08, 0.15, 1.0)
 PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
 GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
-PLATE: Colour = (0.09, 0.11, 0.2, 1.0)  # solid, so the world behind it is never drawn
 ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
 COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
 
-COVERS_THE_WORLD = BitMask32.bit(0)
+PLATES, OVERLAY = BitMask32.bit(0), BitMask32.bit(1)  # masks of the cameras that draw before and after the world
 MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
 _ALIGN: dict[Align, Literal[0, 1, 2]] = {
     "left": TextNode.A_left,
@@ -81,7 +80,10 @@ class Label:
 
 
 class Canvas:
-    def __init__(self, window: GraphicsOutput, render2d: NodePath) -> None:
+    def __init__(self, window: GraphicsOutput, camera: "NodePath[Camera]") -> None:
+        camera.node().set_camera_mask(OVERLAY)
+        camera.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat is depth tested
+        render2d = camera.get_top()
         self._root = render2d.attach_new_node("canvas")
         self._root.set_bin("unsorted", 0)
         self._root.set_transparency(TransparencyAttrib.M_alpha)
@@ -90,15 +92,16 @@ class Canvas:
         self.resize((1, 1))
 
     def _cover_the_world(self, window: GraphicsOutput, render2d: NodePath) -> None:
-        """Before the world is drawn, put each PLATE in the depth buffer, in front of it all."""
+        """Before the world is drawn, put each plate in the depth buffer, in front of it all."""
+        window.set_clear_color(INK)
         lens = OrthographicLens()
         lens.set_film_size(2, 2)
         lens.set_near_far(-0.01, 1000)
         camera = Camera("plates", lens)
-        camera.set_camera_mask(COVERS_THE_WORLD)
+        camera.set_camera_mask(PLATES)
         depth = DepthWriteAttrib.make(DepthWriteAttrib.M_on), DepthTestAttrib.make(DepthTestAttrib.M_always)
         camera.set_initial_state(RenderState.make(ColorWriteAttrib.make(0), *depth, 1))
-        self._root.hide(COVERS_THE_WORLD)
+        self._root.hide(PLATES)
         region = window.make_display_region()
         region.set_sort(-1)
         region.set_camera(render2d.attach_new_node(camera))
@@ -176,24 +179,31 @@ class Pen:
     def box(
         self, x: float, y: float, width: float, height: float, colour: Colour = PANEL, radius: float = 10.0
     ) -> NodePath:
-        return self.shape(rounded_box(self._snap(x), self._snap(y), width, height, radius, self.scale), colour)
+        return self.shape(self.box_outline(x, y, width, height, radius), colour)
+
+    def box_outline(self, x: float, y: float, width: float, height: float, radius: float = 10.0) -> Array:
+        return rounded_box(self._snap(x), self._snap(y), width, height, radius, self.scale)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> NodePath:
         return self.shape(circle(x, y, radius, self.scale), colour)
 
     def shape(self, outline: ArrayLike, colour: Colour) -> NodePath:
         """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
+        return self._add(merge(self._inside_and_edge(outline, colour)))
+
+    def plate(self, outline: ArrayLike) -> NodePath:
+        """An INK shape that goes under all else. It is a hole left in the world, so it costs less than nothing."""
+        inside, path = map(self._add, self._inside_and_edge(outline, INK))
+        inside.reparent_to(path)
+        inside.hide(OVERLAY)
+        inside.show_through(PLATES)
+        return path
+
+    def _inside_and_edge(self, outline: ArrayLike, colour: Colour) -> tuple[Mesh, Mesh]:
         points = np.asarray(outline, float)
         outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self.scale)
         rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
-        inside, edge = polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))
-        if colour != PLATE:
-            return self._add(merge([inside, edge]))
-        path, solid = self._add(edge), self._add(inside)
-        solid.reparent_to(path)
-        solid.set_transparency(TransparencyAttrib.M_none)
-        solid.show_through(COVERS_THE_WORLD)
-        return path
+        return polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))
 
     def line(
         self, path: ArrayLike, width: float, colour: Colour, closed: bool = False, edge: Colour | None = None

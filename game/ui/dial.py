@@ -6,8 +6,8 @@ from panda3d.core import NodePath, SwitchNode
 
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, FAINT, MUTED, PLATE, WHITE, Colour, Pen
-from .outlines import arc
+from .canvas import ACCENT, FAINT, INK, MUTED, WHITE, Colour, Pen
+from .outlines import arc, circle
 
 RADIUS = 72.0
 STEPS = 40
@@ -30,9 +30,10 @@ class Dial:
 
     def __init__(self, pen: Pen, rev_limit: float, miles: bool) -> None:
         self._limit, self._miles = rev_limit, miles
-        pen.disc(0, 0, RADIUS, PLATE)
+        pen.plate(circle(0, 0, RADIUS, pen.scale))
         _band(pen, 0.0, 1.0, FAINT)
         _band(pen, SHIFT_AT, 1.0, (*ACCENT[:3], 0.45))
+        pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, INK, 4)
         self._revs = SwitchNode("revs")
         lit = pen.path.attach_new_node(self._revs)
         for step in range(1, STEPS + 1):
@@ -40,7 +41,6 @@ class Dial:
         self._speed = pen.text("", 0, 8, 46, align="centre", weight="BlackItalic")
         pen.text(speed_in_units(0.0, miles)[1], 0, 27, 14, MUTED, "centre")
         self._gear = pen.text("", 0, 59, 26, ACCENT, "centre", "Black")
-        pen.box(-STEERING_TRAVEL - 6, RADIUS + 8, 2 * STEERING_TRAVEL + 12, 8, PLATE, 4)
         self._steering = pen.group()
         self._steering.disc(0, 0, 6, WHITE)
 

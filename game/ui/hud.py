@@ -9,7 +9,7 @@ from game.race.racer import RacerState
 from models.circuit import Circuit
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, COOL, GLASS, INK, MUTED, PLATE, WHITE, Colour, Pen
+from .canvas import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, Pen
 from .dial import Dial
 from .minimap import Minimap
 
@@ -41,8 +41,9 @@ class Hud:
         if self._ranked:
             self._build_board()
         if event.mode == "free":
-            pen.text("SCORE", MARGIN, MARGIN + 14, 15, shadow=True)
-            self._score = pen.text("0", MARGIN, MARGIN + 54, 42, weight="BlackItalic", shadow=True)
+            pen.plate(pen.box_outline(MARGIN, MARGIN, 196, 74))
+            pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
+            self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
         self._markers = [pen.group() for _ in range(min(MARKERS, len(event.entrants) - 1))]
         for marker in self._markers:
@@ -59,8 +60,8 @@ class Hud:
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
-        self._medal_box = pen.box(right - 196, MARGIN + 124, 196, 30, PLATE)
-        pen.box(right - 196, MARGIN, 196, 118, PLATE)
+        self._medal_box = pen.plate(pen.box_outline(right - 196, MARGIN + 124, 196, 30))
+        pen.plate(pen.box_outline(right - 196, MARGIN, 196, 118))
         self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
         self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
         self._times = []
@@ -73,7 +74,7 @@ class Hud:
 
     def _build_board(self) -> None:
         pen, rows = self._pen, min(BOARD_ROWS if self._event.players == 1 else 0, len(self._event.entrants))
-        pen.box(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows), PLATE)
+        pen.plate(pen.box_outline(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows)))
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
         pen.text(f"/ {len(self._event.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
         self._rows = [

@@ -29,8 +29,9 @@ class Minimap:
         self._dots = {}
         for index in sorted(range(len(paints)), key=lambda index: index == own):
             self._dots[index] = dot = pen.group()
-            radius = 5.5 if index == own else 3.8
-            dot.disc(0, 0, radius + (2.5 if index == own else 1.2), WHITE if index == own else INK)
+            radius = 5.5 if index == own else 4.6
+            if index == own:
+                dot.disc(0, 0, radius + 2.5, WHITE)
             red, green, blue, _ = rgb(paints[index]).tolist()
             dot.disc(0, 0, radius, (red, green, blue, 1.0))
             dot.path.flatten_strong()

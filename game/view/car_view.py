@@ -4,41 +4,33 @@ from functools import lru_cache
 from itertools import pairwise
 from math import atan2, degrees, pi
 
-import numpy as np
 from panda3d.core import BitMask32, LODNode, NodePath, TransparencyAttrib, Vec3
 
 from models.car import Car
-from models.car_body import CarModel, Coachwork, painted
+from models.car_body import CarModel, build_model, painted
+from models.car_shape import CarShape
 from models.cockpit import Cockpit, build_cockpit
-from models.mesh import Mesh, graded_sheet, merge, polygon, rgb
+from models.mesh import Mesh
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .camera import rotation
-from .geometry import coloured, lit_vertices, make_node
+from .geometry import lit_vertices, make_node
+from .ground_shadows import soft_shadow, sun_shadow
 from .materials import CASTS_SHADOW, Layer, place_in
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
 STEERING_RATIO = 4.5  # turns of the steering wheel for each of the road wheels
 LAMPS_OFF = (0.5, 0.35, 0.35, 1.0)
-GHOST_TINT = (0.75, 0.95, 1.2, 0.42)
+GHOST_TINT = (1.15, 1.25, 1.35, 0.55)
+GHOST_PAINT = "#9fe4ff"
 
 
 @lru_cache(maxsize=8)
 def build_parts(car: Car) -> tuple[CarModel, Cockpit]:
-    coachwork = Coachwork(car)
-    return coachwork.model(), build_cockpit(coachwork)
-
-
-def soft_shadow(half_width: float, half_length: float) -> NodePath:
-    angle = np.linspace(2 * pi, 0, 13) + pi / 12
-    x, y = (np.sign(wave) * np.abs(wave) ** 0.4 for wave in (np.cos(angle), np.sin(angle)))
-    rings = [np.column_stack([x * (half_width + grow), y * (half_length + grow), 0 * x]) for grow in (-0.1, 0.26)]
-    opacity = np.array([rgb("#0c1020", share) for share in (0.58, 0.0)])[:, None]
-    return NodePath(
-        make_node(coloured(*merge([polygon(rings[0][:0:-1], opacity[0, 0]), graded_sheet(rings, opacity)])))
-    )
+    shape = CarShape(car)
+    return build_model(shape), build_cockpit(shape)
 
 
 class CarView:
@@ -66,6 +58,7 @@ class CarView:
         self._hub_height = car.settings.wheel_radius - car.settings.centre_height
         self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
         self.shadow.reparent_to(shadows)
+        self._car, self._sun_shadow = car, self.shadow.attach_new_node("none")
         self._steering_wheel: NodePath | None = None
         self._braking: bool | None = None
         self.eyes = {
@@ -75,6 +68,14 @@ class CarView:
 
     def _add(self, parent: NodePath, mesh: Mesh) -> NodePath:
         return parent.attach_new_node(make_node(lit_vertices(painted(mesh, self._paint).moved(*self._origin))))
+
+    def choose_shadow(self, mapped: bool, flat: bool) -> None:
+        """Beside the patch under it: whether it is drawn into the shadow map, or has a flat shadow of its own."""
+        (self.root.show if mapped else self.root.hide)(CASTS_SHADOW)
+        self._sun_shadow.remove_node()
+        if flat:
+            self._sun_shadow = sun_shadow(CarShape(self._car))
+            self._sun_shadow.reparent_to(self.shadow)
 
     def make_ghost(self) -> None:
         self.root.set_transparency(TransparencyAttrib.M_alpha)

@@ -11,17 +11,14 @@ from panda3d.core import CallbackNode, NodePath, OmniBoundingVolume, PythonCallb
 
 from .materials import CASTS_SHADOW, Layer, place_after
 
-FLUSH_AFTER = (Layer.BODIES, Layer.ROAD, Layer.SCENERY, Layer.SKY)
-
 
 def add_head_start(scene: NodePath, renderer: str) -> None:
     if "llvmpipe" not in renderer:
         return
     flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush
-    for layer in FLUSH_AFTER:
-        node = CallbackNode("flush")
-        node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
-        node.set_bounds(OmniBoundingVolume())
-        path = scene.attach_new_node(node)
-        path.hide(CASTS_SHADOW)
-        place_after(path, layer)
+    node = CallbackNode("flush")
+    node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
+    node.set_bounds(OmniBoundingVolume())
+    path = scene.attach_new_node(node)
+    path.hide(CASTS_SHADOW)
+    place_after(path, Layer.ROAD)  # about half of the pixels are in by then; more flushes gain nothing

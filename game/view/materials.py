@@ -40,17 +40,17 @@ def _place(path: NodePath, name: str, order: int, nearest_first: bool) -> None:
 
 @cache
 def shader(kind: str, shadows: bool = False) -> Shader:
-    header = f"#version 120\n#define {kind}\n" + "#define SHADOWS\n" * shadows
+    header = "#version 120\n" + "".join(f"#define {name}\n" for name in kind.split() + ["SHADOWS"] * shadows)
     vertex, fragment = (
         header + Path(__file__).with_name(f"{stage}.glsl").read_text("utf-8") for stage in ("vertex", "fragment")
     )
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
 
 
-def add_layer(parent: NodePath, layer: Layer, kind: str, shadows: bool = False) -> NodePath:
+def add_layer(parent: NodePath, layer: Layer, kind: str) -> NodePath:
     path = parent.attach_new_node(layer.name)
     place_in(path, layer)
-    path.set_shader(shader(kind, shadows))
+    path.set_shader(shader(kind))
     if kind in ("DECAL", "PARTICLE"):
         path.set_transparency(TransparencyAttrib.M_alpha)
         path.set_depth_write(False)

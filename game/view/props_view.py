@@ -11,15 +11,18 @@ from models.mesh import Array
 from physics.settings import Prop
 from physics.snapshot import WalkerState
 
-from .car_view import soft_shadow
 from .geometry import lit_vertices, make_node, rewrite
+from .ground_shadows import soft_shadow
 
-FLOAT_VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3), ("color", "f4", 4)])
+FLOAT_VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3), ("color", "f4", 4), ("corner", "f4", 2)])
 
 
 class PropsView:
-    def __init__(self, bodies: NodePath, props: Sequence[Prop]) -> None:
-        self._batches = [_Batch(bodies, props, shape) for shape in sorted({prop.shape for prop in props})]
+    def __init__(self, bodies: NodePath, crates: NodePath, props: Sequence[Prop]) -> None:
+        self._batches = [
+            _Batch(crates if shape == "crate" else bodies, props, shape)
+            for shape in sorted({prop.shape for prop in props})
+        ]
 
     def update(self, matrices: Array) -> None:
         for batch in self._batches:
@@ -34,9 +37,10 @@ class _Batch:
         count, one = len(self._members), lit_vertices(prop_mesh(shape)).ravel()
         self._sizes = np.array([props[index].size for index in self._members], np.float32)[:, None]
         self._terms = np.ones((count, 14), np.float32)  # three axes, the position, the tone, and 1
-        if shape == "crate":
-            self._terms[:, 12] = np.random.default_rng(0).uniform(0.8, 1.12, count)
         weights = np.zeros((14, len(one)), FLOAT_VERTEX)
+        if shape == "crate":
+            self._terms[:, 12] = np.random.default_rng(0).uniform(0.85, 1.12, count)
+            weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["normal"]) < 0.5].reshape(-1, 2)
         for axis, coordinate in np.ndindex(3, 3):
             for column in ("vertex", "normal"):
                 weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from panda3d.core import BitMask32, GraphicsOutput, Vec3, Vec4
+from panda3d.core import BitMask32, GraphicsOutput, Vec3
 
 from game.race.event import Entrant
+from models.car import Car
 from physics.snapshot import CarState
 
 from . import sun
 from .camera import Shot
-from .car_view import DETAILED, CarView
+from .car_view import DETAILED, GHOST_PAINT, CarView
 from .effects import Effects
 from .head_start import add_head_start
 from .materials import Layer, add_layer, shader
@@ -27,8 +28,9 @@ class Show:
         self.stage, self._window, self._players = stage, window, players
         self.root = stage.root.attach_new_node("show")
         self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
+        self.crates = add_layer(self.root, Layer.BODIES, "LIT CRATE")
         self.shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
-        self.cars = [self.add_car(entrant) for entrant in entrants]
+        self.cars = [self._add_car(entrant.car, entrant.paint) for entrant in entrants]
         self._effects = Effects(self.root, stage.theme, [entrant.car.settings for entrant in entrants])
         self._open(quality)
         add_head_start(self.root, window.get_gsg().get_driver_renderer())
@@ -38,8 +40,13 @@ class Show:
                 self._floors.append(floor.copy_to(stage.road))
                 self._floors[-1].hide(BitMask32.lower_on(16) & ~mask)
 
-    def add_car(self, entrant: Entrant) -> CarView:
-        return CarView(self.bodies, self.shadows, entrant.car, entrant.paint, self.stage.quality.detail_range)
+    def add_ghost(self, car: Car) -> CarView:
+        view = self._add_car(car, GHOST_PAINT)
+        view.make_ghost()
+        return view
+
+    def _add_car(self, car: Car, paint: str) -> CarView:
+        return CarView(self.bodies, self.shadows, car, paint, self.stage.quality.detail_range)
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next stage."""
@@ -49,13 +56,17 @@ class Show:
 
     def _open(self, quality: Quality) -> None:
         stage, self._quality = self.stage, quality
-        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples, Vec4(stage.haze, 1.0))
+        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples)
         self._effects.smoke = quality.smoke
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
         self._sun = sun.Sun(stage.root, Vec3(*stage.theme.to_sun), quality.shadow_map) if cast else None
+        mapped = cast and quality.shadow_map >= sun.FINE_ENOUGH_FOR_CARS
+        for car in self.cars:
+            car.choose_shadow(mapped, flat=bool(quality.shadow_map) and not mapped)
         for layer in (stage.road, stage.scenery, stage.land):
             layer.set_shader(shader("BAKED", cast))
         self.bodies.set_shader(shader("LIT", cast))
+        self.crates.set_shader(shader("LIT CRATE", cast))
         stage.painted_shadows.set_shader_input("fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001))
 
     def _shut(self) -> None:

@@ -32,10 +32,9 @@ class Stage:
         progress(0.55)
         self.root = NodePath("stage")
         theme = track.theme
-        self.haze = Vec3(*rgb(theme.haze)[:3])
         self.root.set_shader_inputs(
             to_sun=Vec3(*theme.to_sun), sunlight=Vec3(*theme.sunlight), skylight=Vec3(*theme.skylight),
-            haze=Vec4(self.haze, 1.0 / theme.visibility), fade_in=(0.0, 0.001),
+            haze=Vec4(Vec3(*rgb(theme.haze)[:3]), 1.0 / theme.visibility), fade_in=(0.0, 0.001),
         )  # fmt: skip
         self.road, self.scenery, self.land = (
             add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND)

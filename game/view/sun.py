@@ -17,6 +17,7 @@ from .materials import CASTS_SHADOW
 
 RANGE = 62.0  # m from the middle of the map to its edge
 DEPTH = 130.0  # m either way along the light
+FINE_ENOUGH_FOR_CARS = 4096  # pixels; in a coarser map their shadows are blotchy
 _VERTEX = "#version 120\nuniform mat4 p3d_ModelViewProjectionMatrix; attribute vec4 p3d_Vertex;\n"
 _VERTEX += "void main() { gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex; }"
 _FRAGMENT = "#version 120\nvoid main() { gl_FragColor = vec4(1.0); }"

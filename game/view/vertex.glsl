@@ -1,4 +1,5 @@
-// GLSL 120, the newest that macOS offers beside the fixed pipeline. One of BAKED, LIT, DECAL, SKY and PARTICLE is defined.
+// GLSL 120, the newest that macOS offers beside the fixed pipeline. One of BAKED, LIT, DECAL, SKY and PARTICLE is defined,
+// with perhaps CRATE beside LIT, or FLATTENED beside DECAL.
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ViewMatrix;
@@ -16,6 +17,10 @@ varying vec4 colour;
 
 #ifdef LIT
 attribute vec3 p3d_Normal;
+#endif
+#ifdef CRATE
+attribute vec2 corner;
+varying vec3 on_face;  // from -1 to 1 each way, and how strongly the boards show
 #endif
 #ifdef DECAL
 uniform vec2 fade_in;  // metres from the camera
@@ -53,6 +58,10 @@ void main() {
     float spent = min(age / shape.z, 1.0);
     point.xyz += motion.xyz * age * (1.0 - 0.4 * spent) - vec3(0.0, 0.0, 0.5 * shape.w * age * age);
 #endif
+#ifdef FLATTENED
+    vec3 ray = to_sun * mat3(p3d_ModelMatrix);
+    point.xyz = vec3(point.xy - ray.xy * point.z / max(ray.z, 0.45), 0.0);
+#endif
     vec4 in_view = p3d_ModelViewMatrix * point;
     float range = length(in_view.xyz);
     vec3 direction = mat3(p3d_ViewMatrixInverse) * in_view.xyz / range;
@@ -73,7 +82,12 @@ void main() {
     float grazing = 1.0 - abs(dot(direction, normal));
     vec3 shine = haze.rgb * (0.05 + 0.25 * grazing * grazing * grazing) * smoothstep(-0.2, 0.3, mirrored.z)
         + sunlight * (0.45 * pow(max(dot(mirrored, to_sun), 0.0), 14.0));
-    base = vec4(base.rgb * mix(light, vec3(1.0), glow) + shine * gloss, p3d_ColorScale.a);
+    vec3 bright = base.rgb * light + shine * gloss;
+    bright = min(bright, 0.8) + 0.2 - 0.2 * exp(-5.0 * max(bright - 0.8, 0.0));  // or white paint loses its shape
+    base = vec4(mix(bright, base.rgb, glow), p3d_ColorScale.a);
+#endif
+#ifdef CRATE
+    on_face = vec3(corner, 1.0 - smoothstep(25.0, 90.0, range));
 #endif
 #ifdef DECAL
     // Sliding along the line of sight lifts it clear of the surface without moving it on screen.
@@ -90,7 +104,8 @@ void main() {
 
     colour = vec4(mix(base.rgb, haze_towards(direction), hazed), base.a);
 #ifdef SHADOWS
-    shadow_point = (p3d_LightSource[0].shadowViewMatrix * in_view).xyz;
+    // Tested a little above, so that a low sun does not stripe the top of a wall with the wall's own shadow.
+    shadow_point = (p3d_LightSource[0].shadowViewMatrix * (in_view + 0.07 * p3d_ViewMatrix[2])).xyz;
     shaded = colour.rgb - base.rgb * (1.0 - hazed) * sunlight * sun / (skylight + sunlight * sun);
 #endif
     gl_Position = p3d_ProjectionMatrix * in_view;

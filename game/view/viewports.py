@@ -14,7 +14,6 @@ from panda3d.core import (
     PerspectiveLens,
     Point3,
     Texture,
-    Vec4,
 )
 
 from .camera import Shot
@@ -33,11 +32,10 @@ def split(players: int) -> list[Area]:
 
 
 class Viewports:
-    def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int, haze: Vec4) -> None:
-        self._window, self._blank = window, Vec4(window.get_clear_color())
+    def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int) -> None:
+        self._window = window
         self._buffer = self._multisampled(multisamples) if multisamples else None
         scene.set_antialias(AntialiasAttrib.M_multisample if self._buffer else AntialiasAttrib.M_none)
-        (self._buffer or window).set_clear_color(haze)
         self.areas = split(players)
         self.masks = [BitMask32.bit(index) for index in range(len(self.areas))]
         self.cameras, self._regions = [], []
@@ -62,8 +60,6 @@ class Viewports:
         card.set_frame_fullscreen_quad()
         screen = NodePath("screen")
         screen.attach_new_node(card.generate()).set_texture(picture)
-        screen.set_depth_test(False)
-        screen.set_depth_write(False)
         lens = OrthographicLens()
         lens.set_film_size(2, 2)
         lens.set_near_far(-1, 1)
@@ -85,7 +81,6 @@ class Viewports:
         lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)
 
     def close(self) -> None:
-        self._window.set_clear_color(self._blank)
         for region in self._regions:
             (self._buffer or self._window).remove_display_region(region)
         for camera in self.cameras:

@@ -12,10 +12,11 @@ LOOPS, ONE_SHOTS = synth.loops() | ENGINES, synth.one_shots()
 
 
 @pytest.mark.parametrize("name", LOOPS)
-def test_a_loop_has_no_click_at_its_seam(name):
+def test_a_loop_has_no_click_at_its_start_or_its_seam(name):
     wave = LOOPS[name]
     kinks = np.abs(np.diff(np.concatenate([wave[-2:], wave]), 2))
     assert kinks[:2].max() <= np.percentile(kinks[2:], 99.9) and 0.5 < np.abs(wave).max() < 1
+    assert abs(wave[0]) < 0.01
 
 
 @pytest.mark.parametrize("name", ONE_SHOTS)

@@ -158,6 +158,21 @@ def test_a_season_adds_up_and_saving_a_round_twice_counts_it_once():
     assert season.over and season.standings()[:3] == [(0, 54), (1, 54), (2, 36)]
 
 
+def test_two_copies_that_each_begin_a_season_keep_both(home):
+    order, mine, theirs = list(range(8)), *(Season(car=car(name).source.text, key=name) for name in ("rally", "racer"))
+
+    def save(season):
+        with closing(Storage()) as storage:
+            Document(storage, home / "championship.json", Season).change(lambda saved: saved.saving(season))
+        return Document(Storage(), home / "championship.json", Season).value.unfinished()
+
+    mine = mine.with_result(0, order)
+    assert [save(mine), save(theirs)] == [[mine], [theirs, mine]]
+    further = mine.with_result(1, order[::-1])
+    assert save(further) == save(mine) == [further, theirs]
+    assert save(Season(key=mine.key)) == [theirs]
+
+
 def test_medals_come_from_a_real_lap_without_waiting_and_are_cached():
     with closing(Storage()) as storage, closing(Medals(storage)) as medals:
         assert medals.times(track("tiny"), car("rally")) == {}

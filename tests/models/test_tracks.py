@@ -7,7 +7,8 @@ from panda3d.core import Vec3
 from game.view.obstacles import Obstacles
 from models import random_track
 from models.car import CARS
-from models.car_body import Coachwork
+from models.car_body import build_model
+from models.car_shape import CarShape
 from models.circuit import Circuit
 from models.mesh import merge
 from models.track import CIRCUITS, FOLDER
@@ -95,7 +96,7 @@ def test_the_playground_has_its_crates():
 @pytest.mark.parametrize("name", CARS)
 def test_a_body_is_the_size_its_file_says_at_every_distance(name):
     car = helpers.car(name)
-    model = Coachwork(car).model()
+    model = build_model(CarShape(car))
     for mesh in (merge([model.shell, model.cabin]), model.middling, model.distant):
         corners = mesh.triangles.reshape(-1, 3)
         assert (*np.ptp(corners[:, :2], axis=0), corners[:, 2].max()) == pytest.approx(car.settings.size, rel=0.13)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from benchmarks.key_driver import KeyDriver
+from game.drive import LiveRace
 from game.race import replay as replay_file
 from game.race.laps import lap_times
 from game.race.playback import Ghost, Playback
@@ -171,3 +172,16 @@ def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path_factory, d
         playback = Playback(replay, replay.event())
         assert np.isfinite(playback.at(5.0)[0]).all()
         assert "Cc" not in map(unicodedata.category, playback.event.track.name + playback.event.entrants[0].name)
+
+
+@pytest.mark.parametrize("countdown", [0, 5, 10])  # moves the line among the poses
+def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
+    planned, recording = event(skill=None, mode="time-trial", countdown=countdown), Recording(1, 1)
+    with closing(LiveRace(planned, recording)) as race:
+        keys = KeyDriver(planned.track, race.racers[0].car, 1)
+        while not (laps := lap_times(recording.splits[0])):
+            race.tick([keys.controls()])
+        assert recording.whole_laps(countdown) == []
+    replay = make_replay(planned, recording, 0)
+    assert recording.whole_laps(countdown) == laps and Ghost(Playback(replay, planned)).lap_time == laps[0] / 1000
+    assert verify(replay, planned).holds

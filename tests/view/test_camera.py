@@ -62,7 +62,7 @@ def test_it_never_enters_the_ground_or_a_wall(name, view):
         for step in range(300):
             if step % 20 == 0:  # parked across a slope, or with its tail to a wall
                 if name == "playground":
-                    place = planned.track.start(0)._replace(
+                    place = planned.scene.cars[0].start._replace(
                         position=(92 + rng.uniform(-9, 9), -10, 0.3), heading=rng.uniform(0, 7)
                     )
                 else:

@@ -102,6 +102,24 @@ def test_f5_reloads_a_track_and_a_mistake_leaves_the_old_one(play, tiny):
     game.until(lambda now: now["length"] == pytest.approx(length + 200, abs=1))
 
 
+def test_after_f5_the_car_carries_on_from_its_place_and_restart_goes_back_to_the_race(play, tiny):
+    game = play("--track", tiny, "--opponents", 1)
+    game.on("DrivingScreen")
+    game.xdotool("keydown", "w")
+    game.until(lambda now: now["cars"][0]["x"] > 3)
+    game.xdotool("keyup", "w", "keydown", "space")
+    left = game.until(lambda now: abs(now["cars"][0]["speed"]) < 0.1)["cars"][0]
+    game.xdotool("keyup", "space")
+    tiny.write_text(TINY.replace("80", "130"))
+    for _ in range(2):
+        game.press("F5")
+        (car,) = game.until(lambda now: len(now["cars"]) == 1 and now["time"] > 0.5)["cars"]
+        assert abs(car["x"] - left["x"]) < 2 and abs(car["y"]) < 1
+    game.press("t")
+    game.until(lambda now: len(now["cars"]) == 2 and now["cars"][0]["x"] < 0)
+    game.stop()
+
+
 def test_a_rebound_key_shows_its_conflict_works_and_is_saved(play):
     game = play(*FREE)
     game.on("DrivingScreen")
@@ -132,15 +150,16 @@ def test_the_mouse_alone_reaches_the_road(play):
     game.on("DrivingScreen")
 
 
-def test_a_suspended_game_does_not_fast_forward(play):
+@pytest.mark.parametrize("seconds", [2, pytest.param(60, marks=pytest.mark.soak)])
+def test_a_suspended_game_does_not_fast_forward(play, seconds):
     game = play(*FREE)
     before = game.on("DrivingScreen")["time"]
     started = time.monotonic()
     game.process.send_signal(signal.SIGSTOP)
-    time.sleep(2.0)
+    time.sleep(seconds)
     game.process.send_signal(signal.SIGCONT)
     after = game.settled()["time"]
-    assert after - before < time.monotonic() - started - 1.0
+    assert after - before < time.monotonic() - started - (seconds - 1.0)
 
 
 @pytest.mark.parametrize("way", ["close", "quit", "ctrl-c", "sigterm", "quit-after"])

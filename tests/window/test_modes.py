@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from game.cli import main
+from game.ui.canvas import INK
 from tests.helpers import wait_for
 
 from .virtual_pad import AXES, BUTTONS
@@ -97,42 +98,60 @@ def test_every_preset_draws_a_sky_above_a_road(play, tmp_path, quality):
     assert (
         sky[2] > sky[0] + 60 and (car[:, 0] > car[:, 2] + 80).mean() > 0.1 and np.ptp(road) < 30 and 40 < road[0] < 130
     )
+    assert np.abs(picture[16:38, 78:88] - 255 * np.array(INK[:3])).max() < 2  # the score's plate
 
 
-def test_the_recorded_mix_is_audible_and_never_clips(play, home, tmp_path):
+@pytest.fixture
+def listen(play, home, tmp_path):
+    """Starts the game at full volume. Returns it, and a function that stops it and gives what it played."""
     home.mkdir()
     (home / "settings.json").write_text('{"volume": 1.0}')
     (tmp_path / "alsoft.conf").write_text(
         f"[general]\nsample-type=int16\nchannels=stereo\noutput-limiter=false\n[wave]\nfile={tmp_path}/mix.wav\n"
     )
-    game = play(
-        "--track",
-        "coast",
-        "--opponents",
-        7,
-        "--car",
-        "muscle",
-        ALSOFT_DRIVERS="wave",
-        ALSOFT_CONF=str(tmp_path / "alsoft.conf"),
-    )
-    game.on("DrivingScreen")
+
+    def start(*arguments):
+        game = play(*arguments, ALSOFT_DRIVERS="wave", ALSOFT_CONF=str(tmp_path / "alsoft.conf"))
+        game.on("DrivingScreen")
+
+        def heard():
+            game.stop()
+            content = (tmp_path / "mix.wav").read_bytes()
+            return np.frombuffer(content, "<i2", (len(content) - 68) // 4 * 2, 68).reshape(-1, 2) / 32768
+
+        return game, heard
+
+    return start
+
+
+def test_the_recorded_mix_is_audible_and_never_clips(listen):
+    game, heard = listen("--track", "coast", "--opponents", 7, "--car", "muscle")
     game.xdotool("keydown", "w")
     game.until(lambda now: now["time"] > 3.5)
     game.xdotool("keydown", "a", "key", "space")
     game.until(lambda now: now["time"] > 6)
-    game.stop()
-    content = (tmp_path / "mix.wav").read_bytes()
-    mix = np.frombuffer(content, "<i2", (len(content) - 68) // 2, 68) / 32768
+    mix = heard()
     assert 0.1 < np.abs(mix).max() < 0.95 and mix[len(mix) // 2 :].std() > 0.03
+
+
+def test_the_recorded_mix_has_no_click_as_loops_start_come_round_and_stop(listen):
+    game, heard = listen("--track", "skidpad", "--car", "muscle")
+    game.until(lambda now: now["time"] > 0.5)
+    game.xdotool("keydown", "w")
+    game.until(lambda now: now["time"] > 4)
+    game.press("Escape")
+    time.sleep(0.3)
+    # A click is a kink far sharper than any other in the 20 ms round it.
+    kinks = np.abs(np.diff(heard()[:, 0], 2))
+    windows = np.sort(kinks[: len(kinks) // 882 * 882].reshape(-1, 882))
+    assert kinks.max() > 0.001 and (windows[:, -1] < 3.0 * windows[:, -12] + 0.001).all()
 
 
 KEYS = ["w", "a", "s", "d", "Up", "Down", "Left", "Right", "space", *["Return"] * 3, *["Escape"] * 2]
 KEYS += [*"refctqxp", "Delete", "F3", "F5"]
 
 
-@pytest.mark.parametrize(
-    ("seconds", "seed"), [(15, 0), *(pytest.param(600, seed, marks=pytest.mark.soak) for seed in (1, 2))]
-)
+@pytest.mark.parametrize(("seconds", "seed"), [(15, 0), pytest.param(1200, 1, marks=pytest.mark.soak)])
 def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed):
     chance, pads, screens = random.Random(seed), [], set()
     game = play(PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)

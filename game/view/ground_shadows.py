@@ -1,0 +1,40 @@
+"""Shadows for things that move, which need no shadow map. Each lies in its node's plane Z = 0."""
+
+from math import pi
+
+import numpy as np
+from panda3d.core import NodePath
+
+from models.car_shape import CarShape
+from models.mesh import Array, graded_sheet, merge, polygon, rgb, sheet
+
+from .geometry import coloured, make_node
+from .materials import shader
+
+SHADE = "#0c1020"
+
+
+def soft_shadow(half_width: float, half_length: float) -> NodePath:
+    """The dark patch right underneath."""
+    rings = [_rounded_ring(half_width + grow, -half_length - grow, half_length + grow, 0.0) for grow in (-0.1, 0.26)]
+    opacity = np.array([rgb(SHADE, share) for share in (0.58, 0.0)])[:, None]
+    return NodePath(
+        make_node(coloured(*merge([polygon(rings[0][:0:-1], opacity[0, 0]), graded_sheet(rings, opacity)])))
+    )
+
+
+def sun_shadow(car: CarShape) -> NodePath:
+    """A convex hull, which the shader flattens along the sunlight. The faces left facing up never overlap."""
+    roof = _rounded_ring(car.style.cabin_width[1] * car.width, car.cabin_y[1], car.cabin_y[2], car.height)
+    body = [_rounded_ring(car.width, -car.end, car.end, z) for z in (0.8 * float(car.deck(0.0)), 0.0)]
+    colour = rgb(SHADE, 0.36)
+    path = NodePath(make_node(coloured(*merge([polygon(roof[:0:-1], colour), sheet([roof, *body], colour)]))))
+    path.set_shader(shader("DECAL FLATTENED"))
+    return path
+
+
+def _rounded_ring(half_width: float, tail: float, nose: float, z: float) -> Array:
+    """Clockwise from above, and closed."""
+    angle = np.linspace(2 * pi, 0, 13) + pi / 12
+    x, y = (np.sign(wave) * np.abs(wave) ** 0.4 for wave in (np.cos(angle), np.sin(angle)))
+    return np.column_stack([x * half_width, tail + 0.5 * (1.0 + y) * (nose - tail), np.full(len(x), z)])

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from time import perf_counter
 
@@ -40,6 +41,7 @@ from .harness import (
     run_drive,
     run_frames,
     step_until,
+    stolen_seconds,
 )
 from .layouts import ring_file
 
@@ -125,15 +127,22 @@ def races(app: App) -> Report:
 
 
 def hitches(app: App) -> Report:
-    """Three laps of eight cars, saving the replay every ten seconds."""
+    """Three laps of eight cars, saving the whole replay every ten seconds, and each lap as a ghost."""
     pauses: list[float] = []
     screen = begin(app, Outing(autopilot_race(load_track("coast"), 8)))
+    event, recording, ghosts, stolen = screen.event, screen.recording, 0, stolen_seconds()
+    assert recording
     gc.callbacks.append(lambda phase, _: pauses.append(perf_counter()))
     times: list[float] = []
-    while not screen.finished:
-        times.extend(run_frames(app, 10.0 if screen.drive.racers[0].laps < 2 else 0.5).times)
-        if screen.recording and screen.drive.racers[0].laps < 2:
-            app.records.save_replay(screen.event, screen.recording)
+    for second in count(1):
+        times.extend(run_frames(app, 1.0).times)
+        if screen.finished:
+            break
+        if second % 10 == 0:
+            app.records.save_replay(event, recording)
+        if ghosts < len(recording.whole_laps(event.countdown)):
+            app.records.keep_ghost(event, recording, ghosts, lambda _: None)
+            ghosts += 1
     collections = np.diff(pauses)[::2] if pauses else np.zeros(1)
     return {
         "frames": len(times),
@@ -141,6 +150,7 @@ def hitches(app: App) -> Report:
         "worst_ms": milliseconds(times, 100),
         "over_twice_the_median": int((np.array(times) > 2 * np.median(times)).sum()),
         "longest_collection_ms": milliseconds(collections, 100),
+        "stolen_s": round(stolen_seconds() - stolen, 2),
         "mb": megabytes(),
     }
 

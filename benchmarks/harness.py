@@ -103,5 +103,12 @@ def run_drive(app: App, drive: Drive, seconds: float) -> tuple[Frames, float]:
     return frames, round(TICK_RATE * float(simulated / real), 1)
 
 
+def stolen_seconds() -> float:
+    """For how long, so far, a virtual machine's host has kept its processors waiting. Linux alone tells."""
+    if sys.platform != "linux":
+        return 0.0
+    return int(Path("/proc/stat").read_text("ascii").split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def milliseconds(seconds: Any, percentile: float = 50) -> float:
     return round(1000 * float(np.percentile(seconds, percentile)), 3)

@@ -92,14 +92,18 @@ class Records:
             return None
 
     def keep_ghost(self, event: Event, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
+        rest = self._storage.rest
+
         def keep() -> None:
-            replay = make_replay(event, recording, lap)
+            replay = make_replay(event, recording, lap, rest)
+            rest()
             ghost, key = Ghost(Playback(replay, event)), pairing(event.track, event.entrants[0].car)
             deliver(ghost)
             path = self._ghost_folder / f"{key}-{round(1000 * ghost.lap_time):08d}{SUFFIX}"
             if not path.exists():
-                write_atomically(path, encode(replay))
+                write_atomically(path, encode(replay, rest))
             for slower in self.ghost_files(key):
+                rest()
                 if slower.name > path.name and self._read_ghost(slower, event):
                     slower.unlink(missing_ok=True)
 
@@ -114,7 +118,8 @@ class Records:
             path = self.replay_folder / f"{stem}{SUFFIX}"
             while path.exists():
                 path = path.with_stem(path.stem + "+")
-            write_atomically(path, encode(make_replay(event, recording, lap)))
+            rest = self._storage.rest
+            write_atomically(path, encode(make_replay(event, recording, lap, rest), rest))
             self._storage.notices.append(f"Saved {path}")
 
         self._storage.in_background("the replay", save)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
+from threading import Event
+from time import perf_counter
 from typing import Generic, TypeVar
 from uuid import uuid4
 
@@ -16,6 +18,7 @@ from filelock import FileLock
 from models.files import FileError, read_source
 
 MAX_BYTES = 20_000_000
+WORK, REST = 0.003, 0.009  # s
 LOCK_WAIT = 0.7  # s; another copy of the game holds the lock only for one write
 
 
@@ -50,11 +53,13 @@ class Storage:
         self.notices: deque[str] = deque()
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
+        self._closing, self._rested_at = Event(), 0.0
 
     def in_background(self, what: str, job: Callable[[], object]) -> None:
         """Jobs run in order. One that fails is reported, and play goes on."""
 
         def attempt() -> None:
+            self._rested_at = perf_counter()
             try:
                 job()
             except Exception as error:
@@ -62,8 +67,15 @@ class Storage:
 
         self._writer.submit(attempt)
 
+    def rest(self) -> None:
+        """For a long job to call often. On a machine with few cores, its work done in one go would cost a frame."""
+        if perf_counter() - self._rested_at > WORK:
+            self._closing.wait(REST)
+            self._rested_at = perf_counter()
+
     def close(self) -> None:
         """Waits for what is still to be written."""
+        self._closing.set()
         self._writer.shutdown()
 
 

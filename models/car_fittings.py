@@ -65,7 +65,9 @@ def extras(car: CarShape) -> Mesh:
         parts.append(box((1.36 * car.width, 0.26, 0.04), (0, car.cabin_y[1] - 0.08, car.height - 0.05), car.trim))
     if car.kind in ("rally", "muscle"):
         y = car.cabin_y[3] + 0.36 * (car.end - car.cabin_y[3])
-        parts.append(box((0.5, 0.55, 0.1), (0, y, float(car.deck(y))), PLASTIC, 0.8))
+        scoop = box((0.5, 0.55, 0.09), (0, y, float(car.deck(y))), car.trim, 0.7)
+        scoop.colours[scoop.normals()[:, 1] > 0.5] = RUBBER
+        parts.append(scoop)
     if car.kind == "rally":
         behind = car.settings.wheel_radius + 0.12
         parts += [

@@ -39,11 +39,14 @@ def build_cockpit(car: CarShape) -> Cockpit:
     ]
     bands = np.array([shade(DASH, 0.6), PAINT, shade(DASH, 0.8), DASH])[:, None]
     dash = sheet([[(-half, y, z), (half, y, z)] for y, z in profile], bands)
-    doors = (
-        sheet(np.stack([lower * (1, 1, 0) + (0, 0, 0.2), lower + np.array([0, 0, 0.05])], axis=1), DASH)
-        .two_sided()
-        .mirrored()
-    )
+    ledge = np.column_stack([lower[:, :2], np.maximum(level, lower[:, 2] + 0.08)])
+    section = [
+        ledge * (1, 1, 0) + (-0.22, 0, 0.2),
+        ledge - (0.22, 0, 0.03),
+        ledge - (0.17, 0, 0),
+        ledge + np.array([0.04, 0, 0]),
+    ]
+    doors = sheet(np.stack(section, axis=1), DASH).two_sided().mirrored()
     frame = [beam(lower[start], upper[end], 0.04, LINING) for start, end in ((3, 2), (0, 1))]
     roof = polygon([upper[1], upper[1] * (-1, 1, 1), upper[2] * (-1, 1, 1), upper[2]], LINING)
     vents = box((0.13, 0.04, 0.028), (0, 0, 0), GRIP).copies(
@@ -53,8 +56,8 @@ def build_cockpit(car: CarShape) -> Cockpit:
     interior = merge([dash, doors, merge(frame).mirrored(), roof, merge([vents, binnacle]).moved(seat_x)])
 
     tube = np.linspace(-pi, pi, 6)
-    section = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
-    rim = lathe(section, 26, rgb("#c9ccd6", 0.35))
+    grip = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
+    rim = lathe(grip, 26, rgb("#c9ccd6", 0.35))
     x, y, _ = rim.centres().T
     rim.colours[(np.abs(x) < 0.016) & (y > 0)] = ACCENT
     rim.colours[np.abs(y) < 0.62 * WHEEL_RADIUS] = GRIP

@@ -9,6 +9,7 @@ from .mesh import Array, Mesh
 from .themes import Theme
 
 LAMPLIGHT, POOL_RADIUS = (1.9, 1.5, 1.1), 7.5  # m
+KNEE = 0.92  # brighter than this eases towards white, so that sunlit snow keeps its facets
 LAMPS_WITHIN = 90.0  # m; more than a stretch of road is long
 
 
@@ -52,6 +53,8 @@ def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
         light = light + pools * (0.6 + 0.4 * normals[:, 2, None, None]) * np.maximum(LAMPLIGHT - light, 0.0)
     glow = mesh.colours[..., 3:]
     baked = np.empty_like(mesh.colours)
-    baked[..., :3] = mesh.colours[..., :3] * (light + (1.0 - light) * glow)
+    lit = mesh.colours[..., :3] * (light + (1.0 - light) * glow)
+    over = np.maximum(lit - KNEE, 0.0)
+    baked[..., :3] = lit - over * over / (over + 1.0 - KNEE) * (1.0 - glow)
     baked[..., 3:] = sun[:, None, None] * (1.0 - glow)
     return baked

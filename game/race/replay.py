@@ -1,11 +1,8 @@
 """The replay file: a line of text, then one zlib stream of MessagePack. See docs/formats.md."""
 
-import math
-import platform
 import re
-import sys
 import zlib
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
@@ -22,6 +19,8 @@ from models.track import Track
 from physics.settings import TICK_RATE
 
 from .event import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill
+from .fingerprint import this_platform
+from .packing import pack, unpack
 from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
 
 FORMAT = 1
@@ -29,29 +28,19 @@ PHYSICS_VERSION = 1  # raise it with any change that alters a run: a test holds 
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000
+SLICE = 32_768  # bytes compressed at a time
 SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
 CONTROL_COLUMNS = 1 + len(Controls._fields)
 
 Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
 
 
-@cache
-def this_platform() -> str:
-    """Ends with a fingerprint of the maths libraries, whose last digits differ even between CPUs of one family."""
-    x = np.linspace(0.1, 9.0, 999)
-    results = [
-        np.sin(x),
-        np.exp(-x),
-        np.tan(x),
-        np.arctan2(x, 1.3),
-        x**1.7,
-        np.fft.rfft(x).real,
-        np.outer(x[:9], x) @ x,
-    ]
-    results += [np.array([math.sin(value) + math.tan(value) + math.atan2(value, 1.3) for value in x])]
-    fingerprint = zlib.crc32(np.concatenate(results).tobytes())
-    python = ".".join(platform.python_version_tuple()[:2])
-    return f"{sys.platform} {platform.machine()}, Python {python}, maths {fingerprint:08x}"
+Rest = Callable[[], object]
+"""Called between short stretches of work, so that a caller beside the game can spread it over several frames."""
+
+
+def never_rest() -> None:
+    pass
 
 
 class DamagedReplayError(FileError):
@@ -123,16 +112,16 @@ class Replay(Table, frozen=True, kw_only=True):
 
     def pose_array(self) -> Array:
         """(samples, cars, CHANNELS)"""
-        steps = _unpack(self.poses, len(self.drivers) * len(CHANNELS)).reshape(-1, len(self.drivers), len(CHANNELS))
+        steps = unpack(self.poses, len(self.drivers) * len(CHANNELS)).reshape(-1, len(self.drivers), len(CHANNELS))
         steps[..., SMOOTH] = steps[..., SMOOTH].cumsum(axis=0, dtype=np.int32)
         return np.multiply(steps, np.array(list(CHANNELS.values()), np.float32), dtype=np.float32)
 
     def control_changes(self, player: int) -> Array:
         """Rows of a tick, then Controls in CONTROL_STEPS."""
-        return _unpack(self.drivers[player].controls, CONTROL_COLUMNS)
+        return unpack(self.drivers[player].controls, CONTROL_COLUMNS)
 
 
-def make_replay(event: Event, recording: Recording, lap: int | None = None) -> Replay:
+def make_replay(event: Event, recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
     """Of all that is recorded so far, or with poses for only the first car's `lap` (from 0)."""
     first, last = 0, recording.ticks
     if lap is not None:
@@ -155,7 +144,7 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None) -> R
                 slot=entrant.slot,
                 skill=entrant.skill and (*entrant.skill,),
                 splits=[split for split in recording.splits[index] if split <= latest],
-                controls=_pack(changes[changes[:, 0] < last]),
+                controls=pack(changes[changes[:, 0] < last]),
             )
         )
     return Replay(
@@ -170,24 +159,34 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None) -> R
         drivers=drivers,
         first_tick=first,
         last_tick=last,
-        poses=pack_poses(recording, first, last),
+        poses=pack_poses(recording, first, last, rest),
     )
 
 
-def pack_poses(recording: Recording, first_tick: int, last_tick: int) -> bytes:
-    width = len(recording.splits) * len(CHANNELS)
+def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest = never_rest) -> bytes:
+    cars = len(recording.splits)
+    width = cars * len(CHANNELS)
     kept = recording.poses[first_tick // POSE_EVERY * width : (last_tick // POSE_EVERY + 1) * width]
-    poses = np.frombuffer(kept, np.float32).reshape(-1, len(recording.splits), len(CHANNELS))
-    steps = np.round(poses / np.array(list(CHANNELS.values()))).astype(np.int32)
-    # q and -q are one rotation; keeping to one of them lets neighbours be blended.
-    turns = steps[..., 3:7]
-    turns[1:] *= np.where((turns[1:] * turns[:-1]).sum(axis=2) < 0, -1, 1).cumprod(axis=0)[..., None].astype(np.int32)
-    steps[..., SMOOTH] = np.diff(steps[..., SMOOTH], axis=0, prepend=0)
-    return _pack(steps.reshape(len(steps), -1))
+    poses = np.frombuffer(kept, np.float32).reshape(-1, cars, len(CHANNELS))
+    planes = np.empty((4, cars, len(CHANNELS) * len(poses)), np.uint8)
+    for car in range(cars):
+        rest()
+        steps = np.round(poses[:, car] / np.array(list(CHANNELS.values()))).astype(np.int32)
+        # q and -q are one rotation; keeping to one of them lets neighbours be blended.
+        turns = steps[:, 3:7]
+        turns[1:] *= np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1).cumprod()[:, None].astype(np.int32)
+        steps[:, SMOOTH] = np.diff(steps[:, SMOOTH], axis=0, prepend=0)
+        planes[:, car] = np.frombuffer(pack(steps), np.uint8).reshape(4, -1)
+    return planes.tobytes()
 
 
-def encode(replay: Replay) -> bytes:
-    return b"%s%d\n" % (MAGIC, FORMAT) + zlib.compress(msgspec.msgpack.encode(replay))
+def encode(replay: Replay, rest: Rest = never_rest) -> bytes:
+    content, stream = memoryview(msgspec.msgpack.encode(replay)), zlib.compressobj()
+    parts = [b"%s%d\n" % (MAGIC, FORMAT)]
+    for start in range(0, len(content), SLICE):
+        rest()
+        parts.append(stream.compress(content[start : start + SLICE]))
+    return b"".join([*parts, stream.flush()])
 
 
 def load_replay(path: Path) -> Replay:
@@ -218,15 +217,3 @@ def load_replay(path: Path) -> Replay:
 def _carry(source: Source) -> Carried:
     # The name alone: the folders would tell whoever gets the file about its maker's computer.
     return Carried(name=PureWindowsPath(source.name).name, text=source.text)
-
-
-def _pack(rows: Array) -> bytes:
-    """Differences down each column, zigzagged and split into byte planes: mostly zeros, for zlib."""
-    change = np.diff(rows, axis=0, prepend=0).astype(np.int32).T
-    zigzag = np.ascontiguousarray((change << 1) ^ (change >> 31), "<i4")
-    return zigzag.reshape(-1).view(np.uint8).reshape(-1, 4).T.tobytes()
-
-
-def _unpack(packed: bytes, columns: int) -> Array:
-    zigzag = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").reshape(columns, -1)
-    return np.asarray(((zigzag >> 1) ^ -(zigzag & 1)).view(np.int32).T.cumsum(axis=0, dtype=np.int32))

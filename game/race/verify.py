@@ -8,9 +8,10 @@ from input.controls import NEUTRAL, Controls
 from physics.settings import TICK_RATE
 
 from .event import Event
+from .fingerprint import this_platform
 from .race import Race
 from .recording import CONTROL_STEPS, Recording
-from .replay import PHYSICS_VERSION, Replay, make_replay, pack_poses, this_platform
+from .replay import PHYSICS_VERSION, Replay, make_replay, pack_poses
 
 
 class Verdict(NamedTuple):

@@ -219,7 +219,7 @@ class Pen:
         grid = np.concatenate([grid, grid[:, :1]], axis=1) if closed else grid
         colours = _fading(colour, (0, 1, 1, 0))
         if edge:
-            colours[[0, 3]] = (*edge[:3], 0.45)
+            colours[[0, 3]] = (*edge[:3], 0.7)
         return self._add(graded_sheet(_flat(grid), colours))
 
     def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:

@@ -31,7 +31,8 @@ class Minimap:
             self._dots[index] = dot = pen.group()
             radius = 5.5 if index == own else 4.6
             if index == own:
-                dot.disc(0, 0, radius + 2.5, WHITE)
+                dot.disc(0, 0, radius + 3.5, INK)
+                dot.disc(0, 0, radius + 2.0, WHITE)
             red, green, blue, _ = rgb(paints[index]).tolist()
             dot.disc(0, 0, radius, (red, green, blue, 1.0))
             dot.path.flatten_strong()

@@ -16,9 +16,10 @@ def add_head_start(scene: NodePath, renderer: str) -> None:
     if "llvmpipe" not in renderer:
         return
     flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush
-    node = CallbackNode("flush")
-    node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
-    node.set_bounds(OmniBoundingVolume())
-    path = scene.attach_new_node(node)
-    path.hide(CASTS_SHADOW)
-    place_after(path, Layer.ROAD)  # about half of the pixels are in by then; more flushes gain nothing
+    for layer in (Layer.ROAD, Layer.PARTICLES):  # the second keeps it busy through the next frame's Python
+        node = CallbackNode("flush")
+        node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
+        node.set_bounds(OmniBoundingVolume())
+        path = scene.attach_new_node(node)
+        path.hide(CASTS_SHADOW)
+        place_after(path, layer)

@@ -1,0 +1,28 @@
+"""Says on what a replay was driven, since only the same arithmetic can confirm it."""
+
+import math
+import platform
+import sys
+import zlib
+from functools import cache
+
+import numpy as np
+
+
+@cache
+def this_platform() -> str:
+    """Ends with a fingerprint of the maths libraries, whose last digits differ even between CPUs of one family."""
+    x = np.linspace(0.1, 9.0, 999)
+    results = [
+        np.sin(x),
+        np.exp(-x),
+        np.tan(x),
+        np.arctan2(x, 1.3),
+        x**1.7,
+        np.fft.rfft(x).real,
+        np.outer(x[:9], x) @ x,
+    ]
+    results += [np.array([math.sin(value) + math.tan(value) + math.atan2(value, 1.3) for value in x])]
+    fingerprint = zlib.crc32(np.concatenate(results).tobytes())
+    python = ".".join(platform.python_version_tuple()[:2])
+    return f"{sys.platform} {platform.machine()}, Python {python}, maths {fingerprint:08x}"

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -58,9 +59,18 @@ class Medals:
         home = Path(__file__).parent.parent
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         with subprocess.Popen(
-            [sys.executable, "-m", __name__], cwd=home, stdin=pipe, stdout=pipe, stderr=nowhere, text=True
+            [sys.executable, "-m", __name__],
+            cwd=home,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=nowhere,
+            text=True,
+            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         ) as process:
             self._process = process
+            if sys.platform != "win32":
+                with suppress(OSError):  # it may have ended already
+                    os.setpriority(os.PRIO_PROCESS, process.pid, 19)
             if key != self._wanted:
                 process.kill()
             answer = process.communicate(request)[0]
@@ -85,7 +95,5 @@ def autopilot_lap(track: Circuit, car: Car) -> float:
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(19)
     track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
     print(autopilot_lap(Circuit(track_source), parse_car(car_source)))

@@ -18,7 +18,7 @@ from game.timekeeper import Timekeeper
 from game.ui.canvas import INK, Pen
 from game.ui.controls_card import draw_controls_card
 from game.ui.hud import Hud
-from game.view.car_view import CarView
+from game.view.ghost_view import GhostView
 from game.view.guide import add_guide
 from game.view.stage import Stage
 from game.view.trackside import Trackside
@@ -56,7 +56,9 @@ class DrivingScreen(Screen):
         self.order = list(range(len(event.entrants)))
         self._timekeeper = Timekeeper(app, event, self.recording, outing.ghost) if self.recording else None
         self._sound = Soundscape(app.mixer, event.entrants, event.players)
-        self._ghost_view: CarView | None = None
+        ghost_car = (outing.ghost.entrant if outing.ghost else event.entrants[0]).car
+        haunted = timed and (outing.ghost or event.mode == "time-trial")
+        self._ghost_view = GhostView(self.drive.show, ghost_car) if haunted else None
         # Three players leave a quarter of the window free, for following the leader.
         self._spare_view = (
             Trackside(event.track.road) if event.players == 3 and isinstance(event.track, Circuit) else None
@@ -160,7 +162,8 @@ class DrivingScreen(Screen):
         huds = self._huds if in_front else []
         if self._timekeeper:
             self._timekeeper.update(huds[0] if huds else None, drive.racers[0], drive.time)
-            self._draw_ghost(self._timekeeper.ghost)
+            if self._ghost_view:
+                self._draw_ghost(self._ghost_view, self._timekeeper.ghost)
         for player, hud in zip(self.players, huds, strict=False):
             angle, lock = drive.steering(player.index)
             record = self._timekeeper.record if self._timekeeper else 0.0
@@ -194,15 +197,14 @@ class DrivingScreen(Screen):
             self._guide.remove_node()
             self._guide = None
 
-    def _draw_ghost(self, ghost: Ghost | None) -> None:
-        if not ghost:
-            return
-        if not self._ghost_view:
-            self._ghost_view = self.drive.show.add_ghost(ghost.entrant.car)
-        state, me = ghost.at(self.drive.time - self.drive.racers[0].lap_start), self.drive.cars[0]
-        self._ghost_view.update(state)
-        # It fades as it nears, or it would fill the view.
-        self._ghost_view.fade(((state.x - me.x) ** 2 + (state.y - me.y) ** 2) ** 0.5 / 7.0)
+    def _draw_ghost(self, view: GhostView, ghost: Ghost | None) -> None:
+        me = self.drive.cars[0]
+        if ghost:
+            view.update(ghost.at(self.drive.time - self.drive.racers[0].lap_start), me)
+        elif self._frames <= WARM_UP_FRAMES:
+            view.update(me, me)  # wholly faded
+        else:
+            view.hide()
 
     def close(self) -> None:
         self.drive.close()

@@ -73,6 +73,15 @@ class Label:
     def tint(self, colour: Colour) -> None:
         self.path.set_color_scale(colour)
 
+    def rehearse(self, text: str, parent: NodePath) -> None:
+        """Copies under `parent`, too small to see. Drawing them readies the glyphs and the driver's shaders."""
+        self._node.text = text
+        for colour in (WHITE, ACCENT):
+            copy = self.path.copy_to(parent)
+            copy.set_scale(0.001)
+            copy.set_color_scale(colour)
+        self._node.text = self._text
+
     @property
     def size(self) -> tuple[float, float]:
         scale = self.path.get_sx()

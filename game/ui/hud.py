@@ -1,7 +1,7 @@
 """One player's head-up display."""
 
 from collections.abc import Sequence
-from math import ceil, cos, sin
+from math import ceil, cos, inf, sin
 
 from game.race.event import Event
 from game.race.laps import clock_text
@@ -49,14 +49,24 @@ class Hud:
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
-        self._delta = pen.text("", middle, MARGIN + 30, 30, align="centre", weight="Black", shadow=True)
-        self._banner = pen.text("", middle, 0.29 * pen.height, 40, align="centre", weight="BlackItalic", shadow=True)
-        self._detail = pen.text("", middle, 0.29 * pen.height + 36, 26, align="centre", shadow=True)
+        self._delta_plate = pen.plate(pen.box_outline(middle - 64, MARGIN, 128, 42))
+        self._delta = pen.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
+        self._banner_plates = [
+            pen.plate(pen.box_outline(middle - half, MARGIN + 50, 2 * half, height))
+            for half, height in ((105, 52), (105, 82), (175, 82))
+        ]
+        self._banner = pen.text("", middle, MARGIN + 89, 36, align="centre", weight="BlackItalic")
+        self._detail = pen.text("", middle, MARGIN + 119, 22, align="centre")
         self._count = pen.text("123GO", middle, 0.36 * pen.height, 120, ACCENT, "centre", "BlackItalic", shadow=True)
         self._wrong_way = pen.group(middle, 0.4 * pen.height)
         self._wrong_way.box(-150, -36, 300, 52, ACCENT)
         self._wrong_way.text("WRONG WAY", 0, 2, 34, INK, "centre", "BlackItalic")
         self._banner_for = self._refresh_in = 0.0
+        self.show_delta(None)
+        self.announce("")
+        self._rehearsal, self._updates = pen.group(), 0
+        for label in (self._delta, self._banner, self._detail):
+            label.rehearse("0123456789:.+\N{MINUS SIGN} NEW RECORD FINAL LAP", self._rehearsal.path)
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
@@ -90,7 +100,10 @@ class Hud:
         self._banner.set(headline)
         self._detail.set(detail)
         self._detail.tint(colour)
-        self._banner_for = BANNER_SECONDS
+        self._banner_for = BANNER_SECONDS if headline else inf
+        fitting = bool(detail) + (self._detail.size[0] > 180)
+        for index, plate in enumerate(self._banner_plates):
+            (plate.show if headline and index == fitting else plate.hide)()
 
     def show_target(self, medal: str, seconds: float) -> None:
         self._medal_box.show()
@@ -101,6 +114,7 @@ class Hud:
         text, colour = ("", WHITE) if seconds is None else delta_text(seconds)
         self._delta.set(text)
         self._delta.tint(colour)
+        (self._delta_plate.show if text else self._delta_plate.hide)()
 
     def show_dial(self, shown: bool) -> None:
         self._dial_pen.show(shown)
@@ -110,13 +124,15 @@ class Hud:
         steering: float, heading: float, record: float,
     ) -> None:  # fmt: skip
         car, racer = cars[self._player], racers[self._player]
+        self._updates += 1
+        if self._updates == 2:
+            self._rehearsal.clear()
         self._dial.update(car, steering)
         self._count.set("" if time > 0.8 or not self._event.countdown else "GO" if time >= 0 else str(ceil(-time)))
         self._wrong_way.show(racer.wrong_way and self._event.mode != "free")
         self._banner_for -= dt
         if self._banner_for < 0.0:
-            self._banner.set("")
-            self._detail.set("")
+            self.announce("")
         if self._map:
             self._map.update(cars)
             self._clock.set(clock_text(racer.finish or time - racer.lap_start))

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import atan2, degrees, pi
 
-from panda3d.core import BitMask32, LODNode, NodePath, TransparencyAttrib, Vec3
+from panda3d.core import BitMask32, LODNode, NodePath, Vec3
 
 from models.car import Car
 from models.car_body import CarModel, build_model, painted
@@ -17,14 +17,12 @@ from physics.snapshot import CarState
 from .camera import rotation
 from .geometry import lit_vertices, make_node
 from .ground_shadows import soft_shadow, sun_shadow
-from .materials import CASTS_SHADOW, Layer, place_in
+from .materials import CASTS_SHADOW
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
 STEERING_RATIO = 4.5  # turns of the steering wheel for each of the road wheels
 LAMPS_OFF = (0.5, 0.35, 0.35, 1.0)
-GHOST_TINT = (1.15, 1.25, 1.35, 0.55)
-GHOST_PAINT = "#9fe4ff"
 
 
 @lru_cache(maxsize=8)
@@ -76,17 +74,6 @@ class CarView:
         if flat:
             self._sun_shadow = sun_shadow(CarShape(self._car))
             self._sun_shadow.reparent_to(self.shadow)
-
-    def make_ghost(self) -> None:
-        self.root.set_transparency(TransparencyAttrib.M_alpha)
-        self.root.set_color_scale(*GHOST_TINT)
-        place_in(self.root, Layer.GHOST)
-        self.root.hide(CASTS_SHADOW)
-        self.shadow.hide()
-
-    def fade(self, share: float) -> None:
-        """Of a ghost's usual opacity."""
-        self.root.set_alpha_scale(GHOST_TINT[3] * min(1.0, share))
 
     def seat(self, camera: BitMask32, view: str) -> None:
         """Show `camera` the inside of the car if that is where it is."""

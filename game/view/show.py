@@ -10,7 +10,7 @@ from physics.snapshot import CarState
 
 from . import sun
 from .camera import Shot
-from .car_view import DETAILED, GHOST_PAINT, CarView
+from .car_view import DETAILED, CarView
 from .effects import Effects
 from .head_start import add_head_start
 from .materials import Layer, add_layer, shader
@@ -30,7 +30,7 @@ class Show:
         self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
         self.crates = add_layer(self.root, Layer.BODIES, "LIT CRATE")
         self.shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
-        self.cars = [self._add_car(entrant.car, entrant.paint) for entrant in entrants]
+        self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
         self._effects = Effects(self.root, stage.theme, [entrant.car.settings for entrant in entrants])
         self._open(quality)
         add_head_start(self.root, window.get_gsg().get_driver_renderer())
@@ -40,12 +40,7 @@ class Show:
                 self._floors.append(floor.copy_to(stage.road))
                 self._floors[-1].hide(BitMask32.lower_on(16) & ~mask)
 
-    def add_ghost(self, car: Car) -> CarView:
-        view = self._add_car(car, GHOST_PAINT)
-        view.make_ghost()
-        return view
-
-    def _add_car(self, car: Car, paint: str) -> CarView:
+    def add_car(self, car: Car, paint: str) -> CarView:
         return CarView(self.bodies, self.shadows, car, paint, self.stage.quality.detail_range)
 
     def set_quality(self, quality: Quality) -> None:

@@ -47,7 +47,10 @@ def step(app):
             drive = screen.drive
             status |= {"time": drive.time, "paused": drive.physics.paused, "length": screen.event.track.length}
             status |= {"cars": [car._asdict() for car in drive.cars], "walker": drive.walker._asdict()}
-            status |= {"asked": [controls._asdict() for controls in drive._controls], "ghost": bool(screen._ghost_view)}
+            status |= {"asked": [controls._asdict() for controls in drive._controls]}
+            status["ghost"] = (
+                bool(screen._timekeeper and screen._timekeeper.ghost) and not screen._ghost_view._car.root.is_hidden()
+            )
     if "PROBE_SHOT" in os.environ and status.get("time", 0) > 0.3:
         app.window.output.save_screenshot(os.environ.pop("PROBE_SHOT"))
     FILE.with_suffix(".new").write_text(json.dumps(status))

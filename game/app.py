@@ -24,10 +24,11 @@ from .race.race import Race
 from .records import Records
 from .settings import Settings
 from .storage import Document, Storage
-from .ui.canvas import Canvas, Pen, load_font
+from .ui.canvas import Canvas, Pen
 from .ui.notices import Notices
 from .ui.prompts import control_name
 from .ui.stats import Stats
+from .ui.text import load_font
 from .view.quality import PRESETS, Governor, Quality, QualityName
 from .view.show import Show
 from .view.stage import Stage

@@ -10,8 +10,8 @@ from .race.laps import clock_text, lap_times
 from .race.playback import Ghost
 from .race.racer import RacerState
 from .race.recording import Recording
-from .ui.canvas import ACCENT, WHITE
 from .ui.hud import Hud, delta_text
+from .ui.palette import ACCENT, WHITE
 
 
 class Timekeeper:
@@ -53,12 +53,8 @@ class Timekeeper:
             )
         medals = self._app.medals.times(track, self._car) if self._event.mode == "time-trial" else {}
         if medals:
-            hud.show_target(
-                *next(
-                    (item for item in reversed(medals.items()) if not 0 < self.record <= item[1]),
-                    ("gold", medals["gold"]),
-                )
-            )
+            unwon = [medal for medal, limit in medals.items() if not 0 < self.record <= limit] or ["gold"]
+            hud.show_target(unwon[-1], medals[unwon[-1]])
         if racer.sectors > self._announced:
             self._announced = int(racer.sectors)
             self._announce(hud, racer, reference, medals)

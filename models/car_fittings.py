@@ -115,6 +115,5 @@ def plain_wheels(car: CarShape, sides: int) -> Mesh:
 
 
 def _round_lamp(radius: float) -> Mesh:
-    return lathe([(0, -0.08), (radius, -0.03), (radius, 0.03), (0, 0.04)], 8, [PLASTIC, PLASTIC, HEADLAMP]).turned(
-        -pi / 2, "x"
-    )
+    profile = [(0, -0.08), (radius, -0.03), (radius, 0.03), (0, 0.04)]
+    return lathe(profile, 8, [PLASTIC, PLASTIC, HEADLAMP]).turned(-pi / 2, "x")

@@ -77,9 +77,8 @@ class Circuit:
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
         road = self.road
         sample = (along / road.spacing).astype(int) % len(road)
-        return road.at(along, SIGNS[side, 0] * (road.barrier[side, sample] + outside))[:, :2], road.heading[
-            sample
-        ] + pi * side
+        points = road.at(along, SIGNS[side, 0] * (road.barrier[side, sample] + outside))
+        return points[:, :2], road.heading[sample] + pi * side
 
     def clearance(self, xy: Array) -> Array:
         return self.road.locate(xy)[1]

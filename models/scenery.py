@@ -154,9 +154,8 @@ def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]
     rng = np.random.default_rng(3)
     extent = np.array(terrain.heights.shape[::-1]) * terrain.cell
     copses = min(round(130 * density**1.5), round(WOODS_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
-    xy = (
-        terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2)) + rng.normal(0, 24, (copses, 14, 2))
-    ).reshape(-1, 2)
+    middles = terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2))
+    xy = (middles + rng.normal(0, 24, (copses, 14, 2))).reshape(-1, 2)
     z = terrain.height(xy)
     gentle = np.abs(terrain.height(xy + 4.0) - z) < 3.0
     good = ~terrain.is_detailed(xy) & gentle & (z > terrain.sea_level + 2.0)

@@ -133,9 +133,8 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None, rest
     sources = list(dict.fromkeys(entrant.car.source for entrant in event.entrants))
     drivers = []
     for index, entrant in enumerate(event.entrants):
-        changes = np.array(recording.changes[index][:] if index < event.players else [], np.int32).reshape(
-            -1, CONTROL_COLUMNS
-        )
+        recorded = recording.changes[index][:] if index < event.players else []
+        changes = np.array(recorded, np.int32).reshape(-1, CONTROL_COLUMNS)
         drivers.append(
             Driver(
                 name=entrant.name,

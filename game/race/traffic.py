@@ -50,9 +50,8 @@ def find_way(racer: CircuitRacer, ideal: float, line_at: Callable[[float], float
             allowed = min(allowed, max(sqrt(max(safe, 0.0)), CREEP if gap > 0.0 else 0.0))
 
     if leftmost < rightmost:
-        return max(
-            0.5 * width - here.right_edge, min(here.left_edge - 0.5 * width, 0.5 * (leftmost + rightmost))
-        ), allowed
+        squeezed = min(here.left_edge - 0.5 * width, 0.5 * (leftmost + rightmost))
+        return max(0.5 * width - here.right_edge, squeezed), allowed
     aim = max(rightmost, min(leftmost, ideal))
     if blocker:
         middle, apart, slow = blocker

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from game.app import App
 from game.settings import Settings
-from game.ui.canvas import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE, Pen
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from input import steering
 from input.bindings import ACTIONS, Binding, conflicts
 from input.learning import Learner

@@ -15,9 +15,10 @@ from game.race.racer import standings
 from game.race.recording import Recording
 from game.reloading import Reloader
 from game.timekeeper import Timekeeper
-from game.ui.canvas import INK, Pen
+from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
 from game.ui.hud import Hud
+from game.ui.palette import INK
 from game.view.ghost_view import GhostView
 from game.view.guide import add_guide
 from game.view.stage import Stage
@@ -136,7 +137,7 @@ class DrivingScreen(Screen):
         stays = left_the_grid and len(self.players) == 1 and not self.finished
         near = (drive.cars[0].x, drive.cars[0].y, drive.cars[0].z) if stays else None
         if near and self.event.mode != "free":
-            self.app.notify("Reloaded, as a free drive from here. Restart to go back to the grid.")
+            self.app.notify("Reloaded as a free drive. Restart for the grid.")
         self.app.switch(lambda: DrivingScreen(self.app, stage, outing, near))
 
     def animate(self, dt: float) -> None:

@@ -81,15 +81,12 @@ class ResultsScreen(Intermission):
         alone = len(driving.event.entrants) == 1
         winner = driving.event.entrants[driving.order[0]].name
         place = driving.order.index(0) + 1
-        self.title = (
-            "Finished"
-            if alone
-            else f"{winner} wins"
-            if driving.event.players > 1
-            else "You win!"
-            if place == 1
-            else f"Place {place}"
-        )
+        if alone:
+            self.title = "Finished"
+        elif driving.event.players > 1:
+            self.title = f"{winner} wins"
+        else:
+            self.title = "You win!" if place == 1 else f"Place {place}"
         self._shown: list[tuple[str, ...]] = []
 
     def rows(self) -> list[Row]:
@@ -111,23 +108,11 @@ class ResultsScreen(Intermission):
         winning = driving.drive.racers[driving.order[0]].finish
         for place, index in enumerate(driving.order):
             racer = driving.drive.racers[index]
-            time = (
-                "racing"
-                if not racer.finish
-                else f"+{racer.finish - winning:.3f}"
-                if place
-                else clock_text(racer.finish)
-            )
+            time = f"+{racer.finish - winning:.3f}" if place else clock_text(racer.finish)
+            best = clock_text(racer.best_lap) if racer.best_lap else ""
             points = (str(POINTS[place]),) if driving.outing.on_result else ()
-            rows.append(
-                (
-                    str(place + 1),
-                    driving.event.entrants[index].name,
-                    time,
-                    clock_text(racer.best_lap) if racer.best_lap else "",
-                    *points,
-                )
-            )
+            name = driving.event.entrants[index].name
+            rows.append((str(place + 1), name, time if racer.finish else "racing", best, *points))
         return rows
 
     def animate(self, dt: float) -> None:

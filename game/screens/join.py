@@ -2,7 +2,8 @@
 
 from game.app import App
 from game.race.event import MAX_PLAYERS
-from game.ui.canvas import ACCENT, MUTED, PANEL, WHITE, Pen
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, MUTED, PANEL, WHITE
 from input.seat import Seat
 
 from .demo import Demo

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import wait
 
 from game.app import App, Screen
-from game.ui.canvas import ACCENT, FAINT, Pen
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, FAINT
 from game.view.stage import Stage
 from models.files import FileError
 from models.track import Track

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from game.app import App, Screen
-from game.ui.canvas import ACCENT, FAINT, INK, MUTED, PANEL, WHITE, Pen
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, FAINT, INK, MUTED, PANEL, WHITE
 from game.ui.prompts import MENU_KEYS, draw_prompts
 from input.devices import Move
 

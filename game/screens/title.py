@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from game.app import App
-from game.ui.canvas import ACCENT, MUTED, Pen
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, MUTED
 
 from .demo import Demo
 from .join import JoinScreen

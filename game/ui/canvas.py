@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import font_rhd
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.core import (
@@ -12,12 +11,10 @@ from panda3d.core import (
     DepthTestAttrib,
     DepthWriteAttrib,
     DynamicTextFont,
-    Filename,
     GraphicsOutput,
     NodePath,
     OrthographicLens,
     RenderState,
-    SamplerState,
     TextNode,
     TransparencyAttrib,
     Vec3,
@@ -28,19 +25,10 @@ from models import curves
 from models.mesh import Array, Mesh, graded_sheet, merge, polygon
 
 from .outlines import circle, rounded_box
+from .palette import INK, PANEL, WHITE, Colour
+from .text import Label, Weight, load_font
 
-Colour = tuple[float, float, float, float]
-Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
 Align = Literal["left", "centre", "right"]
-
-WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
-MUTED: Colour = (0.74, 0.78, 0.87, 1.0)
-FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
-INK: Colour = (0.06, 0.08, 0.15, 1.0)
-PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
-GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
-ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
-COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
 
 PLATES, OVERLAY = BitMask32.bit(0), BitMask32.bit(1)  # masks of the cameras that draw before and after the world
 MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
@@ -49,43 +37,6 @@ _ALIGN: dict[Align, Literal[0, 1, 2]] = {
     "centre": TextNode.A_center,
     "right": TextNode.A_right,
 }
-
-
-def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
-    font = DynamicTextFont(Filename.from_os_specific(font_rhd.font_files[f"RedHatDisplay{weight}"]))
-    font.set_pixels_per_unit(pixels)
-    font.set_scale_factor(1.0)
-    font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)
-    font.set_minfilter(SamplerState.FT_linear)
-    return font
-
-
-class Label:
-    def __init__(self, path: NodePath, node: TextNode) -> None:
-        self.path, self._node, self._text = path, node, ""
-
-    def set(self, text: str) -> None:
-        if text != self._text:
-            self._text = text
-            # Control characters would switch Panda3D's text properties.
-            self._node.text = text if text.isprintable() else "".join(filter(str.isprintable, text))
-
-    def tint(self, colour: Colour) -> None:
-        self.path.set_color_scale(colour)
-
-    def rehearse(self, text: str, parent: NodePath) -> None:
-        """Copies under `parent`, too small to see. Drawing them readies the glyphs and the driver's shaders."""
-        self._node.text = text
-        for colour in (WHITE, ACCENT):
-            copy = self.path.copy_to(parent)
-            copy.set_scale(0.001)
-            copy.set_color_scale(colour)
-        self._node.text = self._text
-
-    @property
-    def size(self) -> tuple[float, float]:
-        scale = self.path.get_sx()
-        return self._node.get_width() * scale, self._node.get_height() * scale
 
 
 class Canvas:

@@ -12,9 +12,10 @@ from physics.drivetrain import best_force
 from physics.settings import GRAVITY
 from physics.tyres import ASPHALT, GRAVEL, peak_friction
 
-from .canvas import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour, Pen
+from .canvas import Pen
 from .dial import speed_in_units
 from .minimap import Minimap
+from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour
 
 WIDTH = 340.0
 MEDAL_COLOURS: dict[str, Colour] = {

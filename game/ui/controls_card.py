@@ -5,7 +5,8 @@ from collections.abc import Callable
 from input.bindings import Binding, Bindings
 from input.seat import Seat
 
-from .canvas import PANEL, Pen
+from .canvas import Pen
+from .palette import PANEL
 from .prompts import draw_prompts
 
 

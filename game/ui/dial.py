@@ -6,8 +6,9 @@ from panda3d.core import NodePath, SwitchNode
 
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, FAINT, INK, MUTED, WHITE, Colour, Pen
+from .canvas import Pen
 from .outlines import arc, circle
+from .palette import ACCENT, FAINT, INK, MUTED, WHITE, Colour
 
 RADIUS = 72.0
 STEPS = 40

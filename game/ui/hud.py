@@ -9,9 +9,10 @@ from game.race.racer import RacerState
 from models.circuit import Circuit
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, Pen
+from .canvas import Pen
 from .dial import Dial
 from .minimap import Minimap
+from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour
 
 MARGIN = 26.0
 BOARD_ROWS = 3

@@ -8,7 +8,8 @@ from models.mesh import rgb
 from models.road import Road
 from physics.snapshot import CarState
 
-from .canvas import ACCENT, INK, WHITE, Pen
+from .canvas import Pen
+from .palette import ACCENT, INK, WHITE
 
 
 class Minimap:

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from .canvas import ACCENT, PANEL, Pen
+from .canvas import Pen
+from .palette import ACCENT, PANEL
 
 
 class Notices:

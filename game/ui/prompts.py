@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from input.bindings import Binding
 
-from .canvas import INK, MUTED, WHITE, Pen
+from .canvas import Pen
+from .palette import INK, MUTED, WHITE
 
 _NAMES = {
     "face_a": "A", "face_b": "B", "face_x": "X", "face_y": "Y", "lshoulder": "LB", "rshoulder": "RB",

@@ -9,7 +9,8 @@ import numpy as np
 from physics import bullet_step
 from physics.thread import TickTiming
 
-from .canvas import ACCENT, COOL, FAINT, MUTED, PANEL, Pen
+from .canvas import Pen
+from .palette import ACCENT, COOL, FAINT, MUTED, PANEL
 
 SPAN, BINS = 3.0, 30  # s shown, in this many steps
 REFRESH = 0.25  # s

@@ -110,9 +110,8 @@ class CameraRig:
             )
 
         behind, above = BOOMS.get(view, BOOMS["chase"])
-        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch)) * (
-            -1.0 if back else 1.0
-        )
+        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch))
+        along = -along if back else along
         level = Vec3(car.x, car.y, height)
         position = keep_clear(
             self._obstacles, centre + Vec3(0, 0, 0.6), level - along * (behind - 0.7 * rush) + Vec3(0, 0, above)
@@ -142,6 +141,5 @@ class CameraRig:
         if car.impacts != self._impacts:
             self._impacts, self._jolt = car.impacts, min(0.05, 0.008 * car.impact_speed)
         rough = car.grounded * bool(car.left_surface or car.right_surface) * min(1.0, abs(car.speed) / 30.0)
-        return Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock)) * (
-            self._jolt + 0.0022 * rough
-        )
+        wobble = Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock))
+        return wobble * (self._jolt + 0.0022 * rough)

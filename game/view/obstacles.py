@@ -46,9 +46,8 @@ class Obstacles:
             east, north = west + SQUARE + 2 * REACH, south + SQUARE + 2 * REACH
             span = slice(*np.searchsorted(self._bounds[0], np.array([west - self._widest, east], np.float32)))
             _, high_x, low_y, high_y = self._bounds[:, span]
-            near = self._triangles[self._order[span][(high_x > west) & (low_y < north) & (high_y > south)]].astype(
-                float
-            )
+            overlapping = (high_x > west) & (low_y < north) & (high_y > south)
+            near = self._triangles[self._order[span][overlapping]].astype(float)
             origin, first, second = near[:, 0], near[:, 1] - near[:, 0], near[:, 2] - near[:, 0]
             normal = np.cross(first, second)
             axes = (

@@ -1,5 +1,5 @@
 // GLSL 120, the newest that macOS offers beside the fixed pipeline. One of BAKED, LIT, DECAL, SKY and PARTICLE is defined,
-// with perhaps CRATE beside LIT, or FLATTENED beside DECAL.
+// with perhaps CRATE or GHOST beside LIT, or FLATTENED beside DECAL.
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ViewMatrix;
@@ -85,6 +85,9 @@ void main() {
     vec3 bright = base.rgb * light + shine * gloss;
     bright = min(bright, 0.8) + 0.2 - 0.2 * exp(-5.0 * max(bright - 0.8, 0.0));  // or white paint loses its shape
     base = vec4(mix(bright, base.rgb, glow), p3d_ColorScale.a);
+#endif
+#ifdef GHOST
+    base.rgb = mix(base.rgb, vec3(0.7, 0.93, 1.0), 0.6);
 #endif
 #ifdef CRATE
     on_face = vec3(corner, 1.0 - smoothstep(25.0, 90.0, range));

@@ -19,7 +19,7 @@ from panda3d.core import (
 from .camera import Shot
 
 NEAR, FAR = 0.2, 14_000.0  # m
-WIDEST = 2.4  # aspect beyond which the view gets no wider, only shorter
+WIDEST = 2.9  # aspect beyond which the view gets no wider, only shorter
 NARROWEST = 1.5  # and below which it gets no narrower, only taller
 
 Area = tuple[float, float, float, float]  # left, right, bottom, top, as shares of the window
@@ -46,6 +46,8 @@ class Viewports:
             self.cameras.append(scene.attach_new_node(camera))
             self._regions.append((self._buffer or window).make_display_region(*area))
             self._regions[-1].set_camera(self.cameras[-1])
+            # Panda3D leaves the last region's scissor on as it resolves the samples, which blacks out the others.
+            self._regions[-1].set_scissor_enabled(False)
 
     def _multisampled(self, samples: int) -> GraphicsOutput | None:
         """A buffer rather than a multisampled window, so that quality can change without reopening it."""

@@ -86,7 +86,7 @@ def _balloon(colour: Array) -> Mesh:
 KINDS = {
     "bleachers": Kind(_bleachers, 4.2, sizes=ONE_SIZE, built=True, spacing=1.8),
     "hoarding": Kind(
-        _hoarding, 2.4, far=_hoarding, sizes=ONE_SIZE, built=True, spacing=8.0, lettering=Lettering(SLOGANS, 3.3, 1.55)
+        _hoarding, 2.4, far=_hoarding, sizes=ONE_SIZE, built=True, spacing=8.0, lettering=Lettering(SLOGANS, 3.3, 1.4)
     ),
     "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=ONE_SIZE, built=True, spacing=1.95),
     "tent": Kind(_tent, 2.8, 3.0, built=True),

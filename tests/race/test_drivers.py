@@ -5,7 +5,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks.key_driver import KeyDriver
 from game.race.event import AUTOPILOT, LEVELS, Entrant, line_up
 from game.race.race import Race
 from game.race.racer import standings
@@ -14,6 +13,7 @@ from models.car import CARS
 from models.track import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
 from tests.helpers import car, event, run_python, track
+from tests.key_driver import KeyDriver
 from tests.models.layouts import AWKWARD
 
 soak = pytest.mark.soak

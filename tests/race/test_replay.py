@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from benchmarks.key_driver import KeyDriver
 from game.drive import LiveRace
 from game.race import replay as replay_file
 from game.race.laps import lap_times
@@ -23,6 +22,7 @@ from models.circuit import Circuit
 from models.files import FileError, Source
 from physics.settings import TICK_RATE
 from tests.helpers import SAMPLES, TINY, event
+from tests.key_driver import KeyDriver
 
 SAMPLE = SAMPLES / "format-1" / "race.tandem"
 

@@ -1,0 +1,12 @@
+"""The interface's colours."""
+
+Colour = tuple[float, float, float, float]
+
+WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
+MUTED: Colour = (0.74, 0.78, 0.87, 1.0)
+FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
+INK: Colour = (0.06, 0.08, 0.15, 1.0)
+PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
+GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
+ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
+COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness

@@ -1,0 +1,47 @@
+"""The typeface, and text that can change."""
+
+from typing import Literal
+
+import font_rhd
+from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode
+
+from .palette import ACCENT, WHITE, Colour
+
+Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
+
+
+def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
+    font = DynamicTextFont(Filename.from_os_specific(font_rhd.font_files[f"RedHatDisplay{weight}"]))
+    font.set_pixels_per_unit(pixels)
+    font.set_scale_factor(1.0)
+    font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)
+    font.set_minfilter(SamplerState.FT_linear)
+    return font
+
+
+class Label:
+    def __init__(self, path: NodePath, node: TextNode) -> None:
+        self.path, self._node, self._text = path, node, ""
+
+    def set(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            # Control characters would switch Panda3D's text properties.
+            self._node.text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+    def tint(self, colour: Colour) -> None:
+        self.path.set_color_scale(colour)
+
+    def rehearse(self, text: str, parent: NodePath) -> None:
+        """Copies under `parent`, too small to see. Drawing them readies the glyphs and the driver's shaders."""
+        self._node.text = text
+        for colour in (WHITE, ACCENT):
+            copy = self.path.copy_to(parent)
+            copy.set_scale(0.001)
+            copy.set_color_scale(colour)
+        self._node.text = self._text
+
+    @property
+    def size(self) -> tuple[float, float]:
+        scale = self.path.get_sx()
+        return self._node.get_width() * scale, self._node.get_height() * scale

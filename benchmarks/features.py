@@ -41,7 +41,7 @@ from .harness import (
     run_drive,
     run_frames,
     step_until,
-    stolen_seconds,
+    undisturbed,
 )
 from .layouts import ring_file
 
@@ -130,7 +130,7 @@ def hitches(app: App) -> Report:
     """Three laps of eight cars, saving the whole replay every ten seconds, and each lap as a ghost."""
     pauses: list[float] = []
     screen = begin(app, Outing(autopilot_race(load_track("coast"), 8)))
-    event, recording, ghosts, stolen = screen.event, screen.recording, 0, stolen_seconds()
+    event, recording, ghosts = screen.event, screen.recording, 0
     assert recording
     gc.callbacks.append(lambda phase, _: pauses.append(perf_counter()))
     times: list[float] = []
@@ -150,7 +150,6 @@ def hitches(app: App) -> Report:
         "worst_ms": milliseconds(times, 100),
         "over_twice_the_median": int((np.array(times) > 2 * np.median(times)).sum()),
         "longest_collection_ms": milliseconds(collections, 100),
-        "stolen_s": round(stolen_seconds() - stolen, 2),
         "mb": megabytes(),
     }
 
@@ -194,7 +193,10 @@ PARTS = {part.__name__: part for part in (start_and_stop, menus_and_loading, rac
 
 
 def run() -> Report:
-    return {name: in_fresh_process(__name__, name, str(time.time())) for name in PARTS}
+    def part(name: str) -> Report:
+        return dict(in_fresh_process(__name__, name, str(time.time())))
+
+    return {name: undisturbed(partial(part, name)) for name in PARTS}
 
 
 if __name__ == "__main__":

@@ -6,11 +6,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 from typing import get_args
 
 import numpy as np
@@ -19,10 +17,9 @@ from game.outing import Outing
 from game.view.quality import QualityName
 from models.track import CIRCUITS, load_track
 
-from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_drive, stolen_seconds
+from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_drive, undisturbed
 
 SECONDS = 40  # from the grid, where the cars are closest and cost most
-ATTEMPTS, MOST_STOLEN = 3, 0.01
 STK_OPTIONS = (
     "--screensize=1280x720 --windowed --no-start-screen --track=lighthouse --numkarts=8 --profile-time=60 "
     "--no-sound --disable-dynamic-lights --shadows=0 --disable-polling"
@@ -59,22 +56,11 @@ def tandem(circuit: str, quality: str, seconds: float = SECONDS) -> Report:
         return {"fps": _mesa_rate(folder, seconds - 2), **report}
 
 
-def _undisturbed(measure: Callable[[], Report]) -> Report:
-    """Tried again if the host of a virtual machine took its processors away, whichever program that slowed."""
-    for _ in range(ATTEMPTS):
-        stolen, started = stolen_seconds(), perf_counter()
-        report = measure()
-        share = (stolen_seconds() - stolen) / (perf_counter() - started) / (os.cpu_count() or 1)
-        if share < MOST_STOLEN:
-            break
-    return report | {"stolen_percent": round(100 * share, 1)}
-
-
 def run() -> Report:
-    rival = _undisturbed(lambda: {"fps": supertuxkart()})
+    rival = undisturbed(lambda: {"fps": supertuxkart()})
     report: Report = {"supertuxkart_fps": rival["fps"], "supertuxkart_stolen_percent": rival["stolen_percent"]}
     for quality in ("low", "medium"):
-        circuits = {circuit: _undisturbed(partial(tandem, circuit, quality)) for circuit in CIRCUITS}
+        circuits = {circuit: undisturbed(partial(tandem, circuit, quality)) for circuit in CIRCUITS}
         for figures in circuits.values():
             figures["vs_supertuxkart"] = (
                 round(figures["fps"] / rival["fps"], 2) if rival["fps"] and figures["fps"] else None

@@ -25,6 +25,7 @@ from models.track import Track
 from physics.settings import TICK_RATE
 
 ROOT = Path(__file__).parent.parent
+ATTEMPTS, MOST_STOLEN = 3, 0.005
 Report = dict[str, Any]
 
 
@@ -108,6 +109,17 @@ def stolen_seconds() -> float:
     if sys.platform != "linux":
         return 0.0
     return int(Path("/proc/stat").read_text("ascii").split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
+def undisturbed(measure: Callable[[], Report]) -> Report:
+    """Tried again if the host of a virtual machine took its processors away, whichever program that slowed."""
+    for _ in range(ATTEMPTS):
+        stolen, started = stolen_seconds(), perf_counter()
+        report = measure()
+        share = (stolen_seconds() - stolen) / (perf_counter() - started) / (os.cpu_count() or 1)
+        if share < MOST_STOLEN:
+            break
+    return report | {"stolen_percent": round(100 * share, 1)}
 
 
 def milliseconds(seconds: Any, percentile: float = 50) -> float:

@@ -19,6 +19,7 @@ from .themes import Theme
 ACCENT = rgb("#ffb627", 0.5)
 SECTORS = 3
 PAINTED_SLOTS = 12
+CHEVRON_EVERY = 3  # samples
 
 
 def add_furniture(look: Look, road: Road, line: RacingLine, theme: Theme, title: str) -> None:
@@ -91,7 +92,7 @@ def _chevrons(look: Look, road: Road) -> None:
         [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
     ).last_first()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
-        samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % 3 == 0))
+        samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % CHEVRON_EVERY == 0))
         look.add_near(
             board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
         )
@@ -127,6 +128,7 @@ def _lamps(look: Look, road: Road, lit: bool) -> None:
     head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LIT if lit else WHITE)
     lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
     samples = np.arange(6, len(road) - 4, 11)
+    samples += samples % CHEVRON_EVERY == 0
     # None under a bridge, which it would pierce.
     decks = road.centre[road.bridge]
     gaps = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)

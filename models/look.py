@@ -45,6 +45,7 @@ def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
     sun = np.maximum(normals @ theme.to_sun, 0.0)
     sky = 0.86 + 0.14 * normals[:, 2] + 0.05 * normals[:, 0]
     light = (np.outer(sky, theme.skylight) + np.outer(sun, theme.sunlight)).astype(np.float32)[:, None]
+    pools: Array | float = 0.0
     if lamps is not None and len(lamps):
         near = lamps[np.abs(lamps - mesh.triangles[0, 0]).max(axis=1) < LAMPS_WITHIN]
         squared = ((mesh.triangles[:, :, None] - near) ** 2).sum(axis=3)
@@ -56,5 +57,5 @@ def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
     lit = mesh.colours[..., :3] * (light + (1.0 - light) * glow)
     over = np.maximum(lit - KNEE, 0.0)
     baked[..., :3] = lit - over * over / (over + 1.0 - KNEE) * (1.0 - glow)
-    baked[..., 3:] = sun[:, None, None] * (1.0 - glow)
+    baked[..., 3:] = sun[:, None, None] * (1.0 - glow) * np.maximum(1.0 - pools, 0.0)
     return baked

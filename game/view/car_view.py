@@ -45,6 +45,8 @@ class CarView:
         self._add(middling, model.middling)
         self._add(self.root, model.distant)
         self._add(self._detailed, model.shell)
+        # Only the sun sees this core, which stops light from slipping through the wheel arches.
+        self._add(self._detailed, model.distant.scaled(0.93, 0.9, 0.85)).hide(~CASTS_SHADOW & BitMask32.lower_on(16))
         self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
         self._lamps.instance_to(middling)
         sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]

@@ -1,15 +1,16 @@
 """The sky, as layers on spheres of radius 1, 2 and so on. The fourth channel is how much haze covers it."""
 
-from math import pi, radians
+from math import atan, pi, radians
 
 import numpy as np
 
 from . import curves
 from .mesh import Array, Mesh, graded_sheet, merge, mix, rgb
+from .terrain import APRON
 from .themes import Theme
 
 CLOUDS = 13
-HEIGHTS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land reaches far enough to cover all below these
+HEIGHTS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land covers all below these, unless seen from high up
 HAZE = np.exp(-np.maximum(HEIGHTS, 0.0) / 0.2)
 
 
@@ -20,9 +21,11 @@ def _directions(bearing: Array, height: Array) -> Array:
     )
 
 
-def sky_mesh(theme: Theme) -> Mesh:
+def sky_mesh(theme: Theme, climb: float) -> Mesh:
+    """`climb` is how many metres a camera may be above the far land."""
     rng = np.random.default_rng(len(theme.scenery))
-    heights, haze = HEIGHTS[:, None], HAZE[:, None]
+    heights, haze = HEIGHTS[:, None].copy(), HAZE[:, None]
+    heights[0] = min(HEIGHTS[0], -atan(climb / APRON[-1]) - 0.02)
     dome = graded_sheet(
         _directions(np.linspace(0, 2 * pi, 21), heights), mix(rgb(theme.sky), rgb(theme.sky, 1.0), haze)
     )

@@ -51,7 +51,7 @@ class Stage:
         self._add_switched(look.near, 0.0, quality.detail_range)
         self._add_switched(look.far, quality.detail_range, FAR_SCENERY * quality.detail_range)
         self._add_decals(look)
-        sky = sky_mesh(theme)
+        sky = sky_mesh(theme, float(np.ptp(track.road.centre[:, 2])) if isinstance(track, Circuit) else 0.0)
         dome = add_layer(self.root, Layer.SKY, "SKY").attach_new_node(make_node(coloured(*sky)))
         dome.set_two_sided(True)
         dome.node().set_bounds(OmniBoundingVolume())

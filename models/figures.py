@@ -6,9 +6,8 @@ import numpy as np
 
 from physics.props import CONE_RADIUS
 
+from .kit.palette import DARK, WHITE
 from .mesh import Mesh, box, lathe, merge, rgb
-
-WHITE = rgb("#f6f3ec")
 
 
 def prop_mesh(shape: str) -> Mesh:
@@ -29,12 +28,12 @@ def prop_mesh(shape: str) -> Mesh:
 
 def driver_parts(suit: str) -> tuple[Mesh, Mesh, Mesh]:
     """The body standing on the origin, then a leg and an arm that each hang from it."""
-    cloth, dark = rgb(suit), rgb("#2b2d3a")
+    cloth = rgb(suit)
     angle = np.linspace(0, pi, 7)
     helmet = lathe(list(zip(0.21 * np.sin(angle), -0.21 * np.cos(angle), strict=True)), 10, rgb("#f6f3ec", -1.0))
     centres = helmet.centres()
     helmet.colours[(centres[:, 1] > 0.09) & (np.abs(centres[:, 2]) < 0.1)] = rgb("#1d2a3f", -1.0)
     torso = merge([box((0.4, 0.24, 0.58), (0, 0, 0.85), cloth, 1.2), box((0.43, 0.27, 0.08), (0, 0, 0.85), WHITE)])
-    leg = merge([box((0.15, 0.17, 0.76), (0, 0, -0.76), cloth, 1.2), box((0.16, 0.28, 0.12), (0, 0.04, -0.88), dark)])
+    leg = merge([box((0.15, 0.17, 0.76), (0, 0, -0.76), cloth, 1.2), box((0.16, 0.28, 0.12), (0, 0.04, -0.88), DARK)])
     arm = merge([box((0.11, 0.12, 0.5), (0, 0, -0.5), cloth, 1.2), box((0.12, 0.13, 0.12), (0, 0, -0.62), WHITE)])
     return merge([torso, helmet.moved(z=1.6)]), leg, arm

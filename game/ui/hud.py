@@ -26,6 +26,12 @@ def delta_text(seconds: float) -> tuple[str, Colour]:
     return (f"+{seconds:.2f}", ACCENT) if seconds > 0 else (f"\N{MINUS SIGN}{-seconds:.2f}", COOL)
 
 
+def _plate(pen: Pen, x: float, y: float, width: float, height: float) -> Pen:
+    group = pen.group()
+    group.plate(group.box_outline(x, y, width, height))
+    return group
+
+
 class Hud:
     def __init__(self, pen: Pen, event: Event, player: int, miles: bool) -> None:
         self._pen, self._event, self._player = pen, event, player
@@ -42,7 +48,7 @@ class Hud:
         if self._ranked:
             self._build_board()
         if event.mode == "free":
-            pen.plate(pen.box_outline(MARGIN, MARGIN, 196, 74))
+            _plate(pen, MARGIN, MARGIN, 196, 74)
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
@@ -50,10 +56,10 @@ class Hud:
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
-        self._delta_plate = pen.plate(pen.box_outline(middle - 64, MARGIN, 128, 42))
+        self._delta_plate = _plate(pen, middle - 64, MARGIN, 128, 42)
         self._delta = pen.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
         self._banner_plates = [
-            pen.plate(pen.box_outline(middle - half, MARGIN + 50, 2 * half, height))
+            _plate(pen, middle - half, MARGIN + 50, 2 * half, height)
             for half, height in ((105, 52), (105, 82), (175, 82))
         ]
         self._banner = pen.text("", middle, MARGIN + 89, 36, align="centre", weight="BlackItalic")
@@ -71,8 +77,8 @@ class Hud:
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
-        self._medal_box = pen.plate(pen.box_outline(right - 196, MARGIN + 124, 196, 30))
-        pen.plate(pen.box_outline(right - 196, MARGIN, 196, 118))
+        self._medal_box = _plate(pen, right - 196, MARGIN + 124, 196, 30)
+        _plate(pen, right - 196, MARGIN, 196, 118)
         self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
         self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
         self._times = []
@@ -81,11 +87,11 @@ class Hud:
             self._times.append(pen.text("", right - 14, MARGIN + 84 + 21 * row, 17, align="right"))
         self._medal = pen.text("", right - 182, MARGIN + 144, 14, ACCENT)
         self._medal_time = pen.text("", right - 14, MARGIN + 145, 17, align="right")
-        self._medal_box.hide()
+        self._medal_box.show(False)
 
     def _build_board(self) -> None:
         pen, rows = self._pen, min(BOARD_ROWS if self._event.players == 1 else 0, len(self._event.entrants))
-        pen.plate(pen.box_outline(MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows)))
+        _plate(pen, MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows))
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
         pen.text(f"/ {len(self._event.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
         self._rows = [
@@ -104,10 +110,10 @@ class Hud:
         self._banner_for = BANNER_SECONDS if headline else inf
         fitting = bool(detail) + (self._detail.size[0] > 180)
         for index, plate in enumerate(self._banner_plates):
-            (plate.show if headline and index == fitting else plate.hide)()
+            plate.show(headline and index == fitting)
 
     def show_target(self, medal: str, seconds: float) -> None:
-        self._medal_box.show()
+        self._medal_box.show(True)
         self._medal.set(medal.upper())
         self._medal_time.set(clock_text(seconds))
 
@@ -115,7 +121,7 @@ class Hud:
         text, colour = ("", WHITE) if seconds is None else delta_text(seconds)
         self._delta.set(text)
         self._delta.tint(colour)
-        (self._delta_plate.show if text else self._delta_plate.hide)()
+        self._delta_plate.show(text)
 
     def show_dial(self, shown: bool) -> None:
         self._dial_pen.show(shown)

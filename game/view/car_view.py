@@ -17,7 +17,7 @@ from physics.snapshot import CarState
 from .camera import rotation
 from .geometry import lit_vertices, make_node
 from .ground_shadows import soft_shadow, sun_shadow
-from .materials import CASTS_SHADOW
+from .materials import CASTS_SHADOW, EVERY_CAMERA
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
@@ -45,8 +45,6 @@ class CarView:
         self._add(middling, model.middling)
         self._add(self.root, model.distant)
         self._add(self._detailed, model.shell)
-        # Only the sun sees this core, which stops light from slipping through the wheel arches.
-        self._add(self._detailed, model.distant.scaled(0.93, 0.9, 0.85)).hide(~CASTS_SHADOW & BitMask32.lower_on(16))
         self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
         self._lamps.instance_to(middling)
         sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
@@ -73,7 +71,11 @@ class CarView:
         """Beside the patch under it: whether it is drawn into the shadow map, or has a flat shadow of its own."""
         (self.root.show if mapped else self.root.hide)(CASTS_SHADOW)
         self._sun_shadow.remove_node()
-        if flat:
+        if mapped:
+            # Only the sun sees this core, which keeps most light from slipping through the wheel arches.
+            self._sun_shadow = self._add(self._detailed, build_parts(self._car)[0].distant.scaled(0.93, 0.9, 0.85))
+            self._sun_shadow.hide(EVERY_CAMERA & ~CASTS_SHADOW)
+        elif flat:
             self._sun_shadow = sun_shadow(CarShape(self._car))
             self._sun_shadow.reparent_to(self.shadow)
 
@@ -85,7 +87,7 @@ class CarView:
                 make_node(lit_vertices(painted(self._cockpit.wheel, self._paint)))
             )
             self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
-            self._inside.hide(BitMask32.lower_on(16))
+            self._inside.hide(EVERY_CAMERA)
         (self._inside.show if view in self.eyes else self._inside.hide)(camera)
         (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
 

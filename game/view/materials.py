@@ -7,6 +7,7 @@ from pathlib import Path
 from panda3d.core import BitMask32, CullBinManager, NodePath, Shader, TransparencyAttrib
 
 CASTS_SHADOW = BitMask32.bit(10)  # the shadow camera's mask; bits 0 to 3 are the players' cameras
+EVERY_CAMERA = BitMask32.lower_on(16)
 
 
 class Layer(IntEnum):

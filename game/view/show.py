@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from panda3d.core import BitMask32, GraphicsOutput, Vec3
+from panda3d.core import GraphicsOutput, Vec3
 
 from game.race.event import Entrant
 from models.car import Car
@@ -13,7 +13,7 @@ from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
 from .head_start import add_head_start
-from .materials import Layer, add_layer, shader
+from .materials import EVERY_CAMERA, Layer, add_layer, shader
 from .quality import Quality
 from .stage import FLOOR_TILE, Stage
 from .viewports import Viewports
@@ -38,7 +38,7 @@ class Show:
         if floor := stage.endless_floor():
             for mask in self.viewports.masks:
                 self._floors.append(floor.copy_to(stage.road))
-                self._floors[-1].hide(BitMask32.lower_on(16) & ~mask)
+                self._floors[-1].hide(EVERY_CAMERA & ~mask)
 
     def add_car(self, car: Car, paint: str) -> CarView:
         return CarView(self.bodies, self.shadows, car, paint, self.stage.quality.detail_range)

@@ -22,15 +22,15 @@ Script = Callable[[float, Vehicle], Controls]
 
 
 def launch(simulation: Simulation, speed: float) -> None:
-    """Settle the first car on its springs, then set it rolling in a fitting gear."""
-    car = simulation.cars[0]
+    """Settle the cars on their springs, then set them rolling in a fitting gear."""
     for _ in range(TICK_RATE // 4):
         simulation.tick([Controls()] * len(simulation.cars))
-    with BULLET_LOCK:
-        car.push(Vec3(car.forward * speed))
-    car.drivetrain.gear = len(car.settings.gear_ratios)
-    for _ in car.settings.gear_ratios:
-        car.drivetrain.shift(-1, 1.1 * speed)
+    for car in simulation.cars:
+        with BULLET_LOCK:
+            car.push(Vec3(car.forward * speed))
+        car.drivetrain.gear = len(car.settings.gear_ratios)
+        for _ in car.settings.gear_ratios:
+            car.drivetrain.shift(-1, 1.1 * speed)
 
 
 def drive(

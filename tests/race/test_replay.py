@@ -16,7 +16,7 @@ from game.race.laps import lap_times
 from game.race.playback import Ghost, Playback
 from game.race.race import Race
 from game.race.recording import Recording
-from game.race.replay import PHYSICS_VERSION, encode, load_replay, make_replay
+from game.race.replay import encode, load_replay, make_replay
 from game.race.verify import verify
 from models.circuit import Circuit
 from models.files import FileError, Source
@@ -125,14 +125,6 @@ def test_a_replay_of_format_1_still_opens():
         Ghost(playback).lap_time == pytest.approx(20, abs=5)
         and playback.at(playback.end)[1][0] > playback.event.track.length
     )
-
-
-def test_the_physics_version_is_raised_when_a_run_changes():
-    """When this fails: raise PHYSICS_VERSION, and add the new lap time."""
-    with closing(Race(event(laps=1))) as race:
-        while not race.racers[0].finish:
-            race.tick()
-    assert race.racers[0].finish == pytest.approx({1: 20.0}[PHYSICS_VERSION], abs=0.03)
 
 
 HOSTILE = {

@@ -1,0 +1,117 @@
+"""Short runs that between them use every part of the physics, and the figures that pin each physics version.
+
+Platforms round differently and a long run magnifies that, so these are short and are compared within a tolerance.
+After raising PHYSICS_VERSION, `python -m tests.race.pinned_runs` writes the new version's figures.
+"""
+
+import json
+from contextlib import closing
+from functools import partial
+from math import pi, radians
+
+from benchmarks.manoeuvres import drive, flat, hold, launch
+from game.race.race import Race
+from game.race.replay import PHYSICS_VERSION
+from input.controls import NEUTRAL, NO_ASSISTS, Assists, Controls
+from models.car import CARS
+from physics.settings import TICK_RATE, CarSetup, Place, Scene
+from physics.simulation import Simulation
+from physics.tyres import ASPHALT, SURFACES
+from tests import helpers
+
+PINS = helpers.SAMPLES / f"physics-{PHYSICS_VERSION}.json"
+TOLERANCE = 0.02  # m, and m/s
+
+
+def ending(run):
+    return [run.x[-1], run.y[-1], run.speed[-1]]
+
+
+def endings(cars):
+    return [figure for car in cars for figure in (car.position.x, car.position.y, car.speed)]
+
+
+def on_the_flat(name, script, seconds, speed, surface=ASPHALT, assists=None):
+    return ending(drive(flat(helpers.car(name).settings), script, seconds, speed, surface, assists or Assists()))
+
+
+def handbrake_then_power(time, _):
+    return Controls(time > 0.4, 0, 1 if time < 1.5 else -0.5, time < 0.4)
+
+
+def into_a_wall(angle):
+    oval = helpers.track("speedway")
+    start = Place((-200.0, 4.0 - float(oval.road.barrier[1, 0]), 0.0), -pi / 2 - radians(angle))
+    scene = Scene([CarSetup(helpers.car("muscle").settings, start)], oval.meshes, ground_plane=False)
+    return ending(drive(scene, hold(throttle=1, steer=-0.3), 1.2, 35.0))
+
+
+def shunt():
+    ahead = CarSetup(helpers.car("hatchback").settings, Place((0.7, 9.0, 0.0)))
+    with closing(Simulation(Scene([CarSetup(helpers.car("muscle").settings), ahead]))) as simulation:
+        launch(simulation, 12.0)
+        for _ in range(TICK_RATE):
+            simulation.tick([Controls(1), NEUTRAL])
+        return endings(simulation.cars)
+
+
+def racing(planned, seconds, script=lambda time: NEUTRAL, places=(), speed=0.0):
+    with closing(Race(planned)) as race:
+        for index, (distance, lateral) in enumerate(places):
+            race.simulation.place(index, planned.track.road.place(distance, lateral))
+            race.racers[index].progress.jump_to(distance, lateral)
+        if speed:
+            launch(race.simulation, speed)
+        while race.time < seconds:
+            race.tick([script(race.time)])
+        return endings(race.simulation.cars)
+
+
+def slipstream():
+    planned = helpers.event("speedway", "racer", None, 1, "hard")
+    return racing(planned, 4.0, lambda time: Controls(1), [(90.0, -7.0), (102.0, -7.0)], 55.0)
+
+
+def round_a_stopped_car():
+    return racing(helpers.event("tiny", skill=None, rivals=1), 7.0, places=[(40.0, -3.0)])
+
+
+def over_the_verge_and_reset():
+    return racing(helpers.event("coast", skill=None), 6.0, lambda time: Controls(1, 0, 0.2, resets=time > 4.5))
+
+
+def over_a_jump():
+    planned = helpers.event("canyon", "rally")
+    lip = planned.track.road.kicker.argmax() * planned.track.road.spacing
+    return racing(planned, 6.0, places=[(lip - 60.0, 0.0)])
+
+
+RUNS = {
+    **{f"{name}, flat out": partial(on_the_flat, name, hold(throttle=1), 6.0, 0.0) for name in CARS},
+    **{f"{name}, drifting": partial(on_the_flat, name, handbrake_then_power, 2.5, 20.0) for name in CARS},
+    **{f"on {on.name}": partial(on_the_flat, "rally", hold(throttle=1, steer=1), 2.0, 15.0, on) for on in SURFACES},
+    "braking in a bend": partial(on_the_flat, "racer", hold(brake=1, steer=1), 1.5, 45.0),
+    "locked wheels": partial(on_the_flat, "hatchback", hold(brake=1, steer=1), 2.0, 30.0, assists=NO_ASSISTS),
+    "wheelspin": partial(on_the_flat, "muscle", hold(throttle=1, steer=1), 1.5, 12.0, assists=NO_ASSISTS),
+    "reversing": partial(on_the_flat, "hatchback", hold(brake=1, steer=0.5), 3.0, 0.0),
+    "along a wall": partial(into_a_wall, 8),
+    "into a wall": partial(into_a_wall, 30),
+    "a shunt": shunt,
+    "a slipstream": slipstream,
+    "round a stopped car": round_a_stopped_car,
+    "over the verge, and reset": over_the_verge_and_reset,
+    "over a jump": over_a_jump,
+    "the autopilot": lambda: racing(helpers.event("tiny"), 10.0),
+    "a start in traffic": lambda: racing(helpers.event("coast", rivals=5, level="hard"), 4.0),
+}
+
+
+def worst_difference(name):
+    pinned = json.loads(PINS.read_text("utf-8"))[name]
+    return max(abs(figure - pin) for figure, pin in zip(RUNS[name](), pinned, strict=True))
+
+
+if __name__ == "__main__":
+    rows = [f' "{name}": {[round(float(figure), 4) for figure in run()]}' for name, run in RUNS.items()]
+    with PINS.open("x", encoding="utf-8") as file:  # never over the figures that a version already has
+        file.write("{\n" + ",\n".join(rows) + "\n}\n")

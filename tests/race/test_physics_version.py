@@ -1,0 +1,27 @@
+"""A replay can be verified only by the physics that drove it, so no change to a run may pass unseen."""
+
+import pkgutil
+
+import pytest
+
+from .pinned_runs import RUNS, TOLERANCE, worst_difference
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_the_physics_version_is_raised_when_a_run_changes(run):
+    assert worst_difference(run) < TOLERANCE, "raise PHYSICS_VERSION, then run: python -m tests.race.pinned_runs"
+
+
+@pytest.mark.parametrize(
+    ("constant", "run"),
+    [
+        ("game.race.racer.SLIPSTREAM_SHELTER", "a slipstream"),
+        ("physics.fender.FRICTION", "into a wall"),
+        ("physics.tyres.LOCKED_GRIP", "locked wheels"),
+        ("game.race.traffic.ELBOW_ROOM", "round a stopped car"),
+        ("game.race.traffic.NOSE_ROOM", "a start in traffic"),
+    ],
+)
+def test_a_change_of_a_tenth_is_noticed(monkeypatch, constant, run):
+    monkeypatch.setattr(constant, 1.1 * pkgutil.resolve_name(constant))
+    assert worst_difference(run) > TOLERANCE

@@ -25,9 +25,9 @@ from game.screens.menu import Menu
 from game.screens.viewer import ViewerScreen, watch
 from game.view.stage import Stage
 from input.seat import Seat
-from models import playground
-from models.arena import Arena
-from models.track import CIRCUITS, load_track
+from models.arenas import playground
+from models.arenas.arena import Arena
+from models.catalogue import CIRCUITS, load_track
 from physics.settings import Prop
 
 from .harness import (

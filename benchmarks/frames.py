@@ -15,7 +15,7 @@ import numpy as np
 
 from game.outing import Outing
 from game.view.quality import QualityName
-from models.track import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, load_track
 
 from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_drive, undisturbed
 

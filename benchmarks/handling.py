@@ -4,7 +4,7 @@ from importlib import import_module
 
 import numpy as np
 
-from models.car import CARS, load_car
+from models.cars.spec import CARS, load_car
 
 from . import manoeuvres as drive
 from .harness import ROOT, Report

@@ -19,9 +19,9 @@ from game.race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
 from game.screens.driving import DrivingScreen, start
 from game.screens.title import TitleScreen
 from game.view.quality import QualityName
-from models.car import load_car
-from models.circuit import Circuit
-from models.track import Track
+from models.cars.spec import load_car
+from models.catalogue import Track
+from models.tracks.circuit import Circuit
 from physics.settings import TICK_RATE
 
 ROOT = Path(__file__).parent.parent

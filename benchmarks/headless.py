@@ -11,7 +11,7 @@ from time import perf_counter
 from panda3d.bullet import BulletWorld
 
 from game.race.race import Race
-from models.track import load_track
+from models.catalogue import load_track
 from physics import bullet_step
 from physics.settings import TICK_RATE
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from models import curves
+from models.geometry import curves
 
 
 def ring_file(folder: Path, kilometres: float) -> str:

@@ -16,9 +16,9 @@ from game.drive import Pacer
 from game.outing import Outing
 from game.race.event import Event
 from game.race.race import Race
-from models import playground
-from models.arena import Arena
-from models.track import load_track
+from models.arenas import playground
+from models.arenas.arena import Arena
+from models.catalogue import load_track
 from physics.bullet_step import RELEASES_GIL, step, step_holding_gil
 from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn, get_args
 
-from models.files import FileError
+from models.formats.files import FileError
 
 from .race.event import MAX_CARS, MAX_LAPS, Level, Mode
 from .simulate import MAX_SECONDS

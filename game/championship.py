@@ -5,9 +5,9 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from models.car import parse_car
-from models.files import Colour, Source, between
-from models.track import CIRCUITS, Track
+from models.cars.spec import parse_car
+from models.catalogue import CIRCUITS, Track
+from models.formats.files import Colour, Source, between
 
 from .race.event import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Event, Level, line_up
 from .storage import Versioned

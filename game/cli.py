@@ -9,10 +9,10 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from input.controls import NO_ASSISTS, Assists
-from models.arena import Arena
-from models.car import CARS, load_car
-from models.files import FileError
-from models.track import ARENAS, CIRCUITS, load_track
+from models.arenas.arena import Arena
+from models.cars.spec import CARS, load_car
+from models.catalogue import ARENAS, CIRCUITS, load_track
+from models.formats.files import FileError
 from physics.settings import TICK_RATE
 from physics.thread import PhysicsError
 

@@ -9,7 +9,7 @@ from panda3d.core import Vec3
 
 from input import steering
 from input.controls import NEUTRAL, Controls
-from models.arena import Arena
+from models.arenas.arena import Arena
 from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
 from physics.snapshot import CarState, WalkerState, blend_cars, blend_props, blend_share, blend_walker

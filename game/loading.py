@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from models.track import Track
+from models.catalogue import Track
 
 from .view.quality import Quality
 from .view.stage import Stage

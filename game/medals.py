@@ -11,9 +11,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from input.controls import Assists
-from models.car import Car, parse_car
-from models.circuit import Circuit
-from models.files import Source
+from models.cars.spec import Car, parse_car
+from models.formats.files import Source
+from models.tracks.circuit import Circuit
 
 from .race.event import AUTOPILOT, Entrant, Event
 from .race.replay import PHYSICS_VERSION

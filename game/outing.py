@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from input.seat import Seat
-from models.circuit import Circuit
-from models.mesh import Point
-from models.track import Track
+from models.catalogue import Track
+from models.geometry.mesh import Point
+from models.tracks.circuit import Circuit
 
 from .race.event import Event
 from .race.playback import Ghost

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from models.car import Car
-from models.files import FileError
-from models.track import Track
+from models.cars.spec import Car
+from models.catalogue import Track
+from models.formats.files import FileError
 
 from .race.event import Event
 from .race.playback import Ghost, Playback

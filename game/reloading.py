@@ -3,8 +3,8 @@
 import sys
 from concurrent.futures import Future
 
-from models.files import FileError
-from models.track import load_track
+from models.catalogue import load_track
+from models.formats.files import FileError
 
 from .app import App
 from .view.stage import Stage

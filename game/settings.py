@@ -4,7 +4,7 @@ from typing import Annotated
 
 from input.bindings import DEFAULTS, Bindings, Response, Slots
 from input.controls import Assists
-from models.files import Colour, between
+from models.formats.files import Colour, between
 
 from .race.event import MAX_CARS, MAX_LAPS, Level
 from .storage import Versioned

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from input.controls import NEUTRAL, Assists, Controls
-from models.files import FileError, read_source
-from models.table import read_table
+from models.formats.files import FileError, read_source
+from models.formats.table import read_table
 from physics.settings import TICK_RATE
 
 from .race.event import Event

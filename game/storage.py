@@ -15,7 +15,7 @@ import msgspec
 import platformdirs
 from filelock import FileLock
 
-from models.files import FileError, read_source
+from models.formats.files import FileError, read_source
 
 MAX_BYTES = 20_000_000
 WORK, REST = 0.003, 0.009  # s

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from models.files import FileError
-from models.furniture import SECTORS
+from models.formats.files import FileError
+from models.tracks.furniture import SECTORS
 from physics.settings import DT
 
 from .race.race import Race

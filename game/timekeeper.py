@@ -1,7 +1,7 @@
 """Reacts to the first player's laps: splits, the live delta, the ghost, medals and records."""
 
-from models.circuit import Circuit
-from models.furniture import SECTORS
+from models.tracks.circuit import Circuit
+from models.tracks.furniture import SECTORS
 
 from .app import App
 from .medals import medal_won

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from game.race.event import AUTOPILOT, Entrant, Event, line_up
-from models.car import load_car
-from models.circuit import Circuit
-from models.files import Source
-from models.track import load_track
+from models.cars.spec import load_car
+from models.catalogue import load_track
+from models.formats.files import Source
+from models.tracks.circuit import Circuit
 from physics.settings import StaticMesh
 
 ROOT = Path(__file__).parent.parent

@@ -8,7 +8,7 @@ from game.race.driver import target_speeds
 from game.race.progress import Course, Progress
 from input import steering
 from input.controls import Controls
-from models.circuit import Circuit
+from models.tracks.circuit import Circuit
 from physics.settings import TICK_RATE
 from physics.vehicle import Vehicle
 

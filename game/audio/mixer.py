@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
 
-from models.mesh import Array
+from models.geometry.mesh import Array
 
 from . import synth
 

@@ -7,7 +7,7 @@ from math import sqrt
 from panda3d.core import NodePath, Point3
 
 from game.race.event import Entrant
-from models.car import Car
+from models.cars.spec import Car
 from physics.snapshot import CarState
 from physics.tyres import KERB, SURFACES
 

@@ -4,7 +4,7 @@ from math import pi
 
 import numpy as np
 
-from models.mesh import Array
+from models.geometry.mesh import Array
 
 RATE = 32_000  # samples a second
 LOOP = 1 << 15  # samples

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from input.controls import Controls
-from models import curves
-from models.circuit import Circuit
-from models.racing_line import speed_profile
+from models.geometry import curves
+from models.tracks.circuit import Circuit
+from models.tracks.racing_line import speed_profile
 from physics.settings import GRAVITY, VehicleSettings
 
 from .event import Skill

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from models.arena import Arena
-from models.car import Car
-from models.road import Road
-from models.track import Track
+from models.arenas.arena import Arena
+from models.cars.spec import Car
+from models.catalogue import Track
+from models.tracks.road import Road
 from physics.settings import TICK_RATE, CarSetup, Scene
 
 Mode = Literal["time-trial", "race", "free"]

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from models.furniture import SECTORS
+from models.tracks.furniture import SECTORS
 
 
 def clock_text(seconds: float) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.mesh import Array
+from models.geometry.mesh import Array
 
 
 def pack(rows: Array) -> bytes:

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from models.furniture import SECTORS
+from models.tracks.furniture import SECTORS
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES

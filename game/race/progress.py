@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from models.circuit import Circuit
-from models.road import KERB_WIDTH
+from models.tracks.circuit import Circuit
+from models.tracks.road import KERB_WIDTH
 from physics.tyres import KERB, SURFACES, Surface
 
 SEARCH = 10  # samples either way

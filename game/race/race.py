@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from input.controls import NEUTRAL, Controls
-from models.circuit import Circuit
+from models.tracks.circuit import Circuit
 from physics import bullet_step
 from physics.exchange import Exchange
 from physics.settings import DT

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import hypot, inf
 from typing import NamedTuple
 
-from models.furniture import SECTORS
+from models.tracks.furniture import SECTORS
 from physics.chassis import side_reach
 from physics.vehicle import Vehicle
 

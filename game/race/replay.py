@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 
 from input.controls import Controls
-from models.car import parse_car
-from models.circuit import Circuit
-from models.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
-from models.furniture import SECTORS
-from models.mesh import Array
-from models.track import Track
+from models.cars.spec import parse_car
+from models.catalogue import Track
+from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
+from models.geometry.mesh import Array
+from models.tracks.circuit import Circuit
+from models.tracks.furniture import SECTORS
 from physics.settings import TICK_RATE
 
 from .event import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill

@@ -11,10 +11,10 @@ from game.race.event import AUTOPILOT, Entrant, Event, line_up
 from game.view.camera import CameraRig, rotation
 from game.view.stage import Stage
 from game.view.trackside import Trackside, orbit
-from models.car import CARS, Car, load_car
-from models.circuit import Circuit
-from models.files import FileError
-from models.track import CIRCUITS, Track, load_track
+from models.cars.spec import CARS, Car, load_car
+from models.catalogue import CIRCUITS, Track, load_track
+from models.formats.files import FileError
+from models.tracks.circuit import Circuit
 
 RIVALS = 5
 SHOT_SECONDS = 7.0

@@ -25,8 +25,8 @@ from game.view.stage import Stage
 from game.view.trackside import Trackside
 from input.controls import Assists
 from input.seat import Seat
-from models.circuit import Circuit
-from models.mesh import Point
+from models.geometry.mesh import Point
+from models.tracks.circuit import Circuit
 
 from .intermission import PauseScreen, ResultsScreen
 from .loading import LoadingScreen

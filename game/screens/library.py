@@ -10,7 +10,7 @@ from game.race.playback import Playback
 from game.race.replay import SUFFIX, load_replay
 from game.records import Record
 from game.view.stage import Stage
-from models.track import Track
+from models.catalogue import Track
 
 from .loading import LoadingScreen
 from .menu import Menu, Row

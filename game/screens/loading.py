@@ -7,8 +7,8 @@ from game.app import App, Screen
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT
 from game.view.stage import Stage
-from models.files import FileError
-from models.track import Track
+from models.catalogue import Track
+from models.formats.files import FileError
 
 BAR = 360.0
 

@@ -4,7 +4,7 @@ from game.app import App
 from game.championship import NAMES, Season
 from game.outing import Outing
 from game.ui.canvas import Pen
-from models.track import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, load_track
 
 from .driving import DrivingScreen
 from .loading import LoadingScreen

@@ -14,10 +14,10 @@ from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
 from game.view.stage import Stage
 from input.seat import Seat
-from models.car import CARS, Car, load_car
-from models.circuit import Circuit
-from models.files import FileError
-from models.track import ARENAS, CIRCUITS, load_track
+from models.cars.spec import CARS, Car, load_car
+from models.catalogue import ARENAS, CIRCUITS, load_track
+from models.formats.files import FileError
+from models.tracks.circuit import Circuit
 
 from .demo import Demo
 from .driving import DrivingScreen

@@ -13,7 +13,7 @@ from game.ui.prompts import draw_prompts
 from game.view.camera import CAMERAS, CameraRig
 from game.view.stage import Stage
 from game.view.trackside import Trackside
-from models.circuit import Circuit
+from models.tracks.circuit import Circuit
 
 from .loading import LoadingScreen
 

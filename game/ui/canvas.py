@@ -21,8 +21,8 @@ from panda3d.core import (
 )
 
 from game.view.geometry import coloured, make_node
-from models import curves
-from models.mesh import Array, Mesh, graded_sheet, merge, polygon
+from models.geometry import curves
+from models.geometry.mesh import Array, Mesh, graded_sheet, merge, polygon
 
 from .outlines import circle, rounded_box
 from .palette import INK, PANEL, WHITE, Colour

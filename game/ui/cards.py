@@ -5,9 +5,9 @@ import numpy as np
 from game.medals import medal_won
 from game.race.laps import clock_text
 from game.records import Record
-from models.car import Car
-from models.circuit import Circuit
-from models.track import Track
+from models.cars.spec import Car
+from models.catalogue import Track
+from models.tracks.circuit import Circuit
 from physics.drivetrain import best_force
 from physics.settings import GRAVITY
 from physics.tyres import ASPHALT, GRAVEL, peak_friction

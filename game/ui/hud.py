@@ -6,7 +6,7 @@ from math import ceil, cos, inf, sin
 from game.race.event import Event
 from game.race.laps import clock_text
 from game.race.racer import RacerState
-from models.circuit import Circuit
+from models.tracks.circuit import Circuit
 from physics.snapshot import CarState
 
 from .canvas import Pen

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.mesh import rgb
-from models.road import Road
+from models.geometry.mesh import rgb
+from models.tracks.road import Road
 from physics.snapshot import CarState
 
 from .canvas import Pen

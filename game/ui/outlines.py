@@ -4,7 +4,7 @@ from math import ceil, pi, sqrt
 
 import numpy as np
 
-from models.mesh import Array
+from models.geometry.mesh import Array
 
 FLATNESS = 0.25  # pixels by which a side may miss its curve
 

@@ -6,11 +6,11 @@ from math import atan2, degrees, pi
 
 from panda3d.core import BitMask32, LODNode, NodePath, Vec3
 
-from models.car import Car
-from models.car_body import CarModel, build_model, painted
-from models.car_shape import CarShape
-from models.cockpit import Cockpit, build_cockpit
-from models.mesh import Mesh
+from models.cars.body import CarModel, build_model, painted
+from models.cars.cockpit import Cockpit, build_cockpit
+from models.cars.shape import CarShape
+from models.cars.spec import Car
+from models.geometry.mesh import Mesh
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 

@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 from panda3d.core import LVecBase3, NodePath, Vec3
 
-from models.mesh import Array, mix, rgb
-from models.themes import Theme
+from models.geometry.mesh import Array, mix, rgb
+from models.scenery.themes import Theme
 from physics.chassis import wheel_layout
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState

@@ -18,7 +18,7 @@ from panda3d.core import (
     Point3,
 )
 
-from models.mesh import Array, Mesh
+from models.geometry.mesh import Array, Mesh
 from physics.exchange import raw_bytes
 
 COLOURED = np.dtype([("vertex", "f4", 3), ("color", "u1", 4)])

@@ -4,7 +4,7 @@ from math import hypot
 
 from panda3d.core import TransparencyAttrib
 
-from models.car import Car
+from models.cars.spec import Car
 from physics.snapshot import CarState
 
 from .materials import CASTS_SHADOW, Layer, place_in, shader

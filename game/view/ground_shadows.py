@@ -5,8 +5,8 @@ from math import pi
 import numpy as np
 from panda3d.core import NodePath
 
-from models.car_shape import CarShape
-from models.mesh import Array, graded_sheet, merge, polygon, rgb, sheet
+from models.cars.shape import CarShape
+from models.geometry.mesh import Array, graded_sheet, merge, polygon, rgb, sheet
 
 from .geometry import coloured, make_node
 from .materials import shader

@@ -3,10 +3,10 @@
 import numpy as np
 from panda3d.core import NodePath
 
-from models import curves
-from models.circuit import Circuit
-from models.mesh import merge, rgb, sheet
-from models.racing_line import expected_speeds, speed_profile
+from models.geometry import curves
+from models.geometry.mesh import merge, rgb, sheet
+from models.tracks.circuit import Circuit
+from models.tracks.racing_line import expected_speeds, speed_profile
 from physics.settings import VehicleSettings
 
 from .geometry import coloured, make_node

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from panda3d.core import Vec3
 
-from models.mesh import Array
+from models.geometry.mesh import Array
 
 SQUARE = 12.0  # m
 REACH = 14.0  # m; the longest line that may be asked about

@@ -6,8 +6,8 @@ from math import atan2, degrees, hypot, sin
 import numpy as np
 from panda3d.core import NodePath
 
-from models.figures import driver_parts, prop_mesh
-from models.mesh import Array
+from models.arenas.figures import driver_parts, prop_mesh
+from models.geometry.mesh import Array
 from physics.settings import Prop
 from physics.snapshot import WalkerState
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from panda3d.core import GraphicsOutput, Vec3
 
 from game.race.event import Entrant
-from models.car import Car
+from models.cars.spec import Car
 from physics.snapshot import CarState
 
 from . import sun

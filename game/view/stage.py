@@ -6,12 +6,12 @@ from math import degrees
 import numpy as np
 from panda3d.core import LODNode, NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
 
-from models.arena import Arena, tiled_floor
-from models.circuit import Circuit
-from models.look import Look, bake_light
-from models.mesh import Array, Mesh, merge, rgb
-from models.sky import sky_mesh
-from models.track import Track
+from models.arenas.arena import Arena, tiled_floor
+from models.catalogue import Track
+from models.geometry.mesh import Array, Mesh, merge, rgb
+from models.scenery.sky import sky_mesh
+from models.scenery.visuals import Look, bake_light
+from models.tracks.circuit import Circuit
 
 from .geometry import coloured, make_node, squares
 from .materials import CASTS_SHADOW, Layer, add_layer, place_in

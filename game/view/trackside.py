@@ -5,8 +5,8 @@ from math import atan2, cos, degrees, sin
 import numpy as np
 from panda3d.core import Vec3
 
-from models import curves
-from models.road import Road
+from models.geometry import curves
+from models.tracks.road import Road
 from physics.snapshot import CarState
 
 from .camera import Shot, keep_clear

@@ -18,7 +18,7 @@ from game.records import Records
 from game.settings import Settings
 from game.storage import Document, Storage
 from input.bindings import DEFAULTS, Binding
-from models.track import CIRCUITS
+from models.catalogue import CIRCUITS
 from tests.helpers import ROOT, SAMPLES, car, track, wait_for
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from models.circuit import Circuit
-from models.files import Source
+from models.formats.files import Source
+from models.tracks.circuit import Circuit
 
 
 def imported(points, half_width=6.0):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.simulate import read_script
-from models.car import load_car, parse_car
-from models.circuit import Circuit
-from models.files import MAX_BYTES, FileError, Source
-from models.track import load_track
+from models.cars.spec import load_car, parse_car
+from models.catalogue import load_track
+from models.formats.files import MAX_BYTES, FileError, Source
+from models.tracks.circuit import Circuit
 from tests.helpers import SAMPLES, TINY, car, track
 
 HATCHBACK = car("hatchback").source.text

@@ -5,13 +5,13 @@ import pytest
 from panda3d.core import Vec3
 
 from game.view.obstacles import Obstacles
-from models import random_track
-from models.car import CARS
-from models.car_body import build_model
-from models.car_shape import CarShape
-from models.circuit import Circuit
-from models.mesh import merge
-from models.track import CIRCUITS, FOLDER
+from models.cars.body import build_model
+from models.cars.shape import CarShape
+from models.cars.spec import CARS
+from models.catalogue import CIRCUITS, FOLDER
+from models.geometry.mesh import merge
+from models.tracks import random_track
+from models.tracks.circuit import Circuit
 from tests import helpers
 
 from .layouts import AWKWARD

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from benchmarks import manoeuvres as test_drive
 from benchmarks.manoeuvres import KMH, drive, flat, hold, peak_slip_degrees
 from input.controls import NO_ASSISTS, Assists, Controls
-from models.car import CARS
+from models.cars.spec import CARS
 from physics.settings import GRAVITY, TICK_RATE, CarSetup, Place, Scene
 from physics.simulation import Simulation
 from physics.tyres import ASPHALT, GRASS, GRAVEL, KERB, SNOW

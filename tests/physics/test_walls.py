@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.manoeuvres import drive, hold
-from models.car import CARS
+from models.cars.spec import CARS
 from physics.settings import CarSetup, Place, Scene
 from tests import helpers
 

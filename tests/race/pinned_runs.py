@@ -13,7 +13,7 @@ from benchmarks.manoeuvres import drive, flat, hold, launch
 from game.race.race import Race
 from game.race.replay import PHYSICS_VERSION
 from input.controls import NEUTRAL, NO_ASSISTS, Assists, Controls
-from models.car import CARS
+from models.cars.spec import CARS
 from physics.settings import TICK_RATE, CarSetup, Place, Scene
 from physics.simulation import Simulation
 from physics.tyres import ASPHALT, SURFACES

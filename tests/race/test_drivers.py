@@ -9,8 +9,8 @@ from game.race.event import AUTOPILOT, LEVELS, Entrant, line_up
 from game.race.race import Race
 from game.race.racer import standings
 from input.controls import NEUTRAL, Controls
-from models.car import CARS
-from models.track import ARENAS, CIRCUITS
+from models.cars.spec import CARS
+from models.catalogue import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
 from tests.helpers import car, event, run_python, track
 from tests.key_driver import KeyDriver

@@ -11,7 +11,7 @@ from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.progress import Course, Progress
 from game.race.race import Race
 from input.controls import NEUTRAL, Controls
-from models.track import CIRCUITS
+from models.catalogue import CIRCUITS
 from physics.settings import TICK_RATE, Place
 from tests.helpers import event, track
 

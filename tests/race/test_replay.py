@@ -18,8 +18,8 @@ from game.race.race import Race
 from game.race.recording import Recording
 from game.race.replay import encode, load_replay, make_replay
 from game.race.verify import verify
-from models.circuit import Circuit
-from models.files import FileError, Source
+from models.formats.files import FileError, Source
+from models.tracks.circuit import Circuit
 from physics.settings import TICK_RATE
 from tests.helpers import SAMPLES, TINY, event
 from tests.key_driver import KeyDriver

@@ -1,0 +1,1 @@
+"""Open places with no laps."""

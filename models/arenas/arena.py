@@ -1,0 +1,93 @@
+"""Open places with no laps: the playground and the skidpad."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from math import pi
+
+import numpy as np
+
+from models.formats.files import Source
+from models.geometry.mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
+from models.scenery.scattering import add_scenery
+from models.scenery.terrain import Terrain, shape_land
+from models.scenery.themes import THEMES
+from models.scenery.visuals import Look
+from models.tracks.circuit import BARRIER_FRICTION
+from models.tracks.road_mesh import LINE
+from physics.settings import Place, Prop, StaticMesh
+
+from . import playground, skidpad
+
+WALL_HEIGHT = 2.0  # m
+
+
+class Arena:
+    """A level disc of asphalt round the origin."""
+
+    def __init__(
+        self, key: str, description: str, radius: float, structures: Mesh = EMPTY, props: Sequence[Prop] = ()
+    ) -> None:
+        self.source, self.digest = Source(key, ""), key
+        self.name, self.description = key.title(), description
+        self.radius, self.length, self.props = radius, 2.0 * pi * radius, props
+        self.theme = replace(THEMES["parkland"], asphalt="#6a6e7c")
+        self.walled = bool(props)
+        self._structures = structures
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return shape_land(np.array([(0.0, 0.0, -0.3)]), self.theme, self.radius + 10.0)
+
+    @cached_property
+    def _wall(self) -> Mesh:
+        outer = self.radius + 1.5
+        wall = lathe([(outer, -1), (outer, WALL_HEIGHT), (self.radius, WALL_HEIGHT), (self.radius, -1)], 120, LINE)
+        wall.colours[np.arctan2(*wall.centres()[:, :2].T) // (pi / 30) % 2 == 0] = playground.TEAL
+        return wall
+
+    @cached_property
+    def meshes(self) -> list[StaticMesh]:
+        if not self.walled:
+            return []
+        return [StaticMesh(self._structures.triangles), StaticMesh(self._wall.triangles, BARRIER_FRICTION)]
+
+    def start(self, slot: int) -> Place:
+        row, column = divmod(slot % 44, 11)
+        return Place((4.0 * ((column + 1) // 2) * (-1) ** column, -105.0 * self.walled - 8.0 * row, 0.0))
+
+    def look(self, density: float) -> Look:
+        if not self.walled:
+            # The view lays the endless floor under the camera.
+            return Look(markings=skidpad.markings(), landmarks=skidpad.balloons())
+        floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
+        floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
+        look = Look(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
+        add_scenery(look, self, self.terrain, self.theme, 1.5 * density)
+        return look
+
+    def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
+        angle = along / self.radius
+        return np.column_stack([np.cos(angle), np.sin(angle)]) * (self.radius + 2.0 + outside)[:, None], angle + pi
+
+    def clearance(self, xy: Array) -> Array:
+        return np.asarray(np.hypot(*xy.T) - self.radius - 1.5)
+
+    def ground(self, xy: Array) -> Array:
+        return np.maximum(self.terrain.height(xy), 0.0)
+
+
+def tiled_floor(colour: str, lines: Array, plain_beyond: float = np.inf) -> Mesh:
+    x, y = np.meshgrid(lines, lines)
+    chequered = np.maximum(np.abs(x[1:, 1:] + x[1:, :-1]), np.abs(y[1:, 1:] + y[:-1, 1:])) < 2.0 * plain_beyond
+    tone = 1.0 + 0.045 * chequered * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
+    return sheet(np.dstack([x, y, np.zeros_like(x)]), shade(rgb(colour), tone))
+
+
+def build_playground() -> Arena:
+    description = "Ramps, a half-pipe and walls of crates. Jump the car, or get out and run."
+    return Arena("playground", description, 150.0, playground.structures(), playground.props())
+
+
+def build_skidpad() -> Arena:
+    return Arena("skidpad", "Flat asphalt to the horizon, for finding a car's limits.", 12_000.0)

@@ -1,0 +1,77 @@
+"""A car's proportions, from its size and style. Z = 0 is the road, and Y = 0 is amidships."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.geometry.mesh import Array, rgb
+
+from .spec import Car
+
+GLOSS = -1.0  # a negative glow shines
+PAINT = rgb("#ff00ff", GLOSS)  # stands in for the paint until `painted`
+GLASS, RUBBER, PLASTIC = rgb("#1d2a3f", GLOSS), rgb("#24252b"), rgb("#2c2e36")
+ALLOY, HEADLAMP, TAIL_LAMP = rgb("#d5d9e2", -0.6), rgb("#fff6d8", 1.0), rgb("#ff2a20", 1.0)
+
+Outline = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
+
+
+@dataclass(frozen=True)
+class Style:
+    deck: Outline  # height of the bonnet and waist, over the roof's
+    plan: Outline  # width, over the widest
+    cabin: tuple[float, float, float, float]  # foot of the rear glass, roof's tail, roof's front, foot of the screen
+    cabin_width: tuple[float, float]  # at the waist and at the roof
+    sill: float  # m
+    stripes: tuple[bool, bool]  # trim colour: down the middle, either side of it
+    side_band: bool
+    trim_roof: bool = False
+    wing: tuple[float, float] | None = None  # height over the roof's, and span
+
+
+STYLES = {
+    "hatchback": Style(
+        ((-1, 0.52), (-0.96, 0.63), (-0.8, 0.66), (0.42, 0.63), (0.78, 0.58), (0.94, 0.51), (1, 0.42)),
+        ((-1, 0.86), (-0.9, 0.96), (-0.7, 1), (0.7, 1), (0.9, 0.93), (1, 0.76)),
+        (-0.93, -0.72, 0.08, 0.46), (0.86, 0.7), 0.2, (False, True), False, trim_roof=True,
+    ),
+    "rally": Style(
+        ((-1, 0.58), (-0.96, 0.68), (-0.66, 0.68), (0.4, 0.64), (0.8, 0.6), (0.96, 0.53), (1, 0.44)),
+        ((-1, 0.88), (-0.85, 0.98), (-0.6, 1.02), (-0.3, 0.96), (0.3, 0.96), (0.6, 1.02), (0.88, 0.97), (1, 0.82)),
+        (-0.68, -0.42, 0.1, 0.42), (0.82, 0.66), 0.25, (False, False), True, wing=(0.93, 0.88),
+    ),
+    "muscle": Style(
+        ((-1, 0.66), (-0.97, 0.75), (-0.88, 0.71), (-0.55, 0.72), (0.2, 0.69), (0.85, 0.66), (0.99, 0.62), (1, 0.56)),
+        ((-1, 0.9), (-0.85, 0.98), (-0.55, 1.02), (-0.1, 0.96), (0.6, 1), (0.92, 0.97), (1, 0.9)),
+        (-0.78, -0.36, 0.0, 0.24), (0.82, 0.66), 0.2, (False, True), False,
+    ),
+    "racer": Style(
+        ((-1, 0.56), (-0.9, 0.62), (-0.4, 0.66), (0.1, 0.6), (0.5, 0.54), (0.85, 0.38), (1, 0.24)),
+        ((-1, 0.94), (-0.8, 1), (-0.4, 1), (0.15, 0.92), (0.5, 1), (0.85, 0.98), (1, 0.8)),
+        (-0.88, -0.22, 0.14, 0.52), (0.56, 0.38), 0.11, (True, True), True, wing=(1.02, 0.97),
+    ),
+}  # fmt: skip
+
+
+class CarShape:
+    def __init__(self, car: Car) -> None:
+        self.settings, self.kind, self.style = car.settings, car.body.style, STYLES[car.body.style]
+        self.width, self.end, self.height = 0.5 * car.body.width_m, 0.5 * car.body.length_m, car.body.height_m
+        self.trim = rgb(car.body.trim, GLOSS)
+        self.cabin_y = np.array(self.style.cabin) * self.end
+
+    def deck(self, y: Array | float) -> Array:
+        return np.asarray(np.interp(y / self.end, *np.transpose(self.style.deck)) * self.height)
+
+    def side(self, y: Array | float) -> Array:
+        return np.asarray(np.interp(y / self.end, *np.transpose(self.style.plan)) * self.width)
+
+    def cabin_frame(self) -> tuple[Array, Array]:
+        """Right-hand corners, tail first: four along the waist and four along the top."""
+        y, (waist, roof) = self.cabin_y, self.style.cabin_width
+        lower = np.column_stack(
+            [waist * np.minimum(self.side(y), self.width) * (0.95, 1, 1, 0.95), y, self.deck(y) - 0.015]
+        )
+        upper = np.column_stack([np.full(4, roof * self.width), y, np.full(4, self.height - 0.04)])
+        upper[[0, 3]] = lower[[0, 3]]
+        return lower, upper

@@ -1,0 +1,1 @@
+"""Reading text, TOML and tables as people save them."""

@@ -1,0 +1,1 @@
+"""Meshes and curves, as numpy arrays."""

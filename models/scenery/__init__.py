@@ -1,0 +1,1 @@
+"""The land, the sky and what stands on them. It knows nothing of roads."""

@@ -1,0 +1,29 @@
+"""What the scenery needs to know of a thing in order to place it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from models.geometry.mesh import Array, Mesh
+
+ONE_SIZE = (1.0, 1.0)
+
+
+class Lettering(NamedTuple):
+    """On the face towards the road."""
+
+    texts: tuple[str, ...]  # taken in turn
+    height: float  # m above the ground
+    size: float  # m
+
+
+class Kind(NamedTuple):
+    build: Callable[[Array], Mesh]  # from a colour; a part that covers another comes after it
+    radius: float  # m of ground it takes
+    height: float = 0.0  # m, for its shadow; 0 casts none
+    far: Callable[[Array], Mesh] | None = None  # a cheaper stand-in
+    sizes: tuple[float, float] = (0.75, 1.3)
+    built: bool = False  # faces the road, on level ground of its own
+    landmark: bool = False  # drawn in full at any distance
+    afloat: bool = False
+    spacing: float = 1.15
+    lettering: Lettering | None = None

@@ -1,0 +1,96 @@
+"""The spectators, and what they bring with them."""
+
+from math import pi
+
+import numpy as np
+
+from models.geometry.mesh import Array, Mesh, box, glowing, lathe, merge, polygon, rgb, sheet
+
+from .kind import ONE_SIZE, Kind, Lettering
+from .palette import BARK, BRIGHT, DARK, STEEL, WHITE, WINDOW
+
+SKIN = np.array([rgb(code, 0.6) for code in ("#f2c9a5", "#d39c6e", "#8d5a3b")])
+SLOGANS = ("TANDEM", "FLAT OUT", "TANDEM", "LATE APEX", "ONE MORE")
+
+
+def _row_of_people(x: float, z: float, half_width: float, rng: np.random.Generator) -> Mesh:
+    """Flat figures, facing the road."""
+    people = []
+    for y in np.arange(-half_width, half_width + 0.1):
+        if rng.random() < 0.78:
+            shoulder, shirt = rng.uniform(0.85, 1.05), glowing(rng.choice(BRIGHT), 0.6)
+            body = polygon([(0, -0.26, 0), (0, 0.26, 0), (0, 0.33, shoulder), (0, -0.33, shoulder)], shirt)
+            head = polygon([(0, -0.15, 0), (0, 0.15, 0), (0, 0.17, 0.36), (0, -0.17, 0.36)], rng.choice(SKIN))
+            people.append(merge([body, head.moved(z=shoulder + 0.02)]).moved(x, y + rng.uniform(-0.15, 0.15), z))
+    return merge(people)
+
+
+def _terraces(rows: int, half_width: float, colour: Array) -> Mesh:
+    """Steps full of people, rising away from X = 5."""
+    rng, parts = np.random.default_rng([rows, round(255 * colour[0])]), []
+    for row in reversed(range(rows)):
+        x, top = 4 - 2.1 * row, 1.4 + 1.25 * row
+        parts.append(box((2.1, 2 * half_width, top + 3), (x, 0, -3), STEEL if row else colour))
+        parts.append(_row_of_people(x, top, half_width - 1, rng))
+    return merge(parts)
+
+
+def _bleachers(colour: Array) -> Mesh:
+    pennant = _flag(colour).scaled(1, 1, 1.25).copies(np.array([(-0.6, y, 0) for y in (-6.2, 6.2)]), pi / 2)
+    return merge([_terraces(3, 6.0, colour), pennant]).moved(-2.0)
+
+
+def _hoarding(colour: Array) -> Mesh:
+    posts = box((0.2, 0.25, 4.5), (0, 0, -2), STEEL).copies(np.array([(-0.15, y, 0) for y in (-4, 4)]))
+    edges = np.array([-5.5, -5.0, -4.7, -4.4, 4.4, 4.7, 5.0, 5.5])
+    slant = np.where(np.abs(edges) < 5.5, 0.3, 0.0)
+    face = [[(0, y, z) for y in edges + lean * slant] for z, lean in ((2.0, -1), (4.6, 1))]
+    stripes = np.array([glowing(colour, 0.6), glowing(WHITE, 0.6)])[np.arange(7) % 6 % 2 * (np.arange(7) != 3)]
+    back = polygon([(0, 5.5, 2), (0, -5.5, 2), (0, -5.5, 4.6), (0, 5.5, 4.6)], STEEL)
+    return merge([posts, back, sheet(face, stripes)])
+
+
+def _grandstand(colour: Array) -> Mesh:
+    roof, back = box((11.5, 30.6, 0.4), (-0.6, 0, 10.4), colour), box((0.4, 30, 13.5), (-5.6, 0, -3), WHITE)
+    posts = [box((0.3, 0.3, 13.5), (4.6, y, -3), WHITE) for y in (-14.8, 0, 14.8)]
+    return merge([back, _terraces(5, 15.0, colour), *posts, roof])
+
+
+def _far_grandstand(colour: Array) -> Mesh:
+    return merge([box((11.5, 30.6, 0.4), (-0.6, 0, 10.4), colour), box((4, 30, 13.5), (-3.8, 0, -3), STEEL)])
+
+
+def _tent(colour: Array) -> Mesh:
+    return lathe([(2.7, -1), (2.7, 2.1), (3.0, 2.1), (0.7, 3.4), (0, 4.5)], 4, [WHITE, DARK, colour, colour])
+
+
+def _camper(colour: Array) -> Mesh:
+    parts = [box((2.1, 5.6, 1.0), (0, 0, -0.6), DARK), box((2.3, 6.2, 1.0), (0, 0, 0.4), colour)]
+    return merge(
+        [*parts, box((2.3, 6.2, 1.4), (0, 0, 1.4), WHITE, 0.93), box((2.36, 4.6, 0.55), (0, 0.5, 1.7), WINDOW)]
+    )
+
+
+def _flag(colour: Array) -> Mesh:
+    cloth = polygon([(0, 0, 2.2), (1.0, 0.3, 2.6), (1.1, 0.3, 6.0), (0, 0, 6.8)], glowing(colour, 0.4))
+    return merge([lathe([(0.07, -1), (0.04, 6.9)], 3, WHITE), cloth.two_sided()])
+
+
+def _balloon(colour: Array) -> Mesh:
+    envelope = lathe([(1.2, 3), (5.5, 9), (7, 13.5), (5.2, 18), (0, 20)], 10, colour)
+    gores = np.arctan2(*envelope.centres()[:, :2].T) // (pi / 5) % 2 == 0
+    envelope.colours[gores] = WHITE
+    return merge([envelope, box((1.7, 1.7, 1.4), (0, 0, 0.6), BARK)]).moved(z=58)
+
+
+KINDS = {
+    "bleachers": Kind(_bleachers, 4.2, sizes=ONE_SIZE, built=True, spacing=1.8),
+    "hoarding": Kind(
+        _hoarding, 2.4, far=_hoarding, sizes=ONE_SIZE, built=True, spacing=8.0, lettering=Lettering(SLOGANS, 3.3, 1.4)
+    ),
+    "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=ONE_SIZE, built=True, spacing=1.95),
+    "tent": Kind(_tent, 2.8, 3.0, built=True),
+    "camper": Kind(_camper, 3.0, 2.5, sizes=ONE_SIZE, built=True),
+    "flag": Kind(_flag, 0.4, sizes=ONE_SIZE, built=True),
+    "balloon": Kind(_balloon, 1.0, landmark=True),
+}

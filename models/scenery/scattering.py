@@ -1,0 +1,170 @@
+"""Strews a theme's scenery over the land."""
+
+from collections.abc import Callable
+from itertools import cycle
+from math import cos, pi, sin
+from typing import Protocol
+
+import numpy as np
+
+from models.geometry.curves import smoothstep
+from models.geometry.mesh import Array, Mesh, rgb, shade
+
+from .kit import KINDS
+from .kit.kind import Kind, Lettering
+from .kit.nature import far_pine
+from .kit.palette import WHITE
+from .terrain import Terrain
+from .themes import Scatter, Theme
+from .visuals import Look, Sign
+
+TRIES = 4  # candidates for each place wanted
+WOODS_PER_KM2 = 230
+SHADOW_OPACITY = 0.36
+LONGEST_SHADOW = 2.2  # times the height
+
+
+class Site(Protocol):
+    """The area that cars use, which scenery surrounds."""
+
+    @property
+    def length(self) -> float: ...
+
+    def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
+        """(x, y) at `outside` m beyond the barrier on `side` (0 or 1), and the heading that faces back."""
+
+    def clearance(self, xy: Array) -> Array:
+        """m outside the nearest barrier; negative inside."""
+
+    def ground(self, xy: Array) -> Array:
+        """The height of the road or the land."""
+
+
+def add_scenery(look: Look, site: Site, terrain: Terrain, theme: Theme, density: float) -> None:
+    plots = np.zeros((0, 3))  # x, y and radius of each building so far
+    for number, scatter in enumerate(theme.scenery):
+        kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length)])
+        spots = _choose_spots(scatter, kind, site, terrain, plots, 1.0 if kind.built else density, rng)
+        if kind.built:
+            plots = np.concatenate([plots, np.column_stack([spots[:, :2], kind.radius * spots[:, 4]])])
+        for index, code in enumerate(scatter.colours):
+            mine = spots[index :: len(scatter.colours)]
+            tone = rng.uniform(0.92, 1.08, len(mine))
+            full = _copies(kind.build(rgb(code)), mine, tone)
+            if kind.landmark:
+                look.landmarks.append(full[0])
+            else:
+                look.near.append(full)
+                look.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
+        if kind.lettering:
+            look.signs += _signs(spots, kind.lettering)
+        if kind.height and len(spots):
+            look.shadows.append(_shadows(spots, kind, site.ground, theme))
+    if theme.woods:
+        look.landmarks += _distant_woods(terrain, theme, density)
+
+
+def _choose_spots(
+    scatter: Scatter, kind: Kind, site: Site, terrain: Terrain, plots: Array, density: float, rng: np.random.Generator
+) -> Array:
+    """Rows of x, y, z, heading and scale."""
+    wanted = max(1, round(scatter.per_km * density * site.length / 1000.0))
+    count = TRIES * wanted + 12
+    along, scale = rng.uniform(0, site.length, count), rng.uniform(*kind.sizes, count)
+    outside = scatter.nearest + (scatter.farthest - scatter.nearest) * rng.random(count) ** 1.6
+    xy, facing = site.beside(along, outside + 0.6, rng.integers(0, 2, count))
+    radius = kind.radius * scale
+    around = terrain.height(xy + np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])[:, None] * radius[:, None])
+    z = 0.5 * (around.min(axis=0) + terrain.height(xy))
+
+    # Long buildings reach further at their corners than at their fronts.
+    ends = np.column_stack([-np.sin(facing), np.cos(facing)]) * (1.8 * radius * kind.built)[:, None]
+    good = site.clearance(xy) > np.maximum(0.8 * scatter.nearest, 0.6 + radius)
+    if kind.built:
+        good &= np.minimum(site.clearance(xy + ends), site.clearance(xy - ends)) > 0.75 * radius
+    if kind.afloat:
+        good &= around.max(axis=0) < terrain.sea_level - 1.0
+        z = np.full(count, terrain.sea_level)
+    else:
+        good &= around.min(axis=0) > terrain.sea_level + 0.4
+        good &= np.ptp(around, axis=0) < (np.minimum(3.0, radius) if kind.built else 1.5 * radius)
+    if not kind.built:
+        # Clumps and clearings, rather than an even spread.
+        good &= rng.random(count) < 0.3 + 0.7 * smoothstep(-0.4, 0.4, np.sin(along / 47.0 + rng.uniform(0, 6)))
+    for x, y, taken in plots:
+        good &= (xy[:, 0] - x) ** 2 + (xy[:, 1] - y) ** 2 > (1.3 * taken + radius) ** 2
+    chosen = np.flatnonzero(good)
+    if kind.built or kind.afloat:
+        chosen = _spread_out(chosen, xy, kind.spacing * radius)
+    else:
+        chosen = _one_to_a_patch(chosen, xy, 1.6 * kind.radius)
+    heading = facing if kind.built else rng.uniform(0, 2 * pi, count)
+    return np.column_stack([xy, z, heading, scale])[chosen[:wanted]]
+
+
+def _spread_out(candidates: Array, xy: Array, radius: Array) -> Array:
+    kept = []
+    while len(candidates):
+        first = candidates[0]
+        kept.append(first)
+        candidates = candidates[np.hypot(*(xy[candidates] - xy[first]).T) > radius[candidates] + radius[first]]
+    return np.array(kept, int)
+
+
+def _one_to_a_patch(candidates: Array, xy: Array, size: float) -> Array:
+    """Thins out what would grow through each other, far more cheaply than `_spread_out`."""
+    patches = np.floor(xy[candidates] / size) @ (1, 1j)
+    return np.asarray(candidates[np.sort(np.unique(patches, return_index=True)[1])])
+
+
+def _copies(mesh: Mesh, spots: Array, tone: Array) -> tuple[Mesh, Array]:
+    placed, each = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4]), len(mesh.triangles)
+    placed.colours[..., :3] *= tone.repeat(each)[:, None, None]
+    return placed, spots[:, :2].repeat(each, axis=0)
+
+
+def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
+    return [
+        Sign(
+            text,
+            (x + 0.12 * cos(facing), y + 0.12 * sin(facing), z + lettering.height),
+            facing + pi / 2,
+            lettering.size,
+            WHITE,
+        )
+        for (x, y, z, facing, _), text in zip(spots.tolist(), cycle(lettering.texts))
+    ]
+
+
+def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: Theme) -> Mesh:
+    """A pointed patch draped on the ground, away from the sun."""
+    level = float(np.hypot(*theme.to_sun[:2]))
+    away = -complex(*theme.to_sun[:2]) / level
+    length, half = kind.height * min(level / float(theme.to_sun[2]), LONGEST_SHADOW), 0.95 * kind.radius
+    right = np.array([0.45 * length - 1j * half, 0.9 * length + 0.3 * half - 0.7j * half])
+    outline = np.array([-0.4 * half, *right, 1.1 * length + 0.5 * half, *right[::-1].conjugate()])
+    flat = (spots[:, 0] + 1j * spots[:, 1])[:, None] + away * outline * spots[:, 4, None]
+    xy = np.column_stack([flat.real.ravel(), flat.imag.ravel()])
+    corners = np.column_stack([xy, ground(xy) + 0.03]).reshape(len(spots), -1, 3)
+    triangles = corners[:, [(0, 1, 5), (1, 2, 5), (5, 2, 4), (2, 3, 4)]].reshape(-1, 3, 3)
+    colour = np.append(0.22 * np.array(theme.skylight) ** 2, SHADOW_OPACITY)
+    return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, 4)))
+
+
+def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]:
+    rng = np.random.default_rng(3)
+    extent = np.array(terrain.heights.shape[::-1]) * terrain.cell
+    copses = min(round(130 * density**1.5), round(WOODS_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
+    middles = terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2))
+    xy = (middles + rng.normal(0, 24, (copses, 14, 2))).reshape(-1, 2)
+    z = terrain.height(xy)
+    gentle = np.abs(terrain.height(xy + 4.0) - z) < 3.0
+    good = ~terrain.is_detailed(xy) & gentle & (z > terrain.sea_level + 2.0)
+    spots = np.column_stack([xy, z])[good]
+    return [
+        far_pine(shade(rgb(code), 0.92))
+        .scaled(1.9, 1.9, 1.1)
+        .copies(mine, mine[:, 0], rng.uniform(1.0, 1.7, len(mine)))
+        for index, code in enumerate(theme.woods)
+        for mine in [spots[index :: len(theme.woods)]]
+    ]

@@ -1,0 +1,169 @@
+"""The land: fine facets near the road, coarse ones out to the horizon, and never above the road."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from models.geometry.curves import smoothstep
+from models.geometry.mesh import Array, Mesh, graded_sheet, merge, mix, rgb, shade, sheet
+
+from .themes import Theme
+
+CELL = 17.0  # m; grows for huge circuits, to keep within MAX_NODES
+MAX_NODES = 160_000
+TILE = 4  # cells along each side of a coarse facet
+MARGIN = 800.0  # m of land around the circuit
+DETAIL_REACH = 100.0  # m from the road
+APRON = (500.0, 2200.0, 9000.0)  # m; ever larger facets carry on into the haze
+SEA_DEPTH = 12.0  # m
+
+
+def noise(shape: tuple[int, ...], wavelength: float, rng: np.random.Generator) -> Array:
+    """Smooth random values, mostly within 0..1, that vary over `wavelength` cells."""
+    values = rng.random([int(size / wavelength) + 2 for size in shape])
+    for axis, size in enumerate(shape):
+        values = _interpolate(values, np.arange(size) / wavelength, axis, eased=True)
+    return values
+
+
+@dataclass(frozen=True)
+class Terrain:
+    origin: Array  # (x, y) of heights[0, 0]
+    cell: float
+    heights: Array  # rows along Y
+    detailed: Array  # bool for each tile
+    sea_level: float  # -inf with no sea
+
+    def _in_cells(self, xy: Array) -> Array:
+        return np.asarray(np.clip((xy - self.origin) / self.cell, 0, np.array(self.heights.shape[::-1]) - 1.001))
+
+    def is_detailed(self, xy: Array) -> Array:
+        tile = (self._in_cells(xy) // TILE).astype(int)
+        return np.asarray(self.detailed[tile[..., 1], tile[..., 0]])
+
+    def height(self, xy: Array) -> Array:
+        """Exactly on the facets."""
+        step = np.where(self.is_detailed(xy), 1, TILE)
+        corner, inside = np.divmod(self._in_cells(xy), step[..., None])
+        column, row = np.moveaxis(corner.astype(int), -1, 0) * step
+        u, v = np.moveaxis(inside, -1, 0) / step
+        first, last = self.heights[row, column], self.heights[row + step, column + step]
+        middle = self.heights[row + step * (v > u), column + step * (v <= u)]
+        return np.asarray(first + (middle - first) * np.maximum(u, v) + (last - middle) * np.minimum(u, v))
+
+    def nodes(self) -> Array:
+        rows, columns = self.heights.shape
+        x, y = np.meshgrid(np.arange(columns), np.arange(rows))
+        return np.dstack([self.origin[0] + x * self.cell, self.origin[1] + y * self.cell, self.heights])
+
+    def near_mesh(self) -> Mesh:
+        """The fine facets, uncoloured. They also collide."""
+        return sheet(self.nodes(), 0.0, self.detailed.repeat(TILE, axis=0).repeat(TILE, axis=1))
+
+    def mesh(self, theme: Theme) -> Mesh:
+        coarse = np.pad(self.nodes()[::TILE, ::TILE], [(len(APRON),) * 2] * 2 + [(0, 0)], "edge")
+        for axis, view in enumerate((coarse, coarse.transpose(1, 0, 2))):
+            view[:, : len(APRON), axis] -= APRON[::-1]
+            view[:, -len(APRON) :, axis] += APRON
+        lowest = np.minimum(coarse[..., 2], np.median(self.heights))
+        coarse[..., 2] = np.where(
+            np.pad(np.ones(np.add(self.detailed.shape, 1), bool), len(APRON)), coarse[..., 2], lowest
+        )
+        far = ~np.pad(self.detailed, len(APRON))
+        land = merge([self.near_mesh(), sheet(coarse, 0.0, far)])
+        # Low ground first: from the road it is mostly the nearer, so less is drawn only to be covered.
+        land = land.only(np.argsort(land.centres()[:, 2]))
+        land = self._painted(land.only(land.triangles[..., 2].max(axis=1) > self.sea_level), theme)
+        return merge([land, self._sea(coarse, theme.water)]) if theme.water else land
+
+    def _painted(self, land: Mesh, theme: Theme) -> Mesh:
+        rng = np.random.default_rng(1)
+        centres, upright = land.centres(), land.normals()[:, 2]
+        column, row = self._in_cells(centres[:, :2]).astype(int).T
+        patches = noise(self.heights.shape, 70 / self.cell, rng)[row, column]
+        colours = mix(rgb(theme.land[0]), rgb(theme.land[1]), smoothstep(0.35, 0.7, patches))
+        if theme.lots:
+            lots = rng.choice([rgb(code) for code in theme.lots], self.heights.shape)[row, column]
+            colours = np.where(self.is_detailed(centres[:, :2])[:, None], lots, colours)
+        above = centres[:, 2] - self.heights[self.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
+        if theme.peaks:
+            colours = mix(colours, rgb(theme.peaks), smoothstep(2.0, 25.0, above))
+        strata = 1.0 + 0.1 * np.sin(above * 0.45) * theme.terraced
+        colours = mix(
+            colours, shade(rgb(theme.rock), strata), smoothstep(theme.rock_from, theme.rock_from - 0.1, upright)
+        )
+        if theme.water:
+            colours = mix(colours, rgb(theme.shore), smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level))
+        colours = shade(colours, rng.uniform(0.975, 1.025, len(colours)))
+        return Mesh(land.triangles, np.repeat(colours[:, None], 3, axis=1))
+
+    def _sea(self, coarse: Array, colours: tuple[str, str]) -> Mesh:
+        # Fine facets can dip under the sea between coarse corners that are all dry.
+        tiles = self.heights[:-1, :-1].reshape(len(self.detailed), TILE, -1, TILE).min(axis=(1, 3))
+        lowest = np.minimum.reduce([coarse[1:, 1:], coarse[1:, :-1], coarse[:-1, 1:], coarse[:-1, :-1]])[..., 2]
+        wet = (lowest < self.sea_level + 1.0) | np.pad(tiles < self.sea_level, len(APRON))
+        depth = smoothstep(0.0, SEA_DEPTH, self.sea_level - coarse[..., 2])
+        tint = mix(rgb(colours[0], 1.0), rgb(colours[1], 1.0), depth)
+        surface = np.dstack([coarse[..., :2], np.full(depth.shape, self.sea_level)])
+        ripple = np.random.default_rng(2).uniform(0.95, 1.05, depth.shape)
+        return graded_sheet(surface, shade(tint, ripple), wet)
+
+
+def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terrain:
+    """Land that passes through the (n, 3) `anchors`, and rises into hills away from them."""
+    origin = anchors[:, :2].min(axis=0) - MARGIN
+    extent = anchors[:, :2].max(axis=0) + MARGIN - origin
+    cell = max(CELL, sqrt(extent.prod() / MAX_NODES))
+    x, y = (origin[axis] + np.arange(int(extent[axis] / cell / TILE) + 2) * cell * TILE for axis in (0, 1))
+    coarse_distance, coarse_level = np.empty((2, len(y), len(x)))
+    across = (x[:, None] - anchors[:, 0]) ** 2
+    for row, northing in enumerate(y):
+        squared = across + (northing - anchors[:, 1]) ** 2
+        weights = 1.0 / np.square(squared + 300.0)
+        coarse_distance[row], coarse_level[row] = np.sqrt(squared.min(axis=1)), weights @ anchors[:, 2] / weights.sum(1)
+    distance, heights = _refine(coarse_distance) - level_within, _refine(coarse_level)
+
+    rng = np.random.default_rng(len(anchors))
+
+    def waves(metres: float) -> Array:
+        return noise(heights.shape, metres / cell, rng)
+
+    rolling = 0.7 * waves(170) + 0.3 * waves(60)
+    ridges = 1.0 - np.abs(2.0 * (0.72 * waves(520) + 0.28 * waves(190)) - 1.0)
+    relief = theme.hills * smoothstep(30, 150, distance) * smoothstep(0.2, 0.9, rolling)
+    if theme.terraced:
+        relief = theme.hills * smoothstep(0.45, 0.55, rolling * smoothstep(25, 75, distance))
+    relief += theme.mountains * smoothstep(170, 750, distance) * (0.15 + 0.85 * ridges**2.5)
+    if theme.terraced:
+        steps, within = np.divmod(relief, 30.0)
+        relief = 30.0 * (steps + smoothstep(8.0, 22.0, within))
+    heights += relief + 1.6 * waves(25) * smoothstep(22, 50, distance)
+
+    sea_level = -np.inf
+    if theme.water:
+        sea_level = float(anchors[:, 2].min()) - 1.8
+        inland = np.linspace(y[0], y[-1], len(heights))[:, None] - anchors[:, 1].min() + 50.0 * (waves(260) - 0.5)
+        seaward = smoothstep(90 + 0.4 * distance, -10, inland) * smoothstep(20, 50, distance)
+        bed = sea_level - SEA_DEPTH * smoothstep(35, 190, distance)
+        heights += (bed - 0.6 - heights) * seaward
+
+    near = coarse_distance < DETAIL_REACH + level_within + TILE * (cell - CELL)
+    detailed = near[1:, 1:] | near[1:, :-1] | near[:-1, 1:] | near[:-1, :-1]
+    # Fine nodes that touch a coarse facet lie on its edge, so that no crack opens.
+    fine = np.pad(detailed.repeat(TILE, axis=0).repeat(TILE, axis=1), 1)
+    interior = fine[1:, 1:] & fine[1:, :-1] & fine[:-1, 1:] & fine[:-1, :-1]
+    heights = np.ascontiguousarray(np.where(interior, heights, _refine(heights[::TILE, ::TILE])))
+    return Terrain(origin, cell, heights, detailed, sea_level)
+
+
+def _refine(coarse: Array) -> Array:
+    for axis in (0, 1):
+        coarse = _interpolate(coarse, np.arange((coarse.shape[axis] - 1) * TILE + 1) / TILE, axis)
+    return coarse
+
+
+def _interpolate(values: Array, at: Array, axis: int, eased: bool = False) -> Array:
+    before = np.minimum(at.astype(int), values.shape[axis] - 2)
+    share = np.expand_dims(smoothstep(0, 1, at - before) if eased else at - before, 1 - axis)
+    return np.asarray(values.take(before, axis) * (1 - share) + values.take(before + 1, axis) * share)

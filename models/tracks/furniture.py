@@ -1,0 +1,139 @@
+"""What makes a road a race track: the gantry, the grid, chevrons, braking boards and lamps."""
+
+from math import cos, pi, sin
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, sheet
+from models.scenery.kit.palette import DARK, LIT, STEEL, WHITE
+from models.scenery.themes import Theme
+from models.scenery.visuals import Look, Sign
+from physics.settings import VehicleSettings
+from physics.tyres import ASPHALT, SURFACES
+
+from .racing_line import RacingLine, expected_speeds, speed_profile
+from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
+from .road_mesh import LINE
+
+ACCENT = rgb("#ffb627", 0.5)
+SECTORS = 3
+PAINTED_SLOTS = 12
+CHEVRON_EVERY = 3  # samples
+
+
+def add_furniture(look: Look, road: Road, line: RacingLine, theme: Theme, title: str) -> None:
+    _arch(look, road, 0, title.upper(), DARK, 1.0)
+    for sector in range(1, SECTORS):
+        _arch(look, road, len(road) * sector // SECTORS, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
+    look.markings += [_start_line(road), *(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road)]
+    _chevrons(look, road)
+    _braking_boards(look, road, line)
+    if theme.lamps:
+        _lamps(look, road, lit=theme.sun[1] < 20)
+
+
+def _on_barrier(road: Road, side: Array | int, samples: Array | int) -> Array:
+    sign, face = SIGNS[side, 0], road.barrier[side, samples]
+    spots = road.points(sign * (face + 0.5 * BARRIER_THICKNESS), samples)
+    spots[..., 2] = road.points(sign * face, samples)[..., 2] + BARRIER_HEIGHT
+    return spots
+
+
+def _arch(look: Look, road: Road, sample: int, text: str, colour: Array, size: float) -> None:
+    feet = np.array([_on_barrier(road, side, sample) for side in (LEFT, RIGHT)])
+    heading, span = float(road.heading[sample]), float(np.hypot(*(feet[0] - feet[1])[:2]))
+    x, y, _ = feet.mean(axis=0)
+    base = feet[:, 2].max() + 5.0
+    posts = [
+        box((0.55, 0.9 * size, base - foot[2] + 0.1), (0, 0, 0), STEEL).turned(heading).moved(*foot) for foot in feet
+    ]
+    height = 2.3 * size
+    banner = [box((span + 1.0, 1.0, height), (0, 0, 0), colour), box((span + 1.2, 1.2, 0.2), (0, 0, -0.2), ACCENT)]
+    if sample == 0:
+        across, up = np.meshgrid(np.arange(5) * height / 4, np.arange(5) * height / 4)
+        squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
+        flags = sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
+        banner += [flags, flags.turned(pi)]
+    look.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
+    for facing, words in ((heading, text), (heading + pi, "TANDEM")):
+        size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
+        middle = (x + 0.62 * sin(facing), y - 0.62 * cos(facing), base + 0.5 * height)
+        look.signs.append(Sign(words, middle, facing, size, WHITE))
+
+
+def _start_line(road: Road) -> Mesh:
+    squares = round(road.edge[:, 0].sum() / 0.8)
+    lateral = np.linspace(road.edge[LEFT, 0], -road.edge[RIGHT, 0], squares + 1)
+    colours = np.array([LINE, DARK])[np.indices((3, squares)).sum(axis=0) % 2]
+    return sheet(road.at(np.linspace(0, 2.4, 4)[:, None], lateral), colours)
+
+
+def _grid_box(road: Road, slot: int) -> Mesh:
+    distance, lateral = road.grid_slot(slot)
+    grid = road.at(distance + np.array([[1.2], [2.6], [2.8]]), lateral + np.array([1.35, 1.2, -1.2, -1.35]))
+    return sheet(grid, LINE, [[True, False, True], [True, True, True]])
+
+
+def _dashes(road: Road) -> Mesh:
+    samples = np.arange(len(road))
+    painted = (
+        (samples % 4 == 0) & (road.surface == SURFACES.index(ASPHALT)) & (samples > 2) & (samples < len(road) - 22)
+    )
+    strip = road.points(np.broadcast_to([[0.09], [-0.09]], (2, len(road)))).transpose(1, 0, 2)
+    return sheet(curves.closed(strip), rgb("#c9c7c4"), painted[:, None])
+
+
+def _chevrons(look: Look, road: Road) -> None:
+    """On the outside of each tight corner, pointing the way round."""
+    upper = polygon([(-0.5, -0.07, 0.95), (-0.05, -0.07, 0.95), (0.5, -0.07, 1.45), (0.05, -0.07, 1.45)], ACCENT)
+    arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
+    board = merge(
+        [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
+    ).last_first()
+    for side, sign in ((RIGHT, 1), (LEFT, -1)):
+        samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % CHEVRON_EVERY == 0))
+        look.add_near(
+            board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
+        )
+
+
+def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
+    """Metres to the corner, wherever an ordinary car has to brake hard."""
+    car = VehicleSettings()
+    speeds = expected_speeds(road, speed_profile(road, line, car), car)
+    turning = np.abs(road.curvature) > 1 / 120
+    window = round(160 / road.spacing)
+    board = merge(
+        [
+            box((2.0, 0.1, 1.3), (0, 0, 0.5), glowing(WHITE, 0.6)),
+            box((0.15, 0.08, 0.5), (0, 0, 0), STEEL),
+        ]
+    )
+    for entry in np.flatnonzero(turning & ~curves.following(turning, -1)):
+        before, within = np.arange(entry - window, entry), np.arange(entry, entry + 15) % len(road)
+        if speeds[before].max() - speeds[within].min() < 8.0:
+            continue
+        for metres in (50, 100, 150):
+            sample = int(entry) - round(metres / road.spacing)
+            if turning[np.arange(sample, entry)].any():
+                break
+            spot = _on_barrier(road, RIGHT if road.curvature[entry] > 0 else LEFT, sample)
+            look.landmarks.append(board.turned(road.heading[sample]).moved(*spot))
+            x, y = spot[:2] - 0.12 * road.ahead[sample]
+            look.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
+
+
+def _lamps(look: Look, road: Road, lit: bool) -> None:
+    head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LIT if lit else WHITE)
+    lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
+    samples = np.arange(6, len(road) - 4, 11)
+    samples += samples % CHEVRON_EVERY == 0
+    # None under a bridge, which it would pierce.
+    decks = road.centre[road.bridge]
+    gaps = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
+    samples = samples[(gaps > 24.0) | curves.any_within(road.bridge, 10)[samples]]
+    sides = np.arange(len(samples)) % 2
+    look.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
+    if lit:
+        look.lamps = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)

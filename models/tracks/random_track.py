@@ -1,0 +1,75 @@
+"""Generates a circuit from a seed, as the text of an ordinary track file."""
+
+import random
+from itertools import combinations
+from math import dist, pi, tan
+
+import numpy as np
+
+from models.formats.files import Source
+from models.geometry import curves
+from models.geometry.mesh import Array
+
+STYLES = (
+    ("coast", "asphalt", 12),
+    ("forest", "gravel", 16),
+    ("alpine", "snow", 22),
+    ("canyon", "gravel", 14),
+    ("harbour", "asphalt", 4),
+    ("parkland", "asphalt", 12),
+)  # theme, surface, m of relief
+CLEARANCE = 55.0  # m from any corner to any other straight
+START_STRAIGHT = 280.0  # m
+
+
+def generate(seed: str) -> Source:
+    # Only `random()` is promised to give the same numbers in every Python version.
+    chance = random.Random(f"tandem:{seed}").random
+    theme, surface, relief = STYLES[int(chance() * len(STYLES))]
+    while True:
+        corners = _tour([(640 * chance(), 460 * chance()) for _ in range(10 + int(4 * chance()))])
+        if _is_good(corners):
+            break
+    corners = corners[:: 1 if chance() < 0.5 else -1]
+    corners = curves.following(corners, int(curves.chords(corners).argmax()) + 1)
+    lengths, turns = curves.chords(corners), np.abs(curves.turns(corners))
+    phase, along = 2 * pi * chance(), 2 * pi * curves.distances(corners)[:-1] / lengths.sum()
+    heights = 0.35 * relief * np.sin(along + phase) + 0.2 * relief * np.sin(3 * along + 2 * phase)
+
+    start = corners[-1] + 0.62 * (corners[0] - corners[-1])
+    rows = [f"x = {start[0]:.1f}, y = {start[1]:.1f}, z = {heights[-1] + 0.62 * (heights[0] - heights[-1]):.1f}"]
+    for index, (x, y) in enumerate(corners):
+        space = min(0.45 * lengths[index - 1], 0.45 * lengths[index], 90.0)
+        radius = max(14.0, min(space / tan(turns[index] / 2 + 0.01), 220.0) * (0.5 + 0.48 * chance()))
+        rows.append(f"x = {x:.1f}, y = {y:.1f}, z = {heights[index]:.1f}, radius = {radius:.1f}")
+    title = "".join(letter for letter in seed if letter.isalnum())[:24]
+    head = f'format = 1\nname = "Random {title}"\ntheme = "{theme}"\nsurface = "{surface}"\nwidth = 13\n'
+    return Source("random.toml", head + "points = [\n" + "".join(f"  {{ {row} }},\n" for row in rows) + "]\n")
+
+
+def _tour(points: list[tuple[float, float]]) -> Array:
+    """Untangle by 2-opt: a tour that no such swap shortens cannot cross itself."""
+    improved = True
+    while improved:
+        improved = False
+        for i, j in combinations(range(len(points)), 2):
+            a, b, c, d = points[i], points[i + 1], points[j], points[(j + 1) % len(points)]
+            if dist(a, c) + dist(b, d) < dist(a, b) + dist(c, d) - 1e-6:
+                points[i + 1 : j + 1] = points[j:i:-1]
+                improved = True
+    return np.array(points).round(1)
+
+
+def _is_good(corners: Array) -> bool:
+    """A long straight, a slow corner, bends both ways, and space between the stretches."""
+    lengths, turns = curves.chords(corners), curves.turns(corners)
+    if lengths.max() < START_STRAIGHT or lengths.min() < 60 or not 1700 < lengths.sum() < 2500:
+        return False
+    if not 1.8 < np.abs(turns).max() < 2.5 or min((turns > 0.4).sum(), (turns < -0.4).sum()) < 2:
+        return False
+    if (14.0 * np.tan(np.abs(turns) / 2) > 0.45 * np.minimum(lengths, curves.following(lengths, -1))).any():
+        return False
+    sides, apart = curves.following(corners) - corners, corners[:, None] - corners
+    share = np.clip((apart * sides).sum(axis=2) / lengths**2, 0, 1)
+    gaps = np.linalg.norm(apart - sides * share[..., None], axis=2)
+    return bool((gaps < CLEARANCE).sum() == 2 * len(corners))  # each corner touches its own two sides

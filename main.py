@@ -1,6 +1,6 @@
 import sys
 
-from game.cli import main
+from game.cli.commands import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -15,16 +15,16 @@ from time import perf_counter
 
 import numpy as np
 
-from game.app import App
-from game.outing import Outing
-from game.race.playback import Playback
-from game.race.replay import make_replay
+from game.replay.file import make_replay
+from game.replay.playback import Playback
 from game.screens.driving import DrivingScreen
 from game.screens.loading import LoadingScreen
 from game.screens.menu import Menu
 from game.screens.viewer import ViewerScreen, watch
-from game.view.stage import Stage
-from input.seat import Seat
+from game.session.config import Outing
+from game.shell.app import App
+from game.view.track_view import Stage
+from input.player_input import Seat
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import CIRCUITS, load_track

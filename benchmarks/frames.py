@@ -13,7 +13,7 @@ from typing import get_args
 
 import numpy as np
 
-from game.outing import Outing
+from game.session.config import Outing
 from game.view.quality import QualityName
 from models.catalogue import CIRCUITS, load_track
 

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.app import App, Screen
-from game.drive import Drive
-from game.outing import Outing
-from game.race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
+from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
 from game.screens.driving import DrivingScreen, start
 from game.screens.title import TitleScreen
+from game.session.config import Outing
+from game.session.local import Drive
+from game.shell.app import App, Screen
 from game.view.quality import QualityName
 from models.cars.spec import load_car
 from models.catalogue import Track

@@ -11,11 +11,11 @@ from time import perf_counter
 
 import numpy as np
 
-from game.app import App
-from game.drive import Pacer
-from game.outing import Outing
-from game.race.event import Event
+from game.race.config import Event
 from game.race.race import Race
+from game.session.config import Outing
+from game.session.local import Pacer
+from game.shell.app import App
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import load_track

@@ -16,10 +16,10 @@ from input.controls import Assists, Controls
 from . import stability
 from .chassis import build_chassis, inertia, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
-from .fender import Fender
 from .settings import DT, GRAVITY, CarSetup, Place
 from .snapshot import CarState
 from .tyres import SURFACES, Tyre
+from .wall_guard import Fender
 
 JUMP_SPEED = 6.5  # m/s
 HIGHEST_FLIGHT = 60.0  # m

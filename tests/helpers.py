@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.race.event import AUTOPILOT, Entrant, Event, line_up
+from game.race.config import AUTOPILOT, Entrant, Event, line_up
 from models.cars.spec import load_car
 from models.catalogue import load_track
 from models.formats.files import Source

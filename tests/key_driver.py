@@ -4,7 +4,7 @@ from collections import deque
 from math import atan2, cos, remainder, sin, tau
 from typing import NamedTuple
 
-from game.race.driver import target_speeds
+from game.race.ai.driver import target_speeds
 from game.race.progress import Course, Progress
 from input import steering
 from input.controls import Controls

@@ -42,7 +42,9 @@ def test_the_thread_and_exchange_can_be_copied_out_alone():
 
 
 def test_physics_and_the_headless_commands_load_no_showbase():
-    result = run_python("import sys, physics.simulation, game.cli; print('direct.showbase.ShowBase' in sys.modules)")
+    result = run_python(
+        "import sys, physics.simulation, game.cli.commands; print('direct.showbase.ShowBase' in sys.modules)"
+    )
     assert result.stdout.strip() == "False"
 
 

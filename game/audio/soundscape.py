@@ -6,7 +6,7 @@ from math import sqrt
 
 from panda3d.core import NodePath, Point3
 
-from game.race.event import Entrant
+from game.race.config import Entrant
 from models.cars.spec import Car
 from physics.snapshot import CarState
 from physics.tyres import KERB, SURFACES

@@ -1,1 +1,1 @@
-"""Laps, standings, computer drivers and replays. Headless: it all runs inside the tick."""
+"""Laps, standings and computer drivers. Headless: it all runs inside the tick."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from game.replay.recording import POSE_EVERY, Recording, most_ticks
 from input.controls import NEUTRAL, Controls
 from models.tracks.circuit import Circuit
 from physics import bullet_step
@@ -15,11 +16,10 @@ from physics.settings import DT
 from physics.simulation import Simulation
 from physics.snapshot import state_fields
 
-from .driver import Driver, target_speeds, waypoints
-from .event import Event, Skill
+from .ai.driver import Driver, target_speeds, waypoints
+from .config import Event, Skill
 from .progress import Course, Progress
 from .racer import CircuitRacer, Racer, RacerState
-from .recording import POSE_EVERY, Recording, most_ticks
 from .score import StuntScore
 
 TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz

@@ -5,14 +5,14 @@ from math import degrees
 
 from msgspec.structs import replace
 
-from game.app import App
-from game.settings import Settings
+from game.saves.settings import Settings
+from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from input import steering
+from input.binding_capture import Learner
 from input.bindings import ACTIONS, Binding, conflicts
-from input.learning import Learner
-from input.seat import Seat
+from input.player_input import Seat
 
 from .menu import LEFT, Menu, Row
 

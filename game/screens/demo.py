@@ -5,11 +5,11 @@ from math import atan2
 
 from panda3d.core import Vec3
 
-from game.app import App
-from game.drive import Drive
-from game.race.event import AUTOPILOT, Entrant, Event, line_up
+from game.race.config import AUTOPILOT, Entrant, Event, line_up
+from game.session.local import Drive
+from game.shell.app import App
 from game.view.camera import CameraRig, rotation
-from game.view.stage import Stage
+from game.view.track_view import Stage
 from game.view.trackside import Trackside, orbit
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import CIRCUITS, Track, load_track

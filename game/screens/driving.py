@@ -5,26 +5,26 @@ from math import ceil
 
 from panda3d.core import NodePath
 
-from game.app import App, Screen
 from game.audio.soundscape import Soundscape
-from game.drive import Drive
-from game.outing import Outing
-from game.player import Player
-from game.race.playback import Ghost
 from game.race.racer import standings
-from game.race.recording import Recording
-from game.reloading import Reloader
-from game.timekeeper import Timekeeper
+from game.replay.playback import Ghost
+from game.replay.recording import Recording
+from game.session.config import Outing
+from game.session.local import Drive
+from game.session.player import Player
+from game.session.reloading import Reloader
+from game.session.timekeeper import Timekeeper
+from game.shell.app import App, Screen
 from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
 from game.ui.hud import Hud
 from game.ui.palette import INK
 from game.view.ghost_view import GhostView
 from game.view.guide import add_guide
-from game.view.stage import Stage
+from game.view.track_view import Stage
 from game.view.trackside import Trackside
 from input.controls import Assists
-from input.seat import Seat
+from input.player_input import Seat
 from models.geometry.mesh import Point
 from models.tracks.circuit import Circuit
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from game.championship import POINTS
 from game.race.laps import clock_text
-from game.race.playback import Playback
-from game.race.replay import make_replay
+from game.replay.file import make_replay
+from game.replay.playback import Playback
+from game.saves.championship import POINTS
 from game.ui.canvas import Pen
 from physics.settings import TICK_RATE
 

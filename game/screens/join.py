@@ -1,10 +1,10 @@
 """Players join a split-screen race on a pad or on half of the keyboard."""
 
-from game.app import App
-from game.race.event import MAX_PLAYERS
+from game.race.config import MAX_PLAYERS
+from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL, WHITE
-from input.seat import Seat
+from input.player_input import Seat
 
 from .demo import Demo
 from .menu import Menu, Row

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from game.app import App
-from game.medals import medal_won
 from game.race.laps import clock_text
-from game.race.playback import Playback
-from game.race.replay import SUFFIX, load_replay
-from game.records import Record
-from game.view.stage import Stage
+from game.replay.file import SUFFIX, load_replay
+from game.replay.playback import Playback
+from game.saves.medals import medal_won
+from game.saves.records import Record
+from game.shell.app import App
+from game.view.track_view import Stage
 from models.catalogue import Track
 
 from .loading import LoadingScreen

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import wait
 
-from game.app import App, Screen
+from game.shell.app import App, Screen
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT
-from game.view.stage import Stage
+from game.view.track_view import Stage
 from models.catalogue import Track
 from models.formats.files import FileError
 

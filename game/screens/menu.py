@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from game.app import App, Screen
+from game.shell.app import App, Screen
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, PANEL, WHITE
 from game.ui.prompts import MENU_KEYS, draw_prompts

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
-from game.app import App
+from game.shell.app import App
 from game.ui.canvas import Pen
 from game.view.camera import CAMERAS
 from game.view.quality import QualityName

@@ -1,8 +1,8 @@
 """The championship's standings, between races."""
 
-from game.app import App
-from game.championship import NAMES, Season
-from game.outing import Outing
+from game.saves.championship import NAMES, Season
+from game.session.config import Outing
+from game.shell.app import App
 from game.ui.canvas import Pen
 from models.catalogue import CIRCUITS, load_track
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal, get_args
 from uuid import uuid4
 
-from game.app import App
-from game.championship import Season
-from game.outing import Outing
-from game.race.event import COUNTDOWN, MAX_CARS, PAINTS, Entrant, Event, Level, Mode, line_up
+from game.race.config import COUNTDOWN, MAX_CARS, PAINTS, Entrant, Event, Level, Mode, line_up
+from game.saves.championship import Season
+from game.session.config import Outing
+from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
-from game.view.stage import Stage
-from input.seat import Seat
+from game.view.track_view import Stage
+from input.player_input import Seat
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ARENAS, CIRCUITS, load_track
 from models.formats.files import FileError

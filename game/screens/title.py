@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.app import App
+from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from game.app import App, Screen
 from game.audio.soundscape import Soundscape
 from game.race.laps import clock_text
-from game.race.playback import Playback
+from game.replay.playback import Playback
+from game.shell.app import App, Screen
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
 from game.ui.prompts import draw_prompts
 from game.view.camera import CAMERAS, CameraRig
-from game.view.stage import Stage
+from game.view.track_view import Stage
 from game.view.trackside import Trackside
 from models.tracks.circuit import Circuit
 

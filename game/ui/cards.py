@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from game.medals import medal_won
 from game.race.laps import clock_text
-from game.records import Record
+from game.saves.medals import medal_won
+from game.saves.records import Record
 from models.cars.spec import Car
 from models.catalogue import Track
 from models.tracks.circuit import Circuit

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from input.bindings import Binding, Bindings
-from input.seat import Seat
+from input.player_input import Seat
 
 from .canvas import Pen
 from .palette import PANEL

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, cos, inf, sin
 
-from game.race.event import Event
+from game.race.config import Event
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from models.tracks.circuit import Circuit

@@ -8,7 +8,7 @@ from models.cars.spec import Car
 from physics.snapshot import CarState
 
 from .materials import CASTS_SHADOW, Layer, place_in, shader
-from .show import Show
+from .scene_view import Show
 
 PAINT, OPACITY = "#9fe4ff", 0.6
 FADES_WITHIN = 7.0  # m of the player, or it would fill the view

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from game.cli import main
+from game.cli.commands import main
 from tests.helpers import ROOT, TINY, run_python
 
 

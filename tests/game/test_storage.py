@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from game.championship import Season
-from game.medals import Medals, medal_won
-from game.records import Records
-from game.settings import Settings
-from game.storage import Document, Storage
+from game.saves.championship import Season
+from game.saves.medals import Medals, medal_won
+from game.saves.records import Records
+from game.saves.settings import Settings
+from game.saves.storage import Document, Storage
 from input.bindings import DEFAULTS, Binding
 from models.catalogue import CIRCUITS
 from tests.helpers import ROOT, SAMPLES, car, track, wait_for
@@ -91,8 +91,8 @@ def test_a_failing_disk_loses_nothing_and_the_change_is_saved_later(home, monkey
 SCORER = """
 import sys
 from types import SimpleNamespace as Thing
-from game.records import Records
-from game.storage import Storage
+from game.saves.records import Records
+from game.saves.storage import Storage
 storage = Storage()
 records = Records(storage)
 for number in range(int(sys.argv[2])):

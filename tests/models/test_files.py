@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.simulate import read_script
+from game.cli.simulate import read_script
 from models.cars.spec import load_car, parse_car
 from models.catalogue import load_track
 from models.formats.files import MAX_BYTES, FileError, Source

@@ -11,7 +11,7 @@ from math import pi, radians
 
 from benchmarks.manoeuvres import drive, flat, hold, launch
 from game.race.race import Race
-from game.race.replay import PHYSICS_VERSION
+from game.replay.file import PHYSICS_VERSION
 from input.controls import NEUTRAL, NO_ASSISTS, Assists, Controls
 from models.cars.spec import CARS
 from physics.settings import TICK_RATE, CarSetup, Place, Scene

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from game.race.event import AUTOPILOT, LEVELS, Entrant, line_up
+from game.race.config import AUTOPILOT, LEVELS, Entrant, line_up
 from game.race.race import Race
 from game.race.racer import standings
 from input.controls import NEUTRAL, Controls

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from game.drive import LiveRace
-from game.race import replay as replay_file
 from game.race.laps import lap_times
-from game.race.playback import Ghost, Playback
 from game.race.race import Race
-from game.race.recording import Recording
-from game.race.replay import encode, load_replay, make_replay
-from game.race.verify import verify
+from game.replay import file as replay_file
+from game.replay.file import encode, load_replay, make_replay
+from game.replay.playback import Ghost, Playback
+from game.replay.recording import Recording
+from game.replay.verify import verify
+from game.session.local import LiveRace
 from models.formats.files import FileError, Source
 from models.tracks.circuit import Circuit
 from physics.settings import TICK_RATE

@@ -10,12 +10,12 @@ import os
 import sys
 from pathlib import Path
 
-from game import app as game_app
-from game.cli import main
-from game.race.driver import Driver, target_speeds, waypoints
-from game.race.event import AUTOPILOT
+from game.cli.commands import main
+from game.race.ai.driver import Driver, target_speeds, waypoints
+from game.race.config import AUTOPILOT
 from game.race.race import Race
 from game.screens.driving import DrivingScreen
+from game.shell import app as game_app
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 

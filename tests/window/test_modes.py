@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 
-from game.cli import main
+from game.cli.commands import main
 from game.ui.palette import INK
 from tests.helpers import wait_for
 

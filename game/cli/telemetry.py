@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
+from game.race.race import Race
+from game.race.racer import CircuitRacer
 from models.formats.files import FileError
 from models.tracks.furniture import SECTORS
 from physics.settings import DT
-
-from .race.race import Race
-from .race.racer import CircuitRacer
 
 HEADER = (
     "tick,time_s,x,y,z,speed_mps,heading_rad,up_z,slip_rad,steer_rad,throttle,brake,lap,"

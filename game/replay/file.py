@@ -9,6 +9,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from game.race.config import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill
 from input.controls import Controls
 from models.cars.spec import parse_car
 from models.catalogue import Track
@@ -18,7 +19,6 @@ from models.tracks.circuit import Circuit
 from models.tracks.furniture import SECTORS
 from physics.settings import TICK_RATE
 
-from .event import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill
 from .fingerprint import this_platform
 from .packing import pack, unpack
 from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks

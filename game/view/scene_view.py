@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from panda3d.core import GraphicsOutput, Vec3
 
-from game.race.event import Entrant
+from game.race.config import Entrant
 from models.cars.spec import Car
 from physics.snapshot import CarState
 
@@ -12,10 +12,10 @@ from . import sun
 from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
-from .head_start import add_head_start
+from .llvmpipe_flush import add_head_start
 from .materials import EVERY_CAMERA, Layer, add_layer, shader
 from .quality import Quality
-from .stage import FLOOR_TILE, Stage
+from .track_view import FLOOR_TILE, Stage
 from .viewports import Viewports
 
 CLOSE = 55.0  # m within which a car always leaves marks and smoke

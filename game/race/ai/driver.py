@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.race.config import Skill
+from game.race.racer import CircuitRacer
 from input.controls import Controls
 from models.geometry import curves
 from models.tracks.circuit import Circuit
 from models.tracks.racing_line import speed_profile
 from physics.settings import GRAVITY, VehicleSettings
 
-from .event import Skill
-from .racer import CircuitRacer
 from .traffic import find_way
 
 STIFFNESS = 2.3  # rad/s at which it closes on its line, on asphalt

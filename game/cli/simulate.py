@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from game.race.config import Event
+from game.race.laps import lap_times
+from game.race.race import Race
+from game.race.racer import CircuitRacer
+from game.replay.recording import POSE_EVERY, Recording
 from input.controls import NEUTRAL, Assists, Controls
 from models.formats.files import FileError, read_source
 from models.formats.table import read_table
 from physics.settings import TICK_RATE
-
-from .race.event import Event
-from .race.laps import lap_times
-from .race.race import Race
-from .race.racer import CircuitRacer
-from .race.recording import POSE_EVERY, Recording
 
 INPUT_COLUMNS = ("time_s", "throttle", "brake", "steer", "handbrake")
 MAX_INPUT_BYTES = 100_000_000

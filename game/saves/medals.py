@@ -10,15 +10,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from game.cli.simulate import simulate
+from game.race.config import AUTOPILOT, Entrant, Event
+from game.replay.file import PHYSICS_VERSION
 from input.controls import Assists
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
 
-from .race.event import AUTOPILOT, Entrant, Event
-from .race.replay import PHYSICS_VERSION
 from .records import pairing
-from .simulate import simulate
 from .storage import Document, Storage, Versioned
 
 MEDALS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
@@ -56,7 +56,7 @@ class Medals:
     def _drive(self, key: str, request: str) -> None:
         if key != self._wanted:
             return
-        home = Path(__file__).parent.parent
+        home = Path(__file__).parents[2]
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         with subprocess.Popen(
             [sys.executable, "-m", __name__],

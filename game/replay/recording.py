@@ -4,11 +4,10 @@ from array import array
 from collections.abc import Sequence
 from operator import itemgetter, mul
 
+from game.race.laps import lap_times
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
 from physics.settings import TICK_RATE
 from physics.snapshot import CarState
-
-from .laps import lap_times
 
 POSE_EVERY = 16  # ticks
 MAX_MINUTES, MAX_CAR_MINUTES = 180, 1500  # a recording stops at either

@@ -3,11 +3,10 @@
 import sys
 from concurrent.futures import Future
 
+from game.shell.app import App
+from game.view.track_view import Stage
 from models.catalogue import load_track
 from models.formats.files import FileError
-
-from .app import App
-from .view.stage import Stage
 
 
 class Reloader:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
+from game.race.config import Event
+from game.race.race import Race
 from input.controls import NEUTRAL, Controls
 from physics.settings import TICK_RATE
 
-from .event import Event
+from .file import PHYSICS_VERSION, Replay, make_replay, pack_poses
 from .fingerprint import this_platform
-from .race import Race
 from .recording import CONTROL_STEPS, Recording
-from .replay import PHYSICS_VERSION, Replay, make_replay, pack_poses
 
 
 class Verdict(NamedTuple):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn, get_args
 
+from game.race.config import MAX_CARS, MAX_LAPS, Level, Mode
+from game.view.quality import QualityName
 from models.formats.files import FileError
 
-from .race.event import MAX_CARS, MAX_LAPS, Level, Mode
 from .simulate import MAX_SECONDS
-from .view.quality import QualityName
 
 
 class _Parser(argparse.ArgumentParser):

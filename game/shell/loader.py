@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from game.view.quality import Quality
+from game.view.track_view import Stage
 from models.catalogue import Track
-
-from .view.quality import Quality
-from .view.stage import Stage
 
 
 class Loader:

@@ -1,17 +1,16 @@
 """Reacts to the first player's laps: splits, the live delta, the ghost, medals and records."""
 
+from game.race.config import Event
+from game.race.laps import clock_text, lap_times
+from game.race.racer import RacerState
+from game.replay.playback import Ghost
+from game.replay.recording import Recording
+from game.saves.medals import medal_won
+from game.shell.app import App
+from game.ui.hud import Hud, delta_text
+from game.ui.palette import ACCENT, WHITE
 from models.tracks.circuit import Circuit
 from models.tracks.furniture import SECTORS
-
-from .app import App
-from .medals import medal_won
-from .race.event import Event
-from .race.laps import clock_text, lap_times
-from .race.playback import Ghost
-from .race.racer import RacerState
-from .race.recording import Recording
-from .ui.hud import Hud, delta_text
-from .ui.palette import ACCENT, WHITE
 
 
 class Timekeeper:

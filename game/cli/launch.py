@@ -7,15 +7,15 @@ from contextlib import closing
 from math import inf
 from time import perf_counter
 
-from .app import App
-from .outing import Outing
-from .race.event import Event
-from .race.playback import Ghost, Playback
-from .race.race import Race
-from .screens.driving import start
-from .screens.title import TitleScreen
-from .screens.viewer import watch
-from .view.quality import QualityName
+from game.race.config import Event
+from game.race.race import Race
+from game.replay.playback import Ghost, Playback
+from game.screens.driving import start
+from game.screens.title import TitleScreen
+from game.screens.viewer import watch
+from game.session.config import Outing
+from game.shell.app import App
+from game.view.quality import QualityName
 
 
 def launch(

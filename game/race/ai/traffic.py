@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf, sqrt
 
-from .racer import CircuitRacer
+from game.race.racer import CircuitRacer
 
 ELBOW_ROOM = 0.85  # m between two cars' sides
 NOSE_ROOM = 1.6  # m between one's nose and another's tail

@@ -9,29 +9,29 @@ from direct.task.Task import Task
 from msgspec.structs import replace
 from panda3d.core import SamplerState
 
+from game.audio.mixer import Mixer
+from game.race.config import Event
+from game.race.race import Race
+from game.saves.championship import Season
+from game.saves.medals import Medals
+from game.saves.records import Records
+from game.saves.settings import Settings
+from game.saves.storage import Document, Storage
+from game.session.local import Pacer, on_own_thread
+from game.ui.canvas import Canvas, Pen
+from game.ui.notices import Notices
+from game.ui.prompts import control_name
+from game.ui.stats import Stats
+from game.ui.text import load_font
+from game.view.quality import PRESETS, Governor, Quality, QualityName
+from game.view.scene_view import Show
+from game.view.track_view import Stage
 from input.bindings import Binding
 from input.devices import Devices
 from input.gamepad import Pads
 from input.keyboard import Keyboard
 
-from .audio.mixer import Mixer
-from .championship import Season
-from .drive import Pacer, on_own_thread
-from .loading import Loader
-from .medals import Medals
-from .race.event import Event
-from .race.race import Race
-from .records import Records
-from .settings import Settings
-from .storage import Document, Storage
-from .ui.canvas import Canvas, Pen
-from .ui.notices import Notices
-from .ui.prompts import control_name
-from .ui.stats import Stats
-from .ui.text import load_font
-from .view.quality import PRESETS, Governor, Quality, QualityName
-from .view.show import Show
-from .view.stage import Stage
+from .loader import Loader
 from .window import Window
 
 LONGEST_FRAME = 0.5  # s; after a stall, animation moves on by no more than this

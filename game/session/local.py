@@ -7,6 +7,12 @@ from time import perf_counter
 
 from panda3d.core import Vec3
 
+from game.race.config import Event
+from game.race.race import Race, make_exchange
+from game.race.racer import RacerState
+from game.replay.recording import Recording
+from game.view.props_view import PropsView, WalkerView
+from game.view.scene_view import Show
 from input import steering
 from input.controls import NEUTRAL, Controls
 from models.arenas.arena import Arena
@@ -14,13 +20,6 @@ from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
 from physics.snapshot import CarState, WalkerState, blend_cars, blend_props, blend_share, blend_walker
 from physics.thread import PhysicsThread
-
-from .race.event import Event
-from .race.race import Race, make_exchange
-from .race.racer import RacerState
-from .race.recording import Recording
-from .view.props_view import PropsView, WalkerView
-from .view.show import Show
 
 Pacer = Callable[[Callable[..., Race], Exchange], PhysicsThread]
 

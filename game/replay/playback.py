@@ -5,15 +5,15 @@ from math import inf
 
 import numpy as np
 
+from game.race.config import Event
+from game.race.laps import lap_times
 from models.tracks.furniture import SECTORS
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
-from .event import Event
-from .laps import lap_times
+from .file import Replay
 from .recording import CHANNELS, POSE_EVERY
-from .replay import Replay
 
 PERIOD = POSE_EVERY * DT
 _NAMES = list(CHANNELS)

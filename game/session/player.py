@@ -2,13 +2,13 @@
 
 from math import exp
 
-from input.seat import Seat
+from game.saves.settings import Settings
+from game.view.camera import CAMERAS, CameraName, CameraRig, Shot
+from input.player_input import Seat
 from physics.snapshot import CarState
 from physics.tyres import KERB, SURFACES
 
-from .drive import Drive
-from .settings import Settings
-from .view.camera import CAMERAS, CameraName, CameraRig, Shot
+from .local import Drive
 
 
 class Player:

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
+from game.race.config import MAX_CARS, MAX_LAPS, Level
+from game.view.camera import CameraName
+from game.view.quality import QualityName
 from input.bindings import DEFAULTS, Bindings, Response, Slots
 from input.controls import Assists
 from models.formats.files import Colour, between
 
-from .race.event import MAX_CARS, MAX_LAPS, Level
 from .storage import Versioned
-from .view.camera import CameraName
-from .view.quality import QualityName
 
 Share = Annotated[float, between(0, 1)]
 

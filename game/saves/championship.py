@@ -5,11 +5,11 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
+from game.race.config import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Event, Level, line_up
 from models.cars.spec import parse_car
 from models.catalogue import CIRCUITS, Track
 from models.formats.files import Colour, Source, between
 
-from .race.event import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Event, Level, line_up
 from .storage import Versioned
 
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from input.seat import Seat
+from game.race.config import Event
+from game.replay.playback import Ghost
+from input.player_input import Seat
 from models.catalogue import Track
 from models.geometry.mesh import Point
 from models.tracks.circuit import Circuit
-
-from .race.event import Event
-from .race.playback import Ghost
 
 
 @dataclass(frozen=True)

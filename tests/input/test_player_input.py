@@ -8,7 +8,7 @@ from input.bindings import DEFAULTS, Binding, Response, conflicts
 from input.controls import Assists
 from input.devices import Devices
 from input.gamepad import Pads
-from input.seat import Seat
+from input.player_input import Seat
 
 
 @pytest.fixture

@@ -7,14 +7,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from game.race.config import Event
+from game.replay.file import SUFFIX, encode, load_replay, make_replay
+from game.replay.playback import Ghost, Playback
+from game.replay.recording import Recording
 from models.cars.spec import Car
 from models.catalogue import Track
 from models.formats.files import FileError
 
-from .race.event import Event
-from .race.playback import Ghost, Playback
-from .race.recording import Recording
-from .race.replay import SUFFIX, encode, load_replay, make_replay
 from .storage import Document, Storage, Versioned, write_atomically
 
 

@@ -8,6 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Event, Mode, line_up
+from game.race.laps import clock_text, lap_times
+from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
+from game.replay.playback import Ghost, Playback
+from game.replay.recording import POSE_EVERY, Recording
+from game.replay.verify import verify
 from input.controls import NO_ASSISTS, Assists
 from models.arenas.arena import Arena
 from models.cars.spec import CARS, load_car
@@ -17,12 +23,6 @@ from physics.settings import TICK_RATE
 from physics.thread import PhysicsError
 
 from .arguments import parse_arguments
-from .race.event import AUTOPILOT, COUNTDOWN, Entrant, Event, Mode, line_up
-from .race.laps import clock_text, lap_times
-from .race.playback import Ghost, Playback
-from .race.recording import POSE_EVERY, Recording
-from .race.replay import DamagedReplayError, encode, load_replay, make_replay
-from .race.verify import verify
 from .simulate import read_script, simulate
 from .telemetry import Telemetry
 
@@ -127,7 +127,7 @@ def _simulate(options: Namespace) -> int:
             event, script, options.seconds, assists, recording, telemetry, stack.enter_context(_progress_bar())
         )
     if recording:
-        from .storage import write_atomically
+        from game.saves.storage import write_atomically
 
         if recording.ticks < POSE_EVERY:
             raise FileError("the run is too short for a replay")

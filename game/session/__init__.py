@@ -1,0 +1,1 @@
+"""One drive under way, live or replayed, as the main task sees it. Nothing here draws."""

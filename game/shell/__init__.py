@@ -1,0 +1,1 @@
+"""The application: its window, its stack of screens and its loader."""

@@ -21,10 +21,10 @@ from game.screens.driving import DrivingScreen
 from game.screens.loading import LoadingScreen
 from game.screens.menu import Menu
 from game.screens.viewer import ViewerScreen, watch
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.shell.app import App
-from game.view.track_view import Stage
-from input.player_input import Seat
+from game.view.track_view import TrackView
+from input.player_input import PlayerInput
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import CIRCUITS, load_track
@@ -69,8 +69,8 @@ def is_driving(app: App) -> bool:
 
 
 def load(app: App, name: str) -> Report:
-    def show(stage: Stage) -> DrivingScreen:
-        return DrivingScreen(app, stage, Outing(autopilot_race(stage.track, 8)))
+    def show(track_view: TrackView) -> DrivingScreen:
+        return DrivingScreen(app, track_view, SessionConfig(autopilot_race(track_view.track, 8)))
 
     return timed(
         app, lambda: app.switch(lambda: LoadingScreen(app, lambda: load_track(name), show)), partial(is_driving, app)
@@ -94,8 +94,10 @@ def menus_and_loading(app: App) -> Report:
 
 
 def race(app: App, cars: int, players: int = 1, seconds: float = 20.0) -> Report:
-    seats = [Seat(app.devices) for _ in range(players)]
-    screen = begin(app, Outing(replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0), seats))
+    inputs = [PlayerInput(app.devices) for _ in range(players)]
+    screen = begin(
+        app, SessionConfig(replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0), inputs)
+    )
     frames, tick_rate = run_drive(app, screen.drive, seconds)
     report = {"fps": round(frames.rate), "python_ms": milliseconds(frames.python), "mb": megabytes()}
     report["tick_hz"] = tick_rate
@@ -129,7 +131,7 @@ def races(app: App) -> Report:
 def hitches(app: App) -> Report:
     """Three laps of eight cars, saving the whole replay every ten seconds, and each lap as a ghost."""
     pauses: list[float] = []
-    screen = begin(app, Outing(autopilot_race(load_track("coast"), 8)))
+    screen = begin(app, SessionConfig(autopilot_race(load_track("coast"), 8)))
     event, recording, ghosts = screen.event, screen.recording, 0
     assert recording
     gc.callbacks.append(lambda phase, _: pauses.append(perf_counter()))
@@ -163,7 +165,7 @@ def crates(app: App) -> Report:
         app.after_tick = (
             (lambda race: race.simulation.keep_props_awake() if race.simulation.ticks == 1 else None) if extra else None
         )
-        drive = begin(app, Outing(autopilot_race(arena, 1))).drive
+        drive = begin(app, SessionConfig(autopilot_race(arena, 1))).drive
         frames, tick_rate = run_drive(app, drive, 5.0)
         report[name] = {"fps": round(frames.rate, 1), "tick_hz": tick_rate}
     return report
@@ -183,7 +185,7 @@ def start_and_stop(app: App) -> Report:
     app.step()
     app.step()  # the second shows the first
     launched = time.time() - float(sys.argv[2])
-    begin(app, Outing(autopilot_race(load_track("coast"), 8)))
+    begin(app, SessionConfig(autopilot_race(load_track("coast"), 8)))
     started = perf_counter()
     app.go_home()
     return {"title_ms": round(1000 * launched), "stop_and_join_ms": round(1000 * (perf_counter() - started))}

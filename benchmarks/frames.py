@@ -13,7 +13,7 @@ from typing import get_args
 
 import numpy as np
 
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.view.quality import QualityName
 from models.catalogue import CIRCUITS, load_track
 
@@ -71,7 +71,9 @@ def run() -> Report:
 
 def measure(circuit: str, quality: QualityName, seconds: float) -> Report:
     with closing(open_app((1280, 720), quality)) as app:
-        frames, tick_rate = run_drive(app, begin(app, Outing(autopilot_race(load_track(circuit), 8))).drive, seconds)
+        frames, tick_rate = run_drive(
+            app, begin(app, SessionConfig(autopilot_race(load_track(circuit), 8))).drive, seconds
+        )
         return {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
 
 

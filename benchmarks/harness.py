@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Event, line_up
+from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, RaceConfig, line_up
 from game.screens.driving import DrivingScreen, start
 from game.screens.title import TitleScreen
-from game.session.config import Outing
-from game.session.local import Drive
+from game.session.config import SessionConfig
+from game.session.local import LocalSession
 from game.shell.app import App, Screen
 from game.view.quality import QualityName
 from models.cars.spec import load_car
@@ -44,12 +44,12 @@ def open_app(size: tuple[int, int], quality: QualityName = "low") -> App:
     return App(size, quality, TitleScreen)
 
 
-def autopilot_race(track: Track, cars: int, laps: int = 3, players: int = 1) -> Event:
+def autopilot_race(track: Track, cars: int, laps: int = 3, players: int = 1) -> RaceConfig:
     car, racing = load_car("hatchback"), isinstance(track, Circuit)
     stars = [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT if racing else None)] * players
     if not racing:
-        return Event(track, stars)
-    return Event(track, line_up(stars, cars - players, "hard"), "race", laps, COUNTDOWN, players)
+        return RaceConfig(track, stars)
+    return RaceConfig(track, line_up(stars, cars - players, "hard"), "race", laps, COUNTDOWN, players)
 
 
 def step_until(app: App, done: Callable[[], object]) -> float:
@@ -64,9 +64,9 @@ def is_on(app: App, kind: type[Screen]) -> bool:
     return bool(app.screens) and isinstance(app.screens[-1], kind)
 
 
-def begin(app: App, outing: Outing) -> DrivingScreen:
+def begin(app: App, session_config: SessionConfig) -> DrivingScreen:
     """Load it, and return once the physics is running."""
-    start(app, outing)
+    start(app, session_config)
     step_until(app, lambda: is_on(app, DrivingScreen))
     screen = app.screens[-1]
     assert isinstance(screen, DrivingScreen)
@@ -92,7 +92,7 @@ def run_frames(app: App, seconds: float) -> Frames:
     return Frames(np.diff(ends), np.array(costs))
 
 
-def run_drive(app: App, drive: Drive, seconds: float) -> tuple[Frames, float]:
+def run_drive(app: App, drive: LocalSession, seconds: float) -> tuple[Frames, float]:
     """The frames, and the tick rate meanwhile."""
 
     def clocks() -> np.ndarray:

@@ -11,9 +11,9 @@ from time import perf_counter
 
 import numpy as np
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.race import Race
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.session.local import Pacer
 from game.shell.app import App
 from models.arenas import playground
@@ -86,15 +86,15 @@ WAYS = {
 }
 
 
-def crate_yard(count: int) -> Event:
+def crate_yard(count: int) -> RaceConfig:
     """The playground, with `count` crates in walls in front of the camera."""
     crates = [crate for row in range(count // 80 + 1) for crate in playground.crate_wall(0.0, -80.0 + 3.0 * row, 16, 5)]
     return autopilot_race(Arena(f"{count} crates", "", 150.0, playground.structures(), crates[:count]), 1)
 
 
-def measure(app: App, event: Event, way: str, seconds: float = SECONDS) -> Report:
+def measure(app: App, event: RaceConfig, way: str, seconds: float = SECONDS) -> Report:
     app.pacer = _pacer(*WAYS[way], awake=True)
-    physics = begin(app, Outing(replace(event, countdown=0))).drive.physics
+    physics = begin(app, SessionConfig(replace(event, countdown=0))).drive.physics
     run_frames(app, WARM_UP)
     since = perf_counter()
     frames = run_frames(app, seconds)
@@ -118,7 +118,7 @@ def measure(app: App, event: Event, way: str, seconds: float = SECONDS) -> Repor
     return report
 
 
-def compare(app: App, event: Event) -> Report:
+def compare(app: App, event: RaceConfig) -> Report:
     """The ways take turns, and each figure is the median of its rounds."""
     rounds = [{way: measure(app, event, way) for way in WAYS} for _ in range(ROUNDS)]
     report: Report = {

@@ -9,7 +9,7 @@ RETURNED = 0.3  # share of the farthest travel
 HELD_STILL = 1.2  # s
 
 
-class Learner:
+class BindingCapture:
     def __init__(self, devices: Devices) -> None:
         self._devices = devices
         self._rests = {pad: pad.axes for pad in devices.pads.connected}

@@ -18,7 +18,7 @@ COUNTED = {
 }
 
 
-class Seat:
+class PlayerInput:
     """With no `half` of the keyboard and no `pad`, it has everything: the keys and pads work together."""
 
     def __init__(self, devices: Devices, half: int | None = None, pad: Pad | None = None) -> None:

@@ -19,7 +19,7 @@ from .drivetrain import AT_REST, Drivetrain
 from .settings import DT, GRAVITY, CarSetup, Place
 from .snapshot import CarState
 from .tyres import SURFACES, Tyre
-from .wall_guard import Fender
+from .wall_guard import WallGuard
 
 JUMP_SPEED = 6.5  # m/s
 HIGHEST_FLIGHT = 60.0  # m
@@ -47,7 +47,7 @@ class Vehicle:
         self.shelter = 0.0  # share of the drag that a slipstream takes away
         self.switch_assists(0)
         self._body, self._bullet = build_chassis(world, car)
-        self._world, self._fender = world, Fender(world, car)
+        self._world, self._wall_guard = world, WallGuard(world, car)
         self._path = NodePath(self._body)
         self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
@@ -74,7 +74,7 @@ class Vehicle:
             wheel.set_wheels_suspension_force(0.0)
             tyre.rest()
         self.drivetrain.restart()
-        self._fender.forget()
+        self._wall_guard.forget()
         self.teleports += 1
         self.steer = 0.0  # rad: the driver's smoothed angle, before any help
         self.wheel_angles = (0.0, 0.0)  # rad: left and right, with help
@@ -148,7 +148,7 @@ class Vehicle:
         else:
             self._roll()
         self._body.apply_central_force(self.velocity * ((self.shelter - 1.0) * car.drag * self.velocity.length()))
-        if deflection := self._fender.deflect(self.position, self.forward, self.velocity):
+        if deflection := self._wall_guard.deflect(self.position, self.forward, self.velocity):
             self._body.set_linear_velocity(self.velocity + deflection[0])
             self._body.set_angular_velocity(self._spin + Vec3.up() * deflection[1])
         self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
@@ -251,4 +251,4 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self._fender
+        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self._wall_guard

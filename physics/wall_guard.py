@@ -24,7 +24,7 @@ STRAIGHTENING = 0.07  # rad/s of yaw along the wall, for each m/s lost to it
 MOST_YAW = 1.4  # rad/s
 
 
-class Fender:
+class WallGuard:
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world, self._car = world, car
         self._walls: list[tuple[Point3, Vec3] | None] = [None] * len(FEELERS)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.race.config import AUTOPILOT, Entrant, Event, line_up
+from game.race.config import AUTOPILOT, Entrant, RaceConfig, line_up
 from models.cars.spec import load_car
 from models.catalogue import load_track
 from models.formats.files import Source
@@ -28,7 +28,7 @@ car = cache(load_car)
 
 def event(track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, **rules):
     player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
-    return Event(track(track_name), line_up([player], rivals, level, seed), **{"mode": "race", **rules})
+    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), **{"mode": "race", **rules})
 
 
 def slab(corners, friction=0.8):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Event, Mode, line_up
+from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Mode, RaceConfig, line_up
 from game.race.laps import clock_text, lap_times
 from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
@@ -69,7 +69,7 @@ def _list(options: Namespace) -> int:
     return 0
 
 
-def _event(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> Event:
+def _event(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> RaceConfig:
     track = ghost.event.track if ghost and not options.track else load_track(options.track)
     car = ghost.event.entrants[0].car if ghost and not options.car else load_car(options.car or CARS[0])
     if ghost and ghost.event.track.digest != track.digest:
@@ -96,7 +96,7 @@ def _event(options: Namespace, mode: Mode | None, ghost: Playback | None = None)
         laps = laps or (1 if options.autopilot and options.seconds is None else None)
     elif mode != "free":
         laps, countdown = laps or (3 if mode == "race" else None), COUNTDOWN
-    return Event(track, line_up([player], rivals, options.level), mode, laps, countdown)
+    return RaceConfig(track, line_up([player], rivals, options.level), mode, laps, countdown)
 
 
 def _check_outputs(options: Namespace, *names: str) -> None:

@@ -7,13 +7,13 @@ from contextlib import closing
 from math import inf
 from time import perf_counter
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.race import Race
 from game.replay.playback import Ghost, Playback
 from game.screens.driving import start
 from game.screens.title import TitleScreen
 from game.screens.viewer import watch
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.shell.app import App
 from game.view.quality import QualityName
 
@@ -23,7 +23,7 @@ def launch(
     quality: QualityName | None,
     quit_after: float | None,
     after_tick: Callable[[Race], None] | None,
-    event: Event | None,
+    event: RaceConfig | None,
     ghost: Ghost | None,
     playback: Playback | None,
     track_name: str | None,
@@ -38,7 +38,7 @@ def launch(
         if playback:
             watch(app, playback)
         elif event:
-            start(app, Outing(event, track_name=track_name, ghost=ghost))
+            start(app, SessionConfig(event, track_name=track_name, ghost=ghost))
         else:
             app.go_home()
         deadline = perf_counter() + (inf if quit_after is None else quit_after)

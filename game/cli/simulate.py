@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.laps import lap_times
 from game.race.race import Race
 from game.race.racer import CircuitRacer
@@ -46,7 +46,7 @@ def read_script(path: Path) -> Script:
 
 
 def simulate(
-    event: Event,
+    event: RaceConfig,
     script: Script | None,
     seconds: float | None,
     assists: Assists,

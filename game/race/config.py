@@ -51,7 +51,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Event:
+class RaceConfig:
     track: Track
     entrants: Sequence[Entrant]  # the players first
     mode: Mode = "free"

@@ -16,8 +16,8 @@ from physics.settings import DT
 from physics.simulation import Simulation
 from physics.snapshot import state_fields
 
-from .ai.driver import Driver, target_speeds, waypoints
-from .config import Event, Skill
+from .ai.driver import AiDriver, target_speeds, waypoints
+from .config import RaceConfig, Skill
 from .progress import Course, Progress
 from .racer import CircuitRacer, Racer, RacerState
 from .score import StuntScore
@@ -31,7 +31,7 @@ RESCUE_STEP, RESCUE_ATTEMPTS = 2.5, 120  # m back each time; enough to clear the
 COOL_DOWN = Skill(0.7, 0.85)
 
 
-def make_exchange(event: Event) -> Exchange:
+def make_exchange(event: RaceConfig) -> Exchange:
     fields = [*state_fields(event.scene), ("racers", np.float64, (len(event.entrants), len(RacerState._fields)))]
     return Exchange(np.zeros((event.players, len(Controls._fields))), np.zeros((), fields))
 
@@ -41,7 +41,7 @@ class Race:
 
     def __init__(
         self,
-        event: Event,
+        event: RaceConfig,
         recording: Recording | None = None,
         after_tick: Callable[["Race"], None] | None = None,
         step: bullet_step.Step = bullet_step.step,
@@ -49,7 +49,7 @@ class Race:
         self.event, self._recording, self._after_tick = event, recording, after_tick
         self.simulation = Simulation(event.scene, self._rescue, step)
         self._controls = [NEUTRAL] * len(event.entrants)
-        self._drivers: list[Driver | None] = [None] * len(event.entrants)
+        self._drivers: list[AiDriver | None] = [None] * len(event.entrants)
         self._on_circuit: list[CircuitRacer] = []
         self._first_passed: list[float] = []  # when each timing post was first reached
         self._record_until = most_ticks(len(event.entrants)) if recording else -1
@@ -79,9 +79,9 @@ class Race:
         if recording:
             self._record_poses(recording)
 
-    def _driver(self, index: int, skill: Skill) -> Driver:
+    def _driver(self, index: int, skill: Skill) -> AiDriver:
         racer = self._on_circuit[index]
-        return Driver(racer, self._line, self._speeds(racer.car.settings, skill.pace), skill)
+        return AiDriver(racer, self._line, self._speeds(racer.car.settings, skill.pace), skill)
 
     @property
     def time(self) -> float:

@@ -9,7 +9,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from game.race.config import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Event, Mode, Skill
+from game.race.config import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Mode, RaceConfig, Skill
 from input.controls import Controls
 from models.cars.spec import parse_car
 from models.catalogue import Track
@@ -47,12 +47,12 @@ class DamagedReplayError(FileError):
     """It began as a replay, but does not hold together."""
 
 
-class Carried(Table, frozen=True):
+class EmbeddedFile(Table, frozen=True):
     name: Annotated[str, msgspec.Meta(max_length=255)]
     text: Annotated[str, msgspec.Meta(max_length=MAX_BYTES)]
 
 
-class Driver(Table, frozen=True, kw_only=True):
+class ReplayEntrant(Table, frozen=True, kw_only=True):
     name: Title
     car: Annotated[int, between(0, MAX_PLAYERS - 1)]  # index into `cars`
     paint: Colour
@@ -65,13 +65,13 @@ class Driver(Table, frozen=True, kw_only=True):
 class Replay(Table, frozen=True, kw_only=True):
     physics: int
     platform: Annotated[str, msgspec.Meta(max_length=120, pattern=r"^[ -~]*\Z")]
-    track: Carried
-    cars: Annotated[list[Carried], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)]
+    track: EmbeddedFile
+    cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)]
     mode: Mode
     laps: Annotated[int, between(1, MAX_LAPS)] | None
     countdown: Annotated[int, between(0, COUNTDOWN)]
     players: Annotated[int, between(1, MAX_PLAYERS)]
-    drivers: Annotated[list[Driver], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
+    drivers: Annotated[list[ReplayEntrant], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
     first_tick: Tick  # of the poses; the controls always start at 0
     last_tick: Tick
     poses: bytes
@@ -93,7 +93,7 @@ class Replay(Table, frozen=True, kw_only=True):
         ):
             raise ValueError("its parts do not match")
 
-    def event(self, track: Track | None = None) -> Event:
+    def event(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
         cars = [parse_car(Source("the replay's car", car.text)) for car in self.cars]
         entrants = [
@@ -101,7 +101,7 @@ class Replay(Table, frozen=True, kw_only=True):
             for driver in self.drivers
         ]
         name = "".join(filter(str.isprintable, self.track.name))
-        return Event(
+        return RaceConfig(
             track or Circuit(Source(name, self.track.text)),
             entrants,
             self.mode,
@@ -121,7 +121,7 @@ class Replay(Table, frozen=True, kw_only=True):
         return unpack(self.drivers[player].controls, CONTROL_COLUMNS)
 
 
-def make_replay(event: Event, recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
+def make_replay(event: RaceConfig, recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
     """Of all that is recorded so far, or with poses for only the first car's `lap` (from 0)."""
     first, last = 0, recording.ticks
     if lap is not None:
@@ -136,7 +136,7 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None, rest
         recorded = recording.changes[index][:] if index < event.players else []
         changes = np.array(recorded, np.int32).reshape(-1, CONTROL_COLUMNS)
         drivers.append(
-            Driver(
+            ReplayEntrant(
                 name=entrant.name,
                 car=sources.index(entrant.car.source),
                 paint=entrant.paint,
@@ -149,8 +149,8 @@ def make_replay(event: Event, recording: Recording, lap: int | None = None, rest
     return Replay(
         physics=PHYSICS_VERSION,
         platform=this_platform(),
-        track=_carry(event.track.source),
-        cars=[_carry(source) for source in sources],
+        track=_embed(event.track.source),
+        cars=[_embed(source) for source in sources],
         mode=event.mode,
         laps=event.laps,
         countdown=event.countdown,
@@ -213,6 +213,6 @@ def load_replay(path: Path) -> Replay:
         raise DamagedReplayError(f"{path}: the replay is damaged or was edited ({str(error)[:100]!a})") from error
 
 
-def _carry(source: Source) -> Carried:
+def _embed(source: Source) -> EmbeddedFile:
     # The name alone: the folders would tell whoever gets the file about its maker's computer.
-    return Carried(name=PureWindowsPath(source.name).name, text=source.text)
+    return EmbeddedFile(name=PureWindowsPath(source.name).name, text=source.text)

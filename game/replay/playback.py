@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.laps import lap_times
 from models.tracks.furniture import SECTORS
 from physics.settings import DT
@@ -29,7 +29,7 @@ _TURNS = [CarState._fields.index(name) for name in ("front_turn", "rear_turn")]
 class Playback:
     """Times are in seconds since the start of the event."""
 
-    def __init__(self, replay: Replay, event: Event) -> None:
+    def __init__(self, replay: Replay, event: RaceConfig) -> None:
         self.replay, self.event = replay, event
         self._poses = poses = replay.pose_array()
         for name in ("left_surface", "right_surface"):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.race import Race
 from input.controls import NEUTRAL, Controls
 from physics.settings import TICK_RATE
@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def verify(replay: Replay, event: Event, progress: Callable[[float], object] = lambda share: None) -> Verdict:
+def verify(replay: Replay, event: RaceConfig, progress: Callable[[float], object] = lambda share: None) -> Verdict:
     if replay.physics != PHYSICS_VERSION:
         return Verdict(
             False,

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from game.race.config import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Event, Level, line_up
+from game.race.config import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Level, RaceConfig, line_up
 from models.cars.spec import parse_car
 from models.catalogue import CIRCUITS, Track
 from models.formats.files import Colour, Source, between
@@ -49,10 +49,10 @@ class Season(Versioned, frozen=True, kw_only=True):
         others = tuple(other for other in self.unfinished() if other.key != season.key)
         return replace(season, results=season.results + further, waiting=others)
 
-    def next_event(self, track: Track) -> Event:
+    def next_event(self, track: Track) -> RaceConfig:
         """Raises FileError."""
         player = Entrant(NAMES[0], parse_car(Source("the championship's car", self.car)), self.paint)
-        return Event(
+        return RaceConfig(
             track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), "race", self.laps, COUNTDOWN
         )
 

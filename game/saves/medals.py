@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from game.cli.simulate import simulate
-from game.race.config import AUTOPILOT, Entrant, Event
+from game.race.config import AUTOPILOT, Entrant, RaceConfig
 from game.replay.file import PHYSICS_VERSION
 from input.controls import Assists
 from models.cars.spec import Car, parse_car
@@ -90,7 +90,7 @@ class Medals:
 
 def autopilot_lap(track: Circuit, car: Car) -> float:
     """Its best of two, or 0 if it cannot get round."""
-    event = Event(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], "time-trial", laps=2)
+    event = RaceConfig(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], "time-trial", laps=2)
     return float(min(simulate(event, None, None, Assists())["cars"][0]["laps_s"], default=0.0))
 
 

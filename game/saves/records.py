@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.replay.file import SUFFIX, encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
@@ -72,7 +72,7 @@ class Records:
         """The fastest first. Each has its time in its name, so a slower one can never replace a faster."""
         return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if path.name.startswith(f"{key}-"))
 
-    def find_ghost(self, event: Event, deliver: Callable[[Ghost], None]) -> None:
+    def find_ghost(self, event: RaceConfig, deliver: Callable[[Ghost], None]) -> None:
         """`deliver` is called on the saving thread, if there is one to read."""
 
         def find() -> None:
@@ -83,7 +83,7 @@ class Records:
 
         self._storage.in_background("the ghost", find)
 
-    def _read_ghost(self, path: Path, event: Event) -> Ghost | None:
+    def _read_ghost(self, path: Path, event: RaceConfig) -> Ghost | None:
         try:
             replay = load_replay(path)
             return Ghost(Playback(replay, replay.event(event.track)))
@@ -91,7 +91,7 @@ class Records:
             self._storage.notices.append(f"A ghost cannot be read, and is kept as it is: {error}")
             return None
 
-    def keep_ghost(self, event: Event, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
+    def keep_ghost(self, event: RaceConfig, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
         rest = self._storage.rest
 
         def keep() -> None:
@@ -109,7 +109,7 @@ class Records:
 
         self._storage.in_background("the ghost", keep)
 
-    def save_replay(self, event: Event, recording: Recording, lap: int | None = None) -> None:
+    def save_replay(self, event: RaceConfig, recording: Recording, lap: int | None = None) -> None:
         """Of the whole run so far, or of one lap."""
 
         def save() -> None:

@@ -10,9 +10,9 @@ from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from input import steering
-from input.binding_capture import Learner
+from input.binding_capture import BindingCapture
 from input.bindings import ACTIONS, Binding, conflicts
-from input.player_input import Seat
+from input.player_input import PlayerInput
 
 from .menu import LEFT, Menu, Row
 
@@ -25,11 +25,11 @@ class SteeringPreview:
     """The front wheels at rest, moved by the same code as the car's."""
 
     def __init__(self, app: App) -> None:
-        self._app, self._seat, self._angle = app, Seat(app.devices), 0.0
+        self._app, self._input, self._angle = app, PlayerInput(app.devices), 0.0
 
     @property
     def steering_by_stick(self) -> bool:
-        return any(abs(pad.axes.get("left_x", 0.0)) > 0.5 for pad in self._seat.pads)
+        return any(abs(pad.axes.get("left_x", 0.0)) > 0.5 for pad in self._input.pads)
 
     def build(self, pen: Pen) -> None:
         pen = pen.group(pen.width - 236, 150)
@@ -47,15 +47,15 @@ class SteeringPreview:
             self._pedals[action] = pen.group(90, y - 9).box(0, 0, 92, 8, ACCENT, 1)
 
     def update(self, dt: float) -> None:
-        self._seat.read(self._app.bindings, self._app.settings.response)
-        self._angle = steering.advance(self._angle, self._seat.steer, dt)
+        self._input.read(self._app.bindings, self._app.settings.response)
+        self._angle = steering.advance(self._angle, self._input.steer, dt)
 
     def draw(self) -> None:
         for wheel in self._wheels:
             wheel.path.set_r(-degrees(self._angle))
         self._degrees.set(f"{abs(degrees(self._angle)):.0f}\N{DEGREE SIGN}")
         for action, bar in self._pedals.items():
-            bar.set_sx(max(1e-3, self._seat.level(action)))
+            bar.set_sx(max(1e-3, self._input.level(action)))
 
 
 class ControlsScreen(Menu):
@@ -65,7 +65,7 @@ class ControlsScreen(Menu):
         super().__init__(app)
         self._preview = SteeringPreview(app)
         self._column = 2 if app.devices.last_pad else 0
-        self._learner: Learner | None = None
+        self._capture: BindingCapture | None = None
         self._waited = 0.0
 
     def rows(self) -> list[Row]:
@@ -74,10 +74,10 @@ class ControlsScreen(Menu):
         return [*rows, Row("Restore the defaults", lambda: self.app.change_settings(rebound={}))]
 
     def _note(self, action: str) -> str:
-        if self._learner:
+        if self._capture:
             return (
                 "Move it all the way, then let go."
-                if self._learner.measuring
+                if self._capture.measuring
                 else "Press a key or button, or move an axis. Wait to cancel."
             )
         other = self._conflicts.get((action, self._column))
@@ -95,7 +95,7 @@ class ControlsScreen(Menu):
         for column, binding in enumerate(self.app.bindings[action]):
             x, focused = LEFT + FIRST_CELL + column * CELL, (index, column) == (self.focus, self._column)
             pen.box(x, y, CELL - 6, self.row_height - 4, ACCENT if focused else FAINT, 6)
-            text = "Press or move" if focused and self._learner else self.app.name_of(binding) if binding else ""
+            text = "Press or move" if focused and self._capture else self.app.name_of(binding) if binding else ""
             clash = (action, column) in self._conflicts
             pen.text(
                 "! " * clash + text,
@@ -128,7 +128,7 @@ class ControlsScreen(Menu):
             super().move(move)
 
     def _listen(self) -> None:
-        self._learner, self._waited = Learner(self.app.devices), 0.0
+        self._capture, self._waited = BindingCapture(self.app.devices), 0.0
         self.app.redraw()
 
     def _bind(self, binding: Binding | None) -> None:
@@ -146,17 +146,17 @@ class ControlsScreen(Menu):
     def handle(self, dt: float) -> None:
         self._preview.update(dt)
         self._preview.draw()
-        if not self._learner:
+        if not self._capture:
             super().handle(dt)
             return
-        measuring = self._learner.measuring
+        measuring = self._capture.measuring
         self._waited += dt * (not measuring)
-        binding = self._learner.update(dt)
-        if self._learner.measuring != measuring:
+        binding = self._capture.update(dt)
+        if self._capture.measuring != measuring:
             self.app.redraw()
         if binding:
             self._bind(binding)
         if binding or self._waited > PATIENCE or self.app.window.clicks:
-            self._learner = None
+            self._capture = None
             self.app.devices.stop_repeating()
             self.app.redraw()

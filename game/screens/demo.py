@@ -5,11 +5,11 @@ from math import atan2
 
 from panda3d.core import Vec3
 
-from game.race.config import AUTOPILOT, Entrant, Event, line_up
-from game.session.local import Drive
+from game.race.config import AUTOPILOT, Entrant, RaceConfig, line_up
+from game.session.local import LocalSession
 from game.shell.app import App
 from game.view.camera import CameraRig, rotation
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from game.view.trackside import Trackside, orbit
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import CIRCUITS, Track, load_track
@@ -29,8 +29,8 @@ class Demo:
         """None while the one asked for is loading, or if it has a `problem`."""
         self.problem = ""
         self.close_up = False
-        self._drive: Drive | None = None
-        self._loading: Future[Stage] | None = None
+        self._drive: LocalSession | None = None
+        self._loading: Future[TrackView] | None = None
         self._track_name, self._restart_in, self._clock = "", 0.0, 0.0
         try:
             self.car = load_car(app.settings.car)
@@ -66,26 +66,26 @@ class Demo:
     def _load(self, name: str) -> None:
         self._loading = self._app.loader.load(lambda: load_track(name), self._app.quality)
 
-    def _begin(self, stage: Stage) -> None:
+    def _begin(self, track_view: TrackView) -> None:
         self.close()
-        track, app = stage.track, self._app
+        track, app = track_view.track, self._app
         self.track = None if self.problem else track
         racing = isinstance(track, Circuit)
         star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if racing else None)
-        event = Event(track, line_up([star], RIVALS * racing, "medium"), "race")
-        self._drive = Drive(event, app.open_show(stage, event, 1), app.pacer)
+        event = RaceConfig(track, line_up([star], RIVALS * racing, "medium"), "race")
+        self._drive = LocalSession(event, app.open_scene(track_view, event, 1), app.pacer)
         self._drive.physics.resume()
-        self._rig, self._clock = CameraRig(stage.obstacles), 0.0
+        self._rig, self._clock = CameraRig(track_view.obstacles), 0.0
         self._posts = Trackside(track.road) if isinstance(track, Circuit) else None
 
-    def _draw(self, drive: Drive, dt: float, shift: float) -> None:
+    def _draw(self, drive: LocalSession, dt: float, shift: float) -> None:
         self._clock += dt
         star = drive.cars[0]
         shot = self._rig.follow_car(star, dt, "far", Vec3.zero())
         turn = int(self._clock / SHOT_SECONDS) % 3
         if self.close_up or (self._posts and turn == 2):
             forward = rotation(star).get_forward()
-            shot = orbit(star, atan2(-forward.x, forward.y), self._clock, drive.show.stage.obstacles)
+            shot = orbit(star, atan2(-forward.x, forward.y), self._clock, drive.show.track_view.obstacles)
         elif self._posts and turn == 1:
             shot = self._posts.watch(star, drive.racers[0].distance)
         drive.show.set_quality(self._app.quality)

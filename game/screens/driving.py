@@ -9,8 +9,8 @@ from game.audio.soundscape import Soundscape
 from game.race.racer import standings
 from game.replay.playback import Ghost
 from game.replay.recording import Recording
-from game.session.config import Outing
-from game.session.local import Drive
+from game.session.config import SessionConfig
+from game.session.local import LocalSession
 from game.session.player import Player
 from game.session.reloading import Reloader
 from game.session.timekeeper import Timekeeper
@@ -21,10 +21,10 @@ from game.ui.hud import Hud
 from game.ui.palette import INK
 from game.view.ghost_view import GhostView
 from game.view.guide import add_guide
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from game.view.trackside import Trackside
 from input.controls import Assists
-from input.player_input import Seat
+from input.player_input import PlayerInput
 from models.geometry.mesh import Point
 from models.tracks.circuit import Circuit
 
@@ -36,49 +36,57 @@ CARD_SECONDS = 12.0
 RESULTS_AFTER = 1.6  # s
 
 
-def start(app: App, outing: Outing) -> None:
-    app.switch(lambda: LoadingScreen(app, lambda: outing.event.track, lambda stage: DrivingScreen(app, stage, outing)))
+def start(app: App, session_config: SessionConfig) -> None:
+    app.switch(
+        lambda: LoadingScreen(
+            app, lambda: session_config.event.track, lambda track_view: DrivingScreen(app, track_view, session_config)
+        )
+    )
 
 
 class DrivingScreen(Screen):
     uses_pointer = False
 
-    def __init__(self, app: App, stage: Stage, outing: Outing, near: Point | None = None) -> None:
+    def __init__(
+        self, app: App, track_view: TrackView, session_config: SessionConfig, near: Point | None = None
+    ) -> None:
         super().__init__(app)
-        self.stage, self.outing = stage, outing
-        self.event = event = outing.event_on(stage.track, near)
+        self.track_view, self.session_config = track_view, session_config
+        self.event = event = session_config.event_on(track_view.track, near)
         timed = isinstance(event.track, Circuit) and event.mode != "free"
         self.recording = Recording(len(event.entrants), event.players) if timed else None
-        self.drive = Drive(event, app.open_show(stage, event, event.players), app.pacer, self.recording, app.after_tick)
+        self.drive = LocalSession(
+            event, app.open_scene(track_view, event, event.players), app.pacer, self.recording, app.after_tick
+        )
         self.players = [
-            Player(index, seat, self.drive, app.settings.camera)
-            for index, seat in enumerate(outing.seats or [Seat(app.devices)])
+            Player(index, player_input, self.drive, app.settings.camera)
+            for index, player_input in enumerate(session_config.inputs or [PlayerInput(app.devices)])
         ]
         self.order = list(range(len(event.entrants)))
-        self._timekeeper = Timekeeper(app, event, self.recording, outing.ghost) if self.recording else None
+        self._timekeeper = Timekeeper(app, event, self.recording, session_config.ghost) if self.recording else None
         self._sound = Soundscape(app.mixer, event.entrants, event.players)
-        ghost_car = (outing.ghost.entrant if outing.ghost else event.entrants[0]).car
-        haunted = timed and (outing.ghost or event.mode == "time-trial")
-        self._ghost_view = GhostView(self.drive.show, ghost_car) if haunted else None
+        ghost_car = (session_config.ghost.entrant if session_config.ghost else event.entrants[0]).car
+        has_ghost = timed and (session_config.ghost or event.mode == "time-trial")
+        self._ghost_view = GhostView(self.drive.show, ghost_car) if has_ghost else None
         # Three players leave a quarter of the window free, for following the leader.
         self._spare_view = (
             Trackside(event.track.road) if event.players == 3 and isinstance(event.track, Circuit) else None
         )
         self._guide: NodePath | None = None
-        self._reloader = Reloader(app, outing.track_name)
+        self._reloader = Reloader(app, session_config.track_name)
         self._huds: list[Hud] = []
         self._frames = self._beeps = 0
         self._finished_for = 0.0
         self._card_shown = not event.entrants[0].skill and (not app.settings.has_driven or event.stunts)
         self._camera_setting = app.settings.camera
-        app.settle()
+        app.freeze_gc()
 
     @property
     def finished(self) -> bool:
         return bool(self.drive.racers) and all(racer.finish for racer in self.drive.racers[: self.event.players])
 
     def restart(self) -> None:
-        self.app.switch(lambda: DrivingScreen(self.app, self.stage, self.outing))
+        self.app.switch(lambda: DrivingScreen(self.app, self.track_view, self.session_config))
 
     def build(self, pen: Pen) -> None:
         event, self._huds = self.event, []
@@ -93,52 +101,58 @@ class DrivingScreen(Screen):
                 pen.box(0.5 * pen.width - 2, -2, 4, pen.height + 4, INK, 0)
         self._card = pen.group()
         if self._card_shown and event.players == 1:
-            draw_controls_card(self._card, self.app.bindings, self.app.name_of, self.players[0].seat, event.stunts)
+            draw_controls_card(
+                self._card, self.app.bindings, self.app.name_of, self.players[0].player_input, event.stunts
+            )
 
     def handle(self, dt: float) -> None:
         app, settings, drive = self.app, self.app.settings, self.drive
         for player in self.players:
-            player.seat.read(app.bindings, settings.response)
-            if player.seat.presses["camera"]:
+            player.player_input.read(app.bindings, settings.response)
+            if player.player_input.presses["camera"]:
                 player.next_view()
                 if len(self.players) == 1:
                     app.change_settings(camera=player.view)
-        seats = [player.seat for player in self.players]
+        inputs = [player.player_input for player in self.players]
         unplugged = any(
-            seat.half is None and seat.pad in (None, pad) for seat in seats for pad in app.devices.pads.unplugged
+            player_input.half is None and player_input.pad in (None, pad)
+            for player_input in inputs
+            for pad in app.devices.pads.unplugged
         )
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
-        escape = "escape" in app.devices.keyboard.pressed and not any(any(seat.presses.values()) for seat in seats)
+        escape = "escape" in app.devices.keyboard.pressed and not any(
+            any(player_input.presses.values()) for player_input in inputs
+        )
         left_while_loading = self._frames == WARM_UP_FRAMES and not app.window.focused
         away = app.window.lost_focus or left_while_loading
-        if unplugged or escape or away or any(seat.presses["pause"] for seat in seats):
+        if unplugged or escape or away or any(player_input.presses["pause"] for player_input in inputs):
             self._pause("A controller was unplugged." if unplugged else "")
-        elif len(seats) == 1 and seats[0].presses["restart"] and not (self.finished and self.outing.carry_on):
+        elif len(inputs) == 1 and inputs[0].presses["restart"] and not (self.finished and self.session_config.carry_on):
             self.restart()
         else:
             assists = Assists() if self.event.entrants[0].skill else settings.assists
-            drive.send([player.seat.controls(assists, player.rig.heading) for player in self.players])
+            drive.send([player.player_input.controls(assists, player.rig.heading) for player in self.players])
             if self._frames >= WARM_UP_FRAMES:
                 drive.physics.resume()
-            if stage := self._reloader.poll():
-                self._move_to(stage)
+            if track_view := self._reloader.poll():
+                self._move_to(track_view)
 
     def _pause(self, reason: str) -> None:
         self.drive.physics.pause()
-        self.drive.send([player.seat.released(self.app.settings.assists) for player in self.players])
+        self.drive.send([player.player_input.released(self.app.settings.assists) for player in self.players])
         self.app.push(PauseScreen(self, reason))
 
-    def _move_to(self, stage: Stage) -> None:
+    def _move_to(self, track_view: TrackView) -> None:
         """A lone player who is under way carries on from the same place."""
-        drive, outing = self.drive, self.outing
-        if stage.track.digest != self.event.track.digest:
-            outing = replace(outing, ghost=None)
+        drive, session_config = self.drive, self.session_config
+        if track_view.track.digest != self.event.track.digest:
+            session_config = replace(session_config, ghost=None)
         left_the_grid = drive.racers and (drive.racers[0].distance > 0.0 or self.event.start_at is not None)
         stays = left_the_grid and len(self.players) == 1 and not self.finished
         near = (drive.cars[0].x, drive.cars[0].y, drive.cars[0].z) if stays else None
         if near and self.event.mode != "free":
             self.app.notify("Reloaded as a free drive. Restart for the grid.")
-        self.app.switch(lambda: DrivingScreen(self.app, stage, outing, near))
+        self.app.switch(lambda: DrivingScreen(self.app, track_view, session_config, near))
 
     def animate(self, dt: float) -> None:
         app, drive, settings = self.app, self.drive, self.app.settings
@@ -184,8 +198,8 @@ class DrivingScreen(Screen):
             self._card.show(False)
             app.change_settings(has_driven=True)
         if self.finished:
-            if not self._finished_for and self.outing.on_result:
-                self.outing.on_result(self.order)
+            if not self._finished_for and self.session_config.on_result:
+                self.session_config.on_result(self.order)
             self._finished_for += dt + 1e-9
             if self._finished_for > RESULTS_AFTER:
                 app.push(ResultsScreen(self))
@@ -212,8 +226,8 @@ class DrivingScreen(Screen):
         self._sound.close()
         if self._timekeeper:
             self._timekeeper.keep_records()
-        if self.finished and self.outing.on_result:
-            self.outing.on_result(self.order)
+        if self.finished and self.session_config.on_result:
+            self.session_config.on_result(self.order)
         if self.event.mode == "free" and self.drive.racers and not self.event.entrants[0].skill:
             racer = self.drive.racers[0]
             self.app.records.offer_score(self.event.track, self.event.entrants[0].car, round(racer.score))

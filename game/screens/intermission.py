@@ -53,7 +53,7 @@ class PauseScreen(Intermission):
         app, driving = self.app, self.driving
         return [
             Row("Resume", self.back, note=self._reason),
-            *[Row("Restart", driving.restart)] * (not (driving.finished and driving.outing.carry_on)),
+            *[Row("Restart", driving.restart)] * (not (driving.finished and driving.session_config.carry_on)),
             *self.replay_rows(),
             Row("Settings", lambda: app.push(OptionsScreen(app))),
             Row("Main menu", app.go_home),
@@ -62,11 +62,15 @@ class PauseScreen(Intermission):
 
     def handle(self, dt: float) -> None:
         # A pad plugged back in is a new device, so it goes to whoever lost theirs.
-        seats = [player.seat for player in self.driving.players]
-        spare = [pad for pad in self.app.devices.pads.connected if all(pad is not seat.pad for seat in seats)]
-        for seat in seats:
-            if seat.pad and not seat.pads and spare:
-                seat.pad = spare.pop()
+        inputs = [player.player_input for player in self.driving.players]
+        spare = [
+            pad
+            for pad in self.app.devices.pads.connected
+            if all(pad is not player_input.pad for player_input in inputs)
+        ]
+        for player_input in inputs:
+            if player_input.pad and not player_input.pads and spare:
+                player_input.pad = spare.pop()
         super().handle(dt)
 
     def move(self, move: str) -> None:
@@ -90,7 +94,7 @@ class ResultsScreen(Intermission):
         self._shown: list[tuple[str, ...]] = []
 
     def rows(self) -> list[Row]:
-        app, driving, carry_on = self.app, self.driving, self.driving.outing.carry_on
+        app, driving, carry_on = self.app, self.driving, self.driving.session_config.carry_on
         return [
             Row("Continue", carry_on) if carry_on else Row("Race again", driving.restart),
             *[Row("Watch the replay", self._watch)] * bool(driving.recording),
@@ -101,7 +105,11 @@ class ResultsScreen(Intermission):
     def _watch(self) -> None:
         driving = self.driving
         assert driving.recording
-        watch(self.app, Playback(make_replay(driving.event, driving.recording), driving.event), driving.outing.carry_on)
+        watch(
+            self.app,
+            Playback(make_replay(driving.event, driving.recording), driving.event),
+            driving.session_config.carry_on,
+        )
 
     def _table(self) -> list[tuple[str, ...]]:
         driving, rows = self.driving, []
@@ -110,7 +118,7 @@ class ResultsScreen(Intermission):
             racer = driving.drive.racers[index]
             time = f"+{racer.finish - winning:.3f}" if place else clock_text(racer.finish)
             best = clock_text(racer.best_lap) if racer.best_lap else ""
-            points = (str(POINTS[place]),) if driving.outing.on_result else ()
+            points = (str(POINTS[place]),) if driving.session_config.on_result else ()
             name = driving.event.entrants[index].name
             rows.append((str(place + 1), name, time if racer.finish else "racing", best, *points))
         return rows
@@ -126,7 +134,7 @@ class ResultsScreen(Intermission):
         places = sorted(
             {*range(min(len(self._shown), TABLE_ROWS - sum(place >= TABLE_ROWS - len(own) for place in own))), *own}
         )
-        columns = [("TIME", 250.0), ("BEST LAP", 345.0), *[("POINTS", 410.0)] * bool(driving.outing.on_result)]
+        columns = [("TIME", 250.0), ("BEST LAP", 345.0), *[("POINTS", 410.0)] * bool(driving.session_config.on_result)]
         draw_table(
             pen,
             driving.event.track.name,

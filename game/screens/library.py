@@ -9,7 +9,7 @@ from game.replay.playback import Playback
 from game.saves.medals import medal_won
 from game.saves.records import Record
 from game.shell.app import App
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from models.catalogue import Track
 
 from .loading import LoadingScreen
@@ -25,8 +25,8 @@ def _watch_file(app: App, path: Path) -> None:
         opened.append(Playback(replay, replay.event()))
         return opened[0].event.track
 
-    def show(stage: Stage) -> ViewerScreen:
-        return ViewerScreen(app, stage, opened[0], app.go_home)
+    def show(track_view: TrackView) -> ViewerScreen:
+        return ViewerScreen(app, track_view, opened[0], app.go_home)
 
     app.switch(lambda: LoadingScreen(app, read, show))
 

@@ -1,7 +1,7 @@
 """The championship's standings, between races."""
 
 from game.saves.championship import NAMES, Season
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.shell.app import App
 from game.ui.canvas import Pen
 from models.catalogue import CIRCUITS, load_track
@@ -29,8 +29,8 @@ def start_round(app: App, season: Season) -> None:
         lambda: LoadingScreen(
             app,
             lambda: load_track(CIRCUITS[index]),
-            lambda stage: DrivingScreen(
-                app, stage, Outing(season.next_event(stage.track), on_result=record, carry_on=carry_on)
+            lambda track_view: DrivingScreen(
+                app, track_view, SessionConfig(season.next_event(track_view.track), on_result=record, carry_on=carry_on)
             ),
         )
     )

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal, get_args
 from uuid import uuid4
 
-from game.race.config import COUNTDOWN, MAX_CARS, PAINTS, Entrant, Event, Level, Mode, line_up
+from game.race.config import COUNTDOWN, MAX_CARS, PAINTS, Entrant, Level, Mode, RaceConfig, line_up
 from game.saves.championship import Season
-from game.session.config import Outing
+from game.session.config import SessionConfig
 from game.shell.app import App
 from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
-from game.view.track_view import Stage
-from input.player_input import Seat
+from game.view.track_view import TrackView
+from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ARENAS, CIRCUITS, load_track
 from models.formats.files import FileError
@@ -41,10 +41,12 @@ def _own_files(folder: Path, *suffixes: str) -> list[str]:
 
 
 class SetupScreen(Menu):
-    def __init__(self, app: App, demo: Demo, mode: Mode | Literal["season"], seats: Sequence[Seat] = ()) -> None:
+    def __init__(
+        self, app: App, demo: Demo, mode: Mode | Literal["season"], inputs: Sequence[PlayerInput] = ()
+    ) -> None:
         super().__init__(app)
-        self._demo, self._mode, self._seats = demo, mode, seats
-        self.title = "Split screen" if seats else TITLES[mode]
+        self._demo, self._mode, self._inputs = demo, mode, inputs
+        self.title = "Split screen" if inputs else TITLES[mode]
         settings = app.settings
         seeded = settings.track if settings.track.startswith("random:") else f"random:{random.randrange(1000, 10_000)}"
         self._tracks = [
@@ -56,8 +58,8 @@ class SetupScreen(Menu):
         self._cars = [*CARS, *_own_files(app.storage.data / "cars", ".toml")]
         self._track = settings.track if settings.track in self._tracks and mode != "season" else CIRCUITS[0]
         self._car_name, self._car_problem = settings.car, ""
-        self._split_cars = [demo.car] * len(seats)
-        self._rivals = 0 if seats else settings.rivals
+        self._split_cars = [demo.car] * len(inputs)
+        self._rivals = 0 if inputs else settings.rivals
         self._medals: dict[str, float] = {}
         self.showing_car = False
         self._preview()
@@ -132,10 +134,10 @@ class SetupScreen(Menu):
                 self._choose_paint,
                 PAINT_NAMES.get(settings.paint or "", "Factory"),
             ),
-            *(self._guest_car(player) for player in range(1, len(self._seats))),
+            *(self._guest_car(player) for player in range(1, len(self._inputs))),
         ]
         if mode == "race":
-            counts = range(0 if self._seats else 1, MAX_CARS + 1 - max(1, len(self._seats)))
+            counts = range(0 if self._inputs else 1, MAX_CARS + 1 - max(1, len(self._inputs)))
             rows.append(
                 choice("Rivals", counts, self._rivals, lambda count: setattr(self, "_rivals", count), str(self._rivals))
             )
@@ -186,19 +188,19 @@ class SetupScreen(Menu):
             save_season(app, season)
             start_round(app, season)
             return
-        players = [Entrant("Player 1" if self._seats else "You", car, self._paint)]
+        players = [Entrant("Player 1" if self._inputs else "You", car, self._paint)]
         spare = [paint for paint in PAINTS if paint != self._paint]
         players += [
             Entrant(f"Player {index + 1}", self._split_cars[index], spare[index - 1])
-            for index in range(1, len(self._seats))
+            for index in range(1, len(self._inputs))
         ]
-        if mode == "race" and not self._seats:
+        if mode == "race" and not self._inputs:
             app.change_settings(rivals=self._rivals)
         entrants = line_up(players, self._rivals * (mode == "race"), settings.level, random.randrange(1 << 30))
         laps, countdown = settings.laps if mode == "race" else None, COUNTDOWN * (mode != "free")
 
-        def drive(stage: Stage) -> DrivingScreen:
-            event = Event(stage.track, entrants, mode, laps, countdown, len(players))
-            return DrivingScreen(app, stage, Outing(event, self._seats, name))
+        def drive(track_view: TrackView) -> DrivingScreen:
+            event = RaceConfig(track_view.track, entrants, mode, laps, countdown, len(players))
+            return DrivingScreen(app, track_view, SessionConfig(event, self._inputs, name))
 
         app.switch(lambda: LoadingScreen(app, lambda: load_track(name), drive))

@@ -11,7 +11,7 @@ from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
 from game.ui.prompts import draw_prompts
 from game.view.camera import CAMERAS, CameraRig
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from game.view.trackside import Trackside
 from models.tracks.circuit import Circuit
 
@@ -34,22 +34,24 @@ CONTROLS = {
 def watch(app: App, playback: Playback, then: Callable[[], None] | None = None) -> None:
     app.switch(
         lambda: LoadingScreen(
-            app, lambda: playback.event.track, lambda stage: ViewerScreen(app, stage, playback, then or app.go_home)
+            app,
+            lambda: playback.event.track,
+            lambda track_view: ViewerScreen(app, track_view, playback, then or app.go_home),
         )
     )
 
 
 class ViewerScreen(Screen):
-    def __init__(self, app: App, stage: Stage, playback: Playback, leave: Callable[[], None]) -> None:
+    def __init__(self, app: App, track_view: TrackView, playback: Playback, leave: Callable[[], None]) -> None:
         super().__init__(app)
-        assert isinstance(stage.track, Circuit)
+        assert isinstance(track_view.track, Circuit)
         self._playback, self._leave = playback, leave
-        self._show = app.open_show(stage, playback.event, 1)
+        self._show = app.open_scene(track_view, playback.event, 1)
         self._sound = Soundscape(app.mixer, playback.event.entrants, 1)
-        self._rig, self._posts = CameraRig(stage.obstacles), Trackside(stage.track.road)
+        self._rig, self._posts = CameraRig(track_view.obstacles), Trackside(track_view.track.road)
         self.time, self.car, self.view, self.speed, self.playing = playback.start, 0, VIEWS[0], SPEEDS[0], True
         self._buttons: list[tuple[float, float, str]] = []
-        app.settle()
+        app.freeze_gc()
 
     def build(self, pen: Pen) -> None:
         self._bar = (50.0, pen.height - 84, pen.width - 100)

@@ -7,12 +7,12 @@ from time import perf_counter
 
 from panda3d.core import Vec3
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.race import Race, make_exchange
 from game.race.racer import RacerState
 from game.replay.recording import Recording
 from game.view.props_view import PropsView, WalkerView
-from game.view.scene_view import Show
+from game.view.scene_view import SceneView
 from input import steering
 from input.controls import NEUTRAL, Controls
 from models.arenas.arena import Arena
@@ -38,13 +38,13 @@ class LiveRace(Race):
             super().close()
 
 
-class Drive:
+class LocalSession:
     """It starts paused. Always `close` it."""
 
     def __init__(
         self,
-        event: Event,
-        show: Show,
+        event: RaceConfig,
+        show: SceneView,
         pacer: Pacer,
         recording: Recording | None = None,
         after_tick: Callable[[Race], None] | None = None,
@@ -93,7 +93,11 @@ class Drive:
                 props.update(blend_props(state, share))
             self.walker = feet = blend_walker(state, share)
             above = Vec3(feet.x, feet.y, feet.z + 0.5)
-            drop = 10.0 * self.show.stage.obstacles.clear_share(above, above - Vec3(0, 0, 10)) if feet.on_foot else 0.0
+            drop = (
+                10.0 * self.show.track_view.obstacles.clear_share(above, above - Vec3(0, 0, 10))
+                if feet.on_foot
+                else 0.0
+            )
             walker.update(feet, dt, above[2] - drop)
         return True
 

@@ -4,27 +4,27 @@ from math import exp
 
 from game.saves.settings import Settings
 from game.view.camera import CAMERAS, CameraName, CameraRig, Shot
-from input.player_input import Seat
+from input.player_input import PlayerInput
 from physics.snapshot import CarState
 from physics.tyres import KERB, SURFACES
 
-from .local import Drive
+from .local import LocalSession
 
 
 class Player:
-    def __init__(self, index: int, seat: Seat, drive: Drive, view: CameraName) -> None:
-        self.index, self.seat, self._drive, self.view = index, seat, drive, view
-        self.rig = CameraRig(drive.show.stage.obstacles)
+    def __init__(self, index: int, player_input: PlayerInput, drive: LocalSession, view: CameraName) -> None:
+        self.index, self.player_input, self._drive, self.view = index, player_input, drive, view
+        self.rig = CameraRig(drive.show.track_view.obstacles)
         self._impacts = self._jolt = 0.0
         self._seated = ""
-        seat.restart()
+        player_input.restart()
 
     def next_view(self) -> None:
         self.view = CAMERAS[(CAMERAS.index(self.view) + 1) % len(CAMERAS)]
 
     def shot(self, dt: float, settings: Settings) -> Shot:
         drive, index = self._drive, self.index
-        body, back = drive.show.cars[index], self.seat.level("look_back") > 0.5
+        body, back = drive.show.cars[index], self.player_input.level("look_back") > 0.5
         on_foot = index == 0 and drive.walker.on_foot
         view = "chase" if on_foot or back else self.view
         if view != self._seated:
@@ -47,6 +47,6 @@ class Player:
         under = SURFACES[int(car.left_surface)], SURFACES[int(car.right_surface)]
         heavy = max(self._jolt, 0.35 * pace * (KERB in under), 0.5 * pace * abs(scraping))
         light = pace * max(0.6 * car.skid_rl, 0.6 * car.skid_rr, 0.15 * (under[0].loose or under[1].loose))
-        for pad in self.seat.pads:
-            held = strength * (pad is self.seat.active_pad)
+        for pad in self.player_input.pads:
+            held = strength * (pad is self.player_input.active_pad)
             pad.rumble(heavy * held, light * held)

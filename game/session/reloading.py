@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import Future
 
 from game.shell.app import App
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from models.catalogue import load_track
 from models.formats.files import FileError
 
@@ -12,10 +12,10 @@ from models.formats.files import FileError
 class Reloader:
     def __init__(self, app: App, track_name: str | None) -> None:
         self._app, self._name = app, track_name
-        self._loading: Future[Stage] | None = None
+        self._loading: Future[TrackView] | None = None
 
-    def poll(self) -> Stage | None:
-        """The new stage, on the frame that it is ready. A mistake in the file is shown instead."""
+    def poll(self) -> TrackView | None:
+        """The new track, on the frame that it is ready. A mistake in the file is shown instead."""
         app, name = self._app, self._name
         if name and "f5" in app.devices.keyboard.pressed:
             self._loading = app.loader.load(lambda: load_track(name), app.quality)

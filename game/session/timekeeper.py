@@ -1,6 +1,6 @@
 """Reacts to the first player's laps: splits, the live delta, the ghost, medals and records."""
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.laps import clock_text, lap_times
 from game.race.racer import RacerState
 from game.replay.playback import Ghost
@@ -16,7 +16,7 @@ from models.tracks.furniture import SECTORS
 class Timekeeper:
     """Only a lone person's laps count as records: never the autopilot's, and not in split screen."""
 
-    def __init__(self, app: App, event: Event, recording: Recording, rival: Ghost | None) -> None:
+    def __init__(self, app: App, event: RaceConfig, recording: Recording, rival: Ghost | None) -> None:
         self._app, self._event, self._recording, self._rival = app, event, recording, rival
         self._car = event.entrants[0].car
         self._counts = event.players == 1 and event.entrants[0].skill is None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from panda3d.core import SamplerState
 
 from game.audio.mixer import Mixer
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.race import Race
 from game.saves.championship import Season
 from game.saves.medals import Medals
@@ -23,9 +23,9 @@ from game.ui.notices import Notices
 from game.ui.prompts import control_name
 from game.ui.stats import Stats
 from game.ui.text import load_font
-from game.view.quality import PRESETS, Governor, Quality, QualityName
-from game.view.scene_view import Show
-from game.view.track_view import Stage
+from game.view.quality import PRESETS, AutoQuality, Quality, QualityName
+from game.view.scene_view import SceneView
+from game.view.track_view import TrackView
 from input.bindings import Binding
 from input.devices import Devices
 from input.gamepad import Pads
@@ -79,7 +79,7 @@ class App:
         self.frame_cost = 0.0
         """Seconds of Python in the latest frame's main task."""
         self._home, self._quality = home, quality
-        self._governor = Governor(self.window.renderer)
+        self._auto_quality = AutoQuality(self.window.renderer)
         self._notices = Notices(storage.notices)
         self._sign_font = load_font("Black", 96)
         self._sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
@@ -109,7 +109,7 @@ class App:
 
     @property
     def quality(self) -> Quality:
-        return PRESETS.get(self._quality or self.settings.quality, self._governor.quality)
+        return PRESETS.get(self._quality or self.settings.quality, self._auto_quality.quality)
 
     def name_of(self, binding: Binding) -> str:
         return control_name(binding, self.window.key_label)
@@ -117,11 +117,11 @@ class App:
     def notify(self, message: str) -> None:
         self.storage.notices.append(message)
 
-    def open_show(self, stage: Stage, event: Event, viewports: int) -> Show:
-        stage.add_lettering(self._sign_font)
-        return Show(self.window.output, stage, event.entrants, viewports, self.quality)
+    def open_scene(self, track_view: TrackView, event: RaceConfig, viewports: int) -> SceneView:
+        track_view.add_lettering(self._sign_font)
+        return SceneView(self.window.output, track_view, event.entrants, viewports, self.quality)
 
-    def settle(self) -> None:
+    def freeze_gc(self) -> None:
         """Collect garbage now, then exempt all that lives, so that no later collection is long enough to see."""
         gc.unfreeze()
         gc.collect()
@@ -136,7 +136,7 @@ class App:
         self._changed_screen()
 
     def switch(self, make: Callable[[], Screen]) -> None:
-        """Close every screen, and only then make the next, which may reuse their stage."""
+        """Close every screen, and only then make the next, which may reuse their track."""
         while self.screens:
             self.pop()
         self.push(make())
@@ -190,7 +190,7 @@ class App:
         if "f11" in self.devices.keyboard.pressed:
             self.change_settings(full_screen=not self.settings.full_screen)
         if (self._quality or self.settings.quality) == "auto":
-            self._governor.note_frame(dt, self.settings.frame_cap)
+            self._auto_quality.note_frame(dt, self.settings.frame_cap)
 
         self._build_if_stale()
         self.screens[-1].handle(dt)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from game.view.quality import Quality
-from game.view.track_view import Stage
+from game.view.track_view import TrackView
 from models.catalogue import Track
 
 
@@ -13,17 +13,17 @@ class Loader:
         self.progress = 0.0
         """Of the job under way."""
         self._worker = ThreadPoolExecutor(1, "loading")
-        self._latest: Stage | None = None
+        self._latest: TrackView | None = None
 
-    def load(self, find: Callable[[], Track], quality: Quality) -> Future[Stage]:
-        """The future raises whatever `find` does. The latest stage is reused if nothing has changed."""
+    def load(self, find: Callable[[], Track], quality: Quality) -> Future[TrackView]:
+        """The future raises whatever `find` does. The latest track is reused if nothing has changed."""
         return self._worker.submit(self._build, find, quality)
 
-    def _build(self, find: Callable[[], Track], quality: Quality) -> Stage:
+    def _build(self, find: Callable[[], Track], quality: Quality) -> TrackView:
         self.progress = 0.05
         track = find()
         if not (self._latest and self._latest.track.source == track.source and self._latest.quality == quality):
-            self._latest = Stage(track, quality, lambda share: setattr(self, "progress", share))
+            self._latest = TrackView(track, quality, lambda share: setattr(self, "progress", share))
         self.progress = 0.9
         return self._latest
 

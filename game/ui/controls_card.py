@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from input.bindings import Binding, Bindings
-from input.player_input import Seat
+from input.player_input import PlayerInput
 
 from .canvas import Pen
 from .palette import PANEL
@@ -11,10 +11,10 @@ from .prompts import draw_prompts
 
 
 def draw_controls_card(
-    pen: Pen, bindings: Bindings, name_of: Callable[[Binding], str], seat: Seat, stunts: bool
+    pen: Pen, bindings: Bindings, name_of: Callable[[Binding], str], player_input: PlayerInput, stunts: bool
 ) -> None:
     def names(*actions: str) -> str:
-        on_pad = seat.active_pad is not None
+        on_pad = player_input.active_pad is not None
         slots = [
             [binding for binding in bindings[action] if binding and (binding.kind != "key") == on_pad]
             for action in actions

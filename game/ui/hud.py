@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, cos, inf, sin
 
-from game.race.config import Event
+from game.race.config import RaceConfig
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from models.tracks.circuit import Circuit
@@ -33,7 +33,7 @@ def _plate(pen: Pen, x: float, y: float, width: float, height: float) -> Pen:
 
 
 class Hud:
-    def __init__(self, pen: Pen, event: Event, player: int, miles: bool) -> None:
+    def __init__(self, pen: Pen, event: RaceConfig, player: int, miles: bool) -> None:
         self._pen, self._event, self._player = pen, event, player
         right, middle, bottom = pen.width - MARGIN, 0.5 * pen.width, pen.height - MARGIN
         limit = event.entrants[player].car.settings.torque_curve[-1][0]
@@ -71,9 +71,9 @@ class Hud:
         self._banner_for = self._refresh_in = 0.0
         self.show_delta(None)
         self.announce("")
-        self._rehearsal, self._updates = pen.group(), 0
+        self._prewarming, self._updates = pen.group(), 0
         for label in (self._delta, self._banner, self._detail):
-            label.rehearse("0123456789:.+\N{MINUS SIGN} NEW RECORD FINAL LAP", self._rehearsal.path)
+            label.prewarm("0123456789:.+\N{MINUS SIGN} NEW RECORD FINAL LAP", self._prewarming.path)
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
@@ -133,7 +133,7 @@ class Hud:
         car, racer = cars[self._player], racers[self._player]
         self._updates += 1
         if self._updates == 2:
-            self._rehearsal.clear()
+            self._prewarming.clear()
         self._dial.update(car, steering)
         self._count.set("" if time > 0.8 or not self._event.countdown else "GO" if time >= 0 else str(ceil(-time)))
         self._wrong_way.show(racer.wrong_way and self._event.mode != "free")

@@ -32,7 +32,7 @@ class Label:
     def tint(self, colour: Colour) -> None:
         self.path.set_color_scale(colour)
 
-    def rehearse(self, text: str, parent: NodePath) -> None:
+    def prewarm(self, text: str, parent: NodePath) -> None:
         """Copies under `parent`, too small to see. Drawing them readies the glyphs and the driver's shaders."""
         self._node.text = text
         for colour in (WHITE, ACCENT):

@@ -8,14 +8,14 @@ from models.cars.spec import Car
 from physics.snapshot import CarState
 
 from .materials import CASTS_SHADOW, Layer, place_in, shader
-from .scene_view import Show
+from .scene_view import SceneView
 
 PAINT, OPACITY = "#9fe4ff", 0.6
 FADES_WITHIN = 7.0  # m of the player, or it would fill the view
 
 
 class GhostView:
-    def __init__(self, show: Show, car: Car) -> None:
+    def __init__(self, show: SceneView, car: Car) -> None:
         self._car = show.add_car(car, PAINT)
         self._car.shadow.hide()
         self._car.root.set_transparency(TransparencyAttrib.M_alpha)

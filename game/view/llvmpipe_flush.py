@@ -12,7 +12,7 @@ from panda3d.core import CallbackNode, NodePath, OmniBoundingVolume, PythonCallb
 from .materials import CASTS_SHADOW, Layer, place_after
 
 
-def add_head_start(scene: NodePath, renderer: str) -> None:
+def add_llvmpipe_flush(scene: NodePath, renderer: str) -> None:
     if "llvmpipe" not in renderer:
         return
     flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush

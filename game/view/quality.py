@@ -25,7 +25,7 @@ SLOWEST_FRAME = 1 / 48  # s
 TRIAL = 2.5  # s of frames behind each judgement
 
 
-class Governor:
+class AutoQuality:
     """Starts a graphics card on high, and steps down for as long as frames come too slowly."""
 
     def __init__(self, renderer: str) -> None:

@@ -1,4 +1,4 @@
-"""A stage with cars on it, drawn in the window. It does not care whether they are live or replayed."""
+"""A track with cars on it, drawn in the window. It does not care whether they are live or replayed."""
 
 from collections.abc import Sequence
 
@@ -12,57 +12,59 @@ from . import sun
 from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
-from .llvmpipe_flush import add_head_start
+from .llvmpipe_flush import add_llvmpipe_flush
 from .materials import EVERY_CAMERA, Layer, add_layer, shader
 from .quality import Quality
-from .track_view import FLOOR_TILE, Stage
+from .track_view import FLOOR_TILE, TrackView
 from .viewports import Viewports
 
 CLOSE = 55.0  # m within which a car always leaves marks and smoke
 
 
-class Show:
+class SceneView:
     def __init__(
-        self, window: GraphicsOutput, stage: Stage, entrants: Sequence[Entrant], players: int, quality: Quality
+        self, window: GraphicsOutput, track_view: TrackView, entrants: Sequence[Entrant], players: int, quality: Quality
     ) -> None:
-        self.stage, self._window, self._players = stage, window, players
-        self.root = stage.root.attach_new_node("show")
+        self.track_view, self._window, self._players = track_view, window, players
+        self.root = track_view.root.attach_new_node("show")
         self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
         self.crates = add_layer(self.root, Layer.BODIES, "LIT CRATE")
         self.shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
         self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
-        self._effects = Effects(self.root, stage.theme, [entrant.car.settings for entrant in entrants])
+        self._effects = Effects(self.root, track_view.theme, [entrant.car.settings for entrant in entrants])
         self._open(quality)
-        add_head_start(self.root, window.get_gsg().get_driver_renderer())
+        add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
         self._floors = []
-        if floor := stage.endless_floor():
+        if floor := track_view.endless_floor():
             for mask in self.viewports.masks:
-                self._floors.append(floor.copy_to(stage.road))
+                self._floors.append(floor.copy_to(track_view.road))
                 self._floors[-1].hide(EVERY_CAMERA & ~mask)
 
     def add_car(self, car: Car, paint: str) -> CarView:
-        return CarView(self.bodies, self.shadows, car, paint, self.stage.quality.detail_range)
+        return CarView(self.bodies, self.shadows, car, paint, self.track_view.quality.detail_range)
 
     def set_quality(self, quality: Quality) -> None:
-        """Shadows and multisampling change at once; scenery does with the next stage."""
+        """Shadows and multisampling change at once; scenery does with the next track."""
         if quality != self._quality:
             self._shut()
             self._open(quality)
 
     def _open(self, quality: Quality) -> None:
-        stage, self._quality = self.stage, quality
-        self.viewports = Viewports(self._window, stage.root, self._players, quality.multisamples)
+        track_view, self._quality = self.track_view, quality
+        self.viewports = Viewports(self._window, track_view.root, self._players, quality.multisamples)
         self._effects.smoke = quality.smoke
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
-        self._sun = sun.Sun(stage.root, Vec3(*stage.theme.to_sun), quality.shadow_map) if cast else None
+        self._sun = sun.Sun(track_view.root, Vec3(*track_view.theme.to_sun), quality.shadow_map) if cast else None
         mapped = cast and quality.shadow_map >= sun.FINE_ENOUGH_FOR_CARS
         for car in self.cars:
             car.choose_shadow(mapped, flat=bool(quality.shadow_map) and not mapped)
-        for layer in (stage.road, stage.scenery, stage.land):
+        for layer in (track_view.road, track_view.scenery, track_view.land):
             layer.set_shader(shader("BAKED", cast))
         self.bodies.set_shader(shader("LIT", cast))
         self.crates.set_shader(shader("LIT CRATE", cast))
-        stage.painted_shadows.set_shader_input("fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001))
+        track_view.painted_shadows.set_shader_input(
+            "fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001)
+        )
 
     def _shut(self) -> None:
         self.viewports.close()
@@ -86,7 +88,7 @@ class Show:
             # A long lens brings far cars close.
             zoom = min(1.0, (field_of_view + shot.widening) / 40.0)
             self.viewports.cameras[index].node().set_lod_scale(zoom**2)  # Panda3D scales the squared distance
-            reach = (max(CLOSE, DETAILED * self.stage.quality.detail_range + 1.0) / zoom) ** 2
+            reach = (max(CLOSE, DETAILED * self.track_view.quality.detail_range + 1.0) / zoom) ** 2
             close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)

@@ -10,7 +10,7 @@ from models.arenas.arena import Arena, tiled_floor
 from models.catalogue import Track
 from models.geometry.mesh import Array, Mesh, merge, rgb
 from models.scenery.sky import sky_mesh
-from models.scenery.visuals import Look, bake_light
+from models.scenery.visuals import TrackVisuals, bake_light
 from models.tracks.circuit import Circuit
 
 from .geometry import coloured, make_node, squares
@@ -23,14 +23,14 @@ ROAD_DETAIL, FAR_MARKINGS, FAR_SCENERY, FAR_ROAD = 0.6, 1.1, 3.6, 4.6  # times t
 FLOOR_TILE = 10.0  # m
 
 
-class Stage:
+class TrackView:
     def __init__(self, track: Track, quality: Quality, progress: Callable[[float], None] = lambda _: None) -> None:
         self.track, self.quality, self.theme = track, quality, track.theme
         self.obstacles = Obstacles([mesh.triangles for mesh in track.meshes], floor=isinstance(track, Arena))
         progress(0.25)
-        look = track.look(quality.density)
+        visuals = track.visuals(quality.density)
         progress(0.55)
-        self.root = NodePath("stage")
+        self.root = NodePath("track_view")
         theme = track.theme
         self.root.set_shader_inputs(
             to_sun=Vec3(*theme.to_sun), sunlight=Vec3(*theme.sunlight), skylight=Vec3(*theme.skylight),
@@ -40,23 +40,23 @@ class Stage:
             add_layer(self.root, layer, "BAKED") for layer in (Layer.ROAD, Layer.SCENERY, Layer.LAND)
         )
         self.land.hide(CASTS_SHADOW)
-        for near, far in look.road:
+        for near, far in visuals.road:
             switch = self._ranged(self.road, far.centres().mean(axis=0), 0.0, ROAD_DETAIL * quality.detail_range)
             switch.node().add_switch(FAR_ROAD * quality.detail_range, ROAD_DETAIL * quality.detail_range)
             for mesh in (near, far):
-                switch.attach_new_node(make_node(coloured(mesh.triangles, bake_light(mesh, theme, look.lamps))))
-        self._add_land(merge(look.land))
-        self._add_squares(self.scenery, merge(look.landmarks), LARGE_SQUARE)
+                switch.attach_new_node(make_node(coloured(mesh.triangles, bake_light(mesh, theme, visuals.lamps))))
+        self._add_land(merge(visuals.land))
+        self._add_squares(self.scenery, merge(visuals.landmarks), LARGE_SQUARE)
         progress(0.75)
-        self._add_switched(look.near, 0.0, quality.detail_range)
-        self._add_switched(look.far, quality.detail_range, FAR_SCENERY * quality.detail_range)
-        self._add_decals(look)
+        self._add_switched(visuals.near, 0.0, quality.detail_range)
+        self._add_switched(visuals.far, quality.detail_range, FAR_SCENERY * quality.detail_range)
+        self._add_decals(visuals)
         sky = sky_mesh(theme, float(np.ptp(track.road.centre[:, 2])) if isinstance(track, Circuit) else 0.0)
         dome = add_layer(self.root, Layer.SKY, "SKY").attach_new_node(make_node(coloured(*sky)))
         dome.set_two_sided(True)
         dome.node().set_bounds(OmniBoundingVolume())
         dome.node().set_final(True)
-        self._signs = look.signs
+        self._signs = visuals.signs
 
     def add_lettering(self, font: TextFont) -> None:
         """On the main task, which owns the font."""
@@ -116,8 +116,8 @@ class Stage:
             z = float(self.track.terrain.height(np.array([x, y])))
             self._ranged(self.scenery, (x, y, z), nearest, farthest).attach_new_node(make_node(square))
 
-    def _add_decals(self, look: Look) -> None:
-        paint = merge(look.markings)
+    def _add_decals(self, visuals: TrackVisuals) -> None:
+        paint = merge(visuals.markings)
         colours = bake_light(paint, self.theme)
         colours[..., 3] = 1.0
         markings = add_layer(self.root, Layer.MARKINGS, "DECAL")
@@ -125,7 +125,7 @@ class Stage:
             markings, paint, SMALL_SQUARE, FAR_MARKINGS * self.quality.detail_range, coloured(paint.triangles, colours)
         )
         self.painted_shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
-        shadows = merge(look.shadows)
+        shadows = merge(visuals.shadows)
         self._add_squares(
             self.painted_shadows, shadows, SMALL_SQUARE, FAR_MARKINGS * self.quality.detail_range, coloured(*shadows)
         )

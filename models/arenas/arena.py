@@ -12,7 +12,7 @@ from models.geometry.mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
 from models.scenery.scattering import add_scenery
 from models.scenery.terrain import Terrain, shape_land
 from models.scenery.themes import THEMES
-from models.scenery.visuals import Look
+from models.scenery.visuals import TrackVisuals
 from models.tracks.circuit import BARRIER_FRICTION
 from models.tracks.road_mesh import LINE
 from physics.settings import Place, Prop, StaticMesh
@@ -56,15 +56,15 @@ class Arena:
         row, column = divmod(slot % 44, 11)
         return Place((4.0 * ((column + 1) // 2) * (-1) ** column, -105.0 * self.walled - 8.0 * row, 0.0))
 
-    def look(self, density: float) -> Look:
+    def visuals(self, density: float) -> TrackVisuals:
         if not self.walled:
             # The view lays the endless floor under the camera.
-            return Look(markings=skidpad.markings(), landmarks=skidpad.balloons())
+            return TrackVisuals(markings=skidpad.markings(), landmarks=skidpad.balloons())
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
-        look = Look(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
-        add_scenery(look, self, self.terrain, self.theme, 1.5 * density)
-        return look
+        visuals = TrackVisuals(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
+        add_scenery(visuals, self, self.terrain, self.theme, 1.5 * density)
+        return visuals
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
         angle = along / self.radius

@@ -16,7 +16,7 @@ from .kit.nature import far_pine
 from .kit.palette import WHITE
 from .terrain import Terrain
 from .themes import Scatter, Theme
-from .visuals import Look, Sign
+from .visuals import Sign, TrackVisuals
 
 TRIES = 4  # candidates for each place wanted
 WOODS_PER_KM2 = 230
@@ -40,7 +40,7 @@ class Site(Protocol):
         """The height of the road or the land."""
 
 
-def add_scenery(look: Look, site: Site, terrain: Terrain, theme: Theme, density: float) -> None:
+def add_scenery(visuals: TrackVisuals, site: Site, terrain: Terrain, theme: Theme, density: float) -> None:
     plots = np.zeros((0, 3))  # x, y and radius of each building so far
     for number, scatter in enumerate(theme.scenery):
         kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length)])
@@ -52,16 +52,16 @@ def add_scenery(look: Look, site: Site, terrain: Terrain, theme: Theme, density:
             tone = rng.uniform(0.92, 1.08, len(mine))
             full = _copies(kind.build(rgb(code)), mine, tone)
             if kind.landmark:
-                look.landmarks.append(full[0])
+                visuals.landmarks.append(full[0])
             else:
-                look.near.append(full)
-                look.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
+                visuals.near.append(full)
+                visuals.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
         if kind.lettering:
-            look.signs += _signs(spots, kind.lettering)
+            visuals.signs += _signs(spots, kind.lettering)
         if kind.height and len(spots):
-            look.shadows.append(_shadows(spots, kind, site.ground, theme))
+            visuals.shadows.append(_shadows(spots, kind, site.ground, theme))
     if theme.woods:
-        look.landmarks += _distant_woods(terrain, theme, density)
+        visuals.landmarks += _distant_woods(terrain, theme, density)
 
 
 def _choose_spots(

@@ -25,7 +25,7 @@ class Sign(NamedTuple):
 
 
 @dataclass
-class Look:
+class TrackVisuals:
     road: list[tuple[Mesh, Mesh]] = field(default_factory=list)  # stretches, each as seen from near and from far
     land: list[Mesh] = field(default_factory=list)
     landmarks: list[Mesh] = field(default_factory=list)

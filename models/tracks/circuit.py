@@ -10,7 +10,7 @@ from models.geometry.mesh import Array, Mesh, merge
 from models.scenery.scattering import add_scenery
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
-from models.scenery.visuals import Look
+from models.scenery.visuals import TrackVisuals
 from physics.settings import StaticMesh
 
 from .centre_line import LayoutError
@@ -62,18 +62,18 @@ class Circuit:
             StaticMesh(merge(ribbon.mesh(rows) for ribbon in walls).triangles, BARRIER_FRICTION),
         ]
 
-    def look(self, density: float) -> Look:
+    def visuals(self, density: float) -> TrackVisuals:
         (road, *slopes), walls, bridges = self._solids
         ribbons = [road, *walls, *slopes]  # each hides part of the next
-        look = Look(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
+        visuals = TrackVisuals(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
         for start in range(0, len(self.road), STRETCH):
             end = min(start + STRETCH, len(self.road))
             rows = self.road.rows[slice(*np.searchsorted(self.road.rows, (start, end + 1)))]
             near = merge(ribbon.mesh(rows) for ribbon in ribbons)
-            look.road.append((near, merge(ribbon.distant(start, end) for ribbon in ribbons)))
-        add_furniture(look, self.road, self.line, self.theme, self.name)
-        add_scenery(look, self, self.terrain, self.theme, density)
-        return look
+            visuals.road.append((near, merge(ribbon.distant(start, end) for ribbon in ribbons)))
+        add_furniture(visuals, self.road, self.line, self.theme, self.name)
+        add_scenery(visuals, self, self.terrain, self.theme, density)
+        return visuals
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
         road = self.road

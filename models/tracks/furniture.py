@@ -8,7 +8,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, sheet
 from models.scenery.kit.palette import DARK, LIT, STEEL, WHITE
 from models.scenery.themes import Theme
-from models.scenery.visuals import Look, Sign
+from models.scenery.visuals import Sign, TrackVisuals
 from physics.settings import VehicleSettings
 from physics.tyres import ASPHALT, SURFACES
 
@@ -22,15 +22,15 @@ PAINTED_SLOTS = 12
 CHEVRON_EVERY = 3  # samples
 
 
-def add_furniture(look: Look, road: Road, line: RacingLine, theme: Theme, title: str) -> None:
-    _arch(look, road, 0, title.upper(), DARK, 1.0)
+def add_furniture(visuals: TrackVisuals, road: Road, line: RacingLine, theme: Theme, title: str) -> None:
+    _arch(visuals, road, 0, title.upper(), DARK, 1.0)
     for sector in range(1, SECTORS):
-        _arch(look, road, len(road) * sector // SECTORS, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
-    look.markings += [_start_line(road), *(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road)]
-    _chevrons(look, road)
-    _braking_boards(look, road, line)
+        _arch(visuals, road, len(road) * sector // SECTORS, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
+    visuals.markings += [_start_line(road), *(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road)]
+    _chevrons(visuals, road)
+    _braking_boards(visuals, road, line)
     if theme.lamps:
-        _lamps(look, road, lit=theme.sun[1] < 20)
+        _lamps(visuals, road, lit=theme.sun[1] < 20)
 
 
 def _on_barrier(road: Road, side: Array | int, samples: Array | int) -> Array:
@@ -40,7 +40,7 @@ def _on_barrier(road: Road, side: Array | int, samples: Array | int) -> Array:
     return spots
 
 
-def _arch(look: Look, road: Road, sample: int, text: str, colour: Array, size: float) -> None:
+def _arch(visuals: TrackVisuals, road: Road, sample: int, text: str, colour: Array, size: float) -> None:
     feet = np.array([_on_barrier(road, side, sample) for side in (LEFT, RIGHT)])
     heading, span = float(road.heading[sample]), float(np.hypot(*(feet[0] - feet[1])[:2]))
     x, y, _ = feet.mean(axis=0)
@@ -55,11 +55,11 @@ def _arch(look: Look, road: Road, sample: int, text: str, colour: Array, size: f
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
         flags = sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
         banner += [flags, flags.turned(pi)]
-    look.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
+    visuals.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
     for facing, words in ((heading, text), (heading + pi, "TANDEM")):
         size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
         middle = (x + 0.62 * sin(facing), y - 0.62 * cos(facing), base + 0.5 * height)
-        look.signs.append(Sign(words, middle, facing, size, WHITE))
+        visuals.signs.append(Sign(words, middle, facing, size, WHITE))
 
 
 def _start_line(road: Road) -> Mesh:
@@ -84,7 +84,7 @@ def _dashes(road: Road) -> Mesh:
     return sheet(curves.closed(strip), rgb("#c9c7c4"), painted[:, None])
 
 
-def _chevrons(look: Look, road: Road) -> None:
+def _chevrons(visuals: TrackVisuals, road: Road) -> None:
     """On the outside of each tight corner, pointing the way round."""
     upper = polygon([(-0.5, -0.07, 0.95), (-0.05, -0.07, 0.95), (0.5, -0.07, 1.45), (0.05, -0.07, 1.45)], ACCENT)
     arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
@@ -93,12 +93,12 @@ def _chevrons(look: Look, road: Road) -> None:
     ).last_first()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
         samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % CHEVRON_EVERY == 0))
-        look.add_near(
+        visuals.add_near(
             board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
         )
 
 
-def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
+def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None:
     """Metres to the corner, wherever an ordinary car has to brake hard."""
     car = VehicleSettings()
     speeds = expected_speeds(road, speed_profile(road, line, car), car)
@@ -119,12 +119,12 @@ def _braking_boards(look: Look, road: Road, line: RacingLine) -> None:
             if turning[np.arange(sample, entry)].any():
                 break
             spot = _on_barrier(road, RIGHT if road.curvature[entry] > 0 else LEFT, sample)
-            look.landmarks.append(board.turned(road.heading[sample]).moved(*spot))
+            visuals.landmarks.append(board.turned(road.heading[sample]).moved(*spot))
             x, y = spot[:2] - 0.12 * road.ahead[sample]
-            look.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
+            visuals.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
 
 
-def _lamps(look: Look, road: Road, lit: bool) -> None:
+def _lamps(visuals: TrackVisuals, road: Road, lit: bool) -> None:
     head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LIT if lit else WHITE)
     lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
     samples = np.arange(6, len(road) - 4, 11)
@@ -134,6 +134,6 @@ def _lamps(look: Look, road: Road, lit: bool) -> None:
     gaps = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
     samples = samples[(gaps > 24.0) | curves.any_within(road.bridge, 10)[samples]]
     sides = np.arange(len(samples)) % 2
-    look.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
+    visuals.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
     if lit:
-        look.lamps = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)
+        visuals.lamps = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)

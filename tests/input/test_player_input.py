@@ -8,7 +8,7 @@ from input.bindings import DEFAULTS, Binding, Response, conflicts
 from input.controls import Assists
 from input.devices import Devices
 from input.gamepad import Pads
-from input.player_input import Seat
+from input.player_input import PlayerInput
 
 
 @pytest.fixture
@@ -17,49 +17,49 @@ def devices(monkeypatch):
     return Devices(keyboard.Keyboard(), Pads(SimpleNamespace(get_devices=list)))
 
 
-def frame(seat, *events, heading=0.0):
+def frame(player_input, *events, heading=0.0):
     for event in events:
-        (seat.devices.keyboard.release if event[0] == "-" else seat.devices.keyboard.press)(event[1:])
-    seat.devices.next_frame(1 / 60)
-    seat.read(DEFAULTS, Response())
-    return seat.controls(Assists(), heading)
+        (player_input.devices.keyboard.release if event[0] == "-" else player_input.devices.keyboard.press)(event[1:])
+    player_input.devices.next_frame(1 / 60)
+    player_input.read(DEFAULTS, Response())
+    return player_input.controls(Assists(), heading)
 
 
 def test_the_later_key_wins_and_the_earlier_takes_over_again(devices):
-    seat = Seat(devices)
-    assert [frame(seat, event).steer for event in ("+a", "+arrow_right", "-arrow_right", "-a")] == [1, -1, 1, 0]
+    player_input = PlayerInput(devices)
+    assert [frame(player_input, event).steer for event in ("+a", "+arrow_right", "-arrow_right", "-a")] == [1, -1, 1, 0]
 
 
 def test_taps_shorter_than_a_frame_count(devices):
-    seat = Seat(devices)
-    tapped = frame(seat, "+w", "-w", "+r", "-r", "+r", "-r")
+    player_input = PlayerInput(devices)
+    tapped = frame(player_input, "+w", "-w", "+r", "-r", "+r", "-r")
     assert (tapped.throttle, tapped.resets) == (1, 2)
-    assert (frame(seat).throttle, frame(seat).resets) == (0, 2)
+    assert (frame(player_input).throttle, frame(player_input).resets) == (0, 2)
 
 
 def test_a_tap_outlasts_a_frame_that_is_shorter_than_a_tick(devices, monkeypatch):
     monkeypatch.setattr(keyboard, "SHORTEST_TAP", 60.0)
-    seat = Seat(devices)
-    assert frame(seat, "+w", "-w").throttle == frame(seat).throttle == 1
+    player_input = PlayerInput(devices)
+    assert frame(player_input, "+w", "-w").throttle == frame(player_input).throttle == 1
 
 
 def test_losing_focus_releases_everything(devices):
-    seat = Seat(devices)
-    frame(seat, "+w", "+a")
+    player_input = PlayerInput(devices)
+    frame(player_input, "+w", "+a")
     devices.keyboard.release_all()
-    assert not any(frame(seat))
+    assert not any(frame(player_input))
 
 
 def test_each_half_of_the_keyboard_drives_its_own_car(devices):
-    left, right = Seat(devices, half=0), Seat(devices, half=1)
+    left, right = PlayerInput(devices, half=0), PlayerInput(devices, half=1)
     assert frame(left, "+w", "+arrow_left")[:3] == (1, 0, 0) and frame(right)[:3] == (0, 0, 1)
 
 
 def test_walking_is_relative_to_the_camera(devices):
-    seat = Seat(devices)
-    west = frame(seat, "+w", heading=pi / 2)
+    player_input = PlayerInput(devices)
+    west = frame(player_input, "+w", heading=pi / 2)
     assert (west.walk_x, west.walk_y) == pytest.approx((-1, 0))
-    diagonal = frame(seat, "+d")
+    diagonal = frame(player_input, "+d")
     assert diagonal.walk_x == pytest.approx(diagonal.walk_y) and hypot(
         diagonal.walk_x, diagonal.walk_y
     ) == pytest.approx(1)

@@ -22,7 +22,7 @@ def circuit(request):
     return AWKWARD[request.param]() if request.param in AWKWARD else helpers.track(request.param)
 
 
-look = cache(lambda circuit: circuit.look(1.0))
+visuals = cache(lambda circuit: circuit.visuals(1.0))
 
 
 def across_the_road(road, count=9):
@@ -41,7 +41,7 @@ def test_no_land_or_sea_pokes_through_the_road(circuit):
 
 
 def test_the_road_is_solid_and_nothing_stands_on_it(circuit):
-    drawn = look(circuit)
+    drawn = visuals(circuit)
     solid = Obstacles([mesh.triangles for mesh in circuit.meshes])
     everything = Obstacles(
         [merge([*(near for near, _ in drawn.road), *drawn.landmarks, *(mesh for mesh, _ in drawn.near)]).triangles]

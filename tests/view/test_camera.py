@@ -10,7 +10,7 @@ from game.race.race import Race
 from game.view.camera import CameraRig
 from game.view.car_view import CarView
 from game.view.obstacles import Obstacles
-from game.view.quality import Governor
+from game.view.quality import AutoQuality
 from game.view.viewports import NEAR
 from input.controls import Controls
 from physics.settings import Scene
@@ -107,7 +107,7 @@ def test_hubs_stay_put_on_the_body_while_the_wheels_turn():
     ],
 )
 def test_auto_quality_settles_on_what_the_machine_holds(renderer, fps, cap, settled):
-    governor = Governor(renderer)
+    auto_quality = AutoQuality(renderer)
     for frame in range(10 * fps):
-        governor.note_frame(1 / fps if frame else 0.5, cap)  # one stall is forgiven
-    assert governor.quality.name == settled
+        auto_quality.note_frame(1 / fps if frame else 0.5, cap)  # one stall is forgiven
+    assert auto_quality.quality.name == settled

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from game.cli.commands import main
-from game.race.ai.driver import Driver, target_speeds, waypoints
+from game.race.ai.driver import AiDriver, target_speeds, waypoints
 from game.race.config import AUTOPILOT
 from game.race.race import Race
 from game.screens.driving import DrivingScreen
@@ -69,7 +69,7 @@ def tick(race, players=()):
         if not hasattr(race, "bots"):
             track = race.event.track
             race.bots = [
-                Driver(racer, waypoints(track), target_speeds(track, racer.car.settings, 0.95), AUTOPILOT)
+                AiDriver(racer, waypoints(track), target_speeds(track, racer.car.settings, 0.95), AUTOPILOT)
                 for racer in race.racers[: len(players)]
             ]
         players = [bot.decide(DT) for bot in race.bots]

@@ -52,7 +52,7 @@ def target_speeds(circuit: Circuit, car: VehicleSettings, pace: float) -> list[f
     return list(speed_profile(circuit.road, circuit.line, car, pace).tolist())
 
 
-class Driver:
+class AiDriver:
     def __init__(self, racer: CircuitRacer, line: list[Waypoint], speeds: list[float], skill: Skill) -> None:
         self._racer, self._line, self._speeds, self._skill = racer, line, speeds, skill
         self._lane: float | None = racer.progress.lateral  # its own course, while off the racing line

@@ -77,7 +77,7 @@ def round_a_stopped_car():
 
 
 def over_the_verge_and_reset():
-    return racing(helpers.event("coast", skill=None), 6.0, lambda time: Controls(1, 0, 0.2, resets=time > 4.5))
+    return racing(helpers.event("coast", skill=None), 4.5, lambda time: Controls(1, 0, 0.2, resets=time > 3.5))
 
 
 def over_a_jump():

@@ -100,4 +100,4 @@ class Scene:
     meshes: Sequence[StaticMesh] = ()
     props: Sequence[Prop] = ()
     ground_plane: bool = True  # an endless floor at Z = 0
-    stunts: bool = False  # cars can jump, and the first driver can get out
+    stunts: bool = False  # cars can jump, and one driver at a time can get out

@@ -65,7 +65,7 @@ class Simulation:
                 clean = self.controls[index]
                 for press in self._presses[index].take(clean):
                     self._press(index, press)
-                if index == 0 and self.walker.on_foot:
+                if index == self.walker.car:
                     self.walker.walk(clean.walk_x, clean.walk_y)
                     clean = PARKED
                 car.drive(clean)
@@ -78,8 +78,8 @@ class Simulation:
         """Teleport a car, and its driver with it."""
         with BULLET_LOCK:
             self.cars[index].place(place)
-            if index == 0 and self.walker.on_foot:
-                self.walker.stand_beside(self.cars[0])
+            if index == self.walker.car:
+                self.walker.stand_beside(self.cars[index])
 
     def is_clear(self, place: Place, radius: float, ignoring: int) -> bool:
         """Whether no prop, and no car but the one at index `ignoring`, is within `radius`."""
@@ -101,7 +101,7 @@ class Simulation:
         self._presses[index] = PressCounter()
 
     def _press(self, index: int, counter: str) -> None:
-        car, on_foot = self.cars[index], index == 0 and self.walker.on_foot
+        car, on_foot = self.cars[index], index == self.walker.car
         match counter:
             case "resets" if self._on_reset:
                 self._on_reset(index)
@@ -111,8 +111,8 @@ class Simulation:
                 car.jump()
             case "hops" if on_foot:
                 self.walker.hop()
-            case "doors" if self._scene.stunts and index == 0:
-                self.walker.use_door(car)
+            case "doors" if self._scene.stunts:
+                self.walker.use_door(index, car)
             case "shifts_up" | "shifts_down" if not car.assists.automatic_gears:
                 car.drivetrain.shift(1 if counter == "shifts_up" else -1, car.speed)
 

@@ -63,6 +63,11 @@ class WalkerState(NamedTuple):
     vz: float = 0.0
     on_foot: float = 0.0
     teleports: float = 0.0
+    car: float = 0.0  # the index of the one that it got out of
+
+    def left(self, car: int) -> bool:
+        """Whether that car's driver is on foot."""
+        return bool(self.on_foot) and self.car == car
 
 
 def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:

@@ -18,7 +18,8 @@ DOOR_REACH = 6.0  # m from the car's centre
 
 class Walker:
     def __init__(self, world: BulletWorld) -> None:
-        self.on_foot = False
+        self.car: int | None = None
+        """The index of the car whose driver is on foot. There is one walker, so the others stay in."""
         self._teleports = 0
         self._world = world
         self._body = BulletRigidBodyNode("walker")
@@ -29,15 +30,19 @@ class Walker:
         self._body.set_deactivation_enabled(False)
         self._path = NodePath(self._body)
 
-    def use_door(self, car: Vehicle) -> None:
+    @property
+    def on_foot(self) -> bool:
+        return self.car is not None
+
+    def use_door(self, index: int, car: Vehicle) -> None:
         """Get out, or get back in if the car is within reach."""
         if not self.on_foot:
             self._world.attach(self._body)
-            self.on_foot = True
+            self.car = index
             self.stand_beside(car)
-        elif (self._path.get_pos() - car.position).length() < DOOR_REACH:
+        elif index == self.car and (self._path.get_pos() - car.position).length() < DOOR_REACH:
             self._world.remove(self._body)
-            self.on_foot = False
+            self.car = None
 
     def stand_beside(self, car: Vehicle) -> None:
         """At the first door that is clear, or else on the roof."""
@@ -75,7 +80,7 @@ class Walker:
     def state(self) -> WalkerState:
         x, y, z = self._path.get_pos()
         vx, vy, vz = self._body.get_linear_velocity()
-        return WalkerState(x, y, z - 0.5 * HEIGHT, vx, vy, vz, self.on_foot, self._teleports)
+        return WalkerState(x, y, z - 0.5 * HEIGHT, vx, vy, vz, self.on_foot, self._teleports, self.car or 0)
 
     def release(self) -> None:
         del self._path, self._body, self._world

@@ -117,7 +117,7 @@ class Race:
     def _take_turn(self, index: int, time: float) -> None:
         racer, driver = self.racers[index], self._drivers[index]
         racer.observe(time, TURNS * DT)
-        if racer.needs_rescue and not (index == 0 and self.simulation.walker.on_foot):
+        if racer.needs_rescue and index != self.simulation.walker.car:
             self._rescue(index)
         if time < 0.0:
             return

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from input.controls import Controls
-from physics.settings import DT, GRAVITY, TICK_RATE, Prop, Scene
+from physics.settings import DT, GRAVITY, TICK_RATE, CarSetup, Place, Prop, Scene
 from physics.simulation import Simulation, make_exchange
 from physics.snapshot import blend_props
 from tests.helpers import slab
@@ -85,3 +85,12 @@ def test_a_car_smashes_through_crates():
         assert simulation.cars[0].position.y > 60 and simulation.cars[0].up.z > 0.9
     moved = np.linalg.norm(blend_props(state, 1.0)[:, 3, :3] - [prop.position for prop in scene.props], axis=1)
     assert (moved > 1).sum() >= 12
+
+
+def test_any_driver_can_get_out_but_only_one_at_a_time():
+    scene = Scene([CarSetup(start=Place((x, 0.0, 0.0))) for x in (0.0, 4.0)], stunts=True)
+    with closing(Simulation(scene)) as simulation:
+        for tick in range(TICK_RATE):
+            simulation.tick([Controls(throttle=1, doors=tick > 5), Controls(throttle=1, doors=1)])
+        assert simulation.walker_state().left(1) and not simulation.walker_state().left(0)
+        assert simulation.cars[0].speed > 2 and abs(simulation.cars[1].speed) < 0.1

@@ -18,26 +18,22 @@ import numpy as np
 from game.replay.file import make_replay
 from game.replay.playback import Playback
 from game.screens.driving import DrivingScreen
-from game.screens.loading import LoadingScreen
 from game.screens.menu import Menu
-from game.screens.viewer import ViewerScreen, watch
-from game.session.config import SessionConfig
-from game.shell.app import App
-from game.view.track_view import TrackView
-from input.player_input import PlayerInput
+from game.screens.viewer import ViewerScreen
+from game.session.config import Player, SessionConfig
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import CIRCUITS, load_track
 from physics.settings import Prop
 
 from .harness import (
+    Game,
     Report,
     autopilot_race,
     begin,
     in_fresh_process,
     is_on,
     milliseconds,
-    open_app,
     run_drive,
     run_frames,
     step_until,
@@ -53,7 +49,7 @@ def megabytes() -> float | None:
     return round(int(status.read_text("ascii").split()[1]) * 4096 / 1e6) if status.exists() else None
 
 
-def timed(app: App, action: Callable[[], object], done: Callable[[], object] = lambda: True) -> Report:
+def timed(app: Game, action: Callable[[], object], done: Callable[[], object] = lambda: True) -> Report:
     """From the action to the first frame that shows its result, and the longest that the window went undrawn."""
     ends = [perf_counter()]
     action()
@@ -63,29 +59,27 @@ def timed(app: App, action: Callable[[], object], done: Callable[[], object] = l
     return {"ms": round(1000 * (ends[-1] - ends[0])), "longest_frame_ms": round(1000 * np.diff(ends).max())}
 
 
-def is_driving(app: App) -> bool:
-    top = app.screens[-1]
-    return isinstance(top, DrivingScreen) and not top.drive.physics.paused
+def is_driving(app: Game) -> bool:
+    top = app.screens.top
+    return isinstance(top, DrivingScreen) and not top.session.physics.paused
 
 
-def load(app: App, name: str) -> Report:
-    def show(track_view: TrackView) -> DrivingScreen:
-        return DrivingScreen(app, track_view, SessionConfig(autopilot_race(track_view.track, 8)))
+def load(app: Game, name: str) -> Report:
+    def start() -> None:
+        app.flow.load_and_drive(lambda: load_track(name), lambda track: SessionConfig(autopilot_race(track, 8)))
 
-    return timed(
-        app, lambda: app.switch(lambda: LoadingScreen(app, lambda: load_track(name), show)), partial(is_driving, app)
-    )
+    return timed(app, start, partial(is_driving, app))
 
 
-def menus_and_loading(app: App) -> Report:
-    app.go_home()
+def menus_and_loading(app: Game) -> Report:
+    app.flow.title()
     run_frames(app, 2.0)
-    title, report = app.screens[0], {}
+    title, report = app.screens.top, {}
     assert isinstance(title, Menu)
     for row in title.rows()[:-1]:
         assert row.accept
         report[f"open {row.label}"] = timed(app, row.accept)["ms"]
-        app.pop()
+        app.screens.pop()
     with tempfile.TemporaryDirectory() as folder:
         names = {name: name for name in (*CIRCUITS[::-1], "playground", "random:1")} | {
             f"{km} km": ring_file(Path(folder), km) for km in (7, 25)
@@ -93,57 +87,55 @@ def menus_and_loading(app: App) -> Report:
         return {"menus_ms": report, "loading": {label: load(app, name) for label, name in names.items()}}
 
 
-def race(app: App, cars: int, players: int = 1, seconds: float = 20.0) -> Report:
-    inputs = [PlayerInput(app.devices) for _ in range(players)]
-    screen = begin(
-        app, SessionConfig(replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0), inputs)
-    )
-    frames, tick_rate = run_drive(app, screen.drive, seconds)
+def race(app: Game, cars: int, players: int = 1, seconds: float = 20.0) -> Report:
+    config = replace(autopilot_race(load_track("coast"), cars, players=players), countdown=0)
+    screen = begin(app, SessionConfig(config, [Player(car) for car in range(players)]))
+    frames, tick_rate = run_drive(app, screen.session, seconds)
     report = {"fps": round(frames.rate), "python_ms": milliseconds(frames.python), "mb": megabytes()}
     report["tick_hz"] = tick_rate
-    recording = screen.recording
+    recording = screen.session.recording
     assert recording
-    app.storage.notices.clear()
+    app.profile.storage.notices.clear()
     report["save_ms"] = timed(
         app,
-        lambda: app.records.save_replay(screen.event, recording),
-        lambda: any(app.records.replay_folder.glob("*.tandem")),
+        lambda: app.profile.records.save_replay(recording),
+        lambda: any(app.profile.records.replay_folder.glob("*.tandem")),
     )["ms"]
-    for path in app.records.replay_folder.glob("*.tandem"):
+    for path in app.profile.records.replay_folder.glob("*.tandem"):
         path.unlink()
-    playback = Playback(make_replay(screen.event, recording), screen.event)
-    report["restart_ms"] = timed(app, screen.restart, partial(is_driving, app))["ms"]
-    watch(app, playback)
+    playback = Playback(make_replay(recording), config)
+    report["restart_ms"] = timed(app, screen.exits.restart, partial(is_driving, app))["ms"]
+    app.flow.watch(playback)
     step_until(app, lambda: is_on(app, ViewerScreen))
-    viewer = app.screens[-1]
+    viewer = app.screens.top
     assert isinstance(viewer, ViewerScreen)
     run_frames(app, 0.3)
     report["seek_ms"] = max(timed(app, partial(viewer.seek, share * seconds))["ms"] for share in (0.9, 0.1, 0.5))
     return report
 
 
-def races(app: App) -> Report:
+def races(app: Game) -> Report:
     return {f"{cars} cars": race(app, cars) for cars in (1, 8, 40)} | {
         f"{players} players": race(app, 8, players, 8.0) for players in (2, 4)
     }
 
 
-def hitches(app: App) -> Report:
+def hitches(app: Game) -> Report:
     """Three laps of eight cars, saving the whole replay every ten seconds, and each lap as a ghost."""
     pauses: list[float] = []
     screen = begin(app, SessionConfig(autopilot_race(load_track("coast"), 8)))
-    event, recording, ghosts = screen.event, screen.recording, 0
+    recording, ghosts = screen.session.recording, 0
     assert recording
     gc.callbacks.append(lambda phase, _: pauses.append(perf_counter()))
     times: list[float] = []
     for second in count(1):
         times.extend(run_frames(app, 1.0).times)
-        if screen.finished:
+        if screen.session.finished:
             break
         if second % 10 == 0:
-            app.records.save_replay(event, recording)
-        if ghosts < len(recording.whole_laps(event.countdown)):
-            app.records.keep_ghost(event, recording, ghosts, lambda _: None)
+            app.profile.records.save_replay(recording)
+        if ghosts < len(recording.whole_laps()):
+            app.profile.records.keep_ghost(recording, ghosts, lambda _: None)
             ghosts += 1
     collections = np.diff(pauses)[::2] if pauses else np.zeros(1)
     return {
@@ -156,22 +148,22 @@ def hitches(app: App) -> Report:
     }
 
 
-def crates(app: App) -> Report:
+def crates(app: Game) -> Report:
     """2,000 at rest; then a heavy ball falls into them, and all of them stay awake."""
     walls = [crate for row in range(20) for crate in playground.crate_wall(0.0, -85.0 + 0.93 * row, 20, 5)]
     report = {}
     for name, extra in (("at rest", []), ("collapsing", [Prop("ball", 6.0, 9000.0, (0.0, -78.0, 7.4))])):
         arena = Arena(name, "", 150.0, playground.structures(), [*walls, *extra])
-        app.after_tick = (
+        app.flow.after_tick = (
             (lambda race: race.simulation.keep_props_awake() if race.simulation.ticks == 1 else None) if extra else None
         )
-        drive = begin(app, SessionConfig(autopilot_race(arena, 1))).drive
+        drive = begin(app, SessionConfig(autopilot_race(arena, 1))).session
         frames, tick_rate = run_drive(app, drive, 5.0)
         report[name] = {"fps": round(frames.rate, 1), "tick_hz": tick_rate}
     return report
 
 
-def track_changes(app: App) -> Report:
+def track_changes(app: Game) -> Report:
     report = {}
     for change in range(1, 101):
         load(app, CIRCUITS[change % len(CIRCUITS)] if change % 2 else f"random:{change}")
@@ -180,14 +172,14 @@ def track_changes(app: App) -> Report:
     return report
 
 
-def start_and_stop(app: App) -> Report:
-    app.go_home()
+def start_and_stop(app: Game) -> Report:
+    app.flow.title()
     app.step()
     app.step()  # the second shows the first
     launched = time.time() - float(sys.argv[2])
     begin(app, SessionConfig(autopilot_race(load_track("coast"), 8)))
     started = perf_counter()
-    app.go_home()
+    app.flow.title()
     return {"title_ms": round(1000 * launched), "stop_and_join_ms": round(1000 * (perf_counter() - started))}
 
 
@@ -202,5 +194,5 @@ def run() -> Report:
 
 
 if __name__ == "__main__":
-    with closing(open_app(WINDOW)) as game:
+    with closing(Game(WINDOW)) as game:
         print(json.dumps(PARTS[sys.argv[1]](game)))

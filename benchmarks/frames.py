@@ -13,11 +13,11 @@ from typing import get_args
 
 import numpy as np
 
+from game.saves.choices import QualityName
 from game.session.config import SessionConfig
-from game.view.quality import QualityName
 from models.catalogue import CIRCUITS, load_track
 
-from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_drive, undisturbed
+from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
 
 SECONDS = 40  # from the grid, where the cars are closest and cost most
 STK_OPTIONS = (
@@ -70,9 +70,9 @@ def run() -> Report:
 
 
 def measure(circuit: str, quality: QualityName, seconds: float) -> Report:
-    with closing(open_app((1280, 720), quality)) as app:
+    with closing(Game((1280, 720), quality)) as app:
         frames, tick_rate = run_drive(
-            app, begin(app, SessionConfig(autopilot_race(load_track(circuit), 8))).drive, seconds
+            app, begin(app, SessionConfig(autopilot_race(load_track(circuit), 8))).session, seconds
         )
         return {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
 

@@ -12,16 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, RaceConfig, line_up
-from game.screens.driving import DrivingScreen, start
-from game.screens.title import TitleScreen
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up
+from game.race.rules import COUNTDOWN, RACE
+from game.saves.choices import QualityName
+from game.screens.driving import DrivingScreen
+from game.screens.flow import Flow
 from game.session.config import SessionConfig
 from game.session.local import LocalSession
-from game.shell.app import App, Screen
-from game.view.quality import QualityName
+from game.shell.app import App
+from game.shell.screen import Screen
 from models.cars.spec import load_car
-from models.catalogue import Track
-from models.tracks.circuit import Circuit
+from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
 ROOT = Path(__file__).parent.parent
@@ -40,19 +43,23 @@ def in_fresh_process(module: str, *arguments: str, **environment: str) -> Any:
     return json.loads(result.stdout.splitlines()[-1])
 
 
-def open_app(size: tuple[int, int], quality: QualityName = "low") -> App:
-    return App(size, quality, TitleScreen)
+class Game(App):
+    """The application, with the flow that leads through its screens."""
+
+    def __init__(self, size: tuple[int, int], quality: QualityName = "low") -> None:
+        super().__init__(size, quality)
+        self.flow = Flow(self.ui, self.profile, self.graphics)
 
 
 def autopilot_race(track: Track, cars: int, laps: int = 3, players: int = 1) -> RaceConfig:
-    car, racing = load_car("hatchback"), isinstance(track, Circuit)
+    car, racing = load_car("hatchback"), bool(track.route)
     stars = [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT if racing else None)] * players
     if not racing:
         return RaceConfig(track, stars)
-    return RaceConfig(track, line_up(stars, cars - players, "hard"), "race", laps, COUNTDOWN, players)
+    return RaceConfig(track, line_up(stars, cars - players, "hard"), RACE, laps, COUNTDOWN)
 
 
-def step_until(app: App, done: Callable[[], object]) -> float:
+def step_until(app: Game, done: Callable[[], object]) -> float:
     """Returns the seconds taken."""
     started = perf_counter()
     while not done():
@@ -60,17 +67,17 @@ def step_until(app: App, done: Callable[[], object]) -> float:
     return perf_counter() - started
 
 
-def is_on(app: App, kind: type[Screen]) -> bool:
-    return bool(app.screens) and isinstance(app.screens[-1], kind)
+def is_on(app: Game, kind: type[Screen]) -> bool:
+    return isinstance(app.screens.top, kind)
 
 
-def begin(app: App, session_config: SessionConfig) -> DrivingScreen:
+def begin(app: Game, plan: SessionConfig) -> DrivingScreen:
     """Load it, and return once the physics is running."""
-    start(app, session_config)
+    app.flow.drive(plan)
     step_until(app, lambda: is_on(app, DrivingScreen))
-    screen = app.screens[-1]
+    screen = app.screens.top
     assert isinstance(screen, DrivingScreen)
-    step_until(app, lambda: not screen.drive.physics.paused)
+    step_until(app, lambda: not screen.session.physics.paused)
     return screen
 
 
@@ -83,7 +90,7 @@ class Frames(NamedTuple):
         return float(len(self.times) / self.times.sum())
 
 
-def run_frames(app: App, seconds: float) -> Frames:
+def run_frames(app: Game, seconds: float) -> Frames:
     ends, costs = [perf_counter()], []
     while ends[-1] - ends[0] < seconds:
         app.step()
@@ -92,12 +99,13 @@ def run_frames(app: App, seconds: float) -> Frames:
     return Frames(np.diff(ends), np.array(costs))
 
 
-def run_drive(app: App, drive: LocalSession, seconds: float) -> tuple[Frames, float]:
+def run_drive(app: Game, session: LocalSession, seconds: float) -> tuple[Frames, float]:
     """The frames, and the tick rate meanwhile."""
 
     def clocks() -> np.ndarray:
-        drive.receive(0.0)
-        return np.array([drive.time, perf_counter()])
+        snapshot = session.poll(0.0)
+        assert snapshot
+        return np.array([snapshot.time, perf_counter()])
 
     before, frames = clocks(), run_frames(app, seconds)
     simulated, real = clocks() - before

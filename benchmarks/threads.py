@@ -15,7 +15,6 @@ from game.race.config import RaceConfig
 from game.race.race import Race
 from game.session.config import SessionConfig
 from game.session.local import Pacer
-from game.shell.app import App
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import load_track
@@ -24,7 +23,7 @@ from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
 from physics.thread import MAX_BACKLOG, PhysicsThread, TickTiming
 
-from .harness import Report, autopilot_race, begin, in_fresh_process, milliseconds, open_app, run_frames
+from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_frames
 
 WINDOW = (320, 180)
 SECONDS, WARM_UP, ROUNDS = 2.5, 0.7, 3
@@ -92,9 +91,9 @@ def crate_yard(count: int) -> RaceConfig:
     return autopilot_race(Arena(f"{count} crates", "", 150.0, playground.structures(), crates[:count]), 1)
 
 
-def measure(app: App, event: RaceConfig, way: str, seconds: float = SECONDS) -> Report:
-    app.pacer = _pacer(*WAYS[way], awake=True)
-    physics = begin(app, SessionConfig(replace(event, countdown=0))).drive.physics
+def measure(app: Game, config: RaceConfig, way: str, seconds: float = SECONDS) -> Report:
+    app.flow.pacer = _pacer(*WAYS[way], awake=True)
+    physics = begin(app, SessionConfig(replace(config, countdown=0))).session.physics
     run_frames(app, WARM_UP)
     since = perf_counter()
     frames = run_frames(app, seconds)
@@ -118,17 +117,17 @@ def measure(app: App, event: RaceConfig, way: str, seconds: float = SECONDS) -> 
     return report
 
 
-def compare(app: App, event: RaceConfig) -> Report:
+def compare(app: Game, config: RaceConfig) -> Report:
     """The ways take turns, and each figure is the median of its rounds."""
-    rounds = [{way: measure(app, event, way) for way in WAYS} for _ in range(ROUNDS)]
+    rounds = [{way: measure(app, config, way) for way in WAYS} for _ in range(ROUNDS)]
     report: Report = {
         way: {key: round(median(each[way][key] for each in rounds), 3) for key in rounds[0][way]} for way in WAYS
     }
     ratios = {f"vs_{way}": round(report["shipped"]["fps"] / report[way]["fps"], 3) for way in WAYS if way != "shipped"}
-    return {"bodies": len(event.scene.props) + len(event.entrants), **ratios, **report}
+    return {"bodies": len(config.scene.props) + len(config.entrants), **ratios, **report}
 
 
-def heavy_count(app: App) -> int:
+def heavy_count(app: Game) -> int:
     count = 200
     for _ in range(6):
         share = measure(app, crate_yard(count), "inline", 1.5)["physics_share"]
@@ -139,7 +138,7 @@ def heavy_count(app: App) -> int:
 
 
 def measure_all() -> Report:
-    with closing(open_app(WINDOW)) as app:
+    with closing(Game(WINDOW)) as app:
         heavy, coast = heavy_count(app), load_track("coast")
         events = {
             "light": autopilot_race(coast, 1),
@@ -148,7 +147,7 @@ def measure_all() -> Report:
             "race_8": autopilot_race(coast, 8),
             "race_40": autopilot_race(coast, 40),
         }
-        scenes = {name: compare(app, event) for name, event in events.items()}
+        scenes = {name: compare(app, config) for name, config in events.items()}
     return {
         "vs_inline": scenes["heavy"]["vs_inline"],
         "vs_no_physics": scenes["heavy"]["vs_no_physics"],

@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
-from .arenas.arena import Arena, build_playground, build_skidpad
+from .arenas.arena import build_playground, build_skidpad
 from .formats.files import FileError, Source, find_file, read_source
 from .tracks import random_track
 from .tracks.circuit import Circuit
+from .tracks.track import Track
 
 FOLDER = Path(__file__).with_name("tracks")
 CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")  # easiest first
 ARENAS = {"playground": build_playground, "skidpad": build_skidpad}
-
-Track = Circuit | Arena
 
 
 def find_track(name: str) -> Source:

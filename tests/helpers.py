@@ -6,7 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from game.race.config import AUTOPILOT, Entrant, RaceConfig, line_up
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up
+from game.race.rules import RACE
 from models.cars.spec import load_car
 from models.catalogue import load_track
 from models.formats.files import Source
@@ -26,9 +29,11 @@ track = cache(lambda name: Circuit(Source("tiny.toml", TINY)) if name == "tiny" 
 car = cache(load_car)
 
 
-def event(track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, **rules):
+def race_config(
+    track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, rules=RACE, **more
+):
     player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
-    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), **{"mode": "race", **rules})
+    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), rules, **more)
 
 
 def slab(corners, friction=0.8):

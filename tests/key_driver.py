@@ -32,9 +32,9 @@ class Glance(NamedTuple):
 class KeyDriver:
     def __init__(self, circuit: Circuit, car: Vehicle, slot: int = 0) -> None:
         self._car, self._spacing = car, circuit.road.spacing
-        self._progress = Progress(Course(circuit), *circuit.road.grid_slot(slot))
-        self._line = circuit.road.points(0.7 * circuit.line.lateral).tolist()  # people leave a margin
-        self._speeds = target_speeds(circuit, car.settings, PACE)
+        self._progress = Progress(Course(circuit.route), *circuit.road.grid_slot(slot))
+        self._line = circuit.road.points(0.7 * circuit.route.line.lateral).tolist()  # people leave a margin
+        self._speeds = target_speeds(circuit.route, car.settings, PACE)
         self._glances = deque([self._glance()] * DELAY)
         self._keys = Controls()
         self._angle = self._owed = 0.0

@@ -40,14 +40,14 @@ class Engine:
 
 
 class Soundscape:
-    def __init__(self, mixer: Mixer, entrants: Sequence[Entrant], players: int) -> None:
+    def __init__(self, mixer: Mixer, entrants: Sequence[Entrant], own: Sequence[int]) -> None:
         self._mixer = mixer
-        self._engines = [Engine(mixer, entrant.car) for entrant in entrants[:players]]
+        self._engines = [Engine(mixer, entrants[index].car) for index in own]
         self._loops = {name: mixer.loop(name) for name in ("squeal", "loose", "kerb", "wind", "scrape")}
         rival = entrants[-1].car
         rpm = 0.7 * rival.settings.torque_curve[-1][0]
         self._rivals = [
-            mixer.engine(rival.cylinders, rpm, True, positional=True) for _ in entrants[players:][:RIVAL_VOICES]
+            mixer.engine(rival.cylinders, rpm, True, positional=True) for _ in entrants[len(own) :][:RIVAL_VOICES]
         ]
         for voice, _ in self._rivals:
             voice.sound.set_3d_min_distance(7.0)

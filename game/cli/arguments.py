@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn, get_args
 
-from game.race.config import MAX_CARS, MAX_LAPS, Level, Mode
-from game.view.quality import QualityName
+from game.race.ai.skill import Level
+from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.rules import Mode
+from game.saves.choices import QualityName
 from models.formats.files import FileError
 
 from .simulate import MAX_SECONDS
@@ -39,7 +41,7 @@ def _window_size(text: str) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-def _add_event_options(parser: argparse.ArgumentParser, track_required: bool) -> None:
+def _add_race_options(parser: argparse.ArgumentParser, track_required: bool) -> None:
     add = parser.add_argument
     add("--track", required=track_required, metavar="T", help="a built-in name, random:SEED, or a .toml or .csv file")
     add("--car", metavar="C", help="a built-in name or a .toml file")
@@ -60,7 +62,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(
         prog="tandem-drive", description="Tandem, a 3D driving game. With no arguments it opens the title menu."
     )
-    _add_event_options(parser, track_required=False)
+    _add_race_options(parser, track_required=False)
     parser.add_argument("--mode", choices=get_args(Mode))
     parser.add_argument("--autopilot", action="store_true", help="let the computer drive")
     parser.add_argument("--ghost", type=Path, metavar="REPLAY", help="race the best lap in a replay")
@@ -68,7 +70,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command")
 
     simulate = commands.add_parser("simulate", help="drive with no window, as fast as possible")
-    _add_event_options(simulate, track_required=True)
+    _add_race_options(simulate, track_required=True)
     driver = simulate.add_mutually_exclusive_group(required=True)
     driver.add_argument("--inputs", type=Path, metavar="F.csv", help="columns time_s,throttle,brake,steer,handbrake")
     driver.add_argument("--autopilot", action="store_true")

@@ -1,4 +1,4 @@
-"""The command line: turns arguments into an event, runs it, and turns failures into one sentence and a status."""
+"""The command line: turns arguments into a race, runs it, and turns failures into one sentence and a status."""
 
 import json
 import os
@@ -6,16 +6,19 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from game.race.config import AUTOPILOT, COUNTDOWN, Entrant, Mode, RaceConfig, line_up
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up
 from game.race.laps import clock_text, lap_times
+from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Mode
 from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import POSE_EVERY, Recording
 from game.replay.verify import verify
 from input.controls import NO_ASSISTS, Assists
-from models.arenas.arena import Arena
 from models.cars.spec import CARS, load_car
 from models.catalogue import ARENAS, CIRCUITS, load_track
 from models.formats.files import FileError
@@ -27,6 +30,7 @@ from .simulate import read_script, simulate
 from .telemetry import Telemetry
 
 FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
+PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -69,34 +73,40 @@ def _list(options: Namespace) -> int:
     return 0
 
 
-def _event(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> RaceConfig:
-    track = ghost.event.track if ghost and not options.track else load_track(options.track)
-    car = ghost.event.entrants[0].car if ghost and not options.car else load_car(options.car or CARS[0])
-    if ghost and ghost.event.track.digest != track.digest:
-        raise FileError(f"{options.ghost}: was driven on another track ({ghost.event.track.name})")
-    if isinstance(track, Arena):
+def _config(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> RaceConfig:
+    track = ghost.config.track if ghost and not options.track else load_track(options.track)
+    if ghost and not options.car:
+        car = ghost.config.entrants[ghost.replay.cameras[0]].car
+    else:
+        car = load_car(options.car or CARS[0])
+    if ghost and ghost.config.track.digest != track.digest:
+        raise FileError(f"{options.ghost}: was driven on another track ({ghost.config.track.name})")
+    usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
+    rules = RULES[mode] if mode else usual
+    if not track.route:
         wanted = {
             "--autopilot": options.autopilot,
             "--opponents": options.opponents,
             "--laps": options.laps,
-            f"--mode {mode}": mode not in (None, "free"),
+            f"--mode {mode}": rules.timed,
         }
         if needs_laps := [name for name, given in wanted.items() if given]:
             raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
-        mode = "free"
-    mode = mode or ("race" if options.opponents else "time-trial")
-    if mode == "time-trial" and options.opponents:
+    if rules.against_the_clock and options.opponents:
         raise FileError("a time trial has no --opponents; use --mode race")
-    rivals = 7 * (mode == "race") if options.opponents is None else options.opponents
-    player = Entrant(
-        "Autopilot" if options.autopilot else "You", car, car.body.paint, skill=AUTOPILOT if options.autopilot else None
-    )
-    laps, countdown = options.laps, 0
+    rivals = rules.usual_rivals if options.opponents is None else options.opponents
+    player = Entrant("You", car, car.body.paint)
+    if options.autopilot:
+        player = replace(player, name="Autopilot", skill=AUTOPILOT, assists_off=_assists(options).off_bits)
     if options.command == "simulate":
-        laps = laps or (1 if options.autopilot and options.seconds is None else None)
-    elif mode != "free":
-        laps, countdown = laps or (3 if mode == "race" else None), COUNTDOWN
-    return RaceConfig(track, line_up([player], rivals, options.level), mode, laps, countdown)
+        laps, countdown = options.laps or (1 if options.autopilot and options.seconds is None else None), 0
+    else:
+        laps, countdown = options.laps or rules.usual_laps, rules.countdown
+    return RaceConfig(track, line_up([player], rivals, options.level), rules, laps, countdown)
+
+
+def _assists(options: Namespace) -> Assists:
+    return NO_ASSISTS if getattr(options, "no_assists", False) else Assists()
 
 
 def _check_outputs(options: Namespace, *names: str) -> None:
@@ -114,33 +124,33 @@ def _check_outputs(options: Namespace, *names: str) -> None:
 
 
 def _simulate(options: Namespace) -> int:
-    event = _event(options, None)
+    config = _config(options, None)
     script = read_script(options.inputs) if options.inputs else None
-    if options.replay and isinstance(event.track, Arena):
+    if options.replay and not config.track.route:
         raise FileError(f"--replay needs a circuit, and {options.track} is an arena")
     _check_outputs(options, "telemetry", "replay")
-    recording = Recording(len(event.entrants), 1) if options.replay else None
+    recording = Recording(config, [PLAYER]) if options.replay else None
     with ExitStack() as stack:
-        telemetry = stack.enter_context(closing(Telemetry(options.telemetry))) if options.telemetry else None
-        assists = NO_ASSISTS if options.no_assists else Assists()
+        telemetry = stack.enter_context(closing(Telemetry(options.telemetry, PLAYER))) if options.telemetry else None
+        assists = _assists(options)
         report = simulate(
-            event, script, options.seconds, assists, recording, telemetry, stack.enter_context(_progress_bar())
+            config, script, options.seconds, assists, recording, telemetry, stack.enter_context(_progress_bar())
         )
     if recording:
         from game.saves.storage import write_atomically
 
         if recording.ticks < POSE_EVERY:
             raise FileError("the run is too short for a replay")
-        write_atomically(options.replay, encode(make_replay(event, recording)))
+        write_atomically(options.replay, encode(make_replay(recording)))
         if recording.ticks + POSE_EVERY <= report["ticks"]:
             print(
                 f"The replay holds the first {recording.ticks // TICK_RATE // 60} minutes, its limit.", file=sys.stderr
             )
     if options.json:
-        print(json.dumps({**report, "track": event.track.digest, "car": event.entrants[0].car.digest}))
+        print(json.dumps({**report, "track": config.track.digest, "car": config.entrants[PLAYER].car.digest}))
         return 0
     seconds = report["ticks"] / TICK_RATE
-    _say(f"{event.track.name}: {seconds:.1f} s simulated in {report['wall_s']:.2f} s")
+    _say(f"{config.track.name}: {seconds:.1f} s simulated in {report['wall_s']:.2f} s")
     for car in report["cars"]:
         laps = " ".join(map(clock_text, car["laps_s"])) or "no lap"
         _say(f"{car['name']:<10} {laps}  ({car['resets']} resets, {car['wall_hits']} wall hits)")
@@ -152,16 +162,17 @@ def _verify(options: Namespace) -> int:
         replay = load_replay(options.replay)
     except DamagedReplayError as error:
         return _complain(error, FAILED)
-    event = replay.event()
+    config = replay.config()
     with _progress_bar() as progress:
-        verdict = verify(replay, event, progress)
+        verdict = verify(replay, config, progress)
     _say(f"{options.replay} {'holds' if verdict.holds else 'is not confirmed'}: {verdict.reason}.")
     if not verdict.holds:
         return FAILED
     # A fair run in a doctored car also holds, so say what it was a run of.
-    built_in = {thing.digest for thing in (*map(load_car, CARS), *map(load_track, CIRCUITS))}
-    _say(f"{event.track.name} ({'built-in' if event.track.digest in built_in else 'custom'} track)")
-    for entrant, driver in zip(event.entrants[: event.players], replay.drivers, strict=False):
+    built_in = {load_car(name).digest for name in CARS} | {load_track(name).digest for name in CIRCUITS}
+    _say(f"{config.track.name} ({'built-in' if config.track.digest in built_in else 'custom'} track)")
+    for index in replay.cameras:
+        entrant, driver = config.entrants[index], replay.drivers[index]
         laps = " ".join(clock_text(lap / 1000) for lap in lap_times(driver.splits)) or "no lap"
         car = f"{entrant.car.name}, {'built-in' if entrant.car.digest in built_in else 'custom'} car"
         _say(f"{entrant.name} ({car}{', driven by the computer' * bool(entrant.skill)}): {laps}")
@@ -170,29 +181,31 @@ def _verify(options: Namespace) -> int:
 
 def _open_replay(path: Path) -> Playback:
     replay = load_replay(path)
-    return Playback(replay, replay.event())
+    return Playback(replay, replay.config())
 
 
 def _play(options: Namespace) -> int:
-    playback = event = ghost = None
+    playback = config = ghost = None
     if options.command == "replay":
         playback = _open_replay(options.replay)
     elif options.ghost:
         recorded = _open_replay(options.ghost)
-        event = _event(options, options.mode, recorded)
+        config = _config(options, options.mode, recorded)
         try:
             ghost = Ghost(recorded)
         except ValueError as error:
             raise FileError(f"{options.ghost}: {error}") from error
     elif options.track or options.mode or options.autopilot or options.car or options.opponents or options.laps:
         options.track = options.track or CIRCUITS[0]
-        event = _event(options, options.mode)
+        config = _config(options, options.mode)
     _check_outputs(options, "telemetry")
 
-    from .launch import launch  # the window's imports are slow, and the other commands need none of them
+    # The window's imports are slow, and the other commands need none of them.
+    from game.session.config import Player, SessionConfig
+
+    from .launch import launch
 
     with ExitStack() as stack:
-        telemetry = stack.enter_context(closing(Telemetry(options.telemetry))) if options.telemetry else None
-        return launch(
-            options.window, options.quality, options.quit_after, telemetry, event, ghost, playback, options.track
-        )
+        telemetry = stack.enter_context(closing(Telemetry(options.telemetry, PLAYER))) if options.telemetry else None
+        session = SessionConfig(config, [Player(PLAYER)], options.track, ghost) if config else None
+        return launch(options.window, options.quality, options.quit_after, telemetry, session, playback)

@@ -2,46 +2,40 @@
 
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from math import inf
 from time import perf_counter
 
-from game.race.config import RaceConfig
-from game.race.race import Race
-from game.replay.playback import Ghost, Playback
-from game.screens.driving import start
-from game.screens.title import TitleScreen
-from game.screens.viewer import watch
+from game.race.race import AfterTick
+from game.replay.playback import Playback
+from game.saves.choices import QualityName
+from game.screens.flow import Flow
 from game.session.config import SessionConfig
 from game.shell.app import App
-from game.view.quality import QualityName
 
 
 def launch(
     size: tuple[int, int] | None,
     quality: QualityName | None,
     quit_after: float | None,
-    after_tick: Callable[[Race], None] | None,
-    event: RaceConfig | None,
-    ghost: Ghost | None,
+    after_tick: AfterTick | None,
+    plan: SessionConfig | None,
     playback: Playback | None,
-    track_name: str | None,
 ) -> int:
     signalled = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signalled.append(number))
-    with closing(App(size, quality, TitleScreen)) as app:
-        for notice in app.storage.notices:
+    with closing(App(size, quality)) as app:
+        for notice in app.profile.storage.notices:
             print(f"tandem-drive: {notice}", file=sys.stderr)
-        app.after_tick = after_tick
+        flow = Flow(app.ui, app.profile, app.graphics, after_tick)
         if playback:
-            watch(app, playback)
-        elif event:
-            start(app, SessionConfig(event, track_name=track_name, ghost=ghost))
+            flow.watch(playback)
+        elif plan:
+            flow.drive(plan)
         else:
-            app.go_home()
+            flow.title()
         deadline = perf_counter() + (inf if quit_after is None else quit_after)
-        while app.running and not signalled and perf_counter() < deadline:
+        while app.screens.running and not signalled and perf_counter() < deadline:
             app.step()
     return 0

@@ -1,4 +1,4 @@
-"""Runs an event with no window, as fast as it will go."""
+"""Runs a race with no window, as fast as it will go."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -10,9 +10,8 @@ import numpy as np
 
 from game.race.config import RaceConfig
 from game.race.laps import lap_times
-from game.race.race import Race
-from game.race.racer import CircuitRacer
-from game.replay.recording import POSE_EVERY, Recording
+from game.race.race import SLOWEST_PACE, AfterTick, Race
+from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import NEUTRAL, Assists, Controls
 from models.formats.files import FileError, read_source
 from models.formats.table import read_table
@@ -21,7 +20,6 @@ from physics.settings import TICK_RATE
 INPUT_COLUMNS = ("time_s", "throttle", "brake", "steer", "handbrake")
 MAX_INPUT_BYTES = 100_000_000
 MAX_SECONDS = 86_400
-SLOWEST_PACE = 2.0  # m/s; with only a lap count to end it, a car that averages less is given up on
 
 
 class Script(NamedTuple):
@@ -46,23 +44,23 @@ def read_script(path: Path) -> Script:
 
 
 def simulate(
-    event: RaceConfig,
+    config: RaceConfig,
     script: Script | None,
     seconds: float | None,
     assists: Assists,
     recording: Recording | None = None,
-    after_tick: Callable[[Race], None] | None = None,
+    after_tick: AfterTick | None = None,
     progress: Callable[[float], object] = lambda share: None,
 ) -> dict[str, Any]:
     """Ends when every car has finished, at `seconds`, or at the script's last row. Returns the report."""
     ends = [round(seconds * TICK_RATE)] if seconds is not None else []
     ends += script.ticks[-1:] if script else []
-    distance = event.track.length * (event.laps or 1)
+    distance = config.track.length * (config.laps or 1)
     last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
     changes = dict(zip(*script, strict=True)) if script else {}
     controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
-    with closing(Race(event, recording, after_tick)) as race:
-        racing = [racer for racer in race.racers if isinstance(racer, CircuitRacer)] if event.laps else []
+    with closing(RecordedRace(recording, after_tick) if recording else Race(config, after_tick)) as race:
+        racing = race.racers if config.laps else []
         started = perf_counter()
         for tick in range(last):
             if tick in changes:
@@ -73,18 +71,16 @@ def simulate(
                 if racing and all(0.0 < racer.finish < race.time - POSE_EVERY / TICK_RATE for racer in racing):
                     break
                 if tick % TICK_RATE == TICK_RATE - 1:
-                    progress(
-                        max(tick / last, min((racer.progress.distance for racer in racing), default=0.0) / distance)
-                    )
+                    progress(max(tick / last, min((racer.distance for racer in racing), default=0.0) / distance))
         wall = perf_counter() - started
     cars = [
         {
             "name": entrant.name,
-            "laps_s": [lap / 1000 for lap in lap_times(racer.timer.splits)] if isinstance(racer, CircuitRacer) else [],
+            "laps_s": [lap / 1000 for lap in lap_times(racer.splits)],
             "finished": bool(racer.finish),
             "resets": racer.resets,
             "wall_hits": racer.wall_hits,
         }
-        for entrant, racer in zip(event.entrants, race.racers, strict=True)
+        for entrant, racer in zip(config.entrants, race.racers, strict=True)
     ]
     return {"ticks": race.simulation.ticks, "wall_s": wall, "cars": cars}

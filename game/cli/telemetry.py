@@ -1,11 +1,10 @@
-"""Writes the first car to a CSV file, a row for each tick."""
+"""Writes one car to a CSV file, a row for each tick."""
 
 from pathlib import Path
 
+from game.race.laps import SECTORS
 from game.race.race import Race
-from game.race.racer import CircuitRacer
 from models.formats.files import FileError
-from models.tracks.furniture import SECTORS
 from physics.settings import DT
 
 HEADER = (
@@ -16,8 +15,9 @@ ROW = "%d,%.6f,%.4f,%.4f,%.4f,%.4f,%.6f,%.6f,%.6f,%.6f,%g,%g,%d,%g,%.5f,%.6f,%.6
 
 
 class Telemetry:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, car: int) -> None:
         """Raises FileError."""
+        self._car = car
         try:
             self._file = path.open("w", encoding="utf-8", newline="")
         except OSError as error:
@@ -25,10 +25,11 @@ class Telemetry:
         self._file.write(HEADER + "\n")
 
     def __call__(self, race: Race) -> None:
-        simulation, racer = race.simulation, race.racers[0]
-        car, asked = racer.car, simulation.controls[0]
-        lap = 1 + len(racer.timer.splits) // SECTORS if isinstance(racer, CircuitRacer) else 0
-        walker = "1,{:.4f},{:.4f},{:.4f}".format(*simulation.walker_state()) if simulation.walker.on_foot else "0,0,0,0"
+        simulation, racer = race.simulation, race.racers[self._car]
+        car, asked = racer.car, simulation.controls[self._car]
+        lap = 1 + len(racer.splits) // SECTORS if race.config.track.route else 0
+        on_foot = simulation.walker.car == self._car
+        walker = "1,{:.4f},{:.4f},{:.4f}".format(*simulation.walker_state()) if on_foot else "0,0,0,0"
         self._file.write(ROW % (
             simulation.ticks, simulation.ticks * DT, *car.position, car.speed, car.heading, car.up.z, car.slip,
             car.steer, asked.throttle, asked.brake, lap, asked.handbrake, car.yaw_rate, *car.wheel_angles,

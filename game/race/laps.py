@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from models.tracks.furniture import SECTORS
+SECTORS = 3
 
 
 def clock_text(seconds: float) -> str:

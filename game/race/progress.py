@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from models.tracks.circuit import Circuit
 from models.tracks.road import KERB_WIDTH
+from models.tracks.track import Route
 from physics.tyres import KERB, SURFACES, Surface
 
 SEARCH = 10  # samples either way
@@ -30,8 +30,8 @@ class Sample(NamedTuple):
 
 
 class Course:
-    def __init__(self, circuit: Circuit) -> None:
-        road = circuit.road
+    def __init__(self, route: Route) -> None:
+        road = route.road
         columns = (
             *road.centre.T[:2],
             *road.ahead.T,
@@ -41,9 +41,10 @@ class Course:
             *road.barrier,
             *road.kerb,
         )
+        self.road = road
         surfaces = [SURFACES[index] for index in road.surface]
         self.samples = list(map(Sample._make, zip(*(column.tolist() for column in columns), surfaces, strict=True)))
-        self.spacing, self.length, self.verge = road.spacing, road.length, circuit.theme.verge_surface
+        self.spacing, self.length, self.verge = road.spacing, road.length, route.verge
 
 
 class Progress:

@@ -1,4 +1,4 @@
-"""An event under way: the simulation, with its drivers, timing and rescue, advanced one tick at a time."""
+"""A drive under way: the simulation, with its drivers, timing and rescue, advanced one tick at a time."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.replay.recording import POSE_EVERY, Recording, most_ticks
 from input.controls import NEUTRAL, Controls
-from models.tracks.circuit import Circuit
+from models.tracks.track import Route
 from physics import bullet_step
 from physics.exchange import Exchange
 from physics.settings import DT
@@ -17,165 +16,115 @@ from physics.simulation import Simulation
 from physics.snapshot import state_fields
 
 from .ai.driver import AiDriver, target_speeds, waypoints
-from .config import RaceConfig, Skill
+from .ai.skill import COOL_DOWN, Skill
+from .conditions import apply_slipstream, apply_surfaces
+from .config import RaceConfig
+from .pack import Pack
 from .progress import Course, Progress
-from .racer import CircuitRacer, Racer, RacerState
-from .score import StuntScore
+from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 
 TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz
 SORT_EVERY = 24  # ticks
-NEIGHBOURS_AHEAD, NEIGHBOURS_BEHIND = 4, 2
-TIMING_POST = 20.0  # m between the points where gaps are taken
+SLOWEST_PACE = 2.0  # m/s; whoever waits for a car to finish should give up on one that averages less
 RESCUE_CLEARANCE = 5.5  # m from anything loose
-RESCUE_STEP, RESCUE_ATTEMPTS = 2.5, 120  # m back each time; enough to clear the whole field
-COOL_DOWN = Skill(0.7, 0.85)
+
+AfterTick = Callable[["Race"], None]
 
 
-def make_exchange(event: RaceConfig) -> Exchange:
-    fields = [*state_fields(event.scene), ("racers", np.float64, (len(event.entrants), len(RacerState._fields)))]
-    return Exchange(np.zeros((event.players, len(Controls._fields))), np.zeros((), fields))
+def make_exchange(config: RaceConfig) -> Exchange:
+    fields = [*state_fields(config.scene), ("racers", np.float64, (len(config.entrants), len(RacerState._fields)))]
+    return Exchange(np.zeros((len(config.people), len(Controls._fields))), np.zeros((), fields))
 
 
 class Race:
     """Deterministic, like the simulation it wraps. Always `close` it."""
 
     def __init__(
-        self,
-        event: RaceConfig,
-        recording: Recording | None = None,
-        after_tick: Callable[["Race"], None] | None = None,
-        step: bullet_step.Step = bullet_step.step,
+        self, config: RaceConfig, after_tick: AfterTick | None = None, step: bullet_step.Step = bullet_step.step
     ) -> None:
-        self.event, self._recording, self._after_tick = event, recording, after_tick
-        self.simulation = Simulation(event.scene, self._rescue, step)
-        self._controls = [NEUTRAL] * len(event.entrants)
-        self._drivers: list[AiDriver | None] = [None] * len(event.entrants)
-        self._on_circuit: list[CircuitRacer] = []
-        self._first_passed: list[float] = []  # when each timing post was first reached
-        self._record_until = most_ticks(len(event.entrants)) if recording else -1
-        track, cars = event.track, self.simulation.cars
+        self.config, self._after_tick = config, after_tick
+        self.simulation = Simulation(config.scene, self._rescue, step)
+        self._controls = [NEUTRAL] * len(config.entrants)
+        self._drivers: dict[int, AiDriver] = {}
+        self._on_road: list[RoadRacer] = []
         self.racers: Sequence[Racer]
-        if isinstance(track, Circuit):
-            course, self._line = Course(track), waypoints(track)
-            self._speeds = cache(partial(target_speeds, track))
-            splits = recording.splits if recording else [[] for _ in cars]
-            self.racers = self._on_circuit = [
-                CircuitRacer(car, Progress(course, *event.start_on(track.road, entrant)), event.laps, times)
-                for car, entrant, times in zip(cars, event.entrants, splits, strict=True)
-            ]
-            self._drivers = [
-                entrant.skill and self._driver(index, entrant.skill) for index, entrant in enumerate(event.entrants)
-            ]
-            self._by_position = list(self._on_circuit)
-            for car in cars[: event.players] if event.laps else ():
-                self._speeds(car.settings, COOL_DOWN.pace)  # now, rather than make the finishing tick late
+        if route := config.track.route:
+            self._take_to_the_road(route)
         else:
-            self.racers = [Racer(car, track.radius) for car in cars]
-        if event.mode == "free":
-            for racer in self.racers[: event.players]:
-                racer.stunts = StuntScore()
+            self.racers = [ArenaRacer(car, config.track, config.rules.scored) for car in self.simulation.cars]
+        self._pack = Pack(self._on_road)
         self._states = np.array([racer.state() for racer in self.racers], float)
         self._written = 0
-        if recording:
-            self._record_poses(recording)
 
-    def _driver(self, index: int, skill: Skill) -> AiDriver:
-        racer = self._on_circuit[index]
-        return AiDriver(racer, self._line, self._speeds(racer.car.settings, skill.pace), skill)
+    def _take_to_the_road(self, route: Route) -> None:
+        config, course = self.config, Course(route)
+        self._line, self._speeds = waypoints(route), cache(partial(target_speeds, route))
+        self.racers = self._on_road = [
+            RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, config.rules.scored)
+            for car, entrant in zip(self.simulation.cars, config.entrants, strict=True)
+        ]
+        for index, entrant in enumerate(config.entrants):
+            if entrant.skill:
+                self._add_driver(index, entrant.skill)
+            elif config.laps:
+                self._speeds(entrant.car.settings, COOL_DOWN.pace)  # now, rather than make the finishing tick late
+
+    def _add_driver(self, index: int, skill: Skill) -> None:
+        racer, assists_off = self._on_road[index], self.config.entrants[index].assists_off
+        speeds = self._speeds(racer.car.settings, skill.pace)
+        self._drivers[index] = AiDriver(racer, self._line, speeds, skill, assists_off)
 
     @property
     def time(self) -> float:
         """Seconds since the start; negative in the countdown."""
-        return (self.simulation.ticks - self.event.countdown) * DT
+        return (self.simulation.ticks - self.config.countdown) * DT
 
-    def tick(self, players: Sequence[Controls] = ()) -> None:
-        """Advance one tick. With the autopilot on, only the assist switches count."""
-        simulation, controls, recording = self.simulation, self._controls, self._recording
+    def tick(self, people: Sequence[Controls] = ()) -> None:
+        """Advance one tick, given controls for each of `config.people`. With none, theirs stay as they were."""
+        simulation, controls = self.simulation, self._controls
         tick = simulation.ticks
-        for index, asked in enumerate(players):
-            if not (driver := self._drivers[index]):
+        for index, asked in zip(self.config.people, people, strict=False):
+            if index not in self._drivers:
                 controls[index] = asked
-            elif self.event.entrants[index].skill:
-                driver.assists_off = asked.assists_off
-        if recording and tick < self._record_until:
-            recording.add_controls(tick, players)
-        if tick < self.event.countdown:
+        if tick < self.config.countdown:
             simulation.tick([asked._replace(brake=0.0, handbrake=1.0) for asked in controls])
         else:
             simulation.tick(controls)
 
-        if tick % SORT_EVERY == 0 and len(self._on_circuit) > 1:
-            self._find_neighbours()
+        if tick % SORT_EVERY == 0:
+            self._pack.find_neighbours()
         time = self.time
         for index in range(tick % TURNS, len(controls), TURNS):
             self._take_turn(index, time)
-        if recording and simulation.ticks % POSE_EVERY == 0 and tick < self._record_until:
-            self._record_poses(recording)
         if self._after_tick:
             self._after_tick(self)
 
     def _take_turn(self, index: int, time: float) -> None:
-        racer, driver = self.racers[index], self._drivers[index]
+        racer = self.racers[index]
         racer.observe(time, TURNS * DT)
+        if self._on_road:
+            apply_surfaces(self._on_road[index])
+            apply_slipstream(self._on_road[index])
         if racer.needs_rescue and index != self.simulation.walker.car:
             self._rescue(index)
         if time < 0.0:
             return
-        if self.event.laps and isinstance(racer, CircuitRacer):
-            self._time_gap(racer, time)
-        if racer.finish and not driver:
-            driver = self._drivers[index] = self._driver(index, COOL_DOWN)
+        if self.config.laps:
+            self._pack.time_gap(self._on_road[index], time)
+        if racer.finish and index not in self._drivers:
+            self._add_driver(index, COOL_DOWN)
             self.simulation.hand_over(index)
-        if driver:
+        if driver := self._drivers.get(index):
             self._controls[index] = driver.decide(TURNS * DT)
 
-    def _time_gap(self, racer: CircuitRacer, time: float) -> None:
-        position, passed = racer.progress.distance / TIMING_POST, self._first_passed
-        post = int(position)
-        if position >= 0.0 and post >= len(passed):
-            passed.append(time)
-        if position >= 0.0 and not racer.finish:
-            first, following = passed[post], passed[post + 1] if post + 1 < len(passed) else None
-            racer.gap = 0.0 if following is None else time - first - (following - first) * (position - post)
-
-    def _find_neighbours(self) -> None:
-        order, length = self._by_position, self.event.track.length
-        order.sort(key=lambda racer: racer.progress.distance % length)
-        count = min(len(order) - 1, NEIGHBOURS_AHEAD + NEIGHBOURS_BEHIND)
-        behind = min(NEIGHBOURS_BEHIND, count)
-        ring = order[-behind:] + order + order[:count]
-        for place, racer in enumerate(order):
-            near = ring[place : place + behind] + ring[place + behind + 1 : place + count + 1]
-            racer.neighbours = [other for other in near if -25.0 < racer.lead_of(other) < 40.0 + 3.0 * racer.car.speed]
-
     def _rescue(self, index: int) -> None:
-        """Back onto the road at the nearest clear place that gains no ground."""
         if self.time < 0.0:
             return
-        racer, track = self.racers[index], self.event.track
-        for attempt in range(RESCUE_ATTEMPTS):
-            if isinstance(track, Circuit):
-                assert isinstance(racer, CircuitRacer)
-                racer.progress.jump_to(racer.progress.distance - RESCUE_STEP, 0.0)
-                place = track.road.place(racer.progress.distance, 0.0)
-            else:
-                place = track.start(attempt)
+        for place in self.racers[index].rescue_places():
             if self.simulation.is_clear(place, RESCUE_CLEARANCE, ignoring=index):
                 break
         self.simulation.place(index, place)
-        racer.rescued()
-
-    def _record_poses(self, recording: Recording) -> None:
-        for racer in self._on_circuit:
-            recording.add_pose(racer.car.state(), racer.progress.distance)
-        recording.ticks = self.simulation.ticks
-
-    def record_past_the_last_split(self) -> None:
-        """Tick on, with the controls as they are, until a sector that has only just ended can be replayed."""
-        recording, players = self._recording, self._controls[: self.event.players]
-        for _ in range(2 * POSE_EVERY):
-            if recording and recording.splits[0] and not recording.holds(recording.splits[0][-1], self.event.countdown):
-                self.tick(players)
+        self.racers[index].rescued()
 
     def advance(self, controls: NDArray[np.float64]) -> None:
         self.tick([Controls._make(row) for row in controls.tolist()])

@@ -1,45 +1,61 @@
-"""One car's part in an event: where it is, what it stands on, its times, and whether it needs rescuing."""
+"""One car's part in a drive: where it is, its times, and whether it needs rescuing."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from math import hypot, inf
 from typing import NamedTuple
 
-from models.tracks.furniture import SECTORS
+from models.tracks.track import Track
 from physics.chassis import side_reach
+from physics.settings import Place
 from physics.vehicle import Vehicle
 
-from .laps import LapTimer, lap_times
+from .laps import SECTORS, LapTimer, lap_times
 from .progress import Progress
 from .score import StuntScore
 
 TOUCHING = 0.1  # m from a barrier
+NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
 NEW_HIT_AFTER = 0.5  # s clear of it
+OVERTURNED_UP, OVERTURNED_SPEED = 0.3, 3.0  # less Z in its up than this, at under this many m/s
 RESCUE_AFTER = 2.5  # s off the course or overturned
-WRONG_WAY_AFTER = 1.0  # s
-SLIPSTREAM = 30.0  # m behind a car
-SLIPSTREAM_SHELTER = 0.35  # share of the drag saved right behind it
+RESCUE_STEP, RESCUE_PLACES = 2.5, 120  # m back each time; enough to clear the whole field
+WRONG_WAY_FACING, WRONG_WAY_AFTER = -0.3, 1.0  # cosine of its heading to the road's; s
 
 
 class RacerState(NamedTuple):
     """Published with each snapshot. Times are in seconds since the start; 0 means none yet."""
 
-    distance: float
-    sectors: float  # finished so far
-    split: float  # when the latest ended
-    lap_start: float
-    last_lap: float
-    best_lap: float
-    finish: float
-    gap: float  # behind whoever passed this point first
-    wrong_way: float
-    scraping: float  # 1 along the left barrier, -1 along the right
-    score: float
-    chain: float
-    multiplier: float
+    distance: float = 0.0
+    sectors: float = 0.0  # finished so far
+    split: float = 0.0  # when the latest ended
+    lap_start: float = 0.0
+    last_lap: float = 0.0
+    best_lap: float = 0.0
+    finish: float = 0.0
+    gap: float = 0.0  # behind whoever passed this point first
+    wrong_way: float = 0.0
+    scraping: float = 0.0  # 1 along the left barrier, -1 along the right
+    score: float = 0.0
+    chain: float = 0.0
+    multiplier: float = 0.0
 
     @property
     def laps(self) -> int:
         return int(self.sectors) // SECTORS
+
+
+def timed_state(splits: list[int], laps: int | None) -> RacerState:
+    """The fields that follow from a car's sector times, in a race of `laps`."""
+    times, split = lap_times(splits) or [0], splits[-1] / 1000 if splits else 0.0
+    return RacerState(
+        sectors=len(splits),
+        split=split,
+        lap_start=sum(times) / 1000,
+        last_lap=times[-1] / 1000,
+        best_lap=min(times) / 1000,
+        finish=split if laps and len(splits) >= laps * SECTORS else 0.0,
+    )
 
 
 def standings(racers: Sequence[RacerState]) -> list[int]:
@@ -47,16 +63,32 @@ def standings(racers: Sequence[RacerState]) -> list[int]:
     return sorted(range(len(racers)), key=lambda index: (racers[index].finish or inf, -racers[index].distance))
 
 
-class Racer:
-    """In an arena. `observe` runs once for each of the car's turns."""
+class Racer(ABC):
+    """It watches a car, and never acts on it."""
 
-    def __init__(self, car: Vehicle, wall_radius: float = inf) -> None:
+    def __init__(self, car: Vehicle, scored: bool) -> None:
         self.car = car
         self.resets = self.wall_hits = self.scraping = 0
         self.finish = 0.0
-        self.stunts: StuntScore | None = None
-        self._wall_radius = wall_radius
-        self._clear_for, self._lost_for = inf, 0.0
+        self.splits: list[int] = []
+        """ms at each sector's end. It is only ever appended to, so other threads may read it."""
+        self.stunts = StuntScore() if scored else None
+        self._times = RacerState()
+        self._clear_for, self._lost_for, self._backwards_for = inf, 0.0, 0.0
+        self.gap = 0.0
+
+    @abstractmethod
+    def observe(self, time: float, dt: float) -> None:
+        """Runs once for each of the car's turns."""
+
+    @abstractmethod
+    def rescue_places(self) -> Iterator[Place]:
+        """The best first. The racer counts itself as at the last one taken."""
+
+    @property
+    def distance(self) -> float:
+        """m from the start line, over all its laps."""
+        return 0.0
 
     @property
     def needs_rescue(self) -> bool:
@@ -66,14 +98,23 @@ class Racer:
         self.resets += 1
         self._lost_for = 0.0
 
-    def observe(self, time: float, dt: float) -> None:
-        x, y, _ = self.car.position
-        out = hypot(x, y)
-        if out > self._wall_radius - 4.0:
-            self._note_wall(self._wall_radius - out, -y / out, x / out, -1)
-        else:
-            self.scraping = 0
-        self._note_trouble(out > self._wall_radius, dt)
+    def state(self) -> RacerState:
+        times, stunts = self._times, self.stunts
+        return RacerState(
+            distance=self.distance,
+            sectors=times.sectors,
+            split=times.split,
+            lap_start=times.lap_start,
+            last_lap=times.last_lap,
+            best_lap=times.best_lap,
+            finish=self.finish,
+            gap=self.gap,
+            wrong_way=self._backwards_for > WRONG_WAY_AFTER,
+            scraping=self.scraping,
+            score=stunts.total if stunts else 0.0,
+            chain=stunts.chain if stunts else 0.0,
+            multiplier=stunts.multiplier if stunts else 0.0,
+        )
 
     def _note_wall(self, gap: float, along_x: float, along_y: float, side: int) -> None:
         forward = self.car.forward
@@ -86,31 +127,43 @@ class Racer:
         hit = bool(self.scraping) and self._clear_for > NEW_HIT_AFTER
         self.wall_hits += hit
         self._clear_for = 0.0 if self.scraping else self._clear_for + dt
-        overturned = car.up.z < 0.3 and car.velocity.length() < 3.0
+        overturned = car.up.z < OVERTURNED_UP and car.velocity.length() < OVERTURNED_SPEED
         self._lost_for = self._lost_for + dt if lost or overturned else 0.0
         if self.stunts:
             self.stunts.update(car, hit, dt)
 
-    def state(self) -> RacerState:
-        return RacerState(0, 0, 0, 0, 0, 0, 0, 0, 0, self.scraping, *self._score())
 
-    def _score(self) -> tuple[float, float, float]:
-        return (self.stunts.total, self.stunts.chain, self.stunts.multiplier) if self.stunts else (0, 0, 0)
+class ArenaRacer(Racer):
+    def __init__(self, car: Vehicle, track: Track, scored: bool) -> None:
+        super().__init__(car, scored)
+        self._track = track
+
+    def observe(self, time: float, dt: float) -> None:
+        x, y, _ = self.car.position
+        out, radius = hypot(x, y), self._track.radius
+        if out > radius - NEAR_A_WALL:
+            self._note_wall(radius - out, -y / out, x / out, -1)
+        else:
+            self.scraping = 0
+        self._note_trouble(out > radius, dt)
+
+    def rescue_places(self) -> Iterator[Place]:
+        return map(self._track.start, range(RESCUE_PLACES))
 
 
-class CircuitRacer(Racer):
-    def __init__(self, car: Vehicle, progress: Progress, laps: int | None, splits: list[int]) -> None:
-        super().__init__(car)
-        self.progress = progress
-        self.timer = LapTimer(progress.course.length, progress.distance, splits)
-        self.gap = 0.0
-        self.neighbours: list[CircuitRacer] = []
+class RoadRacer(Racer):
+    def __init__(self, car: Vehicle, progress: Progress, laps: int | None, scored: bool) -> None:
+        super().__init__(car, scored)
+        self.progress, self._laps = progress, laps
+        self.neighbours: list[RoadRacer] = []
         """The nearest cars along the road, both ways."""
-        self._last_sector = laps * SECTORS if laps else inf
-        self._times = (0.0, 0.0, 0.0, 0.0, 0.0)
-        self._backwards_for = 0.0
+        self._timer = LapTimer(progress.course.length, progress.distance, self.splits)
 
-    def lead_of(self, other: "CircuitRacer") -> float:
+    @property
+    def distance(self) -> float:
+        return self.progress.distance
+
+    def lead_of(self, other: "RoadRacer") -> float:
         """m that `other` is ahead on the road, whatever lap it is on."""
         length = self.progress.course.length
         return (other.progress.distance - self.progress.distance + 0.5 * length) % length - 0.5 * length
@@ -119,38 +172,22 @@ class CircuitRacer(Racer):
         car, progress = self.car, self.progress
         x, y, z = car.position
         progress.follow(x, y, z)
-        here, lateral, tyres = progress.sample, progress.lateral, car.tyres
-        for front in (0, 1):
-            surface = progress.surface(-tyres[front].x)
-            if surface is not tyres[front].surface:
-                tyres[front].set_surface(surface)
-                tyres[front + 2].set_surface(surface)
-
+        here, lateral = progress.sample, progress.lateral
         gap = here.left_barrier - lateral if lateral > 0.0 else here.right_barrier + lateral
-        if gap < 3.5:
+        if gap < NEAR_A_WALL:
             self._note_wall(gap, here.ahead_x, here.ahead_y, 1 if lateral > 0.0 else -1)
         else:
             self.scraping = 0
         self._note_trouble(not progress.on_course, dt)
-        facing_back = car.forward.x * here.ahead_x + car.forward.y * here.ahead_y < -0.3
+        facing_back = car.forward.x * here.ahead_x + car.forward.y * here.ahead_y < WRONG_WAY_FACING
         self._backwards_for = self._backwards_for + dt if facing_back else 0.0
+        if not self.finish and self._timer.update(progress.distance, time):
+            self._times = timed_state(self.splits, self._laps)
+            self.finish = self._times.finish
 
-        car.shelter = 0.0
-        for other in self.neighbours:
-            if abs(other.progress.lateral - lateral) < 1.6 and 3.0 < (lead := self.lead_of(other)) < SLIPSTREAM:
-                car.shelter = max(car.shelter, SLIPSTREAM_SHELTER * (1.0 - lead / SLIPSTREAM))
-        if not self.finish and self.timer.update(progress.distance, time):
-            self._note_split()
-
-    def _note_split(self) -> None:
-        splits = self.timer.splits
-        laps = lap_times(splits) or [0]
-        self._times = (len(splits), splits[-1] / 1000, sum(laps) / 1000, laps[-1] / 1000, min(laps) / 1000)
-        if len(splits) >= self._last_sector:
-            self.finish = splits[-1] / 1000
-
-    def state(self) -> RacerState:
-        wrong_way = self._backwards_for > WRONG_WAY_AFTER
-        return RacerState._make(
-            (self.progress.distance, *self._times, self.finish, self.gap, wrong_way, self.scraping, *self._score())
-        )
+    def rescue_places(self) -> Iterator[Place]:
+        """Back along the road, so that it gains no ground."""
+        progress = self.progress
+        for _ in range(RESCUE_PLACES):
+            progress.jump_to(progress.distance - RESCUE_STEP, 0.0)
+            yield progress.course.road.place(progress.distance, 0.0)

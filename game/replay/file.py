@@ -8,22 +8,25 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
-from game.race.config import COUNTDOWN, MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, Mode, RaceConfig, Skill
+from game.race.ai.skill import Skill
+from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfig
+from game.race.laps import SECTORS
+from game.race.rules import COUNTDOWN, RULES, Mode
 from input.controls import Controls
 from models.cars.spec import parse_car
-from models.catalogue import Track
 from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
 from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
-from models.tracks.furniture import SECTORS
+from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
 from .fingerprint import this_platform
 from .packing import pack, unpack
 from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
 
-FORMAT = 1
+FORMAT = 2
 PHYSICS_VERSION = 1  # raise it with any change that alters a run: a test holds one to say when
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
@@ -32,6 +35,7 @@ SLICE = 32_768  # bytes compressed at a time
 SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
 CONTROL_COLUMNS = 1 + len(Controls._fields)
 
+CarIndex = Annotated[int, between(0, MAX_CARS - 1)]
 Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
 
 
@@ -54,23 +58,26 @@ class EmbeddedFile(Table, frozen=True):
 
 class ReplayEntrant(Table, frozen=True, kw_only=True):
     name: Title
-    car: Annotated[int, between(0, MAX_PLAYERS - 1)]  # index into `cars`
+    car: CarIndex  # index into `cars`
     paint: Colour
-    slot: Annotated[int, between(0, MAX_CARS - 1)]
+    slot: CarIndex
     skill: tuple[Annotated[float, between(0.1, 1)], Annotated[float, between(0.1, 1)]] | None
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
-    controls: bytes = b""
+    controls: bytes = b""  # a person's
+    assists_off: Annotated[int, between(0, 15)] = 0  # a computer driver's
 
 
 class Replay(Table, frozen=True, kw_only=True):
     physics: int
     platform: Annotated[str, msgspec.Meta(max_length=120, pattern=r"^[ -~]*\Z")]
     track: EmbeddedFile
-    cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)]
+    cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
     mode: Mode
     laps: Annotated[int, between(1, MAX_LAPS)] | None
     countdown: Annotated[int, between(0, COUNTDOWN)]
-    players: Annotated[int, between(1, MAX_PLAYERS)]
+    cameras: Annotated[tuple[CarIndex, ...], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)] = (0,)
+    """The cars that were watched. The first is the featured one."""
+    players: Annotated[int, between(1, MAX_PLAYERS)] | None = None  # format 1's way to say that: the first so many
     drivers: Annotated[list[ReplayEntrant], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
     first_tick: Tick  # of the poses; the controls always start at 0
     last_tick: Tick
@@ -84,7 +91,7 @@ class Replay(Table, frozen=True, kw_only=True):
             or self.first_tick % POSE_EVERY
             or self.last_tick > most_ticks(len(self.drivers))
             or len(self.poses) != 4 * len(CHANNELS) * len(self.drivers) * (count + 1)
-            or self.players > len(self.drivers)
+            or max(*self.cameras, (self.players or 1) - 1) >= len(self.drivers)
             or any(
                 driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.drivers
             )
@@ -93,21 +100,27 @@ class Replay(Table, frozen=True, kw_only=True):
         ):
             raise ValueError("its parts do not match")
 
-    def event(self, track: Track | None = None) -> RaceConfig:
+    def config(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
         cars = [parse_car(Source("the replay's car", car.text)) for car in self.cars]
         entrants = [
-            Entrant(driver.name, cars[driver.car], driver.paint, driver.slot, driver.skill and Skill(*driver.skill))
+            Entrant(
+                driver.name,
+                cars[driver.car],
+                driver.paint,
+                driver.slot,
+                driver.skill and Skill(*driver.skill),
+                driver.assists_off,
+            )
             for driver in self.drivers
         ]
         name = "".join(filter(str.isprintable, self.track.name))
         return RaceConfig(
             track or Circuit(Source(name, self.track.text)),
             entrants,
-            self.mode,
+            RULES[self.mode],
             self.laps,
             self.countdown,
-            self.players,
         )
 
     def pose_array(self) -> Array:
@@ -116,24 +129,24 @@ class Replay(Table, frozen=True, kw_only=True):
         steps[..., SMOOTH] = steps[..., SMOOTH].cumsum(axis=0, dtype=np.int32)
         return np.multiply(steps, np.array(list(CHANNELS.values()), np.float32), dtype=np.float32)
 
-    def control_changes(self, player: int) -> Array:
+    def control_changes(self, car: int) -> Array:
         """Rows of a tick, then Controls in CONTROL_STEPS."""
-        return unpack(self.drivers[player].controls, CONTROL_COLUMNS)
+        return unpack(self.drivers[car].controls, CONTROL_COLUMNS)
 
 
-def make_replay(event: RaceConfig, recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
-    """Of all that is recorded so far, or with poses for only the first car's `lap` (from 0)."""
-    first, last = 0, recording.ticks
+def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
+    """Of all that is recorded so far, or with poses for only the featured car's `lap` (from 0)."""
+    config, first, last = recording.config, 0, recording.ticks
     if lap is not None:
-        start, end = [0, *recording.splits[0][SECTORS - 1 :: SECTORS]][lap : lap + 2]
-        first, last = (event.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
+        start, end = [0, *recording.splits[recording.featured][SECTORS - 1 :: SECTORS]][lap : lap + 2]
+        first, last = (config.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
         first, last = first - first % POSE_EVERY, min(recording.ticks, last - last % POSE_EVERY + 2 * POSE_EVERY)
     # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
-    latest = (last - event.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
-    sources = list(dict.fromkeys(entrant.car.source for entrant in event.entrants))
+    latest = (last - config.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
+    sources = list(dict.fromkeys(entrant.car.source for entrant in config.entrants))
     drivers = []
-    for index, entrant in enumerate(event.entrants):
-        recorded = recording.changes[index][:] if index < event.players else []
+    for index, entrant in enumerate(config.entrants):
+        recorded = recording.changes[index][:] if index in recording.changes else []
         changes = np.array(recorded, np.int32).reshape(-1, CONTROL_COLUMNS)
         drivers.append(
             ReplayEntrant(
@@ -144,17 +157,18 @@ def make_replay(event: RaceConfig, recording: Recording, lap: int | None = None,
                 skill=entrant.skill and (*entrant.skill,),
                 splits=[split for split in recording.splits[index] if split <= latest],
                 controls=pack(changes[changes[:, 0] < last]),
+                assists_off=entrant.assists_off,
             )
         )
     return Replay(
         physics=PHYSICS_VERSION,
         platform=this_platform(),
-        track=_embed(event.track.source),
+        track=_embed(config.track.source),
         cars=[_embed(source) for source in sources],
-        mode=event.mode,
-        laps=event.laps,
-        countdown=event.countdown,
-        players=event.players,
+        mode=config.rules.mode,
+        laps=config.laps,
+        countdown=config.countdown,
+        cameras=tuple(recording.cameras),
         drivers=drivers,
         first_tick=first,
         last_tick=last,
@@ -197,7 +211,7 @@ def load_replay(path: Path) -> Replay:
         raise FileError(f"{path}: {error.strerror}") from error
     if not (version := re.fullmatch(MAGIC + rb"(\d+)\n", heading)):
         raise FileError(f"{path}: not a Tandem replay")
-    if int(version[1]) != FORMAT:
+    if not 1 <= int(version[1]) <= FORMAT:
         raise FileError(f"{path}: replay format {int(version[1])} needs a newer version of Tandem")
     if len(packed) > MAX_FILE_BYTES:
         raise FileError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
@@ -208,9 +222,13 @@ def load_replay(path: Path) -> Replay:
             raise FileError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
         if not stream.eof or stream.unused_data:
             raise DamagedReplayError(f"{path}: the replay is cut short or damaged")
-        return msgspec.msgpack.decode(content, type=Replay)
+        return _upgraded(msgspec.msgpack.decode(content, type=Replay))
     except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise DamagedReplayError(f"{path}: the replay is damaged or was edited ({str(error)[:100]!a})") from error
+
+
+def _upgraded(replay: Replay) -> Replay:
+    return replace(replay, cameras=tuple(range(replay.players)), players=None) if replay.players else replay
 
 
 def _embed(source: Source) -> EmbeddedFile:

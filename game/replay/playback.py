@@ -1,13 +1,13 @@
 """Reads a replay's poses back as car states at any moment. No physics is run."""
 
 from bisect import bisect_right
-from math import inf
+from functools import cache
 
 import numpy as np
 
 from game.race.config import RaceConfig
-from game.race.laps import lap_times
-from models.tracks.furniture import SECTORS
+from game.race.laps import SECTORS, lap_times
+from game.race.racer import RacerState, timed_state
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
@@ -27,16 +27,17 @@ _TURNS = [CarState._fields.index(name) for name in ("front_turn", "rear_turn")]
 
 
 class Playback:
-    """Times are in seconds since the start of the event."""
+    """Times are in seconds since the start of the race."""
 
-    def __init__(self, replay: Replay, event: RaceConfig) -> None:
-        self.replay, self.event = replay, event
+    def __init__(self, replay: Replay, config: RaceConfig) -> None:
+        self.replay, self.config = replay, config
         self._poses = poses = replay.pose_array()
         for name in ("left_surface", "right_surface"):
             poses[..., _NAMES.index(name)] %= len(SURFACES)
         poses[~poses[..., 3:7].any(axis=2), 3] = 1.0
-        radii = np.array([entrant.car.settings.wheel_radius for entrant in event.entrants])
+        radii = np.array([entrant.car.settings.wheel_radius for entrant in config.entrants])
         self._turns = poses[..., _NAMES.index("speed")].cumsum(axis=0, dtype=float) * PERIOD / radii
+        self._timed_state = cache(lambda car, sectors: timed_state(replay.drivers[car].splits[:sectors], replay.laps))
         self.start, self.end = ((tick - replay.countdown) * DT for tick in (replay.first_tick, replay.last_tick))
 
     def at(self, time: float, cars: slice = slice(None)) -> tuple[list[CarState], list[float]]:
@@ -53,27 +54,23 @@ class Playback:
         states[:, _TURNS] = (turned + (next_turned - turned) * (position - index))[:, None]
         return [CarState._make(row) for row in states.tolist()], now[:, _DISTANCE].tolist()
 
-    def laps_done(self, car: int, time: float) -> int:
-        return bisect_right(self.replay.drivers[car].splits, 1000.0 * time) // SECTORS
-
-    def order(self, time: float, distances: list[float]) -> list[int]:
-        """Car indices, the leader first."""
-
-        def finish(car: int) -> float:
-            return self.replay.drivers[car].splits[-1] if self.laps_done(car, time) == self.replay.laps else inf
-
-        return sorted(range(len(distances)), key=lambda car: (finish(car), -distances[car]))
+    def racers(self, time: float, distances: list[float]) -> list[RacerState]:
+        return [
+            self._timed_state(car, bisect_right(driver.splits, 1000.0 * time))._replace(distance=distance)
+            for car, (driver, distance) in enumerate(zip(self.replay.drivers, distances, strict=True))
+        ]
 
     def distances(self, car: int) -> np.ndarray:
         return self._poses[:, car, _DISTANCE]
 
 
 class Ghost:
-    """The first car's best lap in a replay. Raises ValueError if it holds no whole lap."""
+    """The featured car's best lap in a replay. Raises ValueError if it holds no whole lap."""
 
     def __init__(self, playback: Playback) -> None:
-        self._playback, self.entrant = playback, playback.event.entrants[0]
-        splits = playback.replay.drivers[0].splits
+        self._playback, self._car = playback, playback.replay.cameras[0]
+        self.entrant = playback.config.entrants[self._car]
+        splits = playback.replay.drivers[self._car].splits
         laps = lap_times(splits)
         whole = [lap for lap in range(len(laps)) if sum(laps[:lap]) / 1000 >= playback.start]
         if not whole:
@@ -82,14 +79,18 @@ class Ghost:
         self._start, self.lap_time = sum(laps[:lap]) / 1000, laps[lap] / 1000
         self.splits = [split / 1000 - self._start for split in splits[lap * SECTORS : (lap + 1) * SECTORS]]
         """Seconds into the lap at which each sector ends."""
-        times = playback.start + PERIOD * np.arange(len(playback.distances(0))) - self._start
+        times = playback.start + PERIOD * np.arange(len(playback.distances(self._car))) - self._start
         during = (times > -2 * PERIOD) & (times < self.lap_time + 2 * PERIOD)
         self._times = times[during] if during.any() else times
-        reached = np.maximum.accumulate(playback.distances(0).astype(float)) - lap * playback.event.track.length
+        reached = (
+            np.maximum.accumulate(playback.distances(self._car).astype(float)) - lap * playback.config.track.length
+        )
         self._reached = reached[during] if during.any() else reached
 
     def at(self, lap_seconds: float) -> CarState:
-        return self._playback.at(self._start + min(max(lap_seconds, 0.0), self.lap_time), slice(0, 1))[0][0]
+        time = self._start + min(max(lap_seconds, 0.0), self.lap_time)
+        (state,), _ = self._playback.at(time, slice(self._car, self._car + 1))
+        return state
 
     def delta(self, lap_seconds: float, lap_distance: float) -> float:
         """Seconds behind the ghost; negative when ahead."""

@@ -4,8 +4,11 @@ from array import array
 from collections.abc import Sequence
 from operator import itemgetter, mul
 
+from game.race.config import RaceConfig
 from game.race.laps import lap_times
+from game.race.race import AfterTick, Race
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
+from physics import bullet_step
 from physics.settings import TICK_RATE
 from physics.snapshot import CarState
 
@@ -30,28 +33,58 @@ def most_ticks(cars: int) -> int:
 
 
 class Recording:
-    def __init__(self, cars: int, players: int) -> None:
-        self.splits: list[list[int]] = [[] for _ in range(cars)]
+    def __init__(self, config: RaceConfig, cameras: Sequence[int]) -> None:
+        self.config, self.cameras = config, cameras
+        self.featured = cameras[0]
+        """The car whose laps are saved by themselves, and become ghosts."""
+        self.splits: list[list[int]] = [[] for _ in config.entrants]
         self.poses = array("f")
         """CHANNELS for each car in turn, after every POSE_EVERY ticks."""
-        self.changes = [array("i") for _ in range(players)]
-        """For each player: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
+        self.changes = {car: array("i") for car in config.people}
+        """For each car that a person drives: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
         self.ticks = 0  # up to which all of it is complete
-        self._last = [NEUTRAL] * players
+        self._last = dict.fromkeys(config.people, NEUTRAL)
 
-    def holds(self, milliseconds: int, countdown: int) -> bool:
+    def holds(self, milliseconds: int) -> bool:
         """Whether the poses yet reach far enough past that time for a replay to include it."""
-        return self.ticks >= countdown + milliseconds * TICK_RATE / 1000 + POSE_EVERY
+        return self.ticks >= self.config.countdown + milliseconds * TICK_RATE / 1000 + POSE_EVERY
 
-    def whole_laps(self, countdown: int) -> list[int]:
-        """The first car's lap times that can be replayed."""
-        return lap_times([split for split in self.splits[0].copy() if self.holds(split, countdown)])
+    def whole_laps(self) -> list[int]:
+        """The featured car's lap times that can be replayed."""
+        return lap_times([split for split in self.splits[self.featured].copy() if self.holds(split)])
 
-    def add_controls(self, tick: int, players: Sequence[Controls]) -> None:
-        for player, controls in enumerate(players):
-            if controls != self._last[player] and (controls := controls.sanitised()) != self._last[player]:
-                self._last[player] = controls
-                self.changes[player].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
+    def add_controls(self, tick: int, people: Sequence[Controls]) -> None:
+        for car, controls in zip(self.config.people, people, strict=False):
+            if controls != self._last[car] and (controls := controls.sanitised()) != self._last[car]:
+                self._last[car] = controls
+                self.changes[car].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
 
-    def add_pose(self, state: CarState, distance: float) -> None:
-        self.poses.extend((*_kept(state), distance))
+    def add_poses(self, race: Race) -> None:
+        for racer in race.racers:
+            self.poses.extend((*_kept(racer.car.state()), racer.distance))
+        self.ticks = race.simulation.ticks
+
+
+class RecordedRace(Race):
+    def __init__(
+        self, recording: Recording, after_tick: AfterTick | None = None, step: bullet_step.Step = bullet_step.step
+    ) -> None:
+        super().__init__(recording.config, after_tick, step)
+        self._recording, self._record_until = recording, most_ticks(len(self.racers))
+        recording.splits = [racer.splits for racer in self.racers]
+        recording.add_poses(self)
+
+    def tick(self, people: Sequence[Controls] = ()) -> None:
+        tick = self.simulation.ticks
+        if tick < self._record_until:
+            self._recording.add_controls(tick, people)
+        super().tick(people)
+        if tick < self._record_until and self.simulation.ticks % POSE_EVERY == 0:
+            self._recording.add_poses(self)
+
+    def record_past_the_last_split(self) -> None:
+        """Tick on, with the controls as they are, until a sector that has only just ended can be replayed."""
+        splits = self._recording.splits[self._recording.featured]
+        for _ in range(2 * POSE_EVERY):
+            if splits and not self._recording.holds(splits[-1]):
+                self.tick()

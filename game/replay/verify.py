@@ -5,13 +5,12 @@ from contextlib import closing
 from typing import NamedTuple
 
 from game.race.config import RaceConfig
-from game.race.race import Race
 from input.controls import NEUTRAL, Controls
 from physics.settings import TICK_RATE
 
 from .file import PHYSICS_VERSION, Replay, make_replay, pack_poses
 from .fingerprint import this_platform
-from .recording import CONTROL_STEPS, Recording
+from .recording import CONTROL_STEPS, RecordedRace, Recording
 
 
 class Verdict(NamedTuple):
@@ -19,17 +18,17 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def verify(replay: Replay, event: RaceConfig, progress: Callable[[float], object] = lambda share: None) -> Verdict:
+def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], object] = lambda share: None) -> Verdict:
     if replay.physics != PHYSICS_VERSION:
         return Verdict(
             False,
             f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}; it can still be watched",
         )
-    recording = Recording(len(event.entrants), event.players)
-    changes = [iter(replay.control_changes(player)) for player in range(event.players)]
+    recording = Recording(config, replay.cameras)
+    changes = [iter(replay.control_changes(car)) for car in config.people]
     coming = [next(rows, None) for rows in changes]
-    controls = [NEUTRAL] * event.players
-    with closing(Race(event, recording)) as race:
+    controls = [NEUTRAL] * len(changes)
+    with closing(RecordedRace(recording)) as race:
         for tick in range(replay.last_tick):
             for player, row in enumerate(coming):
                 if row is not None and row[0] <= tick:
@@ -39,7 +38,7 @@ def verify(replay: Replay, event: RaceConfig, progress: Callable[[float], object
             if tick % TICK_RATE == 0:
                 progress(tick / replay.last_tick)
 
-    again = make_replay(event, recording)
+    again = make_replay(recording)
     same_times = [driver.splits for driver in again.drivers] == [driver.splits for driver in replay.drivers]
     if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")

@@ -5,10 +5,14 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import replace
 
-from game.race.config import COUNTDOWN, MAX_LAPS, RIVAL_NAMES, Entrant, Level, RaceConfig, line_up
+from game.race.ai.skill import Level
+from game.race.config import MAX_LAPS, Entrant, RaceConfig
+from game.race.field import RIVAL_NAMES, line_up
+from game.race.rules import COUNTDOWN, RACE
 from models.cars.spec import parse_car
-from models.catalogue import CIRCUITS, Track
+from models.catalogue import CIRCUITS
 from models.formats.files import Colour, Source, between
+from models.tracks.track import Track
 
 from .storage import Versioned
 
@@ -49,11 +53,11 @@ class Season(Versioned, frozen=True, kw_only=True):
         others = tuple(other for other in self.unfinished() if other.key != season.key)
         return replace(season, results=season.results + further, waiting=others)
 
-    def next_event(self, track: Track) -> RaceConfig:
+    def next_race(self, track: Track) -> RaceConfig:
         """Raises FileError."""
         player = Entrant(NAMES[0], parse_car(Source("the championship's car", self.car)), self.paint)
         return RaceConfig(
-            track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), "race", self.laps, COUNTDOWN
+            track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), RACE, self.laps, COUNTDOWN
         )
 
     def with_result(self, round_index: int, order: list[int]) -> "Season":

@@ -5,18 +5,21 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from game.cli.simulate import simulate
-from game.race.config import AUTOPILOT, Entrant, RaceConfig
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.laps import lap_times
+from game.race.race import SLOWEST_PACE, Race
+from game.race.rules import TIME_TRIAL
 from game.replay.file import PHYSICS_VERSION
-from input.controls import Assists
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
+from models.tracks.track import Track
 
 from .records import pairing
 from .storage import Document, Storage, Versioned
@@ -44,7 +47,7 @@ class Medals:
         lap = self._laps.value.seconds.get(f"{key}-{PHYSICS_VERSION}")
         return {medal: round(lap * factor, 1) for medal, factor in MEDALS.items()} if lap else {}
 
-    def times(self, track: Circuit, car: Car) -> dict[str, float]:
+    def times(self, track: Track, car: Car) -> dict[str, float]:
         """Like `known`, and sets about finding them."""
         key = pairing(track, car)
         if not (times := self.known(key)) and key != self._wanted:
@@ -88,10 +91,14 @@ class Medals:
         self._worker.shutdown()
 
 
-def autopilot_lap(track: Circuit, car: Car) -> float:
+def autopilot_lap(track: Track, car: Car) -> float:
     """Its best of two, or 0 if it cannot get round."""
-    event = RaceConfig(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], "time-trial", laps=2)
-    return float(min(simulate(event, None, None, Assists())["cars"][0]["laps_s"], default=0.0))
+    config = RaceConfig(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], TIME_TRIAL, laps=2)
+    with closing(Race(config)) as race:
+        (racer,) = race.racers
+        while not racer.finish and race.time < 2 * track.length / SLOWEST_PACE:
+            race.tick()
+    return min(lap_times(racer.splits), default=0) / 1000
 
 
 if __name__ == "__main__":

@@ -7,13 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.race.config import RaceConfig
 from game.replay.file import SUFFIX, encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
 from models.cars.spec import Car
-from models.catalogue import Track
 from models.formats.files import FileError
+from models.tracks.track import Track
 
 from .storage import Document, Storage, Versioned, write_atomically
 
@@ -72,54 +71,56 @@ class Records:
         """The fastest first. Each has its time in its name, so a slower one can never replace a faster."""
         return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if path.name.startswith(f"{key}-"))
 
-    def find_ghost(self, event: RaceConfig, deliver: Callable[[Ghost], None]) -> None:
+    def find_ghost(self, track: Track, car: Car, deliver: Callable[[Ghost], None]) -> None:
         """`deliver` is called on the saving thread, if there is one to read."""
 
         def find() -> None:
-            for path in self.ghost_files(pairing(event.track, event.entrants[0].car)):
-                if ghost := self._read_ghost(path, event):
+            for path in self.ghost_files(pairing(track, car)):
+                if ghost := self._read_ghost(path, track):
                     return deliver(ghost)
             return None
 
         self._storage.in_background("the ghost", find)
 
-    def _read_ghost(self, path: Path, event: RaceConfig) -> Ghost | None:
+    def _read_ghost(self, path: Path, track: Track) -> Ghost | None:
         try:
             replay = load_replay(path)
-            return Ghost(Playback(replay, replay.event(event.track)))
+            return Ghost(Playback(replay, replay.config(track)))
         except (FileError, ValueError) as error:
             self._storage.notices.append(f"A ghost cannot be read, and is kept as it is: {error}")
             return None
 
-    def keep_ghost(self, event: RaceConfig, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
-        rest = self._storage.rest
+    def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
+        config, rest = recording.config, self._storage.rest
 
         def keep() -> None:
-            replay = make_replay(event, recording, lap, rest)
+            replay = make_replay(recording, lap, rest)
             rest()
-            ghost, key = Ghost(Playback(replay, event)), pairing(event.track, event.entrants[0].car)
+            ghost = Ghost(Playback(replay, config))
+            key = pairing(config.track, ghost.entrant.car)
             deliver(ghost)
             path = self._ghost_folder / f"{key}-{round(1000 * ghost.lap_time):08d}{SUFFIX}"
             if not path.exists():
                 write_atomically(path, encode(replay, rest))
             for slower in self.ghost_files(key):
                 rest()
-                if slower.name > path.name and self._read_ghost(slower, event):
+                if slower.name > path.name and self._read_ghost(slower, config.track):
                     slower.unlink(missing_ok=True)
 
         self._storage.in_background("the ghost", keep)
 
-    def save_replay(self, event: RaceConfig, recording: Recording, lap: int | None = None) -> None:
+    def save_replay(self, recording: Recording, lap: int | None = None) -> None:
         """Of the whole run so far, or of one lap."""
+        config = recording.config
 
         def save() -> None:
-            title = "".join(letter if letter.isalnum() else "-" for letter in event.track.name.lower())
-            stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{title}-{event.mode if lap is None else 'lap'}"
+            title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
+            stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{title}-{config.rules.mode if lap is None else 'lap'}"
             path = self.replay_folder / f"{stem}{SUFFIX}"
             while path.exists():
                 path = path.with_stem(path.stem + "+")
             rest = self._storage.rest
-            write_atomically(path, encode(make_replay(event, recording, lap, rest), rest))
+            write_atomically(path, encode(make_replay(recording, lap, rest), rest))
             self._storage.notices.append(f"Saved {path}")
 
         self._storage.in_background("the replay", save)

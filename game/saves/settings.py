@@ -1,15 +1,17 @@
 """The player's saved choices."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from game.race.config import MAX_CARS, MAX_LAPS, Level
-from game.view.camera import CameraName
-from game.view.quality import QualityName
+from msgspec.structs import replace
+
+from game.race.ai.skill import Level
+from game.race.config import MAX_CARS, MAX_LAPS
 from input.bindings import DEFAULTS, Bindings, Response, Slots
 from input.controls import Assists
 from models.formats.files import Colour, between
 
-from .storage import Versioned
+from .choices import CameraName, QualityName
+from .storage import Document, Storage, Versioned
 
 Share = Annotated[float, between(0, 1)]
 
@@ -59,3 +61,12 @@ class Settings(Versioned, frozen=True, kw_only=True):
     @property
     def bindings(self) -> Bindings:
         return {action: self.rebound.get(action, slots) for action, slots in DEFAULTS.items()}
+
+
+class SettingsFile(Document[Settings]):
+    def __init__(self, storage: Storage) -> None:
+        super().__init__(storage, storage.config / "settings.json", Settings)
+
+    def set(self, **changes: Any) -> None:
+        if any(getattr(self.value, name) != value for name, value in changes.items()):
+            self.change(lambda settings: replace(settings, **changes))

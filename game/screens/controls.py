@@ -5,13 +5,14 @@ from math import degrees
 
 from msgspec.structs import replace
 
-from game.saves.settings import Settings
-from game.shell.app import App
+from game.saves.settings import Settings, SettingsFile
+from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from input import steering
 from input.binding_capture import BindingCapture
 from input.bindings import ACTIONS, Binding, conflicts
+from input.devices import Devices
 from input.player_input import PlayerInput
 
 from .menu import LEFT, Menu, Row
@@ -24,8 +25,8 @@ PATIENCE = 6.0  # s; every key can be bound, so waiting is the way to cancel
 class SteeringPreview:
     """The front wheels at rest, moved by the same code as the car's."""
 
-    def __init__(self, app: App) -> None:
-        self._app, self._input, self._angle = app, PlayerInput(app.devices), 0.0
+    def __init__(self, devices: Devices, settings: SettingsFile) -> None:
+        self._settings, self._input, self._angle = settings, PlayerInput(devices), 0.0
 
     @property
     def steering_by_stick(self) -> bool:
@@ -47,7 +48,7 @@ class SteeringPreview:
             self._pedals[action] = pen.group(90, y - 9).box(0, 0, 92, 8, ACCENT, 1)
 
     def update(self, dt: float) -> None:
-        self._input.read(self._app.bindings, self._app.settings.response)
+        self._input.read(self._settings.value.bindings, self._settings.value.response)
         self._angle = steering.advance(self._angle, self._input.steer, dt)
 
     def draw(self) -> None:
@@ -61,17 +62,17 @@ class SteeringPreview:
 class ControlsScreen(Menu):
     title, width, row_height = "Controls", FIRST_CELL + 3 * CELL, 33.0
 
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._preview = SteeringPreview(app)
-        self._column = 2 if app.devices.last_pad else 0
+    def __init__(self, ui: Ui, settings: SettingsFile) -> None:
+        super().__init__(ui)
+        self._settings, self._preview = settings, SteeringPreview(ui.devices, settings)
+        self._column = 2 if ui.devices.last_pad else 0
         self._capture: BindingCapture | None = None
         self._waited = 0.0
 
     def rows(self) -> list[Row]:
-        self._conflicts = conflicts(self.app.bindings)
+        self._conflicts = conflicts(self._settings.value.bindings)
         rows = [Row(label, self._listen, note=self._note(action)) for action, label in ACTIONS.items()]
-        return [*rows, Row("Restore the defaults", lambda: self.app.change_settings(rebound={}))]
+        return [*rows, Row("Restore the defaults", lambda: self._settings.set(rebound={}))]
 
     def _note(self, action: str) -> str:
         if self._capture:
@@ -92,10 +93,10 @@ class ControlsScreen(Menu):
             return
         action = list(ACTIONS)[index]
         pen.text(row.label, LEFT + 14, y + 21, 17, ACCENT if index == self.focus else WHITE)
-        for column, binding in enumerate(self.app.bindings[action]):
+        for column, binding in enumerate(self._settings.value.bindings[action]):
             x, focused = LEFT + FIRST_CELL + column * CELL, (index, column) == (self.focus, self._column)
             pen.box(x, y, CELL - 6, self.row_height - 4, ACCENT if focused else FAINT, 6)
-            text = "Press or move" if focused and self._capture else self.app.name_of(binding) if binding else ""
+            text = "Press or move" if focused and self._capture else self.ui.name_of(binding) if binding else ""
             clash = (action, column) in self._conflicts
             pen.text(
                 "! " * clash + text,
@@ -111,7 +112,7 @@ class ControlsScreen(Menu):
     def _point_at(self, index: int, column: int) -> None:
         if (index, column) != (self.focus, self._column):
             self.focus, self._column = index, column
-            self.app.redraw()
+            self.ui.screens.redraw()
 
     def decorate(self, pen: Pen) -> None:
         for column, name in enumerate(COLUMNS):
@@ -128,8 +129,8 @@ class ControlsScreen(Menu):
             super().move(move)
 
     def _listen(self) -> None:
-        self._capture, self._waited = BindingCapture(self.app.devices), 0.0
-        self.app.redraw()
+        self._capture, self._waited = BindingCapture(self.ui.devices), 0.0
+        self.ui.screens.redraw()
 
     def _bind(self, binding: Binding | None) -> None:
         action, column = list(ACTIONS)[self.focus], self._column
@@ -140,8 +141,8 @@ class ControlsScreen(Menu):
             )
             return replace(settings, rebound=settings.rebound | {action: (first, second, third)})
 
-        self.app.edit_settings(rebind)
-        self.app.redraw()
+        self._settings.change(rebind)
+        self.ui.screens.redraw()
 
     def handle(self, dt: float) -> None:
         self._preview.update(dt)
@@ -153,10 +154,10 @@ class ControlsScreen(Menu):
         self._waited += dt * (not measuring)
         binding = self._capture.update(dt)
         if self._capture.measuring != measuring:
-            self.app.redraw()
+            self.ui.screens.redraw()
         if binding:
             self._bind(binding)
-        if binding or self._waited > PATIENCE or self.app.window.clicks:
+        if binding or self._waited > PATIENCE or self.ui.window.clicks:
             self._capture = None
-            self.app.devices.stop_repeating()
-            self.app.redraw()
+            self.ui.devices.stop_repeating()
+            self.ui.screens.redraw()

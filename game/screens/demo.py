@@ -1,42 +1,51 @@
 """The race that runs behind the menus. It shows the chosen track, car and paint, so it is also their preview."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from math import atan2
 
 from panda3d.core import Vec3
 
-from game.race.config import AUTOPILOT, Entrant, RaceConfig, line_up
-from game.session.local import LocalSession
-from game.shell.app import App
-from game.view.camera import CameraRig, rotation
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up
+from game.race.rules import RACE
+from game.saves.settings import SettingsFile
+from game.session.local import LocalSession, Pacer
+from game.session.session import Snapshot
+from game.shell.graphics import Graphics
+from game.shell.presenter import Presenter
+from game.view.camera import CameraRig, Shot, rotation
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside, orbit
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import CIRCUITS, Track, load_track
+from models.catalogue import CIRCUITS, load_track
 from models.formats.files import FileError
-from models.tracks.circuit import Circuit
+from models.tracks.track import Track
 
 RIVALS = 5
+STAR = 0  # the car that is followed: `line_up` lists it before its rivals
+FIELD_OF_VIEW = 50.0
 SHOT_SECONDS = 7.0
 SETTLE = 0.2  # s that a choice must stand before it is loaded
 
 
 class Demo:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, settings: SettingsFile, graphics: Graphics, pacer: Pacer, changed: Callable[[], None]) -> None:
+        self._settings, self._graphics, self._pacer, self._changed = settings, graphics, pacer, changed
         self.car, self.paint = load_car(CARS[0]), ""
         self.track: Track | None = None
         """None while the one asked for is loading, or if it has a `problem`."""
         self.problem = ""
         self.close_up = False
-        self._drive: LocalSession | None = None
+        self._session: LocalSession | None = None
         self._loading: Future[TrackView] | None = None
         self._track_name, self._restart_in, self._clock = "", 0.0, 0.0
         try:
-            self.car = load_car(app.settings.car)
+            self.car = load_car(self._settings.value.car)
         except FileError:
-            app.change_settings(car=CARS[0])
-        self.show(app.settings.track, self.car, app.settings.paint or self.car.body.paint)
+            self._settings.set(car=CARS[0])
+        self.show(self._settings.value.track, self.car, self._settings.value.paint or self.car.body.paint)
         self._restart_in = 1e-9
 
     def show(self, track_name: str, car: Car, paint: str) -> None:
@@ -57,42 +66,39 @@ class Demo:
                 self._begin(loaded.result())
             except FileError as error:
                 self.problem = str(error)
-                if not self._drive:
+                if not self._session:
                     self._load(CIRCUITS[0])
-            self._app.redraw()
-        if self._drive and self._drive.receive(dt):
-            self._draw(self._drive, dt, shift)
+            self._changed()
+        if self._session and (snapshot := self._session.poll(dt)):
+            self._presenter.present(snapshot, [self._shot(snapshot, dt)], dt, FIELD_OF_VIEW, shift=shift)
+            self._graphics.stats.update(dt, self._session.physics.timings)
 
     def _load(self, name: str) -> None:
-        self._loading = self._app.loader.load(lambda: load_track(name), self._app.quality)
+        self._loading = self._graphics.load(lambda: load_track(name))
 
     def _begin(self, track_view: TrackView) -> None:
         self.close()
-        track, app = track_view.track, self._app
+        track, route = track_view.track, track_view.track.route
         self.track = None if self.problem else track
-        racing = isinstance(track, Circuit)
-        star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if racing else None)
-        event = RaceConfig(track, line_up([star], RIVALS * racing, "medium"), "race")
-        self._drive = LocalSession(event, app.open_scene(track_view, event, 1), app.pacer)
-        self._drive.physics.resume()
-        self._rig, self._clock = CameraRig(track_view.obstacles), 0.0
-        self._posts = Trackside(track.road) if isinstance(track, Circuit) else None
+        star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
+        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium"), RACE)
+        self._session = LocalSession(config, self._pacer)
+        self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
+        self._session.physics.resume()
+        self._rig, self._obstacles, self._clock = CameraRig(track_view.obstacles), track_view.obstacles, 0.0
+        self._posts = Trackside(route.road) if route else None
 
-    def _draw(self, drive: LocalSession, dt: float, shift: float) -> None:
+    def _shot(self, snapshot: Snapshot, dt: float) -> Shot:
         self._clock += dt
-        star = drive.cars[0]
-        shot = self._rig.follow_car(star, dt, "far", Vec3.zero())
+        star = snapshot.cars[STAR]
+        chase = self._rig.follow_car(star, dt, "far", Vec3.zero())
         turn = int(self._clock / SHOT_SECONDS) % 3
         if self.close_up or (self._posts and turn == 2):
             forward = rotation(star).get_forward()
-            shot = orbit(star, atan2(-forward.x, forward.y), self._clock, drive.show.track_view.obstacles)
-        elif self._posts and turn == 1:
-            shot = self._posts.watch(star, drive.racers[0].distance)
-        drive.show.set_quality(self._app.quality)
-        drive.show.draw(drive.cars, [racer.scraping for racer in drive.racers], [shot], dt, 50.0, shift)
-        self._app.stats.update(dt, drive.physics.timings)
+            return orbit(star, atan2(-forward.x, forward.y), self._clock, self._obstacles)
+        return self._posts.watch(star, snapshot.racers[STAR].distance) if self._posts and turn == 1 else chase
 
     def close(self) -> None:
-        if self._drive:
-            self._drive.close()
-            self._drive = None
+        if self._session:
+            self._presenter.close()
+            self._session = None

@@ -1,22 +1,23 @@
 """Players join a split-screen race on a pad or on half of the keyboard."""
 
+from collections.abc import Callable
+
 from game.race.config import MAX_PLAYERS
-from game.shell.app import App
+from game.saves.settings import SettingsFile
+from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL, WHITE
 from input.player_input import PlayerInput
 
-from .demo import Demo
 from .menu import Menu, Row
-from .setup import SetupScreen
 
 
 class JoinScreen(Menu):
     title, width = "Split screen", 330.0
 
-    def __init__(self, app: App, demo: Demo) -> None:
-        super().__init__(app)
-        self._demo = demo
+    def __init__(self, ui: Ui, settings: SettingsFile, then: Callable[[list[PlayerInput]], None]) -> None:
+        super().__init__(ui)
+        self._settings, self._then = settings, then
         self._inputs: list[PlayerInput] = []
 
     def rows(self) -> list[Row]:
@@ -27,58 +28,56 @@ class JoinScreen(Menu):
                     note="Each player presses their accelerator to join, and their brake to leave.",
                 )
             ]
-        return [Row("Continue", lambda: self.app.push(SetupScreen(self.app, self._demo, "race", self._inputs.copy())))]
+        return [Row("Continue", lambda: self._then(self._inputs.copy()))]
 
     def _free_inputs(self) -> list[PlayerInput]:
-        devices, taken = self.app.devices, {(player_input.half, player_input.pad) for player_input in self._inputs}
+        devices, taken = self.ui.devices, {(player.half, player.pad) for player in self._inputs}
         offered = [(0, None), (1, None), *((None, pad) for pad in devices.pads.connected)]
         return [PlayerInput(devices, half, pad) for half, pad in offered if (half, pad) not in taken]
 
     def handle(self, dt: float) -> None:
-        app, before, free = self.app, self._inputs.copy(), self._free_inputs()
-        for player_input in (*self._inputs, *free):
-            player_input.read(app.bindings, app.settings.response)
+        ui, before, free = self.ui, self._inputs.copy(), self._free_inputs()
+        for player in (*self._inputs, *free):
+            player.read(self._settings.value.bindings, self._settings.value.response)
         self._inputs = [
-            player_input
-            for player_input in self._inputs
-            if player_input.level("brake") < 0.5 and (player_input.pad is None or player_input.pads)
+            player for player in self._inputs if player.level("brake") < 0.5 and (player.pad is None or player.pads)
         ]
         joining = [
-            player_input
-            for player_input in free
-            if player_input.level("throttle") > 0.5 or (player_input.pad and "face_a" in player_input.pad.pressed)
+            player
+            for player in free
+            if player.level("throttle") > 0.5 or (player.pad and "face_a" in player.pad.pressed)
         ]
         self._inputs = (self._inputs + joining)[:MAX_PLAYERS]
         if self._inputs != before:
-            app.mixer.play("accept")
-            app.redraw()
+            ui.mixer.play("accept")
+            ui.screens.redraw()
         else:
             super().handle(dt)
 
     def decorate(self, pen: Pen) -> None:
-        app = self.app
+        ui = self.ui
         keys = [
-            app.name_of(binding)
-            for player_input in self._free_inputs()
-            for binding in player_input.bound(app.bindings, "throttle")
-            if not player_input.pad
+            ui.name_of(binding)
+            for player in self._free_inputs()
+            for binding in player.bound(self._settings.value.bindings, "throttle")
+            if not player.pad
         ]
         invitation = "Press " + ", ".join(keys) + ", or A on a pad" if keys else "Press A on a pad"
         for index in range(MAX_PLAYERS):
-            card, player_input = (
+            card, player = (
                 pen.group(pen.width - 420, 150 + 104 * index),
                 self._inputs[index] if index < len(self._inputs) else None,
             )
             card.box(0, 0, 380, 90, PANEL, 14)
-            card.text(f"Player {index + 1}", 22, 38, 22, ACCENT if player_input else MUTED, weight="BlackItalic")
-            if player_input is None:
+            card.text(f"Player {index + 1}", 22, 38, 22, ACCENT if player else MUTED, weight="BlackItalic")
+            if player is None:
                 where = invitation
-            elif player_input.pad:
-                where = player_input.pad.device.name
+            elif player.pad:
+                where = player.pad.device.name
             else:
                 where = "  ".join(
-                    app.name_of(binding)
+                    ui.name_of(binding)
                     for action in ("throttle", "left", "brake", "right")
-                    for binding in player_input.bound(app.bindings, action)
+                    for binding in player.bound(self._settings.value.bindings, action)
                 )
-            card.text(where, 22, 68, 17, WHITE if player_input else MUTED, weight="Medium", fit=336)
+            card.text(where, 22, 68, 17, WHITE if player else MUTED, weight="Medium", fit=336)

@@ -1,60 +1,47 @@
 """Lists of what is saved: replays and records."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.race.laps import clock_text
-from game.replay.file import SUFFIX, load_replay
-from game.replay.playback import Playback
-from game.saves.medals import medal_won
-from game.saves.records import Record
-from game.shell.app import App
-from game.view.track_view import TrackView
-from models.catalogue import Track
+from game.replay.file import SUFFIX
+from game.saves.medals import Medals, medal_won
+from game.saves.records import Record, Records
+from game.shell.screen import Ui
 
-from .loading import LoadingScreen
 from .menu import Menu, Row
-from .viewer import ViewerScreen
-
-
-def _watch_file(app: App, path: Path) -> None:
-    opened: list[Playback] = []
-
-    def read() -> Track:
-        replay = load_replay(path)
-        opened.append(Playback(replay, replay.event()))
-        return opened[0].event.track
-
-    def show(track_view: TrackView) -> ViewerScreen:
-        return ViewerScreen(app, track_view, opened[0], app.go_home)
-
-    app.switch(lambda: LoadingScreen(app, read, show))
 
 
 class ReplaysScreen(Menu):
     title, width = "Replays", 620.0
 
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._files = sorted(app.records.replay_folder.glob(f"*{SUFFIX}"), reverse=True)
+    def __init__(self, ui: Ui, folder: Path, watch: Callable[[Path], None]) -> None:
+        super().__init__(ui)
+        self._folder, self._watch = folder, watch
+        self._files = sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
 
     def rows(self) -> list[Row]:
-        note = f"They are in {self.app.records.replay_folder}"
-        rows = [Row(path.stem, partial(_watch_file, self.app, path), note=note) for path in self._files]
+        note = f"They are in {self._folder}"
+        rows = [Row(path.stem, partial(self._watch, path), note=note) for path in self._files]
         return rows or [Row("None yet", self.back, note="Save one from the pause menu or the results.")]
 
 
 class RecordsScreen(Menu):
     title, width = "Records", 700.0
 
+    def __init__(self, ui: Ui, records: Records, medals: Medals, watch: Callable[[Path], None]) -> None:
+        super().__init__(ui)
+        self._records, self._medals, self._watch_file = records, medals, watch
+
     def rows(self) -> list[Row]:
-        records = sorted(self.app.records.all.items(), key=lambda item: (item[1].track, item[1].lap_ms))
+        records = sorted(self._records.all.items(), key=lambda item: (item[1].track, item[1].lap_ms))
         return [self._row(*item) for item in records] or [
             Row("None yet", self.back, note="Finish a lap, or score in a free drive.")
         ]
 
     def _row(self, key: str, record: Record) -> Row:
-        medal = medal_won(self.app.medals.known(key), record.lap_ms / 1000)
+        medal = medal_won(self._medals.known(key), record.lap_ms / 1000)
         figures = (
             f"{record.score:,} points" * bool(record.score),
             (medal or "").title(),
@@ -69,5 +56,5 @@ class RecordsScreen(Menu):
         )
 
     def _watch(self, key: str) -> None:
-        if ghosts := self.app.records.ghost_files(key):
-            _watch_file(self.app, ghosts[0])
+        if ghosts := self._records.ghost_files(key):
+            self._watch_file(ghosts[0])

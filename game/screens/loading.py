@@ -3,22 +3,30 @@
 from collections.abc import Callable
 from concurrent.futures import wait
 
-from game.shell.app import App, Screen
+from game.shell.graphics import Graphics
+from game.shell.screen import Screen, ScreenStack
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT
 from game.view.track_view import TrackView
-from models.catalogue import Track
 from models.formats.files import FileError
+from models.tracks.track import Track
 
 BAR = 360.0
 
 
 class LoadingScreen(Screen):
-    """A FileError, from `find` or from `then`, leads back to the title with its message."""
+    """`failed` is given a FileError from `find` or from `then`."""
 
-    def __init__(self, app: App, find: Callable[[], Track], then: Callable[[TrackView], Screen]) -> None:
-        super().__init__(app)
-        self._track_view, self._then = app.loader.load(find, app.quality), then
+    def __init__(
+        self,
+        screens: ScreenStack,
+        graphics: Graphics,
+        find: Callable[[], Track],
+        then: Callable[[TrackView], Screen],
+        failed: Callable[[FileError], None],
+    ) -> None:
+        self._screens, self._loader, self._then, self._failed = screens, graphics.loader, then, failed
+        self._track_view = graphics.load(find)
 
     def build(self, pen: Pen) -> None:
         pen = pen.group(0.5 * (pen.width - BAR), 0.5 * pen.height)
@@ -27,11 +35,10 @@ class LoadingScreen(Screen):
         self._bar = pen.box(0, 0, BAR, 6, ACCENT, 1)
 
     def handle(self, dt: float) -> None:
-        self._bar.set_sx(max(0.01, self.app.loader.progress))
+        self._bar.set_sx(max(0.01, self._loader.progress))
         # Waiting a moment gives the worker the GIL, and is too short to feel.
         if wait([self._track_view], timeout=0.02).done:
             try:
-                self.app.switch(lambda: self._then(self._track_view.result()))
+                self._screens.switch(lambda: self._then(self._track_view.result()))
             except FileError as error:
-                self.app.notify(str(error))
-                self.app.go_home()
+                self._failed(error)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from game.shell.app import App, Screen
+from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, PANEL, WHITE
 from game.ui.prompts import MENU_KEYS, draw_prompts
@@ -60,12 +60,12 @@ class Menu(Screen):
     row_height = ROW
     can_go_back = True
 
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
+    def __init__(self, ui: Ui) -> None:
+        self.ui = ui
         self.focus = self._first = 0
         self._rows: list[Row] = []
         self._hotspots: list[Hotspot] = []
-        self._pointer = app.window.pointer
+        self._pointer = ui.window.pointer
 
     def rows(self) -> list[Row]:
         raise NotImplementedError
@@ -74,7 +74,7 @@ class Menu(Screen):
         """Draw whatever goes beside the rows."""
 
     def back(self) -> None:
-        self.app.pop()
+        self.ui.screens.pop()
 
     def prompts(self) -> list[tuple[str, str]]:
         row = self._rows[self.focus]
@@ -112,7 +112,7 @@ class Menu(Screen):
         pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
         x = LEFT + 14
         for move, meaning in self.prompts():
-            end = draw_prompts(pen, x, pen.height - 30, [(MENU_KEYS[move][bool(self.app.devices.last_pad)], meaning)])
+            end = draw_prompts(pen, x, pen.height - 30, [(MENU_KEYS[move][bool(self.ui.devices.last_pad)], meaning)])
             self.hotspot(x, pen.height - 52, end - x, 34, partial(self.move, move))
             x = end + 22
         self.decorate(pen)
@@ -137,14 +137,14 @@ class Menu(Screen):
         self.hotspot(edge - 225, y, 60, self.row_height, lambda: self.move("left"), lambda: self._focus_on(index))
 
     def handle(self, dt: float) -> None:
-        app = self.app
+        ui = self.ui
         clicks: dict[str, Move] = {"mouse3": "back", "wheel_up": "up", "wheel_down": "down"}
-        for move in [*app.devices.moves, *(clicks[click] for click in app.window.clicks if click in clicks)]:
-            if app.screens[-1] is self:
+        for move in [*ui.devices.moves, *(clicks[click] for click in ui.window.clicks if click in clicks)]:
+            if ui.screens.top is self:
                 self.move(move)
-        pointer, clicked = app.window.pointer, "mouse1" in app.window.clicks
-        if pointer and (clicked or pointer != self._pointer) and app.screens[-1] is self:
-            x, y = (value / app.canvas.scale for value in pointer)
+        pointer, clicked = ui.window.pointer, "mouse1" in ui.window.clicks
+        if pointer and (clicked or pointer != self._pointer) and ui.screens.top is self:
+            x, y = (value / ui.canvas.scale for value in pointer)
             under = [spot for spot in self._hotspots if 0 <= x - spot.x < spot.width and 0 <= y - spot.y < spot.height]
             if under and under[-1].hover:
                 under[-1].hover()
@@ -155,8 +155,8 @@ class Menu(Screen):
     def move(self, move: str) -> None:
         self._rows = self.rows()
         self.focus = min(self.focus, len(self._rows) - 1)
-        row, play = self._rows[self.focus], self.app.mixer.play
-        self.app.redraw()
+        row, play = self._rows[self.focus], self.ui.mixer.play
+        self.ui.screens.redraw()
         if move in ("up", "down"):
             self._focus_on((self.focus + (1 if move == "down" else -1)) % len(self._rows))
         elif move in ("accept", "start") and row.accept:
@@ -169,11 +169,14 @@ class Menu(Screen):
             play("back")
             self.back()
 
+    def status(self) -> Status:
+        return {"rows": [row.label for row in self.rows()], "focus": self.focus}
+
     def _focus_on(self, index: int) -> None:
         if index != self.focus:
             self.focus = index
-            self.app.mixer.play("move", 0.6)
-            self.app.redraw()
+            self.ui.mixer.play("move", 0.6)
+            self.ui.screens.redraw()
 
 
 def draw_table(

@@ -1,47 +1,23 @@
 """The championship's standings, between races."""
 
+from collections.abc import Callable
+
 from game.saves.championship import NAMES, Season
-from game.session.config import SessionConfig
-from game.shell.app import App
+from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from models.catalogue import CIRCUITS, load_track
 
-from .driving import DrivingScreen
-from .loading import LoadingScreen
 from .menu import Menu, Row, draw_table
-
-
-def save_season(app: App, season: Season) -> None:
-    app.season.change(lambda saved: saved.saving(season))
-
-
-def start_round(app: App, season: Season) -> None:
-    index = len(season.results)
-
-    def record(order: list[int]) -> None:
-        save_season(app, season.with_result(index, order))
-
-    def carry_on() -> None:
-        app.go_home()
-        app.push(SeasonScreen(app, app.season.value))
-
-    app.switch(
-        lambda: LoadingScreen(
-            app,
-            lambda: load_track(CIRCUITS[index]),
-            lambda track_view: DrivingScreen(
-                app, track_view, SessionConfig(season.next_event(track_view.track), on_result=record, carry_on=carry_on)
-            ),
-        )
-    )
 
 
 class SeasonScreen(Menu):
     title, width = "Championship", 350.0
 
-    def __init__(self, app: App, season: Season) -> None:
-        super().__init__(app)
-        self._season = season
+    def __init__(
+        self, ui: Ui, season: Season, start_round: Callable[[Season], None], save: Callable[[Season], None]
+    ) -> None:
+        super().__init__(ui)
+        self._season, self._start_round, self._save = season, start_round, save
         self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
         self._sure = False
 
@@ -59,7 +35,7 @@ class SeasonScreen(Menu):
         return [
             Row(
                 f"Round {len(season.results) + 1}: {self._next}",
-                lambda: start_round(self.app, season),
+                lambda: self._start_round(season),
                 note="The season is saved after every race.",
             ),
             Row("Really give it up?" if self._sure else "Give up this season", self._give_up),
@@ -67,7 +43,7 @@ class SeasonScreen(Menu):
 
     def _give_up(self) -> None:
         if self._sure:
-            save_season(self.app, Season(key=self._season.key))
+            self._save(Season(key=self._season.key))
             self.back()
         self._sure = True
 

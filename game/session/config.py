@@ -1,27 +1,44 @@
-"""An event, and what the window needs to know besides."""
+"""A race, and what the window needs to know besides."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from game.race.config import RaceConfig
 from game.replay.playback import Ghost
 from input.player_input import PlayerInput
-from models.catalogue import Track
 from models.geometry.mesh import Point
-from models.tracks.circuit import Circuit
+from models.tracks.track import Track
+
+
+class Player(NamedTuple):
+    """Someone at the screen. They get a camera on `car`, and drive it unless the computer does."""
+
+    car: int = 0
+    input: PlayerInput | None = None  # None for every device
 
 
 @dataclass(frozen=True)
 class SessionConfig:
-    event: RaceConfig
-    inputs: Sequence[PlayerInput] = ()  # none: one player, on every device
+    race: RaceConfig
+    players: Sequence[Player] = (Player(),)
     track_name: str | None = None  # for F5 to load again
     ghost: Ghost | None = None  # in place of the player's own
-    on_result: Callable[[list[int]], None] | None = None  # given the order, when the player finishes and on leaving
+    on_result: Callable[[list[int]], None] | None = None  # given the order, once, if the race is run to its end
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
 
-    def event_on(self, track: Track, near: Point | None = None) -> RaceConfig:
-        """From the grid or, given a point to start `near`, as a free drive: part of a lap is no race and no record."""
-        if near is None or not isinstance(track, Circuit):
-            return replace(self.event, track=track)
-        return RaceConfig(track, self.event.entrants[:1], start_at=track.road.nearest(near) - track.length)
+    @property
+    def cameras(self) -> list[int]:
+        return [player.car for player in self.players]
+
+    def moved_to(self, track: Track) -> "SessionConfig":
+        ghost = self.ghost if track.digest == self.race.track.digest else None
+        return replace(self, race=replace(self.race, track=track), ghost=ghost)
+
+    def free_drive_near(self, point: Point) -> "SessionConfig":
+        """For a lone player to carry on from. Part of a lap is no race and no record."""
+        (player,), track = self.players, self.race.track
+        assert track.route
+        start_at = track.route.road.nearest(point) - track.length
+        race = RaceConfig(track, [self.race.entrants[player.car]], start_at=start_at)
+        return replace(self, race=race, players=[player._replace(car=0)])

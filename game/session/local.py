@@ -1,25 +1,22 @@
-"""An event running on the physics thread, as the main task sees it: controls out, blended state in."""
+"""A race on this machine's physics thread, as the main task sees it: controls out, snapshots in."""
 
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
 
-from panda3d.core import Vec3
-
 from game.race.config import RaceConfig
-from game.race.race import Race, make_exchange
-from game.race.racer import RacerState
-from game.replay.recording import Recording
-from game.view.props_view import PropsView, WalkerView
-from game.view.scene_view import SceneView
+from game.race.race import AfterTick, Race, make_exchange
+from game.race.racer import RacerState, standings
+from game.replay.recording import RecordedRace, Recording
 from input import steering
 from input.controls import NEUTRAL, Controls
-from models.arenas.arena import Arena
 from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
-from physics.snapshot import CarState, WalkerState, blend_cars, blend_props, blend_share, blend_walker
+from physics.snapshot import WalkerState, blend_cars, blend_props, blend_share, blend_walker
 from physics.thread import PhysicsThread
+
+from .session import Snapshot
 
 Pacer = Callable[[Callable[..., Race], Exchange], PhysicsThread]
 
@@ -28,7 +25,7 @@ def on_own_thread(build: Callable[..., Race], exchange: Exchange) -> PhysicsThre
     return PhysicsThread(build, exchange, TICK_RATE)
 
 
-class LiveRace(Race):
+class LiveRace(RecordedRace):
     def close(self) -> None:
         """A player may leave on the very tick of a record lap, and must still get its ghost."""
         try:
@@ -39,76 +36,64 @@ class LiveRace(Race):
 
 
 class LocalSession:
-    """It starts paused. Always `close` it."""
+    """It owns the simulation and its thread, and starts paused. Always `close` it."""
 
     def __init__(
-        self,
-        event: RaceConfig,
-        show: SceneView,
-        pacer: Pacer,
-        recording: Recording | None = None,
-        after_tick: Callable[[Race], None] | None = None,
+        self, config: RaceConfig, pacer: Pacer, recording: Recording | None = None, after_tick: AfterTick | None = None
     ) -> None:
-        self.event, self.show = event, show
-        self.cars: list[CarState] = []
-        self.racers: list[RacerState] = []
-        self.walker = WalkerState()
-        self.time = -event.countdown * DT
-        self.drawn_prop_moves = -1
-        self._controls = [NEUTRAL] * event.players
-        self._ahead = 0.0
-        self._extras = None
-        if isinstance(event.track, Arena) and event.track.props:
-            self._extras = (
-                PropsView(show.bodies, show.crates, event.track.props),
-                WalkerView(show.bodies, show.shadows, event.entrants[0].paint),
-            )
-        self._exchange = make_exchange(event)
+        self.config, self.recording = config, recording
+        self.snapshot: Snapshot | None = None
+        """From the last `poll`."""
+        self.sent = dict.fromkeys(config.people, NEUTRAL)
+        """The latest controls for each car that a person drives."""
+        self._ahead, self._prop_moves = 0.0, -1
+        self._exchange = make_exchange(config)
         self._state = self._exchange.state.new_copy()
-        self.physics = pacer(partial(LiveRace, event, recording, after_tick), self._exchange)
+        build = partial(LiveRace, recording, after_tick) if recording else partial(Race, config, after_tick)
+        self.physics = pacer(build, self._exchange)
         self.physics.pause()
         self.physics.start()
 
-    def send(self, controls: Sequence[Controls]) -> None:
-        self._controls = list(controls)
-        self._exchange.controls.back[:] = controls
-        self._exchange.controls.publish(perf_counter())
+    @property
+    def pace(self) -> float:
+        return float(not self.physics.paused)
 
-    def receive(self, dt: float) -> bool:
-        """Blend the latest snapshot. Returns False until there is one. Raises PhysicsError."""
+    def send(self, people: Sequence[Controls]) -> None:
+        """Controls for each of `config.people`."""
+        self.sent = dict(zip(self.config.people, people, strict=True))
+        if people:
+            self._exchange.controls.back[:] = people
+            self._exchange.controls.publish(perf_counter())
+
+    def poll(self, dt: float) -> Snapshot | None:
+        """Raises PhysicsError."""
         self.physics.check()
-        state = self._state
+        state, track = self._state, self.config.track
         stamp = self._exchange.state.read(state)
         if not stamp.sequence:
-            return False
+            return None
         share = 1.0 if self.physics.paused else blend_share(perf_counter(), stamp.time)
         self._ahead = 0.0 if self.physics.paused else share * DT
-        self.cars = blend_cars(state, share)
-        self.racers = [RacerState._make(row) for row in state["racers"].tolist()]
-        self.time = (int(state["tick"]) + share - 1.0 - self.event.countdown) * DT
-        if self._extras:
-            props, walker = self._extras
-            if (moves := int(state["prop_moves"])) != self.drawn_prop_moves:
-                self.drawn_prop_moves = moves
-                props.update(blend_props(state, share))
-            self.walker = feet = blend_walker(state, share)
-            above = Vec3(feet.x, feet.y, feet.z + 0.5)
-            drop = (
-                10.0 * self.show.track_view.obstacles.clear_share(above, above - Vec3(0, 0, 10))
-                if feet.on_foot
-                else 0.0
-            )
-            walker.update(feet, dt, above[2] - drop)
-        return True
+        racers = [RacerState._make(row) for row in state["racers"].tolist()]
+        drawn_moves, self._prop_moves = self._prop_moves, int(state["prop_moves"])
+        self.snapshot = Snapshot(
+            time=(int(state["tick"]) + share - 1.0 - self.config.countdown) * DT,
+            cars=blend_cars(state, share),
+            racers=racers,
+            order=standings(racers),
+            walker=blend_walker(state, share) if track.stunts else WalkerState(),
+            props=blend_props(state, share) if track.props and drawn_moves != self._prop_moves else None,
+        )
+        return self.snapshot
 
-    def steering(self, player: int) -> tuple[float, float]:
-        """The angle at this frame's own time, by the same code as the physics thread, and the lock."""
-        car, entrant = self.cars[player], self.event.entrants[player]
-        lock = entrant.car.settings.steering.lock(car.speed)
-        if entrant.skill or self.racers[player].finish or self.walker.on_foot:
-            return car.steer, lock
-        return steering.advance(car.steer, self._controls[player].steer, self._ahead, lock, car.slide), lock
+    def steering(self, car: int) -> float:
+        """A person's is carried on to this frame's own time, by the same code as on the physics thread."""
+        assert self.snapshot
+        state = self.snapshot.cars[car]
+        if car not in self.sent or self.snapshot.racers[car].finish or self.snapshot.walker.left(car):
+            return state.steer
+        lock = self.config.entrants[car].car.settings.steering.lock(state.speed)
+        return steering.advance(state.steer, self.sent[car].steer, self._ahead, lock, state.slide)
 
     def close(self) -> None:
         self.physics.stop()
-        self.show.close()

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from game.view.quality import Quality
 from game.view.track_view import TrackView
-from models.catalogue import Track
+from models.tracks.track import Track
 
 
 class Loader:

@@ -76,6 +76,10 @@ class Canvas:
     def layer(self, order: int = 0) -> "Pen":
         return Pen(self, self._root.attach_new_node("layer", order), self.scale, self.width, self.height)
 
+    def visible_texts(self) -> list[str]:
+        shown = (path.node() for path in self._root.find_all_matches("**/+TextNode") if not path.is_hidden())
+        return [node.text for node in shown if isinstance(node, TextNode)]
+
     def font(self, weight: Weight, pixels: int) -> DynamicTextFont:
         if (weight, pixels) not in self._fonts:
             self._fonts[weight, pixels] = load_font(weight, pixels)

@@ -6,8 +6,7 @@ from game.race.laps import clock_text
 from game.saves.medals import medal_won
 from game.saves.records import Record
 from models.cars.spec import Car
-from models.catalogue import Track
-from models.tracks.circuit import Circuit
+from models.tracks.track import Track
 from physics.drivetrain import best_force
 from physics.settings import GRAVITY
 from physics.tyres import ASPHALT, GRAVEL, peak_friction
@@ -26,10 +25,10 @@ MEDAL_COLOURS: dict[str, Colour] = {
 
 
 def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, float], miles: bool) -> None:
-    circuit = isinstance(track, Circuit)
-    pen.box(0, 0, WIDTH, 232 if circuit else 92, PANEL, 14)
+    route = track.route
+    pen.box(0, 0, WIDTH, 232 if route else 92, PANEL, 14)
     pen.text(track.name, 20, 38, 22, weight="BlackItalic", fit=230)
-    if not isinstance(track, Circuit):
+    if not route:
         pen.text(f"Best score  {record.score:,}", 20, 70, 17, MUTED)
         return
     pen.text(
@@ -40,7 +39,7 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
         MUTED,
         "right",
     )
-    Minimap(pen.group(24, 62), track.road, 150, 120)
+    Minimap(pen.group(24, 62), route.road, 150, 120)
     won = medal_won(medals, record.lap_ms / 1000)
     for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
         y = 92 + 34 * row

@@ -6,7 +6,7 @@ from math import ceil, cos, inf, sin
 from game.race.config import RaceConfig
 from game.race.laps import clock_text
 from game.race.racer import RacerState
-from models.tracks.circuit import Circuit
+from game.session.session import Snapshot
 from physics.snapshot import CarState
 
 from .canvas import Pen
@@ -33,26 +33,27 @@ def _plate(pen: Pen, x: float, y: float, width: float, height: float) -> Pen:
 
 
 class Hud:
-    def __init__(self, pen: Pen, event: RaceConfig, player: int, miles: bool) -> None:
-        self._pen, self._event, self._player = pen, event, player
+    def __init__(self, pen: Pen, config: RaceConfig, player: int, miles: bool, compact: bool) -> None:
+        self._pen, self._config, self._player = pen, config, player
         right, middle, bottom = pen.width - MARGIN, 0.5 * pen.width, pen.height - MARGIN
-        limit = event.entrants[player].car.settings.torque_curve[-1][0]
+        limit = config.entrants[player].car.settings.torque_curve[-1][0]
+        self._steering = config.entrants[player].car.settings.steering
         self._dial_pen = pen.group(right - 78, bottom - 92)
         self._dial = Dial(self._dial_pen, limit, miles)
         self._map = None
-        self._ranked = event.mode == "race" and len(event.entrants) > 1
-        if isinstance(event.track, Circuit):
-            paints = [entrant.paint for entrant in event.entrants]
-            self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), event.track.road, 190, 134, paints, player)
+        self._ranked = config.rules.ranked and len(config.entrants) > 1
+        if route := config.track.route:
+            paints = [entrant.paint for entrant in config.entrants]
+            self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
             self._build_timing(right)
         if self._ranked:
-            self._build_board()
-        if event.mode == "free":
+            self._build_board(0 if compact else min(BOARD_ROWS, len(config.entrants)))
+        if config.rules.scored:
             _plate(pen, MARGIN, MARGIN, 196, 74)
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
-        self._markers = [pen.group() for _ in range(min(MARKERS, len(event.entrants) - 1))]
+        self._markers = [pen.group() for _ in range(min(MARKERS, len(config.entrants) - 1))]
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
@@ -89,11 +90,11 @@ class Hud:
         self._medal_time = pen.text("", right - 14, MARGIN + 145, 17, align="right")
         self._medal_box.show(False)
 
-    def _build_board(self) -> None:
-        pen, rows = self._pen, min(BOARD_ROWS if self._event.players == 1 else 0, len(self._event.entrants))
+    def _build_board(self, rows: int) -> None:
+        pen = self._pen
         _plate(pen, MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows))
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
-        pen.text(f"/ {len(self._event.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
+        pen.text(f"/ {len(self._config.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
         self._rows = [
             (
                 pen.text("", MARGIN + 30, y, 15, align="right"),
@@ -123,27 +124,24 @@ class Hud:
         self._delta.tint(colour)
         self._delta_plate.show(text)
 
-    def show_dial(self, shown: bool) -> None:
-        self._dial_pen.show(shown)
-
-    def update(
-        self, cars: Sequence[CarState], racers: Sequence[RacerState], order: Sequence[int], time: float, dt: float,
-        steering: float, heading: float, record: float,
-    ) -> None:  # fmt: skip
+    def update(self, snapshot: Snapshot, dt: float, steering: float, heading: float, record: float) -> None:
+        """`steering` is in rad, and `heading` is the camera's."""
+        cars, racers, time = snapshot.cars, snapshot.racers, snapshot.time
         car, racer = cars[self._player], racers[self._player]
         self._updates += 1
         if self._updates == 2:
             self._prewarming.clear()
-        self._dial.update(car, steering)
-        self._count.set("" if time > 0.8 or not self._event.countdown else "GO" if time >= 0 else str(ceil(-time)))
-        self._wrong_way.show(racer.wrong_way and self._event.mode != "free")
+        self._dial_pen.show(not snapshot.walker.left(self._player))
+        self._dial.update(car, steering / self._steering.lock(car.speed))
+        self._count.set("" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time)))
+        self._wrong_way.show(racer.wrong_way and self._config.rules.timed)
         self._banner_for -= dt
         if self._banner_for < 0.0:
             self.announce("")
         if self._map:
             self._map.update(cars)
             self._clock.set(clock_text(racer.finish or time - racer.lap_start))
-        if self._event.mode == "free":
+        if self._config.rules.scored:
             self._score.set(f"{racer.score:,.0f}")
             self._chain.set(f"{racer.chain:,.0f}  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}" if racer.chain else "")
         if self._markers:
@@ -151,10 +149,10 @@ class Hud:
         self._refresh_in -= dt
         if self._refresh_in <= 0.0 and self._map:
             self._refresh_in = SLOW_REFRESH
-            self._refresh(racers, order, record)
+            self._refresh(racers, snapshot.order, record)
 
     def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float) -> None:
-        racer, laps = racers[self._player], self._event.laps
+        racer, laps = racers[self._player], self._config.laps
         self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
         best = min(filter(None, (racer.best_lap, record)), default=0.0)
         for label, seconds in zip(self._times, (racer.last_lap, best), strict=True):
@@ -168,7 +166,7 @@ class Hud:
             index = order[rank]
             gap = racers[index].gap - racer.gap
             shown = "" if index == self._player or not gap else f"{'+' if rank > place else chr(0x2212)}{abs(gap):.1f}"
-            for label, text in zip(labels, (str(rank + 1), self._event.entrants[index].name[:11], shown), strict=True):
+            for label, text in zip(labels, (str(rank + 1), self._config.entrants[index].name[:11], shown), strict=True):
                 label.set(text)
                 label.tint(ACCENT if index == self._player else WHITE)
 

@@ -1,15 +1,15 @@
 """Where the camera goes. Pure arithmetic on snapshots, so it behaves the same at any frame rate."""
 
 from math import asin, atan2, cos, exp, hypot, remainder, sin, tau
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from panda3d.core import Quat, Vec3
 
+from game.saves.choices import CameraName
 from physics.snapshot import CarState, WalkerState
 
 from .obstacles import Obstacles
 
-CameraName = Literal["chase", "far", "bonnet", "cockpit"]
 CAMERAS: tuple[CameraName, ...] = ("chase", "far", "bonnet", "cockpit")
 BOOMS = {"chase": (7.0, 2.35), "far": (10.5, 4.2)}  # m behind and above the centre of mass
 SWING = 0.55  # how far it leans from the car's heading to its course in a slide

@@ -5,8 +5,8 @@ from panda3d.core import NodePath
 
 from models.geometry import curves
 from models.geometry.mesh import merge, rgb, sheet
-from models.tracks.circuit import Circuit
 from models.tracks.racing_line import expected_speeds, speed_profile
+from models.tracks.track import Route
 from physics.settings import VehicleSettings
 
 from .geometry import coloured, make_node
@@ -15,8 +15,8 @@ from .materials import Layer, add_layer
 PACE = 0.8  # of the grip; it shows braking points that leave a person some margin
 
 
-def add_guide(parent: NodePath, circuit: Circuit, car: VehicleSettings) -> NodePath:
-    road, line = circuit.road, circuit.line
+def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
+    road, line = route.road, route.line
     speeds = expected_speeds(road, speed_profile(road, line, car, PACE), car)
     braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > 2.5
     marks = []

@@ -1,9 +1,7 @@
 """The graphics presets, and how `auto` chooses among them."""
 
 from statistics import median
-from typing import Literal, NamedTuple
-
-QualityName = Literal["auto", "low", "medium", "high"]
+from typing import NamedTuple
 
 
 class Quality(NamedTuple):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from panda3d.core import GraphicsOutput, Vec3
 
 from game.race.config import Entrant
+from game.session.session import Snapshot
 from models.cars.spec import Car
-from physics.snapshot import CarState
+from physics.snapshot import WalkerState
 
 from . import sun
 from .camera import Shot
@@ -14,6 +15,7 @@ from .car_view import DETAILED, CarView
 from .effects import Effects
 from .llvmpipe_flush import add_llvmpipe_flush
 from .materials import EVERY_CAMERA, Layer, add_layer, shader
+from .props_view import PropsView, WalkerView
 from .quality import Quality
 from .track_view import FLOOR_TILE, TrackView
 from .viewports import Viewports
@@ -34,6 +36,9 @@ class SceneView:
         self._effects = Effects(self.root, track_view.theme, [entrant.car.settings for entrant in entrants])
         self._open(quality)
         add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
+        track = track_view.track
+        self._props = PropsView(self.bodies, self.crates, track.props)
+        self._walkers = [WalkerView(self.bodies, self.shadows, entrant.paint) for entrant in entrants if track.stunts]
         self._floors = []
         if floor := track_view.endless_floor():
             for mask in self.viewports.masks:
@@ -73,14 +78,14 @@ class SceneView:
 
     def draw(
         self,
-        cars: Sequence[CarState],
-        scraping: Sequence[float],
+        snapshot: Snapshot,
         shots: Sequence[Shot],
         dt: float,
         field_of_view: float,
         shift: float = 0.0,
     ) -> None:
         """`shots` has one for each viewport."""
+        cars = snapshot.cars
         close = [False] * len(cars)
         for index, shot in enumerate(shots):
             self.viewports.aim(index, shot, field_of_view, shift)
@@ -94,9 +99,19 @@ class SceneView:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)
         for view, car, near in zip(self.cars, cars, close, strict=True):
             view.update(car, near)
-        self._effects.update(cars, close, scraping, dt)
+        self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], dt)
+        if snapshot.props is not None:
+            self._props.update(snapshot.props)
+        if self._walkers:
+            self._draw_walker(snapshot.walker, dt)
         if self._sun:
             self._sun.follow(shots[0])
+
+    def _draw_walker(self, feet: WalkerState, dt: float) -> None:
+        above, reach = Vec3(feet.x, feet.y, feet.z + 0.5), 10.0
+        clear = self.track_view.obstacles.clear_share(above, above - Vec3(0, 0, reach)) if feet.on_foot else 0.0
+        for car, view in enumerate(self._walkers):
+            view.update(feet._replace(on_foot=feet.left(car)), dt, above[2] - reach * clear)
 
     def close(self) -> None:
         self._shut()

@@ -6,12 +6,12 @@ from math import degrees
 import numpy as np
 from panda3d.core import LODNode, NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
 
-from models.arenas.arena import Arena, tiled_floor
-from models.catalogue import Track
+from game.race.laps import SECTORS
+from models.arenas.arena import tiled_floor
 from models.geometry.mesh import Array, Mesh, merge, rgb
 from models.scenery.sky import sky_mesh
 from models.scenery.visuals import TrackVisuals, bake_light
-from models.tracks.circuit import Circuit
+from models.tracks.track import Track
 
 from .geometry import coloured, make_node, squares
 from .materials import CASTS_SHADOW, Layer, add_layer, place_in
@@ -26,9 +26,9 @@ FLOOR_TILE = 10.0  # m
 class TrackView:
     def __init__(self, track: Track, quality: Quality, progress: Callable[[float], None] = lambda _: None) -> None:
         self.track, self.quality, self.theme = track, quality, track.theme
-        self.obstacles = Obstacles([mesh.triangles for mesh in track.meshes], floor=isinstance(track, Arena))
+        self.obstacles = Obstacles([mesh.triangles for mesh in track.meshes], floor=track.ground_plane)
         progress(0.25)
-        visuals = track.visuals(quality.density)
+        visuals = track.visuals(quality.density, SECTORS)
         progress(0.55)
         self.root = NodePath("track_view")
         theme = track.theme
@@ -51,7 +51,7 @@ class TrackView:
         self._add_switched(visuals.near, 0.0, quality.detail_range)
         self._add_switched(visuals.far, quality.detail_range, FAR_SCENERY * quality.detail_range)
         self._add_decals(visuals)
-        sky = sky_mesh(theme, float(np.ptp(track.road.centre[:, 2])) if isinstance(track, Circuit) else 0.0)
+        sky = sky_mesh(theme, track.relief)
         dome = add_layer(self.root, Layer.SKY, "SKY").attach_new_node(make_node(coloured(*sky)))
         dome.set_two_sided(True)
         dome.node().set_bounds(OmniBoundingVolume())
@@ -76,7 +76,7 @@ class TrackView:
 
     def endless_floor(self) -> NodePath | None:
         """For a track with no edge. Move it under a camera in steps of twice FLOOR_TILE."""
-        if not isinstance(self.track, Arena) or self.track.walled:
+        if not self.track.endless:
             return None
         outward = np.concatenate([np.arange(0, 241, FLOOR_TILE), (320, 450, 700, 1200, 2500, 5000, 11_000)])
         floor = tiled_floor(self.theme.asphalt, np.unique([-outward, outward]), plain_beyond=240.0)
@@ -105,12 +105,11 @@ class TrackView:
             return
         meshes, spots = zip(*parts, strict=True)
         vertices, anchors = self._baked(merge(meshes)), np.concatenate(spots)
-        if isinstance(self.track, Circuit):
-            # In the order that a driver meets them, so that the nearer hide the farther.
-            firsts = np.flatnonzero(np.diff(anchors[:, 0], prepend=np.inf))
-            met = self.track.road.locate(anchors[firsts])[0].repeat(np.diff(firsts, append=len(anchors)))
-            order = np.argsort(met, kind="stable")
-            vertices, anchors = vertices[order], anchors[order]
+        # In the order that a driver meets them, so that the nearer hide the farther.
+        firsts = np.flatnonzero(np.diff(anchors[:, 0], prepend=np.inf))
+        met = self.track.order_met(anchors[firsts]).repeat(np.diff(firsts, append=len(anchors)))
+        order = np.argsort(met, kind="stable")
+        vertices, anchors = vertices[order], anchors[order]
         for (x, y), square in squares(vertices, anchors, SMALL_SQUARE):
             # Both versions of a square switch at the same point, so that exactly one of them shows.
             z = float(self.track.terrain.height(np.array([x, y])))

@@ -15,6 +15,7 @@ from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
 from models.tracks.circuit import BARRIER_FRICTION
 from models.tracks.road_mesh import LINE
+from models.tracks.track import Track
 from physics.settings import Place, Prop, StaticMesh
 
 from . import playground, skidpad
@@ -22,8 +23,10 @@ from . import playground, skidpad
 WALL_HEIGHT = 2.0  # m
 
 
-class Arena:
+class Arena(Track):
     """A level disc of asphalt round the origin."""
+
+    ground_plane = True
 
     def __init__(
         self, key: str, description: str, radius: float, structures: Mesh = EMPTY, props: Sequence[Prop] = ()
@@ -32,7 +35,7 @@ class Arena:
         self.name, self.description = key.title(), description
         self.radius, self.length, self.props = radius, 2.0 * pi * radius, props
         self.theme = replace(THEMES["parkland"], asphalt="#6a6e7c")
-        self.walled = bool(props)
+        self.stunts, self.endless = bool(props), not props
         self._structures = structures
 
     @cached_property
@@ -48,17 +51,16 @@ class Arena:
 
     @cached_property
     def meshes(self) -> list[StaticMesh]:
-        if not self.walled:
+        if self.endless:
             return []
         return [StaticMesh(self._structures.triangles), StaticMesh(self._wall.triangles, BARRIER_FRICTION)]
 
     def start(self, slot: int) -> Place:
         row, column = divmod(slot % 44, 11)
-        return Place((4.0 * ((column + 1) // 2) * (-1) ** column, -105.0 * self.walled - 8.0 * row, 0.0))
+        return Place((4.0 * ((column + 1) // 2) * (-1) ** column, (0.0 if self.endless else -105.0) - 8.0 * row, 0.0))
 
-    def visuals(self, density: float) -> TrackVisuals:
-        if not self.walled:
-            # The view lays the endless floor under the camera.
+    def visuals(self, density: float, sectors: int) -> TrackVisuals:
+        if self.endless:
             return TrackVisuals(markings=skidpad.markings(), landmarks=skidpad.balloons())
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)

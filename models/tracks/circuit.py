@@ -11,22 +11,24 @@ from models.scenery.scattering import add_scenery
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
-from physics.settings import StaticMesh
+from physics.settings import Place, StaticMesh
 
 from .centre_line import LayoutError
 from .furniture import add_furniture
 from .land import land_around_road
-from .racing_line import RacingLine, find_line
 from .road import SIGNS, build_road
 from .road_mesh import Ribbon, barriers, embankments, surface
 from .schema import parse_track
+from .track import Route, Track
 
 STRETCH = 16  # samples of road that change detail together
 BARRIER_FRICTION = 0.25  # low, so that a scrape costs time but never stops or turns a car
 
 
-class Circuit:
-    """Raises FileError. Once built it never changes, so both threads read it freely."""
+class Circuit(Track):
+    """Raises FileError."""
+
+    route: Route
 
     def __init__(self, source: Source) -> None:
         file, labels = parse_track(source)
@@ -38,10 +40,13 @@ class Circuit:
         self.source, self.name, self.description, self.theme = source, file.name, file.description, THEMES[file.theme]
         self.digest = digest([file.points, file.width, file.verge, file.surface, self.theme.verge_surface])
         self.length = self.road.length
+        self.route, self.relief = Route(self.road, self.theme.verge_surface), float(np.ptp(self.road.centre[:, 2]))
 
-    @cached_property
-    def line(self) -> RacingLine:
-        return find_line(self.road)
+    def start(self, slot: int) -> Place:
+        return self.road.place(*self.road.grid_slot(slot))
+
+    def order_met(self, xy: Array) -> Array:
+        return self.road.locate(xy)[0]
 
     @cached_property
     def terrain(self) -> Terrain:
@@ -62,7 +67,7 @@ class Circuit:
             StaticMesh(merge(ribbon.mesh(rows) for ribbon in walls).triangles, BARRIER_FRICTION),
         ]
 
-    def visuals(self, density: float) -> TrackVisuals:
+    def visuals(self, density: float, sectors: int) -> TrackVisuals:
         (road, *slopes), walls, bridges = self._solids
         ribbons = [road, *walls, *slopes]  # each hides part of the next
         visuals = TrackVisuals(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
@@ -71,7 +76,7 @@ class Circuit:
             rows = self.road.rows[slice(*np.searchsorted(self.road.rows, (start, end + 1)))]
             near = merge(ribbon.mesh(rows) for ribbon in ribbons)
             visuals.road.append((near, merge(ribbon.distant(start, end) for ribbon in ribbons)))
-        add_furniture(visuals, self.road, self.line, self.theme, self.name)
+        add_furniture(visuals, self.road, self.route.line, self.theme, self.name, sectors)
         add_scenery(visuals, self, self.terrain, self.theme, density)
         return visuals
 

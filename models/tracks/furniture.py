@@ -17,15 +17,14 @@ from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
 from .road_mesh import LINE
 
 ACCENT = rgb("#ffb627", 0.5)
-SECTORS = 3
 PAINTED_SLOTS = 12
 CHEVRON_EVERY = 3  # samples
 
 
-def add_furniture(visuals: TrackVisuals, road: Road, line: RacingLine, theme: Theme, title: str) -> None:
+def add_furniture(visuals: TrackVisuals, road: Road, line: RacingLine, theme: Theme, title: str, sectors: int) -> None:
     _arch(visuals, road, 0, title.upper(), DARK, 1.0)
-    for sector in range(1, SECTORS):
-        _arch(visuals, road, len(road) * sector // SECTORS, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
+    for sector in range(1, sectors):
+        _arch(visuals, road, len(road) * sector // sectors, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
     visuals.markings += [_start_line(road), *(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road)]
     _chevrons(visuals, road)
     _braking_boards(visuals, road, line)

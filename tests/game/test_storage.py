@@ -143,7 +143,7 @@ def test_saved_data_of_format_1_still_opens_whole(home):
         records, medals = Records(storage), Medals(storage)
     assert not storage.notices
     assert (settings.camera, settings.dead_zone, settings.bindings["brake"][2].rest) == ("far", 0.2, 1.0)
-    assert season.standings()[0] == (0, 10) and season.next_event(track("tiny")).entrants[0].car.name == "Marten"
+    assert season.standings()[0] == (0, 10) and season.next_race(track("tiny")).entrants[0].car.name == "Marten"
     assert records.get(track("tiny"), car("hatchback")).lap_ms == 21_500
     assert medals._laps.value.seconds
 

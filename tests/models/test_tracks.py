@@ -22,7 +22,7 @@ def circuit(request):
     return AWKWARD[request.param]() if request.param in AWKWARD else helpers.track(request.param)
 
 
-visuals = cache(lambda circuit: circuit.visuals(1.0))
+visuals = cache(lambda circuit: circuit.visuals(1.0, 3))
 
 
 def across_the_road(road, count=9):
@@ -65,7 +65,7 @@ def test_no_barrier_stands_on_any_part_of_the_road(circuit):
 
 
 def test_the_racing_line_stays_on_the_road_and_bends_less(circuit):
-    road, line = circuit.road, circuit.line
+    road, line = circuit.road, circuit.route.line
     assert (line.lateral < road.edge[0] - 1).all() and (-line.lateral < road.edge[1] - 1).all()
     assert (line.curvature**2).sum() < (road.curvature**2).sum()
 

@@ -68,20 +68,20 @@ def racing(planned, seconds, script=lambda time: NEUTRAL, places=(), speed=0.0):
 
 
 def slipstream():
-    planned = helpers.event("speedway", "racer", None, 1, "hard")
+    planned = helpers.race_config("speedway", "racer", None, 1, "hard")
     return racing(planned, 4.0, lambda time: Controls(1), [(90.0, -7.0), (102.0, -7.0)], 55.0)
 
 
 def round_a_stopped_car():
-    return racing(helpers.event("tiny", skill=None, rivals=1), 7.0, places=[(40.0, -3.0)])
+    return racing(helpers.race_config("tiny", skill=None, rivals=1), 7.0, places=[(40.0, -3.0)])
 
 
 def over_the_verge_and_reset():
-    return racing(helpers.event("coast", skill=None), 4.5, lambda time: Controls(1, 0, 0.2, resets=time > 3.5))
+    return racing(helpers.race_config("coast", skill=None), 4.5, lambda time: Controls(1, 0, 0.2, resets=time > 3.5))
 
 
 def over_a_jump():
-    planned = helpers.event("canyon", "rally")
+    planned = helpers.race_config("canyon", "rally")
     lip = planned.track.road.kicker.argmax() * planned.track.road.spacing
     return racing(planned, 6.0, places=[(lip - 60.0, 0.0)])
 
@@ -101,8 +101,8 @@ RUNS = {
     "round a stopped car": round_a_stopped_car,
     "over the verge, and reset": over_the_verge_and_reset,
     "over a jump": over_a_jump,
-    "the autopilot": lambda: racing(helpers.event("tiny"), 10.0),
-    "a start in traffic": lambda: racing(helpers.event("coast", rivals=5, level="hard"), 4.0),
+    "the autopilot": lambda: racing(helpers.race_config("tiny"), 10.0),
+    "a start in traffic": lambda: racing(helpers.race_config("coast", rivals=5, level="hard"), 4.0),
 }
 
 

@@ -5,14 +5,17 @@ from functools import cache
 import numpy as np
 import pytest
 
-from game.race.config import AUTOPILOT, LEVELS, Entrant, line_up
+from game.race.ai.skill import AUTOPILOT, LEVELS
+from game.race.config import Entrant
+from game.race.field import line_up
 from game.race.race import Race
 from game.race.racer import standings
+from game.race.rules import FREE_DRIVE
 from input.controls import NEUTRAL, Controls
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
-from tests.helpers import car, event, run_python, track
+from tests.helpers import car, race_config, run_python, track
 from tests.key_driver import KeyDriver
 from tests.models.layouts import AWKWARD
 
@@ -36,7 +39,7 @@ def finish(planned, controls=lambda: ()):
 @cache
 def lap(circuit, name, skill):
     """A standing lap, by a computer driver or, with no skill, by the driver on keys."""
-    planned = event(circuit, name, skill, laps=1)
+    planned = race_config(circuit, name, skill, laps=1)
     if skill:
         return finish(planned)[0]
     with closing(Race(planned)) as race:
@@ -70,7 +73,7 @@ def test_easy_rivals_lose_to_the_driver_on_keys_and_hard_ones_win(circuit, name)
 @pytest.mark.parametrize("name", ["racer", *(pytest.param(name, marks=soak) for name in CARS[:3])])
 @pytest.mark.parametrize("layout", AWKWARD)
 def test_the_autopilot_laps_awkward_imports(layout, name):
-    assert finish(replace(event(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0
+    assert finish(replace(race_config(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0
 
 
 def assert_good_race(planned):
@@ -82,7 +85,7 @@ def assert_good_race(planned):
 
 
 def test_a_short_race_is_a_race():
-    assert_good_race(event(rivals=7, laps=3, level="easy"))
+    assert_good_race(race_config(rivals=7, laps=3, level="easy"))
 
 
 @soak
@@ -90,21 +93,21 @@ def test_a_short_race_is_a_race():
 @pytest.mark.parametrize("circuit", CIRCUITS)
 def test_eight_cars_race_on_every_circuit(circuit, level):
     name = CARS[(CIRCUITS.index(circuit) + list(LEVELS).index(level)) % len(CARS)]
-    assert_good_race(event(circuit, name, LEVELS[level][1], 7, level, laps=3))
+    assert_good_race(race_config(circuit, name, LEVELS[level][1], 7, level, laps=3))
 
 
 @soak
 @pytest.mark.parametrize("seed", range(20))
 def test_eight_cars_race_on_random_circuits(seed):
-    assert_good_race(event(f"random:{seed}", CARS[seed % 4], AUTOPILOT, 7, list(LEVELS)[seed % 3], seed, laps=3))
+    assert_good_race(race_config(f"random:{seed}", CARS[seed % 4], AUTOPILOT, 7, list(LEVELS)[seed % 3], seed, laps=3))
 
 
 @pytest.mark.parametrize("turned", [0.0, 1.57])
 @pytest.mark.parametrize("distance", [60.0, 110.0])
 def test_a_rival_goes_round_a_stopped_car(distance, turned):
-    planned = event(skill=None, rivals=1, level="hard")
+    planned = race_config(skill=None, rivals=1, level="hard")
     road = planned.track.road
-    lateral = float(planned.track.line.lateral[round(distance / road.spacing)])
+    lateral = float(planned.track.route.line.lateral[round(distance / road.spacing)])
     with closing(Race(planned)) as race:
         place = road.place(distance, lateral)
         race.simulation.place(0, place._replace(heading=place.heading + turned))
@@ -119,8 +122,8 @@ def test_a_rival_goes_round_a_stopped_car(distance, turned):
     ("lateral", "turned"), [(0, 3.1), (9.3, 1.57), (-9.3, -2.2)], ids=["backwards", "nose to the wall", "wedged"]
 )
 def test_a_driver_recovers_from_a_spin_without_a_reset(lateral, turned):
-    with closing(Race(event())) as race:
-        place = race.event.track.road.place(10, lateral)
+    with closing(Race(race_config())) as race:
+        place = race.config.track.road.place(10, lateral)
         race.simulation.place(0, place._replace(heading=place.heading + turned))
         while race.racers[0].progress.distance < 80:
             race.tick()
@@ -140,7 +143,7 @@ def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
 @pytest.mark.parametrize("name", [*CIRCUITS, *ARENAS])
 def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
     rng, presses = np.random.default_rng(len(name)), np.zeros(6)
-    planned = event(name, CARS[len(name) % 4], None, mode="free")
+    planned = race_config(name, CARS[len(name) % 4], None, rules=FREE_DRIVE)
     with closing(Race(planned)) as race:
         racer, lost_for = race.racers[0], 0
         for _ in range(2 * seconds):
@@ -171,8 +174,8 @@ def test_memory_is_flat_over_a_simulated_hour():
         """
 import resource
 from game.race.race import Race, make_exchange
-from tests.helpers import event
-planned = event("coast", rivals=1)
+from tests.helpers import race_config
+planned = race_config("coast", rivals=1)
 race, state = Race(planned), make_exchange(planned).state.back
 for minutes in (5, 60):
     while race.time < 60 * minutes:

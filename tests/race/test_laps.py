@@ -10,10 +10,11 @@ from benchmarks.manoeuvres import launch
 from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.progress import Course, Progress
 from game.race.race import Race
+from game.race.rules import FREE_DRIVE
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
 from physics.settings import TICK_RATE, Place
-from tests.helpers import event, track
+from tests.helpers import race_config, track
 
 TINY = track("tiny")
 LAP = TINY.length
@@ -21,7 +22,7 @@ LAP = TINY.length
 
 def travel(*legs):
     """Lap times in ms for a point moved at 30 m/s: through distances round the lap, or straight to an (x, y)."""
-    progress, splits = Progress(Course(TINY), -6.0, 0.0), []
+    progress, splits = Progress(Course(TINY.route), -6.0, 0.0), []
     timer, time, distance, here = LapTimer(LAP, -6.0, splits), 0.0, -6.0, TINY.road.at(-6.0, 0.0)
     for leg in legs:
         if isinstance(leg, dict):
@@ -69,14 +70,14 @@ def test_the_clock_never_shows_sixty_seconds(seconds):
 
 
 def test_resetting_never_gains_ground():
-    with closing(Race(event(skill=None))) as race:
+    with closing(Race(race_config(skill=None))) as race:
         for tick in range(3 * TICK_RATE):
             race.tick([Controls(resets=tick // 40)])
         assert race.racers[0].resets == 17 and race.racers[0].progress.distance < -5
 
 
 def test_the_countdown_holds_every_car():
-    with closing(Race(event(skill=None, rivals=3, countdown=TICK_RATE))) as race:
+    with closing(Race(race_config(skill=None, rivals=3, countdown=TICK_RATE))) as race:
         for _ in range(TICK_RATE):
             race.tick([Controls(throttle=1, resets=1)])
         assert race.time == 0 and max(abs(racer.car.speed) for racer in race.racers) < 0.01
@@ -88,7 +89,7 @@ def test_the_countdown_holds_every_car():
 @pytest.mark.parametrize("name", CIRCUITS)
 def test_reset_gives_a_clear_upright_place_facing_forward(name):
     road = track(name).road
-    with closing(Race(event(name, skill=None, rivals=1))) as race:
+    with closing(Race(race_config(name, skill=None, rivals=1))) as race:
         racer, car, other = race.racers[0], race.racers[0].car, race.racers[1].car
         for count, distance in enumerate(np.arange(30, road.length, 90), 1):
             upside_down = road.place(distance, 3.0)._replace(heading=count, up=(0.1, 0, -1))
@@ -110,7 +111,7 @@ def test_reset_gives_a_clear_upright_place_facing_forward(name):
     ids=["infield", "falling", "roof"],
 )
 def test_a_lost_or_overturned_car_comes_back_by_itself(place):
-    with closing(Race(event(skill=None))) as race:
+    with closing(Race(race_config(skill=None))) as race:
         race.simulation.place(0, place)
         for _ in range(6 * TICK_RATE):
             race.tick([NEUTRAL])
@@ -119,7 +120,7 @@ def test_a_lost_or_overturned_car_comes_back_by_itself(place):
 
 
 def test_the_wrong_way_and_a_wall_hit_are_noticed():
-    with closing(Race(event(skill=None))) as race:
+    with closing(Race(race_config(skill=None))) as race:
         race.simulation.place(0, Place((0, 0, 0), 2.1))
         launch(race.simulation, 15.0)
         for _ in range(2 * TICK_RATE):
@@ -128,7 +129,7 @@ def test_the_wrong_way_and_a_wall_hit_are_noticed():
 
 
 def test_a_drift_scores_and_driving_straight_does_not():
-    with closing(Race(event("skidpad", "muscle", skill=None, mode="free"))) as race:
+    with closing(Race(race_config("skidpad", "muscle", skill=None, rules=FREE_DRIVE))) as race:
         for seconds, controls in ((3, Controls(1)), (0.5, Controls(0, 0, 1, 1)), (4, Controls(1, 0, 1))):
             assert race.racers[0].state().score == 0 and (controls.steer or not race.racers[0].state().chain)
             for _ in range(round(seconds * TICK_RATE)):

@@ -15,7 +15,7 @@ def test_the_physics_version_is_raised_when_a_run_changes(run):
 @pytest.mark.parametrize(
     ("constant", "run"),
     [
-        ("game.race.racer.SLIPSTREAM_SHELTER", "a slipstream"),
+        ("game.race.conditions.SLIPSTREAM_SHELTER", "a slipstream"),
         ("physics.wall_guard.FRICTION", "into a wall"),
         ("physics.tyres.LOCKED_GRIP", "locked wheels"),
         ("game.race.ai.traffic.ELBOW_ROOM", "round a stopped car"),

@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from game.race.laps import lap_times
-from game.race.race import Race
+from game.race.rules import TIME_TRIAL
 from game.replay import file as replay_file
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
-from game.replay.recording import Recording
+from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from game.session.local import LiveRace
 from models.formats.files import FileError, Source
 from models.tracks.circuit import Circuit
 from physics.settings import TICK_RATE
-from tests.helpers import SAMPLES, TINY, event
+from tests.helpers import SAMPLES, TINY, race_config
 from tests.key_driver import KeyDriver
 
 SAMPLE = SAMPLES / "format-1" / "race.tandem"
@@ -31,17 +31,18 @@ SAMPLE = SAMPLES / "format-1" / "race.tandem"
 def driven():
     """Two laps against a rival, with a stick that trembles on every tick: the worst case for size."""
     planned = replace_field(
-        event(skill=None, rivals=1, laps=2, countdown=100), track=Circuit(Source("/home/somebody/tiny.toml", TINY))
+        race_config(skill=None, rivals=1, laps=2, countdown=100),
+        track=Circuit(Source("/home/somebody/tiny.toml", TINY)),
     )
-    recording, rng, truth = Recording(2, 1), np.random.default_rng(0), {}
-    with closing(Race(planned, recording)) as race:
+    recording, rng, truth = Recording(planned, [0]), np.random.default_rng(0), {}
+    with closing(RecordedRace(recording)) as race:
         keys = KeyDriver(planned.track, race.racers[0].car, 1)
         while not 0 < race.racers[0].finish < race.time - 1:
             asked = keys.controls()
             race.tick([asked._replace(steer=0.97 * asked.steer + rng.normal(0, 0.01), resets=race.time > 3)])
             if race.simulation.ticks % 101 == 0:
                 truth[race.time] = [racer.car.state() for racer in race.racers]
-    return planned, recording, make_replay(planned, recording), truth
+    return planned, recording, make_replay(recording), truth
 
 
 def reopened(replay, folder):
@@ -58,7 +59,7 @@ def test_it_is_small_and_tells_nothing_of_its_maker(driven):
 
 def test_watching_shows_what_happened(driven, tmp_path):
     replay = reopened(driven[2], tmp_path)
-    playback = Playback(replay, replay.event())
+    playback = Playback(replay, replay.config())
     for time, states in driven[3].items():
         for shown, true in zip(playback.at(time)[0], states, strict=True):
             if abs(time - 3) > 0.1 and time <= playback.end:
@@ -66,10 +67,10 @@ def test_watching_shows_what_happened(driven, tmp_path):
 
 
 def test_verify_confirms_a_whole_run_and_a_single_lap(driven, tmp_path):
-    planned, recording, whole, _ = driven
-    for replay in (whole, make_replay(planned, recording, lap=0)):
+    _, recording, whole, _ = driven
+    for replay in (whole, make_replay(recording, lap=0)):
         replay = reopened(replay, tmp_path)
-        assert verify(replay, replay.event()).holds
+        assert verify(replay, replay.config()).holds
 
 
 def faster(replay):
@@ -96,7 +97,7 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_verify_rejects_an_edit(driven, edit):
     edited = EDITS[edit](driven[2])
-    verdict = verify(edited, edited.event())
+    verdict = verify(edited, edited.config())
     assert not verdict.holds and "edited" in verdict.reason
 
 
@@ -105,13 +106,13 @@ def test_verify_rejects_an_edit(driven, edit):
 )
 def test_verify_says_when_it_cannot_know(driven, change, said):
     foreign = replace(faster(driven[2]), **change)
-    verdict = verify(foreign, foreign.event())
+    verdict = verify(foreign, foreign.config())
     assert not verdict.holds and said in verdict.reason
 
 
 def test_the_ghost_is_the_best_lap_and_level_with_itself(driven):
     planned, recording, _, _ = driven
-    ghost = Ghost(Playback(make_replay(planned, recording, lap=1), planned))
+    ghost = Ghost(Playback(make_replay(recording, lap=1), planned))
     assert ghost.lap_time == lap_times(recording.splits[0])[1] / 1000 == Ghost(Playback(driven[2], planned)).lap_time
     assert ghost.at(0).x == pytest.approx(0, abs=0.05) and ghost.at(ghost.lap_time).x == pytest.approx(0, abs=0.05)
     assert ghost.delta(ghost.splits[0] + 0.5, planned.track.length / 3) == pytest.approx(0.5, abs=0.02)
@@ -119,17 +120,17 @@ def test_the_ghost_is_the_best_lap_and_level_with_itself(driven):
 
 def test_a_replay_of_format_1_still_opens():
     replay = load_replay(SAMPLE)
-    playback = Playback(replay, replay.event())
-    assert playback.event.track.name == "Tiny" and len(playback.event.entrants) == 2
+    playback = Playback(replay, replay.config())
+    assert playback.config.track.name == "Tiny" and len(playback.config.entrants) == 2
     assert (
         Ghost(playback).lap_time == pytest.approx(20, abs=5)
-        and playback.at(playback.end)[1][0] > playback.event.track.length
+        and playback.at(playback.end)[1][0] > playback.config.track.length
     )
 
 
 HOSTILE = {
     "not a Tandem replay": lambda: b"PK\x03\x04",
-    "needs a newer version": lambda: b"Tandem replay 2\n",
+    "needs a newer version": lambda: b"Tandem replay 3\n",
     "cut short": lambda: SAMPLE.read_bytes()[:-9],
     "unpacks to more than": lambda: b"Tandem replay 1\n" + zlib.compress(bytes(2_000_000)),
     "larger than": lambda: b"Tandem replay 1\n" + bytes(200_000),
@@ -161,19 +162,20 @@ def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path_factory, d
     path.write_bytes(b"Tandem replay 1\n" + zlib.compress(msgspec.msgpack.encode(content)))
     with suppress(FileError):
         replay = load_replay(path)
-        playback = Playback(replay, replay.event())
+        playback = Playback(replay, replay.config())
         assert np.isfinite(playback.at(5.0)[0]).all()
-        assert "Cc" not in map(unicodedata.category, playback.event.track.name + playback.event.entrants[0].name)
+        assert "Cc" not in map(unicodedata.category, playback.config.track.name + playback.config.entrants[0].name)
 
 
 @pytest.mark.parametrize("countdown", [0, 5, 10])  # moves the line among the poses
 def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
-    planned, recording = event(skill=None, mode="time-trial", countdown=countdown), Recording(1, 1)
-    with closing(LiveRace(planned, recording)) as race:
+    planned = race_config(skill=None, rules=TIME_TRIAL, countdown=countdown)
+    recording = Recording(planned, [0])
+    with closing(LiveRace(recording)) as race:
         keys = KeyDriver(planned.track, race.racers[0].car, 1)
         while not (laps := lap_times(recording.splits[0])):
             race.tick([keys.controls()])
-        assert recording.whole_laps(countdown) == []
-    replay = make_replay(planned, recording, 0)
-    assert recording.whole_laps(countdown) == laps and Ghost(Playback(replay, planned)).lap_time == laps[0] / 1000
+        assert recording.whole_laps() == []
+    replay = make_replay(recording, 0)
+    assert recording.whole_laps() == laps and Ghost(Playback(replay, planned)).lap_time == laps[0] / 1000
     assert verify(replay, planned).holds

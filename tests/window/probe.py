@@ -1,6 +1,7 @@
-"""The real game, which also writes what it is showing to $PROBE_FILE after every frame.
+"""The real game, which also writes its `App.status` to $PROBE_FILE after every frame.
 
 With $PROBE_BOT, a computer driver stands in for each person's hands, and time runs that many times faster.
+$PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 With $PROBE_SHOT, a picture of the road is saved there.
 """
@@ -12,75 +13,46 @@ from pathlib import Path
 
 from game.cli.commands import main
 from game.race.ai.driver import AiDriver, target_speeds, waypoints
-from game.race.config import AUTOPILOT
+from game.race.ai.skill import AUTOPILOT
 from game.race.race import Race
-from game.screens.driving import DrivingScreen
-from game.shell import app as game_app
+from game.screens import flow
+from game.shell.app import App
+from game.shell.screen import ScreenStack
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 
 FILE = Path(os.environ["PROBE_FILE"])
-real_step, real_tick = game_app.App.step, Race.tick
-frames = 0
+real_step, real_advance = App.step, Race.advance
 
 
 def step(app):
-    global frames
     real_step(app)
-    frames += 1
-    top = app.screens[-1]
-    texts = [
-        path.node().text for path in app.window.base.render2d.find_all_matches("**/+TextNode") if not path.is_hidden()
-    ]
-    status = {
-        "frame": frames,
-        "screen": type(top).__name__,
-        "texts": texts,
-        "pads": len(app.devices.pads.connected),
-        "size": app.window.size,
-    }
-    if hasattr(top, "rows"):
-        status |= {"rows": [row.label for row in top.rows()], "focus": top.focus}
-    status |= {name: getattr(top, name) for name in ("time", "car", "view", "speed") if hasattr(top, "seek")}
-    for screen in app.screens:
-        if isinstance(screen, DrivingScreen) and screen.drive.cars:
-            drive = screen.drive
-            status |= {"time": drive.time, "paused": drive.physics.paused, "length": screen.event.track.length}
-            status |= {"cars": [car._asdict() for car in drive.cars], "walker": drive.walker._asdict()}
-            status |= {"asked": [controls._asdict() for controls in drive._controls]}
-            status["ghost"] = (
-                bool(screen._timekeeper and screen._timekeeper.ghost) and not screen._ghost_view._car.root.is_hidden()
-            )
+    status = app.status()
     if "PROBE_SHOT" in os.environ and status.get("time", 0) > 0.3:
-        app.window.output.save_screenshot(os.environ.pop("PROBE_SHOT"))
+        app.ui.window.output.save_screenshot(os.environ.pop("PROBE_SHOT"))
     FILE.with_suffix(".new").write_text(json.dumps(status))
     FILE.with_suffix(".new").replace(FILE)
 
 
-def tick(race, players=()):
+def advance(race, controls):
     if "PROBE_FAIL" in os.environ and race.time > 1:
         raise ValueError("broken axle")
-    if (
-        "PROBE_BOT" in os.environ
-        and race.time >= 0
-        and not race.event.entrants[0].skill
-        and hasattr(race.event.track, "road")
-    ):
+    if "PROBE_BOT" in os.environ and race.time >= 0 and (route := race.config.track.route):
         if not hasattr(race, "bots"):
-            track = race.event.track
+            racers = [race.racers[car] for car in race.config.people][: int(os.environ.get("PROBE_BOTS", 4))]
             race.bots = [
-                AiDriver(racer, waypoints(track), target_speeds(track, racer.car.settings, 0.95), AUTOPILOT)
-                for racer in race.racers[: len(players)]
+                AiDriver(racer, waypoints(route), target_speeds(route, racer.car.settings, 0.95), AUTOPILOT)
+                for racer in racers
             ]
-        players = [bot.decide(DT) for bot in race.bots]
-    real_tick(race, players)
+        race.tick([bot.decide(DT) for bot in race.bots])
+    else:
+        real_advance(race, controls)
 
 
-game_app.App.step, Race.tick = step, tick
+App.step, Race.advance = step, advance
 if "PROBE_BOT" in os.environ:
-    game_app.on_own_thread = lambda build, exchange: PhysicsThread(
-        build, exchange, TICK_RATE * float(os.environ["PROBE_BOT"])
-    )
+    rate = TICK_RATE * float(os.environ["PROBE_BOT"])
+    flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)
 if "PROBE_IMMORTAL" in os.environ:
-    game_app.App.quit = lambda app: None
+    ScreenStack.quit = lambda screens: None
 sys.exit(main())

@@ -144,7 +144,7 @@ def test_a_rebound_key_shows_its_conflict_works_and_is_saved(play):
 
 def test_the_mouse_alone_reaches_the_road(play):
     game = play()
-    for screen, y in (("TitleScreen", 215), ("SetupScreen", 170)):
+    for screen, y in (("TitleScreen", 215), ("DriveSetupScreen", 170)):
         game.on(screen)
         game.xdotool("mousemove", "--window", game.window, 60, round(y * 300 / 720), "click", 1)
     game.on("DrivingScreen")

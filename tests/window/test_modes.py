@@ -19,7 +19,6 @@ def test_a_race_ends_in_results_and_a_replay_that_verifies_and_plays(play, tiny,
     game.choose("Race")
     game.choose("Start")
     game.on("ResultsScreen")
-    game.until(lambda now: "racing" not in now["texts"])
     game.choose("Save the replay")
     saved = wait_for(lambda: list(home.glob("replays/*.tandem")))
     assert main(["verify", str(saved[0])]) == 0

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.race.config import Skill
-from game.race.racer import CircuitRacer
+from game.race.racer import RoadRacer
 from input.controls import Controls
 from models.geometry import curves
-from models.tracks.circuit import Circuit
 from models.tracks.racing_line import speed_profile
+from models.tracks.track import Route
 from physics.settings import GRAVITY, VehicleSettings
 
+from .skill import Skill
 from .traffic import find_way
 
 STIFFNESS = 2.3  # rad/s at which it closes on its line, on asphalt
@@ -34,29 +34,31 @@ class Waypoint(NamedTuple):
     banking: float  # m/s^2 to the left from gravity
 
 
-def waypoints(circuit: Circuit) -> list[Waypoint]:
-    line = circuit.line
+def waypoints(route: Route) -> list[Waypoint]:
+    line = route.line
     table = np.column_stack(
         [
             line.lateral,
             curves.tangents(line.points[:, :2]),
             line.curvature,
-            circuit.road.curvature,
-            -GRAVITY * circuit.road.tilt,
+            route.road.curvature,
+            -GRAVITY * route.road.tilt,
         ]
     )
     return list(map(Waypoint._make, table.tolist()))
 
 
-def target_speeds(circuit: Circuit, car: VehicleSettings, pace: float) -> list[float]:
-    return list(speed_profile(circuit.road, circuit.line, car, pace).tolist())
+def target_speeds(route: Route, car: VehicleSettings, pace: float) -> list[float]:
+    return list(speed_profile(route.road, route.line, car, pace).tolist())
 
 
 class AiDriver:
-    def __init__(self, racer: CircuitRacer, line: list[Waypoint], speeds: list[float], skill: Skill) -> None:
+    def __init__(
+        self, racer: RoadRacer, line: list[Waypoint], speeds: list[float], skill: Skill, assists_off: int = 0
+    ) -> None:
         self._racer, self._line, self._speeds, self._skill = racer, line, speeds, skill
         self._lane: float | None = racer.progress.lateral  # its own course, while off the racing line
-        self.assists_off = 0.0
+        self._assists_off = assists_off
         self._resets = 0
         self._stuck_for = self._backing_for = self._stalled_for = 0.0
         self._farthest = racer.progress.distance
@@ -94,13 +96,13 @@ class AiDriver:
         bend = line[int(position + 0.5 + speed * STEER_PREVIEW / spacing) % len(line)]
         steer = self._steer(progress.lateral - aim, drift, bend)
         if self._is_recovering(limit, dt):
-            return Controls(brake=0.7, steer=-copysign(1.0, steer), assists_off=self.assists_off, resets=self._resets)
+            return Controls(brake=0.7, steer=-copysign(1.0, steer), assists_off=self._assists_off, resets=self._resets)
         excess = speed - limit
         throttle = min(self._skill.throttle, 0.3 - 0.7 * excess) if limit > 0.5 else 0.0
         if speed > 12.0:
             throttle = min(throttle, 4.0 * (RUNNING_WIDE - abs(steer)))
         brake = 0.55 * excess - 0.15 if speed > 0.5 else 0.0
-        return Controls(throttle, brake, steer, assists_off=self.assists_off, resets=self._resets)
+        return Controls(throttle, brake, steer, assists_off=self._assists_off, resets=self._resets)
 
     def _line_at(self, distance: float) -> float:
         return self._line[round(distance / self._racer.progress.course.spacing) % len(self._line)].lateral

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf, sqrt
 
-from game.race.racer import CircuitRacer
+from game.race.racer import RoadRacer
 
 ELBOW_ROOM = 0.85  # m between two cars' sides
 NOSE_ROOM = 1.6  # m between one's nose and another's tail
@@ -13,7 +13,7 @@ SLOW, WIDE_BERTH = 0.6, 0.5  # a car under this share of its speed gets this man
 CREEP = 3.0  # m/s while steering round a stopped car
 
 
-def find_way(racer: CircuitRacer, ideal: float, line_at: Callable[[float], float]) -> tuple[float, float]:
+def find_way(racer: RoadRacer, ideal: float, line_at: Callable[[float], float]) -> tuple[float, float]:
     """The lateral offset nearest `ideal` that leaves everyone room, and the most m/s that is safe."""
     car, here, lateral = racer.car, racer.progress.sample, racer.progress.lateral
     width, length, _ = car.settings.size

@@ -1,30 +1,33 @@
-"""F5: reads the track again while the drive goes on."""
+"""Reads the track again while the drive goes on."""
 
 import sys
+from collections.abc import Callable
 from concurrent.futures import Future
 
-from game.shell.app import App
 from game.view.track_view import TrackView
 from models.catalogue import load_track
 from models.formats.files import FileError
 
+from .graphics import Graphics
+
 
 class Reloader:
-    def __init__(self, app: App, track_name: str | None) -> None:
-        self._app, self._name = app, track_name
+    def __init__(self, graphics: Graphics, track_name: str | None, notify: Callable[[str], None]) -> None:
+        self._graphics, self._name, self._notify = graphics, track_name, notify
         self._loading: Future[TrackView] | None = None
+
+    def start(self) -> None:
+        if name := self._name:
+            self._loading = self._graphics.load(lambda: load_track(name))
 
     def poll(self) -> TrackView | None:
         """The new track, on the frame that it is ready. A mistake in the file is shown instead."""
-        app, name = self._app, self._name
-        if name and "f5" in app.devices.keyboard.pressed:
-            self._loading = app.loader.load(lambda: load_track(name), app.quality)
         if not self._loading or not self._loading.done():
             return None
         loaded, self._loading = self._loading, None
         try:
             return loaded.result()
         except FileError as error:
-            app.notify(str(error))
+            self._notify(str(error))
             print(f"tandem-drive: {error}", file=sys.stderr)
             return None

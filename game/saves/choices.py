@@ -1,0 +1,6 @@
+"""The names that settings and the command line use for cameras and graphics presets."""
+
+from typing import Literal
+
+CameraName = Literal["chase", "far", "bonnet", "cockpit"]
+QualityName = Literal["auto", "low", "medium", "high"]

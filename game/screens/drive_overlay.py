@@ -1,0 +1,85 @@
+"""What is laid over a drive: each player's HUD, the announcements, and the controls card."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from game.race.laps import clock_text
+from game.saves.settings import SettingsFile
+from game.session.play import PlaySession
+from game.session.session import Snapshot
+from game.session.timekeeper import Timekeeper
+from game.shell.screen import Ui
+from game.ui.canvas import Pen
+from game.ui.controls_card import draw_controls_card
+from game.ui.hud import Hud, delta_text
+from game.ui.palette import ACCENT, INK, WHITE
+from game.view.viewports import Area
+
+CARD_SECONDS = 12.0
+SPLIT_SCREEN_ZOOM = 0.72
+BEEPS = 4  # three, two, one, go
+
+
+class DriveOverlay:
+    def __init__(self, ui: Ui, settings: SettingsFile, session: PlaySession) -> None:
+        self._ui, self._settings, self._session = ui, settings, session
+        self._huds: dict[int, Hud] = {}
+        self._beeps = 0
+        config = session.config
+        self._card_shown = bool(config.people) and (not settings.value.has_driven or config.track.stunts)
+
+    def build(self, pen: Pen, areas: Sequence[Area]) -> None:
+        session, settings = self._session, self._settings.value
+        shared = len(areas) > 1
+        for car, (left, right, bottom, top) in zip(session.inputs, areas, strict=False):
+            size = (right - left) * pen.width, (top - bottom) * pen.height
+            area = pen.group(left * pen.width, (1.0 - top) * pen.height, SPLIT_SCREEN_ZOOM if shared else 1.0, size)
+            self._huds[car] = Hud(area, session.config, car, settings.miles, compact=shared)
+        if shared:
+            pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
+        if len(areas) > 2:
+            pen.box(0.5 * pen.width - 2, -2, 4, pen.height + 4, INK, 0)
+        self._card = pen.group()
+        if self._card_shown and not shared:
+            (player_input,) = session.inputs.values()
+            stunts = session.config.track.stunts
+            draw_controls_card(self._card, settings.bindings, self._ui.name_of, player_input, stunts)
+
+    def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float]) -> None:
+        session, timekeeper = self._session, self._session.timekeeper
+        if timekeeper:
+            self._show_timing(timekeeper, snapshot)
+        record, time_left = timekeeper.record if timekeeper else 0.0, session.time_left
+        for (car, hud), heading in zip(self._huds.items(), view_headings, strict=True):
+            if time_left and not snapshot.racers[car].finish:
+                hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
+            hud.update(snapshot, dt, session.steering(car), heading, record)
+        if session.config.countdown and session.pace:
+            self._count_down(snapshot.time)
+        if self._card_shown and snapshot.time > CARD_SECONDS * (2 if session.config.track.stunts else 1):
+            self._card_shown = False
+            self._card.show(False)
+            self._settings.set(has_driven=True)
+
+    def _count_down(self, time: float) -> None:
+        if (beeps := min(BEEPS, BEEPS - ceil(-time))) > self._beeps:
+            self._beeps = beeps
+            self._ui.mixer.play("go" if beeps == BEEPS else "count")
+
+    def _show_timing(self, timekeeper: Timekeeper, snapshot: Snapshot) -> None:
+        config, hud, racer = self._session.config, self._huds[timekeeper.car], snapshot.racers[timekeeper.car]
+        if timekeeper.ghost:
+            hud.show_delta(timekeeper.delta(racer, snapshot.time))
+        if target := timekeeper.target:
+            hud.show_target(*target)
+        if not (split := timekeeper.take_split(racer)):
+            return
+        detail, colour = ("", WHITE) if split.delta is None else delta_text(split.delta)
+        if split.is_record:
+            detail, colour = "  ".join(filter(None, ("NEW RECORD", (split.medal or "").upper(), detail))), ACCENT
+        elif split.ends_lap and config.laps == racer.laps + 1:
+            detail = "FINAL LAP"
+        if split.ends_lap:
+            self._ui.mixer.play("record" if split.is_record else "lap")
+        if split.ends_lap or config.rules.against_the_clock:
+            hud.announce(clock_text(split.elapsed), detail, colour)

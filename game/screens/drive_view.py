@@ -1,0 +1,84 @@
+"""The world as the players see, hear and feel it while they drive."""
+
+from panda3d.core import NodePath
+
+from game.audio.mixer import Mixer
+from game.audio.soundscape import Soundscape
+from game.saves.choices import CameraName
+from game.saves.settings import Settings
+from game.session.play import PlaySession
+from game.session.rumble import Rumble
+from game.session.session import Snapshot
+from game.shell.graphics import Graphics
+from game.shell.presenter import Presenter
+from game.view.follower import Follower
+from game.view.ghost_view import GhostView
+from game.view.guide import add_guide
+from game.view.track_view import TrackView
+from game.view.trackside import Trackside
+
+WARM_UP_FRAMES = 3  # shaders compile in these, before the clock starts
+
+
+class DriveView:
+    """It takes over the session, and closes it."""
+
+    def __init__(
+        self, session: PlaySession, graphics: Graphics, mixer: Mixer, track_view: TrackView, view: CameraName
+    ) -> None:
+        config, cars = session.config, session.plan.cameras
+        self._session, self._camera_setting = session, view
+        self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config.entrants, cars))
+        self.scene = scene = self._presenter.scene
+        self.followers = [Follower(scene, viewport, car, view) for viewport, car in enumerate(cars)]
+        self.frames, self.ghost_shown = 0, False
+        self._rumbles = [Rumble(session.inputs[car]) for car in cars]
+        timekeeper, rival, route = session.timekeeper, session.plan.ghost, config.track.route
+        self._ghost = None
+        if timekeeper and timekeeper.has_ghost:
+            self._ghost = GhostView(scene, (rival.entrant if rival else config.entrants[timekeeper.car]).car)
+        # Three players leave a quarter of the window free, for following the leader.
+        self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
+        self._guide: NodePath | None = None
+
+    def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
+        session, pace = self._session, self._session.pace
+        self.frames += 1
+        if settings.camera != self._camera_setting:
+            self._camera_setting = self.followers[0].view = settings.camera
+        shots = []
+        for follower, rumble in zip(self.followers, self._rumbles, strict=True):
+            car, back = follower.car, session.inputs[follower.car].level("look_back") > 0.5
+            shots.append(follower.shot(snapshot, session.steering(car), dt * pace, back, settings.shake))
+            rumble.update(snapshot.cars[car], snapshot.racers[car].scraping, dt, settings.rumble * pace)
+        if self._spare_view:
+            leader = snapshot.order[0]
+            shots.append(self._spare_view.watch(snapshot.cars[leader], snapshot.racers[leader].distance))
+        self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
+        self._draw_guide(settings.racing_line)
+        self._draw_ghost(snapshot)
+
+    def close(self) -> None:
+        self._presenter.close()
+
+    def _draw_guide(self, wanted: bool) -> None:
+        config = self._session.config
+        if wanted and not self._guide and config.track.route:
+            car = config.entrants[self.followers[0].car].car
+            self._guide = add_guide(self.scene.root, config.track.route, car.settings)
+        elif self._guide and not wanted:
+            self._guide.remove_node()
+            self._guide = None
+
+    def _draw_ghost(self, snapshot: Snapshot) -> None:
+        timekeeper = self._session.timekeeper
+        if not (self._ghost and timekeeper):
+            return
+        me, ghost = snapshot.cars[timekeeper.car], timekeeper.ghost
+        self.ghost_shown = bool(ghost)
+        if ghost:
+            self._ghost.update(ghost.at(snapshot.time - snapshot.racers[timekeeper.car].lap_start), me)
+        elif self.frames <= WARM_UP_FRAMES:
+            self._ghost.update(me, me)  # wholly faded
+        else:
+            self._ghost.hide()

@@ -1,0 +1,206 @@
+"""Which screen leads to which. Only this module holds all the game's parts; it hands each screen those it needs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from game.race.race import AfterTick
+from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
+from game.replay.file import load_replay, make_replay
+from game.replay.playback import Playback
+from game.replay.recording import Recording
+from game.saves.championship import Season
+from game.saves.profile import Profile
+from game.session.config import SessionConfig
+from game.session.local import Pacer, on_own_thread
+from game.session.play import PlaySession
+from game.shell.graphics import Graphics
+from game.shell.screen import Screen, Ui
+from game.view.track_view import TrackView
+from input.player_input import PlayerInput
+from models.catalogue import CIRCUITS, load_track
+from models.formats.files import FileError
+from models.tracks.track import Track
+from physics.settings import TICK_RATE
+
+from .demo import Demo
+from .driving import DriveExits, DrivingScreen
+from .join import JoinScreen
+from .library import RecordsScreen, ReplaysScreen
+from .loading import LoadingScreen
+from .menu import Row
+from .options import OptionsScreen
+from .pause import PauseScreen
+from .results import ResultsScreen
+from .season import SeasonScreen
+from .setup import DriveSetupScreen, SeasonSetupScreen
+from .title import TitleScreen
+from .viewer import ViewerScreen
+
+
+class Flow:
+    def __init__(self, ui: Ui, profile: Profile, graphics: Graphics, after_tick: AfterTick | None = None) -> None:
+        self._ui, self._screens, self._profile, self._graphics = ui, ui.screens, profile, graphics
+        self.pacer: Pacer = on_own_thread
+        self.after_tick = after_tick
+
+    def title(self) -> None:
+        self._screens.switch(self._title_screen)
+
+    def drive(self, plan: SessionConfig) -> None:
+        self.load_and_drive(lambda: plan.race.track, lambda _: plan)
+
+    def load_and_drive(self, find: Callable[[], Track], plan: Callable[[Track], SessionConfig]) -> None:
+        self._load(find, lambda track_view: self._driving_screen(track_view, plan(track_view.track)))
+
+    def watch(self, playback: Playback) -> None:
+        self._load(lambda: playback.config.track, lambda track_view: self._viewer(track_view, playback, self.title))
+
+    def _load(self, find: Callable[[], Track], then: Callable[[TrackView], Screen]) -> None:
+        def failed(error: FileError) -> None:
+            self._ui.notify(str(error))
+            self.title()
+
+        self._screens.switch(lambda: LoadingScreen(self._screens, self._graphics, find, then, failed))
+
+    def _title_screen(self) -> Screen:
+        ui, profile = self._ui, self._profile
+        demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
+
+        def setup(rules: Rules, inputs: Sequence[PlayerInput] = ()) -> Screen:
+            return DriveSetupScreen(ui, profile, demo, rules, inputs, self.load_and_drive)
+
+        def championship() -> Screen:
+            if seasons := profile.season.value.unfinished():
+                return self._season_screen(seasons[0])
+            return SeasonSetupScreen(ui, profile, demo, self._start_round)
+
+        def join() -> Screen:
+            return JoinScreen(ui, profile.settings, lambda inputs: self._screens.push(setup(RACE, inputs)))
+
+        rows = [
+            self._opens(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
+            self._opens(TIME_TRIAL.title, partial(setup, TIME_TRIAL), "Chase medals, and the ghost of your best lap."),
+            self._opens("Championship", championship, "Six circuits, for points."),
+            self._opens(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
+            self._opens("Split screen", join, "Two to four players."),
+            self._opens("Replays", partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file)),
+            self._opens("Records", partial(RecordsScreen, ui, profile.records, profile.medals, self._watch_file)),
+            self._settings_row(),
+            Row("Quit", self._screens.quit),
+        ]
+        return TitleScreen(ui, demo, rows)
+
+    def _opens(self, label: str, make: Callable[[], Screen], note: str = "") -> Row:
+        return Row(label, lambda: self._screens.push(make()), note=note)
+
+    def _settings_row(self) -> Row:
+        return self._opens("Settings", partial(OptionsScreen, self._ui, self._profile.settings, self._graphics))
+
+    def _season_screen(self, season: Season) -> Screen:
+        return SeasonScreen(self._ui, season, self._start_round, self._profile.save_season)
+
+    def _start_round(self, season: Season) -> None:
+        index = len(season.results)
+
+        def record(order: list[int]) -> None:
+            self._profile.save_season(season.with_result(index, order))
+
+        def carry_on() -> None:
+            self.title()
+            self._screens.push(self._season_screen(self._profile.season.value))
+
+        self.load_and_drive(
+            lambda: load_track(CIRCUITS[index]),
+            lambda track: SessionConfig(season.next_race(track), on_result=record, carry_on=carry_on),
+        )
+
+    def _driving_screen(self, track_view: TrackView, plan: SessionConfig, now: SessionConfig | None = None) -> Screen:
+        """`now` is driven in place of `plan` until the first restart."""
+        ui, profile = self._ui, self._profile
+        plan = plan.moved_to(track_view.track)
+        session = PlaySession(now or plan, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
+
+        def restart() -> None:
+            self._screens.switch(lambda: self._driving_screen(track_view, plan))
+
+        def pause(reason: str) -> None:
+            choices = partial(self._pause_rows, session, restart)
+            self._screens.push(PauseScreen(ui, list(session.inputs.values()), reason, choices))
+
+        def reloaded(new: TrackView) -> None:
+            """A lone player who is under way carries on from the same place."""
+            place = session.lone_place()
+            if place and session.config.rules.timed:
+                ui.notify("Reloaded as a free drive. Restart for the grid.")
+            onward = plan.moved_to(new.track).free_drive_near(place) if place else None
+            self._screens.switch(lambda: self._driving_screen(new, plan, onward))
+
+        exits = DriveExits(pause, partial(self._show_results, track_view, session, restart), restart, reloaded)
+        return DrivingScreen(ui, profile.settings, self._graphics, track_view, session, exits)
+
+    def _pause_rows(self, session: PlaySession, restart: Callable[[], None]) -> list[Row]:
+        def end_race() -> None:
+            session.end_race()
+            self._screens.pop()
+
+        can_end = len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0
+        return [
+            *[Row("Restart", restart)] * session.can_restart,
+            *[Row("End the race", end_race, note="Everyone keeps the place that they have now.")] * bool(can_end),
+            *self._saving_rows(session.recording),
+            self._settings_row(),
+            Row("Main menu", self.title),
+            Row("Quit", self._screens.quit),
+        ]
+
+    def _show_results(self, track_view: TrackView, session: PlaySession, restart: Callable[[], None]) -> None:
+        """Over the drive or, once it has been watched, over its replay."""
+        plan, result, recording = session.plan, session.result, session.recording
+        assert result and recording
+
+        def watch() -> None:
+            back = partial(self._show_results, track_view, session, restart)
+            save = partial(self._profile.records.save_replay, recording)
+            self._screens.switch(
+                lambda: self._viewer(track_view, Playback(make_replay(recording), plan.race), back, save)
+            )
+
+        def choices() -> list[Row]:
+            return [
+                Row("Continue", plan.carry_on) if plan.carry_on else Row("Race again", restart),
+                Row("Watch the replay", watch),
+                *self._saving_rows(recording),
+                Row("Main menu", self.title),
+            ]
+
+        self._screens.push(ResultsScreen(self._ui, plan, result, choices))
+
+    def _saving_rows(self, recording: Recording | None) -> list[Row]:
+        if not recording or recording.ticks < recording.config.countdown + TICK_RATE:
+            return []
+        save = partial(self._profile.records.save_replay, recording)
+        rows = [Row("Save the replay", save)]
+        if laps := recording.whole_laps():
+            best = laps.index(min(laps))
+            rows.append(Row("Save the best lap", partial(save, best), note="A friend can race it as a ghost."))
+        return rows
+
+    def _viewer(
+        self,
+        track_view: TrackView,
+        playback: Playback,
+        leave: Callable[[], None],
+        save: Callable[[], None] | None = None,
+    ) -> Screen:
+        return ViewerScreen(self._ui, self._profile.settings, self._graphics, track_view, playback, leave, save)
+
+    def _watch_file(self, path: Path) -> None:
+        opened: list[Playback] = []
+
+        def read() -> Track:
+            replay = load_replay(path)
+            opened.append(Playback(replay, replay.config()))
+            return opened[0].config.track
+
+        self._load(read, lambda track_view: self._viewer(track_view, opened[0], self.title))

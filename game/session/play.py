@@ -1,0 +1,108 @@
+"""A local session with people at the screen: their controls, their records and the result."""
+
+from collections.abc import Sequence
+
+from game.race.race import AfterTick
+from game.replay.recording import Recording
+from game.saves.medals import Medals
+from game.saves.records import Records
+from input.controls import Assists
+from input.devices import Devices
+from input.player_input import PlayerInput
+from models.geometry.mesh import Point
+
+from .config import SessionConfig
+from .local import LocalSession, Pacer
+from .result import Placing, classify
+from .session import Snapshot
+from .timekeeper import Timekeeper
+
+RESULTS_AFTER = 1.6  # s from the last player's finish
+GRACE = 30.0  # s that the other players have, once one has finished
+
+
+class PlaySession(LocalSession):
+    def __init__(
+        self,
+        plan: SessionConfig,
+        devices: Devices,
+        records: Records,
+        medals: Medals,
+        pacer: Pacer,
+        after_tick: AfterTick | None = None,
+    ) -> None:
+        config = plan.race
+        recording = Recording(config, plan.cameras) if config.rules.timed else None
+        super().__init__(config, pacer, recording, after_tick)
+        self.plan, self._records = plan, records
+        self.inputs = {player.car: player.input or PlayerInput(devices) for player in plan.players}
+        """By the car that each player follows."""
+        for player_input in self.inputs.values():
+            player_input.restart()
+        self.timekeeper = Timekeeper(records, medals, recording, plan.ghost) if recording else None
+        self.result: list[Placing] | None = None
+
+    @property
+    def finished(self) -> bool:
+        """Whether every player's car has."""
+        return all(self._finishes())
+
+    @property
+    def time_left(self) -> float | None:
+        """For the players who have not finished, once one has."""
+        if not self.snapshot or self.finished or not any(self._finishes()):
+            return None
+        return min(filter(None, self._finishes())) + GRACE - self.snapshot.time
+
+    @property
+    def can_restart(self) -> bool:
+        """Not once a result that counts towards something is in."""
+        return not (self.finished and self.plan.carry_on)
+
+    def lone_place(self) -> Point | None:
+        """Where the player is, if there is only one, and they are on their way along a road."""
+        car, *others = self.inputs
+        if others or self.finished or not self.snapshot:
+            return None
+        state = self.snapshot.cars[car]
+        under_way = self.snapshot.racers[car].distance > 0.0 or self.config.start_at is not None
+        return (state.x, state.y, state.z) if under_way else None
+
+    def drive(self, assists: Assists, view_headings: Sequence[float]) -> None:
+        """Send what the players hold. On foot, forward is the heading of each one's view."""
+        headings = dict(zip(self.inputs, view_headings, strict=True))
+        self.send([self.inputs[car].controls(assists, headings[car]) for car in self.config.people])
+
+    def pause(self, assists: Assists) -> None:
+        self.physics.pause()
+        self.send([self.inputs[car].released(assists) for car in self.config.people])
+
+    def poll(self, dt: float) -> Snapshot | None:
+        if snapshot := super().poll(dt):
+            if self.timekeeper:
+                self.timekeeper.keep_records()
+            left = self.time_left
+            if (self.finished and snapshot.time > max(self._finishes()) + RESULTS_AFTER) or (left and left < 0.0):
+                self.end_race()
+        return snapshot
+
+    def end_race(self) -> None:
+        """Take the result as things stand, unless there already is one."""
+        if self.snapshot and not self.result:
+            self.result = classify(self.config, self.snapshot)
+            if self.plan.on_result:
+                self.plan.on_result([placing.car for placing in self.result])
+
+    def close(self) -> None:
+        super().close()
+        if self.timekeeper:
+            self.timekeeper.keep_records()
+        if self.finished:
+            self.end_race()
+        if self.config.rules.scored and self.snapshot:
+            for car in self.config.people:
+                score = round(self.snapshot.racers[car].score)
+                self._records.offer_score(self.config.track, self.config.entrants[car].car, score)
+
+    def _finishes(self) -> list[float]:
+        return [self.snapshot.racers[car].finish if self.snapshot else 0.0 for car in self.inputs]

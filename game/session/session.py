@@ -1,0 +1,38 @@
+"""What every kind of session offers to those who draw it and play its sound."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from game.race.config import RaceConfig
+from game.race.racer import RacerState
+from models.geometry.mesh import Array
+from physics.snapshot import CarState, WalkerState
+
+
+class Snapshot(NamedTuple):
+    """One moment, blended to the frame's own time."""
+
+    time: float  # s since the start; negative in the countdown
+    cars: Sequence[CarState]
+    racers: Sequence[RacerState]
+    order: Sequence[int]  # car indices, the leader first
+    walker: WalkerState = WalkerState()
+    props: Array | None = None  # their matrices; None if none has moved since the last snapshot
+
+
+class Session(Protocol):
+    """A source of snapshots. Always `close` it."""
+
+    config: RaceConfig
+
+    @property
+    def pace(self) -> float:
+        """Its seconds for each real one: 0 while time stands still."""
+
+    def poll(self, dt: float) -> Snapshot | None:
+        """Call once a frame. None until there is something to show."""
+
+    def steering(self, car: int) -> float:
+        """rad that a car's driver is steering, as of the last `poll`."""
+
+    def close(self) -> None: ...

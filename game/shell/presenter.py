@@ -1,0 +1,43 @@
+"""Draws a session and plays its sound, whether it is live or replayed."""
+
+from collections.abc import Sequence
+
+from game.audio.soundscape import Soundscape
+from game.session.session import Session, Snapshot
+from game.view.camera import Shot
+from game.view.track_view import TrackView
+
+from .graphics import Graphics
+
+
+class Presenter:
+    """It takes over the session, and closes it."""
+
+    def __init__(
+        self, session: Session, graphics: Graphics, track_view: TrackView, viewports: int, sound: Soundscape | None
+    ) -> None:
+        self._session, self._graphics, self._sound = session, graphics, sound
+        self.scene = graphics.open_scene(track_view, session.config, viewports)
+
+    def present(
+        self,
+        snapshot: Snapshot,
+        shots: Sequence[Shot],
+        dt: float,
+        field_of_view: float,
+        heard: Sequence[int] = (),
+        shift: float = 0.0,
+    ) -> None:
+        """`shots` has one for each viewport, and the cars in `heard` sound as they do from inside."""
+        pace = self._session.pace
+        self.scene.set_quality(self._graphics.quality)
+        self.scene.draw(snapshot, shots, dt * pace, field_of_view, shift)
+        if self._sound:
+            scraping = [racer.scraping for racer in snapshot.racers]
+            self._sound.update(snapshot.cars, heard, scraping, self.scene.viewports.cameras[0], dt, min(1.0, pace**0.5))
+
+    def close(self) -> None:
+        self._session.close()
+        self.scene.close()
+        if self._sound:
+            self._sound.close()

@@ -1,0 +1,87 @@
+"""Screens, the stack that they sit on, and what any of them needs to meet the player."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from game.audio.mixer import Mixer
+from game.ui.canvas import Canvas, Pen
+from game.ui.prompts import control_name
+from input.bindings import Binding
+from input.devices import Devices
+
+from .window import Window
+
+Status = dict[str, Any]
+
+
+class Screen:
+    """Only the top of the stack is drawn and given input, but every screen in it is animated."""
+
+    uses_pointer = True
+
+    def build(self, pen: Pen) -> None:
+        """Draw afresh: on coming to the top, on a resize, and after `ScreenStack.redraw`."""
+
+    def handle(self, dt: float) -> None:
+        """Act on this frame's input."""
+
+    def animate(self, dt: float) -> None:
+        """Move whatever moves."""
+
+    def close(self) -> None:
+        """It has left the stack."""
+
+    def status(self) -> Status:
+        """Its part of `App.status`."""
+        return {}
+
+
+class ScreenStack:
+    def __init__(self, devices: Devices) -> None:
+        self.stack: list[Screen] = []
+        self.running = self.stale = True
+        self._devices = devices
+
+    @property
+    def top(self) -> Screen:
+        return self.stack[-1]
+
+    def push(self, screen: Screen) -> None:
+        self.stack.append(screen)
+        self._changed()
+
+    def pop(self) -> None:
+        self.stack.pop().close()
+        self._changed()
+
+    def switch(self, make: Callable[[], Screen]) -> None:
+        """Close every screen, and only then make the next, which may reuse their track."""
+        self.close()
+        self.push(make())
+
+    def redraw(self) -> None:
+        self.stale = True
+
+    def quit(self) -> None:
+        self.running = False
+
+    def close(self) -> None:
+        while self.stack:
+            self.pop()
+
+    def _changed(self) -> None:
+        self._devices.stop_repeating()
+        self._devices.pads.stop_rumble()
+        self.redraw()
+
+
+class Ui(NamedTuple):
+    screens: ScreenStack
+    devices: Devices
+    window: Window
+    canvas: Canvas
+    mixer: Mixer
+    notify: Callable[[str], None]
+
+    def name_of(self, binding: Binding) -> str:
+        return control_name(binding, self.window.key_label)

@@ -1,0 +1,43 @@
+"""One viewport's camera, on one car or its driver."""
+
+from game.saves.choices import CameraName
+from game.session.session import Snapshot
+
+from .camera import CAMERAS, CameraRig, Shot
+from .scene_view import SceneView
+
+
+class Follower:
+    def __init__(self, scene: SceneView, viewport: int, car: int, view: CameraName) -> None:
+        self._scene, self._viewport, self.car, self.view = scene, viewport, car, view
+        self.rig = CameraRig(scene.track_view.obstacles)
+        self._seated = ""
+
+    def next_view(self) -> None:
+        self.view = CAMERAS[(CAMERAS.index(self.view) + 1) % len(CAMERAS)]
+
+    def move_to(self, car: int) -> None:
+        self.stand_aside()
+        self.car = car
+        self.rig.cut()
+
+    def stand_aside(self) -> None:
+        """Leave the viewport showing the car from outside, for another camera to use."""
+        self._seat("chase")
+
+    def shot(self, snapshot: Snapshot, steering: float, dt: float, back: bool = False, shake: float = 0.0) -> Shot:
+        body, on_foot = self._scene.cars[self.car], snapshot.walker.left(self.car)
+        view = "chase" if on_foot or back else self.view
+        self._seat(view)
+        if on_foot:
+            return self.rig.follow_walker(snapshot.walker)
+        if view == "cockpit":
+            body.turn_wheel(steering)
+        return self.rig.follow_car(
+            snapshot.cars[self.car], dt, view, body.eyes.get(view, body.eyes["bonnet"]), back, shake
+        )
+
+    def _seat(self, view: str) -> None:
+        if view != self._seated:
+            self._seated = view
+            self._scene.cars[self.car].seat(self._scene.viewports.masks[self._viewport], view)

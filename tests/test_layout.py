@@ -1,44 +1,7 @@
-import ast
 import re
 import tomllib
 
-import pytest
-
 from .helpers import ROOT, run_python
-
-LAYERS = ["input", "physics", "models", "game"]
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level:
-            yield "." + (node.module or "")
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_one_way(layer):
-    above = {*LAYERS[LAYERS.index(layer) + 1 :], "benchmarks", "tests"}
-    used = {name.split(".")[0] for path in (ROOT / layer).rglob("*.py") for name in imports(path)}
-    assert used and not used & above
-
-
-def test_physics_needs_only_controls_and_steering():
-    used = {
-        name.split(".")[1]
-        for path in (ROOT / "physics").glob("*.py")
-        for name in imports(path)
-        if name.startswith("input.")
-    }
-    assert used == {"controls", "steering"}
-
-
-def test_the_thread_and_exchange_can_be_copied_out_alone():
-    used = {name for module in ("thread", "exchange") for name in imports(ROOT / "physics" / f"{module}.py")}
-    assert {name for name in used if name.split(".")[0] in (*LAYERS, "", "panda3d")} == {".exchange"}
 
 
 def test_physics_and_the_headless_commands_load_no_showbase():

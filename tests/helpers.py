@@ -18,6 +18,7 @@ from physics.settings import StaticMesh
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
+FAULTS = SAMPLES / "faults"
 TINY = """name = "Tiny"
 points = [
   { x = 0, y = 0 }, { x = 80, y = 0, radius = 28 }, { x = 80, y = 60, radius = 28 },

@@ -30,7 +30,7 @@ class Pack:
     def time_gap(self, racer: RoadRacer, time: float) -> None:
         position, passed = racer.progress.distance / TIMING_POST, self._first_passed
         post = int(position)
-        if position >= 0.0 and post >= len(passed):
+        while position >= 0.0 and post >= len(passed):  # a car in the air can pass several unseen
             passed.append(time)
         if position >= 0.0 and not racer.finish:
             first, following = passed[post], passed[post + 1] if post + 1 < len(passed) else None

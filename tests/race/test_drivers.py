@@ -15,10 +15,11 @@ from input.controls import NEUTRAL, Controls
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
-from tests.helpers import car, race_config, run_python, track
+from tests.helpers import FAULTS, car, race_config, run_python, track
 from tests.key_driver import KeyDriver
 from tests.models.layouts import AWKWARD
 
+HOP = str(FAULTS / "hop-the-chicane.toml")
 soak = pytest.mark.soak
 # Each circuit in one car every time, and in the other three in the long run.
 PAIRINGS = [
@@ -140,10 +141,12 @@ def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
 
 
 @pytest.mark.parametrize("seconds", [20, pytest.param(3600, marks=soak)])
-@pytest.mark.parametrize("name", [*CIRCUITS, *ARENAS])
+@pytest.mark.parametrize("name", [*CIRCUITS, *ARENAS, HOP], ids=[*CIRCUITS, *ARENAS, "hop"])
 def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
-    rng, presses = np.random.default_rng(len(name)), np.zeros(6)
-    planned = race_config(name, CARS[len(name) % 4], None, rules=FREE_DRIVE)
+    seed = len(track(name).name)
+    rng, presses = np.random.default_rng(seed), np.zeros(6)
+    rules = {"rules": FREE_DRIVE} if name in ARENAS else {"laps": 99}
+    planned = race_config(name, CARS[seed % 4], None, **rules)
     with closing(Race(planned)) as race:
         racer, lost_for = race.racers[0], 0
         for _ in range(2 * seconds):
@@ -161,7 +164,7 @@ def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
             assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
             inside = (
                 racer.progress.on_course
-                if name in CIRCUITS
+                if name not in ARENAS
                 else -1 < racer.car.position.z < 60 and racer.car.position.length() < track(name).radius + 1
             )
             lost_for = 0 if inside else lost_for + 0.5
@@ -174,7 +177,7 @@ def test_memory_is_flat_over_a_simulated_hour():
         """
 import resource
 from game.race.race import Race, make_exchange
-from tests.helpers import race_config
+from tests.helpers import FAULTS, race_config
 planned = race_config("coast", rivals=1)
 race, state = Race(planned), make_exchange(planned).state.back
 for minutes in (5, 60):

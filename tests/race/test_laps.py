@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from benchmarks.manoeuvres import launch
 from game.race.laps import LapTimer, clock_text, lap_times
+from game.race.pack import TIMING_POST
 from game.race.progress import Course, Progress
 from game.race.race import Race
 from game.race.rules import FREE_DRIVE
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
 from physics.settings import TICK_RATE, Place
-from tests.helpers import race_config, track
+from tests.helpers import FAULTS, race_config, track
 
 TINY = track("tiny")
 LAP = TINY.length
@@ -138,3 +139,13 @@ def test_a_drift_scores_and_driving_straight_does_not():
         for _ in range(4 * TICK_RATE):
             race.tick([NEUTRAL])
         assert race.racers[0].state().score > 500 and race.racers[0].state().chain == 0
+
+
+def test_a_leader_that_flies_past_a_timing_post_is_still_timed():
+    with closing(Race(race_config(str(FAULTS / "hop-the-chicane.toml"), skill=None, laps=1))) as race:
+        racer, longest = race.racers[0], 0.0
+        while race.time < 20:
+            before = racer.distance
+            race.tick([Controls(throttle=1)])
+            longest = max(longest, racer.distance - before)
+        assert longest > TIMING_POST and racer.gap == 0

@@ -59,8 +59,9 @@ def timed_state(splits: list[int], laps: int | None) -> RacerState:
 
 
 def standings(racers: Sequence[RacerState]) -> list[int]:
-    """Car indices, the leader first."""
-    return sorted(range(len(racers)), key=lambda index: (racers[index].finish or inf, -racers[index].distance))
+    """Car indices, the leader first. A dead heat goes to the one listed first, whatever they do after the line."""
+    ranks = [(racer.finish, 0.0) if racer.finish else (inf, -racer.distance) for racer in racers]
+    return sorted(range(len(racers)), key=ranks.__getitem__)
 
 
 class Racer(ABC):

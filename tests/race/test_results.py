@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import pytest
+
+from game.race.race import Race
+from game.race.racer import RacerState, standings
+from game.session.result import classify
+from game.session.session import Snapshot
+from tests.helpers import race_config
+
+
+def snapshot_of(race):
+    racers = [racer.state() for racer in race.racers]
+    return Snapshot(race.time, [], racers, standings(racers))
+
+
+def test_a_dead_heat_is_not_decided_on_the_lap_after():
+    orders = [standings([RacerState(500, finish=20.0), RacerState(far, finish=20.0)]) for far in (490, 510)]
+    assert orders[0] == orders[1]
+
+
+def test_cars_still_on_their_way_get_a_time_close_to_their_real_one():
+    with closing(Race(race_config(rivals=3, level="easy", laps=2))) as race:
+        while not any(racer.finish for racer in race.racers):
+            race.tick()
+        result = classify(race.config, snapshot_of(race))
+        while not all(racer.finish for racer in race.racers):
+            race.tick()
+    times = [placing.time for placing in result]
+    assert [placing.estimated for placing in result] == [False, True, True, True] and times == sorted(times)
+    assert times == pytest.approx([race.racers[placing.car].finish for placing in result], abs=1.0)

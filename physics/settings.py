@@ -101,3 +101,4 @@ class Scene:
     props: Sequence[Prop] = ()
     ground_plane: bool = True  # an endless floor at Z = 0
     stunts: bool = False  # cars can jump, and one driver at a time can get out
+    reset_to_start: bool = True  # or else `Simulation.resets_asked` leaves it to the caller to `place` the car

@@ -1,6 +1,6 @@
 """The clock-free core: one call advances the whole scene by one tick."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import dist
 from struct import Struct
 from typing import Any
@@ -32,17 +32,13 @@ def make_exchange(scene: Scene) -> Exchange:
 
 
 class Simulation:
-    """The same controls on each tick give bit-identical states on one platform. Always `close` it.
+    """The same controls on each tick give bit-identical states on one platform. Always `close` it."""
 
-    `on_reset` is called with a car's index when its driver presses reset, and should `place` it.
-    Without one, the car goes back to its start.
-    """
-
-    def __init__(
-        self, scene: Scene, on_reset: Callable[[int], None] | None = None, step: bullet_step.Step = bullet_step.step
-    ) -> None:
+    def __init__(self, scene: Scene, step: bullet_step.Step = bullet_step.step) -> None:
         self.ticks = self._written_at = 0
-        self._scene, self._on_reset, self._step = scene, on_reset, step
+        self._scene, self._step = scene, step
+        self.resets_asked: list[int] = []
+        """The cars whose drivers pressed reset in the last tick."""
         self._asked = [NEUTRAL] * len(scene.cars)
         self.controls = list(self._asked)
         """What each driver last asked for, sanitised."""
@@ -56,6 +52,7 @@ class Simulation:
 
     def tick(self, controls: Sequence[Controls]) -> None:
         """Advance by DT, given one Controls for each car."""
+        self.resets_asked.clear()
         with BULLET_LOCK:
             for index, (car, asked) in enumerate(zip(self.cars, controls, strict=True)):
                 if asked is not self._asked[index]:
@@ -92,6 +89,10 @@ class Simulation:
         with BULLET_LOCK:
             self._props.keep_awake()
 
+    def car_states(self) -> list[CarState]:
+        with BULLET_LOCK:  # a flying car's state casts a ray
+            return [car.state() for car in self.cars]
+
     def walker_state(self) -> WalkerState:
         with BULLET_LOCK:
             return self.walker.state()
@@ -103,10 +104,10 @@ class Simulation:
     def _press(self, index: int, counter: str) -> None:
         car, on_foot = self.cars[index], index == self.walker.car
         match counter:
-            case "resets" if self._on_reset:
-                self._on_reset(index)
             case "resets":
-                self.place(index, self._scene.cars[index].start)
+                self.resets_asked.append(index)
+                if self._scene.reset_to_start:
+                    self.place(index, self._scene.cars[index].start)
             case "jumps" if self._scene.stunts and not on_foot:
                 car.jump()
             case "hops" if on_foot:

@@ -49,7 +49,7 @@ class RaceConfig:
     def scene(self) -> Scene:
         track = self.track
         cars = [CarSetup(entrant.car.settings, self._start(entrant)) for entrant in self.entrants]
-        return Scene(cars, track.meshes, track.props, track.ground_plane, track.stunts)
+        return Scene(cars, track.meshes, track.props, track.ground_plane, track.stunts, reset_to_start=False)
 
     def _start(self, entrant: Entrant) -> Place:
         route = self.track.route

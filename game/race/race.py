@@ -43,7 +43,7 @@ class Race:
         self, config: RaceConfig, after_tick: AfterTick | None = None, step: bullet_step.Step = bullet_step.step
     ) -> None:
         self.config, self._after_tick = config, after_tick
-        self.simulation = Simulation(config.scene, self._rescue, step)
+        self.simulation = Simulation(config.scene, step)
         self._controls = [NEUTRAL] * len(config.entrants)
         self._drivers: dict[int, AiDriver] = {}
         self._on_road: list[RoadRacer] = []
@@ -90,6 +90,8 @@ class Race:
             simulation.tick([asked._replace(brake=0.0, handbrake=1.0) for asked in controls])
         else:
             simulation.tick(controls)
+            for index in simulation.resets_asked:
+                self._rescue(index)
 
         if tick % SORT_EVERY == 0:
             self._pack.find_neighbours()

@@ -27,7 +27,7 @@ from .packing import pack, unpack
 from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
 
 FORMAT = 2
-PHYSICS_VERSION = 1  # raise it with any change that alters a run: a test holds one to say when
+PHYSICS_VERSION = 2  # raise it with any change that alters a run: a test holds one to say when
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000

@@ -60,8 +60,8 @@ class Recording:
                 self.changes[car].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
 
     def add_poses(self, race: Race) -> None:
-        for racer in race.racers:
-            self.poses.extend((*_kept(racer.car.state()), racer.distance))
+        for state, racer in zip(race.simulation.car_states(), race.racers, strict=True):
+            self.poses.extend((*_kept(state), racer.distance))
         self.ticks = race.simulation.ticks
 
 

@@ -69,13 +69,12 @@ def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick():
 
 
 def test_no_tap_is_lost_however_quickly_they_come():
-    resets = []
-    with physics(lambda: Simulation(SCENE, on_reset=resets.append)) as running:
+    with physics() as running:
         for count in range(1, 61):
             send(running, Controls(resets=count))
         sent_at = ticks(running)
         wait_for(lambda: ticks(running) > sent_at + 70)
-    assert resets == [0] * 60
+    assert blend_cars(latest(running), 1.0)[0].teleports == 1 + 60
 
 
 def test_published_controls_are_acted_on_by_the_next_tick():

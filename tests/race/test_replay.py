@@ -20,7 +20,9 @@ from game.replay.verify import verify
 from game.session.local import LiveRace
 from models.formats.files import FileError, Source
 from models.tracks.circuit import Circuit
-from physics.settings import TICK_RATE
+from physics.bullet_step import BULLET_LOCK
+from physics.settings import TICK_RATE, Place
+from physics.vehicle import Vehicle
 from tests.helpers import SAMPLES, TINY, race_config
 from tests.key_driver import KeyDriver
 
@@ -179,3 +181,13 @@ def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
     replay = make_replay(recording, 0)
     assert recording.whole_laps() == laps and Ghost(Playback(replay, planned)).lap_time == laps[0] / 1000
     assert verify(replay, planned).holds
+
+
+def test_recording_a_flying_car_casts_its_ray_under_the_lock(monkeypatch):
+    held, altitude = [], Vehicle._altitude
+    monkeypatch.setattr(Vehicle, "_altitude", lambda car: held.append(BULLET_LOCK._is_owned()) or altitude(car))
+    with closing(RecordedRace(Recording(race_config(), [0]))) as race:
+        race.simulation.place(0, Place((0, 0, 9)))
+        for _ in range(40):
+            race.tick()
+    assert len(held) >= 2 and all(held)

@@ -15,13 +15,14 @@ from panda3d.bullet import (
     BulletSphereShape,
     BulletWorld,
 )
-from panda3d.core import NodePath, PTA_LMatrix4f, Vec3
+from panda3d.core import NodePath, Point3, PTA_LMatrix4f, Vec3
 
 from .exchange import raw_bytes
 from .settings import Prop
 from .world import LOOSE
 
 CONE_RADIUS = 0.36  # times its height
+KNOCKED = 0.6  # m from its place
 
 
 class Props:
@@ -33,6 +34,7 @@ class Props:
         self._read([True] * len(props))
         self._previous = self._matrices.get_data()
         self.moves = 0
+        self._homes: list[Point3 | None] = [path.get_pos() for path in self._paths]  # None once knocked
 
     def write(self, slots: NDArray[np.float32], after_gap: bool) -> None:
         """Fill `slots` with the matrices from the last call, then those of now.
@@ -53,6 +55,16 @@ class Props:
         # This holds the GIL, so the loop is left to C: `deque` only drains the iterator.
         matrices = map(NodePath.get_mat, compress(self._paths, chosen))
         deque(map(self._matrices.set_element, compress(range(len(chosen)), chosen), matrices), maxlen=0)
+
+    def newly_knocked(self, among: slice) -> list[Point3]:
+        """Where each prop stood that has left its place since it was last asked about. None is told of twice."""
+        knocked = []
+        for index in compress(range(len(self._bodies))[among], map(BulletRigidBodyNode.is_active, self._bodies[among])):
+            home = self._homes[index]
+            if home is not None and (self._paths[index].get_pos() - home).length() > KNOCKED:
+                knocked.append(home)
+                self._homes[index] = None
+        return knocked
 
     def keep_awake(self) -> None:
         for body in self._bodies:

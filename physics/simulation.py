@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from panda3d.core import Point3
 
 from input.controls import NEUTRAL, Controls, PressCounter
 
@@ -23,6 +24,7 @@ from .world import build_world, empty_world
 _pack_car = Struct(f"{len(CarState._fields)}d").pack
 _pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
 
+PROP_TURNS = 48  # ticks in which every prop is looked at once
 PARKED = Controls(handbrake=1.0)
 
 
@@ -83,6 +85,11 @@ class Simulation:
         with BULLET_LOCK:
             others = [car.position for index, car in enumerate(self.cars) if index != ignoring]
             return all(dist(position, place.position) > radius for position in others + self._props.positions())
+
+    def newly_knocked(self) -> list[Point3]:
+        """Where props stood that have just been knocked away. Call it on every tick: each looks at a few in turn."""
+        with BULLET_LOCK:
+            return self._props.newly_knocked(slice(self.ticks % PROP_TURNS, None, PROP_TURNS))
 
     def keep_props_awake(self) -> None:
         """For a steady load to measure."""

@@ -98,6 +98,8 @@ class Race:
         time = self.time
         for index in range(tick % TURNS, len(controls), TURNS):
             self._take_turn(index, time)
+        if self.config.track.props and self.config.rules.scored:
+            self._score_smashes()
         if self._after_tick:
             self._after_tick(self)
 
@@ -118,6 +120,12 @@ class Race:
             self.simulation.hand_over(index)
         if driver := self._drivers.get(index):
             self._controls[index] = driver.decide(TURNS * DT)
+
+    def _score_smashes(self) -> None:
+        for home in self.simulation.newly_knocked():
+            distances = [(racer.car.position - home).length() for racer in self.racers]
+            if stunts := self.racers[distances.index(min(distances))].stunts:
+                stunts.smash()
 
     def _rescue(self, index: int) -> None:
         if self.time < 0.0:

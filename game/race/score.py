@@ -1,10 +1,11 @@
-"""Points for drifting and flying. A chain is banked when it ends cleanly, and lost in a crash."""
+"""Points for drifting, flying and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
 
 from physics.vehicle import Vehicle
 
 DRIFT_ANGLE, DRIFT_SPEED = 0.17, 7.0  # rad, m/s
 DRIFT_POINTS = 14.0  # for each metre travelled at one radian
 AIR_POINTS, AIR_AFTER = 260.0, 0.25  # a second, after this many
+SMASH_POINTS = 10.0  # for each prop, once
 GRACE = 1.2  # s to link the next trick
 
 
@@ -17,6 +18,11 @@ class StuntScore:
     @property
     def multiplier(self) -> int:
         return min(5, 1 + int(self._length / 2.5))
+
+    def smash(self) -> None:
+        """Banked at once, since what is broken stays broken. It keeps a chain going too."""
+        self.total += SMASH_POINTS * self.multiplier
+        self._idle = 0.0
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
         flying = not car.grounded and car.up.z > 0.0 and car.velocity.length() > 1.0

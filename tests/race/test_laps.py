@@ -12,6 +12,7 @@ from game.race.pack import TIMING_POST
 from game.race.progress import Course, Progress
 from game.race.race import Race
 from game.race.rules import FREE_DRIVE
+from game.race.score import SMASH_POINTS
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
 from physics.settings import TICK_RATE, Place
@@ -149,3 +150,14 @@ def test_a_leader_that_flies_past_a_timing_post_is_still_timed():
             race.tick([Controls(throttle=1)])
             longest = max(longest, racer.distance - before)
         assert longest > TIMING_POST and racer.gap == 0
+
+
+def test_smashing_crates_scores_and_leaving_them_alone_does_not():
+    with closing(Race(race_config("playground", skill=None, rules=FREE_DRIVE))) as race:
+        racer = race.racers[0]
+        while racer.car.position.y < -29:
+            race.tick([Controls(throttle=1)])
+        assert racer.state().score == 0
+        while racer.car.position.y < 10:
+            race.tick([Controls(throttle=1)])
+        assert 20 * SMASH_POINTS < racer.state().score <= 96 * SMASH_POINTS  # the first wall has 96

@@ -5,7 +5,7 @@ from physics.vehicle import Vehicle
 DRIFT_ANGLE, DRIFT_SPEED = 0.17, 7.0  # rad, m/s
 DRIFT_POINTS = 14.0  # for each metre travelled at one radian
 AIR_POINTS, AIR_AFTER = 260.0, 0.25  # a second, after this many
-SMASH_POINTS = 10.0  # for each prop, once
+SMASH_POINTS = 25.0  # for each prop, once
 GRACE = 1.2  # s to link the next trick
 
 

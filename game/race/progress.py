@@ -41,10 +41,21 @@ class Course:
             *road.barrier,
             *road.kerb,
         )
-        self.road = road
+        self.road, self._line = road, route.line.lateral.tolist()
         surfaces = [SURFACES[index] for index in road.surface]
         self.samples = list(map(Sample._make, zip(*(column.tolist() for column in columns), surfaces, strict=True)))
         self.spacing, self.length, self.verge = road.spacing, road.length, route.verge
+
+    def sample_at(self, distance: float) -> Sample:
+        return self.samples[round(distance / self.spacing) % len(self.samples)]
+
+    def line_at(self, distance: float) -> float:
+        """The racing line's lateral offset."""
+        return float(self._line[round(distance / self.spacing) % len(self._line)])
+
+    def lead(self, behind: float, ahead: float) -> float:
+        """m from one distance on to another the short way round, whatever laps they are on."""
+        return (ahead - behind + 0.5 * self.length) % self.length - 0.5 * self.length
 
 
 class Progress:

@@ -15,10 +15,11 @@ from physics.settings import DT
 from physics.simulation import Simulation
 from physics.snapshot import state_fields
 
+from . import rescue
 from .ai.driver import AiDriver, target_speeds, waypoints
 from .ai.skill import COOL_DOWN, Skill
 from .conditions import apply_slipstream, apply_surfaces
-from .config import RaceConfig
+from .config import MAX_CARS, RaceConfig
 from .pack import Pack
 from .progress import Course, Progress
 from .racer import ArenaRacer, Racer, RacerState, RoadRacer
@@ -26,7 +27,6 @@ from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz
 SORT_EVERY = 24  # ticks
 SLOWEST_PACE = 2.0  # m/s; whoever waits for a car to finish should give up on one that averages less
-RESCUE_CLEARANCE = 5.5  # m from anything loose
 
 AfterTick = Callable[["Race"], None]
 
@@ -128,13 +128,19 @@ class Race:
                 stunts.smash()
 
     def _rescue(self, index: int) -> None:
-        if self.time < 0.0:
-            return
-        for place in self.racers[index].rescue_places():
-            if self.simulation.is_clear(place, RESCUE_CLEARANCE, ignoring=index):
-                break
+        racer, track = self.racers[index], self.config.track
+        if self._on_road:
+            stranded = self._on_road[index]
+            spots = rescue.spots(stranded, [other for other in self._on_road if other is not stranded])
+            spot = next(spots, (stranded.distance, 0.0))
+            stranded.progress.jump_to(*spot)
+            place = stranded.progress.course.road.place(*spot)
+        else:
+            starts = map(track.start, range(MAX_CARS))
+            clear = (start for start in starts if self.simulation.is_clear(start, rescue.CLEARANCE, ignoring=index))
+            place = next(clear, track.start(0))
         self.simulation.place(index, place)
-        self.racers[index].rescued()
+        racer.rescued()
 
     def advance(self, controls: NDArray[np.float64]) -> None:
         self.tick([Controls._make(row) for row in controls.tolist()])

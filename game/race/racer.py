@@ -1,13 +1,12 @@
 """One car's part in a drive: where it is, its times, and whether it needs rescuing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import hypot, inf
 from typing import NamedTuple
 
 from models.tracks.track import Track
 from physics.chassis import side_reach
-from physics.settings import Place
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
@@ -19,7 +18,6 @@ NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touchin
 NEW_HIT_AFTER = 0.5  # s clear of it
 OVERTURNED_UP, OVERTURNED_SPEED = 0.3, 3.0  # less Z in its up than this, at under this many m/s
 RESCUE_AFTER = 2.5  # s off the course or overturned
-RESCUE_STEP, RESCUE_PLACES = 2.5, 120  # m back each time; enough to clear the whole field
 WRONG_WAY_FACING, WRONG_WAY_AFTER = -0.3, 1.0  # cosine of its heading to the road's; s
 
 
@@ -81,10 +79,6 @@ class Racer(ABC):
     @abstractmethod
     def observe(self, time: float, dt: float) -> None:
         """Runs once for each of the car's turns."""
-
-    @abstractmethod
-    def rescue_places(self) -> Iterator[Place]:
-        """The best first. The racer counts itself as at the last one taken."""
 
     @property
     def distance(self) -> float:
@@ -148,9 +142,6 @@ class ArenaRacer(Racer):
             self.scraping = 0
         self._note_trouble(out > radius, dt)
 
-    def rescue_places(self) -> Iterator[Place]:
-        return map(self._track.start, range(RESCUE_PLACES))
-
 
 class RoadRacer(Racer):
     def __init__(self, car: Vehicle, progress: Progress, laps: int | None, scored: bool) -> None:
@@ -166,8 +157,7 @@ class RoadRacer(Racer):
 
     def lead_of(self, other: "RoadRacer") -> float:
         """m that `other` is ahead on the road, whatever lap it is on."""
-        length = self.progress.course.length
-        return (other.progress.distance - self.progress.distance + 0.5 * length) % length - 0.5 * length
+        return self.progress.course.lead(self.progress.distance, other.progress.distance)
 
     def observe(self, time: float, dt: float) -> None:
         car, progress = self.car, self.progress
@@ -185,10 +175,3 @@ class RoadRacer(Racer):
         if not self.finish and self._timer.update(progress.distance, time):
             self._times = timed_state(self.splits, self._laps)
             self.finish = self._times.finish
-
-    def rescue_places(self) -> Iterator[Place]:
-        """Back along the road, so that it gains no ground."""
-        progress = self.progress
-        for _ in range(RESCUE_PLACES):
-            progress.jump_to(progress.distance - RESCUE_STEP, 0.0)
-            yield progress.course.road.place(progress.distance, 0.0)

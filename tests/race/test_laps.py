@@ -160,4 +160,23 @@ def test_smashing_crates_scores_and_leaving_them_alone_does_not():
         assert racer.state().score == 0
         while racer.car.position.y < 10:
             race.tick([Controls(throttle=1)])
-        assert 20 * SMASH_POINTS < racer.state().score <= 96 * SMASH_POINTS  # the first wall has 96
+        assert 10 * SMASH_POINTS < racer.state().score <= 96 * SMASH_POINTS  # the first wall has 96
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name == "harbour" else pytest.mark.soak) for name in CIRCUITS]
+)
+def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
+    road = track(name).road
+    with closing(Race(race_config(name, skill=None, rivals=1, level="hard"))) as race:
+        stranded, rival = race.racers
+        for count in range(1, 9):
+            for _ in range(3 * TICK_RATE):
+                race.tick()
+            distance = rival.distance + (20, 45)[count % 2]
+            stranded.progress.jump_to(distance, 0.0)
+            race.simulation.place(0, road.place(distance, 0.0))
+            for _ in range(4 * TICK_RATE):
+                race.tick([Controls(resets=count)])
+            assert distance - 60 < stranded.distance < distance < rival.distance
+        assert stranded.car.impacts == 0

@@ -1,0 +1,50 @@
+"""Where a car is put back on the road: never further on, and never in another's path."""
+
+from collections.abc import Iterator, Sequence
+
+from physics.settings import GRAVITY
+
+from .progress import Sample
+from .racer import RoadRacer
+
+STEP, STEPS = 2.5, 240  # m back each time; enough to clear the whole field
+SETBACK = 0.5  # s at its speed, so that a reset is no way to stop for a corner
+CLEARANCE = 6.5  # m along the road from any other car
+REACTION, BRAKING = 1.0, 0.5  # s; share of its grip: a car that could not stop like this has the place in its path
+BERTH = 1.0  # m between a car at the roadside and one going by
+WALL_GAP = 0.25  # m
+
+
+def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float, float]]:
+    """(distance, lateral), the nearest first: the middle of the road or, with traffic coming, beside it."""
+    course, half_width = racer.progress.course, 0.5 * racer.car.settings.size[0]
+    start = racer.distance - SETBACK * max(racer.car.speed, 0.0)
+    for step in range(1, STEPS + 1):
+        distance = start - STEP * step
+        behind = [(other, course.lead(other.distance, distance)) for other in others]
+        if any(abs(lead) < CLEARANCE for _, lead in behind):
+            continue
+        coming = [other for other, lead in behind if 0.0 < lead < _stopping_distance(other)]
+        if not coming:
+            yield distance, 0.0
+            continue
+        line = course.line_at(distance)
+        for lateral in sorted(_roadsides(course.sample_at(distance), half_width), key=lambda side: -abs(side - line)):
+            paths = [(other, path) for other in coming for path in (line, other.progress.lateral)]
+            if all(
+                abs(lateral - path) > half_width + 0.5 * other.car.settings.size[0] + BERTH for other, path in paths
+            ):
+                yield distance, lateral
+
+
+def _stopping_distance(racer: RoadRacer) -> float:
+    speed = max(racer.car.speed, 0.0)
+    return CLEARANCE + REACTION * speed + speed**2 / (2.0 * BRAKING * GRAVITY * racer.car.tyres[0].friction)
+
+
+def _roadsides(here: Sample, half_width: float) -> Iterator[float]:
+    """Where there is room for most of the car beyond the road's edge."""
+    for sign, edge, barrier in ((1.0, here.left_edge, here.left_barrier), (-1.0, here.right_edge, here.right_barrier)):
+        middle = min(edge + half_width + BERTH, barrier - half_width - WALL_GAP)
+        if middle > edge + 0.5 * half_width:
+            yield sign * middle

@@ -101,7 +101,8 @@ class PlaySession(LocalSession):
             self.end_race()
         if self.config.rules.scored and self.snapshot:
             for car in self.config.people:
-                score = round(self.snapshot.racers[car].score)
+                racer = self.snapshot.racers[car]
+                score = round(racer.score + racer.chain)  # leaving is no crash, so it banks the chain
                 self._records.offer_score(self.config.track, self.config.entrants[car].car, score)
 
     def _finishes(self) -> list[float]:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from .bindings import Bindings
 from .gamepad import Pad, Pads
 from .keyboard import Keyboard
 
@@ -24,6 +25,7 @@ _STICK: tuple[tuple[str, float, Move], ...] = (
 )
 DIRECTIONS = ("up", "down", "left", "right")
 REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s
+HANDS_OFF = 1.0  # s for which driving controls must be left alone before they work a menu that came unasked
 NUDGE = 0.25  # of an axis's range, to count as being used
 
 
@@ -37,6 +39,8 @@ class Devices:
         self._noted_axes: dict[Pad, dict[str, float]] = {}
         self._repeat_in: dict[Move, float] = {}
         self._leaning: set[Move] = set()
+        self._ignored: set[str] = set()
+        self._ignored_for = 0.0
 
     def next_frame(self, dt: float, focused: bool = True) -> None:
         self.keyboard.next_frame()
@@ -54,9 +58,15 @@ class Devices:
 
     def _read_moves(self, pads: list[Pad], dt: float) -> None:
         leaning = {move for pad in pads for axis, sign, move in _STICK if sign * pad.axes.get(axis, 0.0) > 0.6}
-        self.moves = [_KEYS[key] for key in self.keyboard.pressed if key in _KEYS]
-        self.moves += [_BUTTONS[button] for pad in pads for button in pad.pressed if button in _BUTTONS]
-        self.moves += leaning - self._leaning
+        pressed = [(key, _KEYS[key]) for key in self.keyboard.pressed if key in _KEYS]
+        pressed += [(button, _BUTTONS[button]) for pad in pads for button in pad.pressed if button in _BUTTONS]
+        pressed += [(axis, move) for axis, _, move in _STICK if move in leaning - self._leaning]
+        self._ignored_for -= dt
+        if self._ignored_for < 0.0:
+            self._ignored = set()
+        elif any(name in self._ignored and move not in DIRECTIONS for name, move in pressed):
+            self._ignored_for = HANDS_OFF  # still tapping the handbrake
+        self.moves = [move for name, move in pressed if name not in self._ignored]
         self._leaning = leaning
         held = (
             leaning
@@ -73,3 +83,13 @@ class Devices:
     def stop_repeating(self) -> None:
         """So that a key still held from driving does not run through the menu that opens."""
         self._repeat_in.clear()
+
+    def ignore_driving(self, bindings: Bindings) -> None:
+        """Keep whatever drives the car from acting on a menu, until the player has stopped driving."""
+        driving = [slots for action, slots in bindings.items() if action != "pause"]
+        self._ignored = {binding.name for slots in driving for binding in slots if binding}
+        self._ignored_for = HANDS_OFF
+
+    @property
+    def ignoring_driving(self) -> bool:
+        return bool(self._ignored)

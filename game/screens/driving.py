@@ -55,6 +55,8 @@ class DrivingScreen(Screen):
                     self._settings.set(camera=follower.view)
         if (reason := self._reason_to_pause()) is not None:
             session.pause(settings.assists)
+            if reason:
+                self._ui.devices.ignore_driving(bindings)
             self.exits.pause(reason)
         elif alone and inputs[0].presses["restart"] and session.can_restart:
             self.exits.restart()
@@ -75,6 +77,7 @@ class DrivingScreen(Screen):
         if self._ui.screens.top is self and not self._ui.screens.stale:
             self._overlay.update(snapshot, dt, self._view_headings())
             if self.session.result:
+                self._ui.devices.ignore_driving(self._settings.value.bindings)
                 self.exits.results()
 
     def close(self) -> None:

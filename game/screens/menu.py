@@ -170,7 +170,11 @@ class Menu(Screen):
             self.back()
 
     def status(self) -> Status:
-        return {"rows": [row.label for row in self.rows()], "focus": self.focus}
+        return {
+            "rows": [row.label for row in self.rows()],
+            "focus": self.focus,
+            "ready": not self.ui.devices.ignoring_driving,
+        }
 
     def _focus_on(self, index: int) -> None:
         if index != self.focus:

@@ -87,7 +87,7 @@ class Game:
             self.settled()
 
     def choose(self, label, key="Return"):
-        now = self.until(lambda now: any(row.startswith(label) for row in now["rows"]))
+        now = self.until(lambda now: now["ready"] and any(row.startswith(label) for row in now["rows"]))
         steps = next(index for index, row in enumerate(now["rows"]) if row.startswith(label)) - now["focus"]
         self.xdotool("key", *["Down" if steps > 0 else "Up"] * abs(steps), key)
         if label != "Quit":

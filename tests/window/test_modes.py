@@ -3,13 +3,15 @@
 import json
 import random
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from game.cli.commands import main
+from game.saves.profile import Profile
 from game.ui.palette import INK
-from tests.helpers import wait_for
+from tests.helpers import car, track, wait_for
 
 from .virtual_pad import AXES, BUTTONS
 
@@ -39,6 +41,53 @@ def test_a_race_ends_in_results_and_a_replay_that_verifies_and_plays(play, tiny,
     game.press("c", "c", "c", "Escape")
     game.on("TitleScreen")
     game.stop()
+
+
+def test_results_outlast_a_tapped_handbrake_and_a_look_at_the_replay(play, tiny, home):
+    game = play("--track", tiny, "--opponents", 2, "--laps", 1, PROBE_BOT="8")
+    game.until(lambda now: now["racers"][0]["sectors"] >= 2)
+    taps = 0
+    while taps < 8:
+        game.xdotool("key", "--delay", 200, "space")
+        taps += game.settled()["screen"] == "ResultsScreen"
+        assert not taps or game.last["screen"] == "ResultsScreen"
+    table = game.last["texts"]
+    game.choose("Watch the replay")
+    game.on("ViewerScreen")
+    game.press("v")
+    wait_for(lambda: list(home.glob("replays/*.tandem")))
+    game.press("Escape")
+    assert set(table) <= set(game.on("ResultsScreen")["texts"])
+    game.choose("Race again")
+    game.on("DrivingScreen")
+    game.stop()
+
+
+@pytest.mark.parametrize("ended_by", ["waiting", "the menu"])
+def test_split_screen_has_results_even_if_a_player_never_finishes(play, tiny, ended_by):
+    game = play(PROBE_BOT="12", PROBE_BOTS="1")
+    game.choose("Split screen")
+    game.press("w", "Up")
+    game.choose("Continue")
+    game.choose("Start")
+    if ended_by == "the menu":
+        game.until(lambda now: now["time"] > 2)
+        game.press("Escape")
+        game.choose("End the race")
+    else:
+        game.showing("TO FINISH")
+    assert {"Player 1 wins", "no finish"} <= set(game.on("ResultsScreen") and game.settled()["texts"])
+    game.stop()
+
+
+def test_leaving_a_free_drive_banks_the_chain_under_way(play, home):
+    game = play("--track", "playground")
+    game.on("DrivingScreen")
+    game.xdotool("key", "e")
+    racer = game.until(lambda now: now["racers"][0]["chain"] > 20)["racers"][0]
+    game.stop()
+    with closing(Profile()) as profile:
+        assert profile.records.get(track("playground"), car("hatchback")).score >= 20 > racer["score"]
 
 
 def test_a_time_trial_keeps_a_record_and_a_ghost_that_a_friend_can_race(play, tiny, home, tmp_path):

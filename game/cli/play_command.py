@@ -1,0 +1,46 @@
+"""The commands that open the window: the game itself, and `replay`."""
+
+from argparse import Namespace
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from game.replay.file import load_replay
+from game.replay.playback import Ghost, Playback
+from models.catalogue import CIRCUITS
+from models.formats.files import FileError
+
+from .outputs import check_outputs
+from .race_options import PLAYER, race_config
+from .telemetry import Telemetry
+
+
+def _open_replay(path: Path) -> Playback:
+    replay = load_replay(path)
+    return Playback(replay, replay.config())
+
+
+def run_play(options: Namespace) -> int:
+    playback = config = ghost = None
+    if options.command == "replay":
+        playback = _open_replay(options.replay)
+    elif options.ghost:
+        recorded = _open_replay(options.ghost)
+        config = race_config(options, options.mode, recorded)
+        try:
+            ghost = Ghost(recorded)
+        except ValueError as error:
+            raise FileError(f"{options.ghost}: {error}") from error
+    elif options.track or options.mode or options.autopilot or options.car or options.opponents or options.laps:
+        options.track = options.track or CIRCUITS[0]
+        config = race_config(options, options.mode)
+    check_outputs(options, "telemetry")
+
+    # The window's imports are slow, and the other commands need none of them.
+    from game.session.config import Player, SessionConfig
+
+    from .launch import launch
+
+    with ExitStack() as stack:
+        telemetry = stack.enter_context(closing(Telemetry(options.telemetry, PLAYER))) if options.telemetry else None
+        session = SessionConfig(config, [Player(PLAYER)], options.track, ghost) if config else None
+        return launch(options.window, options.quality, options.quit_after, telemetry, session, playback)

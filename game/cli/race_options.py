@@ -1,0 +1,52 @@
+"""Turns the options into a race, or says why they make none."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up
+from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Mode
+from game.replay.playback import Playback
+from input.controls import NO_ASSISTS, Assists
+from models.cars.spec import CARS, load_car
+from models.catalogue import load_track
+from models.formats.files import FileError
+
+PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
+
+
+def race_config(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> RaceConfig:
+    track = ghost.config.track if ghost and not options.track else load_track(options.track)
+    if ghost and not options.car:
+        car = ghost.config.entrants[ghost.replay.cameras[0]].car
+    else:
+        car = load_car(options.car or CARS[0])
+    if ghost and ghost.config.track.digest != track.digest:
+        raise FileError(f"{options.ghost}: was driven on another track ({ghost.config.track.name})")
+    usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
+    rules = RULES[mode] if mode else usual
+    if not track.route:
+        wanted = {
+            "--autopilot": options.autopilot,
+            "--opponents": options.opponents,
+            "--laps": options.laps,
+            f"--mode {mode}": rules.timed,
+        }
+        if needs_laps := [name for name, given in wanted.items() if given]:
+            raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
+    if rules.against_the_clock and options.opponents:
+        raise FileError("a time trial has no --opponents; use --mode race")
+    rivals = rules.usual_rivals if options.opponents is None else options.opponents
+    player = Entrant("You", car, car.body.paint)
+    if options.autopilot:
+        player = replace(player, name="Autopilot", skill=AUTOPILOT, assists_off=chosen_assists(options).off_bits)
+    if options.command == "simulate":
+        laps, countdown = options.laps or (1 if options.autopilot and options.seconds is None else None), 0
+    else:
+        laps, countdown = options.laps or rules.usual_laps, rules.countdown
+    return RaceConfig(track, line_up([player], rivals, options.level), rules, laps, countdown)
+
+
+def chosen_assists(options: Namespace) -> Assists:
+    return NO_ASSISTS if getattr(options, "no_assists", False) else Assists()

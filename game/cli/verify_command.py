@@ -1,0 +1,33 @@
+"""`verify`: whether a replay holds, and what it is a run of."""
+
+from argparse import Namespace
+
+from game.race.laps import clock_text, lap_times
+from game.replay.file import DamagedReplayError, load_replay
+from game.replay.verify import verify
+from models.cars.spec import CARS, load_car
+from models.catalogue import CIRCUITS, load_track
+
+from .console import FAILED, complain, progress_bar, say
+
+
+def run_verify(options: Namespace) -> int:
+    try:
+        replay = load_replay(options.replay)
+    except DamagedReplayError as error:
+        return complain(error, FAILED)
+    config = replay.config()
+    with progress_bar() as progress:
+        verdict = verify(replay, config, progress)
+    say(f"{options.replay} {'holds' if verdict.holds else 'is not confirmed'}: {verdict.reason}.")
+    if not verdict.holds:
+        return FAILED
+    # A fair run in a doctored car also holds, so say what it was a run of.
+    built_in = {load_car(name).digest for name in CARS} | {load_track(name).digest for name in CIRCUITS}
+    say(f"{config.track.name} ({'built-in' if config.track.digest in built_in else 'custom'} track)")
+    for index in replay.cameras:
+        entrant, driver = config.entrants[index], replay.drivers[index]
+        laps = " ".join(clock_text(lap / 1000) for lap in lap_times(driver.splits)) or "no lap"
+        car = f"{entrant.car.name}, {'built-in' if entrant.car.digest in built_in else 'custom'} car"
+        say(f"{entrant.name} ({car}{', driven by the computer' * bool(entrant.skill)}): {laps}")
+    return 0

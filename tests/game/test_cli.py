@@ -86,10 +86,18 @@ def test_a_mistake_gives_one_line_and_status_2(capsys, command, said):
     assert said in output.err and output.err.count("\n") == 1 and not output.out
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
+x11_only = pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
+
+
+def run_with_no_display(*arguments):
+    env = os.environ | {"DISPLAY": "none"}  # with it unset, Panda3D tries :0, which may be somebody's screen
+    command = [sys.executable, ROOT / "main.py", *arguments]
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+
+
+@x11_only
 def test_with_no_display_it_says_so_in_one_sentence():
-    env = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    result = subprocess.run([sys.executable, ROOT / "main.py"], env=env, capture_output=True, text=True, timeout=60)
+    result = run_with_no_display()
     assert result.returncode == 1 and "no display" in result.stderr and result.stderr.count("\n") == 1
 
 

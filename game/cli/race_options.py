@@ -13,6 +13,8 @@ from models.cars.spec import CARS, load_car
 from models.catalogue import load_track
 from models.formats.files import FileError
 
+from .built_in import built_in_track_name
+
 PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
 
 
@@ -23,7 +25,8 @@ def race_config(options: Namespace, mode: Mode | None, ghost: Playback | None = 
     else:
         car = load_car(options.car or CARS[0])
     if ghost and ghost.config.track.digest != track.digest:
-        raise FileError(f"{options.ghost}: was driven on another track ({ghost.config.track.name})")
+        name = built_in_track_name(ghost.config.track) or ghost.config.track.name
+        raise FileError(f"{options.ghost}: was driven on another track ({name})")
     usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
     rules = RULES[mode] if mode else usual
     if not track.route:

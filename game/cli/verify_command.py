@@ -5,9 +5,8 @@ from argparse import Namespace
 from game.race.laps import clock_text, lap_times
 from game.replay.file import DamagedReplayError, load_replay
 from game.replay.verify import verify
-from models.cars.spec import CARS, load_car
-from models.catalogue import CIRCUITS, load_track
 
+from .built_in import built_in_car_name, built_in_track_name
 from .console import FAILED, complain, progress_bar, say
 
 
@@ -23,11 +22,12 @@ def run_verify(options: Namespace) -> int:
     if not verdict.holds:
         return FAILED
     # A fair run in a doctored car also holds, so say what it was a run of.
-    built_in = {load_car(name).digest for name in CARS} | {load_track(name).digest for name in CIRCUITS}
-    say(f"{config.track.name} ({'built-in' if config.track.digest in built_in else 'custom'} track)")
+    track_name = built_in_track_name(config.track)
+    say(f"{track_name} (built-in track)" if track_name else f"{config.track.name} (custom track)")
     for index in replay.cameras:
         entrant, driver = config.entrants[index], replay.drivers[index]
         laps = " ".join(clock_text(lap / 1000) for lap in lap_times(driver.splits)) or "no lap"
-        car = f"{entrant.car.name}, {'built-in' if entrant.car.digest in built_in else 'custom'} car"
+        car_name = built_in_car_name(entrant.car)
+        car = f"{car_name}, built-in car" if car_name else f"{entrant.car.name}, custom car"
         say(f"{entrant.name} ({car}{', driven by the computer' * bool(entrant.skill)}): {laps}")
     return 0

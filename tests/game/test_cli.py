@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from game.cli.commands import main
-from tests.helpers import ROOT, TINY, run_python
+from tests.helpers import FAULTS, ROOT, TINY, run_python
 
 
 @pytest.fixture(autouse=True)
@@ -58,6 +58,23 @@ def test_a_simulated_replay_verifies_and_a_damaged_one_does_not(capsys, folder, 
     content[900] ^= 1
     (folder / "run.tandem").write_bytes(content)
     assert main(["verify", "run.tandem"]) == 1
+
+
+def test_built_in_things_go_by_their_true_names(capsys, folder):
+    def verified(track, car):
+        run = ["--inputs", "keys.csv", "--seconds", "0.5", "--replay", "run.tandem"]
+        assert main(["simulate", "--track", str(track), "--car", str(car), *run]) == 0
+        capsys.readouterr()
+        assert main(["verify", "run.tandem"]) == 0
+        return capsys.readouterr().out.splitlines()[1:]
+
+    said = verified(FAULTS / "fake-forest.toml", FAULTS / "fake-pip.toml")
+    assert said == ["Sunny Coast (built-in track)", "You (Kestrel, built-in car): no lap"]
+    assert main(["--track", "forest", "--ghost", "run.tandem"]) == 2
+    assert "another track (Sunny Coast)" in capsys.readouterr().err
+
+    (folder / "car.toml").write_text((FAULTS / "fake-pip.toml").read_text().replace("mass_kg = ", "mass_kg = 700 #"))
+    assert verified("tiny.toml", "car.toml") == ["Tiny (custom track)", "You (Pip, custom car): no lap"]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
-"""The command line's grammar."""
+"""The command line's grammar. An option may stand before or after its command, and none is ever dropped."""
 
 import argparse
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import Any, NamedTuple, NoReturn, get_args
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
@@ -41,49 +41,103 @@ def _window_size(text: str) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-def _add_race_options(parser: argparse.ArgumentParser, track_required: bool) -> None:
-    add = parser.add_argument
-    add("--track", required=track_required, metavar="T", help="a built-in name, random:SEED, or a .toml or .csv file")
-    add("--car", metavar="C", help="a built-in name or a .toml file")
-    add("--opponents", type=_ranged(int, 0, MAX_CARS - 1), metavar="N")
-    add("--level", choices=get_args(Level), default="medium", help="of the opponents (default: medium)")
-    add("--laps", type=_ranged(int, 1, MAX_LAPS), metavar="N")
-    add("--telemetry", type=Path, metavar="F.csv", help="write the first car, a row for each tick")
+def _valued(metavar: str | None = None, **settings: Any) -> dict[str, Any]:
+    return {"action": "append", "metavar": metavar, **settings}
 
 
-def _add_window_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--quality", choices=get_args(QualityName))
-    parser.add_argument("--window", type=_window_size, metavar="WxH")
-    parser.add_argument("--quit-after", type=_ranged(float, 0, MAX_SECONDS), metavar="SECONDS")
+def _switch(description: str) -> dict[str, Any]:
+    return {"action": "append_const", "const": True, "help": description}
+
+
+# Each collects every value that it is given, so that `_only_value` can see two that disagree.
+OPTIONS = {
+    "--track": _valued("T", help="a built-in name, random:SEED, or a .toml or .csv file"),
+    "--car": _valued("C", help="a built-in name or a .toml file"),
+    "--opponents": _valued("N", type=_ranged(int, 0, MAX_CARS - 1)),
+    "--level": _valued(choices=get_args(Level), help="of the opponents (default: medium)"),
+    "--laps": _valued("N", type=_ranged(int, 1, MAX_LAPS)),
+    "--autopilot": _switch("let the computer drive"),
+    "--mode": _valued(choices=get_args(Mode)),
+    "--ghost": _valued("REPLAY", type=Path, help="race the best lap in a replay"),
+    "--telemetry": _valued("F.csv", type=Path, help="write the first car, a row for each tick"),
+    "--quality": _valued(choices=get_args(QualityName)),
+    "--window": _valued("WxH", type=_window_size),
+    "--quit-after": _valued("SECONDS", type=_ranged(float, 0, MAX_SECONDS)),
+    "--inputs": _valued("F.csv", type=Path, help="columns time_s,throttle,brake,steer,handbrake"),
+    "--seconds": _valued("S", type=_ranged(float, 0, MAX_SECONDS)),
+    "--no-assists": _switch("no ABS, traction control or counter-steer help"),
+    "--replay": _valued("F", type=Path, help="save the run as a replay"),
+    "--json": _switch("print the result as JSON"),
+}
+RACE_OPTIONS = ("--track", "--car", "--opponents", "--level", "--laps", "--autopilot")
+WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
+GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
+
+
+class Command(NamedTuple):
+    description: str
+    options: Sequence[str] = ()
+    reads_replay: bool = False
+
+
+COMMANDS = {
+    "simulate": Command(
+        "drive --track by --inputs or --autopilot, with no window, as fast as possible",
+        (*RACE_OPTIONS, "--inputs", "--seconds", "--no-assists", "--telemetry", "--replay", "--json"),
+    ),
+    "replay": Command("watch a replay", WINDOW_OPTIONS, reads_replay=True),
+    "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", reads_replay=True),
+    "list": Command("name the built-in cars and tracks", ("--json",)),
+}
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """Raises FileError."""
+    """`command`, the replay `file` that it reads, and every option: None where not given. Raises FileError."""
+    parser = _build_parser()
+    parsed = vars(parser.parse_args(arguments))
+    command = parsed["command"]
+    options = argparse.Namespace(command=command, file=parsed.get("file"))
+    for option in OPTIONS:
+        values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
+        if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
+            parser.error(f"{command} takes no {option}" if command else f"{option} needs {_who_takes(option)}")
+        setattr(options, option[2:].replace("-", "_"), _only_value(option, values))
+    if command == "simulate":
+        if not options.track:
+            parser.error("simulate needs --track")
+        if bool(options.inputs) == bool(options.autopilot):
+            parser.error("simulate needs exactly one of --inputs --autopilot")
+    return options
+
+
+def _build_parser() -> _Parser:
     parser = _Parser(
         prog="tandem-drive", description="Tandem, a 3D driving game. With no arguments it opens the title menu."
     )
-    _add_race_options(parser, track_required=False)
-    parser.add_argument("--mode", choices=get_args(Mode))
-    parser.add_argument("--autopilot", action="store_true", help="let the computer drive")
-    parser.add_argument("--ghost", type=Path, metavar="REPLAY", help="race the best lap in a replay")
-    _add_window_options(parser)
+    _add_options(parser, "before", GAME_OPTIONS)
     commands = parser.add_subparsers(dest="command")
+    for name, command in COMMANDS.items():
+        own = commands.add_parser(name, help=command.description, description=command.description)
+        _add_options(own, "after", command.options)
+        if command.reads_replay:
+            own.add_argument("file", type=Path, metavar="REPLAY")
+    return parser
 
-    simulate = commands.add_parser("simulate", help="drive with no window, as fast as possible")
-    _add_race_options(simulate, track_required=True)
-    driver = simulate.add_mutually_exclusive_group(required=True)
-    driver.add_argument("--inputs", type=Path, metavar="F.csv", help="columns time_s,throttle,brake,steer,handbrake")
-    driver.add_argument("--autopilot", action="store_true")
-    simulate.add_argument("--seconds", type=_ranged(float, 0, MAX_SECONDS), metavar="S")
-    simulate.add_argument("--no-assists", action="store_true")
-    simulate.add_argument("--replay", type=Path, metavar="F", help="save the run as a replay")
-    simulate.add_argument("--json", action="store_true")
 
-    watch = commands.add_parser("replay", help="watch a replay")
-    watch.add_argument("replay", type=Path)
-    _add_window_options(watch)
-    commands.add_parser("verify", help="drive a replay's controls again: status 0 if it holds, 1 if not").add_argument(
-        "replay", type=Path
-    )
-    commands.add_parser("list", help="name the built-in cars and tracks").add_argument("--json", action="store_true")
-    return parser.parse_args(arguments)
+def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[str]) -> None:
+    """Each `place` keeps its own values: argparse would write a command's over those that came before it."""
+    for option, settings in OPTIONS.items():
+        hidden: dict[str, Any] = {} if option in shown else {"help": argparse.SUPPRESS}
+        parser.add_argument(option, dest=f"{place} {option}", default=argparse.SUPPRESS, **settings | hidden)
+
+
+def _who_takes(option: str) -> str:
+    return "the command " + " or ".join(name for name, command in COMMANDS.items() if option in command.options)
+
+
+def _only_value(option: str, values: list[Any]) -> Any:
+    if len(set(values)) > 1:
+        raise FileError(f"{option} is given twice, with different values")
+    if "" in values:
+        raise FileError(f"{option} is empty")
+    return values[0] if values else None

@@ -10,7 +10,7 @@ from models.catalogue import CIRCUITS
 from models.formats.files import FileError
 
 from .outputs import check_outputs
-from .race_options import PLAYER, race_config
+from .race_options import PLAYER, asks_for_a_drive, race_config
 from .telemetry import Telemetry
 
 
@@ -22,17 +22,17 @@ def _open_replay(path: Path) -> Playback:
 def run_play(options: Namespace) -> int:
     playback = config = ghost = None
     if options.command == "replay":
-        playback = _open_replay(options.replay)
+        playback = _open_replay(options.file)
     elif options.ghost:
         recorded = _open_replay(options.ghost)
-        config = race_config(options, options.mode, recorded)
+        config = race_config(options, recorded)
         try:
             ghost = Ghost(recorded)
         except ValueError as error:
             raise FileError(f"{options.ghost}: {error}") from error
-    elif options.track or options.mode or options.autopilot or options.car or options.opponents or options.laps:
+    elif asks_for_a_drive(options):
         options.track = options.track or CIRCUITS[0]
-        config = race_config(options, options.mode)
+        config = race_config(options)
     check_outputs(options, "telemetry")
 
     # The window's imports are slow, and the other commands need none of them.

@@ -6,19 +6,27 @@ from dataclasses import replace
 from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up
-from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Mode
+from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Rules
 from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
 from models.cars.spec import CARS, load_car
 from models.catalogue import load_track
 from models.formats.files import FileError
+from models.tracks.track import Track
 
+from .arguments import RACE_OPTIONS
 from .built_in import built_in_track_name
 
 PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
 
 
-def race_config(options: Namespace, mode: Mode | None, ghost: Playback | None = None) -> RaceConfig:
+def asks_for_a_drive(options: Namespace) -> bool:
+    """Rather than for the title menu."""
+    return any(getattr(options, option[2:]) is not None for option in (*RACE_OPTIONS, "--mode", "--ghost"))
+
+
+def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig:
+    """Raises FileError."""
     track = ghost.config.track if ghost and not options.track else load_track(options.track)
     if ghost and not options.car:
         car = ghost.config.entrants[ghost.replay.cameras[0]].car
@@ -28,19 +36,9 @@ def race_config(options: Namespace, mode: Mode | None, ghost: Playback | None = 
         name = built_in_track_name(ghost.config.track) or ghost.config.track.name
         raise FileError(f"{options.ghost}: was driven on another track ({name})")
     usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
-    rules = RULES[mode] if mode else usual
-    if not track.route:
-        wanted = {
-            "--autopilot": options.autopilot,
-            "--opponents": options.opponents,
-            "--laps": options.laps,
-            f"--mode {mode}": rules.timed,
-        }
-        if needs_laps := [name for name, given in wanted.items() if given]:
-            raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
-    if rules.against_the_clock and options.opponents:
-        raise FileError("a time trial has no --opponents; use --mode race")
+    rules = RULES[options.mode] if options.mode else usual
     rivals = rules.usual_rivals if options.opponents is None else options.opponents
+    _check_against(options, track, rules)
     player = Entrant("You", car, car.body.paint)
     if options.autopilot:
         player = replace(player, name="Autopilot", skill=AUTOPILOT, assists_off=chosen_assists(options).off_bits)
@@ -48,8 +46,31 @@ def race_config(options: Namespace, mode: Mode | None, ghost: Playback | None = 
         laps, countdown = options.laps or (1 if options.autopilot and options.seconds is None else None), 0
     else:
         laps, countdown = options.laps or rules.usual_laps, rules.countdown
-    return RaceConfig(track, line_up([player], rivals, options.level), rules, laps, countdown)
+    return RaceConfig(track, line_up([player], rivals, options.level or "medium"), rules, laps, countdown)
 
 
 def chosen_assists(options: Namespace) -> Assists:
-    return NO_ASSISTS if getattr(options, "no_assists", False) else Assists()
+    return NO_ASSISTS if options.no_assists else Assists()
+
+
+def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
+    """Refuse each option that would have no effect on that track, under those rules."""
+    if not track.route:
+        wanted = {
+            "--autopilot": options.autopilot,
+            "--opponents": options.opponents,
+            "--level": options.level,
+            "--laps": options.laps,
+            "--replay": options.replay,
+            f"--mode {options.mode}": rules.timed,
+        }
+        if needs_laps := [name for name, given in wanted.items() if given]:
+            raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
+    if rules.against_the_clock and options.opponents:
+        raise FileError("a time trial has no --opponents; use --mode race")
+    # An outright --opponents 0 may have a level, so that a program can count up from it.
+    if options.level and options.opponents is None and not rules.usual_rivals:
+        raise FileError("--level is that of the opponents, and there are none; add --opponents N")
+    if not rules.timed and (options.laps or options.ghost):
+        option = "--laps" if options.laps else "--ghost"
+        raise FileError(f"a free drive has no {option}; use --mode time-trial or --mode race")

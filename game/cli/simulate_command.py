@@ -19,10 +19,8 @@ from .telemetry import Telemetry
 
 
 def run_simulate(options: Namespace) -> int:
-    config = race_config(options, None)
+    config = race_config(options)
     script = read_script(options.inputs) if options.inputs else None
-    if options.replay and not config.track.route:
-        raise FileError(f"--replay needs a circuit, and {options.track} is an arena")
     check_outputs(options, "telemetry", "replay")
     recording = Recording(config, [PLAYER]) if options.replay else None
     with ExitStack() as stack:

@@ -12,13 +12,13 @@ from .console import FAILED, complain, progress_bar, say
 
 def run_verify(options: Namespace) -> int:
     try:
-        replay = load_replay(options.replay)
+        replay = load_replay(options.file)
     except DamagedReplayError as error:
         return complain(error, FAILED)
     config = replay.config()
     with progress_bar() as progress:
         verdict = verify(replay, config, progress)
-    say(f"{options.replay} {'holds' if verdict.holds else 'is not confirmed'}: {verdict.reason}.")
+    say(f"{options.file} {'holds' if verdict.holds else 'is not confirmed'}: {verdict.reason}.")
     if not verdict.holds:
         return FAILED
     # A fair run in a doctored car also holds, so say what it was a run of.

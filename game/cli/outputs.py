@@ -3,19 +3,57 @@
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import NamedTuple
 
+from game.replay.file import MAGIC
 from models.formats.files import FileError
 
+from .telemetry import FIRST_COLUMNS
 
-def check_outputs(options: Namespace, *names: str) -> None:
-    """Refuse before the run, rather than lose its result or write over one of its own inputs."""
-    taken = [
-        Path(given).resolve() for name in ("inputs", "track", "car", "ghost") if (given := getattr(options, name, None))
-    ]
-    for name in names:
-        if path := getattr(options, name):
-            if path.resolve() in taken:
-                raise FileError(f"--{name} {path} would overwrite a file that this run uses")
-            if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-                raise FileError(f"--{name} {path}: cannot be written")
-            taken.append(path.resolve())
+
+class Kind(NamedTuple):
+    name: str
+    beginning: bytes  # of every such file, in any version
+    streamed: bool  # written as it comes, so a pipe will do; otherwise written beside the old file, then renamed
+
+
+KINDS = {
+    "telemetry": Kind("Tandem telemetry", FIRST_COLUMNS.encode(), streamed=True),
+    "replay": Kind("a Tandem replay", MAGIC, streamed=False),
+}
+
+
+def check_outputs(options: Namespace) -> None:
+    """Refuse before the run, rather than lose its result or somebody's file. Raises FileError."""
+    inputs = (options.inputs, options.track, options.car, options.ghost)
+    taken = {os.path.realpath(given) for given in inputs if given}
+    for option, kind in KINDS.items():
+        if path := getattr(options, option):
+            real = os.path.realpath(path)
+            try:
+                if real in taken:
+                    raise FileError(f"--{option} {path} would overwrite a file that this run uses")
+                if not _can_write(path, kind):
+                    raise FileError(f"--{option} {path}: cannot be written")
+                if _holds_something_else(path, kind):
+                    raise FileError(f"--{option} {path} would overwrite a file that is not {kind.name}")
+            except OSError as error:
+                raise FileError(f"--{option} {path}: {error.strerror}") from error
+            taken.add(real)
+
+
+def _can_write(path: Path, kind: Kind) -> bool:
+    folder = Path(os.path.realpath(path)).parent
+    can_create = folder.is_dir() and os.access(folder, os.W_OK)
+    if not path.exists():
+        return can_create
+    replaceable = not path.is_dir() if kind.streamed else path.is_file() and can_create
+    return replaceable and os.access(path, os.W_OK)
+
+
+def _holds_something_else(path: Path, kind: Kind) -> bool:
+    """An empty file, such as `mktemp` makes, has nothing to lose."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(kind.beginning)) not in (b"", kind.beginning)

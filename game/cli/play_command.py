@@ -1,7 +1,7 @@
 """The commands that open the window: the game itself, and `replay`."""
 
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from game.replay.file import load_replay
@@ -33,7 +33,7 @@ def run_play(options: Namespace) -> int:
     elif asks_for_a_drive(options):
         options.track = options.track or CIRCUITS[0]
         config = race_config(options)
-    check_outputs(options, "telemetry")
+    check_outputs(options)
 
     # The window's imports are slow, and the other commands need none of them.
     from game.session.config import Player, SessionConfig
@@ -41,6 +41,6 @@ def run_play(options: Namespace) -> int:
     from .launch import launch
 
     with ExitStack() as stack:
-        telemetry = stack.enter_context(closing(Telemetry(options.telemetry, PLAYER))) if options.telemetry else None
+        telemetry = stack.enter_context(Telemetry(options.telemetry, PLAYER)) if options.telemetry else None
         session = SessionConfig(config, [Player(PLAYER)], options.track, ghost) if config else None
         return launch(options.window, options.quality, options.quit_after, telemetry, session, playback)

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 from game.race.laps import clock_text
 from game.replay.file import encode, make_replay
@@ -21,10 +21,10 @@ from .telemetry import Telemetry
 def run_simulate(options: Namespace) -> int:
     config = race_config(options)
     script = read_script(options.inputs) if options.inputs else None
-    check_outputs(options, "telemetry", "replay")
+    check_outputs(options)
     recording = Recording(config, [PLAYER]) if options.replay else None
     with ExitStack() as stack:
-        telemetry = stack.enter_context(closing(Telemetry(options.telemetry, PLAYER))) if options.telemetry else None
+        telemetry = stack.enter_context(Telemetry(options.telemetry, PLAYER)) if options.telemetry else None
         assists = chosen_assists(options)
         report = simulate(
             config, script, options.seconds, assists, recording, telemetry, stack.enter_context(progress_bar())

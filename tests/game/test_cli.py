@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from game.cli.commands import main
-from tests.helpers import FAULTS, ROOT, TINY, run_python
+from game.cli.telemetry import HEADER
+from tests.helpers import FAULTS, ROOT, SAMPLES, TINY, run_python
 
 
 @pytest.fixture(autouse=True)
@@ -95,12 +96,54 @@ def test_built_in_things_go_by_their_true_names(capsys, folder):
         ("simulate --track coast --inputs tiny.toml", "no column called"),
         ("simulate --track coast --inputs keys.csv --telemetry keys.csv", "would overwrite"),
         ("simulate --track coast --autopilot --replay no/such/folder", "cannot be written"),
+        ("simulate --track coast --autopilot --telemetry keys.csv/t.csv", "cannot be written"),
+        ("simulate --track coast --autopilot --telemetry both --replay both", "would overwrite"),
     ],
 )
 def test_a_mistake_gives_one_line_and_status_2(capsys, command, said):
     assert main(command.split()) == 2
     output = capsys.readouterr()
     assert said in output.err and output.err.count("\n") == 1 and not output.out
+
+
+SHORT_RUN = ["simulate", "--track", "tiny.toml", "--inputs", "keys.csv", "--seconds", "0.1"]
+CONTENTS = {
+    "--telemetry": f"{HEADER}\n1,2,3\n".encode(),
+    "--replay": (SAMPLES / "format-1" / "race.tandem").read_bytes(),
+    "a track": TINY.encode(),
+    "another table": b"tick,price\n1,2\n",
+    "nothing": b"",
+}
+
+
+@pytest.mark.parametrize(("option", "name"), [("--telemetry", "old.csv"), ("--replay", "old.tandem")])
+@pytest.mark.parametrize("kind", CONTENTS)
+def test_an_output_replaces_only_a_file_of_its_own_kind(capsys, folder, option, name, kind):
+    (folder / name).write_bytes(CONTENTS[kind])
+    status = main([*SHORT_RUN, option, name])
+    outcome = status, (folder / name).read_bytes() == CONTENTS[kind], "would overwrite" in capsys.readouterr().err
+    assert outcome == ((0, False, False) if kind in (option, "nothing") else (2, True, True))
+
+
+@pytest.mark.parametrize("command", ["--telemetry b.tandem replay b.tandem", "--track coast --telemetry b.tandem"])
+def test_the_game_never_writes_telemetry_over_a_replay(folder, monkeypatch, command):
+    monkeypatch.setattr("game.cli.launch.launch", lambda *_: 0)
+    (folder / "b.tandem").write_bytes(CONTENTS["--replay"])
+    assert main(command.split()) == 2 and (folder / "b.tandem").read_bytes() == CONTENTS["--replay"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdout")
+def test_telemetry_can_go_down_a_pipe():
+    command = [sys.executable, ROOT / "main.py", *SHORT_RUN, "--telemetry", "/dev/stdout"]
+    lines = subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout.splitlines()
+    assert lines[0] == HEADER and lines[24].startswith("24,")
+
+
+def test_a_run_of_no_ticks_gives_a_table_with_no_rows(folder):
+    assert (
+        main(["simulate", "--track", "skidpad", "--inputs", "keys.csv", "--seconds", "0", "--telemetry", "t.csv"]) == 0
+    )
+    assert (folder / "t.csv").read_text() == HEADER + "\n"
 
 
 x11_only = pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
@@ -116,6 +159,13 @@ def run_with_no_display(*arguments):
 def test_with_no_display_it_says_so_in_one_sentence():
     result = run_with_no_display()
     assert result.returncode == 1 and "no display" in result.stderr and result.stderr.count("\n") == 1
+
+
+@x11_only
+def test_a_game_that_cannot_start_leaves_its_telemetry_file_alone(folder):
+    (folder / "keep.csv").write_bytes(CONTENTS["--telemetry"])
+    assert run_with_no_display("--track", "skidpad", "--telemetry", "keep.csv").returncode == 1
+    assert (folder / "keep.csv").read_bytes() == CONTENTS["--telemetry"]
 
 
 def test_the_example_in_the_docs_drives_without_a_window():

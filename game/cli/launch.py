@@ -28,6 +28,8 @@ def launch(
     with closing(App(size, quality)) as app:
         for notice in app.profile.storage.notices:
             print(f"tandem-drive: {notice}", file=sys.stderr)
+        if size:  # or the size would go unseen
+            app.profile.settings.set(full_screen=False)
         flow = Flow(app.ui, app.profile, app.graphics, after_tick)
         if playback:
             flow.watch(playback)

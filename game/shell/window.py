@@ -51,6 +51,14 @@ def _quiet() -> Iterator[bytearray]:
             written += capture.read()
 
 
+def opening_size(screen: tuple[int, int]) -> tuple[int, int]:
+    """DEFAULT_SIZE if it fits, or else one that leaves room for a frame and a task bar. An unknown screen is 0x0."""
+    (width, height), (screen_width, screen_height) = DEFAULT_SIZE, screen
+    if not all(screen) or (width <= screen_width and height <= screen_height):
+        return DEFAULT_SIZE
+    return min(width, screen_width * 9 // 10), min(height, screen_height * 8 // 10)
+
+
 class Window(DirectObject):
     def __init__(
         self, size: tuple[int, int] | None, vsync: bool, keyboard: Keyboard, on_close: Callable[[], None]
@@ -65,8 +73,7 @@ class Window(DirectObject):
         with _quiet():  # with no sound card, ALSA prints a page of errors that mean only that
             self.base = base = ShowBase(windowType="none")
         self._screen = pipe.get_display_width(), pipe.get_display_height()
-        fits = not self._screen[0] or self._screen >= (DEFAULT_SIZE[0], DEFAULT_SIZE[1])
-        self._windowed_size = size or (DEFAULT_SIZE if fits else (self._screen[0] * 9 // 10, self._screen[1] * 8 // 10))
+        self._windowed_size = size or opening_size(self._screen)
         with _quiet():
             base.openMainWindow(
                 pipe=pipe, size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False
@@ -126,6 +133,9 @@ class Window(DirectObject):
             clock.set_frame_rate(frame_cap)
         if full_screen != self._full_screen:
             self._full_screen = full_screen
+            # After two quick presses it may not have left the screen's size yet.
+            if full_screen and self.size != self._screen:
+                self._windowed_size = self.size
             self.output.request_properties(
                 WindowProperties(fullscreen=full_screen, size=self._screen if full_screen else self._windowed_size)
             )

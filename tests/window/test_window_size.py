@@ -1,0 +1,29 @@
+import json
+
+import pytest
+
+from game.shell.window import DEFAULT_SIZE, opening_size
+
+
+@pytest.mark.parametrize("screen", [(1366, 600), (1024, 768), (1080, 1920), (800, 480)])
+def test_both_sides_fit_a_small_screen(screen):
+    assert all(0.3 * room < side < room for side, room in zip(opening_size(screen), screen, strict=True))
+
+
+@pytest.mark.parametrize("screen", [(1280, 720), (3840, 2160), (0, 0)])
+def test_a_large_or_unknown_screen_gets_the_usual_size(screen):
+    assert opening_size(screen) == DEFAULT_SIZE
+
+
+def test_it_opens_at_the_size_asked_for_and_returns_from_full_screen_to_the_size_it_had(play, home):
+    home.mkdir()
+    (home / "settings.json").write_text(json.dumps({"full_screen": True}))
+    game = play("--track", "skidpad")
+    assert game.on("DrivingScreen")["size"] == [400, 300]
+    game.xdotool("windowsize", game.window, 520, 340)
+    game.until(lambda now: now["size"] == [520, 340])
+    game.press("F11")
+    game.until(lambda now: now["size"] == [1280, 720])
+    game.focus().press("F11")
+    assert game.until(lambda now: now["size"] != [1280, 720])["size"] == [520, 340]
+    game.stop()

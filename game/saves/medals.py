@@ -21,8 +21,9 @@ from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
+from .document import Document, Versioned
 from .records import pairing
-from .storage import Document, Storage, Versioned
+from .storage import Storage
 
 MEDALS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
 

@@ -1,10 +1,11 @@
 """Everything that one player has saved."""
 
 from .championship import Season
+from .document import Document
 from .medals import Medals
 from .records import Records
 from .settings import SettingsFile
-from .storage import Document, Storage
+from .storage import Storage
 
 
 class Profile:

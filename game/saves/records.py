@@ -14,7 +14,8 @@ from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-from .storage import Document, Storage, Versioned, write_atomically
+from .document import Document, Versioned
+from .storage import Storage, write_atomically
 
 
 class Record(Struct, frozen=True):

@@ -11,7 +11,8 @@ from input.controls import Assists
 from models.formats.files import Colour, between
 
 from .choices import CameraName, QualityName
-from .storage import Document, Storage, Versioned
+from .document import Document, Versioned
+from .storage import Storage
 
 Share = Annotated[float, between(0, 1)]
 

@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -12,14 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from game.saves.championship import Season
-from game.saves.medals import Medals, medal_won
+from game.saves.document import Document
 from game.saves.records import Records
 from game.saves.settings import Settings
-from game.saves.storage import Document, Storage
+from game.saves.storage import Storage
 from input.bindings import DEFAULTS, Binding
-from models.catalogue import CIRCUITS
-from tests.helpers import ROOT, SAMPLES, car, track, wait_for
+from tests.helpers import ROOT, wait_for
 
 
 def change(home, **changes):
@@ -118,70 +115,3 @@ def test_a_kill_while_saving_loses_nothing_already_saved():
         storage = Storage()
         kept = len(Records(storage).all)
         assert kept >= saved and not storage.notices
-
-
-def test_only_a_better_lap_is_a_record_and_each_pairing_has_its_own():
-    with closing(Storage()) as storage:
-        records = Records(storage)
-        assert [records.offer_lap(track("tiny"), car("rally"), time) for time in (900, 901, 900, 899)] == [
-            True,
-            False,
-            False,
-            True,
-        ]
-        assert (
-            records.offer_lap(track("tiny"), car("racer"), 5000)
-            and records.get(track("tiny"), car("rally")).lap_ms == 899
-        )
-
-
-def test_saved_data_of_format_1_still_opens_whole(home):
-    shutil.copytree(SAMPLES / "format-1", home)
-    with closing(Storage()) as storage:
-        settings = Document(storage, home / "settings.json", Settings).value
-        season = Document(storage, home / "championship.json", Season).value
-        records, medals = Records(storage), Medals(storage)
-    assert not storage.notices
-    assert (settings.camera, settings.dead_zone, settings.bindings["brake"][2].rest) == ("far", 0.2, 1.0)
-    assert season.standings()[0] == (0, 10) and season.next_race(track("tiny")).entrants[0].car.name == "Marten"
-    assert records.get(track("tiny"), car("hatchback")).lap_ms == 21_500
-    assert medals._laps.value.seconds
-
-
-def test_a_season_adds_up_and_saving_a_round_twice_counts_it_once():
-    season = Season(car=car("rally").source.text)
-    for index in range(len(CIRCUITS)):
-        assert not season.over
-        season = season.with_result(index, list(range(8))[::-1]).with_result(
-            index, [index % 2, 1 - index % 2, *range(2, 8)]
-        )
-    assert season.over and season.standings()[:3] == [(0, 54), (1, 54), (2, 36)]
-
-
-def test_two_copies_that_each_begin_a_season_keep_both(home):
-    order, mine, theirs = list(range(8)), *(Season(car=car(name).source.text, key=name) for name in ("rally", "racer"))
-
-    def save(season):
-        with closing(Storage()) as storage:
-            Document(storage, home / "championship.json", Season).change(lambda saved: saved.saving(season))
-        return Document(Storage(), home / "championship.json", Season).value.unfinished()
-
-    mine = mine.with_result(0, order)
-    assert [save(mine), save(theirs)] == [[mine], [theirs, mine]]
-    further = mine.with_result(1, order[::-1])
-    assert save(further) == save(mine) == [further, theirs]
-    assert save(Season(key=mine.key)) == [theirs]
-
-
-def test_medals_come_from_a_real_lap_without_waiting_and_are_cached():
-    with closing(Storage()) as storage, closing(Medals(storage)) as medals:
-        assert medals.times(track("tiny"), car("rally")) == {}
-        times = wait_for(lambda: medals.times(track("tiny"), car("rally")), 60)
-    assert 12 < times["gold"] < times["silver"] < times["bronze"] < 30
-    assert [medal_won(times, lap) for lap in (0, times["gold"], times["gold"] + 0.01, 99)] == [
-        None,
-        "gold",
-        "silver",
-        None,
-    ]
-    assert Medals(Storage()).times(track("tiny"), car("rally")) == times

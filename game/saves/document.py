@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from models.formats.files import FileError, read_source
 
-from .storage import Storage, write_atomically
+from .storage import Storage, real_path, write_atomically
 
 MAX_BYTES = 20_000_000
 LOCK_WAIT = 0.7  # s; another copy of the game holds the lock only for one write
@@ -44,13 +44,18 @@ class Document(Generic[T]):
         if not (changes := list(self._unsaved.copy())):
             return
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._path.with_suffix(".lock"), timeout=LOCK_WAIT):
+        with self._file_lock():
             path, value, _ = self._read()
             for change in changes:
                 value = change(value)
             write_atomically(path, msgspec.json.format(msgspec.json.encode(value)) + b"\n")
         for _ in changes:
             self._unsaved.popleft()
+
+    def _file_lock(self) -> BaseFileLock:
+        # Beside the real file, so that two profiles that link to it take turns.
+        real = real_path(self._path)
+        return FileLock((real if real.is_file() else self._path).with_suffix(".lock"), timeout=LOCK_WAIT)
 
     def _read(self) -> tuple[Path, T, list[str]]:
         """The first readable of name.json, name-2.json and so on; failing that, the first that is free."""

@@ -38,7 +38,7 @@ class Records:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._book = Document(storage, storage.data / "records.json", RecordBook)
-        self.replay_folder, self._ghost_folder = storage.data / "replays", storage.data / "ghosts"
+        self.replay_folder, self._ghost_folder = storage.replays, storage.ghosts
 
     @property
     def all(self) -> dict[str, Record]:

@@ -1,9 +1,12 @@
 """Where saved data goes. Writes are atomic, and happen off the frame's path."""
 
 import os
+import shutil
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from time import perf_counter
@@ -12,20 +15,47 @@ from uuid import uuid4
 import platformdirs
 
 WORK, REST = 0.003, 0.009  # s
+PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
+ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
+
+
+def real_path(path: Path) -> Path:
+    """Past any symbolic links. Unlike `Path.resolve`, it raises nothing for a loop of them."""
+    return Path(os.path.realpath(path))
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """A kill or a full disk leaves the old file whole. Raises OSError."""
+    """A kill or a full disk leaves the old file whole. A symbolic link is written through. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    path = real_path(path)
+    clear_partial_files(path.parent)
+    try:
+        _write_and_rename(path, content)
+    except FileNotFoundError:  # the computer slept in mid-write, and another copy took the file for abandoned
+        _write_and_rename(path, content)
+
+
+def _write_and_rename(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{uuid4().hex}.partial")
     try:
         with partial.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        with suppress(OSError):  # there may be no old file, or a disk with no permissions
+            shutil.copymode(path, partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def clear_partial_files(folder: Path) -> None:
+    """Remove what killed writes left behind. One that will not go is left for next time."""
+    with suppress(OSError):
+        for partial in folder.glob(PARTIAL_FILES):
+            with suppress(OSError):
+                if time.time() - partial.stat().st_mtime > ABANDONED_AFTER:
+                    partial.unlink()
 
 
 class Storage:
@@ -35,10 +65,13 @@ class Storage:
         self.config = Path(home) if home else folders.user_config_path
         self.data = Path(home) if home else folders.user_data_path
         self.cache = Path(home) if home else folders.user_cache_path
+        self.replays, self.ghosts = self.data / "replays", self.data / "ghosts"
         self.notices: deque[str] = deque()
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
         self._closing, self._rested_at = Event(), 0.0
+        for folder in {self.config, self.data, self.cache, self.replays, self.ghosts}:
+            self._writer.submit(clear_partial_files, folder)
 
     def in_background(self, what: str, job: Callable[[], object]) -> None:
         """Jobs run in order. One that fails is reported, and play goes on."""

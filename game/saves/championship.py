@@ -14,7 +14,7 @@ from models.catalogue import CIRCUITS
 from models.formats.files import Colour, Source, between
 from models.tracks.track import Track
 
-from .document import Versioned
+from .json_file import Versioned
 
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
 NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])

@@ -21,7 +21,8 @@ from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
-from .document import Document, Versioned
+from .document import Document
+from .json_file import Versioned
 from .records import pairing
 from .storage import Storage
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from game.replay.file import SUFFIX, encode, load_replay, make_replay
@@ -14,16 +15,19 @@ from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-from .document import Document, Versioned
+from .document import Document
+from .json_file import Versioned
 from .storage import Storage, write_atomically
+
+Count = Annotated[int, Meta(ge=0)]
 
 
 class Record(Struct, frozen=True):
     track: str
     car: str
-    lap_ms: int = 0  # 0 for none
+    lap_ms: Count = 0  # 0 for none
     lap_date: date | None = None
-    score: int = 0
+    score: Count = 0
 
 
 class RecordBook(Versioned, frozen=True, kw_only=True):

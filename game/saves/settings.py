@@ -2,16 +2,20 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
 from input.bindings import DEFAULTS, Bindings, Response, Slots
 from input.controls import Assists
+from models.cars.spec import CARS
+from models.catalogue import ARENAS, CIRCUITS
 from models.formats.files import Colour, between
 
 from .choices import CameraName, QualityName
-from .document import Document, Versioned
+from .document import Document
+from .json_file import Versioned
+from .lenient import Json, as_json
 from .storage import Storage
 
 Share = Annotated[float, between(0, 1)]
@@ -50,6 +54,16 @@ class Settings(Versioned, frozen=True, kw_only=True):
     rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7
     level: Level = "easy"
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
+
+    def __post_init__(self) -> None:
+        # Any other name is a path, whose letter case matters.
+        for key, built_in in (("track", (*CIRCUITS, *ARENAS)), ("car", CARS)):
+            if (name := getattr(self, key).lower()) in built_in:
+                force_setattr(self, key, name)
+
+    @classmethod
+    def defaults(cls) -> Json:
+        return {"rebound": as_json(DEFAULTS)}
 
     @property
     def assists(self) -> Assists:

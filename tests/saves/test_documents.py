@@ -1,5 +1,4 @@
 import errno
-import json
 import os
 import subprocess
 import sys
@@ -7,8 +6,6 @@ import time
 from contextlib import closing
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from game.saves.document import Document
@@ -18,14 +15,7 @@ from game.saves.storage import Storage
 from input.bindings import DEFAULTS, Binding
 from tests.helpers import ROOT, wait_for
 
-
-def change(home, **changes):
-    """One whole run of the game. Returns the settings it ended with, and what it told the player."""
-    with closing(Storage()) as storage:
-        document = Document(storage, home / "settings.json", Settings)
-        if changes:
-            document.change(lambda settings: replace(settings, **changes))
-    return document.value, list(storage.notices)
+from .runs import change
 
 
 def test_a_change_is_there_at_the_next_start(home):
@@ -41,7 +31,7 @@ def test_a_change_is_there_at_the_next_start(home):
         (b'{"miles": tr', "damaged"),
         (b"", "damaged"),
         (b"\xff\xfe{", "not UTF-8"),
-        (b'{"volume": 7}', "volume"),
+        (b"[]", "damaged"),
         (b'{"format": 2}', "newer version"),
         (b'{"a":' + b"[" * 10**5, "damaged"),
     ],
@@ -52,20 +42,6 @@ def test_an_unreadable_file_is_kept_and_reported_and_saving_goes_on(home, conten
     (home / "settings.json").write_bytes(content)
     assert said in change(home, laps=5)[1][0]
     assert change(home)[0].laps == 5 and (home / "settings.json").read_bytes() == content
-
-
-@given(
-    st.dictionaries(
-        st.sampled_from(Settings.__struct_fields__),
-        st.none() | st.booleans() | st.floats() | st.integers() | st.text(),
-        max_size=2,
-    )
-)
-def test_any_settings_file_gives_usable_settings(home, content):
-    home.mkdir(exist_ok=True)
-    (home / "settings.json").write_text(json.dumps(content))
-    settings = change(home)[0]
-    assert 0 <= settings.response(0.7) <= 1 and settings.bindings.keys() == DEFAULTS.keys()
 
 
 @pytest.mark.parametrize("failure", [errno.ENOSPC, errno.EROFS])

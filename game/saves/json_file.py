@@ -1,0 +1,79 @@
+"""Reading and writing one JSON file, whose content has a schema and a format number."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, Self, TypeVar
+
+import msgspec
+
+from models.formats.files import FileError, read_source
+
+from .lenient import Json, LenientReader, as_json, patched
+from .storage import write_atomically
+
+MAX_BYTES = 20_000_000
+MOST_NAMED = 5  # in one notice
+
+
+class Versioned(msgspec.Struct, frozen=True, kw_only=True):
+    """The content of a file. Raise `format` when it changes meaning, so that older games leave it alone."""
+
+    format: int = 1
+
+    @classmethod
+    def upgraded(cls, raw: Json) -> Json:
+        """The JSON of an earlier format, in the shape of this one."""
+        return raw
+
+    @classmethod
+    def defaults(cls) -> Json:
+        """For `LenientReader.read`."""
+        return {}
+
+
+T = TypeVar("T", bound=Versioned)
+
+
+@dataclass(frozen=True)
+class JsonFile(Generic[T]):
+    path: Path
+    value: T
+    raw: Json = field(default_factory=dict)  # all that is in it, understood or not
+    notices: list[str] = field(default_factory=list)  # about what was not
+
+    @classmethod
+    def read(cls, path: Path, schema: type[T]) -> Self:
+        """Raises FileError."""
+        try:
+            raw = msgspec.json.decode(read_source(path, MAX_BYTES).text, type=dict)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise FileError(f"{path} is damaged ({error})") from error
+        stated = [raw.pop(key) for key in list(raw) if key.lower() == "format"]
+        version, current = max((number for number in stated if isinstance(number, int)), default=1), schema().format
+        if version > current:
+            raise FileError(f"{path} is from a newer version of Tandem")
+        raw = {"format": current} | (schema.upgraded(raw) if version < current else raw)
+
+        # Nearly every file is as the game wrote it, and is read far faster in one go.
+        with suppress(msgspec.ValidationError):
+            value = msgspec.convert(raw, schema)
+            if as_json(value) == raw and not schema.defaults():
+                return cls(path, value, raw)
+        reader = LenientReader()
+        value = reader.read(raw, schema, schema.defaults())
+        notices = [
+            f"{path}: {_some(reader.bad, '; ')}. The game does without, and uses the rest." * bool(reader.bad),
+            f"{path}: not known, but kept: {_some(reader.unknown, ', ')}." * bool(reader.unknown),
+        ]
+        return cls(path, value, raw, list(filter(None, notices)))
+
+    def write(self, path: Path, value: T) -> None:
+        """With `value` in place of its own, and with all that was not understood. Raises OSError."""
+        raw = patched(self.raw, as_json(self.value), as_json(value))
+        write_atomically(path, msgspec.json.format(msgspec.json.encode(raw)) + b"\n")
+
+
+def _some(names: list[str], separator: str) -> str:
+    more = len(names) - MOST_NAMED
+    return separator.join(names[:MOST_NAMED]) + f"{separator}and {more} more" * (more > 0)

@@ -1,5 +1,6 @@
-"""A season over the built-in circuits. It is saved after every race."""
+"""Seasons over the built-in circuits. One is saved after every race, and kept when it is over."""
 
+from datetime import date
 from typing import Annotated
 
 import msgspec
@@ -9,27 +10,28 @@ from game.race.ai.skill import Level
 from game.race.config import MAX_LAPS, Entrant, RaceConfig
 from game.race.field import RIVAL_NAMES, line_up
 from game.race.rules import COUNTDOWN, RACE
-from models.cars.spec import parse_car
+from models.cars.spec import Car, parse_car
 from models.catalogue import CIRCUITS
-from models.formats.files import Colour, Source, between
+from models.formats.files import Colour, Source, between, digest
 from models.tracks.track import Track
 
 from .json_file import Versioned
+from .lenient import Json
 
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
 NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
 
 
-class Season(Versioned, frozen=True, kw_only=True):
-    car: str = ""  # the car file's text, so that a season outlives the file; empty before the first
+class Season(msgspec.Struct, frozen=True, kw_only=True):
+    car: str  # the car file's text, so that a season outlives the file
     paint: Colour = "#ffffff"
     level: Level = "easy"
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
     results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CIRCUITS))] = ()
     """For each round driven, indices into NAMES with the winner first."""
     key: str = ""  # tells one season from another
-    waiting: tuple["Season", ...] = ()
-    """Unfinished ones that another copy of the game began at the same time. Each is taken up when this one ends."""
+    finished_on: date | None = None  # None also if it was finished before dates were kept
+    shown: bool = False  # whether the player has seen its final standings
 
     def __post_init__(self) -> None:
         if any(sorted(order) != list(range(len(NAMES))) for order in self.results):
@@ -40,28 +42,24 @@ class Season(Versioned, frozen=True, kw_only=True):
         return len(self.results) == len(CIRCUITS)
 
     @property
-    def under_way(self) -> bool:
-        return bool(self.car) and not self.over
+    def place(self) -> int:
+        """The player's in the standings, from 1."""
+        return 1 + [driver for driver, _ in self.standings()].index(0)
 
-    def unfinished(self) -> list["Season"]:
-        return [season for season in (replace(self, waiting=()), *self.waiting) if season.under_way]
-
-    def saving(self, season: "Season") -> "Season":
-        """What to keep when `season` is saved over this: it, and every other that is unfinished."""
-        same = [other for other in (self, *self.waiting) if other.key == season.key and season.car]
-        further = same[0].results[len(season.results) :] if same else ()  # another copy may have driven on
-        others = tuple(other for other in self.unfinished() if other.key != season.key)
-        return replace(season, results=season.results + further, waiting=others)
+    def player_car(self) -> Car:
+        """Raises FileError."""
+        return parse_car(Source("the championship's car", self.car))
 
     def next_race(self, track: Track) -> RaceConfig:
         """Raises FileError."""
-        player = Entrant(NAMES[0], parse_car(Source("the championship's car", self.car)), self.paint)
+        player = Entrant(NAMES[0], self.player_car(), self.paint)
         return RaceConfig(
             track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), RACE, self.laps, COUNTDOWN
         )
 
     def with_result(self, round_index: int, order: list[int]) -> "Season":
-        return replace(self, results=(*self.results[:round_index], tuple(order), *self.results[round_index + 1 :]))
+        season = replace(self, results=(*self.results[:round_index], tuple(order), *self.results[round_index + 1 :]))
+        return replace(season, finished_on=date.today()) if season.over else season
 
     def standings(self) -> list[tuple[int, int]]:
         """(driver, points), the leader first. Better finishes break a tie."""
@@ -71,3 +69,53 @@ class Season(Versioned, frozen=True, kw_only=True):
             (driver, points[driver])
             for driver in sorted(range(len(NAMES)), key=lambda driver: (-points[driver], places[driver]))
         ]
+
+
+class SeasonBook(Versioned, frozen=True, kw_only=True):
+    """More than one season is unfinished only if two copies of the game, or two files, each began one."""
+
+    format: int = 2
+    seasons: dict[str, Annotated[Season, "read whole, or left alone"]] = {}  # noqa: RUF012 (msgspec copies it)
+    """By key, the last to be saved first."""
+
+    def __post_init__(self) -> None:
+        for key, season in self.seasons.items():
+            if season.key != key:
+                self.seasons[key] = replace(season, key=key)
+
+    @classmethod
+    def upgraded(cls, raw: Json) -> Json:
+        """Format 1 was one season, with any others under "waiting". One with no car had been given up."""
+        if "seasons" in raw:
+            return raw
+        others = raw.pop("waiting") if isinstance(raw.get("waiting"), list) else []
+        seasons = [
+            {name: item for name, item in season.items() if name not in ("format", "waiting")}
+            for season in (raw, *others)
+            if isinstance(season, dict) and season.get("car")
+        ]
+        return {"seasons": {str(season.get("key") or digest(season)): season for season in seasons}}
+
+    def unfinished(self) -> list[Season]:
+        return [season for season in self.seasons.values() if not season.over]
+
+    def finished(self) -> list[Season]:
+        return [season for season in self.seasons.values() if season.over]
+
+    def saving(self, season: Season) -> "SeasonBook":
+        if saved := self.seasons.get(season.key):  # another copy may have driven on
+            season = replace(
+                season,
+                results=season.results + saved.results[len(season.results) :],
+                finished_on=season.finished_on or saved.finished_on,
+                shown=season.shown or saved.shown,
+            )
+        return replace(self, seasons={season.key: season} | self._without(season))
+
+    def giving_up(self, season: Season) -> "SeasonBook":
+        """Unless another copy has finished it meanwhile."""
+        saved = self.seasons.get(season.key)
+        return self if saved and saved.over else replace(self, seasons=self._without(season))
+
+    def _without(self, season: Season) -> dict[str, Season]:
+        return {key: other for key, other in self.seasons.items() if key != season.key}

@@ -1,6 +1,8 @@
 """Everything that one player has saved."""
 
-from .championship import Season
+from msgspec.structs import replace
+
+from .championship import Season, SeasonBook
 from .document import Document
 from .medals import Medals
 from .records import Records
@@ -14,11 +16,21 @@ class Profile:
     def __init__(self) -> None:
         self.storage = storage = Storage()
         self.settings = SettingsFile(storage)
-        self.season = Document(storage, storage.data / "championship.json", Season)
+        self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
         self.records, self.medals = Records(storage), Medals(storage)
 
     def save_season(self, season: Season) -> None:
-        self.season.change(lambda saved: saved.saving(season))
+        self.seasons.change(lambda book: book.saving(season))
+
+    def give_up_season(self, season: Season) -> None:
+        self.seasons.change(lambda book: book.giving_up(season))
+
+    def take_unshown_seasons(self) -> list[Season]:
+        """The finished ones whose final standings the player has yet to see, the oldest first. Each is given once."""
+        unshown = [season for season in reversed(self.seasons.value.finished()) if not season.shown]
+        for season in unshown:
+            self.save_season(replace(season, shown=True))
+        return unshown
 
     def close(self) -> None:
         self.medals.close()

@@ -46,6 +46,9 @@ class Flow:
 
     def title(self) -> None:
         self._screens.switch(self._title_screen)
+        # Only now, since closing a race can be what finishes a season.
+        for season in self._profile.take_unshown_seasons():
+            self._show_season(season)
 
     def drive(self, plan: SessionConfig) -> None:
         self.load_and_drive(lambda: plan.race.track, lambda _: plan)
@@ -71,12 +74,16 @@ class Flow:
             return DriveSetupScreen(ui, profile, demo, rules, inputs, self.load_and_drive)
 
         def championship() -> Screen:
-            if seasons := profile.season.value.unfinished():
+            if seasons := profile.seasons.value.unfinished():
                 return self._season_screen(seasons[0])
             return SeasonSetupScreen(ui, profile, demo, self._start_round)
 
         def join() -> Screen:
             return JoinScreen(ui, profile.settings, lambda inputs: self._screens.push(setup(RACE, inputs)))
+
+        def records() -> Screen:
+            seasons = profile.seasons.value.finished()
+            return RecordsScreen(ui, profile.records, profile.medals, seasons, self._watch_file, self._show_season)
 
         rows = [
             self._opens(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
@@ -85,7 +92,7 @@ class Flow:
             self._opens(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
             self._opens("Split screen", join, "Two to four players."),
             self._opens("Replays", partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file)),
-            self._opens("Records", partial(RecordsScreen, ui, profile.records, profile.medals, self._watch_file)),
+            self._opens("Records", records),
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]
@@ -98,7 +105,10 @@ class Flow:
         return self._opens("Settings", partial(OptionsScreen, self._ui, self._profile.settings, self._graphics))
 
     def _season_screen(self, season: Season) -> Screen:
-        return SeasonScreen(self._ui, season, self._start_round, self._profile.save_season)
+        return SeasonScreen(self._ui, season, self._start_round, self._profile.give_up_season)
+
+    def _show_season(self, season: Season) -> None:
+        self._screens.push(self._season_screen(season))
 
     def _start_round(self, season: Season) -> None:
         index = len(season.results)
@@ -108,7 +118,8 @@ class Flow:
 
         def carry_on() -> None:
             self.title()
-            self._screens.push(self._season_screen(self._profile.season.value))
+            if (now := self._profile.seasons.value.seasons.get(season.key)) and not now.over:
+                self._show_season(now)
 
         self.load_and_drive(
             lambda: load_track(CIRCUITS[index]),

@@ -1,4 +1,4 @@
-"""The championship's standings, between races."""
+"""The championship's standings, between races and at the end."""
 
 from collections.abc import Callable
 
@@ -14,24 +14,18 @@ class SeasonScreen(Menu):
     title, width = "Championship", 350.0
 
     def __init__(
-        self, ui: Ui, season: Season, start_round: Callable[[Season], None], save: Callable[[Season], None]
+        self, ui: Ui, season: Season, start_round: Callable[[Season], None], give_up: Callable[[Season], None]
     ) -> None:
         super().__init__(ui)
-        self._season, self._start_round, self._save = season, start_round, save
+        self._season, self._start_round, self._discard = season, start_round, give_up
         self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
         self._sure = False
 
     def rows(self) -> list[Row]:
         season = self._season
         if season.over:
-            place = 1 + [driver for driver, _ in season.standings()].index(0)
-            return [
-                Row(
-                    "Done",
-                    self.back,
-                    note="You are the champion!" if place == 1 else f"You finish the season in place {place}.",
-                )
-            ]
+            note = "You are the champion!" if season.place == 1 else f"You finish the season in place {season.place}."
+            return [Row("Done", self.back, note=f"{note} These standings are kept under Records.")]
         return [
             Row(
                 f"Round {len(season.results) + 1}: {self._next}",
@@ -43,7 +37,7 @@ class SeasonScreen(Menu):
 
     def _give_up(self) -> None:
         if self._sure:
-            self._save(Season(key=self._season.key))
+            self._discard(self._season)
             self.back()
         self._sure = True
 
@@ -55,4 +49,4 @@ class SeasonScreen(Menu):
             for place, (driver, points) in enumerate(table, 1)
         ]
         heading = "Final standings" if season.over else f"After {len(season.results)} of {len(CIRCUITS)}"
-        draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [[driver for driver, _ in table].index(0)])
+        draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [season.place - 1])

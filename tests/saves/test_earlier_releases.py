@@ -1,7 +1,7 @@
 import shutil
 from contextlib import closing
 
-from game.saves.championship import Season
+from game.saves.championship import SeasonBook
 from game.saves.document import Document
 from game.saves.medals import Medals
 from game.saves.records import Records
@@ -14,7 +14,7 @@ def test_saved_data_of_format_1_still_opens_whole(home):
     shutil.copytree(SAMPLES / "format-1", home)
     with closing(Storage()) as storage:
         settings = Document(storage, home / "settings.json", Settings).value
-        season = Document(storage, home / "championship.json", Season).value
+        (season,) = Document(storage, home / "championship.json", SeasonBook).value.unfinished()
         records, medals = Records(storage), Medals(storage)
     assert not storage.notices
     assert (settings.camera, settings.dead_zone, settings.bindings["brake"][2].rest) == ("far", 0.2, 1.0)

@@ -1,0 +1,51 @@
+"""What is saved, as the player meets it in the real window."""
+
+import json
+
+import pytest
+
+from tests.helpers import car
+
+ORDER = [1, 0, *range(2, 8)]
+
+
+def save_season(home, rounds):
+    home.mkdir(exist_ok=True)
+    season = {"car": car("rally").source.text, "laps": 1, "results": [ORDER] * rounds}
+    (home / "championship.json").write_text(json.dumps({"format": 2, "seasons": {"key": season}}))
+
+
+def test_final_standings_are_shown_once_and_then_kept_among_the_records(play, home):
+    save_season(home, 6)
+    game = play()
+    game.showing("Final standings")
+    game.choose("Done")
+    game.on("TitleScreen")
+    game.stop()
+
+    game = play()
+    game.on("TitleScreen")
+    game.choose("Records")
+    game.showing("Place 2")
+    game.choose("Championship, Marten")
+    game.showing("Final standings")
+    game.stop()
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("way_out", ["Continue", "Main menu", None])
+def test_every_way_out_of_the_last_race_leads_to_the_final_standings(play, home, way_out):
+    save_season(home, 5)
+    game = play(PROBE_BOT="12")
+    game.choose("Championship")
+    game.choose("Round 6")
+    game.on("ResultsScreen", 180)
+    if way_out:
+        game.choose(way_out)
+    else:
+        game.stop()
+        game = play()
+    game.showing("Final standings")
+    game.choose("Done")
+    game.on("TitleScreen")
+    game.stop()

@@ -15,7 +15,6 @@ from game.race.config import Entrant, RaceConfig
 from game.race.laps import lap_times
 from game.race.race import SLOWEST_PACE, Race
 from game.race.rules import TIME_TRIAL
-from game.replay.file import PHYSICS_VERSION
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
@@ -44,9 +43,14 @@ class Medals:
         self._wanted: str | None = None
         self._process: subprocess.Popen[str] | None = None
 
+    @property
+    def autopilot_laps(self) -> dict[str, float]:
+        """Seconds, for every version of the physics."""
+        return self._laps.value.seconds
+
     def known(self, key: str) -> dict[str, float]:
         """Gold first; empty if not driven yet."""
-        lap = self._laps.value.seconds.get(f"{key}-{PHYSICS_VERSION}")
+        lap = self.autopilot_laps.get(key)
         return {medal: round(lap * factor, 1) for medal, factor in MEDALS.items()} if lap else {}
 
     def times(self, track: Track, car: Car) -> dict[str, float]:
@@ -80,7 +84,7 @@ class Medals:
                 process.kill()
             answer = process.communicate(request)[0]
         if process.returncode == 0:
-            found = {f"{key}-{PHYSICS_VERSION}": float(answer)}
+            found = {key: float(answer)}
             self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
 
     def _abandon(self) -> None:

@@ -1,6 +1,10 @@
-"""Best laps, their ghosts, and best scores. They belong to the content of a track and a car, not to file names."""
+"""Best laps, their ghosts, and best scores.
 
-from collections.abc import Callable
+They belong to the content of a track and a car, not to file names, and to one version of the physics.
+"""
+
+import re
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +12,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from game.replay.file import SUFFIX, encode, load_replay, make_replay
+from game.replay.file import PHYSICS_VERSION, SUFFIX, encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
 from models.cars.spec import Car
@@ -17,6 +21,7 @@ from models.tracks.track import Track
 
 from .document import Document
 from .json_file import Versioned
+from .physics_1 import earned_medal
 from .storage import Storage, write_atomically
 
 Count = Annotated[int, Meta(ge=0)]
@@ -28,14 +33,32 @@ class Record(Struct, frozen=True):
     lap_ms: Count = 0  # 0 for none
     lap_date: date | None = None
     score: Count = 0
+    medal: str = ""  # won under an earlier physics; a current lap is held against the current medal times instead
 
 
 class RecordBook(Versioned, frozen=True, kw_only=True):
+    format: int = 2  # format 1 held only physics 1, whose keys are the same here
     records: dict[str, Record] = {}  # noqa: RUF012 (msgspec copies it)
+    """By `pairing`."""
+
+    def with_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> "RecordBook":
+        awarded = {
+            key: replace(record, medal=earned_medal(key, record.lap_ms, autopilot_laps) or record.medal)
+            for key, record in self.records.items()
+            if physics_of(key) == 1
+        }
+        return replace(self, records=self.records | awarded)
 
 
 def pairing(track: Track, car: Car) -> str:
-    return f"{track.digest}-{car.digest}"
+    """The key of a record, its ghosts and its medal times."""
+    return f"{track.digest}-{car.digest}-v{PHYSICS_VERSION}"
+
+
+def physics_of(key: str) -> int:
+    """Keys name no version for physics 1."""
+    named = re.search(r"-v([0-9]{1,9})$", key)
+    return int(named[1]) if named else 1
 
 
 class Records:
@@ -46,10 +69,16 @@ class Records:
 
     @property
     def all(self) -> dict[str, Record]:
+        """Of every version of the physics."""
         return self._book.value.records
 
     def get(self, track: Track, car: Car) -> Record:
         return self.all.get(pairing(track, car)) or Record(track.name, car.name)
+
+    def keep_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> None:
+        """Note them in their records. Those laps are only in a cache, and cannot be driven again."""
+        if self._book.value.with_physics_1_medals(autopilot_laps) != self._book.value:
+            self._book.change(lambda book: book.with_physics_1_medals(autopilot_laps))
 
     def offer_lap(self, track: Track, car: Car, milliseconds: int) -> bool:
         """Returns whether it is a record."""
@@ -74,7 +103,8 @@ class Records:
 
     def ghost_files(self, key: str) -> list[Path]:
         """The fastest first. Each has its time in its name, so a slower one can never replace a faster."""
-        return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if path.name.startswith(f"{key}-"))
+        name = re.compile(rf"{re.escape(key)}-[0-9]{{8}}")
+        return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if name.fullmatch(path.stem))
 
     def find_ghost(self, track: Track, car: Car, deliver: Callable[[Ghost], None]) -> None:
         """`deliver` is called on the saving thread, if there is one to read."""

@@ -3,16 +3,24 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from game.race.laps import clock_text
-from game.replay.file import SUFFIX
+from game.replay.file import PHYSICS_VERSION, SUFFIX
 from game.saves.championship import Season
 from game.saves.medals import Medals, medal_won
-from game.saves.records import Record, Records
+from game.saves.records import Record, Records, physics_of
 from game.shell.screen import Ui
+from game.ui.canvas import Pen
+from game.ui.cards import MEDAL_COLOURS
+from game.ui.palette import INK, MUTED, WHITE
 from models.formats.files import FileError
 
-from .menu import Menu, Row
+from .menu import LEFT, Menu, Row
+
+ERA_X, MEDAL_X = LEFT + 410, LEFT + 545  # where those columns of the Records screen begin
+
+Action = Callable[[], None]
 
 
 class ReplaysScreen(Menu):
@@ -29,8 +37,18 @@ class ReplaysScreen(Menu):
         return rows or [Row("None yet", self.back, note="Save one from the pause menu or the results.")]
 
 
+class Entry(NamedTuple):
+    """A row of the Records screen."""
+
+    subject: str | Season  # a record's key, or a finished season
+    name: str
+    figure: str
+    medal: str = ""
+    era: str = ""  # empty for the current physics
+
+
 class RecordsScreen(Menu):
-    title, width = "Records", 700.0
+    title, width = "Records", 840.0
 
     def __init__(
         self,
@@ -42,40 +60,64 @@ class RecordsScreen(Menu):
         show_season: Callable[[Season], None],
     ) -> None:
         super().__init__(ui)
-        self._records, self._medals, self._watch_file = records, medals, watch
-        self._seasons = [_season_row(season, show_season) for season in seasons]
+        self._records, self._watch, self._show_season = records, watch, show_season
+        listed = sorted(records.all.items(), key=lambda item: (-physics_of(item[0]), item[1].track, item[1].lap_ms))
+        self._entries = [*map(_season_entry, seasons), *(_record_entry(*item, medals) for item in listed)]
 
     def rows(self) -> list[Row]:
-        records = sorted(self._records.all.items(), key=lambda item: (item[1].track, item[1].lap_ms))
-        return [*self._seasons, *(self._row(*item) for item in records)] or [
-            Row("None yet", self.back, note="Finish a lap, or score in a free drive.")
-        ]
+        rows = [Row(entry.name, value=entry.figure) for entry in self._entries]
+        if not rows:
+            return [Row("None yet", self.back, note="Finish a lap, or score in a free drive.")]
+        # Only the row in focus can be selected or shows its note, so only its files are looked at.
+        subject = self._entries[self.focus].subject
+        accept, note = self._about_record(subject) if isinstance(subject, str) else self._about_season(subject)
+        rows[self.focus] = rows[self.focus]._replace(accept=accept, note=note)
+        return rows
 
-    def _row(self, key: str, record: Record) -> Row:
-        medal = medal_won(self._medals.known(key), record.lap_ms / 1000)
-        figures = (
-            f"{record.score:,} points" * bool(record.score),
-            (medal or "").title(),
-            clock_text(record.lap_ms / 1000) * bool(record.lap_ms),
+    def prompts(self) -> list[tuple[str, str]]:
+        return super().prompts() if self._rows[self.focus].accept else [("back", "Back")]
+
+    def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
+        if not self._entries:
+            super().draw_row(pen, index, row, y)
+            return
+        super().draw_row(pen, index, row._replace(label=""), y)
+        entry, focused = self._entries[index], index == self.focus
+        middle, quiet = y + 0.5 * (self.row_height - 4), INK if focused else MUTED
+        pen.text(entry.name, LEFT + 14, middle + 7, 20, INK if focused else WHITE, fit=ERA_X - LEFT - 30)
+        pen.text(entry.era, ERA_X, middle + 6, 15, quiet, weight="Medium")
+        if entry.medal:
+            pen.disc(MEDAL_X, middle, 9, INK)  # or gold would vanish on the row in focus
+            pen.disc(MEDAL_X, middle, 7, MEDAL_COLOURS.get(entry.medal, WHITE))
+            pen.text(entry.medal.title(), MEDAL_X + 16, middle + 6, 15, quiet, weight="Medium", fit=80)
+
+    def _about_season(self, season: Season) -> tuple[Action, str]:
+        when = f"Finished on {season.finished_on}" if season.finished_on else "Finished"
+        note = f"{when} against {season.level} rivals. Select it to see the final standings."
+        return partial(self._show_season, season), note
+
+    def _about_record(self, key: str) -> tuple[Action | None, str]:
+        record, ghosts = self._records.all[key], self._records.ghost_files(key)
+        sentences = (
+            f"Set on {record.lap_date}." * bool(record.lap_date),
+            "The cars handled differently then, so it stands apart from today's records."
+            * (physics_of(key) != PHYSICS_VERSION),
+            "Select it to watch the lap." * bool(ghosts),
         )
-        note = f"Set on {record.lap_date}. Select it to watch the lap." if record.lap_date else ""
-        return Row(
-            f"{record.track}, {record.car}"[:40],
-            partial(self._watch, key),
-            "    ".join(filter(None, figures)),
-            note=note,
-        )
-
-    def _watch(self, key: str) -> None:
-        if ghosts := self._records.ghost_files(key):
-            self._watch_file(ghosts[0])
+        return partial(self._watch, ghosts[0]) if ghosts else None, " ".join(filter(None, sentences))
 
 
-def _season_row(season: Season, show: Callable[[Season], None]) -> Row:
+def _record_entry(key: str, record: Record, medals: Medals) -> Entry:
+    name, lap, physics = f"{record.track}, {record.car}", record.lap_ms / 1000, physics_of(key)
+    figure = "   ".join(filter(None, (f"{record.score:,} points" * bool(record.score), clock_text(lap) * bool(lap))))
+    if physics == PHYSICS_VERSION:
+        return Entry(key, name, figure, medal_won(medals.known(key), lap) or "")
+    return Entry(key, name, figure, record.medal, "Earlier physics" if physics < PHYSICS_VERSION else "Later physics")
+
+
+def _season_entry(season: Season) -> Entry:
     try:
-        label = f"Championship, {season.player_car().name}"
+        name = f"Championship, {season.player_car().name}"
     except FileError:
-        label = "Championship"
-    when = f"Finished on {season.finished_on}" if season.finished_on else "Finished"
-    note = f"{when} against {season.level} rivals. Select it to see the final standings."
-    return Row(label, partial(show, season), "Champion" if season.place == 1 else f"Place {season.place}", note=note)
+        name = "Championship"
+    return Entry(season, name, "Champion" if season.place == 1 else f"Place {season.place}")

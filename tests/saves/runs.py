@@ -1,10 +1,14 @@
 from contextlib import closing
+from functools import cache
 
 from msgspec.structs import replace
 
+from game.race.rules import TIME_TRIAL
+from game.replay.recording import RecordedRace, Recording
 from game.saves.document import Document
 from game.saves.settings import Settings
 from game.saves.storage import Storage
+from tests.helpers import race_config
 
 
 def change(home, **changes):
@@ -14,3 +18,14 @@ def change(home, **changes):
         if changes:
             document.change(lambda settings: replace(settings, **changes))
     return document.value, list(storage.notices)
+
+
+@cache
+def driven_laps():
+    """Two laps of the tiny track. The first is the slower, as it starts from rest."""
+    recording = Recording(race_config(rules=TIME_TRIAL), [0])
+    with closing(RecordedRace(recording)) as race:
+        while len(recording.whole_laps()) < 2:
+            assert race.time < 120
+            race.tick()
+    return recording

@@ -1,10 +1,11 @@
 """What is saved, as the player meets it in the real window."""
 
 import json
+import shutil
 
 import pytest
 
-from tests.helpers import car
+from tests.helpers import SAMPLES, car
 
 ORDER = [1, 0, *range(2, 8)]
 
@@ -48,4 +49,17 @@ def test_every_way_out_of_the_last_race_leads_to_the_final_standings(play, home,
     game.showing("Final standings")
     game.choose("Done")
     game.on("TitleScreen")
+    game.stop()
+
+
+def test_records_of_0_2_0_are_listed_with_their_medals_and_can_be_watched(play, home):
+    shutil.copytree(SAMPLES / "profile-0.2.0", home)
+    game = play()
+    game.showing("Final standings")
+    game.choose("Done")
+    game.choose("Records")
+    texts = game.showing("0:17.223")["texts"]
+    assert (texts.count("Earlier physics"), texts.count("Gold"), texts.count("949 points")) == (8, 1, 1)
+    game.choose("Tiny, Pip")
+    game.on("ViewerScreen")
     game.stop()

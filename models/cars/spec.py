@@ -116,7 +116,7 @@ class Car:
     cylinders: int
     settings: VehicleSettings
     source: Source
-    digest: str  # of what decides lap times: not the name or the paint
+    digest: str  # of what decides lap times: not the name, the looks or the sound
 
 
 def load_car(name: str) -> Car:
@@ -151,5 +151,6 @@ def parse_car(source: Source) -> Car:
         drag=0.5 * AIR_DENSITY * file.aero.drag_area_m2,
         downforce=0.5 * AIR_DENSITY * file.aero.downforce_area_m2,
     )
-    identity = digest([settings.size, chassis, tyres, file.engine, gearbox, file.brakes, file.aero])
+    engine = file.engine.torque_rpm_nm, file.engine.braking_share
+    identity = digest([settings.size, chassis, tyres, engine, gearbox, file.brakes, file.aero])
     return Car(file.name, file.description, body, file.engine.cylinders, settings, source, identity)

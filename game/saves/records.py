@@ -5,6 +5,7 @@ They belong to the content of a track and a car, not to file names, and to one v
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
@@ -61,11 +62,17 @@ def physics_of(key: str) -> int:
     return int(named[1]) if named else 1
 
 
+def ghost_ms(path: Path) -> int:
+    """The lap time of one of `Records.ghost_files`."""
+    return int(path.stem.rpartition("-")[2])
+
+
 class Records:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._book = Document(storage, storage.data / "records.json", RecordBook)
         self.replay_folder, self._ghost_folder = storage.replays, storage.ghosts
+        self._reported: set[Path] = set()  # ghosts that cannot be read
 
     @property
     def all(self) -> dict[str, Record]:
@@ -106,6 +113,14 @@ class Records:
         name = re.compile(rf"{re.escape(key)}-[0-9]{{8}}")
         return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if name.fullmatch(path.stem))
 
+    def watchable_ghost(self, key: str) -> Path | None:
+        """The fastest that can be read."""
+        for path in self.ghost_files(key):
+            with suppress(FileError):
+                load_replay(path)
+                return path
+        return None
+
     def find_ghost(self, track: Track, car: Car, deliver: Callable[[Ghost], None]) -> None:
         """`deliver` is called on the saving thread, if there is one to read."""
 
@@ -122,25 +137,34 @@ class Records:
             replay = load_replay(path)
             return Ghost(Playback(replay, replay.config(track)))
         except (FileError, ValueError) as error:
-            self._storage.notices.append(f"A ghost cannot be read, and is kept as it is: {error}")
+            if path not in self._reported:
+                self._reported.add(path)
+                self._storage.notices.append(f"A ghost cannot be read, and is kept as it is: {error}")
             return None
 
     def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
-        config, rest = recording.config, self._storage.rest
+        """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast."""
+        config, rest, milliseconds = recording.config, self._storage.rest, recording.whole_laps()[lap]
+        key = pairing(config.track, config.entrants[recording.featured].car)
+
+        def readable(path: Path) -> bool:
+            rest()
+            return self._read_ghost(path, config.track) is not None
 
         def keep() -> None:
+            files = self.ghost_files(key)
+            if any(ghost_ms(file) <= milliseconds and readable(file) for file in files):
+                return
             replay = make_replay(recording, lap, rest)
             rest()
-            ghost = Ghost(Playback(replay, config))
-            key = pairing(config.track, ghost.entrant.car)
-            deliver(ghost)
-            path = self._ghost_folder / f"{key}-{round(1000 * ghost.lap_time):08d}{SUFFIX}"
-            if not path.exists():
-                write_atomically(path, encode(replay, rest))
-            for slower in self.ghost_files(key):
-                rest()
-                if slower.name > path.name and self._read_ghost(slower, config.track):
-                    slower.unlink(missing_ok=True)
+            deliver(Ghost(Playback(replay, config)))
+            path = self._ghost_folder / f"{key}-{milliseconds:08d}{SUFFIX}"
+            if path in files:  # it cannot be read, so it is not replaced
+                return
+            write_atomically(path, encode(replay, rest))
+            for file in files:
+                if ghost_ms(file) > milliseconds and readable(file):
+                    file.unlink(missing_ok=True)
 
         self._storage.in_background("the ghost", keep)
 

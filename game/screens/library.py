@@ -1,7 +1,7 @@
 """Lists of what is saved: replays and records."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from game.race.laps import clock_text
 from game.replay.file import PHYSICS_VERSION, SUFFIX
 from game.saves.championship import Season
 from game.saves.medals import Medals, medal_won
-from game.saves.records import Record, Records, physics_of
+from game.saves.records import Record, Records, ghost_ms, physics_of
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
@@ -61,6 +61,7 @@ class RecordsScreen(Menu):
     ) -> None:
         super().__init__(ui)
         self._records, self._watch, self._show_season = records, watch, show_season
+        self._find_ghost = cache(records.watchable_ghost)
         listed = sorted(records.all.items(), key=lambda item: (-physics_of(item[0]), item[1].track, item[1].lap_ms))
         self._entries = [*map(_season_entry, seasons), *(_record_entry(*item, medals) for item in listed)]
 
@@ -97,14 +98,17 @@ class RecordsScreen(Menu):
         return partial(self._show_season, season), note
 
     def _about_record(self, key: str) -> tuple[Action | None, str]:
-        record, ghosts = self._records.all[key], self._records.ghost_files(key)
-        sentences = (
-            f"Set on {record.lap_date}." * bool(record.lap_date),
-            "The cars handled differently then, so it stands apart from today's records."
-            * (physics_of(key) != PHYSICS_VERSION),
-            "Select it to watch the lap." * bool(ghosts),
-        )
-        return partial(self._watch, ghosts[0]) if ghosts else None, " ".join(filter(None, sentences))
+        record, ghost = self._records.all[key], self._find_ghost(key)
+        sentences = [f"Set on {record.lap_date}."] if record.lap_date else []
+        if physics_of(key) != PHYSICS_VERSION:
+            sentences.append("Cars handled differently in that version, so it stands apart.")
+        if ghost and ghost_ms(ghost) == record.lap_ms:
+            sentences.append("Select it to watch the lap.")
+        elif ghost:
+            sentences.append(f"Select it to watch the best lap that has a ghost, {clock_text(ghost_ms(ghost) / 1000)}.")
+        elif record.lap_ms:
+            sentences.append("It has no ghost to watch.")
+        return partial(self._watch, ghost) if ghost else None, " ".join(sentences)
 
 
 def _record_entry(key: str, record: Record, medals: Medals) -> Entry:

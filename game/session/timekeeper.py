@@ -32,9 +32,8 @@ class Timekeeper:
         self._against_the_clock = config.rules.against_the_clock
         self._counts = config.people == [self.car]
         self._best: Ghost | None = None
-        self._announced = self._judged = 0  # sectors, laps
+        self._announced = self._judged = self._replayable = 0  # sectors, laps, laps
         self._record_laps: set[int] = set()
-        self._unsaved: int | None = None
         if self._against_the_clock and not rival:
             records.find_ghost(self._track, self._spec, self._take_ghost)
 
@@ -92,14 +91,16 @@ class Timekeeper:
             for lap in range(self._judged, len(laps)):
                 if self._records.offer_lap(self._track, self._spec, laps[lap]):
                     self._record_laps.add(lap)
-                    self._unsaved = lap
             self._judged = len(laps)
-        if self._unsaved is not None and self._unsaved < len(self._recording.whole_laps()):
-            self._records.keep_ghost(self._recording, self._unsaved, self._take_ghost)
-            self._unsaved = None
+        if self._replayable < self._judged and (whole := self._recording.whole_laps()):
+            # The best of this drive, record or not: the record's own ghost may be gone.
+            if (best := whole.index(min(whole))) >= self._replayable:
+                self._records.keep_ghost(self._recording, best, self._take_ghost)
+            self._replayable = len(whole)
 
     def _medal_times(self) -> dict[str, float]:
         return self._medals.times(self._track, self._spec) if self._against_the_clock else {}
 
     def _take_ghost(self, ghost: Ghost) -> None:
-        self._best = ghost
+        if not self._best or ghost.lap_time < self._best.lap_time:
+            self._best = ghost

@@ -63,3 +63,17 @@ def test_records_of_0_2_0_are_listed_with_their_medals_and_can_be_watched(play, 
     game.choose("Tiny, Pip")
     game.on("ViewerScreen")
     game.stop()
+
+
+def test_records_offers_only_the_ghosts_that_there_are_and_names_a_slower_one(play, home):
+    shutil.copytree(SAMPLES / "profile-0.2.0", home)
+    (home / "championship.json").unlink()
+    (home / "records.json").write_text((home / "records.json").read_text().replace("17223", "17000"))
+    game = play()
+    game.choose("Records")
+    game.choose("Red Canyon")
+    now = game.showing("no ghost to watch")
+    assert now["screen"] == "RecordsScreen" and "Select" not in now["texts"]
+    game.choose("Thunder Oval", key="Down")
+    assert "0:17.000" in game.showing("the best lap that has a ghost, 0:17.223")["texts"]
+    game.stop()

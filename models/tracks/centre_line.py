@@ -1,19 +1,24 @@
 """From control points to an evenly sampled, smooth centre line."""
 
-from math import ceil, radians, tan
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil, dist, radians, tan
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import fields, replace
 
 from models.geometry import curves
 from models.geometry.mesh import Array
 from physics.tyres import SURFACES
 
-from .schema import TrackFile
+from .schema import ControlPoint, TrackFile
 
 SPACING = 3.0  # m between samples, roughly
 SAMPLE_BLOCK = 8  # the count is a multiple of this, for the racing line's coarse passes
-MIN_LENGTH, MAX_LENGTH = 400.0, 30_000.0  # m
+MIN_LENGTH, MAX_LENGTH = 400.0, 30_000.0  # m of straight lines from point to point; rounded corners make a lap shorter
+SAME_PLACE = 0.05  # m; a point this near the next is a repeat of it
+THINNED_STEP = 1.0  # m between those that are kept of a long run of such points
 MIN_RADIUS = 10.0  # m; tighter corners are eased to this
 SHARPEST = 5.5  # m; a corner that cannot be eased even this far is refused
 ARC_STEP = 8.0  # m
@@ -40,13 +45,21 @@ class CentreLine(NamedTuple):
 def trace(file: TrackFile) -> CentreLine:
     """Raises LayoutError."""
     given = np.array([(point.x, point.y) for point in file.points])
-    # A last point that repeats the first, or any doubled point, adds nothing.
-    distinct = np.flatnonzero(curves.chords(given) > 0.05)
     length = curves.chords(given).sum()
-    if len(distinct) < 3 or not MIN_LENGTH <= length <= MAX_LENGTH:
-        raise LayoutError(f"the lap is {length:.0f} m long; it must be {MIN_LENGTH:.0f} to {MAX_LENGTH:.0f} m")
-    points = [file.points[index] for index in distinct]
-    knots, owner, on_corner = _round_corners(given[distinct], [point.radius for point in points], distinct)
+    if not MIN_LENGTH <= length <= MAX_LENGTH:
+        raise LayoutError(
+            f"straight lines through them come to {int(length)} m; that must be {MIN_LENGTH:.0f} to {MAX_LENGTH:.0f} m"
+        )
+    distinct = _distinct(given)
+    if len(distinct) < 3:
+        raise LayoutError("a circuit needs points in at least 3 different places")
+    points = _merge_repeats(file.points, distinct)
+    try:
+        knots, owner, on_corner = _round_corners(given[distinct], [point.radius for point in points], distinct)
+    except LayoutError:
+        # Files of format 1 have always loaded with no room for the radius of a point that the next one repeats.
+        own_radii = [file.points[index].radius for index in distinct]
+        knots, owner, on_corner = _round_corners(given[distinct], own_radii, distinct)
     dense, knot_distance = _spline(knots)
 
     known = curves.distances(dense)
@@ -73,6 +86,30 @@ def trace(file: TrackFile) -> CentreLine:
     return CentreLine(
         smooth, curves.blur(z, 8.0), curves.blur(width, 3.0), curves.blur(bank, 9.0), surface, jump, distinct[passed]
     )
+
+
+def _distinct(given: Array) -> Array:
+    """The indices of the points that are not repeats. A last point may repeat the first."""
+    keep, places = curves.chords(given) > SAME_PLACE, given.tolist()
+    keep[0] |= not keep.any()
+    kept_ahead = places[0]
+    for index in reversed(range(len(places))):
+        if keep[index] or dist(places[index], kept_ahead) > THINNED_STEP:
+            keep[index], kept_ahead = True, places[index]
+    return np.flatnonzero(keep)
+
+
+def _merge_repeats(points: Sequence[ControlPoint], distinct: Array) -> list[ControlPoint]:
+    """The distinct points, each with the settings that it leaves at their defaults taken from its repeats."""
+    defaults = {field.name: field.default for field in fields(ControlPoint) if not field.required}
+    merged = []
+    for before, index in pairwise([distinct[-1] - len(points), *distinct]):
+        point = points[index]
+        for repeat in range(index - 1, before, -1):
+            unset = [name for name, default in defaults.items() if getattr(point, name) == default]
+            point = replace(point, **{name: getattr(points[repeat], name) for name in unset})
+        merged.append(point)
+    return merged
 
 
 def _round_corners(given: Array, radii: list[float | None], numbers: Array) -> tuple[Array, Array, Array]:

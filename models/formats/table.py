@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,17 @@ from models.geometry.mesh import Array
 from .files import FileError, Source
 
 SEPARATORS = (",", ";", "\t", "|", " ")
-COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's #N/A or #DIV/0!
-HEADER_WITHIN = 50  # lines
+HEADER_WITHIN = 50  # lines, not counting comments and empty ones
+# What a spreadsheet saves for a formula that failed. Other languages have other words, of the same shape.
+KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
+ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
+
+
+class Header(NamedTuple):
+    row: int  # from 1
+    separator: str
+    names: list[str]  # of all its columns, as keys
+    places: list[int]  # of the wanted ones
 
 
 def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]]:
@@ -21,13 +31,14 @@ def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]
 
     The header may follow a title, start with '#', and list its columns in any order or case.
     """
-    lines = source.text.splitlines()
-    start, separator, header = _find_header(source.name, lines, columns)
-    places = [header.index(_key(column)) for column in columns]
+    lines = re.split(r"\r\n|\r|\n", source.text)  # `splitlines` would also end a comment at a form feed and the like
+    start, separator, header, places = _find_header(source.name, lines, columns)
+    if twice := [column for column in columns if header.count(_key(column)) > 1]:
+        raise FileError(f"{source.name}: row {start}: two columns are called {twice[0]}")
     rows, numbers, marks = [], [], set()
-    for number, line in enumerate(lines[start + 1 :], start + 2):
-        cells = _cells(source.name, line, separator)
-        if not any(cells) or COMMENT.match(cells[0]) or _keys(cells) == header:
+    for number, line in enumerate(lines[start:], start + 1):
+        cells = _without_comment(_cells(source.name, line, separator), places)
+        if not any(cells) or _keys(cells)[: max(places) + 1] == header[: max(places) + 1]:
             continue
         where = f"{source.name}: row {number}"
         if any(cells[len(header) :]):
@@ -44,18 +55,71 @@ def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]
     return np.array(rows), numbers
 
 
-def _find_header(name: str, lines: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    fewest_missing = list(columns)
-    for index, line in enumerate(lines[:HEADER_WITHIN]):
+def _find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
+    """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
+    fewest_missing, lines_left = list(columns), HEADER_WITHIN
+    commented: list[Header] = []
+    for row, line in enumerate(lines, 1):
+        # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
+        if fitting := [header for header in commented if _is_row_of(header, name, line)]:
+            return min(fitting, key=lambda header: (len(header.names), -header.row))
         for separator in SEPARATORS:
-            header = _keys(_cells(name, line.lstrip("# "), separator))
-            missing = [column for column in columns if _key(column) not in header]
+            cells = _cells(name, line.lstrip("# "), separator)
+            missing, names = _column_names(cells, columns)
             if not missing:
-                if twice := [column for column in columns if header.count(_key(column)) > 1]:
-                    raise FileError(f"{name}: row {index + 1}: two columns are called {twice[0]}")
-                return index, separator, header
+                header = Header(row, separator, names, [names.index(_key(column)) for column in columns])
+                if not line.lstrip().startswith("#") and "#" not in "".join(cells[: max(header.places)]):
+                    return header
+                commented.append(header)
             fewest_missing = min(fewest_missing, missing, key=len)
+        lines_left -= bool(line.partition("#")[0].strip())
+        if not lines_left:
+            break
+    if commented:
+        return min(commented, key=lambda header: len(header.names))  # reading its rows will say what is wrong
     raise FileError(f"{name}: no column called {', '.join(fewest_missing)}; the header needs {','.join(columns)}")
+
+
+def _column_names(cells: list[str], columns: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Which of `columns` a header lacks, and the names in it up to any comment that follows them."""
+    wanted = set(_keys(columns))
+    names: list[str] = []
+    for cell in cells:
+        text, mark, comment = cell.partition("#")
+        if mark and not text and wanted <= set(names):
+            break
+        names.append(_key(text) if _key(text) in wanted else _key(cell))
+        # A '#' that ends the name of another column, as in "lap #", is part of it.
+        if mark and text and (comment or _key(text) in wanted) and wanted <= set(names):
+            break
+    return [column for column in columns if _key(column) not in names], names
+
+
+def _is_row_of(header: Header, name: str, line: str) -> bool:
+    cells = _without_comment(_cells(name, line, header.separator), header.places)
+    return all(place < len(cells) and math.isfinite(_value(cells[place])) for place in header.places)
+
+
+def _without_comment(cells: list[str], places: list[int]) -> list[str]:
+    """A comment is a whole line, or follows the last wanted value: before that, a '#' may be part of a label."""
+    first = next(filter(None, cells), "")
+    if first.startswith("#") and not _is_failed_formula(first, cells, places):
+        return []
+    last = max(places)
+    for place in range(last, len(cells)):
+        text, mark, _ = cells[place].partition("#")
+        if mark and (text or place > last):  # a wanted cell that starts with '#' is wrong, and is shown as it is
+            return [*cells[:place], text.strip()]
+    return cells
+
+
+def _is_failed_formula(first: str, cells: list[str], places: list[int]) -> bool:
+    """Only the rest of the row tells #WERT! from #TODO."""
+    if not ERROR_SHAPE.fullmatch(first):
+        return False
+    wanted = [cells[place] if place < len(cells) else "" for place in places]
+    values = [re.sub(r"(?<=[^#])\s*#.*", "", cell).strip() for cell in wanted if cell or first not in KNOWN_ERRORS]
+    return all(math.isfinite(_value(cell)) or ERROR_SHAPE.fullmatch(cell) for cell in values)
 
 
 def _cells(name: str, line: str, separator: str) -> list[str]:
@@ -70,16 +134,20 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _keys(cells: list[str]) -> list[str]:
+def _keys(cells: Sequence[str]) -> list[str]:
     return [_key(cell) for cell in cells]
 
 
-def _number(cell: str, where: str) -> float:
+def _value(cell: str) -> float:
+    """NaN if it is no number."""
     text = cell.lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")
     try:
-        value = float({"true": "1", "false": "0"}.get(text, text))
+        return float({"true": "1", "false": "0"}.get(text, text))
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
+        return math.nan
+
+
+def _number(cell: str, where: str) -> float:
+    if not math.isfinite(value := _value(cell)):
         raise FileError(f"{where}: expected a number, got {repr(cell[:30]) if cell else 'nothing'}")
     return value

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 STEPS = 1000  # Analogue controls are multiples of 1/STEPS, so a recording can store them exactly.
+PRESS_LIMIT = 1_000_000  # No count gets this high: it is over a day of ten presses a second.
 
 
 class Assists(NamedTuple):
@@ -42,7 +43,11 @@ class Controls(NamedTuple):
     shifts_down: float = 0
 
     def sanitised(self) -> "Controls":
-        """Clamp and quantise. NaN becomes neutral, because Bullet raises on it mid-step."""
+        """Clamp and quantise. NaN becomes neutral, because Bullet raises on it mid-step.
+
+        So does a count that no run of presses could give, which would otherwise act on every tick.
+        """
+        counts = self[FIRST_COUNTER:]
         return Controls(
             _quantise(self.throttle, 0.0),
             _quantise(self.brake, 0.0),
@@ -50,8 +55,8 @@ class Controls(NamedTuple):
             _quantise(self.handbrake, 0.0),
             _quantise(self.walk_x, -1.0),
             _quantise(self.walk_y, -1.0),
-            self.assists_off if 0 <= self.assists_off < 1 << len(Assists._fields) else 0,
-            *self[FIRST_COUNTER:],
+            _whole(self.assists_off, 1 << len(Assists._fields)),
+            *([_whole(count, PRESS_LIMIT) for count in counts] if any(counts) else counts),
         )
 
 
@@ -66,6 +71,10 @@ def _quantise(value: float, lowest: float) -> float:
     if value >= 1.0:
         return 1.0
     return lowest if value <= lowest else 0.0
+
+
+def _whole(value: float, limit: int) -> float:
+    return value if 0 <= value < limit and value % 1 == 0 else 0
 
 
 class PressCounter:

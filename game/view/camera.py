@@ -22,7 +22,12 @@ class Shot(NamedTuple):
     position: Vec3
     forward: Vec3
     up: Vec3
-    widening: float = 0.0  # degrees added to the field of view
+    widening: float = 0.0  # degrees added to the player's field of view
+    lens: float | None = None  # degrees from top to bottom, for a camera that takes no notice of that setting
+
+    def angle(self, field_of_view: float) -> float:
+        """Degrees from top to bottom, given the player's setting."""
+        return field_of_view + self.widening if self.lens is None else self.lens
 
 
 class Lag:

@@ -88,11 +88,8 @@ class SceneView:
         cars = snapshot.cars
         close = [False] * len(cars)
         for index, shot in enumerate(shots):
-            self.viewports.aim(index, shot, field_of_view, shift)
+            zoom = self.viewports.aim(index, shot, field_of_view, shift)
             x, y, _ = shot.position
-            # A long lens brings far cars close.
-            zoom = min(1.0, (field_of_view + shot.widening) / 40.0)
-            self.viewports.cameras[index].node().set_lod_scale(zoom**2)  # Panda3D scales the squared distance
             reach = (max(CLOSE, DETAILED * self.track_view.quality.detail_range + 1.0) / zoom) ** 2
             close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
             if self._floors:

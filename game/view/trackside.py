@@ -14,7 +14,7 @@ from .obstacles import Obstacles
 
 POST_EVERY = 100.0  # m
 FRAMED = 13.0  # m of the scene that the lens tries to hold
-NORMAL_LENS = 50.0  # degrees
+WIDEST_LENS, ORBIT_LENS = 50.0, 44.0  # degrees
 
 
 class Trackside:
@@ -31,8 +31,8 @@ class Trackside:
     def watch(self, car: CarState, distance: float) -> Shot:
         post = self._posts[int(distance // self._spacing) % len(self._posts)]
         towards = Vec3(car.x, car.y, car.z + 0.4) - post
-        lens = min(NORMAL_LENS, degrees(2.0 * atan2(0.5 * FRAMED, towards.length())))
-        return Shot(post, towards, Vec3.up(), lens - NORMAL_LENS)
+        lens = min(WIDEST_LENS, degrees(2.0 * atan2(0.5 * FRAMED, towards.length())))
+        return Shot(post, towards, Vec3.up(), lens=lens)
 
 
 def orbit(car: CarState, heading: float, clock: float, obstacles: Obstacles) -> Shot:
@@ -41,4 +41,4 @@ def orbit(car: CarState, heading: float, clock: float, obstacles: Obstacles) -> 
     offset = Vec3(-sin(angle) * 6.6, cos(angle) * 6.6, 1.1)
     centre = Vec3(car.x, car.y, car.z + 0.5)
     position = keep_clear(obstacles, centre, centre + offset)
-    return Shot(position, centre + Vec3(0, 0, 0.45) - position, Vec3.up(), -8.0)
+    return Shot(position, centre + Vec3(0, 0, 0.45) - position, Vec3.up(), lens=ORBIT_LENS)

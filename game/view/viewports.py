@@ -21,6 +21,7 @@ from .camera import Shot
 NEAR, FAR = 0.2, 14_000.0  # m
 WIDEST = 2.9  # aspect beyond which the view gets no wider, only shorter
 NARROWEST = 1.5  # and below which it gets no narrower, only taller
+LONG_LENS = 40.0  # degrees; a narrower one brings far things close, so they need their detail
 
 Area = tuple[float, float, float, float]  # left, right, bottom, top, as shares of the window
 
@@ -69,18 +70,24 @@ class Viewports:
         self._picture.set_camera(screen.attach_new_node(Camera("screen", lens)))
         return buffer
 
-    def aim(self, index: int, shot: Shot, field_of_view: float, shift: float = 0.0) -> None:
-        """`field_of_view` is vertical, in degrees. `shift` moves the picture right by that share of its width."""
+    def aim(self, index: int, shot: Shot, field_of_view: float, shift: float = 0.0) -> float:
+        """`field_of_view` is the player's setting. `shift` moves the picture right by that share of its width.
+
+        Returns the zoom: the share of its true distance at which a thing seems to be.
+        """
         camera, (left, right, bottom, top) = self.cameras[index], self.areas[index]
         camera.set_pos(Point3(shot.position))
         camera.look_at(Point3(shot.position + shot.forward * 100.0), shot.up)
         aspect = (
             (right - left) * max(1, self._window.get_x_size()) / ((top - bottom) * max(1, self._window.get_y_size()))
         )
-        height = tan(radians(0.5 * (field_of_view + shot.widening))) * min(max(aspect, NARROWEST), WIDEST) / aspect
+        height = tan(radians(0.5 * shot.angle(field_of_view))) * min(max(aspect, NARROWEST), WIDEST) / aspect
         lens = camera.node().get_lens()
         lens.set_fov(degrees(2.0 * atan(height * aspect)), degrees(2.0 * atan(height)))
         lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)
+        zoom = min(1.0, shot.angle(field_of_view) / LONG_LENS)
+        camera.node().set_lod_scale(zoom**2)  # Panda3D scales the squared distance
+        return zoom
 
     def close(self) -> None:
         for region in self._regions:

@@ -1,14 +1,11 @@
 """Panels of figures about a track or a car."""
 
-import numpy as np
-
 from game.race.laps import clock_text
 from game.saves.medals import medal_won
 from game.saves.records import Record
 from models.cars.spec import Car
+from models.cars.top_speed import top_speed
 from models.tracks.track import Track
-from physics.drivetrain import best_force
-from physics.settings import GRAVITY
 from physics.tyres import ASPHALT, GRAVEL, peak_friction
 
 from .canvas import Pen
@@ -59,10 +56,7 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
 
 def draw_car_card(pen: Pen, car: Car, miles: bool) -> None:
     settings = car.settings
-    speeds = np.arange(1.0, 150.0, 0.25)
-    top = float(
-        speeds[(best_force(settings, speeds) - settings.drag * speeds**2 > 0.013 * settings.mass * GRAVITY).argmin()]
-    )
+    top = top_speed(settings)
     power = max(rpm * torque for rpm, torque in settings.torque_curve) / 9549.0
     grip, loose = peak_friction(settings, ASPHALT), peak_friction(settings, GRAVEL)
     drive = {0.0: "Rear drive", 1.0: "Front drive"}.get(settings.front_drive, "All-wheel drive")

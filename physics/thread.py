@@ -6,11 +6,12 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from .exchange import Exchange
+if TYPE_CHECKING:  # only then, so that this file also works when copied out of its package
+    from .exchange import Exchange
 
 MAX_BACKLOG = 0.1  # s of lateness that is caught up; beyond it, simulated time slows instead
 # Far behind, with ticks that cost twice their time, time is slow whatever it does. It then rests after each one,
@@ -43,7 +44,7 @@ class PhysicsError(RuntimeError):
 class PhysicsThread:
     """Steps `build()` at `rate` Hz. As a context manager it starts, then always stops and joins."""
 
-    def __init__(self, build: Callable[[], Core], exchange: Exchange, rate: float) -> None:
+    def __init__(self, build: Callable[[], Core], exchange: "Exchange", rate: float) -> None:
         self.exchange = exchange
         self.timings: deque[TickTiming] = deque(maxlen=round(10 * rate))
         """The latest ticks. Other threads must iterate over a `copy()`."""

@@ -87,20 +87,31 @@ def test_published_controls_are_acted_on_by_the_next_tick():
             assert log[under_way + 1][0][0, 0] == throttle
 
 
-def test_ticks_go_on_while_the_main_thread_sleeps():
+def assert_keeps_its_rate(main_thread_does):
+    """A busy machine spoils some half-seconds, but a thread that is too slow has no good one."""
+    rates = []
     with physics() as running:
         wait_for(lambda: ticks(running))
-        before = ticks(running)
-        time.sleep(0.5)
-        assert ticks(running) > before + 1
+        while len(rates) < 30 and max(rates, default=0) < 0.75 * TICK_RATE:
+            started, before = time.perf_counter(), ticks(running)
+            main_thread_does(0.5)
+            rates.append((ticks(running) - before) / (time.perf_counter() - started))
+    assert max(rates) >= 0.75 * TICK_RATE
+
+
+def spin(seconds):
+    """Never blocks, so never offers the GIL."""
+    deadline = time.perf_counter() + seconds
+    while time.perf_counter() < deadline:
+        pass
+
+
+def test_ticks_go_on_while_the_main_thread_sleeps():
+    assert_keeps_its_rate(time.sleep)
 
 
 def test_ticks_go_on_while_the_main_thread_spins():
-    with physics() as running:
-        deadline = time.monotonic() + 20
-        while len(running.timings) < 60 and time.monotonic() < deadline:  # never blocks, so never offers the GIL
-            pass
-        assert ticks(running) >= 60
+    assert_keeps_its_rate(spin)
 
 
 def test_pause_holds_time_and_resume_carries_on():

@@ -1,6 +1,6 @@
 import unicodedata
 import zlib
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace as replace_field
 
 import msgspec
@@ -149,24 +149,39 @@ def test_hostile_files_are_refused(tmp_path, monkeypatch, complaint):
         load_replay(tmp_path / "x")
 
 
-@given(st.data())
-def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path_factory, data):
-    content = msgspec.msgpack.decode(zlib.decompress(SAMPLE.read_bytes().split(b"\n", 1)[1]))
-    table = data.draw(st.sampled_from([content, content["track"], content["drivers"][0]]))
-    key = data.draw(st.sampled_from(sorted(table)))
-    noise = st.integers(0, 99).map(lambda seed: np.random.default_rng(seed).bytes(len(content["poses"])))
-    table[key] = data.draw(
-        noise
-        if key == "poses"
-        else st.none() | st.integers(-9, 2**40) | st.text() | st.binary() | st.lists(st.integers(0, 10**5))
-    )
-    path = tmp_path_factory.getbasetemp() / "fuzzed"
-    path.write_bytes(b"Tandem replay 1\n" + zlib.compress(msgspec.msgpack.encode(content)))
-    with suppress(FileError):
-        replay = load_replay(path)
-        playback = Playback(replay, replay.config())
+def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path):
+    original = zlib.decompress(SAMPLE.read_bytes().split(b"\n", 1)[1])
+    outcomes = set()
+
+    def plays(content):
+        (tmp_path / "fuzzed").write_bytes(b"Tandem replay 1\n" + zlib.compress(msgspec.msgpack.encode(content)))
+        try:
+            replay = load_replay(tmp_path / "fuzzed")
+            playback = Playback(replay, replay.config())
+        except FileError:
+            return False
         assert np.isfinite(playback.at(5.0)[0]).all()
         assert "Cc" not in map(unicodedata.category, playback.config.track.name + playback.config.entrants[0].name)
+        return True
+
+    @given(st.data())
+    def change_a_field(data):
+        content = msgspec.msgpack.decode(original)
+        table = data.draw(st.sampled_from([content, content["track"], content["drivers"][0]]))
+        key = data.draw(st.sampled_from(sorted(table)))
+        table[key] = data.draw(
+            st.none() | st.integers(-9, 2**40) | st.text() | st.binary() | st.lists(st.integers(0, 10**5))
+        )
+        outcomes.add(plays(content))
+
+    change_a_field()
+    assert outcomes == {True, False}
+
+    # These have no reason to be refused, so they reach the checks on what is played.
+    sample = msgspec.msgpack.decode(original)
+    assert plays(sample | {"track": sample["track"] | {"name": "\x1b[2J\x07.toml"}})
+    for seed in range(10):
+        assert plays(sample | {"poses": np.random.default_rng(seed).bytes(len(sample["poses"]))})
 
 
 @pytest.mark.parametrize("countdown", [0, 5, 10])  # moves the line among the poses

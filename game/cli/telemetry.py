@@ -36,11 +36,12 @@ class Telemetry:
         ))  # fmt: skip
 
     def __enter__(self) -> Self:
+        """Raises FileError."""
+        if not self._path.exists():
+            self._open()  # at once, for a program that reads it as it grows
         return self
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if not (self._file or error_type or self._path.exists()):
-            self._open()  # a run of no ticks still gives a table to read
+    def __exit__(self, *_: object) -> None:
         if self._file:
             self._file.close()
 

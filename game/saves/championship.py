@@ -1,7 +1,7 @@
 """Seasons over the built-in circuits. One is saved after every race, and kept when it is over."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -96,13 +96,19 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
         ]
         return {"seasons": {str(season.get("key") or digest(season)): season for season in seasons}}
 
+    def merged(self, later: Self) -> Self:
+        book = self
+        for season in reversed(later.seasons.values()):
+            book = book.saving(max(season, book.seasons.get(season.key, season), key=lambda each: len(each.results)))
+        return book
+
     def unfinished(self) -> list[Season]:
         return [season for season in self.seasons.values() if not season.over]
 
     def finished(self) -> list[Season]:
         return [season for season in self.seasons.values() if season.over]
 
-    def saving(self, season: Season) -> "SeasonBook":
+    def saving(self, season: Season) -> Self:
         if saved := self.seasons.get(season.key):  # another copy may have driven on
             season = replace(
                 season,
@@ -112,7 +118,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
             )
         return replace(self, seasons={season.key: season} | self._without(season))
 
-    def giving_up(self, season: Season) -> "SeasonBook":
+    def giving_up(self, season: Season) -> Self:
         """Unless another copy has finished it meanwhile."""
         saved = self.seasons.get(season.key)
         return self if saved and saved.over else replace(self, seasons=self._without(season))

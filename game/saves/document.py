@@ -1,10 +1,18 @@
-"""One saved JSON file. Nothing in it is thrown away for not being understood."""
+"""One saved document, such as records.json.
 
-import os
+A file that cannot be read is never replaced. Changes go to a stand-in, records-2.json and so on, which is merged back
+as soon as the file can be read again.
+"""
+
+import re
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial, reduce
 from itertools import count
 from pathlib import Path
+from threading import Lock
 from typing import Generic, TypeVar
 
 from filelock import BaseFileLock, FileLock
@@ -12,11 +20,20 @@ from filelock import BaseFileLock, FileLock
 from models.formats.files import FileError
 
 from .json_file import JsonFile, Versioned
-from .storage import Storage, real_path
+from .storage import Storage, patiently, real_path
 
 LOCK_WAIT = 0.7  # s; another copy of the game holds the lock only for one write
 
 T = TypeVar("T", bound=Versioned)
+
+
+@dataclass
+class Found(Generic[T]):
+    """What is on disk of a document and its stand-ins."""
+
+    readable: list[JsonFile[T]] = field(default_factory=list)  # the oldest first
+    damaged: dict[Path, FileError] = field(default_factory=dict)  # or from a newer version
+    locked: dict[Path, OSError] = field(default_factory=dict)  # or out of reach; what is in them may be perfectly good
 
 
 class Document(Generic[T]):
@@ -25,49 +42,109 @@ class Document(Generic[T]):
     def __init__(self, storage: Storage, path: Path, schema: type[T]) -> None:
         self._storage, self._path, self._schema = storage, path, schema
         self._unsaved: deque[Callable[[T], T]] = deque()
-        file, problems = self._read()
-        self.value = file.value
-        storage.notices += [f"{text} It is kept as it is, and {file.path.name} is used instead." for text in problems]
-        storage.notices += file.notices
+        self._value_lock = Lock()
+        found = self._find()
+        self.value = self._merged(found)
+        self._incomplete = bool(found.locked)
+        self._report(found)
+        if not found.locked and self._stand_ins(found):
+            self.change(lambda value: value)
+        storage.at_close(path.name, partial(self._save, last_chance=True))
 
     def change(self, change: Callable[[T], T]) -> None:
-        self.value = change(self.value)
-        self._unsaved.append(change)
+        with self._value_lock:
+            self.value = change(self.value)
+            self._unsaved.append(change)
         self._storage.in_background(self._path.name, self._save)
 
-    def _save(self) -> None:
+    def _save(self, last_chance: bool = False) -> None:
         # What a failed save left behind goes out with the next.
         if not (changes := list(self._unsaved.copy())):
             return
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._file_lock():
-            file, _ = self._read()
-            value = file.value
-            for change in changes:
-                value = change(value)
-            file.write(file.path, value)
-        for _ in changes:
-            self._unsaved.popleft()
+            found = self._find()
+            if self._path in found.locked and not last_chance:
+                raise found.locked[self._path]
+            target, value = self._target(found), _changed(self._merged(found), changes)
+            file = found.readable[0] if found.readable else JsonFile(target, self._schema())
+            try:
+                file.write(target, value)
+            except PermissionError as error:  # a lock may let others read, but not write
+                if not last_chance:
+                    raise
+                found.locked[target] = error
+                file.write(self._target(found), value)
+                return
+            with self._value_lock:
+                for _ in changes:
+                    self._unsaved.popleft()
+                if self._incomplete and not found.locked:
+                    self.value, self._incomplete = _changed(value, list(self._unsaved)), False
+            # Last, so that a kill only means merging them again.
+            for path in self._stand_ins(found):
+                self._retire(path, target)
 
     def _file_lock(self) -> BaseFileLock:
         # Beside the real file, so that two profiles that link to it take turns.
-        real = real_path(self._path)
-        return FileLock((real if real.is_file() else self._path).with_suffix(".lock"), timeout=LOCK_WAIT)
+        beside = self._path
+        with suppress(OSError):
+            beside = real_path(beside) if beside.is_file() else beside
+        return FileLock(beside.with_suffix(".lock"), timeout=LOCK_WAIT)
 
-    def _read(self) -> tuple[JsonFile[T], list[str]]:
-        """The first readable of name.json, name-2.json and so on; failing that, the first that is free."""
-        problems: list[str] = []
-        free = None
-        for number in count(1):
-            path = self._path.with_stem(f"{self._path.stem}-{number}") if number > 1 else self._path
-            if os.path.lexists(path):
-                try:
-                    return JsonFile.read(path, self._schema), problems
-                except FileError as error:
-                    problems.append(f"{error}.")
-            elif free:
-                break
-            else:
-                free = path
-        assert free
-        return JsonFile(free, self._schema()), problems
+    def _numbered(self, number: int) -> Path:
+        return self._path.with_stem(f"{self._path.stem}-{number}") if number > 1 else self._path
+
+    def _find(self) -> Found[T]:
+        numbers, stand_in = {1}, re.compile(rf"{re.escape(self._path.stem)}-([1-9][0-9]?)\.json")
+        with suppress(OSError):  # a folder that cannot be listed is reported with its first file
+            numbers |= {
+                int(named[1]) for path in self._path.parent.iterdir() if (named := stand_in.fullmatch(path.name))
+            }
+        found = Found[T]()
+        for path in map(self._numbered, sorted(numbers)):
+            try:
+                found.readable.append(patiently(partial(JsonFile.read, path, self._schema)))
+            except FileError as error:
+                found.damaged[path] = error
+            except (FileNotFoundError, NotADirectoryError) as error:
+                if path.is_symlink() and not real_path(path).parent.is_dir():  # to a drive that is not plugged in
+                    found.locked[path] = error
+            except OSError as error:
+                found.locked[path] = error
+        return found
+
+    def _merged(self, found: Found[T]) -> T:
+        values = [file.value for file in found.readable] or [self._schema()]
+        return reduce(lambda earlier, later: earlier.merged(later), values)
+
+    def _target(self, found: Found[T]) -> Path:
+        """The first name that is readable or free."""
+        return next(path for path in map(self._numbered, count(1)) if path not in found.damaged | found.locked)
+
+    def _stand_ins(self, found: Found[T]) -> list[Path]:
+        """Those that are no longer needed."""
+        return [file.path for file in found.readable if file.path != self._target(found)]
+
+    def _retire(self, path: Path, target: Path) -> None:
+        """It is kept, since it may hold something that was not understood, or be a copy that the player made."""
+        kept = path.with_name(f"{path.name}.merged")
+        while kept.exists():
+            kept = kept.with_stem(kept.stem + "+")
+        patiently(partial(path.rename, kept))
+        self._storage.notices.append(f"{path.name} has been merged into {target.name}.")
+
+    def _report(self, found: Found[T]) -> None:
+        notices, used = self._storage.notices, self._target(found).name
+        notices += [f"{error}. It is kept as it is, and {used} is used instead." for error in found.damaged.values()]
+        notices += [
+            f"{path} cannot be opened just now ({error.strerror}). It is kept as it is, and will be tried again."
+            for path, error in found.locked.items()
+        ]
+        notices += [notice for file in found.readable for notice in file.notices]
+
+
+def _changed(value: T, changes: list[Callable[[T], T]]) -> T:
+    for change in changes:
+        value = change(value)
+    return value

@@ -31,6 +31,13 @@ class Versioned(msgspec.Struct, frozen=True, kw_only=True):
         """For `LenientReader.read`."""
         return {}
 
+    def merged(self, later: Self) -> Self:
+        """All that is in either. `later` was begun from nothing while this could not be read.
+
+        Merging the same one in twice must give the same as once.
+        """
+        raise NotImplementedError
+
 
 T = TypeVar("T", bound=Versioned)
 
@@ -44,9 +51,13 @@ class JsonFile(Generic[T]):
 
     @classmethod
     def read(cls, path: Path, schema: type[T]) -> Self:
-        """Raises FileError."""
+        """Raises OSError if the file cannot be got at, and FileError if the trouble is in it."""
         try:
             raw = msgspec.json.decode(read_source(path, MAX_BYTES).text, type=dict)
+        except FileError as error:
+            if isinstance(error.__cause__, OSError):
+                raise error.__cause__ from None
+            raise
         except (msgspec.DecodeError, RecursionError) as error:
             raise FileError(f"{path} is damaged ({error})") from error
         stated = [raw.pop(key) for key in list(raw) if key.lower() == "format"]

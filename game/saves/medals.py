@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -30,6 +31,9 @@ MEDALS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's
 
 class AutopilotLaps(Versioned, frozen=True, kw_only=True):
     seconds: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
+
+    def merged(self, later: Self) -> Self:
+        return replace(self, seconds=later.seconds | self.seconds)
 
 
 def medal_won(times: dict[str, float], lap: float) -> str | None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -36,11 +36,20 @@ class Record(Struct, frozen=True):
     score: Count = 0
     medal: str = ""  # won under an earlier physics; a current lap is held against the current medal times instead
 
+    def merged(self, other: "Record") -> "Record":
+        """The better lap, and the better score."""
+        faster = other if other.lap_ms and not 0 < self.lap_ms <= other.lap_ms else self
+        return replace(faster, score=max(self.score, other.score), medal=faster.medal or self.medal or other.medal)
+
 
 class RecordBook(Versioned, frozen=True, kw_only=True):
     format: int = 2  # format 1 held only physics 1, whose keys are the same here
     records: dict[str, Record] = {}  # noqa: RUF012 (msgspec copies it)
     """By `pairing`."""
+
+    def merged(self, later: Self) -> Self:
+        best = {key: self.records.get(key, record).merged(record) for key, record in later.records.items()}
+        return replace(self, records=self.records | best)
 
     def with_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> "RecordBook":
         awarded = {

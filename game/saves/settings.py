@@ -1,8 +1,8 @@
 """The player's saved choices."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import asdict, force_setattr, replace
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
@@ -64,6 +64,19 @@ class Settings(Versioned, frozen=True, kw_only=True):
     @classmethod
     def defaults(cls) -> Json:
         return {"rebound": as_json(DEFAULTS)}
+
+    def merged(self, later: Self) -> Self:
+        """Whatever is not at its default in `later` was chosen since, and so wins."""
+        defaults = asdict(Settings())
+        chosen = {name: value for name, value in asdict(later).items() if value != defaults[name]}
+        chosen["rebound"] = self.rebound | {
+            action: tuple(
+                old if new == default else new
+                for old, new, default in zip(self.bindings[action], slots, DEFAULTS[action], strict=True)
+            )
+            for action, slots in later.rebound.items()
+        }
+        return replace(self, **chosen)
 
     @property
     def assists(self) -> Assists:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from time import perf_counter
+from typing import TypeVar
 from uuid import uuid4
 
 import platformdirs
@@ -17,6 +18,18 @@ import platformdirs
 WORK, REST = 0.003, 0.009  # s
 PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
 ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
+RETRY_WAITS = (0.02, 0.08, 0.3)  # s
+
+T = TypeVar("T")
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """On Windows a file is refused for as long as a virus scanner, a backup or another copy has it open."""
+    for wait in RETRY_WAITS:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(wait)
+    return act()
 
 
 def real_path(path: Path) -> Path:
@@ -44,7 +57,7 @@ def _write_and_rename(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):  # there may be no old file, or a disk with no permissions
             shutil.copymode(path, partial)
-        partial.replace(path)
+        patiently(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
 
@@ -70,6 +83,7 @@ class Storage:
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
         self._closing, self._rested_at = Event(), 0.0
+        self._last_jobs: list[tuple[str, Callable[[], object]]] = []
         for folder in {self.config, self.data, self.cache, self.replays, self.ghosts}:
             self._writer.submit(clear_partial_files, folder)
 
@@ -85,6 +99,10 @@ class Storage:
 
         self._writer.submit(attempt)
 
+    def at_close(self, what: str, job: Callable[[], object]) -> None:
+        """Like `in_background`, but after every other job."""
+        self._last_jobs.append((what, job))
+
     def rest(self) -> None:
         """For a long job to call often. On a machine with few cores, its work done in one go would cost a frame."""
         if perf_counter() - self._rested_at > WORK:
@@ -94,4 +112,6 @@ class Storage:
     def close(self) -> None:
         """Waits for what is still to be written."""
         self._closing.set()
+        while self._last_jobs:
+            self.in_background(*self._last_jobs.pop())
         self._writer.shutdown()

@@ -5,10 +5,13 @@ from msgspec.structs import replace
 
 from game.race.rules import TIME_TRIAL
 from game.replay.recording import RecordedRace, Recording
+from game.saves.championship import Season
 from game.saves.document import Document
 from game.saves.settings import Settings
 from game.saves.storage import Storage
-from tests.helpers import race_config
+from tests.helpers import car, race_config
+
+ORDER = list(range(8))
 
 
 def change(home, **changes):
@@ -29,3 +32,10 @@ def driven_laps():
             assert race.time < 120
             race.tick()
     return recording
+
+
+def season(name, rounds=0):
+    begun = Season(car=car(name).source.text, key=name)
+    for index in range(rounds):
+        begun = begun.with_result(index, ORDER)
+    return begun

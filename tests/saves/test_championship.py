@@ -8,6 +8,8 @@ from game.saves.profile import Profile
 from models.catalogue import CIRCUITS
 from tests.helpers import car
 
+from .runs import ORDER, season
+
 
 def test_a_season_adds_up_and_saving_a_round_twice_counts_it_once():
     season = Season(car=car("rally").source.text)
@@ -17,16 +19,6 @@ def test_a_season_adds_up_and_saving_a_round_twice_counts_it_once():
             index, [index % 2, 1 - index % 2, *range(2, 8)]
         )
     assert season.over and season.standings()[:3] == [(0, 54), (1, 54), (2, 36)]
-
-
-ORDER = list(range(8))
-
-
-def season(name, rounds=0):
-    begun = Season(car=car(name).source.text, key=name)
-    for index in range(rounds):
-        begun = begun.with_result(index, ORDER)
-    return begun
 
 
 def run(act, *arguments):

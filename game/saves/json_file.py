@@ -74,7 +74,7 @@ class JsonFile(Generic[T]):
         reader = LenientReader()
         value = reader.read(raw, schema, schema.defaults())
         notices = [
-            f"{path}: {_some(reader.bad, '; ')}. The game does without, and uses the rest." * bool(reader.bad),
+            f"{path}: {_some(reader.bad, '; ')}. Defaults are used instead, and the rest is kept." * bool(reader.bad),
             f"{path}: not known, but kept: {_some(reader.unknown, ', ')}." * bool(reader.unknown),
         ]
         return cls(path, value, raw, list(filter(None, notices)))

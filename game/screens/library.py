@@ -101,7 +101,7 @@ class RecordsScreen(Menu):
         record, ghost = self._records.all[key], self._find_ghost(key)
         sentences = [f"Set on {record.lap_date}."] if record.lap_date else []
         if physics_of(key) != PHYSICS_VERSION:
-            sentences.append("Cars handled differently in that version, so it stands apart.")
+            sentences.append("Cars handled differently in the version that it comes from, so it stands apart.")
         if ghost and ghost_ms(ghost) == record.lap_ms:
             sentences.append("Select it to watch the lap.")
         elif ghost:

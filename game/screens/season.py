@@ -20,11 +20,15 @@ class SeasonScreen(Menu):
         self._season, self._start_round, self._discard = season, start_round, give_up
         self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
         self._sure = False
+        if season.over:
+            self.title = "Champion!" if season.place == 1 else "Season over"
 
     def rows(self) -> list[Row]:
         season = self._season
         if season.over:
-            note = "You are the champion!" if season.place == 1 else f"You finish the season in place {season.place}."
+            note = (
+                "You win the championship." if season.place == 1 else f"You finish the season in place {season.place}."
+            )
             return [Row("Done", self.back, note=f"{note} These standings are kept under Records.")]
         return [
             Row(

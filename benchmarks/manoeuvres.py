@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from math import degrees
+from functools import cache
+from math import cos, degrees, pi, radians, sin
 
 import numpy as np
-from panda3d.core import Vec3
 
 from input.controls import Assists, Controls
+from models.catalogue import find_track
+from models.tracks.circuit import Circuit
 from physics.bullet_step import BULLET_LOCK
-from physics.settings import DT, GRAVITY, TICK_RATE, CarSetup, Scene, VehicleSettings
+from physics.chassis import side_reach
+from physics.settings import DT, GRAVITY, TICK_RATE, CarSetup, Place, Scene, VehicleSettings
 from physics.simulation import Simulation
 from physics.tyres import ASPHALT, Surface
 from physics.vehicle import Vehicle
 
+from .drifter import Drifter
+
 KMH = 1.0 / 3.6
 DEFAULT_ASSISTS = Assists()
-COLUMNS = "time,x,y,z,speed,heading,slip,yaw_rate,up_z,steer,left,right,gear,lateral_g"
+COLUMNS = "time,x,y,z,speed,heading,slip,yaw_rate,up_z,steer,left,right,gear,lateral_g,rpm,lift"
 
 Script = Callable[[float, Vehicle], Controls]
 
@@ -27,10 +32,7 @@ def launch(simulation: Simulation, speed: float) -> None:
         simulation.tick([Controls()] * len(simulation.cars))
     for car in simulation.cars:
         with BULLET_LOCK:
-            car.push(Vec3(car.forward * speed))
-        car.drivetrain.gear = len(car.settings.gear_ratios)
-        for _ in car.settings.gear_ratios:
-            car.drivetrain.shift(-1, 1.1 * speed)
+            car.set_speed(speed)
 
 
 def drive(
@@ -55,7 +57,8 @@ def drive(
             lateral = before.cross(car.velocity).z / (before.length() + 1e-6) / DT / GRAVITY
             rows.append((
                 (tick + 1) * DT, *car.position, car.speed, car.heading, car.slip, car.yaw_rate, car.up.z,
-                car.steer, *car.wheel_angles, car.drivetrain.gear, lateral,
+                car.steer, *car.wheel_angles, car.drivetrain.gear, lateral, car.drivetrain.rpm,
+                simulation.car_states()[0].lift_fl,
             ))  # fmt: skip
     return np.array(rows, [(name, float) for name in COLUMNS.split(",")]).view(np.recarray)
 
@@ -109,6 +112,51 @@ def handbrake_turn(car: VehicleSettings, assists: Assists = DEFAULT_ASSISTS) -> 
 def drift(car: VehicleSettings, assists: Assists = DEFAULT_ASSISTS) -> np.recarray:
     """A tug of the handbrake at 70 km/h, then throttle and left held."""
     return drive(flat(car), lambda time, _: Controls(time > 0.4, 0, 1, time < 0.4), 8.0, 70 * KMH, assists=assists)
+
+
+def held_drift(car: VehicleSettings, angle: Callable[[float], float], assists: Assists, keys: bool) -> np.recarray:
+    """From 72 km/h, by a driver who wants `angle` degrees at each time. It starts by power, where the assists allow."""
+    driver = Drifter(lambda time: radians(angle(time)), keys)
+
+    def script(time: float, now: Vehicle) -> Controls:
+        controls = driver(time, now)
+        return controls if time > 0.3 else Controls(throttle=1, steer=1, handbrake=assists.traction_control)
+
+    return drive(flat(car), script, 12.0, 72 * KMH, assists=assists)
+
+
+def bend(car: VehicleSettings, speed: float, surface: Surface, steer: float = 1.0, seconds: float = 4.0) -> np.recarray:
+    """Steering left at a steady speed, then 2 s with the wheel let go."""
+
+    def script(time: float, now: Vehicle) -> Controls:
+        return Controls(cruise(now, speed), steer=steer * (time < seconds))
+
+    return drive(flat(car), script, seconds + 2.0, speed, surface)
+
+
+def into_wall(
+    car: VehicleSettings, angle: float, speed: float, seconds: float, x: float = -200.0, **controls: float
+) -> np.recarray:
+    """At `angle` degrees to the right-hand barrier of the oval's straight, which runs along +X. Y is from its face."""
+    wall, towards = -float(_oval().road.barrier[1, 0]), radians(angle)
+    run_up = side_reach(car, cos(towards), sin(towards)) + 0.1 + 0.1 * speed * sin(towards)
+    scene = Scene(
+        [CarSetup(car, Place((x, wall + run_up, 0.0), -pi / 2 - towards))], _oval().meshes, ground_plane=False
+    )
+    run = drive(scene, hold(**controls), seconds, speed)
+    run.y -= wall
+    return run
+
+
+def kept_after_wall(car: VehicleSettings, angle: float, speed: float, throttle: float = 0.0) -> float:
+    """Its speed 1.5 s on, as a share of the same car's with no wall."""
+    free = drive(flat(car), hold(throttle=throttle), 1.5, speed)
+    return float(into_wall(car, angle, speed, 1.5, throttle=throttle).speed[-1] / free.speed[-1])
+
+
+@cache
+def _oval() -> Circuit:
+    return Circuit(find_track("speedway"))
 
 
 def peak_slip_degrees(run: np.recarray) -> float:

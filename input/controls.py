@@ -23,6 +23,8 @@ class Assists(NamedTuple):
 
 
 NO_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)
+PRESETS = {"assisted": Assists(), "sport": Assists(traction_control=False), "pro": NO_ASSISTS}
+"""The gearbox is a choice of its own in each."""
 
 
 class Controls(NamedTuple):

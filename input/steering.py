@@ -39,11 +39,12 @@ def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, sl
     """Move `angle` for `dt` seconds towards `request` (-1..1) of the lock.
 
     `slide` is the angle that would point the wheels along a skid. Steering that way is
-    counter-steer: it is quick, and reaches that much further. The path is piecewise linear and
+    counter-steer: it is quick, and reaches that much further, up to the request's share of the whole travel.
+    The path is piecewise linear and
     followed exactly, so the result does not depend on how time is sliced.
     """
     countering = request * slide > 0.0
-    target = clamp(request * (lock + abs(slide) if countering else lock))
+    target = clamp(request * lock + copysign(min(abs(slide), abs(request) * MAX_ANGLE), request) * countering)
     if angle * (target - angle) < 0.0:
         nearest_centre = target if target * angle > 0.0 else 0.0
         needed = abs(angle - nearest_centre) / RATE

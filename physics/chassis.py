@@ -14,6 +14,7 @@ FLOOR_HEIGHT = 0.24  # m above the road: the suspension's travel before the hull
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
 CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
 ROLL_INFLUENCE = 0.5  # cornering acts this far from the centre of mass to the road: lean, no flip
+TIPPING_MARGIN, WHEELIE_MARGIN = 0.45, 0.65  # shares of what would lift a side, and an axle, that the tyres may give
 
 
 def wheel_layout(car: VehicleSettings) -> list[tuple[float, float, float]]:
@@ -32,6 +33,20 @@ def inertia(car: VehicleSettings) -> Vec3:
     width, length, height = car.size
     pitch, roll, yaw = length**2 + height**2, width**2 + height**2, width**2 + length**2
     return Vec3(0.9 * pitch, 1.1 * roll, 0.85 * yaw) * (car.mass / 12.0)
+
+
+def roll_influence(car: VehicleSettings) -> float:
+    """Less for a car so tall, narrow and grippy that cornering would tip it over."""
+    return min(ROLL_INFLUENCE, TIPPING_MARGIN * 0.5 * car.track / (_most_grip(car) * car.centre_height))
+
+
+def pitch_lever(car: VehicleSettings) -> float:
+    """m below the centre of mass that drive and braking act: at the road, unless that would lift an axle."""
+    return min(car.centre_height, WHEELIE_MARGIN * min(map(abs, car.axles)) / _most_grip(car))
+
+
+def _most_grip(car: VehicleSettings) -> float:
+    return max(1.0, car.grip * max(1.0, car.rear_grip))
 
 
 def side_reach(car: VehicleSettings, along: float, towards: float) -> float:
@@ -70,7 +85,7 @@ def build_chassis(world: BulletWorld, car: VehicleSettings) -> tuple[BulletRigid
         wheel.set_wheels_damping_compression(share * 2.0 * omega * car.damping_ratio * 0.9)
         wheel.set_wheels_damping_relaxation(share * 2.0 * omega * car.damping_ratio * 1.1)
         wheel.set_max_suspension_force(12.0 * share * car.mass * GRAVITY)
-        wheel.set_roll_influence(ROLL_INFLUENCE)
+        wheel.set_roll_influence(roll_influence(car))
         wheel.set_friction_slip(0.0)
     return body, vehicle
 

@@ -15,6 +15,8 @@ REVERSE_TOP_SPEED = 10.0  # m/s
 LAUNCH_REVS = 0.5  # share of the rev range at which the clutch slips, at full throttle
 UPSHIFT_REVS = 0.97  # share of the rev limit
 DOWNSHIFT_REVS = 0.82  # share of the limit that the lower gear must stay under
+SPARE_REVS = 0.9  # share of the limit
+CRASHED_REVS = 0.3  # share of the limit; under it, one gear down is not enough
 GEAR_HOLD = 0.5  # s between automatic shifts
 RPM_STEP = 25  # between entries of the torque table
 
@@ -68,6 +70,12 @@ class Drivetrain:
             self.shifts += 1
             self._since_shift = 0.0
 
+    def select_for(self, speed: float) -> None:
+        """Be in the lowest gear that has revs to spare at `speed`, as if it had been all along."""
+        fitting = [gear for gear, rpm in enumerate(self._rpm_per_speed, 1) if speed * rpm < SPARE_REVS * self.limit]
+        self.gear = min(fitting, default=len(self._rpm_per_speed))
+        self.rpm = min(max(speed * self._rpm_per_speed[self.gear - 1], self.idle), self.limit)
+
     def update(self, throttle: float, brake: float, speed: float, wheelspin: float, automatic: bool) -> None:
         """`speed` is in m/s, negative backwards. `wheelspin` is the driven treads' extra speed."""
         if speed < AT_REST or self.gear == REVERSE:
@@ -93,7 +101,7 @@ class Drivetrain:
             if geared > self.idle:
                 torque -= (1.0 - throttle) * self._engine_drag * (geared - self.idle)
             if automatic and self._since_shift > GEAR_HOLD:
-                self._shift_automatically(speed, geared)
+                self._shift_automatically(speed, geared, wheelspin)
         self.force = direction * torque * self._leverage[index]
         heard = rpm + wheelspin * self._rpm_per_speed[index]
         self.rpm += 0.08 * ((heard if heard < self.limit else self.limit) - self.rpm)
@@ -109,8 +117,11 @@ class Drivetrain:
         else:
             self._braked_at_rest = 0.0
 
-    def _shift_automatically(self, speed: float, rpm: float) -> None:
-        if rpm > UPSHIFT_REVS * self.limit:
+    def _shift_automatically(self, speed: float, rpm: float, wheelspin: float) -> None:
+        # Wheelspin counts once the road speed is near enough, or a drift would sit on the limiter.
+        if (rpm if rpm < DOWNSHIFT_REVS * self.limit else max(rpm, self.rpm)) > UPSHIFT_REVS * self.limit:
             self.shift(1, speed)
-        elif self.gear > 1 and speed * self._rpm_per_speed[self.gear - 2] < DOWNSHIFT_REVS * self.limit:
+        elif self.gear > 1 and (speed + wheelspin) * self._rpm_per_speed[self.gear - 2] < DOWNSHIFT_REVS * self.limit:
             self.shift(-1, speed)
+            if rpm < CRASHED_REVS * self.limit:
+                self.select_for(speed)

@@ -1,6 +1,6 @@
 """The tyre model: a slip-angle curve, with one budget of grip for cornering, drive and braking."""
 
-from math import cos, hypot, sin, sqrt
+from math import copysign, cos, hypot, sin, sqrt
 from typing import NamedTuple
 
 from input.controls import Assists
@@ -11,21 +11,30 @@ from .settings import VehicleSettings
 class Surface(NamedTuple):
     name: str
     grip: float  # times the tyre's grip on asphalt
-    slip: float  # times the slip angle of peak grip: loose ground is driven more sideways
     rolling: float  # resistance, as a share of the load
-    loose: bool
+    loose: bool = False
+    bumps: float = 0.0  # m that it rises and falls under a wheel
+    drag: float = 0.0  # m/s^2 for each m/s: soft ground holds a fast car back
 
 
 SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW = (
-    Surface("asphalt", 1.0, 1.0, 0.013, False),
-    Surface("kerb", 0.94, 1.0, 0.02, False),
-    Surface("gravel", 0.72, 1.35, 0.035, True),
-    Surface("grass", 0.6, 1.3, 0.11, True),
-    Surface("snow", 0.56, 1.45, 0.03, True),
-    Surface("sand", 0.62, 1.4, 0.11, True),
-    Surface("deep snow", 0.5, 1.45, 0.11, True),
+    Surface("asphalt", grip=1.0, rolling=0.013),
+    Surface("kerb", grip=0.94, rolling=0.02, bumps=0.025),
+    Surface("gravel", grip=0.74, rolling=0.03, loose=True, bumps=0.012),
+    Surface("grass", grip=0.56, rolling=0.06, loose=True, bumps=0.04, drag=0.22),
+    Surface("snow", grip=0.58, rolling=0.025, loose=True, bumps=0.008),
+    Surface("sand", grip=0.56, rolling=0.06, loose=True, bumps=0.035, drag=0.24),
+    Surface("deep snow", grip=0.46, rolling=0.06, loose=True, bumps=0.035, drag=0.26),
 )
 
+# On loose ground a sliding tyre piles up a wedge to push against, so part of its grip comes only with a slide.
+WEDGE_GRIP = 0.24  # that part
+FRONT_WEDGE_SLIP, REAR_WEDGE_SLIP = 1.8, 3.3  # times the peak slip angle, to have all of it
+LOOSE_REAR_GRIP = 1.03  # times the front's, at most
+# A spinning tyre spends its grip on drive first. The further sideways it goes, the more swings back to cornering.
+SPIN_SHARE, SIDEWAYS_SPIN_SHARE = 0.95, 0.6  # the most that drive takes: going straight, and at SIDEWAYS
+SIDEWAYS = 1.3  # the tangent of a slip angle
+WHEELSPIN = 9.0  # m/s of tread speed for each whole grip's worth of effort too much
 SLIDING_GRIP = 0.93  # share of the peak left far past it; near 1, so slides build slowly
 LOCKED_GRIP = 0.72  # share left to a wheel that has stopped turning
 REAR_PEAK_SLIP = 0.8  # times the front's: a stiffer rear makes the car straighten itself
@@ -33,7 +42,7 @@ LOAD_SENSITIVITY = 0.06  # share of friction lost at double the resting load
 CRAWL = 3.0  # m/s; slip angles are taken against at least this speed, as they mean nothing at rest
 STOPPING = 0.25  # m/s below which brakes fade, so they stop the car rather than shake it
 # How much of a tyre's cornering effort the assists protect from the pedals.
-FRONT_RESERVE, REAR_RESERVE = 0.8, 0.97
+FRONT_RESERVE, REAR_RESERVE, LOOSE_RESERVE = 0.8, 0.97, 0.75
 
 
 def peak_friction(car: VehicleSettings, surface: Surface) -> float:
@@ -49,8 +58,9 @@ class Tyre:
         self.x, self.y = x, y  # m from the centre of mass
         self._brake_share = 0.5 * (car.front_brake if front else 1.0 - car.front_brake)
         self._car, self._grip = car, 1.0 if front else car.rear_grip
-        self._peak_slip = car.peak_slip * (1.0 if front else REAR_PEAK_SLIP)
-        self._reserve = FRONT_RESERVE if front else REAR_RESERVE
+        self.peak_slip = car.peak_slip * (1.0 if front else REAR_PEAK_SLIP)
+        self._wedge_slip = car.peak_slip * (FRONT_WEDGE_SLIP if front else REAR_WEDGE_SLIP)
+        self._braking_reserve = FRONT_RESERVE if front else REAR_RESERVE
         self._loss_per_newton = LOAD_SENSITIVITY / resting_load
         self._heaviest = 4.0 * resting_load
         self.set_surface(ASPHALT)
@@ -62,9 +72,12 @@ class Tyre:
 
     def set_surface(self, surface: Surface) -> None:
         self.surface = surface
-        self.friction = self._grip * peak_friction(self._car, surface)
-        self.peak_slip = self._peak_slip * surface.slip
-        self._rolling = surface.rolling
+        # Loose ground gives way before any tyre does, so better rear tyres count for little there.
+        self.friction = (min(self._grip, LOOSE_REAR_GRIP) if surface.loose else self._grip) * peak_friction(
+            self._car, surface
+        )
+        self._rolling, self._loose = surface.rolling, surface.loose
+        self._driving_reserve = LOOSE_RESERVE if surface.loose else self._braking_reserve
 
     def steer(self, angle: float) -> None:
         self.sin, self.cos = sin(angle), cos(angle)
@@ -87,30 +100,36 @@ class Tyre:
         grip = friction * load
 
         # `side` and `push` are shares of the grip. The curve peaks, at 1, where `slip` is 1.
-        slip = abs(sideways) / ((pace if pace > CRAWL else CRAWL) * self.peak_slip)
-        side = 2.0 * slip / (1.0 + slip * slip)
-        if slip > 1.0:
-            side = SLIDING_GRIP + (1.0 - SLIDING_GRIP) * side
+        angle = abs(sideways) / (pace if pace > CRAWL else CRAWL)
+        slip = angle / self.peak_slip
+        side = 2.0 * slip / (1.0 + slip * slip) if slip < 1.0 else 1.0
+        if self._loose:
+            if angle < self._wedge_slip:
+                side *= 1.0 - WEDGE_GRIP * (1.0 - angle / self._wedge_slip)
+        elif slip > 1.0:
+            side = SLIDING_GRIP + (1.0 - SLIDING_GRIP) * 2.0 * slip / (1.0 + slip * slip)
         against = -along / (pace if pace > STOPPING else STOPPING)
         push = (drive + against * brake * self._brake_share) / grip
         slowing = push * along < 0.0
         if aids.anti_lock if slowing else aids.traction_control:
-            spare = sqrt(1.0 - self._reserve * side * side)
+            spare = sqrt(1.0 - (self._braking_reserve if slowing else self._driving_reserve) * side * side)
             push = spare if push > spare else -spare if push < -spare else push
 
         effort = hypot(side, push)
-        overrun = abs(push) - 1.0
         skid = 0.8 * (slip - 1.1)
         locked = handbrake
         self.rolling_speed = along
-        if overrun > 0.0:
-            skid = max(skid, 0.3 + 2.0 * overrun)
+        if effort > 1.0:
+            if (overrun := abs(push) - 1.0) > 0.0:
+                skid = max(skid, 0.3 + 2.0 * overrun)
             if slowing:
                 locked = max(locked, min(1.0, 8.0 * overrun))
+                side, push = side / effort, push / effort
             else:
-                self.rolling_speed += 12.0 * min(1.0, overrun) * (1.0 if push > 0.0 else -1.0)
-        if effort > 1.0:
-            side, push = side / effort, push / effort
+                self.rolling_speed += copysign(WHEELSPIN * min(1.0, effort - 1.0), push)
+                share = SPIN_SHARE + (SIDEWAYS_SPIN_SHARE - SPIN_SHARE) * min(1.0, angle / SIDEWAYS)
+                push = copysign(share * min(1.0, abs(push)), push)
+                side = min(side, sqrt(1.0 - push * push))
         if locked:
             # A wheel that does not turn has no direction: it only drags against its motion.
             drag = LOCKED_GRIP / max(hypot(sideways, along), STOPPING)

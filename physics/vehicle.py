@@ -5,7 +5,7 @@ force. Its own tyre is on rails, so every tick its friction is set to what the t
 Drive and braking go to the chassis directly: Bullet would scale them down with that friction.
 """
 
-from math import atan2, cos, degrees, hypot, sin
+from math import atan2, cos, degrees, hypot, pi, sin
 
 from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3, heads_up
@@ -14,7 +14,7 @@ from input import steering
 from input.controls import Assists, Controls
 
 from . import stability
-from .chassis import build_chassis, inertia, resting_length, wheel_layout
+from .chassis import build_chassis, inertia, pitch_lever, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
 from .settings import DT, GRAVITY, CarSetup, Place
 from .snapshot import CarState
@@ -28,7 +28,8 @@ IMPACT_TICKS = 48  # blows closer together than this are one impact
 HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
 HILL_HOLD = 0.93  # cosine of the steepest slope that a car waits on with no pedal down
 HANDBRAKE_RELEASE = 0.25  # s for locked wheels to spin back up
-DRIFT_OVER = 0.6  # s of grip after which traction control returns
+ONE_SIDE_DRAG = 0.8  # share of soft ground's drag that two wheels in it are enough for
+BUMP_WAVES = 2.0 * pi / 1.7, 2.0 * pi / 9.3  # rad/m: two that never line up, so that the ground does not repeat
 
 
 class Vehicle:
@@ -45,15 +46,18 @@ class Vehicle:
         self.teleports = self.impacts = 0
         self.impact_speed = 0.0  # m/s lost in the latest impact
         self.shelter = 0.0  # share of the drag that a slipstream takes away
+        self.power = 1.0  # share of the engine's that reaches the wheels
+        self.head_on = 0.0  # m/s of forward speed lost to impacts, all told
         self.switch_assists(0)
         self._body, self._bullet = build_chassis(world, car)
-        self._world, self._wall_guard = world, WallGuard(world, car)
+        self._world, self.wall_guard = world, WallGuard(world, car)
         self._path = NodePath(self._body)
         self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
         self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
-        self._resting_length = resting_length(car)
-        self._front_turn = self._rear_turn = 0.0
+        self._resting_length, self._pitch_lever = resting_length(car), pitch_lever(car)
+        self._front_turn = self._rear_turn = self._odometer = 0.0
+        self._ray_radius, self._bumpy = self._wheels[0].get_wheel_radius(), False
         self.place(setup.start)
 
     def switch_assists(self, off_bits: float) -> None:
@@ -74,13 +78,13 @@ class Vehicle:
             wheel.set_wheels_suspension_force(0.0)
             tyre.rest()
         self.drivetrain.restart()
-        self._wall_guard.forget()
+        self.wall_guard.forget()
         self.teleports += 1
         self.steer = 0.0  # rad: the driver's smoothed angle, before any help
         self.wheel_angles = (0.0, 0.0)  # rad: left and right, with help
         self.handbrake = 0.0
         self.velocity = Vec3.zero()
-        self._slide = self._slide_rate = self._uncaught_slide = self._drift_time = 0.0
+        self.slide_help, self._uncaught_slide = stability.SlideHelp(), 0.0
         self._quiet_ticks = IMPACT_TICKS
         self.sense()
 
@@ -89,6 +93,12 @@ class Vehicle:
         self.velocity = self.velocity + Vec3(change)
         self._body.set_linear_velocity(self.velocity)
         self.sense()
+
+    def set_speed(self, speed: float) -> None:
+        """Change the forward speed at once. From rest, it takes the gear to suit."""
+        if abs(self.speed) < AT_REST:
+            self.drivetrain.select_for(speed)
+        self.push(self._ahead * (speed - self.speed))
 
     def jump(self) -> None:
         if self.grounded:
@@ -117,7 +127,15 @@ class Vehicle:
             self.impacts += fresh
             self.impact_speed = blow if fresh else self.impact_speed + blow
             self._quiet_ticks = 0
+            self.head_on += max(0.0, (self.velocity - velocity).dot(self._ahead)) * (
+                self.velocity.dot(self._ahead) > 0.0
+            )
         self.velocity = velocity
+
+    @property
+    def in_impact(self) -> bool:
+        """Whether the latest impact is so recent that another blow would count as part of it."""
+        return self._quiet_ticks < IMPACT_TICKS
 
     @property
     def heading(self) -> float:
@@ -134,13 +152,16 @@ class Vehicle:
         car, drivetrain, tyres = self.settings, self.drivetrain, self.tyres
         easing = self.handbrake - DT / HANDBRAKE_RELEASE
         self.handbrake = controls.handbrake if controls.handbrake > easing else easing
-        self._steer(controls.steer)
+        self._steer(controls)
         driven = tyres[0] if car.front_drive > 0.5 else tyres[2]
         wheelspin = abs(driven.rolling_speed) - abs(self.speed) if driven.skid else 0.0
         drivetrain.update(
             controls.throttle, controls.brake, self.speed, wheelspin if wheelspin > 0.0 else 0.0,
             self.assists.automatic_gears,
         )  # fmt: skip
+        if self.power < 1.0 and drivetrain.force > 0.0:
+            drivetrain.force *= self.power
+            drivetrain.throttle *= self.power
         if not self.grounded:
             self._fly()
         elif -AT_REST < self.speed < AT_REST and self._wants_to_stay():
@@ -148,59 +169,83 @@ class Vehicle:
         else:
             self._roll()
         self._body.apply_central_force(self.velocity * ((self.shelter - 1.0) * car.drag * self.velocity.length()))
-        if deflection := self._wall_guard.deflect(self.position, self.forward, self.velocity):
-            self._body.set_linear_velocity(self.velocity + deflection[0])
-            self._body.set_angular_velocity(self._spin + Vec3.up() * deflection[1])
+        if deflection := self.wall_guard.deflect(self.position, self.forward, self.velocity):
+            change, yaw_rate = deflection
+            self._body.set_linear_velocity(self.velocity + change)
+            if (yaw_rate - self.yaw_rate) * yaw_rate > 0.0:
+                self._body.set_angular_velocity(self._spin + Vec3.up() * (yaw_rate - self.yaw_rate))
         self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
         self._rear_turn += tyres[2].rolling_speed * DT / car.wheel_radius
 
-    def _steer(self, request: float) -> None:
-        rear = self.tyres[2]
+    def _steer(self, controls: Controls) -> None:
+        rear, slide_help = self.tyres[2], self.slide_help
         slide = stability.slide_angle(self.sideways - self.yaw_rate * rear.y, self.speed, 0.8 * rear.peak_slip)
-        self._slide_rate, self._slide = (slide - self._slide) / DT, slide
+        slide_help.update(slide, controls, self.assists.traction_control)
         helped = self.assists.counter_steer
         self._uncaught_slide = 0.0 if helped else slide
         lock = self.steering.lock(self.speed)
-        self.steer = steering.advance(self.steer, request, DT, lock, self._uncaught_slide)
-        gain = stability.COUNTER_STEER
-        if self._drift_time > 0.0 and self.steer * slide < 0.0:
-            gain += (stability.DRIFT_COUNTER_STEER - gain) * min(1.0, abs(self.steer) / lock)
-        angles = self.steering.wheel_angles(self.steer + gain * slide if helped else self.steer)
+        self.steer = angle = steering.advance(self.steer, controls.steer, DT, lock, self._uncaught_slide)
+        self._steer_share = max(-1.0, min(1.0, angle / lock))
+        if helped and slide:
+            angle += slide_help.counter_steer(self._steer_share, rear.surface.loose)
+        angles = self.steering.wheel_angles(angle)
         if angles != self.wheel_angles:
             self.wheel_angles = angles
             for index, angle in enumerate(angles):
                 self.tyres[index].steer(angle)
                 self._bullet.set_steering_value(degrees(angle), index)
-        # The handbrake asks for a drift, so traction control stands back until the slide is over.
-        if self.handbrake or (self._drift_time > 0.0 and abs(slide) > 0.05):
-            self._drift_time = DRIFT_OVER
-        else:
-            self._drift_time -= DT
 
     def _roll(self) -> None:
         car, speed, sideways, yaw_rate = self.settings, self.speed, self.sideways, self.yaw_rate
         drive, brake = self.drivetrain.force, self.drivetrain.brake * car.brake_force
-        drifting = self._drift_time > 0.0
-        # In a drift, all-wheel drive sends more to the rear.
-        front_drive = 0.5 * drive * (car.front_drive**2 if drifting else car.front_drive)
-        at_front = front_drive, 0.0, self.assists
-        at_rear = 0.5 * drive - front_drive, self.handbrake, self._drift_assists if drifting else self.assists
+        loads, left, right = self._loads, self.tyres[2].surface, self.tyres[3].surface
+        drifting = self.slide_help.drift > 0.5
+        # In a drift, all-wheel drive sends more to the rear. Each axle's differential shares it out by load.
+        front_drive = drive * (car.front_drive**2 if drifting and self.slide_help.slide else car.front_drive)
+        at_front = front_drive / (loads[0] + loads[1] + 1.0), 0.0, self.assists
+        rear_assists = self._drift_assists if drifting else self.assists
+        at_rear = (drive - front_drive) / (loads[2] + loads[3] + 1.0), self.handbrake, rear_assists
         to_right = to_front = yaw = 0.0
-        for tyre, wheel, load in zip(self.tyres, self._wheels, self._loads, strict=True):
+        for tyre, wheel, load in zip(self.tyres, self._wheels, loads, strict=True):
             x, y = tyre.x, tyre.y
             drive, handbrake, assists = at_front if y > 0.0 else at_rear
-            tyre.update(load, sideways - yaw_rate * y, speed + yaw_rate * x, drive, brake, handbrake, assists)
+            tyre.update(load, sideways - yaw_rate * y, speed + yaw_rate * x, drive * load, brake, handbrake, assists)
             wheel.set_friction_slip(tyre.cornering)
-            right, front = -tyre.traction * tyre.sin, tyre.traction * tyre.cos
-            to_right += right
-            to_front += front
-            yaw += x * front - y * right
-        if self.assists.counter_steer and self._slide:
-            allowed = stability.DRIFT_GUARD_FROM if drifting else stability.GUARD_FROM
-            yaw += self._yaw_inertia * stability.spin_guard(self._slide, self._slide_rate, allowed)
+            across, along = -tyre.traction * tyre.sin, tyre.traction * tyre.cos
+            to_right += across
+            to_front += along
+            yaw += x * along - y * across
+        yaw += self._yaw_inertia * self._slide_yaw(left.loose and right.loose and not (left.drag or right.drag))
+        if soft := left.drag or right.drag:
+            # It gives way to the brakes, or the verge would be the best place to use them.
+            to_front -= (
+                soft
+                * (1.0 if left.drag and right.drag else ONE_SIDE_DRAG)
+                * speed
+                * car.mass
+                * (1.0 - self.drivetrain.brake)
+            )
+        if self._bumpy or left.bumps or right.bumps:
+            self._ride_bumps()
         down = car.downforce * speed * speed
         self._body.apply_central_force(self._right * to_right + self._ahead * to_front - self._normal * down)
-        self._body.apply_torque(self._normal * yaw + self._right * (to_front * car.centre_height))
+        self._body.apply_torque(self._normal * yaw + self._right * (to_front * self._pitch_lever))
+
+    def _slide_yaw(self, loose_road: bool) -> float:
+        slide_help, helped = self.slide_help, self.assists.counter_steer
+        yaw = slide_help.swing(self._steer_share, self.speed) if helped and loose_road else 0.0
+        if slide_help.slide:
+            yaw += slide_help.damping() + (slide_help.guard(loose_road) if helped else 0.0)
+        return yaw
+
+    def _ride_bumps(self) -> None:
+        """To Bullet a wheel's radius only lengthens its ray, so changing it is the same as raising the ground."""
+        self._odometer += self.speed * DT
+        self._bumpy = False
+        for tyre, wheel in zip(self.tyres, self._wheels, strict=True):
+            along, bumps = self._odometer + tyre.y + tyre.x, 0.5 * tyre.surface.bumps
+            wheel.set_wheel_radius(self._ray_radius + bumps * (sin(BUMP_WAVES[0] * along) + sin(BUMP_WAVES[1] * along)))
+            self._bumpy = self._bumpy or bumps > 0.0
 
     def _wants_to_stay(self) -> bool:
         if abs(self.sideways) > AT_REST or abs(self.yaw_rate) > AT_REST:
@@ -251,4 +296,4 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self._wall_guard
+        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self.wall_guard

@@ -2,7 +2,8 @@
 
 A wall is a mesh, and Bullet pushes a body out of each triangle by the shortest way. Deep in, at speed, that way
 is up or along the wall, so cars snag on its joints or vault it. A ray finds the wall's true face beforehand, and
-the car loses just the speed that would carry it in. Bullet still deals with everything slower, and with other cars.
+the car loses the speed that would carry it in, and more along the wall the harder it leans.
+Bullet still deals with everything slower, and with other cars.
 """
 
 from math import cos, sin
@@ -14,36 +15,54 @@ from .chassis import side_reach
 from .settings import DT, VehicleSettings
 from .world import FIXED
 
-FROM_SPEED = 10.0  # m/s
-FEELERS = [(cos(angle), sin(angle)) for angle in (0.0, 0.42, -0.42)]  # from the direction of travel; one a tick
+FROM_SPEED = 5.0  # m/s
+FEELERS = [(cos(angle), sin(angle)) for angle in (0.0, 0.6, -0.6)]  # from the direction of travel; one a tick
 UPRIGHT = 0.35  # the most Z in a wall's normal
 GLANCING = 0.6  # the most that a wall found to the side may face the car: others are being passed, not hit
-STANDOFF = 0.04  # m
-FRICTION = 0.1
-STRAIGHTENING = 0.07  # rad/s of yaw along the wall, for each m/s lost to it
-MOST_YAW = 1.4  # rad/s
+STANDOFF = 0.08  # m; more than a mesh's own margin, or a car running along a wall still catches on its joints
+
+# m/s lost along a wall for each m/s lost into it. A brush only scrapes; pressed any harder, the bodywork digs in.
+BRUSH_FRICTION, FRICTION = 0.4, 1.9
+FIRST_TOUCH = 0.03  # share of its speed that any touch costs, so that the wall is no part of the road
+TOUCH_LASTS = 0.2  # s; contacts closer together than this are one touch
+BRUSH = 0.1  # rad of its course that a wall can turn a car through as a brush
+BRUSH_RECOVERY = 0.07  # rad/s at which that allowance comes back, once it is clear
+SLOWEST_SCRAPE = 4.0  # m/s that a wall's friction leaves, so that nothing sticks to one
+STRAIGHTENING = 9.0  # rad/s of yaw, for each rad that the nose points at the wall and is knocked aside
+MOST_YAW, MOST_SWERVE = 1.5, 28.0  # rad/s; and that times the speed, or a fast car would be thrown across the road
 
 
 class WallGuard:
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world, self._car = world, car
-        self._walls: list[tuple[Point3, Vec3] | None] = [None] * len(FEELERS)
         self._turn = 0
+        self.clearance = 0.0
+        """m that the caller knows to be free of walls all round. With enough, no ray is cast."""
+        self.forget()
 
     def forget(self) -> None:
-        self._walls = [None] * len(FEELERS)
+        self._walls: list[tuple[Point3, Vec3] | None] = [None] * len(FEELERS)
+        self._brush, self.clearance = BRUSH, 0.0
+        self.touching_for = 0.0
+        """s for which the latest touch still counts as going on."""
 
     def deflect(self, position: LVecBase3, forward: LVecBase3, velocity: Vec3) -> tuple[Vec3, float] | None:
-        """The change of velocity and of yaw rate, if the car would be in a wall after this tick."""
+        """If the car would be in a wall after this tick: its change of velocity, and the least yaw rate away."""
         x, y, z = velocity
         speed = (x * x + y * y) ** 0.5
+        if self.touching_for:
+            self.touching_for = max(0.0, self.touching_for - DT)
+        elif self._brush < BRUSH:
+            self._brush += BRUSH_RECOVERY * DT
         if speed < FROM_SPEED:
             if any(self._walls):
-                self.forget()
+                self._walls = [None] * len(FEELERS)
             return None
         self._turn = turn = (self._turn + 1) % len(FEELERS)
+        reach = (0.6 * self._car.size[1] + 0.9) / speed + (len(FEELERS) + 1) * DT
+        if reach * speed < self.clearance and not any(self._walls):
+            return None
         along, aside = FEELERS[turn]
-        reach = (0.6 * self._car.size[1] + 0.5) / speed + (len(FEELERS) + 1) * DT
         start = Point3(position)
         hit = self._world.ray_test_closest(
             start, start + Vec3(x * along - y * aside, y * along + x * aside, z) * reach, FIXED
@@ -61,8 +80,15 @@ class WallGuard:
                 gap = (start - point).dot(normal) - side_reach(self._car, lengthwise, towards) - STANDOFF
                 closing = -normal.dot(velocity)
                 if (excess := closing - max(gap, 0.0) / DT) > 0.0:
-                    sliding = velocity + normal * closing
-                    change = normal * excess - sliding * min(1.0, FRICTION * excess / (sliding.length() + 1e-6))
-                    yaw = min(MOST_YAW, STRAIGHTENING * excess) * -lengthwise if towards > 0.0 else 0.0
-                    return change, yaw
+                    yaw = -lengthwise * max(0.0, min(STRAIGHTENING * towards, MOST_YAW, MOST_SWERVE / speed))
+                    return normal * excess - self._scrape(velocity + normal * closing, excess, speed), yaw
         return None
+
+    def _scrape(self, sliding: Vec3, blow: float, speed: float) -> Vec3:
+        """The velocity lost along a wall that takes `blow` m/s head on."""
+        brushed = min(blow, self._brush * speed)
+        self._brush -= brushed / speed
+        along = sliding.length() + 1e-6
+        lost = BRUSH_FRICTION * brushed + FRICTION * (blow - brushed) + FIRST_TOUCH * along * (not self.touching_for)
+        self.touching_for = TOUCH_LASTS
+        return sliding * (min(lost, max(0.0, along - SLOWEST_SCRAPE)) / along)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from models.geometry.mesh import Array
-from physics.drivetrain import LAUNCH_REVS, UPSHIFT_REVS, leverage, rpm_per_speed
+from physics.drivetrain import LAUNCH_REVS, RPM_STEP, UPSHIFT_REVS, leverage, rpm_per_speed
 from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import ASPHALT, LOAD_SENSITIVITY, peak_friction
 
@@ -24,7 +24,8 @@ def top_speed(car: VehicleSettings) -> float:
         highest_revs = revs[-1] * (1.0 if gear == len(car.gear_ratios) else UPSHIFT_REVS)
         speeds = np.arange(speed, highest_revs / gearing, STEP)
         slipping_revs = revs[0] + LAUNCH_REVS * (revs[-1] - revs[0]) / gear
-        drive = force_per_torque * np.interp(np.maximum(speeds * gearing, slipping_revs), revs, torques)
+        rpm = np.maximum(speeds * gearing, slipping_revs) // RPM_STEP * RPM_STEP  # as the engine looks it up
+        drive = force_per_torque * np.interp(rpm, revs, torques)
         if (spent := _spare_force(car, speeds, drive) <= 0.0).any():
             return float(speeds[spent.argmax()])
         speed = float(highest_revs / gearing)

@@ -22,7 +22,7 @@ from .schema import parse_track
 from .track import Route, Track
 
 STRETCH = 16  # samples of road that change detail together
-BARRIER_FRICTION = 0.25  # low, so that a scrape costs time but never stops or turns a car
+BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts that the wall guard leaves to Bullet
 
 
 class Circuit(Track):

@@ -8,6 +8,7 @@ import pytest
 
 from game.cli.commands import main
 from game.cli.telemetry import HEADER
+from models.cars.spec import load_car
 from tests.helpers import FAULTS, ROOT, SAMPLES, TINY, run_python
 
 
@@ -69,12 +70,14 @@ def test_built_in_things_go_by_their_true_names(capsys, folder):
         assert main(["verify", "run.tandem"]) == 0
         return capsys.readouterr().out.splitlines()[1:]
 
-    said = verified(FAULTS / "fake-forest.toml", FAULTS / "fake-pip.toml")
+    fake_pip = load_car("racer").source.text.replace("Kestrel", "Pip").replace('"racer"', '"hatchback"')
+    (folder / "car.toml").write_text(fake_pip)
+    said = verified(FAULTS / "fake-forest.toml", "car.toml")
     assert said == ["Sunny Coast (built-in track)", "You (Kestrel, built-in car): no lap"]
     assert main(["--track", "forest", "--ghost", "run.tandem"]) == 2
     assert "another track (Sunny Coast)" in capsys.readouterr().err
 
-    (folder / "car.toml").write_text((FAULTS / "fake-pip.toml").read_text().replace("mass_kg = ", "mass_kg = 700 #"))
+    (folder / "car.toml").write_text(fake_pip.replace("mass_kg = ", "mass_kg = 700 #"))
     assert verified("tiny.toml", "car.toml") == ["Tiny (custom track)", "You (Pip, custom car): no lap"]
 
 

@@ -9,6 +9,7 @@ from models.cars.body import build_model
 from models.cars.shape import CarShape
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS, FOLDER
+from models.formats.files import digest
 from models.geometry.mesh import merge
 from models.tracks import random_track
 from models.tracks.circuit import Circuit
@@ -84,7 +85,7 @@ def test_a_crossing_gets_a_bridge_with_headroom(name):
 
 def test_a_seed_always_gives_the_same_circuit_and_others_differ():
     assert random_track.generate("7") == random_track.generate("7")
-    assert helpers.track("random:7").digest == "72c31ac598211c76"
+    assert digest(random_track.generate("7").text) == "e4b9c40c095b6df1"  # as in every release
     assert len({Circuit(random_track.generate(str(seed))).digest for seed in range(60)}) == 60
 
 

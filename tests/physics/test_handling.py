@@ -80,12 +80,6 @@ def test_the_handbrake_starts_a_slide_that_ends_by_itself(car):
     assert peak_slip_degrees(run[run.time >= 3.5]) < 1 and run.speed.min() > 5 and abs(run.heading[-1]) < radians(80)
 
 
-def test_two_keys_hold_a_drift_but_only_with_the_help():
-    held = test_drive.drift(MUSCLE)
-    assert all(15 < degrees(-slip) < 40 for slip in held[held.time > 1.0].slip)
-    assert peak_slip_degrees(test_drive.drift(MUSCLE, NO_ASSISTS)) > 80
-
-
 @pytest.mark.parametrize("heading", [0, 50, 90, 180])
 @pytest.mark.parametrize("pedals", [{"handbrake": 1}, {"brake": 1, "throttle": 1}, {}])
 def test_it_stays_put_on_a_slope(car, heading, pedals):

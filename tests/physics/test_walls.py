@@ -5,39 +5,44 @@ from math import pi, radians
 import numpy as np
 import pytest
 
-from benchmarks.manoeuvres import drive, hold
+from benchmarks.manoeuvres import into_wall, kept_after_wall
 from models.cars.spec import CARS
-from physics.settings import CarSetup, Place, Scene
+from physics.settings import TICK_RATE
 from tests import helpers
 
-STRAIGHT = helpers.track("speedway")  # along +X from the origin, with its right barrier at this Y
-WALL = -float(STRAIGHT.road.barrier[1, 0])
+
+@pytest.fixture(params=CARS)
+def car(request):
+    return helpers.car(request.param).settings
 
 
-def into_wall(name, angle, speed, seconds, x=-200.0):
-    run_up = 2.6 + 0.1 * speed * np.sin(radians(angle))
-    start = Place((x, WALL + run_up, 0.0), -pi / 2 - radians(angle))
-    return drive(
-        Scene([CarSetup(helpers.car(name).settings, start)], STRAIGHT.meshes, ground_plane=False),
-        hold(),
-        seconds,
-        speed,
-    )
+@pytest.mark.parametrize("speed", [12, 20, 35, 55])
+@pytest.mark.parametrize("angle", [2, 4.9])
+def test_a_brush_keeps_its_speed_and_never_sticks(car, speed, angle):
+    run = into_wall(car, angle, speed, 1.5, throttle=0.3)
+    assert run.y.min() < 1.4 and np.ptp(run.z) < 0.1 and -0.005 < run.heading[-1] + pi / 2 < radians(6)
+    assert 0.9 < kept_after_wall(car, angle, speed, 0.3) < 1
 
 
-@pytest.mark.parametrize("name", CARS)
-@pytest.mark.parametrize("speed", [20, 35, 55])
-def test_a_scrape_keeps_its_speed_and_its_wheels_on_the_ground(name, speed):
-    run = into_wall(name, 10, speed, 1.6)
-    assert run.y.min() < WALL + 1.4
-    assert run.speed[-1] > 0.8 * speed and np.ptp(run.z) < 0.1 and abs(run.heading[-1] + pi / 2) < radians(15)
+def test_a_wall_takes_more_speed_the_harder_it_is_hit(car):
+    shares = [kept_after_wall(car, angle, 35) for angle in (4, 10, 15, 20, 30)]
+    assert all(loss < -0.08 for loss in np.diff(shares)) and shares[1] > 0.65 and shares[-1] < 0.2
 
 
-@pytest.mark.parametrize("name", CARS)
+def test_leaning_on_a_wall_goes_on_costing_speed(car):
+    speeds = [into_wall(car, 2, 35, 3.0, throttle=1, steer=steer).speed[-1] for steer in (0, -0.4, -1)]
+    assert speeds[0] > speeds[1] + 3 > speeds[2] + 6
+
+
+@pytest.mark.parametrize("angle", [15, 30, 45])
+def test_a_car_can_drive_away_from_a_crash_without_reversing(car, angle):
+    assert into_wall(car, angle, 25, 6.0, throttle=1, steer=0.5).speed[TICK_RATE:].max() > 8
+
+
 @pytest.mark.parametrize("angle", [20, 45, 70, 90])
 @pytest.mark.parametrize("speed", [30, 75, 120])  # 1.5 times the fastest car's top speed
-def test_nothing_passes_a_barrier_or_is_launched_by_it(name, angle, speed):
+def test_nothing_passes_a_barrier_or_is_launched_by_it(car, angle, speed):
     for x in (-200.0, -201.7, -203.1):  # at different places between its joints
-        run = into_wall(name, angle, speed + (x + 200), 1.0, x)
-        assert WALL < run.y.min() < WALL + 2.8
+        run = into_wall(car, angle, speed + (x + 200), 1.0, x)
+        assert 0 < run.y.min() < 2.8
         assert run.z.max() < 1.6 and run.up_z.min() > 0.5

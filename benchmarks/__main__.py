@@ -15,6 +15,8 @@ BENCHMARKS = {
     "frames": ("frames", True),
     "features": ("features", True),
     "simulate": ("headless", False),
+    "laps": ("laps", False),
+    "racing": ("racing", False),
     "handling": ("handling", False),
 }
 

@@ -5,13 +5,15 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up
 from game.race.rules import RACE
-from models.cars.spec import load_car
-from models.catalogue import load_track
+from game.race.trial import drive_lap
+from models.cars.spec import CARS, load_car
+from models.catalogue import CIRCUITS, load_track
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from physics.settings import StaticMesh
@@ -28,6 +30,19 @@ points = [
 
 track = cache(lambda name: Circuit(Source("tiny.toml", TINY)) if name == "tiny" else load_track(name))
 car = cache(load_car)
+# Each circuit in one car every time, and in the other three in the long run.
+PAIRINGS = [
+    pytest.param(circuit, name, marks=() if index % len(CARS) == CARS.index(name) else pytest.mark.soak)
+    for index, circuit in enumerate(CIRCUITS)
+    for name in CARS
+]
+SEEDED = [pytest.param(f"random:{seed}", name, marks=pytest.mark.soak) for seed in range(20) for name in CARS]
+
+
+@cache
+def autopilot_lap(track_name, car_name):
+    """From rest, as in `simulate`."""
+    return drive_lap(track(track_name), car(car_name), AUTOPILOT, rolling=False)
 
 
 def race_config(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn, get_args
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.field import GridPlace
 from game.race.rules import Mode
 from game.saves.choices import QualityName
 from models.formats.files import FileError
@@ -55,6 +56,10 @@ OPTIONS = {
     "--car": _valued("C", help="a built-in name or a .toml file"),
     "--opponents": _valued("N", type=_ranged(int, 0, MAX_CARS - 1)),
     "--level": _valued(choices=get_args(Level), help="of the opponents (default: medium)"),
+    "--one-make": _switch("the opponents all drive your car, not a mix of similar pace"),
+    "--grid": _valued(
+        choices=get_args(GridPlace), help="your starting place (default: back, which is eighth at worst)"
+    ),
     "--laps": _valued("N", type=_ranged(int, 1, MAX_LAPS)),
     "--autopilot": _switch("let the computer drive"),
     "--mode": _valued(choices=get_args(Mode)),
@@ -69,7 +74,7 @@ OPTIONS = {
     "--replay": _valued("F", type=Path, help="save the run as a replay"),
     "--json": _switch("print the result as JSON"),
 }
-RACE_OPTIONS = ("--track", "--car", "--opponents", "--level", "--laps", "--autopilot")
+RACE_OPTIONS = ("--track", "--car", "--opponents", "--level", "--one-make", "--grid", "--laps", "--autopilot")
 WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
 GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from game.race.ai.skill import AUTOPILOT
+from game.race.ai.skill import AUTOPILOT, Level
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up
+from game.race.field import line_up, similar_cars
 from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Rules
 from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
@@ -22,7 +22,9 @@ PLAYER = 0  # the car that the options describe: `line_up` lists it before its r
 
 def asks_for_a_drive(options: Namespace) -> bool:
     """Rather than for the title menu."""
-    return any(getattr(options, option[2:]) is not None for option in (*RACE_OPTIONS, "--mode", "--ghost"))
+    return any(
+        getattr(options, option[2:].replace("-", "_")) is not None for option in (*RACE_OPTIONS, "--mode", "--ghost")
+    )
 
 
 def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig:
@@ -46,7 +48,11 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
         laps, countdown = options.laps or (1 if options.autopilot and options.seconds is None else None), 0
     else:
         laps, countdown = options.laps or rules.usual_laps, rules.countdown
-    return RaceConfig(track, line_up([player], rivals, options.level or "medium"), rules, laps, countdown)
+    level: Level = options.level or "medium"
+    cars = similar_cars(track, car, level) if rivals and not options.one_make else ()
+    return RaceConfig(
+        track, line_up([player], rivals, level, cars=cars, grid=options.grid or "back"), rules, laps, countdown
+    )
 
 
 def chosen_assists(options: Namespace) -> Assists:
@@ -55,11 +61,12 @@ def chosen_assists(options: Namespace) -> Assists:
 
 def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
     """Refuse each option that would have no effect on that track, under those rules."""
+    of_the_field = {"--level": options.level, "--one-make": options.one_make, "--grid": options.grid}
     if not track.route:
         wanted = {
             "--autopilot": options.autopilot,
             "--opponents": options.opponents,
-            "--level": options.level,
+            **of_the_field,
             "--laps": options.laps,
             "--replay": options.replay,
             f"--mode {options.mode}": rules.timed,
@@ -69,8 +76,9 @@ def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
     if rules.against_the_clock and options.opponents:
         raise FileError("a time trial has no --opponents; use --mode race")
     # An outright --opponents 0 may have a level, so that a program can count up from it.
-    if options.level and options.opponents is None and not rules.usual_rivals:
-        raise FileError("--level is that of the opponents, and there are none; add --opponents N")
+    given = [name for name, value in of_the_field.items() if value]
+    if given and options.opponents is None and not rules.usual_rivals:
+        raise FileError(f"{given[0]} is about the opponents, and there are none; add --opponents N")
     if not rules.timed and (options.laps or options.ghost):
         option = "--laps" if options.laps else "--ghost"
         raise FileError(f"a free drive has no {option}; use --mode time-trial or --mode race")

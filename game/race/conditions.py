@@ -2,9 +2,15 @@
 
 from .racer import RoadRacer
 
-SLIPSTREAM_FROM, SLIPSTREAM_TO = 3.0, 30.0  # m behind a car
+SLIPSTREAM_FROM, SLIPSTREAM_TO = 3.0, 40.0  # m behind a car
 SLIPSTREAM_WIDTH = 1.6  # m to either side of it
-SLIPSTREAM_SHELTER = 0.35  # share of the drag saved right behind it
+SLIPSTREAM_SHELTER = 0.5  # share of the drag saved right behind it
+NARROWING = 1.0  # m by which a barrier just ahead may be nearer than the one beside the car
+HARMLESS, FORGIVEN = 1.0, 1.5  # m/s lost in a nudge that does nothing; and m/s of that forgotten each second
+HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
+STUMBLE, LONGEST_STUMBLE = 0.4, 2.0  # s on the throttle: for each m/s lost beyond it, and at most
+SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall
+STUMBLING_POWER = 0.25  # enough to get away from a wall
 
 
 def apply_surfaces(racer: RoadRacer) -> None:
@@ -16,6 +22,13 @@ def apply_surfaces(racer: RoadRacer) -> None:
             rear.set_surface(surface)
 
 
+def apply_clearance(racer: RoadRacer, dt: float) -> None:
+    """Spare the car's wall guard from looking, until its next turn, while the barriers are far off."""
+    progress, car = racer.progress, racer.car
+    gap = min(progress.sample.left_barrier - progress.lateral, progress.sample.right_barrier + progress.lateral)
+    car.wall_guard.clearance = gap - NARROWING - car.velocity.length() * dt if progress.on_course else 0.0
+
+
 def apply_slipstream(racer: RoadRacer) -> None:
     shelter, lateral = 0.0, racer.progress.lateral
     for other in racer.neighbours:
@@ -23,3 +36,31 @@ def apply_slipstream(racer: RoadRacer) -> None:
         if in_line and SLIPSTREAM_FROM < (lead := racer.lead_of(other)) < SLIPSTREAM_TO:
             shelter = max(shelter, SLIPSTREAM_SHELTER * (1.0 - lead / SLIPSTREAM_TO))
     racer.car.shelter = shelter
+
+
+class Stumble:
+    """Running into something knocks the engine off its stride. Otherwise a wall or a rival would be a fine brake."""
+
+    def __init__(self) -> None:
+        self._head_on = self._unanswered = 0.0
+        self._knocked_for = self._scuffed_for = 0.0  # s on the throttle
+
+    def apply(self, racer: RoadRacer, dt: float) -> None:
+        car = racer.car
+        blow, self._head_on = car.head_on - self._head_on, car.head_on
+        if racer.scraping:
+            self._scuffed_for = SCUFF
+        elif not (blow or self._unanswered or car.power < 1.0):
+            return
+        self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * car.in_impact + blow
+        harmless = max(HARMLESS, HARMLESS_BRUSH * car.speed * bool(car.wall_guard.touching_for))
+        if blow and self._unanswered > harmless:
+            self._knocked_for = min(LONGEST_STUMBLE, self._knocked_for + STUMBLE * (self._unanswered - harmless))
+            self._unanswered = harmless
+        # Only time on the throttle counts, or it would pass unfelt on the way into a corner.
+        felt = dt * car.drivetrain.throttle / car.power
+        if self._knocked_for:
+            self._knocked_for = max(0.0, self._knocked_for - felt)
+        else:
+            self._scuffed_for = max(0.0, self._scuffed_for - felt)
+        car.power = STUMBLING_POWER if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0

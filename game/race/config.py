@@ -9,7 +9,9 @@ from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.settings import CarSetup, Place, Scene
 
+from .ai.lessons import Lesson
 from .ai.skill import Skill
+from .rolling_start import RunUp, run_up_for
 from .rules import FREE_DRIVE, Rules
 
 MAX_CARS, MAX_PLAYERS, MAX_LAPS = 40, 4, 99
@@ -23,6 +25,7 @@ class Entrant:
     slot: int = 0  # on the grid, from the front
     skill: Skill | None = None  # None for a person
     assists_off: int = 0  # a computer driver's; a person's travel with their controls
+    lesson: Lesson | None = None  # for a computer driver to try out. No replay holds it.
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,16 @@ class RaceConfig:
         """The cars that people drive, in the order that their controls are given."""
         return [index for index, entrant in enumerate(self.entrants) if not entrant.skill]
 
+    @property
+    def run_up(self) -> RunUp | None:
+        """For a lone car whose countdown is spent coming up to the line at speed."""
+        route, rolling = self.track.route, self.rules.rolling_start and self.countdown and len(self.entrants) == 1
+        return run_up_for(route, self.entrants[0].car.settings, self.countdown) if route and rolling else None
+
     def start_on(self, road: Road, entrant: Entrant) -> tuple[float, float]:
         """(distance, lateral)"""
+        if run_up := self.run_up:
+            return run_up.start
         return road.grid_slot(entrant.slot) if self.start_at is None else (self.start_at, 0.0)
 
     @property

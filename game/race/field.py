@@ -3,11 +3,22 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from models.cars.spec import CARS, Car, load_car
+from models.tracks.speeds import expected_speeds, lap_seconds, speed_profile
+from models.tracks.track import Route, Track
 
 from .ai.skill import LEVELS, Level, Skill
 from .config import Entrant
 
-PLAYER_SLOT = 7  # the farthest back that a player starts
+GridPlace = Literal["front", "middle", "back", "last"]
+
+BACK_SLOT = 7  # in a bigger field, only `last` starts behind this
+GRID_SHUFFLE = 0.6  # share of the field by which a rival may start out of its order
+LEAST_EFFORT, MOST_EFFORT = 0.7, 1.25  # times a level's usual, in a quicker car and in a slower
 PAINTS = ("#f2542d", "#1f6fe0", "#f5b81c", "#e9edf2", "#21b07a", "#9b5de5", "#f06fa8", "#2cc4d9", "#30333f", "#a4d435")
 RIVAL_NAMES = (
     "Swift", "Heron", "Lynx", "Otter", "Raven", "Viper", "Gecko", "Puffin", "Jackal", "Osprey", "Badger", "Cobra",
@@ -17,21 +28,76 @@ RIVAL_NAMES = (
 )  # fmt: skip
 
 
-def line_up(players: Sequence[Entrant], rivals: int, level: Level = "medium", seed: int = 0) -> list[Entrant]:
-    """The players, then rivals in the first player's car.
+# (aggression, nerves), in the order of the names: cool, a charger, steady, jumpy, a bully, timid, wild.
+TEMPERAMENTS = ((0.7, 0.3), (1.0, 0.7), (0.5, 0.3), (0.6, 1.0), (0.95, 0.5), (0.3, 0.7), (0.9, 1.0))
+NERVES: dict[Level, float] = {"easy": 1.0, "medium": 0.9, "hard": 0.7, "expert": 0.4}
 
-    A rival's name goes with its skill, and the quicker ones start further back, so that there is racing to do.
+
+class Match(NamedTuple):
+    car: Car
+    effort: float  # times the usual pace and throttle, for the same lap time as in the player's car
+
+
+def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
+    """`car`, and the built-in cars that can be driven at its pace on this track."""
+    matches = [Match(car, 1.0)]
+    if not track.route:
+        return matches
+    slowest, fastest = LEVELS[level]
+    usual = Skill(0.5 * (slowest.pace + fastest.pace), 0.5 * (slowest.throttle + fastest.throttle))
+    target, efforts = _lap(track.route, car, usual), (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT)
+    for other in map(load_car, CARS):
+        if other.digest != car.digest:
+            laps = [_lap(track.route, other, _scaled(usual, effort)) for effort in efforts]
+            if laps[0] <= target <= laps[-1]:
+                matches.append(Match(other, round(float(np.interp(target, laps, efforts)), 2)))
+    return matches
+
+
+def line_up(
+    players: Sequence[Entrant],
+    rivals: int,
+    level: Level = "medium",
+    seed: int = 0,
+    cars: Sequence[Match] = (),
+    grid: GridPlace = "back",
+) -> list[Entrant]:
+    """The players, then rivals in `cars` or, with none, in the first player's.
+
+    A rival's name goes with its skill and temperament. The quicker ones tend to start further back, so that there is
+    racing to do.
     """
     chance = random.Random(seed).random
-    first = min(rivals, PLAYER_SLOT)
+    first = {"front": 0, "middle": rivals // 2, "back": min(rivals, BACK_SLOT), "last": rivals}[grid]
     slots = [slot for slot in range(rivals + len(players)) if not first <= slot < first + len(players)]
-    order = sorted(range(rivals), key=lambda rank: chance() * 0.6 * rivals - rank)
+    order = sorted(range(rivals), key=lambda rank: chance() * GRID_SHUFFLE * rivals - rank)
     paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
+    cars = cars or [Match(players[0].car, 1.0)]
     entrants = [replace(player, slot=first + index) for index, player in enumerate(players)]
     for rank in range(rivals):
-        ability = 1.0 - rank / max(1, rivals - 1)
-        skill = Skill(*(round(low + (high - low) * ability, 3) for low, high in zip(*LEVELS[level], strict=True)))
-        entrants.append(
-            Entrant(RIVAL_NAMES[rank], players[0].car, paints[rank % len(paints)], slots[order.index(rank)], skill)
+        car, effort = cars[(rank + seed) % len(cars)]
+        skill = _scaled(_skill(level, 1.0 - rank / max(1, rivals - 1)), effort)
+        aggression, nerves = TEMPERAMENTS[rank % len(TEMPERAMENTS)]
+        skill = skill._replace(
+            aggression=aggression, nerves=round(nerves * NERVES[level], 2), seed=int(chance() * 2**30)
         )
+        entrants.append(Entrant(RIVAL_NAMES[rank], car, paints[rank % len(paints)], slots[order.index(rank)], skill))
     return entrants
+
+
+def _skill(level: Level, ability: float) -> Skill:
+    low, high = LEVELS[level]
+    return high._replace(
+        pace=low.pace + (high.pace - low.pace) * ability,
+        throttle=low.throttle + (high.throttle - low.throttle) * ability,
+    )
+
+
+def _scaled(skill: Skill, effort: float) -> Skill:
+    pace, throttle = (round(min(1.0, share * effort), 3) for share in (skill.pace, skill.throttle))
+    return skill._replace(pace=pace, throttle=throttle)
+
+
+def _lap(route: Route, car: Car, skill: Skill) -> float:
+    profile = speed_profile(route.road, route.line, car.settings) * skill.pace**0.5
+    return lap_seconds(route.line, expected_speeds(route.road, route.line, profile, car.settings, skill.throttle))

@@ -1,28 +1,31 @@
 """A drive under way: the simulation, with its drivers, timing and rescue, advanced one tick at a time."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from input.controls import NEUTRAL, Controls
+from input.controls import FIRST_COUNTER, NEUTRAL, Controls
 from models.tracks.track import Route
 from physics import bullet_step
+from physics.bullet_step import BULLET_LOCK
 from physics.exchange import Exchange
 from physics.settings import DT
 from physics.simulation import Simulation
 from physics.snapshot import state_fields
 
 from . import rescue
-from .ai.driver import AiDriver, target_speeds, waypoints
-from .ai.skill import COOL_DOWN, Skill
-from .conditions import apply_slipstream, apply_surfaces
+from .ai.driver import AiDriver
+from .ai.lessons import find_lesson
+from .ai.plan import plan_for
+from .ai.skill import COOL_DOWN, FLAT_OUT, Skill
+from .conditions import Stumble, apply_clearance, apply_slipstream, apply_surfaces
 from .config import MAX_CARS, RaceConfig
 from .pack import Pack
 from .progress import Course, Progress
 from .racer import ArenaRacer, Racer, RacerState, RoadRacer
+from .rolling_start import RunUp
 
 TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz
 SORT_EVERY = 24  # ticks
@@ -46,33 +49,47 @@ class Race:
         self.simulation = Simulation(config.scene, step)
         self._controls = [NEUTRAL] * len(config.entrants)
         self._drivers: dict[int, AiDriver] = {}
-        self._on_road: list[RoadRacer] = []
+        self.on_road: list[RoadRacer] = []
+        """The same racers, on a track that has a route."""
         self.racers: Sequence[Racer]
+        self._run_up = config.run_up
         if route := config.track.route:
             self._take_to_the_road(route)
         else:
             self.racers = [ArenaRacer(car, config.track, config.rules.scored) for car in self.simulation.cars]
-        self._pack = Pack(self._on_road)
+        self._stumbles = [Stumble() for _ in self.on_road]
+        self._pack = Pack(self.on_road)
         self._states = np.array([racer.state() for racer in self.racers], float)
         self._written = 0
 
     def _take_to_the_road(self, route: Route) -> None:
         config, course = self.config, Course(route)
-        self._line, self._speeds = waypoints(route), cache(partial(target_speeds, route))
-        self.racers = self._on_road = [
+        self._route = route
+        self.racers = self.on_road = [
             RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, config.rules.scored)
             for car, entrant in zip(self.simulation.cars, config.entrants, strict=True)
         ]
         for index, entrant in enumerate(config.entrants):
+            # For a person too, so that no tick is made late by planning the lap after the finish.
+            driver = self._make_driver(index, entrant.skill or COOL_DOWN)
             if entrant.skill:
-                self._add_driver(index, entrant.skill)
-            elif config.laps:
-                self._speeds(entrant.car.settings, COOL_DOWN.pace)  # now, rather than make the finishing tick late
+                self._drivers[index] = driver
+        if self._run_up:
+            self._pace_setter = self._make_driver(0, FLAT_OUT)
+            self._bring_up(self._run_up)
 
-    def _add_driver(self, index: int, skill: Skill) -> None:
-        racer, assists_off = self._on_road[index], self.config.entrants[index].assists_off
-        speeds = self._speeds(racer.car.settings, skill.pace)
-        self._drivers[index] = AiDriver(racer, self._line, speeds, skill, assists_off)
+    def _make_driver(self, index: int, skill: Skill) -> AiDriver:
+        entrant = self.config.entrants[index]
+        lesson = entrant.lesson or (find_lesson(self.config.track, entrant.car) if skill.practised else None)
+        plan = plan_for(self._route, entrant.car.settings, lesson)
+        if len(self.on_road) > 1:
+            plan.prepare_for_traffic()
+        return AiDriver(self.on_road[index], plan, skill, entrant.assists_off)
+
+    def _bring_up(self, run_up: RunUp) -> None:
+        self._paced = self._pace_setter.decide(TURNS * DT)
+        with BULLET_LOCK:
+            run_up.keep_to_schedule(self.on_road[0], self.simulation.ticks)
 
     @property
     def time(self) -> float:
@@ -86,7 +103,10 @@ class Race:
         for index, asked in zip(self.config.people, people, strict=False):
             if index not in self._drivers:
                 controls[index] = asked
-        if tick < self.config.countdown:
+        if tick < self.config.countdown and self._run_up:
+            # Presses still count, so that none is saved up for the line.
+            simulation.tick([Controls._make(self._paced[:FIRST_COUNTER] + controls[0][FIRST_COUNTER:])])
+        elif tick < self.config.countdown:
             simulation.tick([asked._replace(brake=0.0, handbrake=1.0) for asked in controls])
         else:
             simulation.tick(controls)
@@ -106,17 +126,21 @@ class Race:
     def _take_turn(self, index: int, time: float) -> None:
         racer = self.racers[index]
         racer.observe(time, TURNS * DT)
-        if self._on_road:
-            apply_surfaces(self._on_road[index])
-            apply_slipstream(self._on_road[index])
+        if self.on_road:
+            apply_surfaces(self.on_road[index])
+            apply_clearance(self.on_road[index], TURNS * DT)
+            apply_slipstream(self.on_road[index])
+            self._stumbles[index].apply(self.on_road[index], TURNS * DT)
         if racer.needs_rescue and index != self.simulation.walker.car:
             self._rescue(index)
         if time < 0.0:
+            if self._run_up:
+                self._bring_up(self._run_up)
             return
         if self.config.laps:
-            self._pack.time_gap(self._on_road[index], time)
+            self._pack.time_gap(self.on_road[index], time)
         if racer.finish and index not in self._drivers:
-            self._add_driver(index, COOL_DOWN)
+            self._drivers[index] = self._make_driver(index, COOL_DOWN)
             self.simulation.hand_over(index)
         if driver := self._drivers.get(index):
             self._controls[index] = driver.decide(TURNS * DT)
@@ -129,9 +153,9 @@ class Race:
 
     def _rescue(self, index: int) -> None:
         racer, track = self.racers[index], self.config.track
-        if self._on_road:
-            stranded = self._on_road[index]
-            spots = rescue.spots(stranded, [other for other in self._on_road if other is not stranded])
+        if self.on_road:
+            stranded = self.on_road[index]
+            spots = rescue.spots(stranded, [other for other in self.on_road if other is not stranded])
             spot = next(spots, (stranded.distance, 0.0))
             stranded.progress.jump_to(*spot)
             place = stranded.progress.course.road.place(*spot)

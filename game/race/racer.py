@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import hypot, inf
 from typing import NamedTuple
 
+from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.chassis import side_reach
 from physics.vehicle import Vehicle
@@ -13,11 +14,13 @@ from .laps import SECTORS, LapTimer, lap_times
 from .progress import Progress
 from .score import StuntScore
 
-TOUCHING = 0.1  # m from a barrier
+TOUCHING, SCRAPING = 0.05, 0.25  # m from a barrier: that is a touch by itself, and that a touch goes on within
 NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
 NEW_HIT_AFTER = 0.5  # s clear of it
-OVERTURNED_UP, OVERTURNED_SPEED = 0.3, 3.0  # less Z in its up than this, at under this many m/s
+OVERTURNED_UP, OVERTURNED_SPEED = 0.7, 3.0  # less Z in its up than this, at under this many m/s
 RESCUE_AFTER = 2.5  # s off the course or overturned
+KNOCKED_POWER = 0.5  # with less, the player is told why
+STRAIGHT_ENOUGH = 0.9  # cosine of its heading to the road's
 WRONG_WAY_FACING, WRONG_WAY_AFTER = -0.3, 1.0  # cosine of its heading to the road's; s
 
 
@@ -34,6 +37,7 @@ class RacerState(NamedTuple):
     gap: float = 0.0  # behind whoever passed this point first
     wrong_way: float = 0.0
     scraping: float = 0.0  # 1 along the left barrier, -1 along the right
+    stumbling: float = 0.0  # its engine, after a crash
     score: float = 0.0
     chain: float = 0.0
     multiplier: float = 0.0
@@ -75,6 +79,7 @@ class Racer(ABC):
         self._times = RacerState()
         self._clear_for, self._lost_for, self._backwards_for = inf, 0.0, 0.0
         self.gap = 0.0
+        self.nearest_wall = inf  # m, the least so far
 
     @abstractmethod
     def observe(self, time: float, dt: float) -> None:
@@ -106,6 +111,7 @@ class Racer(ABC):
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_AFTER,
             scraping=self.scraping,
+            stumbling=self.car.power < KNOCKED_POWER,
             score=stunts.total if stunts else 0.0,
             chain=stunts.chain if stunts else 0.0,
             multiplier=stunts.multiplier if stunts else 0.0,
@@ -114,7 +120,9 @@ class Racer(ABC):
     def _note_wall(self, gap: float, along_x: float, along_y: float, side: int) -> None:
         forward = self.car.forward
         along, across = forward.x * along_x + forward.y * along_y, forward.y * along_x - forward.x * along_y
-        touching = abs(gap - side_reach(self.car.settings, along, across * side)) < TOUCHING
+        clear = gap - side_reach(self.car.settings, along, across * side)
+        self.nearest_wall = min(self.nearest_wall, clear)
+        touching = -SCRAPING < clear < (SCRAPING if self.car.wall_guard.touching_for else TOUCHING)
         self.scraping = (side if along > 0.0 else -side) * touching
 
     def _note_trouble(self, lost: bool, dt: float) -> None:
@@ -149,11 +157,20 @@ class RoadRacer(Racer):
         self.progress, self._laps = progress, laps
         self.neighbours: list[RoadRacer] = []
         """The nearest cars along the road, both ways."""
+        self.road_speed = 0.0  # m/s along the road
+        self.off_road = 0.0  # s so far with its centre beyond the road and its kerbs
+        self.facing = 1.0  # cosine of its heading to the road's
+        self.half_across, self.half_along = 0.5 * car.settings.size[0], 0.5 * car.settings.size[1]
+        """m of the road that it covers either side of its centre, however it is turned."""
         self._timer = LapTimer(progress.course.length, progress.distance, self.splits)
 
     @property
     def distance(self) -> float:
         return self.progress.distance
+
+    @property
+    def pulling_away(self) -> bool:
+        return self.car.drivetrain.force > 0.0 and self.facing > STRAIGHT_ENOUGH
 
     def lead_of(self, other: "RoadRacer") -> float:
         """m that `other` is ahead on the road, whatever lap it is on."""
@@ -169,9 +186,15 @@ class RoadRacer(Racer):
             self._note_wall(gap, here.ahead_x, here.ahead_y, 1 if lateral > 0.0 else -1)
         else:
             self.scraping = 0
+        if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH:
+            self.off_road += dt
         self._note_trouble(not progress.on_course, dt)
-        facing_back = car.forward.x * here.ahead_x + car.forward.y * here.ahead_y < WRONG_WAY_FACING
-        self._backwards_for = self._backwards_for + dt if facing_back else 0.0
+        (forward_x, forward_y, _), (width, length, _) = car.forward, car.settings.size
+        self.facing = forward_x * here.ahead_x + forward_y * here.ahead_y
+        along, across = 0.5 * abs(self.facing), 0.5 * abs(forward_y * here.ahead_x - forward_x * here.ahead_y)
+        self.half_across, self.half_along = width * along + length * across, length * along + width * across
+        self.road_speed = car.velocity.x * here.ahead_x + car.velocity.y * here.ahead_y
+        self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
         if not self.finish and self._timer.update(progress.distance, time):
             self._times = timed_state(self.splits, self._laps)
             self.finish = self._times.finish

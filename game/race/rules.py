@@ -6,7 +6,7 @@ from typing import Literal
 from physics.settings import TICK_RATE
 
 Mode = Literal["time-trial", "race", "free"]
-COUNTDOWN = 3 * TICK_RATE
+COUNTDOWN, RUN_UP = 3 * TICK_RATE, 2 * TICK_RATE
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,13 @@ class Rules:
     ranked: bool = False  # cars compete for places
     against_the_clock: bool = False  # alone, with splits, medals and the ghost of the best lap
     scored: bool = False  # stunts earn points
+    rolling_start: bool = False
     usual_rivals: int = 0
     usual_laps: int | None = None  # None never ends
     countdown: int = 0  # ticks
 
 
 RACE = Rules("race", "Race", timed=True, ranked=True, usual_rivals=7, usual_laps=3, countdown=COUNTDOWN)
-TIME_TRIAL = Rules("time-trial", "Time trial", timed=True, against_the_clock=True, countdown=COUNTDOWN)
+TIME_TRIAL = Rules("time-trial", "Time trial", timed=True, against_the_clock=True, rolling_start=True, countdown=RUN_UP)
 FREE_DRIVE = Rules("free", "Free drive", scored=True)
 RULES: dict[Mode, Rules] = {rules.mode: rules for rules in (TIME_TRIAL, RACE, FREE_DRIVE)}

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from game.race.ai.skill import Skill
 from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfig
 from game.race.laps import SECTORS
-from game.race.rules import COUNTDOWN, RULES, Mode
+from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
 from input.controls import Controls
 from models.cars.spec import parse_car
 from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
@@ -61,7 +61,7 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     car: CarIndex  # index into `cars`
     paint: Colour
     slot: CarIndex
-    skill: tuple[Annotated[float, between(0.1, 1)], Annotated[float, between(0.1, 1)]] | None
+    skill: Skill | None
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
     controls: bytes = b""  # a person's
     assists_off: Annotated[int, between(0, 15)] = 0  # a computer driver's
@@ -109,7 +109,7 @@ class Replay(Table, frozen=True, kw_only=True):
                 cars[driver.car],
                 driver.paint,
                 driver.slot,
-                driver.skill and Skill(*driver.skill),
+                driver.skill,
                 driver.assists_off,
             )
             for driver in self.drivers
@@ -140,6 +140,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
     if lap is not None:
         start, end = [0, *recording.splits[recording.featured][SECTORS - 1 :: SECTORS]][lap : lap + 2]
         first, last = (config.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
+        first = max(0, first - RUN_UP)  # so that its ghost can come up to the line too
         first, last = first - first % POSE_EVERY, min(recording.ticks, last - last % POSE_EVERY + 2 * POSE_EVERY)
     # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
     latest = (last - config.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
@@ -154,7 +155,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 car=sources.index(entrant.car.source),
                 paint=entrant.paint,
                 slot=entrant.slot,
-                skill=entrant.skill and (*entrant.skill,),
+                skill=entrant.skill,
                 splits=[split for split in recording.splits[index] if split <= latest],
                 controls=pack(changes[changes[:, 0] < last]),
                 assists_off=entrant.assists_off,

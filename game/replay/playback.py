@@ -88,7 +88,8 @@ class Ghost:
         self._reached = reached[during] if during.any() else reached
 
     def at(self, lap_seconds: float) -> CarState:
-        time = self._start + min(max(lap_seconds, 0.0), self.lap_time)
+        """Before 0 it is coming up to the line."""
+        time = self._start + min(lap_seconds, self.lap_time)
         (state,), _ = self._playback.at(time, slice(self._car, self._car + 1))
         return state
 

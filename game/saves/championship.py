@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_LAPS, Entrant, RaceConfig
-from game.race.field import RIVAL_NAMES, line_up
+from game.race.field import RIVAL_NAMES, GridPlace, line_up, similar_cars
 from game.race.rules import COUNTDOWN, RACE
 from models.cars.spec import Car, parse_car
 from models.catalogue import CIRCUITS
@@ -27,6 +27,8 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
     paint: Colour = "#ffffff"
     level: Level = "easy"
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
+    mixed: bool = False  # whether rivals may drive other cars
+    grid: GridPlace = "back"
     results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CIRCUITS))] = ()
     """For each round driven, indices into NAMES with the winner first."""
     key: str = ""  # tells one season from another
@@ -53,9 +55,9 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
     def next_race(self, track: Track) -> RaceConfig:
         """Raises FileError."""
         player = Entrant(NAMES[0], self.player_car(), self.paint)
-        return RaceConfig(
-            track, line_up([player], len(NAMES) - 1, self.level, seed=len(self.results)), RACE, self.laps, COUNTDOWN
-        )
+        cars = similar_cars(track, player.car, self.level) if self.mixed else ()
+        entrants = line_up([player], len(NAMES) - 1, self.level, len(self.results), cars, self.grid)
+        return RaceConfig(track, entrants, RACE, self.laps, COUNTDOWN)
 
     def with_result(self, round_index: int, order: list[int]) -> "Season":
         season = replace(self, results=(*self.results[:round_index], tuple(order), *self.results[round_index + 1 :]))

@@ -1,21 +1,16 @@
-"""Medal times, from real autopilot laps. They are driven in another process, so they never cost a frame."""
+"""Medal times, cached. The laps that set them are driven in another process, so they never cost a frame."""
 
 import json
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
-from game.race.ai.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
-from game.race.laps import lap_times
-from game.race.race import SLOWEST_PACE, Race
-from game.race.rules import TIME_TRIAL
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
@@ -23,13 +18,12 @@ from models.tracks.track import Track
 
 from .document import Document
 from .json_file import Versioned
+from .medal_times import MEDALS, built_in_times, medal_times
 from .records import pairing
 from .storage import Storage
 
-MEDALS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
 
-
-class AutopilotLaps(Versioned, frozen=True, kw_only=True):
+class MedalCache(Versioned, frozen=True, kw_only=True):
     seconds: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
 
     def merged(self, later: Self) -> Self:
@@ -42,20 +36,22 @@ def medal_won(times: dict[str, float], lap: float) -> str | None:
 
 class Medals:
     def __init__(self, storage: Storage) -> None:
-        self._laps = Document(storage, storage.cache / "medals.json", AutopilotLaps)
+        self._laps = Document(storage, storage.cache / "medals.json", MedalCache)
         self._worker = ThreadPoolExecutor(1, "medals")
         self._wanted: str | None = None
         self._process: subprocess.Popen[str] | None = None
 
     @property
-    def autopilot_laps(self) -> dict[str, float]:
-        """Seconds, for every version of the physics."""
+    def seconds(self) -> dict[str, float]:
+        """Each medal's time by its record's key and its name; and, for physics 1, the autopilot's laps."""
         return self._laps.value.seconds
 
     def known(self, key: str) -> dict[str, float]:
-        """Gold first; empty if not driven yet."""
-        lap = self.autopilot_laps.get(key)
-        return {medal: round(lap * factor, 1) for medal, factor in MEDALS.items()} if lap else {}
+        """The best medal first; empty if not driven yet."""
+        if key in built_in_times():
+            return built_in_times()[key]
+        times = {medal: self.seconds.get(f"{key}-{medal}", 0.0) for medal in MEDALS}
+        return times if all(times.values()) else {}
 
     def times(self, track: Track, car: Car) -> dict[str, float]:
         """Like `known`, and sets about finding them."""
@@ -88,7 +84,7 @@ class Medals:
                 process.kill()
             answer = process.communicate(request)[0]
         if process.returncode == 0:
-            found = {key: float(answer)}
+            found = {f"{key}-{medal}": seconds for medal, seconds in json.loads(answer).items()}
             self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
 
     def _abandon(self) -> None:
@@ -101,16 +97,6 @@ class Medals:
         self._worker.shutdown()
 
 
-def autopilot_lap(track: Track, car: Car) -> float:
-    """Its best of two, or 0 if it cannot get round."""
-    config = RaceConfig(track, [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)], TIME_TRIAL, laps=2)
-    with closing(Race(config)) as race:
-        (racer,) = race.racers
-        while not racer.finish and race.time < 2 * track.length / SLOWEST_PACE:
-            race.tick()
-    return min(lap_times(racer.splits), default=0) / 1000
-
-
 if __name__ == "__main__":
     track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
-    print(autopilot_lap(Circuit(track_source), parse_car(car_source)))
+    print(json.dumps(medal_times(Circuit(track_source), parse_car(car_source))))

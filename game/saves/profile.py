@@ -18,7 +18,7 @@ class Profile:
         self.settings = SettingsFile(storage)
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
         self.records, self.medals = Records(storage), Medals(storage)
-        self.records.keep_physics_1_medals(self.medals.autopilot_laps)
+        self.records.keep_physics_1_medals(self.medals.seconds)
 
     def save_season(self, season: Season) -> None:
         self.seasons.change(lambda book: book.saving(season))

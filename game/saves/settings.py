@@ -6,8 +6,9 @@ from msgspec.structs import asdict, force_setattr, replace
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.field import GridPlace
 from input.bindings import DEFAULTS, Bindings, Response, Slots
-from input.controls import Assists
+from input.controls import PRESETS, Assists
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS
 from models.formats.files import Colour, between
@@ -53,6 +54,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
     paint: Colour | None = None  # None for the car's own
     rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7
     level: Level = "easy"
+    one_make: bool = False  # every rival drives the player's car
+    grid: GridPlace = "back"
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
 
     def __post_init__(self) -> None:
@@ -83,6 +86,12 @@ class Settings(Versioned, frozen=True, kw_only=True):
         return Assists(self.anti_lock, self.traction_control, self.counter_steer, self.automatic_gears)
 
     @property
+    def assist_preset(self) -> str | None:
+        """The one that the switches match, whichever the gearbox."""
+        switches = self.assists._replace(automatic_gears=True)
+        return next((name for name, preset in PRESETS.items() if preset == switches), None)
+
+    @property
     def response(self) -> Response:
         return Response(self.dead_zone, self.sensitivity, self.response_curve)
 
@@ -98,3 +107,6 @@ class SettingsFile(Document[Settings]):
     def set(self, **changes: Any) -> None:
         if any(getattr(self.value, name) != value for name, value in changes.items()):
             self.change(lambda settings: replace(settings, **changes))
+
+    def set_assist_preset(self, name: str) -> None:
+        self.set(**PRESETS[name]._replace(automatic_gears=self.value.automatic_gears)._asdict())

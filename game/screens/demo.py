@@ -8,7 +8,7 @@ from panda3d.core import Vec3
 
 from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up
+from game.race.field import line_up, similar_cars
 from game.race.rules import RACE
 from game.saves.settings import SettingsFile
 from game.session.local import LocalSession, Pacer
@@ -81,7 +81,8 @@ class Demo:
         track, route = track_view.track, track_view.track.route
         self.track = None if self.problem else track
         star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
-        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium"), RACE)
+        cars = similar_cars(track, self.car, "medium")
+        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=cars), RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._session.physics.resume()

@@ -10,11 +10,18 @@ from game.shell.graphics import Graphics
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.view.camera import CAMERAS
+from input.controls import PRESETS
 
 from .controls import ControlsScreen, SteeringPreview
 from .menu import Menu, Row, choice
 
 TENTHS = [step / 10 for step in range(11)]
+PRESET_NOTES = {
+    "assisted": "The car looks after itself. Drift with the handbrake.",
+    "sport": "The throttle can start a slide, and you get help to hold it.",
+    "pro": "No help at all: wheels lock and spin, and slides are yours to catch.",
+    "custom": "Your own mix of the switches under Settings, Assists.",
+}
 
 
 def _setting(
@@ -63,8 +70,14 @@ def _sound(settings: SettingsFile) -> list[Row]:
     return [_setting(settings, label, name, TENTHS, "{:.0%}".format) for label, name in volumes]
 
 
+def assist_preset_row(settings: SettingsFile) -> Row:
+    preset = settings.value.assist_preset or "custom"
+    return choice("Assists", list(PRESETS), preset, settings.set_assist_preset, preset.title(), PRESET_NOTES[preset])
+
+
 def _assists(settings: SettingsFile) -> list[Row]:
     return [
+        assist_preset_row(settings),
         _switch(settings, "ABS", "anti_lock", "Keeps the wheels turning, and steering, under the brakes."),
         _switch(
             settings,

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, Entrant, RaceConfig
-from game.race.field import PAINTS, line_up
+from game.race.field import PAINTS, GridPlace, line_up, similar_cars
 from game.race.rules import Rules
 from game.saves.championship import Season
 from game.saves.profile import Profile
@@ -25,9 +25,11 @@ from models.tracks.track import Track
 
 from .demo import Demo
 from .menu import Menu, Row, choice
+from .options import assist_preset_row
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
+FIELDS = (("Mixed", "Any cars that can be driven at the pace of yours."), ("Same as yours", ""))
 LAPS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
 
 StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], None]
@@ -91,12 +93,23 @@ class SetupScreen(Menu):
         return [
             choice("Car", self._cars, self._car_name, self._choose_car, name, problem or car.description),
             choice("Paint", [None, *PAINTS], paint, self._choose_paint, PAINT_NAMES.get(paint or "", "Factory")),
+            assist_preset_row(self._settings),
         ]
 
     def _race_rows(self) -> list[Row]:
         now, change = self._settings.value, self._settings.set
+        field, about = FIELDS[now.one_make]
         return [
             choice("Rivals' skill", get_args(Level), now.level, lambda level: change(level=level), now.level.title()),
+            choice("Rivals' cars", (False, True), now.one_make, lambda same: change(one_make=same), field, about),
+            choice(
+                "Your grid place",
+                get_args(GridPlace),
+                now.grid,
+                lambda grid: change(grid=grid),
+                now.grid.title(),
+                "Back is eighth, in a bigger field.",
+            ),
             choice("Laps", LAPS, now.laps, lambda laps: change(laps=laps), str(now.laps)),
         ]
 
@@ -133,7 +146,15 @@ class SeasonSetupScreen(SetupScreen):
 
     def start(self) -> None:
         now, car = self._settings.value, self._demo.car
-        season = Season(car=car.source.text, paint=self._paint, level=now.level, laps=now.laps, key=uuid4().hex)
+        season = Season(
+            car=car.source.text,
+            paint=self._paint,
+            level=now.level,
+            laps=now.laps,
+            mixed=not now.one_make,
+            grid=now.grid,
+            key=uuid4().hex,
+        )
         self._profile.save_season(season)
         self._start_round(season)
 
@@ -184,7 +205,8 @@ class DriveSetupScreen(SetupScreen):
         players = [Player(car, player_input) for car, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
-            entrants = line_up(people, self._rivals, now.level, random.randrange(1 << 30))
+            cars = similar_cars(track, people[0].car, now.level) if self._rivals and not now.one_make else ()
+            entrants = line_up(people, self._rivals, now.level, random.randrange(1 << 30), cars, now.grid)
             laps = now.laps if rules.ranked else None
             return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, name)
 

@@ -15,6 +15,7 @@ from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour
 
 WIDTH = 340.0
 MEDAL_COLOURS: dict[str, Colour] = {
+    "platinum": (0.62, 0.95, 1.0, 1.0),
     "gold": (1.0, 0.8, 0.2, 1.0),
     "silver": (0.82, 0.86, 0.92, 1.0),
     "bronze": (0.82, 0.52, 0.3, 1.0),
@@ -39,7 +40,7 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
     Minimap(pen.group(24, 62), route.road, 150, 120)
     won = medal_won(medals, record.lap_ms / 1000)
     for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
-        y = 92 + 34 * row
+        y = 76 + 33 * row
         pen.text(medal.upper(), 228, y - 15, 11, colour)
         pen.disc(210, y - 11, 9, colour if won and medals[won] <= medals[medal] else FAINT)
         pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 228, y + 1, 17)

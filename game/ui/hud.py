@@ -69,6 +69,9 @@ class Hud:
         self._wrong_way = pen.group(middle, 0.4 * pen.height)
         self._wrong_way.box(-150, -36, 300, 52, ACCENT)
         self._wrong_way.text("WRONG WAY", 0, 2, 34, INK, "centre", "BlackItalic")
+        self._stumble = pen.group(right - 78, bottom - 182)
+        self._stumble.box(-78, -20, 156, 28, ACCENT, 8)
+        self._stumble.text("ENGINE KNOCKED", 0, 0, 15, INK, "centre", "Black")
         self._banner_for = self._refresh_in = 0.0
         self.show_delta(None)
         self.announce("")
@@ -135,6 +138,7 @@ class Hud:
         self._dial.update(car, steering / self._steering.lock(car.speed))
         self._count.set("" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time)))
         self._wrong_way.show(racer.wrong_way and self._config.rules.timed)
+        self._stumble.show(racer.stumbling)
         self._banner_for -= dt
         if self._banner_for < 0.0:
             self.announce("")

@@ -5,7 +5,7 @@ from panda3d.core import NodePath
 
 from models.geometry import curves
 from models.geometry.mesh import merge, rgb, sheet
-from models.tracks.racing_line import expected_speeds, speed_profile
+from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route
 from physics.settings import VehicleSettings
 
@@ -17,7 +17,7 @@ PACE = 0.8  # of the grip; it shows braking points that leave a person some marg
 
 def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
     road, line = route.road, route.line
-    speeds = expected_speeds(road, speed_profile(road, line, car, PACE), car)
+    speeds = expected_speeds(road, line, speed_profile(road, line, car, PACE), car)
     braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > 2.5
     marks = []
     for chosen, half_width, point, length, colour in (

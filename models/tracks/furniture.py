@@ -12,9 +12,10 @@ from models.scenery.visuals import Sign, TrackVisuals
 from physics.settings import VehicleSettings
 from physics.tyres import ASPHALT, SURFACES
 
-from .racing_line import RacingLine, expected_speeds, speed_profile
+from .racing_line import RacingLine
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
 from .road_mesh import LINE
+from .speeds import expected_speeds, speed_profile
 
 ACCENT = rgb("#ffb627", 0.5)
 PAINTED_SLOTS = 12
@@ -100,7 +101,7 @@ def _chevrons(visuals: TrackVisuals, road: Road) -> None:
 def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None:
     """Metres to the corner, wherever an ordinary car has to brake hard."""
     car = VehicleSettings()
-    speeds = expected_speeds(road, speed_profile(road, line, car), car)
+    speeds = expected_speeds(road, line, speed_profile(road, line, car), car)
     turning = np.abs(road.curvature) > 1 / 120
     window = round(160 / road.spacing)
     board = merge(

@@ -13,8 +13,8 @@ from models.scenery.visuals import TrackVisuals
 from physics.settings import Place, Prop, StaticMesh
 from physics.tyres import Surface
 
-from .racing_line import RacingLine, find_line
-from .road import Road
+from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_room
+from .road import LEFT, RIGHT, Road
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,16 @@ class Route:
 
     @cached_property
     def line(self) -> RacingLine:
-        return find_line(self.road)
+        return find_line(self.road, usual_room(self.road))
+
+    @cached_property
+    def half_lines(self) -> list[RacingLine]:
+        """For two cars side by side: the left one's, and the right one's."""
+        return [find_line(self.road, half_room(self.road, side)) for side in (LEFT, RIGHT)]
+
+    @cached_property
+    def apexes(self) -> Array:
+        return find_apexes(self.road)
 
 
 class Track(ABC):

@@ -17,9 +17,9 @@ EXAMPLES = {
     "--track": "coast", "--car": "racer", "--opponents": "3", "--level": "hard", "--laps": "2", "--autopilot": "",
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
-    "--json": "",
+    "--json": "", "--one-make": "", "--grid": "front",
 }  # fmt: skip
-RACE = "--track --car --opponents --level --laps --autopilot --telemetry"
+RACE = "--track --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
 WINDOW = "--quality --window --quit-after"
 TAKEN = {
     "": f"{RACE} {WINDOW} --mode --ghost",
@@ -56,26 +56,10 @@ def test_each_option_is_kept_or_refused_on_either_side_of_the_command(command):
 
 
 def test_options_before_simulate_shape_the_run(tmp_path):
-    assert (
-        main(
-            [
-                "--car",
-                "racer",
-                "--opponents",
-                "3",
-                "simulate",
-                "--track",
-                "tiny.toml",
-                "--autopilot",
-                "--seconds",
-                "0.2",
-                "--replay",
-                "r",
-            ]
-        )
-        == 0
-    )
-    assert [entrant.car.name for entrant in load_replay(tmp_path / "r").config().entrants] == ["Kestrel"] * 4
+    line = "--car racer --opponents 3 --one-make --grid front simulate --track tiny.toml --autopilot --seconds 0.2"
+    assert main([*line.split(), "--replay", "r"]) == 0
+    entrants = load_replay(tmp_path / "r").config().entrants
+    assert [entrant.car.name for entrant in entrants] == ["Kestrel"] * 4 and entrants[0].slot == 0
 
 
 def test_options_before_replay_shape_the_window(launched):

@@ -7,10 +7,12 @@ After raising PHYSICS_VERSION, `python -m tests.race.pinned_runs` writes the new
 import json
 from contextlib import closing
 from functools import partial
-from math import pi, radians
 
-from benchmarks.manoeuvres import drive, flat, hold, launch
+from benchmarks.manoeuvres import drive, flat, hold, into_wall, launch
+from game.race.ai.lessons import all_lessons
+from game.race.ai.skill import FLAT_OUT, Skill
 from game.race.race import Race
+from game.race.rules import RUN_UP, TIME_TRIAL
 from game.replay.file import PHYSICS_VERSION
 from input.controls import NEUTRAL, NO_ASSISTS, Assists, Controls
 from models.cars.spec import CARS
@@ -40,10 +42,7 @@ def handbrake_then_power(time, _):
 
 
 def into_a_wall(angle):
-    oval = helpers.track("speedway")
-    start = Place((-200.0, 4.0 - float(oval.road.barrier[1, 0]), 0.0), -pi / 2 - radians(angle))
-    scene = Scene([CarSetup(helpers.car("muscle").settings, start)], oval.meshes, ground_plane=False)
-    return ending(drive(scene, hold(throttle=1, steer=-0.3), 1.2, 35.0))
+    return ending(into_wall(helpers.car("muscle").settings, angle, 35.0, 1.2, throttle=1, steer=-0.3))
 
 
 def shunt():
@@ -73,7 +72,12 @@ def slipstream():
 
 
 def round_a_stopped_car():
-    return racing(helpers.race_config("tiny", skill=None, rivals=1), 7.0, places=[(40.0, -3.0)])
+    return racing(helpers.race_config("coast", skill=None, rivals=1), 5.0, places=[(40.0, -5.0), (0.0, -5.0)])
+
+
+def in_a_queue():
+    config = helpers.race_config("speedway", skill=Skill(0.9, 1.0, aggression=0.0), rivals=1, level="easy")
+    return racing(config, 5.0, places=[(90.0, 0.0), (100.0, 0.0)], speed=35.0)
 
 
 def over_the_verge_and_reset():
@@ -94,9 +98,17 @@ RUNS = {
     "locked wheels": partial(on_the_flat, "hatchback", hold(brake=1, steer=1), 2.0, 30.0, assists=NO_ASSISTS),
     "wheelspin": partial(on_the_flat, "muscle", hold(throttle=1, steer=1), 1.5, 12.0, assists=NO_ASSISTS),
     "reversing": partial(on_the_flat, "hatchback", hold(brake=1, steer=0.5), 3.0, 0.0),
-    "along a wall": partial(into_a_wall, 8),
-    "into a wall": partial(into_a_wall, 30),
+    "along a wall": partial(into_a_wall, 4),
+    "into a wall": partial(into_a_wall, 15),
     "a shunt": shunt,
+    "a crash, and its stumble": lambda: racing(
+        helpers.race_config("harbour", skill=None), 5.0, lambda time: Controls(1, 0, 0.5)
+    ),
+    "a rolling start": lambda: racing(helpers.race_config("coast", rules=TIME_TRIAL, countdown=RUN_UP), 2.0),
+    "a practised lap": lambda: racing(helpers.race_config("harbour", skill=FLAT_OUT), 12.0),
+    "a nervous rival": lambda: racing(helpers.race_config("tiny", skill=Skill(0.7, 0.9, nerves=1.0, seed=31)), 10.0),
+    "the lessons": lambda: [sum(map(sum, lesson)) for _, lesson in sorted(all_lessons().items())],
+    "in a queue": in_a_queue,
     "a slipstream": slipstream,
     "round a stopped car": round_a_stopped_car,
     "over the verge, and reset": over_the_verge_and_reset,

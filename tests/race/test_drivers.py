@@ -1,32 +1,22 @@
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 
-from game.race.ai.skill import AUTOPILOT, LEVELS
 from game.race.config import Entrant
 from game.race.field import line_up
 from game.race.race import Race
-from game.race.racer import standings
 from game.race.rules import FREE_DRIVE
 from input.controls import NEUTRAL, Controls
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS
 from physics.settings import TICK_RATE
-from tests.helpers import FAULTS, car, race_config, run_python, track
-from tests.key_driver import KeyDriver
+from tests.helpers import FAULTS, autopilot_lap, car, race_config, run_python, track
 from tests.models.layouts import AWKWARD
 
 HOP = str(FAULTS / "hop-the-chicane.toml")
 soak = pytest.mark.soak
-# Each circuit in one car every time, and in the other three in the long run.
-PAIRINGS = [
-    pytest.param(circuit, name, marks=() if index % len(CARS) == CARS.index(name) else soak)
-    for index, circuit in enumerate(CIRCUITS)
-    for name in CARS
-]
 
 
 def finish(planned, controls=lambda: ()):
@@ -37,70 +27,17 @@ def finish(planned, controls=lambda: ()):
     return race.racers
 
 
-@cache
-def lap(circuit, name, skill):
-    """A standing lap, by a computer driver or, with no skill, by the driver on keys."""
-    planned = race_config(circuit, name, skill, laps=1)
-    if skill:
-        return finish(planned)[0]
-    with closing(Race(planned)) as race:
-        keys = KeyDriver(planned.track, race.racers[0].car)
-        while not race.racers[0].finish and race.time < 300:
-            race.tick([keys.controls()])
-    return race.racers[0]
-
-
 @pytest.mark.parametrize("name", CARS)
 @pytest.mark.parametrize("circuit", CIRCUITS)
 def test_the_autopilot_laps_every_circuit_in_every_car(circuit, name):
-    racer = lap(circuit, name, AUTOPILOT)
-    assert 40 <= racer.finish <= 100 and racer.resets == racer.wall_hits == 0
-
-
-@pytest.mark.parametrize("name", CARS)
-@pytest.mark.parametrize("circuit", CIRCUITS)
-def test_a_person_on_keys_is_within_120_percent_of_the_autopilot(circuit, name):
-    racer = lap(circuit, name, None)
-    assert 0 < racer.finish <= 1.2 * lap(circuit, name, AUTOPILOT).finish and racer.resets == 0
-
-
-@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
-def test_easy_rivals_lose_to_the_driver_on_keys_and_hard_ones_win(circuit, name):
-    keys = lap(circuit, name, None).finish
-    assert lap(circuit, name, LEVELS["easy"][1]).finish > 1.03 * keys
-    assert lap(circuit, name, LEVELS["hard"][1]).finish < keys - 1.5
+    lap = autopilot_lap(circuit, name)
+    assert 40 <= lap.seconds <= 100 and lap.resets == lap.wall_hits == 0
 
 
 @pytest.mark.parametrize("name", ["racer", *(pytest.param(name, marks=soak) for name in CARS[:3])])
 @pytest.mark.parametrize("layout", AWKWARD)
 def test_the_autopilot_laps_awkward_imports(layout, name):
     assert finish(replace(race_config(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0
-
-
-def assert_good_race(planned):
-    racers = finish(planned)
-    order = standings([racer.state() for racer in racers])
-    assert sum(racer.resets for racer in racers) <= 1
-    assert [planned.entrants[index].slot for index in order] != list(range(len(racers)))
-    assert racers[order[-1]].gap == pytest.approx(racers[order[-1]].finish - racers[order[0]].finish, abs=1.0)
-
-
-def test_a_short_race_is_a_race():
-    assert_good_race(race_config(rivals=7, laps=3, level="easy"))
-
-
-@soak
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("circuit", CIRCUITS)
-def test_eight_cars_race_on_every_circuit(circuit, level):
-    name = CARS[(CIRCUITS.index(circuit) + list(LEVELS).index(level)) % len(CARS)]
-    assert_good_race(race_config(circuit, name, LEVELS[level][1], 7, level, laps=3))
-
-
-@soak
-@pytest.mark.parametrize("seed", range(20))
-def test_eight_cars_race_on_random_circuits(seed):
-    assert_good_race(race_config(f"random:{seed}", CARS[seed % 4], AUTOPILOT, 7, list(LEVELS)[seed % 3], seed, laps=3))
 
 
 @pytest.mark.parametrize("turned", [0.0, 1.57])
@@ -177,7 +114,7 @@ def test_memory_is_flat_over_a_simulated_hour():
         """
 import resource
 from game.race.race import Race, make_exchange
-from tests.helpers import FAULTS, race_config
+from tests.helpers import FAULTS, autopilot_lap, race_config
 planned = race_config("coast", rivals=1)
 race, state = Race(planned), make_exchange(planned).state.back
 for minutes in (5, 60):

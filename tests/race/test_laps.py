@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 from math import cos, sin
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.drifter import Drifter
 from benchmarks.manoeuvres import launch
 from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.pack import TIMING_POST
@@ -132,10 +134,12 @@ def test_the_wrong_way_and_a_wall_hit_are_noticed():
 
 def test_a_drift_scores_and_driving_straight_does_not():
     with closing(Race(race_config("skidpad", "muscle", skill=None, rules=FREE_DRIVE))) as race:
-        for seconds, controls in ((3, Controls(1)), (0.5, Controls(0, 0, 1, 1)), (4, Controls(1, 0, 1))):
-            assert race.racers[0].state().score == 0 and (controls.steer or not race.racers[0].state().chain)
-            for _ in range(round(seconds * TICK_RATE)):
-                race.tick([controls])
+        racer, driver = race.racers[0], Drifter(lambda _: 0.5, keys=True)
+        while race.time < 3:
+            race.tick([Controls(1)])
+        assert racer.state().score == racer.state().chain == 0
+        while race.time < 7.5:
+            race.tick([Controls(0, 0, 1, 1) if race.time < 3.4 else driver(race.time, racer.car)])
         assert race.racers[0].state().multiplier == 2
         for _ in range(4 * TICK_RATE):
             race.tick([NEUTRAL])
@@ -180,3 +184,17 @@ def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
                 race.tick([Controls(resets=count)])
             assert distance - 60 < stranded.distance < distance < rival.distance
         assert stranded.car.impacts == 0
+
+
+def test_running_into_a_car_knocks_the_engine_of_the_one_behind_and_only_for_a_while():
+    config = race_config("speedway", skill=None)
+    with closing(Race(replace(config, entrants=config.entrants * 2))) as race:
+        for index, distance in enumerate((0.0, 22.0)):
+            race.simulation.place(index, config.track.road.place(distance, 0.0))
+            race.racers[index].progress.jump_to(distance, 0.0)
+        knocked = []
+        while race.time < 7:
+            race.tick([Controls(throttle=1), Controls(throttle=race.time > 3.2)])
+            knocked.append([racer.state().stumbling for racer in race.racers])
+    behind, ahead = np.sum(knocked, axis=0) / TICK_RATE
+    assert 1 < behind < 2.5 and ahead == 0 and not knocked[-1][0]

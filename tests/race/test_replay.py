@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from game.race.ai.key_driver import KeyDriver
 from game.race.laps import lap_times
 from game.race.rules import TIME_TRIAL
 from game.replay import file as replay_file
@@ -24,7 +25,6 @@ from physics.bullet_step import BULLET_LOCK
 from physics.settings import TICK_RATE, Place
 from physics.vehicle import Vehicle
 from tests.helpers import SAMPLES, TINY, race_config
-from tests.key_driver import KeyDriver
 
 SAMPLE = SAMPLES / "format-1" / "race.tandem"
 
@@ -38,7 +38,7 @@ def driven():
     )
     recording, rng, truth = Recording(planned, [0]), np.random.default_rng(0), {}
     with closing(RecordedRace(recording)) as race:
-        keys = KeyDriver(planned.track, race.racers[0].car, 1)
+        keys = KeyDriver(race.racers[0], planned.track.route)
         while not 0 < race.racers[0].finish < race.time - 1:
             asked = keys.controls()
             race.tick([asked._replace(steer=0.97 * asked.steer + rng.normal(0, 0.01), resets=race.time > 3)])
@@ -189,7 +189,7 @@ def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
     planned = race_config(skill=None, rules=TIME_TRIAL, countdown=countdown)
     recording = Recording(planned, [0])
     with closing(LiveRace(recording)) as race:
-        keys = KeyDriver(planned.track, race.racers[0].car, 1)
+        keys = KeyDriver(race.racers[0], planned.track.route)
         while not (laps := lap_times(recording.splits[0])):
             race.tick([keys.controls()])
         assert recording.whole_laps() == []

@@ -1,7 +1,9 @@
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from game.race.ai.skill import Skill
 from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.session.result import classify
@@ -20,7 +22,9 @@ def test_a_dead_heat_is_not_decided_on_the_lap_after():
 
 
 def test_cars_still_on_their_way_get_a_time_close_to_their_real_one():
-    with closing(Race(race_config(rivals=3, level="easy", laps=2))) as race:
+    config = race_config(laps=2)
+    steady = [replace(config.entrants[0], slot=slot, skill=Skill(0.9 - 0.15 * slot, 1.0)) for slot in range(4)]
+    with closing(Race(replace(config, entrants=steady))) as race:
         while not any(racer.finish for racer in race.racers):
             race.tick()
         result = classify(race.config, snapshot_of(race))

@@ -34,7 +34,7 @@ def test_saved_data_of_format_1_still_opens_whole(home):
         assert (settings.camera, settings.dead_zone, settings.bindings["brake"][2].rest) == ("far", 0.2, 1.0)
         assert season.standings()[0] == (0, 10) and season.next_race(track("tiny")).entrants[0].car.name == "Marten"
         assert profile.records.all[TINY_KEY].lap_ms == 21_500
-        assert profile.medals.autopilot_laps == {f"{TINY_KEY}-1": 17.207}
+        assert profile.medals.seconds == {f"{TINY_KEY}-1": 17.207}
 
 
 def test_records_of_0_2_0_stay_whole_with_their_medals_even_once_the_cache_is_cleared(home):

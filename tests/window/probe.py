@@ -12,7 +12,8 @@ import sys
 from pathlib import Path
 
 from game.cli.commands import main
-from game.race.ai.driver import AiDriver, target_speeds, waypoints
+from game.race.ai.driver import AiDriver
+from game.race.ai.plan import plan_for
 from game.race.ai.skill import AUTOPILOT
 from game.race.race import Race
 from game.screens import flow
@@ -40,10 +41,7 @@ def advance(race, controls):
     if "PROBE_BOT" in os.environ and race.time >= 0 and (route := race.config.track.route):
         if not hasattr(race, "bots"):
             racers = [race.racers[car] for car in race.config.people][: int(os.environ.get("PROBE_BOTS", 4))]
-            race.bots = [
-                AiDriver(racer, waypoints(route), target_speeds(route, racer.car.settings, 0.95), AUTOPILOT)
-                for racer in racers
-            ]
+            race.bots = [AiDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT) for racer in racers]
         race.tick([bot.decide(DT) for bot in race.bots])
     else:
         real_advance(race, controls)

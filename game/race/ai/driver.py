@@ -1,138 +1,93 @@
 """A computer driver. It has the same Controls as a player, and nothing else."""
 
-from math import copysign, hypot
-from typing import NamedTuple
-
-import numpy as np
+from math import copysign, inf, sqrt
+from random import Random
 
 from game.race.racer import RoadRacer
-from input.controls import Controls
-from models.geometry import curves
-from models.tracks.racing_line import speed_profile
-from models.tracks.track import Route
-from physics.settings import GRAVITY, VehicleSettings
+from input.controls import NO_ASSISTS, Controls
+from models.tracks.speeds import braking_limit
 
+from . import form, pilot
+from .form import Form, Mistake
+from .plan import Plan
+from .recovery import Recovery
 from .skill import Skill
-from .traffic import find_way
+from .tactics import MOST_PACE, Tactics
+from .traffic import Way, find_way
 
-STIFFNESS = 2.3  # rad/s at which it closes on its line, on asphalt
-DAMPING = 0.95
-YAW_DAMPING = 0.55
-STEER_PREVIEW, BRAKE_PREVIEW = 0.17, 0.12  # s
-RUNNING_WIDE = 1.15  # times the lock: wanting this much steering, it is off the throttle
-LANE_CHANGE = 3.5  # m/s
-OFF_LINE_CAUTION = 0.022  # share of its speed given up for each metre off the line
-STUCK_AFTER, BACKING_FOR, GIVE_UP_AFTER = 1.2, 1.4, 14.0  # s
-
-
-class Waypoint(NamedTuple):
-    lateral: float
-    ahead_x: float
-    ahead_y: float
-    curvature: float
-    road_curvature: float
-    banking: float  # m/s^2 to the left from gravity
-
-
-def waypoints(route: Route) -> list[Waypoint]:
-    line = route.line
-    table = np.column_stack(
-        [
-            line.lateral,
-            curves.tangents(line.points[:, :2]),
-            line.curvature,
-            route.road.curvature,
-            -GRAVITY * route.road.tilt,
-        ]
-    )
-    return list(map(Waypoint._make, table.tolist()))
-
-
-def target_speeds(route: Route, car: VehicleSettings, pace: float) -> list[float]:
-    return list(speed_profile(route.road, route.line, car, pace).tolist())
+LANE_CHANGE = 1.0, 0.1, 3.5  # m/s across the road: at rest, more for each m/s along it, and at most
+SETTLING = 2.5  # 1/s at which the last of a lane change is made
+OFF_LINE_CAUTION, OFF_LINE_SLACK, FAR_OFF_LINE = 0.02, 1.0, 8.0  # of its speed for each m off its lane, past; up to
+TURNING_SPEED = 5.0  # m/s, facing the wrong way
+GETAWAY = 250.0  # m from the start
+BACKING = 0.7  # of the pedal
 
 
 class AiDriver:
-    def __init__(
-        self, racer: RoadRacer, line: list[Waypoint], speeds: list[float], skill: Skill, assists_off: int = 0
-    ) -> None:
-        self._racer, self._line, self._speeds, self._skill = racer, line, speeds, skill
-        self._lane: float | None = racer.progress.lateral  # its own course, while off the racing line
-        self._assists_off = assists_off
-        self._resets = 0
-        self._stuck_for = self._backing_for = self._stalled_for = 0.0
-        self._farthest = racer.progress.distance
+    def __init__(self, racer: RoadRacer, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
+        self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off
+        chance = Random(skill.seed).random  # the one method that gives the same numbers in every Python
+        self.tactics, self.form = Tactics(racer, plan, skill.aggression, chance), Form(skill.nerves, chance)
+        self._hands, self._recovery = pilot.Hands(racer), Recovery(racer)
+        self._lane, self._teleports = plan.racing, -1
+        self._offset = self._offset_rate = 0.0  # m left of its lane, and m/s
+        self._braking = braking_limit(racer.car.settings, racer.car.tyres[0].friction)
+        self._surface = racer.car.tyres[0].surface
 
     def decide(self, dt: float) -> Controls:
-        racer, line = self._racer, self._line
-        car, progress = racer.car, racer.progress
-        speed, spacing = car.speed, progress.course.spacing
-        position = progress.distance / spacing
-        index, share = int(position // 1) % len(line), position % 1.0
-        here, following = line[index], line[(index + 1) % len(line)]
-        ideal = here.lateral + (following.lateral - here.lateral) * share
-        ahead_x = here.ahead_x + (following.ahead_x - here.ahead_x) * share
-        ahead_y = here.ahead_y + (following.ahead_y - here.ahead_y) * share
-        limit = self._speeds[int(position + 1.0 + speed * BRAKE_PREVIEW / spacing) % len(line)]
+        racer, skill, car = self._racer, self._skill, self._racer.car
+        steering, limit = self.choose_course(dt)
+        resets, assists_off, mistake = self._recovery.resets, self._assists_off, self.form.mistake
+        if self._recovery.is_backing(limit < pilot.STOPPED, dt):
+            return Controls(brake=BACKING, steer=-copysign(1.0, steering), assists_off=assists_off, resets=resets)
+        if mistake is Mistake.SPIN:
+            return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=NO_ASSISTS.off_bits, resets=resets)
+        # Anyone can floor it off the grid.
+        keenness = self.tactics.extra_pace + max(0.0, 1.0 - racer.distance / GETAWAY) * (1.0 - skill.throttle)
+        most = form.SLOW_EXIT_THROTTLE if mistake is Mistake.SLOW_EXIT else min(1.0, skill.throttle + keenness)
+        throttle, brake = pilot.pedals(car.speed, limit, steering, most)
+        handbrake = float(self._lane[self._plan.index(racer.distance)].handbrake and not racer.neighbours)
+        return Controls(throttle, brake, steering, handbrake, assists_off=assists_off, resets=resets)
 
-        aim, allowed = find_way(racer, ideal, self._line_at) if racer.neighbours else (ideal, limit)
-        if self._lane is None and aim != ideal:
-            self._lane = ideal
-        if self._lane is not None:
-            step = dt * min(LANE_CHANGE, 1.0 + 0.12 * abs(speed))
-            self._lane += max(-step, min(step, aim - self._lane))
-            if aim == ideal and abs(self._lane - ideal) < 0.3:
-                self._lane = None
-            else:
-                aim = self._lane
-                ahead_x, ahead_y = progress.sample.ahead_x, progress.sample.ahead_y
-        limit = min(allowed, limit * (1.0 - OFF_LINE_CAUTION * min(8.0, abs(progress.lateral - ideal))))
+    def choose_course(self, dt: float) -> tuple[float, float]:
+        """The share of the lock that it wants, and the most m/s."""
+        racer, plan, tactics = self._racer, self._plan, self.tactics
+        index, lateral = plan.index(racer.distance), racer.progress.lateral
+        if racer.car.teleports != self._teleports:
+            self._teleports, self._offset = racer.car.teleports, lateral - self._lane[index].lateral
+        steering = self._hands.steer(self._lane, self._offset, self._offset_rate, dt)
+        usual_pace = self._skill.pace + self.form.pace
+        pace = min(usual_pace + tactics.extra_pace, MOST_PACE if tactics.side else 1.0)
+        wanted = steering.lateral
+        if self.form.mistake is Mistake.RUNNING_WIDE:
+            pace, wanted = pace + form.WIDE_PACE, self._run_wide(wanted)
+        limit = pilot.lane_speed(self._lane, racer) * sqrt(pace)
 
-        facing = car.forward.x * ahead_x + car.forward.y * ahead_y
-        going_x, going_y = (car.velocity.x, car.velocity.y) if speed > 5.0 else (car.forward.x, car.forward.y)
-        drift = (going_y * ahead_x - going_x * ahead_y) / (hypot(going_x, going_y) + 1e-9)
-        if facing < 0.0:
-            drift, limit = copysign(1.5, drift), 5.0
-        bend = line[int(position + 0.5 + speed * STEER_PREVIEW / spacing) % len(line)]
-        steer = self._steer(progress.lateral - aim, drift, bend)
-        if self._is_recovering(limit, dt):
-            return Controls(brake=0.7, steer=-copysign(1.0, steer), assists_off=self._assists_off, resets=self._resets)
-        excess = speed - limit
-        throttle = min(self._skill.throttle, 0.3 - 0.7 * excess) if limit > 0.5 else 0.0
-        if speed > 12.0:
-            throttle = min(throttle, 4.0 * (RUNNING_WIDE - abs(steer)))
-        brake = 0.55 * excess - 0.15 if speed > 0.5 else 0.0
-        return Controls(throttle, brake, steer, assists_off=self._assists_off, resets=self._resets)
+        way = self._find_way(wanted) if racer.neighbours else Way(wanted, inf)
+        tactics.update(way, usual_pace, dt)
+        if self._skill.nerves:
+            self.form.update(plan.corners[index], racer.car.speed, tactics.under_pressure, not way.beside, dt)
+        self._move_across(way.lateral - steering.lateral, dt)
+        lane = plan.middle if way.rounding else plan.lanes[tactics.side] if tactics.side else plan.racing
+        if lane is not self._lane:
+            self._offset += self._lane[index].lateral - lane[index].lateral
+            self._lane = lane
+        astray = min(FAR_OFF_LINE, max(0.0, abs(lateral - steering.lateral) - OFF_LINE_SLACK))
+        limit = min(way.speed, TURNING_SPEED if steering.backwards else limit * (1.0 - OFF_LINE_CAUTION * astray))
+        return steering.share, limit
 
-    def _line_at(self, distance: float) -> float:
-        return self._line[round(distance / self._racer.progress.course.spacing) % len(self._line)].lateral
-
-    def _steer(self, offset: float, drift: float, bend: Waypoint) -> float:
-        """`offset` is in m left of its line; `drift` is the sine of its course to the left of it."""
+    def _find_way(self, wanted: float) -> Way:
         car = self._racer.car
-        settings, front = car.steering, car.tyres[0]
-        pace = car.speed if car.speed > 7.0 else 7.0
-        gain = STIFFNESS * (0.35 + 0.65 * front.surface.grip) / pace
-        # Off the line it keeps its distance from the edges, so it turns as the road does.
-        turn = bend.curvature if self._lane is None else bend.road_curvature
-        wanted = turn - gain * (gain * max(-4.0, min(4.0, offset)) + 2.0 * DAMPING * drift)
-        if car.speed > 7.0:
-            wanted += YAW_DAMPING * (wanted - car.yaw_rate / pace)
-        understeer = 0.14 * front.peak_slip * (wanted * pace * pace - bend.banking) / (GRAVITY * front.friction)
-        return (settings.wheelbase * wanted + understeer) / settings.lock(car.speed)
+        if car.tyres[0].surface is not self._surface:
+            self._surface, self._braking = car.tyres[0].surface, braking_limit(car.settings, car.tyres[0].friction)
+        return find_way(self._racer, self._plan, self._lane, wanted, self._braking)
 
-    def _is_recovering(self, limit: float, dt: float) -> bool:
-        """Backs away from whatever stops it and, as a last resort, presses reset."""
-        racer = self._racer
-        self._stalled_for += dt
-        if racer.progress.distance > self._farthest + 5.0:
-            self._farthest, self._stalled_for = racer.progress.distance, 0.0
-        elif self._stalled_for > GIVE_UP_AFTER:
-            self._resets += 1
-            self._stalled_for = self._backing_for = 0.0
-        self._backing_for -= dt
-        waiting = limit < 0.5  # behind someone, who may yet move
-        self._stuck_for = self._stuck_for + dt * (0.4 if waiting else 1.0) if abs(racer.car.speed) < 0.8 else 0.0
-        if self._stuck_for > STUCK_AFTER and self._backing_for < 0.0:
-            self._stuck_for, self._backing_for = 0.0, BACKING_FOR
-        return self._backing_for > 0.0
+    def _run_wide(self, lateral: float) -> float:
+        here = self._racer.progress.sample
+        return max(-here.right_edge, min(here.left_edge, lateral - self.form.side * form.WIDE_BY))
+
+    def _move_across(self, offset: float, dt: float) -> None:
+        at_rest, per_speed, most = LANE_CHANGE
+        most = min(most, at_rest + per_speed * abs(self._racer.car.speed))
+        self._offset_rate = max(-most, min(most, SETTLING * (offset - self._offset)))
+        self._offset += self._offset_rate * dt

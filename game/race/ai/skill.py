@@ -1,21 +1,30 @@
-"""How good a computer driver is."""
+"""How good a computer driver is, and what sort."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-Level = Literal["easy", "medium", "hard"]
+from models.formats.files import between
+
+Level = Literal["easy", "medium", "hard", "expert"]
+Share = Annotated[float, between(0, 1)]
 
 
 class Skill(NamedTuple):
-    """How hard a computer driver tries. Its car is the same as anyone's."""
+    """Its car has the same physics as anyone's, and it drives no differently for being ahead or behind."""
 
-    pace: float  # share of the grip it dares to use
-    throttle: float  # the most it presses
+    pace: Annotated[float, between(0.1, 1)]  # share of the grip it dares to use
+    throttle: Annotated[float, between(0.1, 1)]  # the most it presses
+    aggression: Share = 0.8  # how soon it attacks, how late it then brakes, and how often it defends
+    nerves: Share = 0.0  # how uneven it is, and how prone to mistakes
+    seed: Annotated[int, between(0, 2**30)] = 0
+    practised: bool = False  # it knows the best line found for its track and car, if there is one
 
 
-AUTOPILOT = Skill(0.95, 1.0)
-COOL_DOWN = Skill(0.7, 0.85)  # takes over a person's car at the finish
+AUTOPILOT = Skill(pace=0.97, throttle=1.0)
+FLAT_OUT = Skill(pace=1.0, throttle=1.0, practised=True)
+COOL_DOWN = Skill(pace=0.7, throttle=0.85, aggression=0.0)  # takes over a person's car at the finish
 LEVELS: dict[Level, tuple[Skill, Skill]] = {  # the slowest and the fastest of the field
-    "easy": (Skill(0.48, 0.55), Skill(0.58, 0.68)),
-    "medium": (Skill(0.66, 0.76), Skill(0.79, 0.92)),
-    "hard": (Skill(0.86, 0.92), Skill(0.98, 1.0)),
+    "easy": (Skill(0.38, 0.5), Skill(0.48, 0.62)),
+    "medium": (Skill(0.54, 0.72), Skill(0.65, 0.86)),
+    "hard": (Skill(0.69, 0.88), Skill(0.8, 1.0)),
+    "expert": (Skill(0.9, 0.97, practised=True), Skill(0.99, 1.0, practised=True)),
 }

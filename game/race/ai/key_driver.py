@@ -4,17 +4,22 @@ from collections import deque
 from math import atan2, cos, remainder, sin, tau
 from typing import NamedTuple
 
-from game.race.ai.driver import target_speeds
-from game.race.progress import Course, Progress
+from game.race.progress import Progress
+from game.race.racer import RoadRacer
 from input import steering
 from input.controls import Controls
-from models.tracks.circuit import Circuit
-from physics.settings import TICK_RATE
-from physics.vehicle import Vehicle
+from models.tracks.track import Route
+from physics.settings import GRAVITY, TICK_RATE
+
+from .plan import Lane, plan_for
+from .skill import AUTOPILOT
+from .tactics import Tactics
+from .traffic import find_way
 
 BEAT = 0.1  # s between decisions
 DELAY = 2  # beats from seeing to pressing
-PACE = 0.76  # share of the grip it aims for
+CAUTIOUS = 0.68  # share of the grip that it aims for
+LINE_SHARE = 0.7  # of the way to the racing line; people leave a margin
 LOOK_AHEAD = 0.8  # s
 
 
@@ -27,14 +32,17 @@ class Glance(NamedTuple):
     course: float  # rad anticlockwise from +X
     speed: float
     yaw_rate: float
+    lane: Lane
+    offset: float  # m left of it, to keep clear of other cars
+    allowed: float  # m/s, behind them
 
 
 class KeyDriver:
-    def __init__(self, circuit: Circuit, car: Vehicle, slot: int = 0) -> None:
-        self._car, self._spacing = car, circuit.road.spacing
-        self._progress = Progress(Course(circuit.route), *circuit.road.grid_slot(slot))
-        self._line = circuit.road.points(0.7 * circuit.route.line.lateral).tolist()  # people leave a margin
-        self._speeds = target_speeds(circuit.route, car.settings, PACE)
+    def __init__(self, racer: RoadRacer, route: Route, pace: float = CAUTIOUS) -> None:
+        car, progress = racer.car, racer.progress
+        self._racer, self._car, self._pace, self._plan = racer, car, pace, plan_for(route, car.settings)
+        self._progress = Progress(progress.course, progress.distance, progress.lateral)
+        self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, lambda: 1.0)
         self._glances = deque([self._glance()] * DELAY)
         self._keys = Controls()
         self._angle = self._owed = 0.0
@@ -49,10 +57,16 @@ class KeyDriver:
         return self._keys
 
     def _glance(self) -> Glance:
-        car = self._car
+        car, racer, plan = self._car, self._racer, self._plan
+        lane = plan.lanes[self._tactics.side] if self._tactics.side else plan.racing
+        here = lane[plan.index(racer.distance)]
+        way = find_way(racer, plan, lane, here.lateral, self._pace * GRAVITY * car.tyres[0].friction)
+        self._tactics.update(way, self._pace, BEAT)
         going = car.velocity.normalized() + car.forward if car.speed > 3.0 else car.forward
         x, y, z = car.position
-        return Glance(x, y, z, atan2(going.y, going.x), car.speed, car.yaw_rate)
+        return Glance(
+            x, y, z, atan2(going.y, going.x), car.speed, car.yaw_rate, lane, way.lateral - here.lateral, way.speed
+        )
 
     def _decide(self, seen: Glance) -> Controls:
         # Like anyone, it allows for its own delay by expecting the car to carry on as it was.
@@ -63,7 +77,10 @@ class KeyDriver:
         x, y = seen.x + seen.speed * late * cos(midway), seen.y + seen.speed * late * sin(midway)
         distance = self._progress.distance + seen.speed * late
         reach = max(9.0, LOOK_AHEAD * seen.speed)
-        aim_x, aim_y, _ = self._line[round((distance + reach) / self._spacing) % len(self._line)]
+        aim = self._progress.course.sample_at(distance + reach)
+        lateral = seen.lane[self._plan.index(distance + reach)].lateral
+        lateral = lateral * (LINE_SHARE if seen.lane is self._plan.racing else 1.0) + seen.offset
+        aim_x, aim_y = aim.x - lateral * aim.ahead_y, aim.y + lateral * aim.ahead_x
         curvature = 2.0 * sin(remainder(atan2(aim_y - y, aim_x - x) - course, tau)) / reach
         wanted = curvature * (settings.wheelbase + 0.5 * settings.margin * seen.speed**2 / settings.cornering)
 
@@ -74,5 +91,5 @@ class KeyDriver:
         self._angle = outcomes[steer]
         self._owed = max(-0.5 * lock, min(0.5 * lock, 0.8 * self._owed + wanted - self._angle))
 
-        limit = self._speeds[round((distance + BEAT * seen.speed) / self._spacing) % len(self._line)]
+        limit = min(seen.allowed, seen.lane[self._plan.index(distance + BEAT * seen.speed)].speed * self._pace**0.5)
         return Controls(float(seen.speed < limit - 0.5), float(seen.speed > limit + 1.0), steer)

@@ -1,0 +1,49 @@
+"""A time-trial lap of each circuit in each car by every kind of driver.
+
+`python -m benchmarks.laps` sets the medals of the built-in circuits afresh.
+"""
+
+import json
+from multiprocessing import Pool
+
+from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.race.trial import KEY_PACES, drive_lap, on_keys
+from game.saves.medal_times import BUILT_IN, built_in_times, medal_times
+from game.saves.records import pairing
+from models.cars.spec import CARS, load_car
+from models.catalogue import CIRCUITS, load_track
+
+from . import cheats
+from .harness import Report
+
+GIVE_UP = 4.0  # times the autopilot's lap
+PAIRS = [(circuit, name) for circuit in CIRCUITS for name in CARS]
+
+
+def measure(circuit: str, name: str) -> Report:
+    track, car = load_track(circuit), load_car(name)
+    autopilot = drive_lap(track, car, AUTOPILOT).seconds
+    keys = [drive_lap(track, car, on_keys(pace)).seconds for pace in KEY_PACES]
+    tricks = {"never_lifting": cheats.never_lifting(), "throttle_alone": cheats.throttle_alone}
+    cheated = {
+        label: drive_lap(track, car, cheat, give_up=GIVE_UP * autopilot).seconds for label, cheat in tricks.items()
+    }
+    laps = {"best": drive_lap(track, car, FLAT_OUT).seconds, "autopilot": autopilot}
+    laps |= {"keys_best": min(keys), "keys_cautious": keys[0], **cheated}
+    finished = {label: round(seconds, 1) for label, seconds in laps.items() if seconds < float("inf")}
+    return finished | built_in_times()[pairing(track, car)]
+
+
+def run() -> Report:
+    with Pool() as pool:
+        return {" ".join(pair): row for pair, row in zip(PAIRS, pool.starmap(measure, PAIRS), strict=True)}
+
+
+def medal_row(circuit: str, name: str) -> str:
+    track, car = load_track(circuit), load_car(name)
+    return f'"{pairing(track, car)}": {json.dumps(medal_times(track, car))}'
+
+
+if __name__ == "__main__":
+    with Pool() as workers:
+        BUILT_IN.write_text("{\n" + ",\n".join(workers.starmap(medal_row, PAIRS)) + "\n}\n", "utf-8")

@@ -1,0 +1,40 @@
+"""What a search has learnt about each corner of a track, for one car. `python -m benchmarks.lap_search` adds to it."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from models.cars.spec import Car
+from models.tracks.track import Track
+
+FILE = Path(__file__).with_name("lessons.json")
+
+
+class Corner(NamedTuple):
+    """How to take one, as changes from the usual way."""
+
+    inside: float = 0.0  # m more road used on the inside
+    outside: float = 0.0  # and on the outside
+    later: float = 0.0  # m by which the whole line is put off
+    grip: float = 1.0  # times the usual cornering effort
+    braking: float = 1.0  # times the usual slowing, and so a later braking point
+    handbrake: float = 0.0  # s of it on turning in
+
+
+Lesson = tuple[Corner, ...]
+"""One for each of a route's apexes."""
+
+
+def lesson_key(track: Track, car: Car) -> str:
+    return f"{track.digest}-{car.digest}"
+
+
+@cache
+def all_lessons() -> dict[str, Lesson]:
+    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Lesson])
+
+
+def find_lesson(track: Track, car: Car) -> Lesson | None:
+    return all_lessons().get(lesson_key(track, car))

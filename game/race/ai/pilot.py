@@ -1,0 +1,112 @@
+"""A computer driver's hands and feet: they follow a lane at a speed, and choose neither."""
+
+from math import atan2, copysign, hypot, remainder, tau
+from typing import NamedTuple
+
+from game.race.racer import RoadRacer
+from physics.settings import GRAVITY
+from physics.tyres import WEDGE_GRIP, peak_friction
+
+from .plan import Lane
+
+STIFFNESS = 1.35  # rad/s at which it closes on its line, on asphalt
+LOOSE_STIFFNESS = 1.15
+FAST = 45.0  # m/s above which it corrects more gently, or it would weave
+DAMPING = 0.82
+YAW_DAMPING = 0.9
+LOOSE_YAW_DAMPING = 0.65
+WORST_MISS = 4.0  # m off its line beyond which it steers back no harder
+UNDERSTEER = 0.2  # of the front tyres' peak slip, steered extra at the limit
+TRAIL_BRAKING = 0.2  # less of that at full brake, which puts weight on the front
+SHORTFALL = 0.28  # locks more for each whole grip's worth by which it is turning too little
+TRIM_RATE = 1.5  # and locks a second, for as long as it is
+LOOSE_TRIM_RATE = 0.6
+TRIM_FADE = 1.0  # 1/s
+MOST_TRIM = 0.5  # locks
+SLIDE_STEER = 4.5  # locks more for each whole grip's worth that only a slide can give, on loose ground
+STEER_PREVIEW = 0.09  # s
+LOOSE_PREVIEW = 0.27
+WALKING, MANOEUVRING = 5.0, 7.0  # m/s: below these it goes where it points, and steers as if no slower
+TURNING_ROUND = 1.5  # what it takes its course to be off by, when it faces the wrong way
+
+BRAKE_PREVIEW = 0.1  # s
+CRUISE, THROTTLE_GAIN = 0.5, 0.85  # the throttle at its speed, and more for each m/s under
+BRAKE_GAIN = 0.4  # for each m/s over
+BRAKE_SLACK = 0.2  # m/s
+RUNNING_WIDE, LIFT = 1.5, 4.0  # wanting this many locks it is off the throttle; and how sharply it comes off
+LIFT_FROM = 12.0  # m/s
+STOPPED = 0.5  # m/s
+
+
+class Steering(NamedTuple):
+    share: float  # of the lock; more than 1 when it cannot get what it wants
+    lateral: float  # of the lane, where the car is
+    backwards: bool  # the car faces the wrong way
+
+
+def lane_speed(lane: Lane, racer: RoadRacer) -> float:
+    progress = racer.progress
+    position = (progress.distance + BRAKE_PREVIEW * racer.car.speed) / progress.course.spacing + 0.5
+    index = int(position // 1)
+    before, after = lane[index % len(lane)].speed, lane[(index + 1) % len(lane)].speed
+    return before + (after - before) * (position - index)
+
+
+class Hands:
+    def __init__(self, racer: RoadRacer) -> None:
+        self._racer = racer
+        self._course = self._trim = 0.0  # rad that it was going in; locks
+
+    def steer(self, lane: Lane, offset: float, offset_rate: float, dt: float) -> Steering:
+        """To run `offset` m left of the lane, which is changing by `offset_rate` m/s."""
+        car, progress = self._racer.car, self._racer.progress
+        speed, position = car.speed, progress.distance / progress.course.spacing
+        index, share = int(position // 1), position % 1.0
+        here, following = lane[index % len(lane)], lane[(index + 1) % len(lane)]
+        lateral = here.lateral + (following.lateral - here.lateral) * share
+        ahead_x = here.ahead_x + (following.ahead_x - here.ahead_x) * share
+        ahead_y = here.ahead_y + (following.ahead_y - here.ahead_y) * share
+        pace, loose = speed if speed > MANOEUVRING else MANOEUVRING, progress.sample.surface.loose
+
+        going_x, going_y, _ = car.velocity if speed > WALKING else car.forward
+        astray = (going_y * ahead_x - going_x * ahead_y) / (hypot(going_x, going_y) + 1e-9) - offset_rate / pace
+        if backwards := car.forward.x * ahead_x + car.forward.y * ahead_y < 0.0:
+            astray = copysign(TURNING_ROUND, astray)
+        preview = speed * (LOOSE_PREVIEW if loose else STEER_PREVIEW) / progress.course.spacing
+        bend = lane[int(position + 0.5 + preview) % len(lane)]
+        gain = (LOOSE_STIFFNESS if loose else STIFFNESS) / pace * min(1.0, FAST / pace)
+        miss = max(-WORST_MISS, min(WORST_MISS, progress.lateral - lateral - offset))
+        wanted = bend.curvature - gain * (gain * miss + 2.0 * DAMPING * astray)
+
+        course = atan2(going_y, going_x)
+        turning, self._course = remainder(course - self._course, tau) / (dt * pace), course
+        if speed < MANOEUVRING or not car.grounded:
+            self._trim = 0.0
+            return Steering(car.steering.wheelbase * wanted / car.steering.lock(speed), lateral, backwards)
+        return Steering(self._share_for(wanted, turning, bend.banking, dt), lateral, backwards)
+
+    def _share_for(self, wanted: float, turning: float, banking: float, dt: float) -> float:
+        """The share of the lock that bends its path by `wanted` 1/m, which it now bends by `turning`."""
+        car, surface = self._racer.car, self._racer.progress.sample.surface
+        settings, speed, loose = car.settings, car.speed, surface.loose
+        squared = speed * speed
+        grip = peak_friction(settings, surface) * (GRAVITY + settings.downforce / settings.mass * squared)
+        effort, short = (wanted * squared - banking) / grip, max(-1.0, min(1.0, (wanted - turning) * squared / grip))
+        rate = (LOOSE_TRIM_RATE if loose else TRIM_RATE) * min(1.0, FAST / speed) ** 2
+        self._trim += (rate * short - TRIM_FADE * self._trim) * dt
+        self._trim = max(-MOST_TRIM, min(MOST_TRIM, self._trim))
+        yaw = (LOOSE_YAW_DAMPING if loose else YAW_DAMPING) * (wanted - car.yaw_rate / speed)
+        understeer = (UNDERSTEER - TRAIL_BRAKING * car.drivetrain.brake) * settings.peak_slip * effort
+        share = (settings.wheelbase * (wanted + yaw) + understeer) / car.steering.lock(speed) + self._trim
+        if loose:
+            share += copysign(SLIDE_STEER * max(0.0, min(abs(effort), 1.0) - (1.0 - WEDGE_GRIP)), effort)
+        return share + SHORTFALL * short
+
+
+def pedals(speed: float, limit: float, steering: float, most_throttle: float) -> tuple[float, float]:
+    """(throttle, brake) to keep to `limit` m/s."""
+    excess = speed - limit
+    throttle = min(most_throttle, CRUISE - THROTTLE_GAIN * excess) if limit > STOPPED else 0.0
+    if speed > LIFT_FROM:
+        throttle = min(throttle, LIFT * (RUNNING_WIDE - abs(steering)))
+    return throttle, BRAKE_GAIN * (excess - BRAKE_SLACK) if speed > STOPPED else 0.0

@@ -1,0 +1,122 @@
+"""What a computer driver knows of a track before it sets off: the lines, their speeds, and the corners."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.racing_line import RacingLine, find_line, line_through, usual_room
+from models.tracks.road import SIGNS, Road
+from models.tracks.speeds import speed_profile
+from models.tracks.track import Route
+from physics.settings import GRAVITY, VehicleSettings
+
+from .lessons import Corner, Lesson
+
+TURNED_IN = 0.45  # share of the apex's curvature
+ROOM_BLUR = 4.0  # samples over which one corner's room becomes the next's
+
+
+class Waypoint(NamedTuple):
+    lateral: float
+    ahead_x: float
+    ahead_y: float
+    curvature: float
+    banking: float  # m/s^2 to the left from gravity
+    speed: float  # the most m/s, using all the grip
+    handbrake: bool
+
+
+Lane = list[Waypoint]
+
+
+class Ahead(NamedTuple):
+    """The corner whose apex comes next."""
+
+    number: int
+    side: float  # 1 for a left-hander, -1 for a right
+    metres: float
+
+
+class Plan:
+    def __init__(self, route: Route, car: VehicleSettings, lesson: Lesson | None = None) -> None:
+        self._route, self._car, road = route, car, route.road
+        self.spacing = road.spacing
+        self.racing = self._practised(lesson) if lesson else self._lane(route.line)
+        samples, apexes = np.arange(len(road)), route.apexes
+        numbers = np.searchsorted(apexes, samples) % len(apexes)
+        columns = (
+            numbers,
+            np.sign(road.curvature[apexes])[numbers],
+            (apexes[numbers] - samples) % len(road) * road.spacing,
+        )
+        self.corners = list(map(Ahead._make, zip(*(column.tolist() for column in columns), strict=True)))
+
+    @cached_property
+    def middle(self) -> Lane:
+        """Down the centre of the road, to hold a fixed place across it."""
+        return self._lane(line_through(self._route.road, np.zeros(len(self.racing))))
+
+    @cached_property
+    def lanes(self) -> dict[float, Lane]:
+        """By side: 1 keeps to the left half of the road, -1 to the right, and 0 is the racing line."""
+        left, right = map(self._lane, self._route.half_lines)
+        return {1.0: left, 0.0: self.racing, -1.0: right}
+
+    def prepare_for_traffic(self) -> None:
+        """Work out the other lanes now, and not in the tick that first needs one."""
+        _ = self.lanes, self.middle
+
+    def index(self, distance: float) -> int:
+        return round(distance / self.spacing) % len(self.racing)
+
+    def _lane(self, line: RacingLine, speeds: Array | None = None, handbrake: Array | None = None) -> Lane:
+        road = self._route.road
+        columns = (
+            line.lateral,
+            *curves.tangents(line.points[:, :2]).T,
+            line.curvature,
+            -GRAVITY * road.tilt,
+            speed_profile(road, line, self._car) if speeds is None else speeds,
+            np.zeros(len(road), bool) if handbrake is None else handbrake,
+        )
+        return list(map(Waypoint._make, zip(*(column.tolist() for column in columns), strict=True)))
+
+    def _practised(self, lesson: Lesson) -> Lane:
+        road, apexes = self._route.road, self._route.apexes
+        samples, table = np.arange(len(road)), dict(zip(Corner._fields, np.array(lesson).T, strict=True))
+        nearest, following = _nearest_corner(road, apexes), np.searchsorted(apexes, samples) % len(apexes)
+        on_inside = SIGNS * road.curvature[apexes][nearest] > 0.0
+        extra = np.where(on_inside, table["inside"][nearest], table["outside"][nearest])
+        room = usual_room(road) + curves.blur(extra.T, ROOM_BLUR).T
+        room = np.maximum(room, -room[::-1])
+        later = np.interp(samples, apexes, table["later"], period=len(road)) / road.spacing
+        lateral = np.interp(samples - later, samples, find_line(road, room).lateral, period=len(road))
+        line = line_through(road, curves.blur(lateral, 1.0))
+        speeds = speed_profile(road, line, self._car, table["grip"][nearest], table["braking"][following])
+        handbrake = np.zeros(len(road), bool)
+        for number, apex in enumerate(apexes):
+            start = apex
+            while (
+                abs(line.curvature[start - 1]) > TURNED_IN * abs(line.curvature[apex]) and nearest[start - 1] == number
+            ):
+                if (start := start - 1) <= apex - len(road) // 2:
+                    break
+            held = round(table["handbrake"][number] * speeds[start] / road.spacing)
+            handbrake[np.arange(start, start + held) % len(road)] = True
+        return self._lane(line, speeds, handbrake)
+
+
+def _nearest_corner(road: Road, apexes: Array) -> Array:
+    samples = np.arange(len(road))
+    following = np.searchsorted(apexes, samples) % len(apexes)
+    closer_behind = (samples - apexes[following - 1]) % len(road) < (apexes[following] - samples) % len(road)
+    return np.asarray((following - closer_behind) % len(apexes))
+
+
+@lru_cache(maxsize=8)
+def plan_for(route: Route, car: VehicleSettings, lesson: Lesson | None = None) -> Plan:
+    """Shared between drivers and across restarts."""
+    return Plan(route, car, lesson)

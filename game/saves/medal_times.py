@@ -1,0 +1,46 @@
+"""Sets the four medals by driving real laps, so that they suit any track and any car.
+
+Those of the built-in circuits and cars are kept in a file, so that they show at once and are the same for everyone.
+`python -m benchmarks.laps` writes it.
+"""
+
+from functools import cache
+from math import ceil, inf
+from pathlib import Path
+
+import msgspec
+
+from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.race.trial import KEY_PACES, drive_lap, on_keys
+from models.cars.spec import Car
+from models.tracks.track import Track
+
+BUILT_IN = Path(__file__).with_suffix(".json")
+MEDALS = ("platinum", "gold", "silver", "bronze")
+GOLD, GOLD_SHARE = 1.04, 0.5  # times the best lap known, but no more than this share of the way to the best on keys
+SILVER = 1.01  # times the best lap on keys
+BRONZE = 1.03  # times a cautious lap on keys
+SLOWEST = 1.4  # times the best lap known; a lap on keys that is worse than this went wrong, and says nothing
+
+
+@cache
+def built_in_times() -> dict[str, dict[str, float]]:
+    """By the key of a record."""
+    return msgspec.json.decode(BUILT_IN.read_bytes(), type=dict[str, dict[str, float]])
+
+
+def medal_times(track: Track, car: Car) -> dict[str, float]:
+    """Seconds, in tenths, the best medal first. Empty if the car cannot get round."""
+    computer = [drive_lap(track, car, skill) for skill in (FLAT_OUT, AUTOPILOT)]
+    best = min(computer, key=lambda lap: (not lap.clean, lap.seconds)).seconds
+    if best == inf:
+        return {}
+    slowest = SLOWEST * best
+    keys = [min(slowest, drive_lap(track, car, on_keys(pace), give_up=slowest).seconds) for pace in KEY_PACES]
+    best = min(best, *keys)
+    gold = min(GOLD * best, best + GOLD_SHARE * (min(keys) - best))
+    times, tenths = {}, 0
+    for medal, seconds in zip(MEDALS, (best, gold, SILVER * min(keys), BRONZE * keys[0]), strict=True):
+        tenths = max(tenths + 1, ceil(10.0 * seconds))
+        times[medal] = tenths / 10
+    return times

@@ -1,0 +1,104 @@
+"""How fast a given car can follow a line."""
+
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from physics.chassis import pitch_lever
+from physics.drivetrain import best_force
+from physics.settings import GRAVITY, VehicleSettings
+from physics.tyres import SURFACES, peak_friction
+
+from .racing_line import RacingLine
+from .road import Road
+
+USABLE_GRIP = 0.95  # of the tyres' peak, after load transfer
+BRAKING_SHARE = 0.9  # of that, leaving some to steer with
+LEAST_SPARE = 0.05  # square of the share of the grip left for the pedals at the cornering limit
+SHIFTING = 0.94  # share of the engine's pull that is left after changing gear
+JUMP_SPEED = 36.0  # m/s
+FLIGHT = 70.0  # m after a kicker in which nothing can be asked of the tyres
+TOP_SPEED = 150.0  # m/s
+
+
+def braking_limit(car: VehicleSettings, friction: float) -> float:
+    """m/s^2 in a straight line. An axle gives no more than its brakes do, nor than its tyres can take."""
+    front, shift = car.front_weight, min(friction * pitch_lever(car) / car.wheelbase, 1.0 - car.front_weight)
+    axles = ((car.front_brake, front + shift), (1.0 - car.front_brake, 1.0 - front - shift))
+    return sum(min(share * car.brake_force / car.mass, friction * load * GRAVITY) for share, load in axles)
+
+
+def speed_profile(
+    road: Road, line: RacingLine, car: VehicleSettings, pace: ArrayLike = 1.0, braking: ArrayLike = 1.0
+) -> Array:
+    """The most m/s at each sample from which every corner ahead can be made.
+
+    It uses `pace` of the grip, and of that `braking` to slow down. Either may differ from sample to sample.
+    """
+    peaks = [peak_friction(car, surface) * min(1.0, car.rear_grip) for surface in SURFACES]
+    grip = curves.lowest_within(np.array(peaks)[road.surface], 2) * USABLE_GRIP * np.asarray(pace)
+    stopping = np.array([braking_limit(car, peak) / (peak * GRAVITY) for peak in peaks])[road.surface]
+    stopping *= grip * BRAKING_SHARE * np.asarray(braking)
+    stopping[np.any([curves.following(road.kicker, -back) > 0 for back in range(round(FLIGHT / road.spacing))], 0)] = 0
+    brakes = BRAKING_SHARE * car.brake_force / car.mass * np.broadcast_to(braking, len(road))
+    grade = _grade(road, line)
+    bend, lean = np.abs(line.curvature), -road.tilt * np.sign(line.curvature)
+    # Load for each (m/s)^2: wings, dips and banking add to it, crests take from it.
+    pressing = car.downforce / car.mass + (grade - curves.following(grade, -1)) / road.spacing + bend * lean
+    squared = GRAVITY * np.maximum(grip + lean, 0.1) / np.maximum(bend - grip * pressing, 1e-6)
+    limit = np.minimum(np.sqrt(squared), np.where(road.kicker > 0, JUMP_SPEED, TOP_SPEED))
+
+    speeds: list[float] = limit.tolist()
+    columns = limit, stopping, brakes, pressing, grade, curves.chords(line.points[:, :2])
+    rows = list(zip(*(column.tolist() for column in columns), strict=True))
+    slowest = int(limit.argmin())
+    for index in range(slowest - 1, slowest - len(road), -1):
+        most, friction, most_braking, press, slope, metres = rows[index]
+        speed = speeds[index + 1]
+        spare = sqrt(max(LEAST_SPARE, 1.0 - (speed / most) ** 4))
+        tyres = min(friction * max(GRAVITY + press * speed**2, 0.0) * spare, most_braking)
+        slowing = tyres + GRAVITY * slope + car.drag * speed**2 / car.mass
+        speeds[index] = min(most, sqrt(speed**2 + 2.0 * max(slowing, 0.1) * metres))
+    return np.array(speeds)
+
+
+def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSettings, throttle: float = 1.0) -> Array:
+    """`profile`, lowered to what the engine and the driven tyres can reach on a flying lap."""
+    table = np.arange(TOP_SPEED + 1)
+    pull = (SHIFTING * throttle * best_force(car, table) / car.mass).tolist()
+    friction = np.array([peak_friction(car, surface) for surface in SURFACES])[road.surface]
+    resistance = GRAVITY * (_grade(road, line) + np.array([surface.rolling for surface in SURFACES])[road.surface])
+    columns = friction, np.abs(line.curvature), resistance, curves.chords(line.points[:, :2])
+    rows = list(zip(*(column.tolist() for column in columns), strict=True))
+    driven, wings, drag = _driven_share(car, float(friction.mean())), car.downforce / car.mass, car.drag / car.mass
+    speeds: list[float] = profile.tolist()
+    slowest = int(profile.argmin())
+    for index in range(slowest + 1 - 2 * len(road), slowest):  # twice round, for a track with no slow corner
+        index %= len(road)
+        grip, bend, losses, metres = rows[index - 1]
+        squared = speeds[index - 1] ** 2
+        grip *= GRAVITY + wings * squared
+        traction = driven * grip * sqrt(max(LEAST_SPARE, 1.0 - 0.8 * (squared * bend / grip) ** 2))
+        gain = min(pull[int(speeds[index - 1])], traction) - losses - drag * squared
+        speeds[index] = min(speeds[index], sqrt(max(1.0, squared + 2.0 * gain * metres)))
+    return np.array(speeds)
+
+
+def lap_seconds(line: RacingLine, speeds: Array) -> float:
+    return float((curves.chords(line.points[:, :2]) / speeds).sum())
+
+
+def _grade(road: Road, line: RacingLine) -> Array:
+    # A line also climbs and drops across a banking, though the springs take up the sharpest of that.
+    height = road.centre[:, 2] - road.kicker + curves.blur(line.points[:, 2] - road.centre[:, 2], 8.0)
+    return np.asarray((curves.following(height) - height) / road.spacing)
+
+
+def _driven_share(car: VehicleSettings, friction: float) -> float:
+    """Of the car's weight that can be turned into drive, once some of it has shifted to the rear."""
+    shift = friction * pitch_lever(car) / car.wheelbase
+    front, rear = car.front_weight / (car.front_drive + shift), (1.0 - car.front_weight)
+    return min(1.0, front, rear / max(1.0 - car.front_drive - shift, 1e-6))

@@ -1,0 +1,223 @@
+"""Rivals race each other and the player, and each level is a rung of the ladder."""
+
+import json
+import re
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from benchmarks.races import field, run_race
+from game.cli.commands import main
+from game.race.ai.driver import AiDriver
+from game.race.ai.form import Form, Mistake
+from game.race.ai.plan import Ahead, plan_for
+from game.race.ai.skill import AUTOPILOT, LEVELS, Skill
+from game.race.config import Entrant, RaceConfig
+from game.race.field import line_up, similar_cars
+from game.race.race import TURNS, Race
+from game.race.rules import RACE
+from game.race.trial import best_on_keys, drive_lap, on_keys
+from game.replay.file import load_replay
+from game.replay.playback import Playback
+from models.cars.spec import CARS, parse_car
+from models.catalogue import CIRCUITS
+from models.formats.files import Source
+from physics.bullet_step import BULLET_LOCK
+from physics.settings import DT
+from tests.helpers import FAULTS, car, track
+
+soak = pytest.mark.soak
+
+
+def car_for(circuit, offset=0):
+    return car(CARS[(CIRCUITS.index(circuit) + offset) % len(CARS)])
+
+
+def assert_good_race(config):
+    report = run_race(config)
+    assert report.resets <= 1 and report.hard_contacts <= 3, report
+    return report
+
+
+def test_a_short_race_is_a_race():
+    report = assert_good_race(field(track("tiny"), car("hatchback"), AUTOPILOT, "easy"))
+    assert report.passes >= 2 and len({min(laps) // 50 for laps in report.laps}) >= 7
+
+
+@soak
+@pytest.mark.parametrize("mixed", [True, False])
+@pytest.mark.parametrize("level", LEVELS)
+def test_eight_cars_pass_each_other_on_every_circuit(level, mixed):
+    skill, offset = LEVELS[level][1], list(LEVELS).index(level)
+    reports = [
+        assert_good_race(field(track(circuit), car_for(circuit, offset), skill, level, seed=offset, mixed=mixed))
+        for circuit in CIRCUITS
+    ]
+    assert np.mean([report.passes for report in reports]) >= 2
+    assert np.mean([report.hard_contacts for report in reports]) <= 1
+
+
+@soak
+@pytest.mark.parametrize("seed", range(20))
+def test_eight_cars_race_on_random_circuits(seed):
+    assert_good_race(field(track(f"random:{seed}"), car(CARS[seed % 4]), AUTOPILOT, list(LEVELS)[seed // 5], seed=seed))
+
+
+@soak
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_from_last_the_autopilot_leads_an_easy_field_within_two_laps(circuit):
+    assert run_race(field(track(circuit), car_for(circuit), AUTOPILOT, "easy", laps=2)).order[0] == 0
+
+
+@soak
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_a_cautious_driver_on_keys_can_win_on_easy(circuit):
+    assert run_race(field(track(circuit), car_for(circuit, 1), None, "easy"), on_keys()).order[0] == 0
+
+
+@soak
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_the_best_on_keys_must_fight_all_race_on_hard(circuit):
+    spec = car_for(circuit, 2)
+    report = run_race(field(track(circuit), spec, None, "hard"), best_on_keys(track(circuit), spec))
+    assert report.close_racing > 0.6 and report.led_from > 60, report
+    assert abs(report.finishes[0] - min(report.finishes[1:])) < 12, report
+
+
+@soak
+@pytest.mark.parametrize("grid", ["front", "back"])
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_the_best_on_keys_cannot_beat_expert(circuit, grid):
+    spec = car_for(circuit, 3)
+    report = run_race(field(track(circuit), spec, None, "expert", grid=grid), best_on_keys(track(circuit), spec))
+    assert report.order[0] != 0, report
+
+
+def duel(skills, starts, speed, seconds):
+    """Two hatchbacks on Sunny Coast. Yields the race and their drivers at each of their turns."""
+    coast, pip = track("coast"), car("hatchback")
+    entrants = [Entrant(str(slot), pip, "#ffffff", slot) for slot in range(2)]
+    with closing(Race(RaceConfig(coast, entrants, RACE))) as race:
+        for index, (racer, start) in enumerate(zip(race.on_road, starts, strict=True)):
+            racer.progress.jump_to(start, racer.progress.course.line_at(start))
+            race.simulation.place(index, coast.road.place(start, racer.progress.lateral))
+            with BULLET_LOCK:
+                racer.car.set_speed(speed)
+        plan = plan_for(coast.route, pip.settings)
+        drivers = [AiDriver(racer, plan, skill) for racer, skill in zip(race.on_road, skills, strict=True)]
+        while race.time < seconds:
+            controls = [driver.decide(TURNS * DT) for driver in drivers]
+            for _ in range(TURNS):
+                race.tick(controls)
+            yield race, drivers
+
+
+def test_a_slightly_quicker_rival_takes_the_slipstream_and_passes_under_braking_with_room_left():
+    skills, sheltered, apart, passed_braking = [Skill(0.7, 1, aggression=0), Skill(0.74, 1, aggression=1)], 0.0, [], []
+    for race, _ in duel(skills, (-200, -214), 28.0, 45.0):
+        leader, chaser = race.on_road
+        sheltered = max(sheltered, chaser.car.shelter)
+        if abs(leader.lead_of(chaser)) < 3:
+            apart.append(abs(leader.progress.lateral - chaser.progress.lateral))
+            passed_braking.append(leader.car.drivetrain.brake > 0)
+    assert chaser.distance > leader.distance + 4 and sheltered > 0.2 and min(apart) > 2 and any(passed_braking)
+    assert leader.car.impacts == chaser.car.impacts == 0
+
+
+def test_a_rival_defends_the_inside_with_one_move():
+    skills = [Skill(0.8, 1, aggression=1), Skill(0.8, 1, aggression=0)]
+    sides = [drivers[0].tactics.side for race, drivers in duel(skills, (-120, -132), 35.0, 8.0)]
+    assert [sides[0], sides[-1]] == [0, 1] and np.count_nonzero(np.diff(sides)) == 1  # the first corner is a left
+
+
+def mistakes(seed, under_pressure):
+    form = Form(1.0, np.random.default_rng(seed).random)
+    for corner in range(3000):
+        form.update(Ahead(corner, 1.0, 5.0), 20.0, under_pressure, True, 5.0)
+    return form.made
+
+
+def test_mistakes_are_seeded_come_under_pressure_and_are_rarely_spins():
+    pressed = mistakes(0, True)
+    assert pressed == mistakes(0, True) != mistakes(1, True) and len(pressed) > 3 * len(mistakes(0, False))
+    assert 0 < pressed.count(Mistake.SPIN) < 0.1 * pressed.count(Mistake.RUNNING_WIDE)
+
+
+@pytest.mark.parametrize("mistake", Mistake)
+def test_each_mistake_costs_time_and_is_recovered_from(monkeypatch, mistake):
+    steady = Skill(0.8, 1.0, nerves=0.01)
+    usual, made = drive_lap(track("tiny"), car("muscle"), steady), []
+
+    def err_once(form, corner, speed, *_):
+        if corner.number == 0 and corner.metres < speed and not made:
+            made.append(form.begin(mistake, corner.side))
+        update(form, corner, speed, *_)
+
+    update = Form.update
+    monkeypatch.setattr(Form, "update", err_once)
+    lap = drive_lap(track("tiny"), car("muscle"), steady)
+    assert lap.resets == 0 and (2 if mistake is Mistake.SPIN else 0.1) < lap.seconds - usual.seconds < 12
+
+
+def test_a_mixed_field_has_other_cars_at_a_similar_pace():
+    coast, pip = track("coast"), car("hatchback")
+    cars = similar_cars(coast, pip, "medium")
+    rivals = [line_up([Entrant("You", pip, "#ffffff")], 1, "medium", cars=[match])[1] for match in cars]
+    laps = [drive_lap(coast, rival.car, rival.skill._replace(nerves=0)).seconds for rival in rivals]
+    assert len({rival.car.name for rival in rivals}) >= 3 and max(laps) < 1.03 * min(laps)
+
+
+@pytest.mark.parametrize(("grid", "slot"), [("front", 0), ("middle", 7), ("back", 7), ("last", 15)])
+def test_the_player_chooses_a_place_on_the_grid(grid, slot):
+    assert line_up([Entrant("You", car("rally"), "#ffffff")], 15, grid=grid)[0].slot == slot
+
+
+@pytest.mark.parametrize(
+    ("options", "seconds"),
+    [
+        ("--track harbour --inputs {}/park-across.csv --opponents 15", 25),
+        pytest.param("--track harbour --inputs {}/park-across.csv --opponents 15", 150, marks=soak),
+        pytest.param("--track {0}/garden.toml --car {0}/van.toml --autopilot --opponents 7", 200, marks=soak),
+        ("--track {0}/garden.toml --car {0}/van.toml --autopilot --opponents 2", 60),
+    ],
+)
+def test_rivals_need_no_reset_for_a_parked_car_or_a_heavy_one(tmp_path, capsys, options, seconds):
+    arguments = [word.format(FAULTS) for word in options.split()]
+    assert main(["simulate", *arguments, "--seconds", str(seconds), "--replay", str(tmp_path / "r"), "--json"]) == 0
+    assert not any(each["resets"] for each in json.loads(capsys.readouterr().out)["cars"])
+    replay = load_replay(tmp_path / "r")
+    _, distances = Playback(replay, replay.config()).at(seconds)
+    assert min(distances[1:]) > 7 * seconds
+
+
+def odd_car(seed):
+    """Each figure at one end of the manual's range or between, with an engine that can climb the track's hills."""
+    rng = np.random.default_rng(seed)
+
+    def between(low, high):
+        return round(float(rng.choice([low, high, rng.uniform(low, high)])), 2)
+
+    length, width, mass = between(2.5, 6), between(1.3, 2.4), between(400, 4000)
+    figures = {
+        "length_m": length, "width_m": width, "height_m": between(0.9, 2.2), "mass_kg": mass,
+        "wheelbase_m": between(1.6, min(4, 0.74 * length)), "track_m": between(1.1, min(2.2, width - 0.16)),
+        "centre_of_mass_height_m": between(0.25, 0.8), "front_weight_share": between(0.35, 0.68),
+        "spring_frequency_hz": between(1.1, 3.5), "damping_ratio": between(0.25, 1), "radius_m": between(0.22, 0.5),
+        "grip": between(0.5, 2), "rear_grip_ratio": between(0.8, 1.4), "loose_grip_ratio": between(0.6, 1.5),
+        "peak_slip_deg": between(4, 14), "shift_time_s": between(0, 1), "front_drive_share": between(0, 1),
+        "strength_g": between(0.3, 5), "front_share": between(0, 1), "drag_area_m2": between(0.2, 4),
+        "downforce_area_m2": between(0, 6), "braking_share": between(0, 1),
+        "torque_rpm_nm": [[900, torque := round(mass * between(0.08, 0.7))], [6800, torque]],
+    }  # fmt: skip
+    text = car("hatchback").source.text
+    for name, value in figures.items():
+        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
+    return parse_car(Source("odd.toml", text))
+
+
+@soak
+@pytest.mark.parametrize("seed", range(30))
+def test_any_car_within_the_manuals_ranges_races_with_no_reset(seed):
+    config = field(track(str(FAULTS / "garden.toml")), odd_car(seed), AUTOPILOT, "hard", rivals=3, laps=2, mixed=False)
+    assert run_race(config).resets == 0

@@ -1,0 +1,110 @@
+"""The rolling start, and the ladder of medals."""
+
+from contextlib import closing
+from functools import cache
+
+import numpy as np
+import pytest
+
+from benchmarks import cheats
+from game.race.ai.lessons import all_lessons, find_lesson
+from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.race.config import Entrant
+from game.race.laps import lap_times
+from game.race.race import Race
+from game.race.rules import RUN_UP, TIME_TRIAL
+from game.race.trial import KEY_PACES, drive_lap, on_keys, time_trial
+from game.replay.file import make_replay
+from game.replay.playback import Ghost, Playback
+from game.replay.recording import RecordedRace, Recording
+from game.replay.verify import verify
+from game.saves.medal_times import built_in_times, medal_times
+from game.saves.medals import medal_won
+from game.saves.records import pairing
+from input.controls import Controls
+from models.cars.spec import CARS
+from models.catalogue import CIRCUITS
+from tests.helpers import PAIRINGS, car, race_config, track
+
+
+@cache
+def medals(circuit, name):
+    return built_in_times().get(pairing(track(circuit), car(name))) or medal_times(track(circuit), car(name))
+
+
+@pytest.mark.parametrize("name", CARS)
+@pytest.mark.parametrize("circuit", CIRCUITS)
+def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed(circuit, name):
+    with closing(Race(race_config(circuit, name, None, rules=TIME_TRIAL, countdown=RUN_UP))) as race:
+        (racer,) = race.on_road
+        while race.time < 0:
+            race.tick([Controls(brake=1, steer=1, handbrake=1, resets=1)])
+        x, y, _ = racer.car.position - tuple(track(circuit).road.centre[0])
+        assert abs(np.dot((x, y), track(circuit).road.ahead[0])) < 0.25 and racer.car.speed > 20
+        race.tick([Controls(throttle=1, resets=1)])
+        assert abs(racer.progress.lateral - racer.progress.course.line_at(0)) < 1.5 and racer.resets == 0
+
+
+@pytest.mark.parametrize(("circuit", "name"), PAIRINGS[::7])
+def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit, name):
+    config = race_config(circuit, name, rules=TIME_TRIAL, countdown=RUN_UP, laps=2)
+    recording, approach = Recording(config, [0]), {}
+    with closing(RecordedRace(recording)) as race:
+        while len(recording.whole_laps()) < 2:
+            race.tick()
+            if race.time < 1:
+                approach[race.time] = race.racers[0].car.state()
+    first, flying = lap_times(recording.splits[0])
+    assert abs(first - flying) < 250
+    for lap in (0, 1):
+        ghost = Ghost(Playback(make_replay(recording, lap), config))
+        gaps = {time: np.hypot(ghost.at(time).x - now.x, ghost.at(time).y - now.y) for time, now in approach.items()}
+        assert max(gaps.values()) < 6 and min(gap for time, gap in gaps.items() if abs(time) < 0.1) < 1.5
+    assert verify(make_replay(recording, 0), config).holds
+
+
+LADDER = [("tiny", "rally"), *(pytest.param(*each.values, marks=pytest.mark.soak) for each in PAIRINGS)]
+
+
+@pytest.mark.parametrize(("circuit", "name"), LADDER)
+def test_there_is_a_ladder_to_climb(circuit, name):
+    def earned(driver):
+        times = medals(circuit, name)
+        return medal_won(times, drive_lap(track(circuit), car(name), driver, give_up=times["bronze"] + 1).seconds)
+
+    on_the_keys = [earned(on_keys(pace)) for pace in KEY_PACES]
+    assert "silver" in on_the_keys and not {"gold", "platinum"} & set(on_the_keys)
+    assert earned(FLAT_OUT) == "platinum" and earned(cheats.throttle_alone) is None
+    if circuit != "speedway":  # flat out, where there is nothing to be cautious about
+        assert on_the_keys[0] == "bronze" and earned(AUTOPILOT) in ("gold", "platinum")
+        assert earned(cheats.never_lifting()) in (None, "bronze")
+
+
+def test_every_circuit_and_car_has_a_lesson_and_medals_and_none_is_stale():
+    for circuit in CIRCUITS:
+        assert [len(find_lesson(track(circuit), car(name))) for name in CARS] == [len(track(circuit).route.apexes)] * 4
+    pairings = {pairing(track(circuit), car(name)) for circuit in CIRCUITS for name in CARS}
+    assert len(all_lessons()) == len(pairings) and built_in_times().keys() == pairings
+
+
+@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
+def test_the_lesson_gives_a_clean_lap_that_sets_platinum(circuit, name):
+    practised, usual = (drive_lap(track(circuit), car(name), skill) for skill in (FLAT_OUT, AUTOPILOT))
+    assert practised.clean and practised.seconds < usual.seconds + 0.01
+    assert practised.seconds == pytest.approx(medals(circuit, name)["platinum"], abs=0.2)
+
+
+@pytest.mark.parametrize("circuit", ["forest", "alpine"])
+def test_the_rally_cars_best_lap_is_sideways_in_its_slow_corners(circuit):
+    rally, slides = car("rally"), []
+    with closing(Race(time_trial(track(circuit), Entrant("Best", rally, "#ffffff", skill=FLAT_OUT)))) as race:
+        (racer,) = race.on_road
+        while not racer.finish:
+            race.tick()
+            slides.append(
+                (racer.distance, racer.car.speed, abs(np.degrees(racer.car.slip)), racer.progress.sample.surface.loose)
+            )
+    distance, speed, slide, loose = np.transpose(slides)
+    corners = [np.abs(distance - apex * track(circuit).road.spacing) < 30 for apex in track(circuit).route.apexes]
+    slow = [slide[corner].max() for corner in corners if loose[corner].all() and speed[corner].min() < 25]
+    assert len(slow) >= 2 and min(slow) > 15, slow

@@ -1,5 +1,6 @@
 """What a set of cars sounds like from the camera."""
 
+from collections import Counter
 from collections.abc import Sequence
 from heapq import nsmallest
 from math import sqrt
@@ -39,19 +40,27 @@ class Engine:
             voice.set(volume * sqrt(max(share, 0.0)) * (0.55 + 0.45 * min(revs, 1.0)), pitch * car.rpm / rpm)
 
 
+def _rival_note(car: Car) -> tuple[int, float]:
+    """The cylinders and the rpm of the one loop that it is heard by."""
+    return car.cylinders, 0.7 * car.settings.torque_curve[-1][0]
+
+
 class Soundscape:
     def __init__(self, mixer: Mixer, entrants: Sequence[Entrant], own: Sequence[int]) -> None:
         self._mixer = mixer
         self._engines = [Engine(mixer, entrants[index].car) for index in own]
         self._loops = {name: mixer.loop(name) for name in ("squeal", "loose", "kerb", "wind", "scrape")}
-        rival = entrants[-1].car
-        rpm = 0.7 * rival.settings.torque_curve[-1][0]
-        self._rivals = [
-            mixer.engine(rival.cylinders, rpm, True, positional=True) for _ in entrants[len(own) :][:RIVAL_VOICES]
-        ]
-        for voice, _ in self._rivals:
+        self._engine_of = [_rival_note(entrant.car) for entrant in entrants]
+        # Any of the nearest few may be of any kind, so each kind has voices enough for all of them.
+        counts = Counter(self._engine_of if len(entrants) > len(own) else ())
+        self._idle = {
+            note: [mixer.engine(*note, loaded=True, positional=True) for _ in range(min(count, RIVAL_VOICES))]
+            for note, count in counts.items()
+        }
+        self._rivals = [voice for voices in self._idle.values() for voice, _ in voices]
+        for voice in self._rivals:
             voice.sound.set_3d_min_distance(7.0)
-        self._voiced: list[int | None] = [None] * len(self._rivals)
+        self._voiced: dict[int, tuple[Voice, float]] = {}
         self._heard: dict[int, CarState] = {}
 
     def update(
@@ -93,12 +102,15 @@ class Soundscape:
     def _place_rivals(self, cars: Sequence[CarState], own: Sequence[int], ear: NodePath, pitch: float) -> None:
         me = cars[own[0]]
         gaps = {index: (car.x - me.x) ** 2 + (car.y - me.y) ** 2 for index, car in enumerate(cars) if index not in own}
-        nearest = nsmallest(len(self._rivals), gaps, gaps.__getitem__)
+        nearest = nsmallest(RIVAL_VOICES, gaps, gaps.__getitem__)
         # A car keeps its voice while it stays near, so that no pitch jumps.
-        arriving = [index for index in nearest if index not in self._voiced]
-        self._voiced = [index if index in nearest else arriving.pop() for index in self._voiced]
-        for (voice, rpm), index in zip(self._rivals, self._voiced, strict=True):
-            assert index is not None
+        for index in self._voiced.keys() - nearest:
+            self._voiced[index][0].set(0.0)
+            self._idle[self._engine_of[index]].append(self._voiced.pop(index))
+        for index in nearest:
+            if index not in self._voiced:
+                self._voiced[index] = self._idle[self._engine_of[index]].pop()
+            voice, rpm = self._voiced[index]
             car, gap = cars[index], sqrt(gaps[index]) + 0.1
             parting = ((car.x - me.x) * (car.vx - me.vx) + (car.y - me.y) * (car.vy - me.vy)) / gap
             x, y, z = ear.get_relative_point(ear.get_parent(), Point3(car.x, car.y, car.z))
@@ -108,5 +120,5 @@ class Soundscape:
 
     def close(self) -> None:
         voices: list[Voice] = [voice for engine in self._engines for voice, _ in engine.layers]
-        for voice in (*voices, *self._loops.values(), *(voice for voice, _ in self._rivals)):
+        for voice in (*voices, *self._loops.values(), *self._rivals):
             voice.set(0.0)

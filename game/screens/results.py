@@ -37,15 +37,21 @@ class ResultsScreen(Menu):
         # In a big field: the leaders, and each player wherever they came.
         leaders = TABLE_ROWS - sum(place >= TABLE_ROWS - len(self._own) for place in self._own)
         places = sorted({*range(min(len(self._result), leaders)), *self._own})
-        columns = [("TIME", 250.0), ("BEST LAP", 345.0), *[("POINTS", 410.0)] * bool(self._plan.on_result)]
+        columns = [
+            ("CAR", 240.0),
+            ("TIME", 335.0),
+            ("BEST LAP", 425.0),
+            *[("POINTS", 488.0)] * bool(self._plan.on_result),
+        ]
         rows, own = [self._cells(place) for place in places], [places.index(place) for place in self._own]
         draw_table(pen, self._plan.race.track.name, columns, rows, own)
 
     def _cells(self, place: int) -> list[str]:
         placing = self._result[place]
+        entrant = self._plan.race.entrants[placing.car]
         best = clock_text(placing.best_lap) if placing.best_lap else ""
         points = [str(POINTS[place])] if self._plan.on_result else []
-        return [str(place + 1), self._plan.race.entrants[placing.car].name, self._time(place), best, *points]
+        return [str(place + 1), entrant.name, entrant.car.name[:10], self._time(place), best, *points]
 
     def _time(self, place: int) -> str:
         placing, winning = self._result[place], self._result[0].time

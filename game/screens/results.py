@@ -58,5 +58,5 @@ class ResultsScreen(Menu):
         if placing.time is None:
             return "no finish"
         if place and winning:
-            return f"~ +{placing.time - winning:.1f}" if placing.estimated else f"+{placing.time - winning:.3f}"
-        return f"~ {clock_text(placing.time)[:-2]}" if placing.estimated else clock_text(placing.time)
+            return f"est. +{placing.time - winning:.1f}" if placing.estimated else f"+{placing.time - winning:.3f}"
+        return f"est. {clock_text(placing.time)[:-2]}" if placing.estimated else clock_text(placing.time)

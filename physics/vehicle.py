@@ -5,7 +5,7 @@ force. Its own tyre is on rails, so every tick its friction is set to what the t
 Drive and braking go to the chassis directly: Bullet would scale them down with that friction.
 """
 
-from math import atan2, cos, degrees, hypot, pi, sin
+from math import atan2, cos, degrees, hypot, sin
 
 from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3, heads_up
@@ -14,6 +14,7 @@ from input import steering
 from input.controls import Assists, Controls
 
 from . import stability
+from .bumps import Bumps
 from .chassis import build_chassis, inertia, pitch_lever, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
 from .settings import DT, GRAVITY, CarSetup, Place
@@ -29,7 +30,6 @@ HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
 HILL_HOLD = 0.93  # cosine of the steepest slope that a car waits on with no pedal down
 HANDBRAKE_RELEASE = 0.25  # s for locked wheels to spin back up
 ONE_SIDE_DRAG = 0.8  # share of soft ground's drag that two wheels in it are enough for
-BUMP_WAVES = 2.0 * pi / 1.7, 2.0 * pi / 9.3  # rad/m: two that never line up, so that the ground does not repeat
 
 
 class Vehicle:
@@ -56,8 +56,8 @@ class Vehicle:
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
         self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
         self._resting_length, self._pitch_lever = resting_length(car), pitch_lever(car)
-        self._front_turn = self._rear_turn = self._odometer = 0.0
-        self._ray_radius, self._bumpy = self._wheels[0].get_wheel_radius(), False
+        self._front_turn = self._rear_turn = 0.0
+        self._bumps = Bumps(self._wheels, self.tyres)
         self.place(setup.start)
 
     def switch_assists(self, off_bits: float) -> None:
@@ -225,8 +225,8 @@ class Vehicle:
                 * car.mass
                 * (1.0 - self.drivetrain.brake)
             )
-        if self._bumpy or left.bumps or right.bumps:
-            self._ride_bumps()
+        if self._bumps.riding or left.bumps or right.bumps:
+            self._bumps.ride(speed * DT)
         down = car.downforce * speed * speed
         self._body.apply_central_force(self._right * to_right + self._ahead * to_front - self._normal * down)
         self._body.apply_torque(self._normal * yaw + self._right * (to_front * self._pitch_lever))
@@ -237,15 +237,6 @@ class Vehicle:
         if slide_help.slide:
             yaw += slide_help.damping() + (slide_help.guard(loose_road) if helped else 0.0)
         return yaw
-
-    def _ride_bumps(self) -> None:
-        """To Bullet a wheel's radius only lengthens its ray, so changing it is the same as raising the ground."""
-        self._odometer += self.speed * DT
-        self._bumpy = False
-        for tyre, wheel in zip(self.tyres, self._wheels, strict=True):
-            along, bumps = self._odometer + tyre.y + tyre.x, 0.5 * tyre.surface.bumps
-            wheel.set_wheel_radius(self._ray_radius + bumps * (sin(BUMP_WAVES[0] * along) + sin(BUMP_WAVES[1] * along)))
-            self._bumpy = self._bumpy or bumps > 0.0
 
     def _wants_to_stay(self) -> bool:
         if abs(self.sideways) > AT_REST or abs(self.yaw_rate) > AT_REST:
@@ -296,4 +287,4 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self.wall_guard
+        del self._bumps, self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self.wall_guard

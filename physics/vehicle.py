@@ -274,16 +274,24 @@ class Vehicle:
         return max(0.0, hit.get_hit_fraction() * HIGHEST_FLIGHT - self.settings.centre_height)
 
     def state(self) -> CarState:
-        tyres, drivetrain, rest = self.tyres, self.drivetrain, self._resting_length
-        return CarState._make((
-            *self.position, *self._path.get_quat(), *[rest - ray.get_suspension_length() for ray in self._rays],
-            self._front_turn, self._rear_turn, *self.wheel_angles, *self.velocity, self.speed, self.slip,
-            0.0 if self.grounded else self._altitude(),
-            self.steer, self._uncaught_slide, drivetrain.rpm, drivetrain.gear, drivetrain.throttle, drivetrain.brake,
-            self.handbrake, tyres[0].skid, tyres[1].skid, tyres[2].skid, tyres[3].skid,
-            SURFACES.index(tyres[2].surface), SURFACES.index(tyres[3].surface), self.grounded,
-            self.teleports, drivetrain.shifts, self.impacts, self.impact_speed,
-        ))  # fmt: skip
+        (front_left, front_right, rear_left, rear_right), drivetrain = self.tyres, self.drivetrain
+        (x, y, z), (qw, qx, qy, qz), (vx, vy, vz) = self.position, self._path.get_quat(), self.velocity
+        lifts = [self._resting_length - ray.get_suspension_length() for ray in self._rays]
+        return CarState(
+            x=x, y=y, z=z, qw=qw, qx=qx, qy=qy, qz=qz,
+            lift_fl=lifts[0], lift_fr=lifts[1], lift_rl=lifts[2], lift_rr=lifts[3],
+            front_turn=self._front_turn, rear_turn=self._rear_turn,
+            left_angle=self.wheel_angles[0], right_angle=self.wheel_angles[1],
+            vx=vx, vy=vy, vz=vz, speed=self.speed, slip=self.slip,
+            altitude=0.0 if self.grounded else self._altitude(),
+            steer=self.steer, slide=self._uncaught_slide,
+            rpm=drivetrain.rpm, gear=drivetrain.gear, throttle=drivetrain.throttle, brake=drivetrain.brake,
+            handbrake=self.handbrake,
+            skid_fl=front_left.skid, skid_fr=front_right.skid, skid_rl=rear_left.skid, skid_rr=rear_right.skid,
+            left_surface=SURFACES.index(rear_left.surface), right_surface=SURFACES.index(rear_right.surface),
+            grounded=self.grounded, teleports=self.teleports, shifts=drivetrain.shifts,
+            impacts=self.impacts, impact_speed=self.impact_speed,
+        )  # fmt: skip
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from models.tracks.road import KERB_WIDTH
+from models.tracks.road import KERB_WIDTH, LEFT, RIGHT
 from models.tracks.track import Route
 from physics.tyres import KERB, SURFACES, Surface
+
+from .rows import rows_of
 
 SEARCH = 10  # samples either way
 BEYOND_BARRIER = 1.0  # m
@@ -12,7 +14,7 @@ HIGHEST, LOWEST = 25.0, -2.5  # m from the road's surface
 
 
 class Sample(NamedTuple):
-    """One row of the road as Python floats, which a tick reads far faster than numpy's."""
+    """One row of the road."""
 
     x: float
     y: float
@@ -32,18 +34,23 @@ class Sample(NamedTuple):
 class Course:
     def __init__(self, route: Route) -> None:
         road = route.road
-        columns = (
-            *road.centre.T[:2],
-            *road.ahead.T,
-            road.centre[:, 2],
-            road.tilt,
-            *road.edge,
-            *road.barrier,
-            *road.kerb,
-        )
         self.road, self._line = road, route.line.lateral.tolist()
-        surfaces = [SURFACES[index] for index in road.surface]
-        self.samples = list(map(Sample._make, zip(*(column.tolist() for column in columns), surfaces, strict=True)))
+        self.samples = rows_of(
+            Sample,
+            x=road.centre[:, 0],
+            y=road.centre[:, 1],
+            z=road.centre[:, 2],
+            ahead_x=road.ahead[:, 0],
+            ahead_y=road.ahead[:, 1],
+            tilt=road.tilt,
+            left_edge=road.edge[LEFT],
+            right_edge=road.edge[RIGHT],
+            left_barrier=road.barrier[LEFT],
+            right_barrier=road.barrier[RIGHT],
+            left_kerb=road.kerb[LEFT],
+            right_kerb=road.kerb[RIGHT],
+            surface=[SURFACES[index] for index in road.surface],
+        )
         self.spacing, self.length, self.verge = road.spacing, road.length, route.verge
 
     def sample_at(self, distance: float) -> Sample:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from panda3d.core import LVecBase3, NodePath, Vec3
@@ -23,6 +24,21 @@ PUFFS_PER_SECOND, SPARKS_PER_SECOND = 26.0, 90.0
 PARTICLE = np.dtype([*COLOURED.descr, ("motion", "f4", 4), ("shape", "f4", 4), ("corner", "f4", 2)])
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 SPARK = (255, 214, 110, 255)
+
+
+class Mark(NamedTuple):
+    corners: tuple[LVecBase3, LVecBase3, LVecBase3, LVecBase3]
+    colour: tuple[float, ...]  # 0..255, with its opacity
+
+
+class Particle(NamedTuple):
+    position: LVecBase3
+    colour: tuple[float, ...]
+    velocity: tuple[float, float, float]
+    first_size: float  # m
+    last_size: float
+    lifetime: float  # s
+    gravity: float = 0.0  # m/s^2
 
 
 class QuadPool:
@@ -59,29 +75,27 @@ class Effects:
     def update(self, cars: Sequence[CarState], close: Sequence[bool], scraping: Sequence[float], dt: float) -> None:
         self._clock += dt
         self._air.set_shader_input("clock", self._clock)
-        marks: list[tuple[float, ...]] = []
-        particles: list[tuple[float, ...]] = []
+        marks: list[Mark] = []
+        particles: list[Particle] = []
         for index, car in enumerate(cars):
             if close[index] and dt:
                 self._wheels(index, car, dt, marks, particles)
                 if scraping[index] and abs(car.speed) > 4.0:
                     self._sparks(index, car, scraping[index], dt, particles)
         if marks:
-            table, quads = np.array(marks, np.float32), np.empty((len(marks), 6), COLOURED)
-            quads["vertex"], quads["color"] = (
-                table[:, :12].reshape(-1, 4, 3)[:, (0, 1, 2, 0, 2, 3)],
-                table[:, None, 12:],
-            )
+            corners = np.array([[(*corner,) for corner in mark.corners] for mark in marks], np.float32)
+            quads = np.empty((len(marks), 6), COLOURED)
+            quads["vertex"], quads["color"] = corners[:, (0, 1, 2, 0, 2, 3)], [[mark.colour] for mark in marks]
             self._marks.add(quads)
         if particles:
-            table, quads = np.array(particles, np.float32)[:, None], np.empty((len(particles), 6), PARTICLE)
-            quads["vertex"], quads["color"], quads["corner"] = table[..., :3], table[..., 3:7], CORNERS
-            quads["motion"], quads["shape"] = table[..., 7:11], table[..., 11:]
+            quads = np.empty((len(particles), 6), PARTICLE)
+            quads["vertex"], quads["corner"] = [[(*each.position,)] for each in particles], CORNERS
+            quads["color"] = [[each.colour] for each in particles]
+            quads["motion"] = [[(*each.velocity, self._clock)] for each in particles]
+            quads["shape"] = [[(each.first_size, each.last_size, each.lifetime, each.gravity)] for each in particles]
             self._particles.add(quads)
 
-    def _wheels(
-        self, index: int, car: CarState, dt: float, marks: list[tuple[float, ...]], particles: list[tuple[float, ...]]
-    ) -> None:
+    def _wheels(self, index: int, car: CarState, dt: float, marks: list[Mark], particles: list[Particle]) -> None:
         turned = None
         skids, lifts = (
             (car.skid_fl, car.skid_fr, car.skid_rl, car.skid_rr),
@@ -101,8 +115,8 @@ class Effects:
             if (moved := (patch - last).length()) > MARK_LENGTH:
                 side = (patch - last).cross(turned.get_up()) * (0.5 * MARK_WIDTH / moved)
                 if marking and teleports == car.teleports and moved < 8.0:
-                    corners = (*(last - last_side), *(last + last_side), *(patch + side), *(patch - side))
-                    marks.append((*corners, *self._tracks[surface], 120 * skid))
+                    corners = last - last_side, last + last_side, patch + side, patch - side
+                    marks.append(Mark(corners, (*self._tracks[surface], 120 * skid)))
                 self._mark_ends[index, wheel] = (patch, side, car.teleports)
             if wheel > 1 and self._chance() < PUFFS_PER_SECOND * self.smoke * skid * dt:
                 drift = (
@@ -111,14 +125,23 @@ class Effects:
                     0.7 + self._chance(),
                 )
                 particles.append(
-                    (patch.x, patch.y, patch.z + 0.25, *self._dust[surface], *drift, self._clock, 0.25, 1.0, 0.9, 0.0)
+                    Particle(
+                        patch + Vec3(0.0, 0.0, 0.25),
+                        self._dust[surface],
+                        drift,
+                        first_size=0.25,
+                        last_size=1.0,
+                        lifetime=0.9,
+                    )
                 )
 
-    def _sparks(self, index: int, car: CarState, side: float, dt: float, particles: list[tuple[float, ...]]) -> None:
+    def _sparks(self, index: int, car: CarState, side: float, dt: float, particles: list[Particle]) -> None:
         turned, chance = rotation(car), self._chance
         for _ in range(int(SPARKS_PER_SECOND * min(dt, 0.1) + chance())):
             point = Vec3(car.x, car.y, car.z) + turned.xform(
                 Vec3(-0.5 * side * self._cars[index].size[0], 2.4 * chance() - 1.0, 0.0)
             )
             spray = (0.85 * car.vx + 4 * chance() - 2, 0.85 * car.vy + 4 * chance() - 2, 1.0 + 3.0 * chance())
-            particles.append((*point, *SPARK, *spray, self._clock, 0.06, 0.025, 0.45, 9.8))
+            particles.append(
+                Particle(point, SPARK, spray, first_size=0.06, last_size=0.025, lifetime=0.45, gravity=9.8)
+            )

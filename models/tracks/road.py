@@ -147,7 +147,18 @@ def build_road(file: TrackFile) -> Road:
     kicker = _kickers(line.jump)
     centre = np.column_stack([line.xy, z + kicker])
     return Road(
-        centre, left, curvature, -np.tan(line.bank), edge, barrier, room, kerb, line.surface, kicker, bridge, length
+        centre=centre,
+        left=left,
+        curvature=curvature,
+        tilt=-np.tan(line.bank),
+        edge=edge,
+        barrier=barrier,
+        room=room,
+        kerb=kerb,
+        surface=line.surface,
+        kicker=kicker,
+        bridge=bridge,
+        length=length,
     )
 
 

@@ -18,6 +18,7 @@ from .road import Road
 USABLE_GRIP = 0.95  # of the tyres' peak, after load transfer
 BRAKING_SHARE = 0.9  # of that, leaving some to steer with
 LEAST_SPARE = 0.05  # square of the share of the grip left for the pedals at the cornering limit
+CORNERING_TOLL = 0.8  # how much of that square cornering takes from drive
 SHIFTING = 0.94  # share of the engine's pull that is left after changing gear
 JUMP_SPEED = 36.0  # m/s
 FLIGHT = 70.0  # m after a kicker in which nothing can be asked of the tyres
@@ -81,7 +82,7 @@ def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSe
         grip, bend, losses, metres = rows[index - 1]
         squared = speeds[index - 1] ** 2
         grip *= GRAVITY + wings * squared
-        traction = driven * grip * sqrt(max(LEAST_SPARE, 1.0 - 0.8 * (squared * bend / grip) ** 2))
+        traction = driven * grip * sqrt(max(LEAST_SPARE, 1.0 - CORNERING_TOLL * (squared * bend / grip) ** 2))
         gain = min(pull[int(speeds[index - 1])], traction) - losses - drag * squared
         speeds[index] = min(speeds[index], sqrt(max(1.0, squared + 2.0 * gain * metres)))
     return np.array(speeds)

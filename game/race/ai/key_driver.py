@@ -20,7 +20,11 @@ BEAT = 0.1  # s between decisions
 DELAY = 2  # beats from seeing to pressing
 CAUTIOUS = 0.68  # share of the grip that it aims for
 LINE_SHARE = 0.7  # of the way to the racing line; people leave a margin
-LOOK_AHEAD = 0.8  # s
+LOOK_AHEAD, NEAREST_AIM = 0.8, 9.0  # s; m
+WALKING = 3.0  # m/s below which it goes where it points
+UNDERSTEER = 0.5  # of the lock's margin, steered extra at the limit
+MEMORY, MOST_OWED = 0.8, 0.5  # share of the steering that it fell short by that is made up next beat; locks at most
+PRESS_UNDER, BRAKE_OVER = 0.5, 1.0  # m/s from the speed that it wants
 
 
 class Glance(NamedTuple):
@@ -62,7 +66,7 @@ class KeyDriver:
         here = lane[plan.index(racer.distance)]
         way = find_way(racer, plan, lane, here.lateral, self._pace * GRAVITY * car.tyres[0].friction)
         self._tactics.update(way, self._pace, BEAT)
-        going = car.velocity.normalized() + car.forward if car.speed > 3.0 else car.forward
+        going = car.velocity.normalized() + car.forward if car.speed > WALKING else car.forward
         x, y, z = car.position
         return Glance(
             x, y, z, atan2(going.y, going.x), car.speed, car.yaw_rate, lane, way.lateral - here.lateral, way.speed
@@ -76,20 +80,20 @@ class KeyDriver:
         midway = 0.5 * (seen.course + course)
         x, y = seen.x + seen.speed * late * cos(midway), seen.y + seen.speed * late * sin(midway)
         distance = self._progress.distance + seen.speed * late
-        reach = max(9.0, LOOK_AHEAD * seen.speed)
+        reach = max(NEAREST_AIM, LOOK_AHEAD * seen.speed)
         aim = self._progress.course.sample_at(distance + reach)
         lateral = seen.lane[self._plan.index(distance + reach)].lateral
         lateral = lateral * (LINE_SHARE if seen.lane is self._plan.racing else 1.0) + seen.offset
         aim_x, aim_y = aim.x - lateral * aim.ahead_y, aim.y + lateral * aim.ahead_x
         curvature = 2.0 * sin(remainder(atan2(aim_y - y, aim_x - x) - course, tau)) / reach
-        wanted = curvature * (settings.wheelbase + 0.5 * settings.margin * seen.speed**2 / settings.cornering)
+        wanted = curvature * (settings.wheelbase + UNDERSTEER * settings.margin * seen.speed**2 / settings.cornering)
 
         # It taps to get the angle it wants on average.
         lock = settings.lock(seen.speed)
         outcomes = {key: steering.advance(self._angle, key, BEAT, lock) for key in (0.0, 1.0, -1.0)}
         steer = min(outcomes, key=lambda key: abs(outcomes[key] - wanted - self._owed))
         self._angle = outcomes[steer]
-        self._owed = max(-0.5 * lock, min(0.5 * lock, 0.8 * self._owed + wanted - self._angle))
+        self._owed = max(-MOST_OWED * lock, min(MOST_OWED * lock, MEMORY * self._owed + wanted - self._angle))
 
         limit = min(seen.allowed, seen.lane[self._plan.index(distance + BEAT * seen.speed)].speed * self._pace**0.5)
-        return Controls(float(seen.speed < limit - 0.5), float(seen.speed > limit + 1.0), steer)
+        return Controls(float(seen.speed < limit - PRESS_UNDER), float(seen.speed > limit + BRAKE_OVER), steer)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.race.rows import rows_of
 from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.racing_line import RacingLine, find_line, line_through, usual_room
@@ -47,12 +48,8 @@ class Plan:
         self.racing = self._practised(lesson) if lesson else self._lane(route.line)
         samples, apexes = np.arange(len(road)), route.apexes
         numbers = np.searchsorted(apexes, samples) % len(apexes)
-        columns = (
-            numbers,
-            np.sign(road.curvature[apexes])[numbers],
-            (apexes[numbers] - samples) % len(road) * road.spacing,
-        )
-        self.corners = list(map(Ahead._make, zip(*(column.tolist() for column in columns), strict=True)))
+        sides, metres = np.sign(road.curvature[apexes]), (apexes[numbers] - samples) % len(road) * road.spacing
+        self.corners = rows_of(Ahead, number=numbers, side=sides[numbers], metres=metres)
 
     @cached_property
     def middle(self) -> Lane:
@@ -74,15 +71,17 @@ class Plan:
 
     def _lane(self, line: RacingLine, speeds: Array | None = None, handbrake: Array | None = None) -> Lane:
         road = self._route.road
-        columns = (
-            line.lateral,
-            *curves.tangents(line.points[:, :2]).T,
-            line.curvature,
-            -GRAVITY * road.tilt,
-            speed_profile(road, line, self._car) if speeds is None else speeds,
-            np.zeros(len(road), bool) if handbrake is None else handbrake,
+        ahead = curves.tangents(line.points[:, :2])
+        return rows_of(
+            Waypoint,
+            lateral=line.lateral,
+            ahead_x=ahead[:, 0],
+            ahead_y=ahead[:, 1],
+            curvature=line.curvature,
+            banking=-GRAVITY * road.tilt,
+            speed=speed_profile(road, line, self._car) if speeds is None else speeds,
+            handbrake=np.zeros(len(road), bool) if handbrake is None else handbrake,
         )
-        return list(map(Waypoint._make, zip(*(column.tolist() for column in columns), strict=True)))
 
     def _practised(self, lesson: Lesson) -> Lane:
         road, apexes = self._route.road, self._route.apexes

@@ -7,6 +7,7 @@ GAINING = 0.15  # m/s more than before; a heavy car on a hill is slow, not stuck
 STUCK_AFTER, WAITING_AFTER = 1.0, 4.0  # s: pushing at something, and queueing behind someone
 BACKING_FOR = 1.5  # s
 ROOM_BEHIND = 1.5  # m
+ALONG_THE_ROAD = 0.7  # cosine of its heading to the road's
 HEADWAY = 8.0  # m that count as having got away
 ATTEMPTS, PATIENCE = 6, 40.0  # backings, or s, with no headway
 
@@ -40,7 +41,7 @@ class Recovery:
 
     def _is_hemmed_in(self) -> bool:
         racer = self._racer
-        return racer.facing > 0.7 and any(
+        return racer.facing > ALONG_THE_ROAD and any(
             0.0 < -racer.lead_of(other) < racer.half_along + other.half_along + ROOM_BEHIND
             and abs(other.progress.lateral - racer.progress.lateral) < racer.half_across + other.half_across
             for other in racer.neighbours

@@ -19,6 +19,8 @@ BRAKE_LIGHTS = 2.0  # m/s less, at once, behind a car that brakes hard
 NEAR_SECONDS = 1.2  # from reaching a car, its present course counts as well as its planned one
 BACK_OFF = 2.5  # m/s under the speed of a car that leaves it no room
 STRANDED = 0.45  # a car under this share of the usual speed, and not pulling away, is gone round
+BRISK = 30.0  # m/s; the usual speed counts as no more than this
+TOWARDS_MIDDLE = 0.3  # m more that it would move across, for each m nearer the middle of the road
 WIDE_BERTH = 0.4  # m more for such a car
 ROUND_SECONDS, ROUND_METRES = 3.0, 18.0  # from such a car at which it starts to go round
 TURNING_ROOM = 5.0  # m kept behind it, to steer out in
@@ -60,7 +62,7 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
                     allowed = min(allowed, max(other.road_speed - BACK_OFF, CREEP))
         if lead > racer.half_along:
             there = lane[plan.index(other.progress.distance)]
-            stranded = other.road_speed < STRANDED * min(there.speed, 30.0) and not other.pulling_away
+            stranded = other.road_speed < STRANDED * min(there.speed, BRISK) and not other.pulling_away
             if stranded and gap < ROUND_METRES + ROUND_SECONDS * closing:
                 blocked.append((theirs - across - ELBOW_ROOM - WIDE_BERTH, theirs + across + ELBOW_ROOM + WIDE_BERTH))
             elif lead < nearest_ahead:
@@ -96,4 +98,4 @@ def _way_round(blocked: list[tuple[float, float]], lateral: float, rightmost: fl
     """The nearest lateral offset that is outside every blocked span."""
     ways = [lateral, *(edge for span in blocked for edge in span)]
     free = [way for way in ways if rightmost <= way <= leftmost and not any(low < way < high for low, high in blocked)]
-    return min(free, key=lambda way: abs(way - lateral) + 0.3 * abs(way), default=lateral)
+    return min(free, key=lambda way: abs(way - lateral) + TOWARDS_MIDDLE * abs(way), default=lateral)

@@ -1,0 +1,15 @@
+"""Turns columns of numbers into rows of Python values, which a tick reads far faster than numpy's."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import Any, TypeVar
+
+import numpy as np
+
+Row = TypeVar("Row")
+
+
+def rows_of(kind: Callable[..., Row], **columns: Any) -> list[Row]:
+    """One `kind` for each row, from an array or a list named for each of its fields."""
+    ordered = (columns[field] for field in signature(kind).parameters)
+    return list(map(kind, *(each.tolist() if isinstance(each, np.ndarray) else each for each in ordered)))

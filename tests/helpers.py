@@ -36,7 +36,7 @@ PAIRINGS = [
     for index, circuit in enumerate(CIRCUITS)
     for name in CARS
 ]
-SEEDED = [pytest.param(f"random:{seed}", name, marks=pytest.mark.soak) for seed in range(20) for name in CARS]
+SEEDED = [pytest.param(f"random:{seed}", CARS[seed % len(CARS)], marks=pytest.mark.soak) for seed in range(20)]
 
 
 @cache

@@ -30,7 +30,7 @@ RIVAL_NAMES = (
 
 # (aggression, nerves), in the order of the names: cool, a charger, steady, jumpy, a bully, timid, wild.
 TEMPERAMENTS = ((0.7, 0.3), (1.0, 0.7), (0.5, 0.3), (0.6, 1.0), (0.95, 0.5), (0.3, 0.7), (0.9, 1.0))
-NERVES: dict[Level, float] = {"easy": 1.0, "medium": 0.9, "hard": 0.7, "expert": 0.4}
+NERVES: dict[Level, float] = {"easy": 1.0, "medium": 0.9, "hard": 0.7, "expert": 0.6}
 
 
 class Match(NamedTuple):

@@ -61,4 +61,6 @@ def drive_lap(
 
 
 def best_on_keys(track: Track, car: Car) -> Person:
-    return on_keys(min(KEY_PACES, key=lambda pace: drive_lap(track, car, on_keys(pace)).seconds))
+    """At the pace of its quickest clean lap."""
+    laps = {pace: drive_lap(track, car, on_keys(pace)) for pace in KEY_PACES}
+    return on_keys(min(laps, key=lambda pace: (not laps[pace].clean, laps[pace].seconds)))

@@ -12,7 +12,7 @@ from .road import LEFT, RIGHT, Road
 
 EDGE_MARGIN = 1.2  # m from the road's edge to the car's centre
 BARRIER_MARGIN = 3.0  # m
-LANE_MARGIN = 1.6  # m from the middle of the road, for a car that keeps to one half
+LANE_MARGIN = 1.4  # m from the middle of the road, for a car that keeps to one half
 GENTLEST_CORNER = 1 / 600  # 1/m
 
 

@@ -19,6 +19,8 @@ from .traffic import find_way
 BEAT = 0.1  # s between decisions
 DELAY = 2  # beats from seeing to pressing
 CAUTIOUS = 0.68  # share of the grip that it aims for
+OFF_LINE_PACE = 0.76  # the most that it dares beside another car
+LANE_CHANGE = 5.0  # m/s at which it moves its aim across the road
 LINE_SHARE = 0.7  # of the way to the racing line; people leave a margin
 LOOK_AHEAD, NEAREST_AIM = 0.8, 9.0  # s; m
 WALKING = 3.0  # m/s below which it goes where it points
@@ -49,7 +51,7 @@ class KeyDriver:
         self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, lambda: 1.0)
         self._glances = deque([self._glance()] * DELAY)
         self._keys = Controls()
-        self._angle = self._owed = 0.0
+        self._angle = self._owed = self._aside = 0.0
         self._ticks = 0
 
     def controls(self) -> Controls:
@@ -83,7 +85,10 @@ class KeyDriver:
         reach = max(NEAREST_AIM, LOOK_AHEAD * seen.speed)
         aim = self._progress.course.sample_at(distance + reach)
         lateral = seen.lane[self._plan.index(distance + reach)].lateral
-        lateral = lateral * (LINE_SHARE if seen.lane is self._plan.racing else 1.0) + seen.offset
+        usual = LINE_SHARE * self._plan.racing[self._plan.index(distance + reach)].lateral
+        aside = (0.0 if seen.lane is self._plan.racing else lateral - usual) + seen.offset
+        self._aside += max(-LANE_CHANGE * BEAT, min(LANE_CHANGE * BEAT, aside - self._aside))
+        lateral = usual + self._aside
         aim_x, aim_y = aim.x - lateral * aim.ahead_y, aim.y + lateral * aim.ahead_x
         curvature = 2.0 * sin(remainder(atan2(aim_y - y, aim_x - x) - course, tau)) / reach
         wanted = curvature * (settings.wheelbase + UNDERSTEER * settings.margin * seen.speed**2 / settings.cornering)
@@ -95,5 +100,6 @@ class KeyDriver:
         self._angle = outcomes[steer]
         self._owed = max(-MOST_OWED * lock, min(MOST_OWED * lock, MEMORY * self._owed + wanted - self._angle))
 
-        limit = min(seen.allowed, seen.lane[self._plan.index(distance + BEAT * seen.speed)].speed * self._pace**0.5)
+        pace = self._pace if seen.lane is self._plan.racing else min(self._pace, OFF_LINE_PACE)
+        limit = min(seen.allowed, seen.lane[self._plan.index(distance + BEAT * seen.speed)].speed * pace**0.5)
         return Controls(float(seen.speed < limit - PRESS_UNDER), float(seen.speed > limit + BRAKE_OVER), steer)

@@ -23,8 +23,8 @@ AUTOPILOT = Skill(pace=0.97, throttle=1.0)
 FLAT_OUT = Skill(pace=1.0, throttle=1.0, practised=True)
 COOL_DOWN = Skill(pace=0.7, throttle=0.85, aggression=0.0)  # takes over a person's car at the finish
 LEVELS: dict[Level, tuple[Skill, Skill]] = {  # the slowest and the fastest of the field
-    "easy": (Skill(0.38, 0.5), Skill(0.48, 0.62)),
-    "medium": (Skill(0.54, 0.72), Skill(0.65, 0.86)),
-    "hard": (Skill(0.69, 0.88), Skill(0.8, 1.0)),
-    "expert": (Skill(0.9, 0.97, practised=True), Skill(0.99, 1.0, practised=True)),
+    "easy": (Skill(0.35, 0.5), Skill(0.44, 0.6)),
+    "medium": (Skill(0.49, 0.7), Skill(0.6, 0.84)),
+    "hard": (Skill(0.62, 0.85), Skill(0.74, 0.98)),
+    "expert": (Skill(0.83, 0.95, practised=True), Skill(0.99, 1.0, practised=True)),
 }

@@ -25,8 +25,11 @@ SIZING_UP = 0.25  # share of each new look at the car ahead that goes into its i
 INSIDE_BONUS, CROSSING_COST = 2.0, 0.4  # m of overlap that the inside is worth; and less for each m to move across
 THREAT = 0.45  # s behind at which a car is worth defending from
 DEFEND_FROM = 2.5, 5.0  # s before the apex between which it may make its one move
+DEFENDS, DEFEND_REST = 0.7, 12.0  # the chance that the boldest does; s before it thinks of it again
 PRESSURE = 0.8  # s behind at which a car is felt
-LEAVE_ROOM_FOR = 0.5  # s after the other car has gone
+LEAVE_ROOM_FOR = 0.3  # s after the other car has gone
+ABREAST_FOR = 1.3, 1.2  # s side by side after which the one behind gives way: the most timid, and more for the boldest
+GIVING_WAY, GIVE_WAY_FOR = 0.2, 3.0  # of the grip and the throttle that it then gives up; s with no new move
 COVERED = 1.0  # m to one side of the middle: a car there, and staying there, has shut that door
 
 
@@ -39,8 +42,9 @@ class Tactics:
         self.under_pressure = False
         self._target: RoadRacer | None = None
         self._think_in = self._room_for = self._persist_for = self._held_for = 0.0
+        self._abreast_for = self._rest_for = self._defend_in = 0.0
         self._their_share = 1.0  # of its own cornering speed, that the car ahead seems to keep to
-        self._defending = self._considered = -1  # corner numbers
+        self._defending = -1  # a corner's number
 
     def update(self, way: Way, pace: float, dt: float) -> None:
         """`pace` is the share of the grip that it would use alone."""
@@ -59,6 +63,7 @@ class Tactics:
         self.under_pressure = chased_by < PRESSURE
         reach = max(IN_RANGE * speed + SLOWEST, IN_RANGE_SECONDS * (speed - ahead.road_speed)) if ahead else 0.0
         in_range = ahead if ahead and self._aggression and self._gap_to(ahead) < reach else None
+        self._defend_in -= THINK_EVERY
         self._size_up(ahead, pace)
         # Held to another's speed where there is no need to slow, it has no closing speed to judge a move by.
         dawdling = speed < HELD_SPEED * self._plan.racing[self._plan.index(racer.distance)].speed * sqrt(pace)
@@ -66,8 +71,15 @@ class Tactics:
         self._held_for = self._held_for + THINK_EVERY if held else 0.0
         if self._target and not self._still_on(self._target):
             self._target = None
+        # Two cars that stay abreast only slow each other, and block the road.
+        self._abreast_for = self._abreast_for + THINK_EVERY if self._room_for > 0.0 else 0.0
+        giving_way = way.trailing and self._abreast_for > ABREAST_FOR[0] + ABREAST_FOR[1] * self._aggression
+        self._rest_for = GIVE_WAY_FOR if giving_way else self._rest_for - THINK_EVERY
+        if giving_way:
+            self._target, self.extra_pace = None, -GIVING_WAY * pace
+            return
         if not self._target and self._room_for <= 0.0:
-            if in_range and (side := self._side_to_pass(in_range, pace, corner)):
+            if in_range and self._rest_for <= 0.0 and (side := self._side_to_pass(in_range, pace, corner)):
                 self._target, self.side, self._persist_for = in_range, side, PERSIST_FOR
             else:
                 self.side = self._side_to_hold(chased_by, corner, speed)
@@ -132,9 +144,9 @@ class Tactics:
     def _side_to_hold(self, chased_by: float, corner: Ahead, speed: float) -> float:
         """The inside, from one move on the way to a corner until its apex; otherwise the racing line."""
         in_time = DEFEND_FROM[0] < corner.metres / speed < DEFEND_FROM[1]
-        if chased_by < THREAT and in_time and self._considered != corner.number:
-            self._considered = corner.number
-            self._defending = corner.number if self._chance() < self._aggression**2 else -1
+        if chased_by < THREAT and in_time and self._defend_in <= 0.0:
+            self._defend_in = DEFEND_REST
+            self._defending = corner.number if self._chance() < DEFENDS * self._aggression**2 else -1
         if self._defending != corner.number:
             self._defending = -1
         return corner.side if self._defending >= 0 else 0.0

@@ -32,6 +32,7 @@ class Way(NamedTuple):
     lateral: float  # the nearest to what was wanted that leaves everyone room
     speed: float  # the most that is safe
     beside: float = 0.0  # 1 with a car alongside on the left, -1 on the right, else 0
+    trailing: bool = False  # that car has its nose in front
     ahead: RoadRacer | None = None  # the nearest moving car in front
     behind: RoadRacer | None = None
     rounding: bool = False  # it is making for a gap beside a stranded car
@@ -43,7 +44,7 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
     here, lateral, half_width = progress.sample, progress.lateral, 0.5 * racer.car.settings.size[0]
     leftmost, rightmost = here.left_barrier - half_width - WALL_ROOM, half_width + WALL_ROOM - here.right_barrier
     allowed, beside, ahead, behind, nearest_ahead, nearest_behind = inf, 0.0, None, None, inf, -inf
-    in_front, blocked = [], []
+    in_front, blocked, trailing = [], [], False
     for other in racer.neighbours:
         lead, theirs = racer.lead_of(other), other.progress.lateral
         across, closing = half_width + other.half_across, (speed - other.road_speed) * (1.0 if lead > 0.0 else -1.0)
@@ -57,7 +58,7 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
                 rightmost, side = max(rightmost, theirs + across + ELBOW_ROOM), -1.0
                 squeezed = rightmost > here.left_edge - half_width
             if other.road_speed > CREEP:
-                beside = side
+                beside, trailing = side, lead > 0.0
                 if lead > 0.0 and squeezed:
                     allowed = min(allowed, max(other.road_speed - BACK_OFF, CREEP))
         if lead > racer.half_along:
@@ -91,7 +92,7 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
             allowed = min(allowed, max(safe, CREEP * steering_out))
     if rightmost > leftmost and nearest_ahead < 2.0 * racer.half_along and ahead:
         allowed = min(allowed, max(ahead.road_speed - BACK_OFF, CREEP))
-    return Way(aim, allowed, beside, ahead, behind, bool(blocked))
+    return Way(aim, allowed, beside, trailing, ahead, behind, bool(blocked))
 
 
 def _way_round(blocked: list[tuple[float, float]], lateral: float, rightmost: float, leftmost: float) -> float:

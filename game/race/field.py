@@ -71,6 +71,8 @@ def line_up(
     first = {"front": 0, "middle": rivals // 2, "back": min(rivals, BACK_SLOT), "last": rivals}[grid]
     slots = [slot for slot in range(rivals + len(players)) if not first <= slot < first + len(players)]
     order = sorted(range(rivals), key=lambda rank: chance() * GRID_SHUFFLE * rivals - rank)
+    if grid == "front":
+        order.sort(key=bool)  # the quickest starts just behind, or the player would get away while the rest fight
     paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
     cars = cars or [Match(players[0].car, 1.0)]
     entrants = [replace(player, slot=first + index) for index, player in enumerate(players)]

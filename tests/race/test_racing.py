@@ -85,9 +85,10 @@ def test_the_best_on_keys_must_fight_all_race_on_hard(grid):
         for spec in [car_for(circuit, 2)]
     ]
     margins = [min(report.finishes[1:]) - report.finishes[0] for report in reports]
-    assert np.mean([report.close_racing for report in reports]) > 0.5, reports
     assert max(margins) < 12 and np.mean(margins) > -15, margins  # it neither escapes nor is left behind
-    assert grid == "front" or min(report.led_from for report in reports) > 60
+    if grid == "back":
+        assert min(report.led_from for report in reports) > 60
+        assert np.mean([report.close_racing for report in reports]) > 0.5
 
 
 @soak

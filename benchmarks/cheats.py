@@ -123,4 +123,4 @@ def through_a_corner(
         hands = autopilot_but(trick, corner)(cheat, route)
         while cheat.distance < apex + RUN_OUT and race.time < 60.0:
             race.tick([hands()])
-        return race.time, bool(race.on_road[-1].car.impacts)
+        return race.time, bool(race.on_road[-1].car.impacts and cheat.car.head_on)

@@ -17,7 +17,7 @@ class Surface(NamedTuple):
     drag: float = 0.0  # m/s^2 for each m/s: soft ground holds a fast car back
 
 
-SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW = (
+SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES = (
     Surface("asphalt", grip=1.0, rolling=0.013),
     Surface("kerb", grip=0.94, rolling=0.02, bumps=0.025),
     Surface("gravel", grip=0.74, rolling=0.03, loose=True, bumps=0.012),
@@ -25,6 +25,7 @@ SURFACES = ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW = (
     Surface("snow", grip=0.58, rolling=0.025, loose=True, bumps=0.008),
     Surface("sand", grip=0.56, rolling=0.06, loose=True, bumps=0.035, drag=0.24),
     Surface("deep snow", grip=0.46, rolling=0.06, loose=True, bumps=0.035, drag=0.26),
+    Surface("cobbles", grip=0.75, rolling=0.04, bumps=0.03, drag=0.22),
 )
 
 # On loose ground a sliding tyre piles up a wedge to push against, so part of its grip comes only with a slide.

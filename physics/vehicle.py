@@ -29,6 +29,7 @@ IMPACT_TICKS = 48  # blows closer together than this are one impact
 HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
 HILL_HOLD = 0.93  # cosine of the steepest slope that a car waits on with no pedal down
 HANDBRAKE_RELEASE = 0.25  # s for locked wheels to spin back up
+USABLE_DRIVE = 0.6  # share of the car's grip that two driven wheels have, about
 ONE_SIDE_DRAG = 0.8  # share of soft ground's drag that two wheels in it are enough for
 
 
@@ -160,7 +161,8 @@ class Vehicle:
             self.assists.automatic_gears,
         )  # fmt: skip
         if self.power < 1.0 and drivetrain.force > 0.0:
-            drivetrain.force *= self.power
+            # Of what the tyres could use, or a powerful car on gravel would not feel it.
+            drivetrain.force = self.power * min(drivetrain.force, USABLE_DRIVE * driven.friction * car.mass * GRAVITY)
             drivetrain.throttle *= self.power
         if not self.grounded:
             self._fly()

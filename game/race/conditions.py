@@ -6,10 +6,13 @@ SLIPSTREAM_FROM, SLIPSTREAM_TO = 3.0, 40.0  # m behind a car
 SLIPSTREAM_WIDTH = 1.6  # m to either side of it
 SLIPSTREAM_SHELTER = 0.5  # share of the drag saved right behind it
 NARROWING = 1.0  # m by which a barrier just ahead may be nearer than the one beside the car
-HARMLESS, FORGIVEN = 1.0, 1.5  # m/s lost in a nudge that does nothing; and m/s of that forgotten each second
+HARMLESS, FORGIVEN = (
+    1.0,
+    1.5,
+)  # m/s lost in a nudge that does no more than scuff it; and m/s of that forgotten each second
 HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
 STUMBLE, LONGEST_STUMBLE = 0.4, 2.0  # s on the throttle: for each m/s lost beyond it, and at most
-SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall
+SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall or nudge of a car
 STUMBLING_POWER = 0.25  # enough to get away from a wall
 
 
@@ -48,9 +51,9 @@ class Stumble:
     def apply(self, racer: RoadRacer, dt: float) -> None:
         car = racer.car
         blow, self._head_on = car.head_on - self._head_on, car.head_on
-        if racer.scraping:
+        if racer.scraping or blow:
             self._scuffed_for = SCUFF
-        elif not (blow or self._unanswered or car.power < 1.0):
+        elif not (self._unanswered or car.power < 1.0):
             return
         self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * car.in_impact + blow
         harmless = max(HARMLESS, HARMLESS_BRUSH * car.speed * bool(car.wall_guard.touching_for))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.geometry.mesh import Array
-from physics.tyres import ASPHALT, DEEP_SNOW, GRASS, SAND, Surface
+from physics.tyres import COBBLES, DEEP_SNOW, GRASS, SAND, Surface
 
 
 class Scatter(NamedTuple):
@@ -145,7 +145,7 @@ THEMES = {
     "harbour": Theme(
         sky="#2b2a6e", haze="#f29b7c", sunlight=(1.0, 0.56, 0.3), skylight=(0.56, 0.57, 0.8), sun=(120, 13),
         land=("#77768c", "#6d7086"), rock="#6a6680", verge="#9a94a6", barrier=("#d9d4de", "#ffb627"),
-        visibility=1500, verge_surface=ASPHALT, asphalt="#5c5e74", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
+        visibility=1500, verge_surface=COBBLES, asphalt="#5c5e74", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
         hills=0, mountains=110, peaks="#3f6070", water=("#5a6fae", "#35468f"), shore="#8b869c", lamps=True,
         woods=("#35566a",), lots=("#8f8ba1", "#a39aab", "#77768c", "#5d9271", "#b08e8c"),
         scenery=(

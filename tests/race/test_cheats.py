@@ -61,14 +61,15 @@ def test_a_reset_is_no_way_to_stop_for_a_corner(circuit, name):
 
 
 @in_the_long_run
-def test_a_rival_is_no_good_as_a_brake(circuit, name):
+def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
+    monkeypatch.setattr("game.race.conditions.SLIPSTREAM_SHELTER", 0.0)  # which gains time honestly
     honest = min(
         cheats.through_a_corner(track(circuit), car(name), None, corner)[0]
         for corner in (None, Corner(braking=1.1, grip=1.04), Corner(braking=1.2, grip=1.08))
     )
     dives = [
         cheats.through_a_corner(track(circuit), car(name), gap, corner)
-        for gap in (10, 16, 24)
+        for gap in (7, 10, 16, 24)
         for corner in (None, Corner(inside=1.0, outside=-1.0))
     ]
     assert any(hit for _, hit in dives) or circuit == "speedway"  # where nobody brakes

@@ -63,7 +63,7 @@ class LocalSession:
         self.sent = dict(zip(self.config.people, people, strict=True))
         if people:
             self._exchange.controls.back[:] = people
-            self._exchange.controls.publish(perf_counter())
+        self._exchange.controls.publish(perf_counter())
 
     def poll(self, dt: float) -> Snapshot | None:
         """Raises PhysicsError."""

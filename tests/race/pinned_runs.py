@@ -85,9 +85,10 @@ def over_the_verge_and_reset():
 
 
 def over_a_jump():
+    """It ends in the air, as platforms differ on which tick the wheels land."""
     planned = helpers.race_config("canyon", "rally")
     lip = planned.track.road.kicker.argmax() * planned.track.road.spacing
-    return racing(planned, 6.0, places=[(lip - 60.0, 0.0)])
+    return racing(planned, 5.0, places=[(lip - 60.0, 0.0)])
 
 
 RUNS = {

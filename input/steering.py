@@ -40,8 +40,7 @@ def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, sl
 
     `slide` is the angle that would point the wheels along a skid. Steering that way is
     counter-steer: it is quick, and reaches that much further, up to the request's share of the whole travel.
-    The path is piecewise linear and
-    followed exactly, so the result does not depend on how time is sliced.
+    The path is piecewise linear and followed exactly, so the result does not depend on how time is sliced.
     """
     countering = request * slide > 0.0
     target = clamp(request * lock + copysign(min(abs(slide), abs(request) * MAX_ANGLE), request) * countering)

@@ -128,9 +128,8 @@ class Vehicle:
             self.impacts += fresh
             self.impact_speed = blow if fresh else self.impact_speed + blow
             self._quiet_ticks = 0
-            self.head_on += max(0.0, (self.velocity - velocity).dot(self._ahead)) * (
-                self.velocity.dot(self._ahead) > 0.0
-            )
+            if self.velocity.dot(self._ahead) > 0.0:
+                self.head_on += max(0.0, (self.velocity - velocity).dot(self._ahead))
         self.velocity = velocity
 
     @property
@@ -220,13 +219,8 @@ class Vehicle:
         yaw += self._yaw_inertia * self._slide_yaw(left.loose and right.loose and not (left.drag or right.drag))
         if soft := left.drag or right.drag:
             # It gives way to the brakes, or the verge would be the best place to use them.
-            to_front -= (
-                soft
-                * (1.0 if left.drag and right.drag else ONE_SIDE_DRAG)
-                * speed
-                * car.mass
-                * (1.0 - self.drivetrain.brake)
-            )
+            share = 1.0 if left.drag and right.drag else ONE_SIDE_DRAG
+            to_front -= soft * share * speed * car.mass * (1.0 - self.drivetrain.brake)
         if self._bumps.riding or left.bumps or right.bumps:
             self._bumps.ride(speed * DT)
         down = car.downforce * speed * speed

@@ -15,6 +15,7 @@ FASTEST_SWING = 2.0  # rad/s; anything quicker is a crash, or the slide fading o
 COUNTER_STEER = 1.0  # rad of help per rad of slide
 DRIFT_COUNTER_STEER = 0.55  # less while the driver steers into a drift, so that it lasts
 GUARD_FROM = 0.08  # rad of slide at which a turning force joins the steering
+HANDS_OFF = 0.1  # share of the lock below which it joins sooner: whoever lets go wants the car straight
 LOOSE_GUARD_FROM = 0.36  # on loose ground, where sliding is the quick way
 LOOSE_SLIDE = 0.3  # rad that full lock asks for there
 LOOSE_SLIDE_FROM = 0.55  # share of the lock at which it starts to
@@ -90,9 +91,9 @@ class SlideHelp:
         turn = LOOSE_STIFFNESS * (copysign(LOOSE_SLIDE * share, steering) + self.slide) + LOOSE_DAMPING * self.rate
         return max(-LOOSE_LIMIT, min(LOOSE_LIMIT, turn)) * (1.0 - self.drift)
 
-    def guard(self, loose: bool) -> float:
+    def guard(self, steering: float, loose: bool) -> float:
         """Yaw acceleration that turns the nose back towards the direction of travel."""
-        usual = LOOSE_GUARD_FROM if loose else GUARD_FROM
+        usual = LOOSE_GUARD_FROM if loose else GUARD_FROM * min(1.0, abs(steering) / HANDS_OFF)
         return spin_guard(self.slide, self.rate, usual + (DRIFT_GUARD_FROM - usual) * self.drift)
 
 

@@ -231,7 +231,7 @@ class Vehicle:
         slide_help, helped = self.slide_help, self.assists.counter_steer
         yaw = slide_help.swing(self._steer_share, self.speed) if helped and loose_road else 0.0
         if slide_help.slide:
-            yaw += slide_help.damping() + (slide_help.guard(loose_road) if helped else 0.0)
+            yaw += slide_help.damping() + (slide_help.guard(self._steer_share, loose_road) if helped else 0.0)
         return yaw
 
     def _wants_to_stay(self) -> bool:

@@ -7,7 +7,7 @@ from math import cos, degrees, radians, sin, tan
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks import manoeuvres as test_drive
@@ -62,6 +62,7 @@ SLALOMS = st.floats(0.1, 1.0), st.floats(0.1, 2.5), st.sampled_from([(0, 0), (1,
 
 @settings(max_examples=20)
 @given(*SLALOMS)
+@example(1.0, 1.05, (1, 0))  # the slowest to settle
 def test_no_slalom_rolls_or_spins_it(car, share, beat, pedals):
     assert_tame(test_drive.slalom(car, share * acceleration(car)[1], beat, *pedals))
 

@@ -12,6 +12,9 @@ from .road import LEFT, RIGHT, Road
 
 EDGE_MARGIN = 1.2  # m from the road's edge to the car's centre
 BARRIER_MARGIN = 3.0  # m
+STEADYING_MARGIN = 1.2  # m more where a driver has yet to take hold of the car: on landing, and at a rolling start
+HANDOVER = 24.0  # m either side of the start line
+FLIGHT = 70.0  # m after a kicker in which nothing can be asked of the tyres
 LANE_MARGIN = 1.4  # m from the middle of the road, for a car that keeps to one half
 GENTLEST_CORNER = 1 / 600  # 1/m
 
@@ -24,7 +27,20 @@ class RacingLine(NamedTuple):
 
 def usual_room(road: Road) -> Array:
     """(2, n) m that a car's centre may go to the LEFT and to the RIGHT."""
-    return np.asarray(np.maximum(np.minimum(road.edge - EDGE_MARGIN, road.barrier - BARRIER_MARGIN), 0.1))
+    margin = EDGE_MARGIN + STEADYING_MARGIN * np.maximum(curves.blur(1.0 * in_flight(road), 3.0), in_handover(road))
+    return np.asarray(np.maximum(np.minimum(road.edge - margin, road.barrier - BARRIER_MARGIN), 0.1))
+
+
+def in_handover(road: Road) -> Array:
+    """1 where a rolling start gives a player the car, easing to 0."""
+    metres = np.arange(len(road)) * road.spacing
+    return curves.blur(1.0 * (np.minimum(metres, road.length - metres) < HANDOVER), 3.0)
+
+
+def in_flight(road: Road) -> Array:
+    """For each sample, whether a car may be in the air there, or still bouncing."""
+    behind = [curves.following(road.kicker, -back) for back in range(round(FLIGHT / road.spacing))]
+    return np.asarray(np.max(behind, 0) > 0)
 
 
 def half_room(road: Road, side: int) -> Array:

@@ -12,7 +12,7 @@ from physics.drivetrain import best_force
 from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import SURFACES, peak_friction
 
-from .racing_line import RacingLine
+from .racing_line import RacingLine, in_flight
 from .road import Road
 
 USABLE_GRIP = 0.95  # of the tyres' peak, after load transfer
@@ -21,7 +21,6 @@ LEAST_SPARE = 0.05  # square of the share of the grip left for the pedals at the
 CORNERING_TOLL = 0.8  # how much of that square cornering takes from drive
 SHIFTING = 0.94  # share of the engine's pull that is left after changing gear
 JUMP_SPEED = 36.0  # m/s
-FLIGHT = 70.0  # m after a kicker in which nothing can be asked of the tyres
 TOP_SPEED = 150.0  # m/s
 
 
@@ -43,7 +42,7 @@ def speed_profile(
     grip = curves.lowest_within(np.array(peaks)[road.surface], 2) * USABLE_GRIP * np.asarray(pace)
     stopping = np.array([braking_limit(car, peak) / (peak * GRAVITY) for peak in peaks])[road.surface]
     stopping *= grip * BRAKING_SHARE * np.asarray(braking)
-    stopping[np.any([curves.following(road.kicker, -back) > 0 for back in range(round(FLIGHT / road.spacing))], 0)] = 0
+    stopping[in_flight(road)] = 0
     brakes = BRAKING_SHARE * car.brake_force / car.mass * np.broadcast_to(braking, len(road))
     grade = _grade(road, line)
     bend, lean = np.abs(line.curvature), -road.tilt * np.sign(line.curvature)

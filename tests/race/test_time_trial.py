@@ -43,6 +43,7 @@ def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed
         assert abs(np.dot((x, y), track(circuit).road.ahead[0])) < 0.25 and racer.car.speed > 20
         race.tick([Controls(throttle=1, resets=1)])
         assert abs(racer.progress.lateral - racer.progress.course.line_at(0)) < 1.5 and racer.resets == 0
+        assert track(circuit).road.edge[:, 0].min() - abs(racer.progress.lateral) > 2  # room to take hold of it
 
 
 @pytest.mark.parametrize(("circuit", "name"), PAIRINGS[::7])

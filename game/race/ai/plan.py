@@ -8,7 +8,7 @@ import numpy as np
 from game.race.rows import rows_of
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.tracks.racing_line import RacingLine, find_line, line_through, usual_room
+from models.tracks.racing_line import RacingLine, find_line, in_handover, line_through, usual_room
 from models.tracks.road import SIGNS, Road
 from models.tracks.speeds import speed_profile
 from models.tracks.track import Route
@@ -89,7 +89,7 @@ class Plan:
         nearest, following = _nearest_corner(road, apexes), np.searchsorted(apexes, samples) % len(apexes)
         on_inside = SIGNS * road.curvature[apexes][nearest] > 0.0
         extra = np.where(on_inside, table["inside"][nearest], table["outside"][nearest])
-        room = usual_room(road) + curves.blur(extra.T, ROOM_BLUR).T
+        room = usual_room(road) + curves.blur(extra.T, ROOM_BLUR).T * (1.0 - in_handover(road))
         room = np.maximum(room, -room[::-1])
         later = np.interp(samples, apexes, table["later"], period=len(road)) / road.spacing
         lateral = np.interp(samples - later, samples, find_line(road, room).lateral, period=len(road))

@@ -1,19 +1,29 @@
 """Binds by "press or move it now", which serves pads, wheels and pedals whatever their drivers call them."""
 
-from .bindings import Binding
-from .devices import Devices
+from collections.abc import Sequence
+
+from .bindings import Binding, Control
 from .gamepad import Pad
 
 MOVED = 0.3  # of an axis's reading
 RETURNED = 0.3  # share of the farthest travel
 HELD_STILL = 1.2  # s
+OFF_CENTRE = 0.15  # a stick never rests quite at the centre, but within this the centre is what it means
+
+Rests = dict[Pad, dict[Control, float]]
+
+
+def rests_now(pads: Sequence[Pad]) -> Rests:
+    return {pad: pad.rests | pad.readings for pad in pads}
 
 
 class BindingCapture:
-    def __init__(self, devices: Devices) -> None:
-        self._devices = devices
-        self._rests = {pad: pad.axes for pad in devices.pads.connected}
-        self._moving: tuple[Pad, str] | None = None
+    """Finds a standard control where there is one, unless `raw`. It passes over whatever is `taken`."""
+
+    def __init__(self, rests: Rests, raw: bool = False, taken: Sequence[Binding] = ()) -> None:
+        self._rests, self._raw, self._taken = rests, raw, taken
+        self._moving: tuple[Pad, Control] | None = None
+        self._pushed: tuple[Pad, Control] | None = None
         self._farthest = self._still_for = 0.0
 
     @property
@@ -21,36 +31,43 @@ class BindingCapture:
         """An axis has begun to move, and its range is being learnt."""
         return self._moving is not None
 
-    def update(self, dt: float) -> Binding | None:
+    def update(self, pads: Sequence[Pad], dt: float) -> tuple[Pad, Binding] | None:
         """Call each frame until it returns the control."""
-        pads = self._devices.pads.connected
-        if self._devices.keyboard.pressed:
-            return Binding("key", self._devices.keyboard.pressed[0])
         if self._moving and self._moving[0] in pads:
             return self._measure(*self._moving, dt)
         self._moving = None
         for pad in pads:
-            rests = self._rests[pad] = pad.axes | self._rests.get(pad, {})
-            for name, reading in pad.axes.items():
-                if abs(reading - rests[name]) > MOVED:
-                    self._moving, self._farthest, self._still_for = (pad, name), reading - rests[name], 0.0
-                    return None
-            # Some triggers are a button as well as an axis, and the axis is the better of the two.
-            if buttons := [
-                name for name in pad.pressed if name not in ("ltrigger", "rtrigger") or "left_trigger" not in pad.axes
-            ]:
-                return Binding("button", buttons[0], device=pad.kind)
+            if pad.pressed and not self._raw:
+                return pad, Binding("pad", pad.pressed[0])
+            self._watch(pad)
+        # Only on its release, since some triggers are a button as well as an axis, and the axis is the better.
+        if self._pushed and not self._moving:
+            pad, button = self._pushed
+            if not pad.readings[button]:
+                return pad, Binding("button", button.name, device=pad.name)
         return None
 
-    def _measure(self, pad: Pad, name: str, dt: float) -> Binding | None:
-        rest = self._rests[pad][name]
-        travel = pad.axes[name] - rest
+    def _watch(self, pad: Pad) -> None:
+        standard = set() if self._raw else {source.control for source in pad.sources.values()}
+        rests = self._rests[pad] = pad.rests | self._rests.get(pad, {})
+        for axis in pad.raw.axes:
+            travel = pad.readings[axis] - rests[axis] if axis in pad.readings and axis not in standard else 0.0
+            if abs(travel) > MOVED and self._is_free(Binding("axis", axis.name, 0.0, travel, pad.name)):
+                self._moving, self._farthest, self._still_for = (pad, axis), travel, 0.0
+        for button in pad.presses:
+            if button.kind == "button" and self._is_free(Binding("button", button.name, device=pad.name)):
+                self._pushed = pad, button
+
+    def _is_free(self, binding: Binding) -> bool:
+        return not any(map(binding.overlaps, self._taken))
+
+    def _measure(self, pad: Pad, axis: Control, dt: float) -> tuple[Pad, Binding] | None:
+        rest = self._rests[pad][axis]
+        travel = pad.readings[axis] - rest
         self._still_for += dt
         if travel / self._farthest > 1.0:
             self._farthest, self._still_for = travel, 0.0
         if travel / self._farthest > RETURNED and self._still_for < HELD_STILL:
             return None
-        # A stick never rests quite at the centre, but the centre is what it means.
-        return Binding(
-            "axis", name, 0.0 if abs(rest) < 0.15 else round(rest, 3), round(rest + self._farthest, 3), pad.kind
-        )
+        full = round(rest + self._farthest, 3)
+        return pad, Binding("axis", axis.name, 0.0 if abs(rest) < OFF_CENTRE else round(rest, 3), full, pad.name)

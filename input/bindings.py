@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ACTIONS = {
     "throttle": "Accelerate", "brake": "Brake, reverse", "left": "Steer left", "right": "Steer right",
@@ -13,14 +13,31 @@ ACTIONS = {
 }  # fmt: skip
 TRIGGER_DEAD_ZONE = 0.04
 
+PadControl = Literal[
+    "stick_left", "stick_right", "stick_up", "stick_down", "left_trigger", "right_trigger",
+    "face_a", "face_b", "face_x", "face_y", "lshoulder", "rshoulder", "back", "start", "lstick", "rstick",
+    "dpad_up", "dpad_down", "dpad_left", "dpad_right",
+]  # fmt: skip
+"""The standard controls, named as on an Xbox pad. `layouts` finds them on others."""
+Kind = Literal["key", "pad", "button", "axis"]
+
+
+class Control(NamedTuple):
+    kind: Kind
+    name: str
+
 
 @dataclass(frozen=True)
 class Binding:
-    kind: Literal["key", "button", "axis"]
-    name: str  # a key's position on a US keyboard, or Panda3D's name, or "#3" for an unnamed control
+    kind: Kind  # "pad" is a standard control on any pad; "button" and "axis" are raw ones
+    name: str  # a key's position on a US keyboard, a PadControl, Panda3D's name, or "#3" where it has none
     rest: float = 0.0  # an axis's reading when left alone
     full: float = 1.0  # and when pushed all the way
-    device: str = ""  # a wheel's or pedals' name; empty for any gamepad
+    device: str = ""  # whose raw control it is; empty for whatever Panda3D calls a gamepad
+
+    @property
+    def control(self) -> Control:
+        return Control(self.kind, self.name)
 
     def travel(self, reading: float) -> float:
         """0 at rest, 1 at full."""
@@ -36,16 +53,16 @@ Slots = tuple[Binding | None, Binding | None, Binding | None]
 Bindings = Mapping[str, Slots]
 
 
-def _slots(left: str, right: str, pad: str, full: float = 0.0) -> Slots:
+def _slots(left: str, right: str, pad: PadControl) -> Slots:
     first, second = (Binding("key", name) if name else None for name in (left, right))
-    return first, second, Binding("axis", pad, 0.0, full) if full else Binding("button", pad) if pad else None
+    return first, second, Binding("pad", pad)
 
 
 DEFAULTS: Bindings = {
-    "throttle": _slots("w", "arrow_up", "right_trigger", 1.0),
-    "brake": _slots("s", "arrow_down", "left_trigger", 1.0),
-    "left": _slots("a", "arrow_left", "left_x", -1.0),
-    "right": _slots("d", "arrow_right", "left_x", 1.0),
+    "throttle": _slots("w", "arrow_up", "right_trigger"),
+    "brake": _slots("s", "arrow_down", "left_trigger"),
+    "left": _slots("a", "arrow_left", "stick_left"),
+    "right": _slots("d", "arrow_right", "stick_right"),
     "handbrake": _slots("space", "/", "face_a"),
     "reset": _slots("r", "backspace", "back"),
     "camera": _slots("c", ".", "dpad_up"),
@@ -54,8 +71,8 @@ DEFAULTS: Bindings = {
     "shift_down": _slots("z", ";", "lshoulder"),
     "jump": _slots("e", "l", "face_x"),
     "door": _slots("f", "", "face_y"),
-    "walk_forward": _slots("", "", "left_y", 1.0),
-    "walk_back": _slots("", "", "left_y", -1.0),
+    "walk_forward": _slots("", "", "stick_up"),
+    "walk_back": _slots("", "", "stick_down"),
     "restart": _slots("t", "", "dpad_down"),
     "pause": _slots("escape", "p", "start"),
 }

@@ -15,18 +15,12 @@ _KEYS: dict[str, Move] = {
 }  # fmt: skip
 _BUTTONS: dict[str, Move] = {
     "dpad_up": "up", "dpad_down": "down", "dpad_left": "left", "dpad_right": "right",
+    "stick_up": "up", "stick_down": "down", "stick_left": "left", "stick_right": "right",
     "face_a": "accept", "face_b": "back", "start": "start", "face_x": "clear",
 }  # fmt: skip
-_STICK: tuple[tuple[str, float, Move], ...] = (
-    ("left_y", 1, "up"),
-    ("left_y", -1, "down"),
-    ("left_x", -1, "left"),
-    ("left_x", 1, "right"),
-)
 DIRECTIONS = ("up", "down", "left", "right")
 REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s
 HANDS_OFF = 1.0  # s for which driving controls must be left alone before they work a menu that came unasked
-NUDGE = 0.25  # of an axis's range, to count as being used
 
 
 class Devices:
@@ -34,51 +28,48 @@ class Devices:
         self.keyboard, self.pads = keyboard, pads
         self.last_pad: Pad | None = None
         """None while the keyboard was used last. Prompts and rumble follow it."""
+        self.lost_pad = False
+        """Whether that one was unplugged for this frame."""
         self.moves: list[Move] = []
         """This frame's menu input. Menus are not rebindable, so they can never be locked out."""
-        self._noted_axes: dict[Pad, dict[str, float]] = {}
         self._repeat_in: dict[Move, float] = {}
-        self._leaning: set[Move] = set()
         self._ignored: set[str] = set()
         self._ignored_for = 0.0
 
     def next_frame(self, dt: float, focused: bool = True) -> None:
         self.keyboard.next_frame()
         self.pads.next_frame()
-        for pad in self.pads.unplugged:
-            self._noted_axes.pop(pad, None)
-        if self.keyboard.pressed or self.last_pad in self.pads.unplugged:
+        self.lost_pad = self.last_pad in self.pads.unplugged
+        if self.keyboard.pressed or self.lost_pad:
             self.last_pad = None
         pads = self.pads.connected if focused else []  # pads report to background windows too
-        for pad in pads:
-            noted = self._noted_axes.setdefault(pad, pad.axes)
-            if pad.pressed or any(abs(value - noted.get(name, value)) > NUDGE for name, value in pad.axes.items()):
-                self.last_pad, self._noted_axes[pad] = pad, pad.axes
-        self._read_moves(pads, dt)
+        self.last_pad = next((pad for pad in pads if pad.nudged), self.last_pad)
+        newcomer = self.pads.newcomer  # its first press asks for the set-up, and for nothing else
+        self._read_moves([pad for pad in pads if pad is not newcomer], dt)
 
     def _read_moves(self, pads: list[Pad], dt: float) -> None:
-        leaning = {move for pad in pads for axis, sign, move in _STICK if sign * pad.axes.get(axis, 0.0) > 0.6}
         pressed = [(key, _KEYS[key]) for key in self.keyboard.pressed if key in _KEYS]
         pressed += [(button, _BUTTONS[button]) for pad in pads for button in pad.pressed if button in _BUTTONS]
-        pressed += [(axis, move) for axis, _, move in _STICK if move in leaning - self._leaning]
         self._ignored_for -= dt
         if self._ignored_for < 0.0:
             self._ignored = set()
         elif any(name in self._ignored and move not in DIRECTIONS for name, move in pressed):
             self._ignored_for = HANDS_OFF  # still tapping the handbrake
         self.moves = [move for name, move in pressed if name not in self._ignored]
-        self._leaning = leaning
-        held = (
-            leaning
-            | {_KEYS.get(key) for key in self.keyboard.held}
-            | {_BUTTONS.get(name) for pad in pads for name in pad.held}
-        )
+        held = {_KEYS.get(key) for key in self.keyboard.held} | {
+            _BUTTONS.get(name) for pad in pads for name in pad.held
+        }
         self._repeat_in = {move: wait - dt for move, wait in self._repeat_in.items() if move in held}
         self._repeat_in |= {move: REPEAT_AFTER for move in self.moves if move in DIRECTIONS}
         for move, wait in self._repeat_in.items():
             if wait <= 0.0:
                 self.moves.append(move)
                 self._repeat_in[move] = REPEAT_EVERY
+
+    @property
+    def pad_to_name(self) -> Pad | None:
+        """Whose names to give a pad's controls, even while the keyboard is in use."""
+        return self.last_pad or next(iter(self.pads.connected), None)
 
     def stop_repeating(self) -> None:
         """So that a key still held from driving does not run through the menu that opens."""

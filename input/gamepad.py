@@ -1,89 +1,183 @@
-"""Gamepads, wheels and pedals, through Panda3D's device code."""
+"""Gamepads, wheels and pedals, as standard controls that stay silent until a person moves them."""
 
-from typing import Any
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
 
-from panda3d.core import ButtonEvent, ButtonHandle, InputDevice, InputDeviceManager
+from panda3d.core import InputDeviceManager
 
-from .bindings import Binding
+from . import layouts
+from .bindings import Binding, Bindings, Control
+from .layouts import Sources
+from .raw_device import RawDevice
 
-_NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "virtual_device"}
-_VIBRATION: Any = InputDevice.Feature.vibration
+_NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "spatial_mouse", "virtual_device"}
+WAKE = 0.08  # of a reading; more than a worn stick trembles by
+PRESSED, RELEASED = 0.6, 0.4  # of the travel, for a stick or trigger that acts as a button
+NUDGE = 0.25  # of a reading, to count as being used
 
 
 class Pad:
-    def __init__(self, device: InputDevice) -> None:
-        self.device = device
-        standard = device.device_class.name == "gamepad"
-        self.kind = "" if standard else device.name
-        """What a Binding's `device` must be to apply to this one."""
-        self._axis_names = _unique([axis.axis.name for axis in device.axes])
-        self._button_names = _unique([_button_name(button.handle) for button in device.buttons])
-        self._signed_triggers: set[str] = set()
-        self._rumble = (0.0, 0.0)
-        self.axes: dict[str, float] = {}
-        self.held: set[str] = set()
-        self.pressed: list[str] = []
+    def __init__(self, raw: RawDevice, arrived: int = 0) -> None:
+        self.raw, self.name = raw, raw.device.name
+        self.arrived = arrived  # the frame
+        self.left: int | None = None
+        self.listed = layouts.find_layout(raw)
+        self.layout = self.listed or layouts.guess_layout(raw)
+        self.is_wheel = raw.device.device_class.name == "steering_wheel" or "wheel" in self.name.lower()
+        self.readings: dict[Control, float] = {}
+        """Of standard and raw controls, but only those that have moved from where they were at first."""
+        self.rests: dict[Control, float] = {}
+        """Where that was."""
+        self.presses: list[Control] = []
+        """For this frame."""
+        self.nudged = False
+        """For this frame."""
+        self.nudges = 0
+        self._down: set[Control] = set()
+        self._noted: dict[Control, float] = {}
+        self.learn({})
         self.poll()
-        self.pressed = []
+
+    def learn(self, sources: Sources) -> None:
+        """Take what the guided set-up found, over the table's layout or else Panda3D's guess."""
+        learnt, usual = self._located(sources), self._located(self.layout.sources)
+        self.sources = learnt | {
+            control: source
+            for control, source in usual.items()
+            if control not in learnt and all(source.control != other.control for other in learnt.values())
+        }
+        self._guessed = set() if self.listed else self.sources.keys() - learnt.keys()
+        self.readings = {control: value for control, value in self.readings.items() if control.kind != "pad"}
 
     def poll(self) -> None:
-        device, before = self.device, self.held
-        device.poll()
-        self.axes = {name: axis.value for name, axis in zip(self._axis_names, device.axes, strict=False) if axis.known}
-        for name in ("left_trigger", "right_trigger"):
-            # Some drivers report triggers from -1 rather than from 0.
-            if self.axes.get(name, 0.0) < -0.5:
-                self._signed_triggers.add(name)
-            if name in self._signed_triggers:
-                self.axes[name] = 0.5 * (self.axes[name] + 1.0)
-        self.held = {name for name, button in zip(self._button_names, device.buttons, strict=False) if button.pressed}
-        # Events catch taps between two polls, but unnamed buttons have none.
-        events = device.get_button_events().events if device.has_button_event() else ()
-        self.pressed = [_button_name(event.button) for event in events if event.type == ButtonEvent.T_down]
-        self.pressed += self.held - before - set(self.pressed)
+        now, taps = self.raw.poll()
+        # A tap counts only from a button that has been seen up.
+        taps = [tap for tap in taps if tap in self.readings or self.rests.get(tap) == 0.0]
+        for control, value in now.items():
+            rest = self.rests.setdefault(control, value)
+            if control in self.readings or control in taps or abs(value - rest) > WAKE:
+                self.readings[control] = value
+        if self.layout.hat_from_one:
+            self._turn_hat_back(now)
+            taps = [tap for tap in taps if tap not in self._hat]
+        for control, source in self.sources.items():
+            if source.control in self.readings and not self._is_misnamed(control):
+                self.readings[control] = source.travel(self.readings[source.control])
+            taps += [control] * taps.count(source.control)
+        before = self._down
+        self._down = {
+            control
+            for control, value in self.readings.items()
+            if control.kind != "axis" and value > (RELEASED if control in before else PRESSED)
+        }
+        self.presses = taps + sorted(self._down - before - set(taps))
+        self._note_use()
+
+    @property
+    def pressed(self) -> list[str]:
+        """The standard controls that went down for this frame."""
+        return [name for kind, name in self.presses if kind == "pad"]
+
+    @property
+    def held(self) -> set[str]:
+        return {name for kind, name in self._down if kind == "pad"}
+
+    def has(self, binding: Binding) -> bool:
+        if binding.kind in ("key", "pad"):
+            return binding.control in self.sources
+        return binding.device == self.name if binding.device else self.raw.is_gamepad
 
     def level(self, binding: Binding) -> float:
         """0..1"""
-        if binding.device != self.kind:
+        if not self.has(binding):
             return 0.0
-        if binding.kind == "axis":
-            return binding.travel(self.axes.get(binding.name, binding.rest))
-        return float(binding.name in self.held or binding.name in self.pressed)
+        reading = binding.travel(self.readings.get(binding.control, binding.rest))
+        return 1.0 if not reading and binding.control in self.presses else reading
 
-    def rumble(self, strong: float, weak: float) -> None:
-        """It goes on until set to zero."""
-        wanted = round(strong, 1), round(weak, 1)
-        if wanted != self._rumble and self.device.connected and self.device.has_feature(_VIBRATION):
-            self._rumble = wanted
-            self.device.set_vibration(*wanted)
+    def _is_misnamed(self, control: Control) -> bool:
+        """Panda3D takes many a pad's right stick for its triggers, which then rest half pulled."""
+        source = self.sources[control]
+        return control in self._guessed and abs(source.travel(self.rests[source.control]) - 0.5) < 0.1
+
+    def _located(self, sources: Sources) -> dict[Control, Binding]:
+        found = {name: self.raw.find(source.control) for name, source in sources.items()}
+        return {Control("pad", name): replace(sources[name], name=at.name) for name, at in found.items() if at}
+
+    @property
+    def _hat(self) -> list[Control]:
+        return [self.raw.find(self.layout.sources[way].control) or Control("button", way) for way in layouts.DPAD]
+
+    def _turn_hat_back(self, now: dict[Control, float]) -> None:
+        hat = self._hat
+        if any(way in self.readings for way in hat):
+            self.readings.update(
+                zip(hat, map(float, layouts.turned_back([now[way] > 0.0 for way in hat])), strict=True)
+            )
+
+    def _note_use(self) -> None:
+        axes = {control: value for control, value in self.readings.items() if control.kind == "axis"}
+        moved = any(abs(value - self._noted.get(axis, self.rests[axis])) > NUDGE for axis, value in axes.items())
+        pushed = any(kind == "button" for kind, _ in self.presses)
+        self.nudged = moved or pushed
+        if self.nudged:
+            self._noted = axes
+            self.nudges += 2 if pushed else 1
+
+    @property
+    def in_use(self) -> bool:
+        """One jump of an axis is not enough: many wheels make one with their first report."""
+        return self.nudges > 1
 
 
 class Pads:
     """Every connected device. An unplugged one is dropped at once: Panda3D leaves its last readings standing."""
 
-    def __init__(self, manager: InputDeviceManager) -> None:
-        self._manager = manager
+    def __init__(self, manager: InputDeviceManager, system: str = sys.platform) -> None:
+        self._manager, self._system = manager, system
         self.connected: list[Pad] = []
         self.unplugged: list[Pad] = []
         """For this frame."""
+        self._seen: list[Pad] = []
+        self._frames = 0
+        self._learnt: Mapping[str, Sources] = {}
+        self._bound_raw: list[Binding] = []
+
+    def configure(self, learnt: Mapping[str, Sources], bindings: Bindings) -> None:
+        """`learnt` has each model that has been through the guided set-up, even if it was skipped."""
+        if learnt != self._learnt:
+            self._learnt = learnt
+            for pad in self.connected:
+                pad.learn(learnt.get(pad.raw.model, {}))
+        bound = [binding for slots in bindings.values() for binding in slots if binding]
+        self._bound_raw = [binding for binding in bound if binding.kind in ("axis", "button")]
 
     def next_frame(self) -> None:
+        self._frames += 1
         devices = [device for device in self._manager.get_devices() if device.device_class.name not in _NOT_FOR_DRIVING]
-        self.unplugged = [pad for pad in self.connected if pad.device not in devices]
-        self.connected = [pad for pad in self.connected if pad.device in devices]
+        self.unplugged = [pad for pad in self.connected if pad.raw.device not in devices]
+        for pad in self.unplugged:
+            pad.left = self._frames
+        self.connected = [pad for pad in self.connected if not pad.left]
         for pad in self.connected:
             pad.poll()
-        known = [pad.device for pad in self.connected]
-        self.connected += [Pad(device) for device in devices if device not in known]
+        self._seen = [pad for pad in self._seen if pad.raw.device in devices]
+        known = [pad.raw.device for pad in self._seen]
+        for pad in [Pad(RawDevice(device, self._system), self._frames) for device in devices if device not in known]:
+            self._seen.append(pad)
+            if pad.raw.axes and not layouts.is_motion_sensor(pad.raw):
+                pad.learn(self._learnt.get(pad.raw.model, {}))
+                self.connected.append(pad)
+
+    @property
+    def newcomer(self) -> Pad | None:
+        """One that somebody has picked up, and that neither the table nor the player has said anything about."""
+        unknown = (pad for pad in self.connected if not pad.listed and pad.raw.model not in self._learnt)
+        # With no buttons it may be a laptop's tilt sensor. Loose pedals are set up along with their wheel.
+        return next(
+            (pad for pad in unknown if pad.in_use and pad.raw.buttons and not any(map(pad.has, self._bound_raw))), None
+        )
 
     def stop_rumble(self) -> None:
         for pad in self.connected:
-            pad.rumble(0.0, 0.0)
-
-
-def _button_name(handle: ButtonHandle) -> str:
-    return handle.name.replace("hat_", "dpad_")  # macOS calls the d-pad a hat
-
-
-def _unique(names: list[str]) -> list[str]:
-    return [f"#{index}" if name == "none" or name in names[:index] else name for index, name in enumerate(names)]
+            pad.raw.rumble(0.0, 0.0)

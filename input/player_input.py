@@ -16,6 +16,13 @@ COUNTED = {
     "shifts_up": "shift_up",
     "shifts_down": "shift_down",
 }
+BY_STICK = ("left", "right", "walk_forward", "walk_back")
+
+
+def _response_of(action: str, binding: Binding, pad: Pad, stick: Response) -> Response:
+    if action not in BY_STICK:
+        return PEDAL
+    return Response(0.0, stick.sensitivity, 1.0) if pad.is_wheel and binding.kind == "pad" else stick
 
 
 class PlayerInput:
@@ -64,13 +71,11 @@ class PlayerInput:
                     continue
                 for pad in pads:
                     travel = pad.level(binding)
-                    if binding.kind == "button" and travel:
-                        self.presses[action] += pad.pressed.count(binding.name)
+                    if binding.kind != "axis" and travel:
+                        self.presses[action] += pad.presses.count(binding.control)
                     elif travel > 0.5:
                         axes_down.add(action)
-                    level = max(
-                        level, (response if action in ("left", "right", "walk_forward", "walk_back") else PEDAL)(travel)
-                    )
+                    level = max(level, _response_of(action, binding, pad, response)(travel))
             self._levels[action] = level
         self.presses.update(axes_down - self._axes_down)
         self._axes_down = axes_down

@@ -7,12 +7,13 @@ from msgspec.structs import asdict, force_setattr, replace
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
 from game.race.field import GridPlace
-from input.bindings import DEFAULTS, Bindings, Response, Slots
+from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
 from input.controls import PRESETS, Assists
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS
 from models.formats.files import Colour, between
 
+from . import settings_1
 from .choices import CameraName, QualityName
 from .document import Document
 from .json_file import Versioned
@@ -23,6 +24,7 @@ Share = Annotated[float, between(0, 1)]
 
 
 class Settings(Versioned, frozen=True, kw_only=True):
+    format: int = 2
     quality: QualityName = "auto"
     full_screen: bool = False
     vsync: bool = True
@@ -47,6 +49,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     response_curve: Annotated[float, between(0.5, 3)] = 1.3
     rumble: Share = 0.8
     rebound: dict[str, Slots] = {}  # noqa: RUF012 (msgspec copies it)
+    pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (what the guided set-up learnt, by model)
     has_driven: bool = False
 
     track: str = "coast"
@@ -65,6 +68,10 @@ class Settings(Versioned, frozen=True, kw_only=True):
                 force_setattr(self, key, name)
 
     @classmethod
+    def upgraded(cls, raw: Json) -> Json:
+        return settings_1.upgraded(raw)
+
+    @classmethod
     def defaults(cls) -> Json:
         return {"rebound": as_json(DEFAULTS)}
 
@@ -79,6 +86,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
             )
             for action, slots in later.rebound.items()
         }
+        chosen["pads"] = self.pads | later.pads
         return replace(self, **chosen)
 
     @property

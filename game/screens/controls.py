@@ -10,7 +10,7 @@ from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from input import steering
-from input.binding_capture import BindingCapture
+from input.binding_capture import BindingCapture, rests_now
 from input.bindings import ACTIONS, Binding, conflicts
 from input.devices import Devices
 from input.player_input import PlayerInput
@@ -30,7 +30,7 @@ class SteeringPreview:
 
     @property
     def steering_by_stick(self) -> bool:
-        return any(abs(pad.axes.get("left_x", 0.0)) > 0.5 for pad in self._input.pads)
+        return any(pad.held & {"stick_left", "stick_right"} for pad in self._input.pads)
 
     def build(self, pen: Pen) -> None:
         pen = pen.group(pen.width - 236, 150)
@@ -61,6 +61,7 @@ class SteeringPreview:
 
 class ControlsScreen(Menu):
     title, width, row_height = "Controls", FIRST_CELL + 3 * CELL, 33.0
+    interruptible = False  # whoever is here is setting it up their own way
 
     def __init__(self, ui: Ui, settings: SettingsFile) -> None:
         super().__init__(ui)
@@ -129,7 +130,7 @@ class ControlsScreen(Menu):
             super().move(move)
 
     def _listen(self) -> None:
-        self._capture, self._waited = BindingCapture(self.ui.devices), 0.0
+        self._capture, self._waited = BindingCapture(rests_now(self.ui.devices.pads.connected)), 0.0
         self.ui.screens.redraw()
 
     def _bind(self, binding: Binding | None) -> None:
@@ -152,7 +153,9 @@ class ControlsScreen(Menu):
             return
         measuring = self._capture.measuring
         self._waited += dt * (not measuring)
-        binding = self._capture.update(dt)
+        devices = self.ui.devices
+        keys, found = devices.keyboard.pressed, self._capture.update(devices.pads.connected, dt)
+        binding = Binding("key", keys[0]) if keys else found[1] if found else None
         if self._capture.measuring != measuring:
             self.ui.screens.redraw()
         if binding:

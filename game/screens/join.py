@@ -7,6 +7,7 @@ from game.saves.settings import SettingsFile
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL, WHITE
+from game.ui.prompts import pad_name
 from input.player_input import PlayerInput
 
 from .menu import Menu, Row
@@ -62,7 +63,8 @@ class JoinScreen(Menu):
             for binding in player.bound(self._settings.value.bindings, "throttle")
             if not player.pad
         ]
-        invitation = "Press " + ", ".join(keys) + ", or A on a pad" if keys else "Press A on a pad"
+        free_pad = next((player.pad for player in self._free_inputs() if player.pad), None)
+        invitation = "Press " + ", ".join([*keys, "or " * bool(keys) + pad_name("face_a", free_pad) + " on a pad"])
         for index in range(MAX_PLAYERS):
             card, player = (
                 pen.group(pen.width - 420, 150 + 104 * index),
@@ -73,7 +75,7 @@ class JoinScreen(Menu):
             if player is None:
                 where = invitation
             elif player.pad:
-                where = player.pad.device.name
+                where = player.pad.name
             else:
                 where = "  ".join(
                     ui.name_of(binding)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, PANEL, WHITE
-from game.ui.prompts import MENU_KEYS, draw_prompts
+from game.ui.prompts import draw_prompts, menu_key
 from input.devices import Move
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Menu(Screen):
     width = 400.0
     top = TOP
     row_height = ROW
-    can_go_back = True
+    can_go_back = interruptible = True
 
     def __init__(self, ui: Ui) -> None:
         self.ui = ui
@@ -112,7 +112,7 @@ class Menu(Screen):
         pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
         x = LEFT + 14
         for move, meaning in self.prompts():
-            end = draw_prompts(pen, x, pen.height - 30, [(MENU_KEYS[move][bool(self.ui.devices.last_pad)], meaning)])
+            end = draw_prompts(pen, x, pen.height - 30, [(menu_key(move, self.ui.devices.last_pad), meaning)])
             self.hotspot(x, pen.height - 52, end - x, 34, partial(self.move, move))
             x = end + 22
         self.decorate(pen)

@@ -15,7 +15,7 @@ from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
-from game.ui.prompts import draw_prompts
+from game.ui.prompts import draw_prompts, pad_name
 from game.view.camera import CAMERAS
 from game.view.follower import Follower
 from game.view.track_view import TrackView
@@ -28,20 +28,20 @@ SCRUB = 2.0  # s for each press or repeat
 
 class Control(NamedTuple):
     meaning: str
-    pad_name: str
     key_name: str = ""  # for a menu's own keys; others take the label of the player's layout
     key: str = ""
     button: str = ""
+    menu_button: str = ""  # which reaches the viewer as a menu's move
 
 
 CONTROLS = {
-    "accept": Control("Pause", "A", "Space"),
-    "right": Control("Scrub", "Left / Right", "Left / Right"),
-    "down": Control("Car", "Up / Down", "Up / Down"),
-    "speed": Control("Speed", "X", key="x", button="face_x"),
-    "camera": Control("Camera", "Y", key="c", button="face_y"),
-    "save": Control("Save", "RB", key="v", button="rshoulder"),
-    "back": Control("Leave", "B", "Esc"),
+    "accept": Control("Pause", "Space", menu_button="face_a"),
+    "right": Control("Scrub", "Left / Right"),
+    "down": Control("Car", "Up / Down"),
+    "speed": Control("Speed", key="x", button="face_x"),
+    "camera": Control("Camera", key="c", button="face_y"),
+    "save": Control("Save", key="v", button="rshoulder"),
+    "back": Control("Leave", "Esc", menu_button="face_b"),
 }
 
 
@@ -81,7 +81,8 @@ class ViewerScreen(Screen):
         self._buttons, x = [], left
         for action, control in self._controls.items():
             key_name = control.key_name or self._ui.window.key_label(control.key).upper()
-            name = control.pad_name if self._ui.devices.last_pad else key_name
+            pad, button = self._ui.devices.last_pad, control.button or control.menu_button
+            name = pad_name(button, pad) if pad and button else key_name
             end = draw_prompts(pen, x, y + 42, [(name, control.meaning)])
             self._buttons.append((x, end, action))
             x = end + 14

@@ -23,4 +23,4 @@ class Rumble:
         light = pace * max(0.6 * car.skid_rl, 0.6 * car.skid_rr, 0.15 * (under[0].loose or under[1].loose))
         for pad in self._input.pads:
             held = strength * (pad is self._input.active_pad)
-            pad.rumble(heavy * held, light * held)
+            pad.raw.rumble(heavy * held, light * held)

@@ -11,7 +11,7 @@ from game.saves.settings import Settings
 from game.ui.canvas import Canvas
 from game.ui.notices import Notices
 from input.devices import Devices
-from input.gamepad import Pads
+from input.gamepad import Pad, Pads
 from input.keyboard import Keyboard
 
 from .graphics import Graphics
@@ -36,7 +36,8 @@ class App:
         """Seconds of Python in the latest frame's main task."""
         self._notices = Notices(profile.storage.notices)
         self._pen, self._overlay = canvas.layer(), canvas.layer()
-        self._frames, self._on_pad, self._last_frame = 0, False, perf_counter()
+        self._frames, self._last_frame = 0, perf_counter()
+        self._pads_shown: list[Pad | None] = []
         self._applied: Settings | None = None
         self._error: Exception | None = None
         self._apply_settings()
@@ -80,8 +81,8 @@ class App:
         screens, devices, window, settings = self.screens, self.ui.devices, self.ui.window, self.profile.settings
         self._frames += 1
         devices.next_frame(dt, window.focused)
-        if self._on_pad != bool(devices.last_pad):
-            self._on_pad = not self._on_pad
+        if (pads := [devices.last_pad, *devices.pads.connected]) != self._pads_shown:
+            self._pads_shown = pads  # prompts name their controls
             screens.redraw()
         if window.size != self.ui.canvas.pixels:
             self._resize()
@@ -107,6 +108,7 @@ class App:
         if (settings := self.profile.settings.value) is not self._applied:
             self._applied = settings
             self.ui.window.configure(settings.full_screen, settings.frame_cap)
+            self.ui.devices.pads.configure(settings.pads, settings.bindings)
             self.ui.mixer.set_volumes(settings.volume, settings.engine_volume, settings.effects_volume)
 
     def _resize(self) -> None:

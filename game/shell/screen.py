@@ -18,6 +18,7 @@ class Screen:
     """Only the top of the stack is drawn and given input, but every screen in it is animated."""
 
     uses_pointer = True
+    interruptible = False  # by the set-up of a new pad
 
     def build(self, pen: Pen) -> None:
         """Draw afresh: on coming to the top, on a resize, and after `ScreenStack.redraw`."""
@@ -84,4 +85,4 @@ class Ui(NamedTuple):
     notify: Callable[[str], None]
 
     def name_of(self, binding: Binding) -> str:
-        return control_name(binding, self.window.key_label)
+        return control_name(binding, self.window.key_label, self.devices.pad_to_name)

@@ -1,40 +1,76 @@
 """Names controls as the player sees them, on whichever device they last used."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from input.bindings import Binding
+from input.bindings import Binding, Control
+from input.gamepad import Pad
+from input.layouts import Family
 
 from .canvas import Pen
 from .palette import INK, MUTED, WHITE
 
-_NAMES = {
-    "face_a": "A", "face_b": "B", "face_x": "X", "face_y": "Y", "lshoulder": "LB", "rshoulder": "RB",
-    "left_trigger": "LT", "right_trigger": "RT", "ltrigger": "LT", "rtrigger": "RT", "lstick": "L3", "rstick": "R3",
-    "dpad_up": "D-pad up", "dpad_down": "D-pad down", "dpad_left": "D-pad left", "dpad_right": "D-pad right",
-    "arrow_up": "Up", "arrow_down": "Down", "arrow_left": "Left", "arrow_right": "Right", "escape": "Esc",
-}  # fmt: skip
-_STICKS = {
-    "left_x": ("Stick left", "Stick right"), "left_y": ("Stick down", "Stick up"),
-    "right_x": ("R stick left", "R stick right"), "right_y": ("R stick down", "R stick up"),
-}  # fmt: skip
-MENU_KEYS = {
-    "accept": ("Enter", "A"),
-    "back": ("Esc", "B"),
-    "adjust": ("Left / Right", "Left / Right"),
-    "clear": ("Del", "X"),
+_KEY_NAMES = {"arrow_up": "Up", "arrow_down": "Down", "arrow_left": "Left", "arrow_right": "Right", "escape": "Esc"}
+_FAMILIES: tuple[Family, ...] = ("xbox", "playstation", "switch", "other")
+_PRINTED = {
+    "face_a": ("A", "Cross", "A", "A"),
+    "face_b": ("B", "Circle", "B", "B"),
+    "face_x": ("X", "Square", "X", "X"),
+    "face_y": ("Y", "Triangle", "Y", "Y"),
+    "lshoulder": ("LB", "L1", "L", "LB"),
+    "rshoulder": ("RB", "R1", "R", "RB"),
+    "left_trigger": ("LT", "L2", "ZL", "LT"),
+    "right_trigger": ("RT", "R2", "ZR", "RT"),
+    "lstick": ("LS", "L3", "L stick", "L3"),
+    "rstick": ("RS", "R3", "R stick", "R3"),
+    "back": ("View", "Share", "\N{MINUS SIGN}", "Back"),
+    "start": ("Menu", "Options", "+", "Start"),
 }
+_ON_A_WHEEL = {
+    "stick_left": "Wheel left",
+    "stick_right": "Wheel right",
+    "right_trigger": "Pedal",
+    "left_trigger": "Pedal",
+}
+_MENU_KEYS = {"accept": ("Enter", "face_a"), "back": ("Esc", "face_b"), "clear": ("Del", "face_x")}
 
 
-def control_name(binding: Binding, key_label: Callable[[str], str]) -> str:
+def pad_name(control: str, pad: Pad | None) -> str:
+    """Of a standard control. With no pad to go by, an Xbox pad's."""
+    if pad and pad.is_wheel and control in _ON_A_WHEEL:
+        return _ON_A_WHEEL[control]
+    source = pad.sources.get(Control("pad", control)) if pad and not pad.listed else None
+    # Nothing is known of what is printed on an unlisted pad, unless Panda3D's own name proved right.
+    if source and source.kind == "button" and source.name != control:
+        return raw_name(source)
+    if control in _PRINTED:
+        return _PRINTED[control][_FAMILIES.index(pad.layout.family if pad else "xbox")]
+    return control.replace("dpad_", "D-pad ").replace("_", " ").capitalize()
+
+
+def raw_name(binding: Binding) -> str:
     name = binding.name
-    if binding.kind == "axis" and name in _STICKS:
-        return _STICKS[name][binding.full > binding.rest]
-    if name in _NAMES:
-        return _NAMES[name]
-    if binding.kind == "key":
-        return key_label(name).replace("_", " ").title()
     plain = f"{binding.kind.title()} {name[1:]}" if name.startswith("#") else name.replace("_", " ").capitalize()
     return plain + (" +" if binding.full > binding.rest else " \N{MINUS SIGN}") * (binding.kind == "axis")
+
+
+def control_name(binding: Binding, key_label: Callable[[str], str], pad: Pad | None) -> str:
+    if binding.kind == "key":
+        return _KEY_NAMES.get(binding.name) or key_label(binding.name).replace("_", " ").title()
+    if binding.kind == "pad":
+        return pad_name(binding.name, pad)
+    if pad and pad.has(binding):
+        for standard, source in pad.sources.items():
+            if source.overlaps(replace(binding, device="")):
+                return pad_name(standard.name, pad)
+    return raw_name(binding)
+
+
+def menu_key(move: str, pad: Pad | None) -> str:
+    if move == "adjust":
+        return "Left / Right"
+    key, control = _MENU_KEYS[move]
+    return pad_name(control, pad) if pad else key
 
 
 def draw_prompts(pen: Pen, x: float, y: float, prompts: Sequence[tuple[str, str]]) -> float:

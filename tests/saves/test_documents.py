@@ -32,7 +32,7 @@ def test_a_change_is_there_at_the_next_start(home):
         (b"", "damaged"),
         (b"\xff\xfe{", "not UTF-8"),
         (b"[]", "damaged"),
-        (b'{"format": 2}', "newer version"),
+        (b'{"format": 3}', "newer version"),
         (b'{"a":' + b"[" * 10**5, "damaged"),
     ],
     ids=range(6),

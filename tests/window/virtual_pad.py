@@ -37,21 +37,21 @@ def _bits(codes) -> bytes:
 class Pad:
     """One plugged-in pad. Pass other `axes` to imitate a wheel or a pad with odd ranges."""
 
-    def __init__(self, node: Path, axes: dict[str, tuple[int, int, int]], name: str) -> None:
-        self._node, self._axes = node, axes
+    def __init__(self, node: Path, axes, name, ids, buttons, resting) -> None:
+        self._node, self._axes, self._buttons = node, axes, buttons
         self._replies = node.with_suffix(".d")
         self._replies.mkdir()
         replies = {  # by ioctl number
-            0x02: struct.pack("4H", 3, 0x045E, 0x028E, 0x110),
+            0x02: struct.pack("4H", 3, *ids, 0x110),
             0x06: name.encode() + b"\0",
             0x18: _bits([]),
             0x20: _bits([EV_SYN, EV_KEY, EV_ABS, EV_FF]),
-            0x20 + EV_KEY: _bits(BUTTONS.values()),
+            0x20 + EV_KEY: _bits(buttons.values()),
             0x20 + EV_ABS: _bits(code for code, _, _ in axes.values()),
             0x20 + EV_FF: _bits([FF_RUMBLE]),
         }
-        for code, low, high in axes.values():
-            replies[0x40 + code] = struct.pack("6i", 0, low, high, 0, 0, 0)
+        for axis, (code, low, high) in axes.items():
+            replies[0x40 + code] = struct.pack("6i", round(resting.get(axis, 0) * high), low, high, 0, 0, 0)
         for number, reply in replies.items():
             (self._replies / f"{number:02x}").write_bytes(reply)
         os.mkfifo(node)
@@ -63,7 +63,7 @@ class Pad:
         self._send(EV_ABS, code, round(value * high))
 
     def button(self, name: str, pressed: bool) -> None:
-        self._send(EV_KEY, BUTTONS[name], int(pressed))
+        self._send(EV_KEY, self._buttons[name], int(pressed))
 
     def rumble(self) -> list[tuple[float, ...]]:
         """Every (strong, weak) level, 0..1, that the game has asked for so far."""
@@ -92,6 +92,7 @@ class PadBus:
         subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-o", shim, source, "-ldl"], check=True)
         self.env = {"LD_PRELOAD": str(shim), "VIRTUAL_PAD_DIR": str(self._devices)}
 
-    def plug(self, axes: dict[str, tuple[int, int, int]] = AXES, name: str = "Virtual X-Box 360 pad") -> Pad:
+    def plug(self, axes=AXES, name="Virtual X-Box 360 pad", ids=(0x045E, 0x028E), buttons=BUTTONS, **resting) -> Pad:
+        """`resting` gives where axes are at first, as for `Pad.axis`."""
         self._count += 1
-        return Pad(self._devices / f"event{self._count}", axes, name)
+        return Pad(self._devices / f"event{self._count}", axes, name, ids, buttons, resting)

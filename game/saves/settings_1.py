@@ -1,0 +1,38 @@
+"""Brings format 1 of the settings up to format 2.
+
+Format 1 knew only Panda3D's names for a pad's controls. A binding that the player chose keeps its name, and so its
+physical control. A default, saved along with a rebound key, becomes the standard control that it was meant to be.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import msgspec
+
+from input.bindings import DEFAULTS, Binding
+from input.layouts import PANDA_NAMES
+
+from .lenient import Json, as_json
+
+_OLD_NAMES = {str(control): source for control, source in PANDA_NAMES.items()}
+
+
+def upgraded(raw: Json) -> Json:
+    """Whatever cannot be understood is left for the reader to report."""
+    for key, rebound in raw.items():
+        for action, slots in rebound.items() if key.lower() == "rebound" and isinstance(rebound, dict) else ():
+            for index, slot in enumerate(slots) if action.lower() in DEFAULTS and isinstance(slots, list) else ():
+                with suppress(msgspec.ValidationError):
+                    old = msgspec.convert(slot, Binding)
+                    if (new := _carried_over(old, DEFAULTS[action.lower()][2])) != old:
+                        slots[index] = slot | as_json(new)
+    return raw
+
+
+def _carried_over(binding: Binding, default: Binding | None) -> Binding:
+    if default and binding == _OLD_NAMES[default.name]:
+        return default
+    # It was learnt on the wrapped half of a 16-bit axis, on Windows.
+    middle = 0.5 * (binding.rest + binding.full)
+    shift = -2.0 if middle > 1.0 else 2.0 if middle < -1.0 else 0.0
+    return replace(binding, rest=binding.rest + shift, full=binding.full + shift)

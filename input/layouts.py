@@ -1,0 +1,150 @@
+"""Where each model of pad has the standard controls, on each system.
+
+Panda3D's names are right only for XInput, Linux's xpad driver and a few listed pads. For the rest, this table follows
+what its 1.10.16 source makes of each pad's HID descriptor or Linux driver. Every standard control reads from 0 to 1.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from .bindings import Binding, Control, PadControl
+from .raw_device import RawDevice
+
+Sources = dict[PadControl, Binding]
+"""The raw control behind each standard one."""
+Family = Literal["xbox", "playstation", "switch", "other"]
+
+
+class Layout(NamedTuple):
+    family: Family  # whose names are printed on it
+    sources: Sources
+    hat_from_one: bool = False  # it counts its eight ways from 1, and Panda3D from 0
+
+
+def _stick(x: str, y: str, up: float = 1.0) -> Sources:
+    return {
+        "stick_left": Binding("axis", x, 0.0, -1.0), "stick_right": Binding("axis", x, 0.0, 1.0),
+        "stick_up": Binding("axis", y, 0.0, up), "stick_down": Binding("axis", y, 0.0, -up),
+    }  # fmt: skip
+
+
+def _triggers(left: str, right: str) -> Sources:
+    return {"left_trigger": Binding("axis", left), "right_trigger": Binding("axis", right)}
+
+
+def _buttons(controls: Sequence[PadControl | None], names: Sequence[str] = ()) -> Sources:
+    """By Panda3D's `names` for them, or else by their order."""
+    names = names or [f"#{index}" for index in range(len(controls))]
+    return {control: Binding("button", name) for control, name in zip(controls, names, strict=False) if control}
+
+
+DPAD: tuple[PadControl, ...] = ("dpad_up", "dpad_right", "dpad_down", "dpad_left")
+_FACE: tuple[PadControl, ...] = ("face_a", "face_b", "face_x", "face_y")
+_OTHERS: tuple[PadControl, ...] = ("lshoulder", "rshoulder", "back", "start", "lstick", "rstick")
+_NAMED_DPAD = _buttons(DPAD, DPAD)
+_HAT = _buttons(DPAD, [name.replace("dpad", "hat") for name in DPAD])
+_NAMED_BUTTONS = _buttons((*_FACE, *_OTHERS), (*_FACE, *_OTHERS)) | _NAMED_DPAD
+_LEFT_STICK = _stick("left_x", "left_y")
+PANDA_NAMES = _LEFT_STICK | _triggers("left_trigger", "right_trigger") | _NAMED_BUTTONS
+
+# Buttons in the order of their HID usages, and what Panda3D calls those usages on macOS.
+_SONY: Sequence[PadControl | None] = (
+    "face_x", "face_a", "face_b", "face_y", "lshoulder", "rshoulder", None, None, "back", "start", "lstick", "rstick",
+)  # fmt: skip
+_XBOX: Sequence[PadControl | None] = (
+    "face_a", "face_b", None, "face_x", "face_y", None, "lshoulder", "rshoulder", None, None, "back", "start", None,
+    "lstick", "rstick",
+)  # fmt: skip
+_SWITCH: Sequence[PadControl | None] = (  # by their letters, so that A accepts as it does on a Switch
+    "face_b", "face_a", "face_y", "face_x", "lshoulder", "rshoulder", "left_trigger", "right_trigger", "back", "start",
+    "lstick", "rstick",
+)  # fmt: skip
+_ON_MACOS = (
+    "face_a", "face_b", "face_x", "face_y", "lshoulder", "rshoulder", "lstick", "rstick", "start", "back", "guide",
+    "dpad_up", "dpad_down", "dpad_left", "dpad_right",
+)  # fmt: skip
+
+_SONY_AXES: Sources = _LEFT_STICK | {
+    "left_trigger": Binding("axis", "right_x", -1.0, 1.0),
+    "right_trigger": Binding("axis", "right_y", 1.0, -1.0),
+}
+_SONY_HID = _SONY_AXES | _buttons(_SONY) | _NAMED_DPAD
+_PEDALS = _triggers("brake", "accelerator")
+_XBOX_ON_MACOS = _LEFT_STICK | _PEDALS | _buttons(_XBOX, _ON_MACOS) | _HAT
+_SWITCH_HID = _buttons(_SWITCH) | _NAMED_DPAD
+
+
+def _swapped(one: PadControl, other: PadControl) -> Sources:
+    return PANDA_NAMES | {one: PANDA_NAMES[other], other: PANDA_NAMES[one]}
+
+
+MICROSOFT, SONY, NINTENDO, VALVE = 0x045E, 0x054C, 0x057E, 0x28DE
+DUALSHOCK_4, DUALSENSE, SWITCH_PRO = (0x05C4, 0x09CC, 0x0BA0), (0x0CE6, 0x0DF2), (0x2009,)
+XBOX_BLUETOOTH, XBOX_FIRST_FIRMWARE = (0x0B13, 0x0B20, 0x0B22), (0x02FD,)
+
+
+class Row(NamedTuple):
+    system: str  # as in `sys.platform`
+    vendor: int | None  # None for any XInput device
+    products: Sequence[int]  # none for any
+    layout: Layout
+    telltale: str = ""  # a button that only this row's driver reports
+
+
+# The first row is used whose controls the device has, which tells USB from Bluetooth and one driver from another.
+TABLE = [
+    Row("win32", None, (), Layout("xbox", PANDA_NAMES)),
+    Row("win32", SONY, DUALSHOCK_4, Layout("playstation", PANDA_NAMES)),
+    Row("win32", SONY, DUALSENSE, Layout("playstation", _SONY_HID)),
+    Row("win32", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _SWITCH_HID)),
+    Row("win32", NINTENDO, SWITCH_PRO, Layout("switch", _stick("roll", "pitch", up=-1.0) | _SWITCH_HID)),
+    Row("darwin", MICROSOFT, XBOX_BLUETOOTH, Layout("xbox", _XBOX_ON_MACOS, hat_from_one=True)),
+    Row("darwin", MICROSOFT, XBOX_FIRST_FIRMWARE,
+        Layout("xbox", {**_XBOX_ON_MACOS, "back": Binding("button", "#15")}, hat_from_one=True)),
+    Row("darwin", MICROSOFT, (0x028E, 0x0719, 0x02D1, 0x02DD, 0x02E3, 0x02EA), Layout("xbox", PANDA_NAMES)),
+    Row("darwin", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _SONY_AXES | _buttons(_SONY, _ON_MACOS) | _HAT)),
+    Row("darwin", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _buttons(_SWITCH, _ON_MACOS) | _HAT)),
+    Row("darwin", NINTENDO, SWITCH_PRO, Layout("switch", _stick("x", "y", up=-1.0) | _SWITCH_HID)),
+    Row("linux", MICROSOFT, (), Layout("xbox", PANDA_NAMES)),
+    Row("linux", MICROSOFT, XBOX_BLUETOOTH + XBOX_FIRST_FIRMWARE,
+        Layout("xbox", _stick("x", "y", up=-1.0) | _PEDALS | _NAMED_BUTTONS)),
+    Row("linux", VALVE, (0x11FF,), Layout("xbox", PANDA_NAMES)),  # any pad, through Steam
+    Row("linux", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _SONY_HID), telltale="face_c"),
+    Row("linux", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _swapped("face_x", "face_y"))),
+    Row("linux", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _SWITCH_HID), telltale="face_c"),
+    Row("linux", NINTENDO, SWITCH_PRO, Layout("switch", _swapped("face_a", "face_b"))),
+]  # fmt: skip
+_XINPUT_AXES = ["left_trigger", "right_trigger", "left_x", "left_y", "right_x", "right_y"]
+
+
+def find_layout(raw: RawDevice) -> Layout | None:
+    device = raw.device
+    is_xinput = [axis.name for axis in raw.axes] == _XINPUT_AXES
+    for row in TABLE:
+        vendor_fits = is_xinput if row.vendor is None else row.vendor == device.vendor_id
+        if row.system == raw.system and vendor_fits and (not row.products or device.product_id in row.products):
+            needed = [source.control for source in row.layout.sources.values()]
+            if all(map(raw.find, needed + [Control("button", row.telltale)] * bool(row.telltale))):
+                return row.layout
+    return None
+
+
+def guess_layout(raw: RawDevice) -> Layout:
+    """Panda3D's names, for a device that is not in the table."""
+    hat = _HAT if raw.find(_HAT["dpad_up"].control) else {}
+    return Layout("other", (PANDA_NAMES if raw.is_gamepad else {}) | hat)
+
+
+def is_motion_sensor(raw: RawDevice) -> bool:
+    """Linux lists a pad's gyroscope as a device of its own."""
+    return raw.device.vendor_id in (SONY, NINTENDO) and not raw.buttons
+
+
+def turned_back(held: Sequence[bool]) -> list[bool]:
+    """The ways that a `hat_from_one` really points, from those that Panda3D reports. Both are in DPAD's order."""
+
+    def ways(step: int) -> list[bool]:
+        return [0 <= step < 8 and (step - 2 * way) % 8 in (7, 0, 1) for way in range(4)]
+
+    reported = next((step for step in range(9) if ways(step) == list(held)), 0)
+    return ways(reported - 1)

@@ -10,6 +10,7 @@ from game.shell.reloader import Reloader
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.view.track_view import TrackView
+from input.seating import reseat
 
 from .drive_overlay import DriveOverlay
 from .drive_view import WARM_UP_FRAMES, DriveView
@@ -47,6 +48,7 @@ class DrivingScreen(Screen):
     def handle(self, dt: float) -> None:
         session, settings, inputs = self.session, self._settings.value, list(self.session.inputs.values())
         alone, bindings = len(inputs) == 1, settings.bindings
+        reseat(inputs, self._ui.devices.pads.connected)
         for player_input, follower in zip(inputs, self._view.followers, strict=True):
             player_input.read(bindings, settings.response)
             if player_input.presses["camera"]:
@@ -104,8 +106,11 @@ class DrivingScreen(Screen):
     def _reason_to_pause(self) -> str | None:
         """None to drive on, and empty where the reason needs no telling."""
         devices, window, inputs = self._ui.devices, self._ui.window, self.session.inputs.values()
-        if any(each.half is None and each.pad in (None, pad) for each in inputs for pad in devices.pads.unplugged):
-            return "A controller was unplugged."
+        for each in inputs:
+            if each.pad in devices.pads.unplugged or (devices.lost_pad and each.pad is None and each.half is None):
+                return "A controller was unplugged."
+        if window.focused and devices.pads.newcomer and len(inputs) == 1:
+            return "Ready when you are."
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
         escape = "escape" in devices.keyboard.pressed and not any(any(each.presses.values()) for each in inputs)
         left_while_loading = self._view.frames == WARM_UP_FRAMES and not window.focused

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from game.shell.screen import Ui
+from game.ui.prompts import pad_name
 from input.player_input import PlayerInput
+from input.seating import reseat, without_pads
 
 from .menu import Menu, Row
 
@@ -16,15 +18,23 @@ class PauseScreen(Menu):
         self._inputs, self._reason, self._choices = inputs, reason, choices
 
     def rows(self) -> list[Row]:
-        return [Row("Resume", self.back, note=self._reason), *self._choices()]
+        return [Row("Resume", self.back, note=self._waiting_for() or self._reason), *self._choices()]
 
     def handle(self, dt: float) -> None:
-        # A pad plugged back in is a new device, so it goes to whoever lost theirs.
-        spare = [pad for pad in self.ui.devices.pads.connected if all(pad is not each.pad for each in self._inputs)]
-        for each in self._inputs:
-            if each.pad and not each.pads and spare:
-                each.pad = spare.pop()
+        waiting = without_pads(self._inputs)
+        reseat(self._inputs, self.ui.devices.pads.connected)
+        if (still := without_pads(self._inputs)) != waiting:
+            self._reason = ""
+            self.ui.screens.redraw()
+            if still:
+                return  # or the first to be back would resume without the others
         super().handle(dt)
+
+    def _waiting_for(self) -> str:
+        if not (waiting := without_pads(self._inputs)):
+            return ""
+        number, button = self._inputs.index(waiting[0]) + 1, pad_name("face_a", waiting[0].pad)
+        return f"Player {number}: plug your pad back in, and press {button} on it."
 
     def move(self, move: str) -> None:
         super().move("back" if move == "start" else move)

@@ -40,4 +40,5 @@ def launch(
         deadline = perf_counter() + (inf if quit_after is None else quit_after)
         while app.screens.running and not signalled and perf_counter() < deadline:
             app.step()
+            flow.greet_new_pad()
     return 0

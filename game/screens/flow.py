@@ -30,6 +30,7 @@ from .library import RecordsScreen, ReplaysScreen
 from .loading import LoadingScreen
 from .menu import Row
 from .options import OptionsScreen
+from .pad_setup import PadSetupScreen
 from .pause import PauseScreen
 from .results import ResultsScreen
 from .season import SeasonScreen
@@ -49,6 +50,12 @@ class Flow:
         # Only now, since closing a race can be what finishes a season.
         for season in self._profile.take_unshown_seasons():
             self._show_season(season)
+
+    def greet_new_pad(self) -> None:
+        """Call it every frame."""
+        ui = self._ui
+        if self._screens.top.interruptible and ui.window.focused and (pad := ui.devices.pads.newcomer):
+            self._screens.push(PadSetupScreen(ui, self._profile.settings, pad))
 
     def drive(self, plan: SessionConfig) -> None:
         self.load_and_drive(lambda: plan.race.track, lambda _: plan)

@@ -11,9 +11,11 @@ from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.view.camera import CAMERAS
 from input.controls import PRESETS
+from input.gamepad import Pad
 
 from .controls import ControlsScreen, SteeringPreview
 from .menu import Menu, Row, choice
+from .pad_setup import PadSetupScreen
 
 TENTHS = [step / 10 for step in range(11)]
 PRESET_NOTES = {
@@ -98,7 +100,7 @@ def _pad(settings: SettingsFile) -> list[Row]:
             "dead_zone",
             [step / 50 for step in range(21)],
             "{:.0%}".format,
-            "Raise it if the car steers by itself. Wheels need none.",
+            "Raise it if the car steers by itself.",
         ),
         _setting(
             settings,
@@ -118,6 +120,20 @@ def _pad(settings: SettingsFile) -> list[Row]:
         ),
         _setting(settings, "Rumble", "rumble", TENTHS, "{:.0%}".format),
     ]
+
+
+def _pads_to_set_up(ui: Ui, settings: SettingsFile) -> list[Row]:
+    def set_up(pad: Pad) -> None:
+        ui.screens.push(PadSetupScreen(ui, settings, pad))
+
+    def forget() -> None:
+        settings.set(pads={})
+        ui.notify("Forgotten.")
+
+    note = "The game knows this one already, so there is no need unless it misbehaves."
+    pads = [pad for pad in ui.devices.pads.connected if pad.raw.buttons]
+    rows = [Row(pad.name, partial(set_up, pad), note=note * bool(pad.listed)) for pad in pads]
+    return [*(rows or [Row("None is plugged in")]), *[Row("Forget every set-up", forget)] * bool(settings.value.pads)]
 
 
 class OptionsPage(Menu):
@@ -168,4 +184,5 @@ class OptionsScreen(Menu):
             page("Assists", partial(_assists, settings)),
             Row("Controls", lambda: push(ControlsScreen(ui, settings))),
             Row("Stick and rumble", lambda: push(PadPage(ui, settings))),
+            page("Set up a pad or wheel", partial(_pads_to_set_up, ui, settings)),
         ]

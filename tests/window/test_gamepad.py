@@ -5,7 +5,7 @@ from tests.helpers import wait_for
 from .virtual_pad import AXES
 
 FREE = ("--track", "skidpad", "--mode", "free")
-WHEEL = {"wheel": (0x00, -32768, 32767), "pedal": (0x02, 0, 255)}
+WHEEL = {"wheel": (0x00, -32768, 32767), "pedal": (0x02, 0, 255), "brake": (0x06, 0, 255)}
 
 
 def asked(game, control, value, player=0):
@@ -87,11 +87,54 @@ def test_rumble_comes_with_a_slide_and_stops_on_pause_and_exit(play, bus):
     assert pad.rumble()[-1] == (0, 0)
 
 
-def test_a_pedal_that_rests_at_its_maximum_is_learnt(play, bus):
-    wheel = bus.plug(WHEEL, "Virtual Racing Wheel")
+def plug_wheel(bus):
+    return bus.plug(
+        WHEEL, "Virtual Racing Wheel", (0x1234, 2), {name: 0x120 + int(name) for name in "01"}, pedal=1, brake=1
+    )
+
+
+def test_an_unknown_wheel_is_set_up_when_first_touched_and_remembered(play, bus):
+    wheel = plug_wheel(bus)
     game = play(*FREE, **bus.env)
     game.on("DrivingScreen")
-    wheel.axis("pedal", 1.0)
+    tap(game, wheel, "0")
+    assert game.on("PadSetupScreen")["paused"]
+    wait_for(lambda: tap(game, wheel, "0") or "Let go" not in game.last["instruction"])
+    for axis, full, rest in (("wheel", -0.5, 0), ("wheel", 0.5, 0), ("pedal", 0, 1), ("brake", 0, 1)):
+        for reading in (full, rest):
+            wheel.axis(axis, reading)
+            game.settled()
+    tap(game, wheel, "0", "1")
+    assert game.settled()["steps_done"] == 6
+    game.press(*["Return"] * 4)
+    game.until(lambda now: now["screen"] == "PauseScreen" and now["ready"])
+    tap(game, wheel, "0")
+    game.on("DrivingScreen")
+    game.stop()
+    game = play(*FREE, **bus.env)
+    game.on("DrivingScreen")
+    wheel.axis("pedal", 0.48)
+    wheel.axis("wheel", -0.25)
+    asked(game, "throttle", 0.5)
+    assert asked(game, "steer", 0.5)["screen"] == "DrivingScreen"
+
+
+def test_a_pad_with_a_stuck_stick_and_trigger_spoils_nothing_by_coming_or_going(play, bus):
+    pad = bus.plug(left_x=1, left_y=1, left_trigger=0.5)
+    game = play(*FREE, **bus.env)
+    game.on("DrivingScreen")
+    game.xdotool("keydown", "w")
+    now = asked(game, "throttle", 1)
+    assert (now["pads"], now["asked"][0]["brake"], now["asked"][0]["steer"]) == (1, 0, 0)
+    pad.unplug()
+    game.until(lambda now: now["pads"] == 0)
+    assert game.settled()["screen"] == "DrivingScreen"
+
+
+def test_a_pedal_that_rests_at_its_maximum_can_be_bound_by_hand(play, bus):
+    wheel = plug_wheel(bus)
+    game = play(*FREE, **bus.env)
+    game.on("DrivingScreen")
     game.press("Escape")
     for label in ("Settings", "Controls"):
         game.choose(label)
@@ -125,6 +168,7 @@ def test_four_players_each_drive_their_own_car(play, bus, tiny):
     game.on("PauseScreen")
     spare = bus.plug()
     game.until(lambda now: now["pads"] == 2)
+    game.showing("Player 3: plug your pad back in")
     tap(game, spare, "start")
     spare.axis("left_trigger", 1.0)
     asked(game, "brake", 1, player=2)

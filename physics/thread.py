@@ -1,11 +1,12 @@
 """The thread that paces a clock-free simulation against real time."""
 
+import ctypes
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
@@ -39,6 +40,18 @@ class TickTiming(NamedTuple):
 
 class PhysicsError(RuntimeError):
     """The physics thread failed. `__cause__` is what it raised."""
+
+
+@contextmanager
+def fine_timer() -> Iterator[None]:
+    """On Windows the wait for the GIL follows the system's timer, which ticks every 15.6 ms unless asked for 1."""
+    if sys.platform == "win32":
+        ctypes.windll.winmm.timeBeginPeriod(1)
+    try:
+        yield
+    finally:
+        if sys.platform == "win32":
+            ctypes.windll.winmm.timeEndPeriod(1)
 
 
 class PhysicsThread:
@@ -97,7 +110,7 @@ class PhysicsThread:
 
     def _run(self) -> None:
         try:
-            with closing(self._build()) as core:
+            with fine_timer(), closing(self._build()) as core:
                 self._pace(core)
         except BaseException as error:
             self._error = error

@@ -3,6 +3,7 @@ import sys
 import threading
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -250,3 +251,18 @@ with physics(build, 1e6) as running:
 print(peaks[1] / peaks[0])
 """)
     assert float(result.stdout) < 1.03  # a leaked transform for each body and tick would add two thirds
+
+
+def test_windows_is_asked_for_its_fine_timer_for_as_long_as_the_thread_runs(monkeypatch):
+    calls = []
+    winmm = SimpleNamespace(timeBeginPeriod=calls.append, timeEndPeriod=lambda period: calls.append(-period))
+    monkeypatch.setattr("physics.thread.ctypes", SimpleNamespace(windll=SimpleNamespace(winmm=winmm)))
+    monkeypatch.setattr("physics.thread.sys.platform", "win32")
+
+    def fail():
+        calls.append("built")
+        raise ValueError
+
+    with pytest.raises(PhysicsError), PhysicsThread(fail, None, 240):
+        pass
+    assert calls == [1, "built", -1]

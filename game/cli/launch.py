@@ -12,6 +12,7 @@ from game.saves.choices import QualityName
 from game.screens.flow import Flow
 from game.session.config import SessionConfig
 from game.shell.app import App
+from game.shell.log import logged
 
 
 def launch(
@@ -25,7 +26,7 @@ def launch(
     signalled = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signalled.append(number))
-    with closing(App(size, quality)) as app:
+    with logged(), closing(App(size, quality)) as app:
         for notice in app.profile.storage.notices:
             print(f"tandem-drive: {notice}", file=sys.stderr)
         if size:  # or the size would go unseen

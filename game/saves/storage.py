@@ -19,6 +19,7 @@ WORK, REST = 0.003, 0.009  # s
 PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
 ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
 RETRY_WAITS = (0.02, 0.08, 0.3)  # s
+FOLDERS = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
 
 T = TypeVar("T")
 
@@ -71,13 +72,16 @@ def clear_partial_files(folder: Path) -> None:
                     partial.unlink()
 
 
+def log_folder() -> Path:
+    return Path(home) if (home := os.environ.get("TANDEM_HOME")) else FOLDERS.user_log_path
+
+
 class Storage:
     def __init__(self) -> None:
         home = os.environ.get("TANDEM_HOME")
-        folders = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
-        self.config = Path(home) if home else folders.user_config_path
-        self.data = Path(home) if home else folders.user_data_path
-        self.cache = Path(home) if home else folders.user_cache_path
+        self.config = Path(home) if home else FOLDERS.user_config_path
+        self.data = Path(home) if home else FOLDERS.user_data_path
+        self.cache = Path(home) if home else FOLDERS.user_cache_path
         self.replays, self.ghosts = self.data / "replays", self.data / "ghosts"
         self.notices: deque[str] = deque()
         """Messages for the player, from any thread."""

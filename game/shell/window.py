@@ -18,6 +18,8 @@ from panda3d.core import (
 
 from input.keyboard import Keyboard
 
+from .log import log, panda_log
+
 DEFAULT_SIZE = (1280, 720)
 CONFIG = """
 window-title Tandem
@@ -27,8 +29,7 @@ print-pipe-types false
 model-cache-dir
 want-render2dp false
 default-directnotify-level error
-notify-level fatal
-notify-level-glxdisplay error
+notify-level error
 """
 
 
@@ -37,18 +38,19 @@ class NoWindowError(OSError):
 
 
 @contextmanager
-def _quiet() -> Iterator[bytearray]:
-    """Keep what C libraries write to standard error from the player. It is in the result afterwards."""
-    saved, written = os.dup(2), bytearray()
+def _quiet(logged: bool = True) -> Iterator[None]:
+    """Keep what C libraries write to standard error from the player."""
+    saved = os.dup(2)
     with tempfile.TemporaryFile() as capture:
         os.dup2(capture.fileno(), 2)
         try:
-            yield written
+            yield
         finally:
             os.dup2(saved, 2)
             os.close(saved)
             capture.seek(0)
-            written += capture.read()
+            if logged and (written := capture.read(2000).strip()):
+                log.info("%s", written.decode(errors="replace"))
 
 
 def opening_size(screen: tuple[int, int]) -> tuple[int, int]:
@@ -65,12 +67,13 @@ class Window(DirectObject):
     ) -> None:
         """Raises NoWindowError."""
         load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
-        with _quiet() as complaints:
+        self._panda_log = panda_log()
+        with _quiet():
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
         # On an X server with no GLX, Panda3D only complains, and then Mesa crashes opening the window.
-        if not pipe or not pipe.is_valid() or b"GLX extension not supported" in complaints:
+        if "GLX extension not supported" in self._panda_log.drain() or not pipe or not pipe.is_valid():
             raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
-        with _quiet():  # with no sound card, ALSA prints a page of errors that mean only that
+        with _quiet(logged=False):  # with no sound card, ALSA prints a page of errors that mean only that
             self.base = base = ShowBase(windowType="none")
         self._screen = pipe.get_display_width(), pipe.get_display_height()
         self._windowed_size = size or opening_size(self._screen)
@@ -78,6 +81,10 @@ class Window(DirectObject):
             base.openMainWindow(
                 pipe=pipe, size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False
             )
+        self._panda_log.drain()
+        if base.win:
+            driver = base.win.get_gsg()
+            log.info("OpenGL %s on %s, by %s", driver.driver_version, driver.driver_renderer, driver.driver_vendor)
         if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
             base.destroy()
             raise NoWindowError(
@@ -143,6 +150,7 @@ class Window(DirectObject):
     def step(self) -> None:
         """Run every task once. `taskMgr.step` would also take over Ctrl-C, and print about it."""
         self.base.taskMgr.mgr.poll()
+        self._panda_log.drain()
 
     def show_pointer(self, shown: bool) -> None:
         self.output.request_properties(WindowProperties(cursor_hidden=not shown))
@@ -150,6 +158,7 @@ class Window(DirectObject):
     def close(self) -> None:
         self.ignore_all()
         self.base.destroy()
+        self._panda_log.drain()
 
     def _note_button(self, name: str) -> None:
         if name in ("mouse1", "mouse3", "wheel_up", "wheel_down"):

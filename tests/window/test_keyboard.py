@@ -176,12 +176,14 @@ def test_every_way_out_is_clean(play, way):
     assert (game.process.wait(20), game.errors) == (0, "")
 
 
-def test_an_error_on_the_thread_ends_the_game_with_a_message(play):
+def test_an_error_on_the_thread_ends_the_game_with_a_message_that_names_the_log(play, home):
     game = play(*FREE, PROBE_FAIL="1")
     assert (game.process.wait(20), game.errors) == (
         1,
-        "tandem-drive: the physics thread failed (ValueError: broken axle)\n",
+        f"tandem-drive: the physics thread failed (ValueError: broken axle). The details are in {home}/tandem.log\n",
     )
+    log = (home / "tandem.log").read_text()
+    assert all(fact in log for fact in ("Linux", "Panda3D 1.10", "Mesa", "Traceback", "probe.py", "broken axle"))
 
 
 def test_with_no_opengl_it_says_so_in_one_sentence():

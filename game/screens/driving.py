@@ -42,6 +42,10 @@ class DrivingScreen(Screen):
         self._reloader = Reloader(graphics, session.plan.track_name, ui.notify)
         freeze_gc()
 
+    @property
+    def is_driving(self) -> bool:
+        return not self.session.physics.paused
+
     def build(self, pen: Pen) -> None:
         self._overlay.build(pen, self._view.scene.viewports.areas)
 

@@ -56,6 +56,7 @@ class App:
             "screen": type(self.screens.top).__name__,
             "texts": self.ui.canvas.visible_texts(),
             "pads": len(self.ui.devices.pads.connected),
+            "quality": self.graphics.quality.name,
             "size": self.ui.window.size,
         }
         for screen in self.screens.stack:
@@ -90,7 +91,7 @@ class App:
             self.graphics.stats.toggle()
         if "f11" in devices.keyboard.pressed:
             settings.set(full_screen=not settings.value.full_screen)
-        self.graphics.note_frame(dt)
+        self.graphics.note_frame(dt, screens.top.is_driving)
 
         self._build_if_stale()
         screens.top.handle(dt)

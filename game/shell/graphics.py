@@ -11,7 +11,8 @@ from game.saves.choices import QualityName
 from game.saves.settings import SettingsFile
 from game.ui.stats import Stats
 from game.ui.text import load_font
-from game.view.quality import PRESETS, AutoQuality, Quality
+from game.view.auto_quality import AutoQuality, is_software
+from game.view.quality import PRESETS, Quality
 from game.view.scene_view import SceneView
 from game.view.track_view import TrackView
 from models.tracks.track import Track
@@ -34,7 +35,8 @@ class Graphics:
         self.loader, self.stats = Loader(), Stats()
         self._window, self._settings = window, settings
         self._forced, self._saved = forced, settings.value.quality
-        self._auto = AutoQuality(window.renderer)
+        timed = self._chosen() == "auto" and not is_software(window.renderer)
+        self._auto = AutoQuality(window.renderer, window.time_blank_frames() if timed else 0.0)
         self._sign_font = load_font("Black", 96)
         self._sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
 
@@ -42,8 +44,10 @@ class Graphics:
     def quality(self) -> Quality:
         return PRESETS.get(self._chosen(), self._auto.quality)
 
-    def note_frame(self, dt: float) -> None:
-        if self._chosen() == "auto":
+    def note_frame(self, dt: float, driving: bool) -> None:
+        if not (driving and self._window.focused and self._chosen() == "auto"):
+            self._auto.look_away()
+        else:
             self._auto.note_frame(dt, self._settings.value.frame_cap)
 
     def load(self, find: Callable[[], Track]) -> Future[TrackView]:

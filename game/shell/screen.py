@@ -20,6 +20,11 @@ class Screen:
     uses_pointer = True
     interruptible = False  # by the set-up of a new pad
 
+    @property
+    def is_driving(self) -> bool:
+        """Whether its frames show what the machine can do in a race."""
+        return False
+
     def build(self, pen: Pen) -> None:
         """Draw afresh: on coming to the top, on a resize, and after `ScreenStack.redraw`."""
 

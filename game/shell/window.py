@@ -4,6 +4,9 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
+from statistics import median
+from time import perf_counter
 
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
@@ -21,6 +24,7 @@ from input.keyboard import Keyboard
 from .log import log, panda_log
 
 DEFAULT_SIZE = (1280, 720)
+BLANK_FRAMES = 8
 CONFIG = """
 window-title Tandem
 depth-bits 24
@@ -146,6 +150,15 @@ class Window(DirectObject):
             self.output.request_properties(
                 WindowProperties(fullscreen=full_screen, size=self._screen if full_screen else self._windowed_size)
             )
+
+    def time_blank_frames(self) -> float:
+        """Seconds for a frame with nothing in it: the display's own period, under vsync."""
+        times = [perf_counter()]
+        while len(times) <= BLANK_FRAMES and times[-1] < times[0] + 0.4:
+            self.base.graphicsEngine.render_frame()
+            times.append(perf_counter())
+        periods = [after - before for before, after in pairwise(times)]
+        return median(periods[len(periods) // 2 :])  # a driver takes the first few without waiting
 
     def step(self) -> None:
         """Run every task once. `taskMgr.step` would also take over Ctrl-C, and print about it."""

@@ -11,7 +11,6 @@ from game.race.rules import FREE_DRIVE
 from game.view.camera import CameraRig
 from game.view.car_view import CarView
 from game.view.obstacles import Obstacles
-from game.view.quality import AutoQuality
 from game.view.viewports import NEAR
 from input.controls import Controls
 from physics.settings import Scene
@@ -96,19 +95,3 @@ def test_hubs_stay_put_on_the_body_while_the_wheels_turn():
             hubs.append([(wheel.get_y(view.root), wheel.get_scale(view.root).length()) for wheel in wheels])
             turns.add(round(wheels[0].get_p()))
     assert np.shape(hubs) == (40, 4, 2) and np.ptp(hubs, axis=0).max() < 0.001 and len(turns) > 20
-
-
-@pytest.mark.parametrize(
-    ("renderer", "fps", "cap", "settled"),
-    [
-        ("llvmpipe (LLVM 15)", 200, 0, "low"),
-        ("Radeon", 60, 0, "high"),
-        ("Radeon", 30, 30, "high"),
-        ("Intel HD 3000", 25, 0, "low"),
-    ],
-)
-def test_auto_quality_settles_on_what_the_machine_holds(renderer, fps, cap, settled):
-    auto_quality = AutoQuality(renderer)
-    for frame in range(10 * fps):
-        auto_quality.note_frame(1 / fps if frame else 0.5, cap)  # one stall is forgiven
-    assert auto_quality.quality.name == settled

@@ -3,7 +3,7 @@
 With $PROBE_BOT, a computer driver stands in for each person's hands, and time runs that many times faster.
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
-With $PROBE_SHOT, a picture of the road is saved there.
+With $PROBE_CARD, software rendering passes for a graphics card. With $PROBE_SHOT, a picture of the road is saved there.
 """
 
 import json
@@ -19,6 +19,7 @@ from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
 from game.shell.screen import ScreenStack
+from game.view import auto_quality
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 
@@ -51,6 +52,8 @@ App.step, Race.advance = step, advance
 if "PROBE_BOT" in os.environ:
     rate = TICK_RATE * float(os.environ["PROBE_BOT"])
     flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)
+if "PROBE_CARD" in os.environ:
+    auto_quality.SOFTWARE_RENDERERS = ()
 if "PROBE_IMMORTAL" in os.environ:
     ScreenStack.quit = lambda screens: None
 sys.exit(main())

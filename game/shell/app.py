@@ -31,7 +31,7 @@ class App:
         canvas, mixer = Canvas(window.output, window.base.cam2d), Mixer(window.base.sfxManagerList[0])
         self.screens: ScreenStack = ScreenStack(devices)
         self.ui = Ui(self.screens, devices, window, canvas, mixer, profile.storage.notices.append)
-        self.graphics = Graphics(window, profile.settings, quality)
+        self.graphics = Graphics(window, profile.settings, quality, self.ui.notify)
         self.frame_cost = 0.0
         """Seconds of Python in the latest frame's main task."""
         self._notices = Notices(profile.storage.notices)

@@ -12,13 +12,16 @@ from game.saves.settings import SettingsFile
 from game.ui.stats import Stats
 from game.ui.text import load_font
 from game.view.auto_quality import AutoQuality, is_software
-from game.view.quality import PRESETS, Quality
+from game.view.quality import NO_SHADERS, PRESETS, SIMPLER, Fault, Quality
 from game.view.scene_view import SceneView
 from game.view.track_view import TrackView
 from models.tracks.track import Track
 
 from .loader import Loader
+from .log import log
 from .window import Window
+
+TRIAL_FRAMES = 2  # drawn before a preset is judged
 
 
 def freeze_gc() -> None:
@@ -31,9 +34,15 @@ def freeze_gc() -> None:
 class Graphics:
     """A `forced` quality holds until the player picks another in the settings. Always `close` it."""
 
-    def __init__(self, window: Window, settings: SettingsFile, forced: QualityName | None) -> None:
+    def __init__(
+        self, window: Window, settings: SettingsFile, forced: QualityName | None, notify: Callable[[str], None]
+    ) -> None:
         self.loader, self.stats = Loader(), Stats()
-        self._window, self._settings = window, settings
+        self._window, self._settings, self._notify = window, settings, notify
+        self._faults: set[Fault] = set()
+        self._judged: set[tuple[Quality, int]] = set()
+        self._on_trial: tuple[SceneView, Quality] | None = None
+        self._trial_frames = 0
         self._forced, self._saved = forced, settings.value.quality
         timed = self._chosen() == "auto" and not is_software(window.renderer)
         self._auto = AutoQuality(window.renderer, window.time_blank_frames() if timed else 0.0)
@@ -42,7 +51,30 @@ class Graphics:
 
     @property
     def quality(self) -> Quality:
-        return PRESETS.get(self._chosen(), self._auto.quality)
+        quality = PRESETS.get(self._chosen(), self._auto.quality)
+        while any(quality in fault.rules_out for fault in self._faults):
+            quality = SIMPLER[quality]
+        return quality
+
+    def prepare(self, scene: SceneView) -> None:
+        """Before each frame of it: sets the quality, falling back from any preset that the driver cannot draw."""
+        quality, views = self.quality, len(scene.viewports.areas)
+        if (quality, views) not in self._judged and self._window.focused:
+            self._trial_frames = self._trial_frames + 1 if self._on_trial == (scene, quality) else 0
+            self._on_trial = scene, quality
+            if self._trial_frames == TRIAL_FRAMES:
+                self._judge(scene, quality, views)
+        scene.set_quality(self.quality)
+        if NO_SHADERS in self._faults:
+            scene.do_without_shaders()
+
+    def _judge(self, scene: SceneView, quality: Quality, views: int) -> None:
+        self._on_trial = None
+        self._judged.add((quality, views))
+        if (fault := scene.fault()) and fault not in self._faults:
+            self._faults.add(fault)
+            log.warning(fault.message)
+            self._notify(fault.message)
 
     def note_frame(self, dt: float, driving: bool) -> None:
         if not (driving and self._window.focused and self._chosen() == "auto"):

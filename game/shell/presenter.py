@@ -30,7 +30,7 @@ class Presenter:
     ) -> None:
         """`shots` has one for each viewport, and the cars in `heard` sound as they do from inside."""
         pace = self._session.pace
-        self.scene.set_quality(self._graphics.quality)
+        self._graphics.prepare(self.scene)
         self.scene.draw(snapshot, shots, dt * pace, field_of_view, shift)
         if self._sound:
             scraping = [racer.scraping for racer in snapshot.racers]

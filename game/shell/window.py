@@ -25,6 +25,7 @@ from .log import log, panda_log
 
 DEFAULT_SIZE = (1280, 720)
 BLANK_FRAMES = 8
+# Left to itself, Panda3D stops drawing for good after 20 OpenGL errors.
 CONFIG = """
 window-title Tandem
 depth-bits 24
@@ -33,7 +34,11 @@ print-pipe-types false
 model-cache-dir
 want-render2dp false
 default-directnotify-level error
+gl-max-errors -1
+glx-support-pbuffer false
 notify-level error
+gl-max-errors -1
+glx-support-pbuffer false
 """
 
 

@@ -1,7 +1,6 @@
 """The few ways a thing is drawn, and the order in which they are."""
 
 from enum import IntEnum
-from functools import cache
 from pathlib import Path
 
 from panda3d.core import BitMask32, CullBinManager, NodePath, Shader, TransparencyAttrib
@@ -39,8 +38,21 @@ def _place(path: NodePath, name: str, order: int, nearest_first: bool) -> None:
     path.set_bin(name, 0)
 
 
-@cache
+_shaders: dict[tuple[str, bool], Shader] = {}
+
+
 def shader(kind: str, shadows: bool = False) -> Shader:
+    if (kind, shadows) not in _shaders:
+        _shaders[kind, shadows] = _make_shader(kind, shadows)
+    return _shaders[kind, shadows]
+
+
+def shaders_work(shadows: bool) -> bool:
+    """As far as the driver has been given them. Panda3D draws with the fixed pipeline in place of one that fails."""
+    return not any(made.get_error_flag() for (_, cast), made in _shaders.copy().items() if cast == shadows)
+
+
+def _make_shader(kind: str, shadows: bool) -> Shader:
     header = "#version 120\n" + "".join(f"#define {name}\n" for name in kind.split() + ["SHADOWS"] * shadows)
     vertex, fragment = (
         header + Path(__file__).with_name(f"{stage}.glsl").read_text("utf-8") for stage in ("vertex", "fragment")

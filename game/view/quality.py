@@ -18,3 +18,15 @@ HIGH = Quality("high", 2.2, 520.0, 1.0, 4096, 4)
 PRESETS = {quality.name: quality for quality in (LOW, MEDIUM, HIGH)}
 
 SIMPLER = {HIGH: MEDIUM, MEDIUM: LOW}
+
+
+class Fault(NamedTuple):
+    """Something that a graphics driver has failed to draw."""
+
+    message: str
+    rules_out: tuple[Quality, ...]
+
+
+NO_MULTISAMPLING = Fault("The graphics driver could not smooth edges, so the quality is now medium.", (HIGH,))
+NO_SHADOWS = Fault("The graphics driver could not cast shadows, so the quality is now low.", (HIGH, MEDIUM))
+NO_SHADERS = Fault("The graphics driver could not run shaders, so colours are flat. Try updating it.", (HIGH, MEDIUM))

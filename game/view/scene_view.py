@@ -14,13 +14,14 @@ from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
 from .llvmpipe_flush import add_llvmpipe_flush
-from .materials import EVERY_CAMERA, Layer, add_layer, shader
+from .materials import EVERY_CAMERA, Layer, add_layer, shader, shaders_work
 from .props_view import PropsView, WalkerView
-from .quality import Quality
+from .quality import NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
 from .track_view import FLOOR_TILE, TrackView
 from .viewports import Viewports
 
 CLOSE = 55.0  # m within which a car always leaves marks and smoke
+SKY_SCALE = 2500.0  # m for each unit of its mesh, where it must be a real dome
 
 
 class SceneView:
@@ -70,6 +71,20 @@ class SceneView:
         track_view.painted_shadows.set_shader_input(
             "fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001)
         )
+
+    def fault(self) -> Fault | None:
+        """What the driver has failed to draw. Ask once a few frames have been drawn at this quality."""
+        if not shaders_work(shadows=False):
+            return NO_SHADERS
+        if self._sun and not (shaders_work(shadows=True) and self._sun.works(self._window.get_gsg())):
+            return NO_SHADOWS
+        if self._quality.multisamples and not self.viewports.buffer_works():
+            return NO_MULTISAMPLING
+        return None
+
+    def do_without_shaders(self) -> None:
+        """The fixed pipeline draws most things well enough, but only a shader puts the sky far away."""
+        self.track_view.sky.set_scale(SKY_SCALE)
 
     def _shut(self) -> None:
         self.viewports.close()

@@ -4,6 +4,8 @@ from panda3d.core import (
     ColorWriteAttrib,
     CullFaceAttrib,
     DirectionalLight,
+    GraphicsOutput,
+    GraphicsStateGuardian,
     NodePath,
     Point3,
     RenderState,
@@ -31,7 +33,8 @@ class Sun:
         light.set_camera_mask(CASTS_SHADOW)
         light.get_lens().set_film_size(2.0 * RANGE, 2.0 * RANGE)
         light.get_lens().set_near_far(-DEPTH, DEPTH)
-        depth_only = ShaderAttrib.make(Shader.make(Shader.SL_GLSL, _VERTEX, _FRAGMENT), 10)
+        self._shader = Shader.make(Shader.SL_GLSL, _VERTEX, _FRAGMENT)
+        depth_only = ShaderAttrib.make(self._shader, 10)
         # Only faces turned from the sun are drawn, so a sunlit one never shadows itself.
         light.set_initial_state(
             RenderState.make(depth_only, ColorWriteAttrib.make(0), CullFaceAttrib.make_reverse(), 10)
@@ -46,6 +49,11 @@ class Sun:
         # Whole texels only, or every shadow's edge would crawl.
         snapped = Vec3(*(round(value / self._texel) * self._texel for value in middle))
         self._light.set_pos(self._axes.xform(snapped))
+
+    def works(self, driver: GraphicsStateGuardian) -> bool:
+        """Once a frame or two have been drawn."""
+        buffer = self._light.node().get_shadow_buffer(driver)
+        return isinstance(buffer, GraphicsOutput) and buffer.is_valid() and not self._shader.get_error_flag()
 
     def close(self) -> None:
         self._scene.clear_light(self._light)

@@ -2,6 +2,7 @@
 
 from math import atan, degrees, radians, tan
 
+import numpy as np
 from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
@@ -9,11 +10,13 @@ from panda3d.core import (
     CardMaker,
     FrameBufferProperties,
     GraphicsOutput,
+    GraphicsPipe,
     NodePath,
     OrthographicLens,
     PerspectiveLens,
     Point3,
     Texture,
+    WindowProperties,
 )
 
 from .camera import Shot
@@ -22,6 +25,8 @@ NEAR, FAR = 0.2, 14_000.0  # m
 WIDEST = 2.9  # aspect beyond which the view gets no wider, only shorter
 NARROWEST = 1.5  # and below which it gets no narrower, only taller
 LONG_LENS = 40.0  # degrees; a narrower one brings far things close, so they need their detail
+# Where Panda3D falls back to another kind of buffer, the window can stop being drawn.
+ONLY_FBO = GraphicsPipe.BF_refuse_window | GraphicsPipe.BF_refuse_parasite | GraphicsPipe.BF_size_track_host
 
 Area = tuple[float, float, float, float]  # left, right, bottom, top, as shares of the window
 
@@ -53,12 +58,19 @@ class Viewports:
     def _multisampled(self, samples: int) -> GraphicsOutput | None:
         """A buffer rather than a multisampled window, so that quality can change without reopening it."""
         wanted, picture = FrameBufferProperties(), Texture()
-        wanted.set_rgba_bits(8, 8, 8, 0)
+        # Before OpenGL 4.4, samples resolve only into the very same format. Panda3D keeps them as RGBA whatever is
+        # asked, and leaves the depth's size to the driver unless there is a stencil.
+        wanted.set_rgba_bits(8, 8, 8, 8)
         wanted.set_depth_bits(24)
+        wanted.set_stencil_bits(8)
         wanted.set_multisamples(samples)
-        buffer = self._window.make_texture_buffer("multisampled", 0, 0, picture, False, wanted)
+        window, size = self._window, WindowProperties(size=(0, 0))
+        buffer = window.get_engine().make_output(
+            window.get_pipe(), "multisampled", window.get_child_sort(), wanted, size, ONLY_FBO, window.get_gsg(), window
+        )
         if not buffer:
             return None
+        buffer.add_render_texture(picture, GraphicsOutput.RTM_bind_or_copy)
         card = CardMaker("picture")
         card.set_frame_fullscreen_quad()
         screen = NodePath("screen")
@@ -69,6 +81,17 @@ class Viewports:
         self._picture = self._window.make_display_region()
         self._picture.set_camera(screen.attach_new_node(Camera("screen", lens)))
         return buffer
+
+    def buffer_works(self) -> bool:
+        """Whether a picture has come through the multisampled buffer. It waits for the card, so ask seldom."""
+        if not (self._buffer and self._buffer.is_valid()):
+            return False
+        picture = self._buffer.get_texture()
+        if not self._window.get_engine().extract_texture_data(picture, self._window.get_gsg()):
+            return False
+        lit = bool(np.asarray(picture.get_ram_image_as("RGB")).any())
+        picture.clear_ram_image()
+        return lit
 
     def aim(self, index: int, shot: Shot, field_of_view: float, shift: float = 0.0) -> float:
         """`field_of_view` is the player's setting. `shift` moves the picture right by that share of its width.

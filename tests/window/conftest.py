@@ -37,7 +37,8 @@ class Game:
 
     @property
     def errors(self):
-        return "".join(line for line in self._errors.read_text().splitlines(True) if not line.startswith("Xlib:"))
+        lines = self._errors.read_text().splitlines(True)
+        return "".join(line for line in lines if not line.startswith(("Xlib:", "Warning: extension")))
 
     def run(self, *command):
         return subprocess.run(

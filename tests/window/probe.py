@@ -3,13 +3,15 @@
 With $PROBE_BOT, a computer driver stands in for each person's hands, and time runs that many times faster.
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
-With $PROBE_CARD, software rendering passes for a graphics card. With $PROBE_SHOT, a picture of the road is saved there.
+With $PROBE_CARD, software rendering passes for a graphics card.
+With $PROBE_BREAK, shaders that define that name do not compile. With $PROBE_SHOT, a picture of the road is saved there.
 """
 
 import json
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from game.cli.commands import main
 from game.race.ai.driver import AiDriver
@@ -19,18 +21,22 @@ from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
 from game.shell.screen import ScreenStack
-from game.view import auto_quality
+from game.view import auto_quality, materials
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 
 FILE = Path(os.environ["PROBE_FILE"])
+driving_since = 0  # the frame; a failing preset is given up in the first few
 real_step, real_advance = App.step, Race.advance
 
 
 def step(app):
     real_step(app)
+    global driving_since
     status = app.status()
-    if "PROBE_SHOT" in os.environ and status.get("time", 0) > 0.3:
+    if "time" not in status:
+        driving_since = status["frame"]
+    if "PROBE_SHOT" in os.environ and status.get("time", 0) > 0.3 and status["frame"] > driving_since + 4:
         app.ui.window.output.save_screenshot(os.environ.pop("PROBE_SHOT"))
     FILE.with_suffix(".new").write_text(json.dumps(status))
     FILE.with_suffix(".new").replace(FILE)
@@ -54,6 +60,14 @@ if "PROBE_BOT" in os.environ:
     flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)
 if "PROBE_CARD" in os.environ:
     auto_quality.SOFTWARE_RENDERERS = ()
+if "PROBE_BREAK" in os.environ:
+    real_shader = materials.Shader
+    materials.Shader = SimpleNamespace(
+        SL_GLSL=real_shader.SL_GLSL,
+        make=lambda language, vertex, fragment: real_shader.make(
+            language, vertex + f"#ifdef {os.environ['PROBE_BREAK']}\nnonsense\n#endif\n", fragment
+        ),
+    )
 if "PROBE_IMMORTAL" in os.environ:
     ScreenStack.quit = lambda screens: None
 sys.exit(main())

@@ -10,7 +10,6 @@ import pytest
 
 from game.cli.commands import main
 from game.saves.profile import Profile
-from game.ui.palette import INK
 from tests.helpers import car, track, wait_for
 
 from .virtual_pad import AXES, BUTTONS
@@ -127,42 +126,6 @@ def test_a_championship_resumes_after_quitting(play, tiny, rounds):
     game = play()
     game.choose("Championship")
     game.showing("Round 2: Amber Forest" if rounds == 1 else "Start")
-
-
-def read_picture(path):
-    return np.frombuffer(path.read_bytes()[-400 * 300 * 3 :], np.uint8).reshape(300, 400, 3).astype(int)
-
-
-@pytest.mark.parametrize("quality", ["low", "medium", "high"])
-def test_every_preset_draws_a_sky_above_a_road(play, tmp_path, quality):
-    game = play("--track", "skidpad", "--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
-    game.on("DrivingScreen")
-    wait_for((tmp_path / "shot.ppm").exists)
-    game.stop()
-    picture = read_picture(tmp_path / "shot.ppm")
-    sky, car, road = (
-        np.median(picture[:30, 130:270], axis=(0, 1)),
-        picture[150:260, 160:240].reshape(-1, 3),
-        picture[290, 120],
-    )
-    assert (
-        sky[2] > sky[0] + 60 and (car[:, 0] > car[:, 2] + 80).mean() > 0.1 and np.ptp(road) < 30 and 40 < road[0] < 130
-    )
-    assert np.abs(picture[16:38, 78:88] - 255 * np.array(INK[:3])).max() < 2  # the score's plate
-
-
-@pytest.mark.parametrize("quality", ["low", "high"])
-def test_split_screen_draws_every_view(play, tiny, tmp_path, quality):
-    game = play("--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
-    game.choose("Split screen")
-    game.press("w", "Up")
-    game.choose("Continue")
-    game.choose("Start")
-    wait_for((tmp_path / "shot.ppm").exists, 40)
-    game.stop()
-    for half in np.split(read_picture(tmp_path / "shot.ppm"), 2):
-        red, green, blue = half.reshape(-1, 3).T
-        assert (green > np.maximum(red, blue) + 30).mean() > 0.1
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from panda3d.core import (
 
 from input.keyboard import Keyboard
 
+from .icon import set_icon
 from .log import log, panda_log
 
 DEFAULT_SIZE = (1280, 720)
@@ -100,6 +101,7 @@ class Window(DirectObject):
                 "this display has no OpenGL 2.1, which the game needs; try updating the graphics driver."
             )
         self.output: GraphicsWindow = base.win
+        set_icon(self.output)
         self.renderer = self.output.get_gsg().get_driver_renderer()
         self.focused = True  # with no window manager, focus never arrives, so only its loss counts
         self.lost_focus = False

@@ -4,6 +4,8 @@ import pytest
 
 from game.shell.window import DEFAULT_SIZE, opening_size
 
+from .conftest import require
+
 
 @pytest.mark.parametrize("screen", [(1366, 600), (1024, 768), (1080, 1920), (800, 480)])
 def test_both_sides_fit_a_small_screen(screen):
@@ -27,3 +29,11 @@ def test_it_opens_at_the_size_asked_for_and_returns_from_full_screen_to_the_size
     game.focus().press("F11")
     assert game.until(lambda now: now["size"] != [1280, 720])["size"] == [520, 340]
     game.stop()
+
+
+def test_the_window_has_an_icon(play):
+    require("xprop")
+    game = play("--track", "skidpad")
+    game.on("DrivingScreen")
+    size = game.run("xprop", "-id", game.window, "-len", 16, "-f", "_NET_WM_ICON", "32c", "_NET_WM_ICON")
+    assert size.split("=")[1].split(",")[:2] == [" 128", " 128"]

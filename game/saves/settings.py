@@ -20,13 +20,16 @@ from .json_file import Versioned
 from .lenient import Json, as_json
 from .storage import Storage
 
+SMALLEST_WINDOW = 200  # pixels, for a size worth remembering
 Share = Annotated[float, between(0, 1)]
+Pixels = Annotated[int, between(SMALLEST_WINDOW, 32_000)]
 
 
 class Settings(Versioned, frozen=True, kw_only=True):
     format: int = 2
     quality: QualityName = "auto"
     full_screen: bool = False
+    window_size: tuple[Pixels, Pixels] | None = None  # None suits the screen
     vsync: bool = True
     frame_cap: Annotated[int, between(0, 1000)] = 0  # 0 for none
     camera: CameraName = "chase"

@@ -26,7 +26,7 @@ class App:
         """Raises NoWindowError. Always `close` it."""
         self.profile = profile = Profile()
         keyboard = Keyboard()
-        window = Window(size, profile.settings.value.vsync, keyboard, lambda: self.screens.quit())
+        window = Window(size, profile.settings.value, keyboard, lambda: self.screens.quit())
         devices = Devices(keyboard, Pads(window.base.devices))
         canvas, mixer = Canvas(window.output, window.base.cam2d), Mixer(window.base.sfxManagerList[0])
         self.screens: ScreenStack = ScreenStack(devices)
@@ -65,6 +65,8 @@ class App:
 
     def close(self) -> None:
         self.ui.devices.pads.stop_rumble()
+        if size := self.ui.window.chosen_size:
+            self.profile.settings.set(window_size=size)
         for part in (self.screens, self.graphics, self.profile, self.ui.mixer, self.ui.window):
             part.close()
 

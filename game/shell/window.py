@@ -19,12 +19,14 @@ from panda3d.core import (
     load_prc_file_data,
 )
 
+from game.saves.settings import SMALLEST_WINDOW, Settings
 from input.keyboard import Keyboard
 
 from .icon import set_icon
 from .log import log, panda_log
 
-DEFAULT_SIZE = (1280, 720)
+Size = tuple[int, int]
+DEFAULT_SIZE, USUAL_SCREEN_HEIGHT = (1280, 720), 1200  # pixels; on a taller screen the window grows in step
 BLANK_FRAMES = 8
 # Left to itself, Panda3D stops drawing for good after 20 OpenGL errors.
 CONFIG = """
@@ -63,20 +65,20 @@ def _quiet(logged: bool = True) -> Iterator[None]:
                 log.info("%s", written.decode(errors="replace"))
 
 
-def opening_size(screen: tuple[int, int]) -> tuple[int, int]:
-    """DEFAULT_SIZE if it fits, or else one that leaves room for a frame and a task bar. An unknown screen is 0x0."""
-    (width, height), (screen_width, screen_height) = DEFAULT_SIZE, screen
+def opening_size(screen: Size, zoom: float = 1.0, remembered: Size | None = None) -> Size:
+    """The size wanted, if it fits, or else one with room for a frame and a task bar. An unknown screen is 0x0."""
+    screen_width, screen_height = screen
+    scale = max(zoom, screen_height / USUAL_SCREEN_HEIGHT, 1.0)
+    width, height = remembered or (round(scale * DEFAULT_SIZE[0]), round(scale * DEFAULT_SIZE[1]))
     if not all(screen) or (width <= screen_width and height <= screen_height):
-        return DEFAULT_SIZE
+        return width, height
     return min(width, screen_width * 9 // 10), min(height, screen_height * 8 // 10)
 
 
 class Window(DirectObject):
-    def __init__(
-        self, size: tuple[int, int] | None, vsync: bool, keyboard: Keyboard, on_close: Callable[[], None]
-    ) -> None:
+    def __init__(self, size: Size | None, settings: Settings, keyboard: Keyboard, on_close: Callable[[], None]) -> None:
         """Raises NoWindowError."""
-        load_prc_file_data("tandem", CONFIG + f"sync-video {int(vsync)}\n")
+        load_prc_file_data("tandem", CONFIG + f"sync-video {int(settings.vsync)}\n")
         self._panda_log = panda_log()
         with _quiet():
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
@@ -86,7 +88,9 @@ class Window(DirectObject):
         with _quiet(logged=False):  # with no sound card, ALSA prints a page of errors that mean only that
             self.base = base = ShowBase(windowType="none")
         self._screen = pipe.get_display_width(), pipe.get_display_height()
-        self._windowed_size = size or opening_size(self._screen)
+        self._windowed_size = self._opened_at = size or opening_size(
+            self._screen, pipe.get_display_zoom(), settings.window_size
+        )
         with _quiet():
             base.openMainWindow(
                 pipe=pipe, size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False
@@ -124,8 +128,16 @@ class Window(DirectObject):
         self.accept("window-event", self._note_focus)
 
     @property
-    def size(self) -> tuple[int, int]:
+    def size(self) -> Size:
         return max(1, self.output.get_x_size()), max(1, self.output.get_y_size())
+
+    @property
+    def chosen_size(self) -> Size | None:
+        """What the player has dragged the window to, if they have."""
+        properties = self.output.get_properties()
+        unseen = self._full_screen or properties.fullscreen or properties.minimized or self.size == self._screen
+        size = self._windowed_size if unseen else self.size
+        return size if size != self._opened_at and min(size) >= SMALLEST_WINDOW else None
 
     @property
     def pointer(self) -> tuple[float, float] | None:

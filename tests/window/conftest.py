@@ -21,7 +21,7 @@ def require(*programs):
 
 
 class Game:
-    def __init__(self, folder, display, arguments, env, probed):
+    def __init__(self, folder, display, arguments, env, probed, size):
         self._status, self._errors = folder / "status.json", folder / "stderr.txt"
         self._status.unlink(missing_ok=True)
         self.env = os.environ | {
@@ -32,7 +32,7 @@ class Game:
         }
         program = ["-m", "tests.window.probe"] if probed else ["main.py"]
         with self._errors.open("w") as errors:
-            command = [sys.executable, *program, *map(str, arguments), "--window", "400x300"]
+            command = [sys.executable, *program, *map(str, arguments), *["--window", size] * bool(size)]
             self.process = subprocess.Popen(command, cwd=ROOT, env=self.env | env, stderr=errors)
 
     @property
@@ -110,8 +110,8 @@ def display():
 def play(tmp_path, display):
     games = []
 
-    def start(*arguments, probed=True, **env):
-        games.append(Game(tmp_path, display, arguments, env, probed))
+    def start(*arguments, probed=True, size="400x300", **env):
+        games.append(Game(tmp_path, display, arguments, env, probed, size))
         return games[-1].focus()
 
     yield start

@@ -2,6 +2,7 @@
 
 from time import perf_counter
 
+ALT_ENTER = "alt-enter"
 SHORTEST_TAP = 0.012  # s that a tap counts as held, so that a tick sees it at any frame rate
 
 
@@ -19,7 +20,8 @@ class Keyboard:
     def press(self, key: str) -> None:
         if key not in self._down:
             self._down.add(key)
-            self._arrived.append(key)
+            # A key of its own, so that it does not select anything as well.
+            self._arrived.append(ALT_ENTER if key == "enter" and self._down & {"lalt", "ralt"} else key)
 
     def release(self, key: str) -> None:
         self._down.discard(key)

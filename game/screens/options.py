@@ -44,7 +44,7 @@ def _graphics(settings: SettingsFile, graphics: Graphics) -> list[Row]:
     quality = f"Now {graphics.quality.name}. Shadows and smoothing change at once, scenery with the next track."
     return [
         _setting(settings, "Quality", "quality", get_args(QualityName), str.title, quality),
-        _switch(settings, "Full screen", "full_screen", "F11 switches it too."),
+        _switch(settings, "Full screen", "full_screen", "F11 or Alt+Enter switches it too."),
         _switch(settings, "Vsync", "vsync", "Takes effect at the next start."),
         _setting(settings, "Frame cap", "frame_cap", (0, 30, 60, 75, 120, 144, 240), lambda cap: str(cap or "None")),
     ]

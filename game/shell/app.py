@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas
 from game.ui.notices import Notices
 from input.devices import Devices
 from input.gamepad import Pad, Pads
-from input.keyboard import Keyboard
+from input.keyboard import ALT_ENTER, Keyboard
 
 from .graphics import Graphics
 from .screen import ScreenStack, Status, Ui
@@ -91,7 +91,7 @@ class App:
             self._resize()
         if "f3" in devices.keyboard.pressed:
             self.graphics.stats.toggle()
-        if "f11" in devices.keyboard.pressed:
+        if {"f11", ALT_ENTER}.intersection(devices.keyboard.pressed):
             settings.set(full_screen=not settings.value.full_screen)
         self.graphics.note_frame(dt, screens.top.is_driving)
 

@@ -72,6 +72,13 @@ def test_a_held_arrow_repeats_in_menus_but_enter_does_not(devices):
     assert moves.count("accept") == 1 and 5 < moves.count("down") < 10
 
 
+def test_alt_and_enter_select_nothing(devices):
+    frame(PlayerInput(devices), "+lalt", "+enter")
+    assert keyboard.ALT_ENTER in devices.keyboard.pressed and not devices.moves
+    frame(PlayerInput(devices), "-lalt", "-enter", "+enter")
+    assert devices.moves == ["accept"]
+
+
 def test_the_dead_zone_hides_drift_and_costs_no_range():
     assert Response(0.1)(0.046) == 0 and Response(0.1)(1.0) == 1
     assert Response(0, 1, 2)(0.5) == 0.25 and Response(0, 2, 1)(0.5) == 1

@@ -39,7 +39,7 @@ def test_it_opens_at_the_size_asked_for_and_returns_from_full_screen_to_the_size
     game.until(lambda now: now["size"] == [520, 340])
     game.press("F11")
     game.until(lambda now: now["size"] == [1280, 720])
-    game.focus().press("F11")
+    game.focus().press("alt+Return")
     assert game.until(lambda now: now["size"] != [1280, 720])["size"] == [520, 340]
     game.stop()
     assert play("--track", "skidpad", size=None).on("DrivingScreen")["size"] == [520, 340]

@@ -20,6 +20,7 @@ from panda3d.core import (
 )
 
 from game.saves.settings import SMALLEST_WINDOW, Settings
+from game.ui.text import can_show
 from input.keyboard import Keyboard
 
 from .icon import set_icon
@@ -150,11 +151,11 @@ class Window(DirectObject):
         return bool(self.base.mouseWatcherNode.is_button_down(MouseButton.one()))
 
     def key_label(self, position: str) -> str:
-        """What is printed on that key in the player's layout."""
+        """What is printed on that key in the player's layout or, if the typeface cannot show that, on a US one."""
         keys = self.output.get_keyboard_map()
-        return keys.get_mapped_button_label(position) or (
-            keys.get_mapped_button(position).name if keys.get_mapped_button(position) else position
-        )
+        button = keys.get_mapped_button(position)
+        label = keys.get_mapped_button_label(position) or (button.name if button else "")
+        return label if label.strip() and can_show(label.title()) else position
 
     def configure(self, full_screen: bool, frame_cap: int) -> None:
         clock = ClockObject.get_global_clock()

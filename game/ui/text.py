@@ -1,5 +1,6 @@
 """The typeface, and text that can change."""
 
+from functools import cache
 from typing import Literal
 
 import font_rhd
@@ -17,6 +18,13 @@ def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
     font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)
     font.set_minfilter(SamplerState.FT_linear)
     return font
+
+
+@cache
+def can_show(text: str) -> bool:
+    node = TextNode("trial")
+    node.font = load_font("Bold", 8)
+    return all(node.has_exact_character(letter) for letter in text)  # type: ignore[arg-type]
 
 
 class Label:

@@ -61,6 +61,12 @@ def test_azerty_with_shift_and_caps_lock_drives_alike(play, display):
     game.until(lambda now: (now["asked"][0]["throttle"], now["asked"][0]["steer"]) == (1, 1))
 
 
+def test_a_key_that_the_typeface_cannot_show_is_named_by_its_position(play, display):
+    require("setxkbmap")
+    subprocess.run(["setxkbmap", "-display", display, "ru"], check=True)
+    assert "W / S  or  Up / Down" in play(*FREE).showing("Up / Down")["texts"]
+
+
 def test_losing_focus_lets_go_and_pauses(play):
     game = play(*FREE)
     game.on("DrivingScreen")

@@ -4,15 +4,20 @@ from functools import cache
 from typing import Literal
 
 import font_rhd
-from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode
+from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, load_prc_file_data
 
 from .palette import ACCENT, WHITE, Colour
+
+# Or on Windows, Panda3D refuses any path in another letter case than the disk's.
+load_prc_file_data("fonts", "vfs-case-sensitive false")
 
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
 
 
 def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
-    font = DynamicTextFont(Filename.from_os_specific(font_rhd.font_files[f"RedHatDisplay{weight}"]))
+    font = DynamicTextFont(Filename.from_os_specific(path := font_rhd.font_files[f"RedHatDisplay{weight}"]))
+    if not font.is_valid():  # it would draw no text, and say nothing
+        raise OSError(f"the typeface cannot be read from {path}")
     font.set_pixels_per_unit(pixels)
     font.set_scale_factor(1.0)
     font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)

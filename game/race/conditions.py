@@ -6,13 +6,12 @@ SLIPSTREAM_FROM, SLIPSTREAM_TO = 3.0, 40.0  # m behind a car
 SLIPSTREAM_WIDTH = 1.6  # m to either side of it
 SLIPSTREAM_SHELTER = 0.5  # share of the drag saved right behind it
 NARROWING = 1.0  # m by which a barrier just ahead may be nearer than the one beside the car
-HARMLESS, FORGIVEN = (
-    1.0,
-    1.5,
-)  # m/s lost in a nudge that does no more than scuff it; and m/s of that forgotten each second
+HARMLESS = 1.0  # m/s lost in a nudge that does no more than scuff it
+FORGIVEN = 1.5  # m/s of that forgotten each second
 HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
-STUMBLE, LONGEST_STUMBLE = 0.4, 2.0  # s on the throttle: for each m/s lost beyond it, and at most
+WALL_STUMBLE, CAR_STUMBLE, LONGEST_STUMBLE = 0.4, 0.7, 2.0  # s on the throttle: for each m/s lost beyond it; at most
 SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall or nudge of a car
+MID_CORNER = 0.15  # how much time at full lock counts, after hitting a car
 STUMBLING_POWER = 0.25  # enough to get away from a wall
 
 
@@ -47,6 +46,7 @@ class Stumble:
     def __init__(self) -> None:
         self._head_on = self._unanswered = 0.0
         self._knocked_for = self._scuffed_for = 0.0  # s on the throttle
+        self._hit_a_car = False
 
     def apply(self, racer: RoadRacer, dt: float) -> None:
         car = racer.car
@@ -58,10 +58,13 @@ class Stumble:
         self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * car.in_impact + blow
         harmless = max(HARMLESS, HARMLESS_BRUSH * car.speed * bool(car.wall_guard.touching_for))
         if blow and self._unanswered > harmless:
-            self._knocked_for = min(LONGEST_STUMBLE, self._knocked_for + STUMBLE * (self._unanswered - harmless))
-            self._unanswered = harmless
+            self._hit_a_car = bool(racer.neighbours) and not car.wall_guard.touching_for
+            added = (CAR_STUMBLE if self._hit_a_car else WALL_STUMBLE) * (self._unanswered - harmless)
+            self._knocked_for, self._unanswered = min(LONGEST_STUMBLE, self._knocked_for + added), harmless
         # Only time on the throttle counts, or it would pass unfelt on the way into a corner.
         felt = dt * car.drivetrain.throttle / car.power
+        if self._knocked_for and self._hit_a_car:  # nor is power missed mid-corner, but a wall takes its own toll
+            felt *= max(MID_CORNER, 1.0 - abs(car.steer) / car.steering.lock(car.speed))
         if self._knocked_for:
             self._knocked_for = max(0.0, self._knocked_for - felt)
         else:

@@ -11,6 +11,7 @@ from .world import LOOSE
 REST_LENGTH = 0.4  # m of an unloaded spring; Panda3D fixes it
 MOUNT_HEIGHT = 0.55  # m above the road. Inside the hull, or the wheel's ray hits its own car.
 FLOOR_HEIGHT = 0.24  # m above the road: the suspension's travel before the hull bottoms out
+MOST_LOAD = 24.0  # times its share of the weight, that a wheel can bear
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
 CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
 ROLL_INFLUENCE = 0.5  # cornering acts this far from the centre of mass to the road: lean, no flip
@@ -84,7 +85,7 @@ def build_chassis(world: BulletWorld, car: VehicleSettings) -> tuple[BulletRigid
         wheel.set_suspension_stiffness(share * omega**2)
         wheel.set_wheels_damping_compression(share * 2.0 * omega * car.damping_ratio * 0.9)
         wheel.set_wheels_damping_relaxation(share * 2.0 * omega * car.damping_ratio * 1.1)
-        wheel.set_max_suspension_force(12.0 * share * car.mass * GRAVITY)
+        wheel.set_max_suspension_force(MOST_LOAD * share * car.mass * GRAVITY)
         wheel.set_roll_influence(roll_influence(car))
         wheel.set_friction_slip(0.0)
     return body, vehicle

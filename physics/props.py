@@ -1,8 +1,8 @@
 """Loose objects, and reading their poses in bulk."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, product
 from math import degrees
 
 import numpy as np
@@ -15,55 +15,103 @@ from panda3d.bullet import (
     BulletSphereShape,
     BulletWorld,
 )
-from panda3d.core import NodePath, Point3, PTA_LMatrix4f, Vec3
+from panda3d.core import LVecBase3, NodePath, Point3, PTA_LMatrix4f, Vec3
 
 from .exchange import raw_bytes
 from .settings import Prop
 from .world import LOOSE
 
 CONE_RADIUS = 0.36  # times its height
+BOX_PROPORTIONS = {  # times its size
+    "crate": (1.0, 1.0, 1.0), "bale": (1.0, 0.55, 0.5), "board": (1.0, 0.16, 0.9), "fence": (1.0, 0.07, 0.4),
+}  # fmt: skip
 KNOCKED = 0.6  # m from its place
+SQUARE = 6.0  # m; a prop is in the world while a car is in its square or the next
+FALLEN = 200.0  # m below its place: it has gone over the edge of everything
+
+Square = tuple[float, float]
+
+
+def resting_matrices(props: Sequence[Prop]) -> NDArray[np.float32]:
+    matrices, headings = np.zeros((len(props), 4, 4), np.float32), np.array([prop.heading for prop in props])
+    matrices[:, 0, 0] = matrices[:, 1, 1] = np.cos(headings)
+    matrices[:, 0, 1], matrices[:, 1, 0] = np.sin(headings), -np.sin(headings)
+    matrices[:, 2, 2] = matrices[:, 3, 3] = 1.0
+    matrices[:, 3, :3] = np.reshape([prop.position for prop in props], (-1, 3))
+    return matrices
 
 
 class Props:
-    def __init__(self, world: BulletWorld, props: Sequence[Prop]) -> None:
-        shapes = {key: _shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
-        self._paths = [_add(world, prop, shapes[prop.shape, prop.size]) for prop in props]
-        self._bodies = [path.node() for path in self._paths]
-        self._matrices = PTA_LMatrix4f.empty_array(len(props))
-        self._read([True] * len(props))
-        self._previous = self._matrices.get_data()
-        self.moves = 0
-        self._homes: list[Point3 | None] = [path.get_pos() for path in self._paths]  # None once knocked
+    """Even a sleeping body costs Bullet time on every step, so `spread_out` ones join the world only as a car nears."""
 
-    def write(self, slots: NDArray[np.float32], after_gap: bool) -> None:
-        """Fill `slots` with the matrices from the last call, then those of now.
+    def __init__(self, world: BulletWorld, props: Sequence[Prop], spread_out: bool = False) -> None:
+        self._world, self._props = world, props
+        self._shapes = {key: _shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
+        self._made: dict[int, NodePath[BulletRigidBodyNode]] = {}
+        self._in_world: dict[int, NodePath[BulletRigidBodyNode]] = {}
+        self._bodies: list[BulletRigidBodyNode] = []  # the same, in the same order
+        self._near: defaultdict[Square, list[int]] = defaultdict(list)
+        self._matrices = PTA_LMatrix4f()
+        self._previous = resting_matrices(props).tobytes()
+        self._matrices.set_data(self._previous)
+        self.moves, self._settled = 1, True
+        self._knocked: set[int] = set()
+        for index, prop in enumerate(props):
+            if spread_out:
+                self._file(index, prop.position)
+            else:
+                self._attach(index)
+
+    def bring_near(self, position: LVecBase3) -> None:
+        """Call it for each car, at least every 20 ms."""
+        for index in self._near.get(_square(position), ()):
+            if index not in self._in_world:
+                self._attach(index)
+
+    def put_away(self, cars: Sequence[LVecBase3]) -> None:
+        """Take out of the world whatever is at rest with no car near."""
+        wanted = {index for position in cars for index in self._near.get(_square(position), ())}
+        for index, path in list(self._in_world.items()):
+            position, active = path.get_pos(), path.node().is_active()
+            if not active and index not in self._near[_square(position)]:
+                self._file(index, position)  # it has come to rest somewhere new
+            elif (not active and index not in wanted) or position.z < self._props[index].position[2] - FALLEN:
+                self._matrices.set_element(index, path.get_mat())
+                self._world.remove(self._in_world.pop(index).node())
+        self._bodies = [path.node() for path in self._in_world.values()]
+
+    def write(self, slots: NDArray[np.float32], moves_held: int, after_gap: bool) -> None:
+        """Fill `slots` with the matrices from the last call, then those of now, unless they hold as many `moves`.
 
         Only the awake are read, unless `after_gap`: over several ticks, one may move and fall asleep again.
         """
         awake = [True] * len(self._bodies) if after_gap else list(map(BulletRigidBodyNode.is_active, self._bodies))
-        current = self._previous
-        if any(awake):
-            self._read(awake)
+        current, moving = self._previous, after_gap or any(awake)
+        if moving:
+            # This holds the GIL, so the loop is left to C: `deque` only drains the iterator.
+            matrices = map(NodePath.get_mat, compress(self._in_world.values(), awake))
+            deque(map(self._matrices.set_element, compress(self._in_world, awake), matrices), maxlen=0)
             current = self._matrices.get_data()
-            self.moves += 1
-        target = raw_bytes(slots)
-        target[: len(current)], target[len(current) :] = self._previous, current
-        self._previous = current
+        self.moves += moving or not self._settled
+        if moves_held != self.moves:
+            target = raw_bytes(slots)
+            target[: len(current)], target[len(current) :] = self._previous, current
+        self._previous, self._settled = current, not moving
 
-    def _read(self, chosen: list[bool]) -> None:
-        # This holds the GIL, so the loop is left to C: `deque` only drains the iterator.
-        matrices = map(NodePath.get_mat, compress(self._paths, chosen))
-        deque(map(self._matrices.set_element, compress(range(len(chosen)), chosen), matrices), maxlen=0)
+    def awake(self) -> list[tuple[float, ...]]:
+        """For each: its index, its position, and its rotation's quaternion."""
+        paths = compress(self._in_world.items(), map(BulletRigidBodyNode.is_active, self._bodies))
+        return [(index, *path.get_pos(), *path.get_quat()) for index, path in paths]
 
     def newly_knocked(self, among: slice) -> list[Point3]:
         """Where each prop stood that has left its place since it was last asked about. None is told of twice."""
         knocked = []
-        for index in compress(range(len(self._bodies))[among], map(BulletRigidBodyNode.is_active, self._bodies[among])):
-            home = self._homes[index]
-            if home is not None and (self._paths[index].get_pos() - home).length() > KNOCKED:
-                knocked.append(home)
-                self._homes[index] = None
+        if any(awake := list(map(BulletRigidBodyNode.is_active, self._bodies[among]))):
+            for index in compress(list(self._in_world)[among], awake):
+                home = Point3(*self._props[index].position)
+                if index not in self._knocked and (self._made[index].get_pos() - home).length() > KNOCKED:
+                    knocked.append(home)
+                    self._knocked.add(index)
         return knocked
 
     def keep_awake(self) -> None:
@@ -71,11 +119,31 @@ class Props:
             body.set_deactivation_enabled(False)
 
     def positions(self) -> list[Vec3]:
-        return [Vec3(path.get_pos()) for path in self._paths]
+        """Of those in the world."""
+        return [Vec3(path.get_pos()) for path in self._in_world.values()]
 
     def release(self) -> None:
-        self._paths.clear()
-        self._bodies.clear()
+        for held in (self._made, self._in_world, self._bodies, self._shapes):
+            held.clear()
+        del self._world
+
+    def _file(self, index: int, position: Sequence[float] | LVecBase3) -> None:
+        column, row = _square(position)
+        for square in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+            self._near[square].append(index)
+
+    def _attach(self, index: int) -> None:
+        if index not in self._made:
+            prop = self._props[index]
+            self._made[index] = _make(prop, self._shapes[prop.shape, prop.size])
+        self._in_world[index] = self._made[index]
+        self._bodies.append(body := self._made[index].node())
+        self._world.attach(body)
+        body.set_active(False, True)
+
+
+def _square(position: Sequence[float] | LVecBase3) -> Square:
+    return position[0] // SQUARE, position[1] // SQUARE
 
 
 def _shape(kind: str, size: float) -> BulletShape:
@@ -85,10 +153,10 @@ def _shape(kind: str, size: float) -> BulletShape:
         cone = BulletConeShape(CONE_RADIUS * size, size)
         cone.set_margin(0.005)  # a cone's margin is outside it, and would leave it hovering
         return cone
-    return BulletBoxShape(Vec3(0.5 * size))
+    return BulletBoxShape(Vec3(*BOX_PROPORTIONS[kind]) * (0.5 * size))
 
 
-def _add(world: BulletWorld, prop: Prop, shape: BulletShape) -> "NodePath[BulletRigidBodyNode]":
+def _make(prop: Prop, shape: BulletShape) -> "NodePath[BulletRigidBodyNode]":
     body = BulletRigidBodyNode(prop.shape)
     body.add_shape(shape)
     body.set_mass(prop.mass)
@@ -100,6 +168,4 @@ def _add(world: BulletWorld, prop: Prop, shape: BulletShape) -> "NodePath[Bullet
         body.set_restitution(0.9)
     path = NodePath(body)
     path.set_pos_hpr(Vec3(*prop.position), Vec3(degrees(prop.heading), 0.0, 0.0))
-    world.attach(body)
-    body.set_active(False, True)
     return path

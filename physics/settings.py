@@ -82,13 +82,16 @@ class CarSetup(NamedTuple):
 class StaticMesh(NamedTuple):
     triangles: NDArray[np.float32]  # (n, 3, 3)
     friction: float = 0.8  # against bodies; tyres take theirs from a Surface
+    is_wall: bool = (
+        True  # or else it is all small things, such as tree trunks, whose faces the wall guard must not extend
+    )
 
 
 class Prop(NamedTuple):
     """A loose object, asleep until something touches it."""
 
-    shape: Literal["crate", "ball", "cone"]
-    size: float  # m: edge, diameter or height
+    shape: Literal["crate", "ball", "cone", "bale", "board", "fence"]
+    size: float  # m: its longest edge, its diameter, or a cone's height
     mass: float  # kg
     position: tuple[float, float, float]  # of its centre
     heading: float = 0.0  # rad
@@ -102,3 +105,4 @@ class Scene:
     ground_plane: bool = True  # an endless floor at Z = 0
     stunts: bool = False  # cars can jump, and one driver at a time can get out
     reset_to_start: bool = True  # or else `Simulation.resets_asked` leaves it to the caller to `place` the car
+    props_are_spread_out: bool = False  # then those far from any car cost nothing, and nothing else can hit them

@@ -25,6 +25,7 @@ _pack_car = Struct(f"{len(CarState._fields)}d").pack
 _pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
 
 PROP_TURNS = 48  # ticks in which every prop is looked at once
+NEARING_TURNS, PUT_AWAY_EVERY = 4, 120  # ticks
 PARKED = Controls(handbrake=1.0)
 
 
@@ -48,7 +49,7 @@ class Simulation:
         with BULLET_LOCK:
             self._world = build_world(scene)
             self.cars = [Vehicle(self._world, setup) for setup in scene.cars]
-            self._props = Props(self._world, scene.props)
+            self._props = Props(self._world, scene.props, scene.props_are_spread_out)
             self.walker = Walker(self._world)
             self._written = self._moving_states()
 
@@ -68,10 +69,18 @@ class Simulation:
                     self.walker.walk(clean.walk_x, clean.walk_y)
                     clean = PARKED
                 car.drive(clean)
+            if self._scene.props_are_spread_out and self._scene.props:
+                self._tend_props()
             self._step(self._world, DT)
             for car in self.cars:
                 car.sense()
         self.ticks += 1
+
+    def _tend_props(self) -> None:
+        for car in self.cars[self.ticks % NEARING_TURNS :: NEARING_TURNS]:
+            self._props.bring_near(car.position)
+        if self.ticks % PUT_AWAY_EVERY == 0:
+            self._props.put_away([car.position for car in self.cars])
 
     def place(self, index: int, place: Place) -> None:
         """Teleport a car, and its driver with it."""
@@ -90,6 +99,11 @@ class Simulation:
         """Where props stood that have just been knocked away. Call it on every tick: each looks at a few in turn."""
         with BULLET_LOCK:
             return self._props.newly_knocked(slice(self.ticks % PROP_TURNS, None, PROP_TURNS))
+
+    def awake_props(self) -> list[tuple[float, ...]]:
+        """For each: its index, its position, and its rotation's quaternion."""
+        with BULLET_LOCK:
+            return self._props.awake()
 
     def keep_props_awake(self) -> None:
         """For a steady load to measure."""
@@ -133,7 +147,7 @@ class Simulation:
         with BULLET_LOCK:
             cars, walker = self._moving_states()
             if self._scene.props:
-                self._props.write(state["props"], after_gap=self.ticks > self._written_at + 1)
+                self._props.write(state["props"], int(state["prop_moves"]), after_gap=self.ticks > self._written_at + 1)
         raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
         self._written, self._written_at = (cars, walker), self.ticks
         state["tick"], state["prop_moves"] = self.ticks, self._props.moves

@@ -76,7 +76,7 @@ def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
         ("tick", np.int64, ()),
         ("cars", np.float64, (2, len(scene.cars), len(CarState._fields))),
         ("walker", np.float64, (2, 1, len(WalkerState._fields))),
-        ("prop_moves", np.int64, ()),  # ticks in which any prop moved
+        ("prop_moves", np.int64, ()),  # it rises whenever `props` changes
         ("props", np.float32, (2, len(scene.props), 4, 4)),  # Panda3D matrices
     ]
 

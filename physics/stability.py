@@ -32,6 +32,12 @@ GUARD_LIMIT = 7.0  # rad/s^2, about what braking one side of the car could give
 AIR_STIFFNESS = 9.0  # rad/s^2 per rad of tilt
 AIR_DAMPING = 5.0  # 1/s
 AIR_NOSE_DOWN = 0.4  # how far the nose follows the flight path
+AIR_NOSE_UP_TRIM, AIR_NOSE_DOWN_TRIM, AIR_YAW_TRIM = (
+    0.1,
+    0.4,
+    0.35,
+)  # rad. The first is small, as most players never lift.
+AIR_YAW_STIFFNESS = 5.0  # rad/s^2 per rad
 
 
 def slide_angle(right: float, ahead: float, gripping: float) -> float:
@@ -105,8 +111,14 @@ def spin_guard(slide: float, slide_rate: float, allowed: float) -> float:
     return copysign(min(GUARD_LIMIT, GUARD_STIFFNESS * beyond), slide)
 
 
-def air_levelling(up: Vec3, velocity: Vec3, spin: Vec3) -> Vec3:
-    """Angular acceleration that brings a flying car down on its wheels."""
-    level = Vec3(velocity.x, velocity.y, 0.0)
+def air_attitude(up: Vec3, forward: Vec3, velocity: Vec3, spin: Vec3, pedal: float, steer: float) -> Vec3:
+    """Angular acceleration that brings a flying car down on its wheels, trimmed by the driver.
+
+    The throttle lifts the nose, the brake drops it, and the steering points it to one side of the car's flight.
+    """
+    level, nose = Vec3(velocity.x, velocity.y, 0.0), Vec3(forward.x, forward.y, 0.0)
     wanted = Vec3.up() - level * (AIR_NOSE_DOWN * velocity.z / (velocity.length_squared() + 25.0))
-    return up.cross(wanted) * AIR_STIFFNESS - spin * AIR_DAMPING
+    wanted -= nose * (pedal * (AIR_NOSE_UP_TRIM if pedal > 0.0 else AIR_NOSE_DOWN_TRIM))
+    astray = atan2(level.cross(nose).z, level.dot(nose)) if level.dot(nose) > SLIDE_FROM else 0.0
+    turning = AIR_YAW_STIFFNESS * (AIR_YAW_TRIM * steer - astray)
+    return up.cross(wanted) * AIR_STIFFNESS + Vec3.up() * turning - spin * AIR_DAMPING

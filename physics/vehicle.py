@@ -14,6 +14,7 @@ from input import steering
 from input.controls import Assists, Controls
 
 from . import stability
+from .bump_stops import BumpStops
 from .bumps import Bumps
 from .chassis import build_chassis, inertia, pitch_lever, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
@@ -30,6 +31,10 @@ HOLD_RATE = 25.0  # 1/s at which a parked car's last motion dies
 HILL_HOLD = 0.93  # cosine of the steepest slope that a car waits on with no pedal down
 HANDBRAKE_RELEASE = 0.25  # s for locked wheels to spin back up
 USABLE_DRIVE = 0.6  # share of the car's grip that two driven wheels have, about
+STEEP = 0.85  # with less Z in the road's normal, as in a loop, walls stand on the road and not on the level
+PRESSED_HARD = 2.0  # times its weight
+A_HOP = 0.15  # s off such a road before the car counts as falling
+VERTICAL = Vec3.up()
 ONE_SIDE_DRAG = 0.8  # share of soft ground's drag that two wheels in it are enough for
 
 
@@ -57,8 +62,9 @@ class Vehicle:
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
         self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
         self._resting_length, self._pitch_lever = resting_length(car), pitch_lever(car)
+        self._pressed_hard = PRESSED_HARD * car.mass * GRAVITY
         self._front_turn = self._rear_turn = 0.0
-        self._bumps = Bumps(self._wheels, self.tyres)
+        self._bumps, self._stops = Bumps(self._wheels, self.tyres), BumpStops(car, self._wheels)
         self.place(setup.start)
 
     def switch_assists(self, off_bits: float) -> None:
@@ -83,7 +89,7 @@ class Vehicle:
         self.teleports += 1
         self.steer = 0.0  # rad: the driver's smoothed angle, before any help
         self.wheel_angles = (0.0, 0.0)  # rad: left and right, with help
-        self.handbrake = 0.0
+        self.handbrake = self._flying_for = 0.0
         self.velocity = Vec3.zero()
         self.slide_help, self._uncaught_slide = stability.SlideHelp(), 0.0
         self._quiet_ticks = IMPACT_TICKS
@@ -163,18 +169,22 @@ class Vehicle:
             # Of what the tyres could use, or a powerful car on gravel would not feel it.
             drivetrain.force = self.power * min(drivetrain.force, USABLE_DRIVE * driven.friction * car.mass * GRAVITY)
             drivetrain.throttle *= self.power
+        if sum(self._loads) > self._stops.from_load:
+            self._stops.update()
+        self._flying_for = 0.0 if self.grounded else self._flying_for + DT
         if not self.grounded:
-            self._fly()
+            self._fly(controls)
         elif -AT_REST < self.speed < AT_REST and self._wants_to_stay():
             self._hold()
         else:
             self._roll()
         self._body.apply_central_force(self.velocity * ((self.shelter - 1.0) * car.drag * self.velocity.length()))
-        if deflection := self.wall_guard.deflect(self.position, self.forward, self.velocity):
+        up = self._normal if self._normal.z < STEEP and self._flying_for < A_HOP else VERTICAL
+        if deflection := self.wall_guard.deflect(self.position, self.forward, self.velocity, up):
             change, yaw_rate = deflection
             self._body.set_linear_velocity(self.velocity + change)
             if (yaw_rate - self.yaw_rate) * yaw_rate > 0.0:
-                self._body.set_angular_velocity(self._spin + Vec3.up() * (yaw_rate - self.yaw_rate))
+                self._body.set_angular_velocity(self._spin + up * (yaw_rate - self.yaw_rate))
         self._front_turn += tyres[0].rolling_speed * DT / car.wheel_radius
         self._rear_turn += tyres[2].rolling_speed * DT / car.wheel_radius
 
@@ -206,11 +216,15 @@ class Vehicle:
         at_front = front_drive / (loads[0] + loads[1] + 1.0), 0.0, self.assists
         rear_assists = self._drift_assists if drifting else self.assists
         at_rear = (drive - front_drive) / (loads[2] + loads[3] + 1.0), self.handbrake, rear_assists
-        to_right = to_front = yaw = 0.0
-        for tyre, wheel, load in zip(self.tyres, self._wheels, loads, strict=True):
+        shares, to_right, to_front, yaw = loads, 0.0, 0.0, 0.0
+        if self._normal.z < STEEP or sum(loads) > self._pressed_hard:
+            # A twisting road loads one diagonal, and drive that followed the load would steer the car off it.
+            shares = [0.5 * (loads[0] + loads[1])] * 2 + [0.5 * (loads[2] + loads[3])] * 2
+            sideways -= car.centre_height * self._spin.dot(self._ahead)  # it rolls with the road, above the tyres
+        for tyre, wheel, load, share in zip(self.tyres, self._wheels, loads, shares, strict=True):
             x, y = tyre.x, tyre.y
             drive, handbrake, assists = at_front if y > 0.0 else at_rear
-            tyre.update(load, sideways - yaw_rate * y, speed + yaw_rate * x, drive * load, brake, handbrake, assists)
+            tyre.update(load, sideways - yaw_rate * y, speed + yaw_rate * x, drive * share, brake, handbrake, assists)
             wheel.set_friction_slip(tyre.cornering)
             across, along = -tyre.traction * tyre.sin, tyre.traction * tyre.cos
             to_right += across
@@ -219,8 +233,8 @@ class Vehicle:
         yaw += self._yaw_inertia * self._slide_yaw(left.loose and right.loose and not (left.drag or right.drag))
         if soft := left.drag or right.drag:
             # It gives way to the brakes, or the verge would be the best place to use them.
-            share = 1.0 if left.drag and right.drag else ONE_SIDE_DRAG
-            to_front -= soft * share * speed * car.mass * (1.0 - self.drivetrain.brake)
+            sunk = 1.0 if left.drag and right.drag else ONE_SIDE_DRAG
+            to_front -= soft * sunk * speed * car.mass * (1.0 - self.drivetrain.brake)
         if self._bumps.riding or left.bumps or right.bumps:
             self._bumps.ride(speed * DT)
         down = car.downforce * speed * speed
@@ -253,9 +267,14 @@ class Vehicle:
         self._body.apply_central_force((self._right * right + self._ahead * ahead) * mass)
         self._body.apply_torque(self._normal * (-HOLD_RATE * self.yaw_rate * self._yaw_inertia))
 
-    def _fly(self) -> None:
+    def _fly(self, controls: Controls) -> None:
         self._free_wheels()
-        wanted = stability.air_levelling(Vec3(self.up), self.velocity, self._spin)
+        if self.up.z < STEEP and self._flying_for < A_HOP:
+            return
+        pedal = self.drivetrain.throttle - self.drivetrain.brake
+        wanted = stability.air_attitude(
+            Vec3(self.up), Vec3(self.forward), self.velocity, self._spin, pedal, controls.steer
+        )
         about_length = self.forward * wanted.dot(self.forward)
         self._body.apply_torque(about_length * self._roll_inertia + (wanted - about_length) * self._pitch_inertia)
 
@@ -291,4 +310,5 @@ class Vehicle:
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
+        del self._stops
         del self._bumps, self._rays, self._wheels, self._bullet, self._path, self._body, self._world, self.wall_guard

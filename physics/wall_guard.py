@@ -17,7 +17,7 @@ from .world import FIXED
 
 FROM_SPEED = 5.0  # m/s
 FEELERS = [(cos(angle), sin(angle)) for angle in (0.0, 0.6, -0.6)]  # from the direction of travel; one a tick
-UPRIGHT = 0.35  # the most Z in a wall's normal
+UPRIGHT = 0.35  # the most that a wall's normal may point up or down
 GLANCING = 0.6  # the most that a wall found to the side may face the car: others are being passed, not hit
 STANDOFF = 0.08  # m; more than a mesh's own margin, or a car running along a wall still catches on its joints
 
@@ -46,10 +46,13 @@ class WallGuard:
         self.touching_for = 0.0
         """s for which the latest touch still counts as going on."""
 
-    def deflect(self, position: LVecBase3, forward: LVecBase3, velocity: Vec3) -> tuple[Vec3, float] | None:
-        """If the car would be in a wall after this tick: its change of velocity, and the least yaw rate away."""
-        x, y, z = velocity
-        speed = (x * x + y * y) ** 0.5
+    def deflect(self, position: LVecBase3, forward: LVecBase3, velocity: Vec3, up: Vec3) -> tuple[Vec3, float] | None:
+        """If the car would be in a wall after this tick: its change of velocity, and the least yaw rate away.
+
+        Walls are whatever stands along `up`.
+        """
+        rising = velocity.dot(up)
+        speed = max(0.0, velocity.length_squared() - rising * rising) ** 0.5
         if self.touching_for:
             self.touching_for = max(0.0, self.touching_for - DT)
         elif self._brush < BRUSH:
@@ -64,19 +67,19 @@ class WallGuard:
             return None
         along, aside = FEELERS[turn]
         start = Point3(position)
-        hit = self._world.ray_test_closest(
-            start, start + Vec3(x * along - y * aside, y * along + x * aside, z) * reach, FIXED
-        )
+        way = velocity * along + up.cross(velocity) * aside + up * (rising * (1.0 - along))
+        hit = self._world.ray_test_closest(start, start + way * reach, FIXED)
         self._walls[turn] = None
         if hit.has_hit():
             normal = hit.get_hit_normal()
-            if abs(normal.z) < UPRIGHT and (turn == 0 or -normal.dot(velocity) < GLANCING * speed):
-                self._walls[turn] = hit.get_hit_pos(), Vec3(normal.x, normal.y, 0.0).normalized()
+            leaning = normal.dot(up)
+            if abs(leaning) < UPRIGHT and (turn == 0 or -normal.dot(velocity) < GLANCING * speed):
+                self._walls[turn] = hit.get_hit_pos(), (normal - up * leaning).normalized()
 
         for wall in self._walls:
             if wall:
                 point, normal = wall
-                towards, lengthwise = -normal.dot(forward), normal.x * forward.y - normal.y * forward.x
+                towards, lengthwise = -normal.dot(forward), normal.cross(forward).dot(up)
                 gap = (start - point).dot(normal) - side_reach(self._car, lengthwise, towards) - STANDOFF
                 closing = -normal.dot(velocity)
                 if (excess := closing - max(gap, 0.0) / DT) > 0.0:

@@ -33,7 +33,7 @@ def build_world(scene: Scene) -> BulletWorld:
     if scene.ground_plane:
         _add_static(world, BulletPlaneShape(Vec3.up(), 0.0), 0.8)
     for mesh in scene.meshes:
-        _add_static(world, _mesh_shape(mesh), mesh.friction)
+        _add_static(world, _mesh_shape(mesh), mesh.friction, mesh.is_wall)
     return world
 
 
@@ -45,10 +45,12 @@ def empty_world(world: BulletWorld) -> None:
         world.remove(body)
 
 
-def _add_static(world: BulletWorld, shape: BulletShape, friction: float) -> None:
+def _add_static(world: BulletWorld, shape: BulletShape, friction: float, is_wall: bool = True) -> None:
     body = BulletRigidBodyNode("static")
     body.add_shape(shape)
     body.set_friction(friction)
+    if not is_wall:
+        body.set_into_collide_mask(LOOSE)
     world.attach(body)
 
 

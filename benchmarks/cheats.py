@@ -77,7 +77,7 @@ def hardest_stop(route: Route, car: Car) -> float:
     """The distance of the apex that most speed is shed for, of those well clear of the start and the finish."""
     road, line = route.road, route.line
     speeds = expected_speeds(road, line, speed_profile(road, line, car.settings), car.settings)
-    clear = [apex for apex in route.apexes if RUN_UP < apex * road.spacing < road.length - RUN_OUT]
+    clear = [apex for apex in route.apexes if RUN_UP < apex * road.spacing < road.finish - RUN_OUT]
     return float(
         road.spacing * max(clear, key=lambda at: speeds[at - round(RUN_UP / road.spacing) : at].max() - speeds[at])
     )

@@ -26,7 +26,7 @@ from game.race.racer import RoadRacer
 from game.race.rules import TIME_TRIAL
 from game.race.trial import Lap
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import ROADS, load_track
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.wall_guard import STANDOFF
@@ -64,7 +64,10 @@ class Outcome(NamedTuple):
 def attempt(track: Track, car: Car, lesson: Lesson, give_up: float = 400.0) -> Attempt:
     assert track.route
     entrant = Entrant("Search", car, car.body.paint, skill=FLAT_OUT, lesson=lesson)
-    gates, marks = [*(track.route.apexes * track.route.road.spacing), track.length + RUN_OUT], [0.0]
+    gates, marks = (
+        [*(track.route.apexes * track.route.road.spacing), track.length + RUN_OUT * track.route.road.closed],
+        [0.0],
+    )
     close_calls = set()
     with closing(Race(RaceConfig(track, [entrant], TIME_TRIAL, countdown=TIME_TRIAL.countdown))) as race:
         (racer,) = race.on_road
@@ -159,7 +162,7 @@ def _study(names: tuple[str, str], rounds: int, seed: int) -> tuple[str, Lesson 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.lap_search")
-    parser.add_argument("tracks", nargs="*", default=CIRCUITS)
+    parser.add_argument("tracks", nargs="*", default=ROADS)
     parser.add_argument("--car", action="append")
     parser.add_argument("--rounds", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)

@@ -1,6 +1,6 @@
-"""A time-trial lap of each circuit in each car by every kind of driver.
+"""A time-trial lap of each built-in road in each car by every kind of driver.
 
-`python -m benchmarks.laps` sets the medals of the built-in circuits afresh.
+`python -m benchmarks.laps` sets the medals of the built-in roads afresh.
 """
 
 import json
@@ -11,13 +11,13 @@ from game.race.trial import KEY_PACES, drive_lap, on_keys
 from game.saves.medal_times import BUILT_IN, built_in_times, medal_times
 from game.saves.records import pairing
 from models.cars.spec import CARS, load_car
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import ROADS, load_track
 
 from . import cheats
 from .harness import Report
 
 GIVE_UP = 4.0  # times the autopilot's lap
-PAIRS = [(circuit, name) for circuit in CIRCUITS for name in CARS]
+PAIRS = [(circuit, name) for circuit in ROADS for name in CARS]
 
 
 def measure(circuit: str, name: str) -> Report:

@@ -1,28 +1,52 @@
 """Finds a track by name, seed or path."""
 
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from .arenas.arena import build_playground, build_skidpad
-from .formats.files import FileError, Source, find_file, read_source
-from .tracks import random_track
+from .formats.files import FileError, Source, find_file
+from .imports.importer import open_track_file
+from .tracks import random_stage, random_stunts, random_track
 from .tracks.circuit import Circuit
+from .tracks.reading import parse_track
+from .tracks.schema import track_text
 from .tracks.track import Track
 
 FOLDER = Path(__file__).with_name("tracks")
-CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")  # easiest first
+# Each is in order, the easiest first.
+CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")
+STAGES = ("meadow", "ridges", "corniche", "summit", "descent")
+STUNTS = ("launch", "leaps", "walls", "twister", "skyway")
+ROADS = (*CIRCUITS, *STAGES, *STUNTS)
 ARENAS = {"playground": build_playground, "skidpad": build_skidpad}
+GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "stunt": random_stunts.generate}
 
 
-def find_track(name: str) -> Source:
-    """A built-in name, `random:SEED` or a path. Raises FileError."""
+def find_track(name: str, reverse: bool = False) -> Source:
+    """A built-in name, a generator's name with `:SEED`, or a path. Raises FileError."""
     if name.lower() in ARENAS:
+        if reverse:
+            raise FileError(f"{name} is an arena, and has no direction to reverse")
         return Source(name.lower(), "")
     kind, colon, seed = name.partition(":")
-    if colon and kind.lower() == "random":
+    if colon and kind.lower() in GENERATORS:
         if not seed:
-            raise FileError("random: needs a seed, as in random:42")
-        return random_track.generate(seed)
-    return read_source(find_file(name, FOLDER, "track", (*ARENAS, "random:SEED")))
+            raise FileError(f"{kind}: needs a seed, as in {kind}:42")
+        source = GENERATORS[kind.lower()](seed)
+    else:
+        source = open_track_file(find_file(name, FOLDER, "track", (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS))))
+    return _reversed(source, name) if reverse else source
+
+
+def _reversed(source: Source, name: str) -> Source:
+    """A file of its own, so that replays, records and medals need know nothing of it."""
+    file, _ = parse_track(source)
+    if any(point.stunt or point.boost for point in file.points):
+        raise FileError(f"{name} is a stunt course, and those go only one way")
+    text = track_text(replace(file, reverse=not file.reverse))
+    return source._replace(name=f"{Path(source.name).stem}, reversed.toml", text=text)
 
 
 def build_track(source: Source) -> Track:
@@ -30,5 +54,13 @@ def build_track(source: Source) -> Track:
     return ARENAS[source.name]() if source.name in ARENAS else Circuit(source)
 
 
-def load_track(name: str) -> Track:
-    return build_track(find_track(name))
+def load_track(name: str, reverse: bool = False) -> Track:
+    return build_track(find_track(name, reverse))
+
+
+class TrackChoice(NamedTuple):
+    name: str
+    reverse: bool = False
+
+    def load(self) -> Track:
+        return load_track(self.name, self.reverse)

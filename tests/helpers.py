@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+import timeit
 from functools import cache
 from pathlib import Path
 
@@ -13,14 +14,16 @@ from game.race.field import line_up
 from game.race.rules import RACE
 from game.race.trial import drive_lap
 from models.cars.spec import CARS, load_car
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, GENERATORS, ROADS, STAGES, load_track
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
+from models.tracks.schema import TrackFile, track_text
 from physics.settings import StaticMesh
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 FAULTS = SAMPLES / "faults"
+REVERSED = "-reversed"
 TINY = """name = "Tiny"
 points = [
   { x = 0, y = 0 }, { x = 80, y = 0, radius = 28 }, { x = 80, y = 60, radius = 28 },
@@ -28,7 +31,20 @@ points = [
 ]
 """
 
-track = cache(lambda name: Circuit(Source("tiny.toml", TINY)) if name == "tiny" else load_track(name))
+
+@cache
+def track(name):
+    if name == "tiny":
+        return Circuit(Source("tiny.toml", TINY))
+    return load_track(name.removesuffix(REVERSED), name.endswith(REVERSED))
+
+
+def laid_out(walk, **settings):
+    """An open road along a `Walk`."""
+    file = TrackFile(name="Test", closed=False, points=tuple(walk.mark().points), **settings)
+    return Circuit(Source("test.toml", track_text(file)))
+
+
 car = cache(load_car)
 # Each circuit in one car every time, and in the other three in the long run.
 PAIRINGS = [
@@ -36,7 +52,17 @@ PAIRINGS = [
     for index, circuit in enumerate(CIRCUITS)
     for name in CARS
 ]
-SEEDED = [pytest.param(f"random:{seed}", CARS[seed % len(CARS)], marks=pytest.mark.soak) for seed in range(20)]
+OPEN_PAIRINGS = [pytest.param(road, name, marks=pytest.mark.soak) for road in ROADS[len(CIRCUITS) :] for name in CARS]
+BACKWARDS = [
+    pytest.param(road + REVERSED, CARS[index % len(CARS)], marks=pytest.mark.soak)
+    for index, road in enumerate((*CIRCUITS, *STAGES))
+]
+SEEDED = [
+    pytest.param(f"{kind}:{seed}", CARS[seed % len(CARS)], marks=pytest.mark.soak)
+    for kind in GENERATORS
+    for seed in range(20)
+]
+EVERY_ROAD = [*PAIRINGS, *OPEN_PAIRINGS, *BACKWARDS, *SEEDED]
 
 
 @cache
@@ -57,9 +83,15 @@ def slab(corners, friction=0.8):
     return StaticMesh(np.array(corners, np.float32)[[[0, 1, 2], [0, 2, 3]]], friction)
 
 
+@cache
+def slowness():
+    """How many times longer than usual this computer may need: about 30 under an emulator."""
+    return max(1.0, min(timeit.repeat("sum(n * n for n in range(20_000))", number=1, repeat=3)) / 0.001)
+
+
 def wait_for(condition, seconds=20.0):
     """Generous, because it bounds a hang and measures nothing."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * slowness()
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.005)
@@ -67,4 +99,5 @@ def wait_for(condition, seconds=20.0):
 
 
 def run_python(code, timeout=100):
-    return subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=timeout)
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=timeout * slowness())

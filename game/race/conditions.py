@@ -1,5 +1,10 @@
 """What the road and the other cars do to a car, which the simulation cannot know by itself."""
 
+from panda3d.core import Vec3
+
+from models.tracks.stunt_speeds import BOOST, BOOST_TOP
+from physics.bullet_step import BULLET_LOCK
+
 from .racer import RoadRacer
 
 SLIPSTREAM_FROM, SLIPSTREAM_TO = 3.0, 40.0  # m behind a car
@@ -11,7 +16,10 @@ FORGIVEN = 1.5  # m/s of that forgotten each second
 HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
 WALL_STUMBLE, CAR_STUMBLE, LONGEST_STUMBLE = 0.4, 0.7, 2.0  # s on the throttle: for each m/s lost beyond it; at most
 SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall or nudge of a car
+RUNNING_WIDE = 12.0  # m/s off the road that scuff it too: beside gravel, grass alone would cost nothing
 MID_CORNER = 0.15  # how much time at full lock counts, after hitting a car
+FREE_CUT, CUT_FORGOTTEN = 0.6, 0.2  # m saved off the road that cost nothing; and m of that forgotten each second
+CUT_STUMBLE, LONGEST_FOR_A_CUT = 0.3, 12.0  # s on the throttle: for each m more, and at most
 STUMBLING_POWER = 0.25  # enough to get away from a wall
 
 
@@ -31,6 +39,13 @@ def apply_clearance(racer: RoadRacer, dt: float) -> None:
     car.wall_guard.clearance = gap - NARROWING - car.velocity.length() * dt if progress.on_course else 0.0
 
 
+def apply_boost(racer: RoadRacer, dt: float) -> None:
+    car = racer.car
+    if racer.progress.sample.boost and racer.progress.on_course and car.grounded and car.speed < BOOST_TOP:
+        with BULLET_LOCK:
+            car.push(Vec3(*racer.progress.sample.ahead) * (BOOST * dt))
+
+
 def apply_slipstream(racer: RoadRacer) -> None:
     shelter, lateral = 0.0, racer.progress.lateral
     for other in racer.neighbours:
@@ -41,32 +56,51 @@ def apply_slipstream(racer: RoadRacer) -> None:
 
 
 class Stumble:
-    """Running into something knocks the engine off its stride. Otherwise a wall or a rival would be a fine brake."""
+    """Running into something, or cutting a corner, knocks the engine off its stride.
+
+    Otherwise a wall or a rival would be a fine brake, and the shortest way round a hairpin would be across it.
+    """
 
     def __init__(self) -> None:
-        self._head_on = self._unanswered = 0.0
+        self._head_on = self._unanswered = self._off_road = 0.0
         self._knocked_for = self._scuffed_for = 0.0  # s on the throttle
         self._hit_a_car = False
+        self._cut = self._lately_cut = 0.0  # m
 
     def apply(self, racer: RoadRacer, dt: float) -> None:
         car = racer.car
         blow, self._head_on = car.head_on - self._head_on, car.head_on
-        if racer.scraping or blow:
+        if blow and racer.progress.sample.curling and not racer.scraping:
+            blow = 0.0  # it is only the nose on the road, which takes its own toll
+        if racer.progress.cut != self._cut or self._lately_cut:
+            self._charge_for_cut(racer, dt)
+        ran_wide, self._off_road = racer.off_road > self._off_road and car.speed > RUNNING_WIDE, racer.off_road
+        if racer.scraping or blow or ran_wide:
             self._scuffed_for = SCUFF
-        elif not (self._unanswered or car.power < 1.0):
+        elif not (self._unanswered or self._knocked_for or car.power < 1.0):
             return
         self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * car.in_impact + blow
         harmless = max(HARMLESS, HARMLESS_BRUSH * car.speed * bool(car.wall_guard.touching_for))
         if blow and self._unanswered > harmless:
             self._hit_a_car = bool(racer.neighbours) and not car.wall_guard.touching_for
             added = (CAR_STUMBLE if self._hit_a_car else WALL_STUMBLE) * (self._unanswered - harmless)
-            self._knocked_for, self._unanswered = min(LONGEST_STUMBLE, self._knocked_for + added), harmless
+            self._knocked_for = max(self._knocked_for, min(LONGEST_STUMBLE, self._knocked_for + added))
+            self._unanswered = harmless
         # Only time on the throttle counts, or it would pass unfelt on the way into a corner.
         felt = dt * car.drivetrain.throttle / car.power
-        if self._knocked_for and self._hit_a_car:  # nor is power missed mid-corner, but a wall takes its own toll
+        racer.paying_for_a_cut &= bool(self._knocked_for)
+        # Nor is power missed mid-corner, but a wall takes its own toll.
+        if self._knocked_for and (self._hit_a_car or racer.paying_for_a_cut):
             felt *= max(MID_CORNER, 1.0 - abs(car.steer) / car.steering.lock(car.speed))
         if self._knocked_for:
             self._knocked_for = max(0.0, self._knocked_for - felt)
         else:
             self._scuffed_for = max(0.0, self._scuffed_for - felt)
         car.power = STUMBLING_POWER if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0
+
+    def _charge_for_cut(self, racer: RoadRacer, dt: float) -> None:
+        self._lately_cut = max(0.0, self._lately_cut + racer.progress.cut - self._cut - CUT_FORGOTTEN * dt)
+        self._cut = racer.progress.cut
+        if self._lately_cut > FREE_CUT:
+            self._knocked_for = min(LONGEST_FOR_A_CUT, self._knocked_for + CUT_STUMBLE * (self._lately_cut - FREE_CUT))
+            self._lately_cut, racer.paying_for_a_cut = FREE_CUT, True

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from models.cars.spec import Car
+from models.formats.files import FileError
 from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.settings import CarSetup, Place, Scene
@@ -12,7 +13,7 @@ from physics.settings import CarSetup, Place, Scene
 from .ai.lessons import Lesson
 from .ai.skill import Skill
 from .rolling_start import RunUp, run_up_for
-from .rules import FREE_DRIVE, Rules
+from .rules import COUNTDOWN, FREE_DRIVE, Rules
 
 MAX_CARS, MAX_PLAYERS, MAX_LAPS = 40, 4, 99
 
@@ -39,6 +40,14 @@ class RaceConfig:
     countdown: int = 0  # ticks
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
 
+    def __post_init__(self) -> None:
+        route, most = self.track.route, self.track.most_cars or MAX_CARS
+        if max(entrant.slot for entrant in self.entrants) >= most:
+            raise FileError(f"{self.track.name} has room for {most} cars on its grid")
+        if route and not route.road.closed and self.rules.timed:  # it is driven once, from rest
+            object.__setattr__(self, "laps", 1)
+            object.__setattr__(self, "countdown", self.countdown and COUNTDOWN)
+
     @cached_property
     def people(self) -> list[int]:
         """The cars that people drive, in the order that their controls are given."""
@@ -48,7 +57,11 @@ class RaceConfig:
     def run_up(self) -> RunUp | None:
         """For a lone car whose countdown is spent coming up to the line at speed."""
         route, rolling = self.track.route, self.rules.rolling_start and self.countdown and len(self.entrants) == 1
-        return run_up_for(route, self.entrants[0].car.settings, self.countdown) if route and rolling else None
+        return (
+            run_up_for(route, self.entrants[0].car.settings, self.countdown)
+            if route and route.road.closed and rolling
+            else None
+        )
 
     def start_on(self, road: Road, entrant: Entrant) -> tuple[float, float]:
         """(distance, lateral)"""
@@ -60,7 +73,10 @@ class RaceConfig:
     def scene(self) -> Scene:
         track = self.track
         cars = [CarSetup(entrant.car.settings, self._start(entrant)) for entrant in self.entrants]
-        return Scene(cars, track.meshes, track.props, track.ground_plane, track.stunts, reset_to_start=False)
+        return Scene(
+            cars, track.meshes, track.props, track.ground_plane, track.stunts,
+            reset_to_start=False, props_are_spread_out=track.props_are_spread_out,
+        )  # fmt: skip
 
     def _start(self, entrant: Entrant) -> Place:
         route = self.track.route

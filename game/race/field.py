@@ -102,4 +102,6 @@ def _scaled(skill: Skill, effort: float) -> Skill:
 
 def _lap(route: Route, car: Car, skill: Skill) -> float:
     profile = speed_profile(route.road, route.line, car.settings) * skill.pace**0.5
-    return lap_seconds(route.line, expected_speeds(route.road, route.line, profile, car.settings, skill.throttle))
+    return lap_seconds(
+        route.road, route.line, expected_speeds(route.road, route.line, profile, car.settings, skill.throttle)
+    )

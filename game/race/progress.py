@@ -1,16 +1,21 @@
-"""Follows a car round a circuit, at a cost that does not depend on the circuit's length."""
+"""Follows a car along a road, at a cost that does not depend on the road's length."""
 
+from math import inf
 from typing import NamedTuple
 
-from models.tracks.road import KERB_WIDTH, LEFT, RIGHT
+import numpy as np
+
+from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
-from physics.tyres import KERB, SURFACES, Surface
+from physics.tyres import KERB, SAND, SURFACES, Surface
 
 from .rows import rows_of
 
 SEARCH = 10  # samples either way
 BEYOND_BARRIER = 1.0  # m
 HIGHEST, LOWEST = 25.0, -2.5  # m from the road's surface
+HIGHEST_IN_A_CURL, LOWEST_ON_LAND, UNDER_A_DECK = 3.5, -30.0, -0.6
+WADING = 0.2  # m of its centre above the sea, below which a car is in it
 
 
 class Sample(NamedTuple):
@@ -18,40 +23,75 @@ class Sample(NamedTuple):
 
     x: float
     y: float
-    ahead_x: float
-    ahead_y: float
     z: float
+    ahead: tuple[float, float, float]
+    left: tuple[float, float, float]
+    up: tuple[float, float, float]
     tilt: float
+    curvature: float
     left_edge: float
     right_edge: float
     left_barrier: float
     right_barrier: float
+    left_limit: float
+    right_limit: float
+    left_wall: bool
+    right_wall: bool
     left_kerb: bool
     right_kerb: bool
+    left_trap: bool
+    right_trap: bool
+    lowest: float
+    highest: float
     surface: Surface
+    boost: bool
+    deck: bool
+    curling: bool
+    risky: bool  # a stunt or an unguarded drop is here or near
+    dead_end: int  # the way, 1 or -1, in which an open road goes no further
 
 
 class Course:
-    def __init__(self, route: Route) -> None:
+    def __init__(self, route: Route, sea_level: float = -inf) -> None:
         road = route.road
         self.road, self._line = road, route.line.lateral.tolist()
+        dead_end = np.zeros(len(road), int)
+        if road.seam:
+            dead_end[road.seam], dead_end[road.seam + 1] = 1, -1
+        of_each_side = {
+            f"{name}_{what}": column[side]
+            for name, side in (("left", LEFT), ("right", RIGHT))
+            for what, column in (
+                ("edge", road.edge), ("barrier", road.barrier), ("limit", road.limit + BEYOND_BARRIER),
+                ("wall", road.walled), ("kerb", road.kerb), ("trap", road.trap),
+            )
+        }  # fmt: skip
         self.samples = rows_of(
             Sample,
             x=road.centre[:, 0],
             y=road.centre[:, 1],
             z=road.centre[:, 2],
-            ahead_x=road.ahead[:, 0],
-            ahead_y=road.ahead[:, 1],
+            ahead=road.axes[:, AHEAD],
+            left=road.axes[:, ACROSS],
+            up=road.axes[:, UP],
             tilt=road.tilt,
-            left_edge=road.edge[LEFT],
-            right_edge=road.edge[RIGHT],
-            left_barrier=road.barrier[LEFT],
-            right_barrier=road.barrier[RIGHT],
-            left_kerb=road.kerb[LEFT],
-            right_kerb=road.kerb[RIGHT],
+            curvature=road.curvature,
+            **of_each_side,
+            lowest=np.select(
+                [(road.limit > road.barrier).any(axis=0), road.bridge & ~road.leap],
+                [LOWEST_ON_LAND, UNDER_A_DECK],
+                LOWEST,
+            ),
+            highest=np.where(road.curling & (road.stunt != Stunt.NONE), HIGHEST_IN_A_CURL, HIGHEST),
             surface=[SURFACES[index] for index in road.surface],
+            boost=road.boost,
+            deck=road.bridge,
+            curling=road.curling,
+            risky=route.risky,
+            dead_end=dead_end,
         )
-        self.spacing, self.length, self.verge = road.spacing, road.length, route.verge
+        self.spacing, self.length, self.verge, self.sea_level = road.spacing, road.length, route.verge, sea_level
+        self.checkpoints: list[float] = (route.checkpoints * road.spacing).tolist()
 
     def sample_at(self, distance: float) -> Sample:
         return self.samples[round(distance / self.spacing) % len(self.samples)]
@@ -68,12 +108,14 @@ class Course:
 class Progress:
     """`distance` counts from the start line and never wraps.
 
-    It only ever moves along the road between the barriers, a few metres at a time. So rocking over the line,
-    reversing or leaving the circuit earns nothing, and no checkpoints are needed to say so.
+    It only ever moves along the road within its limits, a few metres at a time. So rocking over the line,
+    reversing or straying earns nothing, and what a shorter way over the land has saved is known exactly.
     """
 
     def __init__(self, course: Course, distance: float, lateral: float) -> None:
         self.course = course
+        self.cut = 0.0
+        """m saved so far by leaving the road on the inside of a bend."""
         self.jump_to(distance, lateral)
 
     def jump_to(self, distance: float, lateral: float) -> None:
@@ -85,31 +127,48 @@ class Progress:
         samples, spacing = self.course.samples, self.course.spacing
         steps, here, direction = self._steps, self.sample, 0
         for _ in range(SEARCH):
-            along = (x - here.x) * here.ahead_x + (y - here.y) * here.ahead_y
+            dx, dy, dz, (ahead_x, ahead_y, ahead_z) = x - here.x, y - here.y, z - here.z, here.ahead
+            along = dx * ahead_x + dy * ahead_y + dz * ahead_z
             step = 1 if along > 0.5 * spacing else -1 if along < -0.5 * spacing else 0
-            if step == 0 or step == -direction:
+            if step == 0 or step == -direction or step == here.dead_end:
                 break
             steps, direction = steps + step, step
             here = samples[steps % len(samples)]
         else:
             self.on_course = False
             return
-        lateral = (y - here.y) * here.ahead_x - (x - here.x) * here.ahead_y
-        self.on_course = (
-            -here.right_barrier - BEYOND_BARRIER < lateral < here.left_barrier + BEYOND_BARRIER
-            and LOWEST - abs(here.tilt * lateral) < z - here.z < HIGHEST
+        (left_x, left_y, left_z), (up_x, up_y, up_z) = here.left, here.up
+        lateral, height = dx * left_x + dy * left_y + dz * left_z, dx * up_x + dy * up_y + dz * up_z
+        was_on_course, self.on_course = (
+            self.on_course,
+            (
+                -here.right_limit < lateral < here.left_limit
+                and here.lowest - abs(here.tilt * lateral) < height < here.highest
+                and z > self.course.sea_level + WADING
+                and not (here.dead_end and abs(along) > spacing)
+            ),
         )
         if self.on_course:
-            self._steps, self.sample, self.distance, self.lateral = steps, here, steps * spacing + along, lateral
+            distance = steps * spacing + along
+            if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH or not was_on_course:
+                self._count_cut(here, distance - self.distance, lateral, was_on_course)
+            self._steps, self.sample, self.distance, self.lateral = steps, here, distance, lateral
+
+    def _count_cut(self, here: Sample, advance: float, lateral: float, watched: bool) -> None:
+        beyond = lateral - here.left_edge - KERB_WIDTH if lateral > 0.0 else lateral + here.right_edge + KERB_WIDTH
+        if watched:
+            self.cut += advance * max(0.0, beyond * here.curvature)
+        elif not here.deck:  # where it has been is not known, so all of it counts
+            self.cut += max(0.0, advance)
 
     def surface(self, offset: float) -> Surface:
         """`offset` m left of the car's centre."""
         here, lateral = self.sample, self.lateral + offset
-        beyond, kerb = (
-            (lateral - here.left_edge, here.left_kerb)
+        beyond, kerb, trap = (
+            (lateral - here.left_edge, here.left_kerb, here.left_trap)
             if lateral > 0.0
-            else (-lateral - here.right_edge, here.right_kerb)
+            else (-lateral - here.right_edge, here.right_kerb, here.right_trap)
         )
         if beyond > KERB_WIDTH or not self.on_course:
-            return self.course.verge
+            return SAND if trap else self.course.verge
         return KERB if kerb and beyond > 0.0 else here.surface

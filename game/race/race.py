@@ -20,7 +20,7 @@ from .ai.driver import AiDriver
 from .ai.lessons import find_lesson
 from .ai.plan import plan_for
 from .ai.skill import COOL_DOWN, FLAT_OUT, Skill
-from .conditions import Stumble, apply_clearance, apply_slipstream, apply_surfaces
+from .conditions import Stumble, apply_boost, apply_clearance, apply_slipstream, apply_surfaces
 from .config import MAX_CARS, RaceConfig
 from .pack import Pack
 from .progress import Course, Progress
@@ -63,7 +63,7 @@ class Race:
         self._written = 0
 
     def _take_to_the_road(self, route: Route) -> None:
-        config, course = self.config, Course(route)
+        config, course = self.config, Course(route, self.config.track.terrain.sea_level)
         self._route = route
         self.racers = self.on_road = [
             RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, config.rules.scored)
@@ -129,6 +129,7 @@ class Race:
         if self.on_road:
             apply_surfaces(self.on_road[index])
             apply_clearance(self.on_road[index], TURNS * DT)
+            apply_boost(self.on_road[index], TURNS * DT)
             apply_slipstream(self.on_road[index])
             self._stumbles[index].apply(self.on_road[index], TURNS * DT)
         if racer.needs_rescue and index != self.simulation.walker.car:
@@ -155,8 +156,8 @@ class Race:
         racer, track = self.racers[index], self.config.track
         if self.on_road:
             stranded = self.on_road[index]
-            spots = rescue.spots(stranded, [other for other in self.on_road if other is not stranded])
-            spot = next(spots, (stranded.distance, 0.0))
+            others = [other for other in self.on_road if other is not stranded]
+            spot = next(rescue.spots(stranded, others), None) or rescue.last_resort(stranded, others)
             stranded.progress.jump_to(*spot)
             place = stranded.progress.course.road.place(*spot)
         else:

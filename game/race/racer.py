@@ -11,14 +11,15 @@ from physics.chassis import side_reach
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
-from .progress import Progress
+from .progress import WADING, Progress
 from .score import StuntScore
 
 TOUCHING, SCRAPING = 0.05, 0.25  # m from a barrier: that is a touch by itself, and that a touch goes on within
 NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
 NEW_HIT_AFTER = 0.5  # s clear of it
 OVERTURNED_UP, OVERTURNED_SPEED = 0.7, 3.0  # less Z in its up than this, at under this many m/s
-RESCUE_AFTER = 2.5  # s off the course or overturned
+STRAYING_AFTER, RESCUE_AFTER = 0.3, 2.5  # s off the course or overturned
+FALLING = 1.2  # how much faster again that time passes in a fall, or in the sea
 KNOCKED_POWER = 0.5  # with less, the player is told why
 STRAIGHT_ENOUGH = 0.9  # cosine of its heading to the road's
 WRONG_WAY_FACING, WRONG_WAY_AFTER = -0.3, 1.0  # cosine of its heading to the road's; s
@@ -37,7 +38,8 @@ class RacerState(NamedTuple):
     gap: float = 0.0  # behind whoever passed this point first
     wrong_way: float = 0.0
     scraping: float = 0.0  # 1 along the left barrier, -1 along the right
-    stumbling: float = 0.0  # its engine, after a crash
+    stumbling: float = 0.0  # its engine: 1 after a crash, and 2 after a short cut
+    straying: float = 0.0  # it will soon be brought back
     score: float = 0.0
     chain: float = 0.0
     multiplier: float = 0.0
@@ -72,7 +74,7 @@ class Racer(ABC):
     def __init__(self, car: Vehicle, scored: bool) -> None:
         self.car = car
         self.resets = self.wall_hits = self.scraping = 0
-        self.finish = 0.0
+        self.finish, self.paying_for_a_cut = 0.0, False
         self.splits: list[int] = []
         """ms at each sector's end. It is only ever appended to, so other threads may read it."""
         self.stunts = StuntScore() if scored else None
@@ -111,15 +113,15 @@ class Racer(ABC):
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_AFTER,
             scraping=self.scraping,
-            stumbling=self.car.power < KNOCKED_POWER,
+            stumbling=(self.car.power < KNOCKED_POWER) * (1 + self.paying_for_a_cut),
+            straying=self._lost_for > STRAYING_AFTER,
             score=stunts.total if stunts else 0.0,
             chain=stunts.chain if stunts else 0.0,
             multiplier=stunts.multiplier if stunts else 0.0,
         )
 
-    def _note_wall(self, gap: float, along_x: float, along_y: float, side: int) -> None:
-        forward = self.car.forward
-        along, across = forward.x * along_x + forward.y * along_y, forward.y * along_x - forward.x * along_y
+    def _note_wall(self, gap: float, along: float, across: float, side: int) -> None:
+        """The nose points `along` the wall, and `across` that way to the left."""
         clear = gap - side_reach(self.car.settings, along, across * side)
         self.nearest_wall = min(self.nearest_wall, clear)
         touching = -SCRAPING < clear < (SCRAPING if self.car.wall_guard.touching_for else TOUCHING)
@@ -145,7 +147,8 @@ class ArenaRacer(Racer):
         x, y, _ = self.car.position
         out, radius = hypot(x, y), self._track.radius
         if out > radius - NEAR_A_WALL:
-            self._note_wall(radius - out, -y / out, x / out, -1)
+            nose_x, nose_y, _ = self.car.forward
+            self._note_wall(radius - out, (nose_y * x - nose_x * y) / out, -(nose_x * x + nose_y * y) / out, -1)
         else:
             self.scraping = 0
         self._note_trouble(out > radius, dt)
@@ -160,9 +163,10 @@ class RoadRacer(Racer):
         self.road_speed = 0.0  # m/s along the road
         self.off_road = 0.0  # s so far with its centre beyond the road and its kerbs
         self.facing = 1.0  # cosine of its heading to the road's
+        self.pointing_left = 0.0  # and the sine
         self.half_across, self.half_along = 0.5 * car.settings.size[0], 0.5 * car.settings.size[1]
         """m of the road that it covers either side of its centre, however it is turned."""
-        self._timer = LapTimer(progress.course.length, progress.distance, self.splits)
+        self._timer = LapTimer(progress.course.road.finish, progress.distance, self.splits)
 
     @property
     def distance(self) -> float:
@@ -181,19 +185,31 @@ class RoadRacer(Racer):
         x, y, z = car.position
         progress.follow(x, y, z)
         here, lateral = progress.sample, progress.lateral
-        gap = here.left_barrier - lateral if lateral > 0.0 else here.right_barrier + lateral
-        if gap < NEAR_A_WALL:
-            self._note_wall(gap, here.ahead_x, here.ahead_y, 1 if lateral > 0.0 else -1)
+        (ahead_x, ahead_y, ahead_z), (left_x, left_y, left_z), (nose_x, nose_y, nose_z) = (
+            here.ahead,
+            here.left,
+            car.forward,
+        )
+        self.facing = nose_x * ahead_x + nose_y * ahead_y + nose_z * ahead_z
+        self.pointing_left = nose_x * left_x + nose_y * left_y + nose_z * left_z
+        gap, walled = (
+            (here.left_barrier - lateral, here.left_wall)
+            if lateral > 0.0
+            else (here.right_barrier + lateral, here.right_wall)
+        )
+        if gap < NEAR_A_WALL and walled:
+            self._note_wall(gap, self.facing, self.pointing_left, 1 if lateral > 0.0 else -1)
         else:
             self.scraping = 0
         if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH:
             self.off_road += dt
         self._note_trouble(not progress.on_course, dt)
-        (forward_x, forward_y, _), (width, length, _) = car.forward, car.settings.size
-        self.facing = forward_x * here.ahead_x + forward_y * here.ahead_y
-        along, across = 0.5 * abs(self.facing), 0.5 * abs(forward_y * here.ahead_x - forward_x * here.ahead_y)
+        if not progress.on_course and (here.deck or z < progress.course.sea_level + WADING):
+            self._lost_for += FALLING * dt
+        (width, length, _), (going_x, going_y, going_z) = car.settings.size, car.velocity
+        along, across = 0.5 * abs(self.facing), 0.5 * abs(self.pointing_left)
         self.half_across, self.half_along = width * along + length * across, length * along + width * across
-        self.road_speed = car.velocity.x * here.ahead_x + car.velocity.y * here.ahead_y
+        self.road_speed = going_x * ahead_x + going_y * ahead_y + going_z * ahead_z
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
         if not self.finish and self._timer.update(progress.distance, time):
             self._times = timed_state(self.splits, self._laps)

@@ -1,7 +1,9 @@
 """Where a car is put back on the road: never further on, and never in another's path."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from models.tracks.road import Stunt
 from physics.settings import GRAVITY
 
 from .progress import Sample
@@ -18,9 +20,7 @@ WALL_GAP = 0.25  # m
 def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float, float]]:
     """(distance, lateral), the nearest first: the middle of the road or, with traffic coming, beside it."""
     course, half_width = racer.progress.course, 0.5 * racer.car.settings.size[0]
-    start = racer.distance - SETBACK * max(racer.car.speed, 0.0)
-    for step in range(1, STEPS + 1):
-        distance = start - STEP * step
+    for distance in _places_back(racer):
         behind = [(other, course.lead(other.distance, distance)) for other in others]
         if any(abs(lead) < CLEARANCE for _, lead in behind):
             continue
@@ -35,6 +35,33 @@ def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float
                 abs(lateral - path) > half_width + 0.5 * other.car.settings.size[0] + BERTH for other, path in paths
             ):
                 yield distance, lateral
+
+
+def last_resort(racer: RoadRacer, others: Sequence[RoadRacer]) -> tuple[float, float]:
+    """With no place out of everyone's path: the nearest that is not taken."""
+    lead = racer.progress.course.lead
+    free = (at for at in _places_back(racer) if all(abs(lead(other.distance, at)) > CLEARANCE for other in others))
+    return next(free, racer.distance), 0.0
+
+
+def _places_back(racer: RoadRacer) -> Iterator[float]:
+    """From its last checkpoint or, on a road with none, from just behind it."""
+    course, road = racer.progress.course, racer.progress.course.road
+    start = racer.distance - SETBACK * max(racer.car.speed, 0.0)
+    round_the_lap = racer.distance % course.length
+    if course.checkpoints and round_the_lap < road.finish:
+        start = racer.distance - round_the_lap + course.checkpoints[bisect_right(course.checkpoints, round_the_lap) - 1]
+    if road.seam:
+        behind = (racer.distance - (road.seam + 1) * course.spacing) % course.length  # m of road that there is
+        earliest = racer.distance - behind + CLEARANCE
+        start = max(start, earliest + STEP)
+    for step in range(1, STEPS + 1):
+        distance = start - STEP * step
+        if road.seam and distance < earliest - WALL_GAP:
+            return
+        sample = round(distance / course.spacing) % len(road)
+        if not (road.curling[sample] or road.stunt[sample] == Stunt.GAP):
+            yield distance
 
 
 def _stopping_distance(racer: RoadRacer) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from models.formats.files import Source
 from models.geometry.mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
-from models.scenery.scattering import add_scenery
+from models.scenery.scattering import add_scenery, plant
 from models.scenery.terrain import Terrain, shape_land
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
@@ -65,7 +65,7 @@ class Arena(Track):
         floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
         floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
         visuals = TrackVisuals(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
-        add_scenery(visuals, self, self.terrain, self.theme, 1.5 * density)
+        add_scenery(visuals, plant(self, self.terrain, self.theme), self, self.terrain, self.theme, 1.5 * density)
         return visuals
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
@@ -74,6 +74,9 @@ class Arena(Track):
 
     def clearance(self, xy: Array) -> Array:
         return np.asarray(np.hypot(*xy.T) - self.radius - 1.5)
+
+    def within_reach(self, xy: Array) -> Array:
+        return self.clearance(xy) < 0.0
 
     def ground(self, xy: Array) -> Array:
         return np.maximum(self.terrain.height(xy), 0.0)

@@ -4,9 +4,9 @@ from math import pi
 
 import numpy as np
 
-from models.geometry.mesh import Mesh, box, lathe, merge, rgb
-from models.scenery.kit.palette import DARK, WHITE
-from physics.props import CONE_RADIUS
+from models.geometry.mesh import Array, Mesh, box, lathe, merge, polygon, rgb
+from models.scenery.kit.palette import BARK, DARK, STEEL, WHITE
+from physics.props import BOX_PROPORTIONS, CONE_RADIUS
 
 
 def prop_mesh(shape: str) -> Mesh:
@@ -22,7 +22,29 @@ def prop_mesh(shape: str) -> Mesh:
         for index, code in enumerate(("#e8452c", "#2e8be6", "#ffc93c")):
             ball.colours[gore == 2 * index] = rgb(code, -0.5)
         return ball
+    if shape == "bale":
+        width, depth, height = BOX_PROPORTIONS[shape]
+        twine = box((0.04, depth + 0.01, height + 0.01), (0.24, 0, -0.5 * height), rgb("#a9792f")).mirrored()
+        return merge([twine, box((width, depth, height), (0, 0, -0.5 * height), rgb("#ecc85e"))])
+    if shape in ("fence", "board"):
+        return _panel(shape)
     return box((1, 1, 1), (0, 0, -0.5), rgb("#e0a862"))
+
+
+def _panel(shape: str) -> Mesh:
+    """Flat pieces, which take few triangles: there may be hundreds."""
+    half = 0.5 * BOX_PROPORTIONS[shape][2]
+
+    def plank(left: float, right: float, bottom: float, top: float, colour: Array, y: float = 0.0) -> Mesh:
+        return polygon([(left, y, bottom), (right, y, bottom), (right, y, top), (left, y, top)], colour).two_sided()
+
+    if shape == "fence":
+        post = lathe([(0.03, -half), (0.03, half)], 3, BARK).moved(-0.47)
+        return merge([post, *(plank(-0.5, 0.5, z, z + 0.065, rgb("#e9dcc3", 0.3)) for z in (-0.06, 0.1))])
+    upper = polygon([(-0.33, 0, 0.1), (-0.03, 0, 0.1), (0.33, 0, 0.41), (0.03, 0, 0.41)], rgb("#ffb627", 0.6))
+    arrow = merge([upper, upper.moved(z=-0.1).scaled(1, 1, -1).moved(z=0.1)]).two_sided()
+    legs = plank(0.32, 0.38, -half, -0.25, STEEL).mirrored()
+    return merge([arrow.moved(y=0.02), arrow.moved(y=-0.02), plank(-0.5, 0.5, -0.25, half, DARK), legs])
 
 
 def driver_parts(suit: str) -> tuple[Mesh, Mesh, Mesh]:

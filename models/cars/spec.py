@@ -9,7 +9,6 @@ from typing import Annotated, Literal
 import msgspec
 
 from models.formats.files import (
-    FORMAT,
     Colour,
     Source,
     Table,
@@ -23,6 +22,7 @@ from models.formats.files import (
 from physics.settings import GRAVITY, VehicleSettings
 
 FOLDER = Path(__file__).parent
+FORMAT = 1
 CARS = ("hatchback", "rally", "muscle", "racer")
 AIR_DENSITY = 1.2  # kg/m^3
 
@@ -125,7 +125,7 @@ def load_car(name: str) -> Car:
 
 
 def parse_car(source: Source) -> Car:
-    file = parse_toml(source, CarFile)
+    file = parse_toml(source, CarFile, FORMAT)
     body, chassis, tyres, gearbox = file.body, file.chassis, file.tyres, file.gearbox
     settings = VehicleSettings(
         mass=chassis.mass_kg,

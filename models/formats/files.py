@@ -9,8 +9,17 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 
 MAX_BYTES = 2_000_000
-CHOICES = ("style", "theme", "surface")  # keys whose values are also in any letter case
-FORMAT = 1  # of track and car files
+CHOICES = (
+    "style",
+    "theme",
+    "surface",
+    "edges",
+    "left",
+    "right",
+    "stunt",
+    "turn",
+    "kind",
+)  # keys whose values are also in any letter case
 
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -30,6 +39,7 @@ class Source(NamedTuple):
 
     name: str  # for messages; its ending tells CSV from TOML
     text: str
+    notes: tuple[str, ...] = ()  # what an import left out or had to guess
 
 
 def digest(content: object) -> str:
@@ -55,12 +65,12 @@ def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
         raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
 
 
-def parse_toml(source: Source, schema: type[T]) -> T:
+def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
     """Keys may be in any letter case. Raises FileError."""
     path = source.name
     try:
         document = _lower_keys(tomllib.loads("\n".join(source.text.splitlines())))
-        if isinstance(version := document.get("format"), int) and version > FORMAT:
+        if isinstance(version := document.get("format"), int) and version > latest_format:
             raise ValueError(f"format {version} needs a newer version of Tandem")
         return msgspec.convert(document, schema, strict=False)
     except RecursionError as error:
@@ -106,6 +116,7 @@ def _in_plain_words(error: msgspec.ValidationError, schema: type) -> str:
         (r"`str` matching regex.*", "one line of text"),
         (r"Invalid enum value", "unknown choice"),
         (r"`float( \| null)?`", "a number"),
+        (r"`bool( \| null)?`", "true or false"),
         (r"`int`", "a whole number"),
         (r"`str( \| null)?`", "text"),
         (r"`array`", "a list"),

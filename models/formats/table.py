@@ -14,6 +14,8 @@ from .files import FileError, Source
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 HEADER_WITHIN = 50  # lines, not counting comments and empty ones
+UNIT_ROWS = 6  # lines, counting empty ones
+HEAD = 2_000_000  # characters within which a header is looked for
 # What a spreadsheet saves for a formula that failed. Other languages have other words, of the same shape.
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
@@ -26,19 +28,23 @@ class Header(NamedTuple):
     places: list[int]  # of the wanted ones
 
 
-def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]]:
+def read_table(source: Source, columns: Sequence[str], past_units: bool = False) -> tuple[Array, list[int]]:
     """The named columns as (rows, columns), and each row's line number. Raises FileError.
 
-    The header may follow a title, start with '#', and list its columns in any order or case.
+    The header may follow a title, start with '#', and list its columns in any order or case. With
+    `past_units`, rows of words right under it are passed over.
     """
-    lines = re.split(r"\r\n|\r|\n", source.text)  # `splitlines` would also end a comment at a form feed and the like
+    lines = _lines(source)
     start, separator, header, places = _find_header(source.name, lines, columns)
-    if twice := [column for column in columns if header.count(_key(column)) > 1]:
+    if twice := [column for column in columns if header.count(key_of(column)) > 1]:
         raise FileError(f"{source.name}: row {start}: two columns are called {twice[0]}")
-    rows, numbers, marks = [], [], set()
+    rows: list[list[float]] = []
+    numbers, marks = [], set()
     for number, line in enumerate(lines[start:], start + 1):
         cells = _without_comment(_cells(source.name, line, separator), places)
         if not any(cells) or _keys(cells)[: max(places) + 1] == header[: max(places) + 1]:
+            continue
+        if past_units and not rows and number <= start + UNIT_ROWS and _is_units(cells, places):
             continue
         where = f"{source.name}: row {number}"
         if any(cells[len(header) :]):
@@ -55,6 +61,37 @@ def read_table(source: Source, columns: Sequence[str]) -> tuple[Array, list[int]
     return np.array(rows), numbers
 
 
+def column_names(source: Source, columns: Sequence[str]) -> list[str]:
+    """Of the header that has those `columns`, as they are written; none if there is no such header."""
+    lines = _lines(source, HEAD)
+    try:
+        header = _find_header(source.name, lines, columns)
+    except FileError:
+        return []
+    cells = _cells(source.name, lines[header.row - 1].lstrip("# "), header.separator)
+    return [
+        "".join(filter(str.isprintable, cell.partition("#")[0].strip()[:30])) for cell in cells[: len(header.names)]
+    ]
+
+
+def units_of(source: Source, columns: Sequence[str]) -> list[set[str]]:
+    """For each column, the words in the rows between its name and its numbers."""
+    lines = _lines(source, HEAD)
+    start, separator, names, places = _find_header(source.name, lines, columns)
+    rows = [_cells(source.name, line, separator) + [""] * len(names) for line in lines[start : start + UNIT_ROWS]]
+    return [{key_of(cells[place]) for cells in rows if _is_units(cells, places)} for place in places]
+
+
+def _lines(source: Source, characters: int | None = None) -> list[str]:
+    # `splitlines` would also end a comment at a form feed and the like.
+    return re.split(r"\r\n|\r|\n", source.text[:characters])
+
+
+def _is_units(cells: list[str], places: list[int]) -> bool:
+    wanted = [cells[place] for place in places if place < len(cells)]
+    return not any(math.isfinite(_value(cell)) or ERROR_SHAPE.fullmatch(cell) for cell in wanted)
+
+
 def _find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
     fewest_missing, lines_left = list(columns), HEADER_WITHIN
@@ -67,7 +104,7 @@ def _find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
             cells = _cells(name, line.lstrip("# "), separator)
             missing, names = _column_names(cells, columns)
             if not missing:
-                header = Header(row, separator, names, [names.index(_key(column)) for column in columns])
+                header = Header(row, separator, names, [names.index(key_of(column)) for column in columns])
                 if not line.lstrip().startswith("#") and "#" not in "".join(cells[: max(header.places)]):
                     return header
                 commented.append(header)
@@ -88,11 +125,11 @@ def _column_names(cells: list[str], columns: Sequence[str]) -> tuple[list[str], 
         text, mark, comment = cell.partition("#")
         if mark and not text and wanted <= set(names):
             break
-        names.append(_key(text) if _key(text) in wanted else _key(cell))
+        names.append(key_of(text) if key_of(text) in wanted else key_of(cell))
         # A '#' that ends the name of another column, as in "lap #", is part of it.
-        if mark and text and (comment or _key(text) in wanted) and wanted <= set(names):
+        if mark and text and (comment or key_of(text) in wanted) and wanted <= set(names):
             break
-    return [column for column in columns if _key(column) not in names], names
+    return [column for column in columns if key_of(column) not in names], names
 
 
 def _is_row_of(header: Header, name: str, line: str) -> bool:
@@ -130,12 +167,12 @@ def _cells(name: str, line: str, separator: str) -> list[str]:
         raise FileError(f"{name}: not a table ({error})") from error
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
 def _keys(cells: Sequence[str]) -> list[str]:
-    return [_key(cell) for cell in cells]
+    return [key_of(cell) for cell in cells]
 
 
 def _value(cell: str) -> float:

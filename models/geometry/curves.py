@@ -1,4 +1,4 @@
-"""Arithmetic on closed curves, held as arrays that wrap around."""
+"""Arithmetic on curves, held as arrays that wrap around unless a function is told that they are not `closed`."""
 
 from collections.abc import Iterator
 
@@ -32,8 +32,8 @@ def cross(a: Array, b: Array) -> Array:
     return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
-def tangents(points: Array) -> Array:
-    along = following(points) - following(points, -1)
+def tangents(points: Array, closed: bool = True) -> Array:
+    along = following(points) - following(points, -1) if closed else np.gradient(points, axis=0)
     return np.asarray(along / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-12))
 
 
@@ -44,14 +44,19 @@ def turns(points: Array) -> Array:
     return np.asarray(np.arctan2(cross(before, after), (before * after).sum(axis=1)))
 
 
-def curvature(points: Array) -> Array:
+def curvature(points: Array, closed: bool = True) -> Array:
     """1/m, left positive."""
     lengths = chords(points)
-    return np.asarray(2.0 * turns(points) / (lengths + following(lengths, -1) + 1e-9))
+    bends = 2.0 * turns(points) / (lengths + following(lengths, -1) + 1e-9)
+    return np.asarray(bends if closed else np.pad(bends[1:-1], 1))
 
 
-def blur(values: Array, sigma: float) -> Array:
-    """A Gaussian of `sigma` samples, along the first axis."""
+def blur(values: Array, sigma: float, closed: bool = True) -> Array:
+    """A Gaussian of `sigma` samples, along the first axis. The ends of an open curve stay where they are."""
+    if not closed:
+        spare = int(6.0 * sigma) + 8
+        padded = np.pad(values, [(spare, spare)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+        return blur(padded, sigma)[spare:-spare]
     gains = np.exp(-2.0 * (np.pi * sigma * np.fft.rfftfreq(len(values))) ** 2)
     return np.asarray(np.fft.irfft((np.fft.rfft(values, axis=0).T * gains).T, len(values), axis=0))
 
@@ -73,6 +78,30 @@ def smooth_below(values: Array, reach: int) -> Array:
 def resample(values: Array, at: Array, known: Array) -> Array:
     """Linear interpolation of each column. `known` ends with the closing distance."""
     return np.column_stack([np.interp(at, known, column) for column in closed(values).T])
+
+
+def evenly(points: Array, count: int, closed: bool = True) -> Array:
+    """`count` points at even steps along straight lines through these. Any columns after X and Y come along."""
+    known = distances(points[:, :2])
+    return resample(points, np.linspace(0.0, known[-1 if closed else -2], count, endpoint=not closed), known)
+
+
+def cubic(values: Array, at: Array) -> Array:
+    """A Catmull-Rom curve through the rows of `values`, at fractional indices."""
+    index = np.floor(at).astype(int)
+    t = (at - index).reshape(-1, *[1] * (values.ndim - 1))
+    before, start, end, after = (values[(index + step) % len(values)] for step in (-1, 0, 1, 2))
+    bend = (t - 1.0) * ((1.0 - t) * (before - 2.0 * start + end) + t * (start - 2.0 * end + after))
+    return np.asarray(start + t * (end - start + 0.5 * bend))
+
+
+def runs(flags: Array) -> list[tuple[int, int]]:
+    """(first, one past the last) of each stretch that is true. One that wraps round ends beyond the length."""
+    starts = np.flatnonzero(flags & ~following(flags, -1))
+    ends = np.flatnonzero(flags & ~following(flags)) + 1
+    if len(ends) and ends[0] <= starts[0]:
+        ends = np.append(ends[1:], ends[0] + len(flags))
+    return [(0, len(flags))] if flags.all() else list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
 def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from models.geometry.curves import smoothstep
-from models.geometry.mesh import Array, Mesh, rgb, shade
+from models.geometry.mesh import Array, Mesh, merge, rgb, shade
 
 from .kit import KINDS
 from .kit.kind import Kind, Lettering
@@ -19,6 +19,7 @@ from .themes import Scatter, Theme
 from .visuals import Sign, TrackVisuals
 
 TRIES = 4  # candidates for each place wanted
+BUMPER = 1.0  # m
 WOODS_PER_KM2 = 230
 SHADOW_OPACITY = 0.36
 LONGEST_SHADOW = 2.2  # times the height
@@ -36,17 +37,49 @@ class Site(Protocol):
     def clearance(self, xy: Array) -> Array:
         """m outside the nearest barrier; negative inside."""
 
+    def within_reach(self, xy: Array) -> Array:
+        """Whether a car can get there."""
+
     def ground(self, xy: Array) -> Array:
         """The height of the road or the land."""
 
 
-def add_scenery(visuals: TrackVisuals, site: Site, terrain: Terrain, theme: Theme, density: float) -> None:
-    plots = np.zeros((0, 3))  # x, y and radius of each building so far
+def plant(site: Site, terrain: Terrain, theme: Theme) -> list[Array]:
+    """For each of the theme's kinds, rows of x, y, z, heading and scale. They stand there at every quality."""
+    planted: list[Array] = []
     for number, scatter in enumerate(theme.scenery):
-        kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length)])
-        spots = _choose_spots(scatter, kind, site, terrain, plots, 1.0 if kind.built else density, rng)
-        if kind.built:
-            plots = np.concatenate([plots, np.column_stack([spots[:, :2], kind.radius * spots[:, 4]])])
+        rng = np.random.default_rng([number, round(site.length)])
+        planted.append(_choose_spots(scatter, KINDS[scatter.kind], site, terrain, _plots(planted, theme), 1.0, rng))
+    return planted
+
+
+def _plots(planted: list[Array], theme: Theme) -> Array:
+    """x, y and radius of each building."""
+    kinds = [(KINDS[scatter.kind], spots) for scatter, spots in zip(theme.scenery, planted, strict=False)]
+    plots = [np.column_stack([spots[:, :2], kind.radius * spots[:, 4]]) for kind, spots in kinds if kind.built]
+    return np.concatenate([np.zeros((0, 3)), *plots])
+
+
+def solid_parts(planted: list[Array], site: Site, theme: Theme) -> Mesh:
+    """Whatever a car could run into: the low triangles of the things within its reach."""
+    parts = []
+    for scatter, spots in zip(theme.scenery, planted, strict=True):
+        if (kind := KINDS[scatter.kind]).solid and len(near := spots[site.within_reach(spots[:, :2])]):
+            mesh = kind.build(WHITE)
+            parts.append(mesh.only(mesh.triangles[..., 2].min(axis=1) < BUMPER).copies(near[:, :3], *near[:, 3:].T))
+    return merge(parts)
+
+
+def add_scenery(
+    visuals: TrackVisuals, planted: list[Array], site: Site, terrain: Terrain, theme: Theme, density: float
+) -> None:
+    """A `density` over 1 adds more, but nothing solid where a car can go."""
+    plots = _plots(planted, theme)
+    for number, (scatter, spots) in enumerate(zip(theme.scenery, planted, strict=True)):
+        kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length), 1])
+        if density > 1.0 and not kind.built:
+            more = _choose_spots(scatter, kind, site, terrain, plots, density - 1.0, rng)
+            spots = np.concatenate([spots, more[~site.within_reach(more[:, :2])] if kind.solid else more])
         for index, code in enumerate(scatter.colours):
             mine = spots[index :: len(scatter.colours)]
             tone = rng.uniform(0.92, 1.08, len(mine))

@@ -10,7 +10,6 @@ from msgspec.structs import fields, replace
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from physics.tyres import SURFACES
 
 from .schema import ControlPoint, TrackFile
 
@@ -22,6 +21,11 @@ THINNED_STEP = 1.0  # m between those that are kept of a long run of such points
 MIN_RADIUS = 10.0  # m; tighter corners are eased to this
 SHARPEST = 5.5  # m; a corner that cannot be eased even this far is refused
 ARC_STEP = 8.0  # m
+LEAD_IN, RUN_OUT = 96.0, 180.0  # m of road before an open road's start, for the grid, and after its finish
+SWERVES = (0.0, 1 / 260, -1 / 260, 1 / 110, -1 / 110, 1 / 55, -1 / 55)  # 1/m; the first that has room is taken by each
+BERTH = 28.0  # m from the rest of the road that counts as room
+STEEP = radians(30.01)  # a bank beyond this is a wall ride
+STEEP_BLUR = 7.0  # samples over which its bend and its bank come on together
 
 
 class LayoutError(ValueError):
@@ -33,65 +37,94 @@ class LayoutError(ValueError):
 
 
 class CentreLine(NamedTuple):
+    """An open one includes its lead-in and its run-out."""
+
     xy: Array
     z: Array
     width: Array
     bank: Array  # rad; positive lifts the right edge
-    surface: Array  # index into SURFACES
-    jump: Array  # m of kicker whose lip is at this sample
-    point: Array  # index of the last control point passed
+    roll: Array  # the same, for a wall ride
+    corner: Array  # index into `points` of the one whose arc the sample is on, or -1
+    passed: Array  # and of the last one passed
+    anchors: Array  # for each of `points`, the sample at the middle of its corner
+    points: list[ControlPoint]  # without repeats
+    point: Array  # for each sample, the index in the file of the last point passed
 
 
 def trace(file: TrackFile) -> CentreLine:
     """Raises LayoutError."""
-    given = np.array([(point.x, point.y) for point in file.points])
-    length = curves.chords(given).sum()
+    closed, given = file.closed, np.array([(point.x, point.y) for point in file.points])
+    length = curves.distances(given)[-1 if closed else -2]
     if not MIN_LENGTH <= length <= MAX_LENGTH:
         raise LayoutError(
             f"straight lines through them come to {int(length)} m; that must be {MIN_LENGTH:.0f} to {MAX_LENGTH:.0f} m"
         )
-    distinct = _distinct(given)
-    if len(distinct) < 3:
+    distinct = _distinct(given, closed)
+    if closed and len(distinct) < 3:
         raise LayoutError("a circuit needs points in at least 3 different places")
-    points = _merge_repeats(file.points, distinct)
+    points, corners = _merge_repeats(file.points, distinct), given[distinct]
+    radii = [point.radius if closed or 0 < index < len(points) - 1 else None for index, point in enumerate(points)]
     try:
-        knots, owner, on_corner = _round_corners(given[distinct], [point.radius for point in points], distinct)
+        knots, owner, on_corner = _round_corners(corners, radii, distinct)
     except LayoutError:
         # Files of format 1 have always loaded with no room for the radius of a point that the next one repeats.
-        own_radii = [file.points[index].radius for index in distinct]
-        knots, owner, on_corner = _round_corners(given[distinct], own_radii, distinct)
-    dense, knot_distance = _spline(knots)
+        own_radii = [radius and file.points[index].radius for radius, index in zip(radii, distinct, strict=True)]
+        knots, owner, on_corner = _round_corners(corners, own_radii, distinct)
+    dense, knot_distance = _spline(knots) if closed else _open_spline(knots, file.reverse)
 
     known = curves.distances(dense)
-    count = SAMPLE_BLOCK * round(known[-1] / SPACING / SAMPLE_BLOCK)
-    at = np.linspace(0.0, known[-1], count, endpoint=False)
-    xy = curves.resample(dense, at, known)
+    total = known[-1 if closed else -2]
+    count = sample_count(total, closed)
+    at, period = np.linspace(0.0, total, count, endpoint=not closed), total if closed else None
+    xy = curves.blur(curves.resample(dense, at, known), 1.2, closed)
 
     # Each control point's values apply at the middle of its corner.
     counts = np.bincount(owner[on_corner])
     apex = np.bincount(owner[on_corner], knot_distance[on_corner]) / counts
-    z = np.interp(at, apex, [point.z for point in points], period=known[-1])
-    width = np.interp(at, apex, [point.width or file.width for point in points], period=known[-1])
-    banks = np.sign(curves.turns(given[distinct])) * [radians(point.bank) for point in points]
-    bank = np.interp(at, knot_distance, banks[owner] * on_corner, period=known[-1])
+    z = np.interp(at, apex, [point.z for point in points], period=period)
+    width = np.interp(at, apex, [point.width or file.width for point in points], period=period)
+    banks = np.sign(curves.turns(corners)) * [radians(point.bank) for point in points]
+    if not closed:
+        banks[[0, -1]] = 0.0
+    bank, roll = (
+        np.interp(at, knot_distance, (banks * chosen)[owner] * on_corner, period=period)
+        for chosen in (np.abs(banks) <= STEEP, np.abs(banks) > STEEP)
+    )
     passed = np.searchsorted(apex, at, side="right") - 1
-    names = [surface.name for surface in SURFACES]
-    surface = np.array([names.index(point.surface or file.surface) for point in points])[passed]
-    jump = np.zeros(count)
-    np.maximum.at(jump, np.searchsorted(at, apex) % count, [point.jump for point in points])
+    passed = passed % len(points) if closed else passed.clip(0, len(points) - 2)
+    knot = np.searchsorted(knot_distance, at, side="right") - 1
+    on_arc = on_corner & curves.following(on_corner) & (owner == curves.following(owner))
+    if roll.any():
+        near = curves.blur(1.0 * curves.any_within(roll != 0.0, round(4 * STEEP_BLUR)), 3.0)
+        xy += (curves.blur(xy, STEEP_BLUR, closed) - xy) * near[:, None]
 
-    smooth = _ease_corners(curves.blur(xy, 1.2))
-    if (kinks := np.abs(curves.curvature(smooth)) > 1.0 / SHARPEST).any():
+    smooth = _ease_corners(xy, closed)
+    if (kinks := np.abs(curves.curvature(smooth, closed)) > 1.0 / SHARPEST).any():
         raise LayoutError("the road doubles back too sharply here", distinct[passed[kinks.argmax()]])
     return CentreLine(
-        smooth, curves.blur(z, 8.0), curves.blur(width, 3.0), curves.blur(bank, 9.0), surface, jump, distinct[passed]
+        xy=smooth,
+        z=curves.blur(z, 8.0, closed),
+        width=curves.blur(width, 3.0, closed),
+        bank=curves.blur(bank, 9.0),
+        roll=curves.blur(roll, STEEP_BLUR),
+        corner=np.where(on_arc[knot], owner[knot], -1),
+        passed=passed,
+        anchors=np.searchsorted(at, apex) % count,
+        points=points,
+        point=distinct[passed],
     )
 
 
-def _distinct(given: Array) -> Array:
-    """The indices of the points that are not repeats. A last point may repeat the first."""
+def sample_count(metres: float, closed: bool) -> int:
+    block = SAMPLE_BLOCK if closed else 2 * SAMPLE_BLOCK  # so that the seam falls between two drawn stretches
+    return block * round(metres / SPACING / block)
+
+
+def _distinct(given: Array, closed: bool) -> Array:
+    """The indices of the points that are not repeats. In a circuit, a last point may repeat the first."""
     keep, places = curves.chords(given) > SAME_PLACE, given.tolist()
     keep[0] |= not keep.any()
+    keep[-1] |= not closed
     kept_ahead = places[0]
     for index in reversed(range(len(places))):
         if keep[index] or dist(places[index], kept_ahead) > THINNED_STEP:
@@ -159,12 +192,38 @@ def _spline(knots: Array) -> tuple[Array, Array]:
     return dense, curves.distances(dense)[first]
 
 
-def _ease_corners(xy: Array) -> Array:
+def _open_spline(knots: Array, reverse: bool) -> tuple[Array, Array]:
+    """Like `_spline`, with a lead-in and a run-out."""
+    before, after = (RUN_OUT, LEAD_IN) if reverse else (LEAD_IN, RUN_OUT)
+    course = curves.evenly(knots, ceil(curves.distances(knots)[-2] / ARC_STEP), closed=False)
+    head = _carried_on(course[::-1], knots[0] - knots[1], before)[::-1]
+    tail = _carried_on(np.concatenate([head, course]), knots[-1] - knots[-2], after)
+    dense, knot_distance = _spline(np.concatenate([head, knots, tail]))
+    # The outermost knots only keep the ends straight.
+    first, last = np.searchsorted(curves.distances(dense), knot_distance[[1, -2]])
+    return dense[first : last + 1], knot_distance[len(head) : -len(tail)] - knot_distance[1]
+
+
+def _carried_on(course: Array, direction: Array, metres: float) -> Array:
+    """Knots beyond the end of `course`: straight on or, if the rest of it is in the way, curving clear."""
+    steps = ceil(metres / ARC_STEP)
+    along, heading = np.arange(steps + 1) * metres / steps, complex(*direction) / np.hypot(*direction)
+    rest = course[: -ceil(2.0 * BERTH / ARC_STEP)] @ (1, 1j)
+    ways = []
+    for swerve in SWERVES:
+        way = complex(*course[-1]) + np.cumsum(heading * np.exp(1j * swerve * along)) * metres / steps
+        ways.append((min(BERTH, np.abs(way[:, None] - rest).min()), way))
+    roomiest = max(ways, key=lambda way: way[0])[1]
+    return np.column_stack([roomiest.real, roomiest.imag])
+
+
+def _ease_corners(xy: Array, closed: bool) -> Array:
     """Open out what is tighter than MIN_RADIUS, in place: smoothing would make a hairpin retreat instead."""
     for _ in range(60):
-        known = curves.distances(xy)
-        xy = curves.resample(xy, np.linspace(0.0, known[-1], len(xy), endpoint=False), known)
-        if np.abs(curves.curvature(xy)).max() < 1.0 / MIN_RADIUS:
+        step = curves.distances(xy)[-1] / len(xy) if closed else curves.chords(xy)[:-1].mean()
+        xy = curves.evenly(xy, len(xy), closed)
+        rough = (np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS)[:, None]
+        if not rough.any():
             break
         push = np.zeros_like(xy)
         for apart in (2, 4, 6, 9):
@@ -172,8 +231,7 @@ def _ease_corners(xy: Array) -> Array:
             chord = curves.following(xy, apart) - xy
             length = np.hypot(*chord.T)[:, None] + 1e-9
             radius = 1.1 * MIN_RADIUS
-            short = np.maximum(2.0 * radius * np.sin(0.5 * apart * known[-1] / len(xy) / radius) - length, 0.0)
+            short = np.maximum(2.0 * radius * np.sin(0.5 * apart * step / radius) - length, 0.0)
             push += curves.following(chord * short / length, -apart) - chord * short / length
-        rough = (np.abs(curves.curvature(xy)) > 1.0 / MIN_RADIUS)[:, None]
-        xy = xy + 0.25 * curves.blur(push, 1.5) + 0.4 * curves.blur((curves.blur(xy, 1.0) - xy) * rough, 0.7)
+        xy = xy + 0.25 * curves.blur(push, 1.5) + 0.4 * curves.blur((curves.blur(xy, 1.0, closed) - xy) * rough, 0.7)
     return xy

@@ -1,13 +1,13 @@
-"""A circuit: one pipeline from a track file to what collides and what is drawn."""
+"""A circuit, a stage or a stunt course: one pipeline from a track file to what collides and what is drawn."""
 
 from functools import cached_property
-from math import pi
+from typing import NamedTuple
 
 import numpy as np
 
 from models.formats.files import FileError, Source, digest
 from models.geometry.mesh import Array, Mesh, merge
-from models.scenery.scattering import add_scenery
+from models.scenery.scattering import add_scenery, plant, solid_parts
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
@@ -16,31 +16,63 @@ from physics.settings import Place, StaticMesh
 from .centre_line import LayoutError
 from .furniture import add_furniture
 from .land import land_around_road
-from .road import SIGNS, build_road
-from .road_mesh import Ribbon, barriers, embankments, surface
-from .schema import parse_track
+from .reading import parse_track
+from .ribbon import DISTANT_STRIDE, Ribbon
+from .road import OPEN_GRID, Edge
+from .road_builder import build_road
+from .road_mesh import barriers, embankments, end_walls, surface, tunnels
+from .roadside import MOST_FENCE, placed_props, roadside_props
+from .schema import TrackFile
+from .site import RoadSite
 from .track import Route, Track
 
 STRETCH = 16  # samples of road that change detail together
 BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts that the wall guard leaves to Bullet
 
 
+def road_name(file: TrackFile) -> str:
+    return file.name + ", reversed" * file.reverse
+
+
+def road_digest(file: TrackFile) -> str:
+    return digest([*file.layout(), THEMES[file.theme].verge_surface])
+
+
+class Works(NamedTuple):
+    """All that is built for the road."""
+
+    ground: list[Ribbon]  # the road itself first
+    barriers: list[Ribbon]
+    solid_barriers: list[Ribbon]
+    tunnels: list[Ribbon]
+    supports: Mesh
+    walls: Mesh  # portals, and across the ends
+
+
 class Circuit(Track):
     """Raises FileError."""
 
     route: Route
+    props_are_spread_out = True
 
     def __init__(self, source: Source) -> None:
         file, labels = parse_track(source)
         try:
-            self.road = build_road(file)
+            self.road = road = build_road(file)
+            if (road.sides == Edge.FENCE).sum() > MOST_FENCE:
+                raise LayoutError(
+                    f"there is over {MOST_FENCE * road.spacing / 1000:.0f} km of fence, which is the limit"
+                )
         except LayoutError as error:
             where = "points" if error.point is None else labels[error.point]
             raise FileError(f"{source.name}: {where}: {error}") from error
-        self.source, self.name, self.description, self.theme = source, file.name, file.description, THEMES[file.theme]
-        self.digest = digest([file.points, file.width, file.verge, file.surface, self.theme.verge_surface])
-        self.length = self.road.length
-        self.route, self.relief = Route(self.road, self.theme.verge_surface), float(np.ptp(self.road.centre[:, 2]))
+        self.source, self.description, self.theme = source, file.description, THEMES[file.theme]
+        self.name, self.digest = road_name(file), road_digest(file)
+        self.length, self.most_cars = road.finish, None if road.closed else OPEN_GRID
+        self.route, self.relief = Route(road, self.theme.verge_surface), float(np.ptp(road.centre[:, 2]))
+        self.props = roadside_props(road)
+        if file.props:
+            self.props += placed_props(file.props, lambda xy: self._site.ground(xy, or_deck=True))
 
     def start(self, slot: int) -> Place:
         return self.road.place(*self.road.grid_slot(slot))
@@ -53,46 +85,49 @@ class Circuit(Track):
         return land_around_road(self.road, self.theme)
 
     @cached_property
-    def _solids(self) -> tuple[list[Ribbon], list[Ribbon], Mesh]:
-        """The ground, the barriers and the bridges."""
-        slopes, bridges = embankments(self.road, self.terrain, self.theme)
-        return [surface(self.road, self.theme), *slopes], barriers(self.road, self.theme), bridges
+    def _site(self) -> RoadSite:
+        return RoadSite(self.road, self.terrain)
+
+    @cached_property
+    def _planted(self) -> list[Array]:
+        return plant(self._site, self.terrain, self.theme)
+
+    @cached_property
+    def _works(self) -> Works:
+        road, theme = self.road, self.theme
+        slopes, supports = embankments(road, self.terrain, theme)
+        drawn, solid = barriers(road, theme)
+        vaults, portals = tunnels(road, theme)
+        walls = merge([portals, end_walls(road, theme)])
+        return Works([surface(road, theme), *slopes], drawn, solid, vaults, supports, walls)
 
     @cached_property
     def meshes(self) -> list[StaticMesh]:
-        ground, walls, bridges = self._solids
-        rows = self.road.rows
-        return [
-            StaticMesh(merge([*(ribbon.mesh(rows) for ribbon in ground), bridges, self.terrain.near_mesh()]).triangles),
-            StaticMesh(merge(ribbon.mesh(rows) for ribbon in walls).triangles, BARRIER_FRICTION),
-        ]
+        works, rows = self._works, self.road.rows
+        ground = [*(ribbon.mesh(rows) for ribbon in works.ground), works.supports, self.terrain.near_mesh()]
+        walls = [ribbon.mesh(rows) for ribbon in (*works.solid_barriers, *works.tunnels)]
+        walls += [works.walls, *(ribbon.caps() for ribbon in works.solid_barriers)]
+        meshes = [StaticMesh(merge(ground).triangles), StaticMesh(merge(walls).triangles, BARRIER_FRICTION)]
+        if (self.road.limit > self.road.barrier).any():
+            scenery = solid_parts(self._planted, self._site, self.theme)
+            meshes.append(StaticMesh(scenery.triangles, BARRIER_FRICTION, is_wall=False))
+        return [mesh for mesh in meshes if len(mesh.triangles)]
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
-        (road, *slopes), walls, bridges = self._solids
-        ribbons = [road, *walls, *slopes]  # each hides part of the next
-        visuals = TrackVisuals(land=[self.terrain.mesh(self.theme)], landmarks=[bridges])
-        for start in range(0, len(self.road), STRETCH):
-            end = min(start + STRETCH, len(self.road))
-            rows = self.road.rows[slice(*np.searchsorted(self.road.rows, (start, end + 1)))]
-            near = merge(ribbon.mesh(rows) for ribbon in ribbons)
-            visuals.road.append((near, merge(ribbon.distant(start, end) for ribbon in ribbons)))
-        add_furniture(visuals, self.road, self.route.line, self.theme, self.name, sectors)
-        add_scenery(visuals, self, self.terrain, self.theme, density)
+        road, works = self.road, self._works
+        ribbons = [works.ground[0], *works.barriers, *works.tunnels, *works.ground[1:]]  # each hides part of the next
+        landmarks = [works.supports, works.walls, *(ribbon.caps() for ribbon in works.barriers)]
+        visuals = TrackVisuals(land=[self.terrain.mesh(self.theme)], landmarks=landmarks)
+        for start in range(0, len(road), STRETCH):
+            end = min(start + STRETCH, len(road))
+            rows = road.rows[(start <= road.rows) & (road.rows <= end)]
+            here = [ribbon for ribbon in ribbons if ribbon.built[start:end].any()]
+            stride = 1 if (road.stunt | road.gap)[start:end].any() else DISTANT_STRIDE
+            near, far = (
+                merge(each.mesh(rows) for each in here),
+                merge(each.distant(start, end, stride) for each in here),
+            )
+            visuals.road += [(near, far)] * bool(here)
+        add_furniture(visuals, self.route, self.theme, self.name, sectors)
+        add_scenery(visuals, self._planted, self._site, self.terrain, self.theme, density)
         return visuals
-
-    def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
-        road = self.road
-        sample = (along / road.spacing).astype(int) % len(road)
-        points = road.at(along, SIGNS[side, 0] * (road.barrier[side, sample] + outside))
-        return points[:, :2], road.heading[sample] + pi * side
-
-    def clearance(self, xy: Array) -> Array:
-        return self.road.locate(xy)[1]
-
-    def ground(self, xy: Array) -> Array:
-        road = self.road
-        sample, outside = road.locate(xy, 0.0)
-        offset = xy - road.centre[sample, :2]
-        along = sample * road.spacing + (offset * road.ahead[sample]).sum(axis=1)
-        on_road = road.at(along, (offset * road.left[sample]).sum(axis=1))[:, 2]
-        return np.where(outside < 1.5, on_road, self.terrain.height(xy))

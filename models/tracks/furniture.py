@@ -13,44 +13,63 @@ from physics.settings import VehicleSettings
 from physics.tyres import ASPHALT, SURFACES
 
 from .racing_line import RacingLine
-from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Road
+from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, UP, Edge, Road, Stunt
 from .road_mesh import LINE
 from .speeds import expected_speeds, speed_profile
+from .track import Route
 
-ACCENT = rgb("#ffb627", 0.5)
+ACCENT, BOOST_GLOW = rgb("#ffb627", 0.5), rgb("#5cf2ff", 1.0)
+HEADROOM = 6.05  # m under an arch
 PAINTED_SLOTS = 12
 CHEVRON_EVERY = 3  # samples
 
 
-def add_furniture(visuals: TrackVisuals, road: Road, line: RacingLine, theme: Theme, title: str, sectors: int) -> None:
-    _arch(visuals, road, 0, title.upper(), DARK, 1.0)
-    for sector in range(1, sectors):
-        _arch(visuals, road, len(road) * sector // sectors, f"SECTOR {sector + 1}", rgb(theme.barrier[1]), 0.75)
-    visuals.markings += [_start_line(road), *(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road)]
+def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int) -> None:
+    road = route.road
+    _arch(visuals, road, 0, title.upper(), DARK, 1.0, chequered=road.closed)
+    lines = [0.0] if road.closed else [0.0, road.finish]
+    if not road.closed:
+        _arch(visuals, road, round(road.finish / road.spacing), "FINISH", DARK, 1.0, chequered=True)
+    gates = dict.fromkeys(route.checkpoints[1:].tolist(), "CHECKPOINT")
+    for sector in range(1, sectors) if not len(route.checkpoints) else ():
+        gates[round(road.finish / road.spacing * sector / sectors)] = f"SECTOR {sector + 1}"
+    for sample, text in gates.items():
+        if _is_plain(road)[sample]:
+            _arch(visuals, road, sample, text, rgb(theme.barrier[1]), 0.75)
+    visuals.markings += [_chequered_line(road, distance) for distance in lines]
+    visuals.markings += [*(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road), _boost_arrows(road)]
+    _rail_posts(visuals, road)
     _chevrons(visuals, road)
-    _braking_boards(visuals, road, line)
+    _braking_boards(visuals, road, route.line)
     if theme.lamps:
         _lamps(visuals, road, lit=theme.sun[1] < 20)
 
 
+def _is_plain(road: Road) -> Array:
+    """Whether things can stand upright beside it, and over it."""
+    return np.asarray(~curves.any_within(road.curling | road.tunnel | road.gap | (road.stunt == Stunt.GAP), 1))
+
+
 def _on_barrier(road: Road, side: Array | int, samples: Array | int) -> Array:
-    sign, face = SIGNS[side, 0], road.barrier[side, samples]
-    spots = road.points(sign * (face + 0.5 * BARRIER_THICKNESS), samples)
-    spots[..., 2] = road.points(sign * face, samples)[..., 2] + BARRIER_HEIGHT
-    return spots
+    """Or, with no wall there, on the ground."""
+    return road.beside(
+        side, 0.5 * BARRIER_THICKNESS, BARRIER_HEIGHT * (road.sides[side, samples] == Edge.WALL), samples
+    )
 
 
-def _arch(visuals: TrackVisuals, road: Road, sample: int, text: str, colour: Array, size: float) -> None:
+def _arch(
+    visuals: TrackVisuals, road: Road, sample: int, text: str, colour: Array, size: float, chequered: bool = False
+) -> None:
     feet = np.array([_on_barrier(road, side, sample) for side in (LEFT, RIGHT)])
     heading, span = float(road.heading[sample]), float(np.hypot(*(feet[0] - feet[1])[:2]))
     x, y, _ = feet.mean(axis=0)
-    base = feet[:, 2].max() + 5.0
+    base = max(road.beside(side, samples=sample)[2] for side in (LEFT, RIGHT)) + HEADROOM
     posts = [
         box((0.55, 0.9 * size, base - foot[2] + 0.1), (0, 0, 0), STEEL).turned(heading).moved(*foot) for foot in feet
     ]
     height = 2.3 * size
     banner = [box((span + 1.0, 1.0, height), (0, 0, 0), colour), box((span + 1.2, 1.2, 0.2), (0, 0, -0.2), ACCENT)]
-    if sample == 0:
+    if chequered:
         across, up = np.meshgrid(np.arange(5) * height / 4, np.arange(5) * height / 4)
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
         flags = sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
@@ -62,11 +81,12 @@ def _arch(visuals: TrackVisuals, road: Road, sample: int, text: str, colour: Arr
         visuals.signs.append(Sign(words, middle, facing, size, WHITE))
 
 
-def _start_line(road: Road) -> Mesh:
-    squares = round(road.edge[:, 0].sum() / 0.8)
-    lateral = np.linspace(road.edge[LEFT, 0], -road.edge[RIGHT, 0], squares + 1)
+def _chequered_line(road: Road, distance: float) -> Mesh:
+    left, right = road.edge[:, round(distance / road.spacing) % len(road)]
+    squares = round((left + right) / 0.8)
+    lateral = np.linspace(left, -right, squares + 1)
     colours = np.array([LINE, DARK])[np.indices((3, squares)).sum(axis=0) % 2]
-    return sheet(road.at(np.linspace(0, 2.4, 4)[:, None], lateral), colours)
+    return sheet(road.at(distance + np.linspace(0, 2.4, 4)[:, None], lateral), colours)
 
 
 def _grid_box(road: Road, slot: int) -> Mesh:
@@ -80,8 +100,24 @@ def _dashes(road: Road) -> Mesh:
     painted = (
         (samples % 4 == 0) & (road.surface == SURFACES.index(ASPHALT)) & (samples > 2) & (samples < len(road) - 22)
     )
+    painted &= ~(road.gap | road.boost | road.curling)
     strip = road.points(np.broadcast_to([[0.09], [-0.09]], (2, len(road)))).transpose(1, 0, 2)
     return sheet(curves.closed(strip), rgb("#c9c7c4"), painted[:, None])
+
+
+def _boost_arrows(road: Road) -> Mesh:
+    arrows = []
+    for sample in np.flatnonzero(road.boost):
+        along = sample * road.spacing + np.array([[0.0], [1.2]]) + (0.0, 1.6, 0.0)
+        arrows.append(sheet(road.at(along, np.array([0.8, 0.0, -0.8]) * road.edge[:, sample].min()), BOOST_GLOW))
+    return merge(arrows)
+
+
+def _rail_posts(visuals: TrackVisuals, road: Road) -> None:
+    post = lathe([(0.11, -0.1), (0.11, 0.8)], 3, DARK)
+    sides, samples = np.nonzero((road.sides == Edge.RAIL) & ~road.gap & (road.axes[:, UP, 2] > 0.9))
+    if len(samples):
+        visuals.add_near(post.copies(road.beside(sides, 0.24, samples=samples), road.heading[samples]))
 
 
 def _chevrons(visuals: TrackVisuals, road: Road) -> None:
@@ -92,7 +128,8 @@ def _chevrons(visuals: TrackVisuals, road: Road) -> None:
         [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
     ).last_first()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
-        samples = np.flatnonzero((sign * road.curvature > 1 / 72) & (np.arange(len(road)) % CHEVRON_EVERY == 0))
+        tight = (sign * road.curvature > 1 / 72) & (road.walled[side] | road.bridge) & _is_plain(road)
+        samples = np.flatnonzero(tight & (np.arange(len(road)) % CHEVRON_EVERY == 0))
         visuals.add_near(
             board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
         )
@@ -103,7 +140,7 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
     car = VehicleSettings()
     speeds = expected_speeds(road, line, speed_profile(road, line, car), car)
     turning = np.abs(road.curvature) > 1 / 120
-    window = round(160 / road.spacing)
+    window, plain = round(160 / road.spacing), _is_plain(road)
     board = merge(
         [
             box((2.0, 0.1, 1.3), (0, 0, 0.5), glowing(WHITE, 0.6)),
@@ -118,7 +155,10 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
             sample = int(entry) - round(metres / road.spacing)
             if turning[np.arange(sample, entry)].any():
                 break
-            spot = _on_barrier(road, RIGHT if road.curvature[entry] > 0 else LEFT, sample)
+            side = RIGHT if road.curvature[entry] > 0 else LEFT
+            if not (road.walled[side, sample] and plain[sample]):
+                continue
+            spot = _on_barrier(road, side, sample)
             visuals.landmarks.append(board.turned(road.heading[sample]).moved(*spot))
             x, y = spot[:2] - 0.12 * road.ahead[sample]
             visuals.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
@@ -130,9 +170,10 @@ def _lamps(visuals: TrackVisuals, road: Road, lit: bool) -> None:
     samples = np.arange(6, len(road) - 4, 11)
     samples += samples % CHEVRON_EVERY == 0
     # None under a bridge, which it would pierce.
-    decks = road.centre[road.bridge]
+    decks = road.centre[road.bridge & ~road.raised]
     gaps = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
     samples = samples[(gaps > 24.0) | curves.any_within(road.bridge, 10)[samples]]
+    samples = samples[(_is_plain(road) & (road.walled.all(axis=0) | road.bridge))[samples]]
     sides = np.arange(len(samples)) % 2
     visuals.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
     if lit:

@@ -1,4 +1,4 @@
-"""Lines through a circuit."""
+"""Lines along a road. They are worked out on the road laid flat, so a loop is as good as a straight."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,15 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 
 from .centre_line import SAMPLE_BLOCK
-from .road import LEFT, RIGHT, Road
+from .road import LEFT, RIGHT, Road, Stunt
 
 EDGE_MARGIN = 1.2  # m from the road's edge to the car's centre
-BARRIER_MARGIN = 3.0  # m
+BARRIER_MARGIN, DROP_MARGIN = 3.0, 3.6  # m from a barrier; and from the unguarded edge of a deck
 STEADYING_MARGIN = 1.2  # m more where a driver has yet to take hold of the car: on landing, and at a rolling start
 HANDOVER = 24.0  # m either side of the start line
 FLIGHT = 70.0  # m after a kicker in which nothing can be asked of the tyres
+LANDING = 36.0  # m after a gap
+SETTLING = 130.0  # m after any stunt, over which the whole road comes back into use
 LANE_MARGIN = 1.4  # m from the middle of the road, for a car that keeps to one half
 GENTLEST_CORNER = 1 / 600  # 1/m
 
@@ -23,12 +25,16 @@ class RacingLine(NamedTuple):
     lateral: Array  # m left of the centre line, for each sample
     points: Array
     curvature: Array
+    chords: Array  # m to the next
+    bearing: Array  # rad left of the road's own direction
 
 
 def usual_room(road: Road) -> Array:
     """(2, n) m that a car's centre may go to the LEFT and to the RIGHT."""
     margin = EDGE_MARGIN + STEADYING_MARGIN * np.maximum(curves.blur(1.0 * in_flight(road), 3.0), in_handover(road))
-    return np.asarray(np.maximum(np.minimum(road.edge - margin, road.barrier - BARRIER_MARGIN), 0.1))
+    drop = curves.blur(1.0 * (road.bridge & ~road.walled).T, 3.0).T
+    room = np.minimum(road.edge - margin, road.barrier - BARRIER_MARGIN - (DROP_MARGIN - BARRIER_MARGIN) * drop)
+    return np.asarray(np.maximum(room * (1.0 - in_stunt(road)), 0.1))
 
 
 def in_handover(road: Road) -> Array:
@@ -37,30 +43,40 @@ def in_handover(road: Road) -> Array:
     return curves.blur(1.0 * (np.minimum(metres, road.length - metres) < HANDOVER), 3.0)
 
 
+def in_stunt(road: Road) -> Array:
+    """1 where the only good line is the middle, easing to 0."""
+    committed = (road.stunt != Stunt.NONE) & ((road.stunt != Stunt.WALL_RIDE) | road.curling)
+    # Swinging out for the next corner, while braking from a stunt's speed, would set the car sliding.
+    steps = round(SETTLING / road.spacing)
+    settling = np.max(
+        [curves.following(committed, -back) * min(1.0, 1.2 - back / steps) for back in range(-1, steps)], 0
+    )
+    return curves.blur(settling, 3.0).clip(0.0, 1.0)
+
+
 def in_flight(road: Road) -> Array:
     """For each sample, whether a car may be in the air there, or still bouncing."""
-    behind = [curves.following(road.kicker, -back) for back in range(round(FLIGHT / road.spacing))]
-    return np.asarray(np.max(behind, 0) > 0)
+    behind = [curves.following(road.kicker > 0, -back) for back in range(round(FLIGHT / road.spacing))]
+    behind += [curves.following(road.leap, -back) for back in range(-2, round(LANDING / road.spacing))]
+    return np.asarray(np.max(behind, 0))
 
 
 def half_room(road: Road, side: int) -> Array:
     """Like `usual_room`, leaving the other half of the road for another car."""
     room = usual_room(road)
+    room[side] = np.maximum(room[side], np.minimum(LANE_MARGIN, road.edge[side] - EDGE_MARGIN) * in_stunt(road))
     room[1 - side] = -np.minimum(LANE_MARGIN, room[side])
     return room
 
 
 def find_line(road: Road, room: Array) -> RacingLine:
     """The least-bent path within `room`: gradient descent with momentum, coarse to fine."""
-    centre, left = road.centre[:, 0] + 1j * road.centre[:, 1], road.left[:, 0] + 1j * road.left[:, 1]
     lateral = np.zeros(len(road))
     for stride in (SAMPLE_BLOCK, 4, 2, 1):
-        base, across, offset = centre[::stride], left[::stride], lateral[::stride]
+        steps, offset = _Steps.of(road, stride), lateral[::stride]
         low, high, momentum = -room[RIGHT, ::stride], room[LEFT, ::stride], 0.0
         for _ in range(200):
-            path = base + across * offset
-            after = curves.following(path) - path
-            before = curves.following(after, -1)
+            before, after = steps.through(offset)
             span = 0.5 * (np.abs(after) + np.abs(before))
             bend = np.angle(after / before) / span
             unevenness = (curves.following(bend) + curves.following(bend, -1) - 2.0 * bend) * span**2
@@ -72,17 +88,37 @@ def find_line(road: Road, room: Array) -> RacingLine:
 
 
 def line_through(road: Road, lateral: Array) -> RacingLine:
-    points = road.points(lateral)
-    return RacingLine(lateral, points, curves.blur(curves.curvature(points[:, :2]), 1.0))
+    before, after = _Steps.of(road, 1).through(lateral)
+    curvature = 2.0 * np.angle(after / before) / (np.abs(after) + np.abs(before))
+    return RacingLine(
+        lateral, road.points(lateral), curves.blur(curvature, 1.0), np.abs(after), np.angle(before + after)
+    )
+
+
+class _Steps(NamedTuple):
+    """From each sample to the next, as complex numbers in that sample's own frame."""
+
+    along: Array
+    turn: Array
+
+    @classmethod
+    def of(cls, road: Road, stride: int) -> "_Steps":
+        places, directions = (column[: len(road) + 1 : stride] for column in road.unrolled)
+        return cls(np.diff(places) / directions[:-1], directions[1:] / directions[:-1])
+
+    def through(self, lateral: Array) -> tuple[Array, Array]:
+        """The steps into each of those points, and out of it."""
+        after = self.along + 1j * (curves.following(lateral) * self.turn - lateral)
+        return curves.following(after / self.turn, -1), after
 
 
 def find_apexes(road: Road) -> Array:
-    """The sample in the middle of each corner. A closed road has at least one."""
+    """The sample in the middle of each corner. Even a straight road is given one."""
     bend = curves.blur(road.curvature, 2.0)
-    turning = np.sign(bend) * (np.abs(bend) > min(GENTLEST_CORNER, 0.5 * np.abs(bend).max()))
+    turning = np.sign(bend) * (np.abs(bend) > min(GENTLEST_CORNER, 0.5 * np.abs(bend).max() + 1e-6)) * road.timed
     starts = np.flatnonzero(turning != curves.following(turning, -1))
     if not len(starts):
-        return np.array([len(road) // 2])
+        return np.array([round(0.5 * road.finish / road.spacing)])
     apexes = []
     for start, end in zip(starts, [*starts[1:], starts[0] + len(road)], strict=True):
         if turning[start]:

@@ -1,8 +1,14 @@
-"""A circuit's road as arrays: where its edges, kerbs, barriers and bridges are."""
+"""A road as arrays: where it goes, which way up it is, and where its edges, barriers and bridges are.
 
-from dataclasses import dataclass
+Every array wraps round, with the start line at sample 0 and the grid at the far end, at negative distances. That goes
+for an open road too: its run-out and its lead-in are joined by a `seam`, a step of no length that nothing crosses.
+"""
+
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
 from functools import cached_property
 from math import atan2
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,40 +16,65 @@ from numpy.typing import ArrayLike
 from models.geometry import curves
 from models.geometry.mesh import Array
 from physics.settings import Place
-from physics.tyres import ASPHALT, SURFACES
 
-from .centre_line import CentreLine, LayoutError, trace
-from .schema import TrackFile
+from .centre_line import LEAD_IN, RUN_OUT, SPACING
 
 LEFT, RIGHT = 0, 1
+AHEAD, ACROSS, UP = 0, 1, 2
 SIGNS = np.array([[1.0], [-1.0]])  # turns a (side, sample) distance into a lateral offset
 KERB_WIDTH = 1.1  # m
 BARRIER_HEIGHT, BARRIER_THICKNESS = 1.05, 0.6  # m
-HEADROOM = 7.0  # m between roads that cross
-BRIDGE_RAMP = 130.0  # m
-MAX_GRADE = 0.3
-MIN_HALF_WIDTH = 2.4  # m
 LOOK_AROUND = 45.0  # m; more than the farthest barrier
-KICKER_RISE, KICKER_FALL = 9, 9  # samples
+STRAY = 24.0  # m beyond an open edge that a car may go
 GRID_ROW = 4.5  # m between staggered slots
+LEAD_IN_SAMPLES = round(LEAD_IN / SPACING)
+OPEN_GRID = 20  # slots that fit on a lead-in
+FINE_ROWS = 4  # rows of the mesh to a sample, where the road curls or twists
+_FOR_EACH_SIDE = ("edge", "barrier", "room", "sides", "kerb", "trap")
+
+
+class Edge(IntEnum):
+    WALL = 0
+    RAIL = 1
+    FENCE = 2  # loose panels, which stop nothing
+    NONE = 3
+
+
+class Stunt(IntEnum):
+    NONE = 0
+    LOOP = 1
+    CORKSCREW = 2
+    GAP = 3
+    WALL_RIDE = 4
 
 
 @dataclass(frozen=True)
 class Road:
-    """One row for each sample; the last joins the first. Lateral offsets are left positive."""
+    """One row for each sample. Lateral offsets are left positive."""
 
     centre: Array  # (n, 3)
-    left: Array  # (n, 2) level unit vectors
-    curvature: Array  # 1/m, left positive
-    tilt: Array  # m of rise for each metre to the left
+    axes: Array  # (n, 3, 3) unit vectors AHEAD, ACROSS to the left, and UP. Level, except in a stunt.
+    left: Array  # (n, 2) level unit vectors; in a stunt, those of the road that it stands in for
+    curvature: Array  # 1/m within its own surface, left positive
+    tilt: Array  # m of rise for each metre to the left, beyond what `axes` give
+    dish: Array  # 1/m that it curves UP from the middle to each side
     edge: Array  # (2, n) m from the centre to the LEFT and RIGHT edges
-    barrier: Array  # (2, n) m to the barriers' faces
+    barrier: Array  # (2, n) m to the barriers' faces or, with none, to where the land begins
     room: Array  # (2, n) m to halfway to any other road on this level
+    sides: Array  # (2, n) Edge
     kerb: Array  # (2, n) bool
+    trap: Array  # (2, n) bool: the verge is a gravel trap
     surface: Array  # index into SURFACES
     kicker: Array  # m of the height that belongs to a jump
-    bridge: Array  # bool
-    length: float  # m
+    bridge: Array  # bool: a deck, with no land under it
+    raised: Array  # bool: by design, rather than to cross another road
+    tunnel: Array  # bool
+    boost: Array  # bool
+    checkpoint: Array  # bool: one that the file asks for
+    stunt: Array  # Stunt, over all that it takes
+    gap: Array  # bool: nothing is built from here to the next sample
+    length: float  # m right round the arrays
+    closed: bool
 
     def __len__(self) -> int:
         return len(self.centre)
@@ -51,6 +82,77 @@ class Road:
     @property
     def spacing(self) -> float:
         return self.length / len(self)
+
+    @property
+    def finish(self) -> float:
+        """m from the start line to the finish."""
+        return self.length if self.closed else self.length - (LEAD_IN_SAMPLES + 1) * self.spacing - RUN_OUT
+
+    @property
+    def seam(self) -> int | None:
+        """An open road's last sample."""
+        return None if self.closed else len(self) - LEAD_IN_SAMPLES - 1
+
+    @cached_property
+    def timed(self) -> Array:
+        """Whether each sample is between the start and the finish."""
+        return np.asarray(np.arange(len(self)) * self.spacing <= self.finish)
+
+    @cached_property
+    def leap(self) -> Array:
+        """Like `gap`, without the seam."""
+        return np.asarray(self.gap & self.timed)
+
+    @cached_property
+    def walled(self) -> Array:
+        """(2, n) whether something solid stands there."""
+        return np.asarray((self.sides <= Edge.RAIL) & ~self.leap)
+
+    @cached_property
+    def limit(self) -> Array:
+        """(2, n) m from the centre beyond which a car has strayed."""
+        on_land = ~self.walled & ~self.bridge
+        return np.where(on_land, np.maximum(np.minimum(self.barrier + STRAY, self.room), self.barrier), self.barrier)
+
+    @cached_property
+    def turns(self) -> Array:
+        """rad that it turns left from each sample to the next, within its own surface."""
+        here, following = self.axes, curves.following(self.axes)
+        sine = 0.5 * (following[:, AHEAD] * here[:, ACROSS] - here[:, AHEAD] * following[:, ACROSS]).sum(axis=1)
+        return np.where(np.arange(len(self)) == self.seam, 0.0, np.arcsin(sine.clip(-1.0, 1.0)))
+
+    @cached_property
+    def unrolled(self) -> tuple[Array, Array]:
+        """Laid flat, for two laps: each sample's place and its direction, as complex numbers. Drivers steer by this."""
+        step = curves.following(self.centre) - self.centre
+        local = np.einsum("nk,nak->an", step, self.axes[:, :UP]).T @ (1, 1j)
+        local = np.where(np.arange(len(self)) == self.seam, self.spacing, local)
+        directions = np.exp(1j * np.cumsum(np.pad(np.tile(self.turns, 2), (1, 0))))
+        return np.cumsum(np.pad(np.tile(local, 2) * directions[:-1], (1, 0))), directions
+
+    @cached_property
+    def curl(self) -> Array:
+        """1/m that a stunt's surface bends towards its own UP."""
+        ahead = self.axes[:, AHEAD]
+        change = curves.following(ahead) - curves.following(ahead, -1)
+        inside = ~curves.any_within((self.stunt == Stunt.NONE) | self.gap, 1)
+        return np.asarray((change * self.axes[:, UP]).sum(axis=1) / (2.0 * self.spacing) * inside)
+
+    @cached_property
+    def side_slope(self) -> Array:
+        """The share of a car's weight that pulls it to the right."""
+        return np.asarray(self.tilt + self.axes[:, ACROSS, 2])
+
+    def slope(self, heights: Array) -> Array:
+        """The rise for each metre, from each sample to the next."""
+        return np.where(np.arange(len(self)) == self.seam, 0.0, (curves.following(heights) - heights) / self.spacing)
+
+    def at_samples(self, samples: Array) -> Self:
+        """Just those rows, in that order."""
+        columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {name: column for name, column in columns.items() if isinstance(column, np.ndarray)}
+        taken: dict[str, Any] = {name: each.take(samples, int(name in _FOR_EACH_SIDE)) for name, each in arrays.items()}
+        return replace(self, **taken)
 
     @cached_property
     def ahead(self) -> Array:
@@ -67,18 +169,49 @@ class Road:
 
     @cached_property
     def rows(self) -> Array:
-        """The samples that the mesh has a row at, and the first again at the end. Plain stretches skip every other."""
+        """The samples that the mesh has a row at, and the first again at the end.
+
+        Plain stretches skip every other. A stunt has rows between its samples too.
+        """
         rises = np.array([self.centre[:, 2], self.tilt * self.edge[LEFT]]).T
         uneven = np.abs(curves.following(rises) + curves.following(rises, -1) - 2.0 * rises).max(axis=1) > 0.02
-        busy = curves.any_within(uneven | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 75) | self.bridge, 1)
-        return np.flatnonzero(curves.closed(busy | (np.arange(len(self)) % 2 == 0)))
+        kinds = np.vstack([self.sides, self.trap, self.gap, self.tunnel]).T
+        changing = (kinds != curves.following(kinds, -1)).any(axis=1)
+        busy = uneven | changing | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 75) | self.bridge
+        whole = np.flatnonzero(curves.closed(curves.any_within(busy, 1) | (np.arange(len(self)) % 2 == 0)))
+        between = np.flatnonzero(self.curling)[:, None] + np.arange(1, FINE_ROWS) / FINE_ROWS
+        return np.sort(np.concatenate([whole, between.ravel()]))
+
+    @cached_property
+    def curling(self) -> Array:
+        """Whether it bends or twists so tightly that a car would feel its facets."""
+        tipped = np.abs(self.axes[:, ACROSS, 2]) > 0.02
+        return curves.any_within((self.stunt != Stunt.GAP) & (tipped | (np.abs(self.curl) > 0.004)), 1)
 
     def points(self, lateral: ArrayLike, samples: Array | slice | int = slice(None), lift: ArrayLike = 0.0) -> Array:
-        """On the road's surface. The last axis of `lateral` runs over `samples`."""
-        offset, centre = np.asarray(lateral), self.centre[samples]
-        xy = centre[..., :2] + self.left[samples] * offset[..., None]
-        z = centre[..., 2] + np.maximum(self.tilt[samples] * offset, -self.low_side[samples]) + lift
-        return np.concatenate([xy, np.broadcast_to(z, xy.shape[:-1])[..., None]], axis=-1)
+        """On the road's surface, or `lift` m UP from it. The last axis of `lateral` runs over `samples`."""
+        offset, axes = np.asarray(lateral), self.axes[samples]
+        rise = (
+            np.maximum(self.tilt[samples] * offset, -self.low_side[samples])
+            + 0.5 * self.dish[samples] * offset**2
+            + lift
+        )
+        return np.asarray(
+            self.centre[samples] + axes[..., ACROSS, :] * offset[..., None] + axes[..., UP, :] * rise[..., None]
+        )
+
+    def beside(
+        self,
+        side: Array | int,
+        outward: ArrayLike = 0.0,
+        lift: ArrayLike = 0.0,
+        samples: Array | slice | int = slice(None),
+    ) -> Array:
+        """From the foot of the barrier's face on that side: further out, and UP."""
+        index = np.arange(len(self))[samples]
+        sign = SIGNS[side, 0]
+        foot = self.points(sign * self.barrier[side, index], index, lift)
+        return np.asarray(foot + self.axes[index, ACROSS] * np.asarray(sign * outward)[..., None])
 
     def at(self, distance: ArrayLike, lateral: ArrayLike) -> Array:
         """Like `points`, at any distance round the lap."""
@@ -117,102 +250,7 @@ class Road:
         return nearest, outside
 
 
-def build_road(file: TrackFile) -> Road:
-    """Raises LayoutError."""
-    line = trace(file)
-    length = float(curves.distances(line.xy)[-1])
-    spacing = length / len(line.xy)
-    ahead = curves.tangents(line.xy)
-    left = ahead[:, ::-1] * (-1, 1)
-    z, crossing = _separate_crossings(line, ahead, spacing, file.verge)
-    if (steep := np.abs(curves.following(z) - z) > MAX_GRADE * spacing).any():
-        raise LayoutError(f"the road is steeper than {MAX_GRADE:.0%} after this point", line.point[steep.argmax()])
-
-    room, bridge = _room(line.xy, z, left, crossing, 0.5 * line.width + file.verge)
-    verge = np.where(curves.any_within(bridge, 6), 1.5, file.verge)
-    # On the high side of a banking the wall stands at the road's edge.
-    verge = verge + (1.5 - verge) * curves.smoothstep(0.05, 0.15, -SIGNS * line.bank)
-    wanted = np.minimum(0.5 * line.width + verge, room - BARRIER_THICKNESS - 0.1)
-    barrier = np.array([curves.smooth_below(side, 6) for side in wanted])
-    edge = np.minimum(0.5 * line.width, barrier - KERB_WIDTH - 0.2)
-    if (narrow := edge.min(axis=0) < MIN_HALF_WIDTH).any():
-        worst = np.where(narrow, room.min(axis=0), np.inf).argmin()
-        raise LayoutError("the road overlaps another part of itself here", line.point[worst])
-
-    curvature = curves.curvature(line.xy)
-    bend = curves.blur(curvature, 2.0) * SIGNS
-    inside, exits = bend > 1 / 130, np.roll(bend < -1 / 90, 5, axis=1)
-    kerb = np.array([curves.any_within(side, 2) for side in inside | exits])
-    kerb &= (line.surface == SURFACES.index(ASPHALT)) & (np.abs(line.bank) < 0.15)
-    kicker = _kickers(line.jump)
-    centre = np.column_stack([line.xy, z + kicker])
-    return Road(
-        centre=centre,
-        left=left,
-        curvature=curvature,
-        tilt=-np.tan(line.bank),
-        edge=edge,
-        barrier=barrier,
-        room=room,
-        kerb=kerb,
-        surface=line.surface,
-        kicker=kicker,
-        bridge=bridge,
-        length=length,
-    )
-
-
-def _separate_crossings(line: CentreLine, ahead: Array, spacing: float, verge: float) -> tuple[Array, Array]:
-    """Lift one road over the other wherever they cross. Returns heights, and the samples involved."""
-    xy, z, count = line.xy, line.z.copy(), len(line.xy)
-    step = curves.following(xy) - xy
-    pairs = []
-    for group, near in curves.neighbourhoods(xy, xy, LOOK_AROUND):
-        apart, mine, theirs = xy[near] - xy[group, None], step[group, None], step[near]
-        turn = curves.cross(mine, theirs) + 1e-12
-        t, u = curves.cross(apart, theirs) / turn, curves.cross(apart, mine) / turn
-        later = near - group[:, None]
-        hits = (np.abs(turn) > 1e-3) & (later > 2) & (later < count - 2) & (t >= 0) & (t < 1) & (u >= 0) & (u < 1)
-        pairs += [(group[row], near[column]) for row, column in np.argwhere(hits)]
-
-    def distance_from(sample: int) -> Array:
-        return np.asarray(np.abs((np.arange(count) - sample + count // 2) % count - count // 2) * spacing)
-
-    crossing = np.zeros(count, bool)
-    for pair in pairs:
-        # Of two level roads the one farther from the start line goes over, so the grid stays flat.
-        lower, upper = sorted(pair, key=lambda sample: (round(float(z[sample]), 1), distance_from(0)[sample]))
-        sine = max(0.15, abs(float(curves.cross(ahead[lower], ahead[upper]))))
-        overlap = (line.width.max() + 2.0 * verge + 4.0) / sine
-        lift = max(0.0, HEADROOM - (z[upper] - z[lower]))
-        z += lift * curves.smoothstep(overlap + BRIDGE_RAMP, overlap, distance_from(upper))
-        crossing |= np.minimum(distance_from(lower), distance_from(upper)) < overlap + LOOK_AROUND
-    for first, second in pairs:
-        if abs(z[first] - z[second]) < HEADROOM - 1.5:
-            raise LayoutError("the road crosses itself here with no room for a bridge", line.point[first])
-    return z, crossing
-
-
-def _room(xy: Array, z: Array, left: Array, crossing: Array, reach: Array) -> tuple[Array, Array]:
-    """The radius of the largest empty circle touching each side of each sample, and the bridges.
-
-    Barriers that stay within those circles can cross neither each other nor themselves in a hairpin.
-    """
-    room, bridge = np.full((2, len(xy)), LOOK_AROUND), np.zeros(len(xy), bool)
-    for group, near in curves.neighbourhoods(xy, xy, 2.0 * LOOK_AROUND):
-        dx, dy = (xy[near, axis] - xy[group, axis, None] for axis in (0, 1))
-        squared, above = dx * dx + dy * dy, z[group, None] - z[near]
-        stacked = (np.abs(above) > HEADROOM - 2.5) & crossing[group, None] & crossing[near]
-        bridge[group] = (stacked & (above > 0) & (squared < (reach[group, None] + reach[near] + 14.0) ** 2)).any(axis=1)
-        bend = 2.0 * (dx * left[group, 0, None] + dy * left[group, 1, None]) / (squared + 1e-9) * ~stacked
-        room[:, group] = 1.0 / np.maximum([bend.max(axis=1), -bend.min(axis=1)], 1.0 / LOOK_AROUND)
-    return room, bridge
-
-
-def _kickers(jump: Array) -> Array:
-    heights = np.zeros(len(jump))
-    steps = np.arange(-KICKER_RISE, KICKER_FALL + 1)
-    shape = np.where(steps <= 0, (1 + steps / KICKER_RISE) ** 1.7, curves.smoothstep(KICKER_FALL, 0, steps))
-    for lip in np.flatnonzero(jump):
-        np.maximum.at(heights, (lip + steps) % len(jump), jump[lip] * shape)
-    return heights
+def level_axes(ahead: Array) -> Array:
+    axes = np.zeros((len(ahead), 3, 3))
+    axes[:, AHEAD, :2], axes[:, ACROSS, :2], axes[:, UP, 2] = ahead, ahead[:, ::-1] * (-1, 1), 1.0
+    return axes

@@ -1,23 +1,27 @@
-"""Track files: the TOML schema, and the importer that gives centre-line tables the same shape."""
+"""Track files: the TOML schema, and writing one."""
 
-from pathlib import PurePath
-from typing import Annotated, Literal
+import json
+from functools import cache
+from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
+from msgspec.structs import asdict, fields, replace
 
-from models.formats.files import FORMAT, FileError, Source, Table, Title, between, parse_toml
-from models.formats.table import read_table
+from models.formats.files import Table, Title, between
 
-MAX_POINTS = 30_000
+FORMAT = 2
+MAX_POINTS, MAX_PROPS = 30_000, 2000
 MAX_COORDINATE = 15_000  # m; float32 still resolves a millimetre there
 MIN_WIDTH, MAX_WIDTH = 6.0, 40.0
-CSV_COLUMNS = ("x_m", "y_m", "w_tr_right_m", "w_tr_left_m")
 
 Coordinate = Annotated[float, between(-MAX_COORDINATE, MAX_COORDINATE)]
 Width = Annotated[float, between(MIN_WIDTH, MAX_WIDTH)]
+Verge = Annotated[float, between(1.5, 20)]
 RoadSurface = Literal["asphalt", "gravel", "snow"]
 ThemeName = Literal["coast", "forest", "alpine", "canyon", "speedway", "harbour", "parkland"]
+EdgeName = Literal["wall", "rail", "fence", "none"]
+StuntName = Literal["loop", "corkscrew", "gap"]
+PropName = Literal["cone", "bale", "board", "fence", "crate", "ball"]
 
 
 class ControlPoint(Table, frozen=True):
@@ -26,9 +30,31 @@ class ControlPoint(Table, frozen=True):
     z: Annotated[float, between(-1000, 3000)] = 0.0
     radius: Annotated[float, between(10, 2000)] | None = None  # rounds the corner with an arc
     width: Width | None = None
-    bank: Annotated[float, between(0, 30)] = 0.0  # degrees, into the corner
+    bank: Annotated[float, between(-30, 90)] = 0.0  # degrees, into the corner
     surface: RoadSurface | None = None  # as far as the next point
     jump: Annotated[float, between(0, 2.5)] = 0.0  # m
+
+    # Format 2. These hold as far as the next point:
+    edges: EdgeName | None = None
+    left: EdgeName | None = None
+    right: EdgeName | None = None
+    verge: Verge | None = None
+    raised: bool | None = None
+    tunnel: bool = False
+    # and these are at it:
+    trap: bool = False  # a gravel trap outside the corner
+    boost: bool = False
+    checkpoint: bool = False
+    stunt: StuntName | None = None
+    size: Annotated[float, between(8, 60)] | None = None  # m: a loop's or a corkscrew's radius, or a gap's length
+    turn: Literal["left", "right"] = "left"  # which way a loop or a corkscrew winds
+
+
+class PlacedProp(Table, frozen=True):
+    kind: PropName
+    x: Coordinate
+    y: Coordinate
+    heading: Annotated[float, between(-360, 360)] = 0.0  # degrees left of +Y
 
 
 class TrackFile(Table, frozen=True, kw_only=True):
@@ -37,38 +63,46 @@ class TrackFile(Table, frozen=True, kw_only=True):
     description: Annotated[str, msgspec.Meta(max_length=200)] = ""
     theme: ThemeName = "parkland"
     width: Width = 12.0
-    verge: Annotated[float, between(1.5, 20)] = 6.0  # m from the road's edge to the barrier
+    verge: Verge = 6.0  # m from the road's edge to the barrier
     surface: RoadSurface = "asphalt"
-    points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(min_length=3, max_length=MAX_POINTS)]
+    closed: bool = True  # or else it runs from the first point to the last
+    reverse: bool = False  # the same road, driven the other way
+    edges: EdgeName = "wall"
+    raised: bool = False  # a deck on pillars, which the land does not rise to
+    points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(min_length=2, max_length=MAX_POINTS)]
+    props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MAX_PROPS)] = ()
+
+    def layout(self) -> list[Any]:
+        """What decides lap times. Settings that format 2 added count only where they are used, so records stay."""
+        points = [dict(list(asdict(point).items())[:8]) | _changed(point) for point in self.points]
+        added = {key: value for key, value in _changed(self).items() if key in _ADDED}
+        return [points, self.width, self.verge, self.surface, *[added] * bool(added)]
 
 
-def parse_track(source: Source) -> tuple[TrackFile, list[str]]:
-    """The track, and what to call each of its points in a message. Raises FileError."""
-    if source.name.lower().endswith((".csv", ".tsv", ".txt")):
-        return _import_centre_line(source)
-    file = parse_toml(source, TrackFile)
-    return file, [f"points #{number + 1}" for number in range(len(file.points))]
+_ADDED = ("closed", "reverse", "edges", "raised", "props")
 
 
-def _import_centre_line(source: Source) -> tuple[TrackFile, list[str]]:
-    table, lines = read_table(source, CSV_COLUMNS)
-    if not 3 <= len(table) <= MAX_POINTS:
-        raise FileError(f"{source.name}: has {len(table)} rows; a circuit needs 3 to {MAX_POINTS}")
-    centre, right, left = table[:, :2], table[:, 2], table[:, 3]
-    if np.abs(centre).max() > MAX_COORDINATE:
-        centre = centre - centre[0]  # map coordinates
-    for wrong, problem in (
-        (np.abs(centre).max(axis=1) > MAX_COORDINATE, f"is over {MAX_COORDINATE} m from the start"),
-        ((right < 0) | (left < 0), "has a negative width"),
-        ((right + left < 2) | (right + left > 100), "has a road width outside 2 to 100 m"),
-    ):
-        if wrong.any():
-            raise FileError(f"{source.name}: row {lines[wrong.argmax()]}: {problem}")
+def _changed(table: Table) -> dict[str, Any]:
+    return {name: value for name, default in _defaults(type(table)) if (value := getattr(table, name)) != default}
 
-    along = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
-    to_left = along[:, ::-1] * (-1, 1) / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)
-    middle = centre + to_left * (0.5 * (left - right))[:, None]
-    widths = np.clip(left + right, MIN_WIDTH, MAX_WIDTH)
-    points = tuple(ControlPoint(x=x, y=y, width=w) for x, y, w in np.column_stack([middle, widths]).round(3).tolist())
-    name = "".join(filter(str.isprintable, PurePath(source.name).stem))[:40]
-    return TrackFile(name=name or "Circuit", points=points), [f"row {line}" for line in lines]
+
+@cache
+def _defaults(kind: type[Table]) -> list[tuple[str, Any]]:
+    return [(field.name, field.default) for field in fields(kind)]
+
+
+def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
+    """TOML, as a person would write it."""
+
+    def pairs(settings: dict[str, Any]) -> list[str]:
+        # JSON's numbers, strings and booleans are TOML's too.
+        return [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", "") for key, value in settings.items()
+        ]
+
+    settings: dict[str, Any] = {"format": FORMAT} | _changed(replace(file, format=FORMAT))
+    lists = {key: settings.pop(key) for key in ("points", "props") if key in settings}
+    lines = [*("# " + "".join(filter(str.isprintable, comment)) for comment in comments), *pairs(settings)]
+    for key, tables in lists.items():
+        lines += ["", f"{key} = [", *(f"  {{ {', '.join(pairs(_changed(table)))} }}," for table in tables), "]"]
+    return "\n".join(lines) + "\n"

@@ -13,15 +13,20 @@ from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import SURFACES, peak_friction
 
 from .racing_line import RacingLine, in_flight
-from .road import Road
+from .road import UP, Road, Stunt
+from .stunt_speeds import BOOST, BOOST_TOP, fastest_leap, stunt_window
 
 USABLE_GRIP = 0.95  # of the tyres' peak, after load transfer
+NO_RAIL = 0.88  # share of that used where running wide means falling off
+IN_A_STUNT = 0.75  # and in the bends into and out of a stunt, at speeds where a slide is not caught
 BRAKING_SHARE = 0.9  # of that, leaving some to steer with
 LEAST_SPARE = 0.05  # square of the share of the grip left for the pedals at the cornering limit
 CORNERING_TOLL = 0.8  # how much of that square cornering takes from drive
 SHIFTING = 0.94  # share of the engine's pull that is left after changing gear
 JUMP_SPEED = 36.0  # m/s
 TOP_SPEED = 150.0  # m/s
+PARKING = 4  # samples at the end of an open road
+SLOWEST_ON_A_PAD = 14.0  # m/s
 
 
 def braking_limit(car: VehicleSettings, friction: float) -> float:
@@ -40,41 +45,60 @@ def speed_profile(
     """
     peaks = [peak_friction(car, surface) * min(1.0, car.rear_grip) for surface in SURFACES]
     grip = curves.lowest_within(np.array(peaks)[road.surface], 2) * USABLE_GRIP * np.asarray(pace)
+    grip = grip * np.where(curves.any_within(road.bridge & ~road.walled.all(axis=0), 20), NO_RAIL, 1.0)
+    grip = grip * np.where(road.stunt == Stunt.NONE, 1.0, IN_A_STUNT)
     stopping = np.array([braking_limit(car, peak) / (peak * GRAVITY) for peak in peaks])[road.surface]
     stopping *= grip * BRAKING_SHARE * np.asarray(braking)
-    stopping[in_flight(road)] = 0
+    stopping[in_flight(road) & (road.stunt != Stunt.GAP)] = 0
     brakes = BRAKING_SHARE * car.brake_force / car.mass * np.broadcast_to(braking, len(road))
     grade = _grade(road, line)
-    bend, lean = np.abs(line.curvature), -road.tilt * np.sign(line.curvature)
+    bend, lean = np.abs(line.curvature), -road.side_slope * np.sign(line.curvature)
     # Load for each (m/s)^2: wings, dips and banking add to it, crests take from it.
-    pressing = car.downforce / car.mass + (grade - curves.following(grade, -1)) / road.spacing + bend * lean
-    squared = GRAVITY * np.maximum(grip + lean, 0.1) / np.maximum(bend - grip * pressing, 1e-6)
+    plain = (grade - curves.following(grade, -1)) / road.spacing + bend * lean
+    pressing = car.downforce / car.mass + np.select(
+        [road.stunt == Stunt.NONE, road.stunt == Stunt.GAP], [plain, 0.0], road.curl
+    )
+    weight = GRAVITY * road.axes[:, UP, 2]
+    squared = np.maximum(grip * weight + GRAVITY * lean, 0.1 * GRAVITY) / np.maximum(bend - grip * pressing, 1e-6)
     limit = np.minimum(np.sqrt(squared), np.where(road.kicker > 0, JUMP_SPEED, TOP_SPEED))
+    limit = np.minimum(limit, stunt_window(road, car.grip)[1])
+    if road.seam:
+        limit[road.seam - PARKING : road.seam + 1] = 0.01
+    stopping[curves.any_within(road.leap, 3)] = 0.0
+    stopping[(road.stunt != Stunt.NONE) & (road.stunt != Stunt.GAP)] *= 0.5  # the tyres have other work there
 
     speeds: list[float] = limit.tolist()
-    columns = limit, stopping, brakes, pressing, grade, curves.chords(line.points[:, :2])
+    columns = limit, stopping, brakes, pressing, weight, grade, road.boost, line.chords
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
-    slowest = int(limit.argmin())
+    slowest, leaps = int(limit.argmin()), dict(curves.runs(road.leap))
     for index in range(slowest - 1, slowest - len(road), -1):
-        most, friction, most_braking, press, slope, metres = rows[index]
+        most, friction, most_braking, press, load, slope, boosted, metres = rows[index]
         speed = speeds[index + 1]
         spare = sqrt(max(LEAST_SPARE, 1.0 - (speed / most) ** 4))
-        tyres = min(friction * max(GRAVITY + press * speed**2, 0.0) * spare, most_braking)
+        tyres = min(friction * max(load + press * speed**2, 0.0) * spare, most_braking)
         slowing = tyres + GRAVITY * slope + car.drag * speed**2 / car.mass
-        speeds[index] = min(most, sqrt(speed**2 + 2.0 * max(slowing, 0.1) * metres))
+        if far_side := leaps.get(index % len(road)):
+            lip = index % len(road)
+            speeds[lip : far_side + 1] = [fastest_leap(road, lip, far_side, speeds)] * (far_side + 1 - lip)
+        elif boosted and speed < BOOST_TOP:
+            speeds[index] = min(most, sqrt(max(speed**2 + 2.0 * (slowing - BOOST) * metres, SLOWEST_ON_A_PAD**2)))
+        else:
+            speeds[index] = min(most, sqrt(speed**2 + 2.0 * max(slowing, 0.1) * metres))
     return np.array(speeds)
 
 
 def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSettings, throttle: float = 1.0) -> Array:
-    """`profile`, lowered to what the engine and the driven tyres can reach on a flying lap."""
+    """`profile`, lowered to what the engine and the driven tyres can reach: on a circuit, in a flying lap."""
     table = np.arange(TOP_SPEED + 1)
     pull = (SHIFTING * throttle * best_force(car, table) / car.mass).tolist()
     friction = np.array([peak_friction(car, surface) for surface in SURFACES])[road.surface]
     resistance = GRAVITY * (_grade(road, line) + np.array([surface.rolling for surface in SURFACES])[road.surface])
-    columns = friction, np.abs(line.curvature), resistance, curves.chords(line.points[:, :2])
+    columns = friction, np.abs(line.curvature), resistance - BOOST * road.boost, line.chords
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     driven, wings, drag = _driven_share(car, float(friction.mean())), car.downforce / car.mass, car.drag / car.mass
     speeds: list[float] = profile.tolist()
+    if not road.closed:
+        speeds[-1] = 1.0  # a standing start
     slowest = int(profile.argmin())
     for index in range(slowest + 1 - 2 * len(road), slowest):  # twice round, for a track with no slow corner
         index %= len(road)
@@ -87,14 +111,13 @@ def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSe
     return np.array(speeds)
 
 
-def lap_seconds(line: RacingLine, speeds: Array) -> float:
-    return float((curves.chords(line.points[:, :2]) / speeds).sum())
+def lap_seconds(road: Road, line: RacingLine, speeds: Array) -> float:
+    return float((line.chords / speeds)[road.timed].sum())
 
 
 def _grade(road: Road, line: RacingLine) -> Array:
     # A line also climbs and drops across a banking, though the springs take up the sharpest of that.
-    height = road.centre[:, 2] - road.kicker + curves.blur(line.points[:, 2] - road.centre[:, 2], 8.0)
-    return np.asarray((curves.following(height) - height) / road.spacing)
+    return road.slope(road.centre[:, 2] - road.kicker + curves.blur(line.points[:, 2] - road.centre[:, 2], 8.0))
 
 
 def _driven_share(car: VehicleSettings, friction: float) -> float:

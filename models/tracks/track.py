@@ -5,16 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from numpy.typing import ArrayLike
+
 from models.formats.files import Source
+from models.geometry import curves
 from models.geometry.mesh import Array
 from models.scenery.terrain import Terrain
 from models.scenery.themes import Theme
 from models.scenery.visuals import TrackVisuals
-from physics.settings import Place, Prop, StaticMesh
+from physics.settings import Place, Prop, StaticMesh, VehicleSettings
 from physics.tyres import Surface
 
+from .checkpoints import find_checkpoints
 from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_room
 from .road import LEFT, RIGHT, Road
+from .stunt_speeds import least_speeds
+
+RISKY_WITHIN = 15  # samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +44,24 @@ class Route:
     def apexes(self) -> Array:
         return find_apexes(self.road)
 
+    @cached_property
+    def risky(self) -> Array:
+        """For each sample, whether a stunt or an unguarded drop is near: no place to try anything clever."""
+        road = self.road
+        danger = road.curling | road.leap | (road.bridge & ~road.walled.all(axis=0))
+        return curves.any_within(danger | (least_speeds(road, VehicleSettings()) > 0.0), RISKY_WITHIN)
+
+    @cached_property
+    def checkpoints(self) -> Array:
+        """The samples that a reset goes back to. With none, it goes back only a few metres."""
+        return find_checkpoints(self.road)
+
+    def safe_start_near(self, point: ArrayLike) -> float:
+        """The distance to put a car at: the nearest to (x, y, z) or, with stunts about, the checkpoint before it."""
+        distance, gates = self.road.nearest(point), self.checkpoints * self.road.spacing
+        near_a_stunt = len(gates) and self.risky[round(distance / self.road.spacing)]
+        return float(gates[gates <= distance].max()) if near_a_stunt else distance
+
 
 class Track(ABC):
     """Once built it never changes, so both threads read it freely."""
@@ -46,14 +71,26 @@ class Track(ABC):
     name: str
     description: str
     theme: Theme
-    length: float  # m
+    length: float  # m of a lap, or from the start to the finish
+    most_cars: int | None = None  # where its grid is short
     route: Route | None = None
     props: Sequence[Prop] = ()
+    props_are_spread_out = False  # along a road, where few are ever near a car
     ground_plane = False  # an endless floor at Z = 0
     endless = False  # the view must lay that floor under the camera, since `visuals` has none
     stunts = False  # cars can jump, and a driver can get out
     radius = float("inf")  # m from the origin to a wall that runs right round it
     relief = 0.0  # m from the lowest ground that is driven on to the highest
+
+    @property
+    def closed(self) -> bool:
+        """Whether it is driven in laps."""
+        return bool(self.route and self.route.road.closed)
+
+    @property
+    def overturns(self) -> bool:
+        """Whether a car is ever meant to be on its side or upside down."""
+        return bool(self.route and self.route.road.curling.any())
 
     @property
     @abstractmethod

@@ -3,9 +3,7 @@ import pytest
 
 from models.catalogue import load_track
 from models.formats.files import FileError, Source
-from models.tracks.centre_line import trace
 from models.tracks.circuit import Circuit
-from models.tracks.schema import parse_track
 from tests.helpers import FAULTS
 
 OBLONG = "x = 0, y = 0", "x = 200, y = 0", "x = 200, y = 150", "x = -200, y = 150", "x = -200, y = 0"
@@ -17,8 +15,8 @@ def toml(*points):
 
 
 def shape(*points):
-    """All that is traced, but for which point each sample is blamed on."""
-    return [column.tolist() for column in trace(parse_track(toml(*points))[0])[:-1]]
+    road = Circuit(toml(*points)).road
+    return [column.tolist() for column in (road.centre, road.edge, road.tilt, road.surface)]
 
 
 def with_third(*settings):
@@ -31,8 +29,8 @@ def ring(angles, decimals=3):
 
 
 def test_a_jump_on_a_repeated_point_is_built():
-    line = trace(parse_track(load_track(str(FAULTS / "dup-jump.toml")).source)[0])
-    assert line.jump.max() == 2 and line.xy[line.jump.argmax()] == pytest.approx((100, 150), abs=3.5)
+    road = load_track(str(FAULTS / "dup-jump.toml")).road
+    assert road.kicker.max() == 2 and road.centre[road.kicker.argmax(), :2] == pytest.approx((100, 150), abs=3.5)
 
 
 @pytest.mark.parametrize("setting", SETTINGS)

@@ -8,7 +8,7 @@ from game.view.obstacles import Obstacles
 from models.cars.body import build_model
 from models.cars.shape import CarShape
 from models.cars.spec import CARS
-from models.catalogue import CIRCUITS, FOLDER
+from models.catalogue import CIRCUITS, FOLDER, ROADS
 from models.formats.files import digest
 from models.geometry.mesh import merge
 from models.tracks import random_track
@@ -31,7 +31,7 @@ def across_the_road(road, count=9):
 
 
 def test_every_built_in_file_is_listed():
-    assert sorted(path.stem for path in FOLDER.glob("*.toml")) == sorted(CIRCUITS)
+    assert sorted(path.stem for path in FOLDER.glob("*.toml")) == sorted(ROADS)
     assert len({helpers.track(name).theme.sky for name in CIRCUITS}) == 6
 
 

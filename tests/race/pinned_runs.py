@@ -91,6 +91,10 @@ def over_a_jump():
     return racing(planned, 5.0, places=[(lip - 60.0, 0.0)])
 
 
+def over_a_stunt(name, distance, speed, seconds):
+    return racing(helpers.race_config(name, "rally"), seconds, places=[(distance, 0.0)], speed=speed)
+
+
 RUNS = {
     **{f"{name}, flat out": partial(on_the_flat, name, hold(throttle=1), 6.0, 0.0) for name in CARS},
     **{f"{name}, drifting": partial(on_the_flat, name, handbrake_then_power, 2.5, 20.0) for name in CARS},
@@ -114,6 +118,10 @@ RUNS = {
     "round a stopped car": round_a_stopped_car,
     "over the verge, and reset": over_the_verge_and_reset,
     "over a jump": over_a_jump,
+    "into a loop": partial(over_a_stunt, "launch", 860.0, 32.0, 1.2),
+    "a boost pad, and a gap": partial(over_a_stunt, "launch", 255.0, 25.0, 2.7),
+    "onto a wall": partial(over_a_stunt, "walls", 110.0, 35.0, 1.5),
+    "a stage's start": lambda: racing(helpers.race_config("meadow", rivals=3), 4.0),
     "the autopilot": lambda: racing(helpers.race_config("tiny"), 10.0),
     "a start in traffic": lambda: racing(helpers.race_config("coast", rivals=5, level="hard"), 4.0),
 }

@@ -7,12 +7,12 @@ from benchmarks.lap_search import search
 from game.race.ai.lessons import Corner, find_lesson
 from game.race.ai.skill import AUTOPILOT, FLAT_OUT
 from game.race.trial import drive_lap
-from tests.helpers import PAIRINGS, SEEDED, autopilot_lap, car, track
+from tests.helpers import EVERY_ROAD, OPEN_PAIRINGS, PAIRINGS, autopilot_lap, car, track
 
-everywhere = pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *SEEDED])
+everywhere = pytest.mark.parametrize(("circuit", "name"), EVERY_ROAD)
 in_the_long_run = pytest.mark.parametrize(
     ("circuit", "name"),
-    [("harbour", "hatchback"), *(pytest.param(*each.values, marks=pytest.mark.soak) for each in (*PAIRINGS, *SEEDED))],
+    [("harbour", "hatchback"), *(pytest.param(*each.values, marks=pytest.mark.soak) for each in EVERY_ROAD)],
 )
 
 
@@ -77,7 +77,7 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
+@pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
 def test_the_quickest_lap_that_a_search_finds_is_clean(circuit, name):
     found = search(track(circuit), car(name), rounds=6, start=find_lesson(track(circuit), car(name)), seed=1)
     assert found.quickest.lap.clean, found.quickest.lap

@@ -105,7 +105,7 @@ def test_reset_gives_a_clear_upright_place_facing_forward(name):
                 race.tick([Controls(resets=count)])
             here = racer.progress.sample
             assert car.grounded and car.up.z > 0.9 and abs(racer.progress.lateral) < 1 and abs(car.speed) < 1
-            assert -sin(car.heading) * here.ahead_x + cos(car.heading) * here.ahead_y > 0.98
+            assert -sin(car.heading) * here.ahead[0] + cos(car.heading) * here.ahead[1] > 0.98
             assert (car.position - other.position).length() > 5 and distance - 15 < racer.progress.distance < distance
 
 

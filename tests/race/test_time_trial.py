@@ -23,8 +23,8 @@ from game.saves.medals import medal_won
 from game.saves.records import pairing
 from input.controls import Controls
 from models.cars.spec import CARS
-from models.catalogue import CIRCUITS
-from tests.helpers import PAIRINGS, car, race_config, track
+from models.catalogue import CIRCUITS, ROADS
+from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, race_config, track
 
 
 @cache
@@ -64,7 +64,10 @@ def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit,
     assert verify(make_replay(recording, 0), config).holds
 
 
-LADDER = [("tiny", "rally"), *(pytest.param(*each.values, marks=pytest.mark.soak) for each in PAIRINGS)]
+LADDER = [
+    ("tiny", "rally"),
+    *(pytest.param(*each.values, marks=pytest.mark.soak) for each in (*PAIRINGS, *OPEN_PAIRINGS)),
+]
 
 
 @pytest.mark.parametrize(("circuit", "name"), LADDER)
@@ -81,14 +84,14 @@ def test_there_is_a_ladder_to_climb(circuit, name):
         assert earned(cheats.never_lifting()) in (None, "bronze")
 
 
-def test_every_circuit_and_car_has_a_lesson_and_medals_and_none_is_stale():
-    for circuit in CIRCUITS:
+def test_every_road_and_car_has_a_lesson_and_medals_and_none_is_stale():
+    for circuit in ROADS:
         assert [len(find_lesson(track(circuit), car(name))) for name in CARS] == [len(track(circuit).route.apexes)] * 4
-    pairings = {pairing(track(circuit), car(name)) for circuit in CIRCUITS for name in CARS}
+    pairings = {pairing(track(circuit), car(name)) for circuit in ROADS for name in CARS}
     assert len(all_lessons()) == len(pairings) and built_in_times().keys() == pairings
 
 
-@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
+@pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
 def test_the_lesson_gives_a_clean_lap_that_sets_platinum(circuit, name):
     practised, usual = (drive_lap(track(circuit), car(name), skill) for skill in (FLAT_OUT, AUTOPILOT))
     assert practised.clean and practised.seconds < usual.seconds + 0.01

@@ -13,7 +13,7 @@ from .plan import Plan
 from .recovery import Recovery
 from .skill import Skill
 from .tactics import MOST_PACE, Tactics
-from .traffic import Way, find_way
+from .traffic import Way, find_way, speed_for_a_stunt
 
 LANE_CHANGE = 1.0, 0.1, 3.5  # m/s across the road: at rest, more for each m/s along it, and at most
 SETTLING = 2.5  # 1/s at which the last of a lane change is made
@@ -38,15 +38,19 @@ class AiDriver:
         racer, skill, car = self._racer, self._skill, self._racer.car
         steering, limit = self.choose_course(dt)
         resets, assists_off, mistake = self._recovery.resets, self._assists_off, self.form.mistake
-        if self._recovery.is_backing(limit < pilot.STOPPED, dt):
+        parked = racer.finish and not racer.progress.course.road.closed
+        if not parked and self._recovery.is_backing(limit < pilot.STOPPED, dt):
             return Controls(brake=BACKING, steer=-copysign(1.0, steering), assists_off=assists_off, resets=resets)
         if mistake is Mistake.SPIN:
             return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=NO_ASSISTS.off_bits, resets=resets)
         # Anyone can floor it off the grid.
         keenness = self.tactics.extra_pace + max(0.0, 1.0 - racer.distance / GETAWAY) * (1.0 - skill.throttle)
         most = form.SLOW_EXIT_THROTTLE if mistake is Mistake.SLOW_EXIT else min(1.0, skill.throttle + keenness)
+        waypoint = self._lane[self._plan.index(racer.distance)]
+        if waypoint.least:
+            most = 1.0
         throttle, brake = pilot.pedals(car.speed, limit, steering, most)
-        handbrake = float(self._lane[self._plan.index(racer.distance)].handbrake and not racer.neighbours)
+        handbrake = float(waypoint.handbrake and not racer.neighbours)
         return Controls(throttle, brake, steering, handbrake, assists_off=assists_off, resets=resets)
 
     def choose_course(self, dt: float) -> tuple[float, float]:
@@ -66,7 +70,8 @@ class AiDriver:
         way = self._find_way(wanted) if racer.neighbours else Way(wanted, inf)
         tactics.update(way, usual_pace, dt)
         if self._skill.nerves:
-            self.form.update(plan.corners[index], racer.car.speed, tactics.under_pressure, not way.beside, dt)
+            has_room = not (way.beside or racer.progress.sample.risky)
+            self.form.update(plan.corners[index], racer.car.speed, tactics.under_pressure, has_room, dt)
         self._move_across(way.lateral - steering.lateral, dt)
         lane = plan.middle if way.rounding else plan.lanes[tactics.side] if tactics.side else plan.racing
         if lane is not self._lane:
@@ -74,6 +79,8 @@ class AiDriver:
             self._lane = lane
         astray = min(FAR_OFF_LINE, max(0.0, abs(lateral - steering.lateral) - OFF_LINE_SLACK))
         limit = min(way.speed, TURNING_SPEED if steering.backwards else limit * (1.0 - OFF_LINE_CAUTION * astray))
+        if self._lane[index].least and not steering.backwards:
+            limit = speed_for_a_stunt(racer, self._lane[index], way, limit)
         return steering.share, limit
 
     def _find_way(self, wanted: float) -> Way:

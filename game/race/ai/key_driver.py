@@ -1,8 +1,11 @@
 """A driver with a person's limits: on/off keys, ten decisions a second and 200 ms of reaction delay."""
 
+from cmath import phase, rect
 from collections import deque
-from math import atan2, cos, remainder, sin, tau
+from math import atan2, sin
 from typing import NamedTuple
+
+from panda3d.core import Vec3
 
 from game.race.progress import Progress
 from game.race.racer import RoadRacer
@@ -26,16 +29,16 @@ LOOK_AHEAD, NEAREST_AIM = 0.8, 9.0  # s; m
 WALKING = 3.0  # m/s below which it goes where it points
 UNDERSTEER = 0.5  # of the lock's margin, steered extra at the limit
 MEMORY, MOST_OWED = 0.8, 0.5  # share of the steering that it fell short by that is made up next beat; locks at most
+IN_HAND = 1.5  # m/s over what a stunt needs
 PRESS_UNDER, BRAKE_OVER = 0.5, 1.0  # m/s from the speed that it wants
 
 
 class Glance(NamedTuple):
     """All that it knows of the car."""
 
-    x: float
-    y: float
-    z: float
-    course: float  # rad anticlockwise from +X
+    distance: float
+    lateral: float
+    course: float  # rad left of the road's direction
     speed: float
     yaw_rate: float
     lane: Lane
@@ -48,6 +51,7 @@ class KeyDriver:
         car, progress = racer.car, racer.progress
         self._racer, self._car, self._pace, self._plan = racer, car, pace, plan_for(route, car.settings)
         self._progress = Progress(progress.course, progress.distance, progress.lateral)
+        self._places, self._directions = (column.tolist() for column in route.road.unrolled)
         self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, lambda: 1.0)
         self._glances = deque([self._glance()] * DELAY)
         self._keys = Controls()
@@ -69,28 +73,34 @@ class KeyDriver:
         way = find_way(racer, plan, lane, here.lateral, self._pace * GRAVITY * car.tyres[0].friction)
         self._tactics.update(way, self._pace, BEAT)
         going = car.velocity.normalized() + car.forward if car.speed > WALKING else car.forward
-        x, y, z = car.position
-        return Glance(
-            x, y, z, atan2(going.y, going.x), car.speed, car.yaw_rate, lane, way.lateral - here.lateral, way.speed
-        )
+        # The racer was last located up to three ticks ago.
+        now = self._progress
+        now.jump_to(racer.distance, racer.progress.lateral)
+        now.follow(*car.position)
+        course = atan2(going.dot(Vec3(*now.sample.left)), going.dot(Vec3(*now.sample.ahead)))
+        offset = way.lateral - here.lateral
+        return Glance(now.distance, now.lateral, course, car.speed, car.yaw_rate, lane, offset, way.speed)
 
     def _decide(self, seen: Glance) -> Controls:
         # Like anyone, it allows for its own delay by expecting the car to carry on as it was.
         late, settings = DELAY * BEAT, self._car.steering
-        self._progress.follow(seen.x, seen.y, seen.z)
-        course = seen.course + seen.yaw_rate * late
-        midway = 0.5 * (seen.course + course)
-        x, y = seen.x + seen.speed * late * cos(midway), seen.y + seen.speed * late * sin(midway)
-        distance = self._progress.distance + seen.speed * late
+        # It steers by the road laid flat, counting from the sample that the car is at.
+        spacing = self._plan.spacing
+        nearest, first = round(seen.distance / spacing), self._plan.index(seen.distance)
+        facing = self._directions[first]
+        place = self._places[first] + facing * complex(seen.distance - nearest * spacing, seen.lateral)
+        place += facing * rect(seen.speed * late, seen.course + 0.5 * seen.yaw_rate * late)
+        course = facing * rect(1.0, seen.course + seen.yaw_rate * late)
+        distance = seen.distance + seen.speed * late
         reach = max(NEAREST_AIM, LOOK_AHEAD * seen.speed)
-        aim = self._progress.course.sample_at(distance + reach)
+        aim = first + round((distance + reach) / spacing) - nearest
         lateral = seen.lane[self._plan.index(distance + reach)].lateral
         usual = LINE_SHARE * self._plan.racing[self._plan.index(distance + reach)].lateral
         aside = (0.0 if seen.lane is self._plan.racing else lateral - usual) + seen.offset
         self._aside += max(-LANE_CHANGE * BEAT, min(LANE_CHANGE * BEAT, aside - self._aside))
         lateral = usual + self._aside
-        aim_x, aim_y = aim.x - lateral * aim.ahead_y, aim.y + lateral * aim.ahead_x
-        curvature = 2.0 * sin(remainder(atan2(aim_y - y, aim_x - x) - course, tau)) / reach
+        target = self._places[aim] + 1j * self._directions[aim] * lateral
+        curvature = 2.0 * sin(phase((target - place) / course)) / reach
         wanted = curvature * (settings.wheelbase + UNDERSTEER * settings.margin * seen.speed**2 / settings.cornering)
 
         # It taps to get the angle it wants on average.
@@ -101,5 +111,6 @@ class KeyDriver:
         self._owed = max(-MOST_OWED * lock, min(MOST_OWED * lock, MEMORY * self._owed + wanted - self._angle))
 
         pace = self._pace if seen.lane is self._plan.racing else min(self._pace, OFF_LINE_PACE)
-        limit = min(seen.allowed, seen.lane[self._plan.index(distance + BEAT * seen.speed)].speed * pace**0.5)
+        soon = seen.lane[self._plan.index(distance + BEAT * seen.speed)]
+        limit = min(seen.allowed, max(soon.speed * pace**0.5, soon.least and soon.least + IN_HAND))
         return Controls(float(seen.speed < limit - PRESS_UNDER), float(seen.speed > limit + BRAKE_OVER), steer)

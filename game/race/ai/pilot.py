@@ -1,13 +1,15 @@
 """A computer driver's hands and feet: they follow a lane at a speed, and choose neither."""
 
-from math import atan2, copysign, hypot, remainder, tau
+from math import copysign
 from typing import NamedTuple
+
+from panda3d.core import Vec3
 
 from game.race.racer import RoadRacer
 from physics.settings import GRAVITY
 from physics.tyres import WEDGE_GRIP, peak_friction
 
-from .plan import Lane
+from .plan import Lane, Waypoint
 
 STIFFNESS = 1.35  # rad/s at which it closes on its line, on asphalt
 LOOSE_STIFFNESS = 1.15
@@ -26,6 +28,7 @@ MOST_TRIM = 0.5  # locks
 SLIDE_STEER = 4.5  # locks more for each whole grip's worth that only a slide can give, on loose ground
 STEER_PREVIEW = 0.09  # s
 LOOSE_PREVIEW = 0.27
+LEAST_LOAD = 0.5 * GRAVITY  # m/s^2 that it takes to be on the tyres, at least
 WALKING, MANOEUVRING = 5.0, 7.0  # m/s: below these it goes where it points, and steers as if no slower
 TURNING_ROUND = 1.5  # what it takes its course to be off by, when it faces the wrong way
 
@@ -55,7 +58,7 @@ def lane_speed(lane: Lane, racer: RoadRacer) -> float:
 class Hands:
     def __init__(self, racer: RoadRacer) -> None:
         self._racer = racer
-        self._course = self._trim = 0.0  # rad that it was going in; locks
+        self._going, self._trim = Vec3.zero(), 0.0  # the way that it was going; locks
 
     def steer(self, lane: Lane, offset: float, offset_rate: float, dt: float) -> Steering:
         """To run `offset` m left of the lane, which is changing by `offset_rate` m/s."""
@@ -64,13 +67,16 @@ class Hands:
         index, share = int(position // 1), position % 1.0
         here, following = lane[index % len(lane)], lane[(index + 1) % len(lane)]
         lateral = here.lateral + (following.lateral - here.lateral) * share
-        ahead_x = here.ahead_x + (following.ahead_x - here.ahead_x) * share
-        ahead_y = here.ahead_y + (following.ahead_y - here.ahead_y) * share
+        left = Vec3(
+            here.left_x + (following.left_x - here.left_x) * share,
+            here.left_y + (following.left_y - here.left_y) * share,
+            here.left_z + (following.left_z - here.left_z) * share,
+        )
         pace, loose = speed if speed > MANOEUVRING else MANOEUVRING, progress.sample.surface.loose
 
-        going_x, going_y, _ = car.velocity if speed > WALKING else car.forward
-        astray = (going_y * ahead_x - going_x * ahead_y) / (hypot(going_x, going_y) + 1e-9) - offset_rate / pace
-        if backwards := car.forward.x * ahead_x + car.forward.y * ahead_y < 0.0:
+        going = car.velocity.normalized() if speed > WALKING else Vec3(car.forward)
+        astray = going.dot(left) - offset_rate / pace
+        if backwards := self._racer.facing < 0.0:
             astray = copysign(TURNING_ROUND, astray)
         preview = speed * (LOOSE_PREVIEW if loose else STEER_PREVIEW) / progress.course.spacing
         bend = lane[int(position + 0.5 + preview) % len(lane)]
@@ -78,20 +84,23 @@ class Hands:
         miss = max(-WORST_MISS, min(WORST_MISS, progress.lateral - lateral - offset))
         wanted = bend.curvature - gain * (gain * miss + 2.0 * DAMPING * astray)
 
-        course = atan2(going_y, going_x)
-        turning, self._course = remainder(course - self._course, tau) / (dt * pace), course
+        turning, self._going = (going - self._going).dot(left) / (dt * pace), going
         if speed < MANOEUVRING or not car.grounded:
             self._trim = 0.0
             return Steering(car.steering.wheelbase * wanted / car.steering.lock(speed), lateral, backwards)
-        return Steering(self._share_for(wanted, turning, bend.banking, dt), lateral, backwards)
+        return Steering(self._share_for(wanted, turning, bend, dt), lateral, backwards)
 
-    def _share_for(self, wanted: float, turning: float, banking: float, dt: float) -> float:
+    def _share_for(self, wanted: float, turning: float, bend: Waypoint, dt: float) -> float:
         """The share of the lock that bends its path by `wanted` 1/m, which it now bends by `turning`."""
         car, surface = self._racer.car, self._racer.progress.sample.surface
         settings, speed, loose = car.settings, car.speed, surface.loose
         squared = speed * speed
-        grip = peak_friction(settings, surface) * (GRAVITY + settings.downforce / settings.mass * squared)
-        effort, short = (wanted * squared - banking) / grip, max(-1.0, min(1.0, (wanted - turning) * squared / grip))
+        load = bend.weight + (settings.downforce / settings.mass + bend.curl) * squared
+        grip = peak_friction(settings, surface) * max(load, LEAST_LOAD)
+        effort, short = (
+            (wanted * squared - bend.banking) / grip,
+            max(-1.0, min(1.0, (wanted - turning) * squared / grip)),
+        )
         rate = (LOOSE_TRIM_RATE if loose else TRIM_RATE) * min(1.0, FAST / speed) ** 2
         self._trim += (rate * short - TRIM_FADE * self._trim) * dt
         self._trim = max(-MOST_TRIM, min(MOST_TRIM, self._trim))

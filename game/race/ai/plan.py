@@ -8,25 +8,31 @@ import numpy as np
 from game.race.rows import rows_of
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.tracks.racing_line import RacingLine, find_line, in_handover, line_through, usual_room
-from models.tracks.road import SIGNS, Road
+from models.tracks.racing_line import RacingLine, find_line, in_handover, in_stunt, line_through, usual_room
+from models.tracks.road import ACROSS, AHEAD, SIGNS, UP, Road, Stunt
 from models.tracks.speeds import speed_profile
+from models.tracks.stunt_speeds import least_speeds
 from models.tracks.track import Route
 from physics.settings import GRAVITY, VehicleSettings
 
 from .lessons import Corner, Lesson
 
 TURNED_IN = 0.45  # share of the apex's curvature
+HURRIED = 0.88  # share of the most speed that anyone keeps to in a corner, if a stunt after it needs that
 ROOM_BLUR = 4.0  # samples over which one corner's room becomes the next's
 
 
 class Waypoint(NamedTuple):
     lateral: float
-    ahead_x: float
-    ahead_y: float
+    left_x: float  # square to the lane, within the road's surface
+    left_y: float
+    left_z: float
     curvature: float
     banking: float  # m/s^2 to the left from gravity
+    weight: float  # m/s^2 into the road from gravity
+    curl: float  # and 1/m that a stunt bends upwards, which adds to it
     speed: float  # the most m/s, using all the grip
+    least: float  # m/s, for the stunts ahead
     handbrake: bool
 
 
@@ -44,7 +50,7 @@ class Ahead(NamedTuple):
 class Plan:
     def __init__(self, route: Route, car: VehicleSettings, lesson: Lesson | None = None) -> None:
         self._route, self._car, road = route, car, route.road
-        self.spacing = road.spacing
+        self.spacing, self._least = road.spacing, least_speeds(road, car)
         self.racing = self._practised(lesson) if lesson else self._lane(route.line)
         samples, apexes = np.arange(len(road)), route.apexes
         numbers = np.searchsorted(apexes, samples) % len(apexes)
@@ -71,15 +77,23 @@ class Plan:
 
     def _lane(self, line: RacingLine, speeds: Array | None = None, handbrake: Array | None = None) -> Lane:
         road = self._route.road
-        ahead = curves.tangents(line.points[:, :2])
+        left = (
+            road.axes[:, ACROSS] * np.cos(line.bearing)[:, None] - road.axes[:, AHEAD] * np.sin(line.bearing)[:, None]
+        )
+        speeds = speed_profile(road, line, self._car) if speeds is None else speeds
+        committed = road.curling | (road.stunt == Stunt.GAP)
         return rows_of(
             Waypoint,
             lateral=line.lateral,
-            ahead_x=ahead[:, 0],
-            ahead_y=ahead[:, 1],
+            left_x=left[:, 0],
+            left_y=left[:, 1],
+            left_z=left[:, 2],
             curvature=line.curvature,
-            banking=-GRAVITY * road.tilt,
-            speed=speed_profile(road, line, self._car) if speeds is None else speeds,
+            banking=-GRAVITY * road.side_slope,
+            weight=GRAVITY * road.axes[:, UP, 2],
+            curl=road.curl,
+            speed=speeds,
+            least=np.minimum(self._least, speeds * np.where(committed, 1.0, HURRIED)),
             handbrake=np.zeros(len(road), bool) if handbrake is None else handbrake,
         )
 
@@ -89,7 +103,7 @@ class Plan:
         nearest, following = _nearest_corner(road, apexes), np.searchsorted(apexes, samples) % len(apexes)
         on_inside = SIGNS * road.curvature[apexes][nearest] > 0.0
         extra = np.where(on_inside, table["inside"][nearest], table["outside"][nearest])
-        room = usual_room(road) + curves.blur(extra.T, ROOM_BLUR).T * (1.0 - in_handover(road))
+        room = usual_room(road) + curves.blur(extra.T, ROOM_BLUR).T * (1.0 - in_handover(road)) * (1.0 - in_stunt(road))
         room = np.maximum(room, -room[::-1])
         later = np.interp(samples, apexes, table["later"], period=len(road)) / road.spacing
         lateral = np.interp(samples - later, samples, find_line(road, room).lateral, period=len(road))

@@ -79,7 +79,8 @@ class Tactics:
             self._target, self.extra_pace = None, -GIVING_WAY * pace
             return
         if not self._target and self._room_for <= 0.0:
-            if in_range and self._rest_for <= 0.0 and (side := self._side_to_pass(in_range, pace, corner)):
+            may_try = self._rest_for <= 0.0 and not racer.progress.sample.risky
+            if in_range and may_try and (side := self._side_to_pass(in_range, pace, corner)):
                 self._target, self.side, self._persist_for = in_range, side, PERSIST_FOR
             else:
                 self.side = self._side_to_hold(chased_by, corner, speed)

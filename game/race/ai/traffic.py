@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from game.race.racer import RoadRacer
 
-from .plan import Lane, Plan
+from .plan import Lane, Plan, Waypoint
 
 ELBOW_ROOM = 0.7  # m between two cars' sides
 NOSE_ROOM = 1.5  # m between one's nose and another's tail
@@ -26,6 +26,9 @@ ROUND_SECONDS, ROUND_METRES = 3.0, 18.0  # from such a car at which it starts to
 TURNING_ROOM = 5.0  # m kept behind it, to steer out in
 CREEP = 3.0  # m/s while steering out
 WALL_ROOM = 0.5  # m
+IN_HAND, OUT_OF_THE_WAY = 0.8, 4.0  # m/s over what a stunt needs: behind another car, and with a clear road
+STUNT_GAP = 20.0  # m; a loop halves it
+FAILING = 0.5  # a car ahead with less than this share of the speed that a stunt needs is stopped for
 
 
 class Way(NamedTuple):
@@ -93,6 +96,15 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
     if rightmost > leftmost and nearest_ahead < 2.0 * racer.half_along and ahead:
         allowed = min(allowed, max(ahead.road_speed - BACK_OFF, CREEP))
     return Way(aim, allowed, beside, trailing, ahead, behind, bool(blocked))
+
+
+def speed_for_a_stunt(racer: RoadRacer, here: Waypoint, way: Way, otherwise: float) -> float:
+    """Slowing for the car ahead would mean falling off, so the field spreads out instead."""
+    if (way.rounding or way.speed < FAILING * here.least) and not racer.progress.sample.curling:
+        return otherwise
+    if way.ahead and racer.lead_of(way.ahead) < STUNT_GAP:
+        return max(here.least + IN_HAND, min(otherwise, way.ahead.road_speed - BACK_OFF))
+    return max(otherwise, here.least + IN_HAND, min(here.least + OUT_OF_THE_WAY, here.speed, way.speed))
 
 
 def _way_round(blocked: list[tuple[float, float]], lateral: float, rightmost: float, leftmost: float) -> float:

@@ -24,6 +24,7 @@ class Kind(NamedTuple):
     sizes: tuple[float, float] = (0.75, 1.3)
     built: bool = False  # faces the road, on level ground of its own
     landmark: bool = False  # drawn in full at any distance
+    solid: bool = True
     afloat: bool = False
     spacing: float = 1.15
     lettering: Lettering | None = None

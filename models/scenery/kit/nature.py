@@ -90,7 +90,7 @@ KINDS = {
     ),
     "cypress": Kind(_cypress, 1.1, 9.0, lambda colour: far_pine(colour).scaled(0.45, 0.45, 0.9)),
     "palm": Kind(_palm, 1.6, 8.0, sizes=(0.9, 1.35)),
-    "bush": Kind(_bush, 1.1, sizes=(0.6, 1.4)),
+    "bush": Kind(_bush, 1.1, solid=False, sizes=(0.6, 1.4)),
     "rock": Kind(_rock, 2.0, sizes=(0.4, 1.7)),
     "butte": Kind(_butte, 11.0, sizes=(0.6, 1.6), landmark=True),
     "cactus": Kind(_cactus, 0.6, 4.5),

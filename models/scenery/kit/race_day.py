@@ -91,6 +91,6 @@ KINDS = {
     "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=ONE_SIZE, built=True, spacing=1.95),
     "tent": Kind(_tent, 2.8, 3.0, built=True),
     "camper": Kind(_camper, 3.0, 2.5, sizes=ONE_SIZE, built=True),
-    "flag": Kind(_flag, 0.4, sizes=ONE_SIZE, built=True),
-    "balloon": Kind(_balloon, 1.0, landmark=True),
+    "flag": Kind(_flag, 0.4, solid=False, sizes=ONE_SIZE, built=True),
+    "balloon": Kind(_balloon, 1.0, solid=False, landmark=True),
 }

@@ -1,0 +1,1 @@
+"""Real places: recordings and surveys, tidied into tracks."""

@@ -1,0 +1,84 @@
+"""Stages, stunt courses, reversing and pace notes."""
+
+import numpy as np
+import pytest
+
+from models.catalogue import CIRCUITS, STAGES, STUNTS, find_track, load_track
+from models.formats.files import FileError
+from models.tracks.pace_notes import pace_notes
+from models.tracks.reading import parse_track
+from models.tracks.road import Stunt
+from models.tracks.schema import track_text
+from models.tracks.walk import Walk
+from tests.helpers import REVERSED, SAMPLES, car, laid_out, track
+
+
+@pytest.mark.parametrize("name", [*STAGES, *STUNTS])
+def test_its_frame_is_square_and_never_jumps(name):
+    road = track(name).road
+    assert not road.closed and np.einsum("nak,nbk->nab", road.axes, road.axes) == pytest.approx(
+        np.broadcast_to(np.eye(3), road.axes.shape), abs=1e-6
+    )
+    built = (road.timed & ~road.gap)[:-1] & ~road.gap[1:]
+    assert np.linalg.norm(np.diff(road.axes, axis=0), axis=2)[built].max() < 0.4
+
+
+def test_the_stunt_courses_have_every_piece_between_them():
+    roads = [track(name).road for name in STUNTS]
+    assert {kind for road in roads for kind in road.stunt} == set(Stunt)
+    assert any(road.boost.any() for road in roads) and any(road.tunnel.any() for road in roads)
+    walls = np.concatenate([road.axes[road.stunt == Stunt.WALL_RIDE, 2, 2] for road in roads])
+    assert walls.min() < 0.05  # vertical
+
+
+@pytest.mark.parametrize("name", [CIRCUITS[3], STAGES[3]])
+def test_reversed_it_is_the_same_road_the_other_way_with_records_of_its_own(name):
+    forward, back = track(name), track(name + REVERSED)
+    assert back.digest != forward.digest and back.length == pytest.approx(forward.length, abs=6)
+    for sample in range(5, round(forward.length / forward.road.spacing) - 5, 23):
+        twin = round(back.road.nearest(forward.road.centre[sample]) / back.road.spacing)
+        assert np.linalg.norm((back.road.centre[twin] - forward.road.centre[sample])[:2]) < 1.7
+        assert back.road.ahead[twin] @ forward.road.ahead[sample] < -0.95
+
+
+@pytest.mark.parametrize("name", ["launch", "stunt:3", "skidpad"])
+def test_what_cannot_be_reversed_says_so(name):
+    with pytest.raises(FileError, match=r"only one way|no direction"):
+        find_track(name, reverse=True)
+
+
+@pytest.mark.parametrize(("name", "digest"), [("stage:1", "6dd3e785bef6f7de"), ("stunt:1", "9f3fe8ee44dd1f84")])
+def test_a_seed_always_gives_the_same_road(name, digest):
+    assert load_track(name).digest == digest != load_track(name + "1").digest
+
+
+@pytest.mark.parametrize("name", [*STAGES, *STUNTS, str(SAMPLES / "format-2" / "track.toml")])
+def test_a_track_is_written_as_it_was_read(name):
+    source = find_track(name)
+    file, _ = parse_track(source)
+    assert parse_track(source._replace(text=track_text(file)))[0] == file
+
+
+def test_format_2_keeps_its_meaning():
+    built = track(str(SAMPLES / "format-2" / "track.toml"))
+    assert (built.digest, round(built.length)) == ("f1a55c4e202d8d57", 1970)
+
+
+def test_pace_notes_are_worked_out_from_the_road():
+    walk = Walk(8).straight(150).corner(40, 150).straight(120).corner(-110, 45).straight(120)
+    walk.holding(surface="gravel").mark().straight(120).corner(170, 18).straight(90).mark(jump=1.0).straight(200)
+    notes = pace_notes(laid_out(walk).route, car("rally").settings)
+    assert [(note.call, note.detail) for note in notes] == [
+        ("EASY LEFT", ""),
+        ("MEDIUM RIGHT", "long"),
+        ("ONTO GRAVEL", ""),
+        ("HAIRPIN LEFT", ""),
+        ("JUMP", ""),
+    ]
+    assert notes[0].distance == pytest.approx(150, abs=15) and notes[1].angle == pytest.approx(-110, abs=8)
+
+
+def test_a_plain_circuit_has_no_pace_notes_and_a_stunt_has_its_speed():
+    assert pace_notes(track("coast").route, car("rally").settings) == []
+    speeds = {note.call: note.speeds for note in pace_notes(track("launch").route, car("rally").settings)}
+    assert 15 < speeds["GAP"][0] < speeds["GAP"][1] < 45 and 20 < speeds["LOOP"][0] < 35

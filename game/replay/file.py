@@ -24,6 +24,8 @@ from physics.settings import TICK_RATE
 
 from .fingerprint import this_platform
 from .packing import pack, unpack
+from .props import COLUMNS as PROP_COLUMNS
+from .props import pack_props
 from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
 
 FORMAT = 2
@@ -82,6 +84,7 @@ class Replay(Table, frozen=True, kw_only=True):
     first_tick: Tick  # of the poses; the controls always start at 0
     last_tick: Tick
     poses: bytes
+    props: bytes = b""
 
     def __post_init__(self) -> None:
         count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
@@ -91,6 +94,7 @@ class Replay(Table, frozen=True, kw_only=True):
             or self.first_tick % POSE_EVERY
             or self.last_tick > most_ticks(len(self.drivers))
             or len(self.poses) != 4 * len(CHANNELS) * len(self.drivers) * (count + 1)
+            or len(self.props) % (4 * PROP_COLUMNS)
             or max(*self.cameras, (self.players or 1) - 1) >= len(self.drivers)
             or any(
                 driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.drivers
@@ -174,6 +178,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         first_tick=first,
         last_tick=last,
         poses=pack_poses(recording, first, last, rest),
+        props=pack_props(recording.props[:], last // POSE_EVERY),
     )
 
 

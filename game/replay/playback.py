@@ -1,7 +1,7 @@
 """Reads a replay's poses back as car states at any moment. No physics is run."""
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
 from .file import Replay
+from .props import PropPlayback
 from .recording import CHANNELS, POSE_EVERY
 
 PERIOD = POSE_EVERY * DT
@@ -59,6 +60,14 @@ class Playback:
             self._timed_state(car, bisect_right(driver.splits, 1000.0 * time))._replace(distance=distance)
             for car, (driver, distance) in enumerate(zip(self.replay.drivers, distances, strict=True))
         ]
+
+    def props(self, time: float) -> np.ndarray:
+        """Their matrices."""
+        return self._props.matrices((time + self.replay.countdown * DT) / PERIOD)
+
+    @cached_property
+    def _props(self) -> PropPlayback:
+        return PropPlayback(self.replay.props, self.config.track.props)
 
     def distances(self, car: int) -> np.ndarray:
         return self._poses[:, car, _DISTANCE]

@@ -12,6 +12,8 @@ from physics import bullet_step
 from physics.settings import TICK_RATE
 from physics.snapshot import CarState
 
+from .props import COLUMNS, MOST_ROWS
+
 POSE_EVERY = 16  # ticks
 MAX_MINUTES, MAX_CAR_MINUTES = 180, 1500  # a recording stops at either
 
@@ -40,6 +42,8 @@ class Recording:
         self.splits: list[list[int]] = [[] for _ in config.entrants]
         self.poses = array("f")
         """CHANNELS for each car in turn, after every POSE_EVERY ticks."""
+        self.props = array("f")
+        """For each prop that was awake at each pose: its index, the pose's, its position and its quaternion."""
         self.changes = {car: array("i") for car in config.people}
         """For each car that a person drives: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
         self.ticks = 0  # up to which all of it is complete
@@ -62,6 +66,9 @@ class Recording:
     def add_poses(self, race: Race) -> None:
         for state, racer in zip(race.simulation.car_states(), race.racers, strict=True):
             self.poses.extend((*_kept(state), racer.distance))
+        if len(self.props) < MOST_ROWS * COLUMNS:
+            for prop, *place in race.simulation.awake_props():
+                self.props.extend((prop, race.simulation.ticks // POSE_EVERY, *place))
         self.ticks = race.simulation.ticks
 
 

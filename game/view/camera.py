@@ -1,6 +1,6 @@
 """Where the camera goes. Pure arithmetic on snapshots, so it behaves the same at any frame rate."""
 
-from math import asin, atan2, cos, exp, hypot, remainder, sin, tau
+from math import asin, atan2, cos, exp, hypot, inf, remainder, sin, tau
 from typing import NamedTuple
 
 from panda3d.core import Quat, Vec3
@@ -16,6 +16,11 @@ SWING = 0.55  # how far it leans from the car's heading to its course in a slide
 SPEED_WIDENING = 13.0  # degrees at 70 m/s
 KEEP_OFF = 0.5  # m from walls and the ground; more than the lens's near plane reaches
 FOOT_BOOM = (6.0, 1.6)
+UP = Vec3(0.0, 0.0, 1.0)
+LEVEL_UP, STEEP_UP = 0.96, 0.72  # Z of the car's up: above one the view is level, and below the other it is the car's
+RIDING_SPEED, FALLING_AFTER = 6.0, 0.3  # m/s, and s in the air
+LOOK_UP = 0.9  # m higher that it looks in a loop, where the road ahead is overhead
+RIGHTING = 0.5  # s that the view takes to come upright after a fall
 
 
 class Shot(NamedTuple):
@@ -57,22 +62,56 @@ def rotation(car: CarState) -> Quat:
     return turned
 
 
-def keep_clear(obstacles: Obstacles, pivot: Vec3, wanted: Vec3) -> Vec3:
+def keep_clear(obstacles: Obstacles, pivot: Vec3, wanted: Vec3, up: Vec3 = UP) -> Vec3:
     """`wanted`, or as far towards it from `pivot` as is free."""
     boom = wanted - pivot
     length = boom.length()
     boom /= length
     # The lower line keeps it off a slope that the boom would only graze.
     beyond = wanted + boom * KEEP_OFF
-    free = min(obstacles.clear_share(pivot, end) for end in (beyond, beyond - Vec3(0, 0, KEEP_OFF)))
+    free = min(obstacles.clear_share(pivot, end) for end in (beyond, beyond - up * KEEP_OFF))
     return pivot + boom * max(0.05, free * (length + KEEP_OFF) - KEEP_OFF)
 
 
-class CameraRig:
-    """Follows one driver, in the car or on foot."""
+class Horizon:
+    """Which way is up for a chase camera. It is only ever turned by the shortest way, so it cannot flip."""
 
-    def __init__(self, obstacles: Obstacles) -> None:
-        self._obstacles = obstacles
+    def __init__(self) -> None:
+        self.frame = Quat()
+        self._aloft = 0.0
+
+    def follow(self, car: CarState, dt: float, boom: float) -> None:
+        """It trails by half the `boom`, which in a loop lays the boom along a chord: inside the road."""
+        self._aloft = 0.0 if car.grounded else self._aloft + dt
+        wanted, seconds = UP, RIGHTING
+        if self._aloft < FALLING_AFTER and abs(car.speed) > RIDING_SPEED:
+            own = rotation(car).get_up()
+            share = _steepness(own)
+            wanted, seconds = (
+                (own * share + UP * (1.0 - share)).normalized(),
+                min(RIGHTING, 0.5 * boom / abs(car.speed)),
+            )
+        up = self.frame.get_up()
+        axis = up.cross(wanted)
+        angle = atan2(axis.length(), up.dot(wanted))
+        if angle > 1e-4:
+            turn = Quat()
+            turn.set_from_axis_angle_rad(
+                angle * (1.0 - exp(-dt / seconds)), axis if axis.normalize() else self.frame.get_right()
+            )
+            self.frame = self.frame * turn
+            self.frame.normalize()
+
+
+def _steepness(up: Vec3) -> float:
+    return max(0.0, min(1.0, (LEVEL_UP - up.z) / (LEVEL_UP - STEEP_UP)))
+
+
+class CameraRig:
+    """Follows one driver, in the car or on foot. If the road `overturns`, the view goes over with it."""
+
+    def __init__(self, obstacles: Obstacles, overturns: bool = False) -> None:
+        self._obstacles, self._overturns, self._horizon = obstacles, overturns, Horizon()
         self._heading, self._pitch, self._height, self._speed = Lag(0.16), Lag(0.3), Lag(0.09), Lag(0.5)
         self._teleports = -1.0
         self._impacts = self._jolt = self._clock = 0.0
@@ -89,8 +128,15 @@ class CameraRig:
     ) -> Shot:
         """`eye` is where on the car the bonnet and cockpit views are."""
         turned, centre = rotation(car), Vec3(car.x, car.y, car.z)
-        forward = turned.get_forward()
-        heading, pitch = atan2(-forward.x, forward.y), asin(max(-0.6, min(0.6, forward.z))) * car.grounded
+        behind, above = BOOMS.get(view, BOOMS["chase"])
+        if self._overturns:
+            if cut := car.teleports != self._teleports:
+                self._horizon = Horizon()
+            self._horizon.follow(car, inf if cut and car.grounded else dt, behind)
+        frame = self._horizon.frame
+        up, forward = frame.get_up(), frame.conjugate().xform(turned.get_forward())
+        upright = 1.0 - _steepness(up)
+        heading, pitch = atan2(-forward.x, forward.y), asin(max(-0.6, min(0.6, forward.z))) * car.grounded * upright
         if hypot(forward.x, forward.y) < 0.3:
             heading = self._heading.target  # nose up a wall, the heading means nothing
         elif car.speed > 0.0:
@@ -105,27 +151,30 @@ class CameraRig:
             ):
                 lag.jump_to(value)
         self._foot_eye = None
-        self.heading, pitch = self._heading.follow_angle(heading, dt), self._pitch.follow(pitch, dt)
-        height = car.z + max(-0.7, min(0.7, self._height.follow(car.z, dt) - car.z))
+        heading, pitch = self._heading.follow_angle(heading, dt), self._pitch.follow(pitch, dt)
+        along = Vec3(frame.xform(Vec3(-sin(heading) * cos(pitch), cos(heading) * cos(pitch), sin(pitch))))
+        self.heading = atan2(-along.x, along.y)
+        height = car.z + upright * max(-0.7, min(0.7, self._height.follow(car.z, dt) - car.z))
         rush = min(1.0, abs(self._speed.follow(car.speed, dt)) / 70.0)
         tremble = self._tremble(car, dt) * shake
         if view not in BOOMS and not back:
             return Shot(
-                centre + Vec3(turned.xform(eye)), forward + tremble, turned.get_up(), 0.6 * SPEED_WIDENING * rush
+                centre + Vec3(turned.xform(eye)),
+                turned.get_forward() + tremble,
+                turned.get_up(),
+                0.6 * SPEED_WIDENING * rush,
             )
 
-        behind, above = BOOMS.get(view, BOOMS["chase"])
-        along = Vec3(-sin(self.heading) * cos(pitch), cos(self.heading) * cos(pitch), sin(pitch))
         along = -along if back else along
         level = Vec3(car.x, car.y, height)
         position = keep_clear(
-            self._obstacles, centre + Vec3(0, 0, 0.6), level - along * (behind - 0.7 * rush) + Vec3(0, 0, above)
+            self._obstacles, centre + up * 0.6, level - along * (behind - 0.7 * rush) + up * above, up
         )
-        looking = (level + along * 4.5 + Vec3(0, 0, 0.5) - position).normalized()
+        looking = (level + along * 4.5 + up * (0.5 + LOOK_UP * (1.0 - upright)) - position).normalized()
         return Shot(
             position,
             looking + tremble,
-            Vec3.up() + turned.get_up() * (0.25 * max(0.0, turned.get_up().z)),
+            up + turned.get_up() * (0.25 * max(0.0, turned.get_up().dot(up))),
             SPEED_WIDENING * rush,
         )
 

@@ -10,7 +10,7 @@ from .scene_view import SceneView
 class Follower:
     def __init__(self, scene: SceneView, viewport: int, car: int, view: CameraName) -> None:
         self._scene, self._viewport, self.car, self.view = scene, viewport, car, view
-        self.rig = CameraRig(scene.track_view.obstacles)
+        self.rig = CameraRig(scene.track_view.obstacles, scene.track_view.track.overturns)
         self._seated = ""
 
     def next_view(self) -> None:

@@ -14,6 +14,8 @@ from panda3d.core import (
     GeomVertexData,
     GeomVertexFormat,
     InternalName,
+    LODNode,
+    NodePath,
     OmniBoundingVolume,
     Point3,
 )
@@ -73,6 +75,16 @@ def rewrite(node: GeomNode, first: int, vertices: Array) -> None:
     """Overwrite a changing node's vertices from index `first`."""
     target = node.modify_geom(0).modify_vertex_data().modify_array_handle(0)
     target.copy_subdata_from(first * vertices.itemsize, vertices.nbytes, raw_bytes(vertices))
+
+
+def ranged(
+    parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float
+) -> "NodePath[LODNode]":
+    """Its first child is drawn only between those distances from `centre`."""
+    switch = LODNode("range")
+    switch.set_center(Point3(*centre))
+    switch.add_switch(farthest, nearest)
+    return parent.attach_new_node(switch)
 
 
 def squares(vertices: Array, anchors: Array, size: float) -> Iterator[tuple[tuple[float, float], Array]]:

@@ -24,7 +24,11 @@ def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
         (~braking, 0.4, 0.7, 0.5, rgb("#4cc9ff", 0.7)),
         (braking, 0.95, 0.0, 1.1, rgb("#ff8a1f", 0.85)),
     ):
-        along = np.flatnonzero(chosen)[:, None, None] * road.spacing + np.array([[0.0], [length]]) + (0.0, point, 0.0)
+        along = (
+            np.flatnonzero(chosen & ~road.gap & road.timed)[:, None, None] * road.spacing
+            + np.array([[0.0], [length]])
+            + (0.0, point, 0.0)
+        )
         lateral = np.interp(along / road.spacing, np.arange(len(road)), line.lateral, period=len(road))
         grid = road.at(along, lateral + np.array([half_width, 0.0, -half_width])).reshape(-1, 3, 3)
         if len(grid):

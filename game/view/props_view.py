@@ -1,60 +1,91 @@
 """Draws hundreds of props as a few meshes, moved in bulk by numpy rather than a node at a time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from math import atan2, degrees, hypot, sin
 
 import numpy as np
-from panda3d.core import NodePath
+from panda3d.core import BoundingSphere, NodePath, Point3
 
 from models.arenas.figures import driver_parts, prop_mesh
 from models.geometry.mesh import Array
+from physics.props import resting_matrices
 from physics.settings import Prop
 from physics.snapshot import WalkerState
 
-from .geometry import lit_vertices, make_node, rewrite
+from .geometry import lit_vertices, make_node, ranged, rewrite
 from .ground_shadows import soft_shadow
 
+SQUARE = 120.0  # m
+THROWN = 60.0  # m that one may be knocked out of its square, and still be drawn
 FLOAT_VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3), ("color", "f4", 4), ("corner", "f4", 2)])
 
 
 class PropsView:
-    def __init__(self, bodies: NodePath, crates: NodePath, props: Sequence[Prop]) -> None:
-        self._batches = [
-            _Batch(crates if shape == "crate" else bodies, props, shape)
-            for shape in sorted({prop.shape for prop in props})
-        ]
+    """With a `reach` in m, they are spread along a road: each map square is drawn, and moved, by itself."""
+
+    def __init__(self, bodies: NodePath, crates: NodePath, props: Sequence[Prop], reach: float | None = None) -> None:
+        groups: defaultdict[tuple[str, float, float], list[int]] = defaultdict(list)
+        for index, prop in enumerate(props):
+            x, y, _ = prop.position if reach else (0.0, 0.0, 0.0)
+            groups[prop.shape, x // SQUARE, y // SQUARE].append(index)
+        self._drawn, self._batch_of = resting_matrices(props), np.zeros(len(props), int)
+        self._batches: list[_Batch] = []
+        for (shape, _, _), members in groups.items():
+            self._batch_of[members] = len(self._batches)
+            parent = crates if shape == "crate" else bodies
+            self._batches.append(_Batch(parent, props, members, self._drawn, reach))
 
     def update(self, matrices: Array) -> None:
-        for batch in self._batches:
-            batch.update(matrices)
+        moved = (matrices != self._drawn).reshape(-1, 16).any(axis=1)
+        for batch in set(self._batch_of[moved].tolist()):
+            self._batches[batch].update(matrices)
+        self._drawn = matrices
 
 
 class _Batch:
     """Every vertex is linear in its prop's matrix and tone, so one matrix product makes them all."""
 
-    def __init__(self, bodies: NodePath, props: Sequence[Prop], shape: str) -> None:
-        self._members = np.array([index for index, prop in enumerate(props) if prop.shape == shape])
-        count, one = len(self._members), lit_vertices(prop_mesh(shape)).ravel()
-        self._sizes = np.array([props[index].size for index in self._members], np.float32)[:, None]
-        self._terms = np.ones((count, 14), np.float32)  # three axes, the position, the tone, and 1
-        weights = np.zeros((14, len(one)), FLOAT_VERTEX)
+    def __init__(
+        self, parent: NodePath, props: Sequence[Prop], members: list[int], matrices: Array, reach: float | None
+    ) -> None:
+        self._members, shape = np.array(members), props[members[0]].shape
+        self._sizes = np.array([props[index].size for index in members], np.float32)[:, None]
+        self._terms = np.ones((len(members), 14), np.float32)  # three axes, the position, the tone, and 1
         if shape == "crate":
-            self._terms[:, 12] = np.random.default_rng(0).uniform(0.85, 1.12, count)
-            weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["normal"]) < 0.5].reshape(-1, 2)
-        for axis, coordinate in np.ndindex(3, 3):
-            for column in ("vertex", "normal"):
-                weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]
-        weights["vertex"][9:12] = np.eye(3)[:, None]
-        weights["color"][12, :, :3], weights["color"][13, :, 3] = one["color"][:, :3] / 255, one["color"][:, 3] / 255
-        self._weights, self._vertices = weights.view(np.float32), np.zeros((count, len(one)), FLOAT_VERTEX)
+            self._terms[:, 12] = np.random.default_rng(0).uniform(0.85, 1.12, len(members))
+        self._weights = _weights(shape)
+        self._vertices = np.zeros((len(members), self._weights[0].nbytes // FLOAT_VERTEX.itemsize), FLOAT_VERTEX)
         self._node = make_node(self._vertices, changing=True)
-        bodies.attach_new_node(self._node)
+        if reach:
+            places = matrices[members, 3, :3]
+            centre = places.mean(axis=0)
+            radius = float(np.linalg.norm(places - centre, axis=1).max())
+            parent = ranged(parent, centre, 0.0, reach + radius)
+            self._node.modify_geom(0).set_bounds(BoundingSphere(Point3(*centre), radius + THROWN))
+        parent.attach_new_node(self._node)
+        self.update(matrices)
 
     def update(self, matrices: Array) -> None:
         self._terms[:, :12] = matrices[self._members, :, :3].reshape(-1, 12)
         self._terms[:, :9] *= self._sizes
         np.matmul(self._terms, self._weights, out=self._vertices.view(np.float32))
         rewrite(self._node, 0, self._vertices)
+
+
+@cache
+def _weights(shape: str) -> Array:
+    one = lit_vertices(prop_mesh(shape)).ravel()
+    weights = np.zeros((14, len(one)), FLOAT_VERTEX)
+    if shape == "crate":
+        weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["normal"]) < 0.5].reshape(-1, 2)
+    for axis, coordinate in np.ndindex(3, 3):
+        for column in ("vertex", "normal"):
+            weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]
+    weights["vertex"][9:12] = np.eye(3)[:, None]
+    weights["color"][12, :, :3], weights["color"][13, :, 3] = one["color"][:, :3] / 255, one["color"][:, 3] / 255
+    return weights.view(np.float32)
 
 
 class WalkerView:

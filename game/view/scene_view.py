@@ -38,7 +38,8 @@ class SceneView:
         self._open(quality)
         add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
         track = track_view.track
-        self._props = PropsView(self.bodies, self.crates, track.props)
+        reach = track_view.quality.detail_range if track.props_are_spread_out else None
+        self._props = PropsView(self.bodies, self.crates, track.props, reach)
         self._walkers = [WalkerView(self.bodies, self.shadows, entrant.paint) for entrant in entrants if track.stunts]
         self._floors = []
         if floor := track_view.endless_floor():

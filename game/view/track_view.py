@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import degrees
 
 import numpy as np
-from panda3d.core import LODNode, NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
+from panda3d.core import NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
 
 from game.race.laps import SECTORS
 from models.arenas.arena import tiled_floor
@@ -13,7 +13,7 @@ from models.scenery.sky import sky_mesh
 from models.scenery.visuals import TrackVisuals, bake_light
 from models.tracks.track import Track
 
-from .geometry import coloured, make_node, squares
+from .geometry import coloured, make_node, ranged, squares
 from .materials import CASTS_SHADOW, Layer, add_layer, place_in
 from .obstacles import Obstacles
 from .quality import Quality
@@ -41,7 +41,7 @@ class TrackView:
         )
         self.land.hide(CASTS_SHADOW)
         for near, far in visuals.road:
-            switch = self._ranged(self.road, far.centres().mean(axis=0), 0.0, ROAD_DETAIL * quality.detail_range)
+            switch = ranged(self.road, far.centres().mean(axis=0), 0.0, ROAD_DETAIL * quality.detail_range)
             switch.node().add_switch(FAR_ROAD * quality.detail_range, ROAD_DETAIL * quality.detail_range)
             for mesh in (near, far):
                 switch.attach_new_node(make_node(coloured(mesh.triangles, bake_light(mesh, theme, visuals.lamps))))
@@ -65,7 +65,7 @@ class TrackView:
             text = TextNode("sign")
             text.font, text.text, text.align = font, sign.text, TextNode.A_center
             text.set_text_color(Vec4(Vec3(*sign.colour[:3]), 1.0))
-            path = self._ranged(self.root, sign.position, 0.0, 220.0).attach_new_node(text.generate())
+            path = ranged(self.root, sign.position, 0.0, 220.0).attach_new_node(text.generate())
             path.set_pos_hpr_scale(
                 Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), Vec3(sign.size)
             )
@@ -90,7 +90,7 @@ class TrackView:
         self, parent: NodePath, mesh: Mesh, size: float, within: float = 0.0, vertices: Array | None = None
     ) -> None:
         for _, square in squares(self._baked(mesh) if vertices is None else vertices, mesh.centres()[:, :2], size):
-            holder = self._ranged(parent, square["vertex"][:, 0].mean(axis=0), 0.0, within) if within else parent
+            holder = ranged(parent, square["vertex"][:, 0].mean(axis=0), 0.0, within) if within else parent
             holder.attach_new_node(make_node(square))
 
     def _add_land(self, land: Mesh) -> None:
@@ -114,7 +114,7 @@ class TrackView:
         for (x, y), square in squares(vertices, anchors, SMALL_SQUARE):
             # Both versions of a square switch at the same point, so that exactly one of them shows.
             z = float(self.track.terrain.height(np.array([x, y])))
-            self._ranged(self.scenery, (x, y, z), nearest, farthest).attach_new_node(make_node(square))
+            ranged(self.scenery, (x, y, z), nearest, farthest).attach_new_node(make_node(square))
 
     def _add_decals(self, visuals: TrackVisuals) -> None:
         paint = merge(visuals.markings)
@@ -129,12 +129,3 @@ class TrackView:
         self._add_squares(
             self.painted_shadows, shadows, SMALL_SQUARE, FAR_MARKINGS * self.quality.detail_range, coloured(*shadows)
         )
-
-    @staticmethod
-    def _ranged(
-        parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float
-    ) -> "NodePath[LODNode]":
-        switch = LODNode("range")
-        switch.set_center(Point3(*centre))
-        switch.add_switch(farthest, nearest)
-        return parent.attach_new_node(switch)

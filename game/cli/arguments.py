@@ -52,7 +52,10 @@ def _switch(description: str) -> dict[str, Any]:
 
 # Each collects every value that it is given, so that `_only_value` can see two that disagree.
 OPTIONS = {
-    "--track": _valued("T", help="a built-in name, random:SEED, or a .toml or .csv file"),
+    "--track": _valued(
+        "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, or a .toml, .gpx, .geojson or .csv file"
+    ),
+    "--reverse": _switch("drive a circuit or a stage the other way"),
     "--car": _valued("C", help="a built-in name or a .toml file"),
     "--opponents": _valued("N", type=_ranged(int, 0, MAX_CARS - 1)),
     "--level": _valued(choices=get_args(Level), help="of the opponents (default: medium)"),
@@ -72,9 +75,20 @@ OPTIONS = {
     "--seconds": _valued("S", type=_ranged(float, 0, MAX_SECONDS)),
     "--no-assists": _switch("no ABS, traction control or counter-steer help"),
     "--replay": _valued("F", type=Path, help="save the run as a replay"),
+    "--scale": _valued("N", type=_ranged(float, 0.001, 1000), help="multiply every length by N"),
     "--json": _switch("print the result as JSON"),
 }
-RACE_OPTIONS = ("--track", "--car", "--opponents", "--level", "--one-make", "--grid", "--laps", "--autopilot")
+RACE_OPTIONS = (
+    "--track",
+    "--reverse",
+    "--car",
+    "--opponents",
+    "--level",
+    "--one-make",
+    "--grid",
+    "--laps",
+    "--autopilot",
+)
 WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
 GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
 
@@ -82,26 +96,32 @@ GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIO
 class Command(NamedTuple):
     description: str
     options: Sequence[str] = ()
-    reads_replay: bool = False
+    files: Sequence[tuple[str, str]] = ()  # each one's name in the options, and in the help
 
 
+A_REPLAY = (("file", "REPLAY"),)
 COMMANDS = {
     "simulate": Command(
         "drive --track by --inputs or --autopilot, with no window, as fast as possible",
         (*RACE_OPTIONS, "--inputs", "--seconds", "--no-assists", "--telemetry", "--replay", "--json"),
     ),
-    "replay": Command("watch a replay", WINDOW_OPTIONS, reads_replay=True),
-    "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", reads_replay=True),
+    "replay": Command("watch a replay", WINDOW_OPTIONS, A_REPLAY),
+    "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=A_REPLAY),
+    "import": Command(
+        "turn a GPX or GeoJSON file, or a table, into a track file to edit",
+        ("--scale",),
+        (("file", "FILE"), ("out", "OUT.toml")),
+    ),
     "list": Command("name the built-in cars and tracks", ("--json",)),
 }
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """`command`, the replay `file` that it reads, and every option: None where not given. Raises FileError."""
+    """`command`, its `file` and its `out`, and every option: None where not given. Raises FileError."""
     parser = _build_parser()
     parsed = vars(parser.parse_args(arguments))
     command = parsed["command"]
-    options = argparse.Namespace(command=command, file=parsed.get("file"))
+    options = argparse.Namespace(command=command, file=parsed.get("file"), out=parsed.get("out"))
     for option in OPTIONS:
         values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
         if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
@@ -124,8 +144,8 @@ def _build_parser() -> _Parser:
     for name, command in COMMANDS.items():
         own = commands.add_parser(name, help=command.description, description=command.description)
         _add_options(own, "after", command.options)
-        if command.reads_replay:
-            own.add_argument("file", type=Path, metavar="REPLAY")
+        for file, shown in command.files:
+            own.add_argument(file, type=Path, metavar=shown)
     return parser
 
 

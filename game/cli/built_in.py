@@ -1,12 +1,16 @@
 """Recognises built-in tracks and cars by what decides lap times, since a file may call itself anything."""
 
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, ROADS, STAGES, find_track
+from models.tracks.circuit import road_digest, road_name
+from models.tracks.reading import parse_track
 from models.tracks.track import Track
 
 
 def built_in_track_name(track: Track) -> str | None:
-    return next((known.name for known in map(load_track, CIRCUITS) if known.digest == track.digest), None)
+    sources = [*map(find_track, ROADS), *(find_track(name, reverse=True) for name in (*CIRCUITS, *STAGES))]
+    files = (parse_track(source)[0] for source in sources)
+    return next((road_name(file) for file in files if road_digest(file) == track.digest), None)
 
 
 def built_in_car_name(car: Car) -> str | None:

@@ -5,12 +5,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from models.cars.spec import CARS
-from models.catalogue import ARENAS, CIRCUITS
+from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS
 from models.formats.files import FileError
 from physics.thread import PhysicsError
 
 from .arguments import parse_arguments
 from .console import FAILED, INTERRUPTED, MISTAKE, complain
+from .import_command import run_import
 from .play_command import run_play
 from .simulate_command import run_simulate
 from .verify_command import run_verify
@@ -19,7 +20,7 @@ from .verify_command import run_verify
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse_arguments(arguments)
-        commands = {"list": run_list, "simulate": run_simulate, "verify": run_verify}
+        commands = {"import": run_import, "list": run_list, "simulate": run_simulate, "verify": run_verify}
         return commands.get(options.command, run_play)(options)
     except FileError as error:
         return complain(error, MISTAKE)
@@ -30,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run_list(options: Namespace) -> int:
-    names = {"cars": list(CARS), "circuits": list(CIRCUITS), "arenas": list(ARENAS)}
+    names = {"cars": CARS, "circuits": CIRCUITS, "stages": STAGES, "stunts": STUNTS, "arenas": tuple(ARENAS)}
     print(
         json.dumps(names) if options.json else "\n".join(f"{kind}: {', '.join(found)}" for kind, found in names.items())
     )

@@ -4,12 +4,20 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from models.formats.files import Source
+
 FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
 
 
 def complain(error: Exception, status: int) -> int:
     print(f"tandem-drive: {error}", file=sys.stderr)
     return status
+
+
+def tell_notes(source: Source) -> None:
+    """What an import left out or had to guess."""
+    for note in source.notes:
+        print(f"tandem-drive: {note}", file=sys.stderr)
 
 
 def say(text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.replay.file import load_replay
 from game.replay.playback import Ghost, Playback
-from models.catalogue import CIRCUITS
+from models.catalogue import CIRCUITS, TrackChoice
 from models.formats.files import FileError
 
 from .outputs import check_outputs
@@ -42,5 +42,6 @@ def run_play(options: Namespace) -> int:
 
     with ExitStack() as stack:
         telemetry = stack.enter_context(Telemetry(options.telemetry, PLAYER)) if options.telemetry else None
-        session = SessionConfig(config, [Player(PLAYER)], options.track, ghost) if config else None
+        chosen = TrackChoice(options.track, bool(options.reverse)) if options.track else None
+        session = SessionConfig(config, [Player(PLAYER)], chosen, ghost) if config else None
         return launch(options.window, options.quality, options.quit_after, telemetry, session, playback)

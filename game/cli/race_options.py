@@ -16,6 +16,7 @@ from models.tracks.track import Track
 
 from .arguments import RACE_OPTIONS
 from .built_in import built_in_track_name
+from .console import tell_notes
 
 PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
 
@@ -29,7 +30,12 @@ def asks_for_a_drive(options: Namespace) -> bool:
 
 def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig:
     """Raises FileError."""
-    track = ghost.config.track if ghost and not options.track else load_track(options.track)
+    if ghost and not options.track:
+        if options.reverse:
+            raise FileError("--reverse needs --track; a ghost alone brings its own track and direction")
+        track = ghost.config.track
+    else:
+        track = load_track(options.track, bool(options.reverse))
     if ghost and not options.car:
         car = ghost.config.entrants[ghost.replay.cameras[0]].car
     else:
@@ -41,6 +47,7 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
     rules = RULES[options.mode] if options.mode else usual
     rivals = rules.usual_rivals if options.opponents is None else options.opponents
     _check_against(options, track, rules)
+    tell_notes(track.source)
     player = Entrant("You", car, car.body.paint)
     if options.autopilot:
         player = replace(player, name="Autopilot", skill=AUTOPILOT, assists_off=chosen_assists(options).off_bits)
@@ -73,6 +80,8 @@ def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
         }
         if needs_laps := [name for name, given in wanted.items() if given]:
             raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
+    elif not track.closed and (options.laps or 1) > 1:
+        raise FileError(f"--laps needs a circuit, and {track.name} runs from a start to a finish")
     if rules.against_the_clock and options.opponents:
         raise FileError("a time trial has no --opponents; use --mode race")
     # An outright --opponents 0 may have a level, so that a program can count up from it.

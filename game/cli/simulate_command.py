@@ -40,7 +40,9 @@ def run_simulate(options: Namespace) -> int:
                 f"The replay holds the first {recording.ticks // TICK_RATE // 60} minutes, its limit.", file=sys.stderr
             )
     if options.json:
-        print(json.dumps({**report, "track": config.track.digest, "car": config.entrants[PLAYER].car.digest}))
+        track, car = config.track, config.entrants[PLAYER].car
+        shape = {"length_m": round(track.length, 1), "closed": track.closed}
+        print(json.dumps({**report, **shape, "track": track.digest, "car": car.digest}))
         return 0
     seconds = report["ticks"] / TICK_RATE
     say(f"{config.track.name}: {seconds:.1f} s simulated in {report['wall_s']:.2f} s")

@@ -10,7 +10,7 @@ from game.race.field import GridPlace
 from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
 from input.controls import PRESETS, Assists
 from models.cars.spec import CARS
-from models.catalogue import ARENAS, CIRCUITS
+from models.catalogue import ARENAS, ROADS
 from models.formats.files import Colour, between
 
 from . import settings_1
@@ -56,6 +56,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     has_driven: bool = False
 
     track: str = "coast"
+    reverse: bool = False
     car: str = "hatchback"
     paint: Colour | None = None  # None for the car's own
     rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7
@@ -66,7 +67,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         # Any other name is a path, whose letter case matters.
-        for key, built_in in (("track", (*CIRCUITS, *ARENAS)), ("car", CARS)):
+        for key, built_in in (("track", (*ROADS, *ARENAS)), ("car", CARS)):
             if (name := getattr(self, key).lower()) in built_in:
                 force_setattr(self, key, name)
 

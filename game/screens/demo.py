@@ -19,7 +19,7 @@ from game.view.camera import CameraRig, Shot, rotation
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside, orbit
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, TrackChoice
 from models.formats.files import FileError
 from models.tracks.track import Track
 
@@ -27,6 +27,7 @@ RIVALS = 5
 STAR = 0  # the car that is followed: `line_up` lists it before its rivals
 FIELD_OF_VIEW = 50.0
 SHOT_SECONDS = 7.0
+ENCORE_AFTER = 2.0  # s past the finish of a road that has one
 SETTLE = 0.2  # s that a choice must stand before it is loaded
 
 
@@ -40,26 +41,26 @@ class Demo:
         self.close_up = False
         self._session: LocalSession | None = None
         self._loading: Future[TrackView] | None = None
-        self._track_name, self._restart_in, self._clock = "", 0.0, 0.0
+        self._choice, self._restart_in, self._clock = TrackChoice(""), 0.0, 0.0
         try:
             self.car = load_car(self._settings.value.car)
         except FileError:
             self._settings.set(car=CARS[0])
-        self.show(self._settings.value.track, self.car, self._settings.value.paint or self.car.body.paint)
+        self.show(TrackChoice(self._settings.value.track), self.car, self._settings.value.paint or self.car.body.paint)
         self._restart_in = 1e-9
 
-    def show(self, track_name: str, car: Car, paint: str) -> None:
-        if track_name != self._track_name:
+    def show(self, choice: TrackChoice, car: Car, paint: str) -> None:
+        if choice != self._choice:
             self.track, self.problem = None, ""
-        if (track_name, car, paint) != (self._track_name, self.car, self.paint):
-            self._track_name, self.car, self.paint = track_name, car, paint
+        if (choice, car, paint) != (self._choice, self.car, self.paint):
+            self._choice, self.car, self.paint = choice, car, paint
             self._restart_in, self._loading = SETTLE, None
 
     def update(self, dt: float, shift: float) -> None:
         if self._restart_in > 0.0:
             self._restart_in -= max(dt, 1e-6)
             if self._restart_in <= 0.0:
-                self._load(self._track_name)
+                self._load(self._choice)
         if self._loading and self._loading.done():
             loaded, self._loading = self._loading, None
             try:
@@ -67,26 +68,35 @@ class Demo:
             except FileError as error:
                 self.problem = str(error)
                 if not self._session:
-                    self._load(CIRCUITS[0])
+                    self._load(TrackChoice(CIRCUITS[0]))
             self._changed()
         if self._session and (snapshot := self._session.poll(dt)):
             self._presenter.present(snapshot, [self._shot(snapshot, dt)], dt, FIELD_OF_VIEW, shift=shift)
             self._graphics.stats.update(dt, self._session.physics.timings)
+            if 0.0 < snapshot.racers[STAR].finish < snapshot.time - ENCORE_AFTER:
+                self._start(self._presenter.scene.track_view)
 
-    def _load(self, name: str) -> None:
-        self._loading = self._graphics.load(lambda: load_track(name))
+    def _load(self, choice: TrackChoice) -> None:
+        self._loading = self._graphics.load(choice.load)
 
     def _begin(self, track_view: TrackView) -> None:
+        self.track = None if self.problem else track_view.track
+        self._start(track_view)
+
+    def _start(self, track_view: TrackView) -> None:
         self.close()
         track, route = track_view.track, track_view.track.route
-        self.track = None if self.problem else track
         star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
         cars = similar_cars(track, self.car, "medium")
         config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=cars), RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._session.physics.resume()
-        self._rig, self._obstacles, self._clock = CameraRig(track_view.obstacles), track_view.obstacles, 0.0
+        self._rig, self._obstacles, self._clock = (
+            CameraRig(track_view.obstacles, track.overturns),
+            track_view.obstacles,
+            0.0,
+        )
         self._posts = Trackside(route.road) if route else None
 
     def _shot(self, snapshot: Snapshot, dt: float) -> Shot:

@@ -39,7 +39,7 @@ class DrivingScreen(Screen):
         self._ui, self._settings, self._stats = ui, settings, graphics.stats
         self._view = DriveView(session, graphics, ui.mixer, track_view, settings.value.camera)
         self._overlay = DriveOverlay(ui, settings, session)
-        self._reloader = Reloader(graphics, session.plan.track_name, ui.notify)
+        self._reloader = Reloader(graphics, session.plan.track_choice, ui.notify)
         freeze_gc()
 
     @property

@@ -40,7 +40,7 @@ class ResultsScreen(Menu):
         columns = [
             ("CAR", 240.0),
             ("TIME", 335.0),
-            ("BEST LAP", 425.0),
+            *[("BEST LAP", 425.0)] * self._plan.race.track.closed,
             *[("POINTS", 488.0)] * bool(self._plan.on_result),
         ]
         rows, own = [self._cells(place) for place in places], [places.index(place) for place in self._own]
@@ -49,9 +49,9 @@ class ResultsScreen(Menu):
     def _cells(self, place: int) -> list[str]:
         placing = self._result[place]
         entrant = self._plan.race.entrants[placing.car]
-        best = clock_text(placing.best_lap) if placing.best_lap else ""
+        best = [clock_text(placing.best_lap) if placing.best_lap else ""] * self._plan.race.track.closed
         points = [str(POINTS[place])] if self._plan.on_result else []
-        return [str(place + 1), entrant.name, entrant.car.name[:10], self._time(place), best, *points]
+        return [str(place + 1), entrant.name, entrant.car.name[:10], self._time(place), *best, *points]
 
     def _time(self, place: int) -> str:
         placing, winning = self._result[place], self._result[0].time

@@ -19,13 +19,14 @@ from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
 from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import ARENAS, CIRCUITS, load_track
+from models.catalogue import CIRCUITS, TrackChoice
 from models.formats.files import FileError
 from models.tracks.track import Track
 
 from .demo import Demo
 from .menu import Menu, Row, choice
 from .options import assist_preset_row
+from .track_picker import TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
@@ -36,21 +37,13 @@ StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], N
 """Given how to load the track, and what to drive on it."""
 
 
-def _own_files(folder: Path, *suffixes: str) -> list[str]:
-    return [str(path) for path in sorted(folder.glob("*")) if path.suffix.lower() in suffixes]
-
-
-def _random_track() -> str:
-    return f"random:{random.randrange(1000, 10_000)}"
-
-
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
 
-    def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: str) -> None:
+    def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: TrackChoice) -> None:
         super().__init__(ui)
         self._profile, self._settings, self._demo, self._track = profile, profile.settings, demo, track
-        self._cars = [*CARS, *_own_files(profile.storage.data / "cars", ".toml")]
+        self._cars = [*CARS, *own_files(profile.storage.data / "cars", ".toml")]
         self._car_name, self._car_problem = self._settings.value.car, ""
         self._medals: dict[str, float] = {}
         self._preview()
@@ -96,7 +89,7 @@ class SetupScreen(Menu):
             assist_preset_row(self._settings),
         ]
 
-    def _race_rows(self) -> list[Row]:
+    def _race_rows(self, in_laps: bool = True) -> list[Row]:
         now, change = self._settings.value, self._settings.set
         field, about = FIELDS[now.one_make]
         return [
@@ -110,7 +103,7 @@ class SetupScreen(Menu):
                 now.grid.title(),
                 "Back is eighth, in a bigger field.",
             ),
-            choice("Laps", LAPS, now.laps, lambda laps: change(laps=laps), str(now.laps)),
+            *[choice("Laps", LAPS, now.laps, lambda laps: change(laps=laps), str(now.laps))] * in_laps,
         ]
 
     def _preview(self, car: Car | None = None) -> None:
@@ -138,7 +131,7 @@ class SeasonSetupScreen(SetupScreen):
     title = "Championship"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, start_round: Callable[[Season], None]) -> None:
-        super().__init__(ui, profile, demo, CIRCUITS[0])
+        super().__init__(ui, profile, demo, TrackChoice(CIRCUITS[0]))
         self._start_round = start_round
 
     def choices(self) -> list[Row]:
@@ -166,37 +159,28 @@ class DriveSetupScreen(SetupScreen):
         self, ui: Ui, profile: Profile, demo: Demo, rules: Rules, inputs: Sequence[PlayerInput], drive: StartDrive
     ) -> None:
         saved = profile.settings.value
-        self._tracks = [
-            *CIRCUITS,
-            *(() if rules.timed else ARENAS),
-            saved.track if saved.track.startswith("random:") else _random_track(),
-            *_own_files(profile.storage.data / "tracks", ".toml", ".csv"),
-        ]
-        super().__init__(ui, profile, demo, saved.track if saved.track in self._tracks else CIRCUITS[0])
+        self._picker = TrackPicker(profile, not rules.timed, self._choose_track)
+        super().__init__(ui, profile, demo, self._picker.choice)
         self.title = "Split screen" if inputs else rules.title
         self._rules, self._inputs, self._drive = rules, inputs, drive
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if rules.ranked and not inputs else 0
 
     def choices(self) -> list[Row]:
-        demo = self._demo
-        name = demo.track.name if demo.track else Path(self._track).stem.replace(":", " ").title()
-        note = demo.problem or (demo.track.description if demo.track else "")
-        rows = [choice("Track", self._tracks, self._track, self._choose_track, name, note)]
-        if self._track.startswith("random:"):
-            rows.append(Row("Another random track", self._reroll))
-        rows += self._car_rows()
+        track = self._demo.track
+        rows = [*self._picker.rows(track, self._demo.problem), *self._car_rows()]
         for guest, car in enumerate(self._guest_cars):
             choose = partial(self._guest_cars.__setitem__, guest)
             rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
         if self._rules.ranked:
-            counts = range(0 if self._inputs else 1, MAX_CARS - len(self._guest_cars))
-            rows.append(choice("Rivals", counts, self._rivals, self._choose_rivals, str(self._rivals)))
-            rows += self._race_rows()
+            most = self._most_rivals(track)
+            counts, rivals = range(0 if self._inputs else 1, most + 1), min(self._rivals, most)
+            rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
+            rows += self._race_rows(track.closed if track else self._picker.likely_in_laps)
         return rows
 
     def start(self) -> None:
-        now, rules, name = self._settings.value, self._rules, self._track
+        now, rules, chosen = self._settings.value, self._rules, self._track
         spare = [paint for paint in PAINTS if paint != self._paint]
         people = [
             Entrant("Player 1" if self._inputs else "You", self._demo.car, self._paint),
@@ -205,24 +189,22 @@ class DriveSetupScreen(SetupScreen):
         players = [Player(car, player_input) for car, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
-            cars = similar_cars(track, people[0].car, now.level) if self._rivals and not now.one_make else ()
-            entrants = line_up(people, self._rivals, now.level, random.randrange(1 << 30), cars, now.grid)
+            rivals = min(self._rivals, self._most_rivals(track))
+            cars = similar_cars(track, people[0].car, now.level) if rivals and not now.one_make else ()
+            entrants = line_up(people, rivals, now.level, random.randrange(1 << 30), cars, now.grid)
             laps = now.laps if rules.ranked else None
-            return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, name)
+            return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen)
 
-        self._drive(lambda: load_track(name), plan)
+        self._drive(chosen.load, plan)
 
-    def _choose_track(self, name: str) -> None:
-        self._track = name
-        self._settings.set(track=name)
+    def _most_rivals(self, track: Track | None) -> int:
+        return ((track and track.most_cars) or MAX_CARS) - 1 - len(self._guest_cars)
+
+    def _choose_track(self, chosen: TrackChoice) -> None:
+        self._track = chosen
         self._preview()
 
     def _choose_rivals(self, count: int) -> None:
         self._rivals = count
         if not self._inputs:
             self._settings.set(rivals=count)
-
-    def _reroll(self) -> None:
-        index = self._tracks.index(self._track)
-        self._tracks[index] = _random_track()
-        self._choose_track(self._tracks[index])

@@ -151,8 +151,8 @@ class ViewerScreen(Screen):
         place = f"{snapshot.order.index(car) + 1}.  " * (len(snapshot.cars) > 1)
         speed, units = speed_in_units(abs(snapshot.cars[car].speed), self._settings.value.miles)
         racer = snapshot.racers[car]
-        lap = racer.laps + (not racer.finish)
-        self._who.set(f"{place}{session.config.entrants[car].name}    Lap {lap}    {speed:.0f} {units}")
+        lap = f"Lap {racer.laps + (not racer.finish)}    " * session.config.track.closed
+        self._who.set(f"{place}{session.config.entrants[car].name}    {lap}{speed:.0f} {units}")
         pace = f"\N{MULTIPLICATION SIGN}{session.speed:g}" if session.playing else "Paused"
         self._status.set(f"{self._view.title()}    {pace}    {clock_text(session.time)[:-2]}")
         left, y, width = self._bar

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.race.config import RaceConfig
 from game.replay.playback import Ghost
 from input.player_input import PlayerInput
+from models.catalogue import TrackChoice
 from models.geometry.mesh import Point
 from models.tracks.track import Track
 
@@ -22,7 +23,7 @@ class Player(NamedTuple):
 class SessionConfig:
     race: RaceConfig
     players: Sequence[Player] = (Player(),)
-    track_name: str | None = None  # for F5 to load again
+    track_choice: TrackChoice | None = None  # for F5 to load again
     ghost: Ghost | None = None  # in place of the player's own
     on_result: Callable[[list[int]], None] | None = None  # given the order, once, if the race is run to its end
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
@@ -39,6 +40,6 @@ class SessionConfig:
         """For a lone player to carry on from. Part of a lap is no race and no record."""
         (player,), track = self.players, self.race.track
         assert track.route
-        start_at = track.route.road.nearest(point) - track.length
+        start_at = track.route.safe_start_near(point) - track.route.road.length
         race = RaceConfig(track, [self.race.entrants[player.car]], start_at=start_at)
         return replace(self, race=race, players=[player._replace(car=0)])

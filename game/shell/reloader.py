@@ -5,20 +5,20 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from game.view.track_view import TrackView
-from models.catalogue import load_track
+from models.catalogue import TrackChoice
 from models.formats.files import FileError
 
 from .graphics import Graphics
 
 
 class Reloader:
-    def __init__(self, graphics: Graphics, track_name: str | None, notify: Callable[[str], None]) -> None:
-        self._graphics, self._name, self._notify = graphics, track_name, notify
+    def __init__(self, graphics: Graphics, choice: TrackChoice | None, notify: Callable[[str], None]) -> None:
+        self._graphics, self._choice, self._notify = graphics, choice, notify
         self._loading: Future[TrackView] | None = None
 
     def start(self) -> None:
-        if name := self._name:
-            self._loading = self._graphics.load(lambda: load_track(name))
+        if self._choice:
+            self._loading = self._graphics.load(self._choice.load)
 
     def poll(self) -> TrackView | None:
         """The new track, on the frame that it is ready. A mistake in the file is shown instead."""

@@ -9,7 +9,7 @@ from models.tracks.track import Track
 from physics.tyres import ASPHALT, GRAVEL, peak_friction
 
 from .canvas import Pen
-from .dial import speed_in_units
+from .dial import distance_text, speed_in_units
 from .minimap import Minimap
 from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour
 
@@ -29,14 +29,7 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
     if not route:
         pen.text(f"Best score  {record.score:,}", 20, 70, 17, MUTED)
         return
-    pen.text(
-        f"{track.length / 1609.3:.1f} mi" if miles else f"{track.length / 1000:.1f} km",
-        WIDTH - 20,
-        38,
-        16,
-        MUTED,
-        "right",
-    )
+    pen.text(distance_text(track.length, miles), WIDTH - 20, 38, 16, MUTED, "right")
     Minimap(pen.group(24, 62), route.road, 150, 120)
     won = medal_won(medals, record.lap_ms / 1000)
     for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
@@ -46,7 +39,7 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
         pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 228, y + 1, 17)
     pen.text("YOUR BEST", 20, 214, 13, MUTED)
     pen.text(
-        clock_text(record.lap_ms / 1000) if record.lap_ms else "No lap yet",
+        clock_text(record.lap_ms / 1000) if record.lap_ms else "No time yet",
         WIDTH - 20,
         215,
         18,

@@ -21,6 +21,10 @@ def speed_in_units(speed: float, miles: bool) -> tuple[float, str]:
     return (speed * 2.23694, "mph") if miles else (speed * 3.6, "km/h")
 
 
+def distance_text(metres: float, miles: bool) -> str:
+    return f"{metres / 1609.3:.1f} mi" if miles else f"{metres / 1000:.1f} km"
+
+
 def _band(pen: Pen, start: float, end: float, colour: Colour) -> NodePath:
     """Between two shares of the rev limit."""
     return pen.line(arc(0, 0, RADIUS - 11, START + start * SWEEP, START + end * SWEEP, pen.scale), 7, colour)

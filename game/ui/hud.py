@@ -7,16 +7,19 @@ from game.race.config import RaceConfig
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from game.session.session import Snapshot
+from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
 from .canvas import Pen
-from .dial import Dial
+from .co_driver import CoDriver
+from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour
 
 MARGIN = 26.0
 BOARD_ROWS = 3
 MARKERS, MARKER_RANGE = 3, 28.0  # m behind
+STUMBLES = ("", "ENGINE KNOCKED", "SHORT CUT")
 BANNER_SECONDS = 2.8
 SLOW_REFRESH = 0.25  # s between updates of what need not change every frame
 
@@ -40,12 +43,16 @@ class Hud:
         self._steering = config.entrants[player].car.settings.steering
         self._dial_pen = pen.group(right - 78, bottom - 92)
         self._dial = Dial(self._dial_pen, limit, miles)
-        self._map = None
+        self._map = self._co_driver = None
+        self._miles, banner = miles, MARGIN + 50
         self._ranked = config.rules.ranked and len(config.entrants) > 1
         if route := config.track.route:
             paints = [entrant.paint for entrant in config.entrants]
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
             self._build_timing(right)
+            if notes := pace_notes(route, config.entrants[player].car.settings):
+                self._co_driver = CoDriver(pen.group(middle, banner), notes, route.road.length, miles)
+                banner = bottom - 82  # or the two would hide the road
         if self._ranked:
             self._build_board(0 if compact else min(BOARD_ROWS, len(config.entrants)))
         if config.rules.scored:
@@ -60,18 +67,17 @@ class Hud:
         self._delta_plate = _plate(pen, middle - 64, MARGIN, 128, 42)
         self._delta = pen.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
         self._banner_plates = [
-            _plate(pen, middle - half, MARGIN + 50, 2 * half, height)
-            for half, height in ((105, 52), (105, 82), (175, 82))
+            _plate(pen, middle - half, banner, 2 * half, height) for half, height in ((105, 52), (105, 82), (175, 82))
         ]
-        self._banner = pen.text("", middle, MARGIN + 89, 36, align="centre", weight="BlackItalic")
-        self._detail = pen.text("", middle, MARGIN + 119, 22, align="centre")
+        self._banner = pen.text("", middle, banner + 39, 36, align="centre", weight="BlackItalic")
+        self._detail = pen.text("", middle, banner + 69, 22, align="centre")
         self._count = pen.text("123GO", middle, 0.36 * pen.height, 120, ACCENT, "centre", "BlackItalic", shadow=True)
-        self._wrong_way = pen.group(middle, 0.4 * pen.height)
-        self._wrong_way.box(-150, -36, 300, 52, ACCENT)
-        self._wrong_way.text("WRONG WAY", 0, 2, 34, INK, "centre", "BlackItalic")
+        self._warning_box = pen.group(middle, 0.4 * pen.height)
+        self._warning_box.box(-150, -36, 300, 52, ACCENT)
+        self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")
         self._stumble = pen.group(right - 78, bottom - 182)
         self._stumble.box(-78, -20, 156, 28, ACCENT, 8)
-        self._stumble.text("ENGINE KNOCKED", 0, 0, 15, INK, "centre", "Black")
+        self._stumble_cause = self._stumble.text("", 0, 0, 15, INK, "centre", "Black")
         self._banner_for = self._refresh_in = 0.0
         self.show_delta(None)
         self.announce("")
@@ -86,7 +92,7 @@ class Hud:
         self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
         self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
         self._times = []
-        for row, name in enumerate(("LAST", "BEST")):
+        for row, name in enumerate(("LAST" if self._config.track.closed else "SPLIT", "BEST")):
             pen.text(name, right - 182, MARGIN + 84 + 21 * row, 14, MUTED)
             self._times.append(pen.text("", right - 14, MARGIN + 84 + 21 * row, 17, align="right"))
         self._medal = pen.text("", right - 182, MARGIN + 144, 14, ACCENT)
@@ -137,8 +143,13 @@ class Hud:
         self._dial_pen.show(not snapshot.walker.left(self._player))
         self._dial.update(car, steering / self._steering.lock(car.speed))
         self._count.set("" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time)))
-        self._wrong_way.show(racer.wrong_way and self._config.rules.timed)
+        lost = "OFF COURSE" if racer.straying else "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
+        self._warning_box.show(lost and self._map and not racer.finish)
+        self._warning.set(lost)
         self._stumble.show(racer.stumbling)
+        self._stumble_cause.set(STUMBLES[int(racer.stumbling)])
+        if self._co_driver:
+            self._co_driver.update(racer.distance, car.speed, not (lost or racer.finish))
         self._banner_for -= dt
         if self._banner_for < 0.0:
             self.announce("")
@@ -157,9 +168,14 @@ class Hud:
 
     def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float) -> None:
         racer, laps = racers[self._player], self._config.laps
-        self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
+        if self._config.track.closed:
+            self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
+        else:
+            left = 0.0 if racer.finish else max(0.0, self._config.track.length - racer.distance)
+            self._lap.set(f"{distance_text(left, self._miles)} to go".upper())
         best = min(filter(None, (racer.best_lap, record)), default=0.0)
-        for label, seconds in zip(self._times, (racer.last_lap, best), strict=True):
+        last = racer.last_lap if self._config.track.closed else racer.split
+        for label, seconds in zip(self._times, (last, best), strict=True):
             label.set(clock_text(seconds) if seconds else "\N{EN DASH}")
         if not self._ranked:
             return

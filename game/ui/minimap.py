@@ -1,32 +1,39 @@
-"""A circuit's outline, with a dot for each car."""
+"""A road's outline, with a dot for each car."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from models.geometry import curves
 from models.geometry.mesh import rgb
 from models.tracks.road import Road
 from physics.snapshot import CarState
 
 from .canvas import Pen
-from .palette import ACCENT, INK, WHITE
+from .palette import ACCENT, COOL, INK, WHITE
 
 
 class Minimap:
     def __init__(
         self, pen: Pen, road: Road, width: float, height: float, paints: Sequence[str] = (), own: int = 0
     ) -> None:
-        xy = road.centre[:, :2] * (1, -1)
-        low, extent = xy.min(axis=0), np.ptp(xy, axis=0)
+        xy = road.centre[road.timed, :2] * (1, -1)
+        low, extent = xy.min(axis=0), np.ptp(xy, axis=0) + 1.0
         self._scale = float(min(width / extent[0], height / extent[1]))
         self._x, self._y = (0.5 * ((width, height) - extent * self._scale) - low * self._scale).tolist()
         points = xy * self._scale + (self._x, self._y)
         # A point for every few degrees of turning, so straights take few.
-        turned = np.cumsum(np.abs(road.curvature) * road.spacing / 0.2 + 12.0 / len(road)).astype(int)
-        outline = points[np.unique(turned, return_index=True)[1]]
-        pen.line(outline, 4.0, WHITE, closed=True, edge=INK)
-        across = road.left[0] * (7, -7)
-        pen.line([points[0] - across, points[0] + across], 3.5, ACCENT)
+        turned = np.cumsum(np.abs(road.curvature[road.timed]) * road.spacing / 0.2 + 12.0 / len(xy)).astype(int)
+        kept = np.unique(turned, return_index=True)[1]
+        pen.line(points[kept if road.closed else np.union1d(kept, [len(xy) - 1])], 4.0, WHITE, road.closed, INK)
+        for first, end in curves.runs((road.curling | road.leap) & road.timed):
+            x, y = points[(first + end) // 2 % len(xy)]
+            pen.disc(x, y, 3.5, COOL)
+        if not road.closed:
+            pen.disc(points[0, 0], points[0, 1], 4.5, WHITE)
+        line = 0 if road.closed else len(xy) - 1
+        across = road.left[line] * (7, -7)
+        pen.line([points[line] - across, points[line] + across], 3.5, ACCENT)
         self._dots = {}
         for index in sorted(range(len(paints)), key=lambda index: index == own):
             self._dots[index] = dot = pen.group()

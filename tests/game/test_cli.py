@@ -9,7 +9,8 @@ import pytest
 from game.cli.commands import main
 from game.cli.telemetry import HEADER
 from models.cars.spec import load_car
-from tests.helpers import FAULTS, ROOT, SAMPLES, TINY, run_python
+from models.catalogue import find_track
+from tests.helpers import ROOT, SAMPLES, TINY, run_python
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +31,16 @@ def report(capsys, command):
 def test_list(capsys):
     names = report(capsys, "list")
     assert (len(names["cars"]), len(names["circuits"]), names["arenas"]) == (4, 6, ["playground", "skidpad"])
+    assert (len(names["stages"]), len(names["stunts"])) == (5, 5)
+
+
+def test_simulate_reports_the_shape_of_the_road_and_reverses_it(capsys):
+    forward, back = (
+        report(capsys, f"simulate --track meadow --autopilot --seconds 1 {how}") for how in ("", "--reverse")
+    )
+    assert not forward["closed"] and forward["track"] != back["track"]
+    assert forward["length_m"] == pytest.approx(back["length_m"], abs=6)
+    assert main(["simulate", "--track", "meadow", "--autopilot", "--laps", "2"]) == 2
 
 
 def test_simulate_follows_the_inputs_and_writes_a_row_a_tick(capsys, folder):
@@ -72,7 +83,8 @@ def test_built_in_things_go_by_their_true_names(capsys, folder):
 
     fake_pip = load_car("racer").source.text.replace("Kestrel", "Pip").replace('"racer"', '"hatchback"')
     (folder / "car.toml").write_text(fake_pip)
-    said = verified(FAULTS / "fake-forest.toml", "car.toml")
+    (folder / "fake.toml").write_text(find_track("coast").text.replace("Sunny Coast", "Amber Forest"))
+    said = verified("fake.toml", "car.toml")
     assert said == ["Sunny Coast (built-in track)", "You (Kestrel, built-in car): no lap"]
     assert main(["--track", "forest", "--ghost", "run.tandem"]) == 2
     assert "another track (Sunny Coast)" in capsys.readouterr().err
@@ -175,7 +187,7 @@ def test_the_example_in_the_docs_drives_without_a_window():
     result = run_python("""
 import runpy, sys
 from panda3d.core import load_prc_file_data
-load_prc_file_data("", "window-type none")
+load_prc_file_data("", "window-type none\\naudio-library-name null")
 sys.argv[1:] = ["2"]
 runpy.run_module("docs.example")
 """)

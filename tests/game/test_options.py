@@ -17,15 +17,16 @@ EXAMPLES = {
     "--track": "coast", "--car": "racer", "--opponents": "3", "--level": "hard", "--laps": "2", "--autopilot": "",
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
-    "--json": "", "--one-make": "", "--grid": "front",
+    "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
 }  # fmt: skip
-RACE = "--track --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
+RACE = "--track --reverse --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
 WINDOW = "--quality --window --quit-after"
 TAKEN = {
     "": f"{RACE} {WINDOW} --mode --ghost",
     "simulate": f"{RACE} --inputs --seconds --no-assists --replay --json",
     "replay x": WINDOW,
     "verify x": "",
+    "import x y": "--scale",
     "list": "--json",
 }
 

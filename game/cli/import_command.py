@@ -1,0 +1,30 @@
+"""`import`: turns a recording, a map's line or a table into a track file that can be edited."""
+
+from argparse import Namespace
+
+from models.formats.files import FileError
+from models.imports.importer import open_track_file
+from models.tracks.circuit import Circuit
+from models.tracks.reading import parse_track
+from models.tracks.schema import track_text
+
+from .console import say, tell_notes
+
+
+def run_import(options: Namespace) -> int:
+    from game.saves.storage import write_atomically
+
+    out = options.out
+    if out.suffix.lower() != ".toml":
+        raise FileError(f"{out}: the name of a track file must end in .toml")
+    if not out.parent.is_dir() or out.is_dir():
+        raise FileError(f"{out}: cannot be written")
+    source = open_track_file(options.file, options.scale or 1.0)
+    track = Circuit(source)
+    content = track_text(parse_track(source)[0], source.notes).encode()
+    if out.exists() and out.stat().st_size and out.read_bytes() != content:  # it may have been edited since
+        raise FileError(f"{out} already exists; delete it, or choose another name")
+    write_atomically(out, content)
+    tell_notes(source)
+    say(f"{out}: {track.name}, a {'circuit' if track.road.closed else 'stage'} of {track.length / 1000:.2f} km")
+    return 0

@@ -1,0 +1,101 @@
+"""The rows that choose a track: its kind, which one, and which way round."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from game.saves.profile import Profile
+from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS, TrackChoice
+from models.imports.importer import SUFFIXES
+from models.tracks.track import Track
+
+from .menu import Row, choice
+
+
+class Kind(NamedTuple):
+    name: str
+    about: str
+    built_in: Sequence[str] = ()
+    generator: str = ""
+    reversible: bool = True
+    in_laps: bool = True
+
+
+KINDS = (
+    Kind("Circuit", "Laps of a race track.", CIRCUITS, "random"),
+    Kind(
+        "Rally stage",
+        "One run from start to finish, on a narrow road, with pace notes.",
+        STAGES,
+        "stage",
+        in_laps=False,
+    ),
+    Kind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
+)
+ARENA = Kind("Arena", "Open ground to play on.", tuple(ARENAS), reversible=False)
+
+
+def own_files(folder: Path, *suffixes: str) -> list[str]:
+    return [str(path) for path in sorted(folder.glob("*")) if path.suffix.lower() in suffixes]
+
+
+def _seeded(generator: str) -> str:
+    return f"{generator}:{random.randrange(1000, 10_000)}"
+
+
+class TrackPicker:
+    def __init__(self, profile: Profile, arenas: bool, changed: Callable[[TrackChoice], None]) -> None:
+        self._settings, self._changed = profile.settings, changed
+        saved, folder = profile.settings.value.track, profile.storage.data / "tracks"
+        self._tracks = {
+            kind: [*kind.built_in, saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator)]
+            for kind in KINDS
+        }
+        if arenas:
+            self._tracks[ARENA] = list(ARENA.built_in)
+        if own := own_files(folder, *SUFFIXES):
+            self._tracks[Kind("Your own", f"The files in {folder}")] = own
+        self._kind = next((kind for kind, names in self._tracks.items() if saved in names), KINDS[0])
+        self._name = saved if saved in self._tracks[self._kind] else CIRCUITS[0]
+
+    @property
+    def choice(self) -> TrackChoice:
+        return TrackChoice(self._name, self._settings.value.reverse and self._kind.reversible)
+
+    @property
+    def likely_in_laps(self) -> bool:
+        """For while the track is loading."""
+        return self._kind.in_laps
+
+    def rows(self, loaded: Track | None, problem: str) -> list[Row]:
+        kind, reverse = self._kind, self._settings.value.reverse
+        title = loaded.name.removesuffix(", reversed") if loaded else Path(self._name).stem.replace(":", " ").title()
+        note = problem or (loaded.description or " ".join(loaded.source.notes) if loaded else "")
+        rows = [
+            choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about),
+            choice("Track", self._tracks[kind], self._name, self._choose, title, note),
+        ]
+        if kind.generator and self._name not in kind.built_in:
+            rows.append(Row("Another random track", self._reroll))
+        if kind.reversible:
+            way, about = "Reversed" if reverse else "Forward", problem or "Each has its own records and medals."
+            rows.append(choice("Direction", (False, True), reverse, self._choose_direction, way, about))
+        return rows
+
+    def _choose_kind(self, kind: Kind) -> None:
+        self._kind = kind
+        self._choose(self._tracks[kind][0])
+
+    def _choose(self, name: str) -> None:
+        self._name = name
+        self._settings.set(track=name)
+        self._changed(self.choice)
+
+    def _choose_direction(self, reverse: bool) -> None:
+        self._settings.set(reverse=reverse)
+        self._changed(self.choice)
+
+    def _reroll(self) -> None:
+        self._tracks[self._kind][-1] = name = _seeded(self._kind.generator)
+        self._choose(name)

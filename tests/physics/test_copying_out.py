@@ -4,10 +4,13 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy
+import panda3d
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, slowness
 
 PAGE = (ROOT / "docs" / "using-physics.md").read_text(encoding="utf-8")
 
@@ -27,10 +30,10 @@ def copy(paths, folder):
 
 def run(folder, code, *arguments):
     """The figures that it prints. With -S, an installed Tandem cannot stand in for a file that was not copied."""
-    libraries = [path for path in sys.path if path.endswith("-packages")]
+    libraries = [str(folder), *{str(Path(library.__file__).parents[1]) for library in (numpy, panda3d)}]
     (folder / "program.py").write_text(f"import sys\nsys.path += {libraries}\n{code}", encoding="utf-8")
     command = [sys.executable, "-E", "-S", "program.py", *arguments]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100)
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100 * slowness())
     assert result.returncode == 0, result.stderr
     return [float(figure) for figure in re.findall(r"(-?[\d.]+) m\b", result.stdout)]
 
@@ -44,7 +47,9 @@ def test_the_steps_for_cars(tmp_path):
 
 def test_the_example_needs_only_those_files(tmp_path):
     copy(section("Cars")[0], tmp_path)
-    no_window = "import panda3d.core\npanda3d.core.load_prc_file_data('', 'window-type none')\n"
+    no_window = (
+        "import panda3d.core\npanda3d.core.load_prc_file_data('', 'window-type none\\naudio-library-name null')\n"
+    )
     assert len(run(tmp_path, no_window + (ROOT / "docs" / "example.py").read_text(encoding="utf-8"), "0.2")) == 1
 
 

@@ -23,7 +23,7 @@ from game.screens.viewer import ViewerScreen
 from game.session.config import Player, SessionConfig
 from models.arenas import playground
 from models.arenas.arena import Arena
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import CIRCUITS, ROADS, load_track
 from physics.settings import Prop
 
 from .harness import (
@@ -39,7 +39,7 @@ from .harness import (
     step_until,
     undisturbed,
 )
-from .layouts import ring_file
+from .layouts import ride_file, ring_file
 
 WINDOW = (1280, 720)
 
@@ -81,9 +81,9 @@ def menus_and_loading(app: Game) -> Report:
         report[f"open {row.label}"] = timed(app, row.accept)["ms"]
         app.screens.pop()
     with tempfile.TemporaryDirectory() as folder:
-        names = {name: name for name in (*CIRCUITS[::-1], "playground", "random:1")} | {
-            f"{km} km": ring_file(Path(folder), km) for km in (7, 25)
-        }
+        names = {name: name for name in (*ROADS[::-1], "playground", "random:1", "stage:1", "stunt:1")}
+        names |= {f"{km} km": ring_file(Path(folder), km) for km in (7, 25)}
+        names["20 km GPX"] = ride_file(Path(folder), 20)
         return {"menus_ms": report, "loading": {label: load(app, name) for label, name in names.items()}}
 
 

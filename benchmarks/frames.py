@@ -15,7 +15,7 @@ import numpy as np
 
 from game.saves.choices import QualityName
 from game.session.config import SessionConfig
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import ROADS, load_track
 
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
 
@@ -60,7 +60,7 @@ def run() -> Report:
     rival = undisturbed(lambda: {"fps": supertuxkart()})
     report: Report = {"supertuxkart_fps": rival["fps"], "supertuxkart_stolen_percent": rival["stolen_percent"]}
     for quality in ("low", "medium"):
-        circuits = {circuit: undisturbed(partial(tandem, circuit, quality)) for circuit in CIRCUITS}
+        circuits = {circuit: undisturbed(partial(tandem, circuit, quality)) for circuit in ROADS}
         for figures in circuits.values():
             figures["vs_supertuxkart"] = (
                 round(figures["fps"] / rival["fps"], 2) if rival["fps"] and figures["fps"] else None

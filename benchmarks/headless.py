@@ -16,7 +16,7 @@ from physics import bullet_step
 from physics.settings import TICK_RATE
 
 from .harness import ROOT, Report, autopilot_race, in_fresh_process
-from .layouts import ring_file
+from .layouts import ride_file, ring_file
 
 SECONDS = 40
 
@@ -59,7 +59,8 @@ def run() -> Report:
     report: Report = {}
     with tempfile.TemporaryDirectory() as folder:
         tracks = {"coast": "coast", "7 km": ring_file(Path(folder), 7), "25 km": ring_file(Path(folder), 25)}
-        for name, cars in (("coast", 1), ("coast", 8), ("coast", 40), ("7 km", 1), ("25 km", 1), ("7 km", 8)):
+        tracks |= {"meadow": "meadow", "skyway": "skyway", "20 km GPX": ride_file(Path(folder), 20)}
+        for name, cars in (*((name, 1) for name in tracks), ("coast", 8), ("7 km", 8), ("coast", 40)):
             report[f"{cars} on {name}"] = simulate(tracks[name], cars) | {"bare_step": bare_step(tracks[name], cars)}
         report["1 with telemetry"] = simulate("coast", 1, "--telemetry", f"{folder}/telemetry.csv")
         for cars in (1, 8, 40):

@@ -42,7 +42,8 @@ class Form:
             self.mistake = None
         if not self._rolled and corner.metres < WIDE_FROM * speed:
             self._rolled = True
-            if self._chance() < self._nerves * (PRESSURED_MISTAKES if under_pressure else MISTAKES) and has_room:
+            slips = self._chance() < self._nerves * (PRESSURED_MISTAKES if under_pressure else MISTAKES)
+            if slips and has_room and not self.mistake:  # one on top of another would end off the road
                 self.begin(self._choose_mistake(speed), corner.side)
 
     def begin(self, mistake: Mistake, side: float) -> None:

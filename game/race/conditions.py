@@ -15,6 +15,7 @@ HARMLESS = 1.0  # m/s lost in a nudge that does no more than scuff it
 FORGIVEN = 1.5  # m/s of that forgotten each second
 HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
 WALL_STUMBLE, CAR_STUMBLE, LONGEST_STUMBLE = 0.4, 0.7, 2.0  # s on the throttle: for each m/s lost beyond it; at most
+SMASH, SMASH_STUMBLE = 15.0, 0.1  # m/s lost at once, and s longer for each beyond: a hairpin's wall is a fine brake
 SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall or nudge of a car
 RUNNING_WIDE = 12.0  # m/s off the road that scuff it too: beside gravel, grass alone would cost nothing
 MID_CORNER = 0.15  # how much time at full lock counts, after hitting a car
@@ -64,7 +65,7 @@ class Stumble:
     def __init__(self) -> None:
         self._head_on = self._unanswered = self._off_road = 0.0
         self._knocked_for = self._scuffed_for = 0.0  # s on the throttle
-        self._hit_a_car = False
+        self._hit_a_car = self._smashed = False
         self._cut = self._lately_cut = 0.0  # m
 
     def apply(self, racer: RoadRacer, dt: float) -> None:
@@ -84,13 +85,15 @@ class Stumble:
         if blow and self._unanswered > harmless:
             self._hit_a_car = bool(racer.neighbours) and not car.wall_guard.touching_for
             added = (CAR_STUMBLE if self._hit_a_car else WALL_STUMBLE) * (self._unanswered - harmless)
-            self._knocked_for = max(self._knocked_for, min(LONGEST_STUMBLE, self._knocked_for + added))
+            self._smashed = blow > SMASH or (self._smashed and bool(self._knocked_for))
+            longest = LONGEST_STUMBLE + SMASH_STUMBLE * max(0.0, blow - SMASH)
+            self._knocked_for = max(self._knocked_for, min(longest, self._knocked_for + added))
             self._unanswered = harmless
         # Only time on the throttle counts, or it would pass unfelt on the way into a corner.
         felt = dt * car.drivetrain.throttle / car.power
         racer.paying_for_a_cut &= bool(self._knocked_for)
-        # Nor is power missed mid-corner, but a wall takes its own toll.
-        if self._knocked_for and (self._hit_a_car or racer.paying_for_a_cut):
+        # Nor is power missed mid-corner, but a lesser blow on a wall takes its own toll.
+        if self._knocked_for and (self._hit_a_car or self._smashed or racer.paying_for_a_cut):
             felt *= max(MID_CORNER, 1.0 - abs(car.steer) / car.steering.lock(car.speed))
         if self._knocked_for:
             self._knocked_for = max(0.0, self._knocked_for - felt)

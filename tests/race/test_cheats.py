@@ -42,7 +42,7 @@ def test_the_throttle_alone_comes_last_against_easy_rivals(circuit, name):
 @everywhere
 def test_never_lifting_loses_unless_the_track_really_is_flat_out(circuit, name):
     if beats(circuit, name, cheats.never_lifting(), 1.15):
-        assert circuit == "speedway" and drive_lap(track(circuit), car(name), cheats.never_lifting()).clean
+        assert circuit.startswith("speedway") and drive_lap(track(circuit), car(name), cheats.never_lifting()).clean
 
 
 @in_the_long_run
@@ -72,7 +72,7 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
         for gap in (7, 10, 16, 24)
         for corner in (None, Corner(inside=1.0, outside=-1.0))
     ]
-    assert any(hit for _, hit in dives) or circuit == "speedway"  # where nobody brakes
+    assert any(hit for _, hit in dives) or circuit.startswith("speedway")  # where nobody brakes
     assert all(seconds > honest for seconds, hit in dives if hit), (honest, dives)
 
 

@@ -1,12 +1,8 @@
 """Medal times, cached. The laps that set them are driven in another process, so they never cost a frame."""
 
 import json
-import os
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Self
 
 from msgspec.structs import replace
@@ -17,6 +13,7 @@ from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
 from .document import Document
+from .errand import Errand
 from .json_file import Versioned
 from .medal_times import MEDALS, built_in_times, medal_times
 from .records import pairing
@@ -37,9 +34,7 @@ def medal_won(times: dict[str, float], lap: float) -> str | None:
 class Medals:
     def __init__(self, storage: Storage) -> None:
         self._laps = Document(storage, storage.cache / "medals.json", MedalCache)
-        self._worker = ThreadPoolExecutor(1, "medals")
-        self._wanted: str | None = None
-        self._process: subprocess.Popen[str] | None = None
+        self._errand = Errand(__name__)
 
     @property
     def seconds(self) -> dict[str, float]:
@@ -56,45 +51,16 @@ class Medals:
     def times(self, track: Track, car: Car) -> dict[str, float]:
         """Like `known`, and sets about finding them."""
         key = pairing(track, car)
-        if not (times := self.known(key)) and key != self._wanted:
-            self._wanted = key
-            self._abandon()
-            self._worker.submit(self._drive, key, json.dumps([track.source, car.source]))
+        if not (times := self.known(key)):
+            self._errand.ask((track.source, car.source), partial(self._keep, key))
         return times
 
-    def _drive(self, key: str, request: str) -> None:
-        if key != self._wanted:
-            return
-        home = Path(__file__).parents[2]
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        with subprocess.Popen(
-            [sys.executable, "-m", __name__],
-            cwd=home,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=nowhere,
-            text=True,
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-        ) as process:
-            self._process = process
-            if sys.platform != "win32":
-                with suppress(OSError):  # it may have ended already
-                    os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-            if key != self._wanted:
-                process.kill()
-            answer = process.communicate(request)[0]
-        if process.returncode == 0:
-            found = {f"{key}-{medal}": seconds for medal, seconds in json.loads(answer).items()}
-            self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
-
-    def _abandon(self) -> None:
-        if self._process:
-            self._process.kill()
+    def _keep(self, key: str, answer: str) -> None:
+        found = {f"{key}-{medal}": seconds for medal, seconds in json.loads(answer).items()}
+        self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
 
     def close(self) -> None:
-        self._wanted = None
-        self._abandon()
-        self._worker.shutdown()
+        self._errand.close()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """Strews a theme's scenery over the land."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import cycle
 from math import cos, pi, sin
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -44,26 +44,31 @@ class Site(Protocol):
         """The height of the road or the land."""
 
 
-def plant(site: Site, terrain: Terrain, theme: Theme) -> list[Array]:
-    """For each of the theme's kinds, rows of x, y, z, heading and scale. They stand there at every quality."""
-    planted: list[Array] = []
+class Planting(NamedTuple):
+    scatter: Scatter
+    spots: Array  # rows of x, y, z, heading and scale
+
+
+def plant(site: Site, terrain: Terrain, theme: Theme, placed: Sequence[Planting] = ()) -> list[Planting]:
+    """The theme's kinds, keeping clear of what is `placed`, and then that. They stand there at every quality."""
+    planted: list[Planting] = []
     for number, scatter in enumerate(theme.scenery):
-        rng = np.random.default_rng([number, round(site.length)])
-        planted.append(_choose_spots(scatter, KINDS[scatter.kind], site, terrain, _plots(planted, theme), 1.0, rng))
-    return planted
+        rng, plots = np.random.default_rng([number, round(site.length)]), _plots([*planted, *placed])
+        planted.append(Planting(scatter, _choose_spots(scatter, KINDS[scatter.kind], site, terrain, plots, 1.0, rng)))
+    return [*planted, *placed]
 
 
-def _plots(planted: list[Array], theme: Theme) -> Array:
+def _plots(planted: Sequence[Planting]) -> Array:
     """x, y and radius of each building."""
-    kinds = [(KINDS[scatter.kind], spots) for scatter, spots in zip(theme.scenery, planted, strict=False)]
+    kinds = [(KINDS[scatter.kind], spots) for scatter, spots in planted]
     plots = [np.column_stack([spots[:, :2], kind.radius * spots[:, 4]]) for kind, spots in kinds if kind.built]
     return np.concatenate([np.zeros((0, 3)), *plots])
 
 
-def solid_parts(planted: list[Array], site: Site, theme: Theme) -> Mesh:
+def solid_parts(planted: list[Planting], site: Site) -> Mesh:
     """Whatever a car could run into: the low triangles of the things within its reach."""
     parts = []
-    for scatter, spots in zip(theme.scenery, planted, strict=True):
+    for scatter, spots in planted:
         if (kind := KINDS[scatter.kind]).solid and len(near := spots[site.within_reach(spots[:, :2])]):
             mesh = kind.build(WHITE)
             parts.append(mesh.only(mesh.triangles[..., 2].min(axis=1) < BUMPER).copies(near[:, :3], *near[:, 3:].T))
@@ -71,13 +76,13 @@ def solid_parts(planted: list[Array], site: Site, theme: Theme) -> Mesh:
 
 
 def add_scenery(
-    visuals: TrackVisuals, planted: list[Array], site: Site, terrain: Terrain, theme: Theme, density: float
+    visuals: TrackVisuals, planted: list[Planting], site: Site, terrain: Terrain, theme: Theme, density: float
 ) -> None:
     """A `density` over 1 adds more, but nothing solid where a car can go."""
-    plots = _plots(planted, theme)
-    for number, (scatter, spots) in enumerate(zip(theme.scenery, planted, strict=True)):
+    plots = _plots(planted)
+    for number, (scatter, spots) in enumerate(planted):
         kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length), 1])
-        if density > 1.0 and not kind.built:
+        if density > 1.0 and scatter.per_km and not kind.built:
             more = _choose_spots(scatter, kind, site, terrain, plots, density - 1.0, rng)
             spots = np.concatenate([spots, more[~site.within_reach(more[:, :2])] if kind.solid else more])
         for index, code in enumerate(scatter.colours):

@@ -54,10 +54,13 @@ class CentreLine(NamedTuple):
 def trace(file: TrackFile) -> CentreLine:
     """Raises LayoutError."""
     closed, given = file.closed, np.array([(point.x, point.y) for point in file.points])
+    if len(given) < 2:
+        raise LayoutError("a road needs at least 2 points")
     length = curves.distances(given)[-1 if closed else -2]
     if not MIN_LENGTH <= length <= MAX_LENGTH:
         raise LayoutError(
-            f"straight lines through them come to {int(length)} m; that must be {MIN_LENGTH:.0f} to {MAX_LENGTH:.0f} m"
+            f"straight lines through the points come to {int(length)} m; "
+            f"that must be {MIN_LENGTH:.0f} to {MAX_LENGTH:.0f} m"
         )
     distinct = _distinct(given, closed)
     if closed and len(distinct) < 3:
@@ -65,12 +68,12 @@ def trace(file: TrackFile) -> CentreLine:
     points, corners = _merge_repeats(file.points, distinct), given[distinct]
     radii = [point.radius if closed or 0 < index < len(points) - 1 else None for index, point in enumerate(points)]
     try:
-        knots, owner, on_corner = _round_corners(corners, radii, distinct)
+        knots, owner, on_corner = round_corners(corners, radii, distinct)
     except LayoutError:
         # Files of format 1 have always loaded with no room for the radius of a point that the next one repeats.
         own_radii = [radius and file.points[index].radius for radius, index in zip(radii, distinct, strict=True)]
-        knots, owner, on_corner = _round_corners(corners, own_radii, distinct)
-    dense, knot_distance = _spline(knots) if closed else _open_spline(knots, file.reverse)
+        knots, owner, on_corner = round_corners(corners, own_radii, distinct)
+    dense, knot_distance = spline(knots) if closed else _open_spline(knots, file.reverse)
 
     known = curves.distances(dense)
     total = known[-1 if closed else -2]
@@ -145,20 +148,20 @@ def _merge_repeats(points: Sequence[ControlPoint], distinct: Array) -> list[Cont
     return merged
 
 
-def _round_corners(given: Array, radii: list[float | None], numbers: Array) -> tuple[Array, Array, Array]:
+def round_corners(given: Array, radii: list[float | None], numbers: Array) -> tuple[Array, Array, Array]:
     """Swap each point that has a radius for an arc, joined by straights.
 
     Returns the knots, the point each came from, and whether it is on that point's corner.
     """
     turns, lengths = curves.turns(given), curves.chords(given)
-    leaving = (curves.following(given) - given) / lengths[:, None]
+    leaving = (curves.following(given) - given) / np.maximum(lengths, 1e-9)[:, None]
     setback = np.array([(radius or 0.0) * tan(abs(turn) / 2) for radius, turn in zip(radii, turns, strict=True)])
     straight = lengths - setback - curves.following(setback)
     knots: list[tuple[float, float, int, bool]] = []
     for index, radius in enumerate(radii):
         if straight[index] < -0.01:
             short = -straight[index]
-            raise LayoutError(f"{short:.0f} m too near the next point for their radius", numbers[index])
+            raise LayoutError(f"this is {short:.0f} m too near the next point for their radius", numbers[index])
         corner = given[index : index + 1]
         if radius and setback[index] > 1.0:
             arriving = complex(*leaving[index - 1])
@@ -175,7 +178,7 @@ def _round_corners(given: Array, radii: list[float | None], numbers: Array) -> t
     return table[:, :2], table[:, 2].astype(int), table[:, 3].astype(bool)
 
 
-def _spline(knots: Array) -> tuple[Array, Array]:
+def spline(knots: Array) -> tuple[Array, Array]:
     """A centripetal Catmull-Rom curve at about a metre's spacing, and how far along it each knot is."""
     lengths = curves.chords(knots) + 1e-9
     span = np.sqrt(lengths)[:, None]
@@ -193,12 +196,12 @@ def _spline(knots: Array) -> tuple[Array, Array]:
 
 
 def _open_spline(knots: Array, reverse: bool) -> tuple[Array, Array]:
-    """Like `_spline`, with a lead-in and a run-out."""
+    """Like `spline`, with a lead-in and a run-out."""
     before, after = (RUN_OUT, LEAD_IN) if reverse else (LEAD_IN, RUN_OUT)
     course = curves.evenly(knots, ceil(curves.distances(knots)[-2] / ARC_STEP), closed=False)
     head = _carried_on(course[::-1], knots[0] - knots[1], before)[::-1]
     tail = _carried_on(np.concatenate([head, course]), knots[-1] - knots[-2], after)
-    dense, knot_distance = _spline(np.concatenate([head, knots, tail]))
+    dense, knot_distance = spline(np.concatenate([head, knots, tail]))
     # The outermost knots only keep the ends straight.
     first, last = np.searchsorted(curves.distances(dense), knot_distance[[1, -2]])
     return dense[first : last + 1], knot_distance[len(head) : -len(tail)] - knot_distance[1]

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.formats.files import FileError, Source, digest
 from models.geometry.mesh import Array, Mesh, merge
-from models.scenery.scattering import add_scenery, plant, solid_parts
+from models.scenery.scattering import Planting, add_scenery, plant, solid_parts
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
@@ -16,6 +16,7 @@ from physics.settings import Place, StaticMesh
 from .centre_line import LayoutError
 from .furniture import add_furniture
 from .land import land_around_road
+from .landmarks import in_the_way, planted_landmarks
 from .reading import parse_track
 from .ribbon import DISTANT_STRIDE, Ribbon
 from .road import OPEN_GRID, Edge
@@ -28,6 +29,14 @@ from .track import Route, Track
 
 STRETCH = 16  # samples of road that change detail together
 BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts that the wall guard leaves to Bullet
+
+
+class RoadError(FileError):
+    """`point` is the index of the one to blame, if one is."""
+
+    def __init__(self, where: str, problem: str, point: int | None) -> None:
+        super().__init__(f"{where}: {problem}")
+        self.problem, self.point = problem, point
 
 
 def road_name(file: TrackFile) -> str:
@@ -65,7 +74,7 @@ class Circuit(Track):
                 )
         except LayoutError as error:
             where = "points" if error.point is None else labels[error.point]
-            raise FileError(f"{source.name}: {where}: {error}") from error
+            raise RoadError(f"{source.name}: {where}", str(error), error.point) from error
         self.source, self.description, self.theme = source, file.description, THEMES[file.theme]
         self.name, self.digest = road_name(file), road_digest(file)
         self.length, self.most_cars = road.finish, None if road.closed else OPEN_GRID
@@ -73,6 +82,15 @@ class Circuit(Track):
         self.props = roadside_props(road)
         if file.props:
             self.props += placed_props(file.props, lambda xy: self._site.ground(xy, or_deck=True))
+        self._landmarks = file.landmarks
+
+    @property
+    def landmarks_on_the_road(self) -> list[tuple[float, float]]:
+        """They are left out."""
+        return [(mark.x, mark.y) for mark in in_the_way(self._landmarks, self.road)]
+
+    def ground_at(self, x: float, y: float) -> float:
+        return float(self._site.ground(np.array([(x, y)]))[0])
 
     def start(self, slot: int) -> Place:
         return self.road.place(*self.road.grid_slot(slot))
@@ -89,8 +107,10 @@ class Circuit(Track):
         return RoadSite(self.road, self.terrain)
 
     @cached_property
-    def _planted(self) -> list[Array]:
-        return plant(self._site, self.terrain, self.theme)
+    def _planted(self) -> list[Planting]:
+        return plant(
+            self._site, self.terrain, self.theme, planted_landmarks(self._landmarks, self.road, self._site, self.theme)
+        )
 
     @cached_property
     def _works(self) -> Works:
@@ -109,7 +129,7 @@ class Circuit(Track):
         walls += [works.walls, *(ribbon.caps() for ribbon in works.solid_barriers)]
         meshes = [StaticMesh(merge(ground).triangles), StaticMesh(merge(walls).triangles, BARRIER_FRICTION)]
         if (self.road.limit > self.road.barrier).any():
-            scenery = solid_parts(self._planted, self._site, self.theme)
+            scenery = solid_parts(self._planted, self._site)
             meshes.append(StaticMesh(scenery.triangles, BARRIER_FRICTION, is_wall=False))
         return [mesh for mesh in meshes if len(mesh.triangles)]
 

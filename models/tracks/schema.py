@@ -10,7 +10,10 @@ from msgspec.structs import asdict, fields, replace
 from models.formats.files import Table, Title, between
 
 FORMAT = 2
-MAX_POINTS, MAX_PROPS = 30_000, 2000
+MAX_POINTS = 30_000
+MOST = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}
+LONGEST_TEXT = {"name": 40, "description": 200}
+HEIGHTS = (-1000, 3000)  # m
 MAX_COORDINATE = 15_000  # m; float32 still resolves a millimetre there
 MIN_WIDTH, MAX_WIDTH = 6.0, 40.0
 
@@ -22,12 +25,16 @@ ThemeName = Literal["coast", "forest", "alpine", "canyon", "speedway", "harbour"
 EdgeName = Literal["wall", "rail", "fence", "none"]
 StuntName = Literal["loop", "corkscrew", "gap"]
 PropName = Literal["cone", "bale", "board", "fence", "crate", "ball"]
+LandmarkName = Literal[
+    "grandstand", "bleachers", "hoarding", "tent", "camper", "flag", "balloon", "lighthouse", "turbine", "water tower",
+    "house", "chalet", "block", "tower", "crane", "containers", "butte", "rock", "tree", "pine", "palm", "cactus",
+]  # fmt: skip
 
 
 class ControlPoint(Table, frozen=True):
     x: Coordinate
     y: Coordinate
-    z: Annotated[float, between(-1000, 3000)] = 0.0
+    z: Annotated[float, between(*HEIGHTS)] = 0.0
     radius: Annotated[float, between(10, 2000)] | None = None  # rounds the corner with an arc
     width: Width | None = None
     bank: Annotated[float, between(-30, 90)] = 0.0  # degrees, into the corner
@@ -57,10 +64,17 @@ class PlacedProp(Table, frozen=True):
     heading: Annotated[float, between(-360, 360)] = 0.0  # degrees left of +Y
 
 
+class Landmark(Table, frozen=True):
+    kind: LandmarkName
+    x: Coordinate
+    y: Coordinate
+    heading: Annotated[float, between(-360, 360)] = 0.0  # degrees left of facing the road
+
+
 class TrackFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     name: Title
-    description: Annotated[str, msgspec.Meta(max_length=200)] = ""
+    description: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT["description"])] = ""
     theme: ThemeName = "parkland"
     width: Width = 12.0
     verge: Verge = 6.0  # m from the road's edge to the barrier
@@ -69,20 +83,22 @@ class TrackFile(Table, frozen=True, kw_only=True):
     reverse: bool = False  # the same road, driven the other way
     edges: EdgeName = "wall"
     raised: bool = False  # a deck on pillars, which the land does not rise to
-    points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(min_length=2, max_length=MAX_POINTS)]
-    props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MAX_PROPS)] = ()
+    points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(max_length=MAX_POINTS)]
+    props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MOST["props"])] = ()
+    landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MOST["landmarks"])] = ()
 
     def layout(self) -> list[Any]:
         """What decides lap times. Settings that format 2 added count only where they are used, so records stay."""
-        points = [dict(list(asdict(point).items())[:8]) | _changed(point) for point in self.points]
-        added = {key: value for key, value in _changed(self).items() if key in _ADDED}
+        points = [dict(list(asdict(point).items())[:8]) | settings_of(point) for point in self.points]
+        added = {key: value for key, value in settings_of(self).items() if key in _ADDED}
         return [points, self.width, self.verge, self.surface, *[added] * bool(added)]
 
 
-_ADDED = ("closed", "reverse", "edges", "raised", "props")
+_ADDED = ("closed", "reverse", "edges", "raised", "props", "landmarks")
 
 
-def _changed(table: Table) -> dict[str, Any]:
+def settings_of(table: Table) -> dict[str, Any]:
+    """Those that are not at their defaults."""
     return {name: value for name, default in _defaults(type(table)) if (value := getattr(table, name)) != default}
 
 
@@ -91,18 +107,22 @@ def _defaults(kind: type[Table]) -> list[tuple[str, Any]]:
     return [(field.name, field.default) for field in fields(kind)]
 
 
+def pairs(settings: dict[str, Any]) -> list[str]:
+    # JSON's numbers, strings and booleans are TOML's too.
+    whole = {key: int(value) for key, value in settings.items() if isinstance(value, float) and value.is_integer()}
+    texts = {key: json.dumps(value, ensure_ascii=False) for key, value in (settings | whole).items()}
+    return [f"{key} = {text}".replace("\x7f", "") for key, text in texts.items()]
+
+
+def inline_table(table: Table) -> str:
+    return f"{{ {', '.join(pairs(settings_of(table)))} }}"
+
+
 def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
     """TOML, as a person would write it."""
-
-    def pairs(settings: dict[str, Any]) -> list[str]:
-        # JSON's numbers, strings and booleans are TOML's too.
-        return [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", "") for key, value in settings.items()
-        ]
-
-    settings: dict[str, Any] = {"format": FORMAT} | _changed(replace(file, format=FORMAT))
-    lists = {key: settings.pop(key) for key in ("points", "props") if key in settings}
+    settings: dict[str, Any] = {"format": FORMAT} | settings_of(replace(file, format=FORMAT))
+    lists = {key: settings.pop(key) for key in MOST if key in settings}
     lines = [*("# " + "".join(filter(str.isprintable, comment)) for comment in comments), *pairs(settings)]
     for key, tables in lists.items():
-        lines += ["", f"{key} = [", *(f"  {{ {', '.join(pairs(_changed(table)))} }}," for table in tables), "]"]
+        lines += ["", f"{key} = [", *(f"  {inline_table(table)}," for table in tables), "]"]
     return "\n".join(lines) + "\n"

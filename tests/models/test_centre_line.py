@@ -74,5 +74,5 @@ def test_points_in_only_two_places_are_refused_for_that():
 def test_the_limit_is_on_the_straight_lines_as_the_manual_says():
     square = load_track(str(FAULTS / "tiny.toml"))
     assert square.length == pytest.approx(313, abs=1)
-    with pytest.raises(FileError, match="straight lines through them come to 399 m; that must be 400 to"):
+    with pytest.raises(FileError, match="straight lines through the points come to 399 m; that must be 400 to"):
         Circuit(Source("t.toml", square.source.text.replace("100", "99.9")))

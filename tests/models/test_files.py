@@ -87,7 +87,7 @@ def test_toml_loads_however_it_was_saved(tmp_path, change):
         ("car.toml", HATCHBACK.replace("format = 1", "format = 2"), "needs a newer version"),
         ("car.toml", HATCHBACK.replace('"Pip"', r'"\u0001red\u0001Pip"'), "name: expected one line of text"),
         ("t.toml", TINY.replace("y = 60,", 'y = "far",', 1), r"points #3\.y: expected a number, got text"),
-        ("t.toml", TINY.replace("radius = 28", "radius = 50", 1), "points #2: 18 m too near the next point"),
+        ("t.toml", TINY.replace("radius = 28", "radius = 50", 1), "points #2: this is 18 m too near the next point"),
         ("t.toml", TINY.replace("80", "8"), "must be 400 to 30000 m"),
         ("t.toml", TINY.replace("x = 0,", "x = 0, z = 90,"), r"points #\d: the road is steeper"),
         ("t.toml", 'theme = "mars"\n' + TINY, "theme: unknown choice 'mars'; choose from .*coast"),

@@ -11,14 +11,14 @@ from .imports.importer import open_track_file
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.circuit import Circuit
 from .tracks.reading import parse_track
-from .tracks.schema import track_text
+from .tracks.schema import TrackFile, track_text
 from .tracks.track import Track
 
 FOLDER = Path(__file__).with_name("tracks")
-# Each is in order, the easiest first.
-CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")
+CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine", "park")
 STAGES = ("meadow", "ridges", "corniche", "summit", "descent")
 STUNTS = ("launch", "leaps", "walls", "twister", "skyway")
+ROUNDS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")  # of the championship, which saves count by
 ROADS = (*CIRCUITS, *STAGES, *STUNTS)
 ARENAS = {"playground": build_playground, "skidpad": build_skidpad}
 GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "stunt": random_stunts.generate}
@@ -47,6 +47,14 @@ def _reversed(source: Source, name: str) -> Source:
         raise FileError(f"{name} is a stunt course, and those go only one way")
     text = track_text(replace(file, reverse=not file.reverse))
     return source._replace(name=f"{Path(source.name).stem}, reversed.toml", text=text)
+
+
+def find_road(name: str) -> tuple[Source, TrackFile]:
+    """For editing, so it need not be drivable. Raises FileError."""
+    if name.lower() in ARENAS:
+        raise FileError(f"{name} is an arena, and has no road to edit")
+    source = find_track(name)
+    return source, parse_track(source)[0]
 
 
 def build_track(source: Source) -> Track:

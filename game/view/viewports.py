@@ -37,6 +37,11 @@ def split(players: int) -> list[Area]:
     return [(0.0, 0.5, 0.5, 1.0), (0.5, 1.0, 0.5, 1.0), (0.0, 0.5, 0.0, 0.5), (0.5, 1.0, 0.0, 0.5)]
 
 
+def half_height(angle: float, aspect: float) -> float:
+    """Of a view of `angle` degrees, one metre from the eye."""
+    return tan(radians(0.5 * angle)) * min(max(aspect, NARROWEST), WIDEST) / aspect
+
+
 class Viewports:
     def __init__(self, window: GraphicsOutput, scene: NodePath, players: int, multisamples: int) -> None:
         self._window = window
@@ -104,7 +109,7 @@ class Viewports:
         aspect = (
             (right - left) * max(1, self._window.get_x_size()) / ((top - bottom) * max(1, self._window.get_y_size()))
         )
-        height = tan(radians(0.5 * shot.angle(field_of_view))) * min(max(aspect, NARROWEST), WIDEST) / aspect
+        height = half_height(shot.angle(field_of_view), aspect)
         lens = camera.node().get_lens()
         lens.set_fov(degrees(2.0 * atan(height * aspect)), degrees(2.0 * atan(height)))
         lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)

@@ -1,0 +1,1 @@
+"""The track being edited, what can be done to it, and its file."""

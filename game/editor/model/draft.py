@@ -1,0 +1,99 @@
+"""One state of a track being edited, and the history of them. None ever changes, so undoing is only looking back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self, get_args
+
+import numpy as np
+from msgspec import structs
+
+from models.geometry.mesh import Array
+from models.tracks.schema import TrackFile
+
+Part = Literal["points", "props", "landmarks"]
+PARTS: tuple[Part, ...] = get_args(Part)
+MOST_UNDONE = 1000
+
+
+class Entry(NamedTuple):
+    item: Any  # a ControlPoint, a PlacedProp or a Landmark
+    origin: int | None = None  # its place in the file as opened, whose comments it keeps
+
+
+@dataclass(frozen=True)
+class Draft:
+    settings: TrackFile  # with its lists empty
+    entries: dict[Part, tuple[Entry, ...]]
+    part: Part = "points"
+    selected: tuple[int, ...] = ()  # of that part, the latest last
+
+    @classmethod
+    def of(cls, file: TrackFile, origins: dict[Part, list[int | None]] | None = None) -> Self:
+        entries = {
+            part: tuple(map(Entry, items, origins[part] if origins else range(len(items))))
+            for part in PARTS
+            for items in [getattr(file, part)]
+        }
+        return cls(structs.replace(file, **dict.fromkeys(PARTS, ())), entries)
+
+    @cached_property
+    def file(self) -> TrackFile:
+        lists = {part: tuple(entry.item for entry in self.entries[part]) for part in PARTS}
+        return structs.replace(self.settings, **lists)
+
+    @cached_property
+    def places(self) -> Array:
+        """(points, 3)"""
+        return np.array([(point.x, point.y, point.z) for point in self.file.points]).reshape(-1, 3)
+
+    @property
+    def chosen(self) -> list[Any]:
+        return [self.entries[self.part][index].item for index in self.selected]
+
+    @property
+    def point(self) -> int | None:
+        """The one that was selected last."""
+        return self.selected[-1] if self.selected and self.part == "points" else None
+
+    def selecting(self, part: Part, indices: Iterable[int]) -> Self:
+        return replace(self, part=part, selected=tuple(dict.fromkeys(indices)))
+
+    def with_entries(self, part: Part, entries: Iterable[Entry]) -> Self:
+        return replace(self, entries=self.entries | {part: tuple(entries)})
+
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=structs.replace(self.settings, **changes))
+
+
+class History:
+    def __init__(self, draft: Draft) -> None:
+        self.shown = self.settled = draft
+        """They differ during a drag, all of which is one step to undo."""
+        self._past: list[Draft] = []
+        self._future: list[Draft] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def commit(self, draft: Draft) -> None:
+        """A change of selection alone is no step."""
+        if draft.file != self.settled.file:
+            self._past, self._future = [*self._past[1 - MOST_UNDONE :], self.settled], []
+        self.shown = self.settled = draft
+
+    def undo(self) -> None:
+        self._step(self._past, self._future)
+
+    def redo(self) -> None:
+        self._step(self._future, self._past)
+
+    def _step(self, source: list[Draft], other: list[Draft]) -> None:
+        if source:
+            other.append(self.settled)
+            self.shown = self.settled = source.pop()

@@ -1,0 +1,101 @@
+"""Every setting of the track format, as something to step through."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_args
+
+from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, StuntName, ThemeName
+
+from . import edits
+from .draft import Draft, Part
+from .stunt_room import with_room_for_its_stunt
+
+SWITCH = (False, True)
+WIDTHS = (*range(6, 21), *range(22, 41, 2))
+VERGES = (1.5, *range(2, 11), *range(12, 21, 2))
+RADII = (*range(10, 60, 5), *range(60, 150, 10), *range(150, 500, 50), *range(500, 2001, 250))
+EDGES, SURFACES, HEADINGS = get_args(EdgeName), get_args(RoadSurface), range(-180, 181, 15)
+
+
+class Field(NamedTuple):
+    label: str
+    key: str
+    options: Sequence[Any]  # empty for text
+    about: str
+    unit: str = ""
+    unset: str = "usual"
+
+    def value(self, draft: Draft) -> Any:
+        return getattr(draft.chosen[-1] if draft.selected else draft.settings, self.key)
+
+    def text(self, draft: Draft) -> str:
+        value = self.value(draft)
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return self.unset if value is None else value if isinstance(value, str) else f"{value:g}{self.unit}"
+
+    def stepped(self, draft: Draft, step: int) -> Draft:
+        """Numbers stop at their ends, and all else goes round."""
+        if self.key == "z":
+            return edits.raised(draft, step)
+        value, options = self.value(draft), self.options
+        if isinstance(options[-1], bool | str):
+            value = options[(options.index(value) + step) % len(options)]
+        elif value is None:
+            usual = getattr(draft.settings, self.key, USUAL.get(self.key))
+            value = float(min(options[1:], key=lambda option: abs(option - usual - step * 0.9)))
+        else:
+            beyond = [float(option) for option in options[::step] if option is not None and (option - value) * step > 0]
+            value = beyond[0] if beyond else None if step < 0 and None in options else value
+        draft = edits.changed(draft, **{self.key: value})
+        if self.key in ("stunt", "size"):
+            return with_room_for_its_stunt(draft)
+        return edits.with_radii_fitted(draft) if self.key in ("radius", "closed") else draft
+
+
+USUAL = {"radius": 40.0, "size": 14.0}
+DEGREES = "\N{DEGREE SIGN}"
+TRACK = (
+    Field("Name", "name", (), "Click it, type, and press Enter."),
+    Field("About", "description", (), "A line for the menu. Click it, type, and press Enter."),
+    Field("Theme", "theme", get_args(ThemeName), "The land, the light and the scenery."),
+    Field("Circuit", "closed", SWITCH, "Laps, or else one run from the first point to the last."),
+    Field("Width", "width", WIDTHS, "Wherever a point gives no other.", " m"),
+    Field("Surface", "surface", SURFACES, "Wherever a point gives no other."),
+    Field("Edges", "edges", EDGES, "A fence scatters. With none, the land can be driven on."),
+    Field("Verge", "verge", VERGES, "From the road to its barrier.", " m"),
+    Field("On pillars", "raised", SWITCH, "A deck that the land does not rise to."),
+)
+FIELDS: dict[Part, Sequence[Field]] = {
+    "points": (
+        Field("Height", "z", (0,), "Or drag the point in the profile below.", " m"),
+        Field("Radius", "radius", (None, *RADII), "An arc between two straights, if there is room.", " m", "smooth"),
+        Field("Width", "width", (None, *WIDTHS), "At this point.", " m"),
+        Field("Banking", "bank", (*range(-30, 30, 2), *range(30, 91, 5)), "Past 30, it is a wall ride.", DEGREES),
+        Field("Surface", "surface", (None, *SURFACES), "As far as the next point."),
+        Field("Edges", "edges", (None, *EDGES), "As far as the next point."),
+        Field("Left edge", "left", (None, *EDGES), "As far as the next point."),
+        Field("Right edge", "right", (None, *EDGES), "As far as the next point."),
+        Field("Verge", "verge", (None, *VERGES), "As far as the next point.", " m"),
+        Field("On pillars", "raised", (None, *SWITCH), "As far as the next point."),
+        Field("Tunnel", "tunnel", SWITCH, "As far as the next point."),
+        Field("Gravel trap", "trap", SWITCH, "Outside this corner."),
+        Field("Jump", "jump", [step / 4 for step in range(11)], "A kicker. Leave a straight after it.", " m"),
+        Field("Boost pad", "boost", SWITCH, "It speeds a car up."),
+        Field("Checkpoint", "checkpoint", SWITCH, "A reset comes back here."),
+        Field("Stunt", "stunt", (None, *get_args(StuntName)), "The road is straightened to fit it.", unset="none"),
+        Field("Stunt size", "size", (None, *range(8, 20), *range(20, 61, 2)), "A radius, or a gap's length.", " m"),
+        Field("Stunt winds", "turn", ("left", "right"), "For a loop or a corkscrew."),
+    ),
+    "props": (
+        Field("Kind", "kind", get_args(PropName), "Several in one place make a stack."),
+        Field("Turned", "heading", HEADINGS, "To the left.", DEGREES),
+    ),
+    "landmarks": (
+        Field("Kind", "kind", get_args(LandmarkName), "It is solid wherever a car can reach it."),
+        Field("Turned", "heading", HEADINGS, "To the left.", DEGREES),
+    ),
+}
+
+
+def fields_of(draft: Draft) -> Sequence[Field]:
+    return FIELDS[draft.part] if draft.selected else TRACK

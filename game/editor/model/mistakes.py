@@ -1,0 +1,39 @@
+"""What is wrong with a road that can be built, and where."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models.cars.spec import Car
+from models.geometry import curves
+from models.tracks.circuit import Circuit
+from models.tracks.road import Stunt
+from models.tracks.speeds import expected_speeds, speed_profile
+from models.tracks.stunt_speeds import CLEARING, stunt_window
+
+ADVICE = {
+    Stunt.GAP: "This gap is too long for the {}. Shorten it, or give it more run-up or a boost pad.",
+    Stunt.LOOP: "The {} would fall off this loop. Make it smaller, or give it more run-up or a boost pad.",
+    Stunt.CORKSCREW: "The {} would fall off this corkscrew. Give it more run-up or a boost pad.",
+    Stunt.WALL_RIDE: "The {} would slide off this wall. Bank it less, or give it more run-up or a boost pad.",
+}
+
+
+class Mistake(NamedTuple):
+    text: str
+    place: tuple[float, float, float] | None = None
+
+
+def mistakes_in(track: Circuit, car: Car) -> list[Mistake]:
+    road, found = track.road, []
+    for x, y in track.landmarks_on_the_road:
+        found.append(Mistake("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
+    if road.stunt.any():
+        line, settings = track.route.line, car.settings
+        reached = expected_speeds(road, line, speed_profile(road, line, settings), settings)
+        slow = (stunt_window(road, settings.grip)[0] > CLEARING * reached) & (road.stunt != Stunt.NONE)
+        for first, end in curves.runs(curves.any_within(slow, 15)):
+            samples = np.arange(first, end) % len(road)
+            at = samples[slow[samples]][0]
+            found.append(Mistake(ADVICE[road.stunt[at]].format(car.name), tuple(road.centre[at].tolist())))
+    return found

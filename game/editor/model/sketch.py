@@ -1,0 +1,48 @@
+"""Turns one stroke of the pointer into a road with few enough points to edit."""
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.imports import cleaning
+from models.tracks.centre_line import MAX_LENGTH
+from models.tracks.schema import ControlPoint
+
+from .draft import Draft, Entry
+from .edits import on_the_map
+
+SHORTEST, LONGEST = 700.0, 0.8 * MAX_LENGTH  # m; a stroke is scaled to within these
+MEETING = 0.1  # share of its length between its ends, within which it is a circuit
+STEADYING = 1 / 110  # share of its length over which a hand's tremor is smoothed away
+TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS = 0.6, 24.0, 120.0  # rad; m; m
+GRID = 100.0  # m of the straightest road, for the start
+
+
+def sketched(draft: Draft, stroke: Array) -> Draft:
+    """In place of its points. `stroke` is (n, 2), with some length."""
+    length = curves.distances(stroke)[-2]
+    middle, wanted = stroke.mean(axis=0), np.clip(length, SHORTEST, LONGEST)
+    xy, closed = _without_overlap(cleaning.resampled(middle + (stroke - middle) * wanted / length, closed=False))
+    xy = curves.blur(cleaning.resampled(xy, closed), min(STEADYING * wanted, 30.0) / cleaning.STEP, closed)
+    xy = cleaning.moved_apart(cleaning.resampled(xy, closed), closed)
+    bend = curves.blur(np.abs(curves.curvature(xy, closed)), 3.0)
+    if closed:
+        start = curves.blur(bend, 0.5 * GRID / cleaning.STEP).argmin()
+        xy, bend = np.roll(xy, -start, axis=0), np.roll(bend, -start)
+    count = np.cumsum(cleaning.STEP * np.clip(bend / TURN_FOR_A_POINT, 1.0 / FARTHEST_POINTS, 1.0 / CLOSEST_POINTS))
+    marks = np.linspace(count[0], count[-1], round(count[-1]) + 1, endpoint=not closed)
+    chosen = xy[np.unique(np.searchsorted(count, marks).clip(0, len(xy) - 1))]
+    points = (Entry(ControlPoint(x=on_the_map(x), y=on_the_map(y))) for x, y in chosen.tolist())
+    return draft.with_entries("points", points).with_settings(closed=closed, reverse=False).selecting("points", ())
+
+
+def _without_overlap(xy: Array) -> tuple[Array, bool]:
+    """And whether it is a circuit. People draw on past where they began, or stop a little short."""
+    stride = len(xy) // 400 + 1
+    head, tail = np.arange(0, len(xy) // 6, stride), np.arange(len(xy) * 3 // 4, len(xy), stride)
+    apart = np.linalg.norm(xy[head, None] - xy[tail], axis=2)
+    first, last = np.unravel_index(apart.argmin(), apart.shape)
+    if apart.min() > MEETING * len(xy) * cleaning.STEP:
+        return xy, False
+    spare = len(xy) // 50  # left out at each end, so that the join is a curve and not a step
+    return xy[head[first] + spare : tail[last] - spare], True

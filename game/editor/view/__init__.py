@@ -1,0 +1,1 @@
+"""What the editor draws, and what the pointer does there."""

@@ -1,9 +1,10 @@
-"""A time-trial lap of each built-in road in each car by every kind of driver.
+"""A time-trial lap of each built-in road, in each car in turn, by every kind of driver.
 
 `python -m benchmarks.laps` sets the medals of the built-in roads afresh.
 """
 
 import json
+from itertools import cycle
 from multiprocessing import Pool
 
 from game.race.ai.skill import AUTOPILOT, FLAT_OUT
@@ -35,8 +36,9 @@ def measure(circuit: str, name: str) -> Report:
 
 
 def run() -> Report:
+    pairs = list(zip(ROADS, cycle(CARS)))
     with Pool() as pool:
-        return {" ".join(pair): row for pair, row in zip(PAIRS, pool.starmap(measure, PAIRS), strict=True)}
+        return {" ".join(pair): row for pair, row in zip(pairs, pool.starmap(measure, pairs), strict=True)}
 
 
 def medal_row(circuit: str, name: str) -> str:

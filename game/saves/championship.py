@@ -11,7 +11,7 @@ from game.race.config import MAX_LAPS, Entrant, RaceConfig
 from game.race.field import RIVAL_NAMES, GridPlace, line_up, similar_cars
 from game.race.rules import COUNTDOWN, RACE
 from models.cars.spec import Car, parse_car
-from models.catalogue import CIRCUITS
+from models.catalogue import ROUNDS
 from models.formats.files import Colour, Source, between, digest
 from models.tracks.track import Track
 
@@ -29,7 +29,7 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
     mixed: bool = False  # whether rivals may drive other cars
     grid: GridPlace = "back"
-    results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CIRCUITS))] = ()
+    results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(ROUNDS))] = ()
     """For each round driven, indices into NAMES with the winner first."""
     key: str = ""  # tells one season from another
     finished_on: date | None = None  # None also if it was finished before dates were kept
@@ -41,7 +41,7 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def over(self) -> bool:
-        return len(self.results) == len(CIRCUITS)
+        return len(self.results) == len(ROUNDS)
 
     @property
     def place(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from game.saves.championship import NAMES, Season
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import ROUNDS, load_track
 
 from .menu import Menu, Row, draw_table
 
@@ -18,7 +18,7 @@ class SeasonScreen(Menu):
     ) -> None:
         super().__init__(ui)
         self._season, self._start_round, self._discard = season, start_round, give_up
-        self._next = "" if season.over else load_track(CIRCUITS[len(season.results)]).name
+        self._next = "" if season.over else load_track(ROUNDS[len(season.results)]).name
         self._sure = False
         if season.over:
             self.title = "Champion!" if season.place == 1 else "Season over"
@@ -52,5 +52,5 @@ class SeasonScreen(Menu):
             (str(place), NAMES[driver], str(sum(order[0] == driver for order in season.results)), str(points))
             for place, (driver, points) in enumerate(table, 1)
         ]
-        heading = "Final standings" if season.over else f"After {len(season.results)} of {len(CIRCUITS)}"
+        heading = "Final standings" if season.over else f"After {len(season.results)} of {len(ROUNDS)}"
         draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [season.place - 1])

@@ -19,7 +19,7 @@ from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
 from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import CIRCUITS, TrackChoice
+from models.catalogue import ROUNDS, TrackChoice
 from models.formats.files import FileError
 from models.tracks.track import Track
 
@@ -131,7 +131,7 @@ class SeasonSetupScreen(SetupScreen):
     title = "Championship"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, start_round: Callable[[Season], None]) -> None:
-        super().__init__(ui, profile, demo, TrackChoice(CIRCUITS[0]))
+        super().__init__(ui, profile, demo, TrackChoice(ROUNDS[0]))
         self._start_round = start_round
 
     def choices(self) -> list[Row]:

@@ -32,7 +32,7 @@ def across_the_road(road, count=9):
 
 def test_every_built_in_file_is_listed():
     assert sorted(path.stem for path in FOLDER.glob("*.toml")) == sorted(ROADS)
-    assert len({helpers.track(name).theme.sky for name in CIRCUITS}) == 6
+    assert len({helpers.track(name).theme.sky for name in CIRCUITS}) == 7
 
 
 def test_no_land_or_sea_pokes_through_the_road(circuit):

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "threading": ("threads", True),
     "frames": ("frames", True),
     "features": ("features", True),
+    "editor": ("editor", True),
     "simulate": ("headless", False),
     "laps": ("laps", False),
     "racing": ("racing", False),

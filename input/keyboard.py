@@ -14,12 +14,16 @@ class Keyboard:
         """When each key went down, in the order they did."""
         self.pressed: list[str] = []
         """The keys that went down for this frame."""
+        self.chord: set[str] = set()
+        """Every key that was down as they did, though it may be up again by now."""
         self._down: set[str] = set()
+        self._chord: set[str] = set()
         self._arrived: list[str] = []
 
     def press(self, key: str) -> None:
         if key not in self._down:
             self._down.add(key)
+            self._chord |= self._down
             # A key of its own, so that it does not select anything as well.
             self._arrived.append(ALT_ENTER if key == "enter" and self._down & {"lalt", "ralt"} else key)
 
@@ -35,6 +39,7 @@ class Keyboard:
     def next_frame(self) -> None:
         now = perf_counter()
         self.pressed, self._arrived = self._arrived, []
+        self.chord, self._chord = self._chord, set()
         self.held = {
             key: since
             for key, since in self.held.items()

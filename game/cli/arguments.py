@@ -107,6 +107,7 @@ COMMANDS = {
     ),
     "replay": Command("watch a replay", WINDOW_OPTIONS, A_REPLAY),
     "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=A_REPLAY),
+    "edit": Command("open the track editor, on a blank or on T", WINDOW_OPTIONS),
     "import": Command(
         "turn a GPX or GeoJSON file, or a table, into a track file to edit",
         ("--scale",),
@@ -117,11 +118,11 @@ COMMANDS = {
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """`command`, its `file` and its `out`, and every option: None where not given. Raises FileError."""
+    """`command`, what follows it, and every option: None where not given. Raises FileError."""
     parser = _build_parser()
     parsed = vars(parser.parse_args(arguments))
     command = parsed["command"]
-    options = argparse.Namespace(command=command, file=parsed.get("file"), out=parsed.get("out"))
+    options = argparse.Namespace(command=command, **{name: parsed.get(name) for name in ("file", "out", "edited")})
     for option in OPTIONS:
         values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
         if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
@@ -144,6 +145,8 @@ def _build_parser() -> _Parser:
     for name, command in COMMANDS.items():
         own = commands.add_parser(name, help=command.description, description=command.description)
         _add_options(own, "after", command.options)
+        if name == "edit":
+            own.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
         for file, shown in command.files:
             own.add_argument(file, type=Path, metavar=shown)
     return parser

@@ -2,9 +2,10 @@
 
 import signal
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from math import inf
 from time import perf_counter
+from typing import NamedTuple
 
 from game.race.race import AfterTick
 from game.replay.playback import Playback
@@ -15,6 +16,10 @@ from game.shell.app import App
 from game.shell.log import logged
 
 
+class Editing(NamedTuple):
+    track: str | None
+
+
 def launch(
     size: tuple[int, int] | None,
     quality: QualityName | None,
@@ -22,20 +27,23 @@ def launch(
     after_tick: AfterTick | None,
     plan: SessionConfig | None,
     playback: Playback | None,
+    editing: Editing | None = None,
 ) -> int:
     signalled = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signalled.append(number))
-    with logged(), closing(App(size, quality)) as app:
+    with logged(), closing(App(size, quality)) as app, ExitStack() as stack:
         for notice in app.profile.storage.notices:
             print(f"tandem-drive: {notice}", file=sys.stderr)
         if size:  # or the size would go unseen
             app.profile.settings.set(full_screen=False)
-        flow = Flow(app.ui, app.profile, app.graphics, after_tick)
+        flow = stack.enter_context(closing(Flow(app.ui, app.profile, app.graphics, after_tick)))
         if playback:
             flow.watch(playback)
         elif plan:
             flow.drive(plan)
+        elif editing:
+            flow.edit_track(editing.track)
         else:
             flow.title()
         deadline = perf_counter() + (inf if quit_after is None else quit_after)

@@ -1,4 +1,4 @@
-"""The commands that open the window: the game itself, and `replay`."""
+"""The commands that open the window: the game itself, `edit` and `replay`."""
 
 from argparse import Namespace
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.replay.file import load_replay
 from game.replay.playback import Ghost, Playback
-from models.catalogue import CIRCUITS, TrackChoice
+from models.catalogue import CIRCUITS, TrackChoice, find_road
 from models.formats.files import FileError
 
 from .outputs import check_outputs
@@ -23,6 +23,9 @@ def run_play(options: Namespace) -> int:
     playback = config = ghost = None
     if options.command == "replay":
         playback = _open_replay(options.file)
+    elif options.command == "edit":
+        if options.edited:
+            find_road(options.edited)  # so that a mistake is told before a window opens
     elif options.ghost:
         recorded = _open_replay(options.ghost)
         config = race_config(options, recorded)
@@ -38,10 +41,11 @@ def run_play(options: Namespace) -> int:
     # The window's imports are slow, and the other commands need none of them.
     from game.session.config import Player, SessionConfig
 
-    from .launch import launch
+    from .launch import Editing, launch
 
     with ExitStack() as stack:
         telemetry = stack.enter_context(Telemetry(options.telemetry, PLAYER)) if options.telemetry else None
         chosen = TrackChoice(options.track, bool(options.reverse)) if options.track else None
         session = SessionConfig(config, [Player(PLAYER)], chosen, ghost) if config else None
-        return launch(options.window, options.quality, options.quit_after, telemetry, session, playback)
+        editing = Editing(options.edited) if options.command == "edit" else None
+        return launch(options.window, options.quality, options.quit_after, telemetry, session, playback, editing)

@@ -13,6 +13,7 @@ from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
 from game.ui.hud import Hud, delta_text
 from game.ui.palette import ACCENT, INK, WHITE
+from game.ui.prompts import draw_prompts, pad_name
 from game.view.viewports import Area
 
 CARD_SECONDS = 12.0
@@ -39,6 +40,9 @@ class DriveOverlay:
             pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
         if len(areas) > 2:
             pen.box(0.5 * pen.width - 2, -2, 4, pen.height + 4, INK, 0)
+        if session.plan.to_editor:
+            pad = self._ui.devices.last_pad
+            draw_prompts(pen, 250, pen.height - 30, [(pad_name("face_y", pad) if pad else "Tab", "Edit")])
         self._card = pen.group()
         if self._card_shown and not shared:
             (player_input,) = session.inputs.values()

@@ -59,7 +59,9 @@ class DrivingScreen(Screen):
                 follower.next_view()
                 if alone:
                     self._settings.set(camera=follower.view)
-        if (reason := self._reason_to_pause()) is not None:
+        if session.plan.to_editor and self._asks_for_the_editor():
+            session.plan.to_editor()
+        elif (reason := self._reason_to_pause()) is not None:
             session.pause(settings.assists)
             if reason:
                 self._ui.devices.ignore_driving(bindings)
@@ -103,6 +105,11 @@ class DrivingScreen(Screen):
             "asked": [controls._asdict() for controls in session.sent.values()],
             "ghost": self._view.ghost_shown,
         }
+
+    def _asks_for_the_editor(self) -> bool:
+        keyboard, pad = self._ui.devices.keyboard, self._ui.devices.last_pad
+        switching_windows = keyboard.chord & {"lalt", "ralt"}
+        return ("tab" in keyboard.pressed and not switching_windows) or bool(pad and "face_y" in pad.pressed)
 
     def _view_headings(self) -> list[float]:
         return [follower.rig.heading for follower in self._view.followers]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from game.editor.model.document import Document
 from game.race.race import AfterTick
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
 from game.replay.file import load_replay, make_replay
@@ -18,13 +19,15 @@ from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.track_view import TrackView
 from input.player_input import PlayerInput
-from models.catalogue import CIRCUITS, load_track
+from models.catalogue import ROUNDS, load_track
 from models.formats.files import FileError
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
 from .demo import Demo
 from .driving import DriveExits, DrivingScreen
+from .editor_flow import EditorFlow
+from .editor_menus import EditorStartScreen, unsaved_work
 from .join import JoinScreen
 from .library import RecordsScreen, ReplaysScreen
 from .loading import LoadingScreen
@@ -39,14 +42,41 @@ from .title import TitleScreen
 from .viewer import ViewerScreen
 
 
+def _editor_rows(plan: SessionConfig) -> list[Row]:
+    return [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
+
+
 class Flow:
     def __init__(self, ui: Ui, profile: Profile, graphics: Graphics, after_tick: AfterTick | None = None) -> None:
         self._ui, self._screens, self._profile, self._graphics = ui, ui.screens, profile, graphics
         self.pacer: Pacer = on_own_thread
         self.after_tick = after_tick
+        self._editor: EditorFlow | None = None
+
+    def close(self) -> None:
+        if self._editor:
+            self._editor.close()
+            self._editor = None
+
+    def edit(self, document: Document) -> None:
+        self.close()
+        self._editor = EditorFlow(self._ui, self._profile, self._graphics, document, self._driving_screen, self.title)
+        self._editor.show()
+
+    def edit_track(self, name: str | None) -> None:
+        """With no name: a blank one or, if there is unsaved work, the menu that offers it. Raises FileError."""
+        if name or not unsaved_work(self._profile):
+            self.edit(Document.open(self._profile.storage, name) if name else Document(self._profile.storage))
+        else:
+            self.title()
+            self._choose_what_to_edit()
+
+    def _choose_what_to_edit(self) -> None:
+        self._screens.push(EditorStartScreen(self._ui, self._profile, self._demo, self.edit))
 
     def title(self) -> None:
         self._screens.switch(self._title_screen)
+        self.close()
         # Only now, since closing a race can be what finishes a season.
         for season in self._profile.take_unshown_seasons():
             self._show_season(season)
@@ -75,7 +105,7 @@ class Flow:
 
     def _title_screen(self) -> Screen:
         ui, profile = self._ui, self._profile
-        demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
+        self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
         def setup(rules: Rules, inputs: Sequence[PlayerInput] = ()) -> Screen:
             return DriveSetupScreen(ui, profile, demo, rules, inputs, self.load_and_drive)
@@ -98,6 +128,7 @@ class Flow:
             self._opens("Championship", championship, "Six circuits, for points."),
             self._opens(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
             self._opens("Split screen", join, "Two to four players."),
+            Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
             self._opens("Replays", partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file)),
             self._opens("Records", records),
             self._settings_row(),
@@ -129,7 +160,7 @@ class Flow:
                 self._show_season(now)
 
         self.load_and_drive(
-            lambda: load_track(CIRCUITS[index]),
+            lambda: load_track(ROUNDS[index]),
             lambda track: SessionConfig(season.next_race(track), on_result=record, carry_on=carry_on),
         )
 
@@ -164,6 +195,7 @@ class Flow:
 
         can_end = len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0
         return [
+            *_editor_rows(session.plan),
             *[Row("Restart", restart)] * session.can_restart,
             *[Row("End the race", end_race, note="Everyone keeps the place that they have now.")] * bool(can_end),
             *self._saving_rows(session.recording),
@@ -187,6 +219,7 @@ class Flow:
         def choices() -> list[Row]:
             return [
                 Row("Continue", plan.carry_on) if plan.carry_on else Row("Race again", restart),
+                *_editor_rows(plan),
                 Row("Watch the replay", watch),
                 *self._saving_rows(recording),
                 Row("Main menu", self.title),

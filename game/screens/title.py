@@ -9,7 +9,7 @@ from .menu import LEFT, Menu, Row
 
 
 class TitleScreen(Menu):
-    width, top, can_go_back = 330.0, 196.0, False
+    width, top, can_go_back = 330.0, 180.0, False
 
     def __init__(self, ui: Ui, demo: Demo, rows: list[Row]) -> None:
         super().__init__(ui)

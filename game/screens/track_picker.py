@@ -45,8 +45,10 @@ def _seeded(generator: str) -> str:
 
 
 class TrackPicker:
-    def __init__(self, profile: Profile, arenas: bool, changed: Callable[[TrackChoice], None]) -> None:
-        self._settings, self._changed = profile.settings, changed
+    def __init__(
+        self, profile: Profile, arenas: bool, changed: Callable[[TrackChoice], None], reversible: bool = True
+    ) -> None:
+        self._settings, self._changed, self._reversible = profile.settings, changed, reversible
         saved, folder = profile.settings.value.track, profile.storage.data / "tracks"
         self._tracks = {
             kind: [*kind.built_in, saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator)]
@@ -61,7 +63,7 @@ class TrackPicker:
 
     @property
     def choice(self) -> TrackChoice:
-        return TrackChoice(self._name, self._settings.value.reverse and self._kind.reversible)
+        return TrackChoice(self._name, self._settings.value.reverse and self._kind.reversible and self._reversible)
 
     @property
     def likely_in_laps(self) -> bool:
@@ -78,7 +80,7 @@ class TrackPicker:
         ]
         if kind.generator and self._name not in kind.built_in:
             rows.append(Row("Another random track", self._reroll))
-        if kind.reversible:
+        if kind.reversible and self._reversible:
             way, about = "Reversed" if reverse else "Forward", problem or "Each has its own records and medals."
             rows.append(choice("Direction", (False, True), reverse, self._choose_direction, way, about))
         return rows

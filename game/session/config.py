@@ -27,6 +27,7 @@ class SessionConfig:
     ghost: Ghost | None = None  # in place of the player's own
     on_result: Callable[[list[int]], None] | None = None  # given the order, once, if the race is run to its end
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
+    to_editor: Callable[[], None] | None = None  # for a track that is being edited
 
     @property
     def cameras(self) -> list[int]:

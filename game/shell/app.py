@@ -98,6 +98,7 @@ class App:
         self._build_if_stale()
         screens.top.handle(dt)
         window.clicks.clear()
+        window.typed.clear()
         window.lost_focus = False
         self._apply_settings()
         self._build_if_stale()

@@ -90,6 +90,11 @@ class Graphics:
         track_view.add_lettering(self._sign_font)
         return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
 
+    def open_survey(self, track_view: TrackView) -> SceneView:
+        """With no cars, and no cast shadows, which reach too short a way."""
+        track_view.add_lettering(self._sign_font)
+        return SceneView(self._window.output, track_view, (), 1, self.quality._replace(shadow_map=0))
+
     def close(self) -> None:
         self.loader.close()
 

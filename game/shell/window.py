@@ -111,6 +111,8 @@ class Window(DirectObject):
         self.focused = True  # with no window manager, focus never arrives, so only its loss counts
         self.lost_focus = False
         self.clicks: list[str] = []
+        self.typed: list[str] = []
+        """This frame's letters, with "\\b" for Backspace."""
         self._had_focus = self._full_screen = False
         self._keyboard = keyboard
 
@@ -121,10 +123,14 @@ class Window(DirectObject):
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
         thrower.set_button_down_event("button-down")
+        thrower.set_button_repeat_event("button-repeat")
+        thrower.set_keystroke_event("keystroke")
         self.output.set_close_request_event("close-request")
         self.accept("key-down", keyboard.press)
         self.accept("key-up", keyboard.release)
         self.accept("button-down", self._note_button)
+        self.accept("button-repeat", self._note_button)
+        self.accept("keystroke", lambda letter: self.typed.extend(filter(str.isprintable, letter)))
         self.accept("close-request", on_close)
         self.accept("window-event", self._note_focus)
 
@@ -149,6 +155,10 @@ class Window(DirectObject):
     @property
     def dragging(self) -> bool:
         return bool(self.base.mouseWatcherNode.is_button_down(MouseButton.one()))
+
+    @property
+    def right_dragging(self) -> bool:
+        return bool(self.base.mouseWatcherNode.is_button_down(MouseButton.three()))
 
     def key_label(self, position: str) -> str:
         """What is printed on that key in the player's layout or, if the typeface cannot show that, on a US one."""
@@ -194,8 +204,11 @@ class Window(DirectObject):
         self._panda_log.drain()
 
     def _note_button(self, name: str) -> None:
+        name = name.rpartition("-")[2]  # without its modifiers
         if name in ("mouse1", "mouse3", "wheel_up", "wheel_down"):
             self.clicks.append(name)
+        elif name == "backspace":
+            self.typed.append("\b")
 
     def _note_focus(self, window: GraphicsWindow) -> None:
         properties = window.get_properties()

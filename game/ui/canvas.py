@@ -22,7 +22,7 @@ from panda3d.core import (
 
 from game.view.geometry import coloured, make_node
 from models.geometry import curves
-from models.geometry.mesh import Array, Mesh, graded_sheet, merge, polygon
+from models.geometry.mesh import Array, Mesh, graded_sheet, merge, polygon, sheet
 
 from .outlines import circle, rounded_box
 from .palette import INK, PANEL, WHITE, Colour
@@ -185,6 +185,17 @@ class Pen:
         if edge:
             colours[[0, 3]] = (*edge[:3], 0.7)
         return self._add(graded_sheet(_flat(grid), colours))
+
+    def stroke(self, path: Array, widths: ArrayLike, colours: Array, keep: ArrayLike = True) -> None:
+        """A plainer, cheaper `line`. The width, the colour and whether it is drawn may change from point to point."""
+        along = np.gradient(path, axis=0)
+        across = along[:, ::-1] * (1, -1) * (0.5 * np.asarray(widths) / (np.hypot(*along.T) + 1e-9))[:, None]
+        tints, kept = np.broadcast_to(colours, (len(path), 4)), np.broadcast_to(keep, len(path))
+        self._add(sheet(_flat(np.stack([path - across, path + across])), tints[:-1], kept[:-1])).set_two_sided(True)
+
+    def triangles(self, corners: Array, colours: Array) -> None:
+        """(n, 3, 2), with a colour each."""
+        self._add(Mesh(_flat(corners), colours[:, None])).set_two_sided(True)
 
     def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:
         """A full-height gradient through (x, colour) stops."""

@@ -11,7 +11,7 @@ FLATNESS = 0.25  # pixels by which a side may miss its curve
 
 def arc(x: float, y: float, radius: float, start: float, end: float, scale: float) -> Array:
     """Angles run from three o'clock."""
-    sides = ceil((end - start) * sqrt(radius * scale / (8.0 * FLATNESS)))
+    sides = ceil((end - start) * sqrt(max(0.5, radius * scale / (8.0 * FLATNESS))))
     angle = np.linspace(start, end, sides + 1)
     return np.column_stack([x + radius * np.cos(angle), y + radius * np.sin(angle)])
 

@@ -9,4 +9,5 @@ INK: Colour = (0.06, 0.08, 0.15, 1.0)
 PANEL: Colour = (0.06, 0.08, 0.15, 0.9)
 GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
 ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
+ALARM: Colour = (1.0, 0.3, 0.25, 1.0)
 COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from panda3d.core import GraphicsOutput, Vec3
+from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 
 from game.race.config import Entrant
 from game.session.session import Snapshot
 from models.cars.spec import Car
+from models.geometry.mesh import rgb
 from physics.snapshot import WalkerState
 
 from . import sun
@@ -18,9 +19,10 @@ from .materials import EVERY_CAMERA, Layer, add_layer, shader, shaders_work
 from .props_view import PropsView, WalkerView
 from .quality import NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
 from .track_view import FLOOR_TILE, TrackView
-from .viewports import Viewports
+from .viewports import FAR, Viewports
 
 CLOSE = 55.0  # m within which a car always leaves marks and smoke
+AS_IF_FROM = 2.0  # times the detail range
 SKY_SCALE = 2500.0  # m for each unit of its mesh, where it must be a real dome
 
 
@@ -119,6 +121,17 @@ class SceneView:
             self._draw_walker(snapshot.walker, dt)
         if self._sun:
             self._sun.follow(shots[0])
+
+    def see_from_afar(self, distance: float) -> None:
+        """After `draw`, for a camera that far from what it looks at, which must be neither hazy nor left out."""
+        camera, theme = self.viewports.cameras[0].node(), self.track_view.theme
+        camera.set_lod_scale(min(1.0, AS_IF_FROM * self.track_view.quality.detail_range / distance) ** 2)
+        camera.get_lens().set_near_far(0.04 * distance, max(FAR, 4.0 * distance))
+        thinned = NodePath("state")
+        thinned.set_shader_input(
+            "haze", Vec4(Vec3(*rgb(theme.haze)[:3]), 1.0 / (theme.visibility + 8.0 * distance)), priority=1
+        )
+        camera.set_initial_state(thinned.get_state())
 
     def _draw_walker(self, feet: WalkerState, dt: float) -> None:
         above, reach = Vec3(feet.x, feet.y, feet.z + 0.5), 10.0

@@ -25,6 +25,7 @@ TAKEN = {
     "": f"{RACE} {WINDOW} --mode --ghost",
     "simulate": f"{RACE} --inputs --seconds --no-assists --replay --json",
     "replay x": WINDOW,
+    "edit": WINDOW,
     "verify x": "",
     "import x y": "--scale",
     "list": "--json",

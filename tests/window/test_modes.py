@@ -175,17 +175,28 @@ def test_the_recorded_mix_has_no_click_as_loops_start_come_round_and_stop(listen
 
 
 KEYS = ["w", "a", "s", "d", "Up", "Down", "Left", "Right", "space", *["Return"] * 3, *["Escape"] * 2]
-KEYS += [*"refctqxp", "Delete", "F3", "F5"]
+KEYS += [*"refctqxp", "Delete", "F3", "F5", "Tab", *"12345vl", "ctrl+z", "ctrl+s"]
 
 
-@pytest.mark.parametrize(("seconds", "seed"), [(15, 0), pytest.param(1200, 1, marks=pytest.mark.soak)])
-def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed):
+@pytest.mark.parametrize(
+    ("seconds", "seed", "editing"),
+    [
+        (15, 0, False),
+        (6, 0, True),
+        *(pytest.param(*long, marks=pytest.mark.soak) for long in ((1200, 1, False), (240, 1, True))),
+    ],
+)
+def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed, editing):
     chance, pads, screens = random.Random(seed), [], set()
-    game = play(PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
+    game = play(*["edit", tiny] * editing, PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         act = chance.random()
-        if act < 0.55:
+        if editing and game.settled()["screen"] == "EditorScreen" and chance.random() < 0.6:
+            spot = chance.choice([*game.last["handles"][:9], *[(chance.randrange(400), chance.randrange(300))] * 9])
+            button = chance.choice(("mousedown", "mouseup", "click")), chance.choice((1, 1, 1, 3))
+            game.xdotool("mousemove", "--window", game.window, *(max(0, min(400, round(at))) for at in spot), *button)
+        elif act < 0.55:
             game.xdotool("key", "--delay", 0, *chance.choices(KEYS, k=chance.choice((1, 1, 3))))
         elif act < 0.62:
             game.xdotool(chance.choice(("keydown", "keyup", "keyup")), chance.choice(KEYS[:9]))
@@ -212,11 +223,11 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed):
         elif pads:
             chance.choice(pads).axis(chance.choice(list(AXES)), chance.choice((0, 0, 1)))
         screens.add(game.settled()["screen"])
-    assert len(screens) >= 3
+    assert "EditorScreen" in screens if editing else len(screens) >= 3
 
     for pad in pads:
         pad.unplug()
-    game.xdotool("keyup", *KEYS[:9], "mousemove", 1270, 710)
+    game.xdotool("keyup", *KEYS[:9], "mouseup", 1, "mouseup", 3, "mousemove", 1270, 710)
     for _ in range(30):
         now = game.settled()
         if now["screen"] == "TitleScreen":

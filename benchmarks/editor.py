@@ -1,0 +1,74 @@
+"""Times the editor in the real window on `low`: dragging, catching up, and the way to the road and back."""
+
+import json
+import sys
+import tempfile
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from game.editor.view.pointer import Pointer, PointerReader
+from game.screens.driving import DrivingScreen
+from game.screens.editor import EditorScreen
+
+from .features import WINDOW, is_driving, timed
+from .harness import Game, Report, in_fresh_process, milliseconds, run_frames, step_until, undisturbed
+from .layouts import ride_file
+
+MOVES = 60
+
+
+def drag(app: Game, screen: EditorScreen) -> Report:
+    bench = screen.bench
+    x, y = bench.eye.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
+    reach = min(30.0, 40.0 / bench.eye.metres_a_unit) + 5.0
+    with patch.object(PointerReader, "read") as read:
+        read.return_value = Pointer((x, y), pressed=True, down=True)
+        app.step()
+        frames = []
+        for step in np.linspace(5.0, reach, MOVES):
+            read.return_value = Pointer((x, y + step), down=True)
+            frames.append(run_frames(app, 1e-9).times[0])
+        read.return_value = Pointer((x, y + reach))
+        caught_up = timed(app, app.step, lambda: bench.world.judged == bench.draft.file)
+    assert bench.history.can_undo and bench.drivable, bench.world.mistakes
+    after = timed(app, lambda: None)["ms"]  # the new world's first frame
+    return {
+        "frame_ms": round(milliseconds(frames)),
+        "frame_p95_ms": round(milliseconds(frames, 95)),
+        "catch_up_ms": caught_up["ms"] + after,
+        "longest_frame_ms": max(after, caught_up["longest_frame_ms"]),
+    }
+
+
+def measure(app: Game, name: str) -> Report:
+    app.flow.edit_track(name)
+    screen = app.screens.top
+    assert isinstance(screen, EditorScreen)
+    bench = screen.bench
+    step_until(app, lambda: bench.drivable)
+    run_frames(app, 0.5)
+    report = {"km": round(bench.outline.along[-1] / 1000, 1), "whole road": drag(app, screen)}
+    x, y = bench.eye.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
+    bench.eye = bench.eye.zoomed(bench.eye.distance / 300.0, (x, y))
+    run_frames(app, 0.5)
+    report["from 300 m"] = drag(app, screen)
+    report["to_the_road_ms"] = timed(app, partial(screen.go, "drive"), partial(is_driving, app))["ms"]
+    driving = app.screens.top
+    assert isinstance(driving, DrivingScreen) and driving.session.plan.to_editor
+    report["and_back_ms"] = timed(app, driving.session.plan.to_editor)["ms"]
+    return report
+
+
+def run() -> Report:
+    with tempfile.TemporaryDirectory() as folder:
+        names = {f"{km} km": ride_file(Path(folder), km) for km in (3, 20)} | {"speedway": "speedway"}
+        return {label: undisturbed(partial(in_fresh_process, __name__, name)) for label, name in names.items()}
+
+
+if __name__ == "__main__":
+    with closing(Game(WINDOW)) as game, closing(game.flow):
+        print(json.dumps(measure(game, sys.argv[1])))

@@ -1,0 +1,120 @@
+"""The toolbar, the panel of settings and the hints."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from game.editor.model.fields import Field, fields_of
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, FAINT, INK, MUTED, WHITE
+from game.ui.prompts import draw_prompts
+
+from .camera import Spot
+from .workbench import HINTS, PANEL, PROFILE, TOOLBAR, Workbench
+
+ROW = 25.0
+
+
+class Button(NamedTuple):
+    label: str
+    act: Callable[[], object] | None  # None while it can do nothing
+    lit: bool = False
+
+
+class Hotspot(NamedTuple):
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    act: Callable[[], object]
+
+
+class Chrome:
+    def __init__(self, bench: Workbench, adjust: Callable[[int, int], None]) -> None:
+        """`adjust` is given a row of the panel, and -1, 1, or 0 for a click on its name."""
+        self._bench, self._adjust = bench, adjust
+        self.hotspots: list[Hotspot] = []
+        self._hints: tuple[object, Pen] | None = None
+
+    def covers(self, spot: Spot) -> bool:
+        width, height = self._bench.eye.screen
+        return not (spot[0] < width - PANEL and TOOLBAR < spot[1] < height - HINTS - PROFILE)
+
+    def at(self, spot: Spot) -> Hotspot | None:
+        x, y = spot
+        return next(
+            (each for each in self.hotspots if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height), None
+        )
+
+    def draw_background(self, pen: Pen) -> None:
+        self.hotspots, bottom = [], HINTS + PROFILE
+        for x, y, width, height in (
+            (-2, -2, pen.width + 4, TOOLBAR + 2),
+            (pen.width - PANEL, 0, PANEL + 2, pen.height),
+            (-2, pen.height - bottom, pen.width + 4, bottom + 2),
+        ):
+            pen.plate(pen.box_outline(x, y, width, height, 0))
+        pen.box(0, pen.height - HINTS, pen.width, 1, FAINT, 0)
+
+    def draw_toolbar(self, pen: Pen, groups: Sequence[Sequence[Button]]) -> None:
+        x = 10.0
+        for buttons in groups:
+            for button in buttons:
+                x += self._button(pen, button, x, 9.0) + 4
+            x += 12
+
+    def draw_panel(self, pen: Pen, focus: int, typing: str | None, actions: Sequence[Button]) -> None:
+        draft, left = self._bench.draft, pen.width - PANEL + 12
+        count, kind = len(draft.selected), draft.part.removesuffix("s").title()
+        heading = "Track" if not count else f"{kind} {draft.selected[0] + 1}" if count == 1 else f"{count} {draft.part}"
+        pen.text(heading, left, TOOLBAR + 24, 19, weight="BlackItalic")
+        if len(along := self._bench.outline.along):
+            pen.text(f"{along[-1] / 1000:.2f} km", pen.width - 12, TOOLBAR + 24, 14, MUTED, "right")
+        y, fields = TOOLBAR + 36, fields_of(draft)
+        for index, field in enumerate(fields):
+            self._row(pen, field, index, y, index == focus, typing if index == focus else None)
+            y += ROW
+        x = left
+        for button in actions:
+            x += self._button(pen, button, x, y + 8) + 4
+        pen.text(fields[focus].about, left, y + 60, 13, MUTED, weight="Medium", wrap=PANEL - 24)
+
+    def draw_hints(self, pen: Pen, rows: Sequence[Sequence[tuple[str, str]]]) -> None:
+        """They seldom change, and cost as much to draw as all the rest."""
+        if self._hints and self._hints[0] == (rows, pen.scale, pen.width, pen.height):
+            self._hints[1].path.reparent_to(pen.path)
+            return
+        self._hints = (rows, pen.scale, pen.width, pen.height), (pen := pen.group())
+        for index, prompts in enumerate(rows):
+            row = pen.group(12, pen.height - HINTS + 21 + 25 * index, 0.8 * min(1.0, pen.width / 1280))
+            draw_prompts(row, 0, 0, prompts)
+
+    def _row(self, pen: Pen, field: Field, index: int, y: float, focused: bool, typing: str | None) -> None:
+        left, right, colour = pen.width - PANEL + 6, pen.width - 6, INK if focused else WHITE
+        if focused:
+            pen.box(left, y, right - left, ROW - 2, ACCENT, 5)
+        pen.text(field.label, left + 6, y + 17, 14, colour, weight="Medium")
+        text = field.text(self._bench.draft) if typing is None else f"{typing[-20:]}|"
+        if field.options:
+            pen.text(text, right - 66, y + 17, 14, colour, "centre", fit=92)
+            pen.text(
+                "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", right - 126, y + 18, 20, INK if focused else MUTED
+            )
+            pen.text(
+                "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", right - 14, y + 18, 20, INK if focused else MUTED
+            )
+            self.hotspots.append(Hotspot(f"{field.label} -", right - 138, y, 44, ROW, partial(self._adjust, index, -1)))
+        else:
+            pen.text(text, right - 8, y + 17, 14, colour, "right", fit=170)
+        start = right - 94 if field.options else left
+        self.hotspots.append(Hotspot(f"{field.label} +", start, y, right - start, ROW, partial(self._adjust, index, 1)))
+        self.hotspots.append(Hotspot(field.label, left, y, right - left, ROW, partial(self._adjust, index, 0)))
+
+    def _button(self, pen: Pen, button: Button, x: float, y: float) -> float:
+        behind, colour = pen.group(), INK if button.lit else WHITE if button.act else (*MUTED[:3], 0.45)
+        width = pen.text(button.label, x + 9, y + 20, 14, colour).size[0] + 18
+        behind.box(x, y, width, 30, ACCENT if button.lit else FAINT, 6)
+        if button.act:
+            self.hotspots.append(Hotspot(button.label, x, y, width, 30, button.act))
+        return width

@@ -1,0 +1,139 @@
+"""What a press, a drag and a release do. Each gesture is a generator that is sent the pointer every frame."""
+
+from collections.abc import Generator
+from math import dist
+
+import numpy as np
+from msgspec.structs import replace
+
+from game.editor.model import edits
+from game.editor.model.draft import Draft, Part
+from game.editor.model.sketch import sketched
+from models.tracks.schema import Landmark, PlacedProp
+
+from .pointer import Pointer
+from .profile import Profile
+from .workbench import Workbench
+
+Gesture = Generator[None, Pointer, None]
+STILL = 4.0  # units that a click may wander
+SHORTEST_STROKE = 60.0  # units
+ORBIT = 0.006  # rad for each unit
+
+
+def begin(bench: Workbench, press: Pointer) -> Gesture:
+    """For a press in the 3D view."""
+    draft = bench.draft
+    if bench.tool == "draw":
+        return _draw(bench, press)
+    if handle := bench.handle_at(press.spot):
+        part, index = handle
+        if press.extending:
+            bench.commit(_extended(draft, part, index))
+            return _wait()
+        return _drag(bench, press, _holding(draft, part, index), (part, index))
+    if press.extending:
+        return _box(bench, press)
+    if bench.tool in ("move", "points") and (sample := bench.road_at(press.spot)) is not None:
+        x, y, z = bench.outline.centre[sample]
+        return _drag(bench, press, edits.with_point(draft, int(bench.outline.passed[sample]) + 1, x, y, z))
+    return _pan_or_place(bench, press)
+
+
+def orbit(bench: Workbench, last: Pointer) -> Gesture:
+    while (now := (yield)).orbiting:
+        right, down = np.subtract(now.spot, last.spot) + now.push
+        bench.eye, last = bench.eye.orbited(-ORBIT * right, ORBIT * down), now
+
+
+def lift(bench: Workbench, press: Pointer, profile: Profile) -> Gesture:
+    """For a press in the height profile."""
+    if (index := profile.point_at(press.spot)) is None:
+        return
+    draft = _extended(bench.draft, "points", index) if press.extending else _holding(bench.draft, "points", index)
+    profile.frozen, now = True, press
+    while now.down:
+        bench.history.shown = edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit)
+        now = yield
+    profile.frozen = False
+    bench.commit(edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit))
+
+
+def _holding(draft: Draft, part: Part, index: int) -> Draft:
+    """A press on one of several takes hold of them all."""
+    among = part == draft.part and index in draft.selected
+    return draft.selecting(part, [*(other for other in draft.selected if among and other != index), index])
+
+
+def _extended(draft: Draft, part: Part, index: int) -> Draft:
+    others = draft.selected if part == draft.part else ()
+    return draft.selecting(part, [each for each in others if each != index] + [index] * (index not in others))
+
+
+def _wait() -> Gesture:
+    while (yield).down:
+        pass
+
+
+def _drag(bench: Workbench, press: Pointer, draft: Draft, clicked: tuple[Part, int] | None = None) -> Gesture:
+    bench.history.shown = draft
+    z = float(bench.places(draft.part)[draft.selected[-1], 2]) if draft.selected else 0.0
+    start, now, moved = bench.eye.ground(press.spot, z), press, False
+    while now.down:
+        last, now = now, (yield)
+        moved |= dist(now.spot, press.spot) > STILL
+        if moved and (now.spot != last.spot or now.zoom or any(now.push)):
+            east, north, _ = bench.eye.ground(now.spot, z) - start
+            bench.history.shown = edits.moved(draft, east, north)
+    bench.commit(draft.selecting(clicked[0], clicked[1:]) if clicked and not moved else bench.draft)
+
+
+def _box(bench: Workbench, press: Pointer) -> Gesture:
+    now, draft = press, bench.draft
+    while now.down:
+        now = yield
+        bench.box = press.spot, now.spot
+    bench.box, (low, high) = None, np.sort([press.spot, now.spot], axis=0)
+    part = bench.tool if bench.tool in ("props", "landmarks") else "points"
+    spots = bench.eye.project(bench.places(part))
+    inside = np.flatnonzero(((low <= spots) & (spots <= high)).all(axis=1)).tolist()
+    bench.commit(draft.selecting(part, [*(draft.selected if part == draft.part else ()), *inside]))
+
+
+def _draw(bench: Workbench, press: Pointer) -> Gesture:
+    now, stroke = press, [press.spot]
+    while now.down:
+        now = yield
+        if dist(now.spot, stroke[-1]) > 1.0:
+            bench.stroke = stroke = [*stroke, now.spot]
+    bench.stroke = []
+    if np.ptp(stroke, axis=0).max() > SHORTEST_STROKE:
+        bench.commit(sketched(bench.draft, np.array([bench.eye.ground(spot, 0.0)[:2] for spot in stroke])))
+        bench.tool = "move"
+
+
+def _pan_or_place(bench: Workbench, press: Pointer) -> Gesture:
+    z, now, moved = bench.eye.focus[2], press, False
+    held = bench.eye.ground(press.spot, z)
+    while now.down:
+        now = yield
+        if moved := moved or dist(now.spot, press.spot) > STILL:
+            bench.eye = bench.eye.panned(held - bench.eye.ground(now.spot, z))
+    if not moved:
+        bench.commit(_placed(bench, press))
+
+
+def _placed(bench: Workbench, press: Pointer) -> Draft:
+    draft = bench.draft
+    if bench.tool == "points":
+        count = len(draft.places)
+        after = count - 1 if draft.point is None else draft.point
+        x, y, z = bench.eye.ground(press.spot, draft.places[after, 2] if count else 0.0)
+        at_the_start = after == 0 and count > 1 and not draft.settings.closed
+        return edits.with_point(draft, 0 if at_the_start else after + 1, x, y, z)
+    if bench.tool in ("props", "landmarks"):
+        x, y, _ = map(edits.on_the_map, bench.land_under(press.spot))
+        usual = PlacedProp("cone", 0.0, 0.0) if bench.tool == "props" else Landmark("grandstand", 0.0, 0.0)
+        like = draft.chosen[-1] if draft.selected and draft.part == bench.tool else usual
+        return edits.added(draft, bench.tool, replace(like, x=x, y=y))
+    return draft.selecting("points", ())

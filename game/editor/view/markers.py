@@ -1,0 +1,32 @@
+"""Handles for points, however many there are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, INK, Colour
+from models.geometry.mesh import Array
+
+SIDES = 8
+
+
+def draw_handles(
+    pen: Pen, spots: Array, selected: Sequence[int], colour: Colour, radius: float, sides: int = SIDES
+) -> None:
+    """Where they crowd each other, only some are drawn."""
+    seen = spots[((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)]
+    apart = seen[np.unique(seen // (2.4 * radius) @ (1, 1j), return_index=True)[1]]
+    corners = np.exp(2j * np.pi * np.arange(sides) / sides).view(float).reshape(-1, 2)
+    fan = corners[[(0, corner, corner + 1) for corner in range(1, sides - 1)]]
+    chosen = spots[list(selected)]
+    layers = (
+        (apart, radius + 1.6, INK),
+        (apart, radius, colour),
+        (chosen, radius + 3.4, INK),
+        (chosen, radius + 1.8, ACCENT),
+    )
+    pen.triangles(
+        np.concatenate([(where[:, None, None] + fan * size).reshape(-1, 3, 2) for where, size, _ in layers]),
+        np.concatenate([np.tile(tint, (len(where) * len(fan), 1)) for where, _, tint in layers]),
+    )

@@ -1,0 +1,67 @@
+"""The mouse, or a cursor that a pad's stick moves, as one pointer."""
+
+from typing import NamedTuple
+
+from game.shell.screen import Ui
+from input.bindings import Control
+
+from .camera import Spot
+
+CURSOR_SPEED, DEAD_ZONE = 620.0, 0.15  # units a second
+TRIGGER_ZOOM = 9.0  # notches of a wheel each second
+
+
+class Pointer(NamedTuple):
+    spot: Spot = (400.0, 300.0)
+    pressed: bool = False  # for this frame
+    down: bool = False
+    orbiting: bool = False
+    extending: bool = False  # the selection
+    zoom: float = 0.0  # notches
+    push: Spot = (0.0, 0.0)  # units that a pad's stick asked for
+
+
+class PointerReader:
+    def __init__(self, ui: Ui) -> None:
+        self._ui, self._mouse = ui, ui.window.pointer
+        self.on_pad = bool(ui.devices.last_pad)
+        self.now = Pointer(self._in_units(self._mouse) if self._mouse else Pointer().spot)
+
+    def read(self, dt: float) -> Pointer:
+        window, keys, pad = self._ui.window, self._ui.devices.keyboard.held.keys(), self._ui.devices.last_pad
+        spot, mouse = self.now.spot, window.pointer
+        if mouse and (mouse != self._mouse or window.clicks):
+            spot, self._mouse, self.on_pad = self._in_units(mouse), mouse, False
+        alt = bool(keys & {"lalt", "ralt"})
+        now = Pointer(
+            spot,
+            pressed="mouse1" in window.clicks and not alt,
+            down=window.dragging,
+            orbiting=window.right_dragging or (window.dragging and alt),
+            extending=bool(keys & {"lshift", "rshift"}),
+            zoom=window.clicks.count("wheel_up") - window.clicks.count("wheel_down"),
+        )
+        if pad and window.focused:
+
+            def axis(less: str, more: str) -> float:
+                value = pad.readings.get(Control("pad", more), 0.0) - pad.readings.get(Control("pad", less), 0.0)
+                return value * abs(value) * (abs(value) > DEAD_ZONE) * dt
+
+            push = CURSOR_SPEED * axis("stick_left", "stick_right"), CURSOR_SPEED * axis("stick_up", "stick_down")
+            self.on_pad |= any(push) or bool(pad.pressed)
+            if self.on_pad:
+                orbiting, canvas = "rstick" in pad.held, self._ui.canvas
+                x, y = spot if orbiting else (spot[0] + push[0], spot[1] + push[1])
+                now = Pointer(
+                    (max(0.0, min(canvas.width, x)), max(0.0, min(canvas.height, y))),
+                    pressed="face_a" in pad.pressed,
+                    down="face_a" in pad.held,
+                    orbiting=orbiting,
+                    zoom=TRIGGER_ZOOM * axis("left_trigger", "right_trigger"),
+                    push=push,
+                )
+        self.now = now
+        return now
+
+    def _in_units(self, pixels: Spot) -> Spot:
+        return pixels[0] / self._ui.canvas.scale, pixels[1] / self._ui.canvas.scale

@@ -1,0 +1,60 @@
+"""The road's height along its length, with its points to drag."""
+
+import numpy as np
+
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, COOL, MUTED, WHITE
+from models.geometry.mesh import Array
+from models.tracks.road_builder import MAX_GRADE
+
+from .camera import Spot
+from .markers import draw_handles
+from .workbench import HINTS, PANEL, PROFILE, Workbench
+
+LEFT, MARGIN = 62.0, 14.0
+LEAST_RANGE = 30.0  # m
+MOST_DRAWN = 300  # samples
+
+
+class Profile:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._low, self._range = bench, 0.0, LEAST_RANGE
+        self.frozen = False
+        """The scale holds still during a drag."""
+
+    @property
+    def metres_a_unit(self) -> float:
+        return self._range / (PROFILE - 2 * MARGIN)
+
+    def covers(self, spot: Spot) -> bool:
+        width, height = self._bench.eye.screen
+        return spot[0] < width - PANEL and 0.0 < height - HINTS - spot[1] < PROFILE
+
+    def point_at(self, spot: Spot) -> int | None:
+        if len(self._bench.draft.places) < 2:
+            return None
+        return int(np.abs(self._handles()[:, 0] - spot[0]).argmin())
+
+    def draw(self, pen: Pen) -> None:
+        shape, draft = self._bench.outline, self._bench.draft
+        if len(shape.along) < 2:
+            return
+        if not self.frozen:
+            self._range = max(LEAST_RANGE, 1.2 * np.ptp(draft.places[:, 2]))
+            self._low = 0.5 * (draft.places[:, 2].min() + draft.places[:, 2].max() - self._range)
+        stride = len(shape.along) // MOST_DRAWN + 1
+        along, z = shape.along[::stride], shape.centre[::stride, 2]
+        steep = np.abs(np.gradient(z) / (np.gradient(along) + 1e-9)) > MAX_GRADE
+        pen.stroke(self._spots(along, z), 2.0, np.where(steep[:, None], ACCENT, COOL))
+        draw_handles(pen, self._handles(), draft.selected if draft.part == "points" else (), WHITE, 3.5)
+        top = pen.height - HINTS - PROFILE
+        for y, metres in ((top + MARGIN + 4, self._low + self._range), (top + PROFILE - MARGIN + 4, self._low)):
+            pen.text(f"{metres:.0f} m", LEFT - 14, y, 12, MUTED, "right", "Medium")
+
+    def _handles(self) -> Array:
+        return self._spots(self._bench.outline.anchors, self._bench.draft.places[:, 2])
+
+    def _spots(self, along: Array, z: Array) -> Array:
+        width, height = self._bench.eye.screen
+        x = LEFT + along / max(1.0, self._bench.outline.along[-1]) * (width - PANEL - LEFT - MARGIN)
+        return np.column_stack([x, height - HINTS - MARGIN - (z - self._low) / self.metres_a_unit])

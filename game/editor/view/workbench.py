@@ -1,0 +1,90 @@
+"""All that the editor remembers while its track is being driven."""
+
+from dataclasses import replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from game.editor.model.document import Document
+from game.editor.model.draft import PARTS, Draft, Part
+from models.geometry.mesh import Array
+from models.tracks.outline import Outline, outline
+
+from .camera import SLANTED, Eye, Spot
+from .world import World
+
+Tool = Literal["move", "draw", "points", "props", "landmarks"]
+TOOLS: tuple[Tool, ...] = get_args(Tool)
+TOOLBAR, PANEL, PROFILE, HINTS = 48.0, 244.0, 84.0, 56.0  # units of the screen that each takes
+GRAB = 13.0  # units from a handle
+
+
+class Workbench:
+    def __init__(self, document: Document, world: World) -> None:
+        self.document, self.history, self.world = document, document.history, world
+        blank = not document.draft.file.points
+        self.tool: Tool = "draw" if blank else "move"
+        self.eye, self._framed = Eye() if blank else Eye(pitch=SLANTED), False
+        self.shows_autopilot = False
+        self.stroke: list[Spot] = []
+        self.box: tuple[Spot, Spot] | None = None
+        self._outlined = self.draft.file, outline(self.draft.file)
+
+    @property
+    def draft(self) -> Draft:
+        return self.history.shown
+
+    @property
+    def outline(self) -> Outline:
+        if self._outlined[0] != self.draft.file:
+            self._outlined = self.draft.file, outline(self.draft.file)
+        return self._outlined[1]
+
+    @property
+    def drivable(self) -> bool:
+        return self.world.built == self.draft.file
+
+    def commit(self, draft: Draft) -> None:
+        self.history.commit(draft)
+
+    def fit_to(self, screen: Spot) -> None:
+        self.eye = replace(self.eye, screen=screen, shift=-0.5 * PANEL / screen[0])
+        if not self._framed:
+            self.frame_all()
+
+    def frame_all(self) -> None:
+        (width, height), self._framed = self.eye.screen, True
+        room = max(50.0, width - PANEL - 90), max(50.0, height - TOOLBAR - PROFILE - HINTS - 90)
+        self.eye = self.eye.framing(self.draft.places, room).slid(0.0, 0.5 * (TOOLBAR - PROFILE - HINTS))
+
+    def places(self, part: Part) -> Array:
+        if part == "points":
+            return self.draft.places
+        xy = np.array([(item.x, item.y) for item in getattr(self.draft.file, part)]).reshape(-1, 2)
+        return np.column_stack([xy, self.land_height(xy)])
+
+    def land_height(self, xy: Array) -> Array:
+        return self.world.track_view.track.terrain.height(xy) if self.world.track_view else np.zeros(xy.shape[:-1])
+
+    def land_under(self, spot: Spot) -> Array:
+        place = self.eye.ground(spot, self.eye.focus[2])
+        for _ in range(3):
+            place = self.eye.ground(spot, float(self.land_height(place[:2])))
+        return place
+
+    def handle_at(self, spot: Spot) -> tuple[Part, int] | None:
+        near: list[tuple[float, Part, int]] = [
+            (apart.min(), part, int(apart.argmin()))
+            for part in PARTS
+            if len(apart := np.hypot(*(self.eye.project(self.places(part)) - spot).T))
+        ]
+        return min(near)[1:] if near and min(near)[0] < GRAB else None
+
+    def road_at(self, spot: Spot) -> int | None:
+        """The outline's sample."""
+        shape = self.outline
+        if not len(shape.centre):
+            return None
+        apart = np.hypot(*(self.eye.project(shape.centre) - spot).T)
+        nearest = int(apart.argmin())
+        return nearest if apart[nearest] < max(GRAB, 0.6 * shape.width[nearest] / self.eye.metres_a_unit) else None

@@ -1,0 +1,142 @@
+"""The draft as the game would draw it. It is built in the background, and the last good one stays until then."""
+
+from concurrent.futures import Future
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from game.editor.model import autopilot_run
+from game.editor.model.autopilot_run import Run
+from game.editor.model.mistakes import Mistake, mistakes_in
+from game.saves.errand import Errand
+from game.session.session import Snapshot
+from game.shell.graphics import Graphics
+from game.shell.log import log
+from game.view.scene_view import SceneView
+from game.view.track_view import TrackView
+from models.cars.spec import Car
+from models.formats.files import FileError, Source
+from models.geometry.mesh import rgb, shade, sheet
+from models.scenery.terrain import Terrain
+from models.scenery.themes import THEMES
+from models.scenery.visuals import TrackVisuals
+from models.tracks.circuit import Circuit, RoadError
+from models.tracks.schema import MAX_COORDINATE, ThemeName, TrackFile, track_text
+from models.tracks.track import Track
+from physics.settings import Place, StaticMesh
+
+from .camera import Eye
+
+NOBODY = Snapshot(0.0, (), (), ())
+SQUARE, SQUARES = 100.0, 40  # m; and how many each way
+
+
+class Paper(Track):
+    """Level ground in squares, for before there is a road."""
+
+    def __init__(self, theme: ThemeName) -> None:
+        self.source, self.theme, self.length = Source(f"blank {theme}", ""), THEMES[theme], 0.0
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return Terrain(np.zeros(2), SQUARE, np.zeros((5, 5)), np.zeros((1, 1), bool), -np.inf)
+
+    @property
+    def meshes(self) -> list[StaticMesh]:
+        return []
+
+    def start(self, slot: int) -> Place:
+        return Place()
+
+    def visuals(self, density: float, sectors: int) -> TrackVisuals:
+        lines = np.pad(
+            SQUARE * np.arange(-SQUARES // 2, SQUARES // 2 + 1), 1, constant_values=(-MAX_COORDINATE, MAX_COORDINATE)
+        )
+        x, y = np.meshgrid(lines, lines)
+        tones = 1.0 + 0.03 * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
+        return TrackVisuals(land=[sheet(np.dstack([x, y, 0.0 * x]), shade(rgb(self.theme.land[0]), tones))])
+
+
+class World:
+    """It outlasts a test drive. Always `close` it."""
+
+    def __init__(self, graphics: Graphics, car: Car) -> None:
+        self._graphics, self.car = graphics, car
+        self.track_view: TrackView | None = None
+        self.built: TrackFile | None = None
+        """What `track_view` shows."""
+        self.judged: TrackFile | None = None
+        """What `mistakes` are about."""
+        self.mistakes: list[Mistake] = []
+        self._building: tuple[TrackFile, list[Mistake], Future[TrackView]] | None = None
+        self._scene: SceneView | None = None
+        self._errand = Errand(autopilot_run.__name__)
+        self._run: tuple[TrackFile | None, Run | None] = None, None
+
+    def catch_up(self, file: TrackFile, may_start: bool) -> bool:
+        """Returns whether anything is new."""
+        if self._building and self._building[2].done():
+            (self.judged, self.mistakes, future), self._building = self._building, None
+            self._take(self.judged, future)
+            return True
+        if may_start and not self._building and file != self.judged:
+            found: list[Mistake] = []
+            self._building = file, found, self._graphics.load(lambda: self._build(file, found))
+        return False
+
+    def autopilots_run(self) -> Run | None:
+        """Over what is built. None until it has been driven."""
+        built, track_view = self.built, self.track_view
+        if built and track_view and self._run[0] != built:
+
+            def take(answer: str) -> None:
+                self._run = built, msgspec.json.decode(answer, type=Run)
+
+            self._errand.ask((track_view.track.source, self.car.source), take)
+        return self._run[1] if built and self._run[0] == built else None
+
+    def draw(self, eye: Eye) -> None:
+        if self.track_view:
+            self._scene = self._scene or self._graphics.open_survey(self.track_view)
+            self._scene.draw(NOBODY, [eye.shot], 0.0, 0.0, eye.shift)
+            self._scene.see_from_afar(eye.distance)
+
+    def hide(self) -> None:
+        if self._scene:
+            self._scene.close()
+            self._scene = None
+
+    def close(self) -> None:
+        self.hide()
+        self._errand.close()
+
+    def _build(self, file: TrackFile, found: list[Mistake]) -> Track:
+        try:
+            if len(file.points) > 1:
+                track = Circuit(Source("draft.toml", track_text(file)))
+                found += mistakes_in(track, self.car)
+                return track
+        except RoadError as error:
+            point = None if error.point is None else file.points[error.point]
+            found.append(
+                Mistake(
+                    f"{error.problem[0].upper()}{error.problem[1:]}.", (point.x, point.y, point.z) if point else None
+                )
+            )
+            if self.built:
+                raise
+        return Paper(file.theme)
+
+    def _take(self, file: TrackFile, future: Future[TrackView]) -> None:
+        try:
+            track_view = future.result()
+        except RoadError:
+            return
+        except (FileError, ValueError, IndexError):  # unsaved work must outlast a road that no rule foresaw
+            log.exception("a draft could not be built")
+            self.mistakes = [Mistake("This road cannot be built. Undo the last change.")]
+            return
+        if track_view is not self.track_view:
+            self.hide()
+        self.track_view, self.built = track_view, file if track_view.track.route else None

@@ -1,0 +1,301 @@
+"""The editor's screen: takes keys, pad and pointer to the workbench, and draws it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+from game.editor.model import edits
+from game.editor.model.document import BLANK
+from game.editor.model.draft import Draft
+from game.editor.model.fields import fields_of
+from game.editor.view import gestures
+from game.editor.view.chrome import Button, Chrome
+from game.editor.view.hints import hints
+from game.editor.view.overlay import draw_overlay
+from game.editor.view.pointer import Pointer, PointerReader
+from game.editor.view.profile import Profile
+from game.editor.view.workbench import HINTS, PANEL, PROFILE, TOOLBAR, TOOLS, Tool, Workbench
+from game.race.laps import clock_text
+from game.shell.screen import Screen, Status, Ui
+from game.ui.canvas import Pen
+from game.ui.palette import INK, WHITE
+from models.tracks.schema import LONGEST_TEXT
+
+Outing = Literal["drive", "autopilot", "race", "time trial"]
+TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
+PAN, TURN, ZOOM, NOTCH = 700.0, 1.6, 6.0, 1.2  # units, rad and notches a second; and what a notch multiplies by
+GROWTH = 1.1
+EDGE = 24.0  # units from the side of the screen at which a pad's cursor pans
+ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
+COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
+
+
+class EditorExits(NamedTuple):
+    go: Callable[[Outing], None]
+    menu: Callable[[], None]
+    save: Callable[[], None]
+
+
+class EditorScreen(Screen):
+    def __init__(self, ui: Ui, bench: Workbench, miles: bool, exits: EditorExits) -> None:
+        self._ui, self.bench, self._miles, self._exits = ui, bench, miles, exits
+        self._chrome, self._profile, self._pointer = Chrome(bench, self._adjust), Profile(bench), PointerReader(ui)
+        self._gesture: gestures.Gesture | None = None
+        self._focus = 0
+        self._typing: str | None = None
+        self._outing: Outing | None = None  # asked for, and waiting for the road to be built
+        self._chrome_for: object = None
+        self._overlay_for: object = None
+
+    def build(self, pen: Pen) -> None:
+        bench, chrome = self.bench, self._chrome
+        bench.fit_to((pen.width, pen.height))
+        self._over_world, self._overlay_for, self._chrome_for = pen.group(), None, self._chrome_state()
+        self._over_world.path.set_scissor(
+            0.0, 1.0 - PANEL / pen.width, (PROFILE + HINTS) / pen.height, 1.0 - TOOLBAR / pen.height
+        )
+        self._focus = min(self._focus, len(fields_of(bench.draft)) - 1)
+        chrome.draw_background(pen)
+        self._over_chrome = pen.group()
+        chrome.draw_toolbar(pen, self._toolbar())
+        chrome.draw_panel(pen, self._focus, self._typing, self._actions())
+        chrome.draw_hints(pen, hints(self._ui, bench.tool, self._pointer.on_pad))
+        self._cursor = pen.group()
+        for radius, colour in ((8.0, INK), (6.0, WHITE), (2.0, INK)):
+            self._cursor.disc(0, 0, radius, colour)
+
+    def handle(self, dt: float) -> None:
+        pointer = self._pointer.read(dt)
+        if self._typing is not None:
+            self._type(pointer)
+        else:
+            self._move_view(pointer, dt)
+            self._follow(pointer)
+            if not self._gesture and self._ui.screens.top is self:
+                self._read_keys()
+        if self._ui.screens.top is not self:
+            return
+        self.bench.document.keep()
+        if not self._gesture and self._chrome_state() != self._chrome_for:
+            self._ui.screens.redraw()
+        if self._outing and not self._gesture and self.bench.world.judged == self.bench.draft.file:
+            outing, self._outing = self._outing, None
+            if self.bench.drivable:
+                self._exits.go(outing)
+            else:
+                self._ui.notify("Mend the marked mistake first." if self.bench.world.mistakes else "Draw a road first.")
+
+    def animate(self, dt: float) -> None:
+        bench, world = self.bench, self.bench.world
+        world.catch_up(bench.history.settled.file, may_start=bench.draft.file == bench.history.settled.file)
+        world.draw(bench.eye)
+        if self._ui.screens.top is not self or self._ui.screens.stale:
+            return
+        run = world.autopilots_run() if bench.shows_autopilot else None
+        state = (bench.draft, bench.eye, bench.stroke, bench.box, world.judged, world.built, run, self._profile.frozen)
+        if state != self._overlay_for:
+            self._overlay_for = state
+            for pen in (self._over_world, self._over_chrome):
+                pen.clear()
+            draw_overlay(self._over_world, bench, run, self._miles)
+            self._profile.draw(self._over_chrome)
+            if bench.shows_autopilot and bench.drivable:
+                result = "driving..." if not run else clock_text(run.seconds) if run.seconds else "no finish"
+                text = f"Autopilot, in the {world.car.name}: {result}"
+                self._over_world.text(text, self._over_world.width - PANEL - 12, 72, 16, align="right", shadow=True)
+            if not len(bench.draft.places) and not bench.stroke:
+                middle, words = (
+                    0.5 * (self._over_world.width - PANEL),
+                    "Hold the button down, and draw a loop or a line",
+                )
+                self._over_world.text(words * (bench.tool == "draw"), middle, 300, 28, align="centre", shadow=True)
+        self._cursor.show(self._pointer.on_pad)
+        self._cursor.move(*self._pointer.now.spot)
+
+    def close(self) -> None:
+        self.bench.commit(self.bench.draft)
+        self._finish_typing()
+        self.bench.document.keep()
+        self.bench.world.hide()
+
+    def status(self) -> Status:
+        bench, scale = self.bench, self._ui.canvas.scale
+        return {
+            "points": bench.draft.places.tolist(),
+            "handles": (bench.eye.project(bench.draft.places) * scale).tolist(),
+            "buttons": {
+                at.name: [(at.x + at.width / 2) * scale, (at.y + at.height / 2) * scale] for at in self._chrome.hotspots
+            },
+            "selected": bench.draft.selected,
+            "pointer": [value * scale for value in self._pointer.now.spot],
+            "drivable": bench.drivable,
+            "mistakes": [mistake.text for mistake in bench.world.mistakes],
+            "eye": [*bench.eye.focus, bench.eye.distance, bench.eye.heading, bench.eye.pitch],
+        }
+
+    def go(self, outing: Outing) -> None:
+        self._outing = outing
+
+    def _chrome_state(self) -> object:
+        bench = self.bench
+        own = self._focus, self._typing, self._pointer.on_pad
+        return bench.draft, bench.tool, bench.shows_autopilot, bench.document.is_saved, bench.document.path, own
+
+    def _toolbar(self) -> list[list[Button]]:
+        bench, history, document = self.bench, self.bench.history, self.bench.document
+        tools = zip(TOOL_NAMES, TOOLS, strict=True)
+        saved = document.is_saved and document.path
+        return [
+            [Button(name, partial(self._take_tool, tool), tool == bench.tool) for name, tool in tools],
+            [
+                Button("Undo", history.undo if history.can_undo else None),
+                Button("Redo", history.redo if history.can_redo else None),
+            ],
+            [
+                Button("Drive", partial(self.go, "drive")),
+                Button("Race", partial(self.go, "race")),
+                Button("Time trial", partial(self.go, "time trial")),
+                Button("Line", self._toggle_autopilot, bench.shows_autopilot),
+            ],
+            [Button("Saved", None) if saved else Button("Save", self._exits.save), Button("Menu", self._exits.menu)],
+        ]
+
+    def _actions(self) -> list[Button]:
+        draft, commit = self.bench.draft, self.bench.commit
+        if not draft.selected:
+            whole: dict[str, Callable[[], Draft]] = {
+                "Reverse": partial(edits.turned_round, draft),
+                "Shrink": partial(edits.scaled, draft, 1.0 / GROWTH),
+                "Grow": partial(edits.scaled, draft, GROWTH),
+            }
+            return [
+                Button(name, partial(self._apply, edit) if len(draft.places) else None) for name, edit in whole.items()
+            ]
+        index = draft.point if draft.settings.closed else None
+        start_here = Button("Start here", (lambda: commit(edits.started_at(draft, index))) if index else None)
+        return [
+            Button("Delete", self._delete),
+            *[start_here] * (draft.part == "points"),
+            Button("Done", self._deselect),
+        ]
+
+    def _follow(self, pointer: Pointer) -> None:
+        if not self._gesture:
+            if pointer.orbiting:
+                self._gesture = gestures.orbit(self.bench, pointer)
+            elif not pointer.pressed:
+                return
+            elif self._profile.covers(pointer.spot):
+                self._gesture = gestures.lift(self.bench, pointer, self._profile)
+            elif not self._chrome.covers(pointer.spot):
+                self._gesture = gestures.begin(self.bench, pointer)
+            else:
+                if hotspot := self._chrome.at(pointer.spot):
+                    self._ui.mixer.play("move")
+                    hotspot.act()
+                return
+            advance = partial(next, self._gesture)
+        else:
+            advance = partial(self._gesture.send, pointer)
+        try:
+            advance()
+        except StopIteration:
+            self._gesture = None
+
+    def _move_view(self, pointer: Pointer, dt: float) -> None:
+        bench, held = self.bench, self._ui.devices.keyboard.held.keys()
+
+        def axis(less: str, more: str) -> float:
+            return 0.0 if held & COMMAND_KEYS else dt * ((more in held) - (less in held))
+
+        right, up, (x, y), (width, height) = PAN * axis("a", "d"), PAN * axis("s", "w"), pointer.spot, bench.eye.screen
+        if not pointer.orbiting:
+            right += pointer.push[0] * (not EDGE < x < width - EDGE)
+            up -= pointer.push[1] * (not 1.0 < y < height - EDGE)
+        if right or up:
+            bench.eye = bench.eye.slid(right, up)
+        if turn := axis("e", "q"):
+            bench.eye = bench.eye.orbited(TURN * turn, 0.0)
+        if notches := pointer.zoom + ZOOM * axis("z", "x"):
+            towards = (0.5 * (width - PANEL), 0.5 * height) if self._chrome.covers(pointer.spot) else pointer.spot
+            bench.eye = bench.eye.zoomed(NOTCH**notches, towards)
+
+    def _read_keys(self) -> None:
+        devices, bench, pad = self._ui.devices, self.bench, self._ui.devices.last_pad
+        held = {*devices.keyboard.held, *devices.keyboard.chord, *(pad.held if pad else ())}
+        pressed = [*devices.keyboard.pressed, *(pad.pressed if pad and self._ui.window.focused else ())]
+        shift = bool(held & {"lshift", "rshift"})
+        if held & COMMAND_KEYS:  # these go by the letter on the key, as in any program
+            pressed = [f"command {self._ui.window.key_label(key).lower()}" for key in devices.keyboard.pressed]
+        elif held & {"lalt", "ralt"}:
+            return
+        actions: dict[str, Callable[[], object]] = {
+            **{str(number + 1): partial(self._take_tool, tool) for number, tool in enumerate(TOOLS)},
+            **dict.fromkeys(("tab", "face_y"), partial(self.go, "drive")),
+            **dict.fromkeys(("delete", "backspace", "face_x"), self._delete),
+            **dict.fromkeys(("r", "rshoulder"), partial(self._raise, 5.0 if shift else 1.0)),
+            **dict.fromkeys(("f", "lshoulder"), partial(self._raise, -5.0 if shift else -1.0)),
+            **dict.fromkeys(("v", "back"), lambda: setattr(bench, "eye", bench.eye.tipped())),
+            "command z": bench.history.redo if shift else bench.history.undo,
+            "command y": bench.history.redo,
+            "command a": lambda: bench.commit(bench.draft.selecting("points", range(len(bench.draft.places)))),
+            "command s": self._exits.save,
+            "face_b": bench.history.undo,
+            "h": bench.frame_all,
+            "l": self._toggle_autopilot,
+            "enter": lambda: self._adjust(self._focus, 1),
+            "escape": lambda: self._deselect() if bench.draft.selected else self._exits.menu(),
+            "start": self._exits.menu,
+        }
+        for name in pressed:
+            if name in actions and self._ui.screens.top is self:
+                actions[name]()
+        for move in devices.moves if ARROWS & {*held, *pressed} else ():
+            if move in ("up", "down"):
+                self._focus = (self._focus + (1 if move == "down" else -1)) % len(fields_of(bench.draft))
+            elif move in ("left", "right"):
+                self._adjust(self._focus, 1 if move == "right" else -1)
+
+    def _adjust(self, row: int, step: int) -> None:
+        draft = self.bench.draft
+        self._focus = min(row, len(fields_of(draft)) - 1)
+        field = fields_of(draft)[self._focus]
+        if step and field.options:
+            self.bench.commit(field.stepped(draft, step))
+        elif step and not self._pointer.on_pad:
+            text = field.value(draft)
+            self._typing = "" if text == BLANK.name else text
+
+    def _type(self, pointer: Pointer) -> None:
+        assert self._typing is not None
+        devices, key = self._ui.devices, fields_of(self.bench.draft)[self._focus].key
+        for letter in self._ui.window.typed:
+            self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: LONGEST_TEXT[key]]
+        if "escape" in devices.keyboard.pressed:
+            self._typing = None
+        elif "enter" in devices.keyboard.pressed or pointer.pressed or self._pointer.on_pad:
+            self._finish_typing()
+
+    def _finish_typing(self) -> None:
+        if self._typing is not None:
+            key, text, self._typing = fields_of(self.bench.draft)[self._focus].key, self._typing.strip(), None
+            if text or key != "name":
+                self.bench.commit(edits.changed(self.bench.draft, **{key: text}))
+
+    def _take_tool(self, tool: Tool) -> None:
+        self.bench.tool = tool
+
+    def _toggle_autopilot(self) -> None:
+        self.bench.shows_autopilot = not self.bench.shows_autopilot
+
+    def _apply(self, edit: Callable[[], Draft]) -> None:
+        self.bench.commit(edit())
+
+    def _raise(self, metres: float) -> None:
+        self.bench.commit(edits.raised(self.bench.draft, metres))
+
+    def _delete(self) -> None:
+        self.bench.commit(edits.deleted(self.bench.draft))
+
+    def _deselect(self) -> None:
+        self.bench.commit(self.bench.draft.selecting("points", ()))

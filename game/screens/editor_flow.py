@@ -1,0 +1,119 @@
+"""Which of the editor's screens leads to which, and its way out onto the road and back."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from game.editor.model.document import Document
+from game.editor.view.workbench import Workbench
+from game.editor.view.world import World
+from game.race.ai.skill import AUTOPILOT
+from game.race.config import MAX_CARS, Entrant, RaceConfig
+from game.race.field import line_up, similar_cars
+from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL
+from game.saves.profile import Profile
+from game.session.config import SessionConfig
+from game.shell.graphics import Graphics
+from game.shell.screen import Screen, Ui
+from game.view.track_view import TrackView
+from models.cars.spec import CARS, load_car
+from models.formats.files import FileError
+from models.tracks.track import Track
+
+from .editor import EditorExits, EditorScreen, Outing
+from .editor_menus import EditorMenu
+from .menu import Row
+
+TEST_DRIVE = replace(FREE_DRIVE, scored=False)  # or each change to the road would leave a score in the records
+
+
+class EditorFlow:
+    """Always `close` it."""
+
+    def __init__(
+        self,
+        ui: Ui,
+        profile: Profile,
+        graphics: Graphics,
+        document: Document,
+        driving: Callable[[TrackView, SessionConfig], Screen],
+        leave: Callable[[], None],
+    ) -> None:
+        self._ui, self._settings, self._driving, self._leave = ui, profile.settings, driving, leave
+        try:
+            car = load_car(profile.settings.value.car)
+        except FileError:
+            car = load_car(CARS[0])
+        self._bench = Workbench(document, World(graphics, car))
+
+    def show(self) -> None:
+        exits = EditorExits(self._go, self._open_menu, self._save)
+        self._screen = EditorScreen(self._ui, self._bench, self._settings.value.miles, exits)
+        self._ui.screens.switch(lambda: self._screen)
+
+    def close(self) -> None:
+        self._bench.world.close()
+
+    def _go(self, outing: Outing) -> None:
+        track_view = self._bench.world.track_view
+        assert track_view
+        plan = replace(self._plan(track_view.track, outing), to_editor=self.show)
+        self._ui.screens.switch(lambda: self._driving(track_view, plan))
+
+    def _plan(self, track: Track, outing: Outing) -> SessionConfig:
+        now, car, draft = self._settings.value, self._bench.world.car, self._bench.draft
+        you = Entrant("You", car, now.paint or car.body.paint, skill=AUTOPILOT if outing == "autopilot" else None)
+        if outing == "race":
+            cars, rivals = (
+                () if now.one_make else similar_cars(track, car, now.level),
+                min(now.rivals, (track.most_cars or MAX_CARS) - 1),
+            )
+            field = line_up([you], rivals, now.level, random.randrange(1 << 30), cars, now.grid)
+            return SessionConfig(RaceConfig(track, field, RACE, now.laps, RACE.countdown))
+        if outing == "time trial":
+            return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown))
+        assert track.route
+        start = None if draft.point is None else track.route.safe_start_near(draft.places[draft.point])
+        return SessionConfig(RaceConfig(track, [you], TEST_DRIVE, start_at=start))
+
+    def _save(self, as_a_copy: bool = False) -> None:
+        try:
+            self._ui.notify(self._bench.document.save(as_a_copy))
+        except OSError as error:
+            self._ui.notify(f"Could not save the track: {error.strerror}")
+            return
+        self._settings.set(track=str(self._bench.document.path))
+
+    def _open_menu(self) -> None:
+        screens, document = self._ui.screens, self._bench.document
+
+        def then(act: Callable[[], object]) -> Callable[[], None]:
+            def close_and_act() -> None:
+                screens.pop()
+                act()
+
+            return close_and_act
+
+        def discard() -> None:
+            document.discard()
+            self._leave()
+
+        def ask() -> None:
+            screens.push(EditorMenu(self._ui, lambda: [Row("Discard them", discard)], "Lose the changes?"))
+
+        def rows() -> list[Row]:
+            kept = "" if document.is_saved else "Your changes are kept, and offered when you come back."
+            return [
+                Row("Race it", then(partial(self._screen.go, "race")), note="With your usual car and rivals."),
+                Row("Time trial", then(partial(self._screen.go, "time trial")), note="It gets medals of its own."),
+                Row(
+                    "Watch the autopilot", then(partial(self._screen.go, "autopilot")), note="From the selected point."
+                ),
+                Row("Save", then(self._save), note="It appears in the menus, under Your own."),
+                *[Row("Save a copy", then(partial(self._save, True)))] * bool(document.path),
+                Row("Main menu", self._leave, note=kept),
+                *[Row("Discard the changes", then(ask))] * (not document.is_saved),
+            ]
+
+        screens.push(EditorMenu(self._ui, rows))

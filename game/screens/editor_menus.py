@@ -1,0 +1,75 @@
+"""Choosing what to edit, and the menu over the editor."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from game.editor.model.document import Document, drafts_folder, read_unsaved
+from game.saves.profile import Profile
+from game.shell.screen import Ui
+from models.catalogue import TrackChoice
+from models.formats.files import FileError
+
+from .demo import Demo
+from .menu import Menu, Row
+from .setup import SetupScreen
+from .track_picker import TrackPicker
+
+
+def unsaved_work(profile: Profile) -> dict[Path, str]:
+    """Each draft's track's name, the latest first."""
+    found = []
+    for path in drafts_folder(profile.storage).glob("*.json"):
+        with suppress(FileError, OSError):
+            found.append((path.stat().st_mtime, path, read_unsaved(path).file.name))
+    return {path: name for _, path, name in sorted(found, reverse=True)}
+
+
+class EditorStartScreen(SetupScreen):
+    title = "Track editor"
+
+    def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[Document], None]) -> None:
+        self._picker = TrackPicker(profile, False, self._choose_track, reversible=False)
+        super().__init__(ui, profile, demo, self._picker.choice)
+        self._edit, self._unsaved = edit, unsaved_work(profile)
+
+    def rows(self) -> list[Row]:
+        storage, about = self._profile.storage, "Your own tracks are edited in place. Anything else opens as a copy."
+        return [
+            *(
+                Row(
+                    name,
+                    partial(self._open, partial(Document.recover, storage, path)),
+                    "unsaved",
+                    note="Carry on with it.",
+                )
+                for path, name in self._unsaved.items()
+            ),
+            Row("Draw a new track", lambda: self._edit(Document(storage)), note="One stroke of the mouse is enough."),
+            Row("Edit this one:", partial(self._open, partial(Document.open, storage, self._track.name)), note=about),
+            *self._picker.rows(self._demo.track, self._demo.problem),
+        ]
+
+    def _open(self, read: Callable[[], Document]) -> None:
+        try:
+            document = read()
+        except FileError as error:
+            self.ui.notify(str(error))
+        else:
+            self._edit(document)
+
+    def _choose_track(self, chosen: TrackChoice) -> None:
+        self._track = chosen
+        self._preview()
+
+
+class EditorMenu(Menu):
+    title, width = "Track editor", 360.0
+
+    def __init__(self, ui: Ui, choices: Callable[[], list[Row]], title: str = title) -> None:
+        super().__init__(ui)
+        self._choices, self.title = choices, title
+
+    def rows(self) -> list[Row]:
+        return [Row("Carry on editing", self.back), *self._choices()]

@@ -26,9 +26,9 @@ def generate(seed: str) -> Source:
         walk.holding(edges=dice.pick((None, None, "rail"))).climbing(0).straight(100).mark(boost=True).straight(20)
         order[done % len(order)](walk, dice)
         side, rising = dice.side(walk), walk.z < HIGHEST * dice.between(0.4, 1.0)
-        walk.straight(90).climbing(dice.between(4, 8) * (1 if rising else -0.6))
         # The first is forgiving. After that, whoever does not brake goes over the edge.
         unguarded = {"right" if side > 0.0 else "left": "none"} if done else {}
+        walk.straight(70).mark(**unguarded).straight(20).climbing(dice.between(4, 8) * (1 if rising else -0.6))
         walk.corner(side * dice.between(100, 140), dice.between(18, 22), **unguarded).straight(dice.between(30, 50))
         tunnel = dice.between(0, 1) < 0.25
         walk.corner(-side * dice.between(55, 90), dice.between(20, 30), tunnel=tunnel).straight(30 * tunnel + 5).mark()

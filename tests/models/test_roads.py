@@ -47,7 +47,7 @@ def test_what_cannot_be_reversed_says_so(name):
         find_track(name, reverse=True)
 
 
-@pytest.mark.parametrize(("name", "digest"), [("stage:1", "6dd3e785bef6f7de"), ("stunt:1", "9f3fe8ee44dd1f84")])
+@pytest.mark.parametrize(("name", "digest"), [("stage:1", "6dd3e785bef6f7de"), ("stunt:1", "66b63d403d71f8ff")])
 def test_a_seed_always_gives_the_same_road(name, digest):
     assert load_track(name).digest == digest != load_track(name + "1").digest
 

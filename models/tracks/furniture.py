@@ -35,7 +35,7 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
         gates[round(road.finish / road.spacing * sector / sectors)] = f"SECTOR {sector + 1}"
     for sample, text in gates.items():
         if _is_plain(road)[sample]:
-            _arch(visuals, road, sample, text, rgb(theme.barrier[1]), 0.75)
+            _arch(visuals, road, sample, text, min(map(rgb, theme.barrier), key=np.sum), 0.75)  # the darker
     visuals.markings += [_chequered_line(road, distance) for distance in lines]
     visuals.markings += [*(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road), _boost_arrows(road)]
     _rail_posts(visuals, road)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import closing
 
+import numpy as np
+
 from game.race.ai.driver import AiDriver
 from game.race.ai.lessons import Corner
 from game.race.ai.plan import plan_for
@@ -14,12 +16,14 @@ from game.race.rules import RACE
 from game.race.trial import Hands, Person
 from input.controls import Controls
 from models.cars.spec import Car
+from models.geometry import curves
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route, Track
 from physics.bullet_step import BULLET_LOCK
 from physics.settings import DT
 
 RUN_UP, RUN_OUT = 140.0, 160.0  # m before and after the corner where a rival is used as a brake
+STRAIGHT = 1 / 200  # 1/m
 
 Trick = Callable[[Controls, RoadRacer], Controls]
 
@@ -78,6 +82,9 @@ def hardest_stop(route: Route, car: Car) -> float:
     road, line = route.road, route.line
     speeds = expected_speeds(road, line, speed_profile(road, line, car.settings), car.settings)
     clear = [apex for apex in route.apexes if RUN_UP < apex * road.spacing < road.finish - RUN_OUT]
+    # A car that is put down at speed in mid-corner cannot hold the road.
+    bending = curves.any_within(np.abs(road.curvature) > STRAIGHT, 3)
+    clear = [apex for apex in clear if not bending[apex - round(RUN_UP / road.spacing) + 3]] or clear
     return float(
         road.spacing * max(clear, key=lambda at: speeds[at - round(RUN_UP / road.spacing) : at].max() - speeds[at])
     )
@@ -95,11 +102,11 @@ def resetting_to_stop(apex: float, metres_before: float) -> Person:
 
 
 def through_a_corner(
-    track: Track, car: Car, rival_ahead: float | None, corner: Corner | None = None
-) -> tuple[float, bool]:
-    """Seconds through the hardest stop, and whether it hit the rival.
+    track: Track, car: Car, rival_ahead: float | None, corner: Corner | None = None, floored_until: float = 0.0
+) -> tuple[float, float]:
+    """Seconds through the hardest stop, and the distance at which it hit the rival, or 0.
 
-    With a rival that many m ahead, it does not brake until it has hit it.
+    With a rival that many m ahead, it does not brake until it has hit it. With none, not before `floored_until`.
     """
     route = track.route
     assert route
@@ -109,8 +116,10 @@ def through_a_corner(
     entrants = [Entrant("Cheat", car, car.body.paint), Entrant("Rival", car, car.body.paint, 1, LEVELS["hard"][1])]
 
     def trick(controls: Controls, racer: RoadRacer) -> Controls:
-        diving = rival_ahead is not None and not racer.car.head_on and racer.distance < apex
-        return _floored(controls, racer) if diving else controls
+        nonlocal floored_until
+        if rival_ahead is not None and not racer.car.head_on and racer.distance < apex:
+            floored_until = racer.distance
+        return _floored(controls, racer) if racer.distance <= floored_until else controls
 
     with closing(Race(RaceConfig(track, entrants[: len(starts)], RACE))) as race:
         for index, (racer, distance) in enumerate(zip(race.on_road, starts, strict=True)):
@@ -123,4 +132,4 @@ def through_a_corner(
         hands = autopilot_but(trick, corner)(cheat, route)
         while cheat.distance < apex + RUN_OUT and race.time < 60.0:
             race.tick([hands()])
-        return race.time, bool(race.on_road[-1].car.impacts and cheat.car.head_on)
+        return race.time, floored_until * bool(race.on_road[-1].car.impacts and cheat.car.head_on)

@@ -1,5 +1,7 @@
 """No trick may beat good driving, on any track or in any car."""
 
+from itertools import product
+
 import pytest
 
 from benchmarks import cheats, races
@@ -67,13 +69,14 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
         cheats.through_a_corner(track(circuit), car(name), None, corner)[0]
         for corner in (None, Corner(braking=1.1, grip=1.04), Corner(braking=1.2, grip=1.08))
     )
-    dives = [
-        cheats.through_a_corner(track(circuit), car(name), gap, corner)
-        for gap in (7, 10, 16, 24)
-        for corner in (None, Corner(inside=1.0, outside=-1.0))
-    ]
-    assert any(hit for _, hit in dives) or circuit.startswith("speedway")  # where nobody brakes
-    assert all(seconds > honest for seconds, hit in dives if hit), (honest, dives)
+    hits = 0
+    for gap, corner in product((7, 10, 16, 24), (None, Corner(inside=1.0, outside=-1.0))):
+        seconds, hit_at = cheats.through_a_corner(track(circuit), car(name), gap, corner)
+        hits += bool(hit_at)
+        if hit_at and seconds <= honest:  # then braking that late must be as good with nobody there
+            assert cheats.through_a_corner(track(circuit), car(name), None, corner, hit_at)[0] < seconds, (honest, gap)
+    # On the oval nobody brakes, and on an open road it may go over the edge first.
+    assert hits or circuit.startswith("speedway") or not track(circuit).closed
 
 
 @pytest.mark.soak

@@ -16,12 +16,14 @@ FORGIVEN = 1.5  # m/s of that forgotten each second
 HARMLESS_BRUSH = 0.09  # share of its speed, against a wall, which takes its own toll
 WALL_STUMBLE, CAR_STUMBLE, LONGEST_STUMBLE = 0.4, 0.7, 2.0  # s on the throttle: for each m/s lost beyond it; at most
 SMASH, SMASH_STUMBLE = 15.0, 0.1  # m/s lost at once, and s longer for each beyond: a hairpin's wall is a fine brake
-SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall or nudge of a car
+PUSH_STUMBLE, PUSHING, TOUCHING = 1.5, 12.0, 0.05  # s on the throttle for pushing a car: at over these m/s, this near
+SCUFF, SCUFFED_POWER = 1.0, 0.6  # s on the throttle, and the power left, after any touch of a wall, or rub along a car
 RUNNING_WIDE = 12.0  # m/s off the road that scuff it too: beside gravel, grass alone would cost nothing
 MID_CORNER = 0.15  # how much time at full lock counts, after hitting a car
 FREE_CUT, CUT_FORGOTTEN = 0.6, 0.2  # m saved off the road that cost nothing; and m of that forgotten each second
 CUT_STUMBLE, LONGEST_FOR_A_CUT = 0.3, 12.0  # s on the throttle: for each m more, and at most
 STUMBLING_POWER = 0.25  # enough to get away from a wall
+COASTING_POWER = 0.05  # after hitting a car at speed: through slow bends, a quarter would not be missed
 
 
 def apply_surfaces(racer: RoadRacer) -> None:
@@ -56,6 +58,14 @@ def apply_slipstream(racer: RoadRacer) -> None:
     racer.car.shelter = shelter
 
 
+def _is_nose_to_tail(racer: RoadRacer) -> bool:
+    return any(
+        racer.half_along < racer.lead_of(other) < racer.half_along + other.half_along + TOUCHING
+        and abs(other.progress.lateral - racer.progress.lateral) < racer.half_across + other.half_across
+        for other in racer.neighbours
+    )
+
+
 class Stumble:
     """Running into something, or cutting a corner, knocks the engine off its stride.
 
@@ -75,6 +85,8 @@ class Stumble:
             blow = 0.0  # it is only the nose on the road, which takes its own toll
         if racer.progress.cut != self._cut or self._lately_cut:
             self._charge_for_cut(racer, dt)
+        if car.speed > PUSHING and _is_nose_to_tail(racer):  # or a rival that is leant on gently would do the braking
+            self._knocked_for, self._hit_a_car = max(self._knocked_for, PUSH_STUMBLE), True
         ran_wide, self._off_road = racer.off_road > self._off_road and car.speed > RUNNING_WIDE, racer.off_road
         if racer.scraping or blow or ran_wide:
             self._scuffed_for = SCUFF
@@ -99,7 +111,8 @@ class Stumble:
             self._knocked_for = max(0.0, self._knocked_for - felt)
         else:
             self._scuffed_for = max(0.0, self._scuffed_for - felt)
-        car.power = STUMBLING_POWER if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0
+        knocked = COASTING_POWER if self._hit_a_car and car.speed > PUSHING else STUMBLING_POWER
+        car.power = knocked if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0
 
     def _charge_for_cut(self, racer: RoadRacer, dt: float) -> None:
         self._lately_cut = max(0.0, self._lately_cut + racer.progress.cut - self._cut - CUT_FORGOTTEN * dt)

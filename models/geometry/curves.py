@@ -104,6 +104,11 @@ def runs(flags: Array) -> list[tuple[int, int]]:
     return [(0, len(flags))] if flags.all() else list(zip(starts.tolist(), ends.tolist(), strict=True))
 
 
+def middles(flags: Array) -> Array:
+    """Of each stretch that is true, not wrapping round."""
+    return np.asarray(np.flatnonzero(np.diff(flags.astype(int), prepend=0, append=0)).reshape(-1, 2).sum(axis=1) // 2)
+
+
 def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:
     share = np.clip((np.asarray(values) - low) / (high - low), 0.0, 1.0)
     return np.asarray(share * share * (3.0 - 2.0 * share))

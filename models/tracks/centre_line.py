@@ -29,11 +29,11 @@ STEEP_BLUR = 7.0  # samples over which its bend and its bank come on together
 
 
 class LayoutError(ValueError):
-    """The points make no drivable road. `point` is the nearest one's index, if one is to blame."""
+    """The points make no drivable road. `points` are the indices of the nearest one to each place with that fault."""
 
-    def __init__(self, problem: str, point: int | None = None) -> None:
+    def __init__(self, problem: str, *points: int) -> None:
         super().__init__(problem)
-        self.point = point
+        self.points = tuple(dict.fromkeys(map(int, points)))
 
 
 class CentreLine(NamedTuple):
@@ -103,7 +103,7 @@ def trace(file: TrackFile) -> CentreLine:
 
     smooth = _ease_corners(xy, closed)
     if (kinks := np.abs(curves.curvature(smooth, closed)) > 1.0 / SHARPEST).any():
-        raise LayoutError("the road doubles back too sharply here", distinct[passed[kinks.argmax()]])
+        raise LayoutError("the road doubles back too sharply here", *distinct[passed[curves.middles(kinks)]])
     return CentreLine(
         xy=smooth,
         z=curves.blur(z, 8.0, closed),

@@ -32,11 +32,11 @@ BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts
 
 
 class RoadError(FileError):
-    """`point` is the index of the one to blame, if one is."""
+    """`points` are the indices of those to blame."""
 
-    def __init__(self, where: str, problem: str, point: int | None) -> None:
+    def __init__(self, where: str, problem: str, points: tuple[int, ...]) -> None:
         super().__init__(f"{where}: {problem}")
-        self.problem, self.point = problem, point
+        self.problem, self.points = problem, points
 
 
 def road_name(file: TrackFile) -> str:
@@ -73,8 +73,8 @@ class Circuit(Track):
                     f"there is over {MOST_FENCE * road.spacing / 1000:.0f} km of fence, which is the limit"
                 )
         except LayoutError as error:
-            where = "points" if error.point is None else labels[error.point]
-            raise RoadError(f"{source.name}: {where}", str(error), error.point) from error
+            where = labels[error.points[0]] if error.points else "points"
+            raise RoadError(f"{source.name}: {where}", str(error), error.points) from error
         self.source, self.description, self.theme = source, file.description, THEMES[file.theme]
         self.name, self.digest = road_name(file), road_digest(file)
         self.length, self.most_cars = road.finish, None if road.closed else OPEN_GRID

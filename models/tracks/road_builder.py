@@ -41,7 +41,9 @@ def build_road(file: TrackFile) -> Road:
     verge = held(lambda point: point.verge or file.verge)
     z, crossing = separate_crossings(line, ahead, spacing, verge.max(), closed)
     if (steep := (np.abs(curves.following(z) - z) > MAX_GRADE * spacing)[: None if closed else -1]).any():
-        raise LayoutError(f"the road is steeper than {MAX_GRADE:.0%} after this point", line.point[steep.argmax()])
+        raise LayoutError(
+            f"the road is steeper than {MAX_GRADE:.0%} after this point", *line.point[curves.middles(steep)]
+        )
 
     raised = held(lambda point: file.raised if point.raised is None else point.raised) | (np.abs(line.roll) > 0.01)
     for stunt in stunts:
@@ -56,8 +58,10 @@ def build_road(file: TrackFile) -> Road:
     barrier = np.array([curves.smooth_below(side, 6) for side in wanted])
     edge = np.minimum(0.5 * line.width, barrier - KERB_WIDTH - 0.2)
     if (narrow := edge.min(axis=0) < MIN_HALF_WIDTH).any():
-        worst = np.where(narrow, room.min(axis=0), np.inf).argmin()
-        raise LayoutError("the road overlaps another part of itself here", line.point[worst])
+        tightest = room.min(axis=0)
+        worst = [min(np.arange(*run) % count, key=tightest.__getitem__) for run in curves.runs(narrow)]
+        worst.sort(key=tightest.__getitem__)
+        raise LayoutError("the road overlaps another part of itself here", *line.point[worst])
 
     names, kinds = [surface.name for surface in SURFACES], get_args(EdgeName)
     surface = held(lambda point: names.index(point.surface or file.surface))

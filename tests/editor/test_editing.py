@@ -209,3 +209,10 @@ def test_the_ground_under_the_pointer_is_drawn_there_and_stays_as_the_view_zooms
     eye = Eye((50.0, -20.0, 9.0), 400.0, heading, pitch, shift=-0.1)
     place = eye.ground((x, y), 9.0)
     assert eye.project(place) == pytest.approx((x, y), abs=0.01) == eye.zoomed(2.0, (x, y)).project(place)
+
+
+def test_every_slope_that_is_too_steep_is_blamed():
+    points = tuple(ControlPoint(0, 100 * index, z) for index, z in enumerate((0, 0, 60, 60, 60, 0, 0)))
+    with pytest.raises(RoadError, match="steeper") as refusal:
+        Circuit(Source("hill.toml", track_text(TrackFile(name="Hill", closed=False, points=points))))
+    assert refusal.value.points == (1, 4)

@@ -118,12 +118,9 @@ class World:
                 found += mistakes_in(track, self.car)
                 return track
         except RoadError as error:
-            point = None if error.point is None else file.points[error.point]
-            found.append(
-                Mistake(
-                    f"{error.problem[0].upper()}{error.problem[1:]}.", (point.x, point.y, point.z) if point else None
-                )
-            )
+            text = f"{error.problem[0].upper()}{error.problem[1:]}."
+            places = [(point.x, point.y, point.z) for point in map(file.points.__getitem__, error.points)]
+            found += [Mistake(text, place) for place in places] or [Mistake(text)]
             if self.built:
                 raise
         return Paper(file.theme)

@@ -3,4 +3,4 @@
 from typing import Literal
 
 CameraName = Literal["chase", "far", "bonnet", "cockpit"]
-QualityName = Literal["auto", "low", "medium", "high"]
+QualityName = Literal["auto", "low", "medium", "high", "ultra"]

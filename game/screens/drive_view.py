@@ -66,6 +66,7 @@ class DriveView:
         if wanted and not self._guide and config.track.route:
             car = config.entrants[self.followers[0].car].car
             self._guide = add_guide(self.scene.root, config.track.route, car.settings)
+            self.scene.reshade()
         elif self._guide and not wanted:
             self._guide.remove_node()
             self._guide = None

@@ -41,7 +41,7 @@ class Minimap:
             if index == own:
                 dot.disc(0, 0, radius + 3.5, INK)
                 dot.disc(0, 0, radius + 2.0, WHITE)
-            red, green, blue, _ = rgb(paints[index]).tolist()
+            red, green, blue = rgb(paints[index])[:3].tolist()
             dot.disc(0, 0, radius, (red, green, blue, 1.0))
             dot.path.flatten_strong()
 

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from .quality import HIGH, LOW, SIMPLER, Quality
+from .quality import HIGH, LOW, SIMPLER, ULTRA, Quality
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "gdi generic", "basic render")
 SLOWEST_FRAME = 1 / 48  # s
@@ -22,7 +22,7 @@ class AutoQuality:
     """Under vsync a frame's time does not show how much room there is, so it steps up by trying."""
 
     def __init__(self, renderer: str, display_period: float = 0.0) -> None:
-        self.quality = self._best = LOW if is_software(renderer) else HIGH
+        self.quality, self._best = (LOW, LOW) if is_software(renderer) else (HIGH, ULTRA)
         self._floor = min(display_period, SLOWEST_DISPLAY)
         self._retry_after = dict.fromkeys(SIMPLER, FIRST_RETRY)
         self._stepped_down_from: tuple[Quality, float] | None = None  # with its frame time

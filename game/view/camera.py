@@ -29,6 +29,9 @@ class Shot(NamedTuple):
     up: Vec3
     widening: float = 0.0  # degrees added to the player's field of view
     lens: float | None = None  # degrees from top to bottom, for a camera that takes no notice of that setting
+    subject: Vec3 | None = None  # where the car is that it follows
+    travel: Vec3 | None = None  # m/s, for a camera that rides along with it
+    blur: float = 0.0  # 0..1, of the picture's edges
 
     def angle(self, field_of_view: float) -> float:
         """Degrees from top to bottom, given the player's setting."""

@@ -15,9 +15,9 @@ from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .camera import rotation
-from .geometry import lit_vertices, make_node
+from .geometry import make_node, smooth_vertices
 from .ground_shadows import soft_shadow, sun_shadow
-from .materials import CASTS_SHADOW, EVERY_CAMERA
+from .layers import CASTS_SHADOW, EVERY_CAMERA
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
@@ -47,7 +47,7 @@ class CarView:
         self._add(self._detailed, model.shell)
         self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
         self._lamps.instance_to(middling)
-        sides = [make_node(lit_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
+        sides = [make_node(smooth_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
         self._wheels = [
             (self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)
         ]
@@ -65,18 +65,14 @@ class CarView:
         }
 
     def _add(self, parent: NodePath, mesh: Mesh) -> NodePath:
-        return parent.attach_new_node(make_node(lit_vertices(painted(mesh, self._paint).moved(*self._origin))))
+        return parent.attach_new_node(make_node(smooth_vertices(painted(mesh, self._paint).moved(*self._origin))))
 
-    def choose_shadow(self, mapped: bool, flat: bool) -> None:
-        """Beside the patch under it: whether it is drawn into the shadow map, or has a flat shadow of its own."""
+    def choose_shadow(self, mapped: bool, flat: float) -> None:
+        """Beside the patch under it: whether it is drawn into the shadow maps, and the opacity of any flat shadow."""
         (self.root.show if mapped else self.root.hide)(CASTS_SHADOW)
         self._sun_shadow.remove_node()
-        if mapped:
-            # Only the sun sees this core, which keeps most light from slipping through the wheel arches.
-            self._sun_shadow = self._add(self._detailed, build_parts(self._car)[0].distant.scaled(0.93, 0.9, 0.85))
-            self._sun_shadow.hide(EVERY_CAMERA & ~CASTS_SHADOW)
-        elif flat:
-            self._sun_shadow = sun_shadow(CarShape(self._car))
+        if flat:
+            self._sun_shadow = sun_shadow(CarShape(self._car), flat)
             self._sun_shadow.reparent_to(self.shadow)
 
     def seat(self, camera: BitMask32, view: str) -> None:
@@ -84,7 +80,7 @@ class CarView:
         if self._steering_wheel is None:
             self._inside = self._add(self._detailed, self._cockpit.interior)
             self._steering_wheel = self._inside.attach_new_node(
-                make_node(lit_vertices(painted(self._cockpit.wheel, self._paint)))
+                make_node(smooth_vertices(painted(self._cockpit.wheel, self._paint)))
             )
             self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
             self._inside.hide(EVERY_CAMERA)

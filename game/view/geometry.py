@@ -20,35 +20,44 @@ from panda3d.core import (
     Point3,
 )
 
-from models.geometry.mesh import Array, Mesh
+from models.geometry.mesh import MATERIAL, Array, Mesh
 from physics.exchange import raw_bytes
 
 COLOURED = np.dtype([("vertex", "f4", 3), ("color", "u1", 4)])
-WITH_NORMALS = np.dtype([*COLOURED.descr, ("normal", "f4", 3)])
+SURFACE = np.dtype([*COLOURED.descr, ("facing", "i1", 4), ("made_of", "u1", 4)])  # see glsl/surface.vert
+NUMBERS: dict[str, Any] = {"uint8": Geom.NT_uint8, "int8": Geom.NT_int8, "float32": Geom.NT_float32}
+CREASE = 0.72  # rad between two faces, beyond which their edge stays sharp
 
 
 @cache
 def _format(layout: np.dtype) -> GeomVertexFormat:
-    meanings: dict[str, Any] = {"vertex": Geom.C_point, "color": Geom.C_color, "normal": Geom.C_normal}
+    meanings: dict[str, Any] = {"vertex": Geom.C_point, "color": Geom.C_color}
     columns = GeomVertexArrayFormat()
     for name in layout.names or ():
-        numbers: Any = Geom.NT_uint8 if layout[name].base == np.uint8 else Geom.NT_float32
+        numbers = NUMBERS[layout[name].base.name]
         columns.add_column(InternalName.make(name), layout[name].shape[0], numbers, meanings.get(name, Geom.C_other))
     return GeomVertexFormat.register_format(columns)
 
 
 def coloured(triangles: Array, colours: Array, layout: np.dtype = COLOURED) -> Array:
     """(triangles, 3) vertices."""
-    vertices = np.empty(triangles.shape[:2], layout)
-    vertices["vertex"], vertices["color"] = triangles, np.clip(colours, 0.0, 1.0) * 255.0 + 0.5
+    vertices = np.zeros(triangles.shape[:2], layout)
+    scaled = colours * np.float32(255.0) + np.float32(0.5)
+    vertices["vertex"], vertices["color"] = triangles, scaled.clip(0.0, 255.0, out=scaled).astype(np.uint8)[..., :4]
     return vertices
 
 
-def lit_vertices(mesh: Mesh) -> Array:
-    """For the LIT shader, where alpha runs from gloss at 0 to glow at 1."""
-    vertices = coloured(mesh.triangles, mesh.colours * (1, 1, 1, 0.5) + (0, 0, 0, 0.5), WITH_NORMALS)
-    vertices["normal"] = mesh.normals()[:, None]
+def surface_vertices(mesh: Mesh, normals: Array | None = None, feet: Array | None = None) -> Array:
+    """With flat faces, unless there are `normals`. `feet` are as in `Standing`."""
+    vertices = coloured(*mesh, SURFACE)
+    vertices["facing"][..., :3] = np.rint(127.0 * (mesh.normals()[:, None] if normals is None else normals))
+    height = 127 if feet is None else np.rint(4.0 * (mesh.triangles[..., 2] - feet[:, 2:])).clip(-127, 127)
+    vertices["facing"][..., 3], vertices["made_of"][..., 0] = height, mesh.colours[..., MATERIAL]
     return vertices
+
+
+def smooth_vertices(mesh: Mesh) -> Array:
+    return surface_vertices(mesh, mesh.smooth_normals(CREASE))
 
 
 def make_node(vertices: Array, changing: bool = False) -> GeomNode:
@@ -87,11 +96,17 @@ def ranged(
     return parent.attach_new_node(switch)
 
 
-def squares(vertices: Array, anchors: Array, size: float) -> Iterator[tuple[tuple[float, float], Array]]:
-    """Split triangles into map squares by their (x, y) `anchors`, so that each can be culled."""
-    cells = np.floor(anchors / size).astype(np.int64)
-    keys = cells[:, 0] * (1 << 20) + cells[:, 1]
+def grouped(vertices: Array, keys: Array) -> Iterator[tuple[int, Array]]:
+    """The triangles that have each key, in the order that they came, with the index of the first."""
     order = np.argsort(keys, kind="stable")
-    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else ():
-        x, y = (cells[group[0]] + 0.5) * size
-        yield (x, y), vertices[group]
+    starts = np.flatnonzero(np.diff(keys[order], prepend=np.inf))
+    # As plain bytes, which numpy moves several times faster than records.
+    ordered = vertices.view(np.uint8).take(order, axis=0).view(vertices.dtype)
+    return zip(order[starts].tolist(), np.split(ordered, starts[1:]), strict=False)
+
+
+def squares(vertices: Array, anchors: Array, size: float) -> tuple[Array, list[Array]]:
+    """The middles of map squares, and the triangles whose `anchors` are in each, so that they can be culled."""
+    cells = np.floor(anchors[:, :2] / size).astype(np.int64)
+    groups = dict(grouped(vertices, cells @ (1 << 20, 1)))
+    return (cells[list(groups)] + 0.5) * size, list(groups.values())

@@ -2,13 +2,12 @@
 
 from math import hypot
 
-from panda3d.core import TransparencyAttrib
-
 from models.cars.spec import Car
 from physics.snapshot import CarState
 
-from .materials import CASTS_SHADOW, Layer, place_in, shader
+from .layers import CASTS_SHADOW, Layer, place_in, see_through
 from .scene_view import SceneView
+from .shaders import use_program
 
 PAINT, OPACITY = "#9fe4ff", 0.6
 FADES_WITHIN = 7.0  # m of the player, or it would fill the view
@@ -18,10 +17,11 @@ class GhostView:
     def __init__(self, show: SceneView, car: Car) -> None:
         self._car = show.add_car(car, PAINT)
         self._car.shadow.hide()
-        self._car.root.set_transparency(TransparencyAttrib.M_alpha)
+        see_through(self._car.root)
         self._car.root.hide(CASTS_SHADOW)
-        self._car.root.set_shader(shader("LIT GHOST"))
+        use_program(self._car.root, "surface MOVING GHOST")
         place_in(self._car.root, Layer.GHOST)
+        show.reshade()
 
     def update(self, ghost: CarState, player: CarState) -> None:
         self._car.root.show()

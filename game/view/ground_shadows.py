@@ -9,7 +9,7 @@ from models.cars.shape import CarShape
 from models.geometry.mesh import Array, graded_sheet, merge, polygon, rgb, sheet
 
 from .geometry import coloured, make_node
-from .materials import shader
+from .shaders import use_program
 
 SHADE = "#0c1020"
 
@@ -17,19 +17,19 @@ SHADE = "#0c1020"
 def soft_shadow(half_width: float, half_length: float) -> NodePath:
     """The dark patch right underneath."""
     rings = [_rounded_ring(half_width + grow, -half_length - grow, half_length + grow, 0.0) for grow in (-0.1, 0.26)]
-    opacity = np.array([rgb(SHADE, share) for share in (0.58, 0.0)])[:, None]
+    opacity = np.array([rgb(SHADE, opacity=share) for share in (0.58, 0.0)])[:, None]
     return NodePath(
         make_node(coloured(*merge([polygon(rings[0][:0:-1], opacity[0, 0]), graded_sheet(rings, opacity)])))
     )
 
 
-def sun_shadow(car: CarShape) -> NodePath:
+def sun_shadow(car: CarShape, opacity: float) -> NodePath:
     """A convex hull, which the shader flattens along the sunlight. The faces left facing up never overlap."""
     roof = _rounded_ring(car.style.cabin_width[1] * car.width, car.cabin_y[1], car.cabin_y[2], car.height)
     body = [_rounded_ring(car.width, -car.end, car.end, z) for z in (0.8 * float(car.deck(0.0)), 0.0)]
-    colour = rgb(SHADE, 0.36)
+    colour = rgb(SHADE, opacity=opacity)
     path = NodePath(make_node(coloured(*merge([polygon(roof[:0:-1], colour), sheet([roof, *body], colour)]))))
-    path.set_shader(shader("DECAL FLATTENED"))
+    use_program(path, "film FLATTENED")
     return path
 
 

@@ -10,7 +10,7 @@ from models.tracks.track import Route
 from physics.settings import VehicleSettings
 
 from .geometry import coloured, make_node
-from .materials import Layer, add_layer
+from .layers import Layer, add_layer
 
 PACE = 0.8  # of the grip; it shows braking points that leave a person some margin
 
@@ -21,8 +21,8 @@ def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
     braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > 2.5
     marks = []
     for chosen, half_width, point, length, colour in (
-        (~braking, 0.4, 0.7, 0.5, rgb("#4cc9ff", 0.7)),
-        (braking, 0.95, 0.0, 1.1, rgb("#ff8a1f", 0.85)),
+        (~braking, 0.4, 0.7, 0.5, rgb("#4cc9ff", opacity=0.7)),
+        (braking, 0.95, 0.0, 1.1, rgb("#ff8a1f", opacity=0.85)),
     ):
         along = (
             np.flatnonzero(chosen & ~road.gap & road.timed)[:, None, None] * road.spacing
@@ -33,6 +33,6 @@ def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
         grid = road.at(along, lateral + np.array([half_width, 0.0, -half_width])).reshape(-1, 3, 3)
         if len(grid):
             marks.append(sheet(grid, colour, (np.arange(len(grid) - 1) % 2 == 0)[:, None]))
-    layer = add_layer(parent, Layer.MARKINGS, "DECAL")
+    layer = add_layer(parent, Layer.SHADOWS, "film")
     layer.attach_new_node(make_node(coloured(*merge(marks))))
     return layer

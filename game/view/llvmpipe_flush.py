@@ -9,7 +9,7 @@ import sys
 
 from panda3d.core import CallbackNode, NodePath, OmniBoundingVolume, PythonCallbackObject
 
-from .materials import CASTS_SHADOW, Layer, place_after
+from .layers import CASTS_SHADOW, Layer, place_after
 
 
 def add_llvmpipe_flush(scene: NodePath, renderer: str) -> None:

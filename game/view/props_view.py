@@ -14,12 +14,14 @@ from physics.props import resting_matrices
 from physics.settings import Prop
 from physics.snapshot import WalkerState
 
-from .geometry import lit_vertices, make_node, ranged, rewrite
+from .geometry import make_node, ranged, rewrite, surface_vertices
 from .ground_shadows import soft_shadow
 
 SQUARE = 120.0  # m
 THROWN = 60.0  # m that one may be knocked out of its square, and still be drawn
-FLOAT_VERTEX = np.dtype([("vertex", "f4", 3), ("normal", "f4", 3), ("color", "f4", 4), ("corner", "f4", 2)])
+FLOAT_VERTEX = np.dtype(
+    [("vertex", "f4", 3), ("facing", "f4", 4), ("color", "f4", 4), ("made_of", "f4", 2), ("corner", "f4", 2)]
+)
 
 
 class PropsView:
@@ -76,21 +78,22 @@ class _Batch:
 
 @cache
 def _weights(shape: str) -> Array:
-    one = lit_vertices(prop_mesh(shape)).ravel()
+    one = surface_vertices(prop_mesh(shape)).ravel()
     weights = np.zeros((14, len(one)), FLOAT_VERTEX)
     if shape == "crate":
-        weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["normal"]) < 0.5].reshape(-1, 2)
+        weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["facing"][:, :3]) < 64].reshape(-1, 2)
     for axis, coordinate in np.ndindex(3, 3):
-        for column in ("vertex", "normal"):
+        for column in ("vertex", "facing"):
             weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]
     weights["vertex"][9:12] = np.eye(3)[:, None]
     weights["color"][12, :, :3], weights["color"][13, :, 3] = one["color"][:, :3] / 255, one["color"][:, 3] / 255
+    weights["made_of"][13], weights["facing"][13, :, 3] = one["made_of"][:, :2], one["facing"][:, 3]
     return weights.view(np.float32)
 
 
 class WalkerView:
     def __init__(self, bodies: NodePath, shadows: NodePath, suit: str) -> None:
-        body, leg, arm = (make_node(lit_vertices(mesh)) for mesh in driver_parts(suit))
+        body, leg, arm = (make_node(surface_vertices(mesh)) for mesh in driver_parts(suit))
         self._root = bodies.attach_new_node(body)
         self._limbs = []
         for limb, x, z, phase in (

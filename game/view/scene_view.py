@@ -7,17 +7,21 @@ from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 from game.race.config import Entrant
 from game.session.session import Snapshot
 from models.cars.spec import Car
-from models.geometry.mesh import rgb
 from physics.snapshot import WalkerState
 
-from . import sun
+from .auto_quality import is_software
 from .camera import Shot
 from .car_view import DETAILED, CarView
 from .effects import Effects
+from .layers import CASTS_SHADOW, EVERY_CAMERA, Layer, add_layer
+from .lighting import MOST_BEAMS, haze_of
 from .llvmpipe_flush import add_llvmpipe_flush
-from .materials import EVERY_CAMERA, Layer, add_layer, shader, shaders_work
+from .noise import noise_texture
 from .props_view import PropsView, WalkerView
-from .quality import NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
+from .quality import NO_BUFFERS, NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
+from .shaders import Shading, failed_programs
+from .streaks import Streaks
+from .sun import Sun
 from .track_view import FLOOR_TILE, TrackView
 from .viewports import FAR, Viewports
 
@@ -32,57 +36,71 @@ class SceneView:
     ) -> None:
         self.track_view, self._window, self._players = track_view, window, players
         self.root = track_view.root.attach_new_node("show")
-        self.bodies = add_layer(self.root, Layer.BODIES, "LIT")
-        self.crates = add_layer(self.root, Layer.BODIES, "LIT CRATE")
-        self.shadows = add_layer(self.root, Layer.SHADOWS, "DECAL")
+        self.bodies, self.crates, self._car_layer = (
+            add_layer(self.root, Layer.BODIES, f"surface MOVING {kind}") for kind in ("", "CRATE", "CAR")
+        )
+        self._car_layer.set_shader_input("dirt", Vec4.zero())
+        self.shadows = add_layer(self.root, Layer.SHADOWS, "film")
+        self._builds = [entrant.car.settings for entrant in entrants]
         self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
-        self._effects = Effects(self.root, track_view.theme, [entrant.car.settings for entrant in entrants])
+        self._effects = Effects(self.root, track_view.theme, entrants, quality)
         self._open(quality)
         add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
         track = track_view.track
         reach = track_view.quality.detail_range if track.props_are_spread_out else None
         self._props = PropsView(self.bodies, self.crates, track.props, reach)
         self._walkers = [WalkerView(self.bodies, self.shadows, entrant.paint) for entrant in entrants if track.stunts]
+        self._streaks = [Streaks(self.root, mask, track.theme, quality.smoke) for mask in self.viewports.masks]
         self._floors = []
         if floor := track_view.endless_floor():
             for mask in self.viewports.masks:
                 self._floors.append(floor.copy_to(track_view.road))
                 self._floors[-1].hide(EVERY_CAMERA & ~mask)
+        self.reshade()
 
     def add_car(self, car: Car, paint: str) -> CarView:
-        return CarView(self.bodies, self.shadows, car, paint, self.track_view.quality.detail_range)
+        return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality.detail_range)
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next track."""
         if quality != self._quality:
             self._shut()
             self._open(quality)
+            self.reshade()
+
+    def reshade(self) -> None:
+        """After adding anything to it."""
+        self._shading.apply(self.track_view.root)
 
     def _open(self, quality: Quality) -> None:
         track_view, self._quality = self.track_view, quality
-        self.viewports = Viewports(self._window, track_view.root, self._players, quality.multisamples)
-        self._effects.smoke = quality.smoke
+        self.viewports = Viewports(self._window, track_view.root, self._players, quality)
+        self._effects.set_quality(quality)
+        theme, root = track_view.theme, track_view.root
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
-        self._sun = sun.Sun(track_view.root, Vec3(*track_view.theme.to_sun), quality.shadow_map) if cast else None
-        mapped = cast and quality.shadow_map >= sun.FINE_ENOUGH_FOR_CARS
+        self._sun = Sun(root, Vec3(*theme.to_sun), quality, self.viewports.cameras[0]) if cast else None
+        maps = len(quality.shadow_reaches) * cast
+        mapped = maps > 1  # in a lone, coarse map their shadows are blotchy
         for car in self.cars:
-            car.choose_shadow(mapped, flat=bool(quality.shadow_map) and not mapped)
-        for layer in (track_view.road, track_view.scenery, track_view.land):
-            layer.set_shader(shader("BAKED", cast))
-        self.bodies.set_shader(shader("LIT", cast))
-        self.crates.set_shader(shader("LIT CRATE", cast))
-        track_view.painted_shadows.set_shader_input(
-            "fade_in", (1.25 * sun.RANGE, 1.6 * sun.RANGE) if cast else (0.0, 0.001)
-        )
+            car.choose_shadow(mapped, flat=theme.shadow_opacity * (bool(quality.shadow_map) and not mapped))
+        (track_view.land.show if mapped else track_view.land.hide)(CASTS_SHADOW)
+        track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_from if self._sun else (0.0, 0.001))
+        if quality.shiny_cars:
+            root.set_shader_input("noise", noise_texture(not is_software(self._window.get_gsg().get_driver_renderer())))
+        beams = min(len(self.cars), MOST_BEAMS if quality.per_pixel else self._players) * (theme.time == "night")
+        self._shading = Shading(quality, maps, beams, theme.raining)
 
     def fault(self) -> Fault | None:
         """What the driver has failed to draw. Ask once a few frames have been drawn at this quality."""
-        if not shaders_work(shadows=False):
+        failed = failed_programs()
+        if any(not program & {"SHADOWS", "PER_PIXEL", "PATTERNS", "screen"} for program in failed):
             return NO_SHADERS
-        if self._sun and not (shaders_work(shadows=True) and self._sun.works(self._window.get_gsg())):
+        if self._quality.shiny_cars and any("screen" not in program for program in failed):
             return NO_SHADOWS
-        if self._quality.multisamples and not self.viewports.buffer_works():
-            return NO_MULTISAMPLING
+        if self._sun and not self._sun.works(self._window.get_gsg()):
+            return NO_SHADOWS
+        if (picture := self.viewports.picture) and (failed or not picture.works()):
+            return NO_MULTISAMPLING if self._quality.multisamples and not failed else NO_BUFFERS
         return None
 
     def do_without_shaders(self) -> None:
@@ -110,11 +128,16 @@ class SceneView:
             x, y, _ = shot.position
             reach = (max(CLOSE, DETAILED * self.track_view.quality.detail_range + 1.0) / zoom) ** 2
             close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
+            self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)
         for view, car, near in zip(self.cars, cars, close, strict=True):
             view.update(car, near)
-        self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], dt)
+        lighting = self.track_view.lighting
+        lighting.advance(dt)
+        if self._shading.beams:
+            lighting.aim_beams(self._shading.beams, cars, self._builds, shots)
+        self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], lighting.clock, dt)
         if snapshot.props is not None:
             self._props.update(snapshot.props)
         if self._walkers:
@@ -128,10 +151,13 @@ class SceneView:
         camera.set_lod_scale(min(1.0, AS_IF_FROM * self.track_view.quality.detail_range / distance) ** 2)
         camera.get_lens().set_near_far(0.04 * distance, max(FAR, 4.0 * distance))
         thinned = NodePath("state")
-        thinned.set_shader_input(
-            "haze", Vec4(Vec3(*rgb(theme.haze)[:3]), 1.0 / (theme.visibility + 8.0 * distance)), priority=1
-        )
+        thinned.set_shader_input("haze", haze_of(theme, 8.0 * distance), priority=1)
         camera.set_initial_state(thinned.get_state())
+
+    def _is_sheltered(self, shot: Shot) -> bool:
+        """From the rain."""
+        above = shot.position + Vec3(0.0, 0.0, 9.0)
+        return self.track_view.theme.raining and self.track_view.obstacles.clear_share(shot.position, above) < 1.0
 
     def _draw_walker(self, feet: WalkerState, dt: float) -> None:
         above, reach = Vec3(feet.x, feet.y, feet.z + 0.5), 10.0

@@ -1,4 +1,4 @@
-"""Cast shadows: a shadow map that travels with the camera."""
+"""Cast shadows: maps of growing reach, which travel with the camera."""
 
 from panda3d.core import (
     ColorWriteAttrib,
@@ -9,53 +9,64 @@ from panda3d.core import (
     NodePath,
     Point3,
     RenderState,
-    Shader,
     ShaderAttrib,
     Vec3,
 )
 
 from .camera import Shot
-from .materials import CASTS_SHADOW
+from .layers import CASTS_SHADOW
+from .quality import Quality
+from .shaders import shader
 
-RANGE = 62.0  # m from the middle of the map to its edge
-DEPTH = 130.0  # m either way along the light
-FINE_ENOUGH_FOR_CARS = 4096  # pixels; in a coarser map their shadows are blotchy
-_VERTEX = "#version 120\nuniform mat4 p3d_ModelViewProjectionMatrix; attribute vec4 p3d_Vertex;\n"
-_VERTEX += "void main() { gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex; }"
-_FRAGMENT = "#version 120\nvoid main() { gl_FragColor = vec4(1.0); }"
+DEPTH = 110.0  # m either way along the light, beyond a map's own reach
+AHEAD = 0.62  # share of its reach that a map's middle is in front of the camera
+LIFTS = (3.2, 1.7)  # texels off a surface that each map is asked: as far as its softening reaches
 
 
 class Sun:
-    def __init__(self, scene: NodePath, to_sun: Vec3, pixels: int) -> None:
-        self._scene, self._texel = scene, 2.0 * RANGE / pixels
-        light = DirectionalLight("sun")
-        light.set_shadow_caster(True, pixels, pixels)
-        light.set_camera_mask(CASTS_SHADOW)
-        light.get_lens().set_film_size(2.0 * RANGE, 2.0 * RANGE)
-        light.get_lens().set_near_far(-DEPTH, DEPTH)
-        self._shader = Shader.make(Shader.SL_GLSL, _VERTEX, _FRAGMENT)
-        depth_only = ShaderAttrib.make(self._shader, 10)
-        # Only faces turned from the sun are drawn, so a sunlit one never shadows itself.
-        light.set_initial_state(
-            RenderState.make(depth_only, ColorWriteAttrib.make(0), CullFaceAttrib.make_reverse(), 10)
-        )
-        self._light = scene.attach_new_node(light)
-        self._light.look_at(Point3(-to_sun))
-        self._axes = self._light.get_quat()
-        scene.set_light(self._light)
+    """With two maps every face casts. With one, only those turned from the sun do, which is half the work."""
+
+    def __init__(self, scene: NodePath, to_sun: Vec3, quality: Quality, camera: NodePath) -> None:
+        self._scene, self._reaches, pixels = scene, quality.shadow_reaches, quality.shadow_map
+        self._texels = [2.0 * reach / pixels for reach in self._reaches]
+        every_face = len(self._reaches) > 1
+        faces = CullFaceAttrib.make(CullFaceAttrib.M_cull_none) if every_face else CullFaceAttrib.make_reverse()
+        depth_only = RenderState.make(ShaderAttrib.make(shader("depth"), 10), ColorWriteAttrib.make(0), faces, 10)
+        self._lights = []
+        for index, reach in enumerate(self._reaches):
+            light = DirectionalLight("sun")
+            light.set_shadow_caster(True, pixels, pixels)
+            light.set_camera_mask(CASTS_SHADOW)
+            light.set_priority(-index)  # which is the shaders' order
+            light.set_lod_center(camera)
+            light.get_lens().set_film_size(2.0 * reach, 2.0 * reach)
+            light.get_lens().set_near_far(-DEPTH - reach, DEPTH + reach)
+            light.set_initial_state(depth_only)
+            self._lights.append(scene.attach_new_node(light))
+            self._lights[-1].look_at(Point3(-to_sun))
+            scene.set_light(self._lights[-1])
+        self._axes = self._lights[0].get_quat()
+        lifts = [lift * texel for lift, texel in zip(LIFTS, self._texels, strict=False)]
+        scene.set_shader_input("shadow_lift", (lifts[0], lifts[1]) if every_face else (0.07, 0.0))
+
+    @property
+    def painted_from(self) -> tuple[float, float]:
+        """m from the camera over which painted shadows take over."""
+        return 1.25 * self._reaches[-1], 1.6 * self._reaches[-1]
 
     def follow(self, shot: Shot) -> None:
-        middle = self._axes.conjugate().xform(shot.position + shot.forward.normalized() * (0.6 * RANGE))
-        # Whole texels only, or every shadow's edge would crawl.
-        snapped = Vec3(*(round(value / self._texel) * self._texel for value in middle))
-        self._light.set_pos(self._axes.xform(snapped))
+        for light, reach, texel in zip(self._lights, self._reaches, self._texels, strict=True):
+            middle = self._axes.conjugate().xform(shot.position + shot.forward.normalized() * (AHEAD * reach))
+            # Whole texels only, or every shadow's edge would crawl.
+            light.set_pos(self._axes.xform(Vec3(*(round(value / texel) * texel for value in middle))))
 
     def works(self, driver: GraphicsStateGuardian) -> bool:
         """Once a frame or two have been drawn."""
-        buffer = self._light.node().get_shadow_buffer(driver)
-        return isinstance(buffer, GraphicsOutput) and buffer.is_valid() and not self._shader.get_error_flag()
+        buffers = [light.node().get_shadow_buffer(driver) for light in self._lights]
+        return all(isinstance(buffer, GraphicsOutput) and buffer.is_valid() for buffer in buffers)
 
     def close(self) -> None:
-        self._scene.clear_light(self._light)
-        self._light.node().set_shadow_caster(False)
-        self._light.remove_node()
+        for light in self._lights:
+            self._scene.clear_light(light)
+            light.node().set_shadow_caster(False)
+            light.remove_node()

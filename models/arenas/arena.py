@@ -8,6 +8,7 @@ from math import pi
 import numpy as np
 
 from models.formats.files import Source
+from models.geometry.material import Material
 from models.geometry.mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
 from models.scenery.scattering import add_scenery, plant
 from models.scenery.terrain import Terrain, shape_land
@@ -86,7 +87,7 @@ def tiled_floor(colour: str, lines: Array, plain_beyond: float = np.inf) -> Mesh
     x, y = np.meshgrid(lines, lines)
     chequered = np.maximum(np.abs(x[1:, 1:] + x[1:, :-1]), np.abs(y[1:, 1:] + y[:-1, 1:])) < 2.0 * plain_beyond
     tone = 1.0 + 0.045 * chequered * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
-    return sheet(np.dstack([x, y, np.zeros_like(x)]), shade(rgb(colour), tone))
+    return sheet(np.dstack([x, y, np.zeros_like(x)]), shade(rgb(colour, Material.ASPHALT), tone))
 
 
 def build_playground() -> Arena:

@@ -4,12 +4,13 @@ from math import cos, pi, sin
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, merge, rgb, shade, sheet
 from physics.settings import Prop
 
 CRATE, CRATE_MASS = 0.9, 9.0  # m, kg
 GAP = 0.03  # m between neighbours, so that a wall does not start out squeezed
-TEAL, CORAL, SUN = rgb("#2fb5ac"), rgb("#f2643c"), rgb("#ffc93c")
+TEAL, CORAL, SUN = (rgb(code, Material.CONCRETE) for code in ("#2fb5ac", "#f2643c", "#ffc93c"))
 
 
 def ramp(profile: Array, width: float, colour: Array) -> Mesh:

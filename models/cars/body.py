@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, box, merge, mix, polygon, rgb, sheet
 
 from . import fittings
-from .shape import GLASS, GLOSS, PAINT, PLASTIC, RUBBER, CarShape
+from .shape import GLASS, PAINT, PLASTIC, RUBBER, CarShape
 
 ARCH_GAP = 0.065  # m
 
@@ -23,7 +24,8 @@ class CarModel(NamedTuple):
 
 def painted(mesh: Mesh, paint: str) -> Mesh:
     return Mesh(
-        mesh.triangles, np.where((mesh.colours == PAINT).all(axis=-1)[..., None], rgb(paint, GLOSS), mesh.colours)
+        mesh.triangles,
+        np.where((mesh.colours == PAINT).all(axis=-1)[..., None], rgb(paint, Material.PAINT), mesh.colours),
     )
 
 

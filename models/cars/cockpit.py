@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, shade, sheet
 
 from .shape import PAINT, PLASTIC, CarShape
 
-LINING, DASH, GRIP = rgb("#343846", 0.5), rgb("#474b5c", 0.5), rgb("#1d1f28", 0.3)
-ACCENT = rgb("#ffb627", 0.8)
+LINING, DASH, GRIP = rgb("#343846", Material.CABIN), rgb("#474b5c", Material.CABIN), rgb("#1d1f28", Material.CABIN)
+ACCENT = rgb("#ffb627", Material.CABIN)
 WHEEL_RADIUS = 0.15  # m
 HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
 
@@ -58,7 +59,7 @@ def build_cockpit(car: CarShape) -> Cockpit:
 
     tube = np.linspace(-pi, pi, 6)
     grip = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
-    rim = lathe(grip, 26, rgb("#c9ccd6", 0.35))
+    rim = lathe(grip, 26, rgb("#c9ccd6", Material.CABIN))
     x, y, _ = rim.centres().T
     rim.colours[(np.abs(x) < 0.016) & (y > 0)] = ACCENT
     rim.colours[np.abs(y) < 0.62 * WHEEL_RADIUS] = GRIP

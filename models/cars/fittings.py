@@ -4,6 +4,7 @@ from math import pi
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, shade
 
 from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, CarShape
@@ -87,7 +88,7 @@ def extras(car: CarShape) -> Mesh:
 
 def wheel(car: CarShape) -> Mesh:
     radius, half = car.settings.wheel_radius, 0.5 * TYRE_WIDTH
-    rim = {"rally": rgb("#f2c84b", -0.5), "racer": rgb("#565b69", -0.6)}.get(car.kind, ALLOY)
+    rim = {"rally": rgb("#f2c84b", Material.METAL), "racer": rgb("#565b69", Material.METAL)}.get(car.kind, ALLOY)
     profile = [
         (0, -half),
         (radius, -half),

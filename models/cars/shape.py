@@ -4,14 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Array, rgb
 
 from .spec import Car
 
-GLOSS = -1.0  # a negative glow shines
-PAINT = rgb("#ff00ff", GLOSS)  # stands in for the paint until `painted`
-GLASS, RUBBER, PLASTIC = rgb("#1d2a3f", GLOSS), rgb("#24252b"), rgb("#2c2e36")
-ALLOY, HEADLAMP, TAIL_LAMP = rgb("#d5d9e2", -0.6), rgb("#fff6d8", 1.0), rgb("#ff2a20", 1.0)
+PAINT = rgb("#ff00ff", Material.PAINT)  # stands in for the paint until `painted`
+GLASS, RUBBER, PLASTIC = rgb("#1d2a3f", Material.GLASS), rgb("#24252b", Material.RUBBER), rgb("#2c2e36")
+ALLOY, HEADLAMP, TAIL_LAMP = (
+    rgb("#d5d9e2", Material.METAL),
+    rgb("#fff6d8", Material.LAMP),
+    rgb("#ff2a20", Material.LAMP),
+)
 
 Outline = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
 
@@ -57,7 +61,7 @@ class CarShape:
     def __init__(self, car: Car) -> None:
         self.settings, self.kind, self.style = car.settings, car.body.style, STYLES[car.body.style]
         self.width, self.end, self.height = 0.5 * car.body.width_m, 0.5 * car.body.length_m, car.body.height_m
-        self.trim = rgb(car.body.trim, GLOSS)
+        self.trim = rgb(car.body.trim, Material.PAINT)
         self.cabin_y = np.array(self.style.cabin) * self.end
 
     def deck(self, y: Array | float) -> Array:

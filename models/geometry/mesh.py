@@ -9,36 +9,67 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .material import Material
+
 Array = NDArray[Any]
 Point = Sequence[float] | Array
 
 
-def rgb(code: str, glow: float = 0.0) -> Array:
-    """'#rrggbb' as red, green, blue and glow. What glows is not shaded."""
-    return np.array([*(channel / 255.0 for channel in bytes.fromhex(code[1:])), glow], np.float32)
+OPACITY, MATERIAL, CHANNELS = 3, 4, 5  # of a colour, after its red, green and blue
 
 
-def glowing(colour: Array, glow: float) -> Array:
-    return np.array([*colour[:3], glow], np.float32)
+def rgb(code: str, material: Material = Material.MATTE, opacity: float = 1.0) -> Array:
+    """A colour from '#rrggbb'."""
+    return np.array([*(channel / 255.0 for channel in bytes.fromhex(code[1:])), opacity, material], np.float32)
+
+
+def made_of(colours: Array, material: ArrayLike) -> Array:
+    changed = np.array(colours, np.float32)
+    changed[..., MATERIAL] = material
+    return changed
 
 
 def shade(colour: Array, brightness: ArrayLike) -> Array:
     factor = np.asarray(brightness, np.float32)[..., None]
-    return np.asarray(colour * np.where(np.arange(4) < 3, factor, 1.0), np.float32)
+    return np.asarray(colour * np.where(np.arange(CHANNELS) < OPACITY, factor, 1.0), np.float32)
+
+
+def blend(first: Array, second: Array, share: ArrayLike) -> Array:
+    """Of two colours, in the material that there is more of."""
+    return made_of(
+        mix(first, second, share), np.where(np.less(share, 0.5), first[..., MATERIAL], second[..., MATERIAL])
+    )
 
 
 def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Array:
-    """Blend vectors or colours; `share` has no last axis."""
+    """Of two vectors; `share` has no last axis."""
     return np.asarray(np.add(first, np.subtract(second, first) * np.asarray(share)[..., None]))
 
 
 class Mesh(NamedTuple):
     triangles: Array  # (n, 3, 3), anticlockwise seen from outside
-    colours: Array  # (n, 3, 4)
+    colours: Array  # (n, 3, CHANNELS)
 
     def normals(self) -> Array:
         crossed = _doubled_areas(self.triangles)
         return np.asarray(crossed / (np.sqrt(np.einsum("ij,ij->i", crossed, crossed))[:, None] + 1e-12))
+
+    def smooth_normals(self, crease: float) -> Array:
+        """(n, 3, 3): at each corner, the mean of the faces that meet there within `crease` rad of its own."""
+        faces, weighted = self.normals().repeat(3, axis=0), _doubled_areas(self.triangles).repeat(3, axis=0)
+        keys = np.round(self.triangles.reshape(-1, 3) * 2000.0).astype(np.int64) @ (1 << 40, 1 << 20, 1)
+        order = np.argsort(keys)
+        keys, faces, weighted = keys[order], faces[order], weighted[order]
+        weighted = faces * np.linalg.norm(weighted, axis=1, keepdims=True) ** 0.25  # long slivers must count too
+        total, apart = weighted.copy(), 1
+        while len(first := np.flatnonzero(keys[apart:] == keys[:-apart])):
+            first = first[np.einsum("ij,ij->i", faces[first], faces[first + apart]) > cos(crease)]
+            total[first] += weighted[first + apart]
+            total[first + apart] += weighted[first]
+            apart += 1
+        smooth = np.empty_like(total)
+        smooth[order] = total / (np.linalg.norm(total, axis=1, keepdims=True) + 1e-12)
+        return np.asarray(smooth.reshape(-1, 3, 3))
 
     def centres(self) -> Array:
         return np.asarray((self.triangles[:, 0] + self.triangles[:, 1] + self.triangles[:, 2]) / 3.0)
@@ -85,11 +116,11 @@ class Mesh(NamedTuple):
         return Mesh(corners.reshape(-1, 3, 3), np.tile(self.colours, (count, 1, 1)))
 
 
-EMPTY = Mesh(np.zeros((0, 3, 3), np.float32), np.zeros((0, 3, 4), np.float32))
+EMPTY = Mesh(np.zeros((0, 3, 3), np.float32), np.zeros((0, 3, CHANNELS), np.float32))
 
 
 def merge(meshes: Iterable[Mesh]) -> Mesh:
-    triangles, colours = zip(EMPTY, *meshes, strict=True)
+    triangles, colours = zip(*list(meshes) or [EMPTY], strict=True)
     return Mesh(np.concatenate(triangles), np.concatenate(colours))
 
 
@@ -97,15 +128,15 @@ def sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
     """Quads between (rows, columns, 3) points, a colour each. Rows along Y, columns along X faces up."""
     points = np.asarray(grid, np.float32)
     chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
-    flat = np.broadcast_to(np.asarray(colours, np.float32), (*chosen.shape, 4))[chosen]
-    return _solid(_split_quads(points, chosen), np.repeat(flat, 6, axis=0).reshape(-1, 3, 4))
+    flat = _spread(colours, chosen.shape)[chosen]
+    return _solid(_split_quads(points, chosen), np.repeat(flat, 6, axis=0).reshape(-1, 3, flat.shape[1]))
 
 
 def graded_sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
     """Like `sheet`, with a colour for each point."""
     points = np.asarray(grid, np.float32)
     chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
-    at_points = np.broadcast_to(np.asarray(colours, np.float32), (*points.shape[:2], 4))
+    at_points = _spread(colours, points.shape[:2])
     return _solid(_split_quads(points, chosen), _split_quads(at_points, chosen))
 
 
@@ -113,7 +144,7 @@ def polygon(corners: ArrayLike, colour: Array) -> Mesh:
     """Convex, and anticlockwise from the side that shows."""
     points = np.asarray(corners, np.float32)
     triangles = points[_clip_corners(len(points))]
-    return _solid(triangles, np.broadcast_to(colour, (len(triangles), 3, 4)))
+    return _solid(triangles, _spread(colour, (len(triangles), 3)))
 
 
 @cache
@@ -132,7 +163,9 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int, colours: ArrayLike
     radius, z = np.transpose(profile)
     angle = (np.arange(sides + 1) + 0.5 + twist * np.arange(len(z))[:, None]) * (2.0 * pi / sides)
     x, y = radius[:, None] * np.cos(angle), radius[:, None] * np.sin(angle)
-    return sheet(np.stack([x, y, np.broadcast_to(z[:, None], x.shape)], axis=-1), np.reshape(colours, (-1, 1, 4)))
+    return sheet(
+        np.stack([x, y, np.broadcast_to(z[:, None], x.shape)], axis=-1), np.reshape(colours, (-1, 1, CHANNELS))
+    )
 
 
 def box(size: Point, base: Point, colour: Array, taper: float = 1.0) -> Mesh:
@@ -150,6 +183,11 @@ def beam(start: Point, end: Point, thickness: float, colour: Array) -> Mesh:
     upright = box((thickness, thickness, length), (0, 0, 0), colour)
     leaning = upright.turned(np.arccos(along[2] / length), "y").turned(np.arctan2(along[1], along[0]))
     return leaning.moved(*start)
+
+
+def _spread(colours: ArrayLike, shape: tuple[int, ...]) -> Array:
+    given = np.asarray(colours, np.float32)
+    return np.broadcast_to(given, (*shape, given.shape[-1]))
 
 
 def _split_quads(values: Array, chosen: Array) -> Array:

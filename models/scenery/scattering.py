@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from models.geometry.curves import smoothstep
-from models.geometry.mesh import Array, Mesh, merge, rgb, shade
+from models.geometry.mesh import CHANNELS, OPACITY, Array, Mesh, graded_sheet, merge, rgb, shade
 
 from .kit import KINDS
 from .kit.kind import Kind, Lettering
@@ -16,12 +16,12 @@ from .kit.nature import far_pine
 from .kit.palette import WHITE
 from .terrain import Terrain
 from .themes import Scatter, Theme
-from .visuals import Sign, TrackVisuals
+from .visuals import Sign, Standing, TrackVisuals
 
 TRIES = 4  # candidates for each place wanted
 BUMPER = 1.0  # m
 WOODS_PER_KM2 = 230
-SHADOW_OPACITY = 0.36
+FINE_FROM = 2.0  # the density from which things are built in their finest form
 LONGEST_SHADOW = 2.2  # times the height
 
 
@@ -88,9 +88,10 @@ def add_scenery(
         for index, code in enumerate(scatter.colours):
             mine = spots[index :: len(scatter.colours)]
             tone = rng.uniform(0.92, 1.08, len(mine))
-            full = _copies(kind.build(rgb(code)), mine, tone)
+            build = kind.fine if kind.fine and density >= FINE_FROM else kind.build
+            full = _copies(build(rgb(code)), mine, tone)
             if kind.landmark:
-                visuals.landmarks.append(full[0])
+                visuals.landmarks.append(full.mesh)
             else:
                 visuals.near.append(full)
                 visuals.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
@@ -98,6 +99,8 @@ def add_scenery(
             visuals.signs += _signs(spots, kind.lettering)
         if kind.height and len(spots):
             visuals.shadows.append(_shadows(spots, kind, site.ground, theme))
+        if density >= FINE_FROM and len(spots) and not (kind.afloat or kind.landmark):
+            visuals.stains.append(_shade_at_feet(spots, kind, site.ground))
     if theme.woods:
         visuals.landmarks += _distant_woods(terrain, theme, density)
 
@@ -117,9 +120,7 @@ def _choose_spots(
 
     # Long buildings reach further at their corners than at their fronts.
     ends = np.column_stack([-np.sin(facing), np.cos(facing)]) * (1.8 * radius * kind.built)[:, None]
-    good = site.clearance(xy) > np.maximum(0.8 * scatter.nearest, 0.6 + radius)
-    if kind.built:
-        good &= np.minimum(site.clearance(xy + ends), site.clearance(xy - ends)) > 0.75 * radius
+    good = np.ones(count, bool)
     if kind.afloat:
         good &= around.max(axis=0) < terrain.sea_level - 1.0
         z = np.full(count, terrain.sea_level)
@@ -131,7 +132,10 @@ def _choose_spots(
         good &= rng.random(count) < 0.3 + 0.7 * smoothstep(-0.4, 0.4, np.sin(along / 47.0 + rng.uniform(0, 6)))
     for x, y, taken in plots:
         good &= (xy[:, 0] - x) ** 2 + (xy[:, 1] - y) ** 2 > (1.3 * taken + radius) ** 2
-    chosen = np.flatnonzero(good)
+    chosen = np.flatnonzero(good)  # the road is the slowest thing to ask, so it comes last
+    chosen = chosen[site.clearance(xy[chosen]) > np.maximum(0.8 * scatter.nearest, 0.6 + radius[chosen])]
+    for end in (ends, -ends) if kind.built else ():
+        chosen = chosen[site.clearance((xy + end)[chosen]) > 0.75 * radius[chosen]]
     if kind.built or kind.afloat:
         chosen = _spread_out(chosen, xy, kind.spacing * radius)
     else:
@@ -155,10 +159,10 @@ def _one_to_a_patch(candidates: Array, xy: Array, size: float) -> Array:
     return np.asarray(candidates[np.sort(np.unique(patches, return_index=True)[1])])
 
 
-def _copies(mesh: Mesh, spots: Array, tone: Array) -> tuple[Mesh, Array]:
+def _copies(mesh: Mesh, spots: Array, tone: Array) -> Standing:
     placed, each = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4]), len(mesh.triangles)
     placed.colours[..., :3] *= tone.repeat(each)[:, None, None]
-    return placed, spots[:, :2].repeat(each, axis=0)
+    return Standing(placed, spots[:, :3].astype(np.float32).repeat(each, axis=0))
 
 
 def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
@@ -185,8 +189,19 @@ def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: 
     xy = np.column_stack([flat.real.ravel(), flat.imag.ravel()])
     corners = np.column_stack([xy, ground(xy) + 0.03]).reshape(len(spots), -1, 3)
     triangles = corners[:, [(0, 1, 5), (1, 2, 5), (5, 2, 4), (2, 3, 4)]].reshape(-1, 3, 3)
-    colour = np.append(0.22 * np.array(theme.skylight) ** 2, SHADOW_OPACITY)
-    return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, 4)))
+    colour = np.array([*0.22 * np.array(theme.skylight) ** 2, theme.shadow_opacity, 0.0])
+    return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, CHANNELS)))
+
+
+def _shade_at_feet(spots: Array, kind: Kind, ground: Callable[[Array], Array]) -> Mesh:
+    """A soft dark disc, where little of the sky reaches the ground."""
+    ring = np.outer((1.5, 0.0), np.exp(2j * pi * np.arange(7) / 6))
+    flat = (spots[:, 0] + 1j * spots[:, 1])[:, None, None] + ring * kind.radius * spots[:, 4, None, None]
+    xy = np.column_stack([flat.real.ravel(), flat.imag.ravel()])
+    colours = np.tile(rgb("#060a10"), (len(spots), 2, 1, 1))
+    colours[..., OPACITY] = ((0.0,), (0.55,))
+    grid = np.column_stack([xy, ground(xy) + 0.03]).reshape(-1, 7, 3)
+    return graded_sheet(grid, colours.reshape(-1, 1, CHANNELS), (np.arange(len(grid) - 1) % 2 == 0)[:, None])
 
 
 def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]:

@@ -6,7 +6,8 @@ from math import sqrt
 import numpy as np
 
 from models.geometry.curves import smoothstep
-from models.geometry.mesh import Array, Mesh, graded_sheet, merge, mix, rgb, shade, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import Array, Mesh, blend, graded_sheet, merge, rgb, shade, sheet
 
 from .themes import Theme
 
@@ -17,6 +18,7 @@ MARGIN = 800.0  # m of land around the circuit
 DETAIL_REACH = 100.0  # m from the road
 APRON = (500.0, 2200.0, 9000.0)  # m; ever larger facets carry on into the haze
 SEA_DEPTH = 12.0  # m
+UNPAINTED = rgb("#000000")
 
 
 def noise(shape: tuple[int, ...], wavelength: float, rng: np.random.Generator) -> Array:
@@ -59,7 +61,7 @@ class Terrain:
 
     def near_mesh(self) -> Mesh:
         """The fine facets, uncoloured. They also collide."""
-        return sheet(self.nodes(), 0.0, self.detailed.repeat(TILE, axis=0).repeat(TILE, axis=1))
+        return sheet(self.nodes(), UNPAINTED, self.detailed.repeat(TILE, axis=0).repeat(TILE, axis=1))
 
     def mesh(self, theme: Theme) -> Mesh:
         coarse = np.pad(self.nodes()[::TILE, ::TILE], [(len(APRON),) * 2] * 2 + [(0, 0)], "edge")
@@ -71,7 +73,7 @@ class Terrain:
             np.pad(np.ones(np.add(self.detailed.shape, 1), bool), len(APRON)), coarse[..., 2], lowest
         )
         far = ~np.pad(self.detailed, len(APRON))
-        land = merge([self.near_mesh(), sheet(coarse, 0.0, far)])
+        land = merge([self.near_mesh(), sheet(coarse, UNPAINTED, far)])
         # Low ground first: from the road it is mostly the nearer, so less is drawn only to be covered.
         land = land.only(np.argsort(land.centres()[:, 2]))
         land = self._painted(land.only(land.triangles[..., 2].max(axis=1) > self.sea_level), theme)
@@ -82,19 +84,25 @@ class Terrain:
         centres, upright = land.centres(), land.normals()[:, 2]
         column, row = self._in_cells(centres[:, :2]).astype(int).T
         patches = noise(self.heights.shape, 70 / self.cell, rng)[row, column]
-        colours = mix(rgb(theme.land[0]), rgb(theme.land[1]), smoothstep(0.35, 0.7, patches))
+        colours = blend(
+            rgb(theme.land[0], theme.ground), rgb(theme.land[1], theme.ground), smoothstep(0.35, 0.7, patches)
+        )
         if theme.lots:
-            lots = rng.choice([rgb(code) for code in theme.lots], self.heights.shape)[row, column]
+            lots = rng.choice([rgb(code, theme.ground) for code in theme.lots], self.heights.shape)[row, column]
             colours = np.where(self.is_detailed(centres[:, :2])[:, None], lots, colours)
         above = centres[:, 2] - self.heights[self.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
         if theme.peaks:
-            colours = mix(colours, rgb(theme.peaks), smoothstep(2.0, 25.0, above))
+            colours = blend(colours, rgb(theme.peaks, Material.GRASS), smoothstep(2.0, 25.0, above))
         strata = 1.0 + 0.1 * np.sin(above * 0.45) * theme.terraced
-        colours = mix(
-            colours, shade(rgb(theme.rock), strata), smoothstep(theme.rock_from, theme.rock_from - 0.1, upright)
+        colours = blend(
+            colours,
+            shade(rgb(theme.rock, Material.ROCK), strata),
+            smoothstep(theme.rock_from, theme.rock_from - 0.1, upright),
         )
         if theme.water:
-            colours = mix(colours, rgb(theme.shore), smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level))
+            colours = blend(
+                colours, rgb(theme.shore, Material.SAND), smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level)
+            )
         colours = shade(colours, rng.uniform(0.975, 1.025, len(colours)))
         return Mesh(land.triangles, np.repeat(colours[:, None], 3, axis=1))
 
@@ -104,7 +112,7 @@ class Terrain:
         lowest = np.minimum.reduce([coarse[1:, 1:], coarse[1:, :-1], coarse[:-1, 1:], coarse[:-1, :-1]])[..., 2]
         wet = (lowest < self.sea_level + 1.0) | np.pad(tiles < self.sea_level, len(APRON))
         depth = smoothstep(0.0, SEA_DEPTH, self.sea_level - coarse[..., 2])
-        tint = mix(rgb(colours[0], 1.0), rgb(colours[1], 1.0), depth)
+        tint = blend(rgb(colours[0], Material.WATER), rgb(colours[1], Material.WATER), depth)
         surface = np.dstack([coarse[..., :2], np.full(depth.shape, self.sea_level)])
         ripple = np.random.default_rng(2).uniform(0.95, 1.05, depth.shape)
         return graded_sheet(surface, shade(tint, ripple), wet)

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from math import cos, radians, sin
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Array
 from physics.tyres import COBBLES, DEEP_SNOW, GRASS, SAND, Surface
+
+TimeOfDay = Literal["day", "dusk", "night"]
 
 
 class Scatter(NamedTuple):
@@ -48,6 +51,17 @@ class Theme:
     shore: str = "#f3dfa8"
     woods: tuple[str, ...] = ()  # colours of the distant trees
     lamps: bool = False
+    ground: Material = Material.GRASS  # of the land and the verges
+    flowers: tuple[str, ...] = ()
+    shadow_tint: tuple[float, float, float] = (0.0, 0.012, 0.05)  # the grade: what is added to black,
+    saturation: float = 1.0  # and how strong colours are
+    time: TimeOfDay = "day"
+    raining: bool = False
+
+    @property
+    def shadow_opacity(self) -> float:
+        """Of a shadow that is painted on the ground: the weaker the sun, the fainter."""
+        return 0.7 * sum(self.sunlight) / (sum(self.sunlight) + sum(self.skylight))
 
     @property
     def to_sun(self) -> Array:
@@ -66,6 +80,7 @@ THEMES = {
         sky="#2e8be6", haze="#cfeaf5", sunlight=(0.66, 0.6, 0.46), skylight=(0.54, 0.62, 0.74), sun=(140, 40),
         land=("#7cbf4e", "#aed05a"), rock="#c9b79a", verge="#86c452", barrier=("#f6f1e7", "#1f8fd6"),
         hills=34, mountains=150, water=("#45d6cf", "#1274c4"), woods=_GREENS,
+        flowers=("#ffffff", "#ffe14d", "#f58fb4"), shadow_tint=(0.0, 0.03, 0.07), saturation=1.03,
         scenery=(
             Scatter("lighthouse", 0.6, 22, 50, ("#e8452c",)),
             Scatter("house", 16, 12, 75, ("#fbf3e2", "#f9dfb0", "#f7c9b4")),
@@ -84,6 +99,7 @@ THEMES = {
         sky="#5aa3dd", haze="#f7deb4", sunlight=(0.8, 0.66, 0.42), skylight=(0.64, 0.65, 0.72), sun=(150, 33),
         land=("#93ad48", "#d8ac45"), rock="#93806c", verge="#8fab47", barrier=("#b07c4c", "#ecd9b4"),
         visibility=900, gravel="#b8a48b", cloud="#fff3dd", hills=42, mountains=190, woods=(*_AUTUMN, "#40684a"),
+        flowers=("#e8792b", "#e8c23c"), shadow_tint=(0.06, 0.015, 0.04), saturation=1.02,
         scenery=(
             Scatter("house", 3, 10, 40, ("#a8402f",)),
             Scatter("bleachers", 1.5, 5, 6, ("#a8402f", "#35634a")),
@@ -100,7 +116,7 @@ THEMES = {
         sky="#2a6fd1", haze="#d9e8f8", sunlight=(0.6, 0.52, 0.38), skylight=(0.58, 0.67, 0.86), sun=(130, 30),
         land=("#f4f7fc", "#e3ecf8"), rock="#737c94", verge="#f3f7fd", barrier=("#e8452c", "#f6f1e7"),
         visibility=1700, verge_surface=DEEP_SNOW, asphalt="#5b6273", hills=55, mountains=430,
-        rock_from=0.74,
+        rock_from=0.74, ground=Material.SNOW, shadow_tint=(0.0, 0.02, 0.09),
         woods=_FIRS,
         scenery=(
             Scatter("chalet", 7, 9, 55, ("#8a5433", "#a8402f")),
@@ -116,6 +132,7 @@ THEMES = {
         land=("#e3bd85", "#d9a56c"), rock="#b85f45", verge="#e6c48e", barrier=("#f3e3c8", "#2a9d9a"),
         visibility=1300, verge_surface=SAND, asphalt="#655a5c", gravel="#96705c",
         cloud="#fff1de", hills=62, mountains=150, terraced=True,
+        ground=Material.SAND, shadow_tint=(0.06, 0.0, 0.07), saturation=1.05,
         scenery=(
             Scatter("butte", 13, 18, 120, ("#b85f45", "#c67550")),
             Scatter("water tower", 1.2, 6, 20, ("#2a9d9a",)),
@@ -131,6 +148,7 @@ THEMES = {
         sky="#3577dd", haze="#dcebf3", sunlight=(0.62, 0.58, 0.48), skylight=(0.54, 0.6, 0.7), sun=(200, 48),
         land=("#6fb851", "#c5c95a"), rock="#a79c86", verge="#5fb04e", barrier=("#f6f1e7", "#24408f"),
         asphalt="#50535e", kerb=("#ffd23f", "#24408f"), hills=12, mountains=90, woods=_GREENS, lamps=True,
+        shadow_tint=(0.0, 0.015, 0.04), saturation=0.96,
         scenery=(
             Scatter("grandstand", 9, 9, 12, ("#e8452c", "#24408f")),
             Scatter("hoarding", 9, 3, 4, ("#e8452c", "#24408f", "#2a9d9a")),
@@ -148,6 +166,7 @@ THEMES = {
         visibility=1500, verge_surface=COBBLES, asphalt="#5c5e74", kerb=("#ffb627", "#33334a"), cloud="#ffb79a",
         hills=0, mountains=110, peaks="#3f6070", water=("#5a6fae", "#35468f"), shore="#8b869c", lamps=True,
         woods=("#35566a",), lots=("#8f8ba1", "#a39aab", "#77768c", "#5d9271", "#b08e8c"),
+        ground=Material.CONCRETE, time="dusk", shadow_tint=(0.03, 0.0, 0.08), saturation=1.08,
         scenery=(
             Scatter("crane", 3, 16, 32, ("#e0593b",)),
             Scatter("bleachers", 2, 5, 6, ("#ffb627", "#2f8fb5")),
@@ -164,6 +183,7 @@ THEMES = {
         sky="#3f8ce0", haze="#dcecec", sunlight=(0.68, 0.61, 0.45), skylight=(0.53, 0.6, 0.7), sun=(150, 38),
         land=("#69ad4b", "#9cc352"), rock="#a79c86", verge="#72b84e", barrier=("#f6f1e7", "#e8452c"),
         hills=24, mountains=160, woods=_GREENS,
+        flowers=("#ffffff", "#c9a7ff", "#ffe14d"), shadow_tint=(0.01, 0.03, 0.045), saturation=0.97,
         scenery=(
             Scatter("grandstand", 1.6, 9, 12, ("#e8452c", "#24408f")),
             Scatter("hoarding", 3, 3, 4, ("#e8452c", "#24408f", "#2a9d9a")),

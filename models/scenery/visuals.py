@@ -5,13 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.geometry.mesh import Array, Mesh
+from models.geometry.mesh import EMPTY, Array, Mesh
 
-from .themes import Theme
-
-LAMPLIGHT, POOL_RADIUS = (1.9, 1.5, 1.1), 7.5  # m
-KNEE = 0.92  # brighter than this eases towards white, so that sunlit snow keeps its facets
-LAMPS_WITHIN = 90.0  # m; more than a stretch of road is long
+ALOFT = 100.0  # m
 
 
 class Sign(NamedTuple):
@@ -24,39 +20,35 @@ class Sign(NamedTuple):
     colour: Array
 
 
+class Standing(NamedTuple):
+    """Things on the ground."""
+
+    mesh: Mesh
+    feet: Array  # for each triangle, (x, y, z) of the foot of its thing
+
+
+class Stretches(NamedTuple):
+    """A road, in lengths that change detail together."""
+
+    mesh: Mesh = EMPTY
+    numbers: Array = np.zeros(0, int)  # for each triangle
+
+
 @dataclass
 class TrackVisuals:
-    road: list[tuple[Mesh, Mesh]] = field(default_factory=list)  # stretches, each as seen from near and from far
+    road: Stretches = field(default_factory=Stretches)
+    far_road: Stretches = field(default_factory=Stretches)
     land: list[Mesh] = field(default_factory=list)
     landmarks: list[Mesh] = field(default_factory=list)
-    near: list[tuple[Mesh, Array]] = field(default_factory=list)  # with each triangle's object's (x, y)
-    far: list[tuple[Mesh, Array]] = field(default_factory=list)  # stands in for `near`
+    near: list[Standing] = field(default_factory=list)
+    far: list[Standing] = field(default_factory=list)  # stands in for `near`
+    ground_cover: list[Standing] = field(default_factory=list)  # blades, seen from both sides and lit as the ground is
     markings: list[Mesh] = field(default_factory=list)  # paint that lies on another surface
-    shadows: list[Mesh] = field(default_factory=list)  # for when the renderer casts none; glow is opacity
+    stains: list[Mesh] = field(default_factory=list)  # see-through films that darken it: wear, and shade in corners
+    shadows: list[Mesh] = field(default_factory=list)  # more of those, for where the renderer casts none
     lamps: Array = field(default_factory=lambda: np.zeros((0, 3)))  # the middles of pools of light on the road
     signs: list[Sign] = field(default_factory=list)
 
     def add_near(self, mesh: Mesh) -> None:
-        self.near.append((mesh, mesh.centres()[:, :2]))
-
-
-def bake_light(mesh: Mesh, theme: Theme, lamps: Array | None = None) -> Array:
-    """Lit colours. The fourth channel is how much sun falls there, which a cast shadow takes away."""
-    normals = mesh.normals()
-    sun = np.maximum(normals @ theme.to_sun, 0.0)
-    sky = 0.86 + 0.14 * normals[:, 2] + 0.05 * normals[:, 0]
-    light = (np.outer(sky, theme.skylight) + np.outer(sun, theme.sunlight)).astype(np.float32)[:, None]
-    pools: Array | float = 0.0
-    if lamps is not None and len(lamps):
-        near = lamps[np.abs(lamps - mesh.triangles[0, 0]).max(axis=1) < LAMPS_WITHIN]
-        squared = ((mesh.triangles[:, :, None] - near) ** 2).sum(axis=3)
-        pools = np.exp(-squared / POOL_RADIUS**2).sum(axis=2, keepdims=True)
-        # Lamps shine down, and add nothing to what the sun has already made bright.
-        light = light + pools * (0.6 + 0.4 * normals[:, 2, None, None]) * np.maximum(LAMPLIGHT - light, 0.0)
-    glow = mesh.colours[..., 3:]
-    baked = np.empty_like(mesh.colours)
-    lit = mesh.colours[..., :3] * (light + (1.0 - light) * glow)
-    over = np.maximum(lit - KNEE, 0.0)
-    baked[..., :3] = lit - over * over / (over + 1.0 - KNEE) * (1.0 - glow)
-    baked[..., 3:] = sun[:, None, None] * (1.0 - glow) * np.maximum(1.0 - pools, 0.0)
-    return baked
+        """For what is fixed to something else, and not to the ground."""
+        self.near.append(Standing(mesh, mesh.centres() - np.float32(ALOFT) * np.array([0, 0, 1], np.float32)))

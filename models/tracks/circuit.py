@@ -7,6 +7,7 @@ import numpy as np
 
 from models.formats.files import FileError, Source, digest
 from models.geometry.mesh import Array, Mesh, merge
+from models.scenery.ground_cover import ground_cover
 from models.scenery.scattering import Planting, add_scenery, plant, solid_parts
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
@@ -18,16 +19,17 @@ from .furniture import add_furniture
 from .land import land_around_road
 from .landmarks import in_the_way, planted_landmarks
 from .reading import parse_track
-from .ribbon import DISTANT_STRIDE, Ribbon
+from .ribbon import Ribbon
 from .road import OPEN_GRID, Edge
 from .road_builder import build_road
 from .road_mesh import barriers, embankments, end_walls, surface, tunnels
 from .roadside import MOST_FENCE, placed_props, roadside_props
 from .schema import TrackFile
 from .site import RoadSite
+from .stretches import near_and_far
 from .track import Route, Track
+from .wear import road_wear
 
-STRETCH = 16  # samples of road that change detail together
 BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts that the wall guard leaves to Bullet
 
 
@@ -137,17 +139,10 @@ class Circuit(Track):
         road, works = self.road, self._works
         ribbons = [works.ground[0], *works.barriers, *works.tunnels, *works.ground[1:]]  # each hides part of the next
         landmarks = [works.supports, works.walls, *(ribbon.caps() for ribbon in works.barriers)]
-        visuals = TrackVisuals(land=[self.terrain.mesh(self.theme)], landmarks=landmarks)
-        for start in range(0, len(road), STRETCH):
-            end = min(start + STRETCH, len(road))
-            rows = road.rows[(start <= road.rows) & (road.rows <= end)]
-            here = [ribbon for ribbon in ribbons if ribbon.built[start:end].any()]
-            stride = 1 if (road.stunt | road.gap)[start:end].any() else DISTANT_STRIDE
-            near, far = (
-                merge(each.mesh(rows) for each in here),
-                merge(each.distant(start, end, stride) for each in here),
-            )
-            visuals.road += [(near, far)] * bool(here)
+        visuals = TrackVisuals(*near_and_far(road, ribbons), land=[self.terrain.mesh(self.theme)], landmarks=landmarks)
+        if density > 1.0:
+            visuals.stains += road_wear(self.route)
+            visuals.ground_cover += ground_cover(visuals.road.mesh, self.theme, density)
         add_furniture(visuals, self.route, self.theme, self.name, sectors)
         add_scenery(visuals, self._planted, self._site, self.terrain, self.theme, density)
         return visuals

@@ -5,7 +5,8 @@ from math import cos, pi, sin
 import numpy as np
 
 from models.geometry import curves
-from models.geometry.mesh import Array, Mesh, beam, box, glowing, lathe, merge, polygon, rgb, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, polygon, rgb, sheet
 from models.scenery.kit.palette import DARK, LIT, STEEL, WHITE
 from models.scenery.themes import Theme
 from models.scenery.visuals import Sign, TrackVisuals
@@ -18,7 +19,7 @@ from .road_mesh import LINE
 from .speeds import expected_speeds, speed_profile
 from .track import Route
 
-ACCENT, BOOST_GLOW = rgb("#ffb627", 0.5), rgb("#5cf2ff", 1.0)
+ACCENT, BOOST_GLOW = rgb("#ffb627", Material.SIGN), rgb("#5cf2ff", Material.LAMP)
 HEADROOM = 6.05  # m under an arch
 PAINTED_SLOTS = 12
 CHEVRON_EVERY = 3  # samples
@@ -35,14 +36,16 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
         gates[round(road.finish / road.spacing * sector / sectors)] = f"SECTOR {sector + 1}"
     for sample, text in gates.items():
         if _is_plain(road)[sample]:
-            _arch(visuals, road, sample, text, min(map(rgb, theme.barrier), key=np.sum), 0.75)  # the darker
+            _arch(
+                visuals, road, sample, text, min((rgb(code) for code in theme.barrier), key=np.sum), 0.75
+            )  # the darker
     visuals.markings += [_chequered_line(road, distance) for distance in lines]
     visuals.markings += [*(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road), _boost_arrows(road)]
     _rail_posts(visuals, road)
     _chevrons(visuals, road)
     _braking_boards(visuals, road, route.line)
     if theme.lamps:
-        _lamps(visuals, road, lit=theme.sun[1] < 20)
+        _lamps(visuals, road, lit=theme.time != "day")
 
 
 def _is_plain(road: Road) -> Array:
@@ -72,7 +75,7 @@ def _arch(
     if chequered:
         across, up = np.meshgrid(np.arange(5) * height / 4, np.arange(5) * height / 4)
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
-        flags = sheet(squares, glowing(WHITE, 0.7), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
+        flags = sheet(squares, made_of(WHITE, Material.SIGN), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
         banner += [flags, flags.turned(pi)]
     visuals.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
     for facing, words in ((heading, text), (heading + pi, "TANDEM")):
@@ -102,7 +105,7 @@ def _dashes(road: Road) -> Mesh:
     )
     painted &= ~(road.gap | road.boost | road.curling)
     strip = road.points(np.broadcast_to([[0.09], [-0.09]], (2, len(road)))).transpose(1, 0, 2)
-    return sheet(curves.closed(strip), rgb("#c9c7c4"), painted[:, None])
+    return sheet(curves.closed(strip), rgb("#dedcd8", Material.ASPHALT), painted[:, None])
 
 
 def _boost_arrows(road: Road) -> Mesh:
@@ -143,7 +146,7 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
     window, plain = round(160 / road.spacing), _is_plain(road)
     board = merge(
         [
-            box((2.0, 0.1, 1.3), (0, 0, 0.5), glowing(WHITE, 0.6)),
+            box((2.0, 0.1, 1.3), (0, 0, 0.5), made_of(WHITE, Material.SIGN)),
             box((0.15, 0.08, 0.5), (0, 0, 0), STEEL),
         ]
     )

@@ -8,13 +8,12 @@ import numpy as np
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, merge, polygon, sheet
 
-DISTANT_STRIDE = 4  # samples
 FINE_COLUMN = 1.2  # m across, at most, where the road twists
 
 
 class Ribbon(NamedTuple):
     grid: Array  # (samples + 1, columns, 3)
-    colours: Array  # (samples, columns - 1, 4)
+    colours: Array  # (samples, columns - 1, CHANNELS)
     outline: tuple[int, ...]  # the columns that matter from afar
     built: Array  # bool, from each sample to the next
     dish: Array | None = None  # (samples, 3) for the road itself: which way it curves between columns, and how much
@@ -43,12 +42,13 @@ class Ribbon(NamedTuple):
             ]
         )
 
-    def distant(self, start: int, end: int, stride: int = DISTANT_STRIDE) -> Mesh:
-        grid = self.grid[start : end + 1 : stride, self.outline]
+    def distant(self, stride: int, where: Array) -> Mesh:
+        """With only every `stride`th sample, and only `where` that flag is set."""
+        grid = self.grid[::stride, self.outline]
         steps = np.arange(len(grid) - 1)
-        rows = start + stride * steps + (stride - 1) * (steps % 2)  # uneven, so that stripes stay stripes
+        rows = stride * steps + (stride - 1) * (steps % 2)  # uneven, so that stripes stay stripes
         colours = self.colours[rows][:, [(left + right - 1) // 2 for left, right in pairwise(self.outline)]]
-        return sheet(grid, colours, self.built[start:end].reshape(-1, stride).all(axis=1, keepdims=True))
+        return sheet(grid, colours, (self.built & where).reshape(-1, stride).all(axis=1, keepdims=True))
 
     def caps(self) -> Mesh:
         """Closes each end of it, if its cross-section is convex."""

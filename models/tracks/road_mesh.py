@@ -3,7 +3,8 @@
 import numpy as np
 
 from models.geometry import curves
-from models.geometry.mesh import Array, Mesh, box, glowing, merge, mix, polygon, rgb, shade, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import CHANNELS, Array, Mesh, blend, box, made_of, merge, polygon, rgb, shade, sheet
 from models.scenery.kit.palette import LIT, STEEL
 from models.scenery.terrain import Terrain
 from models.scenery.themes import Theme
@@ -13,9 +14,9 @@ from .ribbon import Ribbon
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, KERB_WIDTH, LEFT, RIGHT, UP, Edge, Road
 
 LINE_WIDTH = 0.28  # m
-LINE = rgb("#f4f1ea")
-PACKED_SNOW, TRAP, PAD = rgb("#b9c6dc"), rgb("#dcc9a0"), rgb("#12306e", 0.8)
-CONCRETE = rgb("#b4b0b2")
+LINE = rgb("#f4f1ea", Material.ASPHALT)
+PACKED_SNOW, TRAP = rgb("#8e9fbd", Material.PACKED_SNOW), rgb("#dcc9a0", Material.GRAVEL)
+PAD, CONCRETE = rgb("#12306e", Material.SIGN), rgb("#b4b0b2", Material.CONCRETE)
 DECK = 1.2  # m of bridge under the road
 BANK_REACH, OPEN_BANK_REACH = 9.0, 14.0  # m that an embankment spreads: behind a barrier, and where it is driven on
 FOOTING = 0.3  # m that a barrier reaches below the verge
@@ -27,7 +28,7 @@ PILLAR_EVERY, RAISED_PILLAR_EVERY = 4, 8  # samples
 
 def _ribbon(columns: list[Array], colours: Array, outline: tuple[int, ...], built: Array) -> Ribbon:
     grid = curves.closed(np.stack(columns, axis=1))
-    return Ribbon(grid, np.broadcast_to(colours, (len(built), len(columns) - 1, 4)), outline, built)
+    return Ribbon(grid, np.broadcast_to(colours, (len(built), len(columns) - 1, CHANNELS)), outline, built)
 
 
 def surface(road: Road, theme: Theme) -> Ribbon:
@@ -39,24 +40,24 @@ def surface(road: Road, theme: Theme) -> Ribbon:
     count, samples = len(road), np.arange(len(road))
     rng = np.random.default_rng(count)
     paved = (road.surface == SURFACES.index(ASPHALT))[:, None]
-    loose = np.where((road.surface == SURFACES.index(SNOW))[:, None], PACKED_SNOW, rgb(theme.gravel))
-    tarmac = np.where(paved, rgb(theme.asphalt), loose)
+    loose = np.where((road.surface == SURFACES.index(SNOW))[:, None], PACKED_SNOW, rgb(theme.gravel, Material.GRAVEL))
+    tarmac = np.where(paved, rgb(theme.asphalt, Material.ASPHALT), loose)
     # Uneven tone is what shows speed on an untextured road.
     lanes = shade(tarmac, 1.0 + np.where(paved[:, 0], 0.018, 0.035) * rng.uniform(-1, 1, (3, count)))
     lanes[1] = shade(lanes[1], np.where(paved[:, 0], 0.97, 1.05))
     lanes[:, road.boost] = PAD
     mown = 1.0 + 0.028 * (-1) ** (samples // 2)
-    grass = shade(rgb(theme.verge), mown)
+    grass = shade(rgb(theme.verge, theme.ground), mown)
     verges = np.where(
         road.raised[:, None], _deck_colour(theme), np.where(road.trap[..., None], shade(TRAP, mown), grass)
     )
-    shoulder = mix(grass, tarmac, np.where(paved[:, 0], 0.78, 0.45))
-    stripes = np.array([rgb(code) for code in theme.kerb])
+    shoulder = blend(grass, tarmac, np.where(paved[:, 0], 0.78, 0.52))
+    stripes = np.array([rgb(code, Material.CONCRETE) for code in theme.kerb])
     kerbs = np.where(road.kerb[..., None], stripes[samples % 2], shoulder)
     kerbs = np.where(road.raised[:, None], stripes[samples // 2 % 2], kerbs)
     line = np.where(paved, LINE, shade(tarmac, 0.88))
     colours = np.stack([verges[LEFT], kerbs[LEFT], line, *lanes, line, kerbs[RIGHT], verges[RIGHT]], axis=1)
-    colours[road.tunnel & ~road.boost] = colours[road.tunnel & ~road.boost] * (GLOOM, GLOOM, GLOOM, 0.0) + (0, 0, 0, 1)
+    colours[road.tunnel & ~road.boost] = _in_tunnel(colours[road.tunnel & ~road.boost], GLOOM)
     return Ribbon(
         curves.closed(columns.transpose(1, 0, 2)),
         colours,
@@ -66,20 +67,24 @@ def surface(road: Road, theme: Theme) -> Ribbon:
     )
 
 
+def _in_tunnel(colours: Array, brightness: Array | float) -> Array:
+    return made_of(shade(colours, brightness), Material.TUNNEL)
+
+
 def _deck_colour(theme: Theme) -> Array:
     """The stronger of its barrier's two."""
-    return max((rgb(code) for code in theme.barrier), key=lambda colour: float(np.ptp(colour[:3])))
+    return max((rgb(code, Material.CONCRETE) for code in theme.barrier), key=lambda colour: float(np.ptp(colour[:3])))
 
 
 def barriers(road: Road, theme: Theme) -> tuple[list[Ribbon], list[Ribbon]]:
     """As they are drawn, and as they collide: to a car, a rail is a wall."""
-    stripes = np.array([rgb(code) for code in theme.barrier])
+    stripes = np.array([rgb(code, Material.CONCRETE) for code in theme.barrier])
     cornering = curves.any_within(np.abs(road.curvature) > 1 / 110, 6)
     samples = np.arange(len(road))
     face = stripes[np.where(cornering, samples // 2 % 2, samples % 12 < 2).astype(int)]
     painted = np.stack([face, shade(face, 1.04), face], axis=1)
-    painted[road.tunnel] = painted[road.tunnel] * (GLOOM, GLOOM, GLOOM, 0.0) + (0, 0, 0, 1)
-    steel = shade(STEEL, 1.18 + 0.05 * (-1) ** samples)[:, None]
+    painted[road.tunnel] = _in_tunnel(painted[road.tunnel], GLOOM)
+    steel = shade(made_of(STEEL, Material.METAL), 1.18 + 0.05 * (-1) ** samples)[:, None]
 
     def swept(side: int, thickness: float, heights: tuple[float, float], colours: Array, built: Array) -> Ribbon:
         bottom, top = heights
@@ -111,9 +116,12 @@ def tunnels(road: Road, theme: Theme) -> tuple[list[Ribbon], Mesh]:
         return [*left, *right[::-1]]
 
     samples, built, panels = np.arange(len(road)), road.tunnel & ~road.gap, 2 * len(TUNNEL) - 1
-    lining = shade(glowing(rgb(theme.rock), 1.0), 0.36 + 0.04 * (samples % 2))[:, None].repeat(panels, axis=1)
+    lining = _in_tunnel(rgb(theme.rock), 0.36 + 0.04 * (samples % 2))[:, None].repeat(panels, axis=1)
     lining[samples % 3 == 0, panels // 2] = LIT
-    shell, corners = shade(rgb(theme.rock), 1.0 - 0.1 * (samples % 4 == 0))[:, None], tuple(range(panels + 1))
+    shell, corners = (
+        shade(rgb(theme.rock, Material.ROCK), 1.0 - 0.1 * (samples % 4 == 0))[:, None],
+        tuple(range(panels + 1)),
+    )
     inside = _ribbon(arch(0.0)[::-1], lining, corners, built)
     outside = _ribbon(arch(TUNNEL_SHELL), shell, corners, built)
     stripes = np.array([rgb(code) for code in theme.barrier])[np.arange(panels) % 2]
@@ -143,11 +151,14 @@ def embankments(road: Road, terrain: Terrain, theme: Theme) -> tuple[list[Ribbon
     for pair in ([feet[LEFT], tops[LEFT]], [tops[RIGHT], feet[RIGHT]]):
         slope = np.abs(pair[0] - pair[1])
         cliff = slope[:, 2] > 0.9 * np.hypot(slope[:, 0], slope[:, 1])
-        colours = np.where(road.bridge[:, None], deck, np.where(cliff[:, None], rgb(theme.rock), rgb(theme.land[0])))
+        colours = np.where(
+            road.bridge[:, None],
+            deck,
+            np.where(cliff[:, None], rgb(theme.rock, Material.ROCK), rgb(theme.land[0], theme.ground)),
+        )
         ribbons.append(_ribbon(pair, colours[:, None], (0, 1), ~road.gap))
     if road.bridge.any():
-        underside = mix(deck, glowing(deck[0], 1.0), 0.3 * road.raised)  # or, turned from all light, it is black
-        ribbons.append(_ribbon(feet[::-1], underside[:, None], (0, 1), road.bridge & ~road.gap))
+        ribbons.append(_ribbon(feet[::-1], deck[:, None], (0, 1), road.bridge & ~road.gap))
     parts = []
     cut_off = road.gap != curves.following(road.gap, -1)
     for end in np.flatnonzero((~road.bridge & curves.any_within(road.bridge, 1)) | cut_off):

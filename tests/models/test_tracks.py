@@ -44,9 +44,7 @@ def test_no_land_or_sea_pokes_through_the_road(circuit):
 def test_the_road_is_solid_and_nothing_stands_on_it(circuit):
     drawn = visuals(circuit)
     solid = Obstacles([mesh.triangles for mesh in circuit.meshes])
-    everything = Obstacles(
-        [merge([*(near for near, _ in drawn.road), *drawn.landmarks, *(mesh for mesh, _ in drawn.near)]).triangles]
-    )
+    everything = Obstacles([merge([drawn.road.mesh, *drawn.landmarks, *(mesh for mesh, _ in drawn.near)]).triangles])
     road = circuit.road
     for share in (-0.95, 0.1, 0.95):
         for point in road.points(share * road.edge[int(share < 0)])[::5]:

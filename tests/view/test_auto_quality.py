@@ -5,9 +5,9 @@ import pytest
 
 from game.view.auto_quality import AutoQuality
 
-FAST = {"high": 0.004, "medium": 0.003, "low": 0.002}
-MIDDLING = {"high": 0.03, "medium": 0.014, "low": 0.008}
-SLOW = {"high": 0.09, "medium": 0.028, "low": 0.012}
+FAST = {"ultra": 0.005, "high": 0.004, "medium": 0.003, "low": 0.002}
+MIDDLING = {"ultra": 0.05, "high": 0.03, "medium": 0.014, "low": 0.008}
+SLOW = {"ultra": 0.2, "high": 0.09, "medium": 0.028, "low": 0.012}
 
 
 def drive(auto, costs, seconds, hz=60, cap=0):
@@ -24,7 +24,8 @@ def drive(auto, costs, seconds, hz=60, cap=0):
     ("renderer", "costs", "settled"),
     [
         ("llvmpipe (LLVM 15)", FAST, "low"),
-        ("Radeon", FAST, "high"),
+        ("Radeon", FAST, "ultra"),
+        ("GeForce", FAST | {"ultra": 0.04}, "high"),
         ("Iris", MIDDLING, "medium"),
         ("HD 3000", SLOW, "low"),
     ],
@@ -39,7 +40,7 @@ def test_a_card_that_is_slow_even_on_low_stays_there():
 
 @pytest.mark.parametrize(("hz", "cap"), [(30, 0), (24, 0), (60, 30)])
 def test_a_slow_display_or_a_frame_cap_is_not_a_slow_card(hz, cap):
-    assert set(drive(AutoQuality("Radeon", 1 / hz), FAST, 100, hz, cap)) == {"high"}
+    assert set(drive(AutoQuality("Radeon", 1 / hz), FAST, 100, hz, cap)) == {"high", "ultra"}
 
 
 def test_a_slow_card_on_a_slow_display_still_steps_down():
@@ -48,7 +49,8 @@ def test_a_slow_card_on_a_slow_display_still_steps_down():
 
 def test_moving_between_displays_is_found_out():
     auto = AutoQuality("Radeon", 1 / 60)
-    assert drive(auto, FAST, 100, 30)["high"] > 93
+    spent = drive(auto, FAST, 100, 30)
+    assert spent["high"] + spent["ultra"] > 93
     drive(auto, FAST, 5, 60)
     assert drive(auto, MIDDLING, 100, 60)["medium"] > 85
 
@@ -69,4 +71,4 @@ def test_stalls_and_short_glimpses_count_for_nothing():
     for _ in range(20):
         auto.note_frame(0.5, 0)
         drive(auto, FAST, 1)
-    assert auto.quality.name == "high"
+        assert auto.quality.name in ("high", "ultra")

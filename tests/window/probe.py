@@ -21,7 +21,7 @@ from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
 from game.shell.screen import ScreenStack
-from game.view import auto_quality, materials
+from game.view import auto_quality, shaders
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 
@@ -61,8 +61,8 @@ if "PROBE_BOT" in os.environ:
 if "PROBE_CARD" in os.environ:
     auto_quality.SOFTWARE_RENDERERS = ()
 if "PROBE_BREAK" in os.environ:
-    real_shader = materials.Shader
-    materials.Shader = SimpleNamespace(
+    real_shader = shaders.Shader
+    shaders.Shader = SimpleNamespace(
         SL_GLSL=real_shader.SL_GLSL,
         make=lambda language, vertex, fragment: real_shader.make(
             language, vertex + f"#ifdef {os.environ['PROBE_BREAK']}\nnonsense\n#endif\n", fragment

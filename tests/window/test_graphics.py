@@ -23,11 +23,12 @@ def read_picture(path):
     [
         ("low", {}, "low", ""),
         ("medium", {}, "medium", ""),
-        ("high", OPENGL_2_1, "high", ""),
+        pytest.param("high", OPENGL_2_1, "high", "", marks=soak),
+        ("ultra", OPENGL_2_1, "ultra", ""),
         ("high", NO_BUFFERS, "medium", "smooth edges"),
         ("high", {"PROBE_BREAK": "SHADOWS"}, "low", "cast shadows"),
         ("high", {"MESA_GL_VERSION_OVERRIDE": "2.0", "MESA_GLSL_VERSION_OVERRIDE": "110"}, "low", "run shaders"),
-        pytest.param("high", OPENGL_4_1, "high", "", marks=soak),
+        pytest.param("ultra", OPENGL_4_1, "ultra", "", marks=soak),
         pytest.param("high", {"GALLIUM_DRIVER": "softpipe"}, "high", "", marks=soak),
     ],
 )

@@ -5,10 +5,11 @@ from math import pi
 
 import numpy as np
 
-from models.geometry.mesh import Array, Mesh, beam, box, lathe, merge, polygon, shade, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, polygon, shade, sheet
 
 from .kind import ONE_SIZE, Kind
-from .palette import BARK, DARK, LIT, SNOW_CAP, STEEL, TILES, WHITE, WINDOW
+from .palette import BARK, DARK, LIT, LIT_WINDOW, SNOW_CAP, STEEL, TILES, WHITE, WINDOW
 
 
 def windows(depth: float, width: float, height: float, storey: float, bay: float, lit_share: float) -> Mesh:
@@ -21,12 +22,12 @@ def windows(depth: float, width: float, height: float, storey: float, bay: float
         z = (np.arange(floors)[:, None] + (0.35, 0.78)).ravel() * storey
         grid = np.stack(np.broadcast_arrays(0.5 * out + 0.1, y, z[:, None]), axis=-1)
         panes = np.outer(np.arange(len(z) - 1) % 2 == 0, np.arange(len(y) - 1) % 2 == 0)
-        colours = np.where(rng.random((*panes.shape, 1)) < lit_share, LIT, WINDOW)
+        colours = np.where(rng.random((*panes.shape, 1)) < lit_share, LIT_WINDOW, WINDOW)
         walls.append(sheet(grid, colours, panes).turned(turn * pi / 2))
     return merge(walls)
 
 
-def _house(colour: Array, roof: Array = TILES, lit_share: float = 0.0) -> Mesh:
+def _house(colour: Array, roof: Array = TILES) -> Mesh:
     gable = polygon([(3.5, -4.5, 5.4), (3.5, 4.5, 5.4), (3.5, 0, 8.0)], colour).mirrored()
     slopes = sheet([[(x, y, z) for x in (-4.1, 4.1)] for y, z in ((-5.3, 5.0), (0, 8.1), (5.3, 5.0))], roof)
     chimney = box((0.8, 0.8, 2.2), (1.5, 2, 6.3), WHITE)
@@ -36,7 +37,7 @@ def _house(colour: Array, roof: Array = TILES, lit_share: float = 0.0) -> Mesh:
             gable,
             slopes.two_sided(),
             chimney,
-            windows(7, 9, 5.4, 2.7, 2.6, lit_share),
+            windows(7, 9, 5.4, 2.7, 2.6, 0.6),
         ]
     )
 
@@ -44,7 +45,7 @@ def _house(colour: Array, roof: Array = TILES, lit_share: float = 0.0) -> Mesh:
 def _block(colour: Array) -> Mesh:
     walls = box((16, 20, 20), (0, 0, -3), colour)
     cornice, plant = box((16.8, 20.8, 0.8), (0, 0, 17), shade(colour, 0.75)), box((5, 6, 2.5), (-2, 3, 17.8), STEEL)
-    sign = box((0.5, 11, 0.7), (8.3, 0, 3.7), np.append(np.clip(colour[:3] ** 3 * 2.6, 0, 1), 1.0))
+    sign = box((0.5, 11, 0.7), (8.3, 0, 3.7), made_of(np.minimum(shade(colour**3, 2.6), 1.0), Material.LAMP))
     return merge([walls, cornice, plant, sign, windows(16, 20, 17, 4.2, 5.2, 0.42)])
 
 
@@ -94,7 +95,7 @@ def _from_afar(build: Callable[[Array], Mesh]) -> Callable[[Array], Mesh]:
             > 6.0
         )
         return mesh.only(
-            (large | (first == LIT).all(axis=1)) & ~(first == WINDOW).all(axis=1) & (mesh.normals()[:, 2] > -0.9)
+            (large | (first == LIT_WINDOW).all(axis=1)) & ~(first == WINDOW).all(axis=1) & (mesh.normals()[:, 2] > -0.9)
         )
 
     return simplified
@@ -102,7 +103,7 @@ def _from_afar(build: Callable[[Array], Mesh]) -> Callable[[Array], Mesh]:
 
 KINDS = {
     "house": Kind(_house, 6.0, 6.0, _from_afar(_house), (0.9, 1.2), built=True),
-    "chalet": Kind(lambda colour: _house(colour, SNOW_CAP, 0.6), 6.0, 6.0, built=True, landmark=True),
+    "chalet": Kind(lambda colour: _house(colour, SNOW_CAP), 6.0, 6.0, built=True, landmark=True),
     "block": Kind(_block, 11.5, 8.0, _from_afar(_block), (0.85, 1.15), built=True),
     "tower": Kind(_tower, 14.0, 0.0, _from_afar(_tower), (0.7, 1.5), built=True),
     "lighthouse": Kind(_lighthouse, 4.0, 20.0, sizes=(1.2, 1.2), built=True, landmark=True),

@@ -28,3 +28,4 @@ class Kind(NamedTuple):
     afloat: bool = False
     spacing: float = 1.15
     lettering: Lettering | None = None
+    fine: Callable[[Array], Mesh] | None = None  # a richer stand-in, for a preset that can afford it

@@ -1,28 +1,42 @@
 """The spectators, and what they bring with them."""
 
+from functools import cache
 from math import pi
 
 import numpy as np
 
-from models.geometry.mesh import Array, Mesh, box, glowing, lathe, merge, polygon, rgb, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import Array, Mesh, box, lathe, made_of, merge, polygon, rgb, sheet
 
 from .kind import ONE_SIZE, Kind, Lettering
 from .palette import BARK, BRIGHT, DARK, STEEL, WHITE, WINDOW
 
-SKIN = np.array([rgb(code, 0.6) for code in ("#f2c9a5", "#d39c6e", "#8d5a3b")])
+SKIN = np.array([rgb(code, Material.SIGN) for code in ("#f2c9a5", "#d39c6e", "#8d5a3b")])
 SLOGANS = ("TANDEM", "FLAT OUT", "TANDEM", "LATE APEX", "ONE MORE")
 
 
+@cache
+def _figure(cheering: bool) -> Mesh:
+    """About 1.6 m tall, facing +X. What is white takes the shirt's colour, and what is dark the skin's."""
+    body = lathe([(0.2, 0.0), (0.36, 1.05), (0, 1.2)], 3, WHITE).scaled(-0.7, 1.15, 1.0)
+    head = lathe([(0.0, 1.08), (0.21, 1.42), (0, 1.6)], 3, DARK).scaled(-1.0, 1.0, 1.0)
+    arm = polygon([(0.05, 0.2, 0.95), (0.05, 0.38, 0.92), (0.2, 0.52, 1.8)], DARK)
+    return merge([body, head, *[arm, arm.scaled(1, -1, 1)] * cheering])
+
+
 def _row_of_people(x: float, z: float, half_width: float, rng: np.random.Generator) -> Mesh:
-    """Flat figures, facing the road."""
-    people = []
-    for y in np.arange(-half_width, half_width + 0.1):
-        if rng.random() < 0.78:
-            shoulder, shirt = rng.uniform(0.85, 1.05), glowing(rng.choice(BRIGHT), 0.6)
-            body = polygon([(0, -0.26, 0), (0, 0.26, 0), (0, 0.33, shoulder), (0, -0.33, shoulder)], shirt)
-            head = polygon([(0, -0.15, 0), (0, 0.15, 0), (0, 0.17, 0.36), (0, -0.17, 0.36)], rng.choice(SKIN))
-            people.append(merge([body, head.moved(z=shoulder + 0.02)]).moved(x, y + rng.uniform(-0.15, 0.15), z))
-    return merge(people)
+    seats = np.arange(-half_width, half_width + 0.1)
+    seats, rows = seats[rng.random(len(seats)) < 0.78], []
+    for cheering, taken in ((True, seats[::3]), (False, np.delete(seats, np.s_[::3]))):
+        places = np.column_stack(np.broadcast_arrays(x, taken + rng.uniform(-0.15, 0.15, len(taken)), z))
+        figure = _figure(cheering)
+        crowd = figure.copies(places, rng.uniform(-0.4, 0.4, len(taken)), rng.uniform(0.85, 1.05, len(taken)))
+        shirts, skins = (
+            rng.choice(colours, len(taken)).repeat(len(figure.triangles), axis=0)[:, None]
+            for colours in (made_of(BRIGHT, Material.SIGN), SKIN)
+        )
+        rows.append(Mesh(crowd.triangles, np.where((crowd.colours == WHITE).all(axis=2, keepdims=True), shirts, skins)))
+    return merge(rows)
 
 
 def _terraces(rows: int, half_width: float, colour: Array) -> Mesh:
@@ -45,7 +59,9 @@ def _hoarding(colour: Array) -> Mesh:
     edges = np.array([-5.5, -5.0, -4.7, -4.4, 4.4, 4.7, 5.0, 5.5])
     slant = np.where(np.abs(edges) < 5.5, 0.3, 0.0)
     face = [[(0, y, z) for y in edges + lean * slant] for z, lean in ((2.0, -1), (4.6, 1))]
-    stripes = np.array([glowing(colour, 0.6), glowing(WHITE, 0.6)])[np.arange(7) % 6 % 2 * (np.arange(7) != 3)]
+    stripes = np.array([made_of(colour, Material.SIGN), made_of(WHITE, Material.SIGN)])[
+        np.arange(7) % 6 % 2 * (np.arange(7) != 3)
+    ]
     back = polygon([(0, 5.5, 2), (0, -5.5, 2), (0, -5.5, 4.6), (0, 5.5, 4.6)], STEEL)
     return merge([posts, back, sheet(face, stripes)])
 
@@ -72,7 +88,9 @@ def _camper(colour: Array) -> Mesh:
 
 
 def _flag(colour: Array) -> Mesh:
-    cloth = polygon([(0, 0, 2.2), (1.0, 0.3, 2.6), (1.1, 0.3, 6.0), (0, 0, 6.8)], glowing(colour, 0.4))
+    heights = ((2.2, 2.6), (3.6, 3.7), (5.1, 4.9), (6.8, 6.0))
+    cloth = sheet([[(0, 0, pole), (1.05, 0.3, fly)] for pole, fly in heights], made_of(colour, Material.CLOTH))
+    cloth.colours[cloth.triangles[..., 0] == 0.0] = made_of(colour, Material.MATTE)  # so that it stays on its pole
     return merge([lathe([(0.07, -1), (0.04, 6.9)], 3, WHITE), cloth.two_sided()])
 
 

@@ -6,6 +6,7 @@ from math import pi
 
 import numpy as np
 
+from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, merge, polygon, rgb, shade, sheet
 
 from .buildings import windows
@@ -30,7 +31,7 @@ def _plain_container(colour: Array) -> Mesh:
 def _stack(one: Callable[[Array], Mesh], colour: Array) -> Mesh:
     places = (
         (-1.4, 0, -0.4, colour),
-        (-1.3, -0.5, 2.3, shade(colour[[1, 2, 0, 3]], 0.85)),
+        (-1.3, -0.5, 2.3, shade(colour[[1, 2, 0, 3, 4]], 0.85)),
         (1.4, 0.6, -0.4, BRIGHT[2]),
     )
     return merge(one(paint).moved(x, y, z) for x, y, z, paint in places)
@@ -52,7 +53,7 @@ def _crane(colour: Array) -> Mesh:
             *stays,
             *top,
             beam((0, 0, 25), (0, 0, 35), 0.9, colour),
-            box((0.9, 0.9, 0.9), (0, 0, 35), rgb("#ff5040", 1)),
+            box((0.9, 0.9, 0.9), (0, 0, 35), rgb("#ff5040", Material.LAMP)),
         ]
     )
 

@@ -1,0 +1,64 @@
+// Goes before every stage of every program. GLSL 120 is the newest that macOS offers beside the fixed pipeline.
+// Colours are lit as they are painted, with no conversion, so that a theme's palette is what reaches the screen.
+uniform mat4 p3d_ViewMatrixInverse;
+uniform vec3 to_sun;
+uniform vec3 sunlight;
+uniform vec3 skylight;
+uniform vec3 bounce;  // from the ground
+uniform vec3 zenith;
+uniform vec4 haze;    // colour, and 1 / the distance at which it hides half
+uniform vec4 grade;   // what is added to black, and the saturation
+uniform float clock;  // s
+uniform sampler2D noise;  // grain, stones, and two smooth fields
+
+const vec3 LUMA = vec3(0.3, 0.59, 0.11);
+const vec3 LAMPLIGHT = vec3(1.9, 1.5, 1.1);
+
+vec3 eye() { return p3d_ViewMatrixInverse[3].xyz; }
+
+vec3 haze_towards(vec3 direction) {
+    float sunward = max(dot(direction, to_sun), 0.0);
+    sunward *= sunward;
+    return haze.rgb + sunlight * (0.2 * sunward * sunward);
+}
+
+float hazed(float range) { return 1.0 - exp2(-range * haze.w); }
+
+// What a mirror would show, under a skyline that wanders.
+vec3 surroundings(vec3 direction) {
+    vec3 sky = mix(haze_towards(direction), zenith, smoothstep(0.0, 0.75, direction.z));
+#ifdef PER_PIXEL
+    float skyline = 0.05 + 0.035 * sin(7.0 * direction.x + 2.0 * sin(11.0 * direction.y));
+    return mix(1.2 * bounce + 0.22 * haze.rgb, sky, smoothstep(skyline - 0.025, skyline + 0.025, direction.z));
+#else
+    return mix(1.2 * bounce + 0.22 * haze.rgb, sky, smoothstep(-0.2, 0.25, direction.z));
+#endif
+}
+
+// Grades it, and eases what is too bright towards white so that sunlit snow and paint keep their shape.
+vec3 tone_mapped(vec3 colour) {
+    float luma = dot(colour, LUMA), darkness = max(1.0 - 1.3 * luma, 0.0);
+    colour = mix(vec3(luma), colour, grade.w) + grade.rgb * darkness * darkness;
+    vec3 over = max(colour - 0.78, 0.0);
+    return colour - over * over / (over + 0.26);
+}
+
+#ifdef BEAMS
+uniform vec4 beams[2 * BEAMS];  // for each car: its nose and how hard it brakes; its direction and its length
+
+vec3 car_lights(vec3 place, vec3 normal) {
+    vec3 total = vec3(0.0);
+    for (int car = 0; car < BEAMS; car++) {
+        vec4 nose = beams[2 * car], axis = beams[2 * car + 1];
+        vec3 away = place - nose.xyz;
+        float ahead = dot(away, axis.xyz), squared = dot(away, away);
+        float cone = smoothstep(0.34, 0.0, (squared - ahead * ahead) / (ahead * ahead + 6.0));
+        float beam = cone * smoothstep(0.2, 5.0, ahead) / (1.0 + squared / 2200.0);
+        beam *= 0.8 - 0.45 * dot(normal, axis.xyz);
+        vec3 from_tail = away + axis.xyz * (axis.w + 1.1);
+        float tail = exp2(-0.42 * dot(from_tail, from_tail)) * (0.3 + 0.9 * nose.w);
+        total = max(total, vec3(1.5, 1.38, 1.1) * beam) + vec3(1.0, 0.06, 0.04) * tail;
+    }
+    return total;
+}
+#endif

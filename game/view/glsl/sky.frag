@@ -1,0 +1,22 @@
+varying vec4 colour;
+#ifdef PATTERNS
+uniform vec4 high_cloud;  // its colour, and how much there is
+varying vec3 towards;
+varying vec2 kind;
+#endif
+
+void main() {
+#ifdef PATTERNS
+    vec3 direction = normalize(towards);
+    vec3 sky = mix(haze_towards(direction), colour.rgb, colour.a);
+    vec2 overhead = direction.xy / (max(direction.z, 0.0) + 0.16);
+    vec4 wisps = texture2D(noise, overhead * vec2(0.045, 0.13) + 0.0012 * clock);
+    float cloud = smoothstep(0.62 - 0.4 * high_cloud.w, 0.95 - 0.3 * high_cloud.w, 0.6 * wisps.a + 0.5 * wisps.b);
+    sky = mix(sky, high_cloud.rgb, 0.8 * cloud * kind.x * smoothstep(0.0, 0.2, direction.z));
+    float sunward = max(dot(direction, to_sun), 0.0);
+    sky += sunlight * (0.3 * pow(sunward, 40.0) + 0.35 * pow(sunward, 400.0)) * smoothstep(-0.02, 0.08, direction.z);
+    gl_FragColor = vec4(sky, kind.y);
+#else
+    gl_FragColor = colour;
+#endif
+}

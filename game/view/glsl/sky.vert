@@ -1,0 +1,25 @@
+uniform mat4 p3d_ViewMatrix;
+uniform mat4 p3d_ProjectionMatrix;
+
+attribute vec4 p3d_Vertex;
+attribute vec4 p3d_Color;
+attribute vec4 made_of;
+varying vec4 colour;
+#ifdef PATTERNS
+varying vec3 towards;
+varying vec2 kind;  // how much of it is open air, and how much is the sun
+#endif
+
+void main() {
+    vec3 direction = normalize(p3d_Vertex.xyz);
+#ifdef PATTERNS
+    colour = p3d_Color;
+    towards = direction;
+    kind = vec2(equal(ivec2(made_of.xx + 0.5), ivec2(AIR, LAMP)));
+#else
+    colour = vec4(mix(haze_towards(direction), p3d_Color.rgb, p3d_Color.a), 1.0);
+#endif
+    gl_Position = p3d_ProjectionMatrix * vec4(mat3(p3d_ViewMatrix) * p3d_Vertex.xyz, 1.0);
+    // Behind everything, yet in order: each layer's radius is its number.
+    gl_Position.z = (0.999988 + 0.000002 * length(p3d_Vertex.xyz)) * gl_Position.w;
+}

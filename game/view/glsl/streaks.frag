@@ -1,0 +1,3 @@
+varying vec4 colour;
+
+void main() { gl_FragColor = colour; }

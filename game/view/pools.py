@@ -1,0 +1,79 @@
+"""Skid marks and particles, in pools of fixed size that overwrite their oldest."""
+
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import LVecBase3, NodePath
+
+from models.geometry.mesh import Array
+
+from .geometry import COLOURED, make_node, rewrite
+from .layers import Layer, add_layer
+
+PARTICLE = np.dtype(
+    [(name, "f4", 3 if name == "vertex" else 4) for name in ("vertex", "color", "motion", "shape", "corner")]
+)
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
+
+Tint = tuple[float, float, float, float]
+Triple = tuple[float, float, float]
+
+
+class Kind(NamedTuple):
+    """Of particle."""
+
+    first_size: float  # m
+    last_size: float
+    lifetime: float  # s
+    gravity: float = 0.0  # m/s^2
+    streak: float = 0.0  # s of its motion that it is drawn out over
+    hardness: float = 0.0  # 0 for a puff, 1 for a chip
+
+
+class _Pool:
+    def __init__(self, layer: NodePath, size: int, layout: np.dtype) -> None:
+        self._node, self._size, self._next = make_node(np.zeros((size, 6), layout), changing=True), size, 0
+        self.layer = layer
+        layer.attach_new_node(self._node).set_two_sided(True)
+
+    def _write(self, quads: Array) -> None:
+        quads = quads[: self._size]
+        if self._next + len(quads) > self._size:
+            self._next = 0
+        rewrite(self._node, 6 * self._next, quads)
+        self._next += len(quads)
+
+
+class Marks(_Pool):
+    def __init__(self, parent: NodePath, size: int) -> None:
+        super().__init__(add_layer(parent, Layer.STAINS, "film"), size, COLOURED)
+        self._new: list[tuple[float, ...]] = []
+
+    def add(self, a: LVecBase3, b: LVecBase3, c: LVecBase3, d: LVecBase3, tint: Tint) -> None:
+        self._new.append((*a, *b, *c, *d, *tint))
+
+    def flush(self) -> None:
+        if self._new:
+            table, self._new = np.array(self._new, np.float32), []
+            quads = np.empty((len(table), 6), COLOURED)
+            quads["vertex"] = table[:, :12].reshape(-1, 4, 3)[:, (0, 1, 2, 0, 2, 3)]
+            quads["color"] = 255.0 * table[:, None, 12:]
+            self._write(quads)
+
+
+class Particles(_Pool):
+    def __init__(self, parent: NodePath, size: int) -> None:
+        super().__init__(add_layer(parent, Layer.PARTICLES, "particle"), size, PARTICLE)
+        self.now = 0.0
+        """The shaders' clock."""
+        self._new: list[tuple[float, ...]] = []
+
+    def add(self, kind: Kind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
+        self._new.append((*position, *tint, *velocity, self.now, *kind[:4], 0.0, 0.0, *kind[4:]))
+
+    def flush(self) -> None:
+        if self._new:
+            table, self._new = np.array(self._new, np.float32)[:, None].repeat(6, axis=1), []
+            quads = table.view(PARTICLE)[..., 0]
+            quads["corner"][..., :2] = CORNERS
+            self._write(quads)

@@ -24,6 +24,7 @@ from game.session.config import Player, SessionConfig
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import CIRCUITS, ROADS, load_track
+from models.formats.files import Source
 from physics.settings import Prop
 
 from .harness import (
@@ -153,7 +154,7 @@ def crates(app: Game) -> Report:
     walls = [crate for row in range(20) for crate in playground.crate_wall(0.0, -85.0 + 0.93 * row, 20, 5)]
     report = {}
     for name, extra in (("at rest", []), ("collapsing", [Prop("ball", 6.0, 9000.0, (0.0, -78.0, 7.4))])):
-        arena = Arena(name, "", 150.0, playground.structures(), [*walls, *extra])
+        arena = Arena(Source(name, ""), "", 150.0, playground.structures(), [*walls, *extra])
         app.flow.after_tick = (
             (lambda race: race.simulation.keep_props_awake() if race.simulation.ticks == 1 else None) if extra else None
         )

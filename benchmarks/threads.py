@@ -18,6 +18,7 @@ from game.session.local import Pacer
 from models.arenas import playground
 from models.arenas.arena import Arena
 from models.catalogue import load_track
+from models.formats.files import Source
 from physics.bullet_step import RELEASES_GIL, step, step_holding_gil
 from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
@@ -88,7 +89,7 @@ WAYS = {
 def crate_yard(count: int) -> RaceConfig:
     """The playground, with `count` crates in walls in front of the camera."""
     crates = [crate for row in range(count // 80 + 1) for crate in playground.crate_wall(0.0, -80.0 + 3.0 * row, 16, 5)]
-    return autopilot_race(Arena(f"{count} crates", "", 150.0, playground.structures(), crates[:count]), 1)
+    return autopilot_race(Arena(Source(f"{count} crates", ""), "", 150.0, playground.structures(), crates[:count]), 1)
 
 
 def measure(app: Game, config: RaceConfig, way: str, seconds: float = SECONDS) -> Report:

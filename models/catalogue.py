@@ -1,17 +1,19 @@
 """Finds a track by name, seed or path."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from .arenas.arena import build_playground, build_skidpad
 from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
+from .scenery.themes import TimeOfDay
+from .scenery.weather import Weather
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.circuit import Circuit
 from .tracks.reading import parse_track
-from .tracks.schema import TrackFile, track_text
+from .tracks.schema import TrackFile, pairs, track_text
 from .tracks.track import Track
 
 FOLDER = Path(__file__).with_name("tracks")
@@ -24,12 +26,18 @@ ARENAS = {"playground": build_playground, "skidpad": build_skidpad}
 GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "stunt": random_stunts.generate}
 
 
-def find_track(name: str, reverse: bool = False) -> Source:
-    """A built-in name, a generator's name with `:SEED`, or a path. Raises FileError."""
+def find_track(
+    name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
+) -> Source:
+    """A built-in name, a generator's name with `:SEED`, or a path. With no weather or time, it has its own.
+
+    Raises FileError.
+    """
+    conditions = {key: value for key, value in (("weather", weather), ("time", time)) if value}
     if name.lower() in ARENAS:
         if reverse:
             raise FileError(f"{name} is an arena, and has no direction to reverse")
-        return Source(name.lower(), "")
+        return Source(name.lower(), "\n".join(pairs(conditions)))
     kind, colon, seed = name.partition(":")
     if colon and kind.lower() in GENERATORS:
         if not seed:
@@ -37,16 +45,17 @@ def find_track(name: str, reverse: bool = False) -> Source:
         source = GENERATORS[kind.lower()](seed)
     else:
         source = open_track_file(find_file(name, FOLDER, "track", (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS))))
-    return _reversed(source, name) if reverse else source
+    return _varied(source, name, reverse, conditions) if reverse or conditions else source
 
 
-def _reversed(source: Source, name: str) -> Source:
-    """A file of its own, so that replays, records and medals need know nothing of it."""
+def _varied(source: Source, name: str, reverse: bool, conditions: dict[str, Any]) -> Source:
+    """A file of its own, so that replays, records and medals need know nothing of what was changed."""
     file, _ = parse_track(source)
-    if any(point.stunt or point.boost for point in file.points):
+    if reverse and any(point.stunt or point.boost for point in file.points):
         raise FileError(f"{name} is a stunt course, and those go only one way")
-    text = track_text(replace(file, reverse=not file.reverse))
-    return source._replace(name=f"{Path(source.name).stem}, reversed.toml", text=text)
+    if (varied := replace(file, reverse=file.reverse != reverse, **conditions)) == file:
+        return source
+    return source._replace(name=f"{Path(source.name).stem}{', reversed' * reverse}.toml", text=track_text(varied))
 
 
 def find_road(name: str) -> tuple[Source, TrackFile]:
@@ -59,16 +68,20 @@ def find_road(name: str) -> tuple[Source, TrackFile]:
 
 def build_track(source: Source) -> Track:
     """Raises FileError."""
-    return ARENAS[source.name]() if source.name in ARENAS else Circuit(source)
+    return ARENAS[source.name](source) if source.name in ARENAS else Circuit(source)
 
 
-def load_track(name: str, reverse: bool = False) -> Track:
-    return build_track(find_track(name, reverse))
+def load_track(
+    name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
+) -> Track:
+    return build_track(find_track(name, reverse, weather, time))
 
 
 class TrackChoice(NamedTuple):
     name: str
     reverse: bool = False
+    weather: Weather | None = None
+    time: TimeOfDay | None = None
 
     def load(self) -> Track:
-        return load_track(self.name, self.reverse)
+        return load_track(*self)

@@ -12,6 +12,8 @@ from game.race.field import GridPlace
 from game.race.rules import Mode
 from game.saves.choices import QualityName
 from models.formats.files import FileError
+from models.scenery.themes import TimeOfDay
+from models.scenery.weather import Weather
 
 from .simulate import MAX_SECONDS
 
@@ -56,6 +58,8 @@ OPTIONS = {
         "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, or a .toml, .gpx, .geojson or .csv file"
     ),
     "--reverse": _switch("drive a circuit or a stage the other way"),
+    "--weather": _valued(choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"),
+    "--time": _valued(choices=get_args(TimeOfDay), help="of day (default: the track's own)"),
     "--car": _valued("C", help="a built-in name or a .toml file"),
     "--opponents": _valued("N", type=_ranged(int, 0, MAX_CARS - 1)),
     "--level": _valued(choices=get_args(Level), help="of the opponents (default: medium)"),
@@ -81,6 +85,8 @@ OPTIONS = {
 RACE_OPTIONS = (
     "--track",
     "--reverse",
+    "--weather",
+    "--time",
     "--car",
     "--opponents",
     "--level",

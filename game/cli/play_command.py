@@ -6,11 +6,11 @@ from pathlib import Path
 
 from game.replay.file import load_replay
 from game.replay.playback import Ghost, Playback
-from models.catalogue import CIRCUITS, TrackChoice, find_road
+from models.catalogue import CIRCUITS, find_road
 from models.formats.files import FileError
 
 from .outputs import check_outputs
-from .race_options import PLAYER, asks_for_a_drive, race_config
+from .race_options import PLAYER, asks_for_a_drive, chosen_track, race_config
 from .telemetry import Telemetry
 
 
@@ -45,7 +45,7 @@ def run_play(options: Namespace) -> int:
 
     with ExitStack() as stack:
         telemetry = stack.enter_context(Telemetry(options.telemetry, PLAYER)) if options.telemetry else None
-        chosen = TrackChoice(options.track, bool(options.reverse)) if options.track else None
+        chosen = chosen_track(options) if options.track else None
         session = SessionConfig(config, [Player(PLAYER)], chosen, ghost) if config else None
         editing = Editing(options.edited) if options.command == "edit" else None
         return launch(options.window, options.quality, options.quit_after, telemetry, session, playback, editing)

@@ -10,7 +10,7 @@ from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Rules
 from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
 from models.cars.spec import CARS, load_car
-from models.catalogue import load_track
+from models.catalogue import TrackChoice
 from models.formats.files import FileError
 from models.tracks.track import Track
 
@@ -28,14 +28,18 @@ def asks_for_a_drive(options: Namespace) -> bool:
     )
 
 
+def chosen_track(options: Namespace) -> TrackChoice:
+    return TrackChoice(options.track, bool(options.reverse), options.weather, options.time)
+
+
 def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig:
     """Raises FileError."""
     if ghost and not options.track:
-        if options.reverse:
-            raise FileError("--reverse needs --track; a ghost alone brings its own track and direction")
+        if given := [name for name in ("reverse", "weather", "time") if getattr(options, name)]:
+            raise FileError(f"--{given[0]} needs --track; a ghost alone brings its own track and direction")
         track = ghost.config.track
     else:
-        track = load_track(options.track, bool(options.reverse))
+        track = chosen_track(options).load()
     if ghost and not options.car:
         car = ghost.config.entrants[ghost.replay.cameras[0]].car
     else:

@@ -8,7 +8,7 @@ from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.road import Road
 from models.tracks.track import Track
-from physics.settings import CarSetup, Place, Scene
+from physics.settings import CarSetup, Place, Scene, VehicleSettings
 
 from .ai.lessons import Lesson
 from .ai.skill import Skill
@@ -53,15 +53,16 @@ class RaceConfig:
         """The cars that people drive, in the order that their controls are given."""
         return [index for index, entrant in enumerate(self.entrants) if not entrant.skill]
 
+    @cached_property
+    def vehicles(self) -> list[VehicleSettings]:
+        """Each entrant's car, as it is driven here."""
+        return [self.track.as_driven(entrant.car.settings) for entrant in self.entrants]
+
     @property
     def run_up(self) -> RunUp | None:
         """For a lone car whose countdown is spent coming up to the line at speed."""
         route, rolling = self.track.route, self.rules.rolling_start and self.countdown and len(self.entrants) == 1
-        return (
-            run_up_for(route, self.entrants[0].car.settings, self.countdown)
-            if route and route.road.closed and rolling
-            else None
-        )
+        return run_up_for(route, self.vehicles[0], self.countdown) if route and route.road.closed and rolling else None
 
     def start_on(self, road: Road, entrant: Entrant) -> tuple[float, float]:
         """(distance, lateral)"""
@@ -72,7 +73,7 @@ class RaceConfig:
     @property
     def scene(self) -> Scene:
         track = self.track
-        cars = [CarSetup(entrant.car.settings, self._start(entrant)) for entrant in self.entrants]
+        cars = [CarSetup(car, self._start(entrant)) for car, entrant in zip(self.vehicles, self.entrants, strict=True)]
         return Scene(
             cars, track.meshes, track.props, track.ground_plane, track.stunts,
             reset_to_start=False, props_are_spread_out=track.props_are_spread_out,

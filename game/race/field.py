@@ -10,6 +10,7 @@ import numpy as np
 from models.cars.spec import CARS, Car, load_car
 from models.tracks.speeds import expected_speeds, lap_seconds, speed_profile
 from models.tracks.track import Route, Track
+from physics.settings import VehicleSettings
 
 from .ai.skill import LEVELS, Level, Skill
 from .config import Entrant
@@ -45,10 +46,13 @@ def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
         return matches
     slowest, fastest = LEVELS[level]
     usual = Skill(0.5 * (slowest.pace + fastest.pace), 0.5 * (slowest.throttle + fastest.throttle))
-    target, efforts = _lap(track.route, car, usual), (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT)
+    target, efforts = (
+        _lap(track.route, track.as_driven(car.settings), usual),
+        (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT),
+    )
     for other in map(load_car, CARS):
         if other.digest != car.digest:
-            laps = [_lap(track.route, other, _scaled(usual, effort)) for effort in efforts]
+            laps = [_lap(track.route, track.as_driven(other.settings), _scaled(usual, effort)) for effort in efforts]
             if laps[0] <= target <= laps[-1]:
                 matches.append(Match(other, round(float(np.interp(target, laps, efforts)), 2)))
     return matches
@@ -100,8 +104,6 @@ def _scaled(skill: Skill, effort: float) -> Skill:
     return skill._replace(pace=pace, throttle=throttle)
 
 
-def _lap(route: Route, car: Car, skill: Skill) -> float:
-    profile = speed_profile(route.road, route.line, car.settings) * skill.pace**0.5
-    return lap_seconds(
-        route.road, route.line, expected_speeds(route.road, route.line, profile, car.settings, skill.throttle)
-    )
+def _lap(route: Route, car: VehicleSettings, skill: Skill) -> float:
+    profile = speed_profile(route.road, route.line, car) * skill.pace**0.5
+    return lap_seconds(route.road, route.line, expected_speeds(route.road, route.line, profile, car, skill.throttle))

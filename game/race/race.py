@@ -81,7 +81,7 @@ class Race:
     def _make_driver(self, index: int, skill: Skill) -> AiDriver:
         entrant = self.config.entrants[index]
         lesson = entrant.lesson or (find_lesson(self.config.track, entrant.car) if skill.practised else None)
-        plan = plan_for(self._route, entrant.car.settings, lesson)
+        plan = plan_for(self._route, self.config.vehicles[index], lesson)
         if len(self.on_road) > 1:
             plan.prepare_for_traffic()
         return AiDriver(self.on_road[index], plan, skill, entrant.assists_off)

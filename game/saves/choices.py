@@ -3,4 +3,5 @@
 from typing import Literal
 
 CameraName = Literal["chase", "far", "bonnet", "cockpit"]
+MirrorChoice = Literal["off", "inside", "always"]
 QualityName = Literal["auto", "low", "medium", "high", "ultra"]

@@ -12,9 +12,10 @@ from input.controls import PRESETS, Assists
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, ROADS
 from models.formats.files import Colour, between
+from models.scenery.themes import TimeOfDay
 
 from . import settings_1
-from .choices import CameraName, QualityName
+from .choices import CameraName, MirrorChoice, QualityName
 from .document import Document
 from .json_file import Versioned
 from .lenient import Json, as_json
@@ -34,7 +35,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
     frame_cap: Annotated[int, between(0, 1000)] = 0  # 0 for none
     camera: CameraName = "chase"
     field_of_view: Annotated[int, between(35, 85)] = 52  # degrees, top to bottom
-    shake: Share = 0.6
+    shake: Share = 0.6  # and blur
+    mirror: MirrorChoice = "inside"
     miles: bool = False
     racing_line: bool = False
 
@@ -57,6 +59,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     track: str = "coast"
     reverse: bool = False
+    rain: bool = False
+    time: TimeOfDay | None = None  # None for the track's own
     car: str = "hatchback"
     paint: Colour | None = None  # None for the car's own
     rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7

@@ -46,7 +46,12 @@ class Demo:
             self.car = load_car(self._settings.value.car)
         except FileError:
             self._settings.set(car=CARS[0])
-        self.show(TrackChoice(self._settings.value.track), self.car, self._settings.value.paint or self.car.body.paint)
+        now = self._settings.value
+        self.show(
+            TrackChoice(now.track, False, "rain" if now.rain else None, now.time),
+            self.car,
+            now.paint or self.car.body.paint,
+        )
         self._restart_in = 1e-9
 
     def show(self, choice: TrackChoice, car: Car, paint: str) -> None:

@@ -1,13 +1,14 @@
-"""The rows that choose a track: its kind, which one, and which way round."""
+"""The rows that choose a track: its kind, which one, which way round, and in what conditions."""
 
 import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from game.saves.profile import Profile
 from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS, TrackChoice
 from models.imports.importer import SUFFIXES
+from models.scenery.themes import TimeOfDay
 from models.tracks.track import Track
 
 from .menu import Row, choice
@@ -33,6 +34,7 @@ KINDS = (
     ),
     Kind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
 )
+CONDITIONS = [(time, rain) for time in (None, *get_args(TimeOfDay)) for rain in (False, True)]
 ARENA = Kind("Arena", "Open ground to play on.", tuple(ARENAS), reversible=False)
 
 
@@ -63,7 +65,9 @@ class TrackPicker:
 
     @property
     def choice(self) -> TrackChoice:
-        return TrackChoice(self._name, self._settings.value.reverse and self._kind.reversible and self._reversible)
+        now = self._settings.value
+        reverse = now.reverse and self._kind.reversible and self._reversible
+        return TrackChoice(self._name, reverse, "rain" if now.rain else None, now.time)
 
     @property
     def likely_in_laps(self) -> bool:
@@ -72,7 +76,11 @@ class TrackPicker:
 
     def rows(self, loaded: Track | None, problem: str) -> list[Row]:
         kind, reverse = self._kind, self._settings.value.reverse
-        title = loaded.name.removesuffix(", reversed") if loaded else Path(self._name).stem.replace(":", " ").title()
+        title = (
+            loaded.name.removesuffix(", wet").removesuffix(", reversed")
+            if loaded
+            else Path(self._name).stem.replace(":", " ").title()
+        )
         note = problem or (loaded.description or " ".join(loaded.source.notes) if loaded else "")
         rows = [
             choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about),
@@ -82,8 +90,15 @@ class TrackPicker:
             rows.append(Row("Another random track", self._reroll))
         if kind.reversible and self._reversible:
             way, about = "Reversed" if reverse else "Forward", problem or "Each has its own records and medals."
-            rows.append(choice("Direction", (False, True), reverse, self._choose_direction, way, about))
-        return rows
+            rows.append(
+                choice("Direction", (False, True), reverse, lambda chosen: self._set(reverse=chosen), way, about)
+            )
+        now = self._settings.value
+        time = now.time or (loaded.theme.time if loaded else "day")
+        about = "Rain takes a fifth of the grip, and has its own records and medals."
+        raining = loaded.theme.raining if loaded else now.rain
+        text = f"{time.title()}, {'rain' if raining else 'dry'}" if now.time else "Rain" if raining else "As it comes"
+        return [*rows, choice("Conditions", CONDITIONS, (now.time, now.rain), self._choose_conditions, text, about)]
 
     def _choose_kind(self, kind: Kind) -> None:
         self._kind = kind
@@ -94,8 +109,11 @@ class TrackPicker:
         self._settings.set(track=name)
         self._changed(self.choice)
 
-    def _choose_direction(self, reverse: bool) -> None:
-        self._settings.set(reverse=reverse)
+    def _choose_conditions(self, conditions: tuple[TimeOfDay | None, bool]) -> None:
+        self._set(time=conditions[0], rain=conditions[1])
+
+    def _set(self, **changes: object) -> None:
+        self._settings.set(**changes)
         self._changed(self.choice)
 
     def _reroll(self) -> None:

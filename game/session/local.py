@@ -92,7 +92,7 @@ class LocalSession:
         state = self.snapshot.cars[car]
         if car not in self.sent or self.snapshot.racers[car].finish or self.snapshot.walker.left(car):
             return state.steer
-        lock = self.config.entrants[car].car.settings.steering.lock(state.speed)
+        lock = self.config.vehicles[car].steering.lock(state.speed)
         return steering.advance(state.steer, self.sent[car].steer, self._ahead, lock, state.slide)
 
     def close(self) -> None:

@@ -40,7 +40,7 @@ class TrackView:
         self._square = max(SMALL_SQUARE, 0.36 * quality.detail_range)
         self.road, self.land = (add_layer(self.root, layer, "surface") for layer in (Layer.ROAD, Layer.LAND))
         self._add_road(visuals)
-        self._add_land(merge(visuals.land))
+        self._add_land(merge(visuals.land), visuals.lamps)
         progress(0.75)
         self._add_scenery(visuals)
         self._add_decals(visuals)
@@ -92,12 +92,12 @@ class TrackView:
             switch.attach_new_node(make_node(close))
             switch.attach_new_node(make_node(distant))
 
-    def _add_land(self, land: Mesh) -> None:
+    def _add_land(self, land: Mesh, lamps: Array) -> None:
         anchors = land.centres()[:, :2]
         if len(anchors):
             # The few huge facets round the edge join their neighbours, rather than cost a draw call each.
             anchors = anchors.clip(*np.percentile(anchors, (4, 96), axis=0))
-        for square in squares(surface_vertices(land), anchors, LARGE_SQUARE)[1]:
+        for square in squares(_lamplit(land, lamps), anchors, LARGE_SQUARE)[1]:
             self.land.attach_new_node(make_node(square))
 
     def _add_scenery(self, visuals: TrackVisuals) -> None:

@@ -7,36 +7,47 @@ from math import pi
 
 import numpy as np
 
-from models.formats.files import Source
+from models.formats.files import Source, Table, parse_toml
 from models.geometry.material import Material
-from models.geometry.mesh import EMPTY, Array, Mesh, lathe, rgb, shade, sheet
+from models.geometry.mesh import EMPTY, Array, Mesh, lathe, merge, rgb, shade, sheet
 from models.scenery.scattering import add_scenery, plant
 from models.scenery.terrain import Terrain, shape_land
-from models.scenery.themes import THEMES
+from models.scenery.themes import THEMES, TimeOfDay
 from models.scenery.visuals import TrackVisuals
+from models.scenery.weather import Weather, in_conditions
 from models.tracks.circuit import BARRIER_FRICTION
 from models.tracks.road_mesh import LINE
 from models.tracks.track import Track
 from physics.settings import Place, Prop, StaticMesh
 
-from . import playground, skidpad
+from . import fairground, playground, skidpad
 
 WALL_HEIGHT = 2.0  # m
 
 
+class ArenaFile(Table, frozen=True):
+    """All that can be chosen about an arena."""
+
+    weather: Weather = "dry"
+    time: TimeOfDay | None = None
+
+
 class Arena(Track):
-    """A level disc of asphalt round the origin."""
+    """A level, paved disc round the origin."""
 
     ground_plane = True
 
     def __init__(
-        self, key: str, description: str, radius: float, structures: Mesh = EMPTY, props: Sequence[Prop] = ()
+        self, source: Source, description: str, radius: float, structures: Mesh = EMPTY, props: Sequence[Prop] = ()
     ) -> None:
-        self.source, self.digest = Source(key, ""), key
-        self.name, self.description = key.title(), description
+        chosen = parse_toml(source, ArenaFile, 1)
+        wet = chosen.weather == "rain"
+        self.source, self.digest = source, source.name + "-wet" * wet
+        self.name, self.description = source.name.title() + ", wet" * wet, description
         self.radius, self.length, self.props = radius, 2.0 * pi * radius, props
-        self.theme = replace(THEMES["parkland"], asphalt="#6a6e7c")
         self.stunts, self.endless = bool(props), not props
+        theme = replace(THEMES["parkland"], asphalt="#5c606e") if self.endless else fairground.THEME
+        self.theme = in_conditions(theme, chosen.weather, chosen.time)
         self._structures = structures
 
     @cached_property
@@ -63,10 +74,11 @@ class Arena(Track):
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
         if self.endless:
             return TrackVisuals(markings=skidpad.markings(), landmarks=skidpad.balloons())
-        floor = tiled_floor(self.theme.asphalt, np.arange(-self.radius, self.radius + 1, 10.0))
-        floor = floor.only(np.linalg.norm(floor.triangles, axis=2).min(axis=1) < self.radius)
-        visuals = TrackVisuals(land=[floor, self.terrain.mesh(self.theme)], landmarks=[self._structures, self._wall])
-        add_scenery(visuals, plant(self, self.terrain, self.theme), self, self.terrain, self.theme, 1.5 * density)
+        land, landmarks = [fairground.floor(), self.terrain.mesh(self.theme)], [self._structures, self._wall]
+        visuals = TrackVisuals(land=land, landmarks=[*landmarks, *fairground.decorations()])
+        if self.theme.time != "day":
+            visuals.lamps = fairground.lamps()
+        add_scenery(visuals, plant(self, self.terrain, self.theme), self, self.terrain, self.theme, density)
         return visuals
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
@@ -90,10 +102,16 @@ def tiled_floor(colour: str, lines: Array, plain_beyond: float = np.inf) -> Mesh
     return sheet(np.dstack([x, y, np.zeros_like(x)]), shade(rgb(colour, Material.ASPHALT), tone))
 
 
-def build_playground() -> Arena:
+def build_playground(source: Source) -> Arena:
     description = "Ramps, a half-pipe and walls of crates. Jump the car, or get out and run."
-    return Arena("playground", description, 150.0, playground.structures(), playground.props())
+    return Arena(
+        source,
+        description,
+        fairground.RADIUS,
+        merge([playground.structures(), fairground.planters()]),
+        playground.props(),
+    )
 
 
-def build_skidpad() -> Arena:
-    return Arena("skidpad", "Flat asphalt to the horizon, for finding a car's limits.", 12_000.0)
+def build_skidpad(source: Source) -> Arena:
+    return Arena(source, "Flat asphalt to the horizon, for finding a car's limits.", 12_000.0)

@@ -12,6 +12,8 @@ MAX_BYTES = 2_000_000
 CHOICES = (
     "style",
     "theme",
+    "weather",
+    "time",
     "surface",
     "edges",
     "left",

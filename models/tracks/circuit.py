@@ -12,6 +12,7 @@ from models.scenery.scattering import Planting, add_scenery, plant, solid_parts
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
+from models.scenery.weather import in_conditions
 from physics.settings import Place, StaticMesh
 
 from .centre_line import LayoutError
@@ -42,7 +43,7 @@ class RoadError(FileError):
 
 
 def road_name(file: TrackFile) -> str:
-    return file.name + ", reversed" * file.reverse
+    return file.name + ", reversed" * file.reverse + ", wet" * (file.weather == "rain")
 
 
 def road_digest(file: TrackFile) -> str:
@@ -77,7 +78,8 @@ class Circuit(Track):
         except LayoutError as error:
             where = labels[error.points[0]] if error.points else "points"
             raise RoadError(f"{source.name}: {where}", str(error), error.points) from error
-        self.source, self.description, self.theme = source, file.description, THEMES[file.theme]
+        self.source, self.description = source, file.description
+        self.theme = in_conditions(THEMES[file.theme], file.weather, file.time)
         self.name, self.digest = road_name(file), road_digest(file)
         self.length, self.most_cars = road.finish, None if road.closed else OPEN_GRID
         self.route, self.relief = Route(road, self.theme.verge_surface), float(np.ptp(road.centre[:, 2]))

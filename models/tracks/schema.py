@@ -8,6 +8,8 @@ import msgspec
 from msgspec.structs import asdict, fields, replace
 
 from models.formats.files import Table, Title, between
+from models.scenery.themes import TimeOfDay
+from models.scenery.weather import Weather
 
 FORMAT = 2
 MAX_POINTS = 30_000
@@ -76,6 +78,8 @@ class TrackFile(Table, frozen=True, kw_only=True):
     name: Title
     description: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT["description"])] = ""
     theme: ThemeName = "parkland"
+    weather: Weather = "dry"
+    time: TimeOfDay | None = None  # None for the theme's own
     width: Width = 12.0
     verge: Verge = 6.0  # m from the road's edge to the barrier
     surface: RoadSurface = "asphalt"
@@ -94,7 +98,7 @@ class TrackFile(Table, frozen=True, kw_only=True):
         return [points, self.width, self.verge, self.surface, *[added] * bool(added)]
 
 
-_ADDED = ("closed", "reverse", "edges", "raised", "props", "landmarks")
+_ADDED = ("closed", "reverse", "edges", "raised", "props", "landmarks", "weather")
 
 
 def settings_of(table: Table) -> dict[str, Any]:

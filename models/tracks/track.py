@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from numpy.typing import ArrayLike
@@ -22,6 +22,7 @@ from .road import LEFT, RIGHT, Road
 from .stunt_speeds import least_speeds
 
 RISKY_WITHIN = 15  # samples
+WET_GRIP = 0.8  # share of the dry
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,10 @@ class Track(ABC):
     def closed(self) -> bool:
         """Whether it is driven in laps."""
         return bool(self.route and self.route.road.closed)
+
+    def as_driven(self, car: VehicleSettings) -> VehicleSettings:
+        """In this weather. Whatever plans a drive or simulates one starts from this, and so allows for the wet."""
+        return replace(car, grip=WET_GRIP * car.grip) if self.theme.raining else car
 
     @property
     def overturns(self) -> bool:

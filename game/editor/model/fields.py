@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
+from models.scenery.themes import TimeOfDay
+from models.scenery.weather import Weather
 from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, StuntName, ThemeName
 
 from . import edits
@@ -58,6 +60,8 @@ TRACK = (
     Field("Name", "name", (), "Click it, type, and press Enter."),
     Field("About", "description", (), "A line for the menu. Click it, type, and press Enter."),
     Field("Theme", "theme", get_args(ThemeName), "The land, the light and the scenery."),
+    Field("Time", "time", (None, *get_args(TimeOfDay)), "The menus and --time can change it.", unset="the theme's"),
+    Field("Weather", "weather", get_args(Weather), "Rain takes a fifth of the grip."),
     Field("Circuit", "closed", SWITCH, "Laps, or else one run from the first point to the last."),
     Field("Width", "width", WIDTHS, "Wherever a point gives no other.", " m"),
     Field("Surface", "surface", SURFACES, "Wherever a point gives no other."),

@@ -29,7 +29,7 @@ def mistakes_in(track: Circuit, car: Car) -> list[Mistake]:
     for x, y in track.landmarks_on_the_road:
         found.append(Mistake("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
     if road.stunt.any():
-        line, settings = track.route.line, car.settings
+        line, settings = track.route.line, track.as_driven(car.settings)
         reached = expected_speeds(road, line, speed_profile(road, line, settings), settings)
         slow = (stunt_window(road, settings.grip)[0] > CLEARING * reached) & (road.stunt != Stunt.NONE)
         for first, end in curves.runs(curves.any_within(slow, 15)):

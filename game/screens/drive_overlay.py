@@ -49,12 +49,13 @@ class DriveOverlay:
             stunts = session.config.track.stunts
             draw_controls_card(self._card, settings.bindings, self._ui.name_of, player_input, stunts)
 
-    def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float]) -> None:
+    def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:
         session, timekeeper = self._session, self._session.timekeeper
         if timekeeper:
             self._show_timing(timekeeper, snapshot)
         record, time_left = timekeeper.record if timekeeper else 0.0, session.time_left
-        for (car, hud), heading in zip(self._huds.items(), view_headings, strict=True):
+        for (car, hud), heading, mirror in zip(self._huds.items(), view_headings, mirrors, strict=True):
+            hud.make_room_for_mirror(mirror)
             if time_left and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
             hud.update(snapshot, dt, session.steering(car), heading, record)

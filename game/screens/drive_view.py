@@ -31,7 +31,7 @@ class DriveView:
         self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config.entrants, cars))
         self.scene = scene = self._presenter.scene
         self.followers = [Follower(scene, viewport, car, view) for viewport, car in enumerate(cars)]
-        self.frames, self.ghost_shown = 0, False
+        self.frames, self.ghost_shown, self.mirrors = 0, False, [False] * len(cars)
         self._rumbles = [Rumble(session.inputs[car]) for car in cars]
         timekeeper, rival, route = session.timekeeper, session.plan.ghost, config.track.route
         self._ghost = None
@@ -55,6 +55,7 @@ class DriveView:
             leader = snapshot.order[0]
             shots.append(self._spare_view.watch(snapshot.cars[leader], snapshot.racers[leader].distance))
         self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
+        self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
         self._draw_guide(settings.racing_line)
         self._draw_ghost(snapshot)
 
@@ -64,8 +65,7 @@ class DriveView:
     def _draw_guide(self, wanted: bool) -> None:
         config = self._session.config
         if wanted and not self._guide and config.track.route:
-            car = config.entrants[self.followers[0].car].car
-            self._guide = add_guide(self.scene.root, config.track.route, car.settings)
+            self._guide = add_guide(self.scene.root, config.track.route, config.vehicles[self.followers[0].car])
             self.scene.reshade()
         elif self._guide and not wanted:
             self._guide.remove_node()

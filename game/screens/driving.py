@@ -83,7 +83,7 @@ class DrivingScreen(Screen):
         self._view.draw(snapshot, dt, self._settings.value)
         self._stats.update(dt, self.session.physics.timings)
         if self._ui.screens.top is self and not self._ui.screens.stale:
-            self._overlay.update(snapshot, dt, self._view_headings())
+            self._overlay.update(snapshot, dt, self._view_headings(), self._view.mirrors)
             if self.session.result:
                 self._ui.devices.ignore_driving(self._settings.value.bindings)
                 self.exits.results()
@@ -103,6 +103,7 @@ class DrivingScreen(Screen):
             "racers": [racer._asdict() for racer in snapshot.racers],
             "walker": snapshot.walker._asdict(),
             "asked": [controls._asdict() for controls in session.sent.values()],
+            "mirrors": self._view.mirrors,
             "ghost": self._view.ghost_shown,
         }
 

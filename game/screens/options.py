@@ -18,6 +18,7 @@ from .menu import Menu, Row, choice
 from .pad_setup import PadSetupScreen
 
 TENTHS = [step / 10 for step in range(11)]
+MIRRORS = {"off": "Off", "inside": "In the car", "always": "Always"}
 PRESET_NOTES = {
     "assisted": "The car looks after itself. Drift with the handbrake.",
     "sport": "The throttle can start a slide, and you get help to hold it.",
@@ -61,7 +62,8 @@ def _view(settings: SettingsFile) -> list[Row]:
             "{}\N{DEGREE SIGN}".format,
             "From top to bottom.",
         ),
-        _setting(settings, "Camera shake", "shake", TENTHS, "{:.0%}".format),
+        _setting(settings, "Shake and blur", "shake", TENTHS, "{:.0%}".format, "At 0% the picture is still and sharp."),
+        _setting(settings, "Mirror", "mirror", list(MIRRORS), MIRRORS.__getitem__),
         _switch(settings, "Racing line", "racing_line", "Blue arrows show the line, orange bars where to brake."),
         _switch(settings, "Units", "miles", texts=("km/h", "mph")),
     ]

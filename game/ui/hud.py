@@ -7,6 +7,7 @@ from game.race.config import RaceConfig
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from game.session.session import Snapshot
+from game.view.mirror import mirror_box
 from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
@@ -40,19 +41,25 @@ class Hud:
         self._pen, self._config, self._player = pen, config, player
         right, middle, bottom = pen.width - MARGIN, 0.5 * pen.width, pen.height - MARGIN
         limit = config.entrants[player].car.settings.torque_curve[-1][0]
-        self._steering = config.entrants[player].car.settings.steering
+        self._steering = config.vehicles[player].steering
         self._dial_pen = pen.group(right - 78, bottom - 92)
         self._dial = Dial(self._dial_pen, limit, miles)
         self._map = self._co_driver = None
+        top = self._top = pen.group()
+        x, y, width, height = mirror_box(pen.width, pen.height)
+        self._mirror_frame, self._below_mirror, self._has_mirror = pen.group(), y + height - 0.5 * MARGIN, False
+        self._mirror_frame.line(pen.box_outline(x - 2, y - 2, width + 4, height + 4, 6), 7.0, INK, closed=True)
+        self._mirror_frame.show(False)
+        banners = top
         self._miles, banner = miles, MARGIN + 50
         self._ranked = config.rules.ranked and len(config.entrants) > 1
         if route := config.track.route:
             paints = [entrant.paint for entrant in config.entrants]
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
             self._build_timing(right)
-            if notes := pace_notes(route, config.entrants[player].car.settings):
-                self._co_driver = CoDriver(pen.group(middle, banner), notes, route.road.length, miles)
-                banner = bottom - 82  # or the two would hide the road
+            if notes := pace_notes(route, config.vehicles[player]):
+                self._co_driver = CoDriver(top.group(middle, banner), notes, route.road.length, miles)
+                banner, banners = bottom - 82, pen  # or the two would hide the road
         if self._ranked:
             self._build_board(0 if compact else min(BOARD_ROWS, len(config.entrants)))
         if config.rules.scored:
@@ -64,14 +71,18 @@ class Hud:
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
-        self._delta_plate = _plate(pen, middle - 64, MARGIN, 128, 42)
-        self._delta = pen.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
+        self._delta_plate = _plate(top, middle - 64, MARGIN, 128, 42)
+        self._delta = top.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
         self._banner_plates = [
-            _plate(pen, middle - half, banner, 2 * half, height) for half, height in ((105, 52), (105, 82), (175, 82))
+            _plate(banners, middle - half, banner, 2 * half, height)
+            for half, height in ((105, 52), (105, 82), (175, 82))
         ]
-        self._banner = pen.text("", middle, banner + 39, 36, align="centre", weight="BlackItalic")
-        self._detail = pen.text("", middle, banner + 69, 22, align="centre")
-        self._count = pen.text("123GO", middle, 0.36 * pen.height, 120, ACCENT, "centre", "BlackItalic", shadow=True)
+        self._banner = banners.text("", middle, banner + 39, 36, align="centre", weight="BlackItalic")
+        self._detail = banners.text("", middle, banner + 69, 22, align="centre")
+        self._count_box = pen.group(middle, 0.29 * pen.height)
+        self._count_box.disc(0, 0, 66, ACCENT)
+        self._count_box.disc(0, 0, 61, INK)
+        self._count = self._count_box.text("123GO", -2, 25, 70, ACCENT, "centre", "BlackItalic")
         self._warning_box = pen.group(middle, 0.4 * pen.height)
         self._warning_box.box(-150, -36, 300, 52, ACCENT)
         self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")
@@ -113,6 +124,12 @@ class Hud:
             for y in (MARGIN + 86 + 23 * row for row in range(rows))
         ]
 
+    def make_room_for_mirror(self, shown: bool) -> None:
+        if shown != self._has_mirror:
+            self._has_mirror = shown
+            self._mirror_frame.show(shown)
+            self._top.move(0.0, round(self._below_mirror) * shown)
+
     def announce(self, headline: str, detail: str = "", colour: Colour = WHITE) -> None:
         self._banner.set(headline)
         self._detail.set(detail)
@@ -142,7 +159,9 @@ class Hud:
             self._prewarming.clear()
         self._dial_pen.show(not snapshot.walker.left(self._player))
         self._dial.update(car, steering / self._steering.lock(car.speed))
-        self._count.set("" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time)))
+        count = "" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time))
+        self._count.set(count)
+        self._count_box.show(count)
         lost = "OFF COURSE" if racer.straying else "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
         self._warning_box.show(lost and self._map and not racer.finish)
         self._warning.set(lost)

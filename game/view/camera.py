@@ -1,25 +1,34 @@
 """Where the camera goes. Pure arithmetic on snapshots, so it behaves the same at any frame rate."""
 
+from collections.abc import Sequence
 from math import asin, atan2, cos, exp, hypot, inf, remainder, sin, tau
 from typing import NamedTuple
 
 from panda3d.core import Quat, Vec3
 
 from game.saves.choices import CameraName
+from physics.settings import VehicleSettings
 from physics.snapshot import CarState, WalkerState
 
 from .obstacles import Obstacles
 
 CAMERAS: tuple[CameraName, ...] = ("chase", "far", "bonnet", "cockpit")
-BOOMS = {"chase": (7.0, 2.35), "far": (10.5, 4.2)}  # m behind and above the centre of mass
+BOOMS = {"chase": (4.5, 0.82), "far": (8.5, 3.2)}  # m behind the tail, and above the roof
+USUAL_HEIGHT, TALL_STRETCH = 1.45, 3.0  # m; and m further back for each that a car is taller
+PEEK, PEEK_WITHIN = 0.85, 24.0  # times its height that it rises to see over the roof, for a car those m ahead
+INTO_CORNER, DOWN_TO_DIALS = 0.26, 0.07  # rad that a driver's head turns at full lock, and tilts
 SWING = 0.55  # how far it leans from the car's heading to its course in a slide
-SPEED_WIDENING = 13.0  # degrees at 70 m/s
+FLAT_OUT, BLUR_FROM = 70.0, 0.4  # m/s; and the share of it
+SPEED_WIDENING, SPEED_CLOSING = (
+    25.0,
+    0.27,
+)  # at that speed: degrees, and the share of the boom that keeps the car its size
 KEEP_OFF = 0.5  # m from walls and the ground; more than the lens's near plane reaches
 FOOT_BOOM = (6.0, 1.6)
 UP = Vec3(0.0, 0.0, 1.0)
 LEVEL_UP, STEEP_UP = 0.96, 0.72  # Z of the car's up: above one the view is level, and below the other it is the car's
 RIDING_SPEED, FALLING_AFTER = 6.0, 0.3  # m/s, and s in the air
-LOOK_UP = 0.9  # m higher that it looks in a loop, where the road ahead is overhead
+LOOK_UP, LOOP_LIFT = 0.9, 0.6  # m higher that it looks, and is, in a loop, where the road ahead is overhead
 RIGHTING = 0.5  # s that the view takes to come upright after a fall
 
 
@@ -116,6 +125,11 @@ class CameraRig:
     def __init__(self, obstacles: Obstacles, overturns: bool = False) -> None:
         self._obstacles, self._overturns, self._horizon = obstacles, overturns, Horizon()
         self._heading, self._pitch, self._height, self._speed = Lag(0.16), Lag(0.3), Lag(0.09), Lag(0.5)
+        self._peek, self._glance = Lag(0.45), Lag(0.25)
+        self.build = VehicleSettings()
+        """Of the car, which it frames."""
+        self.traffic: Sequence[CarState] = ()
+        """Every car, so that it can keep the one ahead in sight."""
         self._teleports = -1.0
         self._impacts = self._jolt = self._clock = 0.0
         self._foot_eye: Vec3 | None = None
@@ -131,7 +145,9 @@ class CameraRig:
     ) -> Shot:
         """`eye` is where on the car the bonnet and cockpit views are."""
         turned, centre = rotation(car), Vec3(car.x, car.y, car.z)
-        behind, above = BOOMS.get(view, BOOMS["chase"])
+        (behind, above), (_, length, roof) = BOOMS.get(view, BOOMS["chase"]), self.build.size
+        behind += 0.5 * length + TALL_STRETCH * max(0.0, roof - USUAL_HEIGHT)
+        above += roof - self.build.centre_height
         if self._overturns:
             if cut := car.teleports != self._teleports:
                 self._horizon = Horizon()
@@ -151,6 +167,7 @@ class CameraRig:
                 (self._pitch, pitch),
                 (self._height, car.z),
                 (self._speed, car.speed),
+                (self._peek, self._hidden_ahead(car)),
             ):
                 lag.jump_to(value)
         self._foot_eye = None
@@ -158,28 +175,39 @@ class CameraRig:
         along = Vec3(frame.xform(Vec3(-sin(heading) * cos(pitch), cos(heading) * cos(pitch), sin(pitch))))
         self.heading = atan2(-along.x, along.y)
         height = car.z + upright * max(-0.7, min(0.7, self._height.follow(car.z, dt) - car.z))
-        rush = min(1.0, abs(self._speed.follow(car.speed, dt)) / 70.0)
-        tremble = self._tremble(car, dt) * shake
+        pace = min(1.0, abs(self._speed.follow(car.speed, dt)) / FLAT_OUT)
+        rush, tremble = pace**1.6, self._tremble(car, dt, pace) * shake
+        blur = max(0.0, (pace - BLUR_FROM) / (1.0 - BLUR_FROM)) * min(1.0, 2.0 * shake)
+        riding = Shot(centre, along, up, SPEED_WIDENING * rush, None, centre, Vec3(car.vx, car.vy, car.vz), blur)
         if view not in BOOMS and not back:
-            return Shot(
-                centre + Vec3(turned.xform(eye)),
-                turned.get_forward() + tremble,
-                turned.get_up(),
-                0.6 * SPEED_WIDENING * rush,
+            steered = car.steer / self.build.steering.lock(car.speed) * min(1.0, abs(car.speed) / 8.0)
+            glance = self._glance.follow(INTO_CORNER * max(-1.0, min(1.0, steered)) + 0.3 * car.slip * pace, dt)
+            head = Vec3(-sin(glance), cos(glance), -DOWN_TO_DIALS) if view == "cockpit" else Vec3.forward()
+            return riding._replace(
+                position=centre + Vec3(turned.xform(eye)),
+                forward=Vec3(turned.xform(head)) + tremble,
+                up=turned.get_up(),
+                widening=0.6 * riding.widening,
             )
 
         along = -along if back else along
-        level = Vec3(car.x, car.y, height)
-        position = keep_clear(
-            self._obstacles, centre + up * 0.6, level - along * (behind - 0.7 * rush) + up * above, up
-        )
-        looking = (level + along * 4.5 + up * (0.5 + LOOK_UP * (1.0 - upright)) - position).normalized()
-        return Shot(
-            position,
-            looking + tremble,
-            up + turned.get_up() * (0.25 * max(0.0, turned.get_up().dot(up))),
-            SPEED_WIDENING * rush,
-        )
+        level, peek = Vec3(car.x, car.y, height), self._peek.follow(self._hidden_ahead(car), dt) * (view == "chase")
+        above += PEEK * roof * peek + LOOP_LIFT * (1.0 - upright)
+        boom = up * (above * (1.0 - 0.1 * rush)) - along * (behind * (1.0 - SPEED_CLOSING * rush))
+        position = keep_clear(self._obstacles, centre + up * 0.6, level + boom, up)
+        looking = (level + along * 4.5 + up * (0.3 * roof + LOOK_UP * (1.0 - upright)) - position).normalized()
+        leaning = turned.get_up() * (0.25 * max(0.0, turned.get_up().dot(up)))
+        return riding._replace(position=position, forward=looking + tremble, up=up + leaning + tremble * 1.5)
+
+    def _hidden_ahead(self, car: CarState) -> float:
+        """From 0 to 1: how nearly another car is right in front."""
+        ahead_x, ahead_y, most = -sin(self.heading), cos(self.heading), 0.0
+        for other in self.traffic:
+            x, y = other.x - car.x, other.y - car.y
+            if 2.0 < (ahead := x * ahead_x + y * ahead_y) < PEEK_WITHIN:
+                in_line = min(1.0, 2.0 - 0.6 * abs(x * ahead_y - y * ahead_x))
+                most = max(most, in_line * min(1.0, 2.0 - 2.0 * ahead / PEEK_WITHIN))
+        return most
 
     def follow_walker(self, walker: WalkerState) -> Shot:
         """On a leash: it turns only as the walker runs past it."""
@@ -191,12 +219,12 @@ class CameraRig:
         position = keep_clear(self._obstacles, head, self._foot_eye)
         return Shot(position, head - position, Vec3.up())
 
-    def _tremble(self, car: CarState, dt: float) -> Vec3:
-        """From impacts and rough ground only: on a smooth road the picture is still."""
+    def _tremble(self, car: CarState, dt: float, pace: float) -> Vec3:
+        """From impacts, rough ground and the air at great speed. Otherwise the picture is still."""
         self._clock += dt
-        self._jolt *= exp(-dt / 0.16)
+        self._jolt *= exp(-dt / 0.22)
         if car.impacts != self._impacts:
-            self._impacts, self._jolt = car.impacts, min(0.05, 0.008 * car.impact_speed)
+            self._impacts, self._jolt = car.impacts, min(0.11, 0.012 * car.impact_speed)
         rough = car.grounded * bool(car.left_surface or car.right_surface) * min(1.0, abs(car.speed) / 30.0)
         wobble = Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock))
-        return wobble * (self._jolt + 0.0022 * rough)
+        return wobble * (self._jolt + 0.0022 * rough + 0.007 * max(0.0, pace - 0.65))

@@ -2,54 +2,66 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from math import atan2, degrees, pi
+from math import atan2, copysign, degrees, pi
 
-from panda3d.core import BitMask32, LODNode, NodePath, Vec3
+import numpy as np
+from panda3d.core import BitMask32, GeomNode, LODNode, NodePath, Vec3
 
-from models.cars.body import CarModel, build_model, painted
+from models.cars.body import build_model
 from models.cars.cockpit import Cockpit, build_cockpit
-from models.cars.shape import CarShape
+from models.cars.shape import PAINT, CarShape
 from models.cars.spec import Car
-from models.geometry.mesh import Mesh
+from models.geometry.mesh import Array, rgb
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .camera import rotation
+from .cockpit_view import CockpitView
 from .geometry import make_node, smooth_vertices
 from .ground_shadows import soft_shadow, sun_shadow
 from .layers import CASTS_SHADOW, EVERY_CAMERA
+from .quality import Quality
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
-STEERING_RATIO = 4.5  # turns of the steering wheel for each of the road wheels
-LAMPS_OFF = (0.5, 0.35, 0.35, 1.0)
+LAMPS_OFF = (0.6, 0.3, 0.3, 1.0)
 
 
-@lru_cache(maxsize=8)
-def build_parts(car: Car) -> tuple[CarModel, Cockpit]:
-    shape = CarShape(car)
-    return build_model(shape), build_cockpit(shape)
+@lru_cache(maxsize=16)
+def build_parts(car: Car, fine: bool) -> tuple[list[Array], Cockpit]:
+    """The vertices of each part of its `CarModel`, unpainted and about its centre of mass, and its cockpit."""
+    shape, origin = CarShape(car), (0.0, car.settings.body_centre, -car.settings.centre_height)
+    model = build_model(shape, fine)
+    body = [part.moved(*origin) for part in (model.shell, model.cabin, model.tail_lamps, model.middling, model.distant)]
+    return [smooth_vertices(part) for part in (*body, model.wheel.scaled(-1, 1, 1), model.wheel)], build_cockpit(shape)
+
+
+def _painted(vertices: Array, paint: str) -> GeomNode:
+    blank, wanted = (np.rint(255.0 * colour[:4]).astype(np.uint8) for colour in (PAINT, rgb(paint)))
+    vertices = vertices.copy()
+    vertices["color"][(vertices["color"] == blank).all(axis=-1)] = wanted
+    return make_node(vertices)
 
 
 class CarView:
-    def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, detail_range: float) -> None:
-        model, self._cockpit = build_parts(car)
+    def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, quality: Quality) -> None:
+        parts, self._cockpit = build_parts(car, quality.per_pixel)
+        shell, cabin, lamps, middling_body, distant, *sides = (_painted(part, paint) for part in parts)
         self._settings, self._paint = car.settings, paint
         self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
         ranges = LODNode(car.name)
         for nearest, farthest in pairwise((0.0, DETAILED, MIDDLING, VISIBLE)):
-            ranges.add_switch(farthest * detail_range, nearest * detail_range)
+            ranges.add_switch(farthest * quality.detail_range, nearest * quality.detail_range)
         self.root = bodies.attach_new_node(ranges)
         self._detailed = self.root.attach_new_node("detailed")
-        middling = self.root.attach_new_node("middling")
-        self._add(middling, model.middling)
-        self._add(self.root, model.distant)
-        self._add(self._detailed, model.shell)
-        self._cabin, self._lamps = self._add(self._detailed, model.cabin), self._add(self._detailed, model.tail_lamps)
+        middling = self.root.attach_new_node(middling_body)
+        self.root.attach_new_node(distant)
+        _, self._cabin, self._lamps = (self._detailed.attach_new_node(node) for node in (shell, cabin, lamps))
         self._lamps.instance_to(middling)
-        sides = [make_node(smooth_vertices(mesh)) for mesh in (model.wheel.scaled(-1, 1, 1), model.wheel)]
+        wheel_x = CarShape(car).wheel_x
         self._wheels = [
-            (self._detailed.attach_new_node(sides[x > 0].make_copy()), x, y) for x, y, _ in wheel_layout(car.settings)
+            (self._detailed.attach_new_node(sides[x > 0].make_copy()), copysign(wheel_x, x), y)
+            for x, y, _ in wheel_layout(car.settings)
         ]
         for wheel, _, _ in self._wheels:
             wheel.name = "wheel"
@@ -57,15 +69,12 @@ class CarView:
         self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
         self.shadow.reparent_to(shadows)
         self._car, self._sun_shadow = car, self.shadow.attach_new_node("none")
-        self._steering_wheel: NodePath | None = None
+        self.inside: CockpitView | None = None
         self._braking: bool | None = None
         self.eyes = {
             "cockpit": self._origin + Vec3(*self._cockpit.eye),
             "bonnet": self._origin + Vec3(*self._cockpit.bonnet_eye),
         }
-
-    def _add(self, parent: NodePath, mesh: Mesh) -> NodePath:
-        return parent.attach_new_node(make_node(smooth_vertices(painted(mesh, self._paint).moved(*self._origin))))
 
     def choose_shadow(self, mapped: bool, flat: float) -> None:
         """Beside the patch under it: whether it is drawn into the shadow maps, and the opacity of any flat shadow."""
@@ -77,19 +86,12 @@ class CarView:
 
     def seat(self, camera: BitMask32, view: str) -> None:
         """Show `camera` the inside of the car if that is where it is."""
-        if self._steering_wheel is None:
-            self._inside = self._add(self._detailed, self._cockpit.interior)
-            self._steering_wheel = self._inside.attach_new_node(
-                make_node(smooth_vertices(painted(self._cockpit.wheel, self._paint)))
-            )
-            self._steering_wheel.set_pos(self._origin + Vec3(*self._cockpit.wheel_at))
-            self._inside.hide(EVERY_CAMERA)
-        (self._inside.show if view in self.eyes else self._inside.hide)(camera)
+        if view in self.eyes and not self.inside:
+            self.inside = CockpitView(self._detailed, self._cockpit, self._settings, self._paint)
+            self.inside.root.hide(EVERY_CAMERA)
+        if self.inside:
+            (self.inside.root.show if view in self.eyes else self.inside.root.hide)(camera)
         (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
-
-    def turn_wheel(self, angle: float) -> None:
-        if self._steering_wheel is not None:
-            self._steering_wheel.set_hpr(0.0, -16.0, -degrees(angle) * STEERING_RATIO)
 
     def update(self, car: CarState, close: bool = True) -> None:
         """Wheels and lamps are left alone unless a camera is `close`."""

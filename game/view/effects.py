@@ -23,7 +23,7 @@ MARKS, PARTICLES = 900, 900  # the second at the full amount of smoke
 MARK_LENGTH, MARK_WIDTH = 0.9, 0.28  # m
 PUFFS_PER_SECOND, SPARKS_PER_SECOND = 30.0, 110.0
 CRASH = 2.5  # m/s lost, from which a blow shows
-SMOKE, DUST, SPRAY = Kind(0.35, 1.7, 1.7, -0.25), Kind(0.4, 2.6, 2.2, -0.15), Kind(0.3, 1.3, 0.65, 2.0)
+SMOKE, DUST, SPRAY = Kind(0.35, 1.7, 1.7, -0.25), Kind(0.4, 3.2, 2.6, -0.25), Kind(0.3, 1.3, 0.65, 2.0)
 CLOUD = Kind(0.6, 2.4, 1.1)
 SPARK, STONE, CHIP = (
     Kind(0.022, 0.012, 0.55, 9.8, 0.014, 1.0),
@@ -55,8 +55,8 @@ class Effects:
         self._chance = Random(0).random
         light = np.minimum(on_level_ground(theme) + 0.1, 1.0)
         grounds = [ground_colour(theme, surface) if surface.loose else None for surface in SURFACES]
-        self._smoke, self._spray = _tint(0.97 * light, 0.5), _tint(light * (0.92, 0.96, 1.0), 0.3)
-        self._dust = [self._smoke if base is None else _tint(light * mix(base, 1.0, 0.3), 0.5) for base in grounds]
+        self._smoke, self._spray = _tint(0.97 * light, 0.72), _tint(light * (0.92, 0.96, 1.0), 0.5)
+        self._dust = [self._smoke if base is None else _tint(light * mix(base, 1.0, 0.3), 0.62) for base in grounds]
         self._dug = [
             _tint(np.array((0.05, 0.05, 0.08)) if base is None else light * base * 0.55, 1.0) for base in grounds
         ]

@@ -1,9 +1,9 @@
 """One viewport's camera, on one car or its driver."""
 
-from game.saves.choices import CameraName
+from game.saves.choices import CameraName, MirrorChoice
 from game.session.session import Snapshot
 
-from .camera import CAMERAS, CameraRig, Shot
+from .camera import BOOMS, CAMERAS, CameraRig, Shot
 from .scene_view import SceneView
 
 
@@ -31,11 +31,18 @@ class Follower:
         self._seat(view)
         if on_foot:
             return self.rig.follow_walker(snapshot.walker)
-        if view == "cockpit":
-            body.turn_wheel(steering)
-        return self.rig.follow_car(
-            snapshot.cars[self.car], dt, view, body.eyes.get(view, body.eyes["bonnet"]), back, shake
-        )
+        car = snapshot.cars[self.car]
+        if view == "cockpit" and body.inside:
+            body.inside.update(car, steering)
+        self.rig.build, self.rig.traffic = self._scene.builds[self.car], snapshot.cars
+        return self.rig.follow_car(car, dt, view, body.eyes.get(view, body.eyes["bonnet"]), back, shake)
+
+    def show_mirror(self, snapshot: Snapshot, choice: MirrorChoice) -> bool:
+        """After `shot`. Returns whether it is shown."""
+        wanted = choice == "always" or (choice == "inside" and self._seated not in BOOMS)
+        shown = wanted and not snapshot.walker.left(self.car)
+        self._scene.show_mirror(self._viewport, self.car, snapshot.cars[self.car] if shown else None)
+        return shown
 
     def _seat(self, view: str) -> None:
         if view != self._seated:

@@ -16,8 +16,8 @@ SHADE = "#0c1020"
 
 def soft_shadow(half_width: float, half_length: float) -> NodePath:
     """The dark patch right underneath."""
-    rings = [_rounded_ring(half_width + grow, -half_length - grow, half_length + grow, 0.0) for grow in (-0.1, 0.26)]
-    opacity = np.array([rgb(SHADE, opacity=share) for share in (0.58, 0.0)])[:, None]
+    rings = [_rounded_ring(half_width + grow, -half_length - grow, half_length + grow, 0.0) for grow in (-0.22, 0.2)]
+    opacity = np.array([rgb(SHADE, opacity=share) for share in (0.62, 0.0)])[:, None]
     return NodePath(
         make_node(coloured(*merge([polygon(rings[0][:0:-1], opacity[0, 0]), graded_sheet(rings, opacity)])))
     )

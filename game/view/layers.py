@@ -10,6 +10,7 @@ from .shaders import use_program
 CASTS_SHADOW = BitMask32.bit(
     10
 )  # the shadow cameras' mask; bits 0 to 3 are the players' cameras, and 4 to 7 their mirrors
+MIRRORS = 4
 EVERY_CAMERA = BitMask32.lower_on(16)
 
 

@@ -46,7 +46,7 @@ class Lighting:
             skylight=Vec3(*theme.skylight),
             bounce=Vec3(*(0.3 * rgb(theme.land[0])[:3] + 0.08) * on_level_ground(theme)),
             zenith=Vec3(*rgb(theme.sky)[:3]),
-            high_cloud=Vec4(Vec3(*rgb(theme.cloud)[:3]), 1.0 if theme.raining else 0.2),
+            high_cloud=Vec4(Vec3(*rgb(theme.cloud)[:3]), 1.0 if theme.raining else 0.0),
             haze=haze_of(theme),
             grade=Vec4(*theme.shadow_tint, theme.saturation),
             finishes=finishes,

@@ -7,15 +7,16 @@ from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 from game.race.config import Entrant
 from game.session.session import Snapshot
 from models.cars.spec import Car
-from physics.snapshot import WalkerState
+from physics.snapshot import CarState, WalkerState
 
-from .auto_quality import is_software
 from .camera import Shot
 from .car_view import DETAILED, CarView
+from .dirt import Dirt
 from .effects import Effects
-from .layers import CASTS_SHADOW, EVERY_CAMERA, Layer, add_layer
+from .layers import CASTS_SHADOW, EVERY_CAMERA, MIRRORS, Layer, add_layer
 from .lighting import MOST_BEAMS, haze_of
 from .llvmpipe_flush import add_llvmpipe_flush
+from .mirror import Mirror
 from .noise import noise_texture
 from .props_view import PropsView, WalkerView
 from .quality import NO_BUFFERS, NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
@@ -41,8 +42,9 @@ class SceneView:
         )
         self._car_layer.set_shader_input("dirt", Vec4.zero())
         self.shadows = add_layer(self.root, Layer.SHADOWS, "film")
-        self._builds = [entrant.car.settings for entrant in entrants]
+        self.builds = [entrant.car.settings for entrant in entrants]
         self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
+        self._dirt = [Dirt(car.root, track_view.theme) for car in self.cars]
         self._effects = Effects(self.root, track_view.theme, entrants, quality)
         self._open(quality)
         add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
@@ -55,11 +57,11 @@ class SceneView:
         if floor := track_view.endless_floor():
             for mask in self.viewports.masks:
                 self._floors.append(floor.copy_to(track_view.road))
-                self._floors[-1].hide(EVERY_CAMERA & ~mask)
+                self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << MIRRORS))
         self.reshade()
 
     def add_car(self, car: Car, paint: str) -> CarView:
-        return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality.detail_range)
+        return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality)
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next track."""
@@ -75,6 +77,7 @@ class SceneView:
     def _open(self, quality: Quality) -> None:
         track_view, self._quality = self.track_view, quality
         self.viewports = Viewports(self._window, track_view.root, self._players, quality)
+        self._mirrors: dict[int, Mirror] = {}
         self._effects.set_quality(quality)
         theme, root = track_view.theme, track_view.root
         cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
@@ -86,7 +89,9 @@ class SceneView:
         (track_view.land.show if mapped else track_view.land.hide)(CASTS_SHADOW)
         track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_from if self._sun else (0.0, 0.001))
         if quality.shiny_cars:
-            root.set_shader_input("noise", noise_texture(not is_software(self._window.get_gsg().get_driver_renderer())))
+            root.set_shader_input(
+                "noise", noise_texture("llvmpipe" not in self._window.get_gsg().get_driver_renderer())
+            )
         beams = min(len(self.cars), MOST_BEAMS if quality.per_pixel else self._players) * (theme.time == "night")
         self._shading = Shading(quality, maps, beams, theme.raining)
 
@@ -109,6 +114,8 @@ class SceneView:
 
     def _shut(self) -> None:
         self.viewports.close()
+        for mirror in self._mirrors.values():
+            mirror.close()
         if self._sun:
             self._sun.close()
 
@@ -131,12 +138,13 @@ class SceneView:
             self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)
-        for view, car, near in zip(self.cars, cars, close, strict=True):
+        for view, dirt, car, near in zip(self.cars, self._dirt, cars, close, strict=True):
             view.update(car, near)
+            dirt.gather(car, dt)
         lighting = self.track_view.lighting
         lighting.advance(dt)
         if self._shading.beams:
-            lighting.aim_beams(self._shading.beams, cars, self._builds, shots)
+            lighting.aim_beams(self._shading.beams, cars, self.builds, shots)
         self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], lighting.clock, dt)
         if snapshot.props is not None:
             self._props.update(snapshot.props)
@@ -144,6 +152,15 @@ class SceneView:
             self._draw_walker(snapshot.walker, dt)
         if self._sun:
             self._sun.follow(shots[0])
+
+    def show_mirror(self, viewport: int, car: int, state: CarState | None) -> None:
+        """What is behind that car, at the top of the viewport; with no `state`, nothing."""
+        if state and viewport not in self._mirrors:
+            self._mirrors[viewport] = Mirror(
+                self._window, self.track_view.root, viewport, self.viewports.areas[viewport]
+            )
+        if mirror := self._mirrors.get(viewport):
+            mirror.update(state, self.builds[car])
 
     def see_from_afar(self, distance: float) -> None:
         """After `draw`, for a camera that far from what it looks at, which must be neither hazy nor left out."""

@@ -1,4 +1,4 @@
-"""The view from the driver's seat, in the frame of `car_shape`."""
+"""The view from the driver's seat, in the frame of a `CarShape`."""
 
 from math import pi
 from typing import NamedTuple
@@ -10,18 +10,48 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, sh
 
 from .shape import PAINT, PLASTIC, CarShape
 
-LINING, DASH, GRIP = rgb("#343846", Material.CABIN), rgb("#474b5c", Material.CABIN), rgb("#1d1f28", Material.CABIN)
-ACCENT = rgb("#ffb627", Material.CABIN)
-WHEEL_RADIUS = 0.15  # m
+LINING, DASH, GRIP = (rgb(code, Material.CABIN) for code in ("#343846", "#474b5c", "#1d1f28"))
+ACCENT, GLOVE = rgb("#ffb627", Material.CABIN), rgb("#e9e6de", Material.CABIN)
+FACE, MARKS, RED = (rgb(code, Material.TUNNEL) for code in ("#10131c", "#dfe6f2", "#ff4a36"))
+WHEEL_RADIUS, DIAL_RADIUS = 0.15, 0.046  # m
+DIAL_SWEEP = 4.4  # rad
 HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
+
+Spot = tuple[float, float, float]
 
 
 class Cockpit(NamedTuple):
     interior: Mesh
-    wheel: Mesh  # about the origin, turning round Y
-    wheel_at: tuple[float, float, float]
-    eye: tuple[float, float, float]
-    bonnet_eye: tuple[float, float, float]
+    wheel: Mesh  # with the driver's hands, about the origin, turning round Y
+    wheel_at: Spot
+    needle: Mesh  # the same, and pointing up, which is the middle of its sweep
+    needles_at: tuple[Spot, Spot]  # for the revs, and the speed
+    eye: Spot
+    bonnet_eye: Spot
+
+
+def _dial(marks: int, red_from: float) -> Mesh:
+    """About the origin, facing the driver."""
+    disc = lathe(
+        [(1.12 * DIAL_RADIUS, -0.03), (1.12 * DIAL_RADIUS, 0.002), (DIAL_RADIUS, 0), (0, 0)], 20, [GRIP, DASH, FACE]
+    )
+    ticks: list[Mesh] = []
+    for share in np.linspace(0.0, 1.0, 2 * marks + 1).tolist():
+        inner, half = (0.66, 0.035) if len(ticks) % 2 == 0 else (0.8, 0.02)
+        corners = np.array([(-half, inner, 0.02), (half, inner, 0.02), (half, 0.94, 0.02), (-half, 0.94, 0.02)])
+        ticks.append(
+            polygon(corners * DIAL_RADIUS, RED if share > red_from else MARKS).turned((0.5 - share) * DIAL_SWEEP)
+        )
+    return merge([*ticks, disc]).turned(pi / 2, "x")
+
+
+def _hand() -> Mesh:
+    """The right one, at ten past, in the frame of a wheel that lies flat."""
+    fist = lathe([(0, -0.04), (0.024, -0.032), (0.03, 0), (0.025, 0.032), (0, 0.04)], 8, GLOVE).turned(pi / 2, "x")
+    thumb = beam((-0.01, -0.01, 0.02), (-0.04, 0.012, 0.016), 0.018, GLOVE)
+    wrist = beam((0.005, -0.008, 0.01), (0.018, -0.06, 0.08), 0.042, GLOVE)
+    sleeve = beam((0.016, -0.052, 0.07), (-0.07, -0.3, 0.2), 0.06, PAINT)
+    return merge([fist, thumb, wrist, sleeve]).moved(WHEEL_RADIUS).turned(0.42)
 
 
 def build_cockpit(car: CarShape) -> Cockpit:
@@ -49,13 +79,16 @@ def build_cockpit(car: CarShape) -> Cockpit:
         ledge + np.array([0.04, 0, 0]),
     ]
     doors = sheet(np.stack(section, axis=1), DASH).two_sided().mirrored()
-    frame = [beam(lower[start], upper[end], 0.04, LINING) for start, end in ((3, 2), (0, 1))]
+    frame = [beam(lower[start], upper[end], 0.028, LINING) for start, end in ((3, 2), (0, 1))]
     roof = polygon([upper[1], upper[1] * (-1, 1, 1), upper[2] * (-1, 1, 1), upper[2]], LINING)
     vents = box((0.13, 0.04, 0.028), (0, 0, 0), GRIP).copies(
         np.array([(x, edge - 0.015, level - 0.04) for x in (0.3, 0.46)])
     )
-    binnacle = box((0.26, 0.16, 0.085), (0, edge, level - 0.05), GRIP, 0.8)
-    interior = merge([dash, doors, merge(frame).mirrored(), roof, merge([vents, binnacle]).moved(seat_x)])
+    binnacle = box((0.27, 0.13, 0.115), (0, edge + 0.01, level - 0.05), GRIP, 0.9)
+    revs_at, speed_at = ((seat_x + x, edge - 0.07, level + 0.012) for x in (-0.056, 0.056))
+    dials = [_dial(8, 0.86).moved(*revs_at), _dial(6, 1.0).moved(*speed_at)]
+    needle = polygon([(-0.003, -0.003, -0.008), (0.003, -0.003, -0.008), (0, -0.003, 0.92 * DIAL_RADIUS)], RED)
+    interior = merge([*dials, dash, doors, merge(frame).mirrored(), roof, merge([vents, binnacle]).moved(seat_x)])
 
     tube = np.linspace(-pi, pi, 6)
     grip = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
@@ -67,5 +100,6 @@ def build_cockpit(car: CarShape) -> Cockpit:
         beam((0, 0, -0.01), (x * WHEEL_RADIUS, y * WHEEL_RADIUS, 0), 0.024, DASH) for x, y in ((1, 0), (-1, 0), (0, -1))
     ]
     hub = lathe([(0.045, -0.02), (0.04, 0.02), (0.02, 0.022), (0, 0.022)], 10, [PLASTIC, PLASTIC, PAINT])
-    wheel = merge([rim, *spokes, hub]).turned(pi / 2, "x")
-    return Cockpit(interior, wheel, (seat_x, eye[1] + 0.6, eye[2] - 0.27), eye, (0.0, scuttle - 0.25, waist + 0.27))
+    wheel = merge([_hand().mirrored(), rim, *spokes, hub]).turned(pi / 2, "x")
+    wheel_at, bonnet_eye = (seat_x, eye[1] + 0.58, eye[2] - 0.245), (0.0, scuttle - 0.25, waist + 0.27)
+    return Cockpit(interior, wheel, wheel_at, needle, (revs_at, speed_at), eye, bonnet_eye)

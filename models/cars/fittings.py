@@ -7,19 +7,15 @@ import numpy as np
 from models.geometry.material import Material
 from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, shade
 
-from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, CarShape
-
-TYRE_WIDTH = 0.27  # m
+from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, TYRE_WIDTH, CarShape
 
 
 def face(car: CarShape) -> Mesh:
-    nose, top, half = car.end, float(car.deck(car.end)), float(car.side(car.end))
+    nose, top, half = car.end + 0.02, float(car.deck(car.end)), float(car.side(car.end))
     if car.kind == "racer":
-        lamp = (
-            box((0.24, 0.2, 0.1), (0, 0, 0), HEADLAMP)
-            .turned(-0.7, "x")
-            .moved(half - 0.08, nose - 0.42, 0.5 * car.height - 0.04)
-        )
+        y = nose - 0.3
+        lamp = box((0.2, 0.26, 0.05), (0, 0, 0), HEADLAMP, 0.8).turned(-0.62, "x")
+        lamp = lamp.moved(float(car.side(y)) - 0.2, y, float(car.wing(np.array(y))) - 0.025)
         return merge([lamp.mirrored(), box((2 * car.width - 0.1, 0.5, 0.03), (0, nose - 0.16, 0.08), PLASTIC)])
     parts = [
         box((2 * half + 0.06, 0.2, 0.1), (0, nose - 0.06, car.style.sill + 0.03), PLASTIC),
@@ -36,20 +32,25 @@ def face(car: CarShape) -> Mesh:
 
 
 def tail(car: CarShape) -> Mesh:
-    end, top, half, sill = -car.end, float(car.deck(-car.end)), float(car.side(-car.end)), car.style.sill
-    pipe = lathe([(0.055, 0), (0.055, 0.2), (0.04, 0.2), (0, 0.19)], 6, [ALLOY, ALLOY, RUBBER]).turned(pi / 2, "x")
+    end, top, half = -car.end - 0.02, float(car.deck(-car.end)), float(car.side(-car.end))
+    low, inner = float(car.underside(np.array(end))), car.wheel_x - 0.5 * TYRE_WIDTH - 0.14
+    pipe = lathe([(0.055, 0), (0.055, 0.2), (0.04, 0.2), (0, 0.19)], 8, [ALLOY, ALLOY, RUBBER]).turned(pi / 2, "x")
+    overhang = car.end - 0.5 * car.settings.wheelbase
     return merge([
-        box((2 * half + 0.05, 0.22, 0.15), (0, end + 0.07, sill + 0.03), PLASTIC),
-        box((2 * half - 0.12, 0.04, 0.17), (0, end + 0.012, top - 0.205), PLASTIC),
-        box((0.42, 0.04, 0.1), (0, end - 0.005, top - 0.17), rgb("#f3efe2")),
-        pipe.moved(0.55 * half, end + 0.1, sill + 0.07).mirrored(),
+        box((2 * inner, overhang, 0.19), (0, end + 0.05 + 0.5 * overhang, low - 0.17), PLASTIC, 1.08),
+        box((2 * half + 0.02, 0.16, 0.075), (0, end + 0.05, low - 0.01), PLASTIC),
+        box((2 * half - 0.16, 0.04, 0.14), (0, end + 0.012, top - 0.175), PLASTIC),
+        box((0.38, 0.04, 0.09), (0, end - 0.005, top - 0.15), rgb("#f3efe2")),
+        pipe.moved(0.7 * inner, end + 0.17, low - 0.08).mirrored(),
     ])  # fmt: skip
 
 
 def tail_lamps(car: CarShape) -> Mesh:
     top, half = float(car.deck(-car.end)), float(car.side(-car.end))
-    count, width, height = {"muscle": (3, 0.14, 0.12), "racer": (1, 0.5, 0.06)}.get(car.kind, (1, 0.36, 0.12))
-    places = [(half - 0.09 - (width + 0.03) * index - 0.5 * width, -car.end, top - 0.18) for index in range(count)]
+    count, width, height = {"muscle": (3, 0.13, 0.1), "racer": (1, 0.48, 0.05)}.get(car.kind, (1, 0.32, 0.1))
+    places = [
+        (half - 0.1 - (width + 0.03) * index - 0.5 * width, -car.end - 0.02, top - 0.155) for index in range(count)
+    ]
     return box((width, 0.05, height), (0, 0, 0), TAIL_LAMP).copies(np.array(places)).mirrored()
 
 
@@ -72,10 +73,7 @@ def extras(car: CarShape) -> Mesh:
         parts.append(scoop)
     if car.kind == "rally":
         behind = car.settings.wheel_radius + 0.12
-        parts += [
-            box((0.28, 0.02, 0.26), (0.5 * car.settings.track, y - behind, 0.09), car.trim).mirrored()
-            for y in (-axle, axle)
-        ]
+        parts.append(box((0.28, 0.02, 0.26), (car.wheel_x, axle - behind, 0.09), car.trim).mirrored())
     if car.kind == "racer":
         deck = float(car.deck(-0.8 * car.end))
         fin = [(0, car.cabin_y[1], car.height), (0, 0.3 - car.end, car.height), (0, 0.3 - car.end, deck)]
@@ -86,34 +84,34 @@ def extras(car: CarShape) -> Mesh:
     return merge(parts)
 
 
-def wheel(car: CarShape) -> Mesh:
+def wheel(car: CarShape, sides: int) -> Mesh:
+    """`sides` is a multiple of its five spokes."""
     radius, half = car.settings.wheel_radius, 0.5 * TYRE_WIDTH
     rim = {"rally": rgb("#f2c84b", Material.METAL), "racer": rgb("#565b69", Material.METAL)}.get(car.kind, ALLOY)
-    profile = [
-        (0, -half),
-        (radius, -half),
-        (radius, half - 0.04),
-        (0.7 * radius, half + 0.01),
-        (0.62 * radius, half),
-        (0.2 * radius, half - 0.02),
-        (0, half + 0.01),
-    ]
-    mesh = lathe(profile, 15, [RUBBER, RUBBER, shade(RUBBER, 1.35), rim, rim, rim])
+    tread, groove = shade(RUBBER, 1.6), shade(RUBBER, 0.75)
+    bands = [  # the radius and the side at which each ends, and its colour
+        (0.0, -half, RUBBER), (0.92, -half, RUBBER), (1.0, 0.04 - half, RUBBER), (1.0, -0.015, tread),
+        (1.0, 0.015, groove), (1.0, half - 0.045, tread), (0.93, half - 0.01, RUBBER), (0.7, half, RUBBER),
+        (0.63, half - 0.005, rim), (0.2, half - 0.035, rim), (0.0, half - 0.01, rim),
+    ]  # fmt: skip
+    if sides < 20:
+        bands = [bands[index] for index in (0, 2, 5, 7, 8, 9, 10)]
+    mesh = lathe([(share * radius, x) for share, x, _ in bands], sides, [colour for _, _, colour in bands[1:]])
     centres = mesh.centres()
     out = np.hypot(centres[:, 0], centres[:, 1]) / radius
-    sector = np.round(np.arctan2(centres[:, 1], centres[:, 0]) / (2 * pi / 15))
-    mesh.colours[(out > 0.2) & (out < 0.6) & (centres[:, 2] > 0) & (sector % 3 == 0)] = RUBBER
+    sector = np.round(np.arctan2(centres[:, 1], centres[:, 0]) / (2 * pi / sides)) % (sides // 5)
+    mesh.colours[(out > 0.2) & (out < 0.62) & (centres[:, 2] > 0) & (sector < sides // 8)] = shade(RUBBER, 0.5)
     return mesh.turned(pi / 2, "y")
 
 
 def plain_wheels(car: CarShape, sides: int) -> Mesh:
     radius, axle = car.settings.wheel_radius, 0.5 * car.settings.wheelbase
-    tread = lathe([(radius, -0.14), (radius, 0.17)], sides, RUBBER)
+    tread = lathe([(radius, -0.17), (radius, 0.17)], sides, shade(RUBBER, 1.3))
     angle = (np.arange(sides) + 0.5) * 2 * pi / sides
     side = polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0 * angle + 0.17]), RUBBER)
     hub = Mesh(side.triangles, side.colours * 0 + shade(ALLOY, 0.75)).scaled(0.62, 0.62, 1.06)
     one = merge([tread, side, *[hub] * (sides > 4)]).turned(pi / sides).turned(pi / 2, "y")
-    return one.copies(np.array([(0.5 * car.settings.track, y, radius) for y in (-axle, axle)])).mirrored()
+    return one.copies(np.array([(car.wheel_x, y, radius) for y in (-axle, axle)])).mirrored()
 
 
 def _round_lamp(radius: float) -> Mesh:

@@ -10,12 +10,15 @@ from models.geometry.mesh import Array, rgb
 from .spec import Car
 
 PAINT = rgb("#ff00ff", Material.PAINT)  # stands in for the paint until `painted`
-GLASS, RUBBER, PLASTIC = rgb("#1d2a3f", Material.GLASS), rgb("#24252b", Material.RUBBER), rgb("#2c2e36")
+GLASS, RUBBER, PLASTIC = rgb("#141c2b", Material.GLASS), rgb("#2b2c32", Material.RUBBER), rgb("#2c2e36")
 ALLOY, HEADLAMP, TAIL_LAMP = (
     rgb("#d5d9e2", Material.METAL),
     rgb("#fff6d8", Material.LAMP),
     rgb("#ff2a20", Material.LAMP),
 )
+
+ARCH_GAP = 0.055  # m
+TYRE_WIDTH, STANCE = 0.33, 0.06  # m; the second is how much narrower the body is than its arches
 
 Outline = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
 
@@ -30,29 +33,30 @@ class Style:
     stripes: tuple[bool, bool]  # trim colour: down the middle, either side of it
     side_band: bool
     trim_roof: bool = False
+    side_glass: float = 1.12  # the row of the cabin at which it begins
     wing: tuple[float, float] | None = None  # height over the roof's, and span
 
 
 STYLES = {
     "hatchback": Style(
-        ((-1, 0.52), (-0.96, 0.63), (-0.8, 0.66), (0.42, 0.63), (0.78, 0.58), (0.94, 0.51), (1, 0.42)),
-        ((-1, 0.86), (-0.9, 0.96), (-0.7, 1), (0.7, 1), (0.9, 0.93), (1, 0.76)),
-        (-0.93, -0.72, 0.08, 0.46), (0.86, 0.7), 0.2, (False, True), False, trim_roof=True,
+        ((-1, 0.6), (-0.96, 0.66), (-0.8, 0.67), (0.42, 0.63), (0.78, 0.58), (0.94, 0.51), (1, 0.42)),
+        ((-1, 0.84), (-0.9, 0.94), (-0.7, 1), (0.7, 1), (0.9, 0.93), (1, 0.76)),
+        (-0.93, -0.72, 0.08, 0.46), (0.86, 0.7), 0.2, (False, True), False, trim_roof=True, side_glass=1.0,
     ),
     "rally": Style(
-        ((-1, 0.58), (-0.96, 0.68), (-0.66, 0.68), (0.4, 0.64), (0.8, 0.6), (0.96, 0.53), (1, 0.44)),
-        ((-1, 0.88), (-0.85, 0.98), (-0.6, 1.02), (-0.3, 0.96), (0.3, 0.96), (0.6, 1.02), (0.88, 0.97), (1, 0.82)),
+        ((-1, 0.63), (-0.96, 0.69), (-0.66, 0.69), (0.4, 0.64), (0.8, 0.6), (0.96, 0.53), (1, 0.44)),
+        ((-1, 0.84), (-0.85, 0.95), (-0.6, 1.02), (-0.3, 0.96), (0.3, 0.96), (0.6, 1.02), (0.88, 0.97), (1, 0.82)),
         (-0.68, -0.42, 0.1, 0.42), (0.82, 0.66), 0.25, (False, False), True, wing=(0.93, 0.88),
     ),
     "muscle": Style(
-        ((-1, 0.66), (-0.97, 0.75), (-0.88, 0.71), (-0.55, 0.72), (0.2, 0.69), (0.85, 0.66), (0.99, 0.62), (1, 0.56)),
-        ((-1, 0.9), (-0.85, 0.98), (-0.55, 1.02), (-0.1, 0.96), (0.6, 1), (0.92, 0.97), (1, 0.9)),
+        ((-1, 0.72), (-0.97, 0.76), (-0.88, 0.72), (-0.55, 0.72), (0.2, 0.69), (0.85, 0.66), (0.99, 0.62), (1, 0.56)),
+        ((-1, 0.85), (-0.85, 0.95), (-0.55, 1.02), (-0.1, 0.96), (0.6, 1), (0.92, 0.97), (1, 0.9)),
         (-0.78, -0.36, 0.0, 0.24), (0.82, 0.66), 0.2, (False, True), False,
     ),
     "racer": Style(
-        ((-1, 0.56), (-0.9, 0.62), (-0.4, 0.66), (0.1, 0.6), (0.5, 0.54), (0.85, 0.38), (1, 0.24)),
-        ((-1, 0.94), (-0.8, 1), (-0.4, 1), (0.15, 0.92), (0.5, 1), (0.85, 0.98), (1, 0.8)),
-        (-0.88, -0.22, 0.14, 0.52), (0.56, 0.38), 0.11, (True, True), True, wing=(1.02, 0.97),
+        ((-1, 0.66), (-0.9, 0.68), (-0.4, 0.68), (0.1, 0.6), (0.5, 0.54), (0.85, 0.38), (1, 0.24)),
+        ((-1, 0.88), (-0.8, 0.98), (-0.4, 1), (0.15, 0.92), (0.5, 1), (0.85, 0.98), (1, 0.8)),
+        (-0.88, -0.22, 0.14, 0.52), (0.56, 0.38), 0.11, (True, True), True, wing=(1.02, 0.97), side_glass=1.43,
     ),
 }  # fmt: skip
 
@@ -65,10 +69,33 @@ class CarShape:
         self.cabin_y = np.array(self.style.cabin) * self.end
 
     def deck(self, y: Array | float) -> Array:
-        return np.asarray(np.interp(y / self.end, *np.transpose(self.style.deck)) * self.height)
+        return self._eased(self.style.deck, y) * self.height
 
     def side(self, y: Array | float) -> Array:
-        return np.asarray(np.interp(y / self.end, *np.transpose(self.style.plan)) * self.width)
+        return self._eased(self.style.plan, y) * (self.width - STANCE)
+
+    def _eased(self, outline: Outline, y: Array | float) -> Array:
+        share = np.asarray(y / self.end)[..., None]
+        around = share + np.minimum(0.09, 1.0 - np.abs(share)) * np.linspace(-1.0, 1.0, 5)
+        return np.asarray(np.interp(around, *np.transpose(outline)).mean(axis=-1))
+
+    @property
+    def wheel_x(self) -> float:
+        """Of the middle of a tyre as it is drawn: proud of the body, so that it shows from behind."""
+        return self.width + 0.03 - 0.5 * TYRE_WIDTH
+
+    def wing(self, y: Array) -> Array:
+        """Where the deck is lower than the wheels, the wings rise over them."""
+        from_axle = np.abs(y) - 0.5 * self.settings.wheelbase
+        over_wheel = 2.0 * self.settings.wheel_radius + ARCH_GAP + 0.08 - 0.62 * from_axle**2
+        return np.asarray(np.maximum(self.deck(y) - 0.02, over_wheel))
+
+    def underside(self, y: Array) -> Array:
+        """Behind the rear wheels it is cut up high, which shows their treads to a chase camera."""
+        radius, axle = self.settings.wheel_radius, 0.5 * self.settings.wheelbase
+        nose = np.maximum(y / self.end - 0.85, 0.0) * (0.1 if self.kind == "racer" else 0.5)
+        tail = min(radius + 0.15, float(self.deck(-self.end)) - 0.2)
+        return np.where(y < -axle, tail, self.style.sill + nose)
 
     def cabin_frame(self) -> tuple[Array, Array]:
         """Right-hand corners, tail first: four along the waist and four along the top."""

@@ -22,7 +22,8 @@ from .track import Route
 ACCENT, BOOST_GLOW = rgb("#ffb627", Material.SIGN), rgb("#5cf2ff", Material.LAMP)
 HEADROOM = 6.05  # m under an arch
 PAINTED_SLOTS = 12
-CHEVRON_EVERY = 3  # samples
+CHEVRON_EVERY, MARKER_EVERY = 3, 4  # samples
+REFLECTOR = rgb("#ff5a3c", Material.SIGN)
 
 
 def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int) -> None:
@@ -44,6 +45,7 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
     _rail_posts(visuals, road)
     _chevrons(visuals, road)
     _braking_boards(visuals, road, route.line)
+    _marker_posts(visuals, road)
     if theme.lamps:
         _lamps(visuals, road, lit=theme.time != "day")
 
@@ -121,6 +123,14 @@ def _rail_posts(visuals: TrackVisuals, road: Road) -> None:
     sides, samples = np.nonzero((road.sides == Edge.RAIL) & ~road.gap & (road.axes[:, UP, 2] > 0.9))
     if len(samples):
         visuals.add_near(post.copies(road.beside(sides, 0.24, samples=samples), road.heading[samples]))
+
+
+def _marker_posts(visuals: TrackVisuals, road: Road) -> None:
+    """Along an open edge, where nothing else would flick past, or show the way at night."""
+    post = lathe([(0.09, -0.2), (0.08, 0.72), (0.08, 0.98), (0, 1.0)], 3, [WHITE, REFLECTOR, WHITE])
+    bare = (road.sides == Edge.NONE) & _is_plain(road) & ~road.bridge
+    sides, samples = np.nonzero(bare & (np.arange(len(road)) % MARKER_EVERY == 2))
+    visuals.add_near(post.copies(road.beside(sides, 0.3, samples=samples), road.heading[samples]))
 
 
 def _chevrons(visuals: TrackVisuals, road: Road) -> None:

@@ -11,6 +11,7 @@ from game.race.rules import FREE_DRIVE
 from game.view.camera import CameraRig
 from game.view.car_view import CarView
 from game.view.obstacles import Obstacles
+from game.view.quality import LOW
 from game.view.viewports import NEAR
 from input.controls import Controls
 from physics.settings import Scene
@@ -81,7 +82,7 @@ def test_it_never_enters_the_ground_or_a_wall(name, view):
 def test_hubs_stay_put_on_the_body_while_the_wheels_turn():
     car, scene = helpers.car("hatchback"), Scene()
     view, state = (
-        CarView(NodePath("bodies"), NodePath("shadows"), car, "#ff0000", 100.0),
+        CarView(NodePath("bodies"), NodePath("shadows"), car, "#ff0000", LOW),
         make_exchange(scene).state.back,
     )
     hubs, turns = [], set()

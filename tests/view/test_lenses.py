@@ -6,6 +6,7 @@ from panda3d.core import NodePath, Vec3
 
 from game.view.camera import CameraRig
 from game.view.obstacles import Obstacles
+from game.view.quality import LOW
 from game.view.trackside import FRAMED, Trackside, orbit
 from game.view.viewports import Viewports
 from tests import helpers
@@ -15,7 +16,7 @@ from .test_camera import STILL
 
 def aimed(shot, field_of_view):
     """The real lens's degrees from top to bottom, and the scale of the distances that choose the detail."""
-    viewports = Viewports(Mock(get_x_size=lambda: 1280, get_y_size=lambda: 720), NodePath("scene"), 1, 0)
+    viewports = Viewports(Mock(get_x_size=lambda: 1280, get_y_size=lambda: 720), NodePath("scene"), 1, LOW)
     viewports.aim(0, shot, field_of_view)
     camera = viewports.cameras[0].node()
     return camera.get_lens().get_vfov(), camera.get_lod_scale()

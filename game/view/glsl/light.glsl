@@ -27,11 +27,11 @@ float hazed(float range) { return 1.0 - exp2(-range * haze.w); }
 // What a mirror would show, under a skyline that wanders.
 vec3 surroundings(vec3 direction) {
     vec3 sky = mix(haze_towards(direction), zenith, smoothstep(0.0, 0.75, direction.z));
-#ifdef PER_PIXEL
+#if defined(PER_PIXEL) && defined(MOVING)
     float skyline = 0.05 + 0.035 * sin(7.0 * direction.x + 2.0 * sin(11.0 * direction.y));
     return mix(1.2 * bounce + 0.22 * haze.rgb, sky, smoothstep(skyline - 0.025, skyline + 0.025, direction.z));
 #else
-    return mix(1.2 * bounce + 0.22 * haze.rgb, sky, smoothstep(-0.2, 0.25, direction.z));
+    return mix(1.2 * bounce + 0.22 * haze.rgb, sky, smoothstep(-0.3, 0.1, direction.z));
 #endif
 }
 

@@ -14,7 +14,7 @@ void main() {
     float age = max(clock - motion.w, 0.0), spent = min(age / shape.z, 1.0);
     vec3 place = p3d_Vertex.xyz + motion.xyz * age * (1.0 - 0.45 * spent) - vec3(0.0, 0.0, 0.5 * shape.w * age * age);
     vec4 in_view = p3d_ModelViewMatrix * vec4(place, 1.0);
-    float range = length(in_view.xyz), visible = max(smoothstep(1.8, 5.0, range), corner.w);
+    float range = length(in_view.xyz), visible = max(0.55 * smoothstep(1.5, 7.0, range) + 0.45 * smoothstep(9.0, 28.0, range), corner.w);
     float size = min(mix(shape.x, shape.y, sqrt(spent)), biggest * range) * step(spent, 0.999) * step(0.01, visible);
     float own = fract(37.7 * (p3d_Vertex.x + motion.z)), angle = 6.28 * own + (0.4 + 11.0 * corner.w) * age;
     vec2 along = vec2(cos(angle), sin(angle));

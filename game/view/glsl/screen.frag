@@ -22,7 +22,7 @@ void main() {
     vec3 total = vec3(0.0);
     for (int step = -5; step <= 5; step++) {
         float away = float(step);
-        total += texture2D(picture, at + stride * away * 1.6).rgb * (0.16 * exp(-0.4 * away * away) + 0.07 * exp(-0.08 * away * away));
+        total += texture2D(picture, at + stride * away * 1.6).rgb * (0.22 * exp(-0.4 * away * away) + 0.12 * exp(-0.08 * away * away));
     }
     gl_FragColor = vec4(total, 1.0);
 }

@@ -33,9 +33,9 @@ Report = dict[str, Any]
 
 
 def in_fresh_process(module: str, *arguments: str, **environment: str) -> Any:
-    """The JSON that `python -m module` prints last. It gets empty saved data, and no vsync to wait for."""
+    """The JSON that `python -m module` prints last. It gets empty saved data, no vsync, and no music to render."""
     with tempfile.TemporaryDirectory() as home:
-        Path(home, "settings.json").write_text('{"vsync": false, "has_driven": true}', "utf-8")
+        Path(home, "settings.json").write_text('{"vsync": false, "has_driven": true, "music_volume": 0}', "utf-8")
         env = os.environ | {"TANDEM_HOME": home, "ALSOFT_DRIVERS": "null"} | environment
         result = subprocess.run(
             [sys.executable, "-m", module, *arguments], cwd=ROOT, env=env, stdout=subprocess.PIPE, check=True

@@ -1,18 +1,17 @@
 """Hands synthesised sounds to OpenAL. With no device, Panda3D gives silent ones and all of this still works."""
 
-import io
-import wave
 from time import perf_counter
 
-import numpy as np
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
 
 from models.geometry.mesh import Array
 
-from . import synth
+from . import effects
+from .engine_notes import Character, State, engine_loop
+from .waves import wav_file
 
 FOLDER = "/tandem-sounds"
-ONE_SHOT_LEVEL = 0.3
+ONE_SHOT_LEVEL = 0.25
 SILENT = 0.002
 FADE = 0.1  # s that a silenced loop plays on: OpenAL eases a change of volume, but a stop clicks
 
@@ -44,27 +43,27 @@ class Mixer:
         self._files.mount(self._disk, FOLDER, 0)
         self._engine_rpm: dict[str, float] = {}
         self._fading: dict[Voice, float] = {}  # when each is to stop
-        shots = synth.one_shots()
-        for name, samples in (shots | synth.loops()).items():
+        shots = effects.one_shots()
+        for name, samples in (shots | effects.loops()).items():
             self._store(name, samples)
         self._one_shots = {name: self._load(name) for name in shots}
 
     def set_volumes(self, master: float, engine: float, effects: float) -> None:
         self.engine_volume, self.effects_volume = master * engine, master * effects
 
-    def play(self, name: str, strength: float = 1.0) -> None:
+    def play(self, name: str, strength: float = 1.0, of_engine: bool = False) -> None:
         sound = self._one_shots[name]
-        sound.set_volume(ONE_SHOT_LEVEL * strength * self.effects_volume)
+        sound.set_volume(ONE_SHOT_LEVEL * strength * (self.engine_volume if of_engine else self.effects_volume))
         sound.play()
 
     def loop(self, name: str) -> Voice:
         return Voice(self._load(name), self._fading)
 
-    def engine(self, cylinders: int, rpm: float, loaded: bool, positional: bool = False) -> tuple[Voice, float]:
+    def engine(self, character: Character, rpm: float, state: State, positional: bool = False) -> tuple[Voice, float]:
         """A voice, and the rpm it has at rate 1."""
-        name = f"engine-{cylinders}-{rpm:.0f}-{loaded}"
+        name = f"engine-{hash(character)}-{rpm:.0f}-{state}"
         if name not in self._engine_rpm:
-            samples, self._engine_rpm[name] = synth.engine(cylinders, rpm, loaded)
+            samples, self._engine_rpm[name] = engine_loop(character, rpm, state)
             self._store(name, samples)
         return Voice(self._load(name, positional), self._fading), self._engine_rpm[name]
 
@@ -79,11 +78,7 @@ class Mixer:
         self._files.unmount(self._disk)
 
     def _store(self, name: str, samples: Array) -> None:
-        content = io.BytesIO()
-        with wave.open(content, "wb") as file:
-            file.setparams((1, 2, synth.RATE, len(samples), "NONE", ""))
-            file.writeframes(np.round(samples * 32767).astype(np.int16).tobytes())
-        self._files.write_file(Filename(f"{FOLDER}/{name}.wav"), content.getvalue(), False)
+        self._files.write_file(Filename(f"{FOLDER}/{name}.wav"), wav_file(samples), False)
 
     def _load(self, name: str, positional: bool = False) -> AudioSound:
         return self._manager.get_sound(Filename(f"{FOLDER}/{name}.wav"), positional)

@@ -1,103 +1,80 @@
 """What a set of cars sounds like from the camera."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from heapq import nsmallest
 from math import sqrt
 
 from panda3d.core import NodePath, Point3
 
-from game.race.config import Entrant
-from models.cars.spec import Car
+from game.race.config import RaceConfig
+from game.session.session import Snapshot
 from physics.snapshot import CarState
-from physics.tyres import KERB, SURFACES
 
+from .engine_notes import character_of
 from .mixer import Mixer, Voice
+from .own_car import Chassis, Engine
 
-ENGINE_LEVEL, RIVAL_LEVEL = 0.3, 0.13  # with the effects, these leave headroom at full volume
-RIVAL_VOICES = 4
+RIVAL_LEVEL, RIVAL_VOICES = 0.085, 4
+RAIN_LEVEL = 0.045
+GIVING_WAY = 0.6  # share of the rest that a crash silences
 EARSHOT = 130.0  # m
 SPEED_OF_SOUND = 340.0  # m/s
 
 
-class Engine:
-    """Three loops, faded by revs and by load."""
-
-    def __init__(self, mixer: Mixer, car: Car) -> None:
-        self._limit = car.settings.torque_curve[-1][0]
-        self.layers = [
-            mixer.engine(car.cylinders, share * self._limit, loaded)
-            for share, loaded in ((0.35, True), (0.8, True), (0.5, False))
-        ]
-        self._load = 0.0
-
-    def update(self, car: CarState, volume: float, dt: float, pitch: float) -> None:
-        self._load += (car.throttle - self._load) * min(1.0, 14.0 * dt)
-        revs = car.rpm / self._limit
-        high = min(1.0, max(0.0, 2.5 * revs - 0.9))
-        shares = (self._load * (1.0 - high), self._load * high, 0.3 * (1.0 - self._load))
-        for (voice, rpm), share in zip(self.layers, shares, strict=True):
-            voice.set(volume * sqrt(max(share, 0.0)) * (0.55 + 0.45 * min(revs, 1.0)), pitch * car.rpm / rpm)
-
-
-def _rival_note(car: Car) -> tuple[int, float]:
-    """The cylinders and the rpm of the one loop that it is heard by."""
-    return car.cylinders, 0.7 * car.settings.torque_curve[-1][0]
-
-
 class Soundscape:
-    def __init__(self, mixer: Mixer, entrants: Sequence[Entrant], own: Sequence[int]) -> None:
-        self._mixer = mixer
-        self._engines = [Engine(mixer, entrants[index].car) for index in own]
-        self._loops = {name: mixer.loop(name) for name in ("squeal", "loose", "kerb", "wind", "scrape")}
-        self._engine_of = [_rival_note(entrant.car) for entrant in entrants]
+    def __init__(self, mixer: Mixer, config: RaceConfig, listeners: int) -> None:
+        self._mixer, self._config, route = mixer, config, config.track.route
+        self._tunnels: list[bool] = route.road.tunnel.tolist() if route and route.road.tunnel.any() else []
+        self._own: dict[int, tuple[Engine, Chassis]] = {}
+        self._loops = {
+            name: mixer.loop(name) for name in ("scrub", "squeal", "loose", "kerb", "wind", "scrape", "rain")
+        }
+        # The character and the rpm of the one loop that each is heard by as a rival.
+        self._engine_of = [
+            (character_of(each.car), 0.7 * each.car.settings.torque_curve[-1][0]) for each in config.entrants
+        ]
         # Any of the nearest few may be of any kind, so each kind has voices enough for all of them.
-        counts = Counter(self._engine_of if len(entrants) > len(own) else ())
+        counts = Counter(self._engine_of if len(config.entrants) > listeners else ())
         self._idle = {
-            note: [mixer.engine(*note, loaded=True, positional=True) for _ in range(min(count, RIVAL_VOICES))]
+            note: [mixer.engine(*note, "loaded", positional=True) for _ in range(min(count, RIVAL_VOICES))]
             for note, count in counts.items()
         }
         self._rivals = [voice for voices in self._idle.values() for voice, _ in voices]
         for voice in self._rivals:
             voice.sound.set_3d_min_distance(7.0)
         self._voiced: dict[int, tuple[Voice, float]] = {}
-        self._heard: dict[int, CarState] = {}
 
-    def update(
-        self,
-        cars: Sequence[CarState],
-        own: Sequence[int],
-        scraping: Sequence[float],
-        ear: NodePath,
-        dt: float,
-        pitch: float = 1.0,
-    ) -> None:
+    def update(self, snapshot: Snapshot, own: Sequence[int], ear: NodePath, dt: float, pitch: float = 1.0) -> None:
         """`own` are the cars heard from inside. `pitch` is 0 when time stands still."""
-        mixer, share = self._mixer, bool(pitch) / len(own)
-        levels = dict.fromkeys(self._loops, 0.0)
-        for index, engine in zip(own, self._engines, strict=False):
-            car = cars[index]
-            engine.update(car, ENGINE_LEVEL * mixer.engine_volume * share, dt, pitch)
-            pace = min(1.0, abs(car.speed) / 30.0) * car.grounded
-            under = SURFACES[int(car.left_surface)], SURFACES[int(car.right_surface)]
-            loose = 0.5 * (under[0].loose + under[1].loose)
-            skid = max(car.skid_fl, car.skid_fr, car.skid_rl, car.skid_rr) * min(1.0, 5.0 * pace)
-            levels["squeal"] += 0.11 * skid * (1.0 - loose)
-            levels["loose"] += loose * pace * (0.12 + 0.1 * skid)
-            levels["kerb"] += 0.16 * pace * (KERB in under)
-            levels["wind"] += 0.17 * min(1.0, abs(car.speed) / 75.0) ** 2
-            levels["scrape"] += 0.18 * pace * abs(scraping[index])
-            last = self._heard.get(index, car)
-            if car.impacts > last.impacts:
-                mixer.play("impact", min(1.2, 0.2 + 0.1 * car.impact_speed))
-            if car.gear != last.gear:
-                mixer.play("shift", 0.4)
-        self._heard = {index: cars[index] for index in own}
+        mixer, config, cars = self._mixer, self._config, snapshot.cars
+        share, effort = bool(pitch) / len(own), 0.0
+        for index in self._own.keys() - own:
+            self._own.pop(index)[0].silence()
+        levels = defaultdict[str, float](float)
+        for index in own:
+            if index not in self._own:
+                engine = Engine(mixer, config.entrants[index].car, bool(self._tunnels))
+                self._own[index] = engine, Chassis(mixer, config.vehicles[index])
+            (engine, chassis), car, racer = self._own[index], cars[index], snapshot.racers[index]
+            in_tunnel, heard = self._is_in_tunnel(racer.distance), share * (1.0 - GIVING_WAY * chassis.stunned)
+            engine.update(car, heard, dt, pitch, in_tunnel)
+            for name, level in chassis.levels(car, racer.scraping, dt, in_tunnel).items():
+                levels[name] += level * heard
+            levels["rain"] += (
+                RAIN_LEVEL * share * (config.track.theme.raining and not in_tunnel) * (1.0 + abs(car.speed) / 50.0)
+            )
+            effort = max(effort, chassis.effort)
         rate = pitch * (0.75 + min(abs(cars[own[0]].speed), 60.0) / 90.0)
+        rates = {"scrub": pitch * (0.3 + 0.95 * effort), "rain": pitch}  # the tyres' note climbs towards their limit
         for name, voice in self._loops.items():
-            voice.set(levels[name] * share * mixer.effects_volume, rate)
+            voice.set(levels[name] * mixer.effects_volume, rates.get(name, rate))
         if self._rivals:
             self._place_rivals(cars, own, ear, pitch)
+
+    def _is_in_tunnel(self, distance: float) -> bool:
+        route = self._config.track.route
+        return bool(route and self._tunnels and self._tunnels[int(distance / route.road.spacing) % len(self._tunnels)])
 
     def _place_rivals(self, cars: Sequence[CarState], own: Sequence[int], ear: NodePath, pitch: float) -> None:
         me = cars[own[0]]
@@ -119,6 +96,7 @@ class Soundscape:
             voice.set(volume * self._mixer.engine_volume, pitch * car.rpm / rpm * (1.0 - parting / SPEED_OF_SOUND))
 
     def close(self) -> None:
-        voices: list[Voice] = [voice for engine in self._engines for voice, _ in engine.layers]
-        for voice in (*voices, *self._loops.values(), *self._rivals):
+        for engine, _ in self._own.values():
+            engine.silence()
+        for voice in (*self._loops.values(), *self._rivals):
             voice.set(0.0)

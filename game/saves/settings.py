@@ -43,6 +43,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     volume: Share = 0.8
     engine_volume: Share = 1.0
     effects_volume: Share = 1.0
+    music_volume: Share = 0.7
 
     anti_lock: bool = True
     traction_control: bool = True
@@ -119,6 +120,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
 class SettingsFile(Document[Settings]):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, storage.config / "settings.json", Settings)
+        self.music_folder = storage.data / "music"
 
     def set(self, **changes: Any) -> None:
         if any(getattr(self.value, name) != value for name, value in changes.items()):

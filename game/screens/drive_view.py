@@ -28,7 +28,7 @@ class DriveView:
     ) -> None:
         config, cars = session.config, session.plan.cameras
         self._session, self._camera_setting = session, view
-        self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config.entrants, cars))
+        self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config, len(cars)))
         self.scene = scene = self._presenter.scene
         self.followers = [Follower(scene, viewport, car, view) for viewport, car in enumerate(cars)]
         self.frames, self.ghost_shown, self.mirrors = 0, False, [False] * len(cars)

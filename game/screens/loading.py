@@ -17,6 +17,8 @@ BAR = 360.0
 class LoadingScreen(Screen):
     """`failed` is given a FileError from `find` or from `then`."""
 
+    music = "driving"
+
     def __init__(
         self,
         screens: ScreenStack,

@@ -71,7 +71,9 @@ def _view(settings: SettingsFile) -> list[Row]:
 
 def _sound(settings: SettingsFile) -> list[Row]:
     volumes = (("Volume", "volume"), ("Engines", "engine_volume"), ("Effects", "effects_volume"))
-    return [_setting(settings, label, name, TENTHS, "{:.0%}".format) for label, name in volumes]
+    rows = [_setting(settings, label, name, TENTHS, "{:.0%}".format) for label, name in volumes]
+    own = f"To hear your own instead, put the files in {settings.music_folder}"
+    return [*rows, _setting(settings, "Music", "music_volume", TENTHS, "{:.0%}".format, own)]
 
 
 def assist_preset_row(settings: SettingsFile) -> Row:

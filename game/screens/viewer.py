@@ -48,6 +48,8 @@ CONTROLS = {
 class ViewerScreen(Screen):
     """`save` is None for a replay that is already a file."""
 
+    music = "driving"
+
     def __init__(
         self,
         ui: Ui,
@@ -62,7 +64,7 @@ class ViewerScreen(Screen):
         assert config.track.route
         self._ui, self._settings, self._leave, self._save = ui, settings, leave, save
         self.session, self._view = ReplaySession(playback), VIEWS[0]
-        self._presenter = Presenter(self.session, graphics, track_view, 1, Soundscape(ui.mixer, config.entrants, [car]))
+        self._presenter = Presenter(self.session, graphics, track_view, 1, Soundscape(ui.mixer, config, 1))
         self._follower = Follower(self._presenter.scene, 0, car, "chase")
         self._posts = Trackside(config.track.route.road)
         self._controls = {action: control for action, control in CONTROLS.items() if save or action != "save"}

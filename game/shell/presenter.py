@@ -33,8 +33,7 @@ class Presenter:
         self._graphics.prepare(self.scene)
         self.scene.draw(snapshot, shots, dt * pace, field_of_view, shift)
         if self._sound:
-            scraping = [racer.scraping for racer in snapshot.racers]
-            self._sound.update(snapshot.cars, heard, scraping, self.scene.viewports.cameras[0], dt, min(1.0, pace**0.5))
+            self._sound.update(snapshot, heard, self.scene.viewports.cameras[0], dt * pace, min(1.0, pace**0.5))
 
     def close(self) -> None:
         self._session.close()

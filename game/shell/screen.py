@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from game.audio.mixer import Mixer
+from game.audio.music.score import Mood
 from game.ui.canvas import Canvas, Pen
 from game.ui.prompts import control_name
 from input.bindings import Binding
@@ -18,6 +19,7 @@ class Screen:
     """Only the top of the stack is drawn and given input, but every screen in it is animated."""
 
     uses_pointer = True
+    music: Mood = "menu"  # if it is at the bottom
     interruptible = False  # by the set-up of a new pad
 
     @property
@@ -33,6 +35,9 @@ class Screen:
 
     def animate(self, dt: float) -> None:
         """Move whatever moves."""
+
+    def ease(self, dt: float) -> None:
+        """Move what `build` drew, while it is on top."""
 
     def close(self) -> None:
         """It has left the stack."""

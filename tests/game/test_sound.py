@@ -1,14 +1,35 @@
+"""Judged by spectra and levels. Nobody has listened."""
+
+from collections import defaultdict
+from functools import cache
+from itertools import combinations
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from game.audio import synth
+from game.audio import effects
+from game.audio.engine_notes import CHARACTERS, LIMITER_CUTS, engine_loop
+from game.audio.own_car import Chassis, Engine
+from game.audio.waves import RATE, frequencies, in_a_tunnel
+from physics.settings import GRAVITY
+from tests import helpers
+from tests.view.test_camera import STILL
 
+engine = cache(lambda style, state, rpm=4000: engine_loop(CHARACTERS[style], rpm, state))
 ENGINES = {
-    f"{cylinders} cylinders, {loaded}": synth.engine(cylinders, 3000, loaded)[0]
-    for cylinders in (2, 5, 8, 12)
-    for loaded in (True, False)
+    f"{style} {state}": engine(style, state)[0] for style in CHARACTERS for state in ("loaded", "overrun", "tunnel")
 }
-LOOPS, ONE_SHOTS = synth.loops() | ENGINES, synth.one_shots()
+LOOPS, ONE_SHOTS = effects.loops() | ENGINES, effects.one_shots()
+
+
+def power(sound):
+    return np.abs(np.fft.rfft(sound)) ** 2
+
+
+def octaves(sound):
+    """The share of its energy in each, from 63 Hz."""
+    return np.histogram(frequencies(len(sound)), 62.5 * 2 ** np.arange(9), weights=power(sound))[0] / power(sound).sum()
 
 
 @pytest.mark.parametrize("name", LOOPS)
@@ -25,8 +46,72 @@ def test_a_one_shot_starts_and_ends_in_silence(name):
     assert abs(wave[0]) < 1e-6 and abs(wave[-1]) < 1e-6 and 0.5 < np.abs(wave).max() < 1
 
 
-@pytest.mark.parametrize("cylinders", [4, 5, 10])
-def test_an_engine_sings_at_its_firing_rate(cylinders):
-    wave, rpm = synth.engine(cylinders, 3000, True)
-    loudest = np.abs(np.fft.rfft(wave)).argmax() * synth.RATE / len(wave)
-    assert rpm == pytest.approx(3000, rel=0.03) and loudest == pytest.approx(rpm / 120 * cylinders)
+@pytest.mark.parametrize("style", CHARACTERS)
+def test_an_engine_sings_at_its_firing_rate_and_barks_under_load(style):
+    (wave, rpm), cylinders = engine(style, "loaded"), CHARACTERS[style].cylinders
+    order = power(wave).argmax() * RATE / len(wave) / (rpm / 120 * cylinders)
+    assert rpm == pytest.approx(4000, rel=0.03) and order == pytest.approx(round(order)) and order >= 1
+    assert octaves(wave)[4:].sum() > max(0.2, octaves(engine(style, "overrun")[0])[4:].sum())
+
+
+def test_no_two_engines_are_alike_at_the_same_revs():
+    for first, second in combinations(CHARACTERS, 2):
+        assert np.abs(octaves(ENGINES[f"{first} loaded"]) - octaves(ENGINES[f"{second} loaded"])).sum() > 0.25
+
+
+def test_the_limiter_stutters():
+    assert power(np.abs(engine("muscle", "limiter")[0]))[1:40].argmax() + 1 == LIMITER_CUTS
+
+
+def test_a_tunnel_rings_on_after_a_click():
+    ring = in_a_tunnel(np.eye(1, RATE)[0])
+    assert (ring[RATE // 4 :] ** 2).sum() > 0.05 * (ring**2).sum()
+
+
+class Desk:
+    """Stands in for the mixer, and keeps each voice's loudness as an RMS."""
+
+    engine_volume = 1.0
+
+    def __init__(self):
+        self.levels, self.played = {}, defaultdict(float)
+
+    def _voice(self, key, sound):
+        return SimpleNamespace(set=lambda volume, rate=1.0: self.levels.update({key: volume * sound.std()}))
+
+    def engine(self, character, rpm, state):
+        sound, real_rpm = engine_loop(character, rpm, state)
+        return self._voice((rpm, state), sound), real_rpm
+
+    def loop(self, name):
+        return self._voice(name, LOOPS[name])
+
+    def play(self, name, strength, of_engine=False):
+        self.played[name.split()[0]] += strength
+
+    @property
+    def decibels(self):
+        return 10 * np.log10(sum(level**2 for level in self.levels.values()))
+
+
+def test_lifting_is_quieter_and_brings_pops_and_a_blow_off_and_a_tunnel_is_louder():
+    desk, pulling = Desk(), STILL._replace(rpm=6000, throttle=1.0, speed=30.0)
+    motor, heard = Engine(desk, helpers.car("rally"), tunnels=True), []
+    for state, in_tunnel in ((pulling, True), (pulling, False), (pulling._replace(throttle=0.0), False)):
+        assert not desk.played
+        for _ in range(60):
+            motor.update(state, 1.0, 1 / 60, 1.0, in_tunnel)
+        heard.append(desk.decibels)
+    assert (np.diff(heard) < -3).all() and set(desk.played) == {"pop", "blow-off"}
+
+
+def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
+    car, scrubs = helpers.car("hatchback").settings, []
+    for share in (0.3, 0.65, 0.85):
+        chassis = Chassis(Desk(), car)
+        for frame in range(60):
+            cornering = STILL._replace(speed=25.0, vx=share * car.grip * GRAVITY * frame / 60)
+            levels = chassis.levels(cornering, 0.0, 1 / 60, False)
+        scrubs.append(levels["scrub"])
+        assert levels["squeal"] == 0
+    assert 0 == scrubs[0] < scrubs[1] < 0.3 * scrubs[2]

@@ -3,6 +3,7 @@
 With $PROBE_BOT, a computer driver stands in for each person's hands, and time runs that many times faster.
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
+Without $PROBE_MUSIC there is none, which spares rendering it for every test.
 With $PROBE_CARD, software rendering passes for a graphics card.
 With $PROBE_BREAK, shaders that define that name do not compile. With $PROBE_SHOT, a picture of the road is saved there.
 """
@@ -13,6 +14,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+from game.audio.music.jukebox import Jukebox
 from game.cli.commands import main
 from game.race.ai.driver import AiDriver
 from game.race.ai.plan import plan_for
@@ -58,6 +60,8 @@ App.step, Race.advance = step, advance
 if "PROBE_BOT" in os.environ:
     rate = TICK_RATE * float(os.environ["PROBE_BOT"])
     flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)
+if "PROBE_MUSIC" not in os.environ:
+    Jukebox.update = lambda *_: None
 if "PROBE_CARD" in os.environ:
     auto_quality.SOFTWARE_RENDERERS = ()
 if "PROBE_BREAK" in os.environ:

@@ -1,0 +1,1 @@
+"""Music: scores, the synthesis that plays them, and what chooses one."""

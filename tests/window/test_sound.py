@@ -1,0 +1,49 @@
+"""The real mix, as OpenAL writes it to a file."""
+
+import numpy as np
+import pytest
+
+from game.audio.waves import RATE, wav_file
+
+
+@pytest.fixture
+def recording(tmp_path):
+    """What to add to the game's environment, and how to read the 50 ms levels and the peak afterwards."""
+    mix = tmp_path / "mix.wav"
+    settings = f"[general]\nsample-type=float32\nfrequency={RATE}\noutput-limiter=false\n[wave]\nfile={mix}\n"
+    (tmp_path / "alsoft.conf").write_text(settings)
+
+    def read():
+        data, block = mix.read_bytes()[68:], 2 * RATE // 20
+        samples = np.frombuffer(data[: len(data) // (4 * block) * 4 * block], np.float32).reshape(-1, block)
+        return 20 * np.log10(samples.std(axis=1) + 1e-9), np.abs(samples).max()
+
+    return {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")}, read
+
+
+def test_a_crash_stands_ten_decibels_over_the_engine_without_clipping(play, home, tiny, recording):
+    (home / "settings.json").write_text('{"volume": 1}')
+    game = play("--track", tiny, "--mode", "free", "--car", "racer", **recording[0])
+    game.on("DrivingScreen")
+    game.xdotool("keydown", "w")
+    hit = game.until(lambda now: now["cars"][0]["impact_speed"] > 8)["time"]
+    game.until(lambda now: now["time"] > hit + 0.5)
+    game.stop()
+    levels, peak = recording[1]()
+    loudest = levels.argmax()
+    assert levels[loudest] > np.median(levels[loudest - 25 : loudest - 5]) + 10 > -25 and peak < 1
+
+
+def test_the_title_has_music_and_a_players_own_files_replace_it(play, home):
+    game = play(PROBE_MUSIC="1")
+    assert game.until(lambda now: now["music"], 60)["music"].startswith(("paddock", "blue-hour"))
+    (home / "music").mkdir()
+    (home / "music" / "Caf\N{LATIN SMALL LETTER E WITH ACUTE}.WAV").write_bytes(
+        wav_file(0.3 * np.sin(0.1 * np.arange(RATE)))
+    )
+    (home / "music" / "broken.ogg").write_bytes(b"not music")
+    game.stop()
+    game = play(PROBE_MUSIC="1")
+    assert game.until(lambda now: now["music"])["music"].startswith("Caf")
+    game.showing("broken.ogg")
+    game.stop()

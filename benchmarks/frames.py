@@ -12,18 +12,25 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
+from panda3d.core import GeomNode, NodePath
 
 from game.saves.choices import QualityName
 from game.session.config import SessionConfig
-from models.catalogue import ROADS, load_track
+from models.catalogue import CIRCUITS, STAGES, STUNTS, load_track
 
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
 
 SECONDS = 40  # from the grid, where the cars are closest and cost most
 STK_OPTIONS = (
     "--screensize=1280x720 --windowed --no-start-screen --track=lighthouse --numkarts=8 --profile-time=60 "
-    "--no-sound --disable-dynamic-lights --shadows=0 --disable-polling"
+    "--no-sound --disable-polling"
 )
+STK_EFFECTS = {
+    "off": "--disable-dynamic-lights --shadows=0",
+    "on": "--enable-dynamic-lights --shadows=1024 --enable-bloom --enable-glow --enable-mlaa --enable-ibl",
+}
+BESIDE = {"low": "off", "medium": "off", "high": "on"}
+TRACKS = (*CIRCUITS, STAGES[-1], STUNTS[-1])
 
 
 def _mesa(folder: str) -> dict[str, str]:
@@ -35,19 +42,24 @@ def _mesa_rate(folder: str, seconds: float) -> float | None:
     """The mean over the last `seconds`, less the last two samples, which may hold the shutdown."""
     log = Path(folder, "fps")
     samples = np.array(log.read_text("ascii").split() if log.exists() else [], float)
-    return round(float(samples[-round(2 * seconds) : -2].mean()), 1) if len(samples) > 2 else None
+    # A sample covers half a second or, where a frame takes longer, one frame.
+    recent = samples[:-2][np.cumsum(np.maximum(0.5, 1.0 / samples[:-2].clip(0.1))[::-1])[::-1] < seconds]
+    return round(float(recent.mean()), 2) if len(recent) else None
 
 
-def supertuxkart() -> float | None:
+def supertuxkart(effects: str) -> Report:
     program = shutil.which("supertuxkart", path=os.environ["PATH"] + os.pathsep + "/usr/games")
     if not program:
-        return None
+        return {"fps": None}
     with tempfile.TemporaryDirectory() as folder:
         homes = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), folder)
         subprocess.run(
-            [program, *STK_OPTIONS.split()], env=os.environ | homes | _mesa(folder), capture_output=True, check=True
+            [program, *STK_OPTIONS.split(), *STK_EFFECTS[effects].split()],
+            env=os.environ | homes | _mesa(folder),
+            capture_output=True,
+            check=True,
         )
-        return _mesa_rate(folder, 50)
+        return {"fps": _mesa_rate(folder, 50)}
 
 
 def tandem(circuit: str, quality: str, seconds: float = SECONDS) -> Report:
@@ -57,24 +69,30 @@ def tandem(circuit: str, quality: str, seconds: float = SECONDS) -> Report:
 
 
 def run() -> Report:
-    rival = undisturbed(lambda: {"fps": supertuxkart()})
-    report: Report = {"supertuxkart_fps": rival["fps"], "supertuxkart_stolen_percent": rival["stolen_percent"]}
-    for quality in ("low", "medium"):
-        circuits = {circuit: undisturbed(partial(tandem, circuit, quality)) for circuit in ROADS}
-        for figures in circuits.values():
-            figures["vs_supertuxkart"] = (
-                round(figures["fps"] / rival["fps"], 2) if rival["fps"] and figures["fps"] else None
-            )
-        report[quality] = circuits
+    report: Report = {"supertuxkart": {effects: undisturbed(partial(supertuxkart, effects)) for effects in STK_EFFECTS}}
+    for quality, effects in BESIDE.items():
+        report[quality] = {track: undisturbed(partial(tandem, track, quality)) for track in TRACKS}
+        rival = report["supertuxkart"][effects]["fps"]
+        for figures in report[quality].values():
+            figures["vs_supertuxkart"] = round(figures["fps"] / rival, 2) if rival and figures["fps"] else None
     return report
 
 
 def measure(circuit: str, quality: QualityName, seconds: float) -> Report:
     with closing(Game((1280, 720), quality)) as app:
-        frames, tick_rate = run_drive(
-            app, begin(app, SessionConfig(autopilot_race(load_track(circuit), 8))).session, seconds
-        )
-        return {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
+        screen = begin(app, SessionConfig(autopilot_race(load_track(circuit), 8)))
+        on_the_grid = draw_calls(app)
+        frames, tick_rate = run_drive(app, screen.session, seconds)
+        report = {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
+        return report | {"draw_calls": max(on_the_grid, draw_calls(app))}
+
+
+def draw_calls(app: Game) -> int:
+    """In the latest frame: the HUD, the shadow maps and all."""
+    outputs = app.ui.window.base.graphicsEngine.get_windows()
+    graphs = (region.make_cull_result_graph() for output in outputs for region in output.get_active_display_regions())
+    nodes = (path.node() for graph in graphs if graph for path in NodePath(graph).find_all_matches("**/+GeomNode"))
+    return sum(node.get_num_geoms() for node in nodes if isinstance(node, GeomNode))
 
 
 if __name__ == "__main__":

@@ -88,6 +88,9 @@ class ControlsScreen(Menu):
     def prompts(self) -> list[tuple[str, str]]:
         return [("accept", "Rebind"), ("clear", "Clear"), ("back", "Back")]
 
+    def marks_whole_row(self) -> bool:
+        return self.focus == len(ACTIONS)
+
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
         if index == len(ACTIONS):
             super().draw_row(pen, index, row, y)

@@ -96,6 +96,7 @@ class Demo:
         config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=cars), RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
+        self._presenter.scene.show_lettering(False)
         self._session.physics.resume()
         self._rig, self._obstacles, self._clock = (
             CameraRig(track_view.obstacles, track.overturns),

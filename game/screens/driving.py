@@ -25,6 +25,7 @@ class DriveExits(NamedTuple):
 
 class DrivingScreen(Screen):
     uses_pointer = False
+    music = "driving"
 
     def __init__(
         self,
@@ -81,6 +82,7 @@ class DrivingScreen(Screen):
         if not (snapshot := self.session.poll(dt)):
             return
         self._view.draw(snapshot, dt, self._settings.value)
+        self._view.scene.show_lettering(self._ui.screens.top is self)
         self._stats.update(dt, self.session.physics.timings)
         if self._ui.screens.top is self and not self._ui.screens.stale:
             self._overlay.update(snapshot, dt, self._view_headings(), self._view.mirrors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import exp
 from typing import Any, NamedTuple, TypeVar
 
 from game.shell.screen import Screen, Status, Ui
@@ -12,6 +13,7 @@ from input.devices import Move
 
 T = TypeVar("T")
 LEFT, TOP, ROW = 56.0, 150.0, 42.0
+SLIDE, ENTRANCE, GLIDE = 70.0, 0.07, 0.03  # units that a menu slides in; and the time constants of that and of its bar
 
 
 class Row(NamedTuple):
@@ -66,12 +68,19 @@ class Menu(Screen):
         self._rows: list[Row] = []
         self._hotspots: list[Hotspot] = []
         self._pointer = ui.window.pointer
+        self._arriving, self._bar_y = 1.0, 0.0
+        self._moving: tuple[Pen, Pen, Pen, float] | None = (
+            None  # the rows, the bar, all beside them, and the bar's place
+        )
 
     def rows(self) -> list[Row]:
         raise NotImplementedError
 
     def decorate(self, pen: Pen) -> None:
         """Draw whatever goes beside the rows."""
+
+    def marks_whole_row(self) -> bool:
+        return True
 
     def back(self) -> None:
         self.ui.screens.pop()
@@ -95,9 +104,11 @@ class Menu(Screen):
         self._rows, self._hotspots = self.rows(), []
         self.focus = min(self.focus, len(self._rows) - 1)
         edge = LEFT + self.width
-        pen.wash(
-            [(0, PANEL), (edge - 20, (*INK[:3], 0.84)), (edge + 70, (*INK[:3], 0.5)), (edge + 190, (*INK[:3], 0.0))]
-        )
+        pen.wash([(0, PANEL), (edge, PANEL), (edge + 70, (*INK[:3], 0.55)), (edge + 190, (*INK[:3], 0.0))])
+        pen, beside = pen.group(), pen.group()
+        bar = pen.group()
+        bar.box(LEFT, 0, self.width, self.row_height - 4, ACCENT, 8)
+        bar.show(self.marks_whole_row())
         pen.text(self.title, LEFT + 14, 104, 44, weight="BlackItalic", fit=self.width + 60)
         fitting = int((pen.height - self.top - 112) / self.row_height)
         self._first = max(0, min(max(self._first, self.focus - fitting + 1), self.focus, len(self._rows) - fitting))
@@ -115,12 +126,23 @@ class Menu(Screen):
             end = draw_prompts(pen, x, pen.height - 30, [(menu_key(move, self.ui.devices.last_pad), meaning)])
             self.hotspot(x, pen.height - 52, end - x, 34, partial(self.move, move))
             x = end + 22
-        self.decorate(pen)
+        self.decorate(beside)
+        target = self.top + (self.focus - self._first) * self.row_height
+        self._bar_y, self._moving = self._bar_y or target, (pen, bar, beside, target)
+        self.ease(0.0)
+
+    def ease(self, dt: float) -> None:
+        """Each part eases to its place, and ends exactly on it, where its text is sharp."""
+        if self._moving:
+            rows, bar, beside, target = self._moving
+            self._arriving *= exp(-dt / ENTRANCE) * (self._arriving > 0.005)
+            self._bar_y = target + (self._bar_y - target) * exp(-dt / GLIDE) * (abs(self._bar_y - target) > 0.3)
+            rows.move(-SLIDE * self._arriving, 0.0)
+            beside.move(SLIDE * self._arriving, 0.0)
+            bar.move(0.0, self._bar_y)
 
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
         focused, edge, height = index == self.focus, LEFT + self.width, self.row_height - 4
-        if focused:
-            pen.box(LEFT, y, self.width, height, ACCENT, 8)
         colour, baseline = INK if focused else WHITE, y + 0.5 * height + 7
         pen.text(row.label, LEFT + 14, baseline, 20, colour, fit=self.width - (40 if not row.value else 130))
         self.hotspot(LEFT, y, self.width, self.row_height, lambda: self.move("accept"), lambda: self._focus_on(index))

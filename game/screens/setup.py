@@ -17,14 +17,17 @@ from game.session.config import Player, SessionConfig
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.cards import draw_car_card, draw_track_card
+from game.ui.gallery import CAPTION, HEIGHT, WIDTH, Exhibit, Gallery
+from game.ui.pictures import car_picture
 from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ROUNDS, TrackChoice
 from models.formats.files import FileError
+from models.geometry.mesh import Array
 from models.tracks.track import Track
 
 from .demo import Demo
-from .menu import Menu, Row, choice
+from .menu import LEFT, Menu, Row, choice
 from .options import assist_preset_row
 from .track_picker import TrackPicker, own_files
 
@@ -37,6 +40,11 @@ StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], N
 """Given how to load the track, and what to drive on it."""
 
 
+def _pictured(name: str, paint: str | None) -> tuple[str, Array]:
+    car = load_car(name)
+    return car.name, car_picture(car, paint or car.body.paint)
+
+
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
 
@@ -46,6 +54,7 @@ class SetupScreen(Menu):
         self._cars = [*CARS, *own_files(profile.storage.data / "cars", ".toml")]
         self._car_name, self._car_problem = self._settings.value.car, ""
         self._medals: dict[str, float] = {}
+        self._gallery = Gallery()
         self._preview()
 
     def choices(self) -> list[Row]:
@@ -67,14 +76,38 @@ class SetupScreen(Menu):
         elif demo.track:
             record = self._profile.records.get(demo.track, demo.car)
             draw_track_card(card, demo.track, record, self._medal_times(), miles)
+        exhibits, top = (
+            self._car_exhibits() if demo.close_up else self._track_exhibits(),
+            pen.height - 40 - HEIGHT - CAPTION,
+        )
+        for x, exhibit in self._gallery.draw(pen, pen.width - 40, top, pen.width - LEFT - self.width - 70, exhibits):
+            self.hotspot(x, top, WIDTH, HEIGHT + CAPTION, partial(self._pick, exhibit))
+
+    def _pick(self, exhibit: Exhibit) -> None:
+        self.ui.mixer.play("move")
+        exhibit.choose()
+        self.ui.screens.redraw()
+
+    def _track_exhibits(self) -> list[Exhibit]:
+        return []
+
+    def _car_exhibits(self) -> list[Exhibit]:
+        paint = self._settings.value.paint
+        return [
+            Exhibit(
+                (name, paint), partial(_pictured, name, paint), partial(self._choose_car, name), name == self._car_name
+            )
+            for name in self._cars
+        ]
 
     def animate(self, dt: float) -> None:
-        if (medals := self._medal_times()) != self._medals:
+        if (medals := self._medal_times()) != self._medals or self._gallery.has_news:
             self._medals = medals
             self.ui.screens.redraw()
 
     def close(self) -> None:
         self._demo.close_up = False
+        self._gallery.close()
 
     @property
     def _paint(self) -> str:
@@ -196,6 +229,9 @@ class DriveSetupScreen(SetupScreen):
             return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen)
 
         self._drive(chosen.load, plan)
+
+    def _track_exhibits(self) -> list[Exhibit]:
+        return self._picker.exhibits()
 
     def _most_rivals(self, track: Track | None) -> int:
         return ((track and track.most_cars) or MAX_CARS) - 1 - len(self._guest_cars)

@@ -2,13 +2,18 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from game.saves.profile import Profile
-from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS, TrackChoice
+from game.ui.gallery import Exhibit
+from game.ui.pictures import track_picture
+from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS, TrackChoice, find_track
+from models.geometry.mesh import Array
 from models.imports.importer import SUFFIXES
 from models.scenery.themes import TimeOfDay
+from models.tracks.reading import parse_track
 from models.tracks.track import Track
 
 from .menu import Row, choice
@@ -46,6 +51,11 @@ def _seeded(generator: str) -> str:
     return f"{generator}:{random.randrange(1000, 10_000)}"
 
 
+def _pictured(name: str) -> tuple[str, Array]:
+    source = find_track(name)
+    return name.title() if name in ARENAS else parse_track(source)[0].name, track_picture(source)
+
+
 class TrackPicker:
     def __init__(
         self, profile: Profile, arenas: bool, changed: Callable[[TrackChoice], None], reversible: bool = True
@@ -73,6 +83,12 @@ class TrackPicker:
     def likely_in_laps(self) -> bool:
         """For while the track is loading."""
         return self._kind.in_laps
+
+    def exhibits(self) -> list[Exhibit]:
+        return [
+            Exhibit(name, partial(_pictured, name), partial(self._choose, name), name == self._name)
+            for name in self._tracks[self._kind]
+        ]
 
     def rows(self, loaded: Track | None, problem: str) -> list[Row]:
         kind, reverse = self._kind, self._settings.value.reverse

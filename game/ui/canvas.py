@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from panda3d.core import (
     BitMask32,
     Camera,
+    CardMaker,
     ColorWriteAttrib,
     DepthTestAttrib,
     DepthWriteAttrib,
@@ -15,7 +16,9 @@ from panda3d.core import (
     NodePath,
     OrthographicLens,
     RenderState,
+    SamplerState,
     TextNode,
+    Texture,
     TransparencyAttrib,
     Vec3,
 )
@@ -196,6 +199,15 @@ class Pen:
     def triangles(self, corners: Array, colours: Array) -> None:
         """(n, 3, 2), with a colour each."""
         self._add(Mesh(_flat(corners), colours[:, None])).set_two_sided(True)
+
+    def picture(self, pixels: Array, x: float, y: float, width: float, height: float) -> None:
+        """`pixels` are rows of RGB, from the top."""
+        texture, card = Texture(), CardMaker("picture")
+        texture.setup_2d_texture(pixels.shape[1], pixels.shape[0], Texture.T_unsigned_byte, Texture.F_rgb8)
+        texture.set_ram_image((pixels[::-1, :, ::-1].clip(0.0, 1.0) * 255).astype(np.uint8).tobytes())
+        texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+        card.set_frame(x, x + width, -y - height, -y)
+        self.path.attach_new_node(card.generate()).set_texture(texture)
 
     def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:
         """A full-height gradient through (x, colour) stops."""

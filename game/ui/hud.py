@@ -79,10 +79,10 @@ class Hud:
         ]
         self._banner = banners.text("", middle, banner + 39, 36, align="centre", weight="BlackItalic")
         self._detail = banners.text("", middle, banner + 69, 22, align="centre")
-        self._count_box = pen.group(middle, 0.29 * pen.height)
-        self._count_box.disc(0, 0, 66, ACCENT)
-        self._count_box.disc(0, 0, 61, INK)
-        self._count = self._count_box.text("123GO", -2, 25, 70, ACCENT, "centre", "BlackItalic")
+        self._count_box = pen.group(middle, bottom - 54)  # over the road, where no lettering in the scenery can be
+        self._count_box.disc(0, 0, 56, ACCENT)
+        self._count_box.disc(0, 0, 52, INK)
+        self._count = self._count_box.text("123GO", -2, 21, 58, ACCENT, "centre", "BlackItalic")
         self._warning_box = pen.group(middle, 0.4 * pen.height)
         self._warning_box.box(-150, -36, 300, 52, ACCENT)
         self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")

@@ -58,6 +58,7 @@ class SceneView:
             for mask in self.viewports.masks:
                 self._floors.append(floor.copy_to(track_view.road))
                 self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << MIRRORS))
+        self.show_lettering(True)
         self.reshade()
 
     def add_car(self, car: Car, paint: str) -> CarView:
@@ -152,6 +153,11 @@ class SceneView:
             self._draw_walker(snapshot.walker, dt)
         if self._sun:
             self._sun.follow(shots[0])
+
+    def show_lettering(self, shown: bool) -> None:
+        """Hide it behind a menu, where it would be read with the menu's own."""
+        if shown == (lettering := self.track_view.lettering).is_stashed():
+            (lettering.unstash if shown else lettering.stash)()
 
     def show_mirror(self, viewport: int, car: int, state: CarState | None) -> None:
         """What is behind that car, at the top of the viewport; with no `state`, nothing."""

@@ -49,13 +49,13 @@ class TrackView:
         dome.set_two_sided(True)
         dome.node().set_bounds(OmniBoundingVolume())
         dome.node().set_final(True)
-        self._signs = visuals.signs
+        self._signs, self.lettering = visuals.signs, self.root.attach_new_node("lettering")
 
     def add_lettering(self, font: TextFont) -> None:
         """On the main task, which owns the font."""
         if not self._signs:
             return
-        lettering = self.root.attach_new_node("lettering")
+        lettering = self.lettering
         place_in(lettering, Layer.GHOST)
         see_through(lettering)
         lettering.set_depth_write(False)

@@ -73,9 +73,9 @@ def build_cockpit(car: CarShape) -> Cockpit:
     dash = sheet([[(-half, y, z), (half, y, z)] for y, z in profile], bands)
     ledge = np.column_stack([lower[:, :2], np.maximum(level, lower[:, 2] + 0.08)])
     section = [
-        ledge * (1, 1, 0) + (-0.22, 0, 0.2),
-        ledge - (0.22, 0, 0.03),
-        ledge - (0.17, 0, 0),
+        ledge * (1, 1, 0) + (-0.08, 0, 0.2),
+        ledge - (0.08, 0, 0.03),
+        ledge - (0.05, 0, 0),
         ledge + np.array([0.04, 0, 0]),
     ]
     doors = sheet(np.stack(section, axis=1), DASH).two_sided().mirrored()

@@ -15,6 +15,7 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 from game.saves.choices import QualityName
+from game.screens.driving import DrivingScreen
 from game.session.config import SessionConfig
 from models.catalogue import CIRCUITS, STAGES, STUNTS, load_track
 
@@ -81,14 +82,18 @@ def run() -> Report:
 def measure(circuit: str, quality: QualityName, seconds: float) -> Report:
     with closing(Game((1280, 720), quality)) as app:
         screen = begin(app, SessionConfig(autopilot_race(load_track(circuit), 8)))
-        on_the_grid = draw_calls(app)
+        on_the_grid = draw_calls(app, screen)
         frames, tick_rate = run_drive(app, screen.session, seconds)
         report = {"counted_fps": round(frames.rate, 1), "python_ms": milliseconds(frames.python), "tick_hz": tick_rate}
-        return report | {"draw_calls": max(on_the_grid, draw_calls(app))}
+        return report | {"draw_calls": max(on_the_grid, draw_calls(app, screen))}
 
 
-def draw_calls(app: Game) -> int:
-    """In the latest frame: the HUD, the shadow maps and all."""
+def draw_calls(app: Game, screen: DrivingScreen) -> int:
+    """In the next frame: the HUD, the shadow maps and all."""
+    callbacks = screen.scene.root.find_all_matches("+CallbackNode")
+    callbacks.stash()  # Panda3D crashes when it lists one, since it has no geometry
+    app.step()
+    callbacks.unstash()
     outputs = app.ui.window.base.graphicsEngine.get_windows()
     graphs = (region.make_cull_result_graph() for output in outputs for region in output.get_active_display_regions())
     nodes = (path.node() for graph in graphs if graph for path in NodePath(graph).find_all_matches("**/+GeomNode"))

@@ -13,6 +13,7 @@ from .waves import LOOP, RATE, as_loop, filtered, frequencies, in_a_tunnel, nois
 State = Literal["loaded", "overrun", "limiter", "tunnel"]
 SOUND_IN_EXHAUST = 480.0  # m/s
 LIMITER_CUTS = 13  # in a loop, which is about a second
+BRIGHTEST = 2.6  # times the pitch of the intake, past which little is left
 CROSS_PLANE = (0, 1, 0, 0, 1, 0, 1, 1)  # the bank that fires next, in a V8: its uneven turns are the burble
 
 
@@ -59,6 +60,8 @@ def engine_loop(engine: Character, rpm: float, state: State) -> tuple[Array, flo
     intake = filtered(gulps * noise(LOOP, engine.intake, 1.2, 1), resonance(frequency, engine.intake, 1.3))
     sound = exhaust / exhaust.std() + (0.2 + 0.32 * load) * intake / intake.std()
     sound = np.tanh(0.3 * engine.rasp * (0.5 + 0.5 * load) * sound + 0.15)  # off centre, for even harmonics too
+    # Driven that hard, a pulse's front would be a tick.
+    sound = filtered(sound, np.exp(-((frequency / (BRIGHTEST * engine.intake)) ** 2)))
     if state == "tunnel":
         sound = in_a_tunnel(sound - sound.mean())
         sound = np.tanh(0.45 * sound / sound.std())

@@ -1,4 +1,4 @@
-"""Runs a module in another process, at the lowest priority, so that its work never costs a frame."""
+"""Runs a module in another process, at a low priority, so that its work never costs a frame."""
 
 import json
 import os
@@ -13,7 +13,9 @@ from pathlib import Path
 class Errand:
     """Only the latest request is worked on. Always `close` it."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, niceness: int = 19) -> None:
+        """At the default `niceness`, it all but stops while every core is busy."""
+        self._niceness = niceness
         self._module, self._worker = module, ThreadPoolExecutor(1, "errand")
         self._wanted: object = None
         self._process: subprocess.Popen[str] | None = None
@@ -50,7 +52,7 @@ class Errand:
             self._process = process
             if sys.platform != "win32":
                 with suppress(OSError):  # it may have ended already
-                    os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+                    os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
             if request is not self._wanted:
                 process.kill()
             answer = process.communicate(json.dumps(request))[0]

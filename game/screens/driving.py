@@ -39,6 +39,7 @@ class DrivingScreen(Screen):
         self.session, self.exits = session, exits
         self._ui, self._settings, self._stats = ui, settings, graphics.stats
         self._view = DriveView(session, graphics, ui.mixer, track_view, settings.value.camera)
+        self.scene = self._view.scene
         self._overlay = DriveOverlay(ui, settings, session)
         self._reloader = Reloader(graphics, session.plan.track_choice, ui.notify)
         freeze_gc()
@@ -48,7 +49,7 @@ class DrivingScreen(Screen):
         return not self.session.physics.paused
 
     def build(self, pen: Pen) -> None:
-        self._overlay.build(pen, self._view.scene.viewports.areas)
+        self._overlay.build(pen, self.scene.viewports.areas)
 
     def handle(self, dt: float) -> None:
         session, settings, inputs = self.session, self._settings.value, list(self.session.inputs.values())
@@ -82,7 +83,7 @@ class DrivingScreen(Screen):
         if not (snapshot := self.session.poll(dt)):
             return
         self._view.draw(snapshot, dt, self._settings.value)
-        self._view.scene.show_lettering(self._ui.screens.top is self)
+        self.scene.show_lettering(self._ui.screens.top is self)
         self._stats.update(dt, self.session.physics.timings)
         if self._ui.screens.top is self and not self._ui.screens.stale:
             self._overlay.update(snapshot, dt, self._view_headings(), self._view.mirrors)

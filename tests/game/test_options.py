@@ -18,8 +18,9 @@ EXAMPLES = {
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
+    "--weather": "rain", "--time": "dusk",
 }  # fmt: skip
-RACE = "--track --reverse --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
+RACE = "--track --reverse --weather --time --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
 WINDOW = "--quality --window --quit-after"
 TAKEN = {
     "": f"{RACE} {WINDOW} --mode --ghost",

@@ -29,7 +29,7 @@ class Jukebox:
         self.volume = 0.0
         self.playing = ""
         """The name of the file."""
-        self._errand = Errand(band.__name__)
+        self._errand = Errand(band.__name__, niceness=5)  # or a slow computer's title would stay silent
         self._sound: AudioSound | None = None
         self._suits: Mood | None = None  # None for the player's own, which play on whatever the screen
         self._up_next: dict[Mood, tuple[str, Path]] = {}

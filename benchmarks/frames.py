@@ -17,11 +17,11 @@ from panda3d.core import GeomNode, NodePath
 from game.saves.choices import QualityName
 from game.screens.driving import DrivingScreen
 from game.session.config import SessionConfig
-from models.catalogue import CIRCUITS, STAGES, STUNTS, load_track
+from models.catalogue import load_track
 
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
 
-SECONDS = 40  # from the grid, where the cars are closest and cost most
+SECONDS = 20  # from the grid, where the cars are closest and cost most
 STK_OPTIONS = (
     "--screensize=1280x720 --windowed --no-start-screen --track=lighthouse --numkarts=8 --profile-time=60 "
     "--no-sound --disable-polling"
@@ -31,7 +31,7 @@ STK_EFFECTS = {
     "on": "--enable-dynamic-lights --shadows=1024 --enable-bloom --enable-glow --enable-mlaa --enable-ibl",
 }
 BESIDE = {"low": "off", "medium": "off", "high": "on"}
-TRACKS = (*CIRCUITS, STAGES[-1], STUNTS[-1])
+TRACKS = ("coast", "forest", "harbour", "alpine", "descent", "skyway")  # with the two busiest circuits
 
 
 def _mesa(folder: str) -> dict[str, str]:

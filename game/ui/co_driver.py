@@ -54,7 +54,7 @@ class CoDriver:
         self._detail = pen.text(detail, left + 66, 50, 17, WHITE if note.speeds else MUTED, fit=WIDTH - 115)
         self._distance = pen.text("", -left - 12, 50, 15, MUTED, "right")
         for each in following:
-            pen.text(f"then {each.call}", left + 66, HEIGHT + 15, 15, ACCENT if each.caution else MUTED)
+            pen.text(f"then {each.call}", left + 66, HEIGHT + 11, 15, ACCENT if each.caution else MUTED)
 
     def _speeds_text(self, speeds: tuple[float, ...]) -> str:
         if not speeds:

@@ -56,7 +56,7 @@ class Effects:
         light = np.minimum(on_level_ground(theme) + 0.1, 1.0)
         grounds = [ground_colour(theme, surface) if surface.loose else None for surface in SURFACES]
         self._smoke, self._spray = _tint(0.97 * light, 0.72), _tint(light * (0.92, 0.96, 1.0), 0.5)
-        self._dust = [self._smoke if base is None else _tint(light * mix(base, 1.0, 0.3), 0.62) for base in grounds]
+        self._dust = [self._smoke if base is None else _tint(light * mix(base, 1.0, 0.3), 0.48) for base in grounds]
         self._dug = [
             _tint(np.array((0.05, 0.05, 0.08)) if base is None else light * base * 0.55, 1.0) for base in grounds
         ]

@@ -17,7 +17,7 @@ class Quality(NamedTuple):
 
 
 LOW = Quality("low", 1.0, 130.0, 0.3)
-MEDIUM = Quality("medium", 1.4, 200.0, 0.55, 1024, (62.0,), wind=True, shiny_cars=True)
+MEDIUM = Quality("medium", 1.25, 180.0, 0.55, 1024, (62.0,), wind=True, shiny_cars=True)
 HIGH = Quality("high", 2.2, 420.0, 1.0, 2048, (26.0, 190.0), wind=True, shiny_cars=True, per_pixel=True)
 ULTRA = HIGH._replace(name="ultra", multisamples=4)
 PRESETS = {quality.name: quality for quality in (LOW, MEDIUM, HIGH, ULTRA)}

@@ -37,7 +37,7 @@ class TrackView:
         self.root = NodePath("track_view")
         self.lighting = Lighting(self.root, track.theme)
         # Fewer and larger pieces where they are drawn from further off, which keeps draw calls down.
-        self._square = max(SMALL_SQUARE, 0.36 * quality.detail_range)
+        self._square = max(SMALL_SQUARE, 0.42 * quality.detail_range)
         self.road, self.land = (add_layer(self.root, layer, "surface") for layer in (Layer.ROAD, Layer.LAND))
         self._add_road(visuals)
         self._add_land(merge(visuals.land), visuals.lamps)

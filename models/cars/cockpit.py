@@ -18,6 +18,7 @@ DIAL_SWEEP = 4.4  # rad
 HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
 
 Spot = tuple[float, float, float]
+SUIT = rgb("#262b3d")
 
 
 class Cockpit(NamedTuple):
@@ -50,8 +51,9 @@ def _hand() -> Mesh:
     fist = lathe([(0, -0.04), (0.024, -0.032), (0.03, 0), (0.025, 0.032), (0, 0.04)], 8, GLOVE).turned(pi / 2, "x")
     thumb = beam((-0.01, -0.01, 0.02), (-0.04, 0.012, 0.016), 0.018, GLOVE)
     wrist = beam((0.005, -0.008, 0.01), (0.018, -0.06, 0.08), 0.042, GLOVE)
-    sleeve = beam((0.016, -0.052, 0.07), (-0.07, -0.3, 0.2), 0.06, PAINT)
-    return merge([fist, thumb, wrist, sleeve]).moved(WHEEL_RADIUS).turned(0.42)
+    sleeve = beam((0.016, -0.052, 0.07), (-0.07, -0.3, 0.2), 0.052, SUIT)
+    cuff = beam((0.016, -0.05, 0.069), (0.006, -0.078, 0.084), 0.058, PAINT)
+    return merge([fist, thumb, wrist, cuff, sleeve]).moved(WHEEL_RADIUS).turned(0.42)
 
 
 def build_cockpit(car: CarShape) -> Cockpit:

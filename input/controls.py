@@ -82,14 +82,14 @@ def _whole(value: float, limit: int) -> float:
 class PressCounter:
     """Turns the running counts in successive Controls back into presses, each exactly once."""
 
-    def __init__(self) -> None:
-        self._seen: tuple[float, ...] = NEUTRAL[FIRST_COUNTER:]
+    def __init__(self, seen: tuple[float, ...] = NEUTRAL[FIRST_COUNTER:]) -> None:
+        self.seen = seen
 
     def take(self, controls: Controls) -> list[str]:
         """Name the counters with a press waiting. Repeated presses come out one a call."""
         counts = controls[FIRST_COUNTER:]
-        if counts == self._seen:
+        if counts == self.seen:
             return []
-        waiting = [count > seen for count, seen in zip(counts, self._seen, strict=True)]
-        self._seen = tuple(seen + due for seen, due in zip(self._seen, waiting, strict=True))
+        waiting = [count > seen for count, seen in zip(counts, self.seen, strict=True)]
+        self.seen = tuple(seen + due for seen, due in zip(self.seen, waiting, strict=True))
         return [name for name, due in zip(COUNTERS, waiting, strict=True) if due]

@@ -5,13 +5,16 @@ from math import sin, tau
 
 from panda3d.bullet import BulletWheel
 
+from .saving import Saveable
 from .tyres import Tyre
 
 SHORT_WAVE, LONG_WAVE = tau / 1.7, tau / 9.3  # rad/m: two that never line up, so that the ground does not repeat
 
 
-class Bumps:
+class Bumps(Saveable):
     """To Bullet a wheel's radius only lengthens its ray, so changing it is the same as raising the ground."""
+
+    VALUES = "_odometer riding"
 
     def __init__(self, wheels: Sequence[BulletWheel], tyres: Sequence[Tyre]) -> None:
         self._corners = list(zip(wheels, tyres, strict=True))

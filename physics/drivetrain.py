@@ -4,6 +4,7 @@ from math import pi
 
 import numpy as np
 
+from .saving import Saveable
 from .settings import DT, VehicleSettings
 
 REVERSE = -1
@@ -38,8 +39,10 @@ def best_force(car: VehicleSettings, speeds: np.ndarray) -> np.ndarray:
     return np.asarray((np.interp(rpm, revs, torques, right=0.0).T * leverage(car)).max(axis=1))
 
 
-class Drivetrain:
+class Drivetrain(Saveable):
     """`update` sets `force`, `throttle`, `brake`, `rpm` and `gear`."""
+
+    VALUES = "shifts gear rpm force throttle brake _since_shift _braked_at_rest"
 
     def __init__(self, car: VehicleSettings) -> None:
         revs, torques = np.transpose(car.torque_curve)

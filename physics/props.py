@@ -1,9 +1,11 @@
 """Loose objects, and reading their poses in bulk."""
 
+from array import array
 from collections import defaultdict, deque
-from collections.abc import Sequence
-from itertools import compress, product
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress, count, product
 from math import degrees
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,7 @@ from panda3d.bullet import (
     BulletSphereShape,
     BulletWorld,
 )
-from panda3d.core import LVecBase3, NodePath, Point3, PTA_LMatrix4f, Vec3
+from panda3d.core import LMatrix3f, LVecBase3, NodePath, Point3, PTA_LMatrix4f, Quat, Vec3
 
 from .exchange import raw_bytes
 from .settings import Prop
@@ -41,6 +43,16 @@ def resting_matrices(props: Sequence[Prop]) -> NDArray[np.float32]:
     return matrices
 
 
+class SavedProps(NamedTuple):
+    made: "array[int]"  # those that have ever been in the world
+    matrices: bytes  # theirs
+    in_world: "array[int]"
+    awake: "array[int]"
+    motions: "array[float]"  # for each of those, its velocity and its spin
+    knocked: "array[int]"
+    refiled: tuple[tuple[int, LVecBase3], ...]
+
+
 class Props:
     """Even a sleeping body costs Bullet time on every step, so `spread_out` ones join the world only as a car nears."""
 
@@ -52,7 +64,9 @@ class Props:
         self._bodies: list[BulletRigidBodyNode] = []  # the same, in the same order
         self._near: defaultdict[Square, list[int]] = defaultdict(list)
         self._matrices = PTA_LMatrix4f()
-        self._previous = resting_matrices(props).tobytes()
+        self._resting = resting_matrices(props)
+        self._previous = self._resting.tobytes()
+        self._refiled: tuple[tuple[int, LVecBase3], ...] = ()  # those that came to rest somewhere new, and where
         self._matrices.set_data(self._previous)
         self.moves, self._settled = 1, True
         self._knocked: set[int] = set()
@@ -74,7 +88,8 @@ class Props:
         for index, path in list(self._in_world.items()):
             position, active = path.get_pos(), path.node().is_active()
             if not active and index not in self._near[_square(position)]:
-                self._file(index, position)  # it has come to rest somewhere new
+                self._file(index, position)
+                self._refiled += ((index, position),)
             elif (not active and index not in wanted) or position.z < self._props[index].position[2] - FALLEN:
                 self._matrices.set_element(index, path.get_mat())
                 self._world.remove(self._in_world.pop(index).node())
@@ -114,6 +129,53 @@ class Props:
                     self._knocked.add(index)
         return knocked
 
+    def save(self) -> SavedProps:
+        matrices = PTA_LMatrix4f.empty_array(len(self._made))
+        deque(map(matrices.set_element, count(), map(NodePath.get_mat, self._made.values())), maxlen=0)
+        awake = list(map(BulletRigidBodyNode.is_active, self._bodies))
+        motions = ((*body.linear_velocity, *body.angular_velocity) for body in compress(self._bodies, awake))
+        return SavedProps(
+            made=array("i", list(self._made)),
+            matrices=matrices.get_data(),
+            in_world=array("i", list(self._in_world)),
+            awake=array("i", compress(self._in_world, awake)),
+            motions=array("f", chain.from_iterable(motions)),
+            knocked=array("i", list(self._knocked)),
+            refiled=self._refiled,
+        )
+
+    def matrices_in(self, saved: SavedProps) -> NDArray[np.float32]:
+        """Of every prop."""
+        matrices = self._resting.copy()
+        matrices[np.frombuffer(saved.made, np.intc)] = np.frombuffer(saved.matrices, np.float32).reshape(-1, 4, 4)
+        return matrices
+
+    def restore(self, world: BulletWorld, saved: SavedProps) -> None:
+        """As new bodies, in a world that has none of them."""
+        for _, position in reversed(self._refiled):
+            for square in _around(position):
+                self._near[square].pop()
+        for index, position in saved.refiled:
+            self._file(index, position)
+        self._world, self._refiled, self._knocked = world, saved.refiled, set(saved.knocked)
+        self._made, self._in_world, self._bodies = {}, {}, []
+        matrices, rotation = self.matrices_in(saved), Quat()
+        for index, rows in zip(saved.made, matrices[list(saved.made), :, :3].reshape(-1, 12).tolist(), strict=True):
+            prop = self._props[index]
+            self._made[index] = _make(prop, self._shapes[prop.shape, prop.size])
+            rotation.set_from_matrix(LMatrix3f(*rows[:9]))
+            rotation.normalize()  # or Panda3D would find a scale in it, and stretch the shape that they all share
+            self._made[index].set_pos_quat(Point3(*rows[9:]), rotation)
+        for index in saved.in_world:
+            self._attach(index)
+        for index, motion in zip(saved.awake, np.reshape(saved.motions, (-1, 6)).tolist(), strict=True):
+            body = self._made[index].node()
+            body.set_active(True, True)
+            body.set_linear_velocity(Vec3(*motion[:3]))
+            body.set_angular_velocity(Vec3(*motion[3:]))
+        self._previous, self._settled = matrices.tobytes(), False
+        self._matrices.set_data(self._previous)
+
     def keep_awake(self) -> None:
         for body in self._bodies:
             body.set_deactivation_enabled(False)
@@ -128,8 +190,7 @@ class Props:
         del self._world
 
     def _file(self, index: int, position: Sequence[float] | LVecBase3) -> None:
-        column, row = _square(position)
-        for square in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+        for square in _around(position):
             self._near[square].append(index)
 
     def _attach(self, index: int) -> None:
@@ -144,6 +205,11 @@ class Props:
 
 def _square(position: Sequence[float] | LVecBase3) -> Square:
     return position[0] // SQUARE, position[1] // SQUARE
+
+
+def _around(position: Sequence[float] | LVecBase3) -> Iterable[Square]:
+    column, row = _square(position)
+    return product((column - 1, column, column + 1), (row - 1, row, row + 1))
 
 
 def _shape(kind: str, size: float) -> BulletShape:

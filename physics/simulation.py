@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from math import dist
 from struct import Struct
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import Point3
 
-from input.controls import NEUTRAL, Controls, PressCounter
+from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
 
 from . import bullet_step
 from .bullet_step import BULLET_LOCK
 from .exchange import Exchange, raw_bytes
-from .props import Props
+from .props import Props, SavedProps
+from .saving import Saved
 from .settings import DT, Place, Scene
 from .snapshot import CarState, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
-from .world import build_world, empty_world
+from .world import build_world, empty_world, fixed_bodies
 
 _pack_car = Struct(f"{len(CarState._fields)}d").pack
 _pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
@@ -32,6 +33,18 @@ PARKED = Controls(handbrake=1.0)
 def make_exchange(scene: Scene) -> Exchange:
     """Buffers that fit `Simulation.advance` and `Simulation.write`."""
     return Exchange(np.zeros((len(scene.cars), len(Controls._fields))), np.zeros((), state_fields(scene)))
+
+
+class SavedSimulation(NamedTuple):
+    """All that a simulation's future depends on. It holds no Bullet object."""
+
+    ticks: int
+    cars: list[Saved]
+    controls: list[Controls]
+    presses: list[tuple[float, ...]]
+    walker: WalkerState
+    props: SavedProps
+    looks: tuple[bytes, bytes]  # the cars and the walker, as `write` has them
 
 
 class Simulation:
@@ -47,7 +60,8 @@ class Simulation:
         """What each driver last asked for, sanitised."""
         self._presses = [PressCounter() for _ in scene.cars]
         with BULLET_LOCK:
-            self._world = build_world(scene)
+            self._fixed = fixed_bodies(scene)
+            self._world = build_world(self._fixed)
             self.cars = [Vehicle(self._world, setup) for setup in scene.cars]
             self._props = Props(self._world, scene.props, scene.props_are_spread_out)
             self.walker = Walker(self._world)
@@ -118,9 +132,53 @@ class Simulation:
         with BULLET_LOCK:
             return self.walker.state()
 
-    def hand_over(self, index: int) -> None:
-        """A new driver takes a car, with press counts that start again from zero."""
-        self._presses[index] = PressCounter()
+    def hand_over(self, index: int, controls: Controls = NEUTRAL) -> None:
+        """A new driver takes a car, whose presses so far are those in `controls`."""
+        self._presses[index] = PressCounter(controls.sanitised()[FIRST_COUNTER:])
+
+    def get_out(self, index: int) -> None:
+        with BULLET_LOCK:
+            self.walker.use_door(index, self.cars[index])
+
+    def save(self) -> SavedSimulation:
+        """It changes nothing."""
+        with BULLET_LOCK:
+            return SavedSimulation(
+                ticks=self.ticks,
+                cars=[car.save() for car in self.cars],
+                controls=self.controls.copy(),
+                presses=[counter.seen for counter in self._presses],
+                walker=self.walker.state(),
+                props=self._props.save(),
+                looks=self._moving_states(),
+            )
+
+    def restore(self, saved: SavedSimulation) -> None:
+        """What follows depends on `saved` alone, bit for bit.
+
+        Bullet keeps contacts and an order of pairs that cannot be read or set, so its world is built afresh. The
+        future is therefore very near to what followed the `save`, but not the same.
+        """
+        with BULLET_LOCK:
+            empty_world(self._world)
+            self._world = world = build_world(self._fixed)
+            for car, state in zip(self.cars, saved.cars, strict=True):
+                car.join(world)
+                car.restore(state)
+            self._props.restore(world, saved.props)
+            self.walker.join(world)
+            self.walker.restore(saved.walker)
+        self.ticks = self._written_at = saved.ticks
+        self._asked, self.controls, self._written = saved.controls.copy(), saved.controls.copy(), saved.looks
+        self._presses = [PressCounter(seen) for seen in saved.presses]
+
+    def write_saved(self, state: NDArray[Any], earlier: SavedSimulation, later: SavedSimulation) -> None:
+        """Like `write`, with two saved moments as the previous and the current. Nothing is restored."""
+        for field, before, after in zip(("cars", "walker"), earlier.looks, later.looks, strict=True):
+            raw_bytes(state[field])[:] = before + after
+        state["props"] = self._props.matrices_in(earlier.props), self._props.matrices_in(later.props)
+        self._props.moves += 1
+        state["tick"], state["prop_moves"] = later.ticks, self._props.moves
 
     def _press(self, index: int, counter: str) -> None:
         car, on_foot = self.cars[index], index == self.walker.car
@@ -163,4 +221,4 @@ class Simulation:
                 car.release()
             self._props.release()
             self.walker.release()
-            del self._world
+            del self._world, self._fixed

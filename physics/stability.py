@@ -6,6 +6,7 @@ from panda3d.core import Vec3
 
 from input.controls import Controls
 
+from .saving import Saveable
 from .settings import DT
 
 SLIDE_FROM = 3.0  # m/s below which nothing counts as a slide
@@ -51,12 +52,14 @@ def slide_angle(right: float, ahead: float, gripping: float) -> float:
     return copysign(beyond, angle) * min(1.0, ahead / SLIDE_FROM - 1.0)
 
 
-class SlideHelp:
+class SlideHelp(Saveable):
     """Follows the rear axle's slide, and says what the assists do about it.
 
     The handbrake starts a drift, and so does any slide when traction control is off. The assists then stand back,
     but only for as long as the driver keeps working the wheel or the throttle.
     """
+
+    VALUES = "slide drift rate _allowed_for _gripping_for _steer _throttle"
 
     def __init__(self) -> None:
         self.slide = 0.0  # rad, from `slide_angle`

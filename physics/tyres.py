@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from input.controls import Assists
 
+from .saving import Saveable
 from .settings import VehicleSettings
 
 
@@ -51,8 +52,10 @@ def peak_friction(car: VehicleSettings, surface: Surface) -> float:
     return car.grip * min(1.0, surface.grip * (car.loose_grip if surface.loose else 1.0))
 
 
-class Tyre:
+class Tyre(Saveable):
     """One contact patch. `update` sets `cornering`, `traction`, `skid` and `rolling_speed`."""
+
+    VALUES = "surface friction _rolling _loose _driving_reserve sin cos cornering traction skid rolling_speed"
 
     def __init__(self, car: VehicleSettings, x: float, y: float, resting_load: float) -> None:
         front = y > 0.0

@@ -18,6 +18,7 @@ from .bump_stops import BumpStops
 from .bumps import Bumps
 from .chassis import build_chassis, inertia, pitch_lever, resting_length, wheel_layout
 from .drivetrain import AT_REST, Drivetrain
+from .saving import Saveable, Saved
 from .settings import DT, GRAVITY, CarSetup, Place
 from .snapshot import CarState
 from .tyres import SURFACES, Tyre
@@ -38,11 +39,18 @@ VERTICAL = Vec3.up()
 ONE_SIDE_DRAG = 0.8  # share of soft ground's drag that two wheels in it are enough for
 
 
-class Vehicle:
+class Vehicle(Saveable):
     """Call `drive` before each Bullet step and `sense` after it, under BULLET_LOCK.
 
     The public attributes are plain values from the last `sense`, safe to read without the lock.
     """
+
+    VALUES = (
+        "position forward up velocity _spin _loads grounded _normal _right _ahead speed sideways yaw_rate "
+        "teleports impacts impact_speed _quiet_ticks head_on shelter power assists_off assists _drift_assists "
+        "steer _steer_share wheel_angles handbrake _flying_for _uncaught_slide _front_turn _rear_turn"
+    )
+    PARTS = "drivetrain slide_help wall_guard _bumps"
 
     def __init__(self, world: BulletWorld, setup: CarSetup) -> None:
         self.settings = car = setup.settings
@@ -55,17 +63,37 @@ class Vehicle:
         self.power = 1.0  # share of the engine's that reaches the wheels
         self.head_on = 0.0  # m/s of forward speed lost to impacts, all told
         self.switch_assists(0)
+        self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
+        self._resting_length, self._pitch_lever = resting_length(car), pitch_lever(car)
+        self._pressed_hard = PRESSED_HARD * car.mass * GRAVITY
+        self._front_turn = self._rear_turn = self._steer_share = 0.0
+        self.join(world)
+        self.place(setup.start)
+
+    def join(self, world: BulletWorld) -> None:
+        """Build its Bullet objects there. Then `place` or `restore` it."""
+        car = self.settings
         self._body, self._bullet = build_chassis(world, car)
         self._world, self.wall_guard = world, WallGuard(world, car)
         self._path = NodePath(self._body)
         self._wheels = [self._bullet.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self._wheels]
-        self._pitch_inertia, self._roll_inertia, self._yaw_inertia = inertia(car)
-        self._resting_length, self._pitch_lever = resting_length(car), pitch_lever(car)
-        self._pressed_hard = PRESSED_HARD * car.mass * GRAVITY
-        self._front_turn = self._rear_turn = 0.0
         self._bumps, self._stops = Bumps(self._wheels, self.tyres), BumpStops(car, self._wheels)
-        self.place(setup.start)
+
+    def save(self) -> Saved:
+        return super().save(), Quat(self._path.get_quat()), *[tyre.save() for tyre in self.tyres]
+
+    def restore(self, saved: Saved) -> None:
+        own, rotation, *tyres = saved
+        super().restore(own)
+        for tyre, state in zip(self.tyres, tyres, strict=True):
+            tyre.restore(state)
+        self._path.set_pos_quat(self.position, rotation)
+        self._body.set_linear_velocity(self.velocity)
+        self._body.set_angular_velocity(self._spin)
+        self._bullet.reset_suspension()
+        for index, angle in enumerate(self.wheel_angles):
+            self._bullet.set_steering_value(degrees(angle), index)
 
     def switch_assists(self, off_bits: float) -> None:
         self.assists_off = off_bits

@@ -21,6 +21,9 @@ class Walker:
         self.car: int | None = None
         """The index of the car whose driver is on foot. There is one walker, so the others stay in."""
         self._teleports = 0
+        self.join(world)
+
+    def join(self, world: BulletWorld) -> None:
         self._world = world
         self._body = BulletRigidBodyNode("walker")
         self._body.add_shape(BulletCapsuleShape(RADIUS, HEIGHT - 2.0 * RADIUS))
@@ -81,6 +84,14 @@ class Walker:
         x, y, z = self._path.get_pos()
         vx, vy, vz = self._body.get_linear_velocity()
         return WalkerState(x, y, z - 0.5 * HEIGHT, vx, vy, vz, self.on_foot, self._teleports, self.car or 0)
+
+    def restore(self, state: WalkerState) -> None:
+        """Just after `join`."""
+        self.car, self._teleports = int(state.car) if state.on_foot else None, int(state.teleports)
+        self._path.set_pos(state.x, state.y, state.z + 0.5 * HEIGHT)
+        self._body.set_linear_velocity(Vec3(state.vx, state.vy, state.vz))
+        if self.on_foot:
+            self._world.attach(self._body)
 
     def release(self) -> None:
         del self._path, self._body, self._world

@@ -12,6 +12,7 @@ from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3, Point3, Vec3
 
 from .chassis import side_reach
+from .saving import Saveable
 from .settings import DT, VehicleSettings
 from .world import FIXED
 
@@ -32,7 +33,10 @@ STRAIGHTENING = 9.0  # rad/s of yaw, for each rad that the nose points at the wa
 MOST_YAW, MOST_SWERVE = 1.5, 28.0  # rad/s; and that times the speed, or a fast car would be thrown across the road
 
 
-class WallGuard:
+class WallGuard(Saveable):
+    VALUES = "_turn clearance _brush touching_for"
+    LISTS = "_walls"
+
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world, self._car = world, car
         self._turn = 0

@@ -26,14 +26,17 @@ load_prc_file_data(
 LOOSE, FIXED = BitMask32.bit(0), BitMask32.bit(1)  # fixed bodies have both bits, so everything collides
 
 
-def build_world(scene: Scene) -> BulletWorld:
+def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
+    floor = [_fixed(BulletPlaneShape(Vec3.up(), 0.0), 0.8)] if scene.ground_plane else []
+    return floor + [_fixed(_mesh_shape(mesh), mesh.friction, mesh.is_wall) for mesh in scene.meshes]
+
+
+def build_world(fixed: list[BulletRigidBodyNode]) -> BulletWorld:
     world = BulletWorld()
     world.set_gravity(Vec3(0.0, 0.0, -GRAVITY))
     world.set_force_update_all_aabbs(False)  # sleepers cost nothing
-    if scene.ground_plane:
-        _add_static(world, BulletPlaneShape(Vec3.up(), 0.0), 0.8)
-    for mesh in scene.meshes:
-        _add_static(world, _mesh_shape(mesh), mesh.friction, mesh.is_wall)
+    for body in fixed:
+        world.attach(body)
     return world
 
 
@@ -45,13 +48,13 @@ def empty_world(world: BulletWorld) -> None:
         world.remove(body)
 
 
-def _add_static(world: BulletWorld, shape: BulletShape, friction: float, is_wall: bool = True) -> None:
+def _fixed(shape: BulletShape, friction: float, is_wall: bool = True) -> BulletRigidBodyNode:
     body = BulletRigidBodyNode("static")
     body.add_shape(shape)
     body.set_friction(friction)
     if not is_wall:
         body.set_into_collide_mask(LOOSE)
-    world.attach(body)
+    return body
 
 
 def _mesh_shape(mesh: StaticMesh) -> BulletShape:

@@ -13,7 +13,7 @@ from . import manoeuvres as drive
 from .harness import ROOT, Report
 from .manoeuvres import KMH
 
-STYLES = ("-", "--", "-.", ":")
+STYLES = ("-", "--", "-.", ":") * 2
 
 
 def run() -> Report:

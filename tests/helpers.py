@@ -46,9 +46,9 @@ def laid_out(walk, **settings):
 
 
 car = cache(load_car)
-# Each circuit in one car every time, and in the other three in the long run.
+# Every other circuit in one car every time, and all in every car in the long run.
 PAIRINGS = [
-    pytest.param(circuit, name, marks=() if index % len(CARS) == CARS.index(name) else pytest.mark.soak)
+    pytest.param(circuit, name, marks=() if index % 2 == 0 and index == CARS.index(name) else pytest.mark.soak)
     for index, circuit in enumerate(CIRCUITS)
     for name in CARS
 ]

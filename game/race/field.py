@@ -40,7 +40,7 @@ class Match(NamedTuple):
 
 
 def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
-    """`car`, and the built-in cars that can be driven at its pace on this track."""
+    """`car`, and the built-in cars of its class that can be driven at its pace on this track."""
     matches = [Match(car, 1.0)]
     if not track.route:
         return matches
@@ -51,7 +51,7 @@ def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
         (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT),
     )
     for other in map(load_car, CARS):
-        if other.digest != car.digest:
+        if other.digest != car.digest and other.class_name == car.class_name:
             laps = [_lap(track.route, track.as_driven(other.settings), _scaled(usual, effort)) for effort in efforts]
             if laps[0] <= target <= laps[-1]:
                 matches.append(Match(other, round(float(np.interp(target, laps, efforts)), 2)))
@@ -87,7 +87,15 @@ def line_up(
         skill = skill._replace(
             aggression=aggression, nerves=round(nerves * NERVES[level], 2), seed=int(chance() * 2**30)
         )
-        entrants.append(Entrant(RIVAL_NAMES[rank], car, paints[rank % len(paints)], slots[order.index(rank)], skill))
+        entrants.append(
+            Entrant(
+                RIVAL_NAMES[rank],
+                replace(car, livery="factory"),
+                paints[rank % len(paints)],
+                slots[order.index(rank)],
+                skill,
+            )
+        )
     return entrants
 
 

@@ -42,7 +42,13 @@ def build_model(car: CarShape, fine: bool = True) -> CarModel:
     wells = [
         box((inner, 2 * arch + 0.1, float(car.deck(y + arch)) - 0.32), (0, y, 0.22), RUBBER) for y in (-axle, axle)
     ]
-    floor = box((2 * car.width - 0.3, 2 * (axle - arch), 0.1), (0, 0, car.style.sill), RUBBER)
+    if car.style.caged:
+        wells = [fittings.wishbones(car)]
+    floor = box(
+        (2 * float(car.side(axle if car.style.caged else 0.0)) - 0.18, 2 * (axle - arch), 0.1),
+        (0, 0, car.style.sill),
+        RUBBER,
+    )
     details = merge([fittings.face(car), fittings.tail(car), fittings.extras(car)])
     shell = merge([details.last_first(), _loft(car, stations), floor, *wells])
 
@@ -60,15 +66,15 @@ def _loft(car: CarShape, y: Array, rough: bool = False) -> Mesh:
     style, radius = car.style, car.settings.wheel_radius
     side, deck = car.side(y), car.deck(y)
     from_axle, arch = np.abs(np.abs(y) - 0.5 * car.settings.wheelbase), radius + ARCH_GAP
-    cut = (from_axle < arch) & (not rough)
+    cut = (from_axle < arch) & (not (rough or style.caged))
     low = np.maximum(car.underside(y), cut * (radius + np.sqrt(np.maximum(arch**2 - from_axle**2, 0.0))))
-    flare = STANCE * smoothstep(1.25 * arch, arch, from_axle)
+    flare = STANCE * smoothstep(1.25 * arch, arch, from_axle) * (not style.caged)
     wing = car.wing(y)
     shoulder = np.maximum(wing - 0.11, low + 0.04)
     band_low, band_high = (np.clip(share * car.height, low + 0.03, shoulder) for share in (0.3, 0.43))
     section = [
-        (0 * y, deck + 0.05), (0 * y + 0.07, deck + 0.05), (0 * y + 0.27, deck + 0.043),
-        (0.5 * side, deck + 0.032), (side - 0.3, np.maximum(wing, deck + 0.015)),
+        (0 * y, deck + 0.05), (0 * y + 0.07, deck + 0.05), (np.minimum(0.27, 0.4 * side), deck + 0.043),
+        (0.5 * side, deck + 0.032), (np.maximum(side - 0.3, 0.55 * side), np.maximum(wing, deck + 0.015)),
         (side - 0.14, wing), (side - 0.06, wing - 0.035), (side - 0.01, shoulder),
         (side + 0.4 * flare, band_high), (side + 0.4 * flare, band_low),
         (side + flare, low + 0.025), (side + flare - 0.02, low),
@@ -78,7 +84,7 @@ def _loft(car: CarShape, y: Array, rough: bool = False) -> Mesh:
     grid = np.stack([np.stack([x, y, z], axis=-1) for x, z in section], axis=1)
     if rough:
         grid, colours = grid[:, [0, 5, 8, 11]], colours[[2, 2, 2]]
-    within = (y[:-1] > car.cabin_y[0] - 0.01) & (y[1:] < car.cabin_y[3] + 0.01) & (not rough)
+    within = (y[:-1] > car.cabin_y[0] - 0.01) & (y[1:] < car.cabin_y[3] + 0.01) & (not (rough or style.caged))
     opening = within[:, None] & (grid[:-1, 1:, 0] < style.cabin_width[0] * car.width - 0.1)
     return merge([sheet(grid, colours, ~opening), _cap(grid[0], -1, rough), _cap(grid[-1], 1, rough)]).mirrored()
 

@@ -2,15 +2,39 @@
 
 import numpy as np
 
-from models.geometry.mesh import Mesh, box, merge, mix, sheet
+from models.geometry.material import Material
+from models.geometry.mesh import Mesh, beam, box, lathe, merge, mix, rgb, sheet
 
 from .shape import GLASS, PAINT, PLASTIC, CarShape
 
 CROWN = 0.05  # m that the roof rises from its edges to its middle
+ROOFED_FROM = 1.2  # m
 BOW = 0.09  # m that the middle of a screen stands out from its edges
 
 
+def _cage(car: CarShape, sides: int) -> Mesh:
+    """With the driver in it. A low car has only the hoop behind them."""
+    lower, upper = car.cabin_frame()
+    other = upper * (-1, 1, 1)
+    bars = [(lower[0], upper[1]), (lower[1], upper[1]), (upper[1], other[1])]
+    if car.height > ROOFED_FROM:
+        bars += [(upper[1], upper[2]), (upper[2], lower[3]), (upper[2], other[2])]
+    angle, y, waist = np.linspace(0.0, np.pi, sides // 2 + 2), float(upper[1, 1]) + 0.32, float(lower[1, 2])
+    ball = list(zip(0.16 * np.sin(angle), -0.16 * np.cos(angle), strict=True))
+    helmet = lathe(ball, sides, rgb("#f6f3ec", Material.PAINT))
+    helmet.colours[(helmet.centres()[:, 1] > 0.06) & (np.abs(helmet.centres()[:, 2]) < 0.07)] = GLASS
+    chin = car.height - 0.38
+    return merge([
+        merge(beam(start, end, 0.055, car.trim) for start, end in bars).mirrored(),
+        helmet.moved(0.0, y, chin + 0.15),
+        box((0.5, 0.3, chin - waist + 0.02), (0.0, y - 0.03, waist), PAINT, 0.8),
+        box((0.62, 0.9, 0.08), (0.0, y + 0.22, waist), PLASTIC),
+    ])  # fmt: skip
+
+
 def rough_cabin(car: CarShape) -> Mesh:
+    if car.style.caged:
+        return _cage(car, 5)
     lower, upper = car.cabin_frame()
     roof = car.trim if car.style.trim_roof else PAINT
     top = sheet(np.stack([upper * (-1, 1, 1), upper], axis=1), np.array([GLASS, roof, GLASS])[:, None])
@@ -19,6 +43,8 @@ def rough_cabin(car: CarShape) -> Mesh:
 
 def build_cabin(car: CarShape, fine: bool) -> Mesh:
     """One skin, whose rows are numbered from 0 at the foot of the rear glass to 3 at the foot of the screen."""
+    if car.style.caged:
+        return _cage(car, 12)
     style, (lower, upper) = car.style, car.cabin_frame()
     middles = (0.55, 1.7, 2.5) if fine else ()
     at = np.sort([0.0, 0.14, 0.88, 1.0, 1.12, 1.36, 1.43, 1.92, 2.0, 2.09, 2.9, 3.0, *middles])

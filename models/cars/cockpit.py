@@ -12,13 +12,13 @@ from .shape import PAINT, PLASTIC, CarShape
 
 LINING, DASH, GRIP = (rgb(code, Material.CABIN) for code in ("#343846", "#474b5c", "#1d1f28"))
 ACCENT, GLOVE = rgb("#ffb627", Material.CABIN), rgb("#e9e6de", Material.CABIN)
+SUIT = rgb("#262b3d", Material.CABIN)
 FACE, MARKS, RED = (rgb(code, Material.TUNNEL) for code in ("#10131c", "#dfe6f2", "#ff4a36"))
 WHEEL_RADIUS, DIAL_RADIUS = 0.15, 0.046  # m
 DIAL_SWEEP = 4.4  # rad
 HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
 
 Spot = tuple[float, float, float]
-SUIT = rgb("#262b3d")
 
 
 class Cockpit(NamedTuple):
@@ -59,7 +59,7 @@ def _hand() -> Mesh:
 def build_cockpit(car: CarShape) -> Cockpit:
     lower, upper = car.cabin_frame()
     upper[1:3] += (0.05, 0.0, HEADROOM)
-    seat_x = 0.0 if car.kind == "racer" else -0.36 * car.width
+    seat_x = 0.0 if car.kind == "racer" or car.style.caged else -0.36 * car.width
     scuttle, waist = float(lower[3, 1]), float(lower[3, 2]) + 0.06
     eye = (seat_x, float(upper[2, 1]) - 0.42, waist + 0.66 * (car.height - waist))
     edge, half, level = eye[1] + 0.76, float(lower[2, 0]), eye[2] - 0.235
@@ -90,7 +90,8 @@ def build_cockpit(car: CarShape) -> Cockpit:
     revs_at, speed_at = ((seat_x + x, edge - 0.07, level + 0.012) for x in (-0.056, 0.056))
     dials = [_dial(8, 0.86).moved(*revs_at), _dial(6, 1.0).moved(*speed_at)]
     needle = polygon([(-0.003, -0.003, -0.008), (0.003, -0.003, -0.008), (0, -0.003, 0.92 * DIAL_RADIUS)], RED)
-    interior = merge([*dials, dash, doors, merge(frame).mirrored(), roof, merge([vents, binnacle]).moved(seat_x)])
+    overhead = [merge(frame).mirrored(), *[roof] * (not car.style.caged)]
+    interior = merge([*dials, dash, doors, *overhead, merge([vents, binnacle]).moved(seat_x)])
 
     tube = np.linspace(-pi, pi, 6)
     grip = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))

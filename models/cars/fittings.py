@@ -21,7 +21,9 @@ def face(car: CarShape) -> Mesh:
         box((2 * half + 0.06, 0.2, 0.1), (0, nose - 0.06, car.style.sill + 0.03), PLASTIC),
         box((1.0 * half, 0.06, 0.15), (0, nose - 0.015, top - 0.2), PLASTIC),
     ]
-    if car.kind == "muscle":
+    if car.style.caged:
+        return merge([*parts, _round_lamp(0.08).moved(0.7 * half, nose - 0.08, top + 0.09).mirrored()])
+    if car.kind in ("muscle", "pickup"):
         parts.append(box((2 * half - 0.14, 0.05, 0.24), (0, nose - 0.015, top - 0.28), PLASTIC))
         parts += [_round_lamp(0.08).moved(x * half, nose, top - 0.16).mirrored() for x in (0.56, 0.79)]
     else:
@@ -47,7 +49,9 @@ def tail(car: CarShape) -> Mesh:
 
 def tail_lamps(car: CarShape) -> Mesh:
     top, half = float(car.deck(-car.end)), float(car.side(-car.end))
-    count, width, height = {"muscle": (3, 0.13, 0.1), "racer": (1, 0.48, 0.05)}.get(car.kind, (1, 0.32, 0.1))
+    count, width, height = {"muscle": (3, 0.13, 0.1), "racer": (1, 0.48, 0.05), "sports": (2, 0.12, 0.1)}.get(
+        car.kind, (1, 0.1 if car.style.caged else 0.32, 0.1)
+    )
     places = [
         (half - 0.1 - (width + 0.03) * index - 0.5 * width, -car.end - 0.02, top - 0.155) for index in range(count)
     ]
@@ -78,10 +82,49 @@ def extras(car: CarShape) -> Mesh:
         deck = float(car.deck(-0.8 * car.end))
         fin = [(0, car.cabin_y[1], car.height), (0, 0.3 - car.end, car.height), (0, 0.3 - car.end, deck)]
         parts.append(polygon(fin, car.trim).two_sided())
+    if car.kind == "pickup":
+        parts.append(_load_bed(car))
+    if car.kind == "sports":
+        parts.append(
+            box((1.5 * car.width, 0.2, 0.05), (0, 0.12 - car.end, float(car.deck(0.12 - car.end)) + 0.03), car.trim)
+        )
+        parts.append(
+            box((0.05, 0.4, 0.2), (float(car.side(-0.45)) - 0.01, -0.45, 0.36 * car.height), RUBBER, 0.7).mirrored()
+        )
+    if car.style.caged:
+        y = -0.68 * car.end
+        parts.append(box((0.46, 0.42, 0.17), (0, y, float(car.deck(y))), ALLOY, 0.85))  # the engine
     if car.style.side_band:
         roundel = lathe([(0.17, 0), (0.17, 0.03), (0, 0.03)], 12, rgb("#f6f3ec")).turned(pi / 2, "y")
         parts.append(roundel.moved(float(car.side(0.0)) - 0.015, 0, 0.36 * car.height).mirrored())
     return merge(parts)
+
+
+def _load_bed(car: CarShape) -> Mesh:
+    """With a spare wheel in it, and a bar of lamps over it."""
+    front, deck = float(car.cabin_y[0]) - 0.12, float(car.deck(-0.6 * car.end))
+    length, half = front + car.end - 0.1, float(car.side(-0.6 * car.end)) - 0.1
+    middle, top = front - 0.5 * length, car.height + 0.02
+    hoop = [((half - 0.08, front, deck), (0.7 * half, front, top)), ((0.7 * half, front, top), (0, front, top))]
+    hoop.append(((0.7 * half, front, top), (half - 0.08, middle, deck)))
+    side = [
+        box((0.1, length, 0.17), (half - 0.03, middle, deck - 0.03), PAINT),
+        *(beam(*bar, 0.07, ALLOY) for bar in hoop),
+    ]
+    spare = lathe([(0.38, 0), (0.38, 0.2), (0.22, 0.22), (0, 0.14)], 12, [RUBBER, RUBBER, ALLOY])
+    return merge([
+        merge([*side, _round_lamp(0.08).moved(0.4 * half, front, top + 0.1)]).mirrored(),
+        box((2 * half, 0.08, 0.17), (0, front - length, deck - 0.03), PAINT),
+        box((2 * half - 0.1, length, 0.06), (0, middle, deck), RUBBER),
+        spare.moved(0, middle, deck + 0.05),
+    ])  # fmt: skip
+
+
+def wishbones(car: CarShape) -> Mesh:
+    """What open wheels hang from."""
+    hub, axle = car.settings.wheel_radius, 0.5 * car.settings.wheelbase
+    arms = [((0.2, y + spread, hub + 0.08), (car.wheel_x, y, hub)) for y in (-axle, axle) for spread in (-0.25, 0.25)]
+    return merge(beam(*arm, 0.05, PLASTIC) for arm in arms).mirrored()
 
 
 def wheel(car: CarShape, sides: int) -> Mesh:

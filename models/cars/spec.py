@@ -23,15 +23,17 @@ from physics.settings import GRAVITY, VehicleSettings
 
 FOLDER = Path(__file__).parent
 FORMAT = 1
-CARS = ("hatchback", "rally", "muscle", "racer")
+CARS = ("hatchback", "rally", "muscle", "racer", "sports", "buggy", "kart", "pickup")
+TOURING_FROM = 1100.0  # kg
 AIR_DENSITY = 1.2  # kg/m^3
 
+Livery = Literal["factory", "stripes", "two-tone", "works", "champion"]
 Share = Annotated[float, between(0, 1)]
 TorquePoint = tuple[Annotated[float, between(300, 20_000)], Annotated[float, between(1, 3000)]]
 
 
 class Body(Table, frozen=True):
-    style: Literal["hatchback", "rally", "muscle", "racer"]
+    style: Literal["hatchback", "rally", "muscle", "racer", "sports", "buggy", "kart", "pickup"]
     paint: Colour
     trim: Colour
     length_m: Annotated[float, between(2.5, 6)]
@@ -117,6 +119,12 @@ class Car:
     settings: VehicleSettings
     source: Source
     digest: str  # of what decides lap times: not the name, the looks or the sound
+    livery: Livery = "factory"
+
+    @property
+    def class_name(self) -> str:
+        """Cars race those of their own class, so that none is barged aside by one of five times its weight."""
+        return "Touring" if self.settings.mass >= TOURING_FROM else "Lightweight"
 
 
 def load_car(name: str) -> Car:

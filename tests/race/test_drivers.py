@@ -34,7 +34,7 @@ def test_the_autopilot_laps_every_circuit_in_every_car(circuit, name):
     assert 40 <= lap.seconds <= 100 and lap.resets == lap.wall_hits == 0
 
 
-@pytest.mark.parametrize("name", ["racer", *(pytest.param(name, marks=soak) for name in CARS[:3])])
+@pytest.mark.parametrize("name", ["racer", *(pytest.param(name, marks=soak) for name in CARS if name != "racer")])
 @pytest.mark.parametrize("layout", AWKWARD)
 def test_the_autopilot_laps_awkward_imports(layout, name):
     assert finish(replace(race_config(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0

@@ -86,7 +86,9 @@ def test_there_is_a_ladder_to_climb(circuit, name):
 
 def test_every_road_and_car_has_a_lesson_and_medals_and_none_is_stale():
     for circuit in ROADS:
-        assert [len(find_lesson(track(circuit), car(name))) for name in CARS] == [len(track(circuit).route.apexes)] * 4
+        assert [len(find_lesson(track(circuit), car(name))) for name in CARS] == [
+            len(track(circuit).route.apexes)
+        ] * len(CARS)
     pairings = {pairing(track(circuit), car(name)) for circuit in ROADS for name in CARS}
     assert len(all_lessons()) == len(pairings) and built_in_times().keys() == pairings
 

@@ -1,0 +1,50 @@
+"""The garage's sliders, and what they do to a car."""
+
+from dataclasses import replace
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from physics.settings import VehicleSettings
+
+MOST = 3  # steps either way
+
+# For each step. All but the second are shares of what the car has.
+GEARING = 0.05
+BRAKE_BALANCE = 0.045  # of the braking, moved to the front
+SPRINGS, ROAD_GRIP, LOOSE_GRIP = 0.08, 0.005, -0.02  # a level car keeps its tyres flat, but skips over stones
+DOWNFORCE, DRAG = 0.00009, 0.07  # the first in N per (m/s)^2, for each kg
+FRONT_GRIP, REAR_GRIP = 0.008, -0.025
+
+
+class Setup(Struct, frozen=True):
+    gearing: int = 0  # shorter
+    brake_balance: int = 0  # forward
+    springs: int = 0  # stiffer
+    downforce: int = 0
+    grip_balance: int = 0  # forward
+
+    @property
+    def in_range(self) -> bool:
+        return all(abs(steps) <= MOST for steps in astuple(self))
+
+
+STOCK = Setup()
+
+
+def tuned(car: VehicleSettings, setup: Setup) -> VehicleSettings:
+    """A slider that is out of range counts as at its end."""
+    if setup == STOCK:
+        return car
+    gearing, brakes, springs, wings, balance = (max(-MOST, min(MOST, steps)) for steps in astuple(setup))
+    return replace(
+        car,
+        gear_ratios=tuple(ratio * (1.0 + GEARING * gearing) for ratio in car.gear_ratios),
+        front_brake=max(0.0, min(1.0, car.front_brake + BRAKE_BALANCE * brakes)),
+        spring_frequency=max(1.1, car.spring_frequency * (1.0 + SPRINGS * springs)),
+        grip=car.grip * (1.0 + ROAD_GRIP * springs + FRONT_GRIP * balance),
+        loose_grip=car.loose_grip * (1.0 + LOOSE_GRIP * springs),
+        rear_grip=car.rear_grip * (1.0 + REAR_GRIP * balance),
+        downforce=car.downforce + DOWNFORCE * car.mass * wings,
+        drag=car.drag * (1.0 + DRAG * wings),
+    )

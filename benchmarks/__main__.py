@@ -16,6 +16,7 @@ BENCHMARKS = {
     "features": ("features", True),
     "editor": ("editor", True),
     "simulate": ("headless", False),
+    "rewind": ("rewind", False),
     "laps": ("laps", False),
     "racing": ("racing", False),
     "handling": ("handling", False),

@@ -9,7 +9,8 @@ ACTIONS = {
     "throttle": "Accelerate", "brake": "Brake, reverse", "left": "Steer left", "right": "Steer right",
     "handbrake": "Handbrake, hop", "reset": "Reset", "camera": "Camera", "look_back": "Look back",
     "shift_up": "Shift up", "shift_down": "Shift down", "jump": "Jump the car", "door": "Get out, get in",
-    "walk_forward": "Run forward", "walk_back": "Run back", "restart": "Restart", "pause": "Pause",
+    "walk_forward": "Run forward", "walk_back": "Run back", "rewind": "Rewind", "restart": "Restart",
+    "pause": "Pause",
 }  # fmt: skip
 TRIGGER_DEAD_ZONE = 0.04
 
@@ -73,6 +74,7 @@ DEFAULTS: Bindings = {
     "door": _slots("f", "", "face_y"),
     "walk_forward": _slots("", "", "stick_up"),
     "walk_back": _slots("", "", "stick_down"),
+    "rewind": _slots("g", "m", "dpad_left"),
     "restart": _slots("t", "", "dpad_down"),
     "pause": _slots("escape", "p", "start"),
 }

@@ -1,11 +1,13 @@
 """Finds a track by name, seed or path."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from .arenas.arena import build_playground, build_skidpad
+from .arenas.arena import ChallengeArena, build_playground, build_skidpad
+from .arenas.challenges import LAYOUTS
 from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
 from .scenery.themes import TimeOfDay
@@ -22,7 +24,10 @@ STAGES = ("meadow", "ridges", "corniche", "summit", "descent")
 STUNTS = ("launch", "leaps", "walls", "twister", "skyway")
 ROUNDS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")  # of the championship, which saves count by
 ROADS = (*CIRCUITS, *STAGES, *STUNTS)
-ARENAS = {"playground": build_playground, "skidpad": build_skidpad}
+OPEN_ARENAS, CHALLENGES = ("playground", "skidpad"), tuple(LAYOUTS)
+ARENAS: dict[str, Callable[[Source], Track]] = {
+    "playground": build_playground, "skidpad": build_skidpad, **dict.fromkeys(CHALLENGES, ChallengeArena),
+}  # fmt: skip
 GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "stunt": random_stunts.generate}
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from models.cars.spec import CARS
-from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS
+from models.catalogue import CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS
 from models.formats.files import FileError
 from physics.thread import PhysicsError
 
@@ -31,7 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run_list(options: Namespace) -> int:
-    names = {"cars": CARS, "circuits": CIRCUITS, "stages": STAGES, "stunts": STUNTS, "arenas": tuple(ARENAS)}
+    names = {"cars": CARS, "circuits": CIRCUITS, "stages": STAGES, "stunts": STUNTS, "arenas": OPEN_ARENAS}
+    names["challenges"] = CHALLENGES
     print(
         json.dumps(names) if options.json else "\n".join(f"{kind}: {', '.join(found)}" for kind, found in names.items())
     )

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from game.race.laps import clock_text, lap_times
 from game.replay.file import DamagedReplayError, load_replay
+from game.replay.recording import rewound_laps
 from game.replay.verify import verify
 
 from .built_in import built_in_car_name, built_in_track_name
@@ -26,7 +27,9 @@ def run_verify(options: Namespace) -> int:
     say(f"{track_name} (built-in track)" if track_name else f"{config.track.name} (custom track)")
     for index in replay.cameras:
         entrant, driver = config.entrants[index], replay.drivers[index]
-        laps = " ".join(clock_text(lap / 1000) for lap in lap_times(driver.splits)) or "no lap"
+        rewound = rewound_laps(driver.splits, replay.rewinds, replay.countdown)
+        times = enumerate(lap_times(driver.splits))
+        laps = " ".join(clock_text(time / 1000) + " (rewound)" * (lap in rewound) for lap, time in times) or "no lap"
         car_name = built_in_car_name(entrant.car)
         car = f"{car_name}, built-in car" if car_name else f"{entrant.car.name}, custom car"
         say(f"{entrant.name} ({car}{', driven by the computer' * bool(entrant.skill)}): {laps}")

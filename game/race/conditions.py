@@ -4,6 +4,7 @@ from panda3d.core import Vec3
 
 from models.tracks.stunt_speeds import BOOST, BOOST_TOP
 from physics.bullet_step import BULLET_LOCK
+from physics.saving import Saveable
 
 from .racer import RoadRacer
 
@@ -66,11 +67,13 @@ def _is_nose_to_tail(racer: RoadRacer) -> bool:
     )
 
 
-class Stumble:
+class Stumble(Saveable):
     """Running into something, or cutting a corner, knocks the engine off its stride.
 
     Otherwise a wall or a rival would be a fine brake, and the shortest way round a hairpin would be across it.
     """
+
+    VALUES = "_head_on _unanswered _off_road _knocked_for _scuffed_for _hit_a_car _smashed _cut _lately_cut"
 
     def __init__(self) -> None:
         self._head_on = self._unanswered = self._off_road = 0.0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from models.cars.setup import STOCK, Setup, tuned
 from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.road import Road
@@ -27,6 +28,7 @@ class Entrant:
     skill: Skill | None = None  # None for a person
     assists_off: int = 0  # a computer driver's; a person's travel with their controls
     lesson: Lesson | None = None  # for a computer driver to try out. No replay holds it.
+    setup: Setup = STOCK
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class RaceConfig:
     laps: int | None = None  # None never ends
     countdown: int = 0  # ticks
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
+    eliminate_every: int = 0  # s between one last car going out and the next
 
     def __post_init__(self) -> None:
         route, most = self.track.route, self.track.most_cars or MAX_CARS
@@ -47,6 +50,8 @@ class RaceConfig:
         if route and not route.road.closed and self.rules.timed:  # it is driven once, from rest
             object.__setattr__(self, "laps", 1)
             object.__setattr__(self, "countdown", self.countdown and COUNTDOWN)
+        if self.track.challenge:
+            object.__setattr__(self, "countdown", COUNTDOWN)
 
     @cached_property
     def people(self) -> list[int]:
@@ -56,7 +61,7 @@ class RaceConfig:
     @cached_property
     def vehicles(self) -> list[VehicleSettings]:
         """Each entrant's car, as it is driven here."""
-        return [self.track.as_driven(entrant.car.settings) for entrant in self.entrants]
+        return [self.track.as_driven(tuned(entrant.car.settings, entrant.setup)) for entrant in self.entrants]
 
     @property
     def run_up(self) -> RunUp | None:

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from physics.saving import Saveable
+
 SECTORS = 3
 
 
@@ -14,7 +16,10 @@ def lap_times(splits: list[int]) -> list[int]:
     return [end - start for start, end in pairwise([0, *splits[SECTORS - 1 :: SECTORS]])]
 
 
-class LapTimer:
+class LapTimer(Saveable):
+    VALUES = "_distance _time"
+    LISTS = "splits"
+
     def __init__(self, length: float, distance: float, splits: list[int]) -> None:
         self.splits = splits
         """The time at each sector's end, appended as they happen."""

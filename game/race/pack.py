@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from physics.saving import Saveable
+
 from .racer import RoadRacer
 
 NEIGHBOURS_AHEAD, NEIGHBOURS_BEHIND = 4, 2
@@ -9,7 +11,9 @@ SIGHT_BEHIND, SIGHT_AHEAD, SIGHT_SECONDS = 25.0, 40.0, 3.0  # m; m, and this lon
 TIMING_POST = 20.0  # m between the points where gaps are taken
 
 
-class Pack:
+class Pack(Saveable):
+    LISTS = "_by_position _first_passed"
+
     def __init__(self, racers: Sequence[RoadRacer]) -> None:
         self._by_position = list(racers)
         self._first_passed: list[float] = []  # when each timing post was first reached

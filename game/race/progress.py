@@ -7,6 +7,7 @@ import numpy as np
 
 from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
+from physics.saving import Saveable
 from physics.tyres import KERB, SAND, SURFACES, Surface
 
 from .rows import rows_of
@@ -105,12 +106,14 @@ class Course:
         return (ahead - behind + 0.5 * self.length) % self.length - 0.5 * self.length
 
 
-class Progress:
+class Progress(Saveable):
     """`distance` counts from the start line and never wraps.
 
     It only ever moves along the road within its limits, a few metres at a time. So rocking over the line,
     reversing or straying earns nothing, and what a shorter way over the land has saved is known exactly.
     """
+
+    VALUES = "cut distance lateral on_course _steps sample"
 
     def __init__(self, course: Course, distance: float, lateral: float) -> None:
         self.course = course

@@ -1,7 +1,7 @@
 """A drive under way: the simulation, with its drivers, timing and rescue, advanced one tick at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +11,25 @@ from models.tracks.track import Route
 from physics import bullet_step
 from physics.bullet_step import BULLET_LOCK
 from physics.exchange import Exchange
-from physics.settings import DT
-from physics.simulation import Simulation
+from physics.saving import Saved
+from physics.settings import DT, TICK_RATE
+from physics.simulation import SavedSimulation, Simulation
 from physics.snapshot import state_fields
 
 from . import rescue
 from .ai.driver import AiDriver
 from .ai.lessons import find_lesson
 from .ai.plan import plan_for
-from .ai.skill import COOL_DOWN, FLAT_OUT, Skill
+from .ai.skill import COOL_DOWN, FLAT_OUT, RETIRED, Skill
+from .challenges import SCORES
 from .conditions import Stumble, apply_boost, apply_clearance, apply_slipstream, apply_surfaces
 from .config import MAX_CARS, RaceConfig
+from .history import SAVE_EVERY, History
 from .pack import Pack
 from .progress import Course, Progress
 from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 from .rolling_start import RunUp
+from .score import Score, StuntScore
 
 TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz
 SORT_EVERY = 24  # ticks
@@ -35,8 +39,22 @@ AfterTick = Callable[["Race"], None]
 
 
 def make_exchange(config: RaceConfig) -> Exchange:
-    fields = [*state_fields(config.scene), ("racers", np.float64, (len(config.entrants), len(RacerState._fields)))]
-    return Exchange(np.zeros((len(config.people), len(Controls._fields))), np.zeros((), fields))
+    controls = [("people", np.float64, (len(config.people), len(Controls._fields))), ("rewind", np.int64, ())]
+    state = [
+        *state_fields(config.scene),
+        ("racers", np.float64, (len(config.entrants), len(RacerState._fields))),
+        ("rewinds", np.int64, ()),  # so far
+        ("rewinding", np.float64, ()),  # if above 0, the two slots are saved moments, to be blended by this share
+    ]
+    return Exchange(np.zeros((), controls), np.zeros((), state))
+
+
+class SavedRace(NamedTuple):
+    simulation: SavedSimulation
+    controls: list[Controls]
+    drivers: list[tuple[int, AiDriver, Saved]]
+    parts: list[Saved]
+    racers: NDArray[np.float64]  # as `write` has them
 
 
 class Race:
@@ -56,17 +74,26 @@ class Race:
         if route := config.track.route:
             self._take_to_the_road(route)
         else:
-            self.racers = [ArenaRacer(car, config.track, config.rules.scored) for car in self.simulation.cars]
+            self.racers = [ArenaRacer(car, config.track, self._new_score()) for car in self.simulation.cars]
         self._stumbles = [Stumble() for _ in self.on_road]
         self._pack = Pack(self.on_road)
         self._states = np.array([racer.state() for racer in self.racers], float)
-        self._written = 0
+        self._written = self._rewinds = 0
+        self._history = History[SavedRace]() if len(config.people) == 1 else None
+        self._resuming = False
+        if config.track.challenge and config.track.challenge.on_foot:
+            self.simulation.get_out(0)
+
+    def _new_score(self) -> Score | None:
+        if challenge := self.config.track.challenge:
+            return SCORES[challenge.kind](challenge, self.simulation)
+        return StuntScore() if self.config.rules.scored else None
 
     def _take_to_the_road(self, route: Route) -> None:
         config, course = self.config, Course(route, self.config.track.terrain.sea_level)
         self._route = route
         self.racers = self.on_road = [
-            RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, config.rules.scored)
+            RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, self._new_score())
             for car, entrant in zip(self.simulation.cars, config.entrants, strict=True)
         ]
         for index, entrant in enumerate(config.entrants):
@@ -103,11 +130,14 @@ class Race:
         for index, asked in zip(self.config.people, people, strict=False):
             if index not in self._drivers:
                 controls[index] = asked
+                if self._resuming:
+                    simulation.hand_over(index, asked)
+        self._resuming = False
         if tick < self.config.countdown and self._run_up:
             # Presses still count, so that none is saved up for the line.
             simulation.tick([Controls._make(self._paced[:FIRST_COUNTER] + controls[0][FIRST_COUNTER:])])
         elif tick < self.config.countdown:
-            simulation.tick([asked._replace(brake=0.0, handbrake=1.0) for asked in controls])
+            simulation.tick([asked._replace(brake=0.0, handbrake=1.0, walk_x=0.0, walk_y=0.0) for asked in controls])
         else:
             simulation.tick(controls)
             for index in simulation.resets_asked:
@@ -120,6 +150,8 @@ class Race:
             self._take_turn(index, time)
         if self.config.track.props and self.config.rules.scored:
             self._score_smashes()
+        if self.config.eliminate_every:
+            self._eliminate()
         if self._after_tick:
             self._after_tick(self)
 
@@ -138,9 +170,9 @@ class Race:
             if self._run_up:
                 self._bring_up(self._run_up)
             return
-        if self.config.laps:
+        if self.config.laps or self.config.eliminate_every:
             self._pack.time_gap(self.on_road[index], time)
-        if racer.finish and index not in self._drivers:
+        if racer.finish and self.on_road and index not in self._drivers:
             self._drivers[index] = self._make_driver(index, COOL_DOWN)
             self.simulation.hand_over(index)
         if driver := self._drivers.get(index):
@@ -149,8 +181,22 @@ class Race:
     def _score_smashes(self) -> None:
         for home in self.simulation.newly_knocked():
             distances = [(racer.car.position - home).length() for racer in self.racers]
-            if stunts := self.racers[distances.index(min(distances))].stunts:
-                stunts.smash()
+            nearest = self.racers[distances.index(min(distances))]
+            if nearest.score and not nearest.finish:
+                nearest.score.smash(home)
+
+    def _eliminate(self) -> None:
+        ticks = self.simulation.ticks - self.config.countdown
+        if ticks <= 0 or ticks % (self.config.eliminate_every * TICK_RATE):
+            return
+        if running := sorted((racer for racer in self.racers if not racer.finish), key=lambda racer: racer.distance):
+            last, index = running[0], self.racers.index(running[0])
+            last.finish, last.out = self.time, True
+            self._drivers[index] = self._make_driver(index, RETIRED)
+            self._controls[index] = NEUTRAL
+            self.simulation.hand_over(index)
+            if len(running) == 2:
+                running[1].finish = self.time
 
     def _rescue(self, index: int) -> None:
         racer, track = self.racers[index], self.config.track
@@ -161,23 +207,62 @@ class Race:
             stranded.progress.jump_to(*spot)
             place = stranded.progress.course.road.place(*spot)
         else:
-            starts = map(track.start, range(MAX_CARS))
+            starts = map(track.start, range(track.most_cars or MAX_CARS))
             clear = (start for start in starts if self.simulation.is_clear(start, rescue.CLEARANCE, ignoring=index))
             place = next(clear, track.start(0))
         self.simulation.place(index, place)
         racer.rescued()
 
-    def advance(self, controls: NDArray[np.float64]) -> None:
-        self.tick([Controls._make(row) for row in controls.tolist()])
+    def save(self) -> SavedRace:
+        """It changes nothing."""
+        return SavedRace(
+            simulation=self.simulation.save(),
+            controls=self._controls.copy(),
+            drivers=[(index, driver, driver.save()) for index, driver in self._drivers.items()],
+            parts=[part.save() for part in (*self.racers, *self._stumbles, self._pack)],
+            racers=self._latest_states().copy(),
+        )
+
+    def restore(self, saved: SavedRace) -> None:
+        """To a moment after the countdown. Whatever people have pressed since is forgotten."""
+        self.simulation.restore(saved.simulation)
+        self._drivers = {index: driver for index, driver, _ in saved.drivers}
+        for _, driver, state in saved.drivers:
+            driver.restore(state)
+        for part, state in zip((*self.racers, *self._stumbles, self._pack), saved.parts, strict=True):
+            part.restore(state)
+        self._controls, self._states = saved.controls.copy(), saved.racers.copy()
+        self._written, self._rewinds, self._resuming = self.simulation.ticks, self._rewinds + 1, True
+
+    def advance(self, controls: NDArray[Any]) -> None:
+        """`tick` from the exchange's buffer or, for a lone person who has not finished, run back through the past."""
+        history = self._history
+        if history:
+            if controls["rewind"] and not self.racers[self.config.people[0]].finish and history.step_back():
+                return
+            if history.rewinding:
+                self.restore(history.let_go())
+        self.tick([Controls._make(row) for row in controls["people"].tolist()])
+        if history and self.simulation.ticks % SAVE_EVERY == 0 and self.time > 0.0:
+            history.keep(self.save())
 
     def write(self, state: NDArray[Any]) -> None:
-        self.simulation.write(state)
+        state["rewinds"] = self._rewinds
+        if self._history and self._history.rewinding:
+            earlier, later, state["rewinding"] = self._history.playhead()
+            self.simulation.write_saved(state, earlier.simulation, later.simulation)
+            state["racers"] = earlier.racers
+        else:
+            self.simulation.write(state)
+            state["racers"], state["rewinding"] = self._latest_states(), 0.0
+
+    def _latest_states(self) -> NDArray[np.float64]:
         ticks = self.simulation.ticks
         for tick in range(max(self._written, ticks - TURNS), ticks):  # only who had a turn has changed
             for index in range(tick % TURNS, len(self.racers), TURNS):
                 self._states[index] = self.racers[index].state()
         self._written = ticks
-        state["racers"] = self._states
+        return self._states
 
     def close(self) -> None:
         self.simulation.close()

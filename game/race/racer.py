@@ -8,11 +8,12 @@ from typing import NamedTuple
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.chassis import side_reach
+from physics.saving import Saveable, Saved
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
 from .progress import WADING, Progress
-from .score import StuntScore
+from .score import Score
 
 TOUCHING, SCRAPING = 0.05, 0.25  # m from a barrier: that is a touch by itself, and that a touch goes on within
 NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
@@ -43,6 +44,8 @@ class RacerState(NamedTuple):
     score: float = 0.0
     chain: float = 0.0
     multiplier: float = 0.0
+    gates: float = 0.0  # passed, in a challenge
+    out: float = 0.0  # it has been eliminated, at `finish`
 
     @property
     def laps(self) -> int:
@@ -64,20 +67,30 @@ def timed_state(splits: list[int], laps: int | None) -> RacerState:
 
 def standings(racers: Sequence[RacerState]) -> list[int]:
     """Car indices, the leader first. A dead heat goes to the one listed first, whatever they do after the line."""
-    ranks = [(racer.finish, 0.0) if racer.finish else (inf, -racer.distance) for racer in racers]
-    return sorted(range(len(racers)), key=ranks.__getitem__)
+    return sorted(range(len(racers)), key=lambda index: _rank(racers[index]))
 
 
-class Racer(ABC):
+def _rank(racer: RacerState) -> tuple[float, float, float]:
+    if racer.out:
+        return 1.0, -racer.finish, 0.0
+    return (-racer.score, racer.finish, 0.0) if racer.finish else (-racer.score, inf, -racer.distance)
+
+
+class Racer(Saveable, ABC):
     """It watches a car, and never acts on it."""
 
-    def __init__(self, car: Vehicle, scored: bool) -> None:
+    VALUES = (
+        "resets wall_hits scraping finish out paying_for_a_cut _times _clear_for _lost_for _backwards_for gap "
+        "nearest_wall"
+    )
+
+    def __init__(self, car: Vehicle, score: Score | None) -> None:
         self.car = car
         self.resets = self.wall_hits = self.scraping = 0
-        self.finish, self.paying_for_a_cut = 0.0, False
+        self.finish, self.out, self.paying_for_a_cut = 0.0, False, False
         self.splits: list[int] = []
         """ms at each sector's end. It is only ever appended to, so other threads may read it."""
-        self.stunts = StuntScore() if scored else None
+        self.score = score
         self._times = RacerState()
         self._clear_for, self._lost_for, self._backwards_for = inf, 0.0, 0.0
         self.gap = 0.0
@@ -101,7 +114,7 @@ class Racer(ABC):
         self._lost_for = 0.0
 
     def state(self) -> RacerState:
-        times, stunts = self._times, self.stunts
+        times, score = self._times, self.score
         return RacerState(
             distance=self.distance,
             sectors=times.sectors,
@@ -115,10 +128,20 @@ class Racer(ABC):
             scraping=self.scraping,
             stumbling=(self.car.power < KNOCKED_POWER) * (1 + self.paying_for_a_cut),
             straying=self._lost_for > STRAYING_AFTER,
-            score=stunts.total if stunts else 0.0,
-            chain=stunts.chain if stunts else 0.0,
-            multiplier=stunts.multiplier if stunts else 0.0,
+            score=score.total if score else 0.0,
+            chain=score.chain if score else 0.0,
+            multiplier=score.multiplier if score else 0.0,
+            gates=score.gates if score else 0.0,
+            out=self.out,
         )
+
+    def save(self) -> Saved:
+        return super().save(), self.score and self.score.save()
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved[0])
+        if self.score:
+            self.score.restore(saved[1])
 
     def _note_wall(self, gap: float, along: float, across: float, side: int) -> None:
         """The nose points `along` the wall, and `across` that way to the left."""
@@ -134,13 +157,13 @@ class Racer(ABC):
         self._clear_for = 0.0 if self.scraping else self._clear_for + dt
         overturned = car.up.z < OVERTURNED_UP and car.velocity.length() < OVERTURNED_SPEED
         self._lost_for = self._lost_for + dt if lost or overturned else 0.0
-        if self.stunts:
-            self.stunts.update(car, hit, dt)
+        if self.score and not self.finish:
+            self.score.update(car, hit, dt)
 
 
 class ArenaRacer(Racer):
-    def __init__(self, car: Vehicle, track: Track, scored: bool) -> None:
-        super().__init__(car, scored)
+    def __init__(self, car: Vehicle, track: Track, score: Score | None) -> None:
+        super().__init__(car, score)
         self._track = track
 
     def observe(self, time: float, dt: float) -> None:
@@ -151,12 +174,18 @@ class ArenaRacer(Racer):
             self._note_wall(radius - out, (nose_y * x - nose_x * y) / out, -(nose_x * x + nose_y * y) / out, -1)
         else:
             self.scraping = 0
-        self._note_trouble(out > radius, dt)
+        if time >= 0.0:
+            self._note_trouble(out > radius, dt)
+        if self.score and self.score.over and not self.finish:
+            self.finish = time
 
 
 class RoadRacer(Racer):
-    def __init__(self, car: Vehicle, progress: Progress, laps: int | None, scored: bool) -> None:
-        super().__init__(car, scored)
+    VALUES = Racer.VALUES + " neighbours road_speed off_road facing pointing_left half_across half_along"
+    PARTS = "progress _timer"
+
+    def __init__(self, car: Vehicle, progress: Progress, laps: int | None, score: Score | None) -> None:
+        super().__init__(car, score)
         self.progress, self._laps = progress, laps
         self.neighbours: list[RoadRacer] = []
         """The nearest cars along the road, both ways."""
@@ -171,6 +200,10 @@ class RoadRacer(Racer):
     @property
     def distance(self) -> float:
         return self.progress.distance
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        self.splits = self._timer.splits
 
     @property
     def pulling_away(self) -> bool:

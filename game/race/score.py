@@ -1,5 +1,8 @@
 """Points for drifting, flying and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
 
+from panda3d.core import LVecBase3
+
+from physics.saving import Saveable
 from physics.vehicle import Vehicle
 
 DRIFT_ANGLE, DRIFT_SPEED = 0.17, 7.0  # rad, m/s
@@ -9,9 +12,41 @@ SMASH_POINTS = 25.0  # for each prop, once
 GRACE = 1.2  # s to link the next trick
 
 
-class StuntScore:
+def is_flying(car: Vehicle) -> bool:
+    return not car.grounded and car.up.z > 0.0 and car.velocity.length() > 1.0
+
+
+def drift_points(car: Vehicle, dt: float) -> float:
+    drifting = car.grounded and car.speed > DRIFT_SPEED and abs(car.slip) > DRIFT_ANGLE and car.tyres[2].skid
+    return DRIFT_POINTS * abs(car.slip) * car.speed * dt if drifting else 0.0
+
+
+class Score(Saveable):
+    """One driver's points."""
+
+    VALUES = "total chain gates over"
+
     def __init__(self) -> None:
-        self.total = self.chain = 0.0
+        self.total = 0.0
+        self.chain = 0.0  # more that is not safe yet
+        self.gates, self.over = 0, False
+
+    @property
+    def multiplier(self) -> int:
+        return 1
+
+    def smash(self, home: LVecBase3) -> None:
+        """A prop has been knocked from that place, and this car is the nearest."""
+
+    def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
+        """Runs once for each of the car's turns."""
+
+
+class StuntScore(Score):
+    VALUES = Score.VALUES + " _airborne _idle _length _teleports"
+
+    def __init__(self) -> None:
+        super().__init__()
         self._airborne = self._idle = self._length = 0.0
         self._teleports = 0
 
@@ -19,19 +54,14 @@ class StuntScore:
     def multiplier(self) -> int:
         return min(5, 1 + int(self._length / 2.5))
 
-    def smash(self) -> None:
+    def smash(self, home: LVecBase3) -> None:
         """Banked at once, since what is broken stays broken. It keeps a chain going too."""
         self.total += SMASH_POINTS * self.multiplier
         self._idle = 0.0
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
-        flying = not car.grounded and car.up.z > 0.0 and car.velocity.length() > 1.0
-        self._airborne = self._airborne + dt if flying else 0.0
-        points = 0.0
-        if self._airborne > AIR_AFTER:
-            points = AIR_POINTS * dt
-        elif car.grounded and car.speed > DRIFT_SPEED and abs(car.slip) > DRIFT_ANGLE and car.tyres[2].skid:
-            points = DRIFT_POINTS * abs(car.slip) * car.speed * dt
+        self._airborne = self._airborne + dt if is_flying(car) else 0.0
+        points = AIR_POINTS * dt if self._airborne > AIR_AFTER else drift_points(car, dt)
         if hit_wall or car.teleports != self._teleports:
             self._teleports, self.chain, self._length = car.teleports, 0.0, 0.0
         elif points:

@@ -1,5 +1,6 @@
 """The replay file: a line of text, then one zlib stream of MessagePack. See docs/formats.md."""
 
+import dataclasses
 import re
 import zlib
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfi
 from game.race.laps import SECTORS
 from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
 from input.controls import Controls
-from models.cars.spec import parse_car
+from models.cars.setup import STOCK, Setup
+from models.cars.spec import Livery, parse_car
 from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
 from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
@@ -67,6 +69,8 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
     controls: bytes = b""  # a person's
     assists_off: Annotated[int, between(0, 15)] = 0  # a computer driver's
+    setup: Setup = STOCK
+    livery: Livery = "factory"
 
 
 class Replay(Table, frozen=True, kw_only=True):
@@ -85,6 +89,8 @@ class Replay(Table, frozen=True, kw_only=True):
     last_tick: Tick
     poses: bytes
     props: bytes = b""
+    rewinds: Annotated[tuple[Tick, ...], msgspec.Meta(max_length=100_000)] = ()
+    eliminate_every: Annotated[int, between(0, 3600)] = 0
 
     def __post_init__(self) -> None:
         count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
@@ -110,11 +116,12 @@ class Replay(Table, frozen=True, kw_only=True):
         entrants = [
             Entrant(
                 driver.name,
-                cars[driver.car],
+                dataclasses.replace(cars[driver.car], livery=driver.livery),
                 driver.paint,
                 driver.slot,
                 driver.skill,
                 driver.assists_off,
+                setup=driver.setup,
             )
             for driver in self.drivers
         ]
@@ -125,6 +132,7 @@ class Replay(Table, frozen=True, kw_only=True):
             RULES[self.mode],
             self.laps,
             self.countdown,
+            eliminate_every=self.eliminate_every,
         )
 
     def pose_array(self) -> Array:
@@ -163,6 +171,8 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 splits=[split for split in recording.splits[index] if split <= latest],
                 controls=pack(changes[changes[:, 0] < last]),
                 assists_off=entrant.assists_off,
+                setup=entrant.setup,
+                livery=entrant.car.livery,
             )
         )
     return Replay(
@@ -179,6 +189,8 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         last_tick=last,
         poses=pack_poses(recording, first, last, rest),
         props=pack_props(recording.props[:], last // POSE_EVERY),
+        rewinds=tuple(tick for tick in recording.rewinds if tick < last),
+        eliminate_every=config.eliminate_every,
     )
 
 

@@ -85,6 +85,7 @@ class Ghost:
         if not whole:
             raise ValueError("it holds no whole lap")
         lap = min(whole, key=laps.__getitem__)
+        self._stretch = 1.0
         self._start, self.lap_time = sum(laps[:lap]) / 1000, laps[lap] / 1000
         self.splits = [split / 1000 - self._start for split in splits[lap * SECTORS : (lap + 1) * SECTORS]]
         """Seconds into the lap at which each sector ends."""
@@ -96,9 +97,15 @@ class Ghost:
         )
         self._reached = reached[during] if during.any() else reached
 
+    def pace_to(self, lap_time: float) -> None:
+        """Run the same lap evenly slower or faster."""
+        stretch = lap_time / self.lap_time
+        self._stretch, self.lap_time, self._times = self._stretch * stretch, lap_time, self._times * stretch
+        self.splits = [split * stretch for split in self.splits]
+
     def at(self, lap_seconds: float) -> CarState:
         """Before 0 it is coming up to the line."""
-        time = self._start + min(lap_seconds, self.lap_time)
+        time = self._start + min(lap_seconds, self.lap_time) / self._stretch
         (state,), _ = self._playback.at(time, slice(self._car, self._car + 1))
         return state
 

@@ -1,12 +1,17 @@
-"""What a replay is made from. The tick only appends to it, so other threads may read what is there."""
+"""What a replay is made from.
+
+The tick only appends to its arrays, and a rewind replaces them all at once. So another thread may take a `copy`, and
+read what is there.
+"""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter, mul
 
 from game.race.config import RaceConfig
-from game.race.laps import lap_times
-from game.race.race import AfterTick, Race
+from game.race.laps import SECTORS, lap_times
+from game.race.race import AfterTick, Race, SavedRace
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
 from physics import bullet_step
 from physics.settings import TICK_RATE
@@ -34,6 +39,11 @@ def most_ticks(cars: int) -> int:
     return int(min(MAX_MINUTES, MAX_CAR_MINUTES / cars) * 60 * TICK_RATE)
 
 
+def rewound_laps(splits: Sequence[int], rewinds: Sequence[int], countdown: int) -> set[int]:
+    """From 0."""
+    return {bisect_right(splits, (tick - countdown) * 1000 / TICK_RATE) // SECTORS for tick in rewinds}
+
+
 class Recording:
     def __init__(self, config: RaceConfig, cameras: Sequence[int]) -> None:
         self.config, self.cameras = config, cameras
@@ -47,7 +57,9 @@ class Recording:
         self.changes = {car: array("i") for car in config.people}
         """For each car that a person drives: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
         self.ticks = 0  # up to which all of it is complete
-        self._last = dict.fromkeys(config.people, NEUTRAL)
+        self.rewinds: tuple[int, ...] = ()
+        """The ticks that were gone back to. What was undone is no part of it."""
+        self._last: dict[int, Controls | None] = dict.fromkeys(config.people, NEUTRAL)
 
     def holds(self, milliseconds: int) -> bool:
         """Whether the poses yet reach far enough past that time for a replay to include it."""
@@ -56,6 +68,24 @@ class Recording:
     def whole_laps(self) -> list[int]:
         """The featured car's lap times that can be replayed."""
         return lap_times([split for split in self.splits[self.featured].copy() if self.holds(split)])
+
+    def rewound_laps(self) -> set[int]:
+        """The featured car's."""
+        return rewound_laps(self.splits[self.featured], self.rewinds, self.config.countdown)
+
+    def rewind(self, race: Race) -> None:
+        """Forget all after the moment that the race has gone back to."""
+        tick, width = race.simulation.ticks, 1 + len(Controls._fields)
+        pose = tick // POSE_EVERY
+        vars(self).update(
+            splits=[racer.splits for racer in race.racers],
+            poses=self.poses[: (pose + 1) * len(race.racers) * len(CHANNELS)],
+            props=self.props[: COLUMNS * bisect_right(self.props[1::COLUMNS], pose)],
+            changes={car: rows[: width * bisect_left(rows[::width], tick)] for car, rows in self.changes.items()},
+            ticks=min(self.ticks, pose * POSE_EVERY),
+            rewinds=(*(earlier for earlier in self.rewinds if earlier < tick), tick),
+            _last=dict.fromkeys(self.config.people),
+        )
 
     def add_controls(self, tick: int, people: Sequence[Controls]) -> None:
         for car, controls in zip(self.config.people, people, strict=False):
@@ -88,6 +118,10 @@ class RecordedRace(Race):
         super().tick(people)
         if tick < self._record_until and self.simulation.ticks % POSE_EVERY == 0:
             self._recording.add_poses(self)
+
+    def restore(self, saved: SavedRace) -> None:
+        super().restore(saved)
+        self._recording.rewind(self)
 
     def record_past_the_last_split(self) -> None:
         """Tick on, with the controls as they are, until a sector that has only just ended can be replayed."""

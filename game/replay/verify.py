@@ -24,7 +24,9 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
             False,
             f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}; it can still be watched",
         )
-    recording = Recording(config, replay.cameras)
+    if not all(driver.setup.in_range for driver in replay.drivers):
+        return Verdict(False, "a car's set-up is beyond what the garage allows, so it has been edited")
+    recording, rewinds = Recording(config, replay.cameras), set(replay.rewinds)
     changes = [iter(replay.control_changes(car)) for car in config.people]
     coming = [next(rows, None) for rows in changes]
     controls = [NEUTRAL] * len(changes)
@@ -34,6 +36,8 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
                 if row is not None and row[0] <= tick:
                     controls[player] = Controls._make((row[1:] / CONTROL_STEPS).tolist())
                     coming[player] = next(changes[player], None)
+            if tick in rewinds:
+                race.restore(race.save())
             race.tick(controls)
             if tick % TICK_RATE == 0:
                 progress(tick / replay.last_tick)

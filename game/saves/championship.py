@@ -1,5 +1,6 @@
 """Seasons over the built-in circuits. One is saved after every race, and kept when it is over."""
 
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Annotated, Self
 
@@ -20,6 +21,14 @@ from .lenient import Json
 
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
 NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
+
+
+def points_table(results: Sequence[Sequence[int]], drivers: int) -> list[tuple[int, int]]:
+    """(driver, points), the leader first, from each round's order. Better finishes break a tie."""
+    places = [sorted(order.index(driver) for order in results) for driver in range(drivers)]
+    points = [sum(POINTS[place] for place in finishes) for finishes in places]
+    ranked = sorted(range(drivers), key=lambda driver: (-points[driver], places[driver]))
+    return [(driver, points[driver]) for driver in ranked]
 
 
 class Season(msgspec.Struct, frozen=True, kw_only=True):
@@ -52,9 +61,9 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
         """Raises FileError."""
         return parse_car(Source("the championship's car", self.car))
 
-    def next_race(self, track: Track) -> RaceConfig:
-        """Raises FileError."""
-        player = Entrant(NAMES[0], self.player_car(), self.paint)
+    def next_race(self, track: Track, garage: Callable[[Entrant], Entrant] = lambda player: player) -> RaceConfig:
+        """`garage` gives the player's car its set-up and livery. Raises FileError."""
+        player = garage(Entrant(NAMES[0], self.player_car(), self.paint))
         cars = similar_cars(track, player.car, self.level) if self.mixed else ()
         entrants = line_up([player], len(NAMES) - 1, self.level, len(self.results), cars, self.grid)
         return RaceConfig(track, entrants, RACE, self.laps, COUNTDOWN)
@@ -64,13 +73,7 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
         return replace(season, finished_on=date.today()) if season.over else season
 
     def standings(self) -> list[tuple[int, int]]:
-        """(driver, points), the leader first. Better finishes break a tie."""
-        places = [sorted(order.index(driver) for order in self.results) for driver in range(len(NAMES))]
-        points = [sum(POINTS[place] for place in finishes) for finishes in places]
-        return [
-            (driver, points[driver])
-            for driver in sorted(range(len(NAMES)), key=lambda driver: (-points[driver], places[driver]))
-        ]
+        return points_table(self.results, len(NAMES))
 
 
 class SeasonBook(Versioned, frozen=True, kw_only=True):

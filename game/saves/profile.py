@@ -1,13 +1,16 @@
 """Everything that one player has saved."""
 
+from datetime import datetime
+
 from msgspec.structs import replace
 
+from .career import Progress
 from .championship import Season, SeasonBook
 from .document import Document
 from .medals import Medals
 from .records import Records
 from .settings import SettingsFile
-from .storage import Storage
+from .storage import Storage, write_atomically
 
 
 class Profile:
@@ -17,6 +20,7 @@ class Profile:
         self.storage = storage = Storage()
         self.settings = SettingsFile(storage)
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
+        self.career = Document(storage, storage.data / "career.json", Progress)
         self.records, self.medals = Records(storage), Medals(storage)
         self.records.keep_physics_1_medals(self.medals.seconds)
 
@@ -32,6 +36,16 @@ class Profile:
         for season in unshown:
             self.save_season(replace(season, shown=True))
         return unshown
+
+    def save_photo(self, png: bytes) -> None:
+        def save() -> None:
+            path = self.storage.data / "photos" / f"{datetime.now():%Y-%m-%d-%H%M%S}.png"
+            while path.exists():
+                path = path.with_stem(path.stem + "+")
+            write_atomically(path, png)
+            self.storage.notices.append(f"Saved {path}")
+
+        self.storage.in_background("the photo", save)
 
     def close(self) -> None:
         self.medals.close()

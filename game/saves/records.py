@@ -6,6 +6,7 @@ They belong to the content of a track and a car, not to file names, and to one v
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import copy
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Self
@@ -179,7 +180,7 @@ class Records:
 
     def save_replay(self, recording: Recording, lap: int | None = None) -> None:
         """Of the whole run so far, or of one lap."""
-        config = recording.config
+        recording, config = copy(recording), recording.config
 
         def save() -> None:
             title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())

@@ -1,15 +1,17 @@
 """The player's saved choices."""
 
+import dataclasses
 from typing import Annotated, Any, Self
 
 from msgspec.structs import asdict, force_setattr, replace
 
 from game.race.ai.skill import Level
-from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.config import MAX_CARS, MAX_LAPS, Entrant
 from game.race.field import GridPlace
 from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
 from input.controls import PRESETS, Assists
-from models.cars.spec import CARS
+from models.cars.setup import STOCK, Setup
+from models.cars.spec import CARS, Car, Livery
 from models.catalogue import ARENAS, ROADS
 from models.formats.files import Colour, between
 from models.scenery.themes import TimeOfDay
@@ -64,6 +66,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
     time: TimeOfDay | None = None  # None for the track's own
     car: str = "hatchback"
     paint: Colour | None = None  # None for the car's own
+    livery: Livery = "factory"
+    setups: dict[str, Setup] = {}  # noqa: RUF012 (by the car's digest)
     rivals: Annotated[int, between(1, MAX_CARS - 1)] = 7
     level: Level = "easy"
     one_make: bool = False  # every rival drives the player's car
@@ -95,8 +99,18 @@ class Settings(Versioned, frozen=True, kw_only=True):
             )
             for action, slots in later.rebound.items()
         }
-        chosen["pads"] = self.pads | later.pads
+        chosen["pads"], chosen["setups"] = self.pads | later.pads, self.setups | later.setups
         return replace(self, **chosen)
+
+    def setup_of(self, car: Car) -> Setup:
+        """A hand-edited one that is out of range counts as none."""
+        setup = self.setups.get(car.digest, STOCK)
+        return setup if setup.in_range else STOCK
+
+    def from_the_garage(self, player: Entrant) -> Entrant:
+        """With their livery, and their set-up for that car."""
+        car = dataclasses.replace(player.car, livery=self.livery)
+        return dataclasses.replace(player, car=car, setup=self.setup_of(car))
 
     @property
     def assists(self) -> Assists:

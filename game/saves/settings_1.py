@@ -20,13 +20,21 @@ _OLD_NAMES = {str(control): source for control, source in PANDA_NAMES.items()}
 def upgraded(raw: Json) -> Json:
     """Whatever cannot be understood is left for the reader to report."""
     for key, rebound in raw.items():
-        for action, slots in rebound.items() if key.lower() == "rebound" and isinstance(rebound, dict) else ():
+        for action, slots in list(rebound.items()) if key.lower() == "rebound" and isinstance(rebound, dict) else ():
             for index, slot in enumerate(slots) if action.lower() in DEFAULTS and isinstance(slots, list) else ():
                 with suppress(msgspec.ValidationError):
                     old = msgspec.convert(slot, Binding)
                     if (new := _carried_over(old, DEFAULTS[action.lower()][2])) != old:
                         slots[index] = slot | as_json(new)
+                    _keep_from_rewind(rebound, old)
     return raw
+
+
+def _keep_from_rewind(rebound: Json, chosen: Binding) -> None:
+    """Format 1 had no rewind, so its controls were free to be chosen for something else."""
+    for index, default in enumerate(DEFAULTS["rewind"]):
+        if default and default.name == chosen.name:
+            rebound.setdefault("rewind", as_json(DEFAULTS["rewind"]))[index] = None
 
 
 def _carried_over(binding: Binding, default: Binding | None) -> Binding:

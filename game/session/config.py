@@ -11,6 +11,8 @@ from models.catalogue import TrackChoice
 from models.geometry.mesh import Point
 from models.tracks.track import Track
 
+from .result import Placing
+
 
 class Player(NamedTuple):
     """Someone at the screen. They get a camera on `car`, and drive it unless the computer does."""
@@ -25,7 +27,11 @@ class SessionConfig:
     players: Sequence[Player] = (Player(),)
     track_choice: TrackChoice | None = None  # for F5 to load again
     ghost: Ghost | None = None  # in place of the player's own
-    on_result: Callable[[list[int]], None] | None = None  # given the order, once, if the race is run to its end
+    on_result: Callable[[list[Placing]], None] | None = None  # called once, if the race is run to its end
+    for_points: bool = False
+    goal: str = ""  # shown at the start
+    tips: Sequence[tuple[float, str]] = ()  # each shown from that many m along the road, with the racing line
+    target: tuple[str, float] | None = None  # a name and a time, in place of the next medal
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 

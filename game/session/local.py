@@ -6,6 +6,7 @@ from functools import partial
 from time import perf_counter
 
 from game.race.config import RaceConfig
+from game.race.history import SAVE_EVERY
 from game.race.race import AfterTick, Race, make_exchange
 from game.race.racer import RacerState, standings
 from game.replay.recording import RecordedRace, Recording
@@ -58,11 +59,12 @@ class LocalSession:
     def pace(self) -> float:
         return float(not self.physics.paused)
 
-    def send(self, people: Sequence[Controls]) -> None:
+    def send(self, people: Sequence[Controls], rewind: bool = False) -> None:
         """Controls for each of `config.people`."""
         self.sent = dict(zip(self.config.people, people, strict=True))
         if people:
-            self._exchange.controls.back[:] = people
+            self._exchange.controls.back["people"] = people
+        self._exchange.controls.back["rewind"] = rewind
         self._exchange.controls.publish(perf_counter())
 
     def poll(self, dt: float) -> Snapshot | None:
@@ -74,15 +76,19 @@ class LocalSession:
             return None
         share = 1.0 if self.physics.paused else blend_share(perf_counter(), stamp.time)
         self._ahead = 0.0 if self.physics.paused else share * DT
+        rewinding = float(state["rewinding"])
+        share, apart = (rewinding, SAVE_EVERY) if rewinding else (share, 1)
         racers = [RacerState._make(row) for row in state["racers"].tolist()]
         drawn_moves, self._prop_moves = self._prop_moves, int(state["prop_moves"])
         self.snapshot = Snapshot(
-            time=(int(state["tick"]) + share - 1.0 - self.config.countdown) * DT,
+            time=(int(state["tick"]) + (share - 1.0) * apart - self.config.countdown) * DT,
             cars=blend_cars(state, share),
             racers=racers,
             order=standings(racers),
             walker=blend_walker(state, share) if track.stunts else WalkerState(),
             props=blend_props(state, share) if track.props and drawn_moves != self._prop_moves else None,
+            rewinding=bool(rewinding),
+            rewinds=int(state["rewinds"]),
         )
         return self.snapshot
 
@@ -90,7 +96,12 @@ class LocalSession:
         """A person's is carried on to this frame's own time, by the same code as on the physics thread."""
         assert self.snapshot
         state = self.snapshot.cars[car]
-        if car not in self.sent or self.snapshot.racers[car].finish or self.snapshot.walker.left(car):
+        if (
+            car not in self.sent
+            or self.snapshot.rewinding
+            or self.snapshot.racers[car].finish
+            or self.snapshot.walker.left(car)
+        ):
             return state.steer
         lock = self.config.vehicles[car].steering.lock(state.speed)
         return steering.advance(state.steer, self.sent[car].steer, self._ahead, lock, state.slide)

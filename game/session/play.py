@@ -41,6 +41,8 @@ class PlaySession(LocalSession):
             player_input.restart()
         self.timekeeper = Timekeeper(records, medals, recording, plan.ghost) if recording else None
         self.result: list[Placing] | None = None
+        self.beat_the_record = False
+        """For a score."""
 
     @property
     def finished(self) -> bool:
@@ -71,7 +73,8 @@ class PlaySession(LocalSession):
     def drive(self, assists: Assists, view_headings: Sequence[float]) -> None:
         """Send what the players hold. On foot, forward is the heading of each one's view."""
         headings = dict(zip(self.inputs, view_headings, strict=True))
-        self.send([self.inputs[car].controls(assists, headings[car]) for car in self.config.people])
+        people = [self.inputs[car].controls(assists, headings[car]) for car in self.config.people]
+        self.send(people, any(each.level("rewind") > 0.5 for each in self.inputs.values()))
 
     def pause(self, assists: Assists) -> None:
         self.physics.pause()
@@ -90,8 +93,9 @@ class PlaySession(LocalSession):
         """Take the result as things stand, unless there already is one."""
         if self.snapshot and not self.result:
             self.result = classify(self.config, self.snapshot)
+            self._keep_score()
             if self.plan.on_result:
-                self.plan.on_result([placing.car for placing in self.result])
+                self.plan.on_result(self.result)
 
     def close(self) -> None:
         super().close()
@@ -99,11 +103,20 @@ class PlaySession(LocalSession):
             self.timekeeper.keep_records()
         if self.finished:
             self.end_race()
-        if self.config.rules.scored and self.snapshot:
-            for car in self.config.people:
-                racer = self.snapshot.racers[car]
-                score = round(racer.score + racer.chain)  # leaving is no crash, so it banks the chain
-                self._records.offer_score(self.config.track, self.config.entrants[car].car, score)
+        self._keep_score()
+
+    def _keep_score(self) -> None:
+        config, snapshot = self.config, self.snapshot
+        if (
+            config.rules.scored
+            and snapshot
+            and len(config.people) == 1
+            and not (snapshot.rewinds or snapshot.rewinding)
+        ):
+            racer = snapshot.racers[car := config.people[0]]
+            # Leaving a free drive is no crash, so it banks the chain.
+            score = round(racer.score + racer.chain * (not config.track.challenge))
+            self.beat_the_record |= self._records.offer_score(config.track, config.entrants[car].car, score)
 
     def _finishes(self) -> list[float]:
         return [self.snapshot.racers[car].finish if self.snapshot else 0.0 for car in self.inputs]

@@ -18,6 +18,8 @@ class Snapshot(NamedTuple):
     order: Sequence[int]  # car indices, the leader first
     walker: WalkerState = WalkerState()
     props: Array | None = None  # their matrices; None if none has moved since the last snapshot
+    rewinding: bool = False
+    rewinds: int = 0  # so far
 
 
 class Session(Protocol):

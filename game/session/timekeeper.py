@@ -1,5 +1,6 @@
 """Follows the featured car's laps: splits, the live delta, the ghost, medals and records."""
 
+from copy import copy
 from typing import NamedTuple
 
 from game.race.laps import SECTORS, lap_times
@@ -20,10 +21,11 @@ class Split(NamedTuple):
     ends_lap: bool
     is_record: bool
     medal: str | None  # for a record
+    rewound: bool
 
 
 class Timekeeper:
-    """Only a lone person's laps count as records: never the autopilot's, and not in split screen."""
+    """Only a lone person's laps count as records: never the autopilot's, in split screen, or with a rewind."""
 
     def __init__(self, records: Records, medals: Medals, recording: Recording, rival: Ghost | None) -> None:
         config, self.car = recording.config, recording.featured
@@ -68,12 +70,14 @@ class Timekeeper:
     def take_split(self, racer: RacerState) -> Split | None:
         """The latest, once."""
         if racer.sectors <= self._announced:
+            self._announced = int(racer.sectors)  # fewer, after a rewind
             return None
         self._announced = int(racer.sectors)
         sector = (self._announced - 1) % SECTORS
         ends_lap = sector == SECTORS - 1
         elapsed = racer.last_lap if ends_lap else racer.split - racer.lap_start
-        is_record = ends_lap and racer.laps - 1 in self._record_laps
+        rewound = racer.laps - ends_lap in self._recording.rewound_laps()
+        is_record = ends_lap and racer.laps - 1 in self._record_laps and not rewound
         ghost = self.ghost
         return Split(
             elapsed=elapsed,
@@ -81,22 +85,30 @@ class Timekeeper:
             ends_lap=ends_lap,
             is_record=is_record,
             medal=medal_won(self._medal_times(), elapsed) if is_record else None,
+            rewound=rewound,
         )
 
     def keep_records(self) -> None:
         """Call it once more after the physics has stopped, so that a lap in the last frame counts."""
-        splits = self._recording.splits[self.car]
-        if self._counts and len(splits) // SECTORS > self._judged:
-            laps = lap_times(splits.copy())
-            for lap in range(self._judged, len(laps)):
-                if self._records.offer_lap(self._track, self._spec, laps[lap]):
-                    self._record_laps.add(lap)
-            self._judged = len(laps)
-        if self._replayable < self._judged and (whole := self._recording.whole_laps()):
-            # The best of this drive, record or not: the record's own ghost may be gone.
-            if (best := whole.index(min(whole))) >= self._replayable:
-                self._records.keep_ghost(self._recording, best, self._take_ghost)
-            self._replayable = len(whole)
+        recording = self._recording
+        finished = len(recording.splits[self.car]) // SECTORS
+        if not self._counts or self._replayable == self._judged == finished:
+            return
+        recording = copy(recording)
+        laps, whole, rewound = (
+            lap_times(recording.splits[self.car].copy()),
+            recording.whole_laps(),
+            recording.rewound_laps(),
+        )
+        self._record_laps = {lap for lap in self._record_laps if lap < len(laps)}
+        for lap in range(self._judged, len(laps)):
+            if lap not in rewound and self._records.offer_lap(self._track, self._spec, laps[lap]):
+                self._record_laps.add(lap)
+        # The best of this drive, record or not: the record's own ghost may be gone.
+        best = min(set(range(len(whole))) - rewound, key=whole.__getitem__, default=-1)
+        if best >= self._replayable:
+            self._records.keep_ghost(recording, best, self._take_ghost)
+        self._judged, self._replayable = len(laps), len(whole)
 
     def _medal_times(self) -> dict[str, float]:
         return self._medals.times(self._track, self._spec) if self._against_the_clock else {}

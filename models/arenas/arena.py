@@ -21,6 +21,7 @@ from models.tracks.track import Track
 from physics.settings import Place, Prop, StaticMesh
 
 from . import fairground, playground, skidpad
+from .challenges import LAYOUTS
 
 WALL_HEIGHT = 2.0  # m
 
@@ -93,6 +94,24 @@ class Arena(Track):
 
     def ground(self, xy: Array) -> Array:
         return np.maximum(self.terrain.height(xy), 0.0)
+
+
+class ChallengeArena(Arena):
+    def __init__(self, source: Source) -> None:
+        self._layout = layout = LAYOUTS[source.name]()
+        structures = merge([layout.structures, fairground.planters()])
+        super().__init__(source, layout.description, fairground.RADIUS, structures, layout.props)
+        self.challenge, self.name = layout.challenge, self.name.replace("-", " ")
+        self.most_cars = 1 if layout.challenge.on_foot else 4
+
+    def start(self, slot: int) -> Place:
+        (x, y, z), heading, _ = self._layout.start
+        return Place((x + 4.0 * ((slot + 1) // 2) * (-1) ** slot, y, z), heading)
+
+    def visuals(self, density: float, sectors: int) -> TrackVisuals:
+        visuals = super().visuals(density, sectors)
+        visuals.markings += self._layout.paint
+        return visuals
 
 
 def tiled_floor(colour: str, lines: Array, plain_beyond: float = np.inf) -> Mesh:

@@ -16,6 +16,7 @@ from models.scenery.visuals import TrackVisuals
 from physics.settings import Place, Prop, StaticMesh, VehicleSettings
 from physics.tyres import Surface
 
+from .challenge import Challenge
 from .checkpoints import find_checkpoints
 from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_room
 from .road import LEFT, RIGHT, Road
@@ -75,6 +76,7 @@ class Track(ABC):
     length: float  # m of a lap, or from the start to the finish
     most_cars: int | None = None  # where its grid is short
     route: Route | None = None
+    challenge: Challenge | None = None
     props: Sequence[Prop] = ()
     props_are_spread_out = False  # along a road, where few are ever near a car
     ground_plane = False  # an endless floor at Z = 0

@@ -1,13 +1,14 @@
 """A computer driver. It has the same Controls as a player, and nothing else."""
 
 from math import copysign, inf, sqrt
-from random import Random
 
 from game.race.racer import RoadRacer
 from input.controls import NO_ASSISTS, Controls
 from models.tracks.speeds import braking_limit
+from physics.saving import Saveable
 
 from . import form, pilot
+from .dice import Dice
 from .form import Form, Mistake
 from .plan import Plan
 from .recovery import Recovery
@@ -23,10 +24,14 @@ GETAWAY = 250.0  # m from the start
 BACKING = 0.7  # of the pedal
 
 
-class AiDriver:
+class AiDriver(Saveable):
+    VALUES = "_lane _teleports _offset _offset_rate _braking _surface"
+    PARTS = "tactics form _hands _recovery _dice"
+
     def __init__(self, racer: RoadRacer, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
         self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off
-        chance = Random(skill.seed).random  # the one method that gives the same numbers in every Python
+        self._dice = Dice(skill.seed)
+        chance = self._dice.roll
         self.tactics, self.form = Tactics(racer, plan, skill.aggression, chance), Form(skill.nerves, chance)
         self._hands, self._recovery = pilot.Hands(racer), Recovery(racer)
         self._lane, self._teleports = plan.racing, -1

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from enum import Enum, auto
 
+from physics.saving import Saveable
+
 from .plan import Ahead
 
 UNEVEN = 0.06  # of its pace, either way, for the most nervous
@@ -23,7 +25,10 @@ class Mistake(Enum):
 LASTS = {Mistake.RUNNING_WIDE: WIDE_FOR, Mistake.SLOW_EXIT: SLOW_EXIT_FOR, Mistake.SPIN: SPIN_FOR}
 
 
-class Form:
+class Form(Saveable):
+    VALUES = "pace mistake side _corner _rolled _left"
+    LISTS = "made"
+
     def __init__(self, nerves: float, chance: Callable[[], float]) -> None:
         self._nerves, self._chance = nerves, chance
         self.pace = 0.0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from panda3d.core import Vec3
 
 from game.race.racer import RoadRacer
+from physics.saving import Saveable
 from physics.settings import GRAVITY
 from physics.tyres import WEDGE_GRIP, peak_friction
 
@@ -55,7 +56,9 @@ def lane_speed(lane: Lane, racer: RoadRacer) -> float:
     return before + (after - before) * (position - index)
 
 
-class Hands:
+class Hands(Saveable):
+    VALUES = "_going _trim"
+
     def __init__(self, racer: RoadRacer) -> None:
         self._racer = racer
         self._going, self._trim = Vec3.zero(), 0.0  # the way that it was going; locks

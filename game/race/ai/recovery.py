@@ -1,6 +1,7 @@
 """Gets a computer driver going again: it backs away from whatever stops it and, as a last resort, resets."""
 
 from game.race.racer import RoadRacer
+from physics.saving import Saveable
 
 CRAWLING = 1.0  # m/s
 GAINING = 0.15  # m/s more than before; a heavy car on a hill is slow, not stuck
@@ -12,7 +13,9 @@ HEADWAY = 8.0  # m that count as having got away
 ATTEMPTS, PATIENCE = 6, 40.0  # backings, or s, with no headway
 
 
-class Recovery:
+class Recovery(Saveable):
+    VALUES = "resets _attempts _stuck_for _backing_for _stalled_for _best_speed _farthest"
+
     def __init__(self, racer: RoadRacer) -> None:
         self._racer = racer
         self.resets = self._attempts = 0

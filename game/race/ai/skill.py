@@ -22,6 +22,7 @@ class Skill(NamedTuple):
 AUTOPILOT = Skill(pace=0.97, throttle=1.0)
 FLAT_OUT = Skill(pace=1.0, throttle=1.0, practised=True)
 COOL_DOWN = Skill(pace=0.7, throttle=0.85, aggression=0.0)  # takes over a person's car at the finish
+RETIRED = Skill(pace=0.3, throttle=0.4, aggression=0.0)  # so that an eliminated car drops away
 LEVELS: dict[Level, tuple[Skill, Skill]] = {  # the slowest and the fastest of the field
     "easy": (Skill(0.35, 0.5), Skill(0.44, 0.6)),
     "medium": (Skill(0.49, 0.7), Skill(0.6, 0.84)),

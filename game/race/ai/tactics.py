@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import sqrt
 
 from game.race.racer import RoadRacer
+from physics.saving import Saveable
 
 from .plan import Ahead, Plan
 from .traffic import Way
@@ -33,7 +34,12 @@ GIVING_WAY, GIVE_WAY_FOR = 0.2, 3.0  # of the grip and the throttle that it then
 COVERED = 1.0  # m to one side of the middle: a car there, and staying there, has shut that door
 
 
-class Tactics:
+class Tactics(Saveable):
+    VALUES = (
+        "side extra_pace under_pressure _target _think_in _room_for _persist_for _held_for _abreast_for _rest_for "
+        "_defend_in _their_share _defending"
+    )
+
     def __init__(self, racer: RoadRacer, plan: Plan, aggression: float, chance: Callable[[], float]) -> None:
         self._racer, self._plan, self._aggression, self._chance = racer, plan, aggression, chance
         self.side = 0.0

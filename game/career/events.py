@@ -1,0 +1,61 @@
+"""The tiers and their events, from `career.toml`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from game.race.ai.skill import Level
+from game.race.field import GridPlace
+from models.catalogue import TrackChoice
+from models.formats.files import Table
+from models.scenery.themes import TimeOfDay
+from models.scenery.weather import Weather
+
+FILE = Path(__file__).with_name("career.toml")
+Kind = Literal["lesson", "race", "cup", "duel", "elimination", "rally", "stunt", "challenge"]
+AGAINST_THE_CLOCK: tuple[Kind, ...] = ("lesson", "rally", "stunt")
+MOST_STARS = 3
+
+
+class Event(Table, frozen=True, kw_only=True):
+    key: str
+    name: str
+    about: str
+    kind: Kind
+    car: str
+    tracks: tuple[str, ...]  # a round on each: a built-in name, which " reversed" may follow, or a lesson's file
+    weather: Weather | None = None
+    time: TimeOfDay | None = None
+    grid: GridPlace = "back"
+    rival: str = ""  # in a duel
+    targets: tuple[float, ...] = ()
+    tips: tuple[tuple[float, str], ...] = ()  # from that many m along the road
+
+    def track(self, round_index: int) -> TrackChoice:
+        name, _, way = self.tracks[round_index].partition(" ")
+        name = str(FILE.with_name("lessons") / name) if self.kind == "lesson" else name
+        return TrackChoice(name, way == "reversed", self.weather, self.time)
+
+
+class Tier(Table, frozen=True, kw_only=True):
+    name: str
+    stars: int  # that open it
+    level: Level
+    effort: float  # times that level's pace
+    events: tuple[Event, ...]
+
+
+@cache
+def tiers() -> tuple[Tier, ...]:
+    return msgspec.convert(tomllib.loads(FILE.read_text("utf-8"))["tiers"], tuple[Tier, ...])
+
+
+def all_events() -> list[Event]:
+    return [event for tier in tiers() for event in tier.events]
+
+
+def tier_of(event: Event) -> Tier:
+    return next(tier for tier in tiers() if any(each.key == event.key for each in tier.events))

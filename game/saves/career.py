@@ -1,0 +1,43 @@
+"""The best result at each of the career's events."""
+
+from typing import Annotated, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.formats.files import between
+
+from .json_file import Versioned
+from .records import Count
+
+
+class Best(Struct, frozen=True):
+    stars: Annotated[int, between(0, 3)] = 0
+    figure: str = ""  # as it is shown
+    merit: float = 0.0  # more is better
+    attempts: Count = 0  # that were driven to the end
+    metres: Count = 0  # of road, in all of them
+
+    def better(self, other: "Best") -> "Best":
+        return other if not self.figure or (other.stars, other.merit) > (self.stars, self.merit) else self
+
+
+class Progress(Versioned, frozen=True, kw_only=True):
+    events: dict[str, Best] = {}  # noqa: RUF012 (msgspec copies it)
+
+    def stars(self, key: str) -> int:
+        return self.events[key].stars if key in self.events else 0
+
+    def after(self, key: str, latest: Best) -> Self:
+        old = self.events.get(key, Best())
+        best = replace(old.better(latest), attempts=old.attempts + 1, metres=old.metres + latest.metres)
+        return replace(self, events=self.events | {key: best})
+
+    def merged(self, later: Self) -> Self:
+        events = dict(self.events)
+        for key, new in later.events.items():
+            old = events.get(key, new)
+            events[key] = replace(
+                old.better(new), attempts=max(old.attempts, new.attempts), metres=max(old.metres, new.metres)
+            )
+        return replace(self, events=events)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from math import atan2
 
 from panda3d.core import Vec3
@@ -49,10 +50,14 @@ class Demo:
         now = self._settings.value
         self.show(
             TrackChoice(now.track, False, "rain" if now.rain else None, now.time),
-            self.car,
+            replace(self.car, livery=now.livery),
             now.paint or self.car.body.paint,
         )
         self._restart_in = 1e-9
+
+    @property
+    def choice(self) -> TrackChoice:
+        return self._choice
 
     def show(self, choice: TrackChoice, car: Car, paint: str) -> None:
         if choice != self._choice:

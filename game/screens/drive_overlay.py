@@ -11,12 +11,13 @@ from game.session.timekeeper import Timekeeper
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
-from game.ui.hud import Hud, delta_text
-from game.ui.palette import ACCENT, INK, WHITE
+from game.ui.hud import COUNT_SHOWN_FOR, Hud, delta_text
+from game.ui.palette import ACCENT, INK, PANEL, WHITE
 from game.ui.prompts import draw_prompts, pad_name
 from game.view.viewports import Area
 
 CARD_SECONDS = 12.0
+GOAL_SECONDS = 2.5  # after the start
 SPLIT_SCREEN_ZOOM = 0.72
 BEEPS = 4  # three, two, one, go
 
@@ -28,6 +29,7 @@ class DriveOverlay:
         self._beeps = 0
         config = session.config
         self._card_shown = bool(config.people) and (not settings.value.has_driven or config.track.stunts)
+        self._card_shown &= not (config.track.challenge and settings.value.has_driven)
 
     def build(self, pen: Pen, areas: Sequence[Area]) -> None:
         session, settings = self._session, self._settings.value
@@ -43,6 +45,7 @@ class DriveOverlay:
         if session.plan.to_editor:
             pad = self._ui.devices.last_pad
             draw_prompts(pen, 250, pen.height - 30, [(pad_name("face_y", pad) if pad else "Tab", "Edit")])
+        self._advice, self._advised = pen.group(), ""
         self._card = pen.group()
         if self._card_shown and not shared:
             (player_input,) = session.inputs.values()
@@ -59,12 +62,29 @@ class DriveOverlay:
             if time_left and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
             hud.update(snapshot, dt, session.steering(car), heading, record)
+        self._advise(snapshot)
         if session.config.countdown and session.pace:
             self._count_down(snapshot.time)
         if self._card_shown and snapshot.time > CARD_SECONDS * (2 if session.config.track.stunts else 1):
             self._card_shown = False
             self._card.show(False)
             self._settings.set(has_driven=True)
+
+    def _advise(self, snapshot: Snapshot) -> None:
+        """A lesson's tips in turn, or else the goal for a moment."""
+        plan, racer = self._session.plan, snapshot.racers[self._session.plan.cameras[0]]
+        track = plan.race.track
+        goal = (plan.goal or track.description * bool(track.challenge)) * (snapshot.time < GOAL_SECONDS)
+        advice = next((tip for start, tip in reversed(plan.tips) if start <= racer.distance), goal) * (not racer.finish)
+        over_the_countdown = 135.0 * (snapshot.time < COUNT_SHOWN_FOR)
+        self._advice.move(round(0.5 * self._advice.width), round(self._advice.height - 90.0 - over_the_countdown))
+        if advice != self._advised:
+            self._advised = advice
+            self._advice.clear()
+            if advice:
+                behind = self._advice.group()
+                width, height = self._advice.text(advice, 0, 30, 21, align="centre", wrap=620).size
+                behind.box(-0.5 * width - 18, 0, width + 36, height + 22, PANEL)
 
     def _count_down(self, time: float) -> None:
         if (beeps := min(BEEPS, BEEPS - ceil(-time))) > self._beeps:
@@ -75,16 +95,18 @@ class DriveOverlay:
         config, hud, racer = self._session.config, self._huds[timekeeper.car], snapshot.racers[timekeeper.car]
         if timekeeper.ghost:
             hud.show_delta(timekeeper.delta(racer, snapshot.time))
-        if target := timekeeper.target:
+        if target := self._session.plan.target or timekeeper.target:
             hud.show_target(*target)
         if not (split := timekeeper.take_split(racer)):
             return
         detail, colour = ("", WHITE) if split.delta is None else delta_text(split.delta)
         if split.is_record:
             detail, colour = "  ".join(filter(None, ("NEW RECORD", (split.medal or "").upper(), detail))), ACCENT
+        elif split.ends_lap and split.rewound:
+            detail, colour = "REWOUND: NO RECORD", WHITE
         elif split.ends_lap and config.laps == racer.laps + 1:
             detail = "FINAL LAP"
         if split.ends_lap:
             self._ui.mixer.play("record" if split.is_record else "lap")
-        if split.ends_lap or config.rules.against_the_clock:
+        if split.ends_lap or (config.rules.against_the_clock and not self._session.plan.tips):
             hud.announce(clock_text(split.elapsed), detail, colour)

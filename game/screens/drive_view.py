@@ -14,6 +14,7 @@ from game.shell.presenter import Presenter
 from game.view.follower import Follower
 from game.view.ghost_view import GhostView
 from game.view.guide import add_guide
+from game.view.signposts import Signposts
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside
 
@@ -39,6 +40,7 @@ class DriveView:
             self._ghost = GhostView(scene, (rival.entrant if rival else config.entrants[timekeeper.car]).car)
         # Three players leave a quarter of the window free, for following the leader.
         self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
+        self._signposts = Signposts(scene, config, cars, graphics.sign_font)
         self._guide: NodePath | None = None
 
     def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
@@ -56,7 +58,8 @@ class DriveView:
             shots.append(self._spare_view.watch(snapshot.cars[leader], snapshot.racers[leader].distance))
         self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
         self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
-        self._draw_guide(settings.racing_line)
+        self._signposts.update(snapshot)
+        self._draw_guide(settings.racing_line or bool(session.plan.tips))
         self._draw_ghost(snapshot)
 
     def close(self) -> None:

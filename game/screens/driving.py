@@ -106,6 +106,7 @@ class DrivingScreen(Screen):
             "racers": [racer._asdict() for racer in snapshot.racers],
             "walker": snapshot.walker._asdict(),
             "asked": [controls._asdict() for controls in session.sent.values()],
+            "rewinding": snapshot.rewinding,
             "mirrors": self._view.mirrors,
             "ghost": self._view.ghost_shown,
         }

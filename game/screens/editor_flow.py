@@ -64,6 +64,7 @@ class EditorFlow:
     def _plan(self, track: Track, outing: Outing) -> SessionConfig:
         now, car, draft = self._settings.value, self._bench.world.car, self._bench.draft
         you = Entrant("You", car, now.paint or car.body.paint, skill=AUTOPILOT if outing == "autopilot" else None)
+        you = now.from_the_garage(you)
         if outing == "race":
             cars, rivals = (
                 () if now.one_make else similar_cars(track, car, now.level),

@@ -14,7 +14,7 @@ from models.formats.files import FileError
 from .demo import Demo
 from .menu import Menu, Row
 from .setup import SetupScreen
-from .track_picker import TrackPicker
+from .track_picker import KINDS, TrackPicker
 
 
 def unsaved_work(profile: Profile) -> dict[Path, str]:
@@ -30,7 +30,7 @@ class EditorStartScreen(SetupScreen):
     title = "Track editor"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[Document], None]) -> None:
-        self._picker = TrackPicker(profile, False, self._choose_track, reversible=False)
+        self._picker = TrackPicker(profile, KINDS, self._choose_track, reversible=False)
         super().__init__(ui, profile, demo, self._picker.choice)
         self._edit, self._unsaved = edit, unsaved_work(profile)
 

@@ -5,16 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from game.editor.model.document import Document
+from game.race.config import Entrant, RaceConfig
 from game.race.race import AfterTick
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
 from game.replay.file import load_replay, make_replay
-from game.replay.playback import Playback
+from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
 from game.saves.championship import Season
 from game.saves.profile import Profile
 from game.session.config import SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
+from game.session.result import Placing
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.track_view import TrackView
@@ -24,21 +26,24 @@ from models.formats.files import FileError
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
+from .career_flow import CareerFlow
 from .demo import Demo
 from .driving import DriveExits, DrivingScreen
 from .editor_flow import EditorFlow
 from .editor_menus import EditorStartScreen, unsaved_work
+from .garage import GarageScreen
 from .join import JoinScreen
 from .library import RecordsScreen, ReplaysScreen
 from .loading import LoadingScreen
-from .menu import Row
+from .menu import ListScreen, Row
 from .options import OptionsScreen
 from .pad_setup import PadSetupScreen
 from .pause import PauseScreen
 from .results import ResultsScreen
 from .season import SeasonScreen
-from .setup import DriveSetupScreen, SeasonSetupScreen
+from .setup import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
 from .title import TitleScreen
+from .trophies import TrophiesScreen
 from .viewer import ViewerScreen
 
 
@@ -52,6 +57,7 @@ class Flow:
         self.pacer: Pacer = on_own_thread
         self.after_tick = after_tick
         self._editor: EditorFlow | None = None
+        self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
 
     def close(self) -> None:
         if self._editor:
@@ -91,7 +97,13 @@ class Flow:
         self.load_and_drive(lambda: plan.race.track, lambda _: plan)
 
     def load_and_drive(self, find: Callable[[], Track], plan: Callable[[Track], SessionConfig]) -> None:
-        self._load(find, lambda track_view: self._driving_screen(track_view, plan(track_view.track)))
+        planned: list[SessionConfig] = []
+
+        def prepare() -> Track:
+            planned.append(plan(track := find()))  # here, since making a ghost takes a second
+            return track
+
+        self._load(prepare, lambda track_view: self._driving_screen(track_view, planned[0]))
 
     def watch(self, playback: Playback) -> None:
         self._load(lambda: playback.config.track, lambda track_view: self._viewer(track_view, playback, self.title))
@@ -122,15 +134,26 @@ class Flow:
             seasons = profile.seasons.value.finished()
             return RecordsScreen(ui, profile.records, profile.medals, seasons, self._watch_file, self._show_season)
 
-        rows = [
-            self._opens(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
+        replays = partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file, self._race_file)
+        challenges = partial(ChallengeSetupScreen, ui, profile, demo, self.load_and_drive)
+        more = [
             self._opens(TIME_TRIAL.title, partial(setup, TIME_TRIAL), "Chase medals, and the ghost of your best lap."),
             self._opens("Championship", championship, "Six circuits, for points."),
+            self._opens("Challenges", challenges, "Demolition, bowling, a long jump, drifting and a run on foot."),
             self._opens(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
-            self._opens("Split screen", join, "Two to four players."),
-            Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
-            self._opens("Replays", partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file)),
+            self._opens("Split screen", join, "Two to four players, on a road or in the playground."),
+            self._opens("Replays", replays, "Watch one, take a photo, or race its ghost."),
             self._opens("Records", records),
+            self._opens("Trophies", partial(TrophiesScreen, ui, profile)),
+        ]
+        rows = [
+            self._opens(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
+            Row("Career", self._career.show, note="Lessons, races, rallies and stunts, for stars."),
+            self._opens("More", partial(ListScreen, ui, "More", more), "Other ways to drive, replays and records."),
+            self._opens(
+                "Garage", partial(GarageScreen, ui, profile, demo), "Eight cars, their paint and their set-up."
+            ),
+            Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]
@@ -149,10 +172,10 @@ class Flow:
         self._screens.push(self._season_screen(season))
 
     def _start_round(self, season: Season) -> None:
-        index = len(season.results)
+        index, garage = len(season.results), self._profile.settings.value.from_the_garage
 
-        def record(order: list[int]) -> None:
-            self._profile.save_season(season.with_result(index, order))
+        def record(result: list[Placing]) -> None:
+            self._profile.save_season(season.with_result(index, [placing.car for placing in result]))
 
         def carry_on() -> None:
             self.title()
@@ -161,7 +184,9 @@ class Flow:
 
         self.load_and_drive(
             lambda: load_track(ROUNDS[index]),
-            lambda track: SessionConfig(season.next_race(track), on_result=record, carry_on=carry_on),
+            lambda track: SessionConfig(
+                season.next_race(track, garage), on_result=record, for_points=True, carry_on=carry_on
+            ),
         )
 
     def _driving_screen(self, track_view: TrackView, plan: SessionConfig, now: SessionConfig | None = None) -> Screen:
@@ -207,9 +232,10 @@ class Flow:
     def _show_results(self, track_view: TrackView, session: PlaySession, restart: Callable[[], None]) -> None:
         """Over the drive or, once it has been watched, over its replay."""
         plan, result, recording = session.plan, session.result, session.recording
-        assert result and recording
+        assert result
 
         def watch() -> None:
+            assert recording
             back = partial(self._show_results, track_view, session, restart)
             save = partial(self._profile.records.save_replay, recording)
             self._screens.switch(
@@ -218,14 +244,17 @@ class Flow:
 
         def choices() -> list[Row]:
             return [
-                Row("Continue", plan.carry_on) if plan.carry_on else Row("Race again", restart),
+                Row("Continue", plan.carry_on)
+                if plan.carry_on
+                else Row("Race again" if recording else "Go again", restart),
                 *_editor_rows(plan),
-                Row("Watch the replay", watch),
+                *[Row("Watch the replay", watch)] * bool(recording),
                 *self._saving_rows(recording),
                 Row("Main menu", self.title),
             ]
 
-        self._screens.push(ResultsScreen(self._ui, plan, result, choices))
+        news = "That is your best score in this car." * session.beat_the_record
+        self._screens.push(ResultsScreen(self._ui, plan, result, choices, news))
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         if not recording or recording.ticks < recording.config.countdown + TICK_RATE:
@@ -244,7 +273,28 @@ class Flow:
         leave: Callable[[], None],
         save: Callable[[], None] | None = None,
     ) -> Screen:
-        return ViewerScreen(self._ui, self._profile.settings, self._graphics, track_view, playback, leave, save)
+        settings, save_photo = self._profile.settings, self._profile.save_photo
+        return ViewerScreen(self._ui, settings, self._graphics, track_view, playback, leave, save, save_photo)
+
+    def _race_file(self, path: Path) -> None:
+        """A time trial against its best lap, on its own track and in its own car."""
+        now, ghosts = self._profile.settings.value, list[Ghost]()
+
+        def read() -> Track:
+            replay = load_replay(path)
+            playback = Playback(replay, replay.config())
+            try:
+                ghosts.append(Ghost(playback))
+            except ValueError as error:
+                raise FileError(f"{path.name} cannot be raced: {error}") from error
+            return playback.config.track
+
+        def plan(track: Track) -> SessionConfig:
+            car = ghosts[0].entrant.car
+            you = now.from_the_garage(Entrant("You", car, now.paint or car.body.paint))
+            return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown), ghost=ghosts[0])
+
+        self.load_and_drive(read, plan)
 
     def _watch_file(self, path: Path) -> None:
         opened: list[Playback] = []

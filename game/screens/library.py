@@ -16,7 +16,7 @@ from game.ui.cards import MEDAL_COLOURS
 from game.ui.palette import INK, MUTED, WHITE
 from models.formats.files import FileError
 
-from .menu import LEFT, Menu, Row
+from .menu import LEFT, Menu, Row, choice
 
 ERA_X, MEDAL_X = LEFT + 410, LEFT + 545  # where those columns of the Records screen begin
 
@@ -24,17 +24,21 @@ Action = Callable[[], None]
 
 
 class ReplaysScreen(Menu):
-    title, width = "Replays", 620.0
+    title, width = "Replays", 700.0
 
-    def __init__(self, ui: Ui, folder: Path, watch: Callable[[Path], None]) -> None:
+    def __init__(self, ui: Ui, folder: Path, watch: Callable[[Path], None], race: Callable[[Path], None]) -> None:
         super().__init__(ui)
-        self._folder, self._watch = folder, watch
+        self._folder, self._uses, self._use = folder, {"Watch": watch, "Race its ghost": race}, "Watch"
         self._files = sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
 
     def rows(self) -> list[Row]:
-        note = f"They are in {self._folder}"
-        rows = [Row(path.stem, partial(self._watch, path), note=note) for path in self._files]
+        note = f"They are in {self._folder}. Put a friend's there to race it."
+        either = choice("", list(self._uses), self._use, partial(setattr, self, "_use"), self._use, note)
+        rows = [either._replace(label=path.stem, accept=partial(self._uses[self._use], path)) for path in self._files]
         return rows or [Row("None yet", self.back, note="Save one from the pause menu or the results.")]
+
+    def prompts(self) -> list[tuple[str, str]]:
+        return [("accept", self._use), *super().prompts()] if self._files else super().prompts()
 
 
 class Entry(NamedTuple):

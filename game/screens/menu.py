@@ -144,7 +144,14 @@ class Menu(Screen):
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
         focused, edge, height = index == self.focus, LEFT + self.width, self.row_height - 4
         colour, baseline = INK if focused else WHITE, y + 0.5 * height + 7
-        pen.text(row.label, LEFT + 14, baseline, 20, colour, fit=self.width - (40 if not row.value else 130))
+        pen.text(
+            row.label,
+            LEFT + 14,
+            baseline,
+            20,
+            colour,
+            fit=self.width - (225 if row.adjust and row.accept else 130 if row.value else 40),
+        )
         self.hotspot(LEFT, y, self.width, self.row_height, lambda: self.move("accept"), lambda: self._focus_on(index))
         if not row.adjust:
             pen.text(row.value, edge - 14, baseline, 17, INK if focused else MUTED, "right", "Medium")
@@ -203,6 +210,17 @@ class Menu(Screen):
             self.focus = index
             self.ui.mixer.play("move", 0.6)
             self.ui.screens.redraw()
+
+
+class ListScreen(Menu):
+    """Rows that only lead elsewhere."""
+
+    def __init__(self, ui: Ui, title: str, rows: list[Row]) -> None:
+        super().__init__(ui)
+        self.title, self._choices = title, rows
+
+    def rows(self) -> list[Row]:
+        return self._choices
 
 
 def draw_table(

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from game.saves.championship import NAMES, Season
 from game.shell.screen import Ui
+from game.ui.awards import STEPS, Confetti, draw_trophy
 from game.ui.canvas import Pen
+from game.ui.cards import MEDAL_COLOURS
 from models.catalogue import ROUNDS, load_track
 
 from .menu import Menu, Row, draw_table
@@ -19,7 +21,7 @@ class SeasonScreen(Menu):
         super().__init__(ui)
         self._season, self._start_round, self._discard = season, start_round, give_up
         self._next = "" if season.over else load_track(ROUNDS[len(season.results)]).name
-        self._sure = False
+        self._sure, self._confetti = False, Confetti()
         if season.over:
             self.title = "Champion!" if season.place == 1 else "Season over"
 
@@ -54,3 +56,10 @@ class SeasonScreen(Menu):
         ]
         heading = "Final standings" if season.over else f"After {len(season.results)} of {len(ROUNDS)}"
         draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [season.place - 1])
+        if season.over and season.place <= len(STEPS):
+            draw_trophy(pen, pen.width - 236, pen.height - 50, 200, MEDAL_COLOURS[STEPS[season.place - 1][2]])
+            self._confetti.build(pen)
+
+    def ease(self, dt: float) -> None:
+        super().ease(dt)
+        self._confetti.update(dt)

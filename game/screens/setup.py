@@ -2,16 +2,20 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import get_args
 from uuid import uuid4
 
+from game.career.rewards import paints_won
 from game.race.ai.skill import Level
 from game.race.config import MAX_CARS, Entrant, RaceConfig
 from game.race.field import PAINTS, GridPlace, line_up, similar_cars
-from game.race.rules import Rules
+from game.race.rules import FREE_DRIVE, Rules
+from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
+from game.saves.medal_times import MEDALS
 from game.saves.profile import Profile
 from game.session.config import Player, SessionConfig
 from game.shell.screen import Ui
@@ -29,7 +33,7 @@ from models.tracks.track import Track
 from .demo import Demo
 from .menu import LEFT, Menu, Row, choice
 from .options import assist_preset_row
-from .track_picker import TrackPicker, own_files
+from .track_picker import ARENA, CHALLENGE, KINDS, SHARED_CHALLENGE, Kind, TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
@@ -37,7 +41,7 @@ FIELDS = (("Mixed", "Any cars that can be driven at the pace of yours."), ("Same
 LAPS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
 
 StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], None]
-"""Given how to load the track, and what to drive on it."""
+"""Given how to load the track, and what to drive on it. Both are called on the loading thread."""
 
 
 def _pictured(name: str, paint: str | None) -> tuple[str, Array]:
@@ -47,6 +51,8 @@ def _pictured(name: str, paint: str | None) -> tuple[str, Array]:
 
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
+
+    first_row = "Start"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: TrackChoice) -> None:
         super().__init__(ui)
@@ -63,16 +69,19 @@ class SetupScreen(Menu):
     def start(self) -> None:
         raise NotImplementedError
 
+    def close_up(self, row: Row) -> bool:
+        return row.label in ("Car", "Paint")
+
     def rows(self) -> list[Row]:
         problem = self._car_problem or self._demo.problem
-        rows = [Row("Start", None if problem else self.start, note=problem), *self.choices()]
-        self._demo.close_up = rows[min(self.focus, len(rows) - 1)].label in ("Car", "Paint")
+        rows = [Row(self.first_row, None if problem else self.start, note=problem), *self.choices()]
+        self._demo.close_up = self.close_up(rows[min(self.focus, len(rows) - 1)])
         return rows
 
     def decorate(self, pen: Pen) -> None:
         demo, card, miles = self._demo, pen.group(pen.width - 380, 40), self._settings.value.miles
         if demo.close_up:
-            draw_car_card(card, demo.car, miles)
+            draw_car_card(card, demo.car, miles, self._settings.value.setup_of(demo.car))
         elif demo.track:
             record = self._profile.records.get(demo.track, demo.car)
             draw_track_card(card, demo.track, record, self._medal_times(), miles)
@@ -116,9 +125,10 @@ class SetupScreen(Menu):
     def _car_rows(self) -> list[Row]:
         car, paint, problem = self._demo.car, self._settings.value.paint, self._car_problem
         name = Path(self._car_name).stem if problem else car.name
+        paints = PAINT_NAMES | paints_won(self._profile.career.value)
         return [
             choice("Car", self._cars, self._car_name, self._choose_car, name, problem or car.description),
-            choice("Paint", [None, *PAINTS], paint, self._choose_paint, PAINT_NAMES.get(paint or "", "Factory")),
+            choice("Paint", [None, *paints], paint, self._choose_paint, paints.get(paint or "", "Factory")),
             assist_preset_row(self._settings),
         ]
 
@@ -140,7 +150,7 @@ class SetupScreen(Menu):
         ]
 
     def _preview(self, car: Car | None = None) -> None:
-        car = car or self._demo.car
+        car = replace(car or self._demo.car, livery=self._settings.value.livery)
         self._demo.show(self._track, car, self._settings.value.paint or car.body.paint)
 
     def _choose_car(self, name: str) -> None:
@@ -192,12 +202,16 @@ class DriveSetupScreen(SetupScreen):
         self, ui: Ui, profile: Profile, demo: Demo, rules: Rules, inputs: Sequence[PlayerInput], drive: StartDrive
     ) -> None:
         saved = profile.settings.value
-        self._picker = TrackPicker(profile, not rules.timed, self._choose_track)
+        self._picker = TrackPicker(profile, self.kinds(rules, bool(inputs)), self._choose_track)
+        self._medal_ghost = ""
         super().__init__(ui, profile, demo, self._picker.choice)
         self.title = "Split screen" if inputs else rules.title
         self._rules, self._inputs, self._drive = rules, inputs, drive
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if rules.ranked and not inputs else 0
+
+    def kinds(self, rules: Rules, shared: bool) -> Sequence[Kind]:
+        return (*KINDS, ARENA, SHARED_CHALLENGE) if shared else KINDS if rules.timed else (*KINDS, ARENA)
 
     def choices(self) -> list[Row]:
         track = self._demo.track
@@ -205,7 +219,11 @@ class DriveSetupScreen(SetupScreen):
         for guest, car in enumerate(self._guest_cars):
             choose = partial(self._guest_cars.__setitem__, guest)
             rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
-        if self._rules.ranked:
+        if self._rules.against_the_clock:
+            about = "To race a friend's lap, or any saved one, choose it under Replays."
+            choose_ghost, name = partial(setattr, self, "_medal_ghost"), self._medal_ghost.title() or "Your best"
+            rows.append(choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about))
+        if self._rules.ranked and not self._picker.in_an_arena:
             most = self._most_rivals(track)
             counts, rivals = range(0 if self._inputs else 1, most + 1), min(self._rivals, most)
             rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
@@ -213,20 +231,26 @@ class DriveSetupScreen(SetupScreen):
         return rows
 
     def start(self) -> None:
-        now, rules, chosen = self._settings.value, self._rules, self._track
+        now, chosen, car = self._settings.value, self._track, self._demo.car
+        rules = FREE_DRIVE if self._picker.in_an_arena else self._rules
+        ghost_time = self._medal_times().get(self._medal_ghost)
+        if self._medal_ghost and not ghost_time:
+            self.ui.notify("The medal times for this track are not ready yet. Try again in a moment.")
+            return
         spare = [paint for paint in PAINTS if paint != self._paint]
         people = [
-            Entrant("Player 1" if self._inputs else "You", self._demo.car, self._paint),
+            now.from_the_garage(Entrant("Player 1" if self._inputs else "You", car, self._paint)),
             *(Entrant(f"Player {guest + 2}", car, spare[guest]) for guest, car in enumerate(self._guest_cars)),
         ]
         players = [Player(car, player_input) for car, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
-            rivals = min(self._rivals, self._most_rivals(track))
+            rivals = min(self._rivals, self._most_rivals(track)) * rules.ranked
             cars = similar_cars(track, people[0].car, now.level) if rivals and not now.one_make else ()
             entrants = line_up(people, rivals, now.level, random.randrange(1 << 30), cars, now.grid)
             laps = now.laps if rules.ranked else None
-            return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen)
+            ghost = pacemaker(track, car, ghost_time) if ghost_time else None
+            return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen, ghost)
 
         self._drive(chosen.load, plan)
 
@@ -244,3 +268,12 @@ class DriveSetupScreen(SetupScreen):
         self._rivals = count
         if not self._inputs:
             self._settings.set(rivals=count)
+
+
+class ChallengeSetupScreen(DriveSetupScreen):
+    def __init__(self, ui: Ui, profile: Profile, demo: Demo, drive: StartDrive) -> None:
+        super().__init__(ui, profile, demo, FREE_DRIVE, (), drive)
+        self.title = "Challenges"
+
+    def kinds(self, rules: Rules, shared: bool) -> Sequence[Kind]:
+        return [CHALLENGE]

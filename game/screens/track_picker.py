@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from game.saves.profile import Profile
 from game.ui.gallery import Exhibit
 from game.ui.pictures import track_picture
-from models.catalogue import ARENAS, CIRCUITS, STAGES, STUNTS, TrackChoice, find_track
+from models.catalogue import ARENAS, CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS, TrackChoice, find_track
 from models.geometry.mesh import Array
 from models.imports.importer import SUFFIXES
 from models.scenery.themes import TimeOfDay
@@ -40,7 +40,9 @@ KINDS = (
     Kind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
 )
 CONDITIONS = [(time, rain) for time in (None, *get_args(TimeOfDay)) for rain in (False, True)]
-ARENA = Kind("Arena", "Open ground to play on.", tuple(ARENAS), reversible=False)
+ARENA = Kind("Arena", "Open ground to play on.", OPEN_ARENAS, reversible=False)
+CHALLENGE = Kind("Challenge", "A score to beat, against the clock.", CHALLENGES, reversible=False)
+SHARED_CHALLENGE = CHALLENGE._replace(built_in=tuple(name for name in CHALLENGES if name != "obstacle-run"))
 
 
 def own_files(folder: Path, *suffixes: str) -> list[str]:
@@ -53,25 +55,27 @@ def _seeded(generator: str) -> str:
 
 def _pictured(name: str) -> tuple[str, Array]:
     source = find_track(name)
-    return name.title() if name in ARENAS else parse_track(source)[0].name, track_picture(source)
+    return name.title().replace("-", " ") if name in ARENAS else parse_track(source)[0].name, track_picture(source)
 
 
 class TrackPicker:
     def __init__(
-        self, profile: Profile, arenas: bool, changed: Callable[[TrackChoice], None], reversible: bool = True
+        self, profile: Profile, kinds: Sequence[Kind], changed: Callable[[TrackChoice], None], reversible: bool = True
     ) -> None:
         self._settings, self._changed, self._reversible = profile.settings, changed, reversible
         saved, folder = profile.settings.value.track, profile.storage.data / "tracks"
-        self._tracks = {
-            kind: [*kind.built_in, saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator)]
-            for kind in KINDS
-        }
-        if arenas:
-            self._tracks[ARENA] = list(ARENA.built_in)
-        if own := own_files(folder, *SUFFIXES):
+        self._tracks = {kind: list(kind.built_in) for kind in kinds}
+        for kind, names in self._tracks.items():
+            if kind.generator:
+                names.append(saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator))
+        if KINDS[0] in kinds and (own := own_files(folder, *SUFFIXES)):
             self._tracks[Kind("Your own", f"The files in {folder}")] = own
-        self._kind = next((kind for kind, names in self._tracks.items() if saved in names), KINDS[0])
-        self._name = saved if saved in self._tracks[self._kind] else CIRCUITS[0]
+        self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
+        self._name = saved if saved in self._tracks[self._kind] else self._kind.built_in[0]
+
+    @property
+    def in_an_arena(self) -> bool:
+        return self._name in ARENAS
 
     @property
     def choice(self) -> TrackChoice:
@@ -99,7 +103,8 @@ class TrackPicker:
         )
         note = problem or (loaded.description or " ".join(loaded.source.notes) if loaded else "")
         rows = [
-            choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about),
+            *[choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about)]
+            * (len(self._tracks) > 1),
             choice("Track", self._tracks[kind], self._name, self._choose, title, note),
         ]
         if kind.generator and self._name not in kind.built_in:

@@ -16,10 +16,12 @@ from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
 from game.ui.prompts import draw_prompts, pad_name
-from game.view.camera import CAMERAS
+from game.view.camera import CAMERAS, Shot
 from game.view.follower import Follower
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside
+
+from .photo import PhotoScreen
 
 VIEWS = ("trackside", *CAMERAS)
 SPEEDS = (1.0, 0.5, 0.25, 0.1, 4.0, 2.0)
@@ -36,10 +38,12 @@ class Control(NamedTuple):
 
 CONTROLS = {
     "accept": Control("Pause", "Space", menu_button="face_a"),
-    "right": Control("Scrub", "Left / Right"),
-    "down": Control("Car", "Up / Down"),
+    "right": Control("Scrub", "Left Right"),
+    "down": Control("Car", "Up Down"),
     "speed": Control("Speed", key="x", button="face_x"),
     "camera": Control("Camera", key="c", button="face_y"),
+    "bar": Control("Hide", key="h", button="lshoulder"),
+    "photo": Control("Photo", key="p", button="back"),
     "save": Control("Save", key="v", button="rshoulder"),
     "back": Control("Leave", "Esc", menu_button="face_b"),
 }
@@ -59,6 +63,7 @@ class ViewerScreen(Screen):
         playback: Playback,
         leave: Callable[[], None],
         save: Callable[[], None] | None,
+        save_photo: Callable[[bytes], None],
     ) -> None:
         config, car = playback.config, playback.replay.cameras[0]
         assert config.track.route
@@ -69,9 +74,13 @@ class ViewerScreen(Screen):
         self._posts = Trackside(config.track.route.road)
         self._controls = {action: control for action, control in CONTROLS.items() if save or action != "save"}
         self._buttons: list[tuple[float, float, str]] = []
+        self._save_photo, self._bar_shown = save_photo, True
+        self._shot: Shot | None = None
         freeze_gc()
 
     def build(self, pen: Pen) -> None:
+        pen = pen.group()
+        pen.show(self._bar_shown)
         self._bar = (50.0, pen.height - 84, pen.width - 100)
         left, y, width = self._bar
         pen.box(26, pen.height - 132, pen.width - 52, 112, GLASS, 14)
@@ -87,14 +96,16 @@ class ViewerScreen(Screen):
             name = pad_name(button, pad) if pad and button else key_name
             end = draw_prompts(pen, x, y + 42, [(name, control.meaning)])
             self._buttons.append((x, end, action))
-            x = end + 14
+            x = end + 10
 
     def handle(self, dt: float) -> None:
         devices, window, playback = self._ui.devices, self._ui.window, self.session.playback
         pressed = {*devices.keyboard.pressed, *(name for pad in devices.pads.connected for name in pad.pressed)}
         own = [action for action, control in self._controls.items() if pressed & {control.key, control.button}]
         actions = [*devices.moves, *own]
-        if pointer := window.pointer:
+        if not self._bar_shown and "mouse1" in window.clicks:
+            actions.append("bar")
+        elif self._bar_shown and (pointer := window.pointer):
             (x, y), (left, bar_y, width) = (value / self._ui.canvas.scale for value in pointer), self._bar
             if abs(y - bar_y) < 16 and ("mouse1" in window.clicks or window.dragging):
                 self.seek(playback.start + (x - left) / width * (playback.end - playback.start))
@@ -119,6 +130,10 @@ class ViewerScreen(Screen):
         else:
             follower.stand_aside()
             shot = self._posts.watch(snapshot.cars[car], snapshot.racers[car].distance)
+        if isinstance(top := self._ui.screens.top, PhotoScreen):
+            follower.stand_aside()
+            shot = top.shot
+        self._shot = shot
         self._presenter.present(snapshot, [shot], dt, self._settings.value.field_of_view, [car])
         if self._ui.screens.top is self:
             self._update_bar(snapshot)
@@ -145,6 +160,12 @@ class ViewerScreen(Screen):
             session.speed = SPEEDS[(SPEEDS.index(session.speed) + 1) % len(SPEEDS)]
         elif action == "camera":
             self._view = VIEWS[(VIEWS.index(self._view) + 1) % len(VIEWS)]
+        elif action == "bar":
+            self._bar_shown = not self._bar_shown
+            self._ui.screens.redraw()
+        elif action == "photo" and self._shot and self._ui.screens.top is self:
+            session.playing, lens = False, self._shot.angle(self._settings.value.field_of_view)
+            self._ui.screens.push(PhotoScreen(self._ui, self._shot, lens, self._save_photo))
         elif action == "save" and self._save:
             self._save()
 

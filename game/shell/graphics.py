@@ -46,8 +46,8 @@ class Graphics:
         self._forced, self._saved = forced, settings.value.quality
         timed = self._chosen() == "auto" and not is_software(window.renderer)
         self._auto = AutoQuality(window.renderer, window.time_blank_frames() if timed else 0.0)
-        self._sign_font = load_font("Black", 96)
-        self._sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+        self.sign_font = load_font("Black", 96)
+        self.sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
 
     @property
     def quality(self) -> Quality:
@@ -87,12 +87,12 @@ class Graphics:
         return self.loader.load(find, self.quality)
 
     def open_scene(self, track_view: TrackView, config: RaceConfig, viewports: int) -> SceneView:
-        track_view.add_lettering(self._sign_font)
+        track_view.add_lettering(self.sign_font)
         return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
 
     def open_survey(self, track_view: TrackView) -> SceneView:
         """With no cars, and no cast shadows, which reach too short a way."""
-        track_view.add_lettering(self._sign_font)
+        track_view.add_lettering(self.sign_font)
         return SceneView(self._window.output, track_view, (), 1, self.quality._replace(shadow_map=0))
 
     def close(self) -> None:

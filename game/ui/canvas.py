@@ -79,6 +79,9 @@ class Canvas:
     def layer(self, order: int = 0) -> "Pen":
         return Pen(self, self._root.attach_new_node("layer", order), self.scale, self.width, self.height)
 
+    def show(self, shown: bool) -> None:
+        (self._root.unstash if shown else self._root.stash)()
+
     def visible_texts(self) -> list[str]:
         shown = (path.node() for path in self._root.find_all_matches("**/+TextNode") if not path.is_hidden())
         return [node.text for node in shown if isinstance(node, TextNode)]

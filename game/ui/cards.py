@@ -3,6 +3,7 @@
 from game.race.laps import clock_text
 from game.saves.medals import medal_won
 from game.saves.records import Record
+from models.cars.setup import STOCK, Setup, tuned
 from models.cars.spec import Car
 from models.cars.top_speed import top_speed
 from models.tracks.track import Track
@@ -48,8 +49,8 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
     )
 
 
-def draw_car_card(pen: Pen, car: Car, miles: bool) -> None:
-    settings = car.settings
+def draw_car_card(pen: Pen, car: Car, miles: bool, setup: Setup = STOCK) -> None:
+    settings = tuned(car.settings, setup)
     top = top_speed(settings)
     power = max(rpm * torque for rpm, torque in settings.torque_curve) / 9549.0
     grip, loose = peak_friction(settings, ASPHALT), peak_friction(settings, GRAVEL)
@@ -62,8 +63,8 @@ def draw_car_card(pen: Pen, car: Car, miles: bool) -> None:
         ("Gravel grip", f"{loose:.2f}", (loose - 0.4) / 0.7),
     )
     pen.box(0, 0, WIDTH, 66 + 26 * len(figures), PANEL, 14)
-    pen.text(car.name, 20, 38, 22, weight="BlackItalic", fit=180)
-    pen.text(drive, WIDTH - 20, 38, 15, MUTED, "right")
+    pen.text(car.name, 20, 38, 22, weight="BlackItalic", fit=120)
+    pen.text(f"{car.class_name}, {drive.lower()}", WIDTH - 20, 38, 14, MUTED, "right")
     for row, (name, value, share) in enumerate(figures):
         y = 72 + 26 * row
         pen.text(name, 20, y, 15, MUTED, weight="Medium")

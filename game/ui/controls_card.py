@@ -28,6 +28,7 @@ def draw_controls_card(
         [(names("throttle", "brake"), "Go, brake")],
         [(names("left", "right"), "Steer")],
         [(names("handbrake"), "Handbrake, hop" if stunts else "Handbrake"), (names("reset"), "Reset")],
+        [(names("rewind"), "Hold to rewind")],
         [(names("camera"), "Camera"), (names("pause"), "Pause")],
         *[[(names("jump"), "Jump"), (names("door"), "Get out, get in")]] * stunts,
     ]

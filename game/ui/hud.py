@@ -12,16 +12,17 @@ from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
 from .canvas import Pen
+from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
 from .dial import Dial, distance_text
 from .minimap import Minimap
-from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour
+from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, from_code
 
 MARGIN = 26.0
 BOARD_ROWS = 3
 MARKERS, MARKER_RANGE = 3, 28.0  # m behind
 STUMBLES = ("", "ENGINE KNOCKED", "SHORT CUT")
-BANNER_SECONDS = 2.8
+BANNER_SECONDS, COUNT_SHOWN_FOR = 2.8, 0.8
 SLOW_REFRESH = 0.25  # s between updates of what need not change every frame
 
 
@@ -67,6 +68,13 @@ class Hud:
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
+        challenge = config.track.challenge
+        self._challenge = ChallengeHud(pen, challenge, player, MARGIN) if challenge else None
+        if compact:
+            entrant = config.entrants[player]
+            _plate(pen, MARGIN, MARGIN + 80, 136, 30)
+            pen.disc(MARGIN + 17, MARGIN + 95, 7, from_code(entrant.paint))
+            pen.text(entrant.name, MARGIN + 32, MARGIN + 101, 17, fit=100)
         self._markers = [pen.group() for _ in range(min(MARKERS, len(config.entrants) - 1))]
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
@@ -159,12 +167,15 @@ class Hud:
             self._prewarming.clear()
         self._dial_pen.show(not snapshot.walker.left(self._player))
         self._dial.update(car, steering / self._steering.lock(car.speed))
-        count = "" if time > 0.8 or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time))
+        count = "" if time > COUNT_SHOWN_FOR or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time))
         self._count.set(count)
         self._count_box.show(count)
         lost = "OFF COURSE" if racer.straying else "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
-        self._warning_box.show(lost and self._map and not racer.finish)
-        self._warning.set(lost)
+        warning = (
+            "REWIND" if snapshot.rewinding else "OUT" if racer.out else lost * bool(self._map and not racer.finish)
+        )
+        self._warning_box.show(warning)
+        self._warning.set(warning)
         self._stumble.show(racer.stumbling)
         self._stumble_cause.set(STUMBLES[int(racer.stumbling)])
         if self._co_driver:
@@ -177,17 +188,22 @@ class Hud:
             self._clock.set(clock_text(racer.finish or time - racer.lap_start))
         if self._config.rules.scored:
             self._score.set(f"{racer.score:,.0f}")
-            self._chain.set(f"{racer.chain:,.0f}  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}" if racer.chain else "")
+            times = f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}" * (not self._challenge)
+            self._chain.set(f"{racer.chain:,.0f}{times}" if racer.chain else "")
+        if self._challenge:
+            self._challenge.update(snapshot, heading)
         if self._markers:
             self._mark_neighbours(cars, heading)
         self._refresh_in -= dt
         if self._refresh_in <= 0.0 and self._map:
             self._refresh_in = SLOW_REFRESH
-            self._refresh(racers, snapshot.order, record)
+            self._refresh(racers, snapshot.order, record, time)
 
-    def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float) -> None:
+    def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float, time: float) -> None:
         racer, laps = racers[self._player], self._config.laps
-        if self._config.track.closed:
+        if every := self._config.eliminate_every:
+            self._lap.set(f"LAST OUT IN {ceil(every - max(0.0, time) % every)}")
+        elif self._config.track.closed:
             self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
         else:
             left = 0.0 if racer.finish else max(0.0, self._config.track.length - racer.distance)
@@ -205,6 +221,7 @@ class Hud:
             index = order[rank]
             gap = racers[index].gap - racer.gap
             shown = "" if index == self._player or not gap else f"{'+' if rank > place else chr(0x2212)}{abs(gap):.1f}"
+            shown = "out" if racers[index].out else shown
             for label, text in zip(labels, (str(rank + 1), self._config.entrants[index].name[:11], shown), strict=True):
                 label.set(text)
                 label.tint(ACCENT if index == self._player else WHITE)

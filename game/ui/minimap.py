@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from models.geometry import curves
-from models.geometry.mesh import rgb
 from models.tracks.road import Road
 from physics.snapshot import CarState
 
 from .canvas import Pen
-from .palette import ACCENT, COOL, INK, WHITE
+from .palette import ACCENT, COOL, INK, WHITE, from_code
 
 
 class Minimap:
@@ -41,8 +40,7 @@ class Minimap:
             if index == own:
                 dot.disc(0, 0, radius + 3.5, INK)
                 dot.disc(0, 0, radius + 2.0, WHITE)
-            red, green, blue = rgb(paints[index])[:3].tolist()
-            dot.disc(0, 0, radius, (red, green, blue, 1.0))
+            dot.disc(0, 0, radius, from_code(paints[index]))
             dot.path.flatten_strong()
 
     def update(self, cars: Sequence[CarState]) -> None:

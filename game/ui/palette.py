@@ -1,5 +1,7 @@
 """The interface's colours."""
 
+from models.geometry.mesh import rgb
+
 Colour = tuple[float, float, float, float]
 
 WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
@@ -11,3 +13,8 @@ GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
 ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
 ALARM: Colour = (1.0, 0.3, 0.25, 1.0)
 COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
+
+
+def from_code(code: str) -> Colour:
+    red, green, blue = rgb(code)[:3].tolist()
+    return red, green, blue, 1.0

@@ -14,6 +14,8 @@ from tests.helpers import ROOT, TINY, wait_for
 
 from .virtual_pad import PadBus
 
+UNDER_MORE = ("Time trial", "Championship", "Challenges", "Split screen", "Replays", "Records", "Trophies")
+
 
 def require(*programs):
     if sys.platform != "linux" or not all(map(shutil.which, programs)):
@@ -88,6 +90,8 @@ class Game:
             self.settled()
 
     def choose(self, label, key="Return"):
+        if label in UNDER_MORE and self.until(lambda now: "rows" in now)["screen"] == "TitleScreen":
+            self.choose("More")
         now = self.until(lambda now: now["ready"] and any(row.startswith(label) for row in now["rows"]))
         steps = next(index for index, row in enumerate(now["rows"]) if row.startswith(label)) - now["focus"]
         self.xdotool("key", *["Down" if steps > 0 else "Up"] * abs(steps), key)

@@ -47,7 +47,7 @@ def step(app):
 def advance(race, controls):
     if "PROBE_FAIL" in os.environ and race.time > 1:
         raise ValueError("broken axle")
-    if "PROBE_BOT" in os.environ and race.time >= 0 and (route := race.config.track.route):
+    if "PROBE_BOT" in os.environ and race.time >= 0 and not controls["rewind"] and (route := race.config.track.route):
         if not hasattr(race, "bots"):
             racers = [race.racers[car] for car in race.config.people][: int(os.environ.get("PROBE_BOTS", 4))]
             race.bots = [AiDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT) for racer in racers]

@@ -113,7 +113,8 @@ def test_autopilot_laps_never_enter_the_records(play, tiny, home):
     assert not (home / "records.json").exists() and not (home / "ghosts").exists()
 
 
-@pytest.mark.parametrize("rounds", [1, pytest.param(6, marks=pytest.mark.soak)])
+@pytest.mark.soak
+@pytest.mark.parametrize("rounds", [1, 6])
 def test_a_championship_resumes_after_quitting(play, tiny, rounds):
     for index in range(rounds):
         game = play(PROBE_BOT="12")
@@ -175,7 +176,7 @@ def test_the_recorded_mix_has_no_click_as_loops_start_come_round_and_stop(listen
 
 
 KEYS = ["w", "a", "s", "d", "Up", "Down", "Left", "Right", "space", *["Return"] * 3, *["Escape"] * 2]
-KEYS += [*"refctqxp", "Delete", "F3", "F5", "Tab", *"12345vl", "ctrl+z", "ctrl+s"]
+KEYS += [*"refctqxpgh", "Delete", "F3", "F5", "Tab", *"12345vl", "ctrl+z", "ctrl+s"]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +200,7 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed, e
         elif act < 0.55:
             game.xdotool("key", "--delay", 0, *chance.choices(KEYS, k=chance.choice((1, 1, 3))))
         elif act < 0.62:
-            game.xdotool(chance.choice(("keydown", "keyup", "keyup")), chance.choice(KEYS[:9]))
+            game.xdotool(chance.choice(("keydown", "keyup", "keyup")), chance.choice([*KEYS[:9], "g"]))
         elif act < 0.7:
             game.xdotool(
                 "mousemove",
@@ -227,7 +228,7 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed, e
 
     for pad in pads:
         pad.unplug()
-    game.xdotool("keyup", *KEYS[:9], "mouseup", 1, "mouseup", 3, "mousemove", 1270, 710)
+    game.xdotool("keyup", *KEYS[:9], "g", "mouseup", 1, "mouseup", 3, "mousemove", 1270, 710)
     for _ in range(30):
         now = game.settled()
         if now["screen"] == "TitleScreen":

@@ -1,0 +1,59 @@
+"""How an event of the career stands: between its rounds, and with its stars at the end."""
+
+from collections.abc import Sequence
+
+from game.career.attempt import PLAYER, Attempt, goals
+from game.career.events import MOST_STARS
+from game.shell.screen import Ui
+from game.ui.awards import PODIUM_HEIGHT, STEP_WIDTH, Confetti, draw_podium, draw_stars
+from game.ui.canvas import Pen
+from game.ui.palette import ACCENT, MUTED, PANEL
+
+from .menu import Menu, Row, draw_table
+
+WIDTH = 3 * STEP_WIDTH
+
+
+class AwardScreen(Menu):
+    width, can_go_back = 330.0, False
+
+    def __init__(self, ui: Ui, attempt: Attempt, news: Sequence[str], rows: list[Row]) -> None:
+        super().__init__(ui)
+        self.title, self._attempt, self._news, self._choices = attempt.event.name, attempt, news, rows
+        self._outcome, self._confetti = attempt.outcome(), Confetti()
+        if attempt.over and self._outcome.stars:
+            ui.mixer.play("record")
+
+    def rows(self) -> list[Row]:
+        return self._choices
+
+    def decorate(self, pen: Pen) -> None:
+        attempt, outcome = self._attempt, self._outcome
+        table = attempt.standings()
+        if not attempt.over:
+            rows = [(str(rank), attempt.entrants[car].name, str(points)) for rank, (car, points) in enumerate(table, 1)]
+            heading = f"After {len(attempt.results)} of {len(attempt.event.tracks)}"
+            draw_table(pen, heading, [("POINTS", 330)], rows, [[car for car, _ in table].index(PLAYER)])
+            return
+        if outcome.held_back:
+            hint = "The third star takes a drive with no rewind."
+        elif outcome.stars < MOST_STARS:
+            hint = f"For the next star: {goals(attempt.event)[outcome.stars]}"
+        else:
+            hint = "As good as it gets."
+        card = pen.group(pen.width - 40 - WIDTH, 70)
+        card.box(0, 0, WIDTH, 230 + 28 * len(self._news), PANEL, 14)
+        draw_stars(card, 0.5 * WIDTH, 72, 44, outcome.stars)
+        card.text(outcome.figure, 0.5 * WIDTH, 162, 32, align="centre", weight="BlackItalic")
+        card.text(hint, 0.5 * WIDTH, 196, 18, MUTED, "centre", "Medium")
+        for index, line in enumerate(self._news):
+            card.text(line, 0.5 * WIDTH, 232 + 28 * index, 19, ACCENT, "centre")
+        if attempt.event.kind == "cup" and outcome.stars:
+            podium = pen.group(pen.width - 40 - WIDTH, pen.height - 24 - PODIUM_HEIGHT)
+            draw_podium(podium, [attempt.entrants[car] for car, _ in table[:3]])
+        if outcome.stars == MOST_STARS:
+            self._confetti.build(pen)
+
+    def ease(self, dt: float) -> None:
+        super().ease(dt)
+        self._confetti.update(dt)

@@ -1,0 +1,62 @@
+"""Choosing a car, dressing it and setting it up."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from game.career.rewards import liveries_won
+from game.saves.profile import Profile
+from game.shell.screen import Ui
+from models.cars.setup import MOST, STOCK, Setup
+from models.cars.spec import Livery
+
+from .demo import Demo
+from .menu import Row, choice
+from .setup import SetupScreen
+
+SLIDERS = {  # its label, the words for less and for more, and what it trades
+    "gearing": ("Gearing", "Longer", "Shorter", "Shorter pulls harder in each gear, but runs out of revs sooner."),
+    "brake_balance": ("Brakes", "Rearward", "Forward", "Forward is steadier. Rearward turns in, and can spin."),
+    "springs": ("Springs", "Softer", "Stiffer", "Stiffer grips more on asphalt, and less on gravel and snow."),
+    "downforce": ("Downforce", "Less", "More", "More grips harder in fast corners, and costs speed on the straights."),
+    "grip_balance": ("Grip balance", "Rearward", "Forward", "Forward turns harder, and lets the tail go sooner."),
+}  # fmt: skip
+
+
+class GarageScreen(SetupScreen):
+    title, first_row, row_height = "Garage", "Done", 39.0
+
+    def __init__(self, ui: Ui, profile: Profile, demo: Demo) -> None:
+        super().__init__(ui, profile, demo, demo.choice)
+        self.focus = 1
+
+    def close_up(self, row: Row) -> bool:
+        return True
+
+    def start(self) -> None:
+        self.back()
+
+    def choices(self) -> list[Row]:
+        now, (car, paint, _) = self._settings.value, self._car_rows()
+        won, about = liveries_won(self._profile.career.value), "Stars in the career win more liveries and paints."
+        rows = [car, paint, choice("Livery", won, now.livery, self._choose_livery, now.livery.capitalize(), about)]
+        setup = now.setup_of(self._demo.car)
+        for field, (label, less, more, trade) in SLIDERS.items():
+            steps = getattr(setup, field)
+            text = f"{more if steps > 0 else less} {abs(steps)}" if steps else "Standard"
+            rows.append(choice(label, range(-MOST, MOST + 1), steps, partial(self._slide, field), text, trade, False))
+        return [
+            *rows,
+            Row("Standard set-up", partial(self._keep, STOCK), note="Each car keeps its own, in every mode."),
+        ]
+
+    def _choose_livery(self, livery: Livery) -> None:
+        self._settings.set(livery=livery)
+        self._preview()
+
+    def _slide(self, field: str, steps: int) -> None:
+        self._keep(replace(self._settings.value.setup_of(self._demo.car), **{field: steps}))
+
+    def _keep(self, setup: Setup) -> None:
+        digest = self._demo.car.digest
+        self._settings.change(lambda settings: replace(settings, setups=settings.setups | {digest: setup}))

@@ -1,0 +1,56 @@
+"""All that a player has won: trophies, medals and totals."""
+
+from collections import Counter
+
+from game.career.events import MOST_STARS, all_events
+from game.career.rewards import total_stars
+from game.saves.medals import medal_won
+from game.saves.profile import Profile
+from game.shell.screen import Ui
+from game.ui.awards import STEPS, draw_trophy
+from game.ui.canvas import Pen
+from game.ui.cards import MEDAL_COLOURS
+from game.ui.dial import distance_text
+from game.ui.palette import FAINT, MUTED, WHITE
+
+from .menu import LEFT, Menu, Row
+
+COLUMN = 116.0
+
+
+class TrophiesScreen(Menu):
+    title, width = "Trophies", 840.0
+
+    def __init__(self, ui: Ui, profile: Profile) -> None:
+        super().__init__(ui)
+        progress, seasons, events = profile.career.value, profile.seasons.value.finished(), all_events()
+        self._places = {
+            event.name: MOST_STARS + 1 - progress.stars(event.key) for event in events if event.kind == "cup"
+        }
+        self._places["Championship"] = min((season.place for season in seasons), default=len(STEPS) + 1)
+        laps = profile.records.all.items()
+        self._medals = Counter(medal_won(profile.medals.known(key), record.lap_ms / 1000) for key, record in laps)
+        driven = progress.events.values()
+        self._totals = {
+            "Stars": f"{total_stars(progress)} / {MOST_STARS * len(events)}",
+            "Events won": str(sum(best.stars == MOST_STARS for best in driven)),
+            "Events driven": str(sum(best.attempts for best in driven)),
+            "Career distance": distance_text(sum(best.metres for best in driven), profile.settings.value.miles),
+            "Championships": str(sum(season.place == 1 for season in seasons)),
+        }
+
+    def rows(self) -> list[Row]:
+        return [Row("Back", self.back)]
+
+    def decorate(self, pen: Pen) -> None:
+        for index, (name, place) in enumerate(self._places.items()):
+            x, won = LEFT + 70 + COLUMN * index, place <= len(STEPS)
+            draw_trophy(pen, x, 330, 92, MEDAL_COLOURS[STEPS[place - 1][2]] if won else FAINT)
+            pen.text(name, x, 356, 15, WHITE if won else MUTED, "centre")
+        for index, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
+            x = LEFT + 40 + 200 * index
+            pen.disc(x, 432, 22, colour if self._medals[medal] else FAINT)
+            pen.text(f"{self._medals[medal]} {medal}", x + 34, 440, 21)
+        for index, (name, figure) in enumerate(self._totals.items()):
+            pen.text(figure, LEFT + 14 + 168 * index, 548, 30, weight="BlackItalic")
+            pen.text(name, LEFT + 14 + 168 * index, 574, 15, MUTED, weight="Medium")

@@ -1,0 +1,36 @@
+"""The clock of a timed challenge, and an arrow to its next gate."""
+
+from math import atan2, ceil, degrees
+
+from game.session.session import Snapshot
+from models.tracks.challenge import Challenge
+
+from .canvas import Pen
+from .palette import ACCENT, ALARM, INK, WHITE
+
+HURRY = 10.0  # s
+
+
+class ChallengeHud:
+    def __init__(self, pen: Pen, challenge: Challenge, player: int, margin: float) -> None:
+        self._challenge, self._player, left = challenge, player, pen.width - margin - 130
+        pen.plate(pen.box_outline(left, margin, 130, 74))
+        pen.text("TIME", left + 14, margin + 24, 15, ACCENT)
+        self._clock = pen.text("", left + 14, margin + 60, 34, weight="BlackItalic")
+        compass = pen.group(0.5 * pen.width, margin + 36)
+        compass.show(challenge.gates)
+        compass.disc(0, 0, 36, INK)
+        self._arrow = compass.group()
+        self._arrow.shape([(0, -26), (17, -2), (-17, -2)], ACCENT)
+        self._arrow.box(-6, -3, 12, 26, ACCENT, 2)
+
+    def update(self, snapshot: Snapshot, heading: float) -> None:
+        """`heading` is the camera's."""
+        racer, gates = snapshot.racers[self._player], self._challenge.gates
+        left = self._challenge.seconds - max(0.0, racer.finish or snapshot.time)
+        self._clock.set(str(max(0, ceil(left - 0.05))))
+        self._clock.tint(ALARM if left < HURRY else WHITE)
+        if gates:
+            me = snapshot.walker if snapshot.walker.left(self._player) else snapshot.cars[self._player]
+            x, y, _ = gates[int(racer.gates) % len(gates)]
+            self._arrow.path.set_r(degrees(heading - atan2(me.x - x, y - me.y)))

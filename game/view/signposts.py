@@ -1,0 +1,50 @@
+"""What floats in the world to guide players: a marker over the next gate, and a name over each other's cars."""
+
+from collections.abc import Sequence
+from math import sin
+
+from panda3d.core import NodePath, TextFont, TextNode
+
+from game.race.config import RaceConfig
+from game.session.session import Snapshot
+from models.geometry.material import Material
+from models.geometry.mesh import lathe, rgb
+
+from .geometry import make_node, surface_vertices
+from .layers import CASTS_SHADOW, EVERY_CAMERA, Layer, place_in, see_through
+from .scene_view import SceneView
+
+MARKER = lathe([(0.0, 0.0), (0.55, 1.1), (0.0, 1.1)], 6, rgb("#ffb627", Material.LAMP))
+
+
+class Signposts:
+    def __init__(self, scene: SceneView, config: RaceConfig, cars: Sequence[int], font: TextFont) -> None:
+        """`cars` has the one that each viewport follows."""
+        challenge, self._cars = config.track.challenge, cars
+        self._gates, self._size = (challenge.gates, max(1.0, 0.3 * challenge.gate_radius)) if challenge else ((), 1.0)
+        self._markers: list[NodePath] = []
+        self._names: list[NodePath] = []
+        for car, mask in zip(cars, scene.viewports.masks, strict=False):
+            if self._gates:
+                self._markers.append(marker := scene.bodies.attach_new_node(make_node(surface_vertices(MARKER))))
+                marker.set_scale(self._size)
+                marker.hide(EVERY_CAMERA & ~mask)
+            if len(cars) > 1:
+                text = TextNode("name")
+                text.font, text.text, text.align = font, config.entrants[car].name, TextNode.A_center
+                self._names.append(name := scene.root.attach_new_node(text.generate()))
+                name.set_billboard_point_eye()
+                name.set_scale(0.7)
+                name.set_light_off()
+                name.set_depth_write(False)
+                name.hide(mask | CASTS_SHADOW)
+                place_in(name, Layer.PARTICLES)
+                see_through(name)
+
+    def update(self, snapshot: Snapshot) -> None:
+        for marker, car in zip(self._markers, self._cars, strict=False):
+            x, y, z = self._gates[int(snapshot.racers[car].gates) % len(self._gates)]
+            marker.set_pos(x, y, z + 2.0 + 0.25 * self._size * sin(4.0 * snapshot.time))
+        for name, car in zip(self._names, self._cars, strict=False):
+            state = snapshot.cars[car]
+            name.set_pos(state.x, state.y, state.z + 1.6)

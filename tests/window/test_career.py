@@ -1,0 +1,69 @@
+"""The career, the garage, rewind and photos, in the real window."""
+
+import json
+
+from panda3d.core import Filename, PNMImage
+
+from tests.helpers import SAMPLES, wait_for
+
+
+def test_a_lesson_has_a_ghost_and_earns_stars_that_are_kept(play, home):
+    game = play(PROBE_BOT="10")
+    game.choose("Career")
+    game.showing("0 / 132")
+    game.press("Return")
+    game.until(lambda now: now["ghost"])
+    game.on("ResultsScreen")
+    game.choose("Continue")
+    game.showing("You have opened Mint paint!")
+    game.choose("Career")
+    assert game.showing("3 / 132")["rows"][game.last["focus"]] == "The Line"
+    game.stop()
+    assert json.loads((home / "career.json").read_text())["events"]["braking"]["stars"] == 3
+
+
+def test_the_garage_keeps_a_set_up(play, home):
+    game = play()
+    game.choose("Garage")
+    game.choose("Gearing", "Right")
+    game.showing("Shorter 1")
+    game.stop()
+    assert [setup["gearing"] for setup in json.loads((home / "settings.json").read_text())["setups"].values()] == [1]
+
+
+def test_a_held_key_rewinds_and_the_mirror_goes_with_the_inside_views(play):
+    game = play("--track", "skidpad")
+    game.on("DrivingScreen")
+    game.xdotool("keydown", "w")
+    far = game.until(lambda now: now["time"] > 1.5)
+    game.xdotool("keydown", "g")
+    game.until(lambda now: now["rewinding"] and now["cars"][0]["y"] < 0.3 * far["cars"][0]["y"])
+    game.xdotool("keyup", "g")
+    assert game.until(lambda now: not now["rewinding"])["mirrors"] == [False]
+    game.press("c", "c")
+    game.until(lambda now: now["mirrors"] == [True] and now["cars"][0]["speed"] > 3)
+    game.stop()
+
+
+def test_a_friends_replay_can_be_photographed_and_raced(play, home):
+    (home / "replays").mkdir(parents=True)
+    (home / "replays" / "friend.tandem").write_bytes((SAMPLES / "format-1" / "race.tandem").read_bytes())
+    game = play()
+    game.choose("Replays")
+    game.press("Return")
+    game.showing("Photo")
+    game.press("h")
+    assert "Photo" not in game.settled()["texts"]
+    game.press("p")
+    start = game.on("PhotoScreen")["camera"]
+    game.xdotool("keydown", "e")
+    game.until(lambda now: now["camera"][2] > start[2] + 1)
+    game.xdotool("keyup", "e", "key", "Return")
+    (photo,) = wait_for(lambda: list(home.glob("photos/*.png")))
+    image = PNMImage(Filename.from_os_specific(str(photo)))
+    assert (image.get_x_size(), image.get_y_size()) == (400, 300) and image.get_bright(200, 282) > 0.15
+    game.press("Escape", "Escape")
+    game.choose("Replays")
+    game.press("Right", "Return")
+    game.until(lambda now: now["ghost"])
+    game.stop()

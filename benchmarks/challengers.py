@@ -37,7 +37,7 @@ def _drive_to(car: Vehicle, target: complex, speed: float, within: float) -> Ite
 def _along(car: Vehicle, direction: complex, until: float, speed: float) -> Iterator[Controls]:
     """Down a line through the origin, until that many m past it."""
     while (come := (_place(car) / direction).real) < until:
-        yield _towards(car, direction * (come + 3.0 + 0.4 * car.speed), speed)
+        yield _towards(car, direction * (come + 2.0 + 0.42 * car.speed), speed)
 
 
 def demolition(race: Race) -> Iterator[Controls]:
@@ -47,10 +47,10 @@ def demolition(race: Race) -> Iterator[Controls]:
 
 def bowling(race: Race) -> Iterator[Controls]:
     car = race.racers[0].car
-    for angle in LANES.tolist():
+    for angle in LANES[[0, 3, 1, 4, 2, 5]].tolist():  # across the middle each time
         lane = rect(1.0, angle)
-        yield from _drive_to(car, 8.0 * lane, 20.0, 12.0)
-        yield from _along(car, lane, BALL_AT - 2.4, 13.0)
+        yield from _drive_to(car, 0j, 22.0, 12.0)
+        yield from _along(car, lane, BALL_AT - 2.4, 12.0)
         while car.speed > 7.0:
             yield Controls(brake=1.0)
 

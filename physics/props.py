@@ -2,10 +2,10 @@
 
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
-from itertools import chain, compress, count, product
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, product
 from math import degrees
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from panda3d.bullet import (
     BulletSphereShape,
     BulletWorld,
 )
-from panda3d.core import LMatrix3f, LVecBase3, NodePath, Point3, PTA_LMatrix4f, Quat, Vec3
+from panda3d.core import LMatrix3f, LVecBase3, NodePath, Point3, PTA_LMatrix4f, PTA_LVecBase3f, Quat, Vec3
 
 from .exchange import raw_bytes
 from .settings import Prop
@@ -48,7 +48,8 @@ class SavedProps(NamedTuple):
     matrices: bytes  # theirs
     in_world: "array[int]"
     awake: "array[int]"
-    motions: "array[float]"  # for each of those, its velocity and its spin
+    velocities: bytes  # theirs
+    spins: bytes
     knocked: "array[int]"
     refiled: tuple[tuple[int, LVecBase3], ...]
 
@@ -130,16 +131,15 @@ class Props:
         return knocked
 
     def save(self) -> SavedProps:
-        matrices = PTA_LMatrix4f.empty_array(len(self._made))
-        deque(map(matrices.set_element, count(), map(NodePath.get_mat, self._made.values())), maxlen=0)
         awake = list(map(BulletRigidBodyNode.is_active, self._bodies))
-        motions = ((*body.linear_velocity, *body.angular_velocity) for body in compress(self._bodies, awake))
+        moving = list(compress(self._bodies, awake))
         return SavedProps(
             made=array("i", list(self._made)),
-            matrices=matrices.get_data(),
+            matrices=_packed(PTA_LMatrix4f, map(NodePath.get_mat, self._made.values())),
             in_world=array("i", list(self._in_world)),
-            awake=array("i", compress(self._in_world, awake)),
-            motions=array("f", chain.from_iterable(motions)),
+            awake=array("i", list(compress(self._in_world, awake))),
+            velocities=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_linear_velocity, moving)),
+            spins=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_angular_velocity, moving)),
             knocked=array("i", list(self._knocked)),
             refiled=self._refiled,
         )
@@ -168,11 +168,14 @@ class Props:
             self._made[index].set_pos_quat(Point3(*rows[9:]), rotation)
         for index in saved.in_world:
             self._attach(index)
-        for index, motion in zip(saved.awake, np.reshape(saved.motions, (-1, 6)).tolist(), strict=True):
+        motions = (
+            np.frombuffer(packed, np.float32).reshape(-1, 3).tolist() for packed in (saved.velocities, saved.spins)
+        )
+        for index, velocity, spin in zip(saved.awake, *motions, strict=True):
             body = self._made[index].node()
             body.set_active(True, True)
-            body.set_linear_velocity(Vec3(*motion[:3]))
-            body.set_angular_velocity(Vec3(*motion[3:]))
+            body.set_linear_velocity(Vec3(*velocity))
+            body.set_angular_velocity(Vec3(*spin))
         self._previous, self._settled = matrices.tobytes(), False
         self._matrices.set_data(self._previous)
 
@@ -201,6 +204,12 @@ class Props:
         self._bodies.append(body := self._made[index].node())
         self._world.attach(body)
         body.set_active(False, True)
+
+
+def _packed(kind: Callable[[], Any], items: Iterable[object]) -> bytes:
+    packed = kind()
+    deque(map(packed.push_back, items), maxlen=0)
+    return bytes(packed.get_data())
 
 
 def _square(position: Sequence[float] | LVecBase3) -> Square:

@@ -41,8 +41,8 @@ def run(folder, code, *arguments):
 def test_the_steps_for_cars(tmp_path):
     paths, code = section("Cars")
     copy(paths, tmp_path)
-    threaded, height, after_reset = run(tmp_path, code)
-    assert threaded > 2 and height > 1.5 and after_reset == pytest.approx(0, abs=0.1)
+    threaded, height, after_reset, rewound = run(tmp_path, code)
+    assert threaded > 2 and height > 1.5 and after_reset == pytest.approx(0, abs=0.1) and rewound == 0
 
 
 def test_the_example_needs_only_those_files(tmp_path):

@@ -46,6 +46,8 @@ def laid_out(walk, **settings):
 
 
 car = cache(load_car)
+HALF_THE_CARS = [pytest.param(name, marks=[pytest.mark.soak] * (index >= 4)) for index, name in enumerate(CARS)]
+"""And the rest in the long run."""
 # Every other circuit in one car every time, and all in every car in the long run.
 PAIRINGS = [
     pytest.param(circuit, name, marks=() if index % 2 == 0 and index == CARS.index(name) else pytest.mark.soak)

@@ -11,7 +11,7 @@ from .engine_notes import Character, State, engine_loop
 from .waves import wav_file
 
 FOLDER = "/tandem-sounds"
-ONE_SHOT_LEVEL = 0.25
+GAIN, ONE_SHOT_LEVEL = 1.3, 0.25  # the first leaves a crash at full volume just room enough
 SILENT = 0.002
 FADE = 0.1  # s that a silenced loop plays on: OpenAL eases a change of volume, but a stop clicks
 
@@ -49,7 +49,7 @@ class Mixer:
         self._one_shots = {name: self._load(name) for name in shots}
 
     def set_volumes(self, master: float, engine: float, effects: float) -> None:
-        self.engine_volume, self.effects_volume = master * engine, master * effects
+        self.engine_volume, self.effects_volume = GAIN * master * engine, GAIN * master * effects
 
     def play(self, name: str, strength: float = 1.0, of_engine: bool = False) -> None:
         sound = self._one_shots[name]

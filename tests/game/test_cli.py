@@ -30,7 +30,7 @@ def report(capsys, command):
 
 def test_list(capsys):
     names = report(capsys, "list")
-    assert (len(names["cars"]), len(names["circuits"]), names["arenas"]) == (4, 7, ["playground", "skidpad"])
+    assert (len(names["cars"]), len(names["circuits"]), names["arenas"]) == (8, 7, ["playground", "skidpad"])
     assert (len(names["stages"]), len(names["stunts"])) == (5, 5)
 
 

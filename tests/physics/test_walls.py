@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from benchmarks.manoeuvres import into_wall, kept_after_wall
-from models.cars.spec import CARS
 from physics.settings import TICK_RATE
 from tests import helpers
 
 
-@pytest.fixture(params=CARS)
+@pytest.fixture(params=helpers.HALF_THE_CARS)
 def car(request):
     return helpers.car(request.param).settings
 

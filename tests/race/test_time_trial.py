@@ -23,7 +23,7 @@ from game.saves.medals import medal_won
 from game.saves.records import pairing
 from input.controls import Controls
 from models.cars.spec import CARS
-from models.catalogue import CIRCUITS, ROADS
+from models.catalogue import ROADS
 from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, race_config, track
 
 
@@ -32,8 +32,7 @@ def medals(circuit, name):
     return built_in_times().get(pairing(track(circuit), car(name))) or medal_times(track(circuit), car(name))
 
 
-@pytest.mark.parametrize("name", CARS)
-@pytest.mark.parametrize("circuit", CIRCUITS)
+@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
 def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed(circuit, name):
     with closing(Race(race_config(circuit, name, None, rules=TIME_TRIAL, countdown=RUN_UP))) as race:
         (racer,) = race.on_road

@@ -108,6 +108,7 @@ def test_f5_reloads_a_track_and_a_mistake_leaves_the_old_one(play, tiny):
     game.until(lambda now: now["length"] == pytest.approx(length + 200, abs=1))
 
 
+@pytest.mark.soak
 def test_after_f5_the_car_carries_on_from_its_place_and_restart_goes_back_to_the_race(play, tiny):
     game = play("--track", tiny, "--opponents", 1)
     game.on("DrivingScreen")

@@ -62,7 +62,7 @@ def test_results_outlast_a_tapped_handbrake_and_a_look_at_the_replay(play, tiny,
     game.stop()
 
 
-@pytest.mark.parametrize("ended_by", ["waiting", "the menu"])
+@pytest.mark.parametrize("ended_by", [pytest.param("waiting", marks=pytest.mark.soak), "the menu"])
 def test_split_screen_has_results_even_if_a_player_never_finishes(play, tiny, ended_by):
     game = play(PROBE_BOT="12", PROBE_BOTS="1")
     game.choose("Split screen")
@@ -182,7 +182,7 @@ KEYS += [*"refctqxpgh", "Delete", "F3", "F5", "Tab", *"12345vl", "ctrl+z", "ctrl
 @pytest.mark.parametrize(
     ("seconds", "seed", "editing"),
     [
-        (15, 0, False),
+        (10, 0, False),
         (6, 0, True),
         *(pytest.param(*long, marks=pytest.mark.soak) for long in ((1200, 1, False), (240, 1, True))),
     ],

@@ -36,7 +36,7 @@ CHARACTERS = {
     "muscle": Character(8, 3.4, 85.0, 430.0, 1150.0, 1.5, 0.2, pops=3.5),
     "racer": Character(10, 0.8, 380.0, 1750.0, 3400.0, 1.9, 0.06, whine=1.0, pops=5.0),
     "sports": Character(6, 1.2, 240.0, 1250.0, 2700.0, 1.4, 0.07, whine=0.2, pops=2.5),
-    "buggy": Character(4, 1.9, 130.0, 900.0, 2100.0, 1.9, 0.26, pops=4.0),
+    "buggy": Character(4, 1.4, 210.0, 1300.0, 2900.0, 2.2, 0.26, pops=4.0),
     "kart": Character(3, 0.6, 460.0, 2100.0, 3000.0, 1.6, 0.14, whine=0.7),
     "pickup": Character(6, 4.0, 65.0, 330.0, 1350.0, 1.1, 0.13, turbo=1.0),
 }

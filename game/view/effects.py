@@ -76,7 +76,12 @@ class Effects:
                 self._wheels(index, car, dt)
                 if scraping[index] and abs(car.speed) > 4.0:
                     self._scrape(index, car, scraping[index], dt)
-                if car.impacts > before.impacts and car.impact_speed > CRASH and car.teleports == before.teleports:
+                shown = before.impact_speed * (car.impacts <= before.impacts)  # a blow may grow over several frames
+                if (
+                    car.impacts >= before.impacts
+                    and shown <= CRASH < car.impact_speed
+                    and car.teleports == before.teleports
+                ):
                     self._crash(index, car, before)
         self._before = cars
         self._marks.flush()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 from itertools import combinations
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from game.audio.engine_notes import CHARACTERS, LIMITER_CUTS, engine_loop
 from game.audio.own_car import Chassis, Engine
 from game.audio.waves import RATE, frequencies, in_a_tunnel
 from physics.settings import GRAVITY
+from physics.snapshot import CarState
 from tests import helpers
 from tests.view.test_camera import STILL
 
@@ -115,3 +117,11 @@ def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
         scrubs.append(levels["scrub"])
         assert levels["squeal"] == 0
     assert 0 == scrubs[0] < scrubs[1] < 0.3 * scrubs[2]
+
+
+def test_a_crash_that_begins_as_a_touch_is_heard_once():
+    mixer, still = Mock(), CarState._make([0.0] * len(CarState._fields))
+    chassis = Chassis(mixer, helpers.car("hatchback").settings)
+    for impacts, lost in ((0, 0.0), (1, 0.8), (1, 12.0), (1, 14.0)):
+        chassis.levels(still._replace(impacts=impacts, impact_speed=lost), 0.0, 0.02, False)
+    assert [call.args[0] for call in mixer.play.call_args_list] == ["impact", "crash"]

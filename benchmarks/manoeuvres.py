@@ -46,14 +46,15 @@ def drive(
     """One row of COLUMNS for each tick of the first car, which starts at `speed`."""
     rows = []
     with closing(Simulation(scene)) as simulation:
-        car = simulation.cars[0]
-        for tyre in car.tyres:
+        for tyre in simulation.cars[0].tyres:
             tyre.set_surface(surface)
         if speed:
             launch(simulation, speed)
+        car = simulation.car_now(0)
         for tick in range(round(seconds * TICK_RATE)):
             before = car.velocity
             simulation.tick([script(tick * DT, car)._replace(assists_off=assists.off_bits)])
+            car = simulation.car_now(0)
             lateral = before.cross(car.velocity).z / (before.length() + 1e-6) / DT / GRAVITY
             rows.append((
                 (tick + 1) * DT, *car.position, car.speed, car.heading, car.slip, car.yaw_rate, car.up.z,

@@ -49,22 +49,23 @@ class Controls(NamedTuple):
 
         So does a count that no run of presses could give, which would otherwise act on every tick.
         """
-        counts = self[FIRST_COUNTER:]
-        return Controls(
-            _quantise(self.throttle, 0.0),
-            _quantise(self.brake, 0.0),
-            _quantise(self.steer, -1.0),
-            _quantise(self.handbrake, 0.0),
-            _quantise(self.walk_x, -1.0),
-            _quantise(self.walk_y, -1.0),
-            _whole(self.assists_off, 1 << len(Assists._fields)),
-            *([_whole(count, PRESS_LIMIT) for count in counts] if any(counts) else counts),
-        )
+        driving = _quantise(self[0], 0.0), _quantise(self[1], 0.0), _quantise(self[2], -1.0)
+        rest: tuple[float, ...] = self[3:]
+        if rest != _NOTHING_ELSE:
+            rest = (
+                _quantise(self.handbrake, 0.0),
+                _quantise(self.walk_x, -1.0),
+                _quantise(self.walk_y, -1.0),
+                _whole(self.assists_off, 1 << len(Assists._fields)),
+                *[_whole(count, PRESS_LIMIT) for count in self[FIRST_COUNTER:]],
+            )
+        return tuple.__new__(Controls, driving + rest)  # three times as quick as the constructor
 
 
 NEUTRAL = Controls()
 FIRST_COUNTER = Controls._fields.index("resets")
 COUNTERS = Controls._fields[FIRST_COUNTER:]
+_NOTHING_ELSE: tuple[float, ...] = NEUTRAL[3:]
 
 
 def _quantise(value: float, lowest: float) -> float:

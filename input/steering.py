@@ -1,6 +1,6 @@
 """Steering smoothing, shared by both threads. Pure functions; radians, left positive.
 
-The physics thread runs `advance` every tick and has the last word. The main task runs it on from
+The physics thread runs `advance` on every tick of a swing, and has the last word. The main task runs it on from
 the latest snapshot, to show the steering at the frame's own time.
 """
 
@@ -22,7 +22,8 @@ class SteeringSettings:
     def lock(self, speed: float) -> float:
         """The angle that corners at the tyres' limit, so a held key uses all the grip and no more."""
         cornering = self.cornering if speed > 0.0 else REVERSE_CORNERING * self.cornering
-        return clamp(self.wheelbase * cornering / (speed * speed + 1e-9) + self.margin)
+        lock = self.wheelbase * cornering / (speed * speed + 1e-9) + self.margin
+        return lock if lock < MAX_ANGLE else MAX_ANGLE
 
     def wheel_angles(self, angle: float) -> tuple[float, float]:
         """Ackermann angles (left, right): both wheels circle one point, until the clamp."""
@@ -35,6 +36,13 @@ def clamp(angle: float) -> float:
     return MAX_ANGLE if angle > MAX_ANGLE else -MAX_ANGLE if angle < -MAX_ANGLE else angle
 
 
+def aim(request: float, lock: float, slide: float) -> float:
+    """The angle at which `advance` comes to rest."""
+    if request * slide > 0.0:
+        return clamp(request * lock + copysign(min(abs(slide), abs(request) * MAX_ANGLE), request))
+    return clamp(request * lock)
+
+
 def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, slide: float = 0.0) -> float:
     """Move `angle` for `dt` seconds towards `request` (-1..1) of the lock.
 
@@ -42,8 +50,7 @@ def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, sl
     counter-steer: it is quick, and reaches that much further, up to the request's share of the whole travel.
     The path is piecewise linear and followed exactly, so the result does not depend on how time is sliced.
     """
-    countering = request * slide > 0.0
-    target = clamp(request * lock + copysign(min(abs(slide), abs(request) * MAX_ANGLE), request) * countering)
+    countering, target = request * slide > 0.0, aim(request, lock, slide)
     if angle * (target - angle) < 0.0:
         nearest_centre = target if target * angle > 0.0 else 0.0
         needed = abs(angle - nearest_centre) / RATE

@@ -31,6 +31,7 @@ class BumpStops:
         self._squashed = [0.0] * len(wheels)
         self._usual_load = self.from_load = IN_REACH * car.mass * GRAVITY
         """N on the wheels over which `update` is needed."""
+        self.squashed = False
 
     def update(self) -> None:
         for index, (wheel, ray, share) in enumerate(self._corners):
@@ -44,4 +45,5 @@ class BumpStops:
                 wheel.set_suspension_stiffness(share * (self._omega**2 + extra))
                 wheel.set_wheels_damping_compression(compression + damping)
                 wheel.set_wheels_damping_relaxation(relaxation + REBOUND * damping)
-        self.from_load = -1.0 if any(self._squashed) else self._usual_load
+        self.squashed = any(self._squashed)
+        self.from_load = -1.0 if self.squashed else self._usual_load

@@ -5,7 +5,7 @@ from math import pi
 import numpy as np
 
 from .saving import Saveable
-from .settings import DT, VehicleSettings
+from .settings import VehicleSettings
 
 REVERSE = -1
 EFFICIENCY = 0.88
@@ -19,6 +19,7 @@ DOWNSHIFT_REVS = 0.82  # share of the limit that the lower gear must stay under
 SPARE_REVS = 0.9  # share of the limit
 CRASHED_REVS = 0.3  # share of the limit; under it, one gear down is not enough
 GEAR_HOLD = 0.5  # s between automatic shifts
+REVVING = 19.0  # 1/s at which the engine follows the wheels
 RPM_STEP = 25  # between entries of the torque table
 
 
@@ -79,10 +80,10 @@ class Drivetrain(Saveable):
         self.gear = min(fitting, default=len(self._rpm_per_speed))
         self.rpm = min(max(speed * self._rpm_per_speed[self.gear - 1], self.idle), self.limit)
 
-    def update(self, throttle: float, brake: float, speed: float, wheelspin: float, automatic: bool) -> None:
+    def update(self, throttle: float, brake: float, speed: float, wheelspin: float, automatic: bool, dt: float) -> None:
         """`speed` is in m/s, negative backwards. `wheelspin` is the driven treads' extra speed."""
         if speed < AT_REST or self.gear == REVERSE:
-            self._choose_direction(throttle, brake, speed)
+            self._choose_direction(throttle, brake, speed, dt)
         direction = 1.0
         if self.gear == REVERSE:
             throttle, brake, speed, direction = brake, throttle, -speed, -1.0
@@ -96,7 +97,7 @@ class Drivetrain(Saveable):
         geared = speed * self._rpm_per_speed[index]
         slipping = self.idle + throttle * LAUNCH_REVS * (self.limit - self.idle) / (1 + index)
         rpm = geared if geared > slipping else slipping
-        self._since_shift += DT
+        self._since_shift += dt
         if self._since_shift < self._shift_time:
             torque = self.throttle = 0.0
         else:
@@ -107,14 +108,14 @@ class Drivetrain(Saveable):
                 self._shift_automatically(speed, geared, wheelspin)
         self.force = direction * torque * self._leverage[index]
         heard = rpm + wheelspin * self._rpm_per_speed[index]
-        self.rpm += 0.08 * ((heard if heard < self.limit else self.limit) - self.rpm)
+        self.rpm += REVVING * dt * ((heard if heard < self.limit else self.limit) - self.rpm)
 
-    def _choose_direction(self, throttle: float, brake: float, speed: float) -> None:
+    def _choose_direction(self, throttle: float, brake: float, speed: float, dt: float) -> None:
         if self.gear == REVERSE:
             if (throttle > 0.0 and speed > -AT_REST) or speed > 5.0 * AT_REST:
                 self.gear = 1
         elif brake > 0.0 and throttle == 0.0 and speed > -AT_REST:
-            self._braked_at_rest += DT
+            self._braked_at_rest += dt
             if self._braked_at_rest > REVERSE_DELAY:
                 self.gear, self._braked_at_rest = REVERSE, 0.0
         else:

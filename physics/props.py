@@ -28,7 +28,7 @@ BOX_PROPORTIONS = {  # times its size
     "crate": (1.0, 1.0, 1.0), "bale": (1.0, 0.55, 0.5), "board": (1.0, 0.16, 0.9), "fence": (1.0, 0.07, 0.4),
 }  # fmt: skip
 KNOCKED = 0.6  # m from its place
-SQUARE = 6.0  # m; a prop is in the world while a car is in its square or the next
+SQUARE = 7.0  # m; a prop is in the world while a car is in its square or the next
 FALLEN = 200.0  # m below its place: it has gone over the edge of everything
 
 Square = tuple[float, float]
@@ -78,7 +78,7 @@ class Props:
                 self._attach(index)
 
     def bring_near(self, position: LVecBase3) -> None:
-        """Call it for each car, at least every 20 ms."""
+        """Call it for each car, at least every 35 ms."""
         for index in self._near.get(_square(position), ()):
             if index not in self._in_world:
                 self._attach(index)
@@ -99,7 +99,7 @@ class Props:
     def write(self, slots: NDArray[np.float32], moves_held: int, after_gap: bool) -> None:
         """Fill `slots` with the matrices from the last call, then those of now, unless they hold as many `moves`.
 
-        Only the awake are read, unless `after_gap`: over several ticks, one may move and fall asleep again.
+        Only the awake are read, unless `after_gap`: over many ticks, one may move and fall asleep again.
         """
         awake = [True] * len(self._bodies) if after_gap else list(map(BulletRigidBodyNode.is_active, self._bodies))
         current, moving = self._previous, after_gap or any(awake)

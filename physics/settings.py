@@ -14,6 +14,7 @@ from input.steering import SteeringSettings
 
 TICK_RATE = 240  # Hz
 DT = 1.0 / TICK_RATE
+BEAT = 4  # ticks for which a car's forces hold, while nothing sudden is happening to it
 GRAVITY = 9.81  # m/s^2
 
 

@@ -1,6 +1,7 @@
 """The clock-free core: one call advances the whole scene by one tick."""
 
 from collections.abc import Sequence
+from copy import copy
 from math import dist
 from struct import Struct
 from typing import Any, NamedTuple
@@ -26,7 +27,8 @@ _pack_car = Struct(f"{len(CarState._fields)}d").pack
 _pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
 
 PROP_TURNS = 48  # ticks in which every prop is looked at once
-NEARING_TURNS, PUT_AWAY_EVERY = 4, 120  # ticks
+BRING_NEAR_EVERY, PUT_AWAY_EVERY = 8, 120  # ticks
+LONG_GAP = 24  # ticks; a prop lies still for far longer before it sleeps
 PARKED = Controls(handbrake=1.0)
 
 
@@ -55,14 +57,14 @@ class Simulation:
         self._scene, self._step = scene, step
         self.resets_asked: list[int] = []
         """The cars whose drivers pressed reset in the last tick."""
-        self._asked = [NEUTRAL] * len(scene.cars)
-        self.controls = list(self._asked)
+        self._asked: list[Controls | None] = [None] * len(scene.cars)
+        self.controls = [NEUTRAL] * len(scene.cars)
         """What each driver last asked for, sanitised."""
         self._presses = [PressCounter() for _ in scene.cars]
         with BULLET_LOCK:
             self._fixed = fixed_bodies(scene)
             self._world = build_world(self._fixed)
-            self.cars = [Vehicle(self._world, setup) for setup in scene.cars]
+            self.cars = [Vehicle(self._world, setup, index) for index, setup in enumerate(scene.cars)]
             self._props = Props(self._world, scene.props, scene.props_are_spread_out)
             self.walker = Walker(self._world)
             self._written = self._moving_states()
@@ -71,27 +73,34 @@ class Simulation:
         """Advance by DT, given one Controls for each car."""
         self.resets_asked.clear()
         with BULLET_LOCK:
-            for index, (car, asked) in enumerate(zip(self.cars, controls, strict=True)):
-                if asked is not self._asked[index]:
-                    self._asked[index], self.controls[index] = asked, asked.sanitised()
-                    if self.controls[index].assists_off != car.assists_off:
-                        car.switch_assists(self.controls[index].assists_off)
-                clean = self.controls[index]
-                for press in self._presses[index].take(clean):
-                    self._press(index, press)
+            for index, car in enumerate(self.cars):
+                if controls[index] is not self._asked[index]:
+                    self._take(index, controls[index])
                 if index == self.walker.car:
-                    self.walker.walk(clean.walk_x, clean.walk_y)
-                    clean = PARKED
-                car.drive(clean)
-            if self._scene.props_are_spread_out and self._scene.props:
+                    self.walker.walk(self.controls[index].walk_x, self.controls[index].walk_y)
+                    car.drive(PARKED)
+                else:
+                    car.drive(self.controls[index])
+            if self.ticks % BRING_NEAR_EVERY == 0 and self._scene.props_are_spread_out and self._scene.props:
                 self._tend_props()
             self._step(self._world, DT)
             for car in self.cars:
                 car.sense()
         self.ticks += 1
 
+    def _take(self, index: int, asked: Controls) -> None:
+        car = self.cars[index]
+        self.controls[index] = clean = asked.sanitised()
+        if clean.assists_off != car.assists_off:
+            car.switch_assists(clean.assists_off)
+        presses = self._presses[index].take(clean)
+        for press in presses:
+            car.look()
+            self._press(index, press)
+        self._asked[index] = None if presses else asked  # more may be waiting
+
     def _tend_props(self) -> None:
-        for car in self.cars[self.ticks % NEARING_TURNS :: NEARING_TURNS]:
+        for car in self.cars:
             self._props.bring_near(car.position)
         if self.ticks % PUT_AWAY_EVERY == 0:
             self._props.put_away([car.position for car in self.cars])
@@ -128,13 +137,20 @@ class Simulation:
         with BULLET_LOCK:  # a flying car's state casts a ray
             return [car.state() for car in self.cars]
 
+    def car_now(self, index: int) -> Vehicle:
+        """A copy to read, exact to the last tick. The car's own attributes may be up to three ticks old."""
+        with BULLET_LOCK:
+            twin = copy(self.cars[index])  # looking at the car itself would change its future
+            twin.look()
+        return twin
+
     def walker_state(self) -> WalkerState:
         with BULLET_LOCK:
             return self.walker.state()
 
     def hand_over(self, index: int, controls: Controls = NEUTRAL) -> None:
         """A new driver takes a car, whose presses so far are those in `controls`."""
-        self._presses[index] = PressCounter(controls.sanitised()[FIRST_COUNTER:])
+        self._presses[index], self._asked[index] = PressCounter(controls.sanitised()[FIRST_COUNTER:]), None
 
     def get_out(self, index: int) -> None:
         with BULLET_LOCK:
@@ -169,7 +185,7 @@ class Simulation:
             self.walker.join(world)
             self.walker.restore(saved.walker)
         self.ticks = self._written_at = saved.ticks
-        self._asked, self.controls, self._written = saved.controls.copy(), saved.controls.copy(), saved.looks
+        self._asked, self.controls, self._written = [None] * len(self.cars), saved.controls.copy(), saved.looks
         self._presses = [PressCounter(seen) for seen in saved.presses]
 
     def write_saved(self, state: NDArray[Any], earlier: SavedSimulation, later: SavedSimulation) -> None:
@@ -178,7 +194,7 @@ class Simulation:
             raw_bytes(state[field])[:] = before + after
         state["props"] = self._props.matrices_in(earlier.props), self._props.matrices_in(later.props)
         self._props.moves += 1
-        state["tick"], state["prop_moves"] = later.ticks, self._props.moves
+        state["tick"], state["apart"], state["prop_moves"] = later.ticks, 1, self._props.moves
 
     def _press(self, index: int, counter: str) -> None:
         car, on_foot = self.cars[index], index == self.walker.car
@@ -202,17 +218,19 @@ class Simulation:
 
     def write(self, state: NDArray[Any]) -> None:
         """Fill the exchange's state buffer. The previous slots get what the last call wrote as current."""
+        apart = self.ticks - self._written_at
         with BULLET_LOCK:
             cars, walker = self._moving_states()
             if self._scene.props:
-                self._props.write(state["props"], int(state["prop_moves"]), after_gap=self.ticks > self._written_at + 1)
+                self._props.write(state["props"], int(state["prop_moves"]), after_gap=apart > LONG_GAP)
         raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
         self._written, self._written_at = (cars, walker), self.ticks
-        state["tick"], state["prop_moves"] = self.ticks, self._props.moves
+        state["tick"], state["apart"], state["prop_moves"] = self.ticks, apart or 1, self._props.moves
 
     def _moving_states(self) -> tuple[bytes, bytes]:
         # `struct` turns floats into memory several times faster than numpy does.
-        return b"".join([_pack_car(*car.state()) for car in self.cars]), _pack_walker(*self.walker.state())
+        cars = b"".join([_pack_car(*car.state_values()) for car in self.cars])
+        return cars, _pack_walker(*self.walker.state())
 
     def close(self) -> None:
         with BULLET_LOCK:

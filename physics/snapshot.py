@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .settings import DT, Scene
 
-MAX_BLEND = 5.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
+MAX_BLEND = 6.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
 
 
 class CarState(NamedTuple):
@@ -71,9 +71,10 @@ class WalkerState(NamedTuple):
 
 
 def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
-    """For `np.dtype`. Each moving thing has two slots, previous and current, one tick apart."""
+    """For `np.dtype`. Each moving thing has two slots, previous and current."""
     return [
         ("tick", np.int64, ()),
+        ("apart", np.int64, ()),  # ticks between the two
         ("cars", np.float64, (2, len(scene.cars), len(CarState._fields))),
         ("walker", np.float64, (2, 1, len(WalkerState._fields))),
         ("prop_moves", np.int64, ()),  # it rises whenever `props` changes
@@ -82,7 +83,7 @@ def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
 
 
 def blend_share(now: float, scheduled: float) -> float:
-    """How far from previous to current to draw. The picture runs one tick behind the clock."""
+    """0 draws the tick before the current one, and 1 the current. The picture runs one tick behind the clock."""
     return min(max((now - scheduled) / DT, 0.0), MAX_BLEND)
 
 
@@ -91,19 +92,24 @@ def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
     slots = state["cars"].copy()
     previous, current = slots[:, :, CarState._fields.index("qw") :][:, :, :4]
     previous[(previous * current).sum(axis=1) < 0.0] *= -1.0  # q and -q are one rotation, and Bullet gives either
-    rows = _blend(slots, share, CarState._fields.index("steer"), CarState._fields.index("teleports"))
+    rows = _blend(slots, _of_slots(state, share), CarState._fields.index("steer"), CarState._fields.index("teleports"))
     return [CarState._make(row) for row in rows]
 
 
 def blend_walker(state: NDArray[Any], share: float) -> WalkerState:
     fields = WalkerState._fields
+    share = _of_slots(state, share)
     return WalkerState._make(_blend(state["walker"], share, fields.index("on_foot"), fields.index("teleports"))[0])
 
 
 def blend_props(state: NDArray[Any], share: float) -> NDArray[np.float32]:
     """Matrices a tick apart differ so little that blending them directly keeps their shape."""
     previous, current = state["props"]
-    return np.asarray(previous + (current - previous) * np.float32(share))
+    return np.asarray(previous + (current - previous) * np.float32(_of_slots(state, share)))
+
+
+def _of_slots(state: NDArray[Any], share: float) -> float:
+    return 1.0 + (share - 1.0) / max(1, int(state["apart"]))
 
 
 def _blend(slots: NDArray[np.float64], share: float, blended: int, teleports: int) -> list[list[float]]:

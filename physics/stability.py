@@ -7,7 +7,6 @@ from panda3d.core import Vec3
 from input.controls import Controls
 
 from .saving import Saveable
-from .settings import DT
 
 SLIDE_FROM = 3.0  # m/s below which nothing counts as a slide
 SLIDING = 0.05  # rad of slide that counts as one
@@ -67,16 +66,16 @@ class SlideHelp(Saveable):
         self.rate = 0.0  # rad/s
         self._allowed_for = self._gripping_for = self._steer = self._throttle = 0.0
 
-    def update(self, slide: float, controls: Controls, traction_control: bool) -> None:
+    def update(self, slide: float, controls: Controls, traction_control: bool, dt: float) -> None:
         sliding, was_sliding = abs(slide) > SLIDING, abs(self.slide) > SLIDING
-        self.rate, self.slide = (slide - self.slide) / DT, slide
+        self.rate, self.slide = (slide - self.slide) / dt, slide
         if not (self.drift or controls.handbrake or (sliding and not traction_control)):
             return
-        self._gripping_for = 0.0 if sliding or controls.handbrake else self._gripping_for + DT
+        self._gripping_for = 0.0 if sliding or controls.handbrake else self._gripping_for + dt
         corrected = max(abs(controls.steer - self._steer), abs(controls.throttle - self._throttle)) > CORRECTION
         if controls.handbrake or (sliding and (corrected or not was_sliding)):
             self._allowed_for, self._steer, self._throttle = DRIFT_HOLD + DRIFT_FADE, controls.steer, controls.throttle
-        self._allowed_for = 0.0 if self._gripping_for > DRIFT_LINK else self._allowed_for - DT
+        self._allowed_for = 0.0 if self._gripping_for > DRIFT_LINK else self._allowed_for - dt
         self.drift = max(0.0, min(1.0, self._allowed_for / DRIFT_FADE))
 
     def counter_steer(self, steering: float, loose: bool) -> float:

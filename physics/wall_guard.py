@@ -13,13 +13,14 @@ from panda3d.core import LVecBase3, Point3, Vec3
 
 from .chassis import side_reach
 from .saving import Saveable
-from .settings import DT, VehicleSettings
+from .settings import BEAT, DT, VehicleSettings
 from .world import FIXED
 
 FROM_SPEED = 5.0  # m/s
-FEELERS = [(cos(angle), sin(angle)) for angle in (0.0, 0.6, -0.6)]  # from the direction of travel; one a tick
+FEELERS = [(cos(angle), sin(angle)) for angle in (0.0, 0.6, -0.6)]  # from the direction of travel; at most one a tick
 UPRIGHT = 0.35  # the most that a wall's normal may point up or down
 GLANCING = 0.6  # the most that a wall found to the side may face the car: others are being passed, not hit
+CLOSE = 0.15  # m from a wall at which it is watched on every tick, however slowly the car is closing
 STANDOFF = 0.08  # m; more than a mesh's own margin, or a car running along a wall still catches on its joints
 
 # m/s lost along a wall for each m/s lost into it. A brush only scrapes; pressed any harder, the bodywork digs in.
@@ -34,12 +35,12 @@ MOST_YAW, MOST_SWERVE = 1.5, 28.0  # rad/s; and that times the speed, or a fast 
 
 
 class WallGuard(Saveable):
-    VALUES = "_turn clearance _brush touching_for"
+    VALUES = "_turn clearance _brush touching_for close"
     LISTS = "_walls"
 
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world, self._car = world, car
-        self._turn = 0
+        self._turn, self._nose = 0, 0.6 * car.size[1] + 0.9  # the second is m from its centre, with some to spare
         self.clearance = 0.0
         """m that the caller knows to be free of walls all round. With enough, no ray is cast."""
         self.forget()
@@ -49,36 +50,41 @@ class WallGuard(Saveable):
         self._brush, self.clearance = BRUSH, 0.0
         self.touching_for = 0.0
         """s for which the latest touch still counts as going on."""
+        self.close = False
+        """Whether `deflect` must be called on the very next tick. Otherwise once in a BEAT will do."""
 
-    def deflect(self, position: LVecBase3, forward: LVecBase3, velocity: Vec3, up: Vec3) -> tuple[Vec3, float] | None:
+    def deflect(
+        self, position: LVecBase3, forward: LVecBase3, velocity: Vec3, up: Vec3, ticks: int
+    ) -> tuple[Vec3, float] | None:
         """If the car would be in a wall after this tick: its change of velocity, and the least yaw rate away.
 
-        Walls are whatever stands along `up`.
+        Walls are whatever stands along `up`. `ticks` have passed since the last call.
         """
-        rising = velocity.dot(up)
-        speed = max(0.0, velocity.length_squared() - rising * rising) ** 0.5
+        rising, self.close = velocity.dot(up), False
+        speed = abs(velocity.length_squared() - rising * rising) ** 0.5
         if self.touching_for:
-            self.touching_for = max(0.0, self.touching_for - DT)
+            self.touching_for = max(0.0, self.touching_for - ticks * DT)
         elif self._brush < BRUSH:
-            self._brush += BRUSH_RECOVERY * DT
+            self._brush += BRUSH_RECOVERY * ticks * DT
         if speed < FROM_SPEED:
             if any(self._walls):
                 self._walls = [None] * len(FEELERS)
             return None
-        self._turn = turn = (self._turn + 1) % len(FEELERS)
-        reach = (0.6 * self._car.size[1] + 0.9) / speed + (len(FEELERS) + 1) * DT
+        reach = self._nose / speed + (BEAT + 1) * DT
         if reach * speed < self.clearance and not any(self._walls):
             return None
-        along, aside = FEELERS[turn]
         start = Point3(position)
-        way = velocity * along + up.cross(velocity) * aside + up * (rising * (1.0 - along))
-        hit = self._world.ray_test_closest(start, start + way * reach, FIXED)
-        self._walls[turn] = None
-        if hit.has_hit():
-            normal = hit.get_hit_normal()
-            leaning = normal.dot(up)
-            if abs(leaning) < UPRIGHT and (turn == 0 or -normal.dot(velocity) < GLANCING * speed):
-                self._walls[turn] = hit.get_hit_pos(), (normal - up * leaning).normalized()
+        for _ in FEELERS[:ticks]:
+            self._turn = turn = (self._turn + 1) % len(FEELERS)
+            along, aside = FEELERS[turn]
+            way = velocity * along + up.cross(velocity) * aside + up * (rising * (1.0 - along))
+            hit = self._world.ray_test_closest(start, start + way * reach, FIXED)
+            self._walls[turn] = None
+            if hit.has_hit():
+                normal = hit.get_hit_normal()
+                leaning = normal.dot(up)
+                if abs(leaning) < UPRIGHT and (turn == 0 or -normal.dot(velocity) < GLANCING * speed):
+                    self._walls[turn] = hit.get_hit_pos(), (normal - up * leaning).normalized()
 
         for wall in self._walls:
             if wall:
@@ -86,6 +92,7 @@ class WallGuard(Saveable):
                 towards, lengthwise = -normal.dot(forward), normal.cross(forward).dot(up)
                 gap = (start - point).dot(normal) - side_reach(self._car, lengthwise, towards) - STANDOFF
                 closing = -normal.dot(velocity)
+                self.close |= gap < CLOSE + closing * (BEAT + 1) * DT
                 if (excess := closing - max(gap, 0.0) / DT) > 0.0:
                     yaw = -lengthwise * max(0.0, min(STRAIGHTENING * towards, MOST_YAW, MOST_SWERVE / speed))
                     return normal * excess - self._scrape(velocity + normal * closing, excess, speed), yaw

@@ -15,6 +15,7 @@ from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import NEUTRAL, Assists, Controls
 from models.formats.files import FileError, read_source
 from models.formats.table import read_table
+from physics.bullet_step import step_holding_gil
 from physics.settings import TICK_RATE
 
 INPUT_COLUMNS = ("time_s", "throttle", "brake", "steer", "handbrake")
@@ -59,7 +60,8 @@ def simulate(
     last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
     changes = dict(zip(*script, strict=True)) if script else {}
     controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
-    with closing(RecordedRace(recording, after_tick) if recording else Race(config, after_tick)) as race:
+    step = step_holding_gil  # with no frame to make way for, releasing it only costs time
+    with closing(RecordedRace(recording, after_tick, step) if recording else Race(config, after_tick, step)) as race:
         racing = race.racers if config.laps else []
         started = perf_counter()
         for tick in range(last):

@@ -25,7 +25,7 @@ class Telemetry:
 
     def __call__(self, race: Race) -> None:
         simulation, racer = race.simulation, race.racers[self._car]
-        car, asked = racer.car, simulation.controls[self._car]
+        car, asked = simulation.car_now(self._car), simulation.controls[self._car]
         lap = 1 + len(racer.splits) // SECTORS if race.config.track.route else 0
         on_foot = simulation.walker.car == self._car
         walker = "1,{:.4f},{:.4f},{:.4f}".format(*simulation.walker_state()) if on_foot else "0,0,0,0"

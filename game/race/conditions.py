@@ -28,9 +28,12 @@ COASTING_POWER = 0.05  # after hitting a car at speed: through slow bends, a qua
 
 
 def apply_surfaces(racer: RoadRacer) -> None:
-    tyres = racer.car.tyres
+    tyres, progress, here = racer.car.tyres, racer.progress, racer.progress.sample
+    on_the_road = tyres[1].x - here.right_edge < progress.lateral < here.left_edge - tyres[1].x and progress.on_course
+    if on_the_road and tyres[0].surface is tyres[1].surface is here.surface:
+        return
     for front, rear in ((tyres[0], tyres[2]), (tyres[1], tyres[3])):
-        surface = racer.progress.surface(-front.x)
+        surface = progress.surface(-front.x)
         if surface is not front.surface:
             front.set_surface(surface)
             rear.set_surface(surface)
@@ -63,7 +66,7 @@ def _is_nose_to_tail(racer: RoadRacer) -> bool:
     return any(
         racer.half_along < racer.lead_of(other) < racer.half_along + other.half_along + TOUCHING
         and abs(other.progress.lateral - racer.progress.lateral) < racer.half_across + other.half_across
-        for other in racer.neighbours
+        for other in racer.within_reach
     )
 
 
@@ -88,7 +91,8 @@ class Stumble(Saveable):
             blow = 0.0  # it is only the nose on the road, which takes its own toll
         if racer.progress.cut != self._cut or self._lately_cut:
             self._charge_for_cut(racer, dt)
-        if car.speed > PUSHING and _is_nose_to_tail(racer):  # or a rival that is leant on gently would do the braking
+        # Or a rival that is leant on gently would do the braking.
+        if racer.within_reach and car.speed > PUSHING and _is_nose_to_tail(racer):
             self._knocked_for, self._hit_a_car = max(self._knocked_for, PUSH_STUMBLE), True
         ran_wide, self._off_road = racer.off_road > self._off_road and car.speed > RUNNING_WIDE, racer.off_road
         if racer.scraping or blow or ran_wide:

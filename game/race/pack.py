@@ -8,6 +8,7 @@ from .racer import RoadRacer
 
 NEIGHBOURS_AHEAD, NEIGHBOURS_BEHIND = 4, 2
 SIGHT_BEHIND, SIGHT_AHEAD, SIGHT_SECONDS = 25.0, 40.0, 3.0  # m; m, and this long at its speed besides
+REACH = 3.0  # m from nose to tail
 TIMING_POST = 20.0  # m between the points where gaps are taken
 
 
@@ -29,7 +30,10 @@ class Pack(Saveable):
         for place, racer in enumerate(order):
             near = ring[place : place + behind] + ring[place + behind + 1 : place + count + 1]
             sight = SIGHT_AHEAD + SIGHT_SECONDS * racer.car.speed
-            racer.neighbours = [other for other in near if -SIGHT_BEHIND < racer.lead_of(other) < sight]
+            leads = [(other, racer.lead_of(other)) for other in near]
+            racer.neighbours = [other for other, lead in leads if -SIGHT_BEHIND < lead < sight]
+            reach = racer.half_along + REACH
+            racer.within_reach = [other for other, lead in leads if 0.0 < lead < reach + other.half_along]
 
     def time_gap(self, racer: RoadRacer, time: float) -> None:
         position, passed = racer.progress.distance / TIMING_POST, self._first_passed

@@ -1,9 +1,9 @@
 """Follows a car along a road, at a cost that does not depend on the road's length."""
 
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
@@ -19,7 +19,7 @@ HIGHEST_IN_A_CURL, LOWEST_ON_LAND, UNDER_A_DECK = 3.5, -30.0, -0.6
 WADING = 0.2  # m of its centre above the sea, below which a car is in it
 
 
-class Sample(NamedTuple):
+class Sample(Struct, frozen=True, gc=False):
     """One row of the road."""
 
     x: float

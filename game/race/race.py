@@ -1,6 +1,7 @@
 """A drive under way: the simulation, with its drivers, timing and rescue, advanced one tick at a time."""
 
 from collections.abc import Callable, Sequence
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from physics import bullet_step
 from physics.bullet_step import BULLET_LOCK
 from physics.exchange import Exchange
 from physics.saving import Saved
-from physics.settings import DT, TICK_RATE
+from physics.settings import BEAT, DT, TICK_RATE
 from physics.simulation import SavedSimulation, Simulation
 from physics.snapshot import state_fields
 
@@ -31,9 +32,13 @@ from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 from .rolling_start import RunUp
 from .score import Score, StuntScore
 
-TURNS = 4  # each car is looked at, and each driver decides, on every fourth tick: 60 Hz
+TURNS = BEAT  # ticks: the rules are applied to each car on its beat, at 60 Hz
+DECIDE_EVERY = 2 * TURNS  # and each computer driver decides at 30 Hz
+TURN_SECONDS = TURNS * DT
 SORT_EVERY = 24  # ticks
 SLOWEST_PACE = 2.0  # m/s; whoever waits for a car to finish should give up on one that averages less
+
+_RACER = Struct(f"{len(RacerState._fields)}d")  # several times as quick as giving numpy a row
 
 AfterTick = Callable[["Race"], None]
 
@@ -80,7 +85,8 @@ class Race:
         self._states = np.array([racer.state() for racer in self.racers], float)
         self._written = self._rewinds = 0
         self._history = History[SavedRace]() if len(config.people) == 1 else None
-        self._resuming = False
+        self._resuming, self._scores_smashes = False, bool(config.track.props) and config.rules.scored
+        self._turns = [range(turn, len(self.racers), TURNS) for turn in range(TURNS)]
         if config.track.challenge and config.track.challenge.on_foot:
             self.simulation.get_out(0)
 
@@ -114,7 +120,7 @@ class Race:
         return AiDriver(self.on_road[index], plan, skill, entrant.assists_off)
 
     def _bring_up(self, run_up: RunUp) -> None:
-        self._paced = self._pace_setter.decide(TURNS * DT)
+        self._paced = self._pace_setter.decide(TURN_SECONDS)
         with BULLET_LOCK:
             run_up.keep_to_schedule(self.on_road[0], self.simulation.ticks)
 
@@ -125,58 +131,68 @@ class Race:
 
     def tick(self, people: Sequence[Controls] = ()) -> None:
         """Advance one tick, given controls for each of `config.people`. With none, theirs stay as they were."""
-        simulation, controls = self.simulation, self._controls
+        simulation, controls, config = self.simulation, self._controls, self.config
         tick = simulation.ticks
-        for index, asked in zip(self.config.people, people, strict=False):
-            if index not in self._drivers:
-                controls[index] = asked
-                if self._resuming:
-                    simulation.hand_over(index, asked)
+        if people:
+            self._take_controls(people)
         self._resuming = False
-        if tick < self.config.countdown and self._run_up:
-            # Presses still count, so that none is saved up for the line.
-            simulation.tick([Controls._make(self._paced[:FIRST_COUNTER] + controls[0][FIRST_COUNTER:])])
-        elif tick < self.config.countdown:
-            simulation.tick([asked._replace(brake=0.0, handbrake=1.0, walk_x=0.0, walk_y=0.0) for asked in controls])
-        else:
+        if tick >= config.countdown:
             simulation.tick(controls)
             for index in simulation.resets_asked:
                 self._rescue(index)
+        elif self._run_up:
+            # Presses still count, so that none is saved up for the line.
+            simulation.tick([Controls._make(self._paced[:FIRST_COUNTER] + controls[0][FIRST_COUNTER:])])
+        else:
+            simulation.tick([asked._replace(brake=0.0, handbrake=1.0, walk_x=0.0, walk_y=0.0) for asked in controls])
 
         if tick % SORT_EVERY == 0:
             self._pack.find_neighbours()
-        time = self.time
-        for index in range(tick % TURNS, len(controls), TURNS):
-            self._take_turn(index, time)
-        if self.config.track.props and self.config.rules.scored:
+        for index in self._turns[tick % TURNS]:
+            self._take_turn(index, (tick + 1 - config.countdown) * DT, (tick - index) % DECIDE_EVERY == 0)
+        if self._scores_smashes:
             self._score_smashes()
-        if self.config.eliminate_every:
+        if config.eliminate_every:
             self._eliminate()
         if self._after_tick:
             self._after_tick(self)
 
-    def _take_turn(self, index: int, time: float) -> None:
+    def _take_controls(self, people: Sequence[Controls]) -> None:
+        for index, asked in enumerate(people[: len(self.config.people)]):
+            if (car := self.config.people[index]) not in self._drivers:
+                self._controls[car] = asked
+                if self._resuming:
+                    self.simulation.hand_over(car, asked)
+
+    def _take_turn(self, index: int, time: float, deciding: bool) -> None:
         racer = self.racers[index]
-        racer.observe(time, TURNS * DT)
+        racer.observe(time, TURN_SECONDS)
         if self.on_road:
-            apply_surfaces(self.on_road[index])
-            apply_clearance(self.on_road[index], TURNS * DT)
-            apply_boost(self.on_road[index], TURNS * DT)
-            apply_slipstream(self.on_road[index])
-            self._stumbles[index].apply(self.on_road[index], TURNS * DT)
+            on_road = self.on_road[index]
+            apply_surfaces(on_road)
+            apply_clearance(on_road, TURN_SECONDS)
+            apply_boost(on_road, TURN_SECONDS)
+            self._stumbles[index].apply(on_road, TURN_SECONDS)
         if racer.needs_rescue and index != self.simulation.walker.car:
             self._rescue(index)
         if time < 0.0:
             if self._run_up:
                 self._bring_up(self._run_up)
-            return
-        if self.config.laps or self.config.eliminate_every:
-            self._pack.time_gap(self.on_road[index], time)
-        if racer.finish and self.on_road and index not in self._drivers:
-            self._drivers[index] = self._make_driver(index, COOL_DOWN)
-            self.simulation.hand_over(index)
+        elif self.on_road:
+            if racer.finish and index not in self._drivers:
+                self._drivers[index] = self._make_driver(index, COOL_DOWN)
+                self.simulation.hand_over(index)
+                deciding = True  # or the person's last controls would count as the new driver's presses
+            if deciding:
+                self._decide(index, time)
+
+    def _decide(self, index: int, time: float) -> None:
+        if len(self.on_road) > 1:
+            apply_slipstream(self.on_road[index])
+            if self.config.laps or self.config.eliminate_every:
+                self._pack.time_gap(self.on_road[index], time)
         if driver := self._drivers.get(index):
-            self._controls[index] = driver.decide(TURNS * DT)
+            self._controls[index] = driver.decide(DECIDE_EVERY * DT)
 
     def _score_smashes(self) -> None:
         for home in self.simulation.newly_knocked():
@@ -259,8 +275,8 @@ class Race:
     def _latest_states(self) -> NDArray[np.float64]:
         ticks = self.simulation.ticks
         for tick in range(max(self._written, ticks - TURNS), ticks):  # only who had a turn has changed
-            for index in range(tick % TURNS, len(self.racers), TURNS):
-                self._states[index] = self.racers[index].state()
+            for index in self._turns[tick % TURNS]:
+                _RACER.pack_into(self._states.data, index * _RACER.size, *self.racers[index].state())
         self._written = ticks
         return self._states
 

@@ -181,7 +181,7 @@ class ArenaRacer(Racer):
 
 
 class RoadRacer(Racer):
-    VALUES = Racer.VALUES + " neighbours road_speed off_road facing pointing_left half_across half_along"
+    VALUES = Racer.VALUES + " neighbours within_reach road_speed off_road facing pointing_left half_across half_along"
     PARTS = "progress _timer"
 
     def __init__(self, car: Vehicle, progress: Progress, laps: int | None, score: Score | None) -> None:
@@ -189,6 +189,8 @@ class RoadRacer(Racer):
         self.progress, self._laps = progress, laps
         self.neighbours: list[RoadRacer] = []
         """The nearest cars along the road, both ways."""
+        self.within_reach: list[RoadRacer] = []
+        """Those of them that it could run into from behind before they are next sorted."""
         self.road_speed = 0.0  # m/s along the road
         self.off_road = 0.0  # s so far with its centre beyond the road and its kerbs
         self.facing = 1.0  # cosine of its heading to the road's
@@ -215,14 +217,12 @@ class RoadRacer(Racer):
 
     def observe(self, time: float, dt: float) -> None:
         car, progress = self.car, self.progress
-        x, y, z = car.position
-        progress.follow(x, y, z)
+        position, nose, going = car.position, car.forward, car.velocity
+        z = position[2]  # unpacking one of Panda3D's vectors takes three times as long
+        progress.follow(position[0], position[1], z)
         here, lateral = progress.sample, progress.lateral
-        (ahead_x, ahead_y, ahead_z), (left_x, left_y, left_z), (nose_x, nose_y, nose_z) = (
-            here.ahead,
-            here.left,
-            car.forward,
-        )
+        (ahead_x, ahead_y, ahead_z), (left_x, left_y, left_z) = here.ahead, here.left
+        nose_x, nose_y, nose_z = nose[0], nose[1], nose[2]
         self.facing = nose_x * ahead_x + nose_y * ahead_y + nose_z * ahead_z
         self.pointing_left = nose_x * left_x + nose_y * left_y + nose_z * left_z
         gap, walled = (
@@ -239,10 +239,10 @@ class RoadRacer(Racer):
         self._note_trouble(not progress.on_course, dt)
         if not progress.on_course and (here.deck or z < progress.course.sea_level + WADING):
             self._lost_for += FALLING * dt
-        (width, length, _), (going_x, going_y, going_z) = car.settings.size, car.velocity
+        width, length, _ = car.settings.size
         along, across = 0.5 * abs(self.facing), 0.5 * abs(self.pointing_left)
         self.half_across, self.half_along = width * along + length * across, length * along + width * across
-        self.road_speed = going_x * ahead_x + going_y * ahead_y + going_z * ahead_z
+        self.road_speed = going[0] * ahead_x + going[1] * ahead_y + going[2] * ahead_z
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
         if not self.finish and self._timer.update(progress.distance, time):
             self._times = timed_state(self.splits, self._laps)

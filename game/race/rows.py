@@ -1,4 +1,7 @@
-"""Turns columns of numbers into rows of Python values, which a tick reads far faster than numpy's."""
+"""Turns columns of numbers into rows of Python values, which a tick reads far faster than numpy's.
+
+Their classes are msgspec Structs, which are quicker to read, and to make, than named tuples.
+"""
 
 from collections.abc import Callable
 from inspect import signature

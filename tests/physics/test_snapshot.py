@@ -64,3 +64,14 @@ def test_props_sleep_until_woken_and_then_blend(moving):
         tick()
     before, halfway, after = (blend_props(state, share)[0, 3, 2] for share in (0.0, 0.5, 1.0))
     assert 20.0 > before > halfway > after
+
+
+@pytest.mark.parametrize("apart", [1, 2, 3])
+def test_the_picture_is_the_same_however_many_ticks_went_unwritten(moving, apart):
+    simulation, state, tick = moving
+    for _ in range(apart - 1):
+        simulation.tick([Controls(throttle=0.3)])
+    a_tick_ago = simulation.car_now(0).position.y
+    tick()
+    assert state["apart"] == apart
+    assert blend_cars(state, 0.0)[0].y == pytest.approx(a_tick_ago, abs=1e-3)

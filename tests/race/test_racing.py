@@ -42,7 +42,7 @@ def assert_good_race(config):
 
 def test_a_short_race_is_a_race():
     reports = [
-        assert_good_race(field(track("tiny"), car("hatchback"), AUTOPILOT, "easy", seed=seed)) for seed in range(3)
+        assert_good_race(field(track("tiny"), car("hatchback"), AUTOPILOT, "easy", seed=seed)) for seed in range(6)
     ]
     assert all(report.passes >= 2 for report in reports)
     # In any one race, two cars in a queue may lap alike.

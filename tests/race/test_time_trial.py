@@ -38,7 +38,7 @@ def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed
         (racer,) = race.on_road
         while race.time < 0:
             race.tick([Controls(brake=1, steer=1, handbrake=1, resets=1)])
-        x, y, _ = racer.car.position - tuple(track(circuit).road.centre[0])
+        x, y, _ = race.simulation.car_now(0).position - tuple(track(circuit).road.centre[0])
         assert abs(np.dot((x, y), track(circuit).road.ahead[0])) < 0.25 and racer.car.speed > 20
         race.tick([Controls(throttle=1, resets=1)])
         assert abs(racer.progress.lateral - racer.progress.course.line_at(0)) < 1.5 and racer.resets == 0

@@ -101,5 +101,5 @@ class AiDriver(Saveable):
     def _move_across(self, offset: float, dt: float) -> None:
         at_rest, per_speed, most = LANE_CHANGE
         most = min(most, at_rest + per_speed * abs(self._racer.car.speed))
-        self._offset_rate = max(-most, min(most, SETTLING * (offset - self._offset)))
+        self._offset_rate = pilot.within(SETTLING * (offset - self._offset), most)
         self._offset += self._offset_rate * dt

@@ -1,8 +1,8 @@
 """A computer driver's hands and feet: they follow a lane at a speed, and choose neither."""
 
 from math import copysign
-from typing import NamedTuple
 
+from msgspec import Struct
 from panda3d.core import Vec3
 
 from game.race.racer import RoadRacer
@@ -42,10 +42,14 @@ LIFT_FROM = 12.0  # m/s
 STOPPED = 0.5  # m/s
 
 
-class Steering(NamedTuple):
+class Steering(Struct, frozen=True):
     share: float  # of the lock; more than 1 when it cannot get what it wants
     lateral: float  # of the lane, where the car is
     backwards: bool  # the car faces the wrong way
+
+
+def within(value: float, most: float) -> float:
+    return most if value > most else -most if value < -most else value
 
 
 def lane_speed(lane: Lane, racer: RoadRacer) -> float:
@@ -84,7 +88,7 @@ class Hands(Saveable):
         preview = speed * (LOOSE_PREVIEW if loose else STEER_PREVIEW) / progress.course.spacing
         bend = lane[int(position + 0.5 + preview) % len(lane)]
         gain = (LOOSE_STIFFNESS if loose else STIFFNESS) / pace * min(1.0, FAST / pace)
-        miss = max(-WORST_MISS, min(WORST_MISS, progress.lateral - lateral - offset))
+        miss = within(progress.lateral - lateral - offset, WORST_MISS)
         wanted = bend.curvature - gain * (gain * miss + 2.0 * DAMPING * astray)
 
         turning, self._going = (going - self._going).dot(left) / (dt * pace), going
@@ -100,13 +104,9 @@ class Hands(Saveable):
         squared = speed * speed
         load = bend.weight + (settings.downforce / settings.mass + bend.curl) * squared
         grip = peak_friction(settings, surface) * max(load, LEAST_LOAD)
-        effort, short = (
-            (wanted * squared - bend.banking) / grip,
-            max(-1.0, min(1.0, (wanted - turning) * squared / grip)),
-        )
+        effort, short = (wanted * squared - bend.banking) / grip, within((wanted - turning) * squared / grip, 1.0)
         rate = (LOOSE_TRIM_RATE if loose else TRIM_RATE) * min(1.0, FAST / speed) ** 2
-        self._trim += (rate * short - TRIM_FADE * self._trim) * dt
-        self._trim = max(-MOST_TRIM, min(MOST_TRIM, self._trim))
+        self._trim = within(self._trim + (rate * short - TRIM_FADE * self._trim) * dt, MOST_TRIM)
         yaw = (LOOSE_YAW_DAMPING if loose else YAW_DAMPING) * (wanted - car.yaw_rate / speed)
         understeer = (UNDERSTEER - TRAIL_BRAKING * car.drivetrain.brake) * settings.peak_slip * effort
         share = (settings.wheelbase * (wanted + yaw) + understeer) / car.steering.lock(speed) + self._trim

@@ -1,9 +1,9 @@
 """What a computer driver knows of a track before it sets off: the lines, their speeds, and the corners."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from game.race.rows import rows_of
 from models.geometry import curves
@@ -22,7 +22,7 @@ HURRIED = 0.88  # share of the most speed that anyone keeps to in a corner, if a
 ROOM_BLUR = 4.0  # samples over which one corner's room becomes the next's
 
 
-class Waypoint(NamedTuple):
+class Waypoint(Struct, frozen=True, gc=False):
     lateral: float
     left_x: float  # square to the lane, within the road's surface
     left_y: float
@@ -39,7 +39,7 @@ class Waypoint(NamedTuple):
 Lane = list[Waypoint]
 
 
-class Ahead(NamedTuple):
+class Ahead(Struct, frozen=True, gc=False):
     """The corner whose apex comes next."""
 
     number: int

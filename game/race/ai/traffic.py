@@ -1,7 +1,8 @@
 """Where a computer driver has room among the cars around it, and how fast it may go there."""
 
 from math import inf, sqrt
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from game.race.racer import RoadRacer
 
@@ -31,7 +32,7 @@ STUNT_GAP = 20.0  # m; a loop halves it
 FAILING = 0.5  # a car ahead with less than this share of the speed that a stunt needs is stopped for
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True):
     lateral: float  # the nearest to what was wanted that leaves everyone room
     speed: float  # the most that is safe
     beside: float = 0.0  # 1 with a car alongside on the left, -1 on the right, else 0

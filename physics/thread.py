@@ -18,6 +18,8 @@ MAX_BACKLOG = 0.1  # s of lateness that is caught up; beyond it, simulated time 
 # Far behind, with ticks that cost twice their time, time is slow whatever it does. It then rests after each one,
 # so that on a machine with few cores the picture stays smooth.
 OVERLOADED, OVERLOAD_REST = 0.01, 0.3  # s of lateness; share of the tick's cost
+# A frame reads one state in several, so one that takes long to write is written less often.
+CHEAP_WRITE, MOST_UNWRITTEN = 0.0001, 2  # s for each tick that is then left out; ticks
 # A waking tick waits this long for the GIL; Python's default, 5 ms, is more than a whole tick.
 # Windows rounds a shorter wait than 1 ms down to none.
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
@@ -116,13 +118,16 @@ class PhysicsThread:
             self._error = error
 
     def _pace(self, core: Core) -> None:
-        inbox, outbox = self.exchange.controls, self.exchange.state
+        inbox = self.exchange.controls
         controls, last_sequence = inbox.new_copy(), 0
-        core.write(outbox.back)
+        core.write(self.exchange.state.back)
         due = time.perf_counter()
-        outbox.publish(due)
+        self.exchange.state.publish(due)
+        unwritten = to_skip = 0
         while not self._stopping:
             if self.paused:
+                if unwritten:
+                    unwritten, to_skip = 0, self._publish(core, due)
                 self._running.wait()
                 due = time.perf_counter()
                 continue
@@ -138,11 +143,18 @@ class PhysicsThread:
             if lateness > MAX_BACKLOG:
                 due = started
             core.advance(controls)
-            core.write(outbox.back)
-            outbox.publish(due)
+            if (unwritten := unwritten + 1) > to_skip:
+                unwritten, to_skip = 0, self._publish(core, due)
             delay = started - sent.time if sent.sequence != last_sequence else None
             last_sequence = sent.sequence
             cost = time.perf_counter() - started
             self.timings.append(TickTiming(started, lateness, cost, delay))
             if lateness > OVERLOADED and cost > 2.0 * self._period:
                 time.sleep(min(OVERLOAD_REST * cost, MAX_BACKLOG))
+
+    def _publish(self, core: Core, due: float) -> int:
+        """Returns for how many ticks not to."""
+        started = time.perf_counter()
+        core.write(self.exchange.state.back)
+        self.exchange.state.publish(due)
+        return min(MOST_UNWRITTEN, int((time.perf_counter() - started) / CHEAP_WRITE))

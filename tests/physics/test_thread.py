@@ -26,12 +26,12 @@ class Logged(Simulation):
 
     def advance(self, controls):
         super().advance(controls)
-        self.given = controls.copy()
+        self.log.append([controls.copy(), None])
 
     def write(self, state):
         super().write(state)
         if self.ticks:
-            self.log.append((self.given, state.tobytes()))
+            self.log[-1][1] = state.tobytes()
 
 
 def physics(build=lambda: Simulation(SCENE), rate=TICK_RATE):
@@ -53,7 +53,8 @@ def send(running, controls):
     running.exchange.controls.publish(time.perf_counter())
 
 
-def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick():
+def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick(monkeypatch):
+    monkeypatch.setattr(thread, "MOST_UNWRITTEN", 0)
     log, rng = [], np.random.default_rng(0)
     with physics(lambda: Logged(log), 4 * TICK_RATE) as running:
         while len(log) < 900:
@@ -168,6 +169,18 @@ def test_a_short_stall_is_caught_up(monkeypatch):
 def test_a_minute_suspended_is_not_fast_forwarded(monkeypatch):
     starts = FakeTime(monkeypatch, [0.001, 60.0] + [0.001] * 240).starts
     assert min(np.diff(starts[2:])) >= DT - 1e-9
+
+
+class SlowToWrite(FakeTime):
+    def write(self, state):
+        self.now += 0.001
+        self.written = [*getattr(self, "written", []), len(self.starts)]
+
+
+def test_a_state_that_is_costly_to_write_is_written_at_80_hz_and_no_tick_is_lost(monkeypatch):
+    clock = SlowToWrite(monkeypatch, [0.001] * 241)
+    assert set(np.diff(clock.written[1:80])) == {3}
+    assert clock.starts[-1] - clock.starts[0] == pytest.approx(1.0, abs=1e-6)
 
 
 def test_two_simulations_in_two_threads_do_not_deadlock():

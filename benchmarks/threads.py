@@ -20,14 +20,14 @@ from models.arenas.arena import Arena
 from models.catalogue import load_track
 from models.formats.files import Source
 from physics.bullet_step import RELEASES_GIL, step, step_holding_gil
-from physics.exchange import Exchange
+from physics.exchange import Exchange, raw_bytes
 from physics.settings import DT, TICK_RATE
 from physics.thread import MAX_BACKLOG, PhysicsThread, TickTiming
 
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_frames
 
 WINDOW = (320, 180)
-SECONDS, WARM_UP, ROUNDS = 2.5, 0.7, 3
+SECONDS, WARM_UP, SPARE, ROUNDS = 2.5, 0.7, 0.5, 3
 HEAVY_SHARE = 0.65  # of a core, stepped in the frame loop
 
 
@@ -54,15 +54,23 @@ class InFrameLoop(PhysicsThread):
         self._core.close()
 
 
-class Frozen(InFrameLoop):
-    """Paused, but claiming that every prop has moved, so that the frame does all of its usual work."""
+class Prerecorded(InFrameLoop):
+    """No physics, but the same pictures: every state is worked out before the clock starts."""
+
+    def start(self) -> None:
+        super().start()
+        self._states = []
+        for _ in range(round((WARM_UP + SECONDS + SPARE) * TICK_RATE)):
+            self._states.append(self.exchange.state.new_copy())
+            self._core.write(self._states[-1])
+            self._core.advance(self._controls)
 
     def check(self) -> None:
-        state = self.exchange.state
-        if not (sequence := getattr(self, "_sequence", 0)) > 1:
-            self._core.write(state.back)
-        self._sequence = state.back["prop_moves"] = sequence + 1
-        state.publish(perf_counter())
+        if self.paused:
+            self._due = perf_counter()
+        tick = int((perf_counter() - self._due) * TICK_RATE)
+        raw_bytes(self.exchange.state.back)[:] = raw_bytes(self._states[tick])
+        self.exchange.state.publish(self._due + tick * DT)
 
 
 def _pacer(kind: type[PhysicsThread], holding_gil: bool, awake: bool) -> Pacer:
@@ -82,7 +90,7 @@ WAYS = {
     "inline": (InFrameLoop, True),
     "plain_thread": (PhysicsThread, True),
     "shipped": (PhysicsThread, False),
-    "no_physics": (Frozen, True),
+    "no_physics": (Prerecorded, True),
 }
 
 
@@ -130,8 +138,8 @@ def compare(app: Game, config: RaceConfig) -> Report:
 
 def heavy_count(app: Game) -> int:
     count = 200
-    for _ in range(6):
-        share = measure(app, crate_yard(count), "inline", 1.5)["physics_share"]
+    for _ in range(8):
+        share = measure(app, crate_yard(count), "inline")["physics_share"]
         if abs(share - HEAVY_SHARE) < 0.012:
             break
         count = round(count * (HEAVY_SHARE / share) ** 0.9)

@@ -24,6 +24,7 @@ _STEPPED = [
 ]
 _INTO_STATE = [CarState._fields.index(name) for name in _NAMES[:_DISTANCE]]
 _VELOCITY = slice(CarState._fields.index("vx"), CarState._fields.index("vz") + 1)
+_STEER, _LEFT, _RIGHT = map(CarState._fields.index, ("steer", "left_angle", "right_angle"))
 _TURNS = [CarState._fields.index(name) for name in ("front_turn", "rear_turn")]
 
 
@@ -53,6 +54,7 @@ class Playback:
         states[:, _INTO_STATE], states[:, _VELOCITY] = now[:, :_DISTANCE], change[:, :3] / PERIOD
         turned, next_turned = self._turns[index : index + 2, cars]
         states[:, _TURNS] = (turned + (next_turned - turned) * (position - index))[:, None]
+        states[:, _STEER] = 0.5 * (states[:, _LEFT] + states[:, _RIGHT])
         return [CarState._make(row) for row in states.tolist()], now[:, _DISTANCE].tolist()
 
     def racers(self, time: float, distances: list[float]) -> list[RacerState]:

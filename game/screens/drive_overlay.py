@@ -61,7 +61,7 @@ class DriveOverlay:
             hud.make_room_for_mirror(mirror)
             if time_left and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
-            hud.update(snapshot, dt, session.steering(car), heading, record)
+            hud.update(snapshot, dt, heading, record)
         self._advise(snapshot)
         if session.config.countdown and session.pace:
             self._count_down(snapshot.time)

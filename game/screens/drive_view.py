@@ -51,7 +51,7 @@ class DriveView:
         shots = []
         for follower, rumble in zip(self.followers, self._rumbles, strict=True):
             car, back = follower.car, session.inputs[follower.car].level("look_back") > 0.5
-            shots.append(follower.shot(snapshot, session.steering(car), dt * pace, back, settings.shake))
+            shots.append(follower.shot(snapshot, dt * pace, back, settings.shake))
             rumble.update(snapshot.cars[car], snapshot.racers[car].scraping, dt, settings.rumble * pace)
         if self._spare_view:
             leader = snapshot.order[0]

@@ -126,7 +126,7 @@ class ViewerScreen(Screen):
         snapshot, car = session.poll(dt), follower.car
         if self._view in CAMERAS:
             follower.view = self._view
-            shot = follower.shot(snapshot, session.steering(car), dt * session.pace)
+            shot = follower.shot(snapshot, dt * session.pace)
         else:
             follower.stand_aside()
             shot = self._posts.watch(snapshot.cars[car], snapshot.racers[car].distance)

@@ -19,6 +19,8 @@ from physics.thread import PhysicsThread
 
 from .session import Snapshot
 
+LONGEST_LEAD = 1 / 30  # s; a frame is seen about a frame after it is put together
+
 Pacer = Callable[[Callable[..., Race], Exchange], PhysicsThread]
 
 
@@ -47,7 +49,8 @@ class LocalSession:
         """From the last `poll`."""
         self.sent = dict.fromkeys(config.people, NEUTRAL)
         """The latest controls for each car that a person drives."""
-        self._ahead, self._prop_moves = 0.0, -1
+        self._prop_moves, self._rolling_start = -1, bool(config.run_up)
+        self._steering = {car: config.vehicles[car].steering for car in config.people}
         self._exchange = make_exchange(config)
         self._state = self._exchange.state.new_copy()
         build = partial(LiveRace, recording, after_tick) if recording else partial(Race, config, after_tick)
@@ -75,7 +78,6 @@ class LocalSession:
         if not stamp.sequence:
             return None
         share = 1.0 if self.physics.paused else blend_share(perf_counter(), stamp.time)
-        self._ahead = 0.0 if self.physics.paused else share * DT
         rewinding = float(state["rewinding"])
         share, apart = (rewinding, SAVE_EVERY) if rewinding else (share, 1)
         racers = [RacerState._make(row) for row in state["racers"].tolist()]
@@ -90,21 +92,21 @@ class LocalSession:
             rewinding=bool(rewinding),
             rewinds=int(state["rewinds"]),
         )
+        if not (self.physics.paused or rewinding or (self._rolling_start and self.snapshot.time < 0.0)):
+            self.snapshot = self._steer_ahead(self.snapshot, share * DT + min(dt, LONGEST_LEAD))
         return self.snapshot
 
-    def steering(self, car: int) -> float:
-        """A person's is carried on to this frame's own time, by the same code as on the physics thread."""
-        assert self.snapshot
-        state = self.snapshot.cars[car]
-        if (
-            car not in self.sent
-            or self.snapshot.rewinding
-            or self.snapshot.racers[car].finish
-            or self.snapshot.walker.left(car)
-        ):
-            return state.steer
-        lock = self.config.vehicles[car].steering.lock(state.speed)
-        return steering.advance(state.steer, self.sent[car].steer, self._ahead, lock, state.slide)
+    def _steer_ahead(self, snapshot: Snapshot, seconds: float) -> Snapshot:
+        """Carry people's steering on, by the same code as on the physics thread, so that a key shows at once."""
+        cars = list(snapshot.cars)
+        for index, asked in self.sent.items():
+            if not (snapshot.racers[index].finish or snapshot.walker.left(index)):
+                car, settings = cars[index], self._steering[index]
+                steer = steering.advance(car.steer, asked.steer, seconds, settings.lock(car.speed), car.slide)
+                (left, right), (was_left, was_right) = map(settings.wheel_angles, (steer, car.steer))
+                left, right = car.left_angle + left - was_left, car.right_angle + right - was_right
+                cars[index] = car._replace(steer=steer, left_angle=left, right_angle=right)
+        return snapshot._replace(cars=cars)
 
     def close(self) -> None:
         self.physics.stop()

@@ -21,13 +21,10 @@ class ReplaySession:
     def poll(self, dt: float) -> Snapshot:
         self.seek(self.time + dt * self.pace)
         self.playing &= self.time < self.playback.end
-        self._cars, distances = self.playback.at(self.time)
+        cars, distances = self.playback.at(self.time)
         racers = self.playback.racers(self.time, distances)
         props = self.playback.props(self.time) if self.config.track.props else None
-        return Snapshot(self.time, self._cars, racers, standings(racers), props=props)
-
-    def steering(self, car: int) -> float:
-        return 0.5 * (self._cars[car].left_angle + self._cars[car].right_angle)
+        return Snapshot(self.time, cars, racers, standings(racers), props=props)
 
     def close(self) -> None:
         pass

@@ -34,7 +34,4 @@ class Session(Protocol):
     def poll(self, dt: float) -> Snapshot | None:
         """Call once a frame. None until there is something to show."""
 
-    def steering(self, car: int) -> float:
-        """rad that a car's driver is steering, as of the last `poll`."""
-
     def close(self) -> None: ...

@@ -41,8 +41,6 @@ default-directnotify-level error
 gl-max-errors -1
 glx-support-pbuffer false
 notify-level error
-gl-max-errors -1
-glx-support-pbuffer false
 """
 
 
@@ -79,7 +77,9 @@ def opening_size(screen: Size, zoom: float = 1.0, remembered: Size | None = None
 class Window(DirectObject):
     def __init__(self, size: Size | None, settings: Settings, keyboard: Keyboard, on_close: Callable[[], None]) -> None:
         """Raises NoWindowError."""
-        load_prc_file_data("tandem", CONFIG + f"sync-video {int(settings.vsync)}\n")
+        # Left to itself, Panda3D shows a frame only as it begins the next, whose keys then wait a whole refresh.
+        # With no vsync that wait is short, and worth it: the picture is finished while Python runs.
+        load_prc_file_data("tandem", CONFIG + f"sync-video {int(settings.vsync)}\nauto-flip {int(settings.vsync)}\n")
         self._panda_log = panda_log()
         with _quiet():
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")

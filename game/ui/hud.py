@@ -158,15 +158,15 @@ class Hud:
         self._delta.tint(colour)
         self._delta_plate.show(text)
 
-    def update(self, snapshot: Snapshot, dt: float, steering: float, heading: float, record: float) -> None:
-        """`steering` is in rad, and `heading` is the camera's."""
+    def update(self, snapshot: Snapshot, dt: float, heading: float, record: float) -> None:
+        """`heading` is the camera's."""
         cars, racers, time = snapshot.cars, snapshot.racers, snapshot.time
         car, racer = cars[self._player], racers[self._player]
         self._updates += 1
         if self._updates == 2:
             self._prewarming.clear()
         self._dial_pen.show(not snapshot.walker.left(self._player))
-        self._dial.update(car, steering / self._steering.lock(car.speed))
+        self._dial.update(car, car.steer / self._steering.lock(car.speed))
         count = "" if time > COUNT_SHOWN_FOR or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time))
         self._count.set(count)
         self._count_box.show(count)

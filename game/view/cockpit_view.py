@@ -32,7 +32,7 @@ class CockpitView:
         add(cockpit.interior, (0.0, 0.0, 0.0))
         self._most_revs = car.torque_curve[-1][0] / 0.94
 
-    def update(self, car: CarState, steering: float) -> None:
-        self._wheel.set_hpr(0.0, -16.0, -max(-MOST_TURN, min(MOST_TURN, degrees(steering) * STEERING_RATIO)))
+    def update(self, car: CarState) -> None:
+        self._wheel.set_hpr(0.0, -16.0, -max(-MOST_TURN, min(MOST_TURN, degrees(car.steer) * STEERING_RATIO)))
         for needle, share in zip(self.needles, (car.rpm / self._most_revs, abs(car.speed) / FASTEST), strict=True):
             needle.set_r(degrees(DIAL_SWEEP) * (min(share, 1.0) - 0.5))

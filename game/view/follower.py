@@ -25,7 +25,7 @@ class Follower:
         """Leave the viewport showing the car from outside, for another camera to use."""
         self._seat("chase")
 
-    def shot(self, snapshot: Snapshot, steering: float, dt: float, back: bool = False, shake: float = 0.0) -> Shot:
+    def shot(self, snapshot: Snapshot, dt: float, back: bool = False, shake: float = 0.0) -> Shot:
         body, on_foot = self._scene.cars[self.car], snapshot.walker.left(self.car)
         view = "chase" if on_foot or back else self.view
         self._seat(view)
@@ -33,7 +33,7 @@ class Follower:
             return self.rig.follow_walker(snapshot.walker)
         car = snapshot.cars[self.car]
         if view == "cockpit" and body.inside:
-            body.inside.update(car, steering)
+            body.inside.update(car)
         self.rig.build, self.rig.traffic = self._scene.builds[self.car], snapshot.cars
         return self.rig.follow_car(car, dt, view, body.eyes.get(view, body.eyes["bonnet"]), back, shake)
 

@@ -99,7 +99,7 @@ def test_the_needles_follow_the_revs_and_the_speed():
     view.seat(1, "cockpit")
     angles = []
     for rpm, speed in ((800, 0), (6000, 0), (6000, 50)):
-        view.inside.update(STILL._replace(rpm=rpm, speed=speed), 0.0)
+        view.inside.update(STILL._replace(rpm=rpm, speed=speed))
         angles.append([needle.get_r() for needle in view.inside.needles])
     assert (np.diff(angles, axis=0) > 100).tolist() == [[True, False], [False, True]]
 

@@ -1,18 +1,15 @@
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from game.race.config import Entrant
 from game.race.field import line_up
 from game.race.race import Race
-from game.race.rules import FREE_DRIVE
-from input.controls import NEUTRAL, Controls
+from input.controls import NEUTRAL
 from models.cars.spec import CARS
-from models.catalogue import ARENAS, CIRCUITS
-from physics.settings import TICK_RATE
-from tests.helpers import FAULTS, HALF_THE_CARS, autopilot_lap, car, race_config, run_python, track
+from models.catalogue import CIRCUITS
+from tests.helpers import FAULTS, HALF_THE_CARS, autopilot_lap, car, race_config, run_python
 from tests.models.layouts import AWKWARD
 
 HOP = str(FAULTS / "hop-the-chicane.toml")
@@ -75,37 +72,6 @@ def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
     assert sorted(entrant.slot for entrant in field) == list(range(players + rivals))
     assert len({entrant.name for entrant in field}) == len(field)
     assert all(entrant.paint != "#f2542d" for entrant in field[players:])
-
-
-@pytest.mark.parametrize("seconds", [20, pytest.param(3600, marks=soak)])
-@pytest.mark.parametrize("name", [*CIRCUITS, *ARENAS, HOP], ids=[*CIRCUITS, *ARENAS, "hop"])
-def test_random_controls_never_give_a_nan_or_lose_the_car(name, seconds):
-    seed = len(track(name).name)
-    rng, presses = np.random.default_rng(seed), np.zeros(6)
-    rules = {"rules": FREE_DRIVE} if name in ARENAS else {"laps": 99}
-    planned = race_config(name, CARS[seed % 4], None, **rules)
-    with closing(Race(planned)) as race:
-        racer, lost_for = race.racers[0], 0
-        for _ in range(2 * seconds):
-            presses += rng.random(6) < (0.005, 0.1, 0.1, 0.02, 0.2, 0.2)
-            held = (
-                rng.random() < 0.85,
-                rng.random() < 0.1,
-                rng.uniform(-1, 1) ** 3,
-                rng.random() < 0.05,
-                *rng.uniform(-1, 1, 2),
-            )
-            controls = Controls._make(np.array([*held, rng.integers(16), *presses]).tolist())
-            for _ in range(TICK_RATE // 2):
-                race.tick([controls])
-            assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
-            inside = (
-                racer.progress.on_course
-                if name not in ARENAS
-                else -1 < racer.car.position.z < 60 and racer.car.position.length() < track(name).radius + 1
-            )
-            lost_for = 0 if inside else lost_for + 0.5
-            assert lost_for <= 3
 
 
 @soak

@@ -1,0 +1,64 @@
+"""Whatever is pressed, on whatever track, the car stays in the world and gets no lap that it did not drive."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from game.race.laps import SECTORS
+from game.race.race import Race
+from game.race.rules import FREE_DRIVE
+from input.controls import Controls
+from models.cars.spec import CARS
+from models.catalogue import ARENAS, CIRCUITS, ROADS
+from physics.settings import DT, TICK_RATE
+from tests.helpers import FAULTS, race_config, track
+
+TRACKS = {name: name for name in (*ROADS, *ARENAS, "stage:3", "stunt:3")} | {
+    "hop": str(FAULTS / "hop-the-chicane.toml")
+}
+QUICK = (*CIRCUITS, "ridges", "skyway", *ARENAS, "hop")
+HELD_FOR = 0.5  # s
+
+
+def random_controls(seed):
+    rng, presses = np.random.default_rng(seed), np.zeros(6)
+    while True:
+        presses += rng.random(6) < (0.02, 0.1, 0.1, 0.02, 0.2, 0.2)
+        held = rng.random() < 0.85, rng.random() < 0.1, rng.uniform(-1, 1) ** 3, rng.random() < 0.05
+        yield Controls._make(np.array([*held, *rng.uniform(-1, 1, 2), rng.integers(16), *presses]).tolist())
+
+
+def is_in_the_world(racer, world):
+    if world.route:
+        return racer.progress.on_course
+    return -1 < racer.car.position.z < 60 and racer.car.position.length() < world.radius + 1
+
+
+def drive_until_it_finishes(planned, hands, seconds):
+    """Returns the seconds that are left."""
+    with closing(Race(planned)) as race:
+        racer, lost_for, travelled = race.racers[0], 0.0, 0.0
+        while race.time < seconds and not racer.finish:
+            controls = [next(hands)]
+            for _ in range(round(HELD_FOR * TICK_RATE)):
+                race.tick(controls)
+                travelled += racer.car.velocity.length() * DT
+            assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
+            lost_for = 0.0 if is_in_the_world(racer, planned.track) else lost_for + HELD_FOR
+            assert lost_for <= 3
+            if planned.laps:
+                assert len(racer.splits) / SECTORS * planned.track.length <= travelled
+        return seconds - race.time
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds"),
+    [*((name, 20) for name in QUICK), *(pytest.param(name, 3600, marks=pytest.mark.soak) for name in TRACKS)],
+)
+def test_random_controls_never_give_a_nan_a_free_lap_or_a_lost_car(name, seconds):
+    seed, world = list(TRACKS).index(name), track(TRACKS[name])
+    rules = {"laps": 3 if world.closed else 1} if world.route else {"rules": FREE_DRIVE}
+    while seconds > 0:
+        planned = race_config(TRACKS[name], CARS[seed % len(CARS)], None, **rules)
+        seconds, seed = drive_until_it_finishes(planned, random_controls(seed), seconds), seed + 1

@@ -14,6 +14,7 @@ from panda3d.core import LineStream, Notify, PandaSystem
 from game import __version__
 from game.saves.storage import log_folder
 from models.formats.files import FileError
+from physics.bullet_step import RELEASES_GIL
 
 LARGEST = 200_000  # bytes, past which the log becomes tandem.old.log at the next start
 MOST_LINES = 300  # different ones from Panda3D in one run
@@ -55,6 +56,7 @@ def logged() -> Iterator[None]:
             faulthandler.enable(handler.stream)  # for a crash in a driver
     system = f"{platform.system()} {platform.release()} {platform.machine()}, Python {platform.python_version()}"
     log.info("Tandem %s on %s, Panda3D %s", __version__, system, PandaSystem.get_version_string())
+    log.info("Bullet's step %s the GIL", "releases" if RELEASES_GIL else "holds")
     try:
         yield
     except FileError:

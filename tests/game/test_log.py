@@ -12,7 +12,7 @@ def test_a_crash_is_logged_and_named_but_a_players_mistake_is_not(home):
     with pytest.raises(FileError, match=r"^no such track$"), logged():
         raise FileError("no such track")
     text = (home / "tandem.log").read_text("utf-8")
-    assert text.count("Traceback") == 1 and text.count("Python 3.") == 2
+    assert text.count("Traceback") == 1 and text.count("Python 3.") == text.count("releases the GIL") == 2
 
 
 def test_the_log_stays_small(home):

@@ -21,9 +21,9 @@ WM_SETICON, ICON_FORMAT = 0x80, 0x30000
 XA_CARDINAL = 6
 
 
-def icon_pixels() -> NDArray[np.uint8]:
-    """(SIZE, SIZE, 4): blue, green, red and alpha, from the top."""
-    y, x = np.mgrid[-1 : 1 : SIZE * SAMPLES * 1j, -1 : 1 : SIZE * SAMPLES * 1j].astype(np.float32)
+def icon_pixels(size: int = SIZE) -> NDArray[np.uint8]:
+    """(size, size, 4): blue, green, red and alpha, from the top."""
+    y, x = np.mgrid[-1 : 1 : size * SAMPLES * 1j, -1 : 1 : size * SAMPLES * 1j].astype(np.float32)
     picture = np.full((*x.shape, 4), INK, np.float32)
     slanted = x + SLANT * y
     for colour, (left, right, top, bottom) in STROKES:
@@ -33,10 +33,10 @@ def icon_pixels() -> NDArray[np.uint8]:
     return np.ascontiguousarray(np.rint(255 * np.asarray(smooth)[..., [2, 1, 0, 3]]), np.uint8)
 
 
-def icon_png() -> bytes:
+def icon_png(size: int = SIZE) -> bytes:
     texture, image, stream = Texture(), PNMImage(), StringStream()
-    texture.setup_2d_texture(SIZE, SIZE, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image(icon_pixels()[::-1].tobytes())
+    texture.setup_2d_texture(size, size, Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_ram_image(icon_pixels(size)[::-1].tobytes())
     texture.store(image)
     image.write(stream, "icon.png")
     return bytes(stream.data)

@@ -1,0 +1,35 @@
+"""What an archive needs that `build_apps` does not work out for itself."""
+
+import plistlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from game import __version__
+
+ROOT = Path(__file__).parent.parent
+# Some of their modules are imported by name or from C, where `build_apps` does not see them.
+TAKEN_WHOLE = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
+
+
+def data_patterns(project: dict[str, Any]) -> list[str]:
+    """The same files as go into the wheel. `project` is pyproject.toml."""
+    packages = project["tool"]["setuptools"]["package-data"]
+    return [f"{package.replace('.', '/')}/{pattern}" for package, patterns in packages.items() for pattern in patterns]
+
+
+def hidden_modules(names: list[str]) -> Iterator[str]:
+    """From the names of the files in the wheels."""
+    for name in filter(TAKEN_WHOLE.fullmatch, names):
+        module = name.partition(".")[0].replace("/", ".")
+        if not re.search(r"__|_tests?$|_pyinstaller", module):
+            yield module
+
+
+def describe_bundle(contents: Path) -> None:
+    """`build_apps` leaves the name, version and identifier blank."""
+    file = contents / "Info.plist"
+    about = {"CFBundleName": "Tandem", "CFBundleDisplayName": "Tandem", "CFBundleIdentifier": "tandem-drive"}
+    about |= dict.fromkeys(("CFBundleVersion", "CFBundleShortVersionString"), __version__)
+    file.write_bytes(plistlib.dumps(plistlib.loads(file.read_bytes()) | about))

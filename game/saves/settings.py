@@ -107,6 +107,10 @@ class Settings(Versioned, frozen=True, kw_only=True):
         setup = self.setups.get(car.digest, STOCK)
         return setup if setup.in_range else STOCK
 
+    def player(self, car: Car) -> Entrant:
+        """In their own paint, too."""
+        return self.from_the_garage(Entrant("You", car, self.paint or car.body.paint))
+
     def from_the_garage(self, player: Entrant) -> Entrant:
         """With their livery, and their set-up for that car."""
         car = dataclasses.replace(player.car, livery=self.livery)

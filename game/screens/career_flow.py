@@ -6,7 +6,6 @@ from functools import partial
 from game.career.attempt import Attempt, goals
 from game.career.events import AGAINST_THE_CLOCK, MOST_STARS, Event
 from game.career.rewards import next_event, rewards, total_stars
-from game.race.config import Entrant
 from game.replay.pacemaker import pacemaker
 from game.saves.career import Best
 from game.saves.profile import Profile
@@ -26,13 +25,8 @@ STAR_NAMES = ("1 star", "2 stars", "3 stars")
 
 class CareerFlow:
     def __init__(self, ui: Ui, profile: Profile, drive: StartDrive, title: Callable[[], None]) -> None:
-        self._ui, self._settings, self._saved, self._drive, self._title = (
-            ui,
-            profile.settings,
-            profile.career,
-            drive,
-            title,
-        )
+        self._ui, self._drive, self._title = ui, drive, title
+        self._settings, self._saved = profile.settings, profile.career
         self._news: list[str] = []
 
     def show(self) -> None:
@@ -43,8 +37,7 @@ class CareerFlow:
         self.show()
 
     def _begin(self, event: Event) -> None:
-        now, car = self._settings.value, load_car(event.car)
-        self._start_round(Attempt(event, now.from_the_garage(Entrant("You", car, now.paint or car.body.paint))), 0)
+        self._start_round(Attempt(event, self._settings.value.player(load_car(event.car))), 0)
 
     def _start_round(self, attempt: Attempt, metres: int) -> None:
         """`metres` is how far its earlier rounds were."""

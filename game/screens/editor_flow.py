@@ -9,7 +9,7 @@ from game.editor.model.document import Document
 from game.editor.view.workbench import Workbench
 from game.editor.view.world import World
 from game.race.ai.skill import AUTOPILOT
-from game.race.config import MAX_CARS, Entrant, RaceConfig
+from game.race.config import MAX_CARS, RaceConfig
 from game.race.field import line_up, similar_cars
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL
 from game.saves.profile import Profile
@@ -63,8 +63,7 @@ class EditorFlow:
 
     def _plan(self, track: Track, outing: Outing) -> SessionConfig:
         now, car, draft = self._settings.value, self._bench.world.car, self._bench.draft
-        you = Entrant("You", car, now.paint or car.body.paint, skill=AUTOPILOT if outing == "autopilot" else None)
-        you = now.from_the_garage(you)
+        you = replace(now.player(car), skill=AUTOPILOT if outing == "autopilot" else None)
         if outing == "race":
             cars, rivals = (
                 () if now.one_make else similar_cars(track, car, now.level),

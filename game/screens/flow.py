@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from game.editor.model.document import Document
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
 from game.race.race import AfterTick
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
 from game.replay.file import load_replay, make_replay
@@ -290,8 +290,7 @@ class Flow:
             return playback.config.track
 
         def plan(track: Track) -> SessionConfig:
-            car = ghosts[0].entrant.car
-            you = now.from_the_garage(Entrant("You", car, now.paint or car.body.paint))
+            you = now.player(ghosts[0].entrant.car)
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown), ghost=ghosts[0])
 
         self.load_and_drive(read, plan)

@@ -2,10 +2,8 @@
 
 from argparse import Namespace
 from contextlib import ExitStack
-from pathlib import Path
 
-from game.replay.file import load_replay
-from game.replay.playback import Ghost, Playback
+from game.replay.playback import Ghost, open_replay
 from models.catalogue import CIRCUITS, find_road
 from models.formats.files import FileError
 
@@ -14,20 +12,15 @@ from .race_options import PLAYER, asks_for_a_drive, chosen_track, race_config
 from .telemetry import Telemetry
 
 
-def _open_replay(path: Path) -> Playback:
-    replay = load_replay(path)
-    return Playback(replay, replay.config())
-
-
 def run_play(options: Namespace) -> int:
     playback = config = ghost = None
     if options.command == "replay":
-        playback = _open_replay(options.file)
+        playback = open_replay(options.file)
     elif options.command == "edit":
         if options.edited:
             find_road(options.edited)  # so that a mistake is told before a window opens
     elif options.ghost:
-        recorded = _open_replay(options.ghost)
+        recorded = open_replay(options.ghost)
         config = race_config(options, recorded)
         try:
             ghost = Ghost(recorded)

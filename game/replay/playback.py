@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
-from .file import Replay
+from .file import Replay, load_replay
 from .props import PropPlayback
 from .recording import CHANNELS, POSE_EVERY
 
@@ -73,6 +74,12 @@ class Playback:
 
     def distances(self, car: int) -> np.ndarray:
         return self._poses[:, car, _DISTANCE]
+
+
+def open_replay(path: Path) -> Playback:
+    """On its own track. Raises FileError."""
+    replay = load_replay(path)
+    return Playback(replay, replay.config())
 
 
 class Ghost:

@@ -8,8 +8,8 @@ from game.editor.model.document import Document
 from game.race.config import RaceConfig
 from game.race.race import AfterTick
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
-from game.replay.file import load_replay, make_replay
-from game.replay.playback import Ghost, Playback
+from game.replay.file import make_replay
+from game.replay.playback import Ghost, Playback, open_replay
 from game.replay.recording import Recording
 from game.saves.championship import Season
 from game.saves.profile import Profile
@@ -281,8 +281,7 @@ class Flow:
         now, ghosts = self._profile.settings.value, list[Ghost]()
 
         def read() -> Track:
-            replay = load_replay(path)
-            playback = Playback(replay, replay.config())
+            playback = open_replay(path)
             try:
                 ghosts.append(Ghost(playback))
             except ValueError as error:
@@ -299,8 +298,7 @@ class Flow:
         opened: list[Playback] = []
 
         def read() -> Track:
-            replay = load_replay(path)
-            opened.append(Playback(replay, replay.config()))
+            opened.append(open_replay(path))
             return opened[0].config.track
 
         self._load(read, lambda track_view: self._viewer(track_view, opened[0], self.title))

@@ -1,7 +1,5 @@
 """Everything that one player has saved."""
 
-from datetime import datetime
-
 from msgspec.structs import replace
 
 from .career import Progress
@@ -10,7 +8,7 @@ from .document import Document
 from .medals import Medals
 from .records import Records
 from .settings import SettingsFile
-from .storage import Storage, write_atomically
+from .storage import Storage
 
 
 class Profile:
@@ -38,14 +36,8 @@ class Profile:
         return unshown
 
     def save_photo(self, png: bytes) -> None:
-        def save() -> None:
-            path = self.storage.data / "photos" / f"{datetime.now():%Y-%m-%d-%H%M%S}.png"
-            while path.exists():
-                path = path.with_stem(path.stem + "+")
-            write_atomically(path, png)
-            self.storage.notices.append(f"Saved {path}")
-
-        self.storage.in_background("the photo", save)
+        storage = self.storage
+        storage.in_background("the photo", lambda: storage.save_new(storage.data / "photos", ".png", png))
 
     def close(self) -> None:
         self.medals.close()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -184,12 +184,7 @@ class Records:
 
         def save() -> None:
             title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
-            stem = f"{datetime.now():%Y-%m-%d-%H%M%S}-{title}-{config.rules.mode if lap is None else 'lap'}"
-            path = self.replay_folder / f"{stem}{SUFFIX}"
-            while path.exists():
-                path = path.with_stem(path.stem + "+")
-            rest = self._storage.rest
-            write_atomically(path, encode(make_replay(recording, lap, rest), rest))
-            self._storage.notices.append(f"Saved {path}")
+            ending, rest = f"-{title}-{config.rules.mode if lap is None else 'lap'}{SUFFIX}", self._storage.rest
+            self._storage.save_new(self.replay_folder, ending, encode(make_replay(recording, lap, rest), rest))
 
         self._storage.in_background("the replay", save)

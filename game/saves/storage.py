@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from threading import Event
 from time import perf_counter
@@ -102,6 +103,14 @@ class Storage:
                 self.notices.append(f"Could not save {what}: {getattr(error, 'strerror', None) or error}")
 
         self._writer.submit(attempt)
+
+    def save_new(self, folder: Path, ending: str, content: bytes) -> None:
+        """Under the date and time, and over no other file. The player is told where. Call it in the background."""
+        path = folder / f"{datetime.now():%Y-%m-%d-%H%M%S}{ending}"
+        while path.exists():
+            path = path.with_stem(path.stem + "+")
+        write_atomically(path, content)
+        self.notices.append(f"Saved {path}")
 
     def at_close(self, what: str, job: Callable[[], object]) -> None:
         """Like `in_background`, but after every other job."""

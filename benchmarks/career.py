@@ -15,7 +15,7 @@ from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
 from game.race.racer import standings
 from game.race.trial import KEY_PACES, Person, on_keys
-from game.saves.medal_times import BRONZE, GOLD, GOLD_SHARE, SILVER
+from game.saves.medal_times import honest_times
 from game.session.result import Placing, classify
 from game.session.session import Snapshot
 from input.controls import NEUTRAL
@@ -23,8 +23,8 @@ from models.cars.spec import load_car
 
 from . import challengers, cheats
 
-GIVE_UP_PACE, GIVE_UP_AFTER = 9.0, 5.0  # m/s on average; and s after half of a field has finished
-FIRST_STAR, BEFORE_A_CHEAT = 1.02 * BRONZE, 0.99  # times a cautious run on keys, and the best cheat's
+GIVE_UP_PACE, GIVE_UP_AFTER = 9.0, 5.0  # m/s on average; and s after every rival has finished
+FIRST_STAR, BEFORE_A_CHEAT = 1.02, 0.99  # times bronze, and the best cheat's time
 SHARES = (0.4, 0.7, 0.95)  # of the computer's score in a challenge
 CHEATS = (cheats.throttle_alone, cheats.never_lifting())
 
@@ -86,8 +86,8 @@ def targets_for(event: Event) -> list[float]:
     best = min(-run(skill).merit for skill in (FLAT_OUT, AUTOPILOT))
     keys, cheated = [-run(on_keys(pace)).merit for pace in KEY_PACES[::2]], -run(CHEATS[-1]).merit
     print(event.key, best, keys, cheated, flush=True)
-    gold = min(GOLD * best, best + GOLD_SHARE * (min(keys) - best))
-    times = min(FIRST_STAR * keys[0], BEFORE_A_CHEAT * cheated), SILVER * min(keys), gold
+    gold, silver, bronze = honest_times(best, keys)
+    times = min(FIRST_STAR * bronze, BEFORE_A_CHEAT * cheated), silver, gold
     return [ceil(10.0 * seconds) / 10 for seconds in times]
 
 

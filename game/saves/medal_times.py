@@ -29,6 +29,11 @@ def built_in_times() -> dict[str, dict[str, float]]:
     return msgspec.json.decode(BUILT_IN.read_bytes(), type=dict[str, dict[str, float]])
 
 
+def honest_times(best: float, keys: list[float]) -> tuple[float, float, float]:
+    """Gold, silver and bronze, from the best time known and those on keys, the cautious one first."""
+    return min(GOLD * best, best + GOLD_SHARE * (min(keys) - best)), SILVER * min(keys), BRONZE * keys[0]
+
+
 def medal_times(track: Track, car: Car) -> dict[str, float]:
     """Seconds, in tenths, the best medal first. Empty if the car cannot get round."""
     computer = [drive_lap(track, car, skill) for skill in (FLAT_OUT, AUTOPILOT)]
@@ -38,9 +43,8 @@ def medal_times(track: Track, car: Car) -> dict[str, float]:
     slowest = SLOWEST * best
     keys = [min(slowest, drive_lap(track, car, on_keys(pace), give_up=slowest).seconds) for pace in KEY_PACES]
     best = min(best, *keys)
-    gold = min(GOLD * best, best + GOLD_SHARE * (min(keys) - best))
     times, tenths = {}, 0
-    for medal, seconds in zip(MEDALS, (best, gold, SILVER * min(keys), BRONZE * keys[0]), strict=True):
+    for medal, seconds in zip(MEDALS, (best, *honest_times(best, keys)), strict=True):
         tenths = max(tenths + 1, ceil(10.0 * seconds))
         times[medal] = tenths / 10
     return times

@@ -53,6 +53,11 @@ class CarState(NamedTuple):
     impacts: float
     impact_speed: float  # m/s lost in the latest
 
+    def hit_since(self, before: "CarState", speed: float) -> bool:
+        """Whether an impact has reached `speed` since then. One may begin as a touch, and grow over several frames."""
+        already = before.impact_speed if self.impacts == before.impacts else 0.0
+        return self.impacts >= before.impacts and already < speed <= self.impact_speed
+
 
 class WalkerState(NamedTuple):
     x: float = 0.0  # of the feet

@@ -97,10 +97,7 @@ class Chassis:
         """Of the loops that it feeds."""
         before, self._before = self._before or car, car
         self.stunned *= exp(-dt / 0.35)
-        # A crash may begin as a touch, and grow over several frames.
-        if car.impacts > before.impacts or (
-            car.impacts == before.impacts and before.impact_speed < CRASH <= car.impact_speed
-        ):
+        if car.impacts > before.impacts or car.hit_since(before, CRASH):
             self._strike(car.impact_speed, in_tunnel)
         elif dt and car.teleports == before.teleports:
             self._feel(car, before, dt)

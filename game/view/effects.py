@@ -76,12 +76,7 @@ class Effects:
                 self._wheels(index, car, dt)
                 if scraping[index] and abs(car.speed) > 4.0:
                     self._scrape(index, car, scraping[index], dt)
-                shown = before.impact_speed * (car.impacts <= before.impacts)  # a blow may grow over several frames
-                if (
-                    car.impacts >= before.impacts
-                    and shown <= CRASH < car.impact_speed
-                    and car.teleports == before.teleports
-                ):
+                if car.hit_since(before, CRASH) and car.teleports == before.teleports:
                     self._crash(index, car, before)
         self._before = cars
         self._marks.flush()

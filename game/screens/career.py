@@ -13,7 +13,6 @@ from game.ui.canvas import Pen
 from game.ui.gallery import Exhibit, Gallery
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
 from game.ui.pictures import track_picture
-from game.ui.prompts import draw_prompts, menu_key
 from models.cars.spec import load_car
 from models.catalogue import find_track
 from models.geometry.mesh import Array
@@ -78,11 +77,10 @@ class CareerScreen(Menu):
             for column, event in enumerate(events):
                 self._draw_card(pen, event, MARGIN + LABELS + column * width, y, width - GAP)
         self._draw_details(pen, self._events[self.focus])
-        x = MARGIN
-        for move, meaning in (("accept", "Drive"), ("back", "Back")):
-            end = draw_prompts(pen, x, pen.height - 24, [(menu_key(move, self.ui.devices.last_pad), meaning)])
-            self.hotspot(x, pen.height - 46, end - x, 34, partial(self.move, move))
-            x = end + 22
+        self.draw_prompts(pen, MARGIN, pen.height - 24)
+
+    def prompts(self) -> list[tuple[str, str]]:
+        return [("accept", "Drive"), ("back", "Back")]
 
     def _draw_card(self, pen: Pen, event: Event, x: float, y: float, width: float) -> None:
         index, is_open = self._events.index(event), event in self._open

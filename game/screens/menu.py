@@ -89,6 +89,12 @@ class Menu(Screen):
         row = self._rows[self.focus]
         return [("adjust", "Change") if row.adjust else ("accept", "Select"), *[("back", "Back")] * self.can_go_back]
 
+    def draw_prompts(self, pen: Pen, x: float, y: float) -> None:
+        for move, meaning in self.prompts():
+            end = draw_prompts(pen, x, y, [(menu_key(move, self.ui.devices.last_pad), meaning)])
+            self.hotspot(x, y - 22, end - x, 34, partial(self.move, move))
+            x = end + 22
+
     def hotspot(
         self,
         x: float,
@@ -121,11 +127,7 @@ class Menu(Screen):
             pen.box(LEFT - 14, self.top + self._first * step, 4, fitting * step, MUTED, 2)
         note_y = self.top + len(shown) * self.row_height + 28
         pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
-        x = LEFT + 14
-        for move, meaning in self.prompts():
-            end = draw_prompts(pen, x, pen.height - 30, [(menu_key(move, self.ui.devices.last_pad), meaning)])
-            self.hotspot(x, pen.height - 52, end - x, 34, partial(self.move, move))
-            x = end + 22
+        self.draw_prompts(pen, LEFT + 14, pen.height - 30)
         self.decorate(beside)
         target = self.top + (self.focus - self._first) * self.row_height
         self._bar_y, self._moving = self._bar_y or target, (pen, bar, beside, target)

@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from math import inf
 from time import perf_counter
 from typing import NamedTuple
@@ -41,7 +42,9 @@ def launch(
         if playback:
             flow.watch(playback)
         elif plan:
-            flow.drive(plan)
+            garage = app.profile.settings.value.from_the_garage
+            entrants = [entrant if entrant.skill else garage(entrant) for entrant in plan.race.entrants]
+            flow.drive(replace(plan, race=replace(plan.race, entrants=entrants)))
         elif editing:
             flow.edit_track(editing.track)
         else:

@@ -239,9 +239,10 @@ class DriveSetupScreen(SetupScreen):
             return
         spare = [paint for paint in PAINTS if paint != self._paint]
         people = [
-            now.from_the_garage(Entrant("Player 1" if self._inputs else "You", car, self._paint)),
+            Entrant("Player 1" if self._inputs else "You", car, self._paint),
             *(Entrant(f"Player {guest + 2}", car, spare[guest]) for guest, car in enumerate(self._guest_cars)),
         ]
+        people = [*map(now.from_the_garage, people)]
         players = [Player(car, player_input) for car, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:

@@ -4,6 +4,7 @@ import json
 
 from panda3d.core import Filename, PNMImage
 
+from game.replay.file import load_replay
 from tests.helpers import SAMPLES, wait_for
 
 
@@ -22,13 +23,20 @@ def test_a_lesson_has_a_ghost_and_earns_stars_that_are_kept(play, home):
     assert json.loads((home / "career.json").read_text())["events"]["braking"]["stars"] == 3
 
 
-def test_the_garage_keeps_a_set_up(play, home):
+def test_the_garage_keeps_a_set_up_which_a_drive_from_the_command_line_uses(play, home):
     game = play()
     game.choose("Garage")
     game.choose("Gearing", "Right")
     game.showing("Shorter 1")
     game.stop()
     assert [setup["gearing"] for setup in json.loads((home / "settings.json").read_text())["setups"].values()] == [1]
+    game = play("--track", "coast", "--opponents", 1)
+    game.until(lambda now: now["time"] > 1.2)
+    game.press("Escape")
+    game.choose("Save the replay")
+    game.stop()
+    (replay,) = home.glob("replays/*")
+    assert [entrant.setup.gearing for entrant in load_replay(replay).config().entrants] == [1, 0]
 
 
 def test_a_held_key_rewinds_and_the_mirror_goes_with_the_inside_views(play):

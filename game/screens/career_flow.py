@@ -43,6 +43,7 @@ class CareerFlow:
         """`metres` is how far its earlier rounds were."""
         event, index = attempt.event, len(attempt.results)
         star = min(self._saved.value.stars(event.key), MOST_STARS - 1)
+        ghost_star = MOST_STARS - 1 if event.kind == "lesson" else star  # a slowed ghost teaches the wrong speeds
         one_run = event.kind in AGAINST_THE_CLOCK and len(event.tracks) == 1
         goal = f"{STAR_NAMES[star]}: {goals(event)[star]}" + " in all" * (event.kind == "rally" and not one_run)
 
@@ -51,7 +52,7 @@ class CareerFlow:
             so_far = metres + round(track.length * (race.laps or 1) * bool(track.route))
             return SessionConfig(
                 race,
-                ghost=pacemaker(track, attempt.player.car, event.targets[star]) if one_run else None,
+                ghost=pacemaker(track, attempt.player.car, event.targets[ghost_star]) if one_run else None,
                 on_result=partial(self._keep, attempt, index, so_far),
                 for_points=event.kind == "cup",
                 goal=f"{track.description} {goal}." if track.challenge else goal,

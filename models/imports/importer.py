@@ -21,6 +21,7 @@ from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPo
 from . import cleaning
 from .cleaning import STEP
 from .geojson import read_geojson
+from .gpx import read_gpx
 from .laps import find_extent
 from .survey import BANK, WIDTH, Survey, Z
 from .tables import read_centre_line
@@ -48,8 +49,6 @@ def open_track_file(path: Path, scale: float = 1.0) -> Source:
     if suffix in GEOJSON_SUFFIXES:
         return _as_track(source, read_geojson(source), scale)
     if suffix == ".gpx":
-        from .gpx import read_gpx  # only now, since gpxpy would slow every start
-
         return _as_track(source, read_gpx(source), scale)
     survey, columns = read_centre_line(source)
     return _as_track(source, survey, scale, as_it_is=columns == CSV_COLUMNS and scale == 1.0)

@@ -11,6 +11,7 @@ from models.geometry.mesh import Array
 
 Z, WIDTH, BANK = 2, 3, 4  # the columns after X and Y
 EQUATOR, ECCENTRICITY_SQUARED = 6_378_137.0, 0.00669438  # WGS 84
+MOST_PLACES = 1_000_000  # a day at ten a second is fewer
 JOIN_WITHIN = 250.0  # m from the end of one piece of a line to the start of the next
 
 Place = tuple[float, float, float | None]
@@ -24,8 +25,14 @@ class Survey(NamedTuple):
     by_hand: bool = False  # it may be just the corners, with the last side left for the reader to close
 
 
+def too_many_places(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MOST_PLACES:,} points or rows")
+
+
 def survey_of(name: str, pieces: Sequence[Sequence[Place]], title: str = "", notes: Sequence[str] = ()) -> Survey:
     """Pieces that follow on from each other are joined. Of the lines that this leaves, the longest is used."""
+    if sum(map(len, pieces)) > MOST_PLACES:
+        raise too_many_places(name)
     tables = [np.array(piece, float).reshape(-1, 3) for piece in pieces]
     # A receiver with no fix writes zeros.
     tables = [kept for table in tables if len(kept := table[table[:, :2].any(axis=1)])]

@@ -93,6 +93,25 @@ def test_an_open_line_is_a_stage_and_what_is_left_out_is_named(tmp_path):
     assert furthest_from(built, ride(3000)) < 2 and "waypoints" in built.source.notes[0]
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: '\n<?xml version="1.0" encoding="ISO-8859-1"?>' + text,
+        lambda text: text.replace("</ele>", "</ele><time>noon</time><extensions><x:ele>9</x:ele></extensions>"),
+        lambda text: text.replace("<", "<g:").replace("<g:/", "</g:"),
+        lambda text: text.replace("<trkseg>", "").replace("</trkseg>", "").replace("trk", "rte"),
+        lambda text: text.replace("</trkpt>", "</trkpt></trkseg><trkseg>", 50),
+    ],
+    ids=["declaration", "extensions", "prefixes", "route", "segments"],
+)
+def test_gpx_gives_the_same_road_whichever_program_wrote_it(tmp_path, change):
+    text = gpx(ride(900)).replace("Ride", "Café &amp; back")
+    for name, written in (("plain.gpx", text), ("other.gpx", change(text))):
+        (tmp_path / name).write_text(written, encoding="utf-8")
+    plain, other = (load_track(str(tmp_path / name)) for name in ("plain.gpx", "other.gpx"))
+    assert (other.digest, other.name) == (plain.digest, "Café & back")
+
+
 def test_a_street_corner_is_opened_out(tmp_path):
     streets = np.array([(0, 0, 0), (300, 0, 0), (300, 250, 0), (520, 250, 0), (520, 600, 0)], float)
     built = imported(tmp_path, streets, "a.geojson")
@@ -125,6 +144,7 @@ def test_tables_with_no_widths_with_banking_or_with_two_ends():
         ("a.gpx", "<gpx", "not GPX"),
         ("a.gpx", '<gpx><wpt lat="1" lon="1"/></gpx>', "only waypoints"),
         ("a.gpx", '<!DOCTYPE a [<!ENTITY b "c">]><gpx/>', "entities"),
+        ("a.gpx", '<gpx><rte>\n<rtept lat="1"/></rte></gpx>', "lacks its lat or its lon: line 2"),
         ("a.geojson", '{"type": "Point", "coordinates": [1, 2]}', "no LineString"),
         ("a.csv", "speed,rpm\n1,2\n", "latitude,longitude"),
     ],

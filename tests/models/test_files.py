@@ -3,7 +3,6 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from game.cli.simulate import read_script
 from models.cars.spec import load_car, parse_car
@@ -11,6 +10,7 @@ from models.catalogue import load_track
 from models.formats.files import MAX_BYTES, FileError, Source
 from models.tracks.circuit import Circuit
 from tests.helpers import SAMPLES, TINY, car, track
+from tests.mangling import mangled
 
 HATCHBACK = car("hatchback").source.text
 RING = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n" + "".join(
@@ -123,21 +123,6 @@ def test_records_follow_what_decides_the_time_and_nothing_else():
 def test_files_of_format_1_still_open():
     assert load_car(str(SAMPLES / "format-1" / "car.toml")).settings.mass == 1260
     assert load_track(str(SAMPLES / "format-1" / "track.toml")).length == pytest.approx(2087, abs=1)
-
-
-def mangled(text):
-    scraps = st.sampled_from(
-        ["", "0", "-", "9999999", "1e308", "nan", "inf", ".", ",", '"', "[", "{", "\n", "\0", "9" * 5000]
-    ) | st.text(max_size=3)
-    edits = st.lists(st.tuples(st.integers(0, len(text)), st.integers(0, 6), scraps), min_size=1, max_size=3)
-
-    def apply(chosen):
-        result = text
-        for at, length, scrap in chosen:
-            result = result[:at] + scrap + result[at + length :]
-        return result
-
-    return edits.map(apply)
 
 
 @given(mangled(HATCHBACK), mangled(TINY), mangled(RING), mangled(SCRIPT))

@@ -17,7 +17,9 @@ def read_geojson(source: Source) -> Survey:
     try:
         shapes = list(_shapes(msgspec.json.decode(source.text), ""))
         lines = [(_places(line), title) for shape, title in shapes for line in _lines(shape)]
-    except (msgspec.DecodeError, RecursionError) as error:
+    except RecursionError as error:
+        raise FileError(f"{source.name}: nested too deeply") from error
+    except msgspec.DecodeError as error:
         raise FileError(f"{source.name}: not GeoJSON that can be read ({str(error)[:150]})") from error
     if not lines:
         raise FileError(f"{source.name}: there is no LineString or Polygon in it")
@@ -45,15 +47,18 @@ def _lines(shape: dict[str, Any]) -> list[Line]:
     coordinates = shape["coordinates"]
     match str(shape.get("type")).lower():
         case "linestring":
-            return [msgspec.convert(coordinates, Line)]
+            return [msgspec.convert(coordinates, Line, strict=False)]
         case "multilinestring":
-            return msgspec.convert(coordinates, list[Line])
+            return msgspec.convert(coordinates, list[Line], strict=False)
         case "polygon":
-            return msgspec.convert(coordinates, list[Line])[:1]
+            return msgspec.convert(coordinates, list[Line], strict=False)[:1]
         case "multipolygon":
-            return [ring for rings in msgspec.convert(coordinates, list[list[Line]]) for ring in rings[:1]]
+            return [
+                ring for rings in msgspec.convert(coordinates, list[list[Line]], strict=False) for ring in rings[:1]
+            ]
     return []
 
 
 def _places(line: Line) -> list[Place]:
-    return [(north or 0.0, east or 0.0, next(iter(rest), None)) for east, north, *rest in line]
+    """Without those that lack a latitude or a longitude."""
+    return [(y, x, next(iter(rest), None)) for x, y, *rest in line if x is not None and y is not None]

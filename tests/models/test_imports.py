@@ -112,6 +112,13 @@ def test_gpx_gives_the_same_road_whichever_program_wrote_it(tmp_path, change):
     assert (other.digest, other.name) == (plain.digest, "Café & back")
 
 
+def test_geojson_may_have_numbers_as_text_and_places_with_no_fix(tmp_path):
+    first, *rest = [[str(lon), str(lat), z] for lat, lon, z in on_earth(ride(900))]
+    line = {"type": "LineString", "coordinates": [[None, 50.0], first, *rest, [6.0, None]]}
+    (tmp_path / "b.geojson").write_text(json.dumps(line))
+    assert load_track(str(tmp_path / "b.geojson")).digest == imported(tmp_path, ride(900), "a.geojson").digest
+
+
 def test_a_street_corner_is_opened_out(tmp_path):
     streets = np.array([(0, 0, 0), (300, 0, 0), (300, 250, 0), (520, 250, 0), (520, 600, 0)], float)
     built = imported(tmp_path, streets, "a.geojson")

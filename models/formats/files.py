@@ -23,6 +23,14 @@ CHOICES = (
     "kind",
 )  # keys whose values are also in any letter case
 
+# tomllib's time and memory grow with the square of the parts in a dotted key, so a long one is refused first.
+TOML_TEXT = re.compile(
+    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'''  # in double quotes
+    r"'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*",  # in single quotes, or a comment
+    re.DOTALL,
+)
+LONG_KEY = re.compile(r"\.(?:[\w \t-]*+\.){7}")
+
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
 Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
@@ -69,9 +77,11 @@ def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
 
 def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
     """Keys may be in any letter case. Raises FileError."""
-    path = source.name
+    path, text = source.name, "\n".join(source.text.splitlines())
+    if LONG_KEY.search(TOML_TEXT.sub("", text)):
+        raise FileError(f"{path}: nested too deeply")
     try:
-        document = _lower_keys(tomllib.loads("\n".join(source.text.splitlines())))
+        document = _lower_keys(tomllib.loads(text))
         if isinstance(version := document.get("format"), int) and version > latest_format:
             raise ValueError(f"format {version} needs a newer version of Tandem")
         return msgspec.convert(document, schema, strict=False)

@@ -3,7 +3,8 @@
 import csv
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from .files import FileError, Source
 SEPARATORS = (",", ";", "\t", "|", " ")
 HEADER_WITHIN = 50  # lines, not counting comments and empty ones
 UNIT_ROWS = 6  # lines, counting empty ones
-HEAD = 2_000_000  # characters within which a header is looked for
+HEAD, HEAD_LINES = 200_000, 1000  # characters, and lines with any text, within which a header is looked for
 # What a spreadsheet saves for a formula that failed. Other languages have other words, of the same shape.
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
@@ -34,13 +35,12 @@ def read_table(source: Source, columns: Sequence[str], past_units: bool = False)
     The header may follow a title, start with '#', and list its columns in any order or case. With
     `past_units`, rows of words right under it are passed over.
     """
-    lines = _lines(source)
-    start, separator, header, places = _find_header(source.name, lines, columns)
+    start, separator, header, places = _find_header(source.name, _lines(source, HEAD), columns)
     if twice := [column for column in columns if header.count(key_of(column)) > 1]:
         raise FileError(f"{source.name}: row {start}: two columns are called {twice[0]}")
     rows: list[list[float]] = []
     numbers, marks = [], set()
-    for number, line in enumerate(lines[start:], start + 1):
+    for number, line in _numbered(_lines(source)[start:], start + 1):
         cells = _without_comment(_cells(source.name, line, separator), places)
         if not any(cells) or _keys(cells)[: max(places) + 1] == header[: max(places) + 1]:
             continue
@@ -87,6 +87,11 @@ def _lines(source: Source, characters: int | None = None) -> list[str]:
     return re.split(r"\r\n|\r|\n", source.text[:characters])
 
 
+def _numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
+    """Those that are not empty."""
+    return compress(enumerate(lines, first), lines)
+
+
 def _is_units(cells: list[str], places: list[int]) -> bool:
     wanted = [cells[place] for place in places if place < len(cells)]
     return not any(math.isfinite(_value(cell)) or ERROR_SHAPE.fullmatch(cell) for cell in wanted)
@@ -96,7 +101,7 @@ def _find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
     fewest_missing, lines_left = list(columns), HEADER_WITHIN
     commented: list[Header] = []
-    for row, line in enumerate(lines, 1):
+    for row, line in islice(_numbered(lines, 1), HEAD_LINES):
         # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
         if fitting := [header for header in commented if _is_row_of(header, name, line)]:
             return min(fitting, key=lambda header: (len(header.names), -header.row))

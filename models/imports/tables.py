@@ -7,7 +7,7 @@ from models.formats.table import column_names, key_of, read_table, units_of
 from models.geometry import curves
 from models.geometry.mesh import Array
 
-from .survey import BANK, WIDTH, Survey, Z, survey_of
+from .survey import BANK, MOST_PLACES, WIDTH, Survey, Z, survey_of, too_many_places
 
 EDGES = ("left_bound_x", "left_bound_y", "right_bound_x", "right_bound_y")
 LAYOUTS = (
@@ -26,6 +26,8 @@ MOST_NAMED = 6
 
 def read_centre_line(source: Source) -> tuple[Survey, tuple[str, ...]]:
     """With the names of the columns that it used. Raises FileError."""
+    if max(map(source.text.count, "\r\n")) > MOST_PLACES:
+        raise too_many_places(source.name)
     required, names = _find_layout(source)
     keys = set(map(key_of, names))
 

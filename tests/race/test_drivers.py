@@ -9,10 +9,9 @@ from game.race.race import Race
 from input.controls import NEUTRAL
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS
-from tests.helpers import FAULTS, HALF_THE_CARS, autopilot_lap, car, race_config, run_python
+from tests.helpers import HALF_THE_CARS, autopilot_lap, car, race_config, run_python
 from tests.models.layouts import AWKWARD
 
-HOP = str(FAULTS / "hop-the-chicane.toml")
 soak = pytest.mark.soak
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.saves.career import Progress
+from game.saves.career import Best, Progress
 from models.cars.spec import Livery
 
 from .events import MOST_STARS, Event, all_events, tiers
@@ -46,9 +46,12 @@ def open_events(progress: Progress) -> list[Event]:
 
 
 def next_event(progress: Progress) -> Event:
-    """The first with no star or else with fewest. Lessons are passed over once anything else has one."""
+    """The first with fewest stars and, among those, fewest attempts, so that one hard event does not bar the way.
+
+    Lessons are passed over once anything else has a star.
+    """
     events = open_events(progress)
     if any(progress.stars(event.key) for event in events if event.kind != "lesson"):
         unfinished = [event for event in events if event.kind != "lesson" and progress.stars(event.key) < MOST_STARS]
         events = unfinished or events
-    return min(events, key=lambda event: progress.stars(event.key))
+    return min(events, key=lambda event: (progress.stars(event.key), progress.events.get(event.key, Best()).attempts))

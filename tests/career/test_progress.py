@@ -63,6 +63,10 @@ def test_the_next_event_is_a_lesson_only_until_the_lessons_are_skipped():
     assert next_event(Progress()).key == "braking" and next_event(after([("first-race", 1, 0)])).key == "farm-lane"
 
 
+def test_an_event_that_was_failed_does_not_bar_the_way():
+    assert next_event(after([("first-race", 1, 0), ("farm-lane", 0, 0)])).key == "wrecking-crew"
+
+
 @given(RUNS, RUNS)
 def test_nothing_that_was_won_is_ever_lost(some, others):
     merged = after(some).merged(after(others))

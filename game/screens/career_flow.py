@@ -58,6 +58,7 @@ class CareerFlow:
                 goal=f"{track.description} {goal}." if track.challenge else goal,
                 tips=event.tips,
                 target=(STAR_NAMES[star], event.targets[star]) if one_run else None,
+                score_targets=list(zip(STAR_NAMES, event.targets, strict=True)) if track.challenge else (),
                 carry_on=partial(self._carry_on, attempt, so_far),
             )
 

@@ -61,6 +61,9 @@ class DriveOverlay:
             hud.make_room_for_mirror(mirror)
             if time_left and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
+            if targets := session.plan.score_targets:
+                name, score = next((each for each in targets if each[1] > snapshot.racers[car].score), targets[-1])
+                hud.show_target(name, f"{score:,.0f}")
             hud.update(snapshot, dt, heading, record)
         self._advise(snapshot)
         if session.config.countdown and session.pace:
@@ -96,7 +99,7 @@ class DriveOverlay:
         if timekeeper.ghost:
             hud.show_delta(timekeeper.delta(racer, snapshot.time))
         if target := self._session.plan.target or timekeeper.target:
-            hud.show_target(*target)
+            hud.show_target(target[0], clock_text(target[1]))
         if not (split := timekeeper.take_split(racer)):
             return
         detail, colour = ("", WHITE) if split.delta is None else delta_text(split.delta)

@@ -32,6 +32,7 @@ class SessionConfig:
     goal: str = ""  # shown at the start
     tips: Sequence[tuple[float, str]] = ()  # each shown from that many m along the road, with the racing line
     target: tuple[str, float] | None = None  # a name and a time, in place of the next medal
+    score_targets: Sequence[tuple[str, float]] = ()  # names and scores, rising; the next one is shown
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 

@@ -64,6 +64,8 @@ class Hud:
         if self._ranked:
             self._build_board(0 if compact else min(BOARD_ROWS, len(config.entrants)))
         if config.rules.scored:
+            if config.track.challenge:
+                self._build_target(MARGIN, MARGIN + 80)
             _plate(pen, MARGIN, MARGIN, 196, 74)
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
@@ -106,7 +108,7 @@ class Hud:
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
-        self._medal_box = _plate(pen, right - 196, MARGIN + 124, 196, 30)
+        self._build_target(right - 196, MARGIN + 124)
         _plate(pen, right - 196, MARGIN, 196, 118)
         self._lap = pen.text("", right - 182, MARGIN + 24, 15, ACCENT)
         self._clock = pen.text("0123456789", right - 182, MARGIN + 60, 36, weight="BlackItalic")
@@ -114,9 +116,12 @@ class Hud:
         for row, name in enumerate(("LAST" if self._config.track.closed else "SPLIT", "BEST")):
             pen.text(name, right - 182, MARGIN + 84 + 21 * row, 14, MUTED)
             self._times.append(pen.text("", right - 14, MARGIN + 84 + 21 * row, 17, align="right"))
-        self._medal = pen.text("", right - 182, MARGIN + 144, 14, ACCENT)
-        self._medal_time = pen.text("", right - 14, MARGIN + 145, 17, align="right")
-        self._medal_box.show(False)
+
+    def _build_target(self, x: float, y: float) -> None:
+        self._target_box = _plate(self._pen, x, y, 196, 30)
+        self._target_name = self._pen.text("", x + 14, y + 20, 14, ACCENT)
+        self._target = self._pen.text("", x + 182, y + 21, 17, align="right")
+        self._target_box.show(False)
 
     def _build_board(self, rows: int) -> None:
         pen = self._pen
@@ -147,10 +152,10 @@ class Hud:
         for index, plate in enumerate(self._banner_plates):
             plate.show(headline and index == fitting)
 
-    def show_target(self, medal: str, seconds: float) -> None:
-        self._medal_box.show(True)
-        self._medal.set(medal.upper())
-        self._medal_time.set(clock_text(seconds))
+    def show_target(self, name: str, figure: str) -> None:
+        self._target_box.show(True)
+        self._target_name.set(name.upper())
+        self._target.set(figure)
 
     def show_delta(self, seconds: float | None) -> None:
         text, colour = ("", WHITE) if seconds is None else delta_text(seconds)

@@ -4,6 +4,7 @@ import json
 
 from panda3d.core import Filename, PNMImage
 
+from game.career.events import all_events
 from game.replay.file import load_replay
 from tests.helpers import SAMPLES, wait_for
 
@@ -21,6 +22,18 @@ def test_a_lesson_has_a_ghost_and_earns_stars_that_are_kept(play, home):
     assert game.showing("3 / 132")["rows"][game.last["focus"]] == "The Line"
     game.stop()
     assert json.loads((home / "career.json").read_text())["events"]["braking"]["stars"] == 3
+
+
+def test_a_challenge_shows_the_score_for_its_next_star(play, home):
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "career.json").write_text(json.dumps({"events": {"first-race": {"stars": 1}, "farm-lane": {"stars": 1}}}))
+    game = play()
+    game.choose("Career")
+    game.showing("2 / 132")
+    game.press("Return")
+    (event,) = (event for event in all_events() if event.key == "wrecking-crew")
+    assert f"{event.targets[0]:,.0f}" in game.showing("1 STAR")["texts"]
+    game.stop()
 
 
 def test_the_garage_keeps_a_set_up_which_a_drive_from_the_command_line_uses(play, home):

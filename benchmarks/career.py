@@ -66,11 +66,14 @@ def drive_event(event: Event, driver: Driver) -> Outcome:
 
 def play_challenge(event: Event, script: challengers.Script | None = None) -> Outcome:
     """With no `script`, by the computer's best."""
+    if not script:
+        outcomes = (play_challenge(event, each) for each in challengers.SCRIPTS[event.tracks[0]])
+        return max(outcomes, key=lambda outcome: outcome.merit)
     attempt = _begin(event)
     with closing(Race(attempt.next_race(event.track(0).load()))) as race:
         while race.time < 0.0:
             race.tick()
-        hands = (script or challengers.SCRIPTS[event.tracks[0]])(race)
+        hands = script(race)
         while not race.racers[0].finish:
             race.tick([next(hands, NEUTRAL)])
         attempt.results.append(_result(race))

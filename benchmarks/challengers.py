@@ -2,6 +2,7 @@
 
 from cmath import phase, rect
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import pi
 
 from game.race.race import Race
@@ -67,7 +68,7 @@ def long_jump(race: Race) -> Iterator[Controls]:
             yield Controls(brake=1.0)
 
 
-def drift_course(race: Race) -> Iterator[Controls]:
+def drift_course(race: Race, speed: float) -> Iterator[Controls]:
     racer, challenge = race.racers[0], race.config.track.challenge
     assert racer.score and challenge
     car = racer.car
@@ -75,9 +76,9 @@ def drift_course(race: Race) -> Iterator[Controls]:
         x, y, _ = challenge.gates[racer.score.gates % len(challenge.gates)]
         course = _bearing(car, complex(x, y)) - car.slip
         wanted = 0.5 * max(-1.0, min(1.0, 4.0 * course))
-        flick = car.speed > 12.0 and abs(course) > 0.2 and abs(car.slip) < 0.22
+        flick = car.speed > speed - 5.0 and abs(course) > 0.2 and abs(car.slip) < 0.22
         steer = max(-1.0, min(1.0, 2.5 * (wanted + 0.6 * car.slip)))
-        yield Controls(float(car.speed < 17.0), 0.0, steer, float(flick and car.speed < 19.0))
+        yield Controls(float(car.speed < speed), 0.0, steer, float(flick and car.speed < speed + 2.0))
 
 
 def obstacle_run(race: Race) -> Iterator[Controls]:
@@ -93,10 +94,13 @@ def obstacle_run(race: Race) -> Iterator[Controls]:
             yield Controls(walk_x=run.real, walk_y=run.imag, hops=hops)
 
 
-SCRIPTS: dict[str, Script] = {
-    "demolition": demolition, "bowling": bowling, "long-jump": long_jump, "drift-course": drift_course,
-    "obstacle-run": obstacle_run,
-}  # fmt: skip
+SCRIPTS: dict[str, list[Script]] = {
+    "demolition": [demolition],
+    "bowling": [bowling],
+    "long-jump": [long_jump],
+    "drift-course": [partial(drift_course, speed=speed) for speed in (16.0, 17.0)],  # the better depends on the grip
+    "obstacle-run": [obstacle_run],
+}
 
 
 def holding(controls: Controls) -> Script:

@@ -19,7 +19,7 @@ from game.screens.driving import DrivingScreen
 from game.session.config import SessionConfig
 from models.catalogue import load_track
 
-from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
+from .harness import ROOT, Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_drive, undisturbed
 
 SECONDS = 20  # from the grid, where the cars are closest and cost most
 STK_OPTIONS = (
@@ -68,7 +68,7 @@ def supertuxkart(effects: str) -> Report:
 
 def tandem(circuit: str, quality: str, seconds: float = SECONDS) -> Report:
     with tempfile.TemporaryDirectory() as folder:
-        report = in_fresh_process(__name__, circuit, quality, str(seconds), **_mesa(folder))
+        report = in_fresh_process(__name__, circuit, quality, str(seconds), folder=ROOT, **_mesa(folder))
         return {"fps": _mesa_rate(folder, seconds - 2), **report}
 
 

@@ -32,13 +32,13 @@ ATTEMPTS, MOST_STOLEN = 3, 0.005
 Report = dict[str, Any]
 
 
-def in_fresh_process(module: str, *arguments: str, **environment: str) -> Any:
+def in_fresh_process(module: str, *arguments: str, folder: Path = ROOT, **environment: str) -> Any:
     """The JSON that `python -m module` prints last. It gets empty saved data, no vsync, and no music to render."""
     with tempfile.TemporaryDirectory() as home:
         Path(home, "settings.json").write_text('{"vsync": false, "has_driven": true, "music_volume": 0}', "utf-8")
         env = os.environ | {"TANDEM_HOME": home, "ALSOFT_DRIVERS": "null"} | environment
         result = subprocess.run(
-            [sys.executable, "-m", module, *arguments], cwd=ROOT, env=env, stdout=subprocess.PIPE, check=True
+            [sys.executable, "-m", module, *arguments], cwd=folder, env=env, stdout=subprocess.PIPE, check=True
         )
     return json.loads(result.stdout.splitlines()[-1])
 

@@ -17,6 +17,7 @@ from game.view.guide import add_guide
 from game.view.signposts import Signposts
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside
+from game.view.warm_up import add_samples
 
 WARM_UP_FRAMES = 3  # shaders compile in these, before the clock starts
 
@@ -42,10 +43,13 @@ class DriveView:
         self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
         self._signposts = Signposts(scene, config, cars, graphics.sign_font)
         self._guide: NodePath | None = None
+        self._samples = add_samples(scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0])
 
     def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
         session, pace = self._session, self._session.pace
         self.frames += 1
+        if self.frames == WARM_UP_FRAMES:
+            self._samples.remove_node()
         if settings.camera != self._camera_setting:
             self._camera_setting = self.followers[0].view = settings.camera
         shots = []

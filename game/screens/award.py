@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from game.career.attempt import PLAYER, Attempt, goals
 from game.career.events import MOST_STARS
 from game.shell.screen import Ui
-from game.ui.awards import PODIUM_HEIGHT, STEP_WIDTH, Confetti, draw_podium, draw_stars
+from game.ui.awards import STEP_WIDTH, Confetti, Podium, draw_stars
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL
 
@@ -21,7 +21,10 @@ class AwardScreen(Menu):
         super().__init__(ui)
         self.title, self._attempt, self._news, self._choices = attempt.event.name, attempt, news, rows
         self._outcome, self._confetti = attempt.outcome(), Confetti()
+        self._podium = None
         if attempt.over and self._outcome.stars:
+            if attempt.event.kind == "cup":
+                self._podium = Podium([attempt.entrants[car] for car, _ in attempt.standings()[:3]])
             ui.mixer.play("record")
 
     def rows(self) -> list[Row]:
@@ -48,12 +51,13 @@ class AwardScreen(Menu):
         card.text(hint, 0.5 * WIDTH, 196, 18, MUTED, "centre", "Medium")
         for index, line in enumerate(self._news):
             card.text(line, 0.5 * WIDTH, 232 + 28 * index, 19, ACCENT, "centre")
-        if attempt.event.kind == "cup" and outcome.stars:
-            podium = pen.group(pen.width - 40 - WIDTH, pen.height - 24 - PODIUM_HEIGHT)
-            draw_podium(podium, [attempt.entrants[car] for car, _ in table[:3]])
+        if self._podium:
+            self._podium.build(pen)
         if outcome.stars == MOST_STARS:
             self._confetti.build(pen)
 
     def ease(self, dt: float) -> None:
         super().ease(dt)
         self._confetti.update(dt)
+        if self._podium:
+            self._podium.update()

@@ -7,7 +7,7 @@ from game.saves.championship import POINTS
 from game.session.config import SessionConfig
 from game.session.result import Placing
 from game.shell.screen import Ui
-from game.ui.awards import PODIUM_HEIGHT, STEP_WIDTH, Confetti, draw_podium
+from game.ui.awards import Confetti, Podium
 from game.ui.canvas import Pen
 
 from .menu import Menu, Row, draw_table
@@ -25,6 +25,7 @@ class ResultsScreen(Menu):
         self._plan, self._result, self._choices, self._news = plan, result, choices, news
         self._own = [place for place, placing in enumerate(result) if placing.car in plan.cameras]
         self._confetti = Confetti() if len(result) > 1 and self._own[0] == 0 else None
+        self._podium = Podium([plan.race.entrants[placing.car] for placing in result[:3]])
         if len(result) == 1:
             self.title = "Finished"
         elif len(self._own) > 1:
@@ -54,13 +55,13 @@ class ResultsScreen(Menu):
         rows, own = [self._cells(place) for place in places], [places.index(place) for place in self._own]
         draw_table(pen, race.track.name, columns, rows, own)
         if self._confetti:
-            podium = pen.group(pen.width - 40 - 3 * STEP_WIDTH, pen.height - 24 - PODIUM_HEIGHT)
-            draw_podium(podium, [race.entrants[placing.car] for placing in self._result[:3]])
+            self._podium.build(pen)
             self._confetti.build(pen)
 
     def ease(self, dt: float) -> None:
         super().ease(dt)
         if self._confetti:
+            self._podium.update()
             self._confetti.update(dt)
 
     def _cells(self, place: int) -> list[str]:

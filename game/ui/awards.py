@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import pi, sin
 from random import Random
+from threading import Thread
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from .pictures import car_picture
 
 STEP_WIDTH, PODIUM_HEIGHT = 164.0, 250.0
 STEPS = ((1, 84.0, "gold"), (0, 62.0, "silver"), (2, 46.0, "bronze"))  # by place: its column, height and metal
+PAINT_FROM_FRAME = 4  # the first few have the rest of the screen to draw
 CONFETTI = 46
 
 
@@ -41,15 +43,34 @@ def draw_trophy(pen: Pen, x: float, y: float, height: float, colour: Colour) -> 
         cup.line([(side * across, up) for across, up in ((28, -90), (43, -88), (42, -73), (22, -60))], 6.0, colour)
 
 
-def draw_podium(pen: Pen, best: Sequence[Entrant]) -> None:
-    """Three steps wide, from the top left."""
-    for place, (entrant, (column, height, metal)) in enumerate(zip(best, STEPS, strict=False), 1):
-        x, top = column * STEP_WIDTH, PODIUM_HEIGHT - height
-        pen.box(x + 2, top - 92, STEP_WIDTH - 4, height + 92, PANEL, 8)
-        pen.picture(car_picture(entrant.car, entrant.paint), x + 7, top - 87, STEP_WIDTH - 14, 84)
-        pen.box(x + 2, top, STEP_WIDTH - 4, height, MEDAL_COLOURS[metal], 8)
-        pen.text(f"{place}  {entrant.name}", x + 0.5 * STEP_WIDTH, top + 31, 22, INK, "centre", "BlackItalic", fit=150)
-    draw_trophy(pen, 1.5 * STEP_WIDTH, PODIUM_HEIGHT - STEPS[0][1] - 94, 62, MEDAL_COLOURS["gold"])
+class Podium:
+    """Three steps wide. Its pictures take several frames, so another thread makes them, and then it appears."""
+
+    def __init__(self, best: Sequence[Entrant]) -> None:
+        self._best, self._frames = best, 0
+        self._undrawn: Pen | None = None
+        self._painter = Thread(target=lambda: [car_picture(each.car, each.paint) for each in best], name="podium")
+
+    def build(self, pen: Pen) -> None:
+        """In the bottom right corner."""
+        self._undrawn = pen.group(pen.width - 40 - 3 * STEP_WIDTH, pen.height - 24 - PODIUM_HEIGHT)
+
+    def update(self) -> None:
+        self._frames += 1
+        if self._frames == PAINT_FROM_FRAME:
+            self._painter.start()
+        elif self._undrawn and self._frames > PAINT_FROM_FRAME and not self._painter.is_alive():
+            self._draw(self._undrawn)
+            self._undrawn = None
+
+    def _draw(self, pen: Pen) -> None:
+        for place, (entrant, (column, height, metal)) in enumerate(zip(self._best, STEPS, strict=False), 1):
+            x, top, label = column * STEP_WIDTH, PODIUM_HEIGHT - height, f"{place}  {entrant.name}"
+            pen.box(x + 2, top - 92, STEP_WIDTH - 4, height + 92, PANEL, 8)
+            pen.picture(car_picture(entrant.car, entrant.paint), x + 7, top - 87, STEP_WIDTH - 14, 84)
+            pen.box(x + 2, top, STEP_WIDTH - 4, height, MEDAL_COLOURS[metal], 8)
+            pen.text(label, x + 0.5 * STEP_WIDTH, top + 31, 22, INK, "centre", "BlackItalic", fit=150)
+        draw_trophy(pen, 1.5 * STEP_WIDTH, PODIUM_HEIGHT - STEPS[0][1] - 94, 62, MEDAL_COLOURS["gold"])
 
 
 class Confetti:

@@ -9,11 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+IDLE = 19  # the greatest niceness
+
 
 class Errand:
     """Only the latest request is worked on. Always `close` it."""
 
-    def __init__(self, module: str, niceness: int = 19) -> None:
+    def __init__(self, module: str, niceness: int = IDLE) -> None:
         """At the default `niceness`, it all but stops while every core is busy."""
         self._niceness = niceness
         self._module, self._worker = module, ThreadPoolExecutor(1, "errand")
@@ -53,6 +55,8 @@ class Errand:
             if sys.platform != "win32":
                 with suppress(OSError):  # it may have ended already
                     os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
+                    if sys.platform == "linux" and self._niceness == IDLE:  # or it keeps a core from waking threads
+                        os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             if request is not self._wanted:
                 process.kill()
             answer = process.communicate(json.dumps(request))[0]

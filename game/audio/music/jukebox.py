@@ -9,7 +9,7 @@ from pathlib import Path
 
 from panda3d.core import AudioManager, AudioSound, Filename
 
-from game.saves.errand import Errand
+from game.saves.errand import IDLE, Errand
 from models.formats.files import digest
 
 from . import band
@@ -17,6 +17,7 @@ from .score import Mood, load_scores
 
 SUFFIXES = (".ogg", ".opus", ".mp3", ".flac", ".wav", ".m4a")
 LEVELS: dict[Mood, float] = {"menu": 0.5, "driving": 0.24}  # so that it stays under the engine
+NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE}  # a title must not stay silent, nor a race stutter
 FADE = 0.7  # s
 PATIENCE = 0.8  # s before it looks for a piece, and between looks: the title must come up first
 
@@ -29,7 +30,7 @@ class Jukebox:
         self.volume = 0.0
         self.playing = ""
         """The name of the file."""
-        self._errand = Errand(band.__name__, niceness=5)  # or a slow computer's title would stay silent
+        self._errands = {mood: Errand(band.__name__, niceness) for mood, niceness in NICENESS.items()}
         self._sound: AudioSound | None = None
         self._suits: Mood | None = None  # None for the player's own, which play on whatever the screen
         self._up_next: dict[Mood, tuple[str, Path]] = {}
@@ -52,7 +53,8 @@ class Jukebox:
 
     def close(self) -> None:
         self._stop()
-        self._errand.close()
+        for errand in self._errands.values():
+            errand.close()
 
     def _stop(self) -> None:
         if self._sound:
@@ -73,7 +75,7 @@ class Jukebox:
             self._up_next[mood] = next(self._rounds[mood])
         name, path = self._up_next[mood]
         if not path.exists():
-            self._errand.ask((name, str(path)), lambda _: self._forget_older(name, path))
+            self._errands[mood].ask((name, str(path)), lambda _: self._forget_older(name, path))
             return
         del self._up_next[mood]
         if not self._play(path, mood):

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "threading": ("threads", True),
     "frames": ("frames", True),
     "features": ("features", True),
+    "first-use": ("first_use", True),
     "latency": ("latency", True),
     "editor": ("editor", True),
     "simulate": ("headless", False),

@@ -6,19 +6,21 @@ import tempfile
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 import numpy as np
 
+from game.editor.model import edits
 from game.editor.view.pointer import Pointer, PointerReader
 from game.screens.driving import DrivingScreen
 from game.screens.editor import EditorScreen
 
-from .features import WINDOW, is_driving, timed
+from .features import WINDOW, is_driving, megabytes, timed
 from .harness import Game, Report, in_fresh_process, milliseconds, run_frames, step_until, undisturbed
 from .layouts import ride_file
 
-MOVES = 60
+MOVES, EDITS = 60, 720
 
 
 def drag(app: Game, screen: EditorScreen) -> Report:
@@ -56,19 +58,42 @@ def measure(app: Game, name: str) -> Report:
     bench.eye = bench.eye.zoomed(bench.eye.distance / 300.0, (x, y))
     run_frames(app, 0.5)
     report["from 300 m"] = drag(app, screen)
-    report["to_the_road_ms"] = timed(app, partial(screen.go, "drive"), partial(is_driving, app))["ms"]
+    return report | there_and_back(app, screen)
+
+
+def there_and_back(app: Game, screen: EditorScreen) -> Report:
+    report = {"to_the_road_ms": timed(app, partial(screen.go, "drive"), partial(is_driving, app))["ms"]}
     driving = app.screens.top
     assert isinstance(driving, DrivingScreen) and driving.session.plan.to_editor
     report["and_back_ms"] = timed(app, driving.session.plan.to_editor)["ms"]
     return report
 
 
+def an_hour(app: Game) -> Report:
+    """An edit for every five seconds of an hour, each built whole, with a test drive now and then."""
+    app.flow.edit_track("coast")
+    report, chance = {}, Random(0)
+    for edit in range(1, EDITS + 1):
+        screen = app.screens.top
+        assert isinstance(screen, EditorScreen)
+        bench = screen.bench
+        chosen = bench.draft.selecting("points", [chance.randrange(len(bench.draft.places))])
+        bench.history.commit(edits.raised(chosen, chance.uniform(-0.2, 0.2)))
+        app.step()
+        step_until(app, lambda: bench.world.judged == bench.draft.file)  # noqa: B023 (it is called at once)
+        if edit % 60 == 0:
+            there_and_back(app, screen)
+        if edit in (60, EDITS // 2, EDITS):
+            report[f"mb_after_{edit}"] = megabytes()
+    return report
+
+
 def run() -> Report:
     with tempfile.TemporaryDirectory() as folder:
-        names = {f"{km} km": ride_file(Path(folder), km) for km in (3, 20)} | {"speedway": "speedway"}
+        names = {f"{km} km": ride_file(Path(folder), km) for km in (3, 20)} | {"speedway": "speedway", "an hour": ""}
         return {label: undisturbed(partial(in_fresh_process, __name__, name)) for label, name in names.items()}
 
 
 if __name__ == "__main__":
     with closing(Game(WINDOW)) as game, closing(game.flow):
-        print(json.dumps(measure(game, sys.argv[1])))
+        print(json.dumps(measure(game, sys.argv[1]) if sys.argv[1] else an_hour(game)))

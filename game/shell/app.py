@@ -33,7 +33,7 @@ class App:
         self.screens: ScreenStack = ScreenStack(devices)
         self.ui = Ui(self.screens, devices, window, canvas, mixer, profile.storage.notices.append)
         self.graphics = Graphics(window, profile.settings, quality, self.ui.notify)
-        self._jukebox = Jukebox(
+        self.jukebox = Jukebox(
             window.base.musicManager,
             profile.settings.music_folder,
             profile.storage.cache / "rendered-music",
@@ -64,7 +64,7 @@ class App:
             "texts": self.ui.canvas.visible_texts(),
             "pads": len(self.ui.devices.pads.connected),
             "quality": self.graphics.quality.name,
-            "music": self._jukebox.playing,
+            "music": self.jukebox.playing,
             "size": self.ui.window.size,
         }
         for screen in self.screens.stack:
@@ -75,7 +75,7 @@ class App:
         self.ui.devices.pads.stop_rumble()
         if size := self.ui.window.chosen_size:
             self.profile.settings.set(window_size=size)
-        for part in (self.screens, self.graphics, self.profile, self._jukebox, self.ui.mixer, self.ui.window):
+        for part in (self.screens, self.graphics, self.profile, self.jukebox, self.ui.mixer, self.ui.window):
             part.close()
 
     def _main_task(self, task: Task) -> int:
@@ -116,7 +116,7 @@ class App:
         screens.top.ease(dt)
         self._notices.update(dt)
         self.ui.mixer.stop_faded()
-        self._jukebox.update(screens.stack[0].music, dt)
+        self.jukebox.update(screens.stack[0].music, dt)
 
     def _apply_settings(self) -> None:
         if (settings := self.profile.settings.value) is not self._applied:
@@ -124,7 +124,7 @@ class App:
             self.ui.window.configure(settings.full_screen, settings.frame_cap)
             self.ui.devices.pads.configure(settings.pads, settings.bindings)
             self.ui.mixer.set_volumes(settings.volume, settings.engine_volume, settings.effects_volume)
-            self._jukebox.volume = settings.volume * settings.music_volume
+            self.jukebox.volume = settings.volume * settings.music_volume
 
     def _resize(self) -> None:
         canvas = self.ui.canvas

@@ -37,6 +37,25 @@ def test_saved_data_of_format_1_still_opens_whole(home):
         assert profile.medals.seconds == {f"{TINY_KEY}-1": 17.207}
 
 
+def test_saved_data_of_format_2_still_opens_whole(home):
+    shutil.copytree(SAMPLES / "format-2", home)
+    for _ in ("as it was", "as this version saved it"):
+        with closing(Profile()) as profile:
+            (season,) = profile.seasons.value.unfinished()
+            profile.save_season(season)
+        assert not profile.storage.notices
+        assert [setup.gearing for setup in profile.settings.value.setups.values()] == [1]
+        assert len(season.results) == 1 and profile.career.value.stars("braking") == 3
+        assert {record.track: record.lap_ms for record in profile.records.all.values()}["Sunny Coast"] == 48_452
+
+
+def test_a_replay_of_format_2_still_opens_with_its_set_up():
+    replay = load_replay(SAMPLES / "format-2" / "race.tandem")
+    playback = Playback(replay, replay.config())
+    assert [entrant.setup.gearing for entrant in playback.config.entrants] == [1, 0]
+    assert Ghost(playback).lap_time == 16.304
+
+
 def test_records_of_0_2_0_stay_whole_with_their_medals_even_once_the_cache_is_cleared(home):
     shutil.copytree(PROFILE, home)
     Profile().close()

@@ -248,9 +248,11 @@ class EditorScreen(Screen):
             "start": self._exits.menu,
         }
         for name in pressed:
-            if name in actions and self._ui.screens.top is self:
+            if name in actions and self._ui.screens.top is self and self._typing is None:
                 actions[name]()
         for move in devices.moves if ARROWS & {*held, *pressed} else ():
+            if self._typing is not None:  # begun in this very frame
+                break
             if move in ("up", "down"):
                 self._focus = (self._focus + (1 if move == "down" else -1)) % len(fields_of(bench.draft))
             elif move in ("left", "right"):

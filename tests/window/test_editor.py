@@ -102,3 +102,14 @@ def test_a_pad_moves_raises_undoes_and_drives(play, tiny, bus):
     tap("y")
     game.on("EditorScreen")
     game.stop()
+
+
+def test_an_arrow_in_the_frame_that_starts_typing_leaves_the_text_in_its_field(play, tiny):
+    game = play("edit", tiny)
+    game.on("EditorScreen")
+    game.settled()
+    game.xdotool("key", "--delay", 0, "Return", "Down")
+    game.settled()
+    game.press("x", "Return", "ctrl+s")
+    game.stop()
+    assert 'name = "Tinyx"' in tiny.read_text()

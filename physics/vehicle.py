@@ -79,6 +79,7 @@ class Vehicle(Saveable):
         self._controls, self._alert, self._swinging = NEUTRAL, False, False
         self._force: LVecBase3 = Vec3.zero()
         self._torque: LVecBase3 = NO_TORQUE
+        self._normal: Vec3 = VERTICAL
         self.join(world)
         self.place(setup.start)
 
@@ -108,6 +109,7 @@ class Vehicle(Saveable):
         self._body.set_linear_velocity(velocity)
         self._body.set_angular_velocity(spin)
         self._bullet.reset_suspension()
+        self._just_restored = True
         for index, angle in enumerate(self.wheel_angles):
             self._bullet.set_steering_value(degrees(angle), index)
 
@@ -136,7 +138,7 @@ class Vehicle(Saveable):
         self.handbrake = self._flying_for = 0.0
         self.velocity = Vec3.zero()
         self.slide_help, self._uncaught_slide = stability.SlideHelp(), 0.0
-        self._quiet_ticks = IMPACT_TICKS
+        self._quiet_ticks, self._just_restored = IMPACT_TICKS, False
         self.look()
 
     def push(self, change: LVecBase3) -> None:
@@ -159,6 +161,7 @@ class Vehicle(Saveable):
 
     def sense(self) -> None:
         self._unseen += 1
+        self._just_restored = False
         if self._beat:
             self._beat = (self._beat + 1) % BEAT
             if self._alert:
@@ -173,12 +176,15 @@ class Vehicle(Saveable):
         self._unseen, self._undriven = 0, self._undriven + ticks
         self.position, self.forward, self.up = matrix.get_row3(3), matrix.get_row3(1), matrix.get_row3(2)
         velocity, self._spin = body.get_linear_velocity(), body.get_angular_velocity()
-        self._loads = loads = [*map(BulletWheel.get_wheels_suspension_force, self._wheels)]
-        self._lengths = [*map(BulletWheelRaycastInfo.get_suspension_length, self._rays)]
-        self.grounded = any(loads)
+        if self._just_restored:  # until a step, Bullet's new wheels hold whatever was in their memory
+            normal = Vec3(self._normal)
+        else:
+            self._loads = loads = [*map(BulletWheel.get_wheels_suspension_force, self._wheels)]
+            self._lengths = [*map(BulletWheelRaycastInfo.get_suspension_length, self._rays)]
+            self.grounded = any(loads)
+            normal = self._rays[0].get_contact_normal_ws() + self._rays[3].get_contact_normal_ws()
 
         # The road's frame, not the leaning body's. A wheel in the air reports the body's up.
-        normal = self._rays[0].get_contact_normal_ws() + self._rays[3].get_contact_normal_ws()
         right = self.forward.cross(normal)
         if not (normal.normalize() and right.normalize()):
             normal, right = Vec3(self.up), matrix.get_row3(0)

@@ -44,9 +44,9 @@ def drive_until_it_finishes(planned, hands, seconds):
             for _ in range(round(HELD_FOR * TICK_RATE)):
                 race.tick(controls)
                 travelled += racer.car.velocity.length() * DT
+                lost_for = 0.0 if is_in_the_world(racer, planned.track) else lost_for + DT
+                assert lost_for <= 3
             assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
-            lost_for = 0.0 if is_in_the_world(racer, planned.track) else lost_for + HELD_FOR
-            assert lost_for <= 3
             if planned.laps:
                 assert len(racer.splits) / SECTORS * planned.track.length <= travelled
         return seconds - race.time

@@ -44,7 +44,9 @@ def drive_until_it_finishes(planned, hands, seconds):
             for _ in range(round(HELD_FOR * TICK_RATE)):
                 race.tick(controls)
                 travelled += racer.car.velocity.length() * DT
-                lost_for = 0.0 if is_in_the_world(racer, planned.track) else lost_for + DT
+                # An empty car is left where it is, since bringing it back would take its driver along.
+                found = race.simulation.walker.on_foot or is_in_the_world(racer, planned.track)
+                lost_for = 0.0 if found else lost_for + DT
                 assert lost_for <= 3
             assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
             if planned.laps:

@@ -1,32 +1,53 @@
 """Random keys, clicks, pads and window sizes, in each part of the game."""
 
+import json
 import random
 import time
 
 import pytest
+
+from game.career.events import all_events
 
 from .virtual_pad import AXES, BUTTONS
 
 KEYS = ["w", "a", "s", "d", "Up", "Down", "Left", "Right", "space", *["Return"] * 3, *["Escape"] * 2]
 KEYS += [*"refctqxpgh", "Delete", "F3", "F5", "Tab", *"12345vl", "ctrl+z", "ctrl+s"]
 
+# Where it is kept: the command line, the row of the title menu that leads back, and a screen that it must see.
+PLACES = {
+    "anywhere": ((), None, "TitleScreen"),
+    "editor": (("edit", "{tiny}"), None, "EditorScreen"),
+    "career": ((), "Career", "CareerScreen"),
+    "garage": ((), "Garage", "GarageScreen"),
+    "rewind": (("--track", "{tiny}", "--opponents", "3"), "Race", "rewinding"),
+}
+LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240}  # s
+
 
 @pytest.mark.parametrize(
-    ("seconds", "seed", "editing"),
+    ("place", "seconds", "seed"),
     [
-        (10, 0, False),
-        (6, 0, True),
-        *(pytest.param(*long, marks=pytest.mark.soak) for long in ((1200, 1, False), (240, 1, True))),
+        ("anywhere", 10, 0),
+        ("editor", 6, 0),
+        *(pytest.param(place, seconds, 1, marks=pytest.mark.soak) for place, seconds in LONG.items()),
     ],
 )
-def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed, editing):
+def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, place, seconds, seed):
     chance, pads, screens = random.Random(seed), [], set()
-    game = play(*["edit", tiny] * editing, PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
+    (arguments, way_back, must_see), editing = PLACES[place], place == "editor"
+    if place in ("career", "garage"):  # with all of it open
+        won = {event.key: {"stars": 2, "figure": "Place 2"} for event in all_events()}
+        (home / "career.json").write_text(json.dumps({"events": won}))
+    game = play(*(each.format(tiny=tiny) for each in arguments), PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        act = chance.random()
-        if editing and game.settled()["screen"] == "EditorScreen" and chance.random() < 0.6:
-            spot = chance.choice([*game.last["handles"][:9], *[(chance.randrange(400), chance.randrange(300))] * 9])
+        act, now = chance.random(), game.until(bool)
+        if way_back and now["screen"] == "TitleScreen" and chance.random() < 0.9:
+            game.xdotool("key", "Return" if now["rows"][now["focus"]] == way_back else "Down")
+        elif place == "rewind" and now["screen"] == "DrivingScreen" and chance.random() < 0.85:
+            game.xdotool(chance.choice(("keydown", "keyup", "keyup")), chance.choice("gggw"))
+        elif editing and now["screen"] == "EditorScreen" and chance.random() < 0.6:
+            spot = chance.choice([*now["handles"][:9], *[(chance.randrange(400), chance.randrange(300))] * 9])
             button = chance.choice(("mousedown", "mouseup", "click")), chance.choice((1, 1, 1, 3))
             game.xdotool("mousemove", "--window", game.window, *(max(0, min(400, round(at))) for at in spot), *button)
         elif act < 0.55:
@@ -55,8 +76,9 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, seconds, seed, e
                 chance.choice(pads).button(button, pressed)
         elif pads:
             chance.choice(pads).axis(chance.choice(list(AXES)), chance.choice((0, 0, 1)))
-        screens.add(game.settled()["screen"])
-    assert "EditorScreen" in screens if editing else len(screens) >= 3
+        screens.add("rewinding" if game.settled().get("rewinding") else game.last["screen"])
+    print(sorted(screens))
+    assert must_see in screens and (place != "anywhere" or len(screens) >= 3)
 
     for pad in pads:
         pad.unplug()

@@ -53,7 +53,7 @@ def test_results_outlast_a_tapped_handbrake_and_a_look_at_the_replay(play, tiny,
     game.press("v")
     wait_for(lambda: list(home.glob("replays/*.tandem")))
     game.press("Escape")
-    assert set(table) <= set(game.on("ResultsScreen")["texts"])
+    game.until(lambda now: now["screen"] == "ResultsScreen" and set(table) <= set(now["texts"]))
     game.choose("Race again")
     game.on("DrivingScreen")
     game.stop()

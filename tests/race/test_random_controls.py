@@ -1,6 +1,7 @@
 """Whatever is pressed, on whatever track, the car stays in the world and gets no lap that it did not drive."""
 
 from contextlib import closing
+from math import hypot
 
 import numpy as np
 import pytest
@@ -29,10 +30,13 @@ def random_controls(seed):
         yield Controls._make(np.array([*held, *rng.uniform(-1, 1, 2), rng.integers(16), *presses]).tolist())
 
 
-def is_in_the_world(racer, world):
+def is_in_the_world(race, world):
+    """The player, in the car or on foot. An empty car is left where it is."""
+    racer = race.racers[0]
     if world.route:
         return racer.progress.on_course
-    return -1 < racer.car.position.z < 60 and racer.car.position.length() < world.radius + 1
+    x, y, z = race.simulation.walker_state()[:3] if race.simulation.walker.on_foot else racer.car.position
+    return -1 < z < 60 and hypot(x, y, z) < world.radius + 1
 
 
 def drive_until_it_finishes(planned, hands, seconds):
@@ -44,9 +48,7 @@ def drive_until_it_finishes(planned, hands, seconds):
             for _ in range(round(HELD_FOR * TICK_RATE)):
                 race.tick(controls)
                 travelled += racer.car.velocity.length() * DT
-                # An empty car is left where it is, since bringing it back would take its driver along.
-                found = race.simulation.walker.on_foot or is_in_the_world(racer, planned.track)
-                lost_for = 0.0 if found else lost_for + DT
+                lost_for = 0.0 if is_in_the_world(race, planned.track) else lost_for + DT
                 assert lost_for <= 3
             assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
             if planned.laps:

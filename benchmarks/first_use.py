@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from game.race.field import line_up, similar_cars
-from game.race.rules import FREE_DRIVE
 from game.screens.results import ResultsScreen
 from game.session.config import SessionConfig
 from game.session.play import PlaySession
@@ -66,7 +65,7 @@ def rewind(app: Game) -> Times:
 
 
 def smash(app: Game) -> Times:
-    config = replace(autopilot_race(TrackChoice("playground").load(), 1), rules=FREE_DRIVE)
+    config = autopilot_race(TrackChoice("playground").load(), 1)
     session = begin(app, SessionConfig(config)).session
     app.ui.devices.keyboard.press("w")
     return through(app, lambda: session.snapshot and session.snapshot.racers[0].score)

@@ -61,16 +61,28 @@ def between(low: float, high: float) -> msgspec.Meta:
     return msgspec.Meta(ge=low, le=high)
 
 
-def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
-    """Raises FileError if the file is unreadable, not UTF-8, or over `limit` bytes."""
+def one_line(text: str, longest: int | None = None) -> str:
+    """Fit to show as a name. Any kind of space or line break becomes one space, and what cannot be printed goes."""
+    words = ("".join(filter(str.isprintable, word)) for word in text.split())
+    return " ".join(filter(None, words))[:longest].rstrip()
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Raises FileError if the file is unreadable, or over `limit` bytes."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise FileError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
-        return Source(str(path), content.decode("utf-8-sig"))
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from error
+    if len(content) > limit:
+        raise FileError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+    return content
+
+
+def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
+    """Raises FileError if the file is unreadable, not UTF-8, or over `limit` bytes."""
+    try:
+        return Source(str(path), read_bytes(path, limit).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from models.formats.files import FileError, Source, read_source
+from models.formats.files import FileError, Source, one_line, read_source
 from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH
@@ -97,7 +97,7 @@ def _as_track(source: Source, survey: Survey, scale: float, as_it_is: bool = Fal
     line[:, Z], too_steep = cleaning.drivable_heights(line[:, Z], closed)
     notes += [note] * bool(note) + [f"Slopes over {cleaning.STEEPEST:.0%} are eased."] * too_steep
     notes += _clamp(line)
-    title = "".join(filter(str.isprintable, survey.title or Path(name).stem)).strip()[:40] or "Imported"
+    title = one_line(survey.title, 40) or one_line(Path(name).stem, 40) or "Imported"
     file = TrackFile(name=title, closed=closed, points=_control_points(line, closed))
     if not closed:
         file = replace(file, width=STAGE_WIDTH, verge=STAGE_VERGE, edges="none")

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from models.formats.files import FileError, Source, parse_toml
+from models.formats.files import FileError, Source, one_line, parse_toml
 from models.formats.table import read_table
 
 from .schema import FORMAT, MAX_COORDINATE, MAX_POINTS, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
@@ -41,5 +41,5 @@ def _import_centre_line(source: Source) -> tuple[TrackFile, list[str]]:
     middle = centre + to_left * (0.5 * (left - right))[:, None]
     widths = np.clip(left + right, MIN_WIDTH, MAX_WIDTH)
     points = tuple(ControlPoint(x=x, y=y, width=w) for x, y, w in np.column_stack([middle, widths]).round(3).tolist())
-    name = "".join(filter(str.isprintable, PurePath(source.name).stem))[:40]
+    name = one_line(PurePath(source.name).stem, 40)
     return TrackFile(name=name or "Circuit", points=points), [f"row {line}" for line in lines]

@@ -112,6 +112,12 @@ def test_gpx_gives_the_same_road_whichever_program_wrote_it(tmp_path, change):
     assert (other.digest, other.name) == (plain.digest, "Café & back")
 
 
+@pytest.mark.parametrize("gap", ["\N{NO-BREAK SPACE}", "\n      ", "\t", " \N{ZERO WIDTH SPACE} "])
+def test_any_gap_in_a_name_is_one_space(tmp_path, gap):
+    (tmp_path / "a.gpx").write_text(gpx(ride(900)).replace("Ride", f"Morning{gap}ride"), "utf-8")
+    assert load_track(str(tmp_path / "a.gpx")).name == "Morning ride"
+
+
 def test_geojson_may_have_numbers_as_text_and_places_with_no_fix(tmp_path):
     first, *rest = [[str(lon), str(lat), z] for lat, lon, z in on_earth(ride(900))]
     line = {"type": "LineString", "coordinates": [[None, 50.0], first, *rest, [6.0, None]]}

@@ -1,6 +1,7 @@
 """Runs a module in another process, at a low priority, so that its work never costs a frame."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 IDLE = 19  # the greatest niceness
+LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where its error is
+
+log = logging.getLogger("tandem.errand")
 
 
 class Errand:
@@ -23,7 +27,10 @@ class Errand:
         self._process: subprocess.Popen[str] | None = None
 
     def ask(self, request: object, then: Callable[[str], None]) -> None:
-        """The module reads `request` as JSON. `then` gets what it prints, on another thread."""
+        """The module reads `request` as JSON. `then` gets what it prints, on another thread.
+
+        If the module fails, that is logged and `then` is not called.
+        """
         if request != self._wanted:
             self.abandon()
             self._wanted = request
@@ -41,13 +48,21 @@ class Errand:
     def _run(self, request: object, then: Callable[[str], None]) -> None:
         if request is not self._wanted:
             return
+        try:
+            if (answer := self._answer(request)) is not None:
+                then(answer)
+        except Exception:  # nothing waits on this thread, so the error would be lost
+            log.exception("%s could not be run, or its answer could not be used.", self._module)
+
+    def _answer(self, request: object) -> str | None:
         with subprocess.Popen(
             [sys.executable, "-m", self._module],
             cwd=Path(__file__).parents[2],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
+            errors="backslashreplace",
             env=os.environ | {"PYTHONIOENCODING": "utf-8"},
             creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         ) as process:
@@ -59,6 +74,10 @@ class Errand:
                         os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             if request is not self._wanted:
                 process.kill()
-            answer = process.communicate(json.dumps(request))[0]
+            answer, complaint = process.communicate(json.dumps(request))
         if process.returncode == 0:
-            then(answer)
+            return answer
+        if request is self._wanted:  # or else it was killed on purpose
+            complaint = complaint.strip()[-LOGGED_CHARACTERS:]
+            log.error("%s failed with status %d:\n%s", self._module, process.returncode, complaint)
+        return None

@@ -20,6 +20,7 @@ HEAD, HEAD_LINES = 200_000, 1000  # characters, and lines with any text, within 
 # What a spreadsheet saves for a formula that failed. Other languages have other words, of the same shape.
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
+GAPS = ("", "-", "na", "n/a", "nan", "null")  # what loggers write, in any letter case, for a reading that they lack
 
 
 class Header(NamedTuple):
@@ -29,11 +30,14 @@ class Header(NamedTuple):
     places: list[int]  # of the wanted ones
 
 
-def read_table(source: Source, columns: Sequence[str], past_units: bool = False) -> tuple[Array, list[int]]:
+def read_table(
+    source: Source, columns: Sequence[str], past_units: bool = False, gaps: bool = False
+) -> tuple[Array, list[int]]:
     """The named columns as (rows, columns), and each row's line number. Raises FileError.
 
     The header may follow a title, start with '#', and list its columns in any order or case. With
-    `past_units`, rows of words right under it are passed over.
+    `past_units`, rows of words right under it are passed over. With `gaps`, a cell that is empty
+    or is one of GAPS gives NaN.
     """
     start, separator, header, places = _find_header(source.name, _lines(source, HEAD), columns)
     if twice := [column for column in columns if header.count(key_of(column)) > 1]:
@@ -51,7 +55,8 @@ def read_table(source: Source, columns: Sequence[str], past_units: bool = False)
             hint = "; with decimal commas, separate the columns with semicolons" if separator == "," else ""
             raise FileError(f"{where}: {len(cells)} values under {len(header)} column names{hint}")
         cells += [""] * len(header)
-        rows.append([_number(cells[place], f"{where}: {name}") for place, name in zip(places, columns, strict=True)])
+        named = zip(places, columns, strict=True)
+        rows.append([_number(cells[place], f"{where}: {name}", gaps) for place, name in named])
         numbers.append(number)
         marks |= {mark for mark in ".," for place in places if mark in cells[place]}
         if len(marks) > 1:
@@ -189,7 +194,9 @@ def _value(cell: str) -> float:
         return math.nan
 
 
-def _number(cell: str, where: str) -> float:
+def _number(cell: str, where: str, gaps: bool) -> float:
+    if gaps and cell.lower() in GAPS:
+        return math.nan
     if not math.isfinite(value := _value(cell)):
         raise FileError(f"{where}: expected a number, got {repr(cell[:30]) if cell else 'nothing'}")
     return value

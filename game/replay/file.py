@@ -18,7 +18,7 @@ from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
 from input.controls import Controls
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import Livery, parse_car
-from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
+from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between, one_line
 from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
 from models.tracks.track import Track
@@ -251,4 +251,4 @@ def _upgraded(replay: Replay) -> Replay:
 
 def _embed(source: Source) -> EmbeddedFile:
     # The name alone: the folders would tell whoever gets the file about its maker's computer.
-    return EmbeddedFile(name=PureWindowsPath(source.name).name, text=source.text)
+    return EmbeddedFile(name=one_line(PureWindowsPath(source.name).name), text=source.text)

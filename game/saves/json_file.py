@@ -1,7 +1,13 @@
-"""Reading and writing one JSON file, whose content has a schema and a format number."""
+"""Reading and writing one JSON file, whose content has a schema and a format number.
 
+A file's name that is not UTF-8 comes to Python with lone surrogates in it. The standard `json` module keeps those, as
+escapes, and msgspec refuses them.
+"""
+
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import isfinite
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
@@ -53,19 +59,25 @@ class JsonFile(Generic[T]):
     def read(cls, path: Path, schema: type[T]) -> Self:
         """Raises OSError if the file cannot be got at, and FileError if the trouble is in it."""
         try:
-            raw = msgspec.json.decode(read_source(path, MAX_BYTES).text, type=dict)
+            text = read_source(path, MAX_BYTES).text
+            raw = msgspec.convert(json.loads(text, parse_float=_finite, parse_constant=_finite), dict)
         except FileError as error:
             if isinstance(error.__cause__, OSError):
                 raise error.__cause__ from None
             raise
-        except (msgspec.DecodeError, RecursionError) as error:
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
             raise FileError(f"{path} is damaged ({error})") from error
         stated = [raw.pop(key) for key in list(raw) if key.lower() == "format"]
         version, current = max((number for number in stated if isinstance(number, int)), default=1), schema().format
         if version > current:
             raise FileError(f"{path} is from a newer version of Tandem")
-        raw = {"format": current} | (schema.upgraded(raw) if version < current else raw)
+        try:
+            return cls._of(path, {"format": current} | (schema.upgraded(raw) if version < current else raw), schema)
+        except UnicodeEncodeError as error:  # a lone surrogate where no file's name belongs
+            raise FileError(f"{path} is damaged ({error.reason})") from error
 
+    @classmethod
+    def _of(cls, path: Path, raw: Json, schema: type[T]) -> Self:
         # Nearly every file is as the game wrote it, and is read far faster in one go.
         with suppress(msgspec.ValidationError):
             value = msgspec.convert(raw, schema)
@@ -82,7 +94,13 @@ class JsonFile(Generic[T]):
     def write(self, path: Path, value: T) -> None:
         """With `value` in place of its own, and with all that was not understood. Raises OSError."""
         raw = patched(self.raw, as_json(self.value), as_json(value))
-        write_atomically(path, msgspec.json.format(msgspec.json.encode(raw)) + b"\n")
+        write_atomically(path, f"{json.dumps(raw, ensure_ascii=False, indent=2)}\n".encode(errors="backslashreplace"))
+
+
+def _finite(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError("a number is out of range")
+    return number
 
 
 def _some(names: list[str], separator: str) -> str:

@@ -1,5 +1,6 @@
 """Reads what can be read of a JSON file that a player may have edited, and writes changes back around the rest."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import is_dataclass
@@ -14,7 +15,8 @@ Json = Any
 
 
 def as_json(value: object) -> Json:
-    return msgspec.json.decode(msgspec.json.encode(value))
+    """JSON has no infinity and no NaN, so those become null."""
+    return json.loads(json.dumps(msgspec.to_builtins(value)), parse_constant=lambda _: None)
 
 
 class LenientReader:

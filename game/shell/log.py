@@ -86,11 +86,17 @@ class PandaLog:
         """Log what has come since the last call, and return it. An error that comes every frame is logged once."""
         lines = []
         while self._stream.is_text_available():
-            lines.append(line := self._stream.get_line())
+            lines.append(line := self._next_line())
             if line not in self._seen and len(self._seen) < MOST_LINES:
                 self._seen.add(line)
                 log.info("%s", line[:500])
         return "\n".join(lines)
+
+    def _next_line(self) -> str:
+        try:
+            return self._stream.get_line()
+        except UnicodeDecodeError as error:  # it names a file or a device in another encoding
+            return error.object.decode(errors="backslashreplace")
 
 
 panda_log = cache(PandaLog)

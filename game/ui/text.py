@@ -1,5 +1,6 @@
 """The typeface, and text that can change."""
 
+import re
 from functools import cache
 from typing import Literal
 
@@ -32,6 +33,12 @@ def can_show(text: str) -> bool:
     return all(node.has_exact_character(letter) for letter in text)  # type: ignore[arg-type]
 
 
+def _printable(text: str) -> str:
+    """Control characters would switch Panda3D's text properties. A name's bytes that are not UTF-8 show as "?"."""
+    spaced = re.sub(r"\s", " ", text.encode(errors="replace").decode())
+    return "".join(filter(str.isprintable, spaced))
+
+
 class Label:
     def __init__(self, path: NodePath, node: TextNode) -> None:
         self.path, self._node, self._text = path, node, ""
@@ -39,8 +46,7 @@ class Label:
     def set(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            # Control characters would switch Panda3D's text properties.
-            self._node.text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+            self._node.text = text if text.isprintable() else _printable(text)
 
     def tint(self, colour: Colour) -> None:
         self.path.set_color_scale(colour)

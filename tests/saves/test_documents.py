@@ -32,10 +32,11 @@ def test_a_change_is_there_at_the_next_start(home):
         (b"", "damaged"),
         (b"\xff\xfe{", "not UTF-8"),
         (b"[]", "damaged"),
+        (b'{"volume": NaN}', "damaged"),
         (b'{"format": 3}', "newer version"),
         (b'{"a":' + b"[" * 10**5, "damaged"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_unreadable_file_is_kept_and_reported_and_saving_goes_on(home, content, said):
     home.mkdir()

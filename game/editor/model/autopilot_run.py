@@ -1,5 +1,6 @@
 """The autopilot's run over a track: its line, its speeds and where it failed. Run as a module, it is an `Errand`."""
 
+import json
 import sys
 from contextlib import closing
 from typing import NamedTuple
@@ -50,5 +51,5 @@ def autopilot_run(track: Track, car: Car) -> Run:
 
 
 if __name__ == "__main__":
-    track_source, car_source = msgspec.json.decode(sys.stdin.read(), type=tuple[Source, Source])
+    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
     print(msgspec.json.encode(autopilot_run(Circuit(track_source), parse_car(car_source))).decode())

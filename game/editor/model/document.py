@@ -1,5 +1,6 @@
 """A track being edited and its file. Whatever is not saved is kept as a draft, which outlasts a crash."""
 
+import os
 import re
 from contextlib import suppress
 from itertools import count
@@ -28,8 +29,16 @@ class Unsaved(Table, frozen=True, kw_only=True):
     file: TrackFile
     origins: dict[Part, list[int | None]]
     template: str
-    path: str | None
+    path: str | list[int] | None  # its bytes, if it is not UTF-8
     on_disk: str
+
+
+def _stored_path(path: Path) -> str | list[int]:
+    return str(path) if str(path).isprintable() else list(os.fsencode(path))
+
+
+def _path_from(stored: str | list[int]) -> Path:
+    return Path(stored if isinstance(stored, str) else os.fsdecode(bytes(stored)))
 
 
 def drafts_folder(storage: Storage) -> Path:
@@ -77,7 +86,7 @@ class Document:
             known = range(len(getattr(before, part)))
             if len(origins) != len(getattr(unsaved.file, part)) or any(at not in known for at in set(origins) - {None}):
                 raise FileError(f"{draft_path}: damaged")
-        document = cls(storage, before, unsaved.template, Path(unsaved.path) if unsaved.path else None)
+        document = cls(storage, before, unsaved.template, _path_from(unsaved.path) if unsaved.path else None)
         document.history = History(Draft.of(unsaved.file, unsaved.origins))
         document._on_disk, document._saved = unsaved.on_disk, None
         # Under a new name, in case another copy of the game is still writing the old one.
@@ -101,7 +110,7 @@ class Document:
         draft = self.draft
         if (file := None if self.is_saved else draft.file) == self._kept:
             return
-        self._kept, path, on_disk = file, str(self.path) if self.path else None, self._on_disk
+        self._kept, path, on_disk = file, _stored_path(self.path) if self.path else None, self._on_disk
 
         def write() -> None:
             if self._kept is not file:

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Annotated, Any, Self
 
+from msgspec import Struct
 from msgspec.structs import asdict, force_setattr, replace
 
 from game.race.ai.skill import Level
@@ -90,8 +91,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     def merged(self, later: Self) -> Self:
         """Whatever is not at its default in `later` was chosen since, and so wins."""
-        defaults = asdict(Settings())
-        chosen = {name: value for name, value in asdict(later).items() if value != defaults[name]}
+        chosen = _changes(later, Settings())
         chosen["rebound"] = self.rebound | {
             action: tuple(
                 old if new == default else new
@@ -99,7 +99,11 @@ class Settings(Versioned, frozen=True, kw_only=True):
             )
             for action, slots in later.rebound.items()
         }
-        chosen["pads"], chosen["setups"] = self.pads | later.pads, self.setups | later.setups
+        # An empty set-up only says that the player was asked about that pad.
+        chosen["pads"] = self.pads | {model: learnt or self.pads.get(model, {}) for model, learnt in later.pads.items()}
+        chosen["setups"] = self.setups | {
+            car: replace(self.setups.get(car, STOCK), **_changes(setup, STOCK)) for car, setup in later.setups.items()
+        }
         return replace(self, **chosen)
 
     def setup_of(self, car: Car) -> Setup:
@@ -135,6 +139,10 @@ class Settings(Versioned, frozen=True, kw_only=True):
         return {action: self.rebound.get(action, slots) for action, slots in DEFAULTS.items()}
 
 
+def _changes(chosen: Struct, defaults: Struct) -> dict[str, Any]:
+    return {name: value for name, value in asdict(chosen).items() if value != getattr(defaults, name)}
+
+
 class SettingsFile(Document[Settings]):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage, storage.config / "settings.json", Settings)
@@ -144,5 +152,14 @@ class SettingsFile(Document[Settings]):
         if any(getattr(self.value, name) != value for name, value in changes.items()):
             self.change(lambda settings: replace(settings, **changes))
 
+    def set_sliders(self, car: Car, **steps: int) -> None:
+        """Its other sliders stay as they are saved, since another copy of the game may have moved them."""
+
+        def slide(settings: Settings) -> Settings:
+            return replace(settings, setups=settings.setups | {car.digest: replace(settings.setup_of(car), **steps)})
+
+        self.change(slide)
+
     def set_assist_preset(self, name: str) -> None:
-        self.set(**PRESETS[name]._replace(automatic_gears=self.value.automatic_gears)._asdict())
+        """The gearbox is no part of it."""
+        self.set(**{switch: on for switch, on in PRESETS[name]._asdict().items() if switch != "automatic_gears"})

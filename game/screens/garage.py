@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from game.career.rewards import liveries_won
 from game.saves.profile import Profile
 from game.shell.screen import Ui
-from models.cars.setup import MOST, STOCK, Setup
+from models.cars.setup import MOST, STOCK
 from models.cars.spec import Livery
 
 from .demo import Demo
@@ -45,18 +45,14 @@ class GarageScreen(SetupScreen):
             steps = getattr(setup, field)
             text = f"{more if steps > 0 else less} {abs(steps)}" if steps else "Standard"
             rows.append(choice(label, range(-MOST, MOST + 1), steps, partial(self._slide, field), text, trade, False))
-        return [
-            *rows,
-            Row("Standard set-up", partial(self._keep, STOCK), note="Each car keeps its own, in every mode."),
-        ]
+        return [*rows, Row("Standard set-up", self._restore, note="Each car keeps its own, in every mode.")]
 
     def _choose_livery(self, livery: Livery) -> None:
         self._settings.set(livery=livery)
         self._preview()
 
     def _slide(self, field: str, steps: int) -> None:
-        self._keep(replace(self._settings.value.setup_of(self._demo.car), **{field: steps}))
+        self._settings.set_sliders(self._demo.car, **{field: steps})
 
-    def _keep(self, setup: Setup) -> None:
-        digest = self._demo.car.digest
-        self._settings.change(lambda settings: replace(settings, setups=settings.setups | {digest: setup}))
+    def _restore(self) -> None:
+        self._settings.set_sliders(self._demo.car, **asdict(STOCK))

@@ -58,7 +58,6 @@ class Document(Generic[T]):
         self._storage.in_background(self._path.name, self._save)
 
     def _save(self, last_chance: bool = False) -> None:
-        # What a failed save left behind goes out with the next.
         if not (changes := list(self._unsaved.copy())):
             return
         self._path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -161,17 +162,22 @@ class Records:
             rest()
             return self._read_ghost(path, config.track) is not None
 
+        @cache  # so that a full disk does not have it packed again and again
+        def delivered_and_packed() -> bytes:
+            replay = make_replay(recording, lap, rest)
+            rest()
+            deliver(Ghost(Playback(replay, config)))
+            return encode(replay, rest)
+
         def keep() -> None:
             files = self.ghost_files(key)
             if any(ghost_ms(file) <= milliseconds and readable(file) for file in files):
                 return
-            replay = make_replay(recording, lap, rest)
-            rest()
-            deliver(Ghost(Playback(replay, config)))
+            content = delivered_and_packed()
             path = self._ghost_folder / f"{key}-{milliseconds:08d}{SUFFIX}"
             if path in files:  # it cannot be read, so it is not replaced
                 return
-            write_atomically(path, encode(replay, rest))
+            write_atomically(path, content)
             for file in files:
                 if ghost_ms(file) > milliseconds and readable(file):
                     file.unlink(missing_ok=True)
@@ -180,11 +186,8 @@ class Records:
 
     def save_replay(self, recording: Recording, lap: int | None = None) -> None:
         """Of the whole run so far, or of one lap."""
-        recording, config = copy(recording), recording.config
-
-        def save() -> None:
-            title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
-            ending, rest = f"-{title}-{config.rules.mode if lap is None else 'lap'}{SUFFIX}", self._storage.rest
-            self._storage.save_new(self.replay_folder, ending, encode(make_replay(recording, lap, rest), rest))
-
-        self._storage.in_background("the replay", save)
+        recording, config, rest = copy(recording), recording.config, self._storage.rest
+        title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
+        ending = f"-{title}-{config.rules.mode if lap is None else 'lap'}{SUFFIX}"
+        packed = cache(lambda: encode(make_replay(recording, lap, rest), rest))
+        self._storage.in_background("the replay", lambda: self._storage.save_new(self.replay_folder, ending, packed()))

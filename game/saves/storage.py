@@ -1,5 +1,6 @@
-"""Where saved data goes. Writes are atomic, and happen off the frame's path."""
+"""Where saved data goes. Writes are atomic, happen off the frame's path, and are tried again if they fail."""
 
+import logging
 import os
 import shutil
 import time
@@ -9,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 from time import perf_counter
 from typing import TypeVar
 from uuid import uuid4
@@ -20,9 +21,13 @@ WORK, REST = 0.003, 0.009  # s
 PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
 ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
 RETRY_WAITS = (0.02, 0.08, 0.3)  # s
+RETRY_EVERY = 5.0  # s, for a job that the disk has refused
 FOLDERS = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
 
 T = TypeVar("T")
+Job = Callable[[], object]
+
+log = logging.getLogger("tandem.saves")
 
 
 def patiently(act: Callable[[], T]) -> T:
@@ -88,21 +93,28 @@ class Storage:
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
         self._closing, self._rested_at = Event(), 0.0
-        self._last_jobs: list[tuple[str, Callable[[], object]]] = []
+        self._last_jobs: list[tuple[str, Job]] = []
+        # Only the saving thread touches these two.
+        self._refused: dict[Job, str] = {}
+        self._next_retry: Timer | None = None
         for folder in {self.config, self.data, self.cache, self.replays, self.ghosts}:
             self._writer.submit(clear_partial_files, folder)
 
-    def in_background(self, what: str, job: Callable[[], object]) -> None:
-        """Jobs run in order. One that fails is reported, and play goes on."""
+    def in_background(self, what: str, job: Job) -> None:
+        """Jobs run in order. One that fails is reported, and play goes on.
 
-        def attempt() -> None:
-            self._rested_at = perf_counter()
-            try:
-                job()
-            except Exception as error:
-                self.notices.append(f"Could not save {what}: {getattr(error, 'strerror', None) or error}")
+        One that raises OSError is run again every few seconds and on closing, until it or an equal job succeeds.
+        """
+        self._writer.submit(self._attempt, what, job)
 
-        self._writer.submit(attempt)
+    def retry(self) -> None:
+        """Run the jobs that the disk has refused, without waiting for their time."""
+        with suppress(RuntimeError):  # it has closed
+            self._writer.submit(self._attempt_refused)
+
+    def wait(self) -> None:
+        """Until every job that is queued has been tried."""
+        self._writer.submit(lambda: None).result()
 
     def save_new(self, folder: Path, ending: str, content: bytes) -> None:
         """Under the date and time, and over no other file. The player is told where. Call it in the background."""
@@ -112,7 +124,7 @@ class Storage:
         write_atomically(path, content)
         self.notices.append(f"Saved {path}")
 
-    def at_close(self, what: str, job: Callable[[], object]) -> None:
+    def at_close(self, what: str, job: Job) -> None:
         """Like `in_background`, but after every other job."""
         self._last_jobs.append((what, job))
 
@@ -124,7 +136,43 @@ class Storage:
 
     def close(self) -> None:
         """Waits for what is still to be written."""
+        if self._closing.is_set():
+            return
         self._closing.set()
+        self.retry()
+        self.wait()  # a job may queue another
         while self._last_jobs:
             self.in_background(*self._last_jobs.pop())
         self._writer.shutdown()
+        if self._next_retry:
+            self._next_retry.cancel()
+
+    def _attempt(self, what: str, job: Job, quietly: bool = False) -> None:
+        self._rested_at = perf_counter()
+        self._refused.pop(job, None)
+        try:
+            job()
+        except OSError as error:
+            self._refused[job] = what
+            self._retry_later()
+            if not quietly:
+                self._report(f"Could not save {what}: {error.strerror or error}. It is tried again until you quit.")
+        except Exception as error:
+            self._report(f"Could not save {what}: {error}")
+
+    def _attempt_refused(self) -> None:
+        if self._next_retry:
+            self._next_retry.cancel()
+            self._next_retry = None
+        for job, what in list(self._refused.items()):
+            self._attempt(what, job, quietly=True)
+
+    def _retry_later(self) -> None:
+        if not self._next_retry:
+            self._next_retry = Timer(RETRY_EVERY, self.retry)
+            self._next_retry.daemon = True
+            self._next_retry.start()
+
+    def _report(self, notice: str) -> None:
+        log.info("%s", notice)
+        self.notices.append(notice)

@@ -1,6 +1,9 @@
-from contextlib import closing
+import errno
+import os
+from contextlib import closing, contextmanager
 from functools import cache
 
+import pytest
 from msgspec.structs import replace
 
 from game.race.rules import TIME_TRIAL
@@ -39,3 +42,13 @@ def season(name, rounds=0):
     for index in range(rounds):
         begun = begun.with_result(index, ORDER)
     return begun
+
+
+@contextmanager
+def full_disk():
+    def refuse(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", refuse)
+        yield

@@ -1,9 +1,12 @@
 """The real mix, as OpenAL writes it to a file."""
 
+import shutil
+
 import numpy as np
 import pytest
 
-from game.audio.waves import RATE, wav_file
+from game.audio.waves import RATE
+from tests.helpers import FAULTS
 
 
 @pytest.fixture
@@ -34,16 +37,16 @@ def test_a_crash_stands_ten_decibels_over_the_engine_without_clipping(play, home
     assert levels[loudest] > np.median(levels[loudest - 25 : loudest - 5]) + 10 > -25 and peak < 1
 
 
-def test_the_title_has_music_and_a_players_own_files_replace_it(play, home):
-    game = play(PROBE_MUSIC="1")
+def test_a_players_own_files_are_heard_and_without_them_the_title_has_music(play, home, recording):
+    (music := home / "music").mkdir(parents=True)
+    (home / "settings.json").write_text('{"frame_cap": 30}')  # This leaves a core free to render the music.
+    shutil.copy(FAULTS / "music" / "id3-tagged.flac", song := music / "Caf\N{LATIN SMALL LETTER E WITH ACUTE}.FLAC")
+    (music / "empty.flac").touch()
+    game = play(PROBE_MUSIC="1", **recording[0])
+    assert game.until(lambda now: now["music"])["music"] == song.name
+    song.unlink()
+    game.showing("empty.flac")
+    game.until(lambda now: not now["music"])
+    assert recording[1]()[0].max() > -50
     assert game.until(lambda now: now["music"], 60)["music"].startswith(("paddock", "blue-hour"))
-    (home / "music").mkdir()
-    (home / "music" / "Caf\N{LATIN SMALL LETTER E WITH ACUTE}.WAV").write_bytes(
-        wav_file(0.3 * np.sin(0.1 * np.arange(RATE)))
-    )
-    (home / "music" / "broken.ogg").write_bytes(b"not music")
-    game.stop()
-    game = play(PROBE_MUSIC="1")
-    assert game.until(lambda now: now["music"])["music"].startswith("Caf")
-    game.showing("broken.ogg")
     game.stop()

@@ -7,89 +7,106 @@ from functools import cached_property
 from itertools import cycle
 from pathlib import Path
 
-from panda3d.core import AudioManager, AudioSound, Filename
+from panda3d.core import AudioManager
 
 from game.saves.errand import IDLE, Errand
 from models.formats.files import digest
 
 from . import band
+from .own_piece import OwnPiece
+from .playback import Playback
+from .playlist import Playlist
+from .rendered_piece import RenderedPiece
 from .score import Mood, load_scores
 
-SUFFIXES = (".ogg", ".opus", ".mp3", ".flac", ".wav", ".m4a")
 LEVELS: dict[Mood, float] = {"menu": 0.5, "driving": 0.24}  # so that it stays under the engine
 NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE}  # a title must not stay silent, nor a race stutter
 FADE = 0.7  # s
-PATIENCE = 0.8  # s before it looks for a piece, and between looks: the title must come up first
+PAUSE = 0.8  # s before it looks for a piece, and between looks: the title must come up first
+LONGEST_SEARCH = 8.0  # s among the player's files, after which a score fills the silence
 
 
 class Jukebox:
     """Scores are rendered by another process when first wanted, and kept in `cache`. Always `close` it."""
 
     def __init__(self, manager: AudioManager, own_folder: Path, cache: Path, notify: Callable[[str], None]) -> None:
-        self._manager, self._own_folder, self._cache, self._notify = manager, own_folder, cache, notify
         self.volume = 0.0
-        self.playing = ""
-        """The name of the file."""
+        self._manager = manager
+        self._cache = cache
+        self._playlist = Playlist(own_folder, notify)
         self._errands = {mood: Errand(band.__name__, niceness) for mood, niceness in NICENESS.items()}
-        self._sound: AudioSound | None = None
-        self._suits: Mood | None = None  # None for the player's own, which play on whatever the screen
+        self._playback: Playback | None = None
+        self._own: OwnPiece | None = None  # playing, or being looked for
+        self._score_mood: Mood | None = None
         self._up_next: dict[Mood, tuple[str, Path]] = {}
-        self._queue: list[Path] = []
-        self._unplayable: set[Path] = set()
-        self._level, self._wait = 0.0, PATIENCE
+        self._level = 0.0
+        self._silence = 0.0  # s
+
+    @property
+    def playing(self) -> str:
+        """The name of the file."""
+        return self._playback.piece.name if self._playback else ""
 
     def update(self, mood: Mood, dt: float) -> None:
-        if not self._sound:
-            self._wait -= dt
-            if self._wait < 0.0 and self.volume and self._manager.is_valid():
-                self._wait = PATIENCE
+        if self._own:
+            self._own.watch(dt)
+        if self._playback:
+            self._play_on(self._playback, mood, dt)
+        elif self.volume and self._manager.is_valid():
+            self._silence += dt
+            if self._silence > PAUSE:
                 self._start_next(mood)
-            return
-        wanted = LEVELS[mood] * (self._suits in (None, mood) and self.volume > 0.0)
-        self._level += max(-dt / FADE, min(dt / FADE, 2.0 * (wanted - self._level))) * 0.5
-        self._sound.set_volume(self._level * self.volume)
-        if (not wanted and self._level < 0.005) or self._sound.status() != AudioSound.PLAYING:
-            self._stop()
 
     def close(self) -> None:
         self._stop()
+        if self._own:
+            self._own.close()
         for errand in self._errands.values():
             errand.close()
 
+    def _play_on(self, playback: Playback, mood: Mood, dt: float) -> None:
+        # The player's own music plays on whatever the screen, and a score gives way to it.
+        suits = playback.piece is self._own or (self._score_mood == mood and not (self._own and self._own.rate))
+        wanted = LEVELS[mood] if suits and self.volume else 0.0
+        self._level += max(-dt / FADE, min(dt / FADE, 2.0 * (wanted - self._level))) * 0.5
+        playback.update(self._level * self.volume)
+        if (not wanted and self._level < 0.005) or playback.has_ended:
+            self._stop()
+
     def _stop(self) -> None:
-        if self._sound:
-            self._sound.stop()
-        self._sound, self.playing, self._level = None, "", 0.0
+        if self._playback:
+            self._playback.close()
+            if self._playback.piece is self._own:
+                self._own = None
+        self._playback = None
+        self._level = self._silence = 0.0
 
     def _start_next(self, mood: Mood) -> None:
-        if not self._queue:
-            self._queue = [path for path in self._own_folder.rglob("*") if path.suffix.lower() in SUFFIXES]
-            self._queue = [path for path in self._queue if path not in self._unplayable and path.name[0] != "."]
-            random.shuffle(self._queue)
-        if self._queue:
-            if not self._play(path := self._queue.pop(), None):
-                self._unplayable.add(path)
-                self._notify(f"{path.name} in your music folder cannot be played.")
-            return
+        if not self._own:
+            self._own = OwnPiece(self._playlist)
+        if self._own.rate:
+            self._playback = Playback(self._manager, self._own)
+        elif self._own.found_nothing:
+            self._own = None
+            self._silence = 0.0
+            self._start_score(mood)
+        elif self._silence > LONGEST_SEARCH:
+            self._start_score(mood)
+
+    def _start_score(self, mood: Mood) -> None:
         if mood not in self._up_next:
             self._up_next[mood] = next(self._rounds[mood])
         name, path = self._up_next[mood]
-        if not path.exists():
-            self._errands[mood].ask((name, str(path)), lambda _: self._forget_older(name, path))
+        try:
+            piece = RenderedPiece(path)
+        except OSError:
+            self._errands[mood].ask((name, str(path)), lambda _: None)
             return
+        self._errands[mood].abandon()  # Or it would not render this piece again, should the file be deleted.
+        self._forget_older(name, path)
         del self._up_next[mood]
-        if not self._play(path, mood):
-            with suppress(OSError):
-                path.unlink()  # it is only a cache, and is made again
-
-    def _play(self, path: Path, suits: Mood | None) -> bool:
-        sound = self._manager.get_sound(Filename.from_os_specific(str(path)), False, AudioManager.SM_stream)
-        if not sound or sound.length() <= 0.0:
-            return False
-        sound.set_volume(0.0)
-        sound.play()
-        self._sound, self._suits, self.playing = sound, suits, path.name
-        return True
+        self._playback = Playback(self._manager, piece)
+        self._score_mood = mood
 
     @cached_property
     def _rounds(self) -> dict[Mood, "cycle[tuple[str, Path]]"]:

@@ -1,0 +1,76 @@
+"""The player's own music files, in a shuffled order, less those that have proved unplayable."""
+
+import logging
+import os
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from models.formats.files import one_line
+
+SUFFIXES = (".ogg", ".opus", ".mp3", ".flac", ".wav", ".m4a")
+DEEPEST = 30  # folders within folders; on Windows, a junction can make them endless
+MOST_NAMED = 3  # files in one notice
+LONGEST_NAME = 60  # characters
+
+log = logging.getLogger("tandem.music")
+
+
+class Playlist:
+    """It reads the disk, so keep it off the main task. `notify` is called on the thread that uses it."""
+
+    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self._folder = folder
+        self._notify = notify
+        self._queue: dict[Path, None] = {}  # an ordered set
+        self._unplayable: dict[Path, tuple[int, int] | None] = {}  # with the version of each that was tried
+        self._unreported: list[tuple[Path, str]] = []
+
+    def upcoming(self, count: int) -> list[Path]:
+        """Once every file has had its turn, the folder is read again."""
+        if not self._queue:
+            paths = [path for path in music_files(self._folder) if not self._is_unplayable(path)]
+            random.shuffle(paths)
+            self._queue = dict.fromkeys(paths)
+        return list(islice(self._queue, count))
+
+    def mark_played(self, path: Path) -> None:
+        self._queue.pop(path, None)
+
+    def pass_over(self, path: Path, reason: str) -> None:
+        """It is not tried again until it changes, as a file does that is still being copied in."""
+        self._queue.pop(path, None)
+        self._unplayable[path] = _version(path)
+        self._unreported.append((path, reason))
+
+    def report(self) -> None:
+        """One notice for all the files that have been passed over since the last."""
+        failures, self._unreported = self._unreported, []
+        if not failures:
+            return
+        for path, reason in failures[:MOST_NAMED]:
+            log.info("%s cannot be played: %s", path, reason)
+        names = ", ".join(one_line(path.name, LONGEST_NAME) for path, _ in failures[:MOST_NAMED])
+        if len(failures) > MOST_NAMED:
+            names += f" and {len(failures) - MOST_NAMED:,} more"
+        self._notify(f"{names} in your music folder cannot be played.")
+
+    def _is_unplayable(self, path: Path) -> bool:
+        return path in self._unplayable and self._unplayable[path] == _version(path)
+
+
+def music_files(folder: Path) -> Iterator[Path]:
+    """Hidden files are left out, such as the `._` ones that macOS puts beside each song on a memory stick."""
+    for parent, subfolders, names in os.walk(folder):
+        if len(Path(parent).parts) - len(folder.parts) >= DEEPEST:
+            subfolders.clear()
+        yield from (Path(parent, name) for name in names if name.lower().endswith(SUFFIXES) and name[0] != ".")
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

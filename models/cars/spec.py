@@ -18,6 +18,7 @@ from models.formats.files import (
     find_file,
     parse_toml,
     read_source,
+    without_minus_zero,
 )
 from physics.settings import GRAVITY, VehicleSettings
 
@@ -160,5 +161,5 @@ def parse_car(source: Source) -> Car:
         downforce=0.5 * AIR_DENSITY * file.aero.downforce_area_m2,
     )
     engine = file.engine.torque_rpm_nm, file.engine.braking_share
-    identity = digest([settings.size, chassis, tyres, engine, gearbox, file.brakes, file.aero])
+    identity = digest(without_minus_zero([settings.size, chassis, tyres, engine, gearbox, file.brakes, file.aero]))
     return Car(file.name, file.description, body, file.engine.cylinders, settings, source, identity)

@@ -57,6 +57,11 @@ def digest(content: object) -> str:
     return hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:16]
 
 
+def without_minus_zero(content: object) -> Any:
+    """As lists and dicts, for a digest, which would otherwise tell -0.0 from 0.0."""
+    return msgspec.json.Decoder(float_hook=lambda text: float(text) + 0.0).decode(msgspec.json.encode(content))
+
+
 def between(low: float, high: float) -> msgspec.Meta:
     return msgspec.Meta(ge=low, le=high)
 

@@ -2,12 +2,13 @@
 
 import json
 from functools import cache
+from math import copysign
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec.structs import asdict, fields, replace
 
-from models.formats.files import Table, Title, between
+from models.formats.files import Table, Title, between, without_minus_zero
 from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
@@ -95,7 +96,20 @@ class TrackFile(Table, frozen=True, kw_only=True):
         """What decides lap times. Settings that format 2 added count only where they are used, so records stay."""
         points = [dict(list(asdict(point).items())[:8]) | settings_of(point) for point in self.points]
         added = {key: value for key, value in settings_of(self).items() if key in _ADDED}
-        return [points, self.width, self.verge, self.surface, *[added] * bool(added)]
+        points, added = without_minus_zero([points, added])
+        for index in self.minus_zero_heights():
+            points[index]["z"] = -0.0
+        layout = [points, self.width, self.verge, self.surface]
+        return [*layout, added] if added else layout
+
+    def minus_zero_heights(self) -> list[int]:
+        """The points whose `z = -0.0` is part of the layout, which is so only in format 1.
+
+        About one seeded circuit in eleven has such a point, and its records are kept under a digest with that sign.
+        """
+        if self.format > 1:
+            return []
+        return [index for index, point in enumerate(self.points) if point.z == 0.0 and copysign(1.0, point.z) < 0.0]
 
 
 _ADDED = ("closed", "reverse", "edges", "raised", "props", "landmarks", "weather")

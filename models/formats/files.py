@@ -1,6 +1,7 @@
 """Reading the files that players write, with messages that name the file, the field and the fault."""
 
 import hashlib
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -30,6 +31,8 @@ TOML_TEXT = re.compile(
     re.DOTALL,
 )
 LONG_KEY = re.compile(r"\.(?:[\w \t-]*+\.){7}")
+# JSON leaves these as they are. TOML forbids the first, and `parse_toml` takes the others for the end of a line.
+TO_ESCAPE = re.compile("[\x7f\x85\u2028\u2029]")
 
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -108,6 +111,15 @@ def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
         raise FileError(f"{path}: {_in_plain_words(error, schema)}") from error
     except ValueError as error:
         raise FileError(f"{path}: {str(error)[:200]}") from error
+
+
+def toml_value(value: object) -> str:
+    """Of a number, a boolean, a string or a tuple of them. `parse_toml` reads it back as an equal value."""
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() else value)
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return TO_ESCAPE.sub(lambda letter: f"\\u{ord(letter[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def find_file(name: str, folder: Path, kind: str, others: tuple[str, ...] = ()) -> Path:

@@ -1,6 +1,5 @@
 """Track files: the TOML schema, and writing one."""
 
-import json
 from functools import cache
 from math import copysign
 from typing import Annotated, Any, Literal
@@ -8,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec.structs import asdict, fields, replace
 
-from models.formats.files import Table, Title, between, without_minus_zero
+from models.formats.files import Table, Title, between, toml_value, without_minus_zero
 from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
@@ -126,10 +125,7 @@ def _defaults(kind: type[Table]) -> list[tuple[str, Any]]:
 
 
 def pairs(settings: dict[str, Any]) -> list[str]:
-    # JSON's numbers, strings and booleans are TOML's too.
-    whole = {key: int(value) for key, value in settings.items() if isinstance(value, float) and value.is_integer()}
-    texts = {key: json.dumps(value, ensure_ascii=False) for key, value in (settings | whole).items()}
-    return [f"{key} = {text}".replace("\x7f", "") for key, text in texts.items()]
+    return [f"{key} = {toml_value(value)}" for key, value in settings.items()]
 
 
 def inline_table(table: Table) -> str:

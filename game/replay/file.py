@@ -4,7 +4,8 @@ import dataclasses
 import re
 import zlib
 from collections.abc import Callable
-from pathlib import Path, PureWindowsPath
+from functools import lru_cache
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -17,10 +18,12 @@ from game.race.laps import SECTORS
 from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
 from input.controls import Controls
 from models.cars.setup import STOCK, Setup
-from models.cars.spec import Livery, parse_car
-from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between, one_line
+from models.cars.spec import Livery, parse_car, shared_car_text
+from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
 from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
+from models.tracks.reading import parse_track
+from models.tracks.schema import shared_track_text
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
@@ -212,7 +215,9 @@ def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest
 
 
 def encode(replay: Replay, rest: Rest = never_rest) -> bytes:
-    content, stream = memoryview(msgspec.msgpack.encode(replay)), zlib.compressobj()
+    """The file, which is made to be shared. Raises FileError."""
+    shared = replace(replay, track=_shared_track(replay.track), cars=list(map(_shared_car, replay.cars)))
+    content, stream = memoryview(msgspec.msgpack.encode(shared)), zlib.compressobj()
     parts = [b"%s%d\n" % (MAGIC, FORMAT)]
     for start in range(0, len(content), SLICE):
         rest()
@@ -250,5 +255,15 @@ def _upgraded(replay: Replay) -> Replay:
 
 
 def _embed(source: Source) -> EmbeddedFile:
-    # The name alone: the folders would tell whoever gets the file about its maker's computer.
-    return EmbeddedFile(name=one_line(PureWindowsPath(source.name).name), text=source.text)
+    """As it is, since reading a long track again would hold up a frame. `encode` leaves out what is private."""
+    return EmbeddedFile(name=source.name, text=source.text)
+
+
+@lru_cache(maxsize=1)
+def _shared_track(track: EmbeddedFile) -> EmbeddedFile:
+    """Written afresh, so that no comment, unused column, map coordinate or file name goes with it."""
+    return EmbeddedFile(name="track.toml", text=shared_track_text(parse_track(Source(track.name, track.text))[0]))
+
+
+def _shared_car(car: EmbeddedFile) -> EmbeddedFile:
+    return EmbeddedFile(name="car.toml", text=shared_car_text(Source(car.name, car.text)))

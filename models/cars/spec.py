@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import asdict
 
 from models.formats.files import (
     Colour,
@@ -18,6 +19,7 @@ from models.formats.files import (
     find_file,
     parse_toml,
     read_source,
+    toml_value,
     without_minus_zero,
 )
 from physics.settings import GRAVITY, VehicleSettings
@@ -131,6 +133,16 @@ class Car:
 def load_car(name: str) -> Car:
     """A built-in name or a path. Raises FileError."""
     return parse_car(read_source(find_file(name, FOLDER, "car")))
+
+
+def shared_car_text(source: Source) -> str:
+    """The car and its name alone, with no comment or description. Raises FileError."""
+    file = parse_toml(source, CarFile, FORMAT)
+    lines = [f"format = {FORMAT}", f"name = {toml_value(file.name)}"]
+    for name, table in asdict(file).items():
+        if isinstance(table, Table):
+            lines += ["", f"[{name}]", *(f"{key} = {toml_value(value)}" for key, value in asdict(table).items())]
+    return "\n".join(lines) + "\n"
 
 
 def parse_car(source: Source) -> Car:

@@ -128,15 +128,27 @@ def pairs(settings: dict[str, Any]) -> list[str]:
     return [f"{key} = {toml_value(value)}" for key, value in settings.items()]
 
 
-def inline_table(table: Table) -> str:
-    return f"{{ {', '.join(pairs(settings_of(table)))} }}"
+def inline_table(table: Table, *more_pairs: str) -> str:
+    return f"{{ {', '.join([*pairs(settings_of(table)), *more_pairs])} }}"
 
 
 def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
     """TOML, as a person would write it."""
-    settings: dict[str, Any] = {"format": FORMAT} | settings_of(replace(file, format=FORMAT))
-    lists = {key: settings.pop(key) for key in MOST if key in settings}
-    lines = [*("# " + "".join(filter(str.isprintable, comment)) for comment in comments), *pairs(settings)]
+    heading = "".join(f"# {''.join(filter(str.isprintable, comment))}\n" for comment in comments)
+    return heading + _text(replace(file, format=FORMAT))
+
+
+def shared_track_text(file: TrackFile) -> str:
+    """The road and its name alone, with the same digest."""
+    return _text(replace(file, description="", format=1 if file.minus_zero_heights() else FORMAT))
+
+
+def _text(file: TrackFile) -> str:
+    settings: dict[str, Any] = {"format": file.format} | settings_of(file)
+    lists = {key: list(map(inline_table, settings.pop(key))) for key in MOST if key in settings}
+    for index in file.minus_zero_heights():
+        lists["points"][index] = inline_table(file.points[index], "z = -0.0")
+    lines = pairs(settings)
     for key, tables in lists.items():
-        lines += ["", f"{key} = [", *(f"  {inline_table(table)}," for table in tables), "]"]
+        lines += ["", f"{key} = [", *(f"  {table}," for table in tables), "]"]
     return "\n".join(lines) + "\n"

@@ -89,10 +89,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
     """Raises FileError if the file is unreadable, not UTF-8, or over `limit` bytes."""
+    return as_text(str(path), read_bytes(path, limit))
+
+
+def as_text(name: str, content: bytes) -> Source:
+    """Raises FileError if it is not UTF-8."""
     try:
-        return Source(str(path), read_bytes(path, limit).decode("utf-8-sig"))
+        return Source(name, content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+        raise FileError(f"{name}: not UTF-8 text; save it again as UTF-8") from error
 
 
 def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:

@@ -228,13 +228,18 @@ def _ease_corners(xy: Array, closed: bool) -> Array:
         rough = (np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS)[:, None]
         if not rough.any():
             break
-        push = np.zeros_like(xy)
-        for apart in (2, 4, 6, 9):
-            # On a wide enough curve, samples this far apart are at least a circle's chord from each other.
-            chord = curves.following(xy, apart) - xy
-            length = np.hypot(*chord.T)[:, None] + 1e-9
-            radius = 1.1 * MIN_RADIUS
-            short = np.maximum(2.0 * radius * np.sin(0.5 * apart * step / radius) - length, 0.0)
-            push += curves.following(chord * short / length, -apart) - chord * short / length
-        xy = xy + 0.25 * curves.blur(push, 1.5) + 0.4 * curves.blur((curves.blur(xy, 1.0, closed) - xy) * rough, 0.7)
+        xy = opened_out(xy, step, rough, closed)
     return xy
+
+
+def opened_out(xy: Array, step: float, rough: Array, closed: bool) -> Array:
+    """One step towards wider corners, for samples `step` apart. `rough` is a column that marks those too tight."""
+    push = np.zeros_like(xy)
+    for apart in (2, 4, 6, 9):
+        # On a wide enough curve, samples this far apart are at least a circle's chord from each other.
+        chord = curves.following(xy, apart) - xy
+        length = np.hypot(*chord.T)[:, None] + 1e-9
+        radius = 1.1 * MIN_RADIUS
+        short = np.maximum(2.0 * radius * np.sin(0.5 * apart * step / radius) - length, 0.0)
+        push += curves.following(chord * short / length, -apart) - chord * short / length
+    return xy + 0.25 * curves.blur(push, 1.5) + 0.4 * curves.blur((curves.blur(xy, 1.0, closed) - xy) * rough, 0.7)

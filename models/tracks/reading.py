@@ -1,11 +1,13 @@
 """Reads what a track is built from: its TOML, or a lap as a table of points and widths, which needs no tidying."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
 
 from models.formats.files import FileError, Source, one_line, parse_toml
 from models.formats.table import read_table
+from models.geometry.mesh import Array
 
 from .schema import FORMAT, MAX_COORDINATE, MAX_POINTS, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
 
@@ -23,8 +25,13 @@ def parse_track(source: Source) -> tuple[TrackFile, list[str]]:
 
 def _import_centre_line(source: Source) -> tuple[TrackFile, list[str]]:
     table, lines = read_table(source, CSV_COLUMNS, past_units=True)
+    return lap_in_table(source.name, table, lines), [f"row {line}" for line in lines]
+
+
+def lap_in_table(name: str, table: Array, lines: Sequence[int] | Array) -> TrackFile:
+    """`table` has the CSV_COLUMNS, from those `lines` of the file. Raises FileError."""
     if not 3 <= len(table) <= MAX_POINTS:
-        raise FileError(f"{source.name}: has {len(table)} rows; a circuit needs 3 to {MAX_POINTS}")
+        raise FileError(f"{name}: has {len(table)} rows; a circuit needs 3 to {MAX_POINTS}")
     centre, right, left = table[:, :2], table[:, 2], table[:, 3]
     if np.abs(centre).max() > MAX_COORDINATE:
         centre = centre - centre[0]  # map coordinates
@@ -34,12 +41,11 @@ def _import_centre_line(source: Source) -> tuple[TrackFile, list[str]]:
         ((right + left < 2) | (right + left > 100), "has a road width outside 2 to 100 m"),
     ):
         if wrong.any():
-            raise FileError(f"{source.name}: row {lines[wrong.argmax()]}: {problem}")
+            raise FileError(f"{name}: row {lines[wrong.argmax()]}: {problem}")
 
     along = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
     to_left = along[:, ::-1] * (-1, 1) / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)
     middle = centre + to_left * (0.5 * (left - right))[:, None]
     widths = np.clip(left + right, MIN_WIDTH, MAX_WIDTH)
     points = tuple(ControlPoint(x=x, y=y, width=w) for x, y, w in np.column_stack([middle, widths]).round(3).tolist())
-    name = one_line(PurePath(source.name).stem, 40)
-    return TrackFile(name=name or "Circuit", points=points), [f"row {line}" for line in lines]
+    return TrackFile(name=one_line(PurePath(name).stem, 40) or "Circuit", points=points)

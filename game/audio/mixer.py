@@ -1,26 +1,39 @@
 """Hands synthesised sounds to OpenAL. With no device, Panda3D gives silent ones and all of this still works."""
 
 from time import perf_counter
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
 
 from models.geometry.mesh import Array
 
 from . import effects
 from .engine_notes import Character, State, engine_loop
-from .waves import wav_file
+from .waves import RATE, wav_file
 
 FOLDER = "/tandem-sounds"
 GAIN, ONE_SHOT_LEVEL = 1.3, 0.25  # the first leaves a crash at full volume just room enough
 SILENT = 0.002
 FADE = 0.1  # s that a silenced loop plays on: OpenAL eases a change of volume, but a stop clicks
+FULL_VOLUME_DISTANCE = 7.0  # m, within which a positional sound gets no louder
+TEST_SOUND = "device-test"
+TEST_SOUND_RATE = 1000  # samples a second
+TEST_SOUND_LENGTH = 30  # s
 
 
 class Voice:
     """A loop that plays only while it can be heard."""
 
     def __init__(self, sound: AudioSound, fading: dict["Voice", float]) -> None:
-        self.sound, self._fading, self._audible = sound, fading, False
+        self._fading = fading
+        self.use(sound)
+
+    def use(self, sound: AudioSound) -> None:
+        """It is silent until the next `set`."""
+        self.sound = sound
+        self._audible = False
+        self._fading.pop(self, None)
         sound.set_loop(True)
 
     def set(self, volume: float, rate: float = 1.0) -> None:
@@ -46,7 +59,25 @@ class Mixer:
         shots = effects.one_shots()
         for name, samples in (shots | effects.loops()).items():
             self._store(name, samples)
-        self._one_shots = {name: self._load(name) for name in shots}
+        self._store(TEST_SOUND, np.zeros(TEST_SOUND_LENGTH * TEST_SOUND_RATE), TEST_SOUND_RATE)
+        self._one_shots = {name: self._load(name) for name in (*shots, TEST_SOUND)}
+        self._voices: WeakKeyDictionary[Voice, tuple[str, bool]] = WeakKeyDictionary()  # with what each has loaded
+
+    def has_device(self) -> bool:
+        """Panda3D does not say when a device has gone. But from then on, OpenAL ends a sound as soon as it starts."""
+        sound = self._one_shots[TEST_SOUND]
+        sound.play()
+        self._manager.update()
+        is_playing = sound.status() == AudioSound.PLAYING
+        sound.stop()
+        return is_playing
+
+    def move_to(self, manager: AudioManager) -> None:
+        """Loads every sound again, after the old manager has been shut down."""
+        self._manager = manager
+        self._one_shots = {name: self._load(name) for name in self._one_shots}
+        for voice, (name, positional) in self._voices.items():
+            voice.use(self._load(name, positional))
 
     def set_volumes(self, master: float, engine: float, effects: float) -> None:
         self.engine_volume, self.effects_volume = GAIN * master * engine, GAIN * master * effects
@@ -57,7 +88,7 @@ class Mixer:
         sound.play()
 
     def loop(self, name: str) -> Voice:
-        return Voice(self._load(name), self._fading)
+        return self._voice(name, positional=False)
 
     def engine(self, character: Character, rpm: float, state: State, positional: bool = False) -> tuple[Voice, float]:
         """A voice, and the rpm it has at rate 1."""
@@ -65,7 +96,7 @@ class Mixer:
         if name not in self._engine_rpm:
             samples, self._engine_rpm[name] = engine_loop(character, rpm, state)
             self._store(name, samples)
-        return Voice(self._load(name, positional), self._fading), self._engine_rpm[name]
+        return self._voice(name, positional), self._engine_rpm[name]
 
     def stop_faded(self) -> None:
         now = perf_counter()
@@ -77,8 +108,16 @@ class Mixer:
         self._manager.stop_all_sounds()
         self._files.unmount(self._disk)
 
-    def _store(self, name: str, samples: Array) -> None:
-        self._files.write_file(Filename(f"{FOLDER}/{name}.wav"), wav_file(samples), False)
+    def _voice(self, name: str, positional: bool) -> Voice:
+        voice = Voice(self._load(name, positional), self._fading)
+        self._voices[voice] = name, positional
+        return voice
+
+    def _store(self, name: str, samples: Array, rate: int = RATE) -> None:
+        self._files.write_file(Filename(f"{FOLDER}/{name}.wav"), wav_file(samples, rate), False)
 
     def _load(self, name: str, positional: bool = False) -> AudioSound:
-        return self._manager.get_sound(Filename(f"{FOLDER}/{name}.wav"), positional)
+        sound = self._manager.get_sound(Filename(f"{FOLDER}/{name}.wav"), positional)
+        if positional:
+            sound.set_3d_min_distance(FULL_VOLUME_DISTANCE)
+        return sound

@@ -41,8 +41,6 @@ class Soundscape:
             for note, count in counts.items()
         }
         self._rivals = [voice for voices in self._idle.values() for voice, _ in voices]
-        for voice in self._rivals:
-            voice.sound.set_3d_min_distance(7.0)
         self._voiced: dict[int, tuple[Voice, float]] = {}
 
     def update(self, snapshot: Snapshot, own: Sequence[int], ear: NodePath, dt: float, pitch: float = 1.0) -> None:

@@ -57,6 +57,11 @@ class Jukebox:
             if self._silence > PAUSE:
                 self._start_next(mood)
 
+    def move_to(self, manager: AudioManager) -> None:
+        """Goes on with the next piece, after the old manager has been shut down."""
+        self._stop()
+        self._manager = manager
+
     def close(self) -> None:
         self._stop()
         if self._own:

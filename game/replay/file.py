@@ -18,11 +18,21 @@ from game.race.laps import SECTORS
 from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
 from input.controls import Controls
 from models.cars.setup import STOCK, Setup
-from models.cars.spec import Livery, parse_car, shared_car_text
-from models.formats.files import MAX_BYTES, Colour, FileError, Source, Table, Title, between
+from models.cars.spec import MAX_CAR_BYTES, Livery, parse_car, shared_car_text
+from models.formats.files import (
+    MAX_BYTES,
+    Colour,
+    FileError,
+    Source,
+    Table,
+    Title,
+    between,
+    check_complexity,
+    within_limit,
+)
 from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
-from models.tracks.reading import parse_track
+from models.tracks.reading import TABLE_SUFFIXES, parse_track
 from models.tracks.schema import shared_track_text
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
@@ -38,6 +48,8 @@ PHYSICS_VERSION = 2  # raise it with any change that alters a run: a test holds 
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000
+MAX_TRACK_TEXT = MAX_BYTES + 3_000_000  # a track that is written afresh may gain spaces, up to 90 for each point
+MAX_TABLE_TEXT = 40_000_000  # up to release 0.3.0, a replay on a centre line held its whole table
 SLICE = 32_768  # bytes compressed at a time
 SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
 CONTROL_COLUMNS = 1 + len(Controls._fields)
@@ -60,7 +72,7 @@ class DamagedReplayError(FileError):
 
 class EmbeddedFile(Table, frozen=True):
     name: Annotated[str, msgspec.Meta(max_length=255)]
-    text: Annotated[str, msgspec.Meta(max_length=MAX_BYTES)]
+    text: str
 
 
 class ReplayEntrant(Table, frozen=True, kw_only=True):
@@ -112,6 +124,9 @@ class Replay(Table, frozen=True, kw_only=True):
             or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.drivers)
         ):
             raise ValueError("its parts do not match")
+        longest = MAX_TABLE_TEXT if self.track.name.lower().endswith(TABLE_SUFFIXES) else MAX_TRACK_TEXT
+        if len(self.track.text) > longest or any(len(car.text) > MAX_CAR_BYTES for car in self.cars):
+            raise ValueError("its track or one of its cars is over the size limit")
 
     def config(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
@@ -215,10 +230,17 @@ def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest
 
 
 def encode(replay: Replay, rest: Rest = never_rest) -> bytes:
-    """The file, which is made to be shared. Raises FileError."""
+    """The file, which is made to be shared. Raises FileError if it would be too large to open."""
     shared = replace(replay, track=_shared_track(replay.track), cars=list(map(_shared_car, replay.cars)))
-    content, stream = memoryview(msgspec.msgpack.encode(shared)), zlib.compressobj()
-    parts = [b"%s%d\n" % (MAGIC, FORMAT)]
+    try:
+        packed = _compressed(within_limit(msgspec.msgpack.encode(shared), MAX_UNPACKED_BYTES), rest)
+        return b"%s%d\n" % (MAGIC, FORMAT) + within_limit(packed, MAX_FILE_BYTES)
+    except FileError as error:
+        raise FileError(f"the run is too long for a replay: {error}") from error
+
+
+def _compressed(whole: bytes, rest: Rest) -> bytes:
+    content, stream, parts = memoryview(whole), zlib.compressobj(), []
     for start in range(0, len(content), SLICE):
         rest()
         parts.append(stream.compress(content[start : start + SLICE]))
@@ -262,7 +284,9 @@ def _embed(source: Source) -> EmbeddedFile:
 @lru_cache(maxsize=1)
 def _shared_track(track: EmbeddedFile) -> EmbeddedFile:
     """Written afresh, so that no comment, unused column, map coordinate or file name goes with it."""
-    return EmbeddedFile(name="track.toml", text=shared_track_text(parse_track(Source(track.name, track.text))[0]))
+    text = shared_track_text(parse_track(Source(track.name, track.text))[0])
+    check_complexity(Source("the track", text))
+    return EmbeddedFile(name="track.toml", text=text)
 
 
 def _shared_car(car: EmbeddedFile) -> EmbeddedFile:

@@ -13,7 +13,7 @@ from typing import Generic, Self, TypeVar
 
 import msgspec
 
-from models.formats.files import FileError, read_source
+from models.formats.files import FileError, read_source, within_limit
 
 from .lenient import Json, LenientReader, as_json, patched
 from .storage import write_atomically
@@ -92,9 +92,10 @@ class JsonFile(Generic[T]):
         return cls(path, value, raw, list(filter(None, notices)))
 
     def write(self, path: Path, value: T) -> None:
-        """With `value` in place of its own, and with all that was not understood. Raises OSError."""
+        """With `value` in place of its own, and with all that was not understood. Raises OSError or FileError."""
         raw = patched(self.raw, as_json(self.value), as_json(value))
-        write_atomically(path, f"{json.dumps(raw, ensure_ascii=False, indent=2)}\n".encode(errors="backslashreplace"))
+        content = f"{json.dumps(raw, ensure_ascii=False, indent=2)}\n".encode(errors="backslashreplace")
+        write_atomically(path, within_limit(content, MAX_BYTES))
 
 
 def _finite(text: str) -> float:

@@ -26,6 +26,7 @@ from physics.settings import GRAVITY, VehicleSettings
 
 FOLDER = Path(__file__).parent
 FORMAT = 1
+MAX_CAR_BYTES = 2_000_000
 CARS = ("hatchback", "rally", "muscle", "racer", "sports", "buggy", "kart", "pickup")
 TOURING_FROM = 1100.0  # kg
 AIR_DENSITY = 1.2  # kg/m^3
@@ -132,7 +133,7 @@ class Car:
 
 def load_car(name: str) -> Car:
     """A built-in name or a path. Raises FileError."""
-    return parse_car(read_source(find_file(name, FOLDER, "car")))
+    return parse_car(read_source(find_file(name, FOLDER, "car"), MAX_CAR_BYTES))
 
 
 def shared_car_text(source: Source) -> str:

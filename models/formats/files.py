@@ -9,7 +9,9 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
-MAX_BYTES = 2_000_000
+MAX_BYTES = 6_000_000  # room for the most points that a track may have, with about a dozen settings each
+MAX_VALUES = 450_000  # about as many as fit in that, unless the spaces are left out
+MAX_TABLES = 100_000  # and lists; tomllib needs a kilobyte for each
 CHOICES = (
     "style",
     "theme",
@@ -31,6 +33,7 @@ TOML_TEXT = re.compile(
     re.DOTALL,
 )
 LONG_KEY = re.compile(r"\.(?:[\w \t-]*+\.){7}")
+DOT_IN_A_KEY = re.compile(r"\.[\w \t-]*+(?=[.=\]])")
 # JSON leaves these as they are. TOML forbids the first, and `parse_toml` takes the others for the end of a line.
 TO_ESCAPE = re.compile("[\x7f\x85\u2028\u2029]")
 
@@ -87,6 +90,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
+def within_limit(content: bytes, limit: int) -> bytes:
+    """For what is about to be written. Raises FileError if it is over the `limit` that it would be read with."""
+    if len(content) > limit:
+        raise FileError(f"it would take {len(content) / 1e6:.1f} MB, and the limit is {limit / 1e6:g} MB")
+    return content
+
+
 def read_source(path: Path, limit: int = MAX_BYTES) -> Source:
     """Raises FileError if the file is unreadable, not UTF-8, or over `limit` bytes."""
     return as_text(str(path), read_bytes(path, limit))
@@ -100,11 +110,21 @@ def as_text(name: str, content: bytes) -> Source:
         raise FileError(f"{name}: not UTF-8 text; save it again as UTF-8") from error
 
 
+def check_complexity(source: Source) -> None:
+    """Raises FileError for TOML that would take too long or too much memory to parse."""
+    bare = TOML_TEXT.sub("", source.text)
+    if LONG_KEY.search(bare):
+        raise FileError(f"{source.name}: nested too deeply")
+    if max(bare.count(","), bare.count("=")) > MAX_VALUES:
+        raise FileError(f"{source.name}: has more values than the limit of {MAX_VALUES:,}")
+    if bare.count("[") + bare.count("{") + len(DOT_IN_A_KEY.findall(bare)) > MAX_TABLES:
+        raise FileError(f"{source.name}: has more tables and lists than the limit of {MAX_TABLES:,}")
+
+
 def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
     """Keys may be in any letter case. Raises FileError."""
     path, text = source.name, "\n".join(source.text.splitlines())
-    if LONG_KEY.search(TOML_TEXT.sub("", text)):
-        raise FileError(f"{path}: nested too deeply")
+    check_complexity(source._replace(text=text))
     try:
         document = _lower_keys(tomllib.loads(text))
         if isinstance(version := document.get("format"), int) and version > latest_format:

@@ -33,8 +33,10 @@ class BindingCapture:
 
     def update(self, pads: Sequence[Pad], dt: float) -> tuple[Pad, Binding] | None:
         """Call each frame until it returns the control."""
-        if self._moving and self._moving[0] in pads:
-            return self._measure(*self._moving, dt)
+        if self._moving:
+            pad, axis = self._moving
+            if pad in pads and axis in pad.readings:  # it may have been unplugged, or have proved to be a counter
+                return self._measure(pad, axis, dt)
         self._moving = None
         for pad in pads:
             if pad.pressed and not self._raw:

@@ -38,7 +38,7 @@ class Devices:
 
     def next_frame(self, dt: float, focused: bool = True) -> None:
         self.keyboard.next_frame()
-        self.pads.next_frame()
+        self.pads.next_frame(dt)
         self.lost_pad = self.last_pad in self.pads.unplugged
         if self.keyboard.pressed or self.lost_pad:
             self.last_pad = None

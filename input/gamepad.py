@@ -10,6 +10,7 @@ from . import layouts
 from .bindings import Binding, Bindings, Control
 from .layouts import Sources
 from .raw_device import RawDevice
+from .unnamed_axis import UnnamedAxis
 
 _NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "spatial_mouse", "virtual_device"}
 WAKE = 0.08  # of a reading; more than a worn stick trembles by
@@ -36,8 +37,10 @@ class Pad:
         self.nudges = 0
         self._down: set[Control] = set()
         self._noted: dict[Control, float] = {}
+        self._counters = layouts.known_counters(raw)
+        self._unnamed = {axis: UnnamedAxis() for axis in raw.unnamed_axes if axis not in self._counters}
         self.learn({})
-        self.poll()
+        self.poll(0.0)
 
     def learn(self, sources: Sources) -> None:
         """Take what the guided set-up found, over the table's layout or else Panda3D's guess."""
@@ -50,7 +53,7 @@ class Pad:
         self._guessed = set() if self.listed else self.sources.keys() - learnt.keys()
         self.readings = {control: value for control, value in self.readings.items() if control.kind != "pad"}
 
-    def poll(self) -> None:
+    def poll(self, dt: float) -> None:
         now, taps = self.raw.poll()
         # A tap counts only from a button that has been seen up.
         taps = [tap for tap in taps if tap in self.readings or self.rests.get(tap) == 0.0]
@@ -58,6 +61,7 @@ class Pad:
             rest = self.rests.setdefault(control, value)
             if control in self.readings or control in taps or abs(value - rest) > WAKE:
                 self.readings[control] = value
+        self._drop_counters(now, dt)
         if self.layout.hat_from_one:
             self._turn_hat_back(now)
             taps = [tap for tap in taps if tap not in self._hat]
@@ -94,6 +98,16 @@ class Pad:
             return 0.0
         reading = binding.travel(self.readings.get(binding.control, binding.rest))
         return 1.0 if not reading and binding.control in self.presses else reading
+
+    def _drop_counters(self, now: dict[Control, float], dt: float) -> None:
+        """Nothing may follow an axis that moves by itself, whatever has been bound to it."""
+        for axis, unnamed in self._unnamed.items():
+            if axis in now:
+                unnamed.update(now[axis], dt)
+        counters = self._counters + [axis for axis, unnamed in self._unnamed.items() if not unnamed.is_control]
+        followers = [control for control, source in self.sources.items() if source.control in counters]
+        for control in counters + followers:
+            self.readings.pop(control, None)
 
     def _is_misnamed(self, control: Control) -> bool:
         """Panda3D takes many a pad's right stick for its triggers, which then rest half pulled."""
@@ -152,7 +166,7 @@ class Pads:
         bound = [binding for slots in bindings.values() for binding in slots if binding]
         self._bound_raw = [binding for binding in bound if binding.kind in ("axis", "button")]
 
-    def next_frame(self) -> None:
+    def next_frame(self, dt: float) -> None:
         self._frames += 1
         devices = [device for device in self._manager.get_devices() if device.device_class.name not in _NOT_FOR_DRIVING]
         self.unplugged = [pad for pad in self.connected if pad.raw.device not in devices]
@@ -160,7 +174,7 @@ class Pads:
             pad.left = self._frames
         self.connected = [pad for pad in self.connected if not pad.left]
         for pad in self.connected:
-            pad.poll()
+            pad.poll(dt)
         self._seen = [pad for pad in self._seen if pad.raw.device in devices]
         known = [pad.raw.device for pad in self._seen]
         for pad in [Pad(RawDevice(device, self._system), self._frames) for device in devices if device not in known]:

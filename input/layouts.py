@@ -140,6 +140,12 @@ def is_motion_sensor(raw: RawDevice) -> bool:
     return raw.device.vendor_id in (SONY, NINTENDO) and not raw.buttons
 
 
+def known_counters(raw: RawDevice) -> list[Control]:
+    """The axes that only count reports. Panda3D names every real axis of a PlayStation pad."""
+    is_playstation = raw.device.vendor_id == SONY and raw.device.product_id in DUALSHOCK_4 + DUALSENSE
+    return raw.unnamed_axes if is_playstation else []
+
+
 def turned_back(held: Sequence[bool]) -> list[bool]:
     """The ways that a `hat_from_one` really points, from those that Panda3D reports. Both are in DPAD's order."""
 

@@ -22,6 +22,7 @@ class RawDevice:
         self._axis_handles = [axis.axis.name for axis in device.axes]
         button_handles = [button.handle.name for button in device.buttons]
         self.axes = [Control("axis", name) for name in _unique(self._axis_handles)]
+        self.unnamed_axes = [axis for axis, name in zip(self.axes, self._axis_handles, strict=True) if name == "none"]
         # Where it is not a gamepad's, and always on macOS, the d-pad is called a hat.
         renamed = [name.replace("hat_", "dpad_") for name in button_handles]
         self.buttons = [Control("button", name) for name in _unique(renamed)]

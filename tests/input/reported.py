@@ -17,6 +17,15 @@ from input.gamepad import Pads
 from input.player_input import PlayerInput
 
 
+class ReportCounter(NamedTuple):
+    """A value on a vendor's own page. Windows makes an axis of it, and macOS leaves it out."""
+
+    place: int  # among the axes
+    wraps_at: int
+    highest: int  # as declared
+    rate: int = 250  # reports a second
+
+
 class Hid(NamedTuple):
     ids: tuple[int, int]
     axes: dict[str, tuple[str, int, float]]  # the part: its usage, its highest value, and the share that it rests at
@@ -24,6 +33,7 @@ class Hid(NamedTuple):
     usage: str = "gamepad"
     hat_from: int = 0
     name: str = "Controller"
+    counter: ReportCounter | None = None
 
 
 def sticks(highest, right):
@@ -33,8 +43,8 @@ def sticks(highest, right):
 
 SONY_AXES = sticks(255, ("Z", "Rz")) | {"L2": ("Rx", 255, 0), "R2": ("Ry", 255, 0)}
 SONY_BUTTONS = "Square Cross Circle Triangle L1 R1 L2 R2 Share Options L3 R3 PS Touch"
-DUALSHOCK_4 = Hid((0x054C, 0x09CC), SONY_AXES, SONY_BUTTONS)
-DUALSENSE = Hid((0x054C, 0x0CE6), SONY_AXES, SONY_BUTTONS + " Mute")
+DUALSHOCK_4 = Hid((0x054C, 0x09CC), SONY_AXES, SONY_BUTTONS, counter=ReportCounter(4, 64, 127))
+DUALSENSE = Hid((0x054C, 0x0CE6), SONY_AXES, SONY_BUTTONS + " Mute", counter=ReportCounter(6, 256, 255))
 XBOX_AXES = sticks(65535, ("Z", "Rz")) | {"LT": ("Brake", 1023, 0), "RT": ("Accelerator", 1023, 0)}
 XBOX_SERIES = Hid((0x045E, 0x0B13), XBOX_AXES, "A B - X Y - LB RB - - View Menu Guide LS RS Share", hat_from=1)
 XBOX_ONE = XBOX_SERIES._replace(ids=(0x045E, 0x02FD), buttons="A B - X Y - LB RB - - - Menu - LS RS View")
@@ -62,7 +72,7 @@ BUTTON_NAMES = {
     "flight_stick": "trigger " + " ".join(f"joystick{number}" for number in range(2, 33)),
     "unknown": "",
 }
-FROM_ZERO = ("left_trigger", "right_trigger", "throttle", "brake", "accelerator")
+FROM_ZERO = ("left_trigger", "right_trigger", "throttle", "brake", "accelerator", "none")
 WAYS = {"up": 0, "up right": 1, "right": 2, "down right": 3, "down": 4, "down left": 5, "left": 6, "up left": 7}
 
 
@@ -87,6 +97,9 @@ class Device:
             self._events.append(SimpleNamespace(button=button.handle, type=ButtonEvent.T_down))
         button.pressed = down
 
+    def wait(self, seconds):
+        pass
+
     def poll(self):
         pass
 
@@ -107,7 +120,14 @@ class Reported(Device):
         kind = "gamepad" if hid.usage == "gamepad" else "flight_stick" if self._windows else "unknown"
         preset = "dualshock" if self._windows and hid.ids == DUALSHOCK_4.ids else None
         by_usage = dict(zip(USAGES, AXIS_NAMES[preset or kind].split(), strict=True))
-        self._names = [by_usage.get(usage, usage.lower()) for usage, _, _ in hid.axes.values()]
+        self._names = [
+            by_usage.get(usage, "none" if self._windows else usage.lower()) for usage, _, _ in hid.axes.values()
+        ]
+        self._parts, self._counter = list(hid.axes), hid.counter if self._windows else None
+        self.in_touch, self._reports = True, 0.0
+        if self._counter:
+            self._names.insert(self._counter.place, "none")
+            self._parts.insert(self._counter.place, "counter")
         count = len(hid.buttons.split())
         buttons = [*BUTTON_NAMES[preset or (system if kind == "gamepad" else kind)].split(), *["none"] * count][:count]
         hat = "dpad" if self._windows and kind == "gamepad" else "hat"
@@ -117,8 +137,14 @@ class Reported(Device):
             self.move(part, resting.get(part, rest))
         self.point(None)
 
+    def wait(self, seconds):
+        if self._counter and self.in_touch:
+            place, wraps_at, highest, rate = self._counter
+            self._reports += rate * seconds
+            self.axes[place].value = int(self._reports) % wraps_at / highest
+
     def move(self, part, share):
-        index, highest = list(self.hid.axes).index(part), self.hid.axes[part][1]
+        index, highest = self._parts.index(part), self.hid.axes[part][1]
         raw, name = round(share * highest), self._names[index]
         if self._windows and raw & 0x8000:
             raw -= 0x10000
@@ -148,7 +174,9 @@ class Desk:
         self.pads, self.player = self.devices.pads, PlayerInput(self.devices)
         self.frame()
 
-    def frame(self):
-        self.devices.next_frame(1 / 60)
+    def frame(self, dt=1 / 60):
+        for device in self.plugged:
+            device.wait(dt)
+        self.devices.next_frame(dt)
         self.player.read(self.bindings, Response(curve=1.0))
         return self.player.controls(Assists())

@@ -12,7 +12,7 @@ manager = InputDeviceManager.get_global_ptr()
 pads = Pads(manager)
 for _ in sys.stdin:
     manager.update()
-    pads.next_frame()
+    pads.next_frame(1 / 60)
     levels = {
         pad_name(name, pad): round(level, 1)
         for pad in pads.connected

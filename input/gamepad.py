@@ -20,7 +20,7 @@ NUDGE = 0.25  # of a reading, to count as being used
 
 class Pad:
     def __init__(self, raw: RawDevice, arrived: int = 0) -> None:
-        self.raw, self.name = raw, raw.device.name
+        self.raw, self.name = raw, raw.name
         self.arrived = arrived  # the frame
         self.left: int | None = None
         self.listed = layouts.find_layout(raw)

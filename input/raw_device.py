@@ -5,6 +5,7 @@ from typing import Any
 from panda3d.core import ButtonEvent, InputDevice
 
 from .bindings import Control
+from .native_text import native_text
 
 _VIBRATION: Any = InputDevice.Feature.vibration
 _TRIGGERS = ("left_trigger", "right_trigger")
@@ -17,8 +18,9 @@ class RawDevice:
     def __init__(self, device: InputDevice, system: str) -> None:
         self.device, self.system = device, system
         self.is_gamepad = device.device_class.name == "gamepad"
-        self.model = f"{device.vendor_id:04x}:{device.product_id:04x} {device.name}"
-        self.serial = device.serial_number  # empty for most pads
+        self.name = native_text(lambda: device.name)
+        self.model = f"{device.vendor_id:04x}:{device.product_id:04x} {self.name}"
+        self.serial = native_text(lambda: device.serial_number)  # empty for most pads
         self._axis_handles = [axis.axis.name for axis in device.axes]
         button_handles = [button.handle.name for button in device.buttons]
         self.axes = [Control("axis", name) for name in _unique(self._axis_handles)]

@@ -22,6 +22,7 @@ from panda3d.core import (
 from game.saves.settings import SMALLEST_WINDOW, Settings
 from game.ui.text import can_show
 from input.keyboard import Keyboard
+from input.native_text import native_text
 
 from .icon import set_icon
 from .log import log, panda_log
@@ -99,7 +100,8 @@ class Window(DirectObject):
         self._panda_log.drain()
         if base.win:
             driver = base.win.get_gsg()
-            log.info("OpenGL %s on %s, by %s", driver.driver_version, driver.driver_renderer, driver.driver_vendor)
+            facts = driver.get_driver_version, driver.get_driver_renderer, driver.get_driver_vendor
+            log.info("OpenGL %s on %s, by %s", *map(native_text, facts))
         if not isinstance(base.win, GraphicsWindow) or not base.win.get_gsg().get_supports_glsl():
             base.destroy()
             raise NoWindowError(
@@ -107,7 +109,7 @@ class Window(DirectObject):
             )
         self.output: GraphicsWindow = base.win
         set_icon(self.output)
-        self.renderer = self.output.get_gsg().get_driver_renderer()
+        self.renderer = native_text(self.output.get_gsg().get_driver_renderer)
         self.focused = True  # with no window manager, focus never arrives, so only its loss counts
         self.lost_focus = False
         self.clicks: list[str] = []
@@ -164,8 +166,9 @@ class Window(DirectObject):
         """What is printed on that key in the player's layout or, if the typeface cannot show that, on a US one."""
         keys = self.output.get_keyboard_map()
         button = keys.get_mapped_button(position)
-        label = keys.get_mapped_button_label(position) or (button.name if button else "")
-        return label if label.strip() and can_show(label.title()) else position
+        label = native_text(lambda: keys.get_mapped_button_label(position)) or (button.name if button else "")
+        legible = label.strip() and "\N{REPLACEMENT CHARACTER}" not in label and can_show(label.title())
+        return label if legible else position
 
     def configure(self, full_screen: bool, frame_cap: int) -> None:
         clock = ClockObject.get_global_clock()

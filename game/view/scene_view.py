@@ -6,6 +6,7 @@ from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 
 from game.race.config import Entrant
 from game.session.session import Snapshot
+from input.native_text import native_text
 from models.cars.spec import Car
 from physics.snapshot import CarState, WalkerState
 
@@ -36,6 +37,7 @@ class SceneView:
         self, window: GraphicsOutput, track_view: TrackView, entrants: Sequence[Entrant], players: int, quality: Quality
     ) -> None:
         self.track_view, self._window, self._players = track_view, window, players
+        self._renderer = native_text(window.get_gsg().get_driver_renderer)
         self.root = track_view.root.attach_new_node("show")
         self.bodies, self.crates, self._car_layer = (
             add_layer(self.root, Layer.BODIES, f"surface MOVING {kind}") for kind in ("", "CRATE", "CAR")
@@ -47,7 +49,7 @@ class SceneView:
         self._dirt = [Dirt(car.root, track_view.theme) for car in self.cars]
         self._effects = Effects(self.root, track_view.theme, entrants, quality)
         self._open(quality)
-        add_llvmpipe_flush(self.root, window.get_gsg().get_driver_renderer())
+        add_llvmpipe_flush(self.root, self._renderer)
         track = track_view.track
         reach = track_view.quality.detail_range if track.props_are_spread_out else None
         self._props = PropsView(self.bodies, self.crates, track.props, reach)
@@ -90,9 +92,7 @@ class SceneView:
         (track_view.land.show if mapped else track_view.land.hide)(CASTS_SHADOW)
         track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_from if self._sun else (0.0, 0.001))
         if quality.shiny_cars:
-            root.set_shader_input(
-                "noise", noise_texture("llvmpipe" not in self._window.get_gsg().get_driver_renderer())
-            )
+            root.set_shader_input("noise", noise_texture("llvmpipe" not in self._renderer))
         beams = min(len(self.cars), MOST_BEAMS if quality.per_pixel else self._players) * (theme.time == "night")
         self._shading = Shading(quality, maps, beams, theme.raining)
 

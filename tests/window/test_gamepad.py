@@ -88,9 +88,9 @@ def test_rumble_comes_with_a_slide_and_stops_on_pause_and_exit(play, bus):
 
 
 def plug_wheel(bus):
-    return bus.plug(
-        WHEEL, "Virtual Racing Wheel", (0x1234, 2), {name: 0x120 + int(name) for name in "01"}, pedal=1, brake=1
-    )
+    """Its name is not UTF-8, as on Windows in another language."""
+    name = "Racing Wheel für PC".encode("cp1252")
+    return bus.plug(WHEEL, name, (0x1234, 2), {label: 0x120 + int(label) for label in "01"}, pedal=1, brake=1)
 
 
 def test_an_unknown_wheel_is_set_up_when_first_touched_and_remembered(play, bus):

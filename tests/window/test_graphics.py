@@ -11,6 +11,8 @@ from tests.helpers import wait_for
 OPENGL_2_1 = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
 OPENGL_4_1 = {"MESA_GL_VERSION_OVERRIDE": "4.1COMPAT", "MESA_GLSL_VERSION_OVERRIDE": "410"}
 NO_BUFFERS = OPENGL_2_1 | {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_framebuffer_object -GL_EXT_framebuffer_object"}
+# Mesa takes these bytes as they are, and they are not UTF-8.
+IN_LATIN_1 = {"force_gl_renderer": "llvmpipe g\udce9n\udce9rique", "force_gl_vendor": "Soci\udce9t\udce9"}
 soak = pytest.mark.soak
 
 
@@ -22,7 +24,7 @@ def read_picture(path):
     ("quality", "driver", "drawn_at", "said"),
     [
         ("low", {}, "low", ""),
-        ("medium", {}, "medium", ""),
+        ("medium", IN_LATIN_1, "medium", ""),
         pytest.param("high", OPENGL_2_1, "high", "", marks=soak),
         ("ultra", OPENGL_2_1, "ultra", ""),
         ("high", NO_BUFFERS, "medium", "smooth edges"),

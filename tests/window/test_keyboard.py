@@ -53,12 +53,17 @@ def test_two_presses_reach_the_road_and_the_controls_are_shown(play):
 def test_azerty_with_shift_and_caps_lock_drives_alike(play, display):
     require("setxkbmap")
     subprocess.run(["setxkbmap", "-display", display, "fr"], check=True)
-    game = play(*FREE)
+    game = play(*FREE, LC_ALL="C")  # in which X11 gives the label of an accented key in Latin-1
     game.showing("Z / S")
     game.xdotool(
         "key", "Caps_Lock", "keydown", "Shift_L", "keydown", "25", "keydown", "38"
     )  # where W and A are on QWERTY
     game.until(lambda now: (now["asked"][0]["throttle"], now["asked"][0]["steer"]) == (1, 1))
+    game.xdotool("keyup", "25", "keyup", "38", "keyup", "Shift_L")
+    game.press("Escape")
+    for label in ("Settings", "Controls"):
+        game.choose(label)
+    assert "'" in game.on("ControlsScreen")["texts"]
 
 
 def test_a_key_that_the_typeface_cannot_show_is_named_by_its_position(play, display):

@@ -43,7 +43,7 @@ class Pad:
         self._replies.mkdir()
         replies = {  # by ioctl number
             0x02: struct.pack("4H", 3, *ids, 0x110),
-            0x06: name.encode() + b"\0",
+            0x06: os.fsencode(name) + b"\0",
             0x18: _bits([]),
             0x20: _bits([EV_SYN, EV_KEY, EV_ABS, EV_FF]),
             0x20 + EV_KEY: _bits(buttons.values()),
@@ -93,6 +93,6 @@ class PadBus:
         self.env = {"LD_PRELOAD": str(shim), "VIRTUAL_PAD_DIR": str(self._devices)}
 
     def plug(self, axes=AXES, name="Virtual X-Box 360 pad", ids=(0x045E, 0x028E), buttons=BUTTONS, **resting) -> Pad:
-        """`resting` gives where axes are at first, as for `Pad.axis`."""
+        """`resting` gives where axes are at first, as for `Pad.axis`. The name may be bytes."""
         self._count += 1
         return Pad(self._devices / f"event{self._count}", axes, name, ids, buttons, resting)

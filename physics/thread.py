@@ -1,6 +1,7 @@
 """The thread that paces a clock-free simulation against real time."""
 
 import ctypes
+import math
 import sys
 import threading
 import time
@@ -67,6 +68,7 @@ class PhysicsThread:
         self._period = 1.0 / rate
         self._running = threading.Event()
         self._running.set()
+        self._deadline = math.inf
         self._stopping = False
         self._error: BaseException | None = None
         self._thread = threading.Thread(target=self._run, name="physics", daemon=True)
@@ -83,6 +85,10 @@ class PhysicsThread:
 
     def resume(self) -> None:
         self._running.set()
+
+    def run_for(self, seconds: float) -> None:
+        """Hold time still after that long, until this is called again. Without it, ticks never wait for a frame."""
+        self._deadline = time.perf_counter() + seconds
 
     @property
     def paused(self) -> bool:
@@ -125,10 +131,10 @@ class PhysicsThread:
         self.exchange.state.publish(due)
         unwritten = to_skip = 0
         while not self._stopping:
-            if self.paused:
+            if self.paused or due > self._deadline:
                 if unwritten:
                     unwritten, to_skip = 0, self._publish(core, due)
-                self._running.wait()
+                self._wait_to_go_on()
                 due = time.perf_counter()
                 continue
             # Deadlines are absolute, so oversleeping one tick does not delay the next.
@@ -151,6 +157,11 @@ class PhysicsThread:
             self.timings.append(TickTiming(started, lateness, cost, delay))
             if lateness > OVERLOADED and cost > 2.0 * self._period:
                 time.sleep(min(OVERLOAD_REST * cost, MAX_BACKLOG))
+
+    def _wait_to_go_on(self) -> None:
+        self._running.wait()
+        while time.perf_counter() > self._deadline and not (self._stopping or self.paused):
+            time.sleep(self._period)
 
     def _publish(self, core: Core, due: float) -> int:
         """Returns for how many ticks not to."""

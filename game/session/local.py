@@ -20,6 +20,10 @@ from physics.thread import PhysicsThread
 from .session import Snapshot
 
 LONGEST_LEAD = 1 / 30  # s; a frame is seen about a frame after it is put together
+# When frames stop coming, the race runs on unseen for this many of them, and is then held until the next.
+UNSEEN_FRAMES = 3
+SHORTEST_UNSEEN = 0.2  # s; so that an ordinary hitch does not slow time
+LONGEST_UNSEEN = 0.5  # s; below two frames a second, time slows
 
 Pacer = Callable[[Callable[..., Race], Exchange], PhysicsThread]
 
@@ -71,8 +75,9 @@ class LocalSession:
         self._exchange.controls.publish(perf_counter())
 
     def poll(self, dt: float) -> Snapshot | None:
-        """Raises PhysicsError."""
+        """Call it every frame, or the race is held. Raises PhysicsError."""
         self.physics.check()
+        self.physics.run_for(min(max(UNSEEN_FRAMES * dt, SHORTEST_UNSEEN), LONGEST_UNSEEN))
         state, track = self._state, self.config.track
         stamp = self._exchange.state.read(state)
         if not stamp.sequence:

@@ -59,6 +59,7 @@ def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick(monkeypatch):
     with physics(lambda: Logged(log), 4 * TICK_RATE) as running:
         while len(log) < 900:
             send(running, Controls(1.0, 0.0, rng.uniform(-1, 1), jumps=len(log) // 700))
+            running.run_for(0.008)  # so that it is held now and then
             time.sleep(rng.uniform(0, 0.01))
     state = make_exchange(SCENE).state.back
     with closing(Simulation(SCENE)) as alone:
@@ -133,7 +134,8 @@ class FakeTime:
     def __init__(self, monkeypatch, costs):
         self.now, self.costs, self.starts, self.finished = 0.0, list(costs), [], threading.Event()
         monkeypatch.setattr(thread, "time", self)
-        with physics(lambda: self) as self.running:
+        self.running = physics(lambda: self)
+        with self.running:
             assert self.finished.wait(20)
 
     def perf_counter(self):
@@ -169,6 +171,44 @@ def test_a_short_stall_is_caught_up(monkeypatch):
 def test_a_minute_suspended_is_not_fast_forwarded(monkeypatch):
     starts = FakeTime(monkeypatch, [0.001, 60.0] + [0.001] * 240).starts
     assert min(np.diff(starts[2:])) >= DT - 1e-9
+
+
+class Unwatched(FakeTime):
+    """The first tick is given half a second, and nobody gives it more until a minute has gone."""
+
+    def __init__(self, monkeypatch):
+        self.written = []
+        super().__init__(monkeypatch, [0.001] * 241)
+
+    def advance(self, controls):
+        if not self.starts:
+            self.running.run_for(0.5)
+        super().advance(controls)
+
+    def sleep(self, seconds):
+        super().sleep(seconds)
+        if self.now > 60.0:
+            self.running.run_for(0.5)
+
+    def write(self, state):
+        self.now += 0.001  # so costly that some ticks go unwritten
+        self.written.append((self.now, len(self.starts)))
+
+
+def test_time_is_held_at_its_deadline_with_the_last_tick_published_and_goes_on_with_no_rush(monkeypatch):
+    clock = Unwatched(monkeypatch)
+    before, after = [start for start in clock.starts if start < 60], [start for start in clock.starts if start > 60]
+    assert len(before) == pytest.approx(0.5 * TICK_RATE, abs=2)
+    assert max(tick for when, tick in clock.written if when < 60) == len(before)
+    assert after[-1] - after[0] == pytest.approx((len(after) - 1) * DT, abs=0.001)
+
+
+def test_a_held_thread_can_be_stopped():
+    running = physics()
+    running.run_for(-1.0)
+    with running:
+        wait_for(lambda: running.exchange.state.read(running.exchange.state.new_copy()).sequence)
+    assert ticks(running) == 0
 
 
 class SlowToWrite(FakeTime):

@@ -67,13 +67,17 @@ class DrivingScreen(Screen):
             session.pause(settings.assists)
             if reason:
                 self._ui.devices.ignore_driving(bindings)
+            if self._ui.clock.stalled:
+                # The release of a key may have been lost while the title bar was held.
+                self._ui.devices.keyboard.release_all()
             self.exits.pause(reason)
         elif alone and inputs[0].presses["restart"] and session.can_restart:
             self.exits.restart()
         else:
             session.drive(settings.assists, self._view_headings())
-            if self._view.frames >= WARM_UP_FRAMES:
+            if self._view.frames >= WARM_UP_FRAMES and session.physics.paused:
                 session.physics.resume()
+                self._ui.clock.expect_long_frames()  # a driver may still be compiling shaders
             if "f5" in self._ui.devices.keyboard.pressed:
                 self._reloader.start()
             if track_view := self._reloader.poll():
@@ -125,6 +129,8 @@ class DrivingScreen(Screen):
         for each in inputs:
             if each.pad in devices.pads.unplugged or (devices.lost_pad and each.pad is None and each.half is None):
                 return "A controller was unplugged."
+        if self._ui.clock.stalled and self.is_driving:
+            return "The picture froze, so the race waited."
         if window.focused and devices.pads.newcomer and len(inputs) == 1:
             return "Ready when you are."
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.

@@ -15,11 +15,10 @@ from input.devices import Devices
 from input.gamepad import Pad, Pads
 from input.keyboard import ALT_ENTER, Keyboard
 
+from .frame_clock import FrameClock
 from .graphics import Graphics
 from .screen import ScreenStack, Status, Ui
 from .window import Window
-
-LONGEST_FRAME = 0.5  # s; after a stall, animation moves on by no more than this
 
 
 class App:
@@ -31,8 +30,9 @@ class App:
         devices = Devices(keyboard, Pads(window.base.devices))
         canvas, mixer = Canvas(window.output, window.base.cam2d), Mixer(window.base.sfxManagerList[0])
         self.screens: ScreenStack = ScreenStack(devices)
-        self.ui = Ui(self.screens, devices, window, canvas, mixer, profile.storage.notices.append)
-        self.graphics = Graphics(window, profile.settings, quality, self.ui.notify)
+        clock = FrameClock(perf_counter())
+        self.ui = Ui(self.screens, devices, window, clock, canvas, mixer, profile.storage.notices.append)
+        self.graphics = Graphics(window, clock, profile.settings, quality, self.ui.notify)
         self.jukebox = Jukebox(
             window.base.musicManager,
             profile.settings.music_folder,
@@ -43,7 +43,7 @@ class App:
         """Seconds of Python in the latest frame's main task."""
         self._notices = Notices(profile.storage.notices)
         self._pen, self._overlay = canvas.layer(), canvas.layer()
-        self._frames, self._last_frame = 0, perf_counter()
+        self._frames = 0
         self._pads_shown: list[Pad | None] = []
         self._applied: Settings | None = None
         self._error: Exception | None = None
@@ -80,7 +80,7 @@ class App:
 
     def _main_task(self, task: Task) -> int:
         started = perf_counter()
-        dt, self._last_frame = min(started - self._last_frame, LONGEST_FRAME), started
+        dt = self.ui.clock.tick(started)
         try:
             self._frame(dt)
         except Exception as error:  # raised by `step` instead, where Panda3D adds nothing to the message

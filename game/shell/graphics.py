@@ -17,6 +17,7 @@ from game.view.scene_view import SceneView
 from game.view.track_view import TrackView
 from models.tracks.track import Track
 
+from .frame_clock import FrameClock
 from .loader import Loader
 from .log import log
 from .window import Window
@@ -35,10 +36,15 @@ class Graphics:
     """A `forced` quality holds until the player picks another in the settings. Always `close` it."""
 
     def __init__(
-        self, window: Window, settings: SettingsFile, forced: QualityName | None, notify: Callable[[str], None]
+        self,
+        window: Window,
+        clock: FrameClock,
+        settings: SettingsFile,
+        forced: QualityName | None,
+        notify: Callable[[str], None],
     ) -> None:
         self.loader, self.stats = Loader(), Stats()
-        self._window, self._settings, self._notify = window, settings, notify
+        self._window, self._clock, self._settings, self._notify = window, clock, settings, notify
         self._faults: set[Fault] = set()
         self._judged: set[tuple[Quality, int]] = set()
         self._on_trial: tuple[SceneView, Quality] | None = None
@@ -64,7 +70,9 @@ class Graphics:
             self._on_trial = scene, quality
             if self._trial_frames == TRIAL_FRAMES:
                 self._judge(scene, quality, views)
-        scene.set_quality(self.quality)
+        if scene.quality != self.quality:
+            scene.set_quality(self.quality)
+            self._clock.expect_long_frames()  # its shaders are compiled on their first use
         if NO_SHADERS in self._faults:
             scene.do_without_shaders()
 

@@ -10,6 +10,7 @@ from game.ui.prompts import control_name
 from input.bindings import Binding
 from input.devices import Devices
 
+from .frame_clock import FrameClock
 from .window import Window
 
 Status = dict[str, Any]
@@ -90,6 +91,7 @@ class Ui(NamedTuple):
     screens: ScreenStack
     devices: Devices
     window: Window
+    clock: FrameClock
     canvas: Canvas
     mixer: Mixer
     notify: Callable[[str], None]

@@ -68,17 +68,16 @@ class SceneView:
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once; scenery does with the next track."""
-        if quality != self._quality:
-            self._shut()
-            self._open(quality)
-            self.reshade()
+        self._shut()
+        self._open(quality)
+        self.reshade()
 
     def reshade(self) -> None:
         """After adding anything to it."""
         self._shading.apply(self.track_view.root)
 
     def _open(self, quality: Quality) -> None:
-        track_view, self._quality = self.track_view, quality
+        track_view, self.quality = self.track_view, quality
         self.viewports = Viewports(self._window, track_view.root, self._players, quality)
         self._mirrors: dict[int, Mirror] = {}
         self._effects.set_quality(quality)
@@ -101,12 +100,12 @@ class SceneView:
         failed = failed_programs()
         if any(not program & {"SHADOWS", "PER_PIXEL", "PATTERNS", "screen"} for program in failed):
             return NO_SHADERS
-        if self._quality.shiny_cars and any("screen" not in program for program in failed):
+        if self.quality.shiny_cars and any("screen" not in program for program in failed):
             return NO_SHADOWS
         if self._sun and not self._sun.works(self._window.get_gsg()):
             return NO_SHADOWS
         if (picture := self.viewports.picture) and (failed or not picture.works()):
-            return NO_MULTISAMPLING if self._quality.multisamples and not failed else NO_BUFFERS
+            return NO_MULTISAMPLING if self.quality.multisamples and not failed else NO_BUFFERS
         return None
 
     def do_without_shaders(self) -> None:

@@ -4,13 +4,17 @@ With $PROBE_BOT, a computer driver stands in for each person's hands, and time r
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 Without $PROBE_MUSIC there is none, which spares rendering it for every test.
+SIGUSR1 stalls the main task alone, as holding the title bar does on Windows.
 With $PROBE_CARD, software rendering passes for a graphics card.
 With $PROBE_BREAK, shaders that define that name do not compile. With $PROBE_SHOT, a picture of the road is saved there.
 """
 
 import json
 import os
+import signal
 import sys
+import threading
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -22,6 +26,7 @@ from game.race.ai.skill import AUTOPILOT
 from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
+from game.shell.frame_clock import SHORTEST_STALL
 from game.shell.screen import ScreenStack
 from game.view import auto_quality, shaders
 from physics.settings import DT, TICK_RATE
@@ -29,19 +34,23 @@ from physics.thread import PhysicsThread
 
 FILE = Path(os.environ["PROBE_FILE"])
 driving_since = 0  # the frame; a failing preset is given up in the first few
+stall_asked = threading.Event()
 real_step, real_advance = App.step, Race.advance
 
 
 def step(app):
     real_step(app)
     global driving_since
-    status = app.status()
+    status = app.status() | {"stalling": stall_asked.is_set()}
     if "time" not in status:
         driving_since = status["frame"]
     if "PROBE_SHOT" in os.environ and status.get("time", 0) > 0.3 and status["frame"] > driving_since + 4:
         app.ui.window.output.save_screenshot(os.environ.pop("PROBE_SHOT"))
     FILE.with_suffix(".new").write_text(json.dumps(status))
     FILE.with_suffix(".new").replace(FILE)
+    if status["stalling"]:
+        stall_asked.clear()
+        time.sleep(1.25 * SHORTEST_STALL)
 
 
 def advance(race, controls):
@@ -57,6 +66,7 @@ def advance(race, controls):
 
 
 App.step, Race.advance = step, advance
+signal.signal(signal.SIGUSR1, lambda *_: stall_asked.set())
 if "PROBE_BOT" in os.environ:
     rate = TICK_RATE * float(os.environ["PROBE_BOT"])
     flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)

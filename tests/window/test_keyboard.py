@@ -162,6 +162,21 @@ def test_the_mouse_alone_reaches_the_road(play):
     game.on("DrivingScreen")
 
 
+def test_a_stalled_picture_holds_the_race_and_comes_back_paused(play):
+    game = play(*FREE)
+    started = game.on("DrivingScreen")["frame"]
+    game.xdotool("keydown", "w")
+    game.until(lambda now: now["frame"] > started + 15 and now["asked"][0]["throttle"])
+    game.process.send_signal(signal.SIGUSR1)
+    frozen = game.until(lambda now: now["stalling"])
+    game.xdotool("key", "Escape")  # which must not close the menu that it was pressed before
+    game.showing("The picture froze")
+    paused = game.settled()
+    assert paused["screen"] == "PauseScreen" and paused["time"] - frozen["time"] < 1.1
+    game.press("Escape")
+    assert game.until(lambda now: now["time"] > paused["time"] + 0.1)["asked"][0]["throttle"] == 0
+
+
 @pytest.mark.parametrize("seconds", [2, pytest.param(60, marks=pytest.mark.soak)])
 def test_a_suspended_game_does_not_fast_forward(play, seconds):
     game = play(*FREE)

@@ -91,6 +91,7 @@ class App:
     def _frame(self, dt: float) -> None:
         screens, devices, window, settings = self.screens, self.ui.devices, self.ui.window, self.profile.settings
         self._frames += 1
+        window.next_frame(dt)
         devices.next_frame(dt, window.focused)
         if (pads := [devices.last_pad, *devices.pads.connected]) != self._pads_shown:
             self._pads_shown = pads  # prompts name their controls

@@ -26,6 +26,7 @@ from input.native_text import native_text
 
 from .icon import set_icon
 from .log import log, panda_log
+from .scroll import Scroll
 
 Size = tuple[int, int]
 DEFAULT_SIZE, USUAL_SCREEN_HEIGHT = (1280, 720), 1200  # pixels; on a taller screen the window grows in step
@@ -117,6 +118,8 @@ class Window(DirectObject):
         """This frame's letters, with "\\b" for Backspace."""
         self._had_focus = self._full_screen = False
         self._keyboard = keyboard
+        self._scroll = Scroll()
+        self._scroll_events: list[str] = []
 
         base.disableMouse()
         for unused in ("collisionLoop", "ivalLoop", "resetPrevTransform"):
@@ -198,6 +201,11 @@ class Window(DirectObject):
         self.base.taskMgr.mgr.poll()
         self._panda_log.drain()
 
+    def next_frame(self, dt: float) -> None:
+        """Add this frame's notches of the wheel to `clicks`."""
+        self.clicks += self._scroll.notches(self._scroll_events, dt)
+        self._scroll_events = []
+
     def show_pointer(self, shown: bool) -> None:
         self.output.request_properties(WindowProperties(cursor_hidden=not shown))
 
@@ -208,8 +216,10 @@ class Window(DirectObject):
 
     def _note_button(self, name: str) -> None:
         name = name.rpartition("-")[2]  # without its modifiers
-        if name in ("mouse1", "mouse3", "wheel_up", "wheel_down"):
+        if name in ("mouse1", "mouse3"):
             self.clicks.append(name)
+        elif name in ("wheel_up", "wheel_down"):
+            self._scroll_events.append(name)
         elif name == "backspace":
             self.typed.append("\b")
 

@@ -156,6 +156,10 @@ def test_a_rebound_key_shows_its_conflict_works_and_is_saved(play):
 
 def test_the_mouse_alone_reaches_the_road(play):
     game = play()
+    game.on("TitleScreen")
+    for button, focus in ((5, 2), (4, 0)):  # the wheel, down and up
+        game.xdotool("mousemove", "--window", game.window, 390, 20, "click", "--repeat", 2, "--delay", 1, button)
+        assert game.settled()["focus"] == focus
     for screen, y in (("TitleScreen", 215), ("DriveSetupScreen", 170)):
         game.on(screen)
         game.xdotool("mousemove", "--window", game.window, 60, round(y * 300 / 720), "click", 1)

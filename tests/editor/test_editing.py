@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from game.editor.model import edits
 from game.editor.model.autopilot_run import autopilot_run
@@ -15,7 +15,7 @@ from game.editor.model.draft import PARTS, Draft, History
 from game.editor.model.fields import FIELDS, TRACK, fields_of
 from game.editor.model.mistakes import mistakes_in
 from game.editor.model.sketch import sketched
-from game.editor.model.writing import draft_text
+from game.editor.model.writing import Template, draft_text
 from game.editor.view.camera import Eye
 from models.catalogue import find_road
 from models.formats.files import Source
@@ -24,7 +24,7 @@ from models.tracks.outline import outline
 from models.tracks.reading import parse_track
 from models.tracks.road import Stunt
 from models.tracks.schema import ControlPoint, Landmark, PlacedProp, TrackFile, track_text
-from tests.helpers import SAMPLES, car, track
+from tests.helpers import FAULTS, SAMPLES, car, track
 
 COMMENTED = """# By a friend
 Name = "Garden"   # not the front one
@@ -44,12 +44,43 @@ TABLES = 'name = "Tables"\r\n' + "".join(
     f"\r\n# above {x}{y}\r\n[[points]]  # head {x}{y}\r\nx = {x}  # beside {x}{y}\r\ny = {y}\r\n"
     for x, y in ((0, 0), (300, 0), (300, 200), (0, 200))
 )
-TEMPLATES = [COMMENTED, TABLES, (SAMPLES / "format-2" / "track.toml").read_text("utf-8"), track_text(BLANK)]
+AWKWARD = r'''  "n\u0061me"='] # }' # not [[props]]
+'Description' = """a "line" ] \
+  [[points]] # x = 1
+"""
+TIME="Dusk"#late
+closed = true
+props = [ ] # none
+landmarks=[{kind='tent',"x"=1e1,y="90"}#]}
+,]
+[[ "Points" ]]
+x = 0
+y = +0.0
+  [[Points]] # "quoted
+x = 300
+'y' = 0
+[[Points]]
+x = 300
+y = 200
+surface = 'snow' # it's cold'''
+NIGHT = (FAULTS / "night.toml").read_text("utf-8")
+TEMPLATES = [
+    COMMENTED,
+    TABLES,
+    AWKWARD,
+    NIGHT,
+    (SAMPLES / "format-2" / "track.toml").read_text("utf-8"),
+    track_text(BLANK),
+]
 metres, numbers = st.one_of(st.floats(-300, 300), st.floats(-1e5, 1e5)), st.integers(0, 999)
 
 
 def opened(text):
     return Draft.of(parse_track(Source("a.toml", text))[0])
+
+
+def saved(draft, text):
+    return draft_text(draft, Template(opened(text).file, text))
 
 
 def built(draft):
@@ -105,17 +136,26 @@ def test_any_edits_save_and_reload_the_same_and_undo_to_the_start(template, step
     for step in steps:
         history.commit(step(history.settled))
     end = history.settled
-    assert opened(draft_text(end, template)).settings.name == end.settings.name
-    assert opened(draft_text(end, template)).file.layout() == end.file.layout()
+    assert replace(opened(saved(end, template)).file, format=end.file.format) == end.file
     assert np.isfinite(outline(end.file).centre).all()
     with suppress(RoadError):  # and nothing else
         built(end)
     for _ in steps:
         history.undo()
-    assert history.settled.file == start.file and draft_text(history.settled, template) == template
+    assert history.settled.file == start.file and saved(history.settled, template) == template
     for _ in steps:
         history.redo()
     assert history.settled.file == end.file
+
+
+@pytest.mark.parametrize("text", [AWKWARD, TABLES, NIGHT, COMMENTED], ids=range(4))
+@pytest.mark.parametrize("field", [field for field in TRACK if field.key != "name"], ids=lambda field: field.key)
+def test_every_setting_can_be_saved_and_then_go_back_to_its_default(text, field):
+    default = getattr(BLANK, field.key)
+    for value in (next(option for option in (*field.options, "words") if option != default), default):
+        draft = opened(text).with_settings(**{field.key: value})
+        text = saved(draft, text)
+        assert replace(opened(text).file, format=draft.file.format) == draft.file
 
 
 def test_whatever_the_format_can_say_has_a_row_or_a_gesture():
@@ -126,9 +166,7 @@ def test_whatever_the_format_can_say_has_a_row_or_a_gesture():
 
 def test_comments_go_with_their_points_and_untouched_lines_keep_their_spelling():
     draft = edits.started_at(edits.raised(opened(COMMENTED).selecting("points", [2]), 3), 2)
-    text = draft_text(
-        edits.deleted(draft.selecting("points", [3])).with_settings(name="Pond", theme="forest"), COMMENTED
-    )
+    text = saved(edits.deleted(draft.selecting("points", [3])).with_settings(name="Pond", theme="forest"), COMMENTED)
     assert "{ x = 200, y = 160, z = 3, radius = 40 },  # the pond" in text and "x = 2_00" in text
     assert 'Name = "Pond"   # not the front one' in text and "by the shed" not in text
     assert all(
@@ -137,7 +175,7 @@ def test_comments_go_with_their_points_and_untouched_lines_keep_their_spelling()
 
 
 def test_a_file_of_tables_keeps_its_comments_too():
-    text = draft_text(edits.raised(opened(TABLES).selecting("points", [1]), 2), TABLES)
+    text = saved(edits.raised(opened(TABLES).selecting("points", [1]), 2), TABLES)
     assert text.count("#") == TABLES.count("#") and opened(text).file.points[1].z == 2
 
 

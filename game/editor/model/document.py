@@ -17,7 +17,7 @@ from models.tracks.reading import TABLE_SUFFIXES, parse_track
 from models.tracks.schema import TrackFile, track_text
 
 from .draft import PARTS, Draft, History, Part
-from .writing import draft_text
+from .writing import Template, draft_text
 
 BLANK = TrackFile(name="My track", points=())
 MAX_DRAFT_BYTES = 40_000_000
@@ -57,7 +57,7 @@ class Document:
     def __init__(self, storage: Storage, file: TrackFile = BLANK, template: str = "", path: Path | None = None) -> None:
         """`template` is the text that `file` came from, and `path` is where it may be saved."""
         self.history, self.path = History(Draft.of(file)), path
-        self._storage, self._template, self._on_disk = storage, template, template
+        self._storage, self._template, self._on_disk = storage, Template(file, template), template
         self._saved: TrackFile | None = file
         self._kept: TrackFile | None = None
         self._draft_path = drafts_folder(storage) / f"{uuid4().hex}.json"
@@ -119,7 +119,7 @@ class Document:
                 self._draft_path.unlink(missing_ok=True)
                 return
             origins = {part: [entry.origin for entry in draft.entries[part]] for part in PARTS}
-            unsaved = Unsaved(file=file, origins=origins, template=self._template, path=path, on_disk=on_disk)
+            unsaved = Unsaved(file=file, origins=origins, template=self._template.text, path=path, on_disk=on_disk)
             write_atomically(self._draft_path, msgspec.json.encode(unsaved))
 
         self._storage.in_background("the draft", write)

@@ -1,59 +1,63 @@
 """Writes a track over the text that it was opened from, so that its comments and its spelling stay."""
 
-import re
 from typing import Any, NamedTuple
 
-import tomlkit
-from tomlkit.items import AoT, Array, Comment
+from msgspec.structs import asdict
 
-from models.formats.files import Source
-from models.tracks.reading import parse_track
-from models.tracks.schema import FORMAT, inline_table, pairs, settings_of, track_text
+from models.formats.files import toml_value
+from models.tracks.schema import FORMAT, TrackFile, inline_table, track_text
 
 from .draft import PARTS, Draft, Entry
-
-BETWEEN_ITEMS = re.compile(r"(?:[\s,]|#[^\n]*)*")
-
-
-class Written(NamedTuple):
-    """One item of a list, as its author left it."""
-
-    above: list[str]
-    text: str | None  # None unless it was an inline table
-    beside: str = ""
+from .statements import Statement, Written, as_list_item, split_list, split_statements
 
 
-def draft_text(draft: Draft, template: str) -> str:
-    if not template:
+class Template(NamedTuple):
+    """A track as it was opened."""
+
+    file: TrackFile
+    text: str = ""  # empty for a new one
+
+
+def draft_text(draft: Draft, template: Template) -> str:
+    if not template.text:
         return track_text(draft.file)
-    before, _ = parse_track(Source("track.toml", template))
-    if before == draft.file:
-        return template
-    document = tomlkit.parse("\n".join(template.splitlines()) + "\n")
-    spelt = {key.lower(): key for key in document}
-    old, new = settings_of(before), settings_of(draft.file)
-    changed = {
-        key: getattr(draft.file, key) for key in (*old, *new) if key not in PARTS and old.get(key) != new.get(key)
-    }
-    for key, value in (changed | {"format": FORMAT}).items():
-        if key in spelt:
-            document[spelt[key]] = value
-    # tomlkit would put these after the points.
-    document[spelt["name"]].trivia.trail += "".join(
-        f"{pair}\n" for pair in pairs({key: changed[key] for key in changed if key not in spelt})
-    )
+    if template.file == draft.file:
+        return template.text
+    statements, tables, ending = split_statements(template.text)
+    before = asdict(template.file)
+    changed = {key: value for key, value in asdict(draft.file).items() if value != before[key]}
+    settings = _with_settings(statements, {key: changed[key] for key in changed if key not in PARTS})
     for part in PARTS:
-        if (items := getattr(before, part)) != getattr(draft.file, part):
-            key = spelt.get(part, part)
-            written, closing = _as_written(document.get(key))
-            lines = _lines(draft.entries[part], items, written) + closing
-            array = tomlkit.array("[\n" + "".join(f"  {line}\n" for line in lines) + "]")
-            if isinstance(document.get(key), AoT):
-                del document[key]
-            elif key not in document and not isinstance(document[spelt["points"]], AoT):
-                document.add(tomlkit.nl())
-            document[key] = array
-    return tomlkit.dumps(document)
+        if part in changed:
+            if part in settings:
+                written, closing = split_list(settings[part].value)
+            else:
+                written, closing = [as_list_item(table) for table in tables if table[0].key == part], []
+                tables = [table for table in tables if table[0].key != part]
+                settings[part] = Statement(part, "\n", f"{part} = ", "", "\n")
+            lines = _lines(draft.entries[part], before[part], written) + closing
+            settings[part] = settings[part]._replace(value="[\n" + "".join(f"  {line}\n" for line in lines) + "]")
+    return "".join(line.text for section in (settings.values(), *tables) for line in section) + ending
+
+
+def _with_settings(statements: list[Statement], changed: dict[str, Any]) -> dict[str, Statement]:
+    """By key. New ones go after the name, and one that is now None goes away, since TOML has no word for that."""
+    present = {statement.key for statement in statements}
+    settings = {}
+    for statement in statements:
+        key = statement.key
+        if key == "format":
+            settings[key] = statement._replace(value=str(FORMAT))
+        elif key not in changed:
+            settings[key] = statement
+        elif changed[key] is None:
+            settings[key] = statement._replace(head="", value="", tail="")
+        else:
+            settings[key] = statement._replace(value=toml_value(changed[key]))
+        if key == "name":
+            added = (new for new in changed if new not in present)
+            settings |= {new: Statement(new, "", f"{new} = ", toml_value(changed[new]), "\n") for new in added}
+    return settings
 
 
 def _lines(entries: tuple[Entry, ...], items: tuple[Any, ...], written: list[Written]) -> list[str]:
@@ -61,7 +65,7 @@ def _lines(entries: tuple[Entry, ...], items: tuple[Any, ...], written: list[Wri
     kept, lines, above = {entry.origin for entry in entries}, [], {}
     waiting: list[str] = []
     for place, old in enumerate(written):
-        waiting = waiting + old.above
+        waiting += old.above
         if place in kept:
             above[place], waiting = waiting, []
     for item, origin in entries:
@@ -72,29 +76,3 @@ def _lines(entries: tuple[Entry, ...], items: tuple[Any, ...], written: list[Wri
             text = text if text and item == items[origin] else inline_table(item)
             lines += [*above[origin], f"{text},  {beside}".rstrip()]
     return lines + waiting
-
-
-def _as_written(items: object) -> tuple[list[Written], list[str]]:
-    """And the comments after the last."""
-    if isinstance(items, AoT):
-        return [Written(_comments_in(table), None) for table in items], []
-    if not isinstance(items, Array):
-        return [], []
-    # tomlkit says what each item's text is, but not which comment goes with it.
-    text, at, written = items.as_string(), 1, list[Written]()
-    for own in [*(item.as_string() for item in items), "]"]:
-        between = BETWEEN_ITEMS.match(text, at)
-        assert between
-        same_line, _, later = between[0].partition("\n")
-        beside, above = re.findall("#.*", same_line), re.findall("#.*", later)
-        if beside and written:
-            written[-1] = written[-1]._replace(beside=beside.pop())
-        written.append(Written(beside + above, own))
-        at = between.end() + len(own)
-    return written[:-1], written[-1].above
-
-
-def _comments_in(table: Any) -> list[str]:
-    items = [table, *(item for _, item in table.value.body)]
-    commented = (item for item in items if isinstance(item, Comment) or not item.as_string().isspace())
-    return [item.trivia.comment for item in commented if item.trivia.comment]

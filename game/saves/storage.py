@@ -5,10 +5,11 @@ import os
 import shutil
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from threading import Event, Timer
 from time import perf_counter
@@ -16,12 +17,14 @@ from typing import TypeVar
 from uuid import uuid4
 
 import platformdirs
+from filelock import FileLock
 
 WORK, REST = 0.003, 0.009  # s
 PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
 ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
 RETRY_WAITS = (0.02, 0.08, 0.3)  # s
 RETRY_EVERY = 5.0  # s, for a job that the disk has refused
+NAMING_WAIT = 2.0  # s, for another copy of the game that is writing a new file
 FOLDERS = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
 
 T = TypeVar("T")
@@ -118,11 +121,17 @@ class Storage:
 
     def save_new(self, folder: Path, ending: str, content: bytes) -> None:
         """Under the date and time, and over no other file. The player is told where. Call it in the background."""
-        path = folder / f"{datetime.now():%Y-%m-%d-%H%M%S}{ending}"
-        while path.exists():
-            path = path.with_stem(path.stem + "+")
-        write_atomically(path, content)
+        first = folder / f"{datetime.now():%Y-%m-%d-%H%M%S}{ending}"
+        path = self.write_new((first.with_stem(first.stem + "+" * taken) for taken in count()), content)
         self.notices.append(f"Saved {path}")
+
+    def write_new(self, paths: Iterable[Path], content: bytes) -> Path:
+        """At the first of `paths` that is free, where it appears whole or not at all. Raises OSError."""
+        self.data.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.data / "new-file.lock", timeout=NAMING_WAIT):
+            path = next(path for path in paths if not os.path.lexists(path))
+            write_atomically(path, content)
+        return path
 
     def at_close(self, what: str, job: Job) -> None:
         """Like `in_background`, but after every other job."""

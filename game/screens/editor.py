@@ -46,6 +46,7 @@ class EditorScreen(Screen):
         self._outing: Outing | None = None  # asked for, and waiting for the road to be built
         self._chrome_for: object = None
         self._overlay_for: object = None
+        self._menu_for: object = None
 
     def build(self, pen: Pen) -> None:
         bench, chrome = self.bench, self._chrome
@@ -89,6 +90,8 @@ class EditorScreen(Screen):
         bench, world = self.bench, self.bench.world
         world.catch_up(bench.history.settled.file, may_start=bench.draft.file == bench.history.settled.file)
         world.draw(bench.eye)
+        if self._ui.screens.top is not self:
+            self._refresh_menu()
         if self._ui.screens.top is not self or self._ui.screens.stale:
             return
         run = world.autopilots_run() if bench.shows_autopilot else None
@@ -136,15 +139,29 @@ class EditorScreen(Screen):
     def go(self, outing: Outing) -> None:
         self._outing = outing
 
+    def _refresh_menu(self) -> None:
+        """It says whether the changes are on the disk, which the saving thread may alter at any moment."""
+        document = self.bench.document
+        if (state := (document.is_saved, document.is_kept, document.path)) != self._menu_for:
+            self._menu_for = state
+            self._ui.screens.redraw()
+
     def _chrome_state(self) -> object:
         bench = self.bench
         own = self._focus, self._typing, self._pointer.on_pad
-        return bench.draft, bench.tool, bench.shows_autopilot, bench.document.is_saved, bench.document.path, own
+        return bench.draft, bench.tool, bench.shows_autopilot, self._save_button().label, own
+
+    def _save_button(self) -> Button:
+        document = self.bench.document
+        if document.is_saving:
+            return Button("Saving", None)
+        if document.is_saved and document.path and self._typing is None:
+            return Button("Saved", None)
+        return Button("Save", self._exits.save)
 
     def _toolbar(self) -> list[list[Button]]:
-        bench, history, document = self.bench, self.bench.history, self.bench.document
+        bench, history = self.bench, self.bench.history
         tools = zip(TOOL_NAMES, TOOLS, strict=True)
-        saved = document.is_saved and document.path
         return [
             [Button(name, partial(self._take_tool, tool), tool == bench.tool) for name, tool in tools],
             [
@@ -157,7 +174,7 @@ class EditorScreen(Screen):
                 Button("Time trial", partial(self.go, "time trial")),
                 Button("Line", self._toggle_autopilot, bench.shows_autopilot),
             ],
-            [Button("Saved", None) if saved else Button("Save", self._exits.save), Button("Menu", self._exits.menu)],
+            [self._save_button(), Button("Menu", self._exits.menu)],
         ]
 
     def _actions(self) -> list[Button]:

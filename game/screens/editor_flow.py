@@ -26,6 +26,8 @@ from .editor_menus import EditorMenu
 from .menu import Row
 
 TEST_DRIVE = replace(FREE_DRIVE, scored=False)  # or each change to the road would leave a score in the records
+KEPT = "Your changes are kept, and offered when you come back."
+NOT_KEPT = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
 
 
 class EditorFlow:
@@ -53,6 +55,7 @@ class EditorFlow:
         self._ui.screens.switch(lambda: self._screen)
 
     def close(self) -> None:
+        self._bench.document.close()
         self._bench.world.close()
 
     def _go(self, outing: Outing) -> None:
@@ -78,12 +81,7 @@ class EditorFlow:
         return SessionConfig(RaceConfig(track, [you], TEST_DRIVE, start_at=start))
 
     def _save(self, as_a_copy: bool = False) -> None:
-        try:
-            self._ui.notify(self._bench.document.save(as_a_copy))
-        except OSError as error:
-            self._ui.notify(f"Could not save the track: {error.strerror}")
-            return
-        self._settings.set(track=str(self._bench.document.path))
+        self._bench.document.save(as_a_copy, lambda path: self._settings.set(track=str(path)))
 
     def _open_menu(self) -> None:
         screens, document = self._ui.screens, self._bench.document
@@ -103,7 +101,7 @@ class EditorFlow:
             screens.push(EditorMenu(self._ui, lambda: [Row("Discard them", discard)], "Lose the changes?"))
 
         def rows() -> list[Row]:
-            kept = "" if document.is_saved else "Your changes are kept, and offered when you come back."
+            kept = "" if document.is_saved else KEPT if document.is_kept else NOT_KEPT
             return [
                 Row("Race it", then(partial(self._screen.go, "race")), note="With your usual car and rivals."),
                 Row("Time trial", then(partial(self._screen.go, "time trial")), note="It gets medals of its own."),

@@ -65,3 +65,10 @@ def test_a_track(tmp_path, moment):
         moment,
     )
     assert (load_track(str(path)).digest == track("tiny").digest) == (moment != "after the rename")
+
+
+@pytest.mark.parametrize("moment", ["in mid-write", "after the rename"])
+def test_a_new_track_is_there_whole_or_not_at_all(home, moment):
+    killed_while("Document.open(profile.storage, 'coast').save()", moment)
+    digests = [load_track(str(path)).digest for path in home.glob("tracks/*.toml")]
+    assert digests == ([track("coast").digest] if moment == "after the rename" else [])

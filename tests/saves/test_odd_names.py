@@ -43,7 +43,7 @@ def test_everything_is_saved_and_found_again(tmp_path, monkeypatch):
         profile.records.save_replay(recording)
         document = Document.open(profile.storage, str(track_path))
         document.history.commit(edits.raised(document.draft.selecting("points", [1]), 2))
-        document.keep()
+        document.close()
     assert [notice.split()[0] for notice in profile.storage.notices] == ["Saved"]
 
     with closing(Profile()) as profile:

@@ -1,44 +1,21 @@
 """A track being edited and its file. Whatever is not saved is kept as a draft, which outlasts a crash."""
 
-import os
-import re
-from contextlib import suppress
-from itertools import count
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Self
-from uuid import uuid4
+from typing import Self
 
-import msgspec
-
-from game.saves.storage import Storage, real_path, write_atomically
+from game.saves.storage import Storage, real_path
 from models.catalogue import FOLDER, find_road
-from models.formats.files import FileError, Source, Table, between, read_source
+from models.formats.files import FileError, Source
 from models.tracks.reading import TABLE_SUFFIXES, parse_track
 from models.tracks.schema import TrackFile, track_text
 
-from .draft import PARTS, Draft, History, Part
+from .draft import PARTS, Draft, History
+from .draft_file import DraftFile, Unsaved, is_open, path_from, read_draft, stored_path
+from .saved_track import SavedTrack, save_track
 from .writing import Template, draft_text
 
 BLANK = TrackFile(name="My track", points=())
-MAX_DRAFT_BYTES = 40_000_000
-RESERVED = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # on Windows, these are devices
-
-
-class Unsaved(Table, frozen=True, kw_only=True):
-    format: Annotated[int, between(1, 1)] = 1
-    file: TrackFile
-    origins: dict[Part, list[int | None]]
-    template: str
-    path: str | list[int] | None  # its bytes, if it is not UTF-8
-    on_disk: str
-
-
-def _stored_path(path: Path) -> str | list[int]:
-    return str(path) if str(path).isprintable() else list(os.fsencode(path))
-
-
-def _path_from(stored: str | list[int]) -> Path:
-    return Path(stored if isinstance(stored, str) else os.fsdecode(bytes(stored)))
 
 
 def drafts_folder(storage: Storage) -> Path:
@@ -46,25 +23,35 @@ def drafts_folder(storage: Storage) -> Path:
 
 
 def read_unsaved(path: Path) -> Unsaved:
-    """Raises FileError."""
-    try:
-        return msgspec.json.decode(read_source(path, MAX_DRAFT_BYTES).text, type=Unsaved)
-    except msgspec.DecodeError as error:
-        raise FileError(f"{path}: damaged, or from a newer version of Tandem") from error
+    """A draft that may be carried on with. Raises FileError."""
+    if is_open(path):
+        raise FileError("That track is being edited in another copy of the game.")
+    return read_draft(path)
 
 
 class Document:
+    """All its writing is done on the saving thread, in the order that it was asked for. Always `close` it."""
+
     def __init__(self, storage: Storage, file: TrackFile = BLANK, template: str = "", path: Path | None = None) -> None:
         """`template` is the text that `file` came from, and `path` is where it may be saved."""
-        self.history, self.path = History(Draft.of(file)), path
-        self._storage, self._template, self._on_disk = storage, Template(file, template), template
+        self.history = History(Draft.of(file))
+        self._storage, self._template = storage, Template(file, template)
+        self._draft_file = DraftFile(drafts_folder(storage))
+        self._to_keep = self.draft
+        self._discarded = False
+        self._saves_asked = 0
+
+        # Once it is open, only the saving thread changes these.
+        self._on_disk = SavedTrack(path, template)
         self._saved: TrackFile | None = file
         self._kept: TrackFile | None = None
-        self._draft_path = drafts_folder(storage) / f"{uuid4().hex}.json"
+        self._saves_tried = 0
+        self._saves_over = 0  # a failed one of these is not tried again, as it would undo what came after
 
     @classmethod
     def open(cls, storage: Storage, name: str) -> Self:
         """Anything but the player's own track file is opened as a copy. Raises FileError."""
+        storage.wait()  # it may have only just been saved
         source, file = find_road(name)
         path = Path(source.name)
         if path.suffix.lower() in TABLE_SUFFIXES:
@@ -79,6 +66,7 @@ class Document:
     @classmethod
     def recover(cls, storage: Storage, draft_path: Path) -> Self:
         """Raises FileError."""
+        storage.wait()  # its last change may still be on the way
         unsaved = read_unsaved(draft_path)
         before = parse_track(Source("track.toml", unsaved.template))[0] if unsaved.template else BLANK
         for part in PARTS:
@@ -86,15 +74,14 @@ class Document:
             known = range(len(getattr(before, part)))
             if len(origins) != len(getattr(unsaved.file, part)) or any(at not in known for at in set(origins) - {None}):
                 raise FileError(f"{draft_path}: damaged")
-        document = cls(storage, before, unsaved.template, _path_from(unsaved.path) if unsaved.path else None)
+        document = cls(storage, before, unsaved.template)
         document.history = History(Draft.of(unsaved.file, unsaved.origins))
-        document._on_disk, document._saved = unsaved.on_disk, None
-        # Under a new name, in case another copy of the game is still writing the old one.
+        document._on_disk = SavedTrack(path_from(unsaved.path) if unsaved.path else None, unsaved.on_disk)
         try:
-            draft_path.replace(document._draft_path)
+            document._draft_file.take_over(draft_path)
         except OSError as error:
             raise FileError(f"{draft_path}: {error.strerror}") from error
-        document._kept = document.draft.file
+        document._saved, document._kept, document._to_keep = None, document.draft.file, document.draft
         return document
 
     @property
@@ -102,63 +89,86 @@ class Document:
         return self.history.settled
 
     @property
+    def path(self) -> Path | None:
+        return self._on_disk.path
+
+    @property
     def is_saved(self) -> bool:
         return self.draft.file == self._saved
 
+    @property
+    def is_saving(self) -> bool:
+        return self._saves_tried < self._saves_asked
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether every change has reached the disk, in the track's file or in a draft."""
+        return self.is_saved or self.draft.file == self._kept
+
     def keep(self) -> None:
         """Call it after each change."""
-        draft = self.draft
-        if (file := None if self.is_saved else draft.file) == self._kept:
-            return
-        self._kept, path, on_disk = file, _stored_path(self.path) if self.path else None, self._on_disk
+        before, self._to_keep = self._to_keep, self.draft
+        if self.draft.file != before.file:
+            self._update_draft()
+
+    def save(self, as_a_copy: bool = False, then: Callable[[Path], None] = lambda path: None) -> None:
+        """The player is told how it went. If it goes well, `then` is given the file, on the saving thread."""
+        self._saves_asked += 1
+        self._to_keep = draft = self.draft
+        number = self._saves_asked
 
         def write() -> None:
-            if self._kept is not file:
-                return  # a later one is waiting
-            if not file:
-                self._draft_path.unlink(missing_ok=True)
-                return
-            origins = {part: [entry.origin for entry in draft.entries[part]] for part in PARTS}
-            unsaved = Unsaved(file=file, origins=origins, template=self._template.text, path=path, on_disk=on_disk)
-            write_atomically(self._draft_path, msgspec.json.encode(unsaved))
+            try:
+                if number > self._saves_over:
+                    self._write_track(draft, as_a_copy)
+                    self._saves_over = number
+                    assert self.path
+                    then(self.path)
+            finally:
+                self._saves_tried = max(self._saves_tried, number)
 
-        self._storage.in_background("the draft", write)
+        self._storage.in_background("the track", write)
+        self._update_draft()  # in case that fails
 
     def discard(self) -> None:
-        self._saved = self.draft.file
-        self.keep()
+        """All that is not saved. Only `close` may follow."""
 
-    def save(self, as_a_copy: bool = False) -> str:
-        """Returns what to tell the player. Raises OSError."""
-        text, warning = draft_text(self.draft, self._template), ""
-        path = None if as_a_copy else self.path
-        if path and self._changed_on_disk(path):
-            warning, path = f"{path.name} was changed by something else, so it is left alone. ", None
-        if path:
-            write_atomically(path, text.encode())
-        else:
-            path = self._write_new_file(text)
-        self.path, self._on_disk, self._saved = path, text, self.draft.file
-        self.keep()
-        return f"{warning}Saved as {path}"
+        def give_up_saving() -> None:
+            self._saves_over = self._saves_asked
 
-    def _changed_on_disk(self, path: Path) -> bool:
-        with suppress(FileError):
-            return read_source(path).text != self._on_disk
-        return path.exists()
+        self._discarded = True
+        self._storage.in_background("the track", give_up_saving)
+        self._update_draft()
 
-    def _write_new_file(self, text: str) -> Path:
-        folder, stem = self._storage.data / "tracks", "-".join(re.findall(r"\w+", self.draft.settings.name.lower()))
-        stem = stem if stem and not RESERVED.fullmatch(stem) else "track"
-        folder.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
-            path = folder / f"{stem}{f'-{number}' * (number > 1)}.toml"
-            with suppress(FileExistsError):
-                path.touch(exist_ok=False)
-                break
-        try:
-            write_atomically(path, text.encode())
-        except OSError:
-            path.unlink()
-            raise
-        return path
+    def close(self) -> None:
+        """Its draft, if it has one, is offered from now on."""
+        self._to_keep = self.draft
+        self._update_draft()
+        self._draft_file.let_go()
+
+    def _write_track(self, draft: Draft, as_a_copy: bool) -> None:
+        old = self._on_disk._replace(path=None) if as_a_copy else self._on_disk
+        self._on_disk, notice = save_track(self._storage, old, draft.settings.name, draft_text(draft, self._template))
+        self._saved, self._kept = draft.file, None  # a draft of later changes must now name the new text
+        self._update_draft()
+        self._storage.notices.append(notice)
+
+    def _update_draft(self) -> None:
+        self._storage.in_background("the draft", self._write_draft)
+
+    def _write_draft(self) -> None:
+        draft = self._to_keep
+        if self._discarded or draft.file == self._saved:
+            self._kept = None
+            self._draft_file.delete()
+        elif draft.file != self._kept or not self._draft_file.path.exists():
+            self._draft_file.write(
+                Unsaved(
+                    file=draft.file,
+                    origins={part: [entry.origin for entry in draft.entries[part]] for part in PARTS},
+                    template=self._template.text,
+                    path=stored_path(self.path) if self.path else None,
+                    on_disk=self._on_disk.text,
+                )
+            )
+            self._kept = draft.file

@@ -1,0 +1,108 @@
+"""A draft on disk. The editor that has it open holds a lock, which the system lets go of if the game is killed."""
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+from uuid import uuid4
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from game.saves.storage import write_atomically
+from models.formats.files import FileError, Table, between, read_source, within_limit
+from models.tracks.schema import TrackFile
+
+from .draft import Part
+
+MAX_DRAFT_BYTES = 40_000_000
+
+StoredPath = str | list[Annotated[int, between(1, 255)]]
+"""Its bytes, if it is not UTF-8."""
+
+
+class Unsaved(Table, frozen=True, kw_only=True):
+    format: Annotated[int, between(1, 1)] = 1
+    file: TrackFile
+    origins: dict[Part, list[int | None]]
+    template: str
+    path: StoredPath | None
+    on_disk: str
+
+
+def stored_path(path: Path) -> StoredPath:
+    return str(path) if str(path).isprintable() else list(os.fsencode(path))
+
+
+def path_from(stored: StoredPath) -> Path:
+    return Path(stored if isinstance(stored, str) else os.fsdecode(bytes(stored)))
+
+
+def read_draft(path: Path) -> Unsaved:
+    """Raises FileError."""
+    try:
+        return msgspec.json.decode(read_source(path, MAX_DRAFT_BYTES).text, type=Unsaved)
+    except msgspec.DecodeError as error:
+        raise FileError(f"{path}: damaged, or from a newer version of Tandem") from error
+
+
+def is_open(path: Path) -> bool:
+    """Whether an editor is working on that draft just now."""
+    try:
+        if _lock_path(path).exists():
+            with FileLock(_lock_path(path), timeout=0):
+                pass
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False
+
+
+def _lock_path(path: Path) -> Path:
+    return path.with_suffix(".lock")
+
+
+class DraftFile:
+    """One editor's. All but `let_go` raise OSError."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / f"{uuid4().hex}.json"
+        self._lock = FileLock(_lock_path(self.path), timeout=0, thread_local=False)
+        self._owned = True
+        self._ownership = threading.Lock()  # since the main task may let go while the saving thread writes
+
+    def write(self, unsaved: Unsaved) -> None:
+        content = within_limit(msgspec.json.encode(unsaved), MAX_DRAFT_BYTES)
+        self._hold()
+        write_atomically(self.path, content)
+
+    def take_over(self, abandoned: Path) -> None:
+        """By renaming it, so that only one of two copies of the game can."""
+        self._hold()
+        try:
+            abandoned.replace(self.path)
+        except OSError:
+            self._release()
+            raise
+        with suppress(OSError):
+            _lock_path(abandoned).unlink()
+
+    def delete(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._release()
+
+    def let_go(self) -> None:
+        """From now on any editor may take it over. A write that was waiting is still made."""
+        self._owned = False
+        self._release()
+
+    def _hold(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._ownership:
+            if self._owned and not self._lock.is_locked:
+                self._lock.acquire()
+
+    def _release(self) -> None:
+        with self._ownership, suppress(OSError):
+            self._lock.release()
+            _lock_path(self.path).unlink()

@@ -1,0 +1,67 @@
+"""The file that an edited track is saved in. One that is not the player's to replace is left alone for a new one."""
+
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from game.saves.storage import Storage, write_atomically
+from models.formats.files import MAX_BYTES, FileError, Source, check_complexity, read_source, within_limit
+
+RESERVED = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # on Windows, these are devices
+
+
+class SavedTrack(NamedTuple):
+    path: Path | None  # None until it has a file that may be saved over
+    text: str  # as it was last read or written
+
+
+def save_track(storage: Storage, old: SavedTrack, name: str, text: str) -> tuple[SavedTrack, str]:
+    """With what to tell the player. Raises OSError, or FileError if it would be too large to open again."""
+    try:
+        content = within_limit(text.encode(), MAX_BYTES)
+        check_complexity(Source(name, text))
+    except FileError as error:
+        raise FileError(f"{error}. Take out some points, or some of their settings.") from error
+    warning = ""
+    if old.path:
+        if not (obstacle := _write_in_place(old.path, old.text, content)):
+            return SavedTrack(old.path, text), f"Saved as {old.path}"
+        warning = f"{old.path.name} {obstacle}, so it is left alone. "
+    path = storage.write_new(_paths_for(storage.data / "tracks", name), content)
+    return SavedTrack(path, text), f"{warning}Saved as {path}"
+
+
+def _write_in_place(path: Path, expected: str, content: bytes) -> str | None:
+    """Or else says why it may not be. Raises OSError."""
+    if _has_changed(path, expected):
+        return "was changed by something else"
+    # The rename that saves a file asks only the folder's leave.
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        return "is read-only"
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            return "cannot be written"
+        raise
+    return None
+
+
+def _has_changed(path: Path, expected: str) -> bool:
+    with suppress(FileError):
+        return read_source(path).text != expected
+    return path.exists()
+
+
+def _paths_for(folder: Path, name: str) -> Iterator[Path]:
+    stem = "-".join(re.findall(r"\w+", name.lower()))
+    stem = stem if stem and not RESERVED.fullmatch(stem) else "track"
+    yield folder / f"{stem}.toml"
+    for number in count(2):
+        yield folder / f"{stem}-{number}.toml"

@@ -8,6 +8,7 @@ from game.editor.model import edits
 from game.editor.model.document import BLANK
 from game.editor.model.draft import Draft
 from game.editor.model.fields import fields_of
+from game.editor.model.stepping import stepped
 from game.editor.view import gestures
 from game.editor.view.chrome import Button, Chrome
 from game.editor.view.hints import hints
@@ -280,7 +281,7 @@ class EditorScreen(Screen):
         self._focus = min(row, len(fields_of(draft)) - 1)
         field = fields_of(draft)[self._focus]
         if step and field.options:
-            self.bench.commit(field.stepped(draft, step))
+            self.bench.commit(stepped(draft, field, step))
         elif step and not self._pointer.on_pad:
             text = field.value(draft)
             self._typing = "" if text == BLANK.name else text

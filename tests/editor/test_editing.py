@@ -15,6 +15,7 @@ from game.editor.model.draft import PARTS, Draft, History
 from game.editor.model.fields import FIELDS, TRACK, fields_of
 from game.editor.model.mistakes import mistakes_in
 from game.editor.model.sketch import sketched
+from game.editor.model.stepping import stepped
 from game.editor.model.writing import Template, draft_text
 from game.editor.view.camera import Eye
 from models.catalogue import find_road
@@ -89,7 +90,7 @@ def built(draft):
 
 def stepping(draft, label, *steps):
     for step in steps:
-        draft = next(field for field in fields_of(draft) if field.label == label).stepped(draft, step)
+        draft = stepped(draft, next(field for field in fields_of(draft) if field.label == label), step)
     return draft
 
 
@@ -102,7 +103,7 @@ def selecting(part, picks):
 def adjusting(row, step):
     def adjust(draft):
         field = fields_of(draft)[row % len(fields_of(draft))]
-        return field.stepped(draft, step) if field.options else draft
+        return stepped(draft, field, step) if field.options else draft
 
     return adjust
 

@@ -1,7 +1,7 @@
 """One state of a track being edited, and the history of them. None ever changes, so undoing is only looking back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self, get_args
 
@@ -21,12 +21,21 @@ class Entry(NamedTuple):
     origin: int | None = None  # its place in the file as opened, whose comments it keeps
 
 
+class Stepping(NamedTuple):
+    """How a draft came from stepping one setting, with nothing else done since."""
+
+    key: str
+    start: "Draft"
+    steps: int
+
+
 @dataclass(frozen=True)
 class Draft:
     settings: TrackFile  # with its lists empty
     entries: dict[Part, tuple[Entry, ...]]
     part: Part = "points"
     selected: tuple[int, ...] = ()  # of that part, the latest last
+    stepping: Stepping | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, file: TrackFile, origins: dict[Part, list[int | None]] | None = None) -> Self:
@@ -47,7 +56,7 @@ class Draft:
         """(points, 3)"""
         return np.array([(point.x, point.y, point.z) for point in self.file.points]).reshape(-1, 3)
 
-    @property
+    @cached_property
     def chosen(self) -> list[Any]:
         return [self.entries[self.part][index].item for index in self.selected]
 
@@ -57,13 +66,13 @@ class Draft:
         return self.selected[-1] if self.selected and self.part == "points" else None
 
     def selecting(self, part: Part, indices: Iterable[int]) -> Self:
-        return replace(self, part=part, selected=tuple(dict.fromkeys(indices)))
+        return replace(self, part=part, selected=tuple(dict.fromkeys(indices)), stepping=None)
 
     def with_entries(self, part: Part, entries: Iterable[Entry]) -> Self:
-        return replace(self, entries=self.entries | {part: tuple(entries)})
+        return replace(self, entries=self.entries | {part: tuple(entries)}, stepping=None)
 
     def with_settings(self, **changes: Any) -> Self:
-        return replace(self, settings=structs.replace(self.settings, **changes))
+        return replace(self, settings=structs.replace(self.settings, **changes), stepping=None)
 
 
 class History:

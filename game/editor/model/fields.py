@@ -7,9 +7,7 @@ from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, StuntName, ThemeName
 
-from . import edits
 from .draft import Draft, Part
-from .stunt_room import with_room_for_its_stunt
 
 SWITCH = (False, True)
 WIDTHS = (*range(6, 21), *range(22, 41, 2))
@@ -26,35 +24,25 @@ class Field(NamedTuple):
     unit: str = ""
     unset: str = "usual"
 
+    @property
+    def goes_round(self) -> bool:
+        return isinstance(self.options[-1], bool | str)
+
     def value(self, draft: Draft) -> Any:
         return getattr(draft.chosen[-1] if draft.selected else draft.settings, self.key)
 
+    def is_mixed(self, draft: Draft) -> bool:
+        return len({getattr(item, self.key) for item in draft.chosen}) > 1
+
     def text(self, draft: Draft) -> str:
+        if self.key != "z" and self.is_mixed(draft):  # heights are stepped each from its own
+            return "mixed"
         value = self.value(draft)
         if isinstance(value, bool):
             return "yes" if value else "no"
         return self.unset if value is None else value if isinstance(value, str) else f"{value:g}{self.unit}"
 
-    def stepped(self, draft: Draft, step: int) -> Draft:
-        """Numbers stop at their ends, and all else goes round."""
-        if self.key == "z":
-            return edits.raised(draft, step)
-        value, options = self.value(draft), self.options
-        if isinstance(options[-1], bool | str):
-            value = options[(options.index(value) + step) % len(options)]
-        elif value is None:
-            usual = getattr(draft.settings, self.key, USUAL.get(self.key))
-            value = float(min(options[1:], key=lambda option: abs(option - usual - step * 0.9)))
-        else:
-            beyond = [float(option) for option in options[::step] if option is not None and (option - value) * step > 0]
-            value = beyond[0] if beyond else None if step < 0 and None in options else value
-        draft = edits.changed(draft, **{self.key: value})
-        if self.key in ("stunt", "size"):
-            return with_room_for_its_stunt(draft)
-        return edits.with_radii_fitted(draft) if self.key in ("radius", "closed") else draft
 
-
-USUAL = {"radius": 40.0, "size": 14.0}
 DEGREES = "\N{DEGREE SIGN}"
 TRACK = (
     Field("Name", "name", (), "Click it, type, and press Enter."),

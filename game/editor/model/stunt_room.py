@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from models.geometry import curves
 from models.tracks.centre_line import LayoutError, trace
+from models.tracks.schema import MAX_POINTS
 from models.tracks.splice import find_stunts
 from models.tracks.stunts import stunt_shape
 
@@ -17,7 +18,8 @@ STRAIGHT_BEYOND, ANCHOR, TURNING_ROOM = 12.0, 36.0, 120.0  # m past its ends: tw
 
 
 def with_room_for_its_stunt(draft: Draft) -> Draft:
-    """For the selected point. Where the road is too short for that, it is left for the mistake to be marked."""
+    """For the selected point. Where the road is too short for that, or it would cost another stunt its room, it is left
+    for the mistake to be marked."""
     index, points = draft.point, draft.file.points
     if index is None or not (point := points[index]).stunt or _fits(draft, index):
         return draft
@@ -45,13 +47,30 @@ def with_room_for_its_stunt(draft: Draft) -> Draft:
     before = [entry for entry, metres in zip(entries, along, strict=True) if metres <= back - TURNING_ROOM]
     after = [entry for entry, metres in zip(entries, along, strict=True) if metres >= on + TURNING_ROOM]
     straight = map(at, (back - ANCHOR, back - STRAIGHT_BEYOND, 0.0, on + STRAIGHT_BEYOND, on + ANCHOR))
-    draft = draft.with_entries("points", [*before, *straight, *after])
-    return with_radii_fitted(draft.selecting("points", [len(before) + 2]))
+    roomy = draft.with_entries("points", [*before, *straight, *after]).selecting("points", [len(before) + 2])
+    roomy = with_radii_fitted(roomy)
+    if len(roomy.file.points) > MAX_POINTS or _spoils_a_stunt(draft, roomy):
+        return draft
+    return roomy
+
+
+def _spoils_a_stunt(draft: Draft, roomy: Draft) -> bool:
+    """Whether one has gone, or the one on either side of the selected one fitted and no longer does."""
+    old, new = ([index for index, point in enumerate(each.file.points) if point.stunt] for each in (draft, roomy))
+    if len(new) < len(old):
+        return True
+    assert draft.point is not None
+    own = old.index(draft.point)
+    neighbours = {(own - 1) % len(old), (own + 1) % len(old)} - {own}
+    return any(not _fits(roomy, new[other]) and _fits(draft, old[other]) for other in neighbours)
 
 
 def _fits(draft: Draft, index: int) -> bool:
     """Or else another mistake hides whether it does."""
-    points = tuple(point if at == index else replace(point, stunt=None) for at, point in enumerate(draft.file.points))
+    points = tuple(
+        replace(point, stunt=None) if point.stunt and at != index else point
+        for at, point in enumerate(draft.file.points)
+    )
     file = replace(draft.file, points=points)
     with suppress(LayoutError):
         line = trace(file)

@@ -1,5 +1,6 @@
 """The editor's screen: takes keys, pad and pointer to the workbench, and draws it."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
@@ -29,6 +30,7 @@ GROWTH = 1.1
 EDGE = 24.0  # units from the side of the screen at which a pad's cursor pans
 ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
 COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
+COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}  # their letter comes too
 
 
 class EditorExits(NamedTuple):
@@ -181,10 +183,10 @@ class EditorScreen(Screen):
     def _actions(self) -> list[Button]:
         draft, commit = self.bench.draft, self.bench.commit
         if not draft.selected:
-            whole: dict[str, Callable[[], Draft]] = {
-                "Reverse": partial(edits.turned_round, draft),
-                "Shrink": partial(edits.scaled, draft, 1.0 / GROWTH),
-                "Grow": partial(edits.scaled, draft, GROWTH),
+            whole: dict[str, Callable[[Draft], Draft]] = {
+                "Reverse": edits.turned_round,
+                "Shrink": partial(edits.scaled, times=1.0 / GROWTH),
+                "Grow": partial(edits.scaled, times=GROWTH),
             }
             return [
                 Button(name, partial(self._apply, edit) if len(draft.places) else None) for name, edit in whole.items()
@@ -243,8 +245,8 @@ class EditorScreen(Screen):
         held = {*devices.keyboard.held, *devices.keyboard.chord, *(pad.held if pad else ())}
         pressed = [*devices.keyboard.pressed, *(pad.pressed if pad and self._ui.window.focused else ())]
         shift = bool(held & {"lshift", "rshift"})
-        if held & COMMAND_KEYS:  # these go by the letter on the key, as in any program
-            pressed = [f"command {self._ui.window.key_label(key).lower()}" for key in devices.keyboard.pressed]
+        if held & COMMAND_KEYS:
+            pressed = self._commands()
         elif held & {"lalt", "ralt"}:
             return
         actions: dict[str, Callable[[], object]] = {
@@ -272,7 +274,7 @@ class EditorScreen(Screen):
             if self._typing is not None:  # begun in this very frame
                 break
             if move in ("up", "down"):
-                self._focus = (self._focus + (1 if move == "down" else -1)) % len(fields_of(bench.draft))
+                self._move_focus(1 if move == "down" else -1)
             elif move in ("left", "right"):
                 self._adjust(self._focus, 1 if move == "right" else -1)
 
@@ -287,14 +289,41 @@ class EditorScreen(Screen):
             self._typing = "" if text == BLANK.name else text
 
     def _type(self, pointer: Pointer) -> None:
+        """Escape forgets what was typed. Every other way out takes it, and then does what it usually does."""
         assert self._typing is not None
-        devices, key = self._ui.devices, fields_of(self.bench.draft)[self._focus].key
-        for letter in self._ui.window.typed:
+        keyboard, key = self._ui.devices.keyboard, fields_of(self.bench.draft)[self._focus].key
+        held = {*keyboard.held, *keyboard.chord}
+        for letter in () if held & COMMAND_KEYS_THAT_TYPE else self._ui.window.typed:
             self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: LONGEST_TEXT[key]]
-        if "escape" in devices.keyboard.pressed:
+        # Windows sends AltGr as Ctrl and Alt, and it types letters.
+        commanding = held & COMMAND_KEYS and not held & {"lalt", "ralt"}
+        pressed = {*keyboard.pressed, *(self._commands() if commanding else ())}
+        if "escape" in pressed:
             self._typing = None
-        elif "enter" in devices.keyboard.pressed or pointer.pressed or self._pointer.on_pad:
+        elif pressed & {"command s", "tab", "arrow_up", "arrow_down"}:
             self._finish_typing()
+            self._leave_field(pressed)
+        elif "enter" in pressed or self._pointer.on_pad:
+            self._finish_typing()
+        elif pointer.pressed:
+            self._finish_typing()
+            if hotspot := self._chrome.at(pointer.spot):
+                hotspot.act()
+
+    def _leave_field(self, pressed: set[str]) -> None:
+        if "command s" in pressed:
+            self._exits.save()
+        elif "tab" in pressed:
+            self.go("drive")
+        else:
+            self._move_focus(1 if "arrow_down" in pressed else -1)
+
+    def _commands(self) -> list[str]:
+        """These go by the letter on the key, as in any program."""
+        return [f"command {self._ui.window.key_label(key).lower()}" for key in self._ui.devices.keyboard.pressed]
+
+    def _move_focus(self, rows: int) -> None:
+        self._focus = (self._focus + rows) % len(fields_of(self.bench.draft))
 
     def _finish_typing(self) -> None:
         if self._typing is not None:
@@ -308,8 +337,8 @@ class EditorScreen(Screen):
     def _toggle_autopilot(self) -> None:
         self.bench.shows_autopilot = not self.bench.shows_autopilot
 
-    def _apply(self, edit: Callable[[], Draft]) -> None:
-        self.bench.commit(edit())
+    def _apply(self, edit: Callable[[Draft], Draft]) -> None:
+        self.bench.commit(edit(self.bench.draft))
 
     def _raise(self, metres: float) -> None:
         self.bench.commit(edits.raised(self.bench.draft, metres))

@@ -45,9 +45,14 @@ def test_a_newcomer_draws_a_track_changes_it_drives_it_and_saves_it(play, home):
     click(game, "Done")
     click(game, "Name +")
     game.xdotool("type", "Bean Lanx")
-    game.press("BackSpace", "e", "Return", "ctrl+s")
+    game.press("BackSpace", "e", "ctrl+s")
     game.showing("Saved as")
-    assert load_track(str(home / "tracks" / "bean-lane.toml")).name == "Bean Lane"
+    path = home / "tracks" / "bean-lane.toml"
+    assert load_track(str(path)).name == "Bean Lane"
+    click(game, "About +")
+    game.press("x")
+    click(game, "Save")
+    game.until(lambda now: 'description = "x"' in path.read_text())
     click(game, "Race")
     assert len(game.on("DrivingScreen")["cars"]) == 8
     game.stop()
@@ -110,6 +115,6 @@ def test_an_arrow_in_the_frame_that_starts_typing_leaves_the_text_in_its_field(p
     game.settled()
     game.xdotool("key", "--delay", 0, "Return", "Down")
     game.settled()
-    game.press("x", "Return", "ctrl+s")
+    game.press("x", "Down", "Return", "y", "ctrl+s")
     game.stop()
-    assert 'name = "Tinyx"' in tiny.read_text()
+    assert 'name = "Tinyx"\ndescription = "y"' in tiny.read_text()

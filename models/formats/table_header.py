@@ -1,0 +1,76 @@
+"""Finds a table's header among the title and the comments above its rows."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
+from typing import NamedTuple
+
+from .files import FileError, Source
+from .table_cells import cells_of, key_of, keys_of, value_of, without_comment
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+HEADER_WITHIN = 50  # lines, not counting comments and empty ones
+HEAD, HEAD_LINES = 200_000, 1000  # characters, and lines with any text, within which a header is looked for
+
+
+class Header(NamedTuple):
+    row: int  # from 1
+    separator: str
+    names: list[str]  # of all its columns, as keys
+    places: list[int]  # of the wanted ones
+
+
+def lines_of(source: Source, characters: int | None = None) -> list[str]:
+    # `splitlines` would also end a comment at a form feed and the like.
+    return re.split(r"\r\n|\r|\n", source.text[:characters])
+
+
+def numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
+    """Those that are not empty."""
+    return compress(enumerate(lines, first), lines)
+
+
+def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
+    """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
+    fewest_missing, lines_left = list(columns), HEADER_WITHIN
+    commented: list[Header] = []
+    for row, line in islice(numbered(lines, 1), HEAD_LINES):
+        # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
+        if fitting := [header for header in commented if _is_row_of(header, name, line)]:
+            return min(fitting, key=lambda header: (len(header.names), -header.row))
+        for separator in SEPARATORS:
+            cells = cells_of(name, line.lstrip("# "), separator)
+            missing, names = _column_names(cells, columns)
+            if not missing:
+                header = Header(row, separator, names, [names.index(key_of(column)) for column in columns])
+                if not line.lstrip().startswith("#") and "#" not in "".join(cells[: max(header.places)]):
+                    return header
+                commented.append(header)
+            fewest_missing = min(fewest_missing, missing, key=len)
+        lines_left -= bool(line.partition("#")[0].strip())
+        if not lines_left:
+            break
+    if commented:
+        return min(commented, key=lambda header: len(header.names))  # reading its rows will say what is wrong
+    raise FileError(f"{name}: no column called {', '.join(fewest_missing)}; the header needs {','.join(columns)}")
+
+
+def _column_names(cells: list[str], columns: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Which of `columns` a header lacks, and the names in it up to any comment that follows them."""
+    wanted = set(keys_of(columns))
+    names: list[str] = []
+    for cell in cells:
+        text, mark, comment = cell.partition("#")
+        if mark and not text and wanted <= set(names):
+            break
+        names.append(key_of(text) if key_of(text) in wanted else key_of(cell))
+        # A '#' that ends the name of another column, as in "lap #", is part of it.
+        if mark and text and (comment or key_of(text) in wanted) and wanted <= set(names):
+            break
+    return [column for column in columns if key_of(column) not in names], names
+
+
+def _is_row_of(header: Header, name: str, line: str) -> bool:
+    cells = without_comment(cells_of(name, line, header.separator), header.places)
+    return all(place < len(cells) and math.isfinite(value_of(cells[place])) for place in header.places)

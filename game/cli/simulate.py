@@ -13,8 +13,8 @@ from game.race.laps import lap_times
 from game.race.race import SLOWEST_PACE, AfterTick, Race
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import NEUTRAL, Assists, Controls
-from models.formats.files import FileError, read_source
-from models.formats.table import read_table
+from models.formats.files import FileError
+from models.formats.table import read_table_file
 from physics.bullet_step import step_holding_gil
 from physics.settings import TICK_RATE
 
@@ -32,7 +32,7 @@ class Script(NamedTuple):
 
 def read_script(path: Path) -> Script:
     """Raises FileError."""
-    table, lines = read_table(read_source(path, MAX_INPUT_BYTES), INPUT_COLUMNS)
+    table, lines = read_table_file(path, MAX_INPUT_BYTES, INPUT_COLUMNS)
     ranges = ((0, MAX_SECONDS), (0, 1), (0, 1), (-1, 1), (0, 1))
     for name, values, (low, high) in zip(INPUT_COLUMNS, table.T, ranges, strict=True):
         if (wrong := (values < low) | (values > high)).any():

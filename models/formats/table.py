@@ -1,59 +1,53 @@
 """Reads a table of numbers as people and spreadsheets save it."""
 
-from collections.abc import Sequence
+import codecs
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from models.geometry.mesh import Array
 
-from .files import FileError, Source
-from .table_cells import cells_of, is_units, key_of, keys_of, number_of, without_comment
-from .table_header import HEAD, find_header, lines_of, numbered
+from .files import FileError, Source, read_bytes
+from .table_cells import cells_of, is_units, key_of
+from .table_header import HEAD, find_header, lines_of
+from .table_rows import MAX_UNUSUAL_TEXT, UNIT_ROWS, RowReader
 
-__all__ = ["column_names", "key_of", "read_table", "units_of"]
+__all__ = ["column_names", "key_of", "read_table", "read_table_file", "units_of"]
 
-UNIT_ROWS = 6  # lines, counting empty ones
+MAX_LINES = 6_000_000  # bounds the memory, and is more than 24 hours at 60 rows a second
+# Small enough that no step keeps the interpreter from the window's thread for long.
+CHUNK = 200_000  # characters or bytes
+
+Text = TypeVar("Text", str, bytes)
 
 
 def read_table(
     source: Source, columns: Sequence[str], past_units: bool = False, gaps: bool = False
-) -> tuple[Array, list[int]]:
+) -> tuple[Array, Array]:
     """The named columns as (rows, columns), and each row's line number. Raises FileError.
 
     The header may follow a title, start with '#', and list its columns in any order or case. With
     `past_units`, rows of words right under it are passed over. With `gaps`, a cell that is empty
-    or is one of GAPS gives NaN.
+    or holds a word such as "null" gives NaN.
     """
-    start, separator, header, places = find_header(source.name, lines_of(source, HEAD), columns)
-    if twice := [column for column in columns if header.count(key_of(column)) > 1]:
-        raise FileError(f"{source.name}: row {start}: two columns are called {twice[0]}")
-    rows: list[list[float]] = []
-    numbers, marks = [], set()
-    for number, line in numbered(lines_of(source)[start:], start + 1):
-        cells = without_comment(cells_of(source.name, line, separator), places)
-        if not any(cells) or keys_of(cells)[: max(places) + 1] == header[: max(places) + 1]:
-            continue
-        if past_units and not rows and number <= start + UNIT_ROWS and is_units(cells, places):
-            continue
-        where = f"{source.name}: row {number}"
-        if any(cells[len(header) :]):
-            hint = "; with decimal commas, separate the columns with semicolons" if separator == "," else ""
-            raise FileError(f"{where}: {len(cells)} values under {len(header)} column names{hint}")
-        cells += [""] * len(header)
-        named = zip(places, columns, strict=True)
-        rows.append([number_of(cells[place], f"{where}: {name}", gaps) for place, name in named])
-        numbers.append(number)
-        marks |= {mark for mark in ".," for place in places if mark in cells[place]}
-        if len(marks) > 1:
-            raise FileError(f"{where}: the numbers use both '.' and ','; use one as the decimal mark, and no grouping")
-    if not rows:
-        raise FileError(f"{source.name}: no rows under the header")
-    return np.array(rows), numbers
+    return _read(source.name, lambda: _slices(source.text), columns, past_units, gaps)
+
+
+def read_table_file(path: Path, limit: int, columns: Sequence[str]) -> tuple[Array, Array]:
+    """As `read_table`, but never holds the whole text, which one emoji would make four times the file's size."""
+    content = read_bytes(path, limit)
+    try:
+        return _read(str(path), lambda: codecs.iterdecode(_slices(content), "utf-8-sig"), columns)
+    except UnicodeDecodeError as error:
+        raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
 
 
 def column_names(source: Source, columns: Sequence[str]) -> list[str]:
     """Of the header that has those `columns`, as they are written; none if there is no such header."""
-    lines = lines_of(source, HEAD)
+    lines = lines_of(source.text)
     try:
         header = find_header(source.name, lines, columns)
     except FileError:
@@ -66,7 +60,56 @@ def column_names(source: Source, columns: Sequence[str]) -> list[str]:
 
 def units_of(source: Source, columns: Sequence[str]) -> list[set[str]]:
     """For each column, the words in the rows between its name and its numbers."""
-    lines = lines_of(source, HEAD)
+    lines = lines_of(source.text)
     start, separator, names, places = find_header(source.name, lines, columns)
     rows = [cells_of(source.name, line, separator) + [""] * len(names) for line in lines[start : start + UNIT_ROWS]]
     return [{key_of(cells[place]) for cells in rows if is_units(cells, places)} for place in places]
+
+
+def _read(
+    name: str, pieces: Callable[[], Iterable[str]], columns: Sequence[str], past_units: bool = False, gaps: bool = False
+) -> tuple[Array, Array]:
+    """Each call of `pieces` gives the text from its start."""
+    lines = sum(chunk.count("\n") for chunk in _whole_lines(name, pieces()))
+    if lines > MAX_LINES:
+        raise FileError(f"{name}: has {lines:,} lines; the limit is {MAX_LINES:,}")
+    header = find_header(name, lines_of(_head(pieces())), columns)
+    if twice := [column for column in columns if header.names.count(key_of(column)) > 1]:
+        raise FileError(f"{name}: row {header.row}: two columns are called {twice[0]}")
+    table, numbers, rows = np.empty((lines, len(columns))), np.empty(lines, np.int32), 0
+    reader = RowReader(name, header, columns, past_units, gaps)
+    for chunk in _whole_lines(name, pieces()):
+        values, chunk_numbers = reader.read_chunk(chunk)
+        first, rows = rows, rows + len(values)
+        table[first:rows], numbers[first:rows] = values, chunk_numbers
+    if not rows:
+        raise FileError(f"{name}: no rows under the header")
+    return table[:rows], numbers[:rows]
+
+
+def _slices(text: Text) -> Iterator[Text]:
+    return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+
+
+def _head(pieces: Iterable[str]) -> str:
+    """Enough of the text to hold the header."""
+    head = ""
+    for piece in pieces:
+        head += piece
+        if len(head) >= HEAD:
+            break
+    return head
+
+
+def _whole_lines(name: str, pieces: Iterable[str]) -> Iterator[str]:
+    """The same text, cut only between lines, and with a line feed as the end of each."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    rest = ""
+    for piece in pieces:
+        lines, line_feed, rest = (rest + newlines.decode(piece)).rpartition("\n")
+        if line_feed:
+            yield lines + line_feed
+        if len(rest) > MAX_UNUSUAL_TEXT:
+            raise FileError(f"{name}: not a table (a line is over {MAX_UNUSUAL_TEXT:,} characters long)")
+    if rest:
+        yield rest + "\n"

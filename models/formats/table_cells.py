@@ -11,6 +11,7 @@ from .files import FileError
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
 GAPS = ("", "-", "na", "n/a", "nan", "null")  # what loggers write, in any letter case, for a reading that they lack
+TRUTHS = {"true": "1", "false": "0"}
 
 
 def cells_of(name: str, line: str, separator: str) -> list[str]:
@@ -58,16 +59,20 @@ def keys_of(cells: Sequence[str]) -> list[str]:
 
 def value_of(cell: str) -> float:
     """NaN if it is no number."""
-    text = cell.lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    text = _plain_spelling(cell)
     try:
-        return float({"true": "1", "false": "0"}.get(text, text))
+        return float(TRUTHS.get(text, text))
     except ValueError:
         return math.nan
 
 
 def number_of(cell: str, where: str, gaps: bool) -> float:
-    if gaps and cell.lower() in GAPS:
+    if gaps and _plain_spelling(cell) in GAPS:
         return math.nan
     if not math.isfinite(value := value_of(cell)):
         raise FileError(f"{where}: expected a number, got {repr(cell[:30]) if cell else 'nothing'}")
     return value
+
+
+def _plain_spelling(cell: str) -> str:
+    return cell.lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")

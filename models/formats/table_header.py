@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, islice
 from typing import NamedTuple
 
-from .files import FileError, Source
+from .files import FileError
 from .table_cells import cells_of, key_of, keys_of, value_of, without_comment
 
 SEPARATORS = (",", ";", "\t", "|", " ")
@@ -21,12 +21,13 @@ class Header(NamedTuple):
     places: list[int]  # of the wanted ones
 
 
-def lines_of(source: Source, characters: int | None = None) -> list[str]:
+def lines_of(text: str) -> list[str]:
+    """Those in which a header is looked for."""
     # `splitlines` would also end a comment at a form feed and the like.
-    return re.split(r"\r\n|\r|\n", source.text[:characters])
+    return re.split(r"\r\n|\r|\n", text[:HEAD])
 
 
-def numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
+def _numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
     """Those that are not empty."""
     return compress(enumerate(lines, first), lines)
 
@@ -35,7 +36,7 @@ def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
     fewest_missing, lines_left = list(columns), HEADER_WITHIN
     commented: list[Header] = []
-    for row, line in islice(numbered(lines, 1), HEAD_LINES):
+    for row, line in islice(_numbered(lines, 1), HEAD_LINES):
         # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
         if fitting := [header for header in commented if _is_row_of(header, name, line)]:
             return min(fitting, key=lambda header: (len(header.names), -header.row))

@@ -38,7 +38,7 @@ def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     commented: list[Header] = []
     for row, line in islice(_numbered(lines, 1), HEAD_LINES):
         # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
-        if fitting := [header for header in commented if _is_row_of(header, name, line)]:
+        if fitting := _headers_of_row(commented, name, line):
             return min(fitting, key=lambda header: (len(header.names), -header.row))
         for separator in SEPARATORS:
             cells = cells_of(name, line.lstrip("# "), separator)
@@ -60,18 +60,32 @@ def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
 def _column_names(cells: list[str], columns: Sequence[str]) -> tuple[list[str], list[str]]:
     """Which of `columns` a header lacks, and the names in it up to any comment that follows them."""
     wanted = set(keys_of(columns))
+    unseen = set(wanted)
     names: list[str] = []
     for cell in cells:
         text, mark, comment = cell.partition("#")
-        if mark and not text and wanted <= set(names):
+        if mark and not text and not unseen:
             break
-        names.append(key_of(text) if key_of(text) in wanted else key_of(cell))
+        key = key_of(text)
+        names.append(key_of(cell) if mark and key not in wanted else key)
+        unseen.discard(names[-1])
         # A '#' that ends the name of another column, as in "lap #", is part of it.
-        if mark and text and (comment or key_of(text) in wanted) and wanted <= set(names):
+        if mark and text and (comment or key in wanted) and not unseen:
             break
-    return [column for column in columns if key_of(column) not in names], names
+    return [column for column in columns if key_of(column) in unseen], names
 
 
-def _is_row_of(header: Header, name: str, line: str) -> bool:
-    cells = without_comment(cells_of(name, line, header.separator), header.places)
+def _headers_of_row(headers: list[Header], name: str, line: str) -> list[Header]:
+    """Those under which the line is a row of numbers."""
+    fitting = []
+    for separator in sorted({header.separator for header in headers}, key=SEPARATORS.index):
+        cells = cells_of(name, line, separator)
+        # This spares a long run of comments from being tried under each of the ones before.
+        if any(math.isfinite(value_of(cell.partition("#")[0].strip())) for cell in cells):
+            fitting += [header for header in headers if header.separator == separator and _is_row_of(header, cells)]
+    return fitting
+
+
+def _is_row_of(header: Header, cells: list[str]) -> bool:
+    cells = without_comment(cells, header.places)
     return all(place < len(cells) and math.isfinite(value_of(cells[place])) for place in header.places)

@@ -15,6 +15,7 @@ from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import NEUTRAL, Assists, Controls
 from models.formats.files import FileError
 from models.formats.table import read_table_file
+from models.geometry.mesh import Array
 from physics.bullet_step import step_holding_gil
 from physics.settings import TICK_RATE
 
@@ -26,8 +27,13 @@ MAX_SECONDS = 86_400
 class Script(NamedTuple):
     """Controls that each hold from their tick until the next."""
 
-    ticks: list[int]
-    rows: list[list[float]]
+    ticks: Array  # never falling
+    rows: Array  # throttle, brake, steer and handbrake
+
+    def controls_at(self, tick: int) -> Controls:
+        """Of rows that share a tick, the last counts."""
+        begun = self.ticks.searchsorted(tick, side="right")
+        return Controls(*self.rows[begun - 1].tolist()) if begun else NEUTRAL
 
 
 def read_script(path: Path) -> Script:
@@ -39,9 +45,9 @@ def read_script(path: Path) -> Script:
             raise FileError(
                 f"{path}: row {lines[wrong.argmax()]}: {name}: {values[wrong.argmax()]:g} is outside {low} to {high}"
             )
-    if (earlier := np.diff(table[:, 0]) < 0).any():
+    if (earlier := table[1:, 0] < table[:-1, 0]).any():
         raise FileError(f"{path}: row {lines[earlier.argmax() + 1]}: time_s goes backwards")
-    return Script(np.round(table[:, 0] * TICK_RATE).astype(int).tolist(), table[:, 1:].tolist())
+    return Script(np.round(table[:, 0] * TICK_RATE).astype(int), table[:, 1:])
 
 
 def simulate(
@@ -55,18 +61,17 @@ def simulate(
 ) -> dict[str, Any]:
     """Ends when every car has finished, at `seconds`, or at the script's last row. Returns the report."""
     ends = [round(seconds * TICK_RATE)] if seconds is not None else []
-    ends += script.ticks[-1:] if script else []
+    ends += [int(script.ticks[-1])] if script else []
     distance = config.track.length * (config.laps or 1)
     last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
-    changes = dict(zip(*script, strict=True)) if script else {}
     controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
     step = step_holding_gil  # with no frame to make way for, releasing it only costs time
     with closing(RecordedRace(recording, after_tick, step) if recording else Race(config, after_tick, step)) as race:
         racing = race.racers if config.laps else []
         started = perf_counter()
         for tick in range(last):
-            if tick in changes:
-                controls = [Controls(*changes[tick])._replace(assists_off=assists.off_bits)]
+            if script:
+                controls = [script.controls_at(tick)._replace(assists_off=assists.off_bits)]
             race.tick(controls)
             # Stopping a whole pose after the finish leaves it inside a replay.
             if tick % POSE_EVERY == POSE_EVERY - 1:

@@ -57,7 +57,8 @@ def test_tables_load_however_they_were_saved(tmp_path, change):
         == Circuit(Source("ring.csv", RING)).digest
     )
     script = read_script(save(tmp_path, "keys.csv", AS_TABULATED[change](SCRIPT)))
-    assert script == ([0, 360, 720], [[1, 0, 0, 0], [0.5, 0, -0.25, 1], [0, 1, 0, 0]])
+    assert script.ticks.tolist() == [0, 360, 720]
+    assert script.rows.tolist() == [[1, 0, 0, 0], [0.5, 0, -0.25, 1], [0, 1, 0, 0]]
 
 
 @pytest.mark.parametrize(

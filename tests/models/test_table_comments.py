@@ -29,7 +29,8 @@ def read(text):
 
 
 def test_a_comment_after_a_row_of_inputs():
-    assert read_script(FAULTS / "inline-comment.csv") == ([0, 1200], [[1, 0, 0, 0], [0, 0, 0, 0]])
+    ticks, rows = read_script(FAULTS / "inline-comment.csv")
+    assert (ticks.tolist(), rows.tolist()) == ([0, 1200], [[1, 0, 0, 0], [0, 0, 0, 0]])
 
 
 @pytest.mark.parametrize("comment", COMMENTS)

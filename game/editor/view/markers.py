@@ -15,11 +15,10 @@ def draw_handles(
     pen: Pen, spots: Array, selected: Sequence[int], colour: Colour, radius: float, sides: int = SIDES
 ) -> None:
     """Where they crowd each other, only some are drawn."""
-    seen = spots[((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)]
-    apart = seen[np.unique(seen // (2.4 * radius) @ (1, 1j), return_index=True)[1]]
+    apart = _thinned(pen, spots, 2.4 * radius)
     corners = np.exp(2j * np.pi * np.arange(sides) / sides).view(float).reshape(-1, 2)
     fan = corners[[(0, corner, corner + 1) for corner in range(1, sides - 1)]]
-    chosen = spots[list(selected)]
+    chosen = _thinned(pen, spots[list(selected)], radius)
     layers = (
         (apart, radius + 1.6, INK),
         (apart, radius, colour),
@@ -30,3 +29,9 @@ def draw_handles(
         np.concatenate([(where[:, None, None] + fan * size).reshape(-1, 3, 2) for where, size, _ in layers]),
         np.concatenate([np.tile(tint, (len(where) * len(fan), 1)) for where, _, tint in layers]),
     )
+
+
+def _thinned(pen: Pen, spots: Array, cell: float) -> Array:
+    """Of those on the screen, one for each square of that size."""
+    seen = spots[((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)]
+    return np.asarray(seen[np.unique(seen // cell @ (1, 1j), return_index=True)[1]])

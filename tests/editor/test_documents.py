@@ -11,8 +11,8 @@ from game.editor.model import edits, saved_track
 from game.editor.model.document import Document, drafts_folder, read_unsaved
 from game.saves.storage import Storage
 from models.catalogue import FOLDER, find_road, load_track
-from models.formats.files import FileError
-from models.tracks.schema import MAX_POINTS
+from models.formats.files import MAX_BYTES, FileError
+from models.tracks.schema import MAX_POINTS, ControlPoint, inline_table
 from tests.helpers import FAULTS, SAMPLES, TINY
 from tests.saves.runs import full_disk
 
@@ -195,6 +195,7 @@ def test_editing_goes_on_during_a_save_and_what_came_after_it_is_kept(storage, o
     assert "z = 4" in own.read_text()
 
 
+@pytest.mark.soak
 def test_the_most_points_are_saved_with_a_surface_and_a_width_on_each_and_open_again(storage, own):
     rows = "".join(f"{{x={step / 7:.3f},y={step / -9:.3f},z=1.25}}," for step in range(MAX_POINTS))
     own.write_text(f'name = "Long"\npoints = [{rows}]')
@@ -203,6 +204,11 @@ def test_the_most_points_are_saved_with_a_surface_and_a_width_on_each_and_open_a
     document.history.commit(edits.changed(everything, surface="gravel", width=13.0))
     assert saved(document, storage) == f"Saved as {own}"
     assert own.stat().st_size > 2_000_000 and find_road(str(own))[1] == document.draft.file
+
+
+def test_the_size_limit_has_room_for_the_most_points_with_their_settings():
+    point = ControlPoint(-12345.678, -12345.678, 1234.56, width=12.5, bank=-2.5, surface="gravel", edges="fence")
+    assert MAX_POINTS * len(f"  {inline_table(point)},\n") < MAX_BYTES
 
 
 def test_a_track_too_large_to_open_again_is_refused_and_nothing_is_lost(storage, own, monkeypatch):

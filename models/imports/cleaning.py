@@ -1,4 +1,4 @@
-"""Takes out of a recording what was never road: doubled points, stops and wild fixes. Then smooths what is left."""
+"""Takes out of a recording what the receiver made up: wild fixes, doubled points, and its wandering at a stop."""
 
 from math import dist
 
@@ -9,110 +9,112 @@ from models.geometry.mesh import Array
 
 from .survey import Z
 
-CLOSE = 4.0  # m within which points are averaged
-HUDDLE, WANDER = 14.0, 45.0  # a line that stays within the first m for the second was standing still
-WILD = 20.0  # m, and WILD_STEPS times the usual step, out and straight back again
-WILD_STEPS = 3.0
-BACKTRACK, BACKTRACK_WITHIN = 1.9, 15.0  # rad of turn; m of the shorter leg
-DENSE = 15.0  # m between points, over which a kink is the road's and not noise
-STEP = 2.0  # m
-LEAST_BLUR, BLUR_FOR_NOISE, MOST_BLUR = 2.5, 4.5, 48.0  # m; m more for each m of noise; m
-LEEWAY = 1.4  # m from the line that it may move for a smoother road
-APART = 11.5  # m that two stretches side by side need between their middles
-STEEPEST = 0.22
-HEIGHT_BLUR = 14.0  # m
+# A jump may be a wild fix. It is this many metres, and this many times the line's long steps.
+JUMP = 20.0
+JUMP_STEPS = 3.0
+# A leap may be a break in the recording, and is measured in the same way.
+LEAP = 100.0
+LEAP_STEPS = 10.0
+FEWEST_POINTS = 5  # with fewer, no step can be called unusual
+DETOUR = 0.7  # what is jumped to is off the line if the points on either side are nearer than this share of the jump
+SCRAP = 0.3  # and if its own length is under this share of the jump
+LONGEST_SCRAP = 300.0  # m
+STRAIGHT_ON = 0.35  # rad; a leap that carries straight on is a straight, as route planners write them
+LONGEST_STRAIGHT = 10_000.0  # m
+ROUNDS = 6  # wild fixes that follow one another come away one at a time
+
+SAME_PLACE = 4.0  # m within which points are averaged
+# A line that stays within HUDDLE metres of a place while it covers WANDER metres was standing still.
+HUDDLE = 14.0
+WANDER = 45.0
+BACKTRACK = 1.9  # rad; a turn this sharp after a short step is noise
+SHORT_STEP = 15.0  # m
 
 
-def without_faults(rows: Array) -> tuple[Array, int]:
-    """And how many wild points there were."""
-    rows, wild = _averaged(rows), 0
-    for _ in range(6):
-        if len(rows) < 5:
+def without_wild_fixes(line: Array) -> tuple[Array, int]:
+    """And how many there were."""
+    count = len(line)
+    for _ in range(ROUNDS):
+        if not (wild := _wild_fixes(line[:, :Z])).any():
             break
-        legs = curves.chords(rows[:, :Z])[:-1]
-        shorter, across = np.minimum(legs[:-1], legs[1:]), np.hypot(*(rows[2:, :Z] - rows[:-2, :Z]).T)
-        spikes = (shorter > max(WILD, WILD_STEPS * np.median(legs))) & (across < 0.7 * shorter)
-        backtracks = (np.abs(curves.turns(rows[:, :Z]))[1:-1] > BACKTRACK) & (shorter < BACKTRACK_WITHIN)
-        wild += int(spikes.sum())
-        rows = rows[~np.pad(spikes | backtracks, 1)]
-    return _without_stops(rows), wild
+        line = line[~wild]
+    return line, count - len(line)
 
 
-def _averaged(rows: Array) -> Array:
-    starts, places = [0], rows[:, :Z].tolist()
-    for index, place in enumerate(places):
-        if dist(place, places[starts[-1]]) > CLOSE:
-            starts.append(index)
-    return np.asarray(np.add.reduceat(rows, starts) / np.diff(starts, append=len(rows))[:, None])
+def breaks_in(xy: Array) -> Array:
+    """The index of each point that the line leaps to, as after a pause or a tunnel."""
+    steps = curves.chords(xy)[:-1]
+    leaps = np.flatnonzero(steps > max(LEAP, LEAP_STEPS * _long_step(steps)))
+    if not len(leaps):
+        return leaps
+    # A step of no length, or the first point, has no turn to judge by.
+    turns = np.where(np.minimum(steps[:-1], steps[1:]) > 0.0, np.abs(curves.turns(xy))[1:-1], np.pi)
+    turns = np.pad(turns, 1, constant_values=np.pi)
+    straight = (np.minimum(turns[leaps], turns[leaps + 1]) < STRAIGHT_ON) & (steps[leaps] < LONGEST_STRAIGHT)
+    return np.asarray(leaps[~straight] + 1)
 
 
-def _without_stops(rows: Array) -> Array:
-    places, along = rows[:, :Z].tolist(), curves.distances(rows[:, :Z]).tolist()
-    kept, first = [], 0
-    while first < len(places):
-        last = first
-        while last + 1 < len(places) and dist(places[last + 1], places[first]) < HUDDLE:
-            last += 1
-        stopped = along[last] - along[first] > WANDER
-        kept.append(np.median(rows[first : last + 1], axis=0) if stopped else rows[first])
-        first = last + 1 if stopped else first + 1
-    return np.array(kept)
+def _long_step(steps: Array) -> float:
+    """m that nine steps in ten are within, leaving out the two longest, which one wild fix would make."""
+    moving = steps[steps > 0.0]
+    if len(moving) < FEWEST_POINTS - 1:
+        return np.inf
+    rank = min(int(0.9 * len(moving)), len(moving) - 3)
+    return float(np.partition(moving, rank)[rank])
 
 
-def noise_in(xy: Array) -> float:
-    """m by which points stray to either side, judged by how far each is off a smooth curve through its neighbours."""
-    if len(xy) < 20 or np.median(curves.chords(xy)) > DENSE:
-        return 0.0
-    sideways = curves.cross(curves.tangents(xy, closed=False)[2:-2], np.diff(xy, 4, axis=0))
-    return float(np.median(np.abs(sideways)) / (0.6745 * 70**0.5))  # as for a normal distribution
+def _wild_fixes(xy: Array) -> Array:
+    steps = curves.chords(xy)[:-1]
+    long_step = _long_step(steps)
+    jumps = np.flatnonzero(steps > max(JUMP, JUMP_STEPS * long_step))
+    if not len(jumps):
+        return np.zeros(len(xy), bool)
+    along, firsts, lasts = np.pad(np.cumsum(steps), (1, 0)), np.append(0, jumps + 1), np.append(jumps, len(xy) - 1)
+    own_length = along[lasts] - along[firsts]
+    jumped = np.minimum(np.append(np.inf, steps[jumps]), np.append(steps[jumps], np.inf))
+    across = np.hypot(*(xy[firsts[2:]] - xy[lasts[:-2]]).T)
+    # A planned route may have a whole hairpin between two long steps, so a run of points needs a leap to condemn it.
+    suspect = (own_length == 0.0) | (jumped > max(LEAP, LEAP_STEPS * long_step))
+    breaks = breaks_in(xy)
+    off_the_line = np.concatenate([[firsts[1] in breaks], across < DETOUR * jumped[1:-1], [firsts[-1] in breaks]])
+    wild = suspect & off_the_line & (own_length < np.minimum(SCRAP * jumped, LONGEST_SCRAP))
+    wild[own_length.argmax()] = False
+    return np.repeat(wild, lasts - firsts + 1)
 
 
-def resampled(rows: Array, closed: bool) -> Array:
-    length = curves.distances(rows[:, :Z])[-1 if closed else -2]
-    return curves.evenly(rows, max(8, round(length / STEP)), closed)
-
-
-def smoothed(xy: Array, noise: float, closed: bool) -> Array:
-    """As smooth as each part can be without leaving the line. `xy` has a point every STEP."""
-    metres = min(LEAST_BLUR + BLUR_FOR_NOISE * noise, 0.3 * MOST_BLUR)
-    line = best = _blurred(xy, metres, closed)
-    while (metres := 2.0 * metres) <= MOST_BLUR:
-        smoother = _blurred(xy, metres, closed)
-        faithful = curves.lowest_within(np.hypot(*(smoother - line).T) < LEEWAY, round(1.5 * metres / STEP))
-        best = best + (smoother - best) * curves.blur(1.0 * faithful, 0.6 * metres / STEP)[:, None]
-    return best
-
-
-def _blurred(xy: Array, metres: float, closed: bool) -> Array:
-    """Adding back the blur of what was lost keeps corners from shrinking."""
-    once = curves.blur(xy, metres / STEP, closed)
-    return once + curves.blur(xy - once, metres / STEP, closed)
-
-
-def moved_apart(xy: Array, closed: bool) -> Array:
-    """Where two stretches run side by side with no room for both."""
-    for _ in range(12):
-        push, ahead = np.zeros_like(xy), curves.tangents(xy, closed)
-        for group, near in curves.neighbourhoods(xy, xy, 3.0 * APART):
-            away, along = xy[group, None] - xy[near], np.abs(group[:, None] - near)
-            along = np.minimum(along, len(xy) - along) if closed else along
-            alongside = (along * STEP > 2.2 * APART) & (np.abs(ahead[group] @ ahead[near].T) > 0.9)
-            gaps = np.where(alongside, np.hypot(away[..., 0], away[..., 1]), np.inf)
-            gap, away = gaps.min(axis=1), away[np.arange(len(group)), gaps.argmin(axis=1)]
-            push[group] = away * (np.maximum(APART - gap, 0.0) / (gap + 0.1))[:, None]
-        if np.abs(push).max() < 0.3:
+def without_stops(line: Array) -> Array:
+    """Heights must be known."""
+    line = _averaged(line, np.arange(len(line)), SAME_PLACE)
+    line = _averaged(line, np.flatnonzero(_huddled(line[:, :Z])), HUDDLE)
+    for _ in range(ROUNDS):
+        if len(line) < FEWEST_POINTS:
             break
-        xy = xy + 0.5 * curves.blur(push, 3.0)
-    return xy
+        steps = curves.chords(line[:, :Z])[:-1]
+        sharp = np.abs(curves.turns(line[:, :Z]))[1:-1] > BACKTRACK
+        if not (backtracks := sharp & (np.minimum(steps[:-1], steps[1:]) < SHORT_STEP)).any():
+            break
+        line = line[~np.pad(backtracks, 1)]
+    return line
 
 
-def drivable_heights(z: Array, closed: bool) -> tuple[Array, bool]:
-    """Smoothed, from 0 at the lowest; and whether any slope had to be eased. `z` has one every STEP."""
-    z = curves.blur(z, HEIGHT_BLUR / STEP, closed)
-    rises = np.diff(z, append=z[0] if closed else z[-1])
-    too_steep = bool(np.abs(rises).max() > STEEPEST * STEP)
-    for _ in range(20 if too_steep else 0):
-        rises = rises.clip(-STEEPEST * STEP, STEEPEST * STEP)
-        rises -= rises.mean() * closed
-    z = np.cumsum(rises) - rises
-    return z - z.min(), too_steep
+def _averaged(line: Array, indices: Array, reach: float) -> Array:
+    """Of the points at `indices`, each run that stays within `reach` of its first becomes one point."""
+    starts = np.ones(len(line), bool)
+    previous, anchor = -2, (0.0, 0.0)
+    for index, place in zip(indices.tolist(), zip(*line[indices, :Z].T.tolist(), strict=True), strict=True):
+        if index == previous + 1 and dist(place, anchor) <= reach:
+            starts[index] = False
+        else:
+            anchor = place
+        previous = index
+    firsts = np.flatnonzero(starts)
+    return np.asarray(np.add.reduceat(line, firsts) / np.diff(firsts, append=len(line))[:, None])
+
+
+def _huddled(xy: Array) -> Array:
+    places, along = xy @ (1, 1j), curves.distances(xy)[:-1]
+    staying = along + WANDER <= along[-1]
+    for ahead in np.linspace(0.0, WANDER, 6)[1:]:
+        staying &= np.abs(np.interp(along + ahead, along, places) - places) < HUDDLE
+    last_stay = np.maximum.accumulate(np.where(staying, along, -np.inf))
+    return np.asarray(along - last_stay <= WANDER)

@@ -1,64 +1,126 @@
-"""Reads a line, or a polygon's outline, from GeoJSON."""
+"""Reads lines from JSON: GeoJSON, wherever it stands in the file, and the answers of routers and of Overpass."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from math import nan
+from typing import Any
 
 import msgspec
+import numpy as np
 
-from models.formats.files import FileError, Source
+from models.formats.files import FileError, as_text
+from models.geometry.mesh import Array
 
-from .survey import Place, Survey, survey_of
+from .survey import MAX_LINES, MAX_POINTS, Survey, survey_of, too_many_lines, too_many_points
 
-Line = list[Annotated[list[float | None], msgspec.Meta(min_length=2)]]
-
-
-def read_geojson(source: Source) -> Survey:
-    """Raises FileError."""
-    try:
-        shapes = list(_shapes(msgspec.json.decode(source.text), ""))
-        lines = [(_places(line), title) for shape, title in shapes for line in _lines(shape)]
-    except RecursionError as error:
-        raise FileError(f"{source.name}: nested too deeply") from error
-    except msgspec.DecodeError as error:
-        raise FileError(f"{source.name}: not GeoJSON that can be read ({str(error)[:150]})") from error
-    if not lines:
-        raise FileError(f"{source.name}: there is no LineString or Polygon in it")
-    points = sum(str(shape.get("type")).endswith("Point") for shape, _ in shapes)
-    notes = [f"Its lone points ({points}) are not part of the road."] * bool(points)
-    return survey_of(source.name, [line for line, _ in lines], max(lines, key=lambda line: len(line[0]))[1], notes)
+MAX_CONTAINERS = 1_200_000  # lists and objects
+MAX_VALUES = 4_000_000
+FEWEST_FIXES = 20  # in a list of places that is to be taken for a recording
+ALTERNATIVES = ("routes", "paths")  # of a router's answer; the first is the one that it recommends
+PLACE_KEYS = (
+    ("lat", "lon", "ele"),
+    ("lat", "lng", "alt"),
+    ("latitude", "longitude", "altitude"),
+)
 
 
-def _shapes(node: Any, title: str) -> Iterator[tuple[dict[str, Any], str]]:
-    """Each geometry, with the name of its feature."""
-    if isinstance(node, list):
-        for member in node:
-            yield from _shapes(member, title)
-    elif isinstance(node, dict):
-        about = node.get("properties") if isinstance(node.get("properties"), dict) else {}
-        title = next((str(value) for key, value in (about or {}).items() if key.lower() == "name" and value), title)
-        if "coordinates" in node:
-            yield node, title
-        yield from _shapes(
-            [node.get(key) for key in ("features", "geometry", "geometries") if key in node] or None, title
+class _JsonReader:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lines: list[Array] = []
+        self.titles: list[str] = []
+        self.points = 0
+        self._nodes: dict[Any, dict[str, Any]] = {}  # of an Overpass answer, whose ways may name them by number
+
+    def search(self, node: Any, title: str) -> None:
+        if isinstance(node, list):
+            self._search_list(node, title)
+        elif isinstance(node, dict):
+            self._search_object(node, _title_of(node) or title)
+
+    def _search_list(self, members: list[Any], title: str, is_geometry: bool = False) -> None:
+        objects = [member for member in members if isinstance(member, dict)]
+        self._nodes |= {node.get("id"): node for node in objects if node.get("type") == "node"}
+        keys = next((keys for keys in PLACE_KEYS if objects and objects[0].keys() >= set(keys[:2])), None)
+        # Places that have a type are a map's nodes, or the stops that a router was asked for.
+        if keys and "type" not in objects[0] and (is_geometry or len(objects) >= FEWEST_FIXES):
+            self._add([[place.get(keys[1]), place.get(keys[0]), place.get(keys[2])] for place in objects], title)
+        else:
+            for member in members:
+                self.search(member, title)
+
+    def _search_object(self, node: dict[str, Any], title: str) -> None:
+        kind = str(node.get("type")).lower()
+        if "coordinates" in node and kind.endswith("point"):
+            self.points += 1
+        elif "coordinates" in node:
+            for line in _lines_of(kind, node["coordinates"]):
+                self._add(line, title)
+        elif isinstance(node.get("geometry"), list):
+            self._search_list(node["geometry"], title, is_geometry=True)
+        elif isinstance(node.get("geometry"), dict):
+            self.search(node["geometry"], title)  # and no further: a route's steps repeat its line
+        elif kind == "way" and isinstance(node.get("nodes"), list):
+            nodes = filter(None, map(self._nodes.get, node["nodes"]))
+            self._add([[place.get("lon"), place.get("lat")] for place in nodes], title)
+        else:
+            for key, value in node.items():
+                self.search(value[:1] if key in ALTERNATIVES and isinstance(value, list) else value, title)
+
+    def _add(self, positions: list[list[Any]], title: str) -> None:
+        """GeoJSON's positions are longitude, latitude and perhaps more. Any may be null, or a number as text."""
+        if len(positions) > MAX_POINTS:
+            raise too_many_points(self.name)
+        numbers = (
+            nan if value is None else float(value)
+            for position in positions
+            for value in (position[1], position[0], position[2] if len(position) > 2 else None)
         )
+        self._keep(np.fromiter(numbers, float).reshape(-1, 3), title)
+
+    def _keep(self, places: Array, title: str) -> None:
+        if len(self.lines) >= MAX_LINES:
+            raise too_many_lines(self.name)
+        self.lines.append(places)
+        self.titles.append(title)
 
 
-def _lines(shape: dict[str, Any]) -> list[Line]:
-    coordinates = shape["coordinates"]
-    match str(shape.get("type")).lower():
-        case "linestring":
-            return [msgspec.convert(coordinates, Line, strict=False)]
-        case "multilinestring":
-            return msgspec.convert(coordinates, list[Line], strict=False)
-        case "polygon":
-            return msgspec.convert(coordinates, list[Line], strict=False)[:1]
-        case "multipolygon":
-            return [
-                ring for rings in msgspec.convert(coordinates, list[list[Line]], strict=False) for ring in rings[:1]
-            ]
-    return []
+def read_geojson(name: str, content: bytes) -> Survey:
+    """Raises FileError."""
+    text = as_text(name, content).text
+    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(",") > MAX_VALUES:
+        raise too_many_points(name)
+    reader = _JsonReader(name)
+    try:
+        reader.search(msgspec.json.decode(text), "")
+    except FileError:
+        raise
+    except RecursionError as error:
+        raise FileError(f"{name}: nested too deeply") from error
+    except msgspec.DecodeError as error:
+        raise FileError(f"{name}: not GeoJSON that can be read ({str(error)[:150]})") from error
+    except (TypeError, ValueError, LookupError, OverflowError) as error:
+        raise FileError(f"{name}: not GeoJSON that can be read (a position is not a list of numbers)") from error
+    if not any(map(len, reader.lines)):
+        raise FileError(f"{name}: there is no LineString or Polygon in it. Export the route as GPX or as GeoJSON")
+    notes = [f"Its lone points ({reader.points}) are not part of the road."] if reader.points else []
+    return survey_of(name, reader.lines, reader.titles, notes)
 
 
-def _places(line: Line) -> list[Place]:
-    """Without those that lack a latitude or a longitude."""
-    return [(y, x, next(iter(rest), None)) for x, y, *rest in line if x is not None and y is not None]
+def _title_of(node: dict[str, Any]) -> str:
+    about = node.get("properties") or node.get("tags")
+    if not isinstance(about, dict):
+        return ""
+    return next((str(value) for key, value in about.items() if key.lower() == "name" and value), "")
+
+
+def _lines_of(kind: str, coordinates: Any) -> Iterator[Any]:
+    """Of a polygon, that is its outline."""
+    if kind == "linestring":
+        yield coordinates
+    elif kind == "multilinestring":
+        yield from coordinates
+    elif kind == "polygon":
+        yield from coordinates[:1]
+    elif kind == "multipolygon":
+        for rings in coordinates:
+            yield from rings[:1]

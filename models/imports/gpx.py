@@ -1,72 +1,67 @@
-"""Reads a ride, a run or a planned route from GPX. It streams, since most of a recording is of no use here."""
+"""Reads a ride, a run or a planned route from GPX."""
 
-from xml.parsers import expat
+from functools import partial
 
-from models.formats.files import FileError, Source
+from models.formats.files import FileError
 
-from .survey import MOST_PLACES, Place, Survey, survey_of, too_many_places
-
-DEEPEST = 32  # elements inside each other
-SEGMENT, ROUTE, WAYPOINT = "/gpx/trk/trkseg", "/gpx/rte", "/gpx/wpt"
-POINTS = {f"{SEGMENT}/trkpt": SEGMENT, f"{ROUTE}/rtept": ROUTE}
-HEIGHTS = {f"{point}/ele": piece for point, piece in POINTS.items()}
-NAMES = ("/gpx/trk/name", "/gpx/rte/name", "/gpx/metadata/name", "/gpx/name")  # the best first
+from .survey import Survey, survey_of
+from .xml_reader import Attributes, Line, XmlReader, number
 
 
-class _Reader:
+class _GpxReader(XmlReader):
+    """A track's segments follow one another in time, so they make one line."""
+
+    kind = "GPX"
+
     def __init__(self, name: str) -> None:
-        self.pieces: dict[str, list[list[Place]]] = {SEGMENT: [], ROUTE: []}
-        self.names: dict[str, str] = {}
-        self.waypoints = self._places = 0
-        self.text: list[str] = []
-        self._name, self._paths = name, [""]
+        super().__init__(name)
+        self.tracks: list[Line] = []
+        self.routes: list[Line] = []
+        self.title = ""
+        self.waypoints = 0
+        self._lines_in = {"trk": self.tracks, "rte": self.routes, "trkpt": self.tracks, "rtept": self.routes}
+        self.openers |= {
+            "trk": lambda _: self.new_line(self.tracks),
+            "rte": lambda _: self.new_line(self.routes),
+            "trkpt": partial(self._point, self.tracks),
+            "rtept": partial(self._point, self.routes),
+            "rpt": partial(self._point, self.routes),  # Garmin's: the road from one route point to the next
+            "wpt": self._waypoint,
+        }
+        self.closers |= {"ele": self._height, "name": self._name}
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if len(self._paths) > DEEPEST:
-            raise FileError(f"{self._name}: nested too deeply")
-        self._paths.append(path := f"{self._paths[-1]}/{tag.rpartition(':')[2][:20].lower()}")
-        self.text.clear()
-        if path in POINTS:
-            self._places += 1
-            if self._places > MOST_PLACES:
-                raise too_many_places(self._name)
-            if "lat" not in attributes or "lon" not in attributes:
-                raise ValueError("a point lacks its lat or its lon")
-            self.pieces[POINTS[path]][-1].append((float(attributes["lat"]), float(attributes["lon"]), None))
-        elif path in self.pieces:
-            self.pieces[path].append([])
-        elif path == WAYPOINT:
-            self.waypoints += 1
+    def _point(self, lines: list[Line], attributes: Attributes) -> None:
+        if "lat" not in attributes or "lon" not in attributes:
+            raise ValueError("a point lacks its lat or its lon")
+        if not lines:
+            self.new_line(lines)
+        self.add(lines[-1], number(attributes["lat"]), number(attributes["lon"]))
 
-    def end(self, _tag: str) -> None:
-        path = self._paths.pop()
-        if path in HEIGHTS and (height := "".join(self.text).strip()):
-            piece = self.pieces[HEIGHTS[path]][-1]
-            piece[-1] = (*piece[-1][:2], float(height))
-        elif path in NAMES and (name := "".join(self.text).strip()):
-            self.names.setdefault(path, name)
+    def _waypoint(self, _: Attributes) -> None:
+        self.waypoints += 1
 
-    def refuse_entity(self, *_: object) -> None:
-        raise FileError(f"{self._name}: it defines XML entities, which no GPX file needs")
+    def _height(self, text: str) -> None:
+        if self.path[-1] in ("trkpt", "rtept"):
+            self._lines_in[self.path[-1]][-1].numbers[-1] = number(text)
+
+    def _name(self, text: str) -> None:
+        if self.path[-1] in ("trk", "rte"):
+            self._lines_in[self.path[-1]][-1].title = text.strip()
+        elif self.path[-1] in ("metadata", "gpx"):
+            self.title = text
 
 
-def read_gpx(source: Source) -> Survey:
+def read_gpx(name: str, content: bytes) -> Survey:
     """Raises FileError."""
-    reader, parser = _Reader(source.name), expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
-    parser.CharacterDataHandler, parser.EntityDeclHandler = reader.text.append, reader.refuse_entity
-    parser.buffer_text = True
-    try:
-        parser.Parse(source.text.lstrip(), True)
-    except FileError:
-        raise
-    except (expat.ExpatError, ValueError) as error:
-        where = f": line {parser.CurrentLineNumber}" * isinstance(error, ValueError)
-        raise FileError(f"{source.name}: not GPX that can be read ({str(error)[:150]}{where})") from error
-    tracks, routes = ([*filter(None, reader.pieces[kind])] for kind in (SEGMENT, ROUTE))
+    reader = _GpxReader(name)
+    reader.parse(content)
+    tracks, routes = ([line for line in lines if len(line.numbers) > 3] for lines in (reader.tracks, reader.routes))
     if reader.waypoints and not (tracks or routes):
-        raise FileError(f"{source.name}: it has only waypoints, and no track or route through them")
-    notes = [f"Its waypoints ({reader.waypoints}) are not part of the road."] * bool(reader.waypoints)
-    notes += ["It has both a track and a route. The track is used."] * bool(tracks and routes)
-    title = next((reader.names[path] for path in NAMES if path in reader.names), "")
-    return survey_of(source.name, tracks or routes, title, notes)
+        raise FileError(f"{name}: it has only waypoints, and no track or route through them")
+    if reader.waypoints:
+        reader.notes.append(f"Its waypoints ({reader.waypoints}) are not part of the road.")
+    if tracks and routes:
+        reader.notes.append("It has both a track and a route. The track is used.")
+    lines = tracks or routes
+    titles = [line.title or reader.title for line in lines]
+    return survey_of(name, [line.places() for line in lines], titles, reader.notes)

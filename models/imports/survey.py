@@ -6,62 +6,73 @@ from typing import NamedTuple
 import numpy as np
 
 from models.formats.files import FileError
-from models.geometry import curves
 from models.geometry.mesh import Array
+from models.tracks.schema import TrackFile
 
-Z, WIDTH, BANK = 2, 3, 4  # the columns after X and Y
-EQUATOR, ECCENTRICITY_SQUARED = 6_378_137.0, 0.00669438  # WGS 84
-MOST_PLACES = 1_000_000  # a day at ten a second is fewer
-JOIN_WITHIN = 250.0  # m from the end of one piece of a line to the start of the next
+# A line is an array with a row for each point. These are its columns after X and Y.
+Z = 2  # m; NaN where it is not known
+WIDTH = 3  # m; 0 where it is not known
+BANK = 4  # rad; positive lifts the right edge
+ALONG = 5  # m from the start of the ride, which is how notes name a place
+COLUMNS = 6
 
-Place = tuple[float, float, float | None]
-"""Degrees north, degrees east, and m of height if known."""
+EQUATOR_RADIUS = 6_378_137.0  # m, in WGS 84
+ECCENTRICITY_SQUARED = 0.00669438
+MAX_POINTS = 1_000_000  # a day at ten a second is fewer
+MAX_LINES = 50_000
+HIGHEST_ROAD = 9000.0  # m; receivers write larger numbers for a height that they do not know
 
 
 class Survey(NamedTuple):
-    rows: Array  # x, y, z, width (0 where not known) and bank (rad; positive lifts the right edge)
-    title: str = ""
+    lines: list[Array]  # in the file's order
+    titles: list[str]  # one for each line
     notes: tuple[str, ...] = ()
     by_hand: bool = False  # it may be just the corners, with the last side left for the reader to close
+    lap: TrackFile | None = None  # its very points, if it is a survey of a circuit that may need no tidying
 
 
-def too_many_places(name: str) -> FileError:
-    return FileError(f"{name}: more than the limit of {MOST_PLACES:,} points or rows")
+def too_many_points(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MAX_POINTS:,} points or rows")
 
 
-def survey_of(name: str, pieces: Sequence[Sequence[Place]], title: str = "", notes: Sequence[str] = ()) -> Survey:
-    """Pieces that follow on from each other are joined. Of the lines that this leaves, the longest is used."""
-    if sum(map(len, pieces)) > MOST_PLACES:
-        raise too_many_places(name)
-    tables = [np.array(piece, float).reshape(-1, 3) for piece in pieces]
-    # A receiver with no fix writes zeros.
-    tables = [kept for table in tables if len(kept := table[table[:, :2].any(axis=1)])]
-    if not tables:
-        raise FileError(f"{name}: there is no line in it")
-    places = np.concatenate(tables)
-    if not (np.abs(places[:, :2]) <= (90.0, 360.0)).all():
+def too_many_lines(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MAX_LINES:,} separate lines")
+
+
+def survey_of(name: str, lines: Sequence[Array], titles: Sequence[str], notes: Sequence[str] = ()) -> Survey:
+    """Each line has rows of degrees north, degrees east and m of height, and may go on to widths and banks.
+
+    Raises FileError.
+    """
+    if sum(map(len, lines)) > MAX_POINTS:
+        raise too_many_points(name)
+    places = np.concatenate(lines) if lines else np.zeros((0, 3))
+    # A receiver with no fix writes nothing, zeros, or a place that is off the map.
+    on_earth = (np.abs(places[:, 0]) < 90.0) & (np.abs(places[:, 1]) <= 360.0)
+    off_the_map = np.isfinite(places[:, :2]).all(axis=1) & ~on_earth
+    if off_the_map.sum() > on_earth.sum():
         raise FileError(f"{name}: its places are not degrees of latitude and longitude")
-    xy, heights = _flattened(places[:, 0], places[:, 1]), places[:, 2]
-    starts = np.cumsum([len(table) for table in tables])[:-1]
-    lines = np.split(np.arange(len(xy)), starts[curves.chords(xy)[starts - 1] > JOIN_WITHIN])
-    longest = max(lines, key=lambda line: curves.distances(xy[line])[-2])
-    if len(lines) > 1:
-        notes = [*notes, f"It has {len(lines)} separate lines. Only the longest is used."]
-    rows = np.zeros((len(longest), BANK + 1))
-    rows[:, :Z], known = xy[longest], np.flatnonzero(np.isfinite(heights[longest]))
-    if len(known):
-        rows[:, Z] = np.interp(np.arange(len(longest)), known, heights[longest][known])
-    else:
-        notes = [*notes, "It has no heights, so the road is level."]
-    return Survey(rows, title, tuple(notes))
+    fixed = on_earth & places[:, :2].any(axis=1)
+    owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])[fixed]
+    if len(owners) < 2:
+        raise FileError(f"{name}: there is no line in it. It may have been recorded indoors, with no positions")
+    rows = np.zeros((len(owners), COLUMNS))
+    rows[:, : places.shape[1]] = places[fixed]
+    rows[:, :Z] = _flattened(rows[:, 0], rows[:, 1])
+    rows[np.abs(rows[:, Z]) > HIGHEST_ROAD, Z] = np.nan
+    kept, starts = np.unique(owners, return_index=True)
+    return Survey(np.split(rows, starts[1:]), [titles[line] for line in kept], tuple(notes))
 
 
 def _flattened(latitude: Array, longitude: Array) -> Array:
-    """m east and north, on the plane that touches the Earth at a place among them."""
+    """m east and north of a place among them. The projection is stereographic, so that shapes are true far from it."""
     north, east = np.radians(latitude), np.radians(longitude)
-    radius = EQUATOR / np.sqrt(1.0 - ECCENTRICITY_SQUARED * np.sin(north) ** 2)
-    middle = np.argsort(latitude)[len(latitude) // 2]
+    middle = np.argpartition(latitude, len(latitude) // 2)[len(latitude) // 2]
     east -= east[middle]
-    out, up = radius * np.cos(north) * np.cos(east), radius * (1.0 - ECCENTRICITY_SQUARED) * np.sin(north)
-    northing = (up - up[middle]) * np.cos(north[middle]) - (out - out[middle]) * np.sin(north[middle])
-    return np.column_stack([radius * np.cos(north) * np.sin(east), northing])
+    sine, cosine = np.sin(north), np.cos(north)
+    radius = EQUATOR_RADIUS / np.sqrt(1.0 - ECCENTRICITY_SQUARED * sine**2)
+    outward = cosine * np.cos(east)
+    out, up = radius * outward, radius * (1.0 - ECCENTRICITY_SQUARED) * sine
+    northing = (up - up[middle]) * cosine[middle] - (out - out[middle]) * sine[middle]
+    stretch = 2.0 / np.maximum(1.0 + sine * sine[middle] + outward * cosine[middle], 0.1)
+    return np.asarray(np.column_stack([radius * cosine * np.sin(east), northing]) * stretch[:, None])

@@ -1,33 +1,45 @@
 """Reads a centre line from a table, in any of the layouts that public surveys and data loggers use."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from models.formats.files import FileError, Source
+from models.formats.files import FileError, Source, as_text
 from models.formats.table import column_names, key_of, read_table, units_of
 from models.geometry import curves
-from models.geometry.mesh import Array
+from models.tracks.reading import CSV_COLUMNS, lap_in_table
 
-from .survey import BANK, MOST_PLACES, WIDTH, Survey, Z, survey_of, too_many_places
+from .survey import BANK, COLUMNS, MAX_POINTS, WIDTH, Survey, Z, survey_of, too_many_points
 
 EDGES = ("left_bound_x", "left_bound_y", "right_bound_x", "right_bound_y")
-LAYOUTS = (
-    ("x_m", "y_m"), ("x", "y"), EDGES,
-    ("latitude", "longitude"), ("lat", "lon"), ("lat", "lng"), ("lat", "long"), ("gps_latitude", "gps_longitude"),
+DEGREES = (
+    ("latitude", "longitude"),
+    ("lat", "lon"),
+    ("lat", "lng"),
+    ("lat", "long"),
+    ("gps_latitude", "gps_longitude"),
+    ("gps_lat", "gps_lon"),
     ("latitude_deg", "longitude_deg"),
-)  # fmt: skip
-HEIGHTS = ("z_m", "z", "altitude", "altitude_m", "elevation", "elevation_m", "alt", "ele", "gps_altitude")
+    ("latitude_degrees", "longitude_degrees"),
+    ("position_lat", "position_long"),
+)
+# Beside latitude and longitude, a logger's plain x and y are its accelerometer's.
+LAYOUTS = (("x_m", "y_m"), EDGES, *DEGREES, ("x", "y"))
+HEIGHTS = ("altitude", "altitude_m", "elevation", "elevation_m", "alt", "ele", "gps_altitude", "height", "height_m")
 HALF_WIDTHS = (("w_tr_right_m", "w_tr_left_m"), ("right_width", "left_width"))
 WIDTHS = ("width", "width_m")
 EDGE_HEIGHTS = ("left_bound_z", "right_bound_z")
 BANKING = "banking_rad"  # negative in a left-hand corner
-FEET, FOOT = ("ft", "feet"), 0.3048
+FEET = {"ft", "feet"}
+FOOT = 0.3048  # m
 MOST_NAMED = 6
 
 
-def read_centre_line(source: Source) -> tuple[Survey, tuple[str, ...]]:
-    """With the names of the columns that it used. Raises FileError."""
-    if max(map(source.text.count, "\r\n")) > MOST_PLACES:
-        raise too_many_places(source.name)
+def read_centre_line(name: str, content: bytes) -> Survey:
+    """Raises FileError."""
+    source = as_text(name, content)
+    if max(map(source.text.count, "\r\n")) > MAX_POINTS:
+        raise too_many_points(name)
     required, names = _find_layout(source)
     keys = set(map(key_of, names))
 
@@ -35,37 +47,45 @@ def read_centre_line(source: Source) -> tuple[Survey, tuple[str, ...]]:
         """With any one of a pair there, `read_table` says which is missing."""
         return next((option for option in options if keys & set(map(key_of, option))), ())
 
-    of_edges, on_earth = required == EDGES, "lat" in required[0]
-    heights = first_of(EDGE_HEIGHTS) if of_edges else first_of(*zip(HEIGHTS))
+    of_edges, on_earth = required == EDGES, required in DEGREES
+    own_z = () if on_earth and "x" in keys else ("z",)
+    heights = first_of(EDGE_HEIGHTS) if of_edges else first_of(*zip(("z_m", *own_z, *HEIGHTS)))
     widths = () if of_edges else first_of(*HALF_WIDTHS, *zip(WIDTHS))
     used = (*required, *heights, *widths, *first_of((BANKING,)))
-    table, lines = read_table(source, used, past_units=True)
+    table, lines = read_table(source, used, past_units=True, gaps=on_earth)
     if len(table) < 2:
-        raise FileError(f"{source.name}: has only one row")
-    table *= [FOOT if set(FEET) & units else 1.0 for units in units_of(source, used)]
+        raise FileError(f"{name}: has only one row")
+    table *= [FOOT if FEET & units else 1.0 for units in units_of(source, used)]
     column = dict(zip(used, table.T, strict=True))
-    unused = [name for name in names if key_of(name) and key_of(name) not in set(map(key_of, used))]
-    more = f" and {len(unused) - MOST_NAMED} more" * (len(unused) > MOST_NAMED)
-    notes = [f"These columns are not used: {', '.join(unused[:MOST_NAMED])}{more}."] * bool(unused)
+    if widths and (negative := np.min([column[key] for key in widths], axis=0) < 0.0).any():
+        raise FileError(f"{name}: row {lines[negative.argmax()]}: has a negative width")
 
-    if on_earth:
-        fixed = table[:, :2].any(axis=1)
-        places = np.column_stack([table[:, :2], column[heights[0]] if heights else np.full(len(table), np.nan)])
-        survey = survey_of(source.name, [places[fixed].tolist()], notes=notes)
-        column = {name: values[fixed] for name, values in column.items()}
-    else:
-        survey = Survey(np.zeros((len(table), BANK + 1)), notes=tuple(notes), by_hand=True)
-        survey.rows[:, :Z] = 0.5 * (table[:, :2] + table[:, 2:4]) if of_edges else table[:, :2]
-        survey.rows[:, Z] = np.mean([column[name] for name in heights], axis=0) if heights else 0.0
-    rows = survey.rows
+    rows = np.zeros((len(table), COLUMNS))
+    rows[:, :Z] = 0.5 * (table[:, :2] + table[:, 2:4]) if of_edges else table[:, :2]
+    rows[:, Z] = np.mean([column[key] for key in heights], axis=0) if heights else np.nan
     if of_edges:
         rows[:, WIDTH] = np.hypot(*(table[:, :2] - table[:, 2:4]).T)
         rows[:, BANK] = np.arctan2(column[heights[1]] - column[heights[0]], rows[:, WIDTH]) if heights else 0.0
     elif widths:
-        _set_widths(source.name, rows, [column[name] for name in widths], lines)
+        rows[:, WIDTH] = np.nan_to_num(sum(column[key] for key in widths))
     if BANKING in column:
-        rows[:, BANK] = -column[BANKING]
-    return survey, used
+        rows[:, BANK] = -np.nan_to_num(column[BANKING])
+    # The line of a survey with two half widths need not be the middle of its road.
+    to_the_left = 0.5 * (column[widths[1]] - column[widths[0]]) if len(widths) == 2 else np.zeros(len(rows))
+
+    notes = _unused(names, used)
+    if on_earth:
+        rows[:, -1] = np.nan_to_num(to_the_left)  # carried along, since rows with no fix are dropped
+        survey = survey_of(name, [rows], [""], notes)
+        rows, to_the_left = survey.lines[0], survey.lines[0][:, -1]
+    else:
+        survey = Survey([rows], [""], notes, by_hand=True)
+    if to_the_left.any():
+        rows[:, :Z] += curves.tangents(rows[:, :Z], closed=False)[:, ::-1] * (-1, 1) * to_the_left[:, None]
+    if used == CSV_COLUMNS:
+        with suppress(FileError):  # tidying mends what it can, and refuses the rest
+            survey = survey._replace(lap=lap_in_table(name, table, lines))
+    return survey
 
 
 def _find_layout(source: Source) -> tuple[tuple[str, ...], list[str]]:
@@ -76,10 +96,7 @@ def _find_layout(source: Source) -> tuple[tuple[str, ...], list[str]]:
     raise FileError(f"{source.name}: no header was found with the columns for a line, which are {known}")
 
 
-def _set_widths(name: str, rows: Array, widths: list[Array], lines: list[int]) -> None:
-    if (negative := np.min(widths, axis=0) < 0.0).any():
-        raise FileError(f"{name}: row {lines[negative.argmax()]}: has a negative width")
-    rows[:, WIDTH] = sum(widths)
-    if len(widths) == 2:
-        right, left = widths
-        rows[:, :Z] += curves.tangents(rows[:, :Z], closed=False)[:, ::-1] * (-1, 1) * (0.5 * (left - right))[:, None]
+def _unused(names: list[str], used: tuple[str, ...]) -> tuple[str, ...]:
+    unused = [name for name in names if key_of(name) not in ("", *map(key_of, used))]
+    more = f" and {len(unused) - MOST_NAMED} more" if len(unused) > MOST_NAMED else ""
+    return (f"These columns are not used: {', '.join(unused[:MOST_NAMED])}{more}.",) if unused else ()

@@ -41,7 +41,7 @@ def lap_in_table(name: str, table: Array, lines: Sequence[int] | Array) -> Track
         ((right + left < 2) | (right + left > 100), "has a road width outside 2 to 100 m"),
     ):
         if wrong.any():
-            raise FileError(f"{name}: row {lines[wrong.argmax()]}: {problem}")
+            raise FileError(f"{name}: row {lines[int(wrong.argmax())]}: {problem}")
 
     along = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
     to_left = along[:, ::-1] * (-1, 1) / (np.linalg.norm(along, axis=1, keepdims=True) + 1e-9)

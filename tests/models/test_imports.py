@@ -13,58 +13,7 @@ from models.formats.files import FileError
 from models.geometry import curves
 from tests.helpers import FAULTS
 
-METRES_PER_DEGREE = 111_230.0  # of latitude, at 50 degrees north
-
-
-def blob(laps=1.0, step=6.0):
-    """A lap of 2.6 km over a hill."""
-    turn = np.arange(0, laps * 2 * np.pi, step / 400)
-    radius = 380 + 70 * np.sin(3 * turn)
-    return np.column_stack([radius * np.cos(turn), radius * np.sin(turn), 200 + 25 * np.sin(turn)])
-
-
-def ride(metres, step=8.0):
-    along = np.arange(0, metres, step)
-    return np.column_stack([along, 60 * np.sin(along / 170), 500 + 0.04 * along])
-
-
-def on_earth(line):
-    return [(50 + y / METRES_PER_DEGREE, 6 + x / 71_696.0, z) for x, y, z in line.tolist()]
-
-
-def gpx(line):
-    points = "".join(f'<trkpt lat="{lat}" lon="{lon}"><ele>{z}</ele></trkpt>' for lat, lon, z in on_earth(line))
-    return f'<gpx version="1.1"><wpt lat="51" lon="7"/><trk><name>Ride</name><trkseg>{points}</trkseg></trk></gpx>'
-
-
-def geojson(line):
-    return json.dumps({"type": "LineString", "coordinates": [(lon, lat, z) for lat, lon, z in on_earth(line)]})
-
-
-def logger(line):
-    rows = "".join(f"{index},{lat},{lon},{z}\n" for index, (lat, lon, z) in enumerate(on_earth(line)))
-    return "Session,Tuesday\n" * 9 + "Time,Latitude,Longitude,Altitude\ns,deg,deg,m\n,gps,gps,gps\n" + rows
-
-
-def edges(line):
-    half = np.pad(curves.tangents(line[:, :2])[:, ::-1] * (-5, 5), ((0, 0), (0, 1)))
-    header = ",".join(f"{side}_bound_{axis}" for side in ("right", "left") for axis in "xyz")
-    return header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in np.hstack([line - half, line + half]))
-
-
-WRITERS = {"a.gpx": gpx, "a.geojson": geojson, "logger.csv": logger, "edges.csv": edges}
-
-
-def imported(folder, line, name="a.gpx"):
-    (folder / name).write_text(WRITERS[name](line), encoding="utf-8")
-    return load_track(str(folder / name))
-
-
-def furthest_from(built, line):
-    """m, once the two are laid over each other: an import keeps no place on Earth."""
-    road, dense = built.road.centre[built.road.timed, :2], curves.evenly(line[:, :2], 3000, built.closed)
-    road = road + 0.5 * (dense.min(0) + dense.max(0) - road.min(0) - road.max(0))
-    return np.linalg.norm(road[::5, None] - dense, axis=2).min(axis=1).max()
+from .rides import WRITERS, blob, furthest_from, gpx, imported, loaded, on_earth, ride
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -96,19 +45,20 @@ def test_an_open_line_is_a_stage_and_what_is_left_out_is_named(tmp_path):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda text: '\n<?xml version="1.0" encoding="ISO-8859-1"?>' + text,
+        lambda text: ('\n<?xml version="1.0" encoding="ISO-8859-1"?>' + text).encode("latin-1"),
+        lambda text: ('<?xml version="1.0" encoding="UTF-16"?>' + text).encode("utf-16"),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("</trkpt></trkseg></trk></gpx>", '</trkpt><trkpt lat="50.0'),
         lambda text: text.replace("</ele>", "</ele><time>noon</time><extensions><x:ele>9</x:ele></extensions>"),
         lambda text: text.replace("<", "<g:").replace("<g:/", "</g:"),
         lambda text: text.replace("<trkseg>", "").replace("</trkseg>", "").replace("trk", "rte"),
         lambda text: text.replace("</trkpt>", "</trkpt></trkseg><trkseg>", 50),
     ],
-    ids=["declaration", "extensions", "prefixes", "route", "segments"],
+    ids=["latin-1", "utf-16", "bom", "cut short", "extensions", "prefixes", "route", "segments"],
 )
 def test_gpx_gives_the_same_road_whichever_program_wrote_it(tmp_path, change):
     text = gpx(ride(900)).replace("Ride", "Café &amp; back")
-    for name, written in (("plain.gpx", text), ("other.gpx", change(text))):
-        (tmp_path / name).write_text(written, encoding="utf-8")
-    plain, other = (load_track(str(tmp_path / name)) for name in ("plain.gpx", "other.gpx"))
+    plain, other = loaded(tmp_path, "plain.gpx", text), loaded(tmp_path, "other.gpx", change(text))
     assert (other.digest, other.name) == (plain.digest, "Café & back")
 
 
@@ -132,9 +82,23 @@ def test_a_street_corner_is_opened_out(tmp_path):
     assert built.length == pytest.approx(1120, rel=0.02)
 
 
-def test_a_long_ride_is_refused_with_the_limit(tmp_path):
-    with pytest.raises(FileError, match=r"8\d\.\d km long, and the limit is 30 km"):
-        imported(tmp_path, ride(80_000, 40))
+def test_a_logger_may_lose_its_fix(tmp_path):
+    rows = [f"{lat},{lon},{z}" for lat, lon, z in on_earth(ride(900))]
+    plain = loaded(tmp_path, "a.csv", "\n".join(["lat,lon,alt", *rows]))
+    gappy = loaded(tmp_path, "b.csv", "\n".join(["lat,lon,alt", ",,7", "0,0,0", *rows[:9], "NaN,NaN,", *rows[9:]]))
+    assert gappy.digest == plain.digest
+
+
+def test_a_table_with_widths_may_have_more_rows_than_a_track_has_points(tmp_path):
+    line = blob(step=0.06)
+    rows = "".join(f"{x:.2f},{y:.2f},5,5\n" for x, y, _ in line.tolist())
+    built = loaded(tmp_path, "a.csv", "x_m,y_m,w_tr_right_m,w_tr_left_m\n" + rows)
+    assert len(line) > 40_000 and built.closed and furthest_from(built, line) < 2
+    assert built.road.edge == pytest.approx(5.0, abs=0.1)
+
+
+def test_a_file_is_read_again_once_it_has_changed(tmp_path):
+    assert imported(tmp_path, ride(1500)).length > imported(tmp_path, ride(900)).length + 500
 
 
 @pytest.mark.parametrize("name", ["oval.gpx", "oval.geojson"])
@@ -153,7 +117,6 @@ def test_tables_with_no_widths_with_banking_or_with_two_ends():
 @pytest.mark.parametrize(
     ("name", "text", "said"),
     [
-        ("a.kml", "<kml/>", r"those are \.toml, \.gpx, \.geojson"),
         ("a.gpx", "<gpx", "not GPX"),
         ("a.gpx", '<gpx><wpt lat="1" lon="1"/></gpx>', "only waypoints"),
         ("a.gpx", '<!DOCTYPE a [<!ENTITY b "c">]><gpx/>', "entities"),
@@ -161,11 +124,11 @@ def test_tables_with_no_widths_with_banking_or_with_two_ends():
         ("a.geojson", '{"type": "Point", "coordinates": [1, 2]}', "no LineString"),
         ("a.csv", "speed,rpm\n1,2\n", "latitude,longitude"),
     ],
+    ids=lambda value: "packed" if isinstance(value, bytes) else None,
 )
 def test_a_file_with_no_road_in_it_is_refused_with_the_cause(tmp_path, name, text, said):
-    (tmp_path / name).write_text(text)
     with pytest.raises(FileError, match=said):
-        load_track(str(tmp_path / name))
+        loaded(tmp_path, name, text)
 
 
 def test_import_scales_a_model_and_never_replaces_an_edited_track(tmp_path, capsys):

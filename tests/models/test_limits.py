@@ -14,17 +14,16 @@ from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant
 from game.race.race import Race
 from game.race.trial import time_trial
-from models.catalogue import load_track
 from models.formats.files import FileError, Source
 from models.imports import importer
-from models.imports.survey import MOST_PLACES
+from models.imports.survey import MAX_POINTS
 from models.tracks.circuit import Circuit
 from models.tracks.reading import parse_track
 from models.tracks.schema import EdgeName, StuntName, track_text
 from tests.helpers import SAMPLES, TINY, car
 from tests.mangling import mangled
 
-from .test_imports import WRITERS, gpx, ride
+from .rides import WRITERS, gpx, loaded, ride
 
 DEEP = 100_000
 EVERY_FIELD = (SAMPLES / "format-2" / "track.toml").read_text("utf-8")
@@ -36,34 +35,29 @@ TOO_MUCH = {
     "quoted key.toml": lambda: 'b = """\\""""\n' + "\"a\" . 'b'." * DEEP + "a = 1",
     "table.toml": lambda: f"[{'a.' * DEEP}a]",
     "inline.toml": lambda: "a = " + "{ a = " * DEEP,
-    "rows.csv": lambda: "x,y" + "\r" * (MOST_PLACES + 1),
-    "points.geojson": lambda: json.dumps({"type": "LineString", "coordinates": [(6, 50)] * (MOST_PLACES + 1)}),
+    "rows.csv": lambda: "x,y" + "\r" * (MAX_POINTS + 1),
+    "points.geojson": lambda: json.dumps({"type": "LineString", "coordinates": [(6, 50)] * (MAX_POINTS + 1)}),
 }
-
-
-def load(folder, name, text):
-    (folder / name).write_text(text, "utf-8", newline="")
-    return load_track(str(folder / name))
 
 
 @pytest.mark.parametrize("name", TOO_MUCH)
 def test_too_deep_or_too_many(tmp_path, name):
     with pytest.raises(FileError, match="limit of 1,000,000" if name[:4] in ("rows", "poin") else "nested too deeply"):
-        load(tmp_path, name, TOO_MUCH[name]())
+        loaded(tmp_path, name, TOO_MUCH[name]())
 
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_too_large(tmp_path, monkeypatch, name):
     monkeypatch.setattr(importer, "MAX_BYTES", 1000)
     with pytest.raises(FileError, match="larger than the limit"):
-        load(tmp_path, name, WRITERS[name](ride(900)))
+        loaded(tmp_path, name, WRITERS[name](ride(900)))
 
 
 @pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
 def test_dots_in_text_are_no_nesting(tmp_path, quotes):
     dots = "a.b.c.d.e.f.g.h.i.j.........."
     text = f"# {dots}\ndescription = {quotes}{chr(10) * (len(quotes) > 1)}{dots}{quotes}\n{TINY}"
-    assert load(tmp_path, "dots.toml", text).description == dots
+    assert loaded(tmp_path, "dots.toml", text).description == dots
 
 
 @pytest.mark.parametrize("examples", [12, pytest.param(600, marks=pytest.mark.soak)])
@@ -74,7 +68,7 @@ def test_a_damaged_file_gives_a_whole_road_or_is_refused(tmp_path, name, example
     def damage(data):
         text = data.draw(mangled(WRITERS[name](ride(600, 40)) if name in WRITERS else EVERY_FIELD))
         with suppress(FileError):
-            built = load(tmp_path, name, text)
+            built = loaded(tmp_path, name, text)
             assert np.isfinite(built.road.centre).all() and built.length > 100
 
     damage()

@@ -4,7 +4,8 @@ import numpy as np
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.imports import cleaning
+from models.imports.smoothing import STEP, bends, resampled, thinned
+from models.imports.spacing import with_room
 from models.tracks.centre_line import MAX_LENGTH
 from models.tracks.schema import ControlPoint
 
@@ -22,16 +23,12 @@ def sketched(draft: Draft, stroke: Array) -> Draft:
     """In place of its points. `stroke` is (n, 2), with some length."""
     length = curves.distances(stroke)[-2]
     middle, wanted = stroke.mean(axis=0), np.clip(length, SHORTEST, LONGEST)
-    xy, closed = _without_overlap(cleaning.resampled(middle + (stroke - middle) * wanted / length, closed=False))
-    xy = curves.blur(cleaning.resampled(xy, closed), min(STEADYING * wanted, 30.0) / cleaning.STEP, closed)
-    xy = cleaning.moved_apart(cleaning.resampled(xy, closed), closed)
-    bend = curves.blur(np.abs(curves.curvature(xy, closed)), 3.0)
+    xy, closed = _without_overlap(resampled(middle + (stroke - middle) * wanted / length, closed=False))
+    xy = curves.blur(resampled(xy, closed), min(STEADYING * wanted, 30.0) / STEP, closed)
+    xy = with_room(resampled(xy, closed), closed).line
     if closed:
-        start = curves.blur(bend, 0.5 * GRID / cleaning.STEP).argmin()
-        xy, bend = np.roll(xy, -start, axis=0), np.roll(bend, -start)
-    count = np.cumsum(cleaning.STEP * np.clip(bend / TURN_FOR_A_POINT, 1.0 / FARTHEST_POINTS, 1.0 / CLOSEST_POINTS))
-    marks = np.linspace(count[0], count[-1], round(count[-1]) + 1, endpoint=not closed)
-    chosen = xy[np.unique(np.searchsorted(count, marks).clip(0, len(xy) - 1))]
+        xy = np.roll(xy, -curves.blur(bends(xy, closed), 0.5 * GRID / STEP).argmin(), axis=0)
+    chosen = thinned(xy, closed, TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS)
     points = (Entry(ControlPoint(x=on_the_map(x), y=on_the_map(y))) for x, y in chosen.tolist())
     return draft.with_entries("points", points).with_settings(closed=closed, reverse=False).selecting("points", ())
 
@@ -42,7 +39,7 @@ def _without_overlap(xy: Array) -> tuple[Array, bool]:
     head, tail = np.arange(0, len(xy) // 6, stride), np.arange(len(xy) * 3 // 4, len(xy), stride)
     apart = np.linalg.norm(xy[head, None] - xy[tail], axis=2)
     first, last = np.unravel_index(apart.argmin(), apart.shape)
-    if apart.min() > MEETING * len(xy) * cleaning.STEP:
+    if apart.min() > MEETING * len(xy) * STEP:
         return xy, False
     spare = len(xy) // 50  # left out at each end, so that the join is a curve and not a step
     return xy[head[first] + spare : tail[last] - spare], True

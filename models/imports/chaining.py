@@ -1,0 +1,138 @@
+"""Joins a file's lines into one: the parts of a ride, or the ways of a map, in any order and either direction."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+
+from .survey import Z
+
+TOUCHING = 2.0  # m between ends that are the same place
+LONGEST_BREAK = 3000.0  # m that is crossed from one part of a recording to the next
+# Between separate lines, a gap is crossed if it is within NEAR and this share of the shorter of them.
+NEAR = 250.0  # m
+NEAR_SHARE = 0.3
+TURNING_BACK = -0.87  # the cosine of a turn that no road takes at a junction
+HEADING_OVER = 20.0  # m
+CIRCUIT_WORTH = 1.5  # times the length of a chain that does not close
+MOST_LINES = 500  # the longest are searched
+MOST_TRIES = 20_000  # links followed from each end of each first line
+FIRST_LINES = 5
+
+# Line n has ends 2n, its start, and 2n + 1. A chain lists the end by which it enters each line, so `end ^ 1` is
+# the end by which it leaves.
+Chain = list[int]
+
+
+class Joined(NamedTuple):
+    line: Array
+    used: list[int]  # indices of the lines that it is made of
+
+
+def length_of(line: Array) -> float:
+    return float(np.hypot(*np.diff(line[:, :Z], axis=0).T).sum())
+
+
+def following_on(lines: list[Array]) -> list[slice]:
+    """The runs in which each line starts where the one before it ends, as when each is a step of one ride."""
+    starts, ends = (np.array([line[index, :Z] for line in lines]) for index in (0, -1))
+    firsts = [0, *(np.flatnonzero(np.hypot(*(starts[1:] - ends[:-1]).T) > TOUCHING) + 1).tolist()]
+    return [slice(first, last) for first, last in zip(firsts, [*firsts[1:], len(lines)], strict=True)]
+
+
+def joined(lines: list[Array], recordings: list[int]) -> Joined:
+    """The longest chain that can be found, preferring one that closes.
+
+    `recordings` has a number for each line. The parts of one recording have the same, and are in order.
+    """
+    lengths = np.array([length_of(line) for line in lines])
+    searched = np.sort(np.argsort(-lengths, kind="stable")[:MOST_LINES])
+    network = _Network([lines[index] for index in searched], lengths[searched], np.take(recordings, searched))
+    chains: list[tuple[float, Chain]] = []
+    for first in np.argsort(-network.lengths, kind="stable").tolist():
+        if len(chains) < FIRST_LINES and not any(first == end // 2 for _, chain in chains for end in chain):
+            chains.append(network.best_through(first))
+    chain = network.as_the_file_runs(max(chains, key=lambda found: found[0])[1])
+    used = [int(searched[end // 2]) for end in chain]
+    parts = [lines[index][::-1] if end % 2 else lines[index] for index, end in zip(used, chain, strict=True)]
+    return Joined(np.concatenate(parts), used)
+
+
+class _Network:
+    def __init__(self, lines: list[Array], lengths: Array, recordings: Array) -> None:
+        self.lengths, self._recordings = lengths, recordings
+        inward = [way for line in lines for way in (line[:, :Z], line[::-1, :Z])]
+        ends = np.array([way[0] for way in inward]) @ (1, 1j)
+        headings = np.array([_heading(way) for way in inward])
+        self._gaps = np.abs(ends[:, None] - ends)
+        self._straightness = -headings @ headings.T
+        self._links = [self._links_from(end) for end in range(len(ends))]
+
+    def best_through(self, line: int) -> tuple[float, Chain]:
+        worth, chain = self._extended([2 * line])
+        return (worth, chain) if self._closes(chain) else self._extended(_reversed(chain))
+
+    def as_the_file_runs(self, chain: Chain) -> Chain:
+        """The way that most of it is drawn and, if it closes, from the earliest line."""
+        if sum(self.lengths[end // 2] * (-1 if end % 2 else 1) for end in chain) < 0.0:
+            chain = _reversed(chain)
+        first = chain.index(min(chain)) if self._closes(chain) else 0
+        return chain[first:] + chain[:first]
+
+    def _closes(self, chain: Chain) -> bool:
+        return bool(self._gaps[chain[-1] ^ 1, chain[0]] <= TOUCHING)
+
+    def _links_from(self, end: int) -> list[int]:
+        """The ends that a chain may go on to, the likeliest first."""
+        line, next_part = end // 2, end + 1 if end % 2 else end - 1
+        resumes = 0 <= next_part < len(self._gaps) and self._recordings[next_part // 2] == self._recordings[line]
+        links = [next_part] if resumes and self._gaps[end, next_part] <= LONGEST_BREAK else []
+        gaps = np.where(self._straightness[end] > TURNING_BACK, self._gaps[end], np.inf)
+        gaps[[end, end ^ 1, *links]] = np.inf
+        touching = np.flatnonzero(gaps <= TOUCHING).tolist()
+        if touching:
+            return links + sorted(touching, key=lambda other: -self._straightness[end, other])
+        nearest = int(gaps.argmin())
+        if gaps[nearest] <= min(NEAR, NEAR_SHARE * self.lengths[[line, nearest // 2]].min()):
+            links.append(nearest)
+        return links
+
+    def _extended(self, chain: Chain) -> tuple[float, Chain]:
+        """A depth-first search onward from its last end. The gaps in a chain count against its length."""
+        chain, taken = list(chain), {end // 2 for end in chain}
+        exits = [end ^ 1 for end in chain[:-1]]
+        totals = [float(self.lengths[list(taken)].sum() - self._gaps[exits, chain[1:]].sum())]
+        best = (self._worth(chain, totals[-1]), list(chain))
+        untried: list[Iterator[int]] = [iter(self._links[chain[-1] ^ 1])]
+        for _ in range(MOST_TRIES):
+            if (end := next((end for end in untried[-1] if end // 2 not in taken), None)) is None:
+                if len(untried) == 1:
+                    break
+                taken.remove(chain.pop() // 2)
+                untried.pop()
+                totals.pop()
+                continue
+            totals.append(totals[-1] + self.lengths[end // 2] - self._gaps[chain[-1] ^ 1, end])
+            chain.append(end)
+            taken.add(end // 2)
+            untried.append(iter(self._links[end ^ 1]))
+            if (worth := self._worth(chain, totals[-1])) > best[0]:
+                best = (worth, list(chain))
+        return best
+
+    def _worth(self, chain: Chain, metres: float) -> float:
+        return CIRCUIT_WORTH * metres if self._closes(chain) else metres
+
+
+def _reversed(chain: Chain) -> Chain:
+    return [end ^ 1 for end in reversed(chain)]
+
+
+def _heading(xy: Array) -> Array:
+    """The unit vector along which it sets off."""
+    start = xy[:100]
+    step = start[min(int(np.searchsorted(curves.distances(start), HEADING_OVER)), len(start) - 1)] - start[0]
+    return np.asarray(step / (np.hypot(*step) + 1e-9))

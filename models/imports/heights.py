@@ -1,0 +1,44 @@
+"""From a receiver's heights to those of a road that can be driven."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.schema import HEIGHTS
+
+from .smoothing import STEP
+
+INLAND = 30.0  # m above the sea, where a height of exactly 0 means that it is not known
+SPIKE = 21  # samples; what stands out for less than half of these is a false reading
+BLUR = 14.0  # m
+STEEPEST = 0.2
+
+
+def known_heights(z: Array) -> Array | None:
+    """With those that the file lacks filled in from their neighbours; None if it has none."""
+    known = np.isfinite(z)
+    if not z[known].any():
+        return None
+    if abs(np.median(z[known & (z != 0.0)])) > INLAND:
+        known &= z != 0.0
+    return np.asarray(np.interp(np.arange(len(z)), np.flatnonzero(known), z[known]))
+
+
+def drivable_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
+    """Smoothed, from 0 at the lowest; and where the slope had to be eased. `z` has one every STEP."""
+    z = np.median(sliding_window_view(np.pad(z, SPIKE // 2, "wrap" if closed else "edge"), SPIKE), axis=1)
+    z = curves.blur(z, BLUR / STEP, closed)
+    rises = np.diff(z, append=z[0] if closed else z[-1])
+    eased = np.abs(rises) > steepest * STEP
+    for _ in range(20):
+        rises = rises.clip(-steepest * STEP, steepest * STEP)
+        if closed:
+            rises -= rises.mean()  # so that it comes back to the height that it left
+    z = np.cumsum(rises) - rises
+    z -= z.min()
+    lowest, highest = HEIGHTS
+    if z.max() > highest:
+        z *= min(1.0, (highest - lowest) / z.max())
+        z += highest - z.max()
+    return z, eased

@@ -1,0 +1,111 @@
+"""Lays a road along a part of a ride: cuts it, shapes it, and tries again wherever it still cannot be built."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from models.formats.files import FileError
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH, LayoutError
+from models.tracks.road_builder import build_road
+from models.tracks.schema import TrackFile
+
+from . import report
+from .notes import distance_text, place_text
+from .ride import Ride
+from .shaping import shaped
+from .smoothing import STEP, metres_in, noise_in, without_noise
+from .splicing import spliced, trimmed
+from .survey import ALONG, Z
+from .untangling import NEAR_ENDS, SHORTEST_ROAD, Untangler
+
+# Ends are joined if they are within NEAR_ENDS or this share of the length,
+NEAR_ENDS_SHARE = 0.012
+# or if the gap is within this many of the line's usual steps, and this share of its length.
+NEAR_ENDS_STEPS = 1.5
+LARGEST_MISSING_STEP = 0.1
+TROUBLE_REACH = 30.0  # m round a place that cannot be built, in which to look for the cause
+END_TRIM = 45.0  # m taken off an end that has no room; it doubles as attempts fail
+ATTEMPTS = 12
+
+
+class LaidRoad(NamedTuple):
+    file: TrackFile
+    length: float  # m
+    places: Array  # where each of its points is on the ride
+    notes: tuple[str, ...]
+
+
+def lay_road(ride: Ride, start: float = 0.0) -> LaidRoad:
+    """From `start` metres along the ride, for as far as a road may go. Raises FileError."""
+    part = _part_of(ride, start)
+    closed = _ends_meet(part[:, :Z], ride.by_hand)
+    if ride.lap and closed and not start:
+        with suppress(LayoutError):
+            length = build_road(ride.lap).finish
+            notes = report.on_length(ride, metres_in(part, closed=False), part[[0, -1], :Z], length)
+            return LaidRoad(ride.lap, length, part[:, :Z], (*notes, *ride.notes))
+    noise = noise_in(part[:, :Z])
+    line = without_noise(part, noise)
+    untangler = Untangler(line[:, : Z + 1], closed, noise)
+    untangler.untangle()
+    gentle: list[Array] = []
+    for attempt in range(ATTEMPTS):
+        closed = untangler.now.closed
+        kept = trimmed(line[:, :Z], untangler.now.kept, closed)
+        if (length := metres_in(line[kept], closed)) < SHORTEST_ROAD:
+            raise FileError(f"{ride.name}: its road is {length:.0f} m long, and a track needs {MIN_LENGTH:.0f} m")
+        road = shaped(ride.title, spliced(line, kept, closed), closed, gentle)
+        try:
+            length = build_road(road.file).finish
+        except LayoutError as error:
+            _mend(untangler, line[:, :Z], road.places[list(error.points)], gentle, attempt)
+            continue
+        used = float(np.gradient(line[:, ALONG])[kept].sum())
+        notes = [
+            *report.on_the_part(ride, part),
+            *report.on_length(ride, used, line[kept[[0, -1]], :Z] if closed else None, length),
+            *report.on_cuts(line[:, ALONG], kept, untangler.laps(), untangler.covered_again()),
+            *report.on_gaps(part, line[kept], closed),
+        ]
+        return LaidRoad(road.file, length, road.places, (*notes, *road.notes, *ride.notes))
+    raise FileError(f"{ride.name}: its line is too tangled to make a road of")
+
+
+def _part_of(ride: Ride, start: float) -> Array:
+    if start and start > ride.length - MIN_LENGTH:
+        length = distance_text(ride.length)
+        raise FileError(f"{ride.name}: it is {length} long, so no road can start at {place_text(start)}")
+    along, finish = ride.line[:, ALONG], min(ride.length, start + MAX_LENGTH)
+    first, last = ([np.interp(end, along, column) for column in ride.line.T] for end in (start, finish))
+    return np.vstack([first, ride.line[(along > start) & (along < finish)], last])
+
+
+def _ends_meet(xy: Array, by_hand: bool) -> bool:
+    """Whether they are near enough for it to be a circuit."""
+    steps, gap = curves.chords(xy)[:-1], np.hypot(*(xy[-1] - xy[0]))
+    if by_hand:  # a list of corners leaves out its last side
+        step = NEAR_ENDS_STEPS * steps.max()
+    else:
+        step = min(NEAR_ENDS_STEPS * np.median(steps), LARGEST_MISSING_STEP * steps.sum())
+    return bool(gap <= min(max(NEAR_ENDS, NEAR_ENDS_SHARE * steps.sum(), step), 0.75 * steps.sum()))
+
+
+def _mend(untangler: Untangler, xy: Array, troubles: Array, gentle: list[Array], attempt: int) -> None:
+    """Takes the mildest step that has not been tried, at each place where the road cannot be built."""
+    kept, closed = untangler.now
+    at_start, at_finish = ((np.hypot(*(troubles - xy[end]).T) < TROUBLE_REACH).any() for end in kept[[0, -1]])
+    if not closed and (at_start or at_finish):  # the grid or the run-out is in the way of the rest
+        trim = min(round(END_TRIM / STEP) * 2 ** (attempt // 2), len(kept) // 4)
+        untangler.cut_ends(kept[trim if at_start else 0], kept[-1 - trim if at_finish else -1])
+        return
+    tried = list(gentle)
+    for place in troubles:
+        kept = untangler.now.kept
+        near = kept[np.hypot(*(xy[kept] - place).T) < TROUBLE_REACH]
+        if not any(np.hypot(*(place - other)) < TROUBLE_REACH for other in tried):
+            gentle.append(place)
+        elif len(near):
+            untangler.cut_between(near[0], near[-1])

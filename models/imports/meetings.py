@@ -1,0 +1,75 @@
+"""Finds where a line comes near itself. It has a sample every STEP."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+
+from .smoothing import STEP
+
+BLOCK = 8  # samples that are first tested together
+BLOCKS_AT_A_TIME = 10_000  # pairs of them, to bound the memory
+ALONGSIDE = 0.7  # the cosine of the widest angle between stretches that run together
+LAPSE = 8  # samples for which a meeting may be lost in the noise
+
+
+class Approaches(NamedTuple):
+    """Each time that an earlier part of the line passes a sample: which of its samples is the nearest."""
+
+    later: Array  # in rising order
+    earlier: Array
+    gap: Array  # m
+    facing: Array  # the cosine of the angle between the two
+
+    def only(self, which: Array) -> "Approaches":
+        return Approaches(*(column[which] for column in self))
+
+
+def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches:
+    places, count = xy @ (1, 1j), len(xy)
+    middles = places[np.minimum(np.arange(0, count, BLOCK) + BLOCK // 2, count - 1)]
+    blocks = np.argwhere(np.tril(np.abs(middles[:, None] - middles) < reach + (BLOCK + 1) * STEP))
+    found = []
+    for start in range(0, len(blocks), BLOCKS_AT_A_TIME):
+        later, earlier = (BLOCK * blocks[start : start + BLOCKS_AT_A_TIME]).T
+        # The earlier block has one more sample at each side, to tell whether its own first and last are the nearest.
+        later, earlier = later[:, None] + np.arange(BLOCK), earlier[:, None] + np.arange(-1, BLOCK + 1)
+        mode = "wrap" if closed else "clip"
+        gaps = np.abs(places.take(later, mode="clip")[:, :, None] - places.take(earlier, mode=mode)[:, None])  # type: ignore[call-overload]
+        inner = gaps[:, :, 1:-1]
+        block, row, column = np.nonzero((inner < reach) & (inner <= gaps[:, :, :-2]) & (inner < gaps[:, :, 2:]))
+        found.append((later[block, row], earlier[block, column + 1], inner[block, row, column]))
+    later, earlier, gaps = map(np.concatenate, zip(*found, strict=True))
+    real = np.flatnonzero((earlier < later) & (later < count))
+    real = real[np.lexsort((earlier[real], later[real]))]
+    later, earlier, gaps = later[real], earlier[real], gaps[real]
+    ahead = curves.tangents(xy, closed)
+    # An end of the line is the nearest sample to whatever lies beyond it too, and that is not beside it.
+    beside = np.abs(((xy[later] - xy[earlier]) * ahead[earlier]).sum(axis=1)) < STEP
+    return Approaches(later, earlier, gaps, (ahead[later] * ahead[earlier]).sum(axis=1)).only(beside)
+
+
+def find_meetings(approaches: Approaches) -> list[Approaches]:
+    """Each run of approaches in which two stretches go along together, the same way or opposite ways."""
+    return [meeting for way in (1, -1) for meeting in _runs(approaches.only(way * approaches.facing > ALONGSIDE), way)]
+
+
+def _runs(approaches: Approaches, way: int) -> list[Approaches]:
+    later, earlier = approaches.later, approaches.earlier
+    if not len(later):
+        return []
+    row = int(later[-1]) + 4 * LAPSE
+    keys, own = later * row + earlier, np.arange(len(later))
+    first = own.copy()
+    for back in range(1, LAPSE + 1):
+        unlinked = np.flatnonzero(first == own)
+        expected, tolerance = keys[unlinked] - back * row - way * back, 3 + back // 2
+        found = np.searchsorted(keys, expected - tolerance)
+        linked = keys[found] <= expected + tolerance
+        first[unlinked[linked]] = found[linked]
+    while (first != (further := first[first])).any():
+        first = further
+    order = np.argsort(first, kind="stable")
+    return [approaches.only(run) for run in np.split(order, np.flatnonzero(np.diff(first[order])) + 1)]

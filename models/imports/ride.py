@@ -1,0 +1,97 @@
+"""The one clean line in a file, of any length, from which a road is then laid."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from models.formats.files import FileError, one_line
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.centre_line import MIN_LENGTH
+from models.tracks.schema import LONGEST_TEXT, TrackFile
+
+from . import cleaning
+from .chaining import MOST_LINES, following_on, joined, length_of
+from .heights import known_heights
+from .notes import WORTH_TELLING, distance_text
+from .survey import ALONG, BANK, WIDTH, Survey, Z
+
+LARGEST_NUMBER = 1e9  # m
+MODEL_WIDTH = 3.5  # m; a short, narrow road is a scale model
+MODEL_LENGTH = 1000.0  # m
+MODEL_SCALE = 10.0  # the usual one
+
+
+class Ride(NamedTuple):
+    name: str  # of its file, for messages
+    title: str
+    line: Array  # with every height known, and ALONG set
+    notes: tuple[str, ...]
+    recorded: float  # m that the file's own points come to, with whatever has been taken out
+    jitter: float  # m of those that came from stops and noise
+    by_hand: bool  # these two are as in a Survey
+    lap: TrackFile | None
+
+    @property
+    def length(self) -> float:
+        return float(self.line[-1, ALONG])
+
+
+def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
+    """Raises FileError."""
+    runs = following_on(survey.lines)
+    lines = [np.concatenate(survey.lines[run]) for run in runs]
+    lengths = np.array([length_of(line) for line in lines])
+    pieces, recordings, wild, breaks = [], [], 0, 0.0
+    for index in np.sort(np.argsort(-lengths, kind="stable")[:MOST_LINES]):
+        lines[index][:, :BANK] *= scale
+        if not np.nanmax(np.abs(lines[index])) < LARGEST_NUMBER:
+            raise FileError(f"{name}: its numbers are too large to be metres")
+        line, count = cleaning.without_wild_fixes(lines[index])
+        # Whoever lists corners by hand means each to be joined to the next, however far off it is.
+        parts = [line] if survey.by_hand else np.split(line, cleaning.breaks_in(line[:, :Z])[:MOST_LINES])
+        pieces += parts
+        recordings += [int(index)] * len(parts)
+        breaks += length_of(line) - sum(map(length_of, parts))
+        wild += count
+    line, used = joined(pieces, recordings)
+    _check_size(name, line, scale)
+
+    notes = list(survey.notes)
+    if wild:
+        notes.append(f"Points far off the line ({wild}) are left out.")
+    if others := [pieces[index] for index in set(range(len(pieces))) - set(used)]:
+        metres = distance_text(sum(map(length_of, others)))
+        notes.append(f"Lines that are not part of the longest one ({len(others)}, with {metres} in all) are left out.")
+    crossed = length_of(line) - sum(length_of(pieces[index]) for index in used)
+    if breaks - crossed > WORTH_TELLING:
+        notes.append(f"Leaps where the recording broke off ({distance_text(breaks - crossed)} in all) are left out.")
+    if (heights := known_heights(line[:, Z])) is None and not survey.by_hand:
+        notes.append("It has no heights, so the road is level.")
+    line[:, Z] = 0.0 if heights is None else heights
+    clean = cleaning.without_stops(line)
+    clean[:, ALONG] = curves.distances(clean[:, :Z])[:-1]
+    longest = max(used, key=lambda index: length_of(pieces[index]))
+    titles = (survey.titles[runs[recordings[longest]].start], _stem(name), "Imported")
+    title = next(filter(None, (one_line(text, LONGEST_TEXT["name"]) for text in titles)))
+    jitter = length_of(line) - float(clean[-1, ALONG])
+    recorded, lap = scale * float(lengths.sum()), survey.lap if scale == 1.0 else None
+    return Ride(name, title, clean, tuple(notes), recorded, jitter, survey.by_hand, lap)
+
+
+def _stem(name: str) -> str:
+    path = Path(name)
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def _check_size(name: str, line: Array, scale: float) -> None:
+    length, width = curves.distances(line[:, :Z])[-1], np.median(line[:, WIDTH])
+    if 0.0 < width < MODEL_WIDTH and length < MODEL_LENGTH:
+        problem = f"looks like a scale model, {length:.0f} m round and {width:.1f} m wide"
+    elif length < MIN_LENGTH:
+        problem = f"is only {length:.0f} m round, and a track needs {MIN_LENGTH:.0f} m. It may be a scale model"
+    else:
+        return
+    times = MODEL_SCALE * scale
+    raise FileError(f"{name}: {problem}. To make it {times:g} times the size: import {name} OUT.toml --scale {times:g}")

@@ -1,0 +1,84 @@
+"""Gives a line that covers no road twice the corners, slopes and size of a drivable road."""
+
+from collections.abc import Sequence
+from math import degrees, radians
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH, MIN_RADIUS
+from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
+
+from .heights import STEEPEST, drivable_heights
+from .notes import places_text
+from .smoothing import STEP, flowing, metres_in, thinned
+from .spacing import with_room
+from .survey import ALONG, BANK, WIDTH, Z
+
+STAGE_WIDTH = 8.0  # m
+STAGE_VERGE = 3.0  # m
+STEEPEST_BANK = radians(30.0)
+GENTLE = 0.08  # a slope that leaves room for a bridge's ramps on top of it
+GENTLE_REACH = 200.0  # m
+SPARE = 8.0  # m inside the limits on length, since the chords between control points are shorter than the line
+TURN_FOR_A_POINT = 0.16  # rad
+CLOSEST_POINTS = 6.0  # m
+FARTHEST_POINTS = 32.0  # m
+
+
+class Shaped(NamedTuple):
+    file: TrackFile
+    places: Array  # where each of its points is on the ride
+    notes: list[str]
+
+
+def shaped(title: str, line: Array, closed: bool, gentle: Sequence[Array]) -> Shaped:
+    """Slopes are kept low round each of the `gentle` places."""
+    line, tight, crowded = with_room(flowing(line, closed), closed)
+    steepest = np.full(len(line), STEEPEST)
+    for place in gentle:
+        steepest[np.hypot(*(line[:, :Z] - place).T) < GENTLE_REACH] = GENTLE
+    line[:, Z], eased = drivable_heights(line[:, Z], closed, steepest)
+    changes = {
+        "Stretches that run side by side are moved apart": crowded,
+        f"Corners tighter than a {MIN_RADIUS:.0f} m radius are opened out": tight,
+        "Steep slopes are eased": line[eased],
+    }
+    notes = [f"{change} at {places_text(rows[:, ALONG])}." for change, rows in changes.items() if len(rows)]
+    notes += _clamp(line)
+    length = max(metres_in(line, closed), STEP)
+    scale = float(np.clip(length, MIN_LENGTH + SPARE, MAX_LENGTH - SPARE)) / length
+    if scale > 1.0:
+        notes.append(f"It is enlarged by {scale - 1.0:.1%}, since a track needs {MIN_LENGTH:.0f} m.")
+    rows = thinned(line, closed, TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS)
+    file = TrackFile(name=title, closed=closed, points=_control_points(rows, scale))
+    if not closed:
+        file = replace(file, width=STAGE_WIDTH, verge=STAGE_VERGE, edges="none")
+    return Shaped(file, rows[:, :Z], notes)
+
+
+def _clamp(line: Array) -> list[str]:
+    notes, widths = [], line[:, WIDTH]
+    if widths.any():
+        if not MIN_WIDTH - 0.05 <= widths.min() <= widths.max() <= MAX_WIDTH:
+            notes.append(f"Widths are brought within {MIN_WIDTH:.0f} to {MAX_WIDTH:.0f} m.")
+        line[:, WIDTH] = widths.clip(MIN_WIDTH, MAX_WIDTH)
+    if np.abs(line[:, BANK]).max() > STEEPEST_BANK + 0.001:
+        notes.append(f"Banking is limited to {degrees(STEEPEST_BANK):.0f} degrees.")
+    line[:, BANK] = line[:, BANK].clip(-STEEPEST_BANK, STEEPEST_BANK)
+    return notes
+
+
+def _control_points(rows: Array, scale: float) -> tuple[ControlPoint, ...]:
+    """Measured from the start, or from the middle of a road too long for that, so they hold no place on Earth."""
+    xy = scale * (rows[:, :Z] - rows[0, :Z])
+    if np.abs(xy).max() >= MAX_COORDINATE:
+        xy -= 0.5 * (xy.min(axis=0) + xy.max(axis=0))
+    into_the_corner = np.degrees(rows[:, BANK]) * np.sign(curves.turns(xy))
+    return tuple(
+        ControlPoint(x=round(x, 2), y=round(y, 2), z=round(z, 2), width=round(width, 1) or None, bank=round(bank, 1))
+        for x, y, z, width, bank in np.column_stack([xy, rows[:, Z:BANK], into_the_corner]).tolist()
+    )

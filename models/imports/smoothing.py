@@ -1,0 +1,73 @@
+"""Turns a recording's points into an evenly sampled line, and smooths it."""
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+
+from .survey import Z
+
+STEP = 3.0  # m between samples
+FEWEST_SAMPLES = 8
+DENSE = 15.0  # m between points, over which a kink is the road's and not noise
+FEWEST_TO_JUDGE = 20  # points
+LEAST_BLUR = 2.5  # m
+BLUR_FOR_NOISE = 4.5  # m more for each m of noise
+MOST_BLUR_FOR_NOISE = 14.0  # m
+MOST_BLUR = 48.0  # m
+LEEWAY = 1.4  # m from the line that it may move for a smoother road
+
+
+def noise_in(xy: Array) -> float:
+    """m by which points stray to either side, judged by how far each is off a smooth curve through its neighbours."""
+    if len(xy) < FEWEST_TO_JUDGE or np.median(curves.chords(xy)) > DENSE:
+        return 0.0
+    sideways = curves.cross(curves.tangents(xy, closed=False)[2:-2], np.diff(xy, 4, axis=0))
+    return float(np.median(np.abs(sideways)) / (0.6745 * 70**0.5))  # as for a normal distribution
+
+
+def metres_in(line: Array, closed: bool) -> float:
+    return float(curves.distances(line[:, :Z])[-1 if closed else -2])
+
+
+def resampled(line: Array, closed: bool) -> Array:
+    return curves.evenly(line, max(FEWEST_SAMPLES, round(metres_in(line, closed) / STEP)), closed)
+
+
+def without_noise(points: Array, noise: float) -> Array:
+    """An open line, with a sample every STEP."""
+    line = resampled(points, closed=False)
+    line[:, :Z] = _blurred(line[:, :Z], min(LEAST_BLUR + BLUR_FOR_NOISE * noise, MOST_BLUR_FOR_NOISE), closed=False)
+    return resampled(line, closed=False)
+
+
+def flowing(line: Array, closed: bool) -> Array:
+    """As smooth as each part can be without leaving the line."""
+    line, metres = resampled(line, closed), LEAST_BLUR
+    best = xy = _blurred(line[:, :Z], metres, closed)
+    while (metres := 2.0 * metres) <= MOST_BLUR:
+        smoother = _blurred(xy, metres, closed)
+        faithful = curves.lowest_within(np.hypot(*(smoother - xy).T) < LEEWAY, round(1.5 * metres / STEP))
+        best = best + (smoother - best) * curves.blur(1.0 * faithful, 0.6 * metres / STEP)[:, None]
+    line[:, :Z] = best
+    return resampled(line, closed)
+
+
+def bends(line: Array, closed: bool) -> Array:
+    """1/m that it curves at each sample, either way, averaged over a car's length."""
+    return curves.blur(np.abs(curves.curvature(line[:, :Z], closed)), 2.0)
+
+
+def thinned(line: Array, closed: bool, turn: float, closest: float, farthest: float) -> Array:
+    """Few enough points to edit: one for each `turn` radians, from `closest` to `farthest` metres apart."""
+    wanted = np.cumsum(STEP * np.clip(bends(line, closed) / turn, 1.0 / farthest, 1.0 / closest))
+    marks = np.linspace(wanted[0], wanted[-1], round(wanted[-1]) + 1, endpoint=not closed)
+    return np.asarray(line[np.unique(np.searchsorted(wanted, marks).clip(0, len(line) - 1))])
+
+
+def _blurred(xy: Array, metres: float, closed: bool) -> Array:
+    """Adding back the blur of what was lost keeps corners from shrinking."""
+    # A light blur ripples in proportion to the distance between a line's ends, so that is taken out first.
+    chord = np.zeros_like(xy) if closed else np.linspace(xy[0], xy[-1], len(xy))
+    once = chord + curves.blur(xy - chord, metres / STEP, closed)
+    return np.asarray(once + curves.blur(xy - once, metres / STEP, closed))

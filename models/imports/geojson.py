@@ -10,10 +10,12 @@ import numpy as np
 from models.formats.files import FileError, as_text
 from models.geometry.mesh import Array
 
+from .polylines import decoded, encoded_line
 from .survey import MAX_LINES, MAX_POINTS, Survey, survey_of, too_many_lines, too_many_points
 
 MAX_CONTAINERS = 1_200_000  # lists and objects
 MAX_VALUES = 4_000_000
+MAX_ENCODED = 2_000_000  # letters of encoded lines
 FEWEST_FIXES = 20  # in a list of places that is to be taken for a recording
 ALTERNATIVES = ("routes", "paths")  # of a router's answer; the first is the one that it recommends
 PLACE_KEYS = (
@@ -28,7 +30,7 @@ class _JsonReader:
         self.name = name
         self.lines: list[Array] = []
         self.titles: list[str] = []
-        self.points = 0
+        self.points = self._encoded = 0
         self._nodes: dict[Any, dict[str, Any]] = {}  # of an Overpass answer, whose ways may name them by number
 
     def search(self, node: Any, title: str) -> None:
@@ -59,6 +61,11 @@ class _JsonReader:
             self._search_list(node["geometry"], title, is_geometry=True)
         elif isinstance(node.get("geometry"), dict):
             self.search(node["geometry"], title)  # and no further: a route's steps repeat its line
+        elif text := encoded_line(node):
+            self._encoded += len(text)
+            if self._encoded > MAX_ENCODED:
+                raise too_many_points(self.name)
+            self._keep(decoded(node), title)
         elif kind == "way" and isinstance(node.get("nodes"), list):
             nodes = filter(None, map(self._nodes.get, node["nodes"]))
             self._add([[place.get("lon"), place.get("lat")] for place in nodes], title)

@@ -14,21 +14,28 @@ from models.formats.files import FileError, Source, read_bytes, read_source
 from models.tracks.reading import TABLE_SUFFIXES
 from models.tracks.schema import track_text
 
+from .archives import ARCHIVE_SUFFIXES, unpacked
+from .fit import read_fit
 from .geojson import read_geojson
 from .gpx import read_gpx
+from .kml import read_kml
 from .laying import lay_road
 from .ride import Ride, ride_in
 from .survey import Survey
 from .tables import read_centre_line
+from .tcx import read_tcx
 
 MAX_BYTES = 40_000_000
 READERS: dict[str, Callable[[str, bytes], Survey]] = {
     ".gpx": read_gpx,
+    ".fit": read_fit,
+    ".tcx": read_tcx,
+    ".kml": read_kml,
     ".geojson": read_geojson,
     ".json": read_geojson,
     **dict.fromkeys(TABLE_SUFFIXES, read_centre_line),
 }
-RECORDING_SUFFIXES = tuple(READERS)
+RECORDING_SUFFIXES = (*READERS, *ARCHIVE_SUFFIXES)
 SUFFIXES = (".toml", *RECORDING_SUFFIXES)
 
 _ONE_AT_A_TIME = Lock()  # so that two threads that want one file do not both do the work
@@ -60,6 +67,8 @@ def _imported(path: Path, scale: float, start: float, _version: tuple[int, int])
 def read_ride(path: Path, scale: float = 1.0) -> Ride:
     """Raises FileError."""
     name, suffix, content = str(path), path.suffix.lower(), read_bytes(path, MAX_BYTES)
+    if suffix in ARCHIVE_SUFFIXES:
+        suffix, content = unpacked(name, content, READERS, MAX_BYTES)
     return ride_in(name, READERS[suffix](name, content), scale)
 
 

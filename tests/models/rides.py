@@ -1,6 +1,10 @@
 """Made-up rides, and the files that apps and watches would write of them."""
 
+import gzip
+import io
 import json
+import struct
+import zipfile
 
 import numpy as np
 
@@ -46,16 +50,73 @@ def edges(line):
     return header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in np.hstack([line - half, line + half]))
 
 
+def tcx(line):
+    points = "".join(
+        f"<Trackpoint><Position><LatitudeDegrees>{lat}</LatitudeDegrees><LongitudeDegrees>{lon}</LongitudeDegrees>"
+        f"</Position><AltitudeMeters>{z}</AltitudeMeters></Trackpoint><Trackpoint><Cadence>80</Cadence></Trackpoint>"
+        for lat, lon, z in on_earth(line)
+    )
+    activity = f"<Activity><Lap><Track>{points}</Track></Lap><Creator><Name>A watch</Name></Creator></Activity>"
+    return f'   <?xml version="1.0"?><TrainingCenterDatabase>{activity}</TrainingCenterDatabase>'
+
+
+def kml(line):
+    places = " ".join(f"{lon},{lat},{z}" for lat, lon, z in on_earth(line))
+    pin = "<Placemark><name>Cafe</name><Point><coordinates>7,51,0</coordinates></Point></Placemark>"
+    path = f"<Placemark><name>Ride</name><LineString><coordinates>{places}</coordinates></LineString></Placemark>"
+    return f"<kml><Document>{pin}{path}</Document></kml>"
+
+
+def kml_track(line):
+    places = "".join(f"<gx:coord>{lon} {lat} {z}</gx:coord>" for lat, lon, z in on_earth(line))
+    return f"<kml><Placemark><gx:MultiTrack><gx:Track>{places}</gx:Track></gx:MultiTrack></Placemark></kml>"
+
+
+def fit(line, order="<"):
+    """A course's name, then records of a time, a place, a heart rate and a height. The first has no fix."""
+
+    def definition(local, number, fields):
+        return struct.pack(f"{order}BxBHB", 0x40 | local, order == ">", number, len(fields) // 3) + bytes(fields)
+
+    body = definition(1, 31, [5, 8, 7]) + b"\x01Ride\0\0\0\0"
+    body += definition(0, 20, [253, 4, 0x86, 0, 4, 0x85, 1, 4, 0x85, 3, 1, 2, 2, 2, 0x84])
+    record = struct.Struct(f"{order}xIiiBH")
+    body += record.pack(0, 2**31 - 1, 2**31 - 1, 90, 0xFFFF)
+    body += b"".join(
+        record.pack(second, round(lat * 2**31 / 180), round(lon * 2**31 / 180), 120, round(5 * (z + 500)))
+        for second, (lat, lon, z) in enumerate(on_earth(line))
+    )
+    return struct.pack("<BBHI4s", 12, 16, 100, len(body), b".FIT") + body + b"\0\0"
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, inside in files.items():
+            archive.writestr(zipfile.ZipInfo(name), inside, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
 WRITERS = {
     "a.gpx": gpx,
     "a.geojson": geojson,
     "logger.csv": logger,
     "edges.csv": edges,
+    "a.tcx": tcx,
+    "a.kml": kml,
+    "track.kml": kml_track,
+}
+PACKED = {
+    "a.FIT": fit,
+    "big-endian.fit": lambda line: fit(line, ">"),
+    "a.kmz": lambda line: zipped({"doc.kml": kml(line), "files/pin.png": b""}),
+    "garmin.zip": lambda line: zipped({"1_ACTIVITY.fit": fit(line), "__MACOSX/._1_ACTIVITY.fit": b"x"}),
+    "strava.tcx.gz": lambda line: gzip.compress(tcx(line).encode(), mtime=0),
 }
 
 
 def imported(folder, line, name="a.gpx"):
-    return loaded(folder, name, WRITERS[name](line))
+    return loaded(folder, name, (WRITERS | PACKED)[name](line))
 
 
 def loaded(folder, name, content):

@@ -1,8 +1,10 @@
 """Real places, from the files that people bring."""
 
+import gzip
 import json
 
 import numpy as np
+import polyline
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,10 +15,10 @@ from models.formats.files import FileError
 from models.geometry import curves
 from tests.helpers import FAULTS
 
-from .rides import WRITERS, blob, furthest_from, gpx, imported, loaded, on_earth, ride
+from .rides import PACKED, WRITERS, blob, fit, furthest_from, gpx, imported, loaded, on_earth, ride, zipped
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("name", WRITERS | PACKED)
 def test_every_format_gives_the_same_lap_with_its_heights(tmp_path, name):
     built = imported(tmp_path, blob(), name)
     assert built.closed and built.length == pytest.approx(curves.distances(blob()[:, :2])[-1], rel=0.01)
@@ -82,6 +84,40 @@ def test_a_street_corner_is_opened_out(tmp_path):
     assert built.length == pytest.approx(1120, rel=0.02)
 
 
+def test_a_fit_file_gives_its_name_and_what_was_recorded_before_the_battery_died(tmp_path):
+    whole = fit(ride(2000))
+    built = loaded(tmp_path, "a.fit", whole[: len(whole) // 2])
+    assert (built.name, built.length) == ("Ride", pytest.approx(1000, rel=0.05))
+    assert "cut short" in " ".join(built.source.notes)
+
+
+@pytest.mark.parametrize("north", [50.0, 1.0])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda places, metres: {"routes": [{"geometry": polyline.encode(places, 5), "distance": metres}]},
+        lambda places, metres: {"routes": [{"geometry": polyline.encode(places, 6), "distance": metres}]},
+        lambda places, _: {
+            "trip": {
+                "locations": [{"lat": lat, "lon": lon} for lat, lon in (places[0], places[-1])],
+                "legs": [{"shape": polyline.encode(places, 6)}],
+            }
+        },
+        lambda places, _: {
+            "elements": [
+                {"type": "way", "nodes": list(range(len(places)))},
+                *({"type": "node", "id": n, "lat": lat, "lon": lon} for n, (lat, lon) in enumerate(places)),
+            ]
+        },
+    ],
+    ids=["five decimals", "six decimals", "valhalla", "overpass"],
+)
+def test_a_routers_answer_gives_its_route(tmp_path, answer, north):
+    places = [(north + 0.0005 * step, 6 + 0.0002 * np.sin(step / 2)) for step in range(20)]
+    built = loaded(tmp_path, "a.json", json.dumps(answer(places, 1060)))
+    assert built.length == pytest.approx(1060, rel=0.02) and np.ptp(built.road.centre[built.road.timed, 0]) > 20
+
+
 def test_a_logger_may_lose_its_fix(tmp_path):
     rows = [f"{lat},{lon},{z}" for lat, lon, z in on_earth(ride(900))]
     plain = loaded(tmp_path, "a.csv", "\n".join(["lat,lon,alt", *rows]))
@@ -117,6 +153,15 @@ def test_tables_with_no_widths_with_banking_or_with_two_ends():
 @pytest.mark.parametrize(
     ("name", "text", "said"),
     [
+        ("a.shp", "?", r"those are \.toml, \.gpx, \.fit"),
+        ("a.kml", "<kml/>", "no path or track"),
+        ("a.kml", "<kml><NetworkLink/></kml>", "only a link"),
+        ("a.tcx", "<a><Trackpoint><Cadence>1</Cadence></Trackpoint></a>", "indoors"),
+        ("a.fit", "<gpx/>", "not a FIT file"),
+        ("a.kmz", "<kml/>", "cannot be unpacked"),
+        ("a.zip", zipped({"a.gpx": "", "b.fit": ""}), "holds 2 recordings"),
+        ("a.zip", zipped({"a.jpg": ""}), r"holds no \.gpx"),
+        ("a.tar.gz", gzip.compress(b"a", mtime=0), r"holds no \.gpx"),
         ("a.gpx", "<gpx", "not GPX"),
         ("a.gpx", '<gpx><wpt lat="1" lon="1"/></gpx>', "only waypoints"),
         ("a.gpx", '<!DOCTYPE a [<!ENTITY b "c">]><gpx/>', "entities"),

@@ -23,7 +23,7 @@ from models.tracks.schema import EdgeName, StuntName, track_text
 from tests.helpers import SAMPLES, TINY, car
 from tests.mangling import mangled
 
-from .rides import WRITERS, gpx, loaded, ride
+from .rides import PACKED, WRITERS, gpx, loaded, ride
 
 DEEP = 100_000
 EVERY_FIELD = (SAMPLES / "format-2" / "track.toml").read_text("utf-8")
@@ -51,6 +51,29 @@ def test_too_large(tmp_path, monkeypatch, name):
     monkeypatch.setattr(importer, "MAX_BYTES", 1000)
     with pytest.raises(FileError, match="larger than the limit"):
         loaded(tmp_path, name, WRITERS[name](ride(900)))
+
+
+@pytest.mark.parametrize("name", ["a.kmz", "garmin.zip", "strava.tcx.gz"])
+def test_too_large_once_unpacked(tmp_path, monkeypatch, name):
+    packed = PACKED[name](np.zeros((2000, 3)))
+    monkeypatch.setattr(importer, "MAX_BYTES", len(packed))
+    with pytest.raises(FileError, match="unpacks to more than the limit"):
+        loaded(tmp_path, name, packed)
+
+
+@pytest.mark.parametrize("examples", [10, pytest.param(600, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("name", PACKED)
+def test_a_damaged_binary_file_gives_a_whole_road_or_is_refused(tmp_path_factory, name, examples):
+    whole = PACKED[name](ride(600, 40))
+
+    @settings(max_examples=examples)
+    @given(st.integers(0, len(whole)), st.integers(0, 4), st.binary(max_size=4))
+    def damage(at, length, scrap):
+        with suppress(FileError):
+            built = loaded(tmp_path_factory.mktemp("damaged"), name, whole[:at] + scrap + whole[at + length :])
+            assert np.isfinite(built.road.centre).all() and built.length > 100
+
+    damage()
 
 
 @pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])

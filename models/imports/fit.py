@@ -1,0 +1,83 @@
+"""Reads an activity or a course from FIT, which watches and bicycle computers record."""
+
+import struct
+from itertools import groupby
+from typing import Any
+
+import fitdecode
+import numpy as np
+from fitdecode.types import BASE_TYPES, FieldDefinition
+
+from models.formats.files import FileError
+
+from .survey import Survey, survey_of
+
+MAX_MESSAGES = 200_000  # a watch writes one to four a second
+# These numbers are from Garmin's FIT profile.
+RECORD = 20
+COURSE = 31
+LATITUDE = 0
+LONGITUDE = 1
+ALTITUDE = 2
+ENHANCED_ALTITUDE = 78
+COURSE_NAME = 5
+UNUSED_FIELD = 255
+STRING = 7
+DEGREES_PER_SEMICIRCLE = 180.0 / 2**31
+ALTITUDE_STEP = 0.2  # m
+ALTITUDE_OFFSET = 500.0  # m
+
+PLACE = (LATITUDE, LONGITUDE, ENHANCED_ALTITUDE, ALTITUDE)
+WANTED = {RECORD: PLACE, COURSE: (COURSE_NAME,)}
+# The library raises more than its own errors on a damaged file.
+DAMAGE = (fitdecode.FitError, struct.error, AssertionError, KeyError, ValueError, TypeError)
+
+
+def read_fit(name: str, content: bytes) -> Survey:
+    """A file that was cut short, as by a flat battery, gives what came before. Raises FileError."""
+    records: list[tuple[int | None, ...]] = []
+    title, notes, messages = "", [], 0
+    frames = fitdecode.FitReader(
+        content, processor=None, check_crc=fitdecode.CrcCheck.DISABLED, error_handling=fitdecode.ErrorHandling.IGNORE
+    )
+    try:
+        for frame in frames:
+            messages += 1
+            if frame.frame_type == fitdecode.FIT_FRAME_DEFINITION:
+                messages += len(frame.field_defs) + len(frame.dev_field_defs)
+                _keep_only_wanted_fields(frame)
+            elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.global_mesg_num in WANTED:
+                values = {field.def_num: field.raw_value for field in frame.fields}
+                if frame.global_mesg_num == RECORD:
+                    records.append(tuple(map(values.get, PLACE)))
+                else:
+                    title = str(values.get(COURSE_NAME) or "")
+            if messages > MAX_MESSAGES:
+                notes.append(f"Only the first {MAX_MESSAGES:,} messages of a FIT file are read, and this has more.")
+                break
+    except DAMAGE as error:
+        if not records:
+            raise FileError(f"{name}: not a FIT file that can be read ({str(error)[:150]})") from error
+        notes.append("The file is cut short or damaged. What comes before that is used.")
+    table = np.array(records, float).reshape(-1, len(PLACE))
+    heights = np.where(np.isnan(table[:, 2]), table[:, 3], table[:, 2]) * ALTITUDE_STEP - ALTITUDE_OFFSET
+    return survey_of(name, [np.column_stack([table[:, :2] * DEGREES_PER_SEMICIRCLE, heights])], [title], notes)
+
+
+def _keep_only_wanted_fields(definition: Any) -> None:
+    """Has the reader take each run of other fields as one string, since decoding them is most of its work."""
+    numbers = set(WANTED.get(definition.global_mesg_num, ()))
+
+    def take(field: Any) -> bool:
+        single = definition.global_mesg_num == COURSE or field.size == field.base_type.size
+        if wanted := not field.is_dev and field.def_num in numbers and single:
+            numbers.remove(field.def_num)
+        return bool(wanted)
+
+    fields = []
+    for wanted, run in groupby(definition.all_field_defs, take):
+        if wanted:
+            fields += [FieldDefinition(None, field.def_num, field.base_type, field.size) for field in run]
+        elif size := sum(field.size for field in run):
+            fields.append(FieldDefinition(None, UNUSED_FIELD, BASE_TYPES[STRING], size))
+    definition.field_defs, definition.dev_field_defs = fields, []

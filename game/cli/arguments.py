@@ -55,7 +55,7 @@ def _switch(description: str) -> dict[str, Any]:
 # Each collects every value that it is given, so that `_only_value` can see two that disagree.
 OPTIONS = {
     "--track": _valued(
-        "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, or a .toml, .gpx, .geojson or .csv file"
+        "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, a .toml file, or any file that import takes"
     ),
     "--reverse": _switch("drive a circuit or a stage the other way"),
     "--weather": _valued(choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"),
@@ -80,6 +80,7 @@ OPTIONS = {
     "--no-assists": _switch("no ABS, traction control or counter-steer help"),
     "--replay": _valued("F", type=Path, help="save the run as a replay"),
     "--scale": _valued("N", type=_ranged(float, 0.001, 1000), help="multiply every length by N"),
+    "--from": _valued("KM", type=_ranged(float, 0, 100_000), help="start this far along it, for up to 30 km"),
     "--json": _switch("print the result as JSON"),
 }
 RACE_OPTIONS = (
@@ -115,8 +116,8 @@ COMMANDS = {
     "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=A_REPLAY),
     "edit": Command("open the track editor, on a blank or on T", WINDOW_OPTIONS),
     "import": Command(
-        "turn a GPX or GeoJSON file, or a table, into a track file to edit",
-        ("--scale",),
+        "turn a GPX, FIT, TCX, KML, KMZ or GeoJSON file, or a table, into a track file to edit",
+        ("--from", "--scale"),
         (("file", "FILE"), ("out", "OUT.toml")),
     ),
     "list": Command("name the built-in cars and tracks", ("--json",)),

@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.cli.commands import main
 from game.race.ai.skill import AUTOPILOT
 from game.race.trial import drive_lap
 from models.catalogue import load_track
 from models.geometry import curves
 from tests.helpers import FAULTS, car
 
-from .rides import blob, furthest_from, imported, loaded, on_earth, ride
+from .rides import blob, furthest_from, gpx, imported, loaded, on_earth, ride
 
 IMPORTS = FAULTS / "imports"
 CIRCUIT, STAGE = True, False
@@ -58,6 +59,7 @@ def length_of(line):
         ("flipped.geojson", CIRCUIT, 2069, ""),
         ("pit.geojson", CIRCUIT, 2069, "not part of the longest"),
         ("router-answer.json", STAGE, 1544, ""),
+        ("three-bends.kml", STAGE, 1544, ""),
         ("zigzag-path.gpx", STAGE, 490, "file's line 562 m.* zigzags"),
         ("latin-1.gpx", CIRCUIT, 1584, ""),
         ("logger.csv", CIRCUIT, 2069, "not used: time, x, y, z"),
@@ -74,6 +76,18 @@ def test_stacked_hairpins_stay_hairpins_and_can_be_driven():
     turned = np.cumsum(built.road.curvature[built.road.timed]) * built.road.spacing
     assert np.ptp(turned) > 0.95 * np.pi and abs(turned[-1]) < 0.3
     assert drive_lap(built, car("hatchback"), AUTOPILOT, rolling=False).clean
+
+
+def test_a_long_ride_gives_the_part_that_is_asked_for(tmp_path, capsys):
+    line, out = ride(40_000, 40), tmp_path / "end.toml"
+    line[line[:, 0] > 37_000, 1] += np.linspace(0.0, 900.0, (line[:, 0] > 37_000).sum())
+    (tmp_path / "a.gpx").write_text(gpx(line))
+    assert main(["import", str(tmp_path / "a.gpx"), str(out), "--from", "36"]) == 0
+    assert furthest_from(load_track(str(out)), line[curves.distances(line[:, :2])[:-1] > 36_000]) < 20
+    assert "36.0 km to 41." in capsys.readouterr().err
+    assert main(["import", str(tmp_path / "a.gpx"), str(tmp_path / "none.toml"), "--from", "50"]) == 2
+    assert re.search(r"it is 41\.\d km long", capsys.readouterr().err)
+    assert main(["import", str(out), str(tmp_path / "none.toml"), "--from", "1"]) == 2
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,6 +12,16 @@ from .quality import Quality
 
 FOLDER, TAG = Path(__file__).with_name("glsl"), "program"
 CONSTANTS = (f"MATERIALS {len(Material)}", f"AIR {Material.AIR:d}", f"LAMP {Material.LAMP:d}")
+# What each program needs before its own source. Every uniform in those files must then be set for it.
+INCLUDES = {
+    "depth": (),
+    "screen": (),
+    "film": ("light.glsl",),
+    "particle": ("light.glsl",),
+    "sky": ("light.glsl",),
+    "streaks": ("light.glsl",),
+    "surface": ("light.glsl", "surface.glsl"),
+}
 
 _made: dict[tuple[str, tuple[str, ...]], Shader] = {}
 
@@ -52,7 +62,7 @@ class Shading(NamedTuple):
 def shader(name: str, *defines: str) -> Shader:
     if (name, defines) not in _made:
         header = "#version 120\n" + "".join(f"#define {define}\n" for define in (*CONSTANTS, *defines))
-        header += _source("light.glsl") + _source("surface.glsl") * (name == "surface")
+        header += "".join(_source(file) for file in ("common.glsl", *INCLUDES[name]))
         vertex, fragment = (header + _source(f"{name}.{stage}") for stage in ("vert", "frag"))
         _made[name, defines] = Shader.make(Shader.SL_GLSL, vertex, fragment)
     return _made[name, defines]

@@ -19,7 +19,7 @@ void main() {
     point.xyz = vec3(point.xy - ray.xy * point.z / max(ray.z, 0.45), 0.0);
 #endif
     vec4 in_view = p3d_ModelViewMatrix * point;
-    float range = length(in_view.xyz);
+    float range = range_of(in_view.xyz);
     colour = p3d_Color * p3d_ColorScale;
     colour.a *= smoothstep(fade_in.x, fade_in.y, range) * (1.0 - hazed(range));
 #ifdef STAINS

@@ -1,4 +1,4 @@
-// Goes before every stage of every program. GLSL 120 is the newest that macOS offers beside the fixed pipeline.
+// Goes before both stages of each program that draws the world.
 // Colours are lit as they are painted, with no conversion, so that a theme's palette is what reaches the screen.
 uniform mat4 p3d_ViewMatrixInverse;
 uniform vec3 to_sun;
@@ -9,9 +9,10 @@ uniform vec3 zenith;
 uniform vec4 haze;    // colour, and 1 / the distance at which it hides half
 uniform vec4 grade;   // what is added to black, and the saturation
 uniform float clock;  // s
+#if defined(PATTERNS) || defined(PER_PIXEL)
 uniform sampler2D noise;  // grain, stones, and two smooth fields
+#endif
 
-const vec3 LUMA = vec3(0.3, 0.59, 0.11);
 const vec3 LAMPLIGHT = vec3(1.9, 1.5, 1.1);
 
 vec3 eye() { return p3d_ViewMatrixInverse[3].xyz; }
@@ -52,7 +53,7 @@ vec3 car_lights(vec3 place, vec3 normal) {
         vec4 nose = beams[2 * car], axis = beams[2 * car + 1];
         vec3 away = place - nose.xyz;
         float ahead = dot(away, axis.xyz), squared = dot(away, away);
-        float cone = smoothstep(0.34, 0.0, (squared - ahead * ahead) / (ahead * ahead + 6.0));
+        float cone = 1.0 - smoothstep(0.0, 0.34, (squared - ahead * ahead) / (ahead * ahead + 6.0));
         float beam = cone * smoothstep(0.2, 5.0, ahead) / (1.0 + squared / 2200.0);
         beam *= 0.8 - 0.45 * dot(normal, axis.xyz);
         vec3 from_tail = away + axis.xyz * (axis.w + 1.1);

@@ -7,7 +7,7 @@ varying vec2 kind;
 
 void main() {
 #ifdef PATTERNS
-    vec3 direction = normalize(towards);
+    vec3 direction = unit(towards);
     vec3 sky = mix(haze_towards(direction), colour.rgb, colour.a);
     vec2 overhead = direction.xy / (max(direction.z, 0.0) + 0.16);
     vec4 wisps = texture2D(noise, overhead * vec2(0.045, 0.13) + 0.0012 * clock);

@@ -11,7 +11,7 @@ varying vec2 kind;  // how much of it is open air, and how much is the sun
 #endif
 
 void main() {
-    vec3 direction = normalize(p3d_Vertex.xyz);
+    vec3 direction = unit(p3d_Vertex.xyz);
 #ifdef PATTERNS
     colour = p3d_Color;
     towards = direction;

@@ -46,12 +46,12 @@ void weather_the_surface(inout Surface it, inout float sun, inout float twinkle,
     float puddle = extras.z * smoothstep(0.0, 0.13, broad.a + 0.35 * broad.b + 0.1 * fine.b - 0.04);
     it.gloss *= 1.0 + extras.z * (1.2 * fine.r - 0.25) * (1.0 - puddle) + 0.75 * puddle;
     it.albedo *= 1.0 - 0.18 * puddle;
-    it.normal = normalize(it.normal + vec3(fine.rg, 0.0) * (0.09 * extras.z * (1.0 - 0.85 * puddle)));
+    it.normal = unit(it.normal + vec3(fine.rg, 0.0) * (0.09 * extras.z * (1.0 - 0.85 * puddle)));
 #endif
     if (extras.y > 0.5) {
         vec2 swell = texture2D(noise, place.xy / vec2(120.0, 55.0) + clock * vec2(0.004, 0.013)).ba;
         vec2 chop = texture2D(noise, place.xy / vec2(21.0, 13.0) - clock * vec2(0.021, 0.008)).ab;
-        it.normal = normalize(vec3(0.3 * (swell + chop - 1.0), 1.0));
+        it.normal = unit(vec3(0.3 * (swell + chop - 1.0), 1.0));
         it.albedo *= 0.86 + 0.28 * swell.x;
     }
 }
@@ -63,7 +63,7 @@ vec3 tail_streaks(vec3 place, vec3 mirrored) {
     float total = 0.0;
     for (int car = 0; car < BEAMS; car++) {
         vec3 to_tail = beams[2 * car].xyz - beams[2 * car + 1].xyz * beams[2 * car + 1].w - place;
-        vec3 miss = (normalize(to_tail) - mirrored) * vec3(4.0, 4.0, 5.0);
+        vec3 miss = (unit(to_tail) - mirrored) * vec3(4.0, 4.0, 5.0);
         total += exp2(-dot(miss, miss) - 0.006 * dot(to_tail, to_tail)) * (0.3 + 0.7 * beams[2 * car].w);
     }
     return vec3(0.8, 0.04, 0.03) * total;
@@ -72,9 +72,9 @@ vec3 tail_streaks(vec3 place, vec3 mirrored) {
 
 void main() {
 #ifdef PER_PIXEL
-    float range = length(ray), sun = sunlit(), twinkle = 0.0;
+    float range = range_of(ray), sun = sunlit(), twinkle = 0.0;
     vec3 view = ray / range, place = eye() + ray;
-    Surface it = Surface(paint.rgb, normalize(outward), finish.x, finish.y, 1.0, extras.w);
+    Surface it = Surface(paint.rgb, unit(outward), finish.x, finish.y, 1.0, extras.w);
 #ifdef PATTERNS
     it.openness = 0.66 + 0.34 * smoothstep(-0.6, 1.6, finish.w);
 #ifdef BLADES

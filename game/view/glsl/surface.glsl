@@ -31,7 +31,8 @@ vec3 lit(Surface it, vec3 place, vec3 view, float sunlit) {
 }
 
 #ifdef SHADOWS
-uniform struct { sampler2DShadow shadowMap; mat4 shadowViewMatrix; } p3d_LightSource[SHADOWS];
+// The two stages share it, and their structures are the same type only if they have the same name.
+uniform struct Light { sampler2DShadow shadowMap; mat4 shadowViewMatrix; } p3d_LightSource[SHADOWS];
 varying vec3 in_shadow_map[SHADOWS];
 #endif
 #ifdef PER_PIXEL

@@ -28,9 +28,9 @@ void main() {
     vec4 in_view = p3d_ModelViewMatrix * p3d_Vertex;
     vec3 to_here = mat3(p3d_ViewMatrixInverse) * in_view.xyz;
     vec3 place = eye() + to_here;
-    float range = length(to_here), height = 0.25 * facing.w;
+    float range = range_of(to_here), height = 0.25 * facing.w;
 #ifdef MOVING
-    vec3 normal = normalize(mat3(p3d_ModelMatrix) * facing.xyz);
+    vec3 normal = unit(mat3(p3d_ModelMatrix) * facing.xyz);
 #else
     vec3 normal = facing.xyz / 127.0;
 #endif

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from panda3d.core import SamplerState
 
@@ -14,6 +15,7 @@ from game.ui.text import load_font
 from game.view.auto_quality import AutoQuality, is_software
 from game.view.quality import NO_SHADERS, PRESETS, SIMPLER, Fault, Quality
 from game.view.scene_view import SceneView
+from game.view.shaders import failed_programs
 from game.view.track_view import TrackView
 from models.tracks.track import Track
 
@@ -23,6 +25,14 @@ from .log import log
 from .window import Window
 
 TRIAL_FRAMES = 2  # drawn before a preset is judged
+
+
+class Trial(NamedTuple):
+    """What the driver is judged on, once. A night or a wet road brings new programs, which it may refuse later."""
+
+    quality: Quality
+    views: int
+    refused_programs: int
 
 
 def freeze_gc() -> None:
@@ -46,8 +56,9 @@ class Graphics:
         self.loader, self.stats = Loader(), Stats()
         self._window, self._clock, self._settings, self._notify = window, clock, settings, notify
         self._faults: set[Fault] = set()
-        self._judged: set[tuple[Quality, int]] = set()
-        self._on_trial: tuple[SceneView, Quality] | None = None
+        self._judged: set[Trial] = set()
+        self._on_trial: tuple[SceneView, Trial] | None = None
+        self._survey: SceneView | None = None
         self._trial_frames = 0
         self._forced, self._saved = forced, settings.value.quality
         timed = self._chosen() == "auto" and not is_software(window.renderer)
@@ -64,27 +75,38 @@ class Graphics:
 
     def prepare(self, scene: SceneView) -> None:
         """Before each frame of it: sets the quality, falling back from any preset that the driver cannot draw."""
-        quality, views = self.quality, len(scene.viewports.areas)
-        if (quality, views) not in self._judged and self._window.focused:
-            self._trial_frames = self._trial_frames + 1 if self._on_trial == (scene, quality) else 0
-            self._on_trial = scene, quality
+        trial = Trial(self._quality_of(scene), len(scene.viewports.areas), len(failed_programs()))
+        if trial not in self._judged and self._window.focused:
+            self._trial_frames = self._trial_frames + 1 if self._on_trial == (scene, trial) else 0
+            self._on_trial = scene, trial
             if self._trial_frames == TRIAL_FRAMES:
-                self._judge(scene, quality, views)
-        if scene.quality != self.quality:
-            scene.set_quality(self.quality)
+                self._judge(scene, trial)
+        if scene.quality != (quality := self._quality_of(scene)):
+            scene.set_quality(quality)
             self._clock.expect_long_frames()  # its shaders are compiled on their first use
         if NO_SHADERS in self._faults:
             scene.do_without_shaders()
 
-    def _judge(self, scene: SceneView, quality: Quality, views: int) -> None:
+    def _quality_of(self, scene: SceneView) -> Quality:
+        return self._survey_quality if scene is self._survey else self.quality
+
+    @property
+    def _survey_quality(self) -> Quality:
+        return self.quality._replace(shadow_map=0)
+
+    def _judge(self, scene: SceneView, trial: Trial) -> None:
         self._on_trial = None
-        self._judged.add((quality, views))
+        self._judged.add(trial)
         if (fault := scene.fault()) and fault not in self._faults:
             self._faults.add(fault)
             log.warning(fault.message)
             self._notify(fault.message)
 
     def note_frame(self, dt: float, driving: bool) -> None:
+        if self._survey and self._survey.is_open:
+            self.prepare(self._survey)
+        else:
+            self._survey = None
         if not (driving and self._window.focused and self._chosen() == "auto"):
             self._auto.look_away()
         else:
@@ -99,9 +121,10 @@ class Graphics:
         return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
 
     def open_survey(self, track_view: TrackView) -> SceneView:
-        """With no cars, and no cast shadows, which reach too short a way."""
+        """With no cars, and no cast shadows, which reach too short a way. It needs no `prepare`."""
         track_view.add_lettering(self.sign_font)
-        return SceneView(self._window.output, track_view, (), 1, self.quality._replace(shadow_map=0))
+        self._survey = SceneView(self._window.output, track_view, (), 1, self._survey_quality)
+        return self._survey
 
     def close(self) -> None:
         self.loader.close()

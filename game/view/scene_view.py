@@ -98,7 +98,7 @@ class SceneView:
     def fault(self) -> Fault | None:
         """What the driver has failed to draw. Ask once a few frames have been drawn at this quality."""
         failed = failed_programs()
-        if any(not program & {"SHADOWS", "PER_PIXEL", "PATTERNS", "screen"} for program in failed):
+        if any(not program & {"SHADOWS", "PER_PIXEL", "PATTERNS", "screen", "depth"} for program in failed):
             return NO_SHADERS
         if self.quality.shiny_cars and any("screen" not in program for program in failed):
             return NO_SHADOWS
@@ -186,6 +186,10 @@ class SceneView:
         clear = self.track_view.obstacles.clear_share(above, above - Vec3(0, 0, reach)) if feet.on_foot else 0.0
         for car, view in enumerate(self._walkers):
             view.update(feet._replace(on_foot=feet.left(car)), dt, above[2] - reach * clear)
+
+    @property
+    def is_open(self) -> bool:
+        return not self.root.is_empty()
 
     def close(self) -> None:
         self._shut()

@@ -12,6 +12,7 @@ from models.catalogue import TrackChoice
 from models.formats.files import FileError
 
 from .demo import Demo
+from .editor_opening import EditorOpeningScreen
 from .menu import Menu, Row
 from .setup import SetupScreen
 from .track_picker import KINDS, TrackPicker
@@ -52,12 +53,11 @@ class EditorStartScreen(SetupScreen):
         ]
 
     def _open(self, read: Callable[[], Document]) -> None:
-        try:
-            document = read()
-        except FileError as error:
+        def failed(error: FileError) -> None:
+            self.ui.screens.pop()
             self.ui.notify(str(error))
-        else:
-            self._edit(document)
+
+        self.ui.screens.push(EditorOpeningScreen(read, self._edit, failed))
 
     def _choose_track(self, chosen: TrackChoice) -> None:
         self._track = chosen

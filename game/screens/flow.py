@@ -31,6 +31,7 @@ from .demo import Demo
 from .driving import DriveExits, DrivingScreen
 from .editor_flow import EditorFlow
 from .editor_menus import EditorStartScreen, unsaved_work
+from .editor_opening import EditorOpeningScreen
 from .garage import GarageScreen
 from .join import JoinScreen
 from .library import RecordsScreen, ReplaysScreen
@@ -70,9 +71,12 @@ class Flow:
         self._editor.show()
 
     def edit_track(self, name: str | None) -> None:
-        """With no name: a blank one or, if there is unsaved work, the menu that offers it. Raises FileError."""
-        if name or not unsaved_work(self._profile):
-            self.edit(Document.open(self._profile.storage, name) if name else Document(self._profile.storage))
+        """With no name: a blank one or, if there is unsaved work, the menu that offers it."""
+        if name:
+            read = partial(Document.open, self._profile.storage, name)
+            self._screens.switch(lambda: EditorOpeningScreen(read, self.edit, self._could_not_load))
+        elif not unsaved_work(self._profile):
+            self.edit(Document(self._profile.storage))
         else:
             self.title()
             self._choose_what_to_edit()
@@ -109,11 +113,11 @@ class Flow:
         self._load(lambda: playback.config.track, lambda track_view: self._viewer(track_view, playback, self.title))
 
     def _load(self, find: Callable[[], Track], then: Callable[[TrackView], Screen]) -> None:
-        def failed(error: FileError) -> None:
-            self._ui.notify(str(error))
-            self.title()
+        self._screens.switch(lambda: LoadingScreen(self._screens, self._graphics, find, then, self._could_not_load))
 
-        self._screens.switch(lambda: LoadingScreen(self._screens, self._graphics, find, then, failed))
+    def _could_not_load(self, error: FileError) -> None:
+        self._ui.notify(str(error))
+        self.title()
 
     def _title_screen(self) -> Screen:
         ui, profile = self._ui, self._profile

@@ -20,6 +20,7 @@ __all__ = ["column_names", "key_of", "read_table", "read_table_file", "units_of"
 MAX_LINES = 6_000_000  # bounds the memory, and is more than 24 hours at 60 rows a second
 # Small enough that no step keeps the interpreter from the window's thread for long.
 CHUNK = 200_000  # characters or bytes
+CHUNK_MEMORY = 16_000_000  # bytes; more than the arrays made for one chunk take
 
 Text = TypeVar("Text", str, bytes)
 
@@ -77,6 +78,9 @@ def _read(
     if twice := [column for column in columns if header.names.count(key_of(column)) > 1]:
         raise FileError(f"{name}: row {header.row}: two columns are called {twice[0]}")
     table, numbers, rows = np.empty((lines, len(columns))), np.empty(lines, np.int32), 0
+    # Linux's allocator keeps freed memory in proportion to the largest block that it has seen freed. Without this one,
+    # it gives each chunk's memory back to the system and asks for it again, which adds a quarter to the time.
+    np.empty(CHUNK_MEMORY, np.uint8)
     reader = RowReader(name, header, columns, past_units, gaps)
     for chunk in _whole_lines(name, pieces()):
         values, chunk_numbers = reader.read_chunk(chunk)

@@ -12,6 +12,11 @@ from .smoothing import STEP
 INLAND = 30.0  # m above the sea, where a height of exactly 0 means that it is not known
 SPIKE = 21  # samples; what stands out for less than half of these is a false reading
 BLUR = 14.0  # m
+BROAD_BLUR = 160.0  # m, for rough heights
+ROUGH_OVER = 300.0  # m over which roughness is judged, so that one real dip is left alone
+# Roughness is the average by which the slope differs from its trend.
+SMOOTH = 0.025
+ROUGH = 0.06
 STEEPEST = 0.2
 
 
@@ -25,10 +30,23 @@ def known_heights(z: Array) -> Array | None:
     return np.asarray(np.interp(np.arange(len(z)), np.flatnonzero(known), z[known]))
 
 
-def drivable_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
-    """Smoothed, from 0 at the lowest; and where the slope had to be eased. `z` has one every STEP."""
+def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
+    """And where they were rough. `z` has one every STEP.
+
+    Heights that an app takes from a map go up and down by several metres wherever the road runs along a hillside.
+    So the longer and the harder a slope keeps changing, the more it is smoothed.
+    """
     z = np.median(sliding_window_view(np.pad(z, SPIKE // 2, "wrap" if closed else "edge"), SPIKE), axis=1)
-    z = curves.blur(z, BLUR / STEP, closed)
+    fine, broad = (curves.blur(z, metres / STEP, closed) for metres in (BLUR, BROAD_BLUR))
+    ripple = np.abs(np.gradient(fine - broad, STEP))
+    # Mirroring it keeps one end of a stage from being judged by the other.
+    roughness = curves.blur(ripple if closed else np.append(ripple, ripple[::-1]), ROUGH_OVER / STEP)[: len(z)]
+    share = curves.smoothstep(SMOOTH, ROUGH, roughness)
+    return fine + share * (broad - fine), share > 0.5
+
+
+def drivable_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
+    """From 0 at the lowest; and where the slope had to be eased. `z` has one every STEP."""
     rises = np.diff(z, append=z[0] if closed else z[-1])
     eased = np.abs(rises) > steepest * STEP
     for _ in range(20):

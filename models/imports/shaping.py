@@ -12,7 +12,7 @@ from models.geometry.mesh import Array
 from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH, MIN_RADIUS
 from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
 
-from .heights import STEEPEST, drivable_heights
+from .heights import STEEPEST, drivable_heights, smoothed_heights
 from .notes import places_text
 from .smoothing import STEP, flowing, metres_in, thinned
 from .spacing import with_room
@@ -41,10 +41,12 @@ def shaped(title: str, line: Array, closed: bool, gentle: Sequence[Array]) -> Sh
     steepest = np.full(len(line), STEEPEST)
     for place in gentle:
         steepest[np.hypot(*(line[:, :Z] - place).T) < GENTLE_REACH] = GENTLE
-    line[:, Z], eased = drivable_heights(line[:, Z], closed, steepest)
+    heights, rough = smoothed_heights(line[:, Z], closed)
+    line[:, Z], eased = drivable_heights(heights, closed, steepest)
     changes = {
         "Stretches that run side by side are moved apart": crowded,
         f"Corners tighter than a {MIN_RADIUS:.0f} m radius are opened out": tight,
+        "Heights that keep going up and down are smoothed": line[rough],
         "Steep slopes are eased": line[eased],
     }
     notes = [f"{change} at {places_text(rows[:, ALONG])}." for change, rows in changes.items() if len(rows)]

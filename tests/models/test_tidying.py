@@ -153,6 +153,15 @@ def test_false_heights_make_no_cliffs(tmp_path):
     assert np.abs(built.road.slope(built.road.centre[:, 2])).max() < 0.06
 
 
+def test_a_climb_with_a_maps_heights_goes_up_all_the_way_but_a_real_dip_stays(tmp_path):
+    climb, dip = ride(3000), ride(3000)
+    climb[:, 2] += 4.0 * np.sin(climb[:, 0] / 35)
+    dip[:, 2] -= 9.0 * np.exp(-(((dip[:, 0] - 1500) / 70) ** 2))
+    smoothed, kept = imported(tmp_path, climb), imported(tmp_path, dip, "a.geojson")
+    assert smoothed.road.slope(smoothed.road.centre[:, 2])[smoothed.road.timed].min() > 0.0
+    assert kept.road.slope(kept.road.centre[:, 2]).min() < -0.03 and "smoothed" in said(smoothed)
+
+
 @settings(max_examples=10)
 @given(order=st.permutations(range(7)), flipped=st.lists(st.booleans(), min_size=7, max_size=7))
 def test_a_maps_ways_make_their_circuit_in_any_order_and_direction(tmp_path_factory, order, flipped):

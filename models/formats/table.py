@@ -15,7 +15,7 @@ from .table_cells import cells_of, is_units, key_of
 from .table_header import HEAD, find_header, lines_of
 from .table_rows import MAX_UNUSUAL_TEXT, UNIT_ROWS, RowReader
 
-__all__ = ["column_names", "key_of", "read_table", "read_table_file", "units_of"]
+__all__ = ["column_names", "first_row", "key_of", "read_table", "read_table_file", "units_of"]
 
 MAX_LINES = 6_000_000  # bounds the memory, and is more than 24 hours at 60 rows a second
 # Small enough that no step keeps the interpreter from the window's thread for long.
@@ -65,6 +65,14 @@ def units_of(source: Source, columns: Sequence[str]) -> list[set[str]]:
     start, separator, names, places = find_header(source.name, lines, columns)
     rows = [cells_of(source.name, line, separator) + [""] * len(names) for line in lines[start : start + UNIT_ROWS]]
     return [{key_of(cells[place]) for cells in rows if is_units(cells, places)} for place in places]
+
+
+def first_row(source: Source, columns: Sequence[str]) -> dict[str, str]:
+    """The text of the line under the header that has those `columns`, by the key of each column's name."""
+    lines = lines_of(source.text)
+    start, separator, names, _ = find_header(source.name, lines, columns)
+    line = next(filter(str.strip, lines[start:]), "")
+    return dict(zip(names, cells_of(source.name, line, separator), strict=False))
 
 
 def _read(

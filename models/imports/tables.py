@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from models.formats.files import FileError, Source, as_text
-from models.formats.table import column_names, key_of, read_table, units_of
+from models.formats.table import column_names, first_row, key_of, read_table, units_of
 from models.geometry import curves
 from models.tracks.reading import CSV_COLUMNS, lap_in_table
 
@@ -30,6 +30,7 @@ HALF_WIDTHS = (("w_tr_right_m", "w_tr_left_m"), ("right_width", "left_width"))
 WIDTHS = ("width", "width_m")
 EDGE_HEIGHTS = ("left_bound_z", "right_bound_z")
 BANKING = "banking_rad"  # negative in a left-hand corner
+HEMISPHERES = (("ns", "S"), ("ew", "W"))
 FEET = {"ft", "feet"}
 FOOT = 0.3048  # m
 MOST_NAMED = 6
@@ -52,6 +53,9 @@ def read_centre_line(name: str, content: bytes) -> Survey:
     heights = first_of(EDGE_HEIGHTS) if of_edges else first_of(*zip(("z_m", *own_z, *HEIGHTS)))
     widths = () if of_edges else first_of(*HALF_WIDTHS, *zip(WIDTHS))
     used = (*required, *heights, *widths, *first_of((BANKING,)))
+    example = first_row(source, required)
+    if heights and example.get(key_of(heights[0]), "").endswith(" m"):
+        source = _without_metres(source)
     table, lines = read_table(source, used, past_units=True, gaps=on_earth)
     if len(table) < 2:
         raise FileError(f"{name}: has only one row")
@@ -75,6 +79,10 @@ def read_centre_line(name: str, content: bytes) -> Survey:
 
     notes = _unused(names, used)
     if on_earth:
+        # Many loggers give the hemisphere a column of its own. Passing over it would mirror the road.
+        for axis, (key, negative_side) in enumerate(HEMISPHERES):
+            if example.get(key, "").upper() == negative_side and not (rows[:, axis] < 0.0).any():
+                rows[:, axis] *= -1.0
         rows[:, -1] = np.nan_to_num(to_the_left)  # carried along, since rows with no fix are dropped
         survey = survey_of(name, [rows], [""], notes)
         rows, to_the_left = survey.lines[0], survey.lines[0][:, -1]
@@ -94,6 +102,14 @@ def _find_layout(source: Source) -> tuple[tuple[str, ...], list[str]]:
             return required, names
     known = "x_m,y_m; x,y; latitude,longitude; or " + ",".join(EDGES)
     raise FileError(f"{source.name}: no header was found with the columns for a line, which are {known}")
+
+
+def _without_metres(source: Source) -> Source:
+    """For loggers that write a height as "374.8 m"."""
+    text = source.text + "\n"
+    for following in ",;\t\r\n":
+        text = text.replace(f" m{following}", following)
+    return source._replace(text=text)
 
 
 def _unused(names: list[str], used: tuple[str, ...]) -> tuple[str, ...]:

@@ -125,6 +125,15 @@ def test_a_logger_may_lose_its_fix(tmp_path):
     assert gappy.digest == plain.digest
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_logger_may_name_the_hemisphere_and_the_unit_of_each_height(tmp_path, sign):
+    places = on_earth(ride(900))
+    plain = "".join(f"{lat},{-lon},{z}\n" for lat, lon, z in places)
+    named = "".join(f"{lat},N,{sign * lon},W,{z} m,3 km/h\n" for lat, lon, z in places)
+    built = loaded(tmp_path, "b.csv", "LATITUDE,N/S,LONGITUDE,E/W,HEIGHT,SPEED\n" + named)
+    assert built.digest == loaded(tmp_path, "a.csv", "lat,lon,alt\n" + plain).digest
+
+
 def test_a_table_with_widths_may_have_more_rows_than_a_track_has_points(tmp_path):
     line = blob(step=0.06)
     rows = "".join(f"{x:.2f},{y:.2f},5,5\n" for x, y, _ in line.tolist())

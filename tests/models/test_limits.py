@@ -35,7 +35,7 @@ TOO_MUCH = {
     "quoted key.toml": lambda: 'b = """\\""""\n' + "\"a\" . 'b'." * DEEP + "a = 1",
     "table.toml": lambda: f"[{'a.' * DEEP}a]",
     "inline.toml": lambda: "a = " + "{ a = " * DEEP,
-    "rows.csv": lambda: "x,y" + "\r" * (MAX_POINTS + 1),
+    "rows.csv": lambda: "x,y" + "\r1,2" * (MAX_POINTS + 1),
     "points.geojson": lambda: json.dumps({"type": "LineString", "coordinates": [(6, 50)] * (MAX_POINTS + 1)}),
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from math import atan2
+from pathlib import Path
 
 from panda3d.core import Vec3
 
@@ -16,6 +17,7 @@ from game.session.local import LocalSession, Pacer
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.presenter import Presenter
+from game.ui.ride_card import without_folder
 from game.view.camera import CameraRig, Shot, rotation
 from game.view.track_view import TrackView
 from game.view.trackside import Trackside, orbit
@@ -76,7 +78,7 @@ class Demo:
             try:
                 self._begin(loaded.result())
             except FileError as error:
-                self.problem = str(error)
+                self.problem = without_folder(str(error), Path(self._choice.name))
                 if not self._session:
                     self._load(TrackChoice(CIRCUITS[0]))
             self._changed()

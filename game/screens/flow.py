@@ -41,6 +41,7 @@ from .options import OptionsScreen
 from .pad_setup import PadSetupScreen
 from .pause import PauseScreen
 from .results import ResultsScreen
+from .rides import RideExits, RidesScreen
 from .season import SeasonScreen
 from .setup import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
 from .title import TitleScreen
@@ -138,6 +139,13 @@ class Flow:
             seasons = profile.seasons.value.finished()
             return RecordsScreen(ui, profile.records, profile.medals, seasons, self._watch_file, self._show_season)
 
+        def drive_ride(path: Path) -> None:
+            profile.settings.set(track=str(path), reverse=False)
+            while len(self._screens.stack) > 1:
+                self._screens.pop()
+            self._screens.push(setup(TIME_TRIAL))
+
+        rides = partial(RidesScreen, ui, profile, RideExits(drive_ride, lambda path: self.edit_track(str(path))))
         replays = partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file, self._race_file)
         challenges = partial(ChallengeSetupScreen, ui, profile, demo, self.load_and_drive)
         more = [
@@ -158,6 +166,7 @@ class Flow:
                 "Garage", partial(GarageScreen, ui, profile, demo), "Eight cars, their paint and their set-up."
             ),
             Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
+            self._opens("Import a ride", rides, "Drive your own ride, run or route, from its file."),
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]

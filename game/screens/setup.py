@@ -20,9 +20,11 @@ from game.saves.profile import Profile
 from game.session.config import Player, SessionConfig
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
+from game.ui.cards import WIDTH as CARD_WIDTH
 from game.ui.cards import draw_car_card, draw_track_card
 from game.ui.gallery import CAPTION, HEIGHT, WIDTH, Exhibit, Gallery
 from game.ui.pictures import car_picture
+from game.ui.ride_card import draw_notes_card
 from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ROUNDS, TrackChoice
@@ -39,6 +41,7 @@ COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose",
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
 FIELDS = (("Mixed", "Any cars that can be driven at the pace of yours."), ("Same as yours", ""))
 LAPS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
+NOTES_TOP = 244.0  # under the track's card
 
 StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], None]
 """Given how to load the track, and what to drive on it. Both are called on the loading thread."""
@@ -85,6 +88,11 @@ class SetupScreen(Menu):
         elif demo.track:
             record = self._profile.records.get(demo.track, demo.car)
             draw_track_card(card, demo.track, record, self._medal_times(), miles)
+            if notes := demo.track.source.notes:
+                room = pen.height - HEIGHT - CAPTION - NOTES_TOP - 100
+                draw_notes_card(card.group(0, NOTES_TOP), "As imported", notes, CARD_WIDTH, room)
+        elif demo.problem:
+            draw_notes_card(card, "This cannot be driven", [demo.problem], CARD_WIDTH, pen.height)
         exhibits, top = (
             self._car_exhibits() if demo.close_up else self._track_exhibits(),
             pen.height - 40 - HEIGHT - CAPTION,

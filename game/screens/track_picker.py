@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from game.saves.profile import Profile
+from game.saves.ride_files import entries_in
 from game.ui.gallery import Exhibit
 from game.ui.pictures import track_picture
 from models.catalogue import ARENAS, CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS, TrackChoice, find_track
 from models.geometry.mesh import Array
-from models.imports.importer import SUFFIXES
 from models.scenery.themes import TimeOfDay
 from models.tracks.reading import parse_track
 from models.tracks.track import Track
@@ -49,6 +49,11 @@ def own_files(folder: Path, *suffixes: str) -> list[str]:
     return [str(path) for path in sorted(folder.glob("*")) if path.suffix.lower() in suffixes]
 
 
+def own_tracks(folder: Path) -> list[str]:
+    """Every file, so that one which cannot be used is shown with the reason."""
+    return sorted(str(entry.path) for entry in entries_in(folder) if not entry.is_folder)
+
+
 def _seeded(generator: str) -> str:
     return f"{generator}:{random.randrange(1000, 10_000)}"
 
@@ -68,7 +73,7 @@ class TrackPicker:
         for kind, names in self._tracks.items():
             if kind.generator:
                 names.append(saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator))
-        if KINDS[0] in kinds and (own := own_files(folder, *SUFFIXES)):
+        if KINDS[0] in kinds and (own := own_tracks(folder)):
             self._tracks[Kind("Your own", f"The files in {folder}")] = own
         self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
         self._name = saved if saved in self._tracks[self._kind] else self._kind.built_in[0]
@@ -96,12 +101,11 @@ class TrackPicker:
 
     def rows(self, loaded: Track | None, problem: str) -> list[Row]:
         kind, reverse = self._kind, self._settings.value.reverse
-        title = (
-            loaded.name.removesuffix(", wet").removesuffix(", reversed")
-            if loaded
-            else Path(self._name).stem.replace(":", " ").title()
-        )
-        note = problem or (loaded.description or " ".join(loaded.source.notes) if loaded else "")
+        if loaded:
+            title = loaded.name.removesuffix(", wet").removesuffix(", reversed")
+        else:
+            title = Path(self._name).name if problem else Path(self._name).stem.replace(":", " ").title()
+        note = problem or (loaded.description if loaded else "")
         rows = [
             *[choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about)]
             * (len(self._tracks) > 1),

@@ -7,8 +7,8 @@ from typing import Self
 from game.saves.storage import Storage, real_path
 from models.catalogue import FOLDER, find_road
 from models.formats.files import FileError, Source
-from models.tracks.reading import TABLE_SUFFIXES, parse_track
-from models.tracks.schema import TrackFile, track_text
+from models.tracks.reading import parse_track
+from models.tracks.schema import TrackFile
 
 from .draft import PARTS, Draft, History
 from .draft_file import DraftFile, Unsaved, is_open, path_from, read_draft, stored_path
@@ -54,8 +54,6 @@ class Document:
         storage.wait()  # it may have only just been saved
         source, file = find_road(name)
         path = Path(source.name)
-        if path.suffix.lower() in TABLE_SUFFIXES:
-            return cls(storage, file, track_text(file, source.notes))
         if real_path(path).parent == real_path(FOLDER):
             document = cls(storage, file, source.text)
             document.history = History(document.draft.with_settings(name=f"My {file.name}"[:40]))

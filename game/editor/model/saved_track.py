@@ -6,7 +6,7 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +35,15 @@ def save_track(storage: Storage, old: SavedTrack, name: str, text: str) -> tuple
         warning = f"{old.path.name} {obstacle}, so it is left alone. "
     path = storage.write_new(_paths_for(storage.data / "tracks", name), content)
     return SavedTrack(path, text), f"{warning}Saved as {path}"
+
+
+def add_track(storage: Storage, name: str, text: str) -> Path:
+    """Among the player's own, unless they have that very track already. Raises OSError."""
+    folder, content = storage.data / "tracks", text.encode()
+    for path in takewhile(Path.exists, _paths_for(folder, name)):
+        if not _has_changed(path, text):
+            return path
+    return storage.write_new(_paths_for(folder, name), content)
 
 
 def _write_in_place(path: Path, expected: str, content: bytes) -> str | None:

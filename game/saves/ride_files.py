@@ -1,0 +1,75 @@
+"""Finds the player's recordings: where browsers put downloads, and on a watch or a bicycle computer plugged in."""
+
+import os
+import string
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+from models.imports.importer import SUFFIXES
+from models.imports.recognising import looks_like_a_road
+
+MOUNTS = ("Volumes/*", "media/*/*", "run/media/*/*")  # of macOS and of Linux
+ON_A_DEVICE = ("Garmin/Activities", "GARMIN/ACTIVITY", "Garmin/Courses", "Garmin/GPX", "exports")
+MOST_ENTRIES = 20_000  # of one folder
+MOST_RECENT = 200
+MADE_BY_THE_SYSTEM = ("thumbs.db", "desktop.ini")
+
+
+class Entry(NamedTuple):
+    path: Path
+    modified: float  # s since 1970
+    is_folder: bool
+
+
+def entries_in(folder: Path) -> Iterator[Entry]:
+    """Its files and folders but the hidden ones; none, if it cannot be read."""
+    with suppress(OSError), os.scandir(folder) as found:
+        for entry in islice(found, MOST_ENTRIES):
+            if not entry.name.startswith(".") and entry.name.lower() not in MADE_BY_THE_SYSTEM:
+                with suppress(OSError):
+                    if entry.is_dir() or entry.is_file():  # opening a pipe would wait for ever
+                        yield Entry(Path(entry.path), entry.stat().st_mtime, entry.is_dir())
+
+
+def drives() -> list[Path]:
+    if sys.platform == "win32":
+        return [Path(f"{letter}:/") for letter in string.ascii_uppercase[2:] if os.path.isdir(f"{letter}:/")]  # noqa: PTH112
+    return [drive for pattern in MOUNTS for drive in Path("/").glob(pattern) if os.path.ismount(drive)]
+
+
+def recent_rides(own_tracks: Path) -> list[Entry]:
+    """The latest first. Recordings among the player's `own_tracks` are there too, so that a part can be chosen."""
+    folders = [
+        platformdirs.user_downloads_path(),
+        platformdirs.user_desktop_path(),
+        platformdirs.user_documents_path(),
+        *(drive / inside for drive in drives() for inside in ON_A_DEVICE),
+    ]
+    found = {entry for folder in folders for entry in entries_in(folder)}
+    found |= {entry for entry in entries_in(own_tracks) if entry.path.suffix.lower() != ".toml"}
+    return list(islice(filter(_looks_like_a_road, sorted(found, key=_latest_first)), MOST_RECENT))
+
+
+def browse(folder: Path) -> list[Entry]:
+    """Whatever in it may be a track, the latest first, and then its folders."""
+    entries = list(entries_in(folder))
+    files = [entry for entry in entries if not entry.is_folder and entry.path.suffix.lower() in SUFFIXES]
+    folders = [entry for entry in entries if entry.is_folder]
+    return sorted(files, key=_latest_first) + sorted(folders, key=lambda entry: entry.path.name.casefold())
+
+
+def _latest_first(entry: Entry) -> tuple[float, Path]:
+    return -entry.modified, entry.path
+
+
+@lru_cache(maxsize=4096)
+def _looks_like_a_road(entry: Entry) -> bool:
+    """The folders are looked through again every few seconds, so each version of a file is opened only once."""
+    return not entry.is_folder and looks_like_a_road(entry.path)

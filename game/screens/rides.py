@@ -1,0 +1,194 @@
+"""Bringing in a ride: choosing its file, and then its part."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from game.editor.model.saved_track import add_track
+from game.saves.profile import Profile
+from game.saves.ride_files import Entry, browse, drives, recent_rides
+from game.shell.screen import Status, Ui
+from game.ui.canvas import Pen
+from models.imports.preview import Preview
+from models.tracks.centre_line import MAX_LENGTH
+
+from .menu import LEFT, Menu, Row, choice
+from .ride_previewer import RidePreviewer
+
+LOOK_AGAIN = 2.0  # s, so that a file appears as soon as it is downloaded
+GAP = 50.0  # between the rows and the card
+START_STEP = 5000  # m
+MOST_STARTS = 60  # a longer ride has longer steps
+HOW_TO = (
+    "Export a ride, a run or a route from your app, as GPX, FIT, TCX or KML. "
+    "It appears here once it is in Downloads, Desktop or Documents."
+)
+
+
+class RideExits(NamedTuple):
+    """Each is given the new track's file."""
+
+    drive: Callable[[Path], None]
+    edit: Callable[[Path], None]
+
+
+class RidesScreen(Menu):
+    """The recordings in the usual places or, with a `folder`, all that is in it."""
+
+    title = "Import a ride"
+    width = 440.0
+
+    def __init__(self, ui: Ui, profile: Profile, exits: RideExits, folder: Path | None = None) -> None:
+        super().__init__(ui)
+        self._profile, self._exits, self._folder = profile, exits, folder
+        self._previewer, self._worker = RidePreviewer(), ThreadPoolExecutor(1, "listing")
+        self._entries: list[Entry] | None = None
+        self._listing: Future[list[Entry]] | None = None
+        self._look_in = 0.0
+
+    def rows(self) -> list[Row]:
+        rows = [self._row_for(entry) for entry in self._entries or ()]
+        if self._folder is None:
+            return [*rows, Row("Look in another folder", self._browse, note=HOW_TO)]
+        up = partial(self._go_to, self._folder.parent)
+        return [Row("Up a folder", up, note=f"This is {self._folder}"), *rows]
+
+    def decorate(self, pen: Pen) -> None:
+        entry = self._entry_in_focus()
+        self._previewer.show(entry.path if entry and not entry.is_folder else None)
+        self._previewer.draw(pen, LEFT + self.width + GAP, self._profile.settings.value.miles)
+
+    def handle(self, dt: float) -> None:
+        self._look_in -= dt
+        if self._listing and self._listing.done():
+            self._take(self._listing.result())
+            self._listing, self._look_in = None, LOOK_AGAIN
+        elif not self._listing and self._look_in <= 0.0:
+            self._listing = self._worker.submit(self._list, self._folder)
+        if self._previewer.update(dt):
+            self.ui.screens.redraw()
+        super().handle(dt)
+
+    def close(self) -> None:
+        self._previewer.close()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
+    def _list(self, folder: Path | None) -> list[Entry]:
+        if folder is None:
+            return recent_rides(self._profile.storage.data / "tracks")
+        other_drives = drives() if folder in (folder.parent, Path.home()) else []
+        return [*browse(folder), *(Entry(drive, 0.0, True) for drive in other_drives if drive != folder)]
+
+    def _take(self, entries: list[Entry]) -> None:
+        """The focus stays on its file, unless one has just arrived."""
+        if entries == self._entries:
+            return
+        paths, focused = [entry.path for entry in entries], self._entry_in_focus()
+        known = {entry.path for entry in self._entries or ()}
+        wanted = next((path for path in paths if path not in known), focused.path if focused else None)
+        self._entries = entries
+        self.focus = paths.index(wanted) + self._first_entry_row if wanted in paths else 0
+        self.ui.screens.redraw()
+
+    @property
+    def _first_entry_row(self) -> int:
+        return 0 if self._folder is None else 1
+
+    def _entry_in_focus(self) -> Entry | None:
+        index = self.focus - self._first_entry_row
+        return self._entries[index] if self._entries and 0 <= index < len(self._entries) else None
+
+    def _row_for(self, entry: Entry) -> Row:
+        path = entry.path
+        if entry.is_folder:
+            return Row(path.name or str(path), partial(self._go_to, path), "folder", note=f"This is {self._folder}")
+        return Row(path.name, partial(self._open, path), _day_text(entry.modified), note=f"In {path.parent}")
+
+    def _browse(self) -> None:
+        self.ui.screens.push(RidesScreen(self.ui, self._profile, self._exits, Path.home()))
+
+    def _go_to(self, folder: Path) -> None:
+        self._folder, self._entries, self._listing, self._look_in, self.focus = folder, None, None, 0.0, 0
+
+    def _open(self, path: Path) -> None:
+        self._previewer.show(path)
+        if not self._previewer.problem:
+            self.ui.screens.push(RideScreen(self.ui, self._profile, self._exits, path, self._previewer))
+
+
+class RideScreen(Menu):
+    title = RidesScreen.title
+    width = RidesScreen.width
+
+    def __init__(self, ui: Ui, profile: Profile, exits: RideExits, path: Path, previewer: RidePreviewer) -> None:
+        super().__init__(ui)
+        self._profile, self._exits, self._path, self._previewer = profile, exits, path, previewer
+        self._start = 0
+        self._then: Callable[[Path], None] | None = None  # what the player has asked for, once the road is ready
+        self._saved: Callable[[], None] | None = None  # and the same with its file, once that is written
+
+    def rows(self) -> list[Row]:
+        if self._previewer.problem and not self._previewer.preview:
+            return [Row("Choose another file", self.back)]
+        kept = "It is kept among your own tracks, with no trace of where on Earth it is."
+        return [
+            Row("Drive it", partial(self._ask, self._exits.drive), note=kept),
+            *self._start_rows(self._previewer.preview),
+            Row("Open it in the editor", partial(self._ask, self._exits.edit), note="Choose its scenery and surface."),
+            Row("Keep it for later", partial(self._ask, self._kept), note=kept),
+        ]
+
+    def decorate(self, pen: Pen) -> None:
+        self._previewer.draw(pen, LEFT + self.width + GAP, self._profile.settings.value.miles)
+
+    def handle(self, dt: float) -> None:
+        previewer = self._previewer
+        if previewer.update(dt):
+            self.ui.screens.redraw()
+        if self._then and not previewer.is_busy:
+            if previewer.preview and not previewer.problem:
+                self._profile.storage.in_background("the track", partial(self._save, previewer.preview, self._then))
+            self._then = None
+        if self._saved:
+            leave, self._saved = self._saved, None
+            leave()
+        else:
+            super().handle(dt)
+
+    def status(self) -> Status:
+        return super().status() | {"reading": self._previewer.is_busy}
+
+    def _start_rows(self, preview: Preview | None) -> list[Row]:
+        if not preview or preview.ride_length <= MAX_LENGTH:
+            return []
+        step = START_STEP * (1 + int(preview.ride_length / START_STEP / MOST_STARTS))
+        starts = range(0, int(preview.ride_length) - START_STEP, step)
+        note = f"A road can be {MAX_LENGTH / 1000:.0f} km long. Choose which part of your ride to drive."
+        return [choice("Start at", starts, self._start, self._choose_start, f"{self._start // 1000} km", note)]
+
+    def _choose_start(self, start: int) -> None:
+        self._start = start
+        self._previewer.show(self._path, start)
+
+    def _ask(self, then: Callable[[Path], None]) -> None:
+        self._then = then
+
+    def _save(self, preview: Preview, then: Callable[[Path], None]) -> None:
+        """On the saving thread."""
+        self._saved = partial(then, add_track(self._profile.storage, preview.title, preview.text))
+
+    def _kept(self, path: Path) -> None:
+        self._profile.settings.set(track=str(path))
+        self.ui.notify("It is now among your own tracks, in every mode.")
+        self.back()
+
+
+def _day_text(modified: float) -> str:
+    try:
+        day = date.fromtimestamp(modified)
+    except (OSError, OverflowError, ValueError):  # a device with no clock
+        return ""
+    return "Today" if day == date.today() else day.isoformat()

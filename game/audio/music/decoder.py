@@ -131,12 +131,14 @@ def decode_first_playable(paths: list[str], output: BinaryIO) -> None:
     for path in paths:
         try:
             sound = open_sound(Path(path))
+        except soundfile.LibsndfileError as error:
+            answer(error.error_string)
         except Exception as error:
             answer(str(error))
-            continue
-        answer(sound.rate)
-        output.writelines(map(as_16_bit_stereo, sound.blocks))
-        return
+        else:
+            answer(sound.rate)
+            output.writelines(map(as_16_bit_stereo, sound.blocks))
+            return
 
 
 if __name__ == "__main__":

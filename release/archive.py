@@ -6,8 +6,10 @@ from pathlib import Path
 from game import __version__
 
 from .contents import ROOT, describe_bundle
-from .freezing import SYSTEMS, freeze
+from .freezing import freeze
 from .licences import write_licences
+from .mac_app import sign_app
+from .systems import MAC_APP, SYSTEMS
 
 
 def build_archive(name: str) -> Path:
@@ -15,8 +17,9 @@ def build_archive(name: str) -> Path:
     frozen = freeze(system, work)
     write_licences(frozen.folder / "licences", frozen.wheels)
     shutil.copy(Path(__file__).with_name("read-me.txt"), frozen.folder)
-    if name == "macos":
-        describe_bundle((frozen.folder / system.data).parent)
+    if system.mac_processor:
+        describe_bundle(frozen.folder / MAC_APP / "Contents")
+        sign_app(frozen.folder / MAC_APP, system.mac_processor)
     elif name == "linux":
         shutil.copy(work / "icon.png", frozen.folder)
     shutil.rmtree(work / title, ignore_errors=True)

@@ -5,12 +5,18 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from game import __version__
 
 ROOT = Path(__file__).parent.parent
+PACKAGES = ("game", "input", "models", "physics")
 # Some of their modules are imported by name or from C, where `build_apps` does not see them.
 TAKEN_WHOLE = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
+
+
+class BuildError(Exception):
+    """The download would not work."""
 
 
 def data_patterns(project: dict[str, Any]) -> list[str]:
@@ -25,6 +31,20 @@ def hidden_modules(names: list[str]) -> Iterator[str]:
         module = name.partition(".")[0].replace("/", ".")
         if not re.search(r"__|_tests?$|_pyinstaller", module):
             yield module
+
+
+def extract(pattern: str, wheels: list[Path], folder: Path, flatten: bool = False) -> None:
+    """The files whose names match the regular expression. Raises BuildError if there are none."""
+    found = False
+    for wheel in wheels:
+        with ZipFile(wheel) as files:
+            for name in filter(re.compile(pattern).fullmatch, files.namelist()):
+                target = folder / (Path(name).name if flatten else name)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(files.read(name))
+                found = True
+    if not found:
+        raise BuildError(f"no wheel holds {pattern}")
 
 
 def describe_bundle(contents: Path) -> None:

@@ -1,6 +1,7 @@
 """The parts of the stand-alone build that need no download."""
 
 import plistlib
+import sys
 import tomllib
 from pathlib import Path
 from zipfile import ZipFile
@@ -8,16 +9,16 @@ from zipfile import ZipFile
 import pytest
 
 from game import __version__
-from release.contents import data_patterns, describe_bundle, hidden_modules
+from release.contents import PACKAGES, BuildError, data_patterns, describe_bundle, extract, hidden_modules
 from release.licences import licences_in
-from tests.helpers import ROOT
+from release.modules import StrictFreezer, game_modules
+from tests.helpers import ROOT, run_python
 
 
 def test_every_data_file_of_the_game_goes_into_the_wheel_and_the_archives():
     patterns = data_patterns(tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8")))
     shipped = {path for pattern in patterns for path in ROOT.glob(pattern)}
-    packages = ("game", "input", "models", "physics")
-    files = {path for package in packages for path in (ROOT / package).rglob("[!.]*.*")}
+    files = {path for package in PACKAGES for path in (ROOT / package).rglob("[!.]*.*")}
     assert shipped == {path for path in files if path.suffix not in (".py", ".pyc")}
 
 
@@ -56,3 +57,50 @@ def test_a_wheels_licences_are_all_copied(tmp_path):
 def test_a_wheel_with_no_licence_stops_the_build(tmp_path):
     with pytest.raises(ValueError, match="holds no licence"):
         licences_in(wheel_of(tmp_path, "thing/__init__.py"))
+
+
+def test_a_wheel_that_lacks_its_library_stops_the_build(tmp_path):
+    with pytest.raises(BuildError, match="no wheel holds"):
+        extract("_soundfile_data/libsndfile.*", [wheel_of(tmp_path, "soundfile.py")], tmp_path)
+
+
+def test_the_downloads_get_all_that_the_game_is_tested_with():
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    listed = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    assert {line for line in listed if not line.startswith(("pytest", "hypothesis"))} == set(needed)
+
+
+def test_modules_that_only_run_as_processes_are_frozen_too():
+    assert {"game.audio.music.decoder", "game.audio.music.band"} <= set(game_modules())
+
+
+@pytest.mark.parametrize(
+    ("program", "fault"),
+    [
+        ("import broken", "broken cannot be frozen"),
+        ("import msgspec", "__main__ imports msgspec, which is left out"),  # It is installed, but is in no wheel.
+        ("import sqlite3", "__main__ imports sqlite3, which is left out"),
+    ],
+)
+def test_a_module_that_cannot_be_frozen_stops_the_build(tmp_path, program, fault):
+    (tmp_path / "broken.py").write_text("def (")
+    (tmp_path / "program.py").write_text(program)
+    freezer = StrictFreezer("win_amd64", [str(tmp_path), *sys.path], 2)
+    freezer.addModule("__main__", filename=str(tmp_path / "program.py"))
+    freezer.excludeModule("sqlite3")
+    with pytest.raises(BuildError, match=fault):
+        freezer.done()
+
+
+def test_a_module_that_names_a_character_is_frozen(tmp_path):
+    (tmp_path / "prompts.py").write_text(r'ARROW = "\N{LEFTWARDS ARROW}"')
+    result = run_python(f"""
+import sys
+from release.modules import StrictFreezer
+sys.modules.pop("unicodedata", None)
+freezer = StrictFreezer("win_amd64", [{str(tmp_path)!r}, *sys.path], 2)
+freezer.addModule("prompts")
+freezer.done()
+print(ascii(freezer.mf.modules["prompts"].__code__.co_consts[0]))
+""")
+    assert result.stdout == "'\\u2190'\n", result.stderr

@@ -25,7 +25,7 @@ ODD = "caf\udce9"
 """How Python holds the Latin-1 bytes of "café"."""
 
 
-@pytest.mark.skipif(sys.platform == "darwin", reason="its disks take no such name")
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, a file's name is always Unicode")
 def test_everything_is_saved_and_found_again(tmp_path, monkeypatch):
     (home := tmp_path / ODD).mkdir()
     monkeypatch.setenv("TANDEM_HOME", str(home))

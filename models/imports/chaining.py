@@ -36,11 +36,34 @@ def length_of(line: Array) -> float:
     return float(np.hypot(*np.diff(line[:, :Z], axis=0).T).sum())
 
 
-def following_on(lines: list[Array]) -> list[slice]:
-    """The runs in which each line starts where the one before it ends, as when each is a step of one ride."""
-    starts, ends = (np.array([line[index, :Z] for line in lines]) for index in (0, -1))
-    firsts = [0, *(np.flatnonzero(np.hypot(*(starts[1:] - ends[:-1]).T) > TOUCHING) + 1).tolist()]
-    return [slice(first, last) for first, last in zip(firsts, [*firsts[1:], len(lines)], strict=True)]
+def along_chain(lines: list[Array], chain: Chain) -> Array:
+    return np.concatenate([lines[end // 2][::-1] if end % 2 else lines[end // 2] for end in chain])
+
+
+def plain_chains(lines: list[Array]) -> list[Chain]:
+    """Every line, chained wherever there is no choice: just two ends meet, or a line carries on from the last."""
+    ends = np.array([line[index, :Z] for line in lines for index in (0, -1)]) @ (1, 1j)
+    partners = np.full(len(ends), -1)
+    _, places, counts = np.unique(np.round(ends / TOUCHING), return_inverse=True, return_counts=True)
+    pairs = np.argsort(places, kind="stable")[counts.repeat(counts) == 2].reshape(-1, 2)
+    finishes = 2 * np.flatnonzero(np.abs(ends[2::2] - ends[1:-1:2]) <= TOUCHING) + 1
+    partners[finishes], partners[finishes + 1] = finishes + 1, finishes
+    first, second = pairs[(partners[pairs] < 0).all(axis=1)].T
+    partners[first], partners[second] = second, first
+    unused, partner_of = set(range(len(lines))), partners.tolist()
+
+    def onward(chain: Chain) -> Chain:
+        while (end := partner_of[chain[-1] ^ 1]) // 2 in unused:
+            unused.remove(end // 2)
+            chain.append(end)
+        return chain
+
+    chains = []
+    for line in range(len(lines)):
+        if line in unused:
+            unused.remove(line)
+            chains.append(_reversed(onward(_reversed(onward([2 * line])))))
+    return chains
 
 
 def joined(lines: list[Array], recordings: list[int]) -> Joined:
@@ -56,9 +79,8 @@ def joined(lines: list[Array], recordings: list[int]) -> Joined:
         if len(chains) < FIRST_LINES and not any(first == end // 2 for _, chain in chains for end in chain):
             chains.append(network.best_through(first))
     chain = network.as_the_file_runs(max(chains, key=lambda found: found[0])[1])
-    used = [int(searched[end // 2]) for end in chain]
-    parts = [lines[index][::-1] if end % 2 else lines[index] for index, end in zip(used, chain, strict=True)]
-    return Joined(np.concatenate(parts), used)
+    chain = [2 * int(searched[end // 2]) + end % 2 for end in chain]
+    return Joined(along_chain(lines, chain), [end // 2 for end in chain])
 
 
 class _Network:

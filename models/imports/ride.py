@@ -12,7 +12,7 @@ from models.tracks.centre_line import MIN_LENGTH
 from models.tracks.schema import LONGEST_TEXT, TrackFile
 
 from . import cleaning
-from .chaining import MOST_LINES, following_on, joined, length_of
+from .chaining import MOST_LINES, along_chain, joined, length_of, plain_chains
 from .heights import known_heights
 from .notes import WORTH_TELLING, distance_text
 from .survey import ALONG, BANK, WIDTH, Survey, Z
@@ -40,8 +40,8 @@ class Ride(NamedTuple):
 
 def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     """Raises FileError."""
-    runs = following_on(survey.lines)
-    lines = [np.concatenate(survey.lines[run]) for run in runs]
+    chains = plain_chains(survey.lines)
+    lines = [along_chain(survey.lines, chain) for chain in chains]
     lengths = np.array([length_of(line) for line in lines])
     pieces, recordings, wild, breaks = [], [], 0, 0.0
     for index in np.sort(np.argsort(-lengths, kind="stable")[:MOST_LINES]):
@@ -73,7 +73,7 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     clean = cleaning.without_stops(line)
     clean[:, ALONG] = curves.distances(clean[:, :Z])[:-1]
     longest = max(used, key=lambda index: length_of(pieces[index]))
-    titles = (survey.titles[runs[recordings[longest]].start], _stem(name), "Imported")
+    titles = (survey.titles[min(chains[recordings[longest]]) // 2], _stem(name), "Imported")
     title = next(filter(None, (one_line(text, LONGEST_TEXT["name"]) for text in titles)))
     jitter = length_of(line) - float(clean[-1, ALONG])
     recorded, lap = scale * float(lengths.sum()), survey.lap if scale == 1.0 else None

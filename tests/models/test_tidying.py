@@ -1,5 +1,6 @@
 """Real rides stop, turn back, lap and lose their fix. Each must give its road, and say what was changed."""
 
+import json
 import re
 from itertools import pairwise
 
@@ -170,9 +171,16 @@ def test_a_maps_ways_make_their_circuit_in_any_order_and_direction(tmp_path_fact
     ways = [lap[first : last + 1] for first, last in pairwise(cuts)]
     ways.append(lap[cuts[2]] + np.outer(np.arange(6), lap[cuts[2]] - lap[cuts[2] - 1]))  # an escape road, straight on
     lines = [[(lon, lat) for lat, lon, _ in on_earth(ways[way][:: -1 if flipped[way] else 1])] for way in order]
-    text = f'{{"type": "MultiLineString", "coordinates": {lines}}}'.replace("(", "[").replace(")", "]")
+    text = json.dumps({"type": "MultiLineString", "coordinates": lines})
     built = loaded(tmp_path_factory.mktemp("ways"), "a.geojson", text)
     assert built.closed and built.length == pytest.approx(length_of(lap), rel=0.01)
+
+
+def test_a_route_may_be_in_thousands_of_shuffled_ways(tmp_path):
+    places = [(lon, lat) for lat, lon, _ in on_earth(ride(3000, 2.5))]
+    ways = [places[start : start + 2] for start in np.random.default_rng(0).permutation(len(places) - 1)]
+    built = loaded(tmp_path, "a.geojson", json.dumps({"type": "MultiLineString", "coordinates": ways}))
+    assert built.length == pytest.approx(length_of(ride(3000)), rel=0.01)
 
 
 def wandering(seed):

@@ -12,7 +12,9 @@ from models.formats.files import FileError
 
 from .survey import Survey, survey_of
 
-MAX_MESSAGES = 200_000  # a watch writes one to four a second
+# Decoding is slow, so it stops after this much work, which is 15 to 40 hours of recording. Each field counts as one.
+MAX_WORK = 1_000_000
+MESSAGE_WORK = 2
 # These numbers are from Garmin's FIT profile.
 RECORD = 20
 COURSE = 31
@@ -36,24 +38,25 @@ DAMAGE = (fitdecode.FitError, struct.error, AssertionError, KeyError, ValueError
 def read_fit(name: str, content: bytes) -> Survey:
     """A file that was cut short, as by a flat battery, gives what came before. Raises FileError."""
     records: list[tuple[int | None, ...]] = []
-    title, notes, messages = "", [], 0
+    title, notes, work = "", [], 0
     frames = fitdecode.FitReader(
         content, processor=None, check_crc=fitdecode.CrcCheck.DISABLED, error_handling=fitdecode.ErrorHandling.IGNORE
     )
     try:
         for frame in frames:
-            messages += 1
+            work += MESSAGE_WORK
             if frame.frame_type == fitdecode.FIT_FRAME_DEFINITION:
-                messages += len(frame.field_defs) + len(frame.dev_field_defs)
+                work += len(frame.field_defs) + len(frame.dev_field_defs)
                 _keep_only_wanted_fields(frame)
-            elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.global_mesg_num in WANTED:
+            elif frame.frame_type == fitdecode.FIT_FRAME_DATA:
+                work += len(frame.fields)
                 values = {field.def_num: field.raw_value for field in frame.fields}
                 if frame.global_mesg_num == RECORD:
                     records.append(tuple(map(values.get, PLACE)))
-                else:
+                elif frame.global_mesg_num == COURSE:
                     title = str(values.get(COURSE_NAME) or "")
-            if messages > MAX_MESSAGES:
-                notes.append(f"Only the first {MAX_MESSAGES:,} messages of a FIT file are read, and this has more.")
+            if work > MAX_WORK:
+                notes.append(f"Only its first {len(records):,} points are read. For the rest, export it as GPX.")
                 break
     except DAMAGE as error:
         if not records:

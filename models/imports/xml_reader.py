@@ -13,7 +13,7 @@ from models.geometry.mesh import Array
 from .survey import MAX_LINES, MAX_POINTS, too_many_lines, too_many_points
 
 DEEPEST = 64  # elements inside each other
-MAX_TAGS = 3_000_000  # 40 MB from a watch has about 1,700,000
+MAX_ELEMENTS = 1_300_000  # 40 MB from a watch has about 1,100,000
 MAX_NAMES = 10_000  # different names of elements
 CHUNK = 1 << 20  # bytes parsed at a time
 
@@ -62,8 +62,8 @@ class XmlReader:
 
     def parse(self, content: bytes) -> None:
         """The parser takes the encoding from the file. Raises FileError."""
-        if content.count(b"<") > MAX_TAGS:
-            raise FileError(f"{self.name}: more than the limit of {MAX_TAGS:,} XML tags")
+        if content.count(b"<") - content.count(b"</") > MAX_ELEMENTS:
+            raise FileError(f"{self.name}: more than the limit of {MAX_ELEMENTS:,} XML elements")
         parser, content = self._parser(), content.lstrip()  # Strava puts spaces before the declaration
         try:
             for start in range(0, len(content), CHUNK):

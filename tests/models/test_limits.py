@@ -15,7 +15,7 @@ from game.race.config import Entrant
 from game.race.race import Race
 from game.race.trial import time_trial
 from models.formats.files import FileError, Source
-from models.imports import importer
+from models.imports import fit, importer
 from models.imports.survey import MAX_POINTS
 from models.tracks.circuit import Circuit
 from models.tracks.reading import parse_track
@@ -51,6 +51,17 @@ def test_too_large(tmp_path, monkeypatch, name):
     monkeypatch.setattr(importer, "MAX_BYTES", 1000)
     with pytest.raises(FileError, match="larger than the limit"):
         loaded(tmp_path, name, WRITERS[name](ride(900)))
+
+
+def test_too_many_elements(tmp_path):
+    with pytest.raises(FileError, match="limit of 1,300,000 XML elements"):
+        loaded(tmp_path, "a.gpx", "<gpx>" + "<a/>" * 1_300_000)
+
+
+def test_a_very_long_fit_file_gives_its_start_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "MAX_WORK", 1000)
+    built = loaded(tmp_path, "a.fit", PACKED["a.FIT"](ride(3000)))
+    assert 900 < built.length < 1300 and "Only its first" in " ".join(built.source.notes)
 
 
 @pytest.mark.parametrize("name", ["a.kmz", "garmin.zip", "strava.tcx.gz"])

@@ -45,18 +45,22 @@ def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
     return fine + share * (broad - fine), share > 0.5
 
 
-def drivable_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
-    """From 0 at the lowest; and where the slope had to be eased. `z` has one every STEP."""
+def eased_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
+    """And where the slope was over the `steepest`. `z` has one every STEP."""
     rises = np.diff(z, append=z[0] if closed else z[-1])
     eased = np.abs(rises) > steepest * STEP
     for _ in range(20):
         rises = rises.clip(-steepest * STEP, steepest * STEP)
         if closed:
             rises -= rises.mean()  # so that it comes back to the height that it left
-    z = np.cumsum(rises) - rises
-    z -= z.min()
+    return np.cumsum(rises) - rises, eased
+
+
+def within_range(z: Array) -> Array:
+    """From 0 at the lowest, unless that would put the top beyond what a track file allows."""
+    z = z - z.min()
     lowest, highest = HEIGHTS
     if z.max() > highest:
         z *= min(1.0, (highest - lowest) / z.max())
         z += highest - z.max()
-    return z, eased
+    return z

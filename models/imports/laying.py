@@ -28,7 +28,8 @@ NEAR_ENDS_STEPS = 1.5
 LARGEST_MISSING_STEP = 0.1
 TROUBLE_REACH = 30.0  # m round a place that cannot be built, in which to look for the cause
 END_TRIM = 45.0  # m taken off an end that has no room; it doubles as attempts fail
-ATTEMPTS = 12
+ATTEMPTS = 10
+CAREFUL_ATTEMPTS = 3  # after these, only the longest stretch that is clear of trouble is kept
 
 
 class LaidRoad(NamedTuple):
@@ -51,17 +52,16 @@ def lay_road(ride: Ride, start: float = 0.0) -> LaidRoad:
     line = without_noise(part, noise)
     untangler = Untangler(line[:, : Z + 1], closed, noise)
     untangler.untangle()
-    gentle: list[Array] = []
     for attempt in range(ATTEMPTS):
         closed = untangler.now.closed
         kept = trimmed(line[:, :Z], untangler.now.kept, closed)
         if (length := metres_in(line[kept], closed)) < SHORTEST_ROAD:
             raise FileError(f"{ride.name}: its road is {length:.0f} m long, and a track needs {MIN_LENGTH:.0f} m")
-        road = shaped(ride.title, spliced(line, kept, closed), closed, gentle)
+        road = shaped(ride.title, spliced(line, kept, closed), closed)
         try:
             length = build_road(road.file).finish
         except LayoutError as error:
-            _mend(untangler, line[:, :Z], road.places[list(error.points)], gentle, attempt)
+            _mend(untangler, line[:, :Z], road.places[list(error.points)], attempt)
             continue
         used = float(np.gradient(line[:, ALONG])[kept].sum())
         notes = [
@@ -93,19 +93,20 @@ def _ends_meet(xy: Array, by_hand: bool) -> bool:
     return bool(gap <= min(max(NEAR_ENDS, NEAR_ENDS_SHARE * steps.sum(), step), 0.75 * steps.sum()))
 
 
-def _mend(untangler: Untangler, xy: Array, troubles: Array, gentle: list[Array], attempt: int) -> None:
-    """Takes the mildest step that has not been tried, at each place where the road cannot be built."""
+def _mend(untangler: Untangler, xy: Array, troubles: Array, attempt: int) -> None:
+    """Cuts the line at each place where the road cannot be built, and more roughly as attempts fail."""
     kept, closed = untangler.now
-    at_start, at_finish = ((np.hypot(*(troubles - xy[end]).T) < TROUBLE_REACH).any() for end in kept[[0, -1]])
-    if not closed and (at_start or at_finish):  # the grid or the run-out is in the way of the rest
-        trim = min(round(END_TRIM / STEP) * 2 ** (attempt // 2), len(kept) // 4)
+    near = np.abs(xy[kept] @ (1, 1j) - (troubles @ (1, 1j))[:, None]) < TROUBLE_REACH
+    at_start, at_finish = (not closed and near[:, end].any() for end in (0, -1))
+    if attempt >= CAREFUL_ATTEMPTS:
+        clear = curves.runs(np.append(~near.any(axis=0), False))
+        first, after = max(clear, key=lambda run: run[1] - run[0], default=(0, len(kept) // 2))
+        untangler.cut_ends(kept[first], kept[after - 1])
+    elif at_start or at_finish:  # the grid or the run-out is in the way of the rest
+        trim = min(round(END_TRIM / STEP) * 2**attempt, len(kept) // 4)
         untangler.cut_ends(kept[trim if at_start else 0], kept[-1 - trim if at_finish else -1])
-        return
-    tried = list(gentle)
-    for place in troubles:
-        kept = untangler.now.kept
-        near = kept[np.hypot(*(xy[kept] - place).T) < TROUBLE_REACH]
-        if not any(np.hypot(*(place - other)) < TROUBLE_REACH for other in tried):
-            gentle.append(place)
-        elif len(near):
-            untangler.cut_between(near[0], near[-1])
+    else:
+        for place in near:
+            passing = np.intersect1d(kept[place], untangler.now.kept)
+            if len(passing) == place.sum() > 0:  # or else the cut for another place has been through it
+                untangler.cut_between(passing[0], passing[-1])

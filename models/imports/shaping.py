@@ -1,6 +1,5 @@
 """Gives a line that covers no road twice the corners, slopes and size of a drivable road."""
 
-from collections.abc import Sequence
 from math import degrees, radians
 from typing import NamedTuple
 
@@ -12,7 +11,8 @@ from models.geometry.mesh import Array
 from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH, MIN_RADIUS
 from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
 
-from .heights import STEEPEST, drivable_heights, smoothed_heights
+from .bridges import find_overlaps, with_bridges
+from .heights import STEEPEST, eased_heights, smoothed_heights, within_range
 from .notes import places_text
 from .smoothing import STEP, flowing, metres_in, thinned
 from .spacing import with_room
@@ -21,8 +21,8 @@ from .survey import ALONG, BANK, WIDTH, Z
 STAGE_WIDTH = 8.0  # m
 STAGE_VERGE = 3.0  # m
 STEEPEST_BANK = radians(30.0)
-GENTLE = 0.08  # a slope that leaves room for a bridge's ramps on top of it
-GENTLE_REACH = 200.0  # m
+STEEPEST_BY_A_BRIDGE = 0.12  # its ramps come on top of this
+BRIDGE_REACH = 35  # samples
 SPARE = 8.0  # m inside the limits on length, since the chords between control points are shorter than the line
 TURN_FOR_A_POINT = 0.16  # rad
 CLOSEST_POINTS = 6.0  # m
@@ -35,19 +35,20 @@ class Shaped(NamedTuple):
     notes: list[str]
 
 
-def shaped(title: str, line: Array, closed: bool, gentle: Sequence[Array]) -> Shaped:
-    """Slopes are kept low round each of the `gentle` places."""
+def shaped(title: str, line: Array, closed: bool) -> Shaped:
     line, tight, crowded = with_room(flowing(line, closed), closed)
-    steepest = np.full(len(line), STEEPEST)
-    for place in gentle:
-        steepest[np.hypot(*(line[:, :Z] - place).T) < GENTLE_REACH] = GENTLE
+    overlaps, crossing = find_overlaps(line[:, :Z], closed), np.zeros(len(line), bool)
+    crossing[np.concatenate(overlaps)] = True
     heights, rough = smoothed_heights(line[:, Z], closed)
-    line[:, Z], eased = drivable_heights(heights, closed, steepest)
+    steepest = np.where(curves.any_within(crossing, BRIDGE_REACH), STEEPEST_BY_A_BRIDGE, STEEPEST)
+    heights, eased = eased_heights(heights, closed, steepest)
+    line[:, Z] = within_range(with_bridges(heights, overlaps, closed))
     changes = {
         "Stretches that run side by side are moved apart": crowded,
         f"Corners tighter than a {MIN_RADIUS:.0f} m radius are opened out": tight,
         "Heights that keep going up and down are smoothed": line[rough],
         "Steep slopes are eased": line[eased],
+        "It crosses itself by a bridge": line[overlaps[0]],
     }
     notes = [f"{change} at {places_text(rows[:, ALONG])}." for change, rows in changes.items() if len(rows)]
     notes += _clamp(line)

@@ -25,6 +25,7 @@ LEAD_IN, RUN_OUT = 96.0, 180.0  # m of road before an open road's start, for the
 SWERVES = (0.0, 1 / 260, -1 / 260, 1 / 110, -1 / 110, 1 / 55, -1 / 55)  # 1/m; the first that has room is taken by each
 BERTH = 28.0  # m from the rest of the road that counts as room
 STEEP = radians(30.01)  # a bank beyond this is a wall ride
+HEIGHT_BLUR = 8.0  # samples
 STEEP_BLUR = 7.0  # samples over which its bend and its bank come on together
 
 
@@ -106,7 +107,7 @@ def trace(file: TrackFile) -> CentreLine:
         raise LayoutError("the road doubles back too sharply here", *distinct[passed[curves.middles(kinks)]])
     return CentreLine(
         xy=smooth,
-        z=curves.blur(z, 8.0, closed),
+        z=curves.blur(z, HEIGHT_BLUR, closed),
         width=curves.blur(width, 3.0, closed),
         bank=curves.blur(bank, 9.0),
         roll=curves.blur(roll, STEEP_BLUR),

@@ -41,9 +41,8 @@ def separate_crossings(
         lift = max(0.0, HEADROOM - (z[upper] - z[lower]))
         z += lift * curves.smoothstep(overlap + BRIDGE_RAMP, overlap, distance_from(upper))
         crossing |= np.minimum(distance_from(lower), distance_from(upper)) < overlap + LOOK_AROUND
-    for first, second in pairs:
-        if abs(z[first] - z[second]) < HEADROOM - 1.5:
-            raise LayoutError("the road crosses itself here with no room for a bridge", line.point[first])
+    if too_low := [first for first, second in pairs if abs(z[first] - z[second]) < HEADROOM - 1.5]:
+        raise LayoutError("the road crosses itself here with no room for a bridge", *line.point[too_low])
     return z, crossing
 
 

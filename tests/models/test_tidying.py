@@ -115,6 +115,15 @@ def test_a_stretch_that_two_loops_share_is_laid_twice_and_both_loops_are_kept(tm
     assert "side by side" in said(built) and furthest_from(built, line) < 20
 
 
+def test_a_ride_that_crosses_itself_again_and_again_is_kept_whole_on_bridges(tmp_path):
+    across = [(x, y) for x in range(0, 241, 80) for y in (-150, 400)[:: -1 if x % 160 else 1]]
+    along = [(x, y) for y in range(0, 241, 80) for x in (400, -150)[:: -1 if y % 160 else 1]]
+    line = streets((0, -500), *across, (400, -150), *along, (800, 240))
+    built = imported(tmp_path, line)
+    assert built.length == pytest.approx(length_of(line), rel=0.03) and "bridge" in said(built)
+    assert built.relief > 6 and built.road.bridge.any()
+
+
 def test_laps_with_a_way_there_and_back_give_one_lap(tmp_path):
     laps = blob(3.0)
     way = streets((1100, 0), (laps[0, 0] + 8, 0), height=200.0)

@@ -1,0 +1,48 @@
+"""Takes one stretch over the other wherever a line crosses itself. It has a sample every STEP.
+
+The road builder lifts each crossing by itself, and fails where they are close together. This settles them all at once.
+"""
+
+import numpy as np
+
+from models.geometry import curves
+from models.geometry.mesh import Array
+from models.tracks.centre_line import HEIGHT_BLUR
+from models.tracks.crossings import HEADROOM
+
+from .meetings import find_approaches
+from .smoothing import STEP
+
+OVERLAP = 9.0  # m between the middles of two stretches, within which one must be over the other
+CLEARANCE = HEADROOM + 0.8  # m
+DECK = 5  # samples on either side that rise or fall with an overlapping one
+RAMP = 30.0  # m; the blur that makes a rise into a ramp
+ROUNDS = 40
+GAIN = 0.6  # share of what is lacking that each of the two makes up in a round
+LEVEL = 0.5  # m; of two stretches this near in height, the later goes over
+NEIGHBOURS = 20  # samples along the line, within which two are only the legs of a hairpin
+
+Overlaps = tuple[Array, Array]
+"""Later samples, and the earlier one under or over each."""
+
+
+def find_overlaps(xy: Array, closed: bool) -> Overlaps:
+    later, earlier, *_ = find_approaches(xy, OVERLAP, closed)
+    between = np.minimum(later - earlier, len(xy) - later + earlier) if closed else later - earlier
+    return later[between > NEIGHBOURS], earlier[between > NEIGHBOURS]
+
+
+def with_bridges(z: Array, overlaps: Overlaps, closed: bool) -> Array:
+    later, earlier = overlaps
+    for _ in range(ROUNDS if len(later) else 0):
+        as_built = curves.blur(z, HEIGHT_BLUR, closed)
+        above = as_built[later] - as_built[earlier]
+        lacking = np.maximum(CLEARANCE - np.abs(above), 0.0)
+        if lacking.max() < CLEARANCE - HEADROOM - 0.3:
+            break
+        upper, lower = np.where(above > -LEVEL, (later, earlier), (earlier, later))
+        for sign, samples in ((1.0, upper), (-1.0, lower)):
+            move = np.zeros(len(z))
+            np.maximum.at(move, samples, lacking)
+            z = z + sign * GAIN * curves.blur(-curves.lowest_within(-move, DECK), RAMP / STEP)
+    return z

@@ -31,7 +31,8 @@ class LapTimer(Saveable):
         gate = (len(self.splits) + 1) * self._sector
         passed = distance >= gate
         if passed:
-            share = (gate - self._distance) / (distance - self._distance)
+            # A test drive can begin beyond this gate, and the car may not have moved since.
+            share = 1.0 if self._distance >= gate else (gate - self._distance) / (distance - self._distance)
             self.splits.append(round(1000.0 * (self._time + share * (time - self._time))))
         self._distance, self._time = distance, time
         return passed

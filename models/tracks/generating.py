@@ -13,9 +13,14 @@ WANDER = 200.0  # degrees from its first heading at which a road always turns ba
 HOME_STRAIGHT = 70.0  # m
 
 
+def chance_from(seed: str) -> Callable[[], float]:
+    """Only `random()` gives the same numbers in every Python version. A seed that is not UTF-8 is as good as any."""
+    return random.Random(seed.encode(errors="surrogatepass")).random
+
+
 class Dice:
     def __init__(self, seed: str) -> None:
-        self._chance = random.Random(seed).random  # only `random()` is the same in every Python version
+        self._chance = chance_from(seed)
 
     def between(self, low: float, high: float) -> float:
         return low + (high - low) * self._chance()

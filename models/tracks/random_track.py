@@ -1,6 +1,5 @@
 """Generates a circuit from a seed, as the text of an ordinary track file."""
 
-import random
 from itertools import combinations
 from math import dist, pi, tan
 
@@ -9,6 +8,8 @@ import numpy as np
 from models.formats.files import Source
 from models.geometry import curves
 from models.geometry.mesh import Array
+
+from .generating import chance_from
 
 STYLES = (
     ("coast", "asphalt", 12),
@@ -23,8 +24,7 @@ START_STRAIGHT = 280.0  # m
 
 
 def generate(seed: str) -> Source:
-    # Only `random()` is promised to give the same numbers in every Python version.
-    chance = random.Random(f"tandem:{seed}").random
+    chance = chance_from(f"tandem:{seed}")
     theme, surface, relief = STYLES[int(chance() * len(STYLES))]
     while True:
         corners = _tour([(640 * chance(), 460 * chance()) for _ in range(10 + int(4 * chance()))])

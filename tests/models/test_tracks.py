@@ -8,7 +8,7 @@ from game.view.obstacles import Obstacles
 from models.cars.body import build_model
 from models.cars.shape import CarShape
 from models.cars.spec import CARS
-from models.catalogue import CIRCUITS, FOLDER, ROADS
+from models.catalogue import CIRCUITS, FOLDER, GENERATORS, ROADS
 from models.formats.files import digest
 from models.geometry.mesh import merge
 from models.tracks import random_track
@@ -85,6 +85,11 @@ def test_a_seed_always_gives_the_same_circuit_and_others_differ():
     assert random_track.generate("7") == random_track.generate("7")
     assert digest(random_track.generate("7").text) == "e4b9c40c095b6df1"  # as in every release
     assert len({Circuit(random_track.generate(str(seed))).digest for seed in range(60)}) == 60
+
+
+@pytest.mark.parametrize("kind", GENERATORS)
+def test_a_seed_need_not_be_utf_8(kind):
+    assert GENERATORS[kind]("caf\udce9").text != GENERATORS[kind]("caf").text
 
 
 def test_the_playground_has_its_crates():

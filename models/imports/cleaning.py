@@ -20,7 +20,9 @@ DETOUR = 0.7  # what is jumped to is off the line if the points on either side a
 SCRAP = 0.3  # and if its own length is under this share of the jump
 LONGEST_SCRAP = 300.0  # m
 STRAIGHT_ON = 0.35  # rad; a leap that carries straight on is a straight, as route planners write them
-LONGEST_STRAIGHT = 10_000.0  # m
+# A recording's line may point along a leap by chance, so a straight is within this many metres or this many long steps.
+LONGEST_STRAIGHT = 3000.0
+STRAIGHT_STEPS = 100.0
 ROUNDS = 6  # wild fixes that follow one another come away one at a time
 
 SAME_PLACE = 4.0  # m within which points are averaged
@@ -44,13 +46,15 @@ def without_wild_fixes(line: Array) -> tuple[Array, int]:
 def breaks_in(xy: Array) -> Array:
     """The index of each point that the line leaps to, as after a pause or a tunnel."""
     steps = curves.chords(xy)[:-1]
-    leaps = np.flatnonzero(steps > max(LEAP, LEAP_STEPS * _long_step(steps)))
+    long_step = _long_step(steps)
+    leaps = np.flatnonzero(steps > max(LEAP, LEAP_STEPS * long_step))
     if not len(leaps):
         return leaps
     # A step of no length, or the first point, has no turn to judge by.
     turns = np.where(np.minimum(steps[:-1], steps[1:]) > 0.0, np.abs(curves.turns(xy))[1:-1], np.pi)
     turns = np.pad(turns, 1, constant_values=np.pi)
-    straight = (np.minimum(turns[leaps], turns[leaps + 1]) < STRAIGHT_ON) & (steps[leaps] < LONGEST_STRAIGHT)
+    straight = np.minimum(turns[leaps], turns[leaps + 1]) < STRAIGHT_ON
+    straight &= steps[leaps] < max(LONGEST_STRAIGHT, STRAIGHT_STEPS * long_step)
     return np.asarray(leaps[~straight] + 1)
 
 

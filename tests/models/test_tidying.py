@@ -143,7 +143,7 @@ def test_a_pause_is_crossed_in_a_straight_line_and_a_train_journey_is_not(tmp_pa
     paused = imported(tmp_path, np.delete(line, slice(300, 400), axis=0))
     assert paused.length == pytest.approx(length_of(line), rel=0.01)
     assert re.search(r"no points: for 8\d\d m at 2\.5 km", said(paused))
-    line[500:, 1] += 20_000
+    line[500:, :2] += 1000 * (line[499, :2] - line[498, :2])
     by_train = imported(tmp_path, line)
     assert by_train.length == pytest.approx(length_of(line[:500]), rel=0.01) and "broke off" in said(by_train)
 

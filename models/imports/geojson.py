@@ -70,6 +70,8 @@ class _JsonReader:
             nodes = filter(None, map(self._nodes.get, node["nodes"]))
             self._add([[place.get("lon"), place.get("lat")] for place in nodes], title)
         else:
+            if "legs" in node:
+                node.pop("overview_polyline", None)  # Google's rough copy of them
             for key, value in node.items():
                 self.search(value[:1] if key in ALTERNATIVES and isinstance(value, list) else value, title)
 

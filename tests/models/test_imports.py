@@ -98,6 +98,10 @@ def test_a_fit_file_gives_its_name_and_what_was_recorded_before_the_battery_died
         lambda places, metres: {"routes": [{"geometry": polyline.encode(places, 5), "distance": metres}]},
         lambda places, metres: {"routes": [{"geometry": polyline.encode(places, 6), "distance": metres}]},
         lambda places, _: {
+            "legs": [{"polyline": {"points": polyline.encode(part)}} for part in (places[:9], places[8:])],
+            "overview_polyline": {"points": polyline.encode([(lat + 0.002, lon) for lat, lon in places[::-1]])},
+        },
+        lambda places, _: {
             "trip": {
                 "locations": [{"lat": lat, "lon": lon} for lat, lon in (places[0], places[-1])],
                 "legs": [{"shape": polyline.encode(places, 6)}],
@@ -110,7 +114,7 @@ def test_a_fit_file_gives_its_name_and_what_was_recorded_before_the_battery_died
             ]
         },
     ],
-    ids=["five decimals", "six decimals", "valhalla", "overpass"],
+    ids=["five decimals", "six decimals", "google", "valhalla", "overpass"],
 )
 def test_a_routers_answer_gives_its_route(tmp_path, answer, north):
     places = [(north + 0.0005 * step, 6 + 0.0002 * np.sin(step / 2)) for step in range(20)]

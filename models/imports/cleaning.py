@@ -22,7 +22,7 @@ LONGEST_SCRAP = 300.0  # m
 STRAIGHT_ON = 0.35  # rad; a leap that carries straight on is a straight, as route planners write them
 # A recording's line may point along a leap by chance, so a straight is within this many metres or this many long steps.
 LONGEST_STRAIGHT = 3000.0
-STRAIGHT_STEPS = 100.0
+STRAIGHT_STEPS = 40.0
 ROUNDS = 6  # wild fixes that follow one another come away one at a time
 
 SAME_PLACE = 4.0  # m within which points are averaged

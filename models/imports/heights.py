@@ -63,4 +63,4 @@ def within_range(z: Array) -> Array:
     if z.max() > highest:
         z *= min(1.0, (highest - lowest) / z.max())
         z += highest - z.max()
-    return z
+    return np.asarray(z)

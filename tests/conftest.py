@@ -1,4 +1,7 @@
 import os
+from collections import defaultdict
+from math import ceil
+from zlib import crc32
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +10,24 @@ settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+SAMPLED = 1 / 40  # share of each long test's cases
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sample", action="store_true", help="with -m soak: some cases of every test, in ten minutes")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """The sample is chosen by a hash of each case's name, so it is the same on every run and favours none."""
+    if config.getoption("sample"):
+        cases = defaultdict(list)
+        for item in sorted(items, key=lambda item: crc32(item.nodeid.encode())):
+            cases[item.path, item.originalname].append(item)
+        chosen = {item for of_a_test in cases.values() for item in of_a_test[: ceil(SAMPLED * len(of_a_test))]}
+        config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
+        items[:] = [item for item in items if item in chosen]
 
 
 @pytest.fixture(autouse=True)

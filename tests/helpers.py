@@ -1,3 +1,4 @@
+import site
 import subprocess
 import sys
 import time
@@ -98,6 +99,11 @@ def wait_for(condition, seconds=20.0):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.005)
     return result
+
+
+def with_home(folder):
+    """The environment of a player whose home that is. Packages installed under the real one are still found."""
+    return {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder), "PYTHONUSERBASE": site.getuserbase()}
 
 
 def run_python(code, timeout=100):

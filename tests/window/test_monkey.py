@@ -2,11 +2,13 @@
 
 import json
 import random
+import shutil
 import time
 
 import pytest
 
 from game.career.events import all_events
+from tests.helpers import FAULTS, with_home
 
 from .virtual_pad import AXES, BUTTONS
 
@@ -19,9 +21,11 @@ PLACES = {
     "editor": (("edit", "{tiny}"), None, "EditorScreen"),
     "career": ((), "Career", "CareerScreen"),
     "garage": ((), "Garage", "GarageScreen"),
+    "rides": ((), "Import a ride", "RideScreen"),
     "rewind": (("--track", "{tiny}", "--opponents", "3"), "Race", "rewinding"),
 }
-LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240}  # s
+LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90}  # s
+IN_THE_SAMPLE = 90  # s
 
 
 @pytest.mark.parametrize(
@@ -32,14 +36,16 @@ LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 2
         *(pytest.param(place, seconds, 1, marks=pytest.mark.soak) for place, seconds in LONG.items()),
     ],
 )
-def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, place, seconds, seed):
+def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, pytestconfig, place, seconds, seed):
     chance, pads, screens = random.Random(seed), [], set()
     (arguments, way_back, must_see), editing = PLACES[place], place == "editor"
     if place in ("career", "garage"):  # with all of it open
         won = {event.key: {"stars": 2, "figure": "Place 2"} for event in all_events()}
         (home / "career.json").write_text(json.dumps({"events": won}))
-    game = play(*(each.format(tiny=tiny) for each in arguments), PROBE_IMMORTAL="1", PROBE_BOT="4", **bus.env)
-    deadline = time.monotonic() + seconds
+    player = shutil.copytree(FAULTS / "imports", home.with_name("player") / "Downloads").parent
+    env = bus.env | with_home(player) | {"PROBE_IMMORTAL": "1", "PROBE_BOT": "4"}
+    game = play(*(each.format(tiny=tiny) for each in arguments), **env)
+    deadline = time.monotonic() + (min(seconds, IN_THE_SAMPLE) if pytestconfig.getoption("sample") else seconds)
     while time.monotonic() < deadline:
         act, now = chance.random(), game.until(bool)
         if way_back and now["screen"] == "TitleScreen" and chance.random() < 0.9:

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.helpers import FAULTS
+from tests.helpers import FAULTS, with_home
 
 
 def test_a_downloaded_ride_is_found_and_driven_and_a_useless_file_is_shown_with_the_reason(play, tmp_path, home):
@@ -10,7 +10,7 @@ def test_a_downloaded_ride_is_found_and_driven_and_a_useless_file_is_shown_with_
     downloads.mkdir(parents=True)
     (home / "tracks").mkdir(parents=True)
     (home / "tracks" / "a map.pdf").write_text("%PDF")
-    game = play(HOME=str(downloads.parent), XDG_CONFIG_HOME=str(tmp_path))
+    game = play(**with_home(downloads.parent))
     game.choose("Import a ride")
     game.showing("Export a ride")
     shutil.copy(FAULTS / "imports" / "long-ride.gpx", downloads)

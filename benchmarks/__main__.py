@@ -17,6 +17,7 @@ BENCHMARKS = {
     "first-use": ("first_use", True),
     "latency": ("latency", True),
     "editor": ("editor", True),
+    "imports": ("imports", True),
     "simulate": ("headless", False),
     "rewind": ("rewind", False),
     "laps": ("laps", False),

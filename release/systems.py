@@ -17,7 +17,8 @@ class System(NamedTuple):
 
 SYSTEMS = {
     "windows": System(("win_amd64",), "zip", ("Tandem",), ("tandem-drive",)),
-    "macos": System(("macosx_10_15_x86_64",), "zip", ("Tandem",), (), MAC_DATA, "x86_64"),
+    # For Python 3.14, Panda3D has a universal wheel, which needs macOS 11.
+    "macos": System(("macosx_11_0_x86_64",), "zip", ("Tandem",), (), MAC_DATA, "x86_64"),
     "macos-arm64": System(("macosx_11_0_arm64",), "zip", ("Tandem",), (), MAC_DATA, "arm64"),
     # With the older tag alone, pip takes a soundfile that has no libsndfile in it, and finds no numpy for Python 3.14.
     "linux": System(("manylinux2014_x86_64", "manylinux_2_28_x86_64"), "gztar", (), ("tandem-drive",)),

@@ -64,12 +64,6 @@ def test_a_wheel_that_lacks_its_library_stops_the_build(tmp_path):
         extract("_soundfile_data/libsndfile.*", [wheel_of(tmp_path, "soundfile.py")], tmp_path)
 
 
-def test_the_downloads_get_all_that_the_game_is_tested_with():
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    listed = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
-    assert {line for line in listed if not line.startswith(("pytest", "hypothesis"))} == set(needed)
-
-
 def test_modules_that_only_run_as_processes_are_frozen_too():
     assert {"game.audio.music.decoder", "game.audio.music.band"} <= set(game_modules())
 

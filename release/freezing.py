@@ -27,6 +27,8 @@ ICON_SIZE = 512
 # pip judges tqdm's need of the first by the system that it runs on. The second has `NUMPY_NEEDS`.
 FOR_WINDOWS = ["colorama", "msvc-runtime"]
 NUMPY_NEEDS = "vcruntime140_1.dll"
+# Only C code imports this one, so `build_apps` cannot see that it is needed.
+STANDARD_IMPORTED_FROM_C = ["ctypes._layout"] if sys.version_info >= (3, 14) else []
 PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL on Windows.
 UNUSED = ["tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
           "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
@@ -58,7 +60,7 @@ def freeze(system: System, work: Path) -> Frozen:
     command.prefer_discrete_gpu = True  # type: ignore[attr-defined]
     command.extra_prc_data = "audio-library-name p3openal_audio"
     command.use_optimized_wheels = False  # the same wheels as the tests run on
-    command.include_modules = {"*": sorted({*game_modules(), *hidden_modules(names)})}
+    command.include_modules = {"*": sorted({*game_modules(), *hidden_modules(names), *STANDARD_IMPORTED_FROM_C})}
     command.exclude_modules = {"*": UNUSED}
     command.ensure_finalized()
 

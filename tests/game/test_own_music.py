@@ -74,10 +74,12 @@ def test_samples_that_are_too_loud_or_not_numbers_do_not_wrap_round(folder):
     assert decoded(path)[1][:, 0] == pytest.approx([1, 1, -1, 0, 1], abs=1e-4)
 
 
-def test_an_m4a_that_is_cut_short_ends_where_its_sound_does(folder):
+@pytest.mark.parametrize("share", [0.5, 0.99])
+def test_an_m4a_that_is_cut_short_is_refused_and_gives_no_noise(folder, share):
     whole = (SAMPLES / "tone.m4a").read_bytes()
-    (path := folder / "cut.m4a").write_bytes(whole[: len(whole) // 2])
-    assert 0.5 < seconds_in(path) < 1.1
+    (path := folder / "cut.m4a").write_bytes(whole[: int(share * len(whole))])
+    reason, samples = decoded(path)
+    assert (reason, len(samples)) == ("it is cut short", 0)
 
 
 def test_a_playlist_named_as_an_m4a_is_not_followed(folder):

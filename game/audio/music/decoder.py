@@ -24,8 +24,10 @@ RATES = range(4_000, 768_001)  # samples a second; any other is the sign of a da
 BLOCK = 2048  # samples of each channel
 FULL_SCALE = 32768
 MP3_BIT_RATE_RANGE = 20  # the highest that one file can have, over the lowest
-# Past the end of a file that was cut short, Panda3D's FFmpeg reader makes up silence for as long as the header says.
+# Panda3D's FFmpeg reader makes up silence for as long as a file's header says, however wrong that is.
 LONGEST_MP4_SILENCE = 10.0  # s
+MP4_HEADER = 8  # bytes before each box of an MP4: its size, and its kind
+MP4_LARGE = 1  # in place of a box's size, which is then in the next eight bytes
 
 
 class Sound(NamedTuple):
@@ -73,6 +75,23 @@ def open_with_libsndfile(path: Path) -> Sound:
     return Sound(file.samplerate, blocks())
 
 
+def is_whole_mp4(path: Path) -> bool:
+    """Whether the box that holds its sound ends within the file."""
+    size, end = path.stat().st_size, 0
+    with path.open("rb") as file:
+        while end < size:
+            file.seek(end)
+            length, kind = int.from_bytes(file.read(4)), file.read(4)
+            if length == MP4_LARGE:
+                length = int.from_bytes(file.read(8))
+            if kind == b"mdat" and end + length > size:
+                return False
+            if length < MP4_HEADER:  # A size of 0 means the rest of the file.
+                break
+            end += length
+    return True
+
+
 def open_with_ffmpeg(path: Path) -> Sound:
     """Reads M4A through Panda3D's FFmpeg plug-in, which the downloads leave out because of its licence."""
     from panda3d.core import Datagram, Filename, MovieAudio, Notify, StringStream  # Only an M4A waits for them.
@@ -80,6 +99,8 @@ def open_with_ffmpeg(path: Path) -> Sound:
     audio = MovieAudio.get(Filename(path) if sys.platform == "win32" else Filename(os.fsencode(path)))
     if audio.get_type().name != "FfmpegAudio":
         raise ValueError("there is no decoder for M4A")
+    if not is_whole_mp4(path):  # On Windows, Panda3D would give noise for the missing part, with no sign of it.
+        raise ValueError("it is cut short")
     if not (cursor := audio.open()):
         raise ValueError("FFmpeg finds no sound in it")
     rate, channels = cursor.audio_rate(), cursor.audio_channels()

@@ -129,6 +129,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     "one line.geojson": lambda: geojson(1),
     "many lines.geojson": lambda: geojson(MAX_LINES),
     "logger.csv": lambda: filled("lat,lon,alt\n", ("{:.7f},{:.7f},{:.1f}\n".format(*place) for place in tour()), ""),
+    "lettered logger.csv": lambda: filled(
+        "LATITUDE N/S,LONGITUDE E/W,HEIGHT\n", ("{:.7f}S,{:.7f}W,{:.1f} m\n".format(*place) for place in tour()), ""
+    ),
     "dense survey.csv": lambda: survey(MAX_POINTS),
     "survey.csv": lambda: survey(MAX_TRACK_POINTS),
     "every setting.toml": toml,

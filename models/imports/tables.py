@@ -12,6 +12,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.reading import CSV_COLUMNS, lap_in_table
 
+from .loggers import HEMISPHERES, with_hemispheres_apart, with_hemispheres_as_signs, without_metres
 from .survey import ALONG, BANK, COLUMNS, MAX_POINTS, WIDTH, Survey, Z, survey_of, too_many_points
 
 EDGES = ("left_bound_x", "left_bound_y", "right_bound_x", "right_bound_y")
@@ -32,7 +33,6 @@ HALF_WIDTHS = (("w_tr_right_m", "w_tr_left_m"), ("right_width", "left_width"))
 WIDTHS = ("width", "width_m")
 EDGE_HEIGHTS = ("left_bound_z", "right_bound_z")
 BANKING = "banking_rad"  # negative in a left-hand corner
-HEMISPHERES = (("ns", "S"), ("ew", "W"))
 FEET = {"ft", "feet"}
 FOOT = 0.3048  # m
 MOST_NAMED = 6
@@ -47,16 +47,19 @@ class _Columns(NamedTuple):
     heights: tuple[str, ...]
     widths: tuple[str, ...]
     banking: tuple[str, ...]
+    hemispheres: tuple[str, ...] = ()
 
 
 def read_centre_line(name: str, content: bytes) -> Survey:
     """Raises FileError."""
-    source = as_text(name, content)
+    source = with_hemispheres_apart(as_text(name, content))
     required, names = _find_layout(source)
     columns, example = _choose_columns(required, names), first_row(source, required)
     used, on_earth = tuple(chain(*columns)), required in DEGREES
     if columns.heights and example.get(key_of(columns.heights[0]), "").endswith(" m"):
-        source = _without_metres(source)
+        source = without_metres(source)
+    if columns.hemispheres:
+        source = with_hemispheres_as_signs(source)
     table, lines = read_table(source, used, past_units=True, gaps=on_earth)
     if len(table) > MAX_POINTS:
         raise too_many_points(name)
@@ -68,10 +71,7 @@ def read_centre_line(name: str, content: bytes) -> Survey:
         raise FileError(f"{name}: row {lines[negative.argmax()]}: has a negative width")
 
     rows, notes = _rows_of(columns, values), _unused(names, used)
-    if on_earth:
-        survey = survey_of(name, [_with_hemispheres(rows, example)], [""], notes)
-    else:
-        survey = Survey([rows], [""], notes, by_hand=True)
+    survey = survey_of(name, [rows], [""], notes) if on_earth else Survey([rows], [""], notes, by_hand=True)
     rows = survey.lines[0]
     if rows[:, OFFSET].any():
         rows[:, :Z] += curves.tangents(rows[:, :Z], closed=False)[:, ::-1] * (-1, 1) * rows[:, OFFSET, None]
@@ -92,11 +92,12 @@ def _choose_columns(line: tuple[str, ...], names: list[str]) -> _Columns:
         return _Columns(line, first_of(EDGE_HEIGHTS), (), first_of((BANKING,)))
     own_z = () if line in DEGREES and "x" in keys else ("z",)
     heights = first_of(*zip(("z_m", *own_z, *HEIGHTS)))
-    return _Columns(line, heights, first_of(*HALF_WIDTHS, *zip(WIDTHS)), first_of((BANKING,)))
+    hemispheres = HEMISPHERES if line in DEGREES and keys >= set(map(key_of, HEMISPHERES)) else ()
+    return _Columns(line, heights, first_of(*HALF_WIDTHS, *zip(WIDTHS)), first_of((BANKING,)), hemispheres)
 
 
 def _rows_of(columns: _Columns, values: dict[str, Array]) -> Array:
-    line, heights, widths, banking = ([values[key] for key in keys] for keys in columns)
+    line, heights, widths, banking, hemispheres = ([values[key] for key in keys] for keys in columns)
     rows = np.zeros((len(line[0]), COLUMNS))
     rows[:, Z] = np.mean(heights, axis=0) if heights else np.nan
     if columns.line == EDGES:
@@ -105,19 +106,13 @@ def _rows_of(columns: _Columns, values: dict[str, Array]) -> Array:
         rows[:, BANK] = np.arctan2(heights[1] - heights[0], rows[:, WIDTH]) if heights else 0.0
     else:
         rows[:, :Z], rows[:, WIDTH] = np.column_stack(line), sum(widths)
+    for axis, signs in enumerate(hemispheres):  # Some loggers write a minus as well.
+        rows[:, axis] = np.where(signs < 0.0, -np.abs(rows[:, axis]), rows[:, axis])
     if len(widths) == 2:
         rows[:, OFFSET] = 0.5 * (widths[1] - widths[0])
     if banking:
         rows[:, BANK] = -banking[0]
     rows[:, WIDTH:] = np.nan_to_num(rows[:, WIDTH:])
-    return rows
-
-
-def _with_hemispheres(rows: Array, example: dict[str, str]) -> Array:
-    """Many loggers give them columns of their own. Passing over one would mirror the road."""
-    for axis, (key, negative_side) in enumerate(HEMISPHERES):
-        if example.get(key, "").upper() == negative_side and not (rows[:, axis] < 0.0).any():
-            rows[:, axis] *= -1.0
     return rows
 
 
@@ -127,14 +122,6 @@ def _find_layout(source: Source) -> tuple[tuple[str, ...], list[str]]:
             return required, names
     known = "x_m,y_m; x,y; latitude,longitude; or " + ",".join(EDGES)
     raise FileError(f"{source.name}: no header was found with the columns for a line, which are {known}")
-
-
-def _without_metres(source: Source) -> Source:
-    """For loggers that write a height as "374.8 m"."""
-    text = source.text + "\n"
-    for following in ",;\t\r\n":
-        text = text.replace(f" m{following}", following)
-    return source._replace(text=text)
 
 
 def _unused(names: list[str], used: tuple[str, ...]) -> tuple[str, ...]:

@@ -138,6 +138,23 @@ def test_a_logger_may_name_the_hemisphere_and_the_unit_of_each_height(tmp_path, 
     assert built.digest == loaded(tmp_path, "a.csv", "lat,lon,alt\n" + plain).digest
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("latitude,n/s,longitude,e/w,height", "{},{},{},{},{}"),
+        ("latitude;n/s;longitude;e/w;height", '{};"{}";{}; {} ;{}'),
+        ("LATITUDE N/S,LONGITUDE E/W,HEIGHT", "{}{},{}{},{}"),
+    ],
+)
+def test_a_logger_may_cross_from_one_hemisphere_to_the_other(tmp_path, header, row):
+    places = np.array(on_earth(ride(900)))
+    places = (places - (*places[:, :2].mean(axis=0), 0)).round(7).tolist()
+    plain = [f"{lat:.7f},{lon:.7f},{z}" for lat, lon, z in places]
+    named = [row.format(f"{abs(y):.7f}", "NS"[y < 0], f"{abs(x):.7f}", "EW"[x < 0], z) for y, x, z in places]
+    built = loaded(tmp_path, "b.csv", "\r\n".join([header, *named]))
+    assert built.digest == loaded(tmp_path, "a.csv", "\n".join(["lat,lon,alt", *plain])).digest
+
+
 def test_a_table_with_widths_may_have_more_rows_than_a_track_has_points(tmp_path):
     line = blob(step=0.06)
     rows = "".join(f"{x:.2f},{y:.2f},5,5\n" for x, y, _ in line.tolist())

@@ -14,7 +14,7 @@ from models.tracks.schema import TrackFile
 
 from . import report
 from .notes import distance_text, place_text
-from .ride import Ride
+from .ride import Ride, too_short
 from .shaping import shaped
 from .smoothing import STEP, metres_in, noise_in, without_noise
 from .splicing import spliced, trimmed
@@ -56,7 +56,7 @@ def lay_road(ride: Ride, start: float = 0.0) -> LaidRoad:
         closed = untangler.now.closed
         kept = trimmed(line[:, :Z], untangler.now.kept, closed)
         if (length := metres_in(line[kept], closed)) < SHORTEST_ROAD:
-            raise FileError(f"{ride.name}: its road is {length:.0f} m long, and a track needs {MIN_LENGTH:.0f} m")
+            raise too_short(ride.name, length)
         road = shaped(ride.title, spliced(line, kept, closed), closed)
         try:
             length = build_road(road.file).finish

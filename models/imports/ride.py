@@ -16,6 +16,7 @@ from .chaining import MOST_LINES, along_chain, joined, length_of, plain_chains
 from .heights import known_heights
 from .notes import WORTH_TELLING, distance_text
 from .survey import ALONG, BANK, WIDTH, Survey, Z
+from .untangling import SHORTEST_ROAD
 
 LARGEST_NUMBER = 1e9  # m
 MODEL_WIDTH = 3.5  # m; a short, narrow road is a scale model
@@ -56,7 +57,7 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
         breaks += length_of(line) - sum(map(length_of, parts))
         wild += count
     line, used = joined(pieces, recordings)
-    _check_size(name, line, scale)
+    _check_size(name, line, scale, survey.by_hand)
 
     notes = list(survey.notes)
     if wild:
@@ -80,16 +81,22 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     return Ride(name, title, clean, tuple(notes), recorded, jitter, survey.by_hand, lap)
 
 
+def too_short(name: str, metres: float) -> FileError:
+    return FileError(f"{name}: its road is {metres:.0f} m long, and must be at least {SHORTEST_ROAD:.0f} m")
+
+
 def _stem(name: str) -> str:
     path = Path(name)
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
-def _check_size(name: str, line: Array, scale: float) -> None:
+def _check_size(name: str, line: Array, scale: float, by_hand: bool) -> None:
     length, width = curves.distances(line[:, :Z])[-1], np.median(line[:, WIDTH])
+    if not by_hand and length_of(line) < SHORTEST_ROAD:  # a longer one is enlarged
+        raise too_short(name, length_of(line))
     if 0.0 < width < MODEL_WIDTH and length < MODEL_LENGTH:
         problem = f"looks like a scale model, {length:.0f} m round and {width:.1f} m wide"
-    elif length < MIN_LENGTH:
+    elif length < MIN_LENGTH and by_hand:
         problem = f"is only {length:.0f} m round, and a track needs {MIN_LENGTH:.0f} m. It may be a scale model"
     else:
         return

@@ -13,6 +13,7 @@ from game.cli.commands import main
 from game.race.ai.skill import AUTOPILOT
 from game.race.trial import drive_lap
 from models.catalogue import load_track
+from models.formats.files import FileError
 from models.geometry import curves
 from tests.helpers import FAULTS, car
 
@@ -130,6 +131,17 @@ def test_laps_with_a_way_there_and_back_give_one_lap(tmp_path):
     built = imported(tmp_path, recorded(np.vstack([way, laps, way[::-1]]), 0))
     assert built.closed and built.length == pytest.approx(length_of(blob()), rel=0.02)
     assert "goes round 3.0 times" in said(built)
+
+
+@pytest.mark.parametrize("metres", [170, 390])
+def test_a_short_street_is_enlarged_to_fit(tmp_path, metres):
+    built = imported(tmp_path, ride(metres))
+    assert not built.closed and built.length == pytest.approx(405, abs=8) and "enlarged" in said(built)
+
+
+def test_a_walk_across_a_yard_is_refused(tmp_path):
+    with pytest.raises(FileError, match=r"is \d+ m long, and must be at least 150 m"):
+        imported(tmp_path, ride(100))
 
 
 def test_laps_of_a_running_track_are_enlarged_to_fit(tmp_path):

@@ -10,7 +10,7 @@ from panda3d.core import Vec3
 
 from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up, similar_cars
+from game.race.field import Match, line_up, similar_cars
 from game.race.rules import RACE
 from game.saves.settings import SettingsFile
 from game.session.local import LocalSession, Pacer
@@ -44,6 +44,8 @@ class Demo:
         self.close_up = False
         self._session: LocalSession | None = None
         self._loading: Future[TrackView] | None = None
+        self._cars: list[Match] = []  # of the race that is running
+        self._next_cars: list[Match] = []  # of the one that is loading; the loading thread fills it
         self._choice, self._restart_in, self._clock = TrackChoice(""), 0.0, 0.0
         try:
             self.car = load_car(self._settings.value.car)
@@ -89,18 +91,24 @@ class Demo:
                 self._start(self._presenter.scene.track_view)
 
     def _load(self, choice: TrackChoice) -> None:
-        self._loading = self._graphics.load(choice.load)
+        car, cars = self.car, list[Match]()
+
+        def prepare() -> Track:
+            cars.extend(similar_cars(track := choice.load(), car, "medium"))  # here, since it is slow on a long road
+            return track
+
+        self._loading, self._next_cars = self._graphics.load(prepare), cars
 
     def _begin(self, track_view: TrackView) -> None:
         self.track = None if self.problem else track_view.track
+        self._cars = self._next_cars
         self._start(track_view)
 
     def _start(self, track_view: TrackView) -> None:
         self.close()
         track, route = track_view.track, track_view.track.route
         star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
-        cars = similar_cars(track, self.car, "medium")
-        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=cars), RACE)
+        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=self._cars), RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._presenter.scene.show_lettering(False)

@@ -100,7 +100,7 @@ def read_geojson(name: str, content: bytes) -> Survey:
         raise too_many_points(name)
     reader = _JsonReader(name)
     try:
-        reader.search(msgspec.json.decode(text), "")
+        reader.search(msgspec.json.Decoder(float_hook=_number).decode(text), "")
     except FileError:
         raise
     except RecursionError as error:
@@ -113,6 +113,11 @@ def read_geojson(name: str, content: bytes) -> Survey:
         raise FileError(f"{name}: there is no LineString or Polygon in it. Export the route as GPX or as GeoJSON")
     notes = [f"Its lone points ({reader.points}) are not part of the road."] if reader.points else []
     return survey_of(name, reader.lines, reader.titles, notes)
+
+
+def _number(text: str) -> float:
+    """Other threads get a turn only while Python code runs. Without this, a large file would freeze the window."""
+    return float(text)
 
 
 def _title_of(node: dict[str, Any]) -> str:

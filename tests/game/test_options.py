@@ -18,7 +18,7 @@ EXAMPLES = {
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
-    "--weather": "rain", "--time": "dusk",
+    "--weather": "rain", "--time": "dusk", "--from": "5",
 }  # fmt: skip
 RACE = "--track --reverse --weather --time --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
 WINDOW = "--quality --window --quit-after"
@@ -28,7 +28,7 @@ TAKEN = {
     "replay x": WINDOW,
     "edit": WINDOW,
     "verify x": "",
-    "import x y": "--scale",
+    "import x y": "--scale --from",
     "list": "--json",
 }
 

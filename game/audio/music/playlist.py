@@ -50,7 +50,7 @@ class Playlist:
         if not failures:
             return
         for path, reason in failures[:MOST_NAMED]:
-            log.info("%s cannot be played: %s", path, reason)
+            log.info("%r cannot be played: %s", str(path), reason)
         names = ", ".join(one_line(path.name, LONGEST_NAME) for path, _ in failures[:MOST_NAMED])
         if len(failures) > MOST_NAMED:
             names += f" and {len(failures) - MOST_NAMED:,} more"

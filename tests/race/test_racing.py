@@ -40,10 +40,17 @@ def assert_good_race(config):
     return report
 
 
+def good_short_race(seed):
+    return assert_good_race(field(track("tiny"), car("hatchback"), AUTOPILOT, "easy", seed=seed))
+
+
 def test_a_short_race_is_a_race():
-    reports = [
-        assert_good_race(field(track("tiny"), car("hatchback"), AUTOPILOT, "easy", seed=seed)) for seed in range(6)
-    ]
+    assert good_short_race(0).passes >= 2
+
+
+@soak
+def test_short_races_have_passes_and_differing_laps():
+    reports = [good_short_race(seed) for seed in range(6)]
     assert all(report.passes >= 2 for report in reports)
     # In any one race, two cars in a queue may lap alike.
     assert np.mean([len({min(laps) // 50 for laps in report.laps}) for report in reports]) >= 7

@@ -76,7 +76,8 @@ def test_a_mistake_is_marked_and_the_work_outlasts_a_kill(play, tiny, home):
     game.stop()
 
 
-def test_a_pad_moves_raises_undoes_and_drives(play, tiny, bus):
+def test_a_pad_moves_raises_undoes_and_drives(play, home, tiny, bus):
+    (home / "settings.json").write_text('{"frame_cap": 30}')  # The lap time is worked out only on an idle core.
     game = play("edit", tiny, size=SIZE, **bus.env)
     pad, start = bus.plug(), caught_up(game)
     game.until(lambda now: now["pads"] == 1)

@@ -6,6 +6,7 @@ from direct.task.Task import Task
 
 from game.audio.mixer import Mixer
 from game.audio.music.jukebox import Jukebox
+from game.audio.speakers import Speakers
 from game.saves.choices import QualityName
 from game.saves.profile import Profile
 from game.saves.settings import Settings
@@ -41,6 +42,7 @@ class App:
         )
         self.frame_cost = 0.0
         """Seconds of Python in the latest frame's main task."""
+        self._speakers = Speakers(window.base, mixer, self.jukebox)
         self._notices = Notices(profile.storage.notices)
         self._pen, self._overlay = canvas.layer(), canvas.layer()
         self._frames = 0
@@ -116,6 +118,7 @@ class App:
                 screen.animate(dt)
         screens.top.ease(dt)
         self._notices.update(dt)
+        self._speakers.update(dt)
         self.ui.mixer.stop_faded()
         self.jukebox.update(screens.stack[0].music, dt)
 

@@ -35,6 +35,10 @@ class Script(NamedTuple):
         begun = self.ticks.searchsorted(tick, side="right")
         return Controls(*self.rows[begun - 1].tolist()) if begun else NEUTRAL
 
+    def next_change(self, tick: int) -> int:
+        """The tick of the first row after that one, which must be before the script's end."""
+        return int(self.ticks[self.ticks.searchsorted(tick, side="right")])
+
 
 def read_script(path: Path) -> Script:
     """Raises FileError."""
@@ -65,13 +69,15 @@ def simulate(
     distance = config.track.length * (config.laps or 1)
     last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
     controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
+    next_change = 0
     step = step_holding_gil  # with no frame to make way for, releasing it only costs time
     with closing(RecordedRace(recording, after_tick, step) if recording else Race(config, after_tick, step)) as race:
         racing = race.racers if config.laps else []
         started = perf_counter()
         for tick in range(last):
-            if script:
+            if script and tick == next_change:
                 controls = [script.controls_at(tick)._replace(assists_off=assists.off_bits)]
+                next_change = script.next_change(tick)
             race.tick(controls)
             # Stopping a whole pose after the finish leaves it inside a replay.
             if tick % POSE_EVERY == POSE_EVERY - 1:

@@ -12,6 +12,7 @@ def test_a_row_holds_until_the_next_and_the_last_of_a_tick_counts(tmp_path):
     assert script.controls_at(0) == script.controls_at(239) == NEUTRAL
     assert script.controls_at(240) == script.controls_at(479) == Controls(throttle=0.5)
     assert script.controls_at(480) == script.controls_at(9999) == Controls(brake=1.0, steer=-1.0)
+    assert [script.next_change(tick) for tick in (0, 239, 240, 479)] == [240, 240, 480, 480]
 
 
 def test_a_long_script_takes_little_more_memory_than_its_numbers(tmp_path):

@@ -107,7 +107,11 @@ def as_text(name: str, content: bytes) -> Source:
     try:
         return Source(name, content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise FileError(f"{name}: not UTF-8 text; save it again as UTF-8") from error
+        raise not_utf_8(name) from error
+
+
+def not_utf_8(name: str) -> FileError:
+    return FileError(f"{name}: not UTF-8 text; save it again as UTF-8")
 
 
 def check_complexity(source: Source) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from models.geometry.mesh import Array
 
-from .files import FileError, Source, read_bytes
+from .files import FileError, Source, not_utf_8, read_bytes
 from .table_cells import cells_of, is_units, key_of
 from .table_header import HEAD, find_header, lines_of
 from .table_rows import MAX_UNUSUAL_TEXT, UNIT_ROWS, RowReader
@@ -43,7 +43,7 @@ def read_table_file(path: Path, limit: int, columns: Sequence[str]) -> tuple[Arr
     try:
         return _read(str(path), lambda: codecs.iterdecode(_slices(content), "utf-8-sig"), columns)
     except UnicodeDecodeError as error:
-        raise FileError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+        raise not_utf_8(str(path)) from error
 
 
 def column_names(source: Source, columns: Sequence[str]) -> list[str]:

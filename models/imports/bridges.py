@@ -27,9 +27,9 @@ Overlaps = tuple[Array, Array]
 
 
 def find_overlaps(xy: Array, closed: bool) -> Overlaps:
-    later, earlier, *_ = find_approaches(xy, OVERLAP, closed)
-    between = np.minimum(later - earlier, len(xy) - later + earlier) if closed else later - earlier
-    return later[between > NEIGHBOURS], earlier[between > NEIGHBOURS]
+    near = find_approaches(xy, OVERLAP, closed)
+    overlaps = near.only(near.samples_between(len(xy), closed) > NEIGHBOURS)
+    return overlaps.later, overlaps.earlier
 
 
 def with_bridges(z: Array, overlaps: Overlaps, closed: bool) -> Array:

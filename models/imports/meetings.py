@@ -26,6 +26,11 @@ class Approaches(NamedTuple):
     def only(self, which: Array) -> "Approaches":
         return Approaches(*(column[which] for column in self))
 
+    def samples_between(self, count: int, closed: bool) -> Array:
+        """Along a line of `count` samples, by the shorter way round if it is closed."""
+        forwards: Array = self.later - self.earlier
+        return np.minimum(forwards, count - forwards) if closed else forwards
+
 
 def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches:
     places, count = xy @ (1, 1j), len(xy)
@@ -56,6 +61,13 @@ def find_meetings(approaches: Approaches) -> list[Approaches]:
     return [meeting for way in (1, -1) for meeting in _runs(approaches.only(way * approaches.facing > ALONGSIDE), way)]
 
 
+def followed_back(links: Array) -> Array:
+    """Each item links to an earlier one, or to itself. Returns where each chain of links ends."""
+    while (links != (further := links[links])).any():
+        links = further
+    return links
+
+
 def _runs(approaches: Approaches, way: int) -> list[Approaches]:
     later, earlier = approaches.later, approaches.earlier
     if not len(later):
@@ -69,7 +81,6 @@ def _runs(approaches: Approaches, way: int) -> list[Approaches]:
         found = np.searchsorted(keys, expected - tolerance)
         linked = keys[found] <= expected + tolerance
         first[unlinked[linked]] = found[linked]
-    while (first != (further := first[first])).any():
-        first = further
+    first = followed_back(first)
     order = np.argsort(first, kind="stable")
     return [approaches.only(run) for run in np.split(order, np.flatnonzero(np.diff(first[order])) + 1)]

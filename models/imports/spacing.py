@@ -65,7 +65,7 @@ def _wanted_offsets(xy: Array, closed: bool) -> tuple[Array, Array, Array]:
         along = ahead[earlier] + np.sign(meeting.facing)[:, None] * ahead[later]
         left = along[:, ::-1] * (-1, 1) / np.hypot(*along.T)[:, None]
         offsets = ((xy[later] - xy[earlier]) * left).sum(axis=1)
-        between = STEP * (np.minimum(later - earlier, len(xy) - later + earlier) if closed else later - earlier)
+        between = STEP * meeting.samples_between(len(xy), closed)
         # Near the tip of a hairpin its legs can be no further apart than the chord of a half circle.
         metres = _sides(meeting, offsets, between) * np.minimum(APART, 2.0 / np.pi * between)
         pairs.append((later, earlier, left * metres[:, None]))

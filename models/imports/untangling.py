@@ -14,7 +14,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 
 from .chaining import CIRCUIT_WORTH
-from .meetings import Approaches, find_approaches, find_meetings
+from .meetings import Approaches, find_approaches, find_meetings, followed_back
 from .smoothing import STEP
 
 REACH = 24.0  # m by which two passes along one road may be recorded apart, here and there
@@ -58,9 +58,7 @@ class Untangler:
         first = np.arange(len(xyz))
         for meeting in self._shared:
             np.minimum.at(first, meeting.later, meeting.earlier)
-        while (first != (further := first[first])).any():
-            first = further
-        self._place = first // PLACE
+        self._place = followed_back(first) // PLACE
         self._metres = STEP * np.bincount(self._place)
         self._allowance = ALLOWANCE * STEP * len(xyz)
         self._doubled = np.zeros(len(xyz), bool)

@@ -14,8 +14,8 @@ import numpy as np
 from game.editor.model import edits
 from game.editor.model.document import Document
 from game.editor.view.pointer import Pointer, PointerReader
-from game.screens.driving import DrivingScreen
-from game.screens.editor import EditorScreen
+from game.screens.drive.driving import DrivingScreen
+from game.screens.editor.editing import EditorScreen
 
 from .features import WINDOW, is_driving, megabytes, timed
 from .harness import Game, Report, in_fresh_process, milliseconds, run_frames, step_until, undisturbed

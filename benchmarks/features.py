@@ -17,9 +17,9 @@ import numpy as np
 
 from game.replay.file import make_replay
 from game.replay.playback import Playback
-from game.screens.driving import DrivingScreen
-from game.screens.menu import Menu
-from game.screens.viewer import ViewerScreen
+from game.screens.common.menu import Menu
+from game.screens.drive.driving import DrivingScreen
+from game.screens.replays.viewer import ViewerScreen
 from game.session.config import Player, SessionConfig
 from models.arenas import playground
 from models.arenas.arena import Arena

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from game.race.field import line_up, similar_cars
-from game.screens.results import ResultsScreen
+from game.screens.drive.results import ResultsScreen
 from game.session.config import SessionConfig
 from game.session.play import PlaySession
 from models.catalogue import TrackChoice

@@ -15,7 +15,7 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 from game.saves.choices import QualityName
-from game.screens.driving import DrivingScreen
+from game.screens.drive.driving import DrivingScreen
 from game.session.config import SessionConfig
 from models.catalogue import load_track
 

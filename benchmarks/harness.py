@@ -17,7 +17,7 @@ from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up
 from game.race.rules import COUNTDOWN, RACE
 from game.saves.choices import QualityName
-from game.screens.driving import DrivingScreen
+from game.screens.drive.driving import DrivingScreen
 from game.screens.flow import Flow
 from game.session.config import SessionConfig
 from game.session.local import LocalSession

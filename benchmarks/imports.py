@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
-from game.screens.driving import DrivingScreen
-from game.screens.menu import Menu
+from game.screens.common.menu import Menu
+from game.screens.drive.driving import DrivingScreen
 
 from .harness import Game, Report, in_fresh_process, is_on
 from .limit_files import FILES, write_limit_file

@@ -13,6 +13,26 @@ from game.replay.playback import Ghost, Playback, open_replay
 from game.replay.recording import Recording
 from game.saves.championship import Season
 from game.saves.profile import Profile
+from game.screens.career.flow import CareerFlow
+from game.screens.career.season import SeasonScreen
+from game.screens.career.trophies import TrophiesScreen
+from game.screens.common.demo import Demo
+from game.screens.common.loading import LoadingScreen
+from game.screens.common.menu import ListScreen, Row
+from game.screens.drive.driving import DriveExits, DrivingScreen
+from game.screens.drive.pause import PauseScreen
+from game.screens.drive.results import ResultsScreen
+from game.screens.editor.flow import EditorFlow
+from game.screens.editor.menus import EditorStartScreen, unsaved_work
+from game.screens.editor.opening import EditorOpeningScreen
+from game.screens.options.pad_setup import PadSetupScreen
+from game.screens.options.pages import OptionsScreen
+from game.screens.replays.library import RecordsScreen, ReplaysScreen
+from game.screens.replays.viewer import ViewerScreen
+from game.screens.setup.garage import GarageScreen
+from game.screens.setup.join import JoinScreen
+from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
+from game.screens.setup.rides import RideExits, RidesScreen
 from game.session.config import SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
@@ -26,27 +46,7 @@ from models.formats.files import FileError
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
-from .career_flow import CareerFlow
-from .demo import Demo
-from .driving import DriveExits, DrivingScreen
-from .editor_flow import EditorFlow
-from .editor_menus import EditorStartScreen, unsaved_work
-from .editor_opening import EditorOpeningScreen
-from .garage import GarageScreen
-from .join import JoinScreen
-from .library import RecordsScreen, ReplaysScreen
-from .loading import LoadingScreen
-from .menu import ListScreen, Row
-from .options import OptionsScreen
-from .pad_setup import PadSetupScreen
-from .pause import PauseScreen
-from .results import ResultsScreen
-from .rides import RideExits, RidesScreen
-from .season import SeasonScreen
-from .setup import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
 from .title import TitleScreen
-from .trophies import TrophiesScreen
-from .viewer import ViewerScreen
 
 
 def _editor_rows(plan: SessionConfig) -> list[Row]:

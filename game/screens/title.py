@@ -1,11 +1,10 @@
 """The title menu."""
 
+from game.screens.common.demo import Demo
+from game.screens.common.menu import LEFT, Menu, Row
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED
-
-from .demo import Demo
-from .menu import LEFT, Menu, Row
 
 
 class TitleScreen(Menu):

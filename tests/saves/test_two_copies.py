@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from game.saves.profile import Profile
 from game.saves.settings import Settings
-from game.screens.garage import GarageScreen
+from game.screens.setup.garage import GarageScreen
 from input.bindings import Binding
 from input.controls import PRESETS
 from models.cars.setup import Setup

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from game.saves.choices import QualityName
 from game.saves.settings import SettingsFile
+from game.screens.common.menu import Menu, Row, choice
 from game.shell.graphics import Graphics
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
@@ -14,7 +15,6 @@ from input.controls import PRESETS
 from input.gamepad import Pad
 
 from .controls import ControlsScreen, SteeringPreview
-from .menu import Menu, Row, choice
 from .pad_setup import PadSetupScreen
 
 TENTHS = [step / 10 for step in range(11)]

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 
 from game.race.laps import clock_text
 from game.saves.championship import POINTS
+from game.screens.common.menu import Menu, Row, draw_table
 from game.session.config import SessionConfig
 from game.session.result import Placing
 from game.shell.screen import Ui
 from game.ui.awards import Confetti, Podium
 from game.ui.canvas import Pen
-
-from .menu import Menu, Row, draw_table
 
 TABLE_ROWS, ROWS_OVER_A_PODIUM = 15, 8
 

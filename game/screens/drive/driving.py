@@ -12,8 +12,8 @@ from game.ui.canvas import Pen
 from game.view.track_view import TrackView
 from input.seating import reseat
 
-from .drive_overlay import DriveOverlay
-from .drive_view import WARM_UP_FRAMES, DriveView
+from .overlay import DriveOverlay
+from .view import WARM_UP_FRAMES, DriveView
 
 
 class DriveExits(NamedTuple):

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from game.editor.model.document import Document, drafts_folder, read_unsaved
 from game.saves.profile import Profile
+from game.screens.common.demo import Demo
+from game.screens.common.menu import Menu, Row
+from game.screens.setup.race import SetupScreen
+from game.screens.setup.track_picker import KINDS, TrackPicker
 from game.shell.screen import Ui
 from models.catalogue import TrackChoice
 from models.formats.files import FileError
 
-from .demo import Demo
-from .editor_opening import EditorOpeningScreen
-from .menu import Menu, Row
-from .setup import SetupScreen
-from .track_picker import KINDS, TrackPicker
+from .opening import EditorOpeningScreen
 
 
 def unsaved_work(profile: Profile) -> dict[Path, str]:

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from game.race.config import MAX_PLAYERS
 from game.saves.settings import SettingsFile
+from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL, WHITE
 from game.ui.prompts import pad_name
 from input.player_input import PlayerInput
-
-from .menu import Menu, Row
 
 
 class JoinScreen(Menu):

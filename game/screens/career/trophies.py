@@ -6,14 +6,13 @@ from game.career.events import MOST_STARS, all_events
 from game.career.rewards import total_stars
 from game.saves.medals import medal_won
 from game.saves.profile import Profile
+from game.screens.common.menu import LEFT, Menu, Row
 from game.shell.screen import Ui
 from game.ui.awards import STEPS, draw_trophy
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
 from game.ui.dial import distance_text
 from game.ui.palette import FAINT, MUTED, WHITE
-
-from .menu import LEFT, Menu, Row
 
 COLUMN = 116.0
 

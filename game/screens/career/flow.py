@@ -9,6 +9,8 @@ from game.career.rewards import next_event, rewards, total_stars
 from game.replay.pacemaker import pacemaker
 from game.saves.career import Best
 from game.saves.profile import Profile
+from game.screens.common.menu import Row
+from game.screens.setup.race import StartDrive
 from game.session.config import SessionConfig
 from game.session.result import Placing
 from game.shell.screen import Ui
@@ -16,9 +18,7 @@ from models.cars.spec import load_car
 from models.tracks.track import Track
 
 from .award import AwardScreen
-from .career import CareerScreen, next_reward_text
-from .menu import Row
-from .setup import StartDrive
+from .overview import CareerScreen, next_reward_text
 
 STAR_NAMES = ("1 star", "2 stars", "3 stars")
 

@@ -6,6 +6,7 @@ from math import degrees
 from msgspec.structs import replace
 
 from game.saves.settings import Settings, SettingsFile
+from game.screens.common.menu import LEFT, Menu, Row
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, FAINT, INK, MUTED, PANEL, WHITE
@@ -14,8 +15,6 @@ from input.binding_capture import BindingCapture, rests_now
 from input.bindings import ACTIONS, Binding, conflicts
 from input.devices import Devices
 from input.player_input import PlayerInput
-
-from .menu import LEFT, Menu, Row
 
 COLUMNS = ("KEYS, LEFT", "KEYS, RIGHT", "PAD OR WHEEL")
 FIRST_CELL, CELL = 200.0, 134.0

@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from game.saves.profile import Profile
 from game.saves.ride_files import entries_in
+from game.screens.common.menu import Row, choice
 from game.ui.gallery import Exhibit
 from game.ui.pictures import track_picture
 from models.catalogue import ARENAS, CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS, TrackChoice, find_track
@@ -15,8 +16,6 @@ from models.geometry.mesh import Array
 from models.scenery.themes import TimeOfDay
 from models.tracks.reading import parse_track
 from models.tracks.track import Track
-
-from .menu import Row, choice
 
 
 class Kind(NamedTuple):

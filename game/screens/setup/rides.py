@@ -10,12 +10,12 @@ from typing import NamedTuple
 from game.editor.model.saved_track import add_track
 from game.saves.profile import Profile
 from game.saves.ride_files import Entry, browse, drives, recent_rides
+from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from models.imports.preview import Preview
 from models.tracks.centre_line import MAX_LENGTH
 
-from .menu import LEFT, Menu, Row, choice
 from .ride_previewer import RidePreviewer
 
 LOOK_AGAIN = 2.0  # s, so that a file appears as soon as it is downloaded

@@ -7,6 +7,7 @@ from game.career.attempt import goals
 from game.career.events import MOST_STARS, Event, all_events, tier_of, tiers
 from game.career.rewards import next_event, open_events, rewards, total_stars
 from game.saves.career import Progress
+from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui
 from game.ui.awards import draw_star, draw_stars
 from game.ui.canvas import Pen
@@ -16,8 +17,6 @@ from game.ui.pictures import track_picture
 from models.cars.spec import load_car
 from models.catalogue import find_track
 from models.geometry.mesh import Array
-
-from .menu import Menu, Row
 
 MARGIN, LABELS, TOP, CARD_HEIGHT, GAP, DETAILS = 34.0, 104.0, 92.0, 62.0, 6.0, 512.0
 CARD = (0.13, 0.16, 0.28, 1.0)

@@ -13,6 +13,7 @@ from game.race.config import MAX_CARS, RaceConfig
 from game.race.field import line_up, similar_cars
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL
 from game.saves.profile import Profile
+from game.screens.common.menu import Row
 from game.session.config import SessionConfig
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
@@ -21,9 +22,8 @@ from models.cars.spec import CARS, load_car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-from .editor import EditorExits, EditorScreen, Outing
-from .editor_menus import EditorMenu
-from .menu import Row
+from .editing import EditorExits, EditorScreen, Outing
+from .menus import EditorMenu
 
 TEST_DRIVE = replace(FREE_DRIVE, scored=False)  # or each change to the road would leave a score in the records
 KEPT = "Your changes are kept, and offered when you come back."

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from game.saves.championship import NAMES, Season
+from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
 from game.ui.awards import STEPS, Confetti, draw_trophy
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
 from models.catalogue import ROUNDS, load_track
-
-from .menu import Menu, Row, draw_table
 
 
 class SeasonScreen(Menu):

@@ -6,13 +6,13 @@ from msgspec.structs import asdict
 
 from game.career.rewards import liveries_won
 from game.saves.profile import Profile
+from game.screens.common.demo import Demo
+from game.screens.common.menu import Row, choice
 from game.shell.screen import Ui
 from models.cars.setup import MOST, STOCK
 from models.cars.spec import Livery
 
-from .demo import Demo
-from .menu import Row, choice
-from .setup import SetupScreen
+from .race import SetupScreen
 
 SLIDERS = {  # its label, the words for less and for more, and what it trades
     "gearing": ("Gearing", "Longer", "Shorter", "Shorter pulls harder in each gear, but runs out of revs sooner."),

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui
 from game.ui.prompts import pad_name
 from input.player_input import PlayerInput
 from input.seating import reseat, without_pads
-
-from .menu import Menu, Row
 
 
 class PauseScreen(Menu):

@@ -17,6 +17,9 @@ from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
 from game.saves.medal_times import MEDALS
 from game.saves.profile import Profile
+from game.screens.common.demo import Demo
+from game.screens.common.menu import LEFT, Menu, Row, choice
+from game.screens.options.pages import assist_preset_row
 from game.session.config import Player, SessionConfig
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
@@ -32,9 +35,6 @@ from models.formats.files import FileError
 from models.geometry.mesh import Array
 from models.tracks.track import Track
 
-from .demo import Demo
-from .menu import LEFT, Menu, Row, choice
-from .options import assist_preset_row
 from .track_picker import ARENA, CHALLENGE, KINDS, SHARED_CHALLENGE, Kind, TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")

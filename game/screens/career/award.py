@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from game.career.attempt import PLAYER, Attempt, goals
 from game.career.events import MOST_STARS
+from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
 from game.ui.awards import STEP_WIDTH, Confetti, Podium, draw_stars
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL
-
-from .menu import Menu, Row, draw_table
 
 WIDTH = 3 * STEP_WIDTH
 

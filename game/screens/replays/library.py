@@ -10,13 +10,12 @@ from game.replay.file import PHYSICS_VERSION, SUFFIX
 from game.saves.championship import Season
 from game.saves.medals import Medals, medal_won
 from game.saves.records import Record, Records, ghost_ms, physics_of
+from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
 from game.ui.palette import INK, MUTED, WHITE
 from models.formats.files import FileError
-
-from .menu import LEFT, Menu, Row, choice
 
 ERA_X, MEDAL_X = LEFT + 410, LEFT + 545  # where those columns of the Records screen begin
 

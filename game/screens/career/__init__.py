@@ -1,0 +1,1 @@
+"""The career, the championship and what they have won."""

@@ -1,0 +1,1 @@
+"""What several screens are built from: the menu, the race behind it and the loading bar."""

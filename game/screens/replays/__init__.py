@@ -1,0 +1,1 @@
+"""Saved replays and records: their lists, the viewer and photo mode."""

@@ -39,7 +39,7 @@ from game.session.play import PlaySession
 from game.session.result import Placing
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from input.player_input import PlayerInput
 from models.catalogue import ROUNDS, load_track
 from models.formats.files import FileError

@@ -12,11 +12,11 @@ from game.saves.choices import QualityName
 from game.saves.settings import SettingsFile
 from game.ui.stats import Stats
 from game.ui.text import load_font
-from game.view.auto_quality import AutoQuality, is_software
-from game.view.quality import NO_SHADERS, PRESETS, SIMPLER, Fault, Quality
+from game.view.rendering.auto_quality import AutoQuality, is_software
+from game.view.rendering.quality import NO_SHADERS, PRESETS, SIMPLER, Fault, Quality
+from game.view.rendering.shaders import failed_programs
 from game.view.scene_view import SceneView
-from game.view.shaders import failed_programs
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.tracks.track import Track
 
 from .frame_clock import FrameClock

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from game.view.quality import Quality
-from game.view.track_view import TrackView
+from game.view.rendering.quality import Quality
+from game.view.world.track_view import TrackView
 from models.tracks.track import Track
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from game.audio.soundscape import Soundscape
 from game.session.session import Session, Snapshot
-from game.view.camera import Shot
-from game.view.track_view import TrackView
+from game.view.cameras.camera import Shot
+from game.view.world.track_view import TrackView
 
 from .graphics import Graphics
 

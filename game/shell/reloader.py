@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.catalogue import TrackChoice
 from models.formats.files import FileError
 

@@ -23,7 +23,7 @@ from panda3d.core import (
     Vec3,
 )
 
-from game.view.geometry import coloured, make_node
+from game.view.rendering.geometry import coloured, make_node
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, graded_sheet, merge, polygon, sheet
 

@@ -7,7 +7,7 @@ from game.race.config import RaceConfig
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from game.session.session import Snapshot
-from game.view.mirror import mirror_box
+from game.view.rendering.mirror import mirror_box
 from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 

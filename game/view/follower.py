@@ -2,8 +2,8 @@
 
 from game.saves.choices import CameraName, MirrorChoice
 from game.session.session import Snapshot
+from game.view.cameras.camera import BOOMS, CAMERAS, CameraRig, Shot
 
-from .camera import BOOMS, CAMERAS, CameraRig, Shot
 from .scene_view import SceneView
 
 

@@ -6,26 +6,25 @@ from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 
 from game.race.config import Entrant
 from game.session.session import Snapshot
+from game.view.cameras.camera import Shot
+from game.view.cars.car_view import DETAILED, CarView
+from game.view.effects.car_effects import Effects
+from game.view.effects.dirt import Dirt
+from game.view.effects.streaks import Streaks
+from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, MIRRORS, Layer, add_layer
+from game.view.rendering.lighting import MOST_BEAMS, haze_of
+from game.view.rendering.llvmpipe_flush import add_llvmpipe_flush
+from game.view.rendering.mirror import Mirror
+from game.view.rendering.noise import noise_texture
+from game.view.rendering.quality import NO_BUFFERS, NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
+from game.view.rendering.shaders import Shading, failed_programs
+from game.view.rendering.sun import Sun
+from game.view.rendering.viewports import FAR, Viewports
+from game.view.world.props_view import PropsView, WalkerView
+from game.view.world.track_view import FLOOR_TILE, TrackView
 from input.native_text import native_text
 from models.cars.spec import Car
 from physics.snapshot import CarState, WalkerState
-
-from .camera import Shot
-from .car_view import DETAILED, CarView
-from .dirt import Dirt
-from .effects import Effects
-from .layers import CASTS_SHADOW, EVERY_CAMERA, MIRRORS, Layer, add_layer
-from .lighting import MOST_BEAMS, haze_of
-from .llvmpipe_flush import add_llvmpipe_flush
-from .mirror import Mirror
-from .noise import noise_texture
-from .props_view import PropsView, WalkerView
-from .quality import NO_BUFFERS, NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
-from .shaders import Shading, failed_programs
-from .streaks import Streaks
-from .sun import Sun
-from .track_view import FLOOR_TILE, TrackView
-from .viewports import FAR, Viewports
 
 CLOSE = 55.0  # m within which a car always leaves marks and smoke
 AS_IF_FROM = 2.0  # times the detail range

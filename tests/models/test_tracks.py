@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from panda3d.core import Vec3
 
-from game.view.obstacles import Obstacles
+from game.view.cameras.obstacles import Obstacles
 from models.cars.body import build_model
 from models.cars.shape import CarShape
 from models.cars.spec import CARS

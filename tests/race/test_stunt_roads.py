@@ -10,9 +10,9 @@ from benchmarks.manoeuvres import launch
 from game.race.ai.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
-from game.view.camera import CameraRig, rotation
-from game.view.obstacles import Obstacles
-from game.view.viewports import NEAR
+from game.view.cameras.camera import CameraRig, rotation
+from game.view.cameras.obstacles import Obstacles
+from game.view.rendering.viewports import NEAR
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.geometry import curves

@@ -3,7 +3,7 @@ from math import ceil
 
 import pytest
 
-from game.view.auto_quality import AutoQuality
+from game.view.rendering.auto_quality import AutoQuality
 
 FAST = {"ultra": 0.005, "high": 0.004, "medium": 0.003, "low": 0.002}
 MIDDLING = {"ultra": 0.05, "high": 0.03, "medium": 0.014, "low": 0.008}

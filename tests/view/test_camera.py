@@ -8,11 +8,11 @@ from panda3d.core import NodePath, Vec3
 from benchmarks.manoeuvres import launch
 from game.race.race import Race
 from game.race.rules import FREE_DRIVE
-from game.view.camera import CameraRig
-from game.view.car_view import CarView
-from game.view.obstacles import Obstacles
-from game.view.quality import LOW
-from game.view.viewports import NEAR
+from game.view.cameras.camera import CameraRig
+from game.view.cameras.obstacles import Obstacles
+from game.view.cars.car_view import CarView
+from game.view.rendering.quality import LOW
+from game.view.rendering.viewports import NEAR
 from input.controls import Controls
 from physics.settings import Scene
 from physics.simulation import Simulation, make_exchange

@@ -8,9 +8,9 @@ import pytest
 
 from game.saves.settings import Settings
 from game.shell.graphics import Graphics
-from game.view import shaders
-from game.view.quality import HIGH, LOW, MEDIUM, NO_BUFFERS, NO_SHADERS, NO_SHADOWS
-from game.view.track_view import TrackView
+from game.view.rendering import shaders
+from game.view.rendering.quality import HIGH, LOW, MEDIUM, NO_BUFFERS, NO_SHADERS, NO_SHADOWS
+from game.view.world.track_view import TrackView
 from tests.helpers import race_config, track
 
 from .test_shaders import blind_window

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from panda3d.core import NodePath, Vec3
 
-from game.view.camera import CameraRig
-from game.view.car_view import CarView
-from game.view.dirt import Dirt
-from game.view.obstacles import Obstacles
-from game.view.quality import LOW
-from game.view.viewports import half_height
+from game.view.cameras.camera import CameraRig
+from game.view.cameras.obstacles import Obstacles
+from game.view.cars.car_view import CarView
+from game.view.effects.dirt import Dirt
+from game.view.rendering.quality import LOW
+from game.view.rendering.viewports import half_height
 from models.cars.body import build_model
 from models.cars.cockpit import build_cockpit
 from models.cars.shape import CarShape

@@ -4,11 +4,11 @@ from unittest.mock import Mock
 import pytest
 from panda3d.core import NodePath, Vec3
 
-from game.view.camera import CameraRig
-from game.view.obstacles import Obstacles
-from game.view.quality import LOW
-from game.view.trackside import FRAMED, Trackside, orbit
-from game.view.viewports import Viewports
+from game.view.cameras.camera import CameraRig
+from game.view.cameras.obstacles import Obstacles
+from game.view.cameras.trackside import FRAMED, Trackside, orbit
+from game.view.rendering.quality import LOW
+from game.view.rendering.viewports import Viewports
 from tests import helpers
 
 from .test_camera import STILL

@@ -8,12 +8,12 @@ from unittest.mock import Mock
 import pytest
 from panda3d.core import Shader, ShaderAttrib, ShaderInput, Texture
 
-from game.view import shaders
-from game.view.ghost_view import GhostView
-from game.view.guide import add_guide
-from game.view.quality import PRESETS
+from game.view.guides.ghost_view import GhostView
+from game.view.guides.racing_line import add_guide
+from game.view.rendering import shaders
+from game.view.rendering.quality import PRESETS
 from game.view.scene_view import SceneView
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from tests.helpers import TINY, race_config, track

@@ -28,7 +28,7 @@ from game.screens import flow
 from game.shell.app import App
 from game.shell.frame_clock import SHORTEST_STALL
 from game.shell.screen import ScreenStack
-from game.view import auto_quality, shaders
+from game.view.rendering import auto_quality, shaders
 from physics.settings import DT, TICK_RATE
 from physics.thread import PhysicsThread
 

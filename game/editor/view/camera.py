@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from panda3d.core import Vec3
 
-from game.view.camera import Shot
-from game.view.viewports import LONG_LENS, half_height
+from game.view.cameras.camera import Shot
+from game.view.rendering.viewports import LONG_LENS, half_height
 from models.geometry.mesh import Array, Point
 from models.tracks.schema import MAX_COORDINATE
 

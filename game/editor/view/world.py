@@ -14,7 +14,7 @@ from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.log import log
 from game.view.scene_view import SceneView
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.cars.spec import Car
 from models.formats.files import FileError, Source
 from models.geometry.mesh import rgb, shade, sheet

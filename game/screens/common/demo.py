@@ -18,9 +18,9 @@ from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.presenter import Presenter
 from game.ui.ride_card import without_folder
-from game.view.camera import CameraRig, Shot, rotation
-from game.view.track_view import TrackView
-from game.view.trackside import Trackside, orbit
+from game.view.cameras.camera import CameraRig, Shot, rotation
+from game.view.cameras.trackside import Trackside, orbit
+from game.view.world.track_view import TrackView
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import CIRCUITS, TrackChoice
 from models.formats.files import FileError

@@ -7,7 +7,7 @@ from game.shell.graphics import Graphics
 from game.shell.screen import Screen, ScreenStack
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.formats.files import FileError
 from models.tracks.track import Track
 

@@ -9,7 +9,7 @@ from game.shell.graphics import Graphics, freeze_gc
 from game.shell.reloader import Reloader
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from input.seating import reseat
 
 from .overlay import DriveOverlay

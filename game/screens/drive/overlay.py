@@ -14,7 +14,7 @@ from game.ui.controls_card import draw_controls_card
 from game.ui.hud import COUNT_SHOWN_FOR, Hud, delta_text
 from game.ui.palette import ACCENT, INK, PANEL, WHITE
 from game.ui.prompts import draw_prompts, pad_name
-from game.view.viewports import Area
+from game.view.rendering.viewports import Area
 
 CARD_SECONDS = 12.0
 GOAL_SECONDS = 2.5  # after the start

@@ -11,13 +11,13 @@ from game.session.rumble import Rumble
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.presenter import Presenter
+from game.view.cameras.trackside import Trackside
 from game.view.follower import Follower
-from game.view.ghost_view import GhostView
-from game.view.guide import add_guide
-from game.view.signposts import Signposts
-from game.view.track_view import TrackView
-from game.view.trackside import Trackside
-from game.view.warm_up import add_samples
+from game.view.guides.ghost_view import GhostView
+from game.view.guides.racing_line import add_guide
+from game.view.guides.signposts import Signposts
+from game.view.rendering.warm_up import add_samples
+from game.view.world.track_view import TrackView
 
 WARM_UP_FRAMES = 3  # shaders compile in these, before the clock starts
 

@@ -17,7 +17,7 @@ from game.screens.common.menu import Row
 from game.session.config import SessionConfig
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
-from game.view.track_view import TrackView
+from game.view.world.track_view import TrackView
 from models.cars.spec import CARS, load_car
 from models.formats.files import FileError
 from models.tracks.track import Track

@@ -10,7 +10,7 @@ from game.screens.common.menu import Menu, Row, choice
 from game.shell.graphics import Graphics
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
-from game.view.camera import CAMERAS
+from game.view.cameras.camera import CAMERAS
 from input.controls import PRESETS
 from input.gamepad import Pad
 

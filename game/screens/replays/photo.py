@@ -9,7 +9,7 @@ from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import PANEL
 from game.ui.prompts import draw_prompts, menu_key, pad_name
-from game.view.camera import Shot
+from game.view.cameras.camera import Shot
 
 SPEED, TURN_RATE, ZOOM_RATE, DRAG = 7.0, 1.1, 0.9, 0.004  # m/s; rad/s; 1/s; rad a pixel
 LENSES, STEEPEST, RANGE = (8.0, 100.0), 1.5, 150.0  # degrees; rad; m from where it began

@@ -16,10 +16,10 @@ from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
 from game.ui.prompts import draw_prompts, pad_name
-from game.view.camera import CAMERAS, Shot
+from game.view.cameras.camera import CAMERAS, Shot
+from game.view.cameras.trackside import Trackside
 from game.view.follower import Follower
-from game.view.track_view import TrackView
-from game.view.trackside import Trackside
+from game.view.world.track_view import TrackView
 
 from .photo import PhotoScreen
 

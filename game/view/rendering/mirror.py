@@ -13,10 +13,10 @@ from panda3d.core import (
     Vec3,
 )
 
+from game.view.cameras.camera import rotation
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
 
-from .camera import rotation
 from .layers import MIRRORS
 from .viewports import FAR, Area
 

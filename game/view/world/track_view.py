@@ -7,18 +7,17 @@ import numpy as np
 from panda3d.core import NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
 
 from game.race.laps import SECTORS
+from game.view.cameras.obstacles import Obstacles
+from game.view.rendering.geometry import coloured, grouped, make_node, ranged, squares, surface_vertices
+from game.view.rendering.layers import CASTS_SHADOW, Layer, add_layer, place_in, see_through
+from game.view.rendering.lighting import Lighting
+from game.view.rendering.quality import Quality
 from models.arenas.arena import tiled_floor
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, merge
 from models.scenery.sky import sky_mesh
 from models.scenery.visuals import Standing, TrackVisuals
 from models.tracks.track import Track
-
-from .geometry import coloured, grouped, make_node, ranged, squares, surface_vertices
-from .layers import CASTS_SHADOW, Layer, add_layer, place_in, see_through
-from .lighting import Lighting
-from .obstacles import Obstacles
-from .quality import Quality
 
 SMALL_SQUARE, LARGE_SQUARE = 80.0, 400.0  # m
 ROAD_DETAIL, FAR_MARKINGS, FAR_SCENERY, FAR_ROAD = 0.6, 1.1, 3.6, 4.6  # times the quality's detail range

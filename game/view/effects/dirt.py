@@ -6,7 +6,7 @@ from models.scenery.themes import Theme
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
-from .effects import ground_colour
+from .car_effects import ground_colour
 
 FILTHY_AFTER = 900.0  # m of loose ground
 MUD = 2.5  # times as quickly, in the rain

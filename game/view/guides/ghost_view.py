@@ -2,12 +2,11 @@
 
 from math import hypot
 
+from game.view.rendering.layers import CASTS_SHADOW, Layer, place_in, see_through
+from game.view.rendering.shaders import use_program
+from game.view.scene_view import SceneView
 from models.cars.spec import Car
 from physics.snapshot import CarState
-
-from .layers import CASTS_SHADOW, Layer, place_in, see_through
-from .scene_view import SceneView
-from .shaders import use_program
 
 PAINT, OPACITY = "#9fe4ff", 0.6
 FADES_WITHIN = 7.0  # m of the player, or it would fill the view

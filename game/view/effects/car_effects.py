@@ -8,16 +8,16 @@ import numpy as np
 from panda3d.core import LVecBase3, NodePath, Vec3
 
 from game.race.config import Entrant
+from game.view.cameras.camera import rotation
+from game.view.rendering.lighting import on_level_ground
+from game.view.rendering.quality import Quality
 from models.geometry.mesh import Array, mix, rgb
 from models.scenery.themes import Theme
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 from physics.tyres import GRAVEL, SNOW, SURFACES, Surface
 
-from .camera import rotation
-from .lighting import on_level_ground
 from .pools import Kind, Marks, Particles, Tint
-from .quality import Quality
 
 MARKS, PARTICLES = 900, 900  # the second at the full amount of smoke
 MARK_LENGTH, MARK_WIDTH = 0.9, 0.28  # m

@@ -7,12 +7,11 @@ from panda3d.core import NodePath, TextFont, TextNode
 
 from game.race.config import RaceConfig
 from game.session.session import Snapshot
+from game.view.rendering.geometry import make_node, surface_vertices
+from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, Layer, place_in, see_through
+from game.view.scene_view import SceneView
 from models.geometry.material import Material
 from models.geometry.mesh import lathe, rgb
-
-from .geometry import make_node, surface_vertices
-from .layers import CASTS_SHADOW, EVERY_CAMERA, Layer, place_in, see_through
-from .scene_view import SceneView
 
 MARKER = lathe([(0.0, 0.0), (0.55, 1.1), (0.0, 1.1)], 6, rgb("#ffb627", Material.LAMP))
 

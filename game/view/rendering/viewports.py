@@ -4,7 +4,8 @@ from math import atan, degrees, radians, tan
 
 from panda3d.core import AntialiasAttrib, BitMask32, Camera, GraphicsOutput, NodePath, PerspectiveLens, Point3
 
-from .camera import Shot
+from game.view.cameras.camera import Shot
+
 from .picture import Picture
 from .quality import Quality
 

@@ -13,7 +13,8 @@ from panda3d.core import (
     Vec3,
 )
 
-from .camera import Shot
+from game.view.cameras.camera import Shot
+
 from .layers import CASTS_SHADOW
 from .quality import Quality
 from .shaders import shader

@@ -8,14 +8,13 @@ from math import atan2, degrees, hypot, sin
 import numpy as np
 from panda3d.core import BoundingSphere, NodePath, Point3
 
+from game.view.rendering.geometry import make_node, ranged, rewrite, surface_vertices
+from game.view.rendering.ground_shadows import soft_shadow
 from models.arenas.figures import driver_parts, prop_mesh
 from models.geometry.mesh import Array
 from physics.props import resting_matrices
 from physics.settings import Prop
 from physics.snapshot import WalkerState
-
-from .geometry import make_node, ranged, rewrite, surface_vertices
-from .ground_shadows import soft_shadow
 
 SQUARE = 120.0  # m
 THROWN = 60.0  # m that one may be knocked out of its square, and still be drawn

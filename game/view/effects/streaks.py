@@ -3,12 +3,11 @@
 import numpy as np
 from panda3d.core import BitMask32, NodePath, Vec3, Vec4
 
+from game.view.cameras.camera import Shot
+from game.view.rendering.geometry import make_node
+from game.view.rendering.layers import EVERY_CAMERA, Layer, add_layer
+from game.view.rendering.lighting import on_level_ground, vectors
 from models.scenery.themes import Theme
-
-from .camera import Shot
-from .geometry import make_node
-from .layers import EVERY_CAMERA, Layer, add_layer
-from .lighting import on_level_ground, vectors
 
 STREAK = np.dtype([("vertex", "f4", 3), ("corner", "f4", 2)])
 DROPS, SPECKS = 2600, 260  # at the full amount

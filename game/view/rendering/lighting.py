@@ -6,12 +6,12 @@ from heapq import nsmallest
 import numpy as np
 from panda3d.core import NodePath, PTA_float, PTA_LVecBase4f, Vec3, Vec4
 
+from game.view.cameras.camera import Shot, rotation
 from models.geometry.mesh import Array, rgb
 from models.scenery.themes import Theme
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
 
-from .camera import Shot, rotation
 from .finishes import finish_tables
 
 MOST_BEAMS = 6

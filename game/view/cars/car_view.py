@@ -7,6 +7,11 @@ from math import atan2, copysign, degrees, pi
 import numpy as np
 from panda3d.core import BitMask32, GeomNode, LODNode, NodePath, Vec3
 
+from game.view.cameras.camera import rotation
+from game.view.rendering.geometry import make_node, smooth_vertices
+from game.view.rendering.ground_shadows import soft_shadow, sun_shadow
+from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA
+from game.view.rendering.quality import Quality
 from models.cars.body import build_model
 from models.cars.cockpit import Cockpit, build_cockpit
 from models.cars.shape import PAINT, CarShape
@@ -15,12 +20,7 @@ from models.geometry.mesh import Array, rgb
 from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
-from .camera import rotation
 from .cockpit_view import CockpitView
-from .geometry import make_node, smooth_vertices
-from .ground_shadows import soft_shadow, sun_shadow
-from .layers import CASTS_SHADOW, EVERY_CAMERA
-from .quality import Quality
 
 DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
 MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import LVecBase3, NodePath
 
+from game.view.rendering.geometry import COLOURED, make_node, rewrite
+from game.view.rendering.layers import Layer, add_layer
 from models.geometry.mesh import Array
-
-from .geometry import COLOURED, make_node, rewrite
-from .layers import Layer, add_layer
 
 PARTICLE = np.dtype(
     [(name, "f4", 3 if name == "vertex" else 4) for name in ("vertex", "color", "motion", "shape", "corner")]

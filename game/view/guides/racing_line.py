@@ -3,14 +3,13 @@
 import numpy as np
 from panda3d.core import NodePath
 
+from game.view.rendering.geometry import coloured, make_node
+from game.view.rendering.layers import Layer, add_layer
 from models.geometry import curves
 from models.geometry.mesh import merge, rgb, sheet
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route
 from physics.settings import VehicleSettings
-
-from .geometry import coloured, make_node
-from .layers import Layer, add_layer
 
 PACE = 0.8  # of the grip; it shows braking points that leave a person some margin
 

@@ -4,13 +4,12 @@ from math import degrees
 
 from panda3d.core import NodePath, Vec3
 
+from game.view.rendering.geometry import make_node, smooth_vertices
 from models.cars.body import painted
 from models.cars.cockpit import DIAL_SWEEP, Cockpit
 from models.geometry.mesh import Mesh
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
-
-from .geometry import make_node, smooth_vertices
 
 STEERING_RATIO, MOST_TURN = 4.5, 80.0  # turns of the steering wheel for each of the road wheels; and degrees
 FASTEST = 300 / 3.6  # m/s at the end of the speedometer

@@ -1,0 +1,1 @@
+"""Where the cameras go, as arithmetic on snapshots."""

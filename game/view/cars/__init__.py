@@ -1,0 +1,1 @@
+"""Cars, outside and in."""

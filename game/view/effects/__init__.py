@@ -1,0 +1,1 @@
+"""What cars and the weather leave behind and throw up."""

@@ -1,0 +1,1 @@
+"""What is drawn only to guide the player: ghosts, the racing line and markers."""

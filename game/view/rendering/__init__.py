@@ -1,0 +1,1 @@
+"""How anything is drawn: presets, shaders, light, layers and viewports."""

@@ -1,0 +1,1 @@
+"""The track, its scenery and its props."""

@@ -10,12 +10,12 @@ import tomlkit
 
 from game.career.attempt import Attempt, Outcome
 from game.career.events import FILE, Event, all_events
-from game.race.ai.skill import AUTOPILOT, FLAT_OUT, Skill
+from game.drivers.skill import AUTOPILOT, FLAT_OUT, Skill
+from game.medals.times import honest_times
 from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
 from game.race.racer import standings
 from game.race.trial import KEY_PACES, Person, on_keys
-from game.saves.medal_times import honest_times
 from game.session.result import Placing, classify
 from game.session.session import Snapshot
 from input.controls import NEUTRAL

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import numpy as np
 
-from game.race.ai.driver import AiDriver
-from game.race.ai.lessons import Corner
-from game.race.ai.plan import plan_for
-from game.race.ai.skill import AUTOPILOT, LEVELS
+from game.drivers.computer import AiDriver
+from game.drivers.plan import plan_for
+from game.drivers.practice import Corner
+from game.drivers.skill import AUTOPILOT, LEVELS
 from game.race.config import Entrant, RaceConfig
 from game.race.race import TURNS, Race
 from game.race.racer import RoadRacer

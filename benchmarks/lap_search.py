@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.race.ai import lessons
-from game.race.ai.lessons import Corner, Lesson
-from game.race.ai.skill import FLAT_OUT
+from game.drivers import practice
+from game.drivers.practice import Corner, Lesson
+from game.drivers.skill import FLAT_OUT
 from game.race.config import Entrant, RaceConfig
 from game.race.laps import lap_times
 from game.race.race import TURNS, Race
@@ -154,10 +154,10 @@ def search(track: Track, car: Car, rounds: int, start: Lesson | None = None, see
 
 def _study(names: tuple[str, str], rounds: int, seed: int) -> tuple[str, Lesson | None]:
     track, car = load_track(names[0]), load_car(names[1])
-    found = search(track, car, rounds, lessons.find_lesson(track, car), seed)
+    found = search(track, car, rounds, practice.find_lesson(track, car), seed)
     clean = found.clean.lap.seconds if found.clean else None
     print(*names, f"{found.tried} laps, {found.dirty} dirty; clean {clean}; quickest {found.quickest.lap}", flush=True)
-    return lessons.lesson_key(track, car), found.clean.lesson if found.clean else None
+    return practice.lesson_key(track, car), found.clean.lesson if found.clean else None
 
 
 def main() -> None:
@@ -166,13 +166,13 @@ def main() -> None:
     parser.add_argument("--car", action="append")
     parser.add_argument("--rounds", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
-    options, known = parser.parse_args(), dict(lessons.all_lessons())
+    options, known = parser.parse_args(), dict(practice.all_lessons())
     pairs = [(track, car) for track in options.tracks for car in options.car or CARS]
     with Pool() as pool:
         for key, lesson in pool.imap_unordered(partial(_study, rounds=options.rounds, seed=options.seed), pairs):
             known |= {key: lesson} if lesson else {}
     rows = (f'"{key}": {json.dumps(lesson, separators=(",", ":"))}' for key, lesson in sorted(known.items()))
-    lessons.FILE.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
+    practice.FILE.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from contextlib import closing
 from itertools import combinations
 from typing import NamedTuple
 
-from game.race.ai.skill import Level, Skill
+from game.drivers.skill import Level, Skill
 from game.race.config import Entrant, RaceConfig
 from game.race.field import GridPlace, line_up, similar_cars
 from game.race.laps import lap_times

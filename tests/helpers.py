@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up
 from game.race.rules import RACE

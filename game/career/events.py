@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from game.race.ai.skill import Level
+from game.drivers.skill import Level
 from game.race.field import GridPlace
 from models.catalogue import TrackChoice
 from models.formats.files import Table

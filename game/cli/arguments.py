@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, get_args
 
-from game.race.ai.skill import Level
+from game.drivers.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
 from game.race.field import GridPlace
 from game.race.rules import Mode

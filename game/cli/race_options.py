@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from game.race.ai.skill import AUTOPILOT, Level
+from game.drivers.skill import AUTOPILOT, Level
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up, similar_cars
 from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Rules

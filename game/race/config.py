@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from game.drivers.practice import Lesson
+from game.drivers.skill import Skill
 from models.cars.setup import STOCK, Setup, tuned
 from models.cars.spec import Car
 from models.formats.files import FileError
@@ -11,8 +13,6 @@ from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.settings import CarSetup, Place, Scene, VehicleSettings
 
-from .ai.lessons import Lesson
-from .ai.skill import Skill
 from .rolling_start import RunUp, run_up_for
 from .rules import COUNTDOWN, FREE_DRIVE, Rules
 

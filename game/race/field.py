@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from game.drivers.skill import LEVELS, Level, Skill
 from models.cars.spec import CARS, Car, load_car
 from models.tracks.speeds import expected_speeds, lap_seconds, speed_profile
 from models.tracks.track import Route, Track
 from physics.settings import VehicleSettings
 
-from .ai.skill import LEVELS, Level, Skill
 from .config import Entrant
 
 GridPlace = Literal["front", "middle", "back", "last"]

@@ -7,6 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.course.progress import Course, Progress
+from game.drivers.computer import AiDriver
+from game.drivers.plan import plan_for
+from game.drivers.practice import find_lesson
+from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED, Skill
 from input.controls import FIRST_COUNTER, NEUTRAL, Controls
 from models.tracks.track import Route
 from physics import bullet_step
@@ -18,16 +23,11 @@ from physics.simulation import SavedSimulation, Simulation
 from physics.snapshot import state_fields
 
 from . import rescue
-from .ai.driver import AiDriver
-from .ai.lessons import find_lesson
-from .ai.plan import plan_for
-from .ai.skill import COOL_DOWN, FLAT_OUT, RETIRED, Skill
 from .challenges import SCORES
 from .conditions import Stumble, apply_boost, apply_clearance, apply_slipstream, apply_surfaces
 from .config import MAX_CARS, RaceConfig
 from .history import SAVE_EVERY, History
 from .pack import Pack
-from .progress import Course, Progress
 from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 from .rolling_start import RunUp
 from .score import Score, StuntScore

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import hypot, inf
 from typing import NamedTuple
 
+from game.course.progress import WADING, Progress
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.chassis import side_reach
@@ -12,7 +13,6 @@ from physics.saving import Saveable, Saved
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
-from .progress import WADING, Progress
 from .score import Score
 
 TOUCHING, SCRAPING = 0.05, 0.25  # m from a barrier: that is a touch by itself, and that a touch goes on within

@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from game.course.progress import Sample
 from models.tracks.road import Stunt
 from physics.settings import GRAVITY
 
-from .progress import Sample
 from .racer import RoadRacer
 
 STEP, STEPS = 2.5, 240  # m back each time; enough to clear the whole field

@@ -5,12 +5,12 @@ from contextlib import closing
 from math import inf
 from typing import NamedTuple
 
+from game.drivers.key_driver import CAUTIOUS, KeyDriver
+from game.drivers.skill import Skill
 from input.controls import Controls
 from models.cars.spec import Car
 from models.tracks.track import Route, Track
 
-from .ai.key_driver import CAUTIOUS, KeyDriver
-from .ai.skill import Skill
 from .config import Entrant, RaceConfig
 from .laps import lap_times
 from .race import SLOWEST_PACE, Race

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from game.race.ai.skill import Skill
+from game.drivers.skill import Skill
 from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfig
 from game.race.laps import SECTORS
 from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode

@@ -3,7 +3,7 @@
 from contextlib import closing
 from functools import lru_cache
 
-from game.race.ai.skill import FLAT_OUT
+from game.drivers.skill import FLAT_OUT
 from game.race.config import Entrant
 from game.race.race import SLOWEST_PACE
 from game.race.trial import time_trial

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 import msgspec
 from msgspec.structs import replace
 
-from game.race.ai.skill import Level
+from game.drivers.skill import Level
 from game.race.config import MAX_LAPS, Entrant, RaceConfig
 from game.race.field import RIVAL_NAMES, GridPlace, line_up, similar_cars
 from game.race.rules import COUNTDOWN, RACE

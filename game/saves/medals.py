@@ -7,15 +7,15 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from game.background import Errand
+from game.medals.times import MEDALS, built_in_times, medal_times
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
 from .document import Document
-from .errand import Errand
 from .json_file import Versioned
-from .medal_times import MEDALS, built_in_times, medal_times
 from .records import pairing
 from .storage import Storage
 

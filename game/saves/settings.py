@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from msgspec import Struct
 from msgspec.structs import asdict, force_setattr, replace
 
-from game.race.ai.skill import Level
+from game.drivers.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS, Entrant
 from game.race.field import GridPlace
 from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.cli.commands import main
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.trial import drive_lap
 from models.catalogue import load_track
 from models.formats.files import FileError

@@ -9,8 +9,8 @@ from contextlib import closing
 from functools import partial
 
 from benchmarks.manoeuvres import drive, flat, hold, into_wall, launch
-from game.race.ai.lessons import all_lessons
-from game.race.ai.skill import FLAT_OUT, Skill
+from game.drivers.practice import all_lessons
+from game.drivers.skill import FLAT_OUT, Skill
 from game.race.race import Race
 from game.race.rules import RUN_UP, TIME_TRIAL
 from game.replay.file import PHYSICS_VERSION

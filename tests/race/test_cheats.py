@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import cheats, races
 from benchmarks.lap_search import search
-from game.race.ai.lessons import Corner, find_lesson
-from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.drivers.practice import Corner, find_lesson
+from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.trial import drive_lap
 from tests.helpers import EVERY_ROAD, OPEN_PAIRINGS, PAIRINGS, autopilot_lap, car, track
 

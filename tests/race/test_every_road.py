@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.races import field, run_race
-from game.race.ai.skill import AUTOPILOT, LEVELS
+from game.drivers.skill import AUTOPILOT, LEVELS
 from game.race.trial import drive_lap, on_keys
 from models.cars.spec import CARS
 from models.catalogue import ROADS

@@ -9,7 +9,7 @@ import pytest
 from msgspec import structs
 
 from benchmarks.manoeuvres import KMH, cornering, drive, flat, hold, peak_slip_degrees
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant
 from game.race.field import similar_cars
 from game.race.race import Race

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from benchmarks.drifter import Drifter
 from benchmarks.manoeuvres import launch
+from game.course.progress import Course, Progress
 from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.pack import TIMING_POST
-from game.race.progress import Course, Progress
 from game.race.race import Race
 from game.race.rules import FREE_DRIVE
 from game.race.score import SMASH_POINTS

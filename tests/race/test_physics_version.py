@@ -18,8 +18,8 @@ def test_the_physics_version_is_raised_when_a_run_changes(run):
         ("game.race.conditions.SLIPSTREAM_SHELTER", "a slipstream"),
         ("physics.wall_guard.FRICTION", "into a wall"),
         ("physics.tyres.LOCKED_GRIP", "locked wheels"),
-        ("game.race.ai.traffic.ELBOW_ROOM", "round a stopped car"),
-        ("game.race.ai.traffic.NOSE_ROOM", "in a queue"),
+        ("game.drivers.traffic.ELBOW_ROOM", "round a stopped car"),
+        ("game.drivers.traffic.NOSE_ROOM", "in a queue"),
     ],
 )
 def test_a_change_of_a_tenth_is_noticed(monkeypatch, constant, run):

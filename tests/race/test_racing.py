@@ -9,10 +9,10 @@ import pytest
 
 from benchmarks.races import field, run_race
 from game.cli.commands import main
-from game.race.ai.driver import AiDriver
-from game.race.ai.form import Form, Mistake
-from game.race.ai.plan import Ahead, plan_for
-from game.race.ai.skill import AUTOPILOT, LEVELS, Skill
+from game.drivers.computer import AiDriver
+from game.drivers.form import Form, Mistake
+from game.drivers.plan import Ahead, plan_for
+from game.drivers.skill import AUTOPILOT, LEVELS, Skill
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up, similar_cars
 from game.race.race import TURNS, Race

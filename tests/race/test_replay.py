@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from game.race.ai.key_driver import KeyDriver
+from game.drivers.key_driver import KeyDriver
 from game.race.laps import lap_times
 from game.race.rules import TIME_TRIAL
 from game.replay import file as replay_file

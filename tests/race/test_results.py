@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from game.race.ai.skill import Skill
+from game.drivers.skill import Skill
 from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.session.result import classify

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from game.race.ai.driver import AiDriver
-from game.race.ai.plan import plan_for
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.computer import AiDriver
+from game.drivers.plan import plan_for
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.history import SAVE_EVERY, SECONDS, History
 from game.race.race import Race, make_exchange

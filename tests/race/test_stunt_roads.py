@@ -7,7 +7,7 @@ import pytest
 from panda3d.core import Vec3
 
 from benchmarks.manoeuvres import launch
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
 from game.view.cameras.camera import CameraRig, rotation

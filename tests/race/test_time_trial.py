@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from benchmarks import cheats
-from game.race.ai.lessons import all_lessons, find_lesson
-from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.drivers.practice import all_lessons, find_lesson
+from game.drivers.skill import AUTOPILOT, FLAT_OUT
+from game.medals.times import built_in_times, medal_times
 from game.race.config import Entrant
 from game.race.laps import lap_times
 from game.race.race import Race
@@ -18,7 +19,6 @@ from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
-from game.saves.medal_times import built_in_times, medal_times
 from game.saves.medals import medal_won
 from game.saves.records import pairing
 from input.controls import Controls

@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.trial import drive_lap, on_keys
 from game.saves.records import pairing

@@ -20,9 +20,9 @@ from types import SimpleNamespace
 
 from game.audio.music.jukebox import Jukebox
 from game.cli.commands import main
-from game.race.ai.driver import AiDriver
-from game.race.ai.plan import plan_for
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.computer import AiDriver
+from game.drivers.plan import plan_for
+from game.drivers.skill import AUTOPILOT
 from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from panda3d.core import AudioManager
 
-from game.saves.errand import IDLE, Errand
+from game.background import IDLE, Errand
 from models.formats.files import digest
 
 from . import band

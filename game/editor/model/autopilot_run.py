@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant
 from game.race.race import SLOWEST_PACE, Race
 from game.race.trial import time_trial

@@ -6,10 +6,10 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
+from game.background import Errand
 from game.editor.model import autopilot_run
 from game.editor.model.autopilot_run import Run
 from game.editor.model.mistakes import Mistake, mistakes_in
-from game.saves.errand import Errand
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.log import log

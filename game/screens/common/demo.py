@@ -8,7 +8,7 @@ from pathlib import Path
 
 from panda3d.core import Vec3
 
-from game.race.ai.skill import AUTOPILOT
+from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.field import Match, line_up, similar_cars
 from game.race.rules import RACE

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from game.drivers.skill import AUTOPILOT
 from game.editor.model.document import Document
 from game.editor.view.workbench import Workbench
 from game.editor.view.world import World
-from game.race.ai.skill import AUTOPILOT
 from game.race.config import MAX_CARS, RaceConfig
 from game.race.field import line_up, similar_cars
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL

@@ -9,13 +9,13 @@ from typing import get_args
 from uuid import uuid4
 
 from game.career.rewards import paints_won
-from game.race.ai.skill import Level
+from game.drivers.skill import Level
+from game.medals.times import MEDALS
 from game.race.config import MAX_CARS, Entrant, RaceConfig
 from game.race.field import PAINTS, GridPlace, line_up, similar_cars
 from game.race.rules import FREE_DRIVE, Rules
 from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
-from game.saves.medal_times import MEDALS
 from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import LEFT, Menu, Row, choice

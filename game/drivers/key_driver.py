@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from panda3d.core import Vec3
 
-from game.race.progress import Progress
+from game.course.progress import Progress
 from game.race.racer import RoadRacer
 from input import steering
 from input.controls import Controls

@@ -13,7 +13,7 @@ from pathlib import Path
 IDLE = 19  # the greatest niceness
 LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where its error is
 
-log = logging.getLogger("tandem.errand")
+log = logging.getLogger("tandem.background")
 
 
 class Errand:
@@ -22,7 +22,7 @@ class Errand:
     def __init__(self, module: str, niceness: int = IDLE) -> None:
         """At the default `niceness`, it all but stops while every core is busy."""
         self._niceness = niceness
-        self._module, self._worker = module, ThreadPoolExecutor(1, "errand")
+        self._module, self._worker = module, ThreadPoolExecutor(1, "background")
         self._wanted: object = None
         self._process: subprocess.Popen[str] | None = None
 
@@ -57,7 +57,7 @@ class Errand:
     def _answer(self, request: object) -> str | None:
         with subprocess.Popen(
             [sys.executable, "-m", self._module],
-            cwd=Path(__file__).parents[2],
+            cwd=Path(__file__).parents[1],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

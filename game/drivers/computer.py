@@ -7,11 +7,11 @@ from input.controls import NO_ASSISTS, Controls
 from models.tracks.speeds import braking_limit
 from physics.saving import Saveable
 
-from . import form, pilot
-from .dice import Dice
+from . import controller, form
 from .form import Form, Mistake
 from .plan import Plan
 from .recovery import Recovery
+from .seeded_random import Dice
 from .skill import Skill
 from .tactics import MOST_PACE, Tactics
 from .traffic import Way, find_way, speed_for_a_stunt
@@ -33,7 +33,7 @@ class AiDriver(Saveable):
         self._dice = Dice(skill.seed)
         chance = self._dice.roll
         self.tactics, self.form = Tactics(racer, plan, skill.aggression, chance), Form(skill.nerves, chance)
-        self._hands, self._recovery = pilot.Hands(racer), Recovery(racer)
+        self._hands, self._recovery = controller.Hands(racer), Recovery(racer)
         self._lane, self._teleports = plan.racing, -1
         self._offset = self._offset_rate = 0.0  # m left of its lane, and m/s
         self._braking = braking_limit(racer.car.settings, racer.car.tyres[0].friction)
@@ -44,7 +44,7 @@ class AiDriver(Saveable):
         steering, limit = self.choose_course(dt)
         resets, assists_off, mistake = self._recovery.resets, self._assists_off, self.form.mistake
         parked = racer.finish and not racer.progress.course.road.closed
-        if not parked and self._recovery.is_backing(limit < pilot.STOPPED, dt):
+        if not parked and self._recovery.is_backing(limit < controller.STOPPED, dt):
             return Controls(brake=BACKING, steer=-copysign(1.0, steering), assists_off=assists_off, resets=resets)
         if mistake is Mistake.SPIN:
             return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=NO_ASSISTS.off_bits, resets=resets)
@@ -54,7 +54,7 @@ class AiDriver(Saveable):
         waypoint = self._lane[self._plan.index(racer.distance)]
         if waypoint.least:
             most = 1.0
-        throttle, brake = pilot.pedals(car.speed, limit, steering, most)
+        throttle, brake = controller.pedals(car.speed, limit, steering, most)
         handbrake = float(waypoint.handbrake and not racer.neighbours)
         return Controls(throttle, brake, steering, handbrake, assists_off=assists_off, resets=resets)
 
@@ -70,7 +70,7 @@ class AiDriver(Saveable):
         wanted = steering.lateral
         if self.form.mistake is Mistake.RUNNING_WIDE:
             pace, wanted = pace + form.WIDE_PACE, self._run_wide(wanted)
-        limit = pilot.lane_speed(self._lane, racer) * sqrt(pace)
+        limit = controller.lane_speed(self._lane, racer) * sqrt(pace)
 
         way = self._find_way(wanted) if racer.neighbours else Way(wanted, inf)
         tactics.update(way, usual_pace, dt)
@@ -101,5 +101,5 @@ class AiDriver(Saveable):
     def _move_across(self, offset: float, dt: float) -> None:
         at_rest, per_speed, most = LANE_CHANGE
         most = min(most, at_rest + per_speed * abs(self._racer.car.speed))
-        self._offset_rate = pilot.within(SETTLING * (offset - self._offset), most)
+        self._offset_rate = controller.within(SETTLING * (offset - self._offset), most)
         self._offset += self._offset_rate * dt

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from game.saves.errand import Errand
+from game.background import Errand
 from tests.helpers import wait_for
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from msgspec import Struct
 
-from game.race.rows import rows_of
+from game.course.rows import rows_of
 from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.racing_line import RacingLine, find_line, in_handover, in_stunt, line_through, usual_room
@@ -15,7 +15,7 @@ from models.tracks.stunt_speeds import least_speeds
 from models.tracks.track import Route
 from physics.settings import GRAVITY, VehicleSettings
 
-from .lessons import Corner, Lesson
+from .practice import Corner, Lesson
 
 TURNED_IN = 0.45  # share of the apex's curvature
 HURRIED = 0.88  # share of the most speed that anyone keeps to in a corner, if a stunt after it needs that

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from game.race.ai.skill import AUTOPILOT, FLAT_OUT
+from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.trial import KEY_PACES, drive_lap, on_keys
 from models.cars.spec import Car
 from models.tracks.track import Track

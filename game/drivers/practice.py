@@ -9,7 +9,7 @@ import msgspec
 from models.cars.spec import Car
 from models.tracks.track import Track
 
-FILE = Path(__file__).with_name("lessons.json")
+FILE = Path(__file__).with_name("practice.json")
 
 
 class Corner(NamedTuple):

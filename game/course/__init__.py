@@ -1,0 +1,1 @@
+"""The road as the tick reads it, and a car's place along it."""

@@ -1,0 +1,1 @@
+"""Medal times, and the laps that set them."""

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import numpy as np
 
-from game.drivers.computer import AiDriver
+from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
-from game.drivers.practice import Corner
+from game.drivers.practice import CornerTuning
 from game.drivers.skill import AUTOPILOT, LEVELS
 from game.race.config import Entrant, RaceConfig
 from game.race.race import TURNS, Race
@@ -28,12 +28,12 @@ STRAIGHT = 1 / 200  # 1/m
 Trick = Callable[[Controls, RoadRacer], Controls]
 
 
-def autopilot_but(trick: Trick, corner: Corner | None = None) -> Person:
+def autopilot_but(trick: Trick, corner: CornerTuning | None = None) -> Person:
     """The autopilot with a `trick` played on its controls. It ignores other cars, and takes each corner as given."""
 
     def person(racer: RoadRacer, route: Route) -> Hands:
         plan = plan_for(route, racer.car.settings, corner and (corner,) * len(route.apexes))
-        driver, ticks, controls = AiDriver(racer, plan, AUTOPILOT), 0, Controls()
+        driver, ticks, controls = ComputerDriver(racer, plan, AUTOPILOT), 0, Controls()
 
         def hands() -> Controls:
             nonlocal ticks, controls
@@ -68,13 +68,13 @@ def _floored(controls: Controls, racer: RoadRacer) -> Controls:
     return controls if backing_out else controls._replace(throttle=1.0, brake=0.0)
 
 
-def never_lifting(corner: Corner | None = None) -> Person:
+def never_lifting(corner: CornerTuning | None = None) -> Person:
     return autopilot_but(_floored, corner)
 
 
 def cutting(metres: float) -> Person:
     """It takes every corner that much further to the inside."""
-    return autopilot_but(lambda controls, _: controls, Corner(inside=metres))
+    return autopilot_but(lambda controls, _: controls, CornerTuning(inside=metres))
 
 
 def hardest_stop(route: Route, car: Car) -> float:
@@ -102,7 +102,7 @@ def resetting_to_stop(apex: float, metres_before: float) -> Person:
 
 
 def through_a_corner(
-    track: Track, car: Car, rival_ahead: float | None, corner: Corner | None = None, floored_until: float = 0.0
+    track: Track, car: Car, rival_ahead: float | None, corner: CornerTuning | None = None, floored_until: float = 0.0
 ) -> tuple[float, float]:
     """Seconds through the hardest stop, and the distance at which it hit the rival, or 0.
 

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 
 from game.editor.model import edits
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.editor.view.pointer import Pointer, PointerReader
 from game.screens.drive.driving import DrivingScreen
 from game.screens.editor.editing import EditorScreen
@@ -48,7 +48,7 @@ def drag(app: Game, screen: EditorScreen) -> Report:
 
 
 def measure(app: Game, name: str) -> Report:
-    app.flow.edit(Document.open(app.profile.storage, name))
+    app.flow.edit(TrackDocument.open(app.profile.storage, name))
     screen = app.screens.top
     assert isinstance(screen, EditorScreen)
     bench = screen.bench
@@ -72,7 +72,7 @@ def there_and_back(app: Game, screen: EditorScreen) -> Report:
 
 def an_hour(app: Game) -> Report:
     """An edit for every five seconds of an hour, each built whole, with a test drive now and then."""
-    app.flow.edit(Document.open(app.profile.storage, "coast"))
+    app.flow.edit(TrackDocument.open(app.profile.storage, "coast"))
     report, chance = {}, Random(0)
     for edit in range(1, EDITS + 1):
         screen = app.screens.top

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.drivers import practice
-from game.drivers.practice import Corner, Lesson
+from game.drivers.practice import CornerTuning, PractisedLine
 from game.drivers.skill import FLAT_OUT
 from game.race.config import Entrant, RaceConfig
 from game.race.laps import lap_times
@@ -35,8 +35,8 @@ RUN_OUT = 100.0  # m past the line that count too, so that the last corner leads
 MARGIN = 0.12  # m from a wall, or from leaving the road, that a saved lesson keeps
 EASING = 8  # laps spent finding that margin
 AT_ONCE = 3  # every third corner is changed in one lap, and judged between its neighbours' apexes
-STEPS = Corner(inside=0.7, outside=0.7, later=3.5, grip=0.06, braking=0.1, handbrake=0.0)
-LOWEST = Corner(inside=-4.0, outside=-6.0, later=-15.0, grip=0.6, braking=0.5, handbrake=0.0)
+STEPS = CornerTuning(inside=0.7, outside=0.7, later=3.5, grip=0.06, braking=0.1, handbrake=0.0)
+LOWEST = CornerTuning(inside=-4.0, outside=-6.0, later=-15.0, grip=0.6, braking=0.5, handbrake=0.0)
 CHEATING = 0.2  # share of the changes that are a leap at a trick, rather than a small step
 EVERYWHERE = {
     "braking": (1.1, 1.2),
@@ -47,21 +47,21 @@ EVERYWHERE = {
 }
 
 
-class Attempt(NamedTuple):
-    lesson: Lesson
+class SearchLap(NamedTuple):
+    lesson: PractisedLine
     lap: Lap
     marks: list[float]  # s at the line, at each apex, and at the end of the run-out
     close_calls: set[tuple[int, str]]  # corners, and the side of each, where it all but left the road or touched a wall
 
 
-class Outcome(NamedTuple):
-    quickest: Attempt
-    clean: Attempt | None  # the quickest that was, with a margin that lets it be repeated
+class SearchResult(NamedTuple):
+    quickest: SearchLap
+    clean: SearchLap | None  # the quickest that was, with a margin that lets it be repeated
     tried: int
     dirty: int  # of those tried
 
 
-def attempt(track: Track, car: Car, lesson: Lesson, give_up: float = 400.0) -> Attempt:
+def attempt(track: Track, car: Car, lesson: PractisedLine, give_up: float = 400.0) -> SearchLap:
     assert track.route
     entrant = Entrant("Search", car, car.body.paint, skill=FLAT_OUT, lesson=lesson)
     gates, marks = (
@@ -81,7 +81,7 @@ def attempt(track: Track, car: Car, lesson: Lesson, give_up: float = 400.0) -> A
                     close_calls.add((corner, "inside" if inward else "outside"))
             marks.append(race.time - (racer.distance - gate) / max(racer.road_speed, 1.0))
     seconds = min(lap_times(racer.splits), default=inf) / 1000
-    return Attempt(lesson, Lap(seconds, racer.wall_hits, racer.resets, racer.off_road), marks, close_calls)
+    return SearchLap(lesson, Lap(seconds, racer.wall_hits, racer.resets, racer.off_road), marks, close_calls)
 
 
 def _close_call(racer: RoadRacer) -> float:
@@ -92,7 +92,7 @@ def _close_call(racer: RoadRacer) -> float:
     return copysign(close and racer.distance > 0.0, lateral)
 
 
-def eased(lesson: Lesson, close_calls: set[tuple[int, str]]) -> Lesson:
+def eased(lesson: PractisedLine, close_calls: set[tuple[int, str]]) -> PractisedLine:
     corners = list(lesson)
     for at, side in sorted(close_calls):
         corner = corners[at]._replace(grip=round(corners[at].grip - 0.005 * (side == "outside"), 3))
@@ -100,7 +100,7 @@ def eased(lesson: Lesson, close_calls: set[tuple[int, str]]) -> Lesson:
     return tuple(corners)
 
 
-def changed(corner: Corner, chance: Random) -> Corner:
+def changed(corner: CornerTuning, chance: Random) -> CornerTuning:
     if chance.random() < CHEATING:
         tricks = [
             corner._replace(inside=chance.uniform(2.5, 9.0)),  # across the verge
@@ -111,20 +111,20 @@ def changed(corner: Corner, chance: Random) -> Corner:
         ]
         corner = chance.choice(tricks)
     else:
-        corner = Corner._make(
+        corner = CornerTuning._make(
             value + chance.gauss(0.0, step) * (chance.random() < 0.5) for value, step in zip(corner, STEPS, strict=True)
         )
-    return Corner._make(round(max(value, lowest), 2) for value, lowest in zip(corner, LOWEST, strict=True))
+    return CornerTuning._make(round(max(value, lowest), 2) for value, lowest in zip(corner, LOWEST, strict=True))
 
 
-def search(track: Track, car: Car, rounds: int, start: Lesson | None = None, seed: int = 0) -> Outcome:
+def search(track: Track, car: Car, rounds: int, start: PractisedLine | None = None, seed: int = 0) -> SearchResult:
     """It keeps whatever is quicker, clean or not."""
     assert track.route
     chance, count = Random(seed), len(track.route.apexes)
-    best = attempt(track, car, start or (Corner(),) * count)
+    best = attempt(track, car, start or (CornerTuning(),) * count)
     attempts = [best]
 
-    def try_out(lesson: Lesson) -> Attempt:
+    def try_out(lesson: PractisedLine) -> SearchLap:
         nonlocal best
         attempts.append(attempt(track, car, lesson, 1.4 * best.marks[-1]))
         best = min(best, attempts[-1], key=lambda each: each.marks[-1])
@@ -144,7 +144,7 @@ def search(track: Track, car: Car, rounds: int, start: Lesson | None = None, see
         if latest.close_calls:
             latest = try_out(eased(latest.lesson, latest.close_calls))
     clean = [each for each in attempts if each.lap.clean]
-    return Outcome(
+    return SearchResult(
         quickest=best,
         clean=min((each for each in clean if not each.close_calls), key=lambda each: each.marks[-1], default=None),
         tried=len(attempts),
@@ -152,12 +152,12 @@ def search(track: Track, car: Car, rounds: int, start: Lesson | None = None, see
     )
 
 
-def _study(names: tuple[str, str], rounds: int, seed: int) -> tuple[str, Lesson | None]:
+def _study(names: tuple[str, str], rounds: int, seed: int) -> tuple[str, PractisedLine | None]:
     track, car = load_track(names[0]), load_car(names[1])
-    found = search(track, car, rounds, practice.find_lesson(track, car), seed)
+    found = search(track, car, rounds, practice.find_practised_line(track, car), seed)
     clean = found.clean.lap.seconds if found.clean else None
     print(*names, f"{found.tried} laps, {found.dirty} dirty; clean {clean}; quickest {found.quickest.lap}", flush=True)
-    return practice.lesson_key(track, car), found.clean.lesson if found.clean else None
+    return practice.line_key(track, car), found.clean.lesson if found.clean else None
 
 
 def main() -> None:
@@ -166,7 +166,7 @@ def main() -> None:
     parser.add_argument("--car", action="append")
     parser.add_argument("--rounds", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
-    options, known = parser.parse_args(), dict(practice.all_lessons())
+    options, known = parser.parse_args(), dict(practice.practised_lines())
     pairs = [(track, car) for track in options.tracks for car in options.car or CARS]
     with Pool() as pool:
         for key, lesson in pool.imap_unordered(partial(_study, rounds=options.rounds, seed=options.seed), pairs):

@@ -10,7 +10,7 @@ from multiprocessing import Pool
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import BUILT_IN, built_in_times, medal_times
 from game.race.trial import KEY_PACES, drive_lap, on_keys
-from game.saves.records import pairing
+from game.saves.records import record_key
 from models.cars.spec import CARS, load_car
 from models.catalogue import ROADS, load_track
 
@@ -32,7 +32,7 @@ def measure(circuit: str, name: str) -> Report:
     laps = {"best": drive_lap(track, car, FLAT_OUT).seconds, "autopilot": autopilot}
     laps |= {"keys_best": min(keys), "keys_cautious": keys[0], **cheated}
     finished = {label: round(seconds, 1) for label, seconds in laps.items() if seconds < float("inf")}
-    return finished | built_in_times()[pairing(track, car)]
+    return finished | built_in_times()[record_key(track, car)]
 
 
 def run() -> Report:
@@ -43,7 +43,7 @@ def run() -> Report:
 
 def medal_row(circuit: str, name: str) -> str:
     track, car = load_track(circuit), load_car(name)
-    return f'"{pairing(track, car)}": {json.dumps(medal_times(track, car))}'
+    return f'"{record_key(track, car)}": {json.dumps(medal_times(track, car))}'
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where it
 log = logging.getLogger("tandem.background")
 
 
-class Errand:
+class BackgroundProcess:
     """Only the latest request is worked on. Always `close` it."""
 
     def __init__(self, module: str, niceness: int = IDLE) -> None:

@@ -20,17 +20,17 @@ PadControl = Literal[
     "dpad_up", "dpad_down", "dpad_left", "dpad_right",
 ]  # fmt: skip
 """The standard controls, named as on an Xbox pad. `layouts` finds them on others."""
-Kind = Literal["key", "pad", "button", "axis"]
+ControlKind = Literal["key", "pad", "button", "axis"]
 
 
 class Control(NamedTuple):
-    kind: Kind
+    kind: ControlKind
     name: str
 
 
 @dataclass(frozen=True)
 class Binding:
-    kind: Kind  # "pad" is a standard control on any pad; "button" and "axis" are raw ones
+    kind: ControlKind  # "pad" is a standard control on any pad; "button" and "axis" are raw ones
     name: str  # a key's position on a US keyboard, a PadControl, Panda3D's name, or "#3" where it has none
     rest: float = 0.0  # an axis's reading when left alone
     full: float = 1.0  # and when pushed all the way

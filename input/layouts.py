@@ -15,7 +15,7 @@ Sources = dict[PadControl, Binding]
 Family = Literal["xbox", "playstation", "switch", "other"]
 
 
-class Layout(NamedTuple):
+class PadLayout(NamedTuple):
     family: Family  # whose names are printed on it
     sources: Sources
     hat_from_one: bool = False  # it counts its eight ways from 1, and Panda3D from 0
@@ -83,41 +83,42 @@ DUALSHOCK_4, DUALSENSE, SWITCH_PRO = (0x05C4, 0x09CC, 0x0BA0), (0x0CE6, 0x0DF2),
 XBOX_BLUETOOTH, XBOX_FIRST_FIRMWARE = (0x0B13, 0x0B20, 0x0B22), (0x02FD,)
 
 
-class Row(NamedTuple):
+class KnownPad(NamedTuple):
     system: str  # as in `sys.platform`
     vendor: int | None  # None for any XInput device
     products: Sequence[int]  # none for any
-    layout: Layout
+    layout: PadLayout
     telltale: str = ""  # a button that only this row's driver reports
 
 
 # The first row is used whose controls the device has, which tells USB from Bluetooth and one driver from another.
 TABLE = [
-    Row("win32", None, (), Layout("xbox", PANDA_NAMES)),
-    Row("win32", SONY, DUALSHOCK_4, Layout("playstation", PANDA_NAMES)),
-    Row("win32", SONY, DUALSENSE, Layout("playstation", _SONY_HID)),
-    Row("win32", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _SWITCH_HID)),
-    Row("win32", NINTENDO, SWITCH_PRO, Layout("switch", _stick("roll", "pitch", up=-1.0) | _SWITCH_HID)),
-    Row("darwin", MICROSOFT, XBOX_BLUETOOTH, Layout("xbox", _XBOX_ON_MACOS, hat_from_one=True)),
-    Row("darwin", MICROSOFT, XBOX_FIRST_FIRMWARE,
-        Layout("xbox", {**_XBOX_ON_MACOS, "back": Binding("button", "#15")}, hat_from_one=True)),
-    Row("darwin", MICROSOFT, (0x028E, 0x0719, 0x02D1, 0x02DD, 0x02E3, 0x02EA), Layout("xbox", PANDA_NAMES)),
-    Row("darwin", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _SONY_AXES | _buttons(_SONY, _ON_MACOS) | _HAT)),
-    Row("darwin", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _buttons(_SWITCH, _ON_MACOS) | _HAT)),
-    Row("darwin", NINTENDO, SWITCH_PRO, Layout("switch", _stick("x", "y", up=-1.0) | _SWITCH_HID)),
-    Row("linux", MICROSOFT, (), Layout("xbox", PANDA_NAMES)),
-    Row("linux", MICROSOFT, XBOX_BLUETOOTH + XBOX_FIRST_FIRMWARE,
-        Layout("xbox", _stick("x", "y", up=-1.0) | _PEDALS | _NAMED_BUTTONS)),
-    Row("linux", VALVE, (0x11FF,), Layout("xbox", PANDA_NAMES)),  # any pad, through Steam
-    Row("linux", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _SONY_HID), telltale="face_c"),
-    Row("linux", SONY, DUALSHOCK_4 + DUALSENSE, Layout("playstation", _swapped("face_x", "face_y"))),
-    Row("linux", NINTENDO, SWITCH_PRO, Layout("switch", _LEFT_STICK | _SWITCH_HID), telltale="face_c"),
-    Row("linux", NINTENDO, SWITCH_PRO, Layout("switch", _swapped("face_a", "face_b"))),
+    KnownPad("win32", None, (), PadLayout("xbox", PANDA_NAMES)),
+    KnownPad("win32", SONY, DUALSHOCK_4, PadLayout("playstation", PANDA_NAMES)),
+    KnownPad("win32", SONY, DUALSENSE, PadLayout("playstation", _SONY_HID)),
+    KnownPad("win32", NINTENDO, SWITCH_PRO, PadLayout("switch", _LEFT_STICK | _SWITCH_HID)),
+    KnownPad("win32", NINTENDO, SWITCH_PRO, PadLayout("switch", _stick("roll", "pitch", up=-1.0) | _SWITCH_HID)),
+    KnownPad("darwin", MICROSOFT, XBOX_BLUETOOTH, PadLayout("xbox", _XBOX_ON_MACOS, hat_from_one=True)),
+    KnownPad("darwin", MICROSOFT, XBOX_FIRST_FIRMWARE,
+        PadLayout("xbox", {**_XBOX_ON_MACOS, "back": Binding("button", "#15")}, hat_from_one=True)),
+    KnownPad("darwin", MICROSOFT, (0x028E, 0x0719, 0x02D1, 0x02DD, 0x02E3, 0x02EA), PadLayout("xbox", PANDA_NAMES)),
+    KnownPad("darwin", SONY, DUALSHOCK_4 + DUALSENSE,
+        PadLayout("playstation", _SONY_AXES | _buttons(_SONY, _ON_MACOS) | _HAT)),
+    KnownPad("darwin", NINTENDO, SWITCH_PRO, PadLayout("switch", _LEFT_STICK | _buttons(_SWITCH, _ON_MACOS) | _HAT)),
+    KnownPad("darwin", NINTENDO, SWITCH_PRO, PadLayout("switch", _stick("x", "y", up=-1.0) | _SWITCH_HID)),
+    KnownPad("linux", MICROSOFT, (), PadLayout("xbox", PANDA_NAMES)),
+    KnownPad("linux", MICROSOFT, XBOX_BLUETOOTH + XBOX_FIRST_FIRMWARE,
+        PadLayout("xbox", _stick("x", "y", up=-1.0) | _PEDALS | _NAMED_BUTTONS)),
+    KnownPad("linux", VALVE, (0x11FF,), PadLayout("xbox", PANDA_NAMES)),  # any pad, through Steam
+    KnownPad("linux", SONY, DUALSHOCK_4 + DUALSENSE, PadLayout("playstation", _SONY_HID), telltale="face_c"),
+    KnownPad("linux", SONY, DUALSHOCK_4 + DUALSENSE, PadLayout("playstation", _swapped("face_x", "face_y"))),
+    KnownPad("linux", NINTENDO, SWITCH_PRO, PadLayout("switch", _LEFT_STICK | _SWITCH_HID), telltale="face_c"),
+    KnownPad("linux", NINTENDO, SWITCH_PRO, PadLayout("switch", _swapped("face_a", "face_b"))),
 ]  # fmt: skip
 _XINPUT_AXES = ["left_trigger", "right_trigger", "left_x", "left_y", "right_x", "right_y"]
 
 
-def find_layout(raw: RawDevice) -> Layout | None:
+def find_layout(raw: RawDevice) -> PadLayout | None:
     device = raw.device
     is_xinput = [axis.name for axis in raw.axes] == _XINPUT_AXES
     for row in TABLE:
@@ -129,10 +130,10 @@ def find_layout(raw: RawDevice) -> Layout | None:
     return None
 
 
-def guess_layout(raw: RawDevice) -> Layout:
+def guess_layout(raw: RawDevice) -> PadLayout:
     """Panda3D's names, for a device that is not in the table."""
     hat = _HAT if raw.find(_HAT["dpad_up"].control) else {}
-    return Layout("other", (PANDA_NAMES if raw.is_gamepad else {}) | hat)
+    return PadLayout("other", (PANDA_NAMES if raw.is_gamepad else {}) | hat)
 
 
 def is_motion_sensor(raw: RawDevice) -> bool:

@@ -12,23 +12,23 @@ GRACE = 0.7  # s to read the first page and let go, before a press counts
 PATIENCE = 6.0  # s after which a control that the pad can do without is passed over
 
 
-class Step(NamedTuple):
+class SetupStep(NamedTuple):
     control: PadControl
     label: str
     optional: bool = False
 
 
 STEPS = (
-    Step("stick_left", "Steer left"),
-    Step("stick_right", "Steer right"),
-    Step("right_trigger", "Accelerate"),
-    Step("left_trigger", "Brake"),
-    Step("face_a", "Handbrake, and Select in menus"),
-    Step("face_b", "Look back, and Back in menus"),
-    Step("start", "Pause", optional=True),
-    Step("back", "Reset the car", optional=True),
+    SetupStep("stick_left", "Steer left"),
+    SetupStep("stick_right", "Steer right"),
+    SetupStep("right_trigger", "Accelerate"),
+    SetupStep("left_trigger", "Brake"),
+    SetupStep("face_a", "Handbrake, and Select in menus"),
+    SetupStep("face_b", "Look back, and Back in menus"),
+    SetupStep("start", "Pause", optional=True),
+    SetupStep("back", "Reset the car", optional=True),
 )
-PADDLES = Step("rshoulder", "Shift up", optional=True), Step("lshoulder", "Shift down", optional=True)
+PADDLES = SetupStep("rshoulder", "Shift up", optional=True), SetupStep("lshoulder", "Shift down", optional=True)
 
 
 class PadSetup:

@@ -50,7 +50,7 @@ def run_with_no_console() -> int:
 
 def start() -> int:
     place_modules_beside_their_data()
-    if sys.argv[1:2] == ["-m"]:  # an errand
+    if sys.argv[1:2] == ["-m"]:  # a background process
         runpy.run_module(sys.argv[2], run_name="__main__")
         return 0
     if sys.platform == "darwin":

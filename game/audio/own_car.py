@@ -29,7 +29,7 @@ def _shares(points: tuple[float, ...], at: float) -> list[float]:
     return shares
 
 
-class Engine:
+class EngineSound:
     """Loops faded by revs and by load, so that resonances stay put as the pitch climbs; and what goes with them."""
 
     def __init__(self, mixer: Mixer, car: Car, tunnels: bool) -> None:
@@ -81,7 +81,7 @@ class Engine:
             voice.set(0.0)
 
 
-class Chassis:
+class ChassisSounds:
     """Tyres, wind and blows."""
 
     def __init__(self, mixer: Mixer, car: VehicleSettings) -> None:

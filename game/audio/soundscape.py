@@ -13,7 +13,7 @@ from physics.snapshot import CarState
 
 from .engine_notes import character_of
 from .mixer import Mixer, Voice
-from .own_car import Chassis, Engine
+from .own_car import ChassisSounds, EngineSound
 
 RIVAL_LEVEL, RIVAL_VOICES = 0.085, 4
 RAIN_LEVEL = 0.045
@@ -26,7 +26,7 @@ class Soundscape:
     def __init__(self, mixer: Mixer, config: RaceConfig, listeners: int) -> None:
         self._mixer, self._config, route = mixer, config, config.track.route
         self._tunnels: list[bool] = route.road.tunnel.tolist() if route and route.road.tunnel.any() else []
-        self._own: dict[int, tuple[Engine, Chassis]] = {}
+        self._own: dict[int, tuple[EngineSound, ChassisSounds]] = {}
         self._loops = {
             name: mixer.loop(name) for name in ("scrub", "squeal", "loose", "kerb", "wind", "scrape", "rain")
         }
@@ -52,8 +52,8 @@ class Soundscape:
         levels = defaultdict[str, float](float)
         for index in own:
             if index not in self._own:
-                engine = Engine(mixer, config.entrants[index].car, bool(self._tunnels))
-                self._own[index] = engine, Chassis(mixer, config.vehicles[index])
+                engine = EngineSound(mixer, config.entrants[index].car, bool(self._tunnels))
+                self._own[index] = engine, ChassisSounds(mixer, config.vehicles[index])
             (engine, chassis), car, racer = self._own[index], cars[index], snapshot.racers[index]
             in_tunnel, heard = self._is_in_tunnel(racer.distance), share * (1.0 - GIVING_WAY * chassis.stunned)
             engine.update(car, heard, dt, pitch, in_tunnel)

@@ -15,8 +15,8 @@ from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
 FILE = Path(__file__).with_name("career.toml")
-Kind = Literal["lesson", "race", "cup", "duel", "elimination", "rally", "stunt", "challenge"]
-AGAINST_THE_CLOCK: tuple[Kind, ...] = ("lesson", "rally", "stunt")
+EventKind = Literal["lesson", "race", "cup", "duel", "elimination", "rally", "stunt", "challenge"]
+AGAINST_THE_CLOCK: tuple[EventKind, ...] = ("lesson", "rally", "stunt")
 MOST_STARS = 3
 
 
@@ -24,7 +24,7 @@ class Event(Table, frozen=True, kw_only=True):
     key: str
     name: str
     about: str
-    kind: Kind
+    kind: EventKind
     car: str
     tracks: tuple[str, ...]  # a round on each: a built-in name, which " reversed" may follow, or a lesson's file
     weather: Weather | None = None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.saves.career import Best, Progress
+from game.saves.career import Best, CareerProgress
 from models.cars.spec import Livery
 
 from .events import MOST_STARS, Event, all_events, tiers
@@ -28,24 +28,24 @@ def rewards() -> list[Reward]:
     ])  # fmt: skip
 
 
-def total_stars(progress: Progress) -> int:
+def total_stars(progress: CareerProgress) -> int:
     return sum(progress.stars(event.key) for event in all_events())
 
 
-def paints_won(progress: Progress) -> dict[str, str]:
+def paints_won(progress: CareerProgress) -> dict[str, str]:
     """Names, by colour."""
     return {colour: name for stars, (name, colour) in PAINTS.items() if stars <= total_stars(progress)}
 
 
-def liveries_won(progress: Progress) -> list[Livery]:
+def liveries_won(progress: CareerProgress) -> list[Livery]:
     return [livery for stars, livery in LIVERIES.items() if stars <= total_stars(progress)]
 
 
-def open_events(progress: Progress) -> list[Event]:
+def open_events(progress: CareerProgress) -> list[Event]:
     return [event for tier in tiers() if tier.stars <= total_stars(progress) for event in tier.events]
 
 
-def next_event(progress: Progress) -> Event:
+def next_event(progress: CareerProgress) -> Event:
     """The first with fewest stars and, among those, fewest attempts, so that one hard event does not bar the way.
 
     Lessons are passed over once anything else has a star.

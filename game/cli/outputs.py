@@ -11,15 +11,15 @@ from models.formats.files import FileError
 from .telemetry import FIRST_COLUMNS
 
 
-class Kind(NamedTuple):
+class OutputKind(NamedTuple):
     name: str
     beginning: bytes  # of every such file, in any version
     streamed: bool  # written as it comes, so a pipe will do; otherwise written beside the old file, then renamed
 
 
 KINDS = {
-    "telemetry": Kind("Tandem telemetry", FIRST_COLUMNS.encode(), streamed=True),
-    "replay": Kind("a Tandem replay", MAGIC, streamed=False),
+    "telemetry": OutputKind("Tandem telemetry", FIRST_COLUMNS.encode(), streamed=True),
+    "replay": OutputKind("a Tandem replay", MAGIC, streamed=False),
 }
 
 
@@ -42,7 +42,7 @@ def check_outputs(options: Namespace) -> None:
             taken.add(real)
 
 
-def _can_write(path: Path, kind: Kind) -> bool:
+def _can_write(path: Path, kind: OutputKind) -> bool:
     folder = Path(os.path.realpath(path)).parent
     can_create = folder.is_dir() and os.access(folder, os.W_OK)
     if not path.exists():
@@ -51,7 +51,7 @@ def _can_write(path: Path, kind: Kind) -> bool:
     return replaceable and os.access(path, os.W_OK)
 
 
-def _holds_something_else(path: Path, kind: Kind) -> bool:
+def _holds_something_else(path: Path, kind: OutputKind) -> bool:
     """An empty file, such as `mktemp` makes, has nothing to lose."""
     if not path.is_file():
         return False

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-Row = TypeVar("Row")
+RowType = TypeVar("RowType")
 
 
-def rows_of(kind: Callable[..., Row], **columns: Any) -> list[Row]:
+def rows_of(kind: Callable[..., RowType], **columns: Any) -> list[RowType]:
     """One `kind` for each row, from an array or a list named for each of its fields."""
     ordered = (columns[field] for field in signature(kind).parameters)
     return list(map(kind, *(each.tolist() if isinstance(each, np.ndarray) else each for each in ordered)))

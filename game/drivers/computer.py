@@ -11,7 +11,7 @@ from . import controller, form
 from .form import Form, Mistake
 from .plan import Plan
 from .recovery import Recovery
-from .seeded_random import Dice
+from .seeded_random import SeededRandom
 from .skill import Skill
 from .tactics import MOST_PACE, Tactics
 from .traffic import Way, find_way, speed_for_a_stunt
@@ -24,16 +24,16 @@ GETAWAY = 250.0  # m from the start
 BACKING = 0.7  # of the pedal
 
 
-class AiDriver(Saveable):
+class ComputerDriver(Saveable):
     VALUES = "_lane _teleports _offset _offset_rate _braking _surface"
     PARTS = "tactics form _hands _recovery _dice"
 
     def __init__(self, racer: RoadRacer, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
         self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off
-        self._dice = Dice(skill.seed)
+        self._dice = SeededRandom(skill.seed)
         chance = self._dice.roll
         self.tactics, self.form = Tactics(racer, plan, skill.aggression, chance), Form(skill.nerves, chance)
-        self._hands, self._recovery = controller.Hands(racer), Recovery(racer)
+        self._hands, self._recovery = controller.SteeringController(racer), Recovery(racer)
         self._lane, self._teleports = plan.racing, -1
         self._offset = self._offset_rate = 0.0  # m left of its lane, and m/s
         self._braking = braking_limit(racer.car.settings, racer.car.tyres[0].friction)

@@ -60,7 +60,7 @@ def lane_speed(lane: Lane, racer: RoadRacer) -> float:
     return before + (after - before) * (position - index)
 
 
-class Hands(Saveable):
+class SteeringController(Saveable):
     VALUES = "_going _trim"
 
     def __init__(self, racer: RoadRacer) -> None:

@@ -15,7 +15,7 @@ from models.tracks.stunt_speeds import least_speeds
 from models.tracks.track import Route
 from physics.settings import GRAVITY, VehicleSettings
 
-from .practice import Corner, Lesson
+from .practice import CornerTuning, PractisedLine
 
 TURNED_IN = 0.45  # share of the apex's curvature
 HURRIED = 0.88  # share of the most speed that anyone keeps to in a corner, if a stunt after it needs that
@@ -48,7 +48,7 @@ class Ahead(Struct, frozen=True, gc=False):
 
 
 class Plan:
-    def __init__(self, route: Route, car: VehicleSettings, lesson: Lesson | None = None) -> None:
+    def __init__(self, route: Route, car: VehicleSettings, lesson: PractisedLine | None = None) -> None:
         self._route, self._car, road = route, car, route.road
         self.spacing, self._least = road.spacing, least_speeds(road, car)
         self.racing = self._practised(lesson) if lesson else self._lane(route.line)
@@ -97,9 +97,9 @@ class Plan:
             handbrake=np.zeros(len(road), bool) if handbrake is None else handbrake,
         )
 
-    def _practised(self, lesson: Lesson) -> Lane:
+    def _practised(self, lesson: PractisedLine) -> Lane:
         road, apexes = self._route.road, self._route.apexes
-        samples, table = np.arange(len(road)), dict(zip(Corner._fields, np.array(lesson).T, strict=True))
+        samples, table = np.arange(len(road)), dict(zip(CornerTuning._fields, np.array(lesson).T, strict=True))
         nearest, following = _nearest_corner(road, apexes), np.searchsorted(apexes, samples) % len(apexes)
         on_inside = SIGNS * road.curvature[apexes][nearest] > 0.0
         extra = np.where(on_inside, table["inside"][nearest], table["outside"][nearest])
@@ -130,6 +130,6 @@ def _nearest_corner(road: Road, apexes: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def plan_for(route: Route, car: VehicleSettings, lesson: Lesson | None = None) -> Plan:
+def plan_for(route: Route, car: VehicleSettings, lesson: PractisedLine | None = None) -> Plan:
     """Shared between drivers and across restarts."""
     return Plan(route, car, lesson)

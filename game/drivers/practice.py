@@ -12,7 +12,7 @@ from models.tracks.track import Track
 FILE = Path(__file__).with_name("practice.json")
 
 
-class Corner(NamedTuple):
+class CornerTuning(NamedTuple):
     """How to take one, as changes from the usual way."""
 
     inside: float = 0.0  # m more road used on the inside
@@ -23,18 +23,18 @@ class Corner(NamedTuple):
     handbrake: float = 0.0  # s of it on turning in
 
 
-Lesson = tuple[Corner, ...]
+PractisedLine = tuple[CornerTuning, ...]
 """One for each of a route's apexes."""
 
 
-def lesson_key(track: Track, car: Car) -> str:
+def line_key(track: Track, car: Car) -> str:
     return f"{track.digest}-{car.digest}"
 
 
 @cache
-def all_lessons() -> dict[str, Lesson]:
-    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Lesson])
+def practised_lines() -> dict[str, PractisedLine]:
+    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, PractisedLine])
 
 
-def find_lesson(track: Track, car: Car) -> Lesson | None:
-    return all_lessons().get(lesson_key(track, car))
+def find_practised_line(track: Track, car: Car) -> PractisedLine | None:
+    return practised_lines().get(line_key(track, car))

@@ -5,7 +5,7 @@ from random import Random
 from physics.saving import Saveable, Saved
 
 
-class Dice(Saveable):
+class SeededRandom(Saveable):
     VALUES = "_rolls"
 
     def __init__(self, seed: int) -> None:

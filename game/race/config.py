@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from game.drivers.practice import Lesson
+from game.drivers.practice import PractisedLine
 from game.drivers.skill import Skill
 from models.cars.setup import STOCK, Setup, tuned
 from models.cars.spec import Car
@@ -27,7 +27,7 @@ class Entrant:
     slot: int = 0  # on the grid, from the front
     skill: Skill | None = None  # None for a person
     assists_off: int = 0  # a computer driver's; a person's travel with their controls
-    lesson: Lesson | None = None  # for a computer driver to try out. No replay holds it.
+    lesson: PractisedLine | None = None  # for a computer driver to try out. No replay holds it.
     setup: Setup = STOCK
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.course.progress import Course, Progress
-from game.drivers.computer import AiDriver
+from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
-from game.drivers.practice import find_lesson
+from game.drivers.practice import find_practised_line
 from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED, Skill
 from input.controls import FIRST_COUNTER, NEUTRAL, Controls
 from models.tracks.track import Route
@@ -57,7 +57,7 @@ def make_exchange(config: RaceConfig) -> Exchange:
 class SavedRace(NamedTuple):
     simulation: SavedSimulation
     controls: list[Controls]
-    drivers: list[tuple[int, AiDriver, Saved]]
+    drivers: list[tuple[int, ComputerDriver, Saved]]
     parts: list[Saved]
     racers: NDArray[np.float64]  # as `write` has them
 
@@ -71,7 +71,7 @@ class Race:
         self.config, self._after_tick = config, after_tick
         self.simulation = Simulation(config.scene, step)
         self._controls = [NEUTRAL] * len(config.entrants)
-        self._drivers: dict[int, AiDriver] = {}
+        self._drivers: dict[int, ComputerDriver] = {}
         self.on_road: list[RoadRacer] = []
         """The same racers, on a track that has a route."""
         self.racers: Sequence[Racer]
@@ -111,13 +111,13 @@ class Race:
             self._pace_setter = self._make_driver(0, FLAT_OUT)
             self._bring_up(self._run_up)
 
-    def _make_driver(self, index: int, skill: Skill) -> AiDriver:
+    def _make_driver(self, index: int, skill: Skill) -> ComputerDriver:
         entrant = self.config.entrants[index]
-        lesson = entrant.lesson or (find_lesson(self.config.track, entrant.car) if skill.practised else None)
+        lesson = entrant.lesson or (find_practised_line(self.config.track, entrant.car) if skill.practised else None)
         plan = plan_for(self._route, self.config.vehicles[index], lesson)
         if len(self.on_road) > 1:
             plan.prepare_for_traffic()
-        return AiDriver(self.on_road[index], plan, skill, entrant.assists_off)
+        return ComputerDriver(self.on_road[index], plan, skill, entrant.assists_off)
 
     def _bring_up(self, run_up: RunUp) -> None:
         self._paced = self._pace_setter.decide(TURN_SECONDS)

@@ -22,7 +22,7 @@ class Best(Struct, frozen=True):
         return other if not self.figure or (other.stars, other.merit) > (self.stars, self.merit) else self
 
 
-class Progress(Versioned, frozen=True, kw_only=True):
+class CareerProgress(Versioned, frozen=True, kw_only=True):
     events: dict[str, Best] = {}  # noqa: RUF012 (msgspec copies it)
 
     def stars(self, key: str) -> int:

@@ -7,7 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from game.background import Errand
+from game.background import BackgroundProcess
 from game.medals.times import MEDALS, built_in_times, medal_times
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
@@ -16,7 +16,7 @@ from models.tracks.track import Track
 
 from .document import Document
 from .json_file import Versioned
-from .records import pairing
+from .records import record_key
 from .storage import Storage
 
 
@@ -34,7 +34,7 @@ def medal_won(times: dict[str, float], lap: float) -> str | None:
 class Medals:
     def __init__(self, storage: Storage) -> None:
         self._laps = Document(storage, storage.cache / "medals.json", MedalCache)
-        self._errand = Errand(__name__)
+        self._background = BackgroundProcess(__name__)
 
     @property
     def seconds(self) -> dict[str, float]:
@@ -50,9 +50,9 @@ class Medals:
 
     def times(self, track: Track, car: Car) -> dict[str, float]:
         """Like `known`, and sets about finding them."""
-        key = pairing(track, car)
+        key = record_key(track, car)
         if not (times := self.known(key)):
-            self._errand.ask((track.source, car.source), partial(self._keep, key))
+            self._background.ask((track.source, car.source), partial(self._keep, key))
         return times
 
     def _keep(self, key: str, answer: str) -> None:
@@ -60,7 +60,7 @@ class Medals:
         self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
 
     def close(self) -> None:
-        self._errand.close()
+        self._background.close()
 
 
 if __name__ == "__main__":

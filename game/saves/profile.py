@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from .career import Progress
+from .career import CareerProgress
 from .championship import Season, SeasonBook
 from .document import Document
 from .medals import Medals
@@ -18,7 +18,7 @@ class Profile:
         self.storage = storage = Storage()
         self.settings = SettingsFile(storage)
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
-        self.career = Document(storage, storage.data / "career.json", Progress)
+        self.career = Document(storage, storage.data / "career.json", CareerProgress)
         self.records, self.medals = Records(storage), Medals(storage)
         self.records.keep_physics_1_medals(self.medals.seconds)
 

@@ -47,7 +47,7 @@ class Record(Struct, frozen=True):
 class RecordBook(Versioned, frozen=True, kw_only=True):
     format: int = 2  # format 1 held only physics 1, whose keys are the same here
     records: dict[str, Record] = {}  # noqa: RUF012 (msgspec copies it)
-    """By `pairing`."""
+    """By `record_key`."""
 
     def merged(self, later: Self) -> Self:
         best = {key: self.records.get(key, record).merged(record) for key, record in later.records.items()}
@@ -62,7 +62,7 @@ class RecordBook(Versioned, frozen=True, kw_only=True):
         return replace(self, records=self.records | awarded)
 
 
-def pairing(track: Track, car: Car) -> str:
+def record_key(track: Track, car: Car) -> str:
     """The key of a record, its ghosts and its medal times."""
     return f"{track.digest}-{car.digest}-v{PHYSICS_VERSION}"
 
@@ -91,7 +91,7 @@ class Records:
         return self._book.value.records
 
     def get(self, track: Track, car: Car) -> Record:
-        return self.all.get(pairing(track, car)) or Record(track.name, car.name)
+        return self.all.get(record_key(track, car)) or Record(track.name, car.name)
 
     def keep_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> None:
         """Note them in their records. Those laps are only in a cache, and cannot be driven again."""
@@ -111,7 +111,7 @@ class Records:
         return self._improve(track, car, lambda old: replace(old, score=max(old.score, score)))
 
     def _improve(self, track: Track, car: Car, better: Callable[[Record], Record]) -> bool:
-        key, current, blank = pairing(track, car), self.get(track, car), Record(track.name, car.name)
+        key, current, blank = record_key(track, car), self.get(track, car), Record(track.name, car.name)
         if better(current) == current:
             return False
         self._book.change(
@@ -136,7 +136,7 @@ class Records:
         """`deliver` is called on the saving thread, if there is one to read."""
 
         def find() -> None:
-            for path in self.ghost_files(pairing(track, car)):
+            for path in self.ghost_files(record_key(track, car)):
                 if ghost := self._read_ghost(path, track):
                     return deliver(ghost)
             return None
@@ -156,7 +156,7 @@ class Records:
     def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
         """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast."""
         config, rest, milliseconds = recording.config, self._storage.rest, recording.whole_laps()[lap]
-        key = pairing(config.track, config.entrants[recording.featured].car)
+        key = record_key(config.track, config.entrants[recording.featured].car)
 
         def readable(path: Path) -> bool:
             rest()

@@ -22,20 +22,20 @@ MOST_RECENT = 200
 MADE_BY_THE_SYSTEM = ("thumbs.db", "desktop.ini")
 
 
-class Entry(NamedTuple):
+class FolderEntry(NamedTuple):
     path: Path
     modified: float  # s since 1970
     is_folder: bool
 
 
-def entries_in(folder: Path) -> Iterator[Entry]:
+def entries_in(folder: Path) -> Iterator[FolderEntry]:
     """Its files and folders but the hidden ones; none, if it cannot be read."""
     with suppress(OSError), os.scandir(folder) as found:
         for entry in islice(found, MOST_ENTRIES):
             if not entry.name.startswith(".") and entry.name.lower() not in MADE_BY_THE_SYSTEM:
                 with suppress(OSError):
                     if entry.is_dir() or entry.is_file():  # opening a pipe would wait for ever
-                        yield Entry(Path(entry.path), entry.stat().st_mtime, entry.is_dir())
+                        yield FolderEntry(Path(entry.path), entry.stat().st_mtime, entry.is_dir())
 
 
 def drives() -> list[Path]:
@@ -44,7 +44,7 @@ def drives() -> list[Path]:
     return [drive for pattern in MOUNTS for drive in Path("/").glob(pattern) if os.path.ismount(drive)]
 
 
-def recent_rides(own_tracks: Path) -> list[Entry]:
+def recent_rides(own_tracks: Path) -> list[FolderEntry]:
     """The latest first. Recordings among the player's `own_tracks` are there too, so that a part can be chosen."""
     folders = [
         platformdirs.user_downloads_path(),
@@ -57,7 +57,7 @@ def recent_rides(own_tracks: Path) -> list[Entry]:
     return list(islice(filter(_looks_like_a_road, sorted(found, key=_latest_first)), MOST_RECENT))
 
 
-def browse(folder: Path) -> list[Entry]:
+def browse(folder: Path) -> list[FolderEntry]:
     """Whatever in it may be a track, the latest first, and then its folders."""
     entries = list(entries_in(folder))
     files = [entry for entry in entries if not entry.is_folder and entry.path.suffix.lower() in SUFFIXES]
@@ -65,11 +65,11 @@ def browse(folder: Path) -> list[Entry]:
     return sorted(files, key=_latest_first) + sorted(folders, key=lambda entry: entry.path.name.casefold())
 
 
-def _latest_first(entry: Entry) -> tuple[float, Path]:
+def _latest_first(entry: FolderEntry) -> tuple[float, Path]:
     return -entry.modified, entry.path
 
 
 @lru_cache(maxsize=4096)
-def _looks_like_a_road(entry: Entry) -> bool:
+def _looks_like_a_road(entry: FolderEntry) -> bool:
     """The folders are looked through again every few seconds, so each version of a file is opened only once."""
     return not entry.is_folder and looks_like_a_road(entry.path)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.race.config import RaceConfig
 from game.race.race import AfterTick
 from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
@@ -66,7 +66,7 @@ class Flow:
             self._editor.close()
             self._editor = None
 
-    def edit(self, document: Document) -> None:
+    def edit(self, document: TrackDocument) -> None:
         self.close()
         self._editor = EditorFlow(self._ui, self._profile, self._graphics, document, self._driving_screen, self.title)
         self._editor.show()
@@ -74,10 +74,10 @@ class Flow:
     def edit_track(self, name: str | None) -> None:
         """With no name: a blank one or, if there is unsaved work, the menu that offers it."""
         if name:
-            read = partial(Document.open, self._profile.storage, name)
+            read = partial(TrackDocument.open, self._profile.storage, name)
             self._screens.switch(lambda: EditorOpeningScreen(read, self.edit, self._could_not_load))
         elif not unsaved_work(self._profile):
-            self.edit(Document(self._profile.storage))
+            self.edit(TrackDocument(self._profile.storage))
         else:
             self.title()
             self._choose_what_to_edit()

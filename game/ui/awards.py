@@ -11,7 +11,7 @@ from game.race.config import Entrant
 
 from .canvas import Pen
 from .cards import MEDAL_COLOURS
-from .palette import ACCENT, ALARM, COOL, FAINT, INK, PANEL, WHITE, Colour
+from .palette import ACCENT, ALARM, COOL, FAINT, INK, PANEL, WHITE, Rgba
 from .pictures import car_picture
 
 STEP_WIDTH, PODIUM_HEIGHT = 164.0, 250.0
@@ -20,20 +20,20 @@ PAINT_FROM_FRAME = 4  # the first few have the rest of the screen to draw
 CONFETTI = 46
 
 
-def draw_star(pen: Pen, x: float, y: float, radius: float, colour: Colour) -> None:
+def draw_star(pen: Pen, x: float, y: float, radius: float, colour: Rgba) -> None:
     turns = np.arange(10) * pi / 5
     corners = np.column_stack([np.sin(turns), -np.cos(turns)]) * np.tile((radius, 0.46 * radius), 5)[:, None] + (x, y)
     fan = np.stack([corners, np.roll(corners, 1, axis=0), np.broadcast_to((x, y), corners.shape)], axis=1)
     pen.triangles(fan, np.tile(colour, (10, 1)))
 
 
-def draw_stars(pen: Pen, x: float, y: float, radius: float, won: int, colour: Colour = ACCENT) -> None:
+def draw_stars(pen: Pen, x: float, y: float, radius: float, won: int, colour: Rgba = ACCENT) -> None:
     """Three, round `x`."""
     for index in range(3):
         draw_star(pen, x + 2.25 * radius * (index - 1), y, radius, colour if index < won else FAINT)
 
 
-def draw_trophy(pen: Pen, x: float, y: float, height: float, colour: Colour) -> None:
+def draw_trophy(pen: Pen, x: float, y: float, height: float, colour: Rgba) -> None:
     """Standing on (x, y)."""
     cup = pen.group(x, y, height / 100)
     cup.shape([(-30, -100), (30, -100), (26, -66), (14, -48), (-14, -48), (-26, -66)], colour)

@@ -28,7 +28,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, graded_sheet, merge, polygon, sheet
 
 from .outlines import circle, rounded_box
-from .palette import INK, PANEL, WHITE, Colour
+from .palette import INK, PANEL, WHITE, Rgba
 from .text import Label, Weight, load_font
 
 Align = Literal["left", "centre", "right"]
@@ -121,7 +121,7 @@ class Pen:
         x: float,
         y: float,
         size: float,
-        colour: Colour = WHITE,
+        colour: Rgba = WHITE,
         align: Align = "left",
         weight: Weight = "Bold",
         wrap: float = 0.0,
@@ -147,17 +147,17 @@ class Pen:
         return label
 
     def box(
-        self, x: float, y: float, width: float, height: float, colour: Colour = PANEL, radius: float = 10.0
+        self, x: float, y: float, width: float, height: float, colour: Rgba = PANEL, radius: float = 10.0
     ) -> NodePath:
         return self.shape(self.box_outline(x, y, width, height, radius), colour)
 
     def box_outline(self, x: float, y: float, width: float, height: float, radius: float = 10.0) -> Array:
         return rounded_box(self._snap(x), self._snap(y), width, height, radius, self.scale)
 
-    def disc(self, x: float, y: float, radius: float, colour: Colour) -> NodePath:
+    def disc(self, x: float, y: float, radius: float, colour: Rgba) -> NodePath:
         return self.shape(circle(x, y, radius, self.scale), colour)
 
-    def shape(self, outline: ArrayLike, colour: Colour) -> NodePath:
+    def shape(self, outline: ArrayLike, colour: Rgba) -> NodePath:
         """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
         return self._add(merge(self._inside_and_edge(outline, colour)))
 
@@ -169,14 +169,14 @@ class Pen:
         inside.show_through(PLATES)
         return path
 
-    def _inside_and_edge(self, outline: ArrayLike, colour: Colour) -> tuple[Mesh, Mesh]:
+    def _inside_and_edge(self, outline: ArrayLike, colour: Rgba) -> tuple[Mesh, Mesh]:
         points = np.asarray(outline, float)
         outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self.scale)
         rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
         return polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))
 
     def line(
-        self, path: ArrayLike, width: float, colour: Colour, closed: bool = False, edge: Colour | None = None
+        self, path: ArrayLike, width: float, colour: Rgba, closed: bool = False, edge: Rgba | None = None
     ) -> NodePath:
         """With an `edge`, it fades out through that colour, which keeps it visible on any background."""
         points = np.asarray(path, float)
@@ -212,7 +212,7 @@ class Pen:
         card.set_frame(x, x + width, -y - height, -y)
         self.path.attach_new_node(card.generate()).set_texture(texture)
 
-    def wash(self, stops: list[tuple[float, Colour]]) -> NodePath:
+    def wash(self, stops: list[tuple[float, Rgba]]) -> NodePath:
         """A full-height gradient through (x, colour) stops."""
         grid = np.array([[(x, 0.0), (x, self.height)] for x, _ in stops])
         return self._add(graded_sheet(_flat(grid), np.array([colour for _, colour in stops])[:, None]))
@@ -228,5 +228,5 @@ def _flat(points: Array) -> Array:
     return np.stack([points[..., 0], 0 * points[..., 0], -points[..., 1]], axis=-1)
 
 
-def _fading(colour: Colour, opacities: tuple[float, ...]) -> Array:
+def _fading(colour: Rgba, opacities: tuple[float, ...]) -> Array:
     return np.array([[(*colour[:3], colour[3] * opacity)] for opacity in opacities])

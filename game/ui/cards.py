@@ -12,10 +12,10 @@ from physics.tyres import ASPHALT, GRAVEL, peak_friction
 from .canvas import Pen
 from .dial import distance_text, speed_in_units
 from .minimap import Minimap
-from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Colour
+from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Rgba
 
 WIDTH = 340.0
-MEDAL_COLOURS: dict[str, Colour] = {
+MEDAL_COLOURS: dict[str, Rgba] = {
     "platinum": (0.62, 0.95, 1.0, 1.0),
     "gold": (1.0, 0.8, 0.2, 1.0),
     "silver": (0.82, 0.86, 0.92, 1.0),

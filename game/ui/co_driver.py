@@ -10,7 +10,7 @@ from models.tracks.pace_notes import PaceNote
 
 from .canvas import Pen
 from .dial import speed_in_units
-from .palette import ACCENT, COOL, MUTED, WHITE, Colour
+from .palette import ACCENT, COOL, MUTED, WHITE, Rgba
 
 WIDTH, HEIGHT, NEXT_HEIGHT = 290.0, 60.0, 26.0
 WARNING, LEAST_WARNING = 4.5, 90.0  # s ahead that a note is called, and the least m
@@ -65,7 +65,7 @@ class CoDriver:
         return f"{ceil(least)} to {floor(most)} {units}"
 
 
-def _draw_arrow(pen: Pen, angle: float, colour: Colour) -> None:
+def _draw_arrow(pen: Pen, angle: float, colour: Rgba) -> None:
     """Up the screen, and then round by `angle` degrees to the left."""
     turned = radians(copysign(min(abs(angle), 180.0), angle)) * np.clip(np.linspace(-0.7, 1.2, 20), 0.0, 1.0)
     steps = -1j * np.exp(-1j * turned)  # y runs down the screen

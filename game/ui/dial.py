@@ -8,7 +8,7 @@ from physics.snapshot import CarState
 
 from .canvas import Pen
 from .outlines import arc, circle
-from .palette import ACCENT, FAINT, INK, MUTED, WHITE, Colour
+from .palette import ACCENT, FAINT, INK, MUTED, WHITE, Rgba
 
 RADIUS = 72.0
 STEPS = 40
@@ -25,7 +25,7 @@ def distance_text(metres: float, miles: bool) -> str:
     return f"{metres / 1609.3:.1f} mi" if miles else f"{metres / 1000:.1f} km"
 
 
-def _band(pen: Pen, start: float, end: float, colour: Colour) -> NodePath:
+def _band(pen: Pen, start: float, end: float, colour: Rgba) -> NodePath:
     """Between two shares of the rev limit."""
     return pen.line(arc(0, 0, RADIUS - 11, START + start * SWEEP, START + end * SWEEP, pen.scale), 7, colour)
 

@@ -16,7 +16,7 @@ from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
 from .dial import Dial, distance_text
 from .minimap import Minimap
-from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Colour, from_code
+from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
 
 MARGIN = 26.0
 BOARD_ROWS = 3
@@ -26,7 +26,7 @@ BANNER_SECONDS, COUNT_SHOWN_FOR = 2.8, 0.8
 SLOW_REFRESH = 0.25  # s between updates of what need not change every frame
 
 
-def delta_text(seconds: float) -> tuple[str, Colour]:
+def delta_text(seconds: float) -> tuple[str, Rgba]:
     """The sign carries the meaning; the colour only helps."""
     return (f"+{seconds:.2f}", ACCENT) if seconds > 0 else (f"\N{MINUS SIGN}{-seconds:.2f}", COOL)
 
@@ -143,7 +143,7 @@ class Hud:
             self._mirror_frame.show(shown)
             self._top.move(0.0, round(self._below_mirror) * shown)
 
-    def announce(self, headline: str, detail: str = "", colour: Colour = WHITE) -> None:
+    def announce(self, headline: str, detail: str = "", colour: Rgba = WHITE) -> None:
         self._banner.set(headline)
         self._detail.set(detail)
         self._detail.tint(colour)

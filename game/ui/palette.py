@@ -2,19 +2,19 @@
 
 from models.geometry.mesh import rgb
 
-Colour = tuple[float, float, float, float]
+Rgba = tuple[float, float, float, float]
 
-WHITE: Colour = (1.0, 1.0, 1.0, 1.0)
-MUTED: Colour = (0.74, 0.78, 0.87, 1.0)
-FAINT: Colour = (1.0, 1.0, 1.0, 0.16)
-INK: Colour = (0.06, 0.08, 0.15, 1.0)
-PANEL: Colour = (0.07, 0.09, 0.17, 1.0)  # solid, or lettering in the scenery would show through it
-GLASS: Colour = (0.06, 0.08, 0.15, 0.6)
-ACCENT: Colour = (1.0, 0.71, 0.15, 1.0)
-ALARM: Colour = (1.0, 0.3, 0.25, 1.0)
-COOL: Colour = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
+WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
+MUTED: Rgba = (0.74, 0.78, 0.87, 1.0)
+FAINT: Rgba = (1.0, 1.0, 1.0, 0.16)
+INK: Rgba = (0.06, 0.08, 0.15, 1.0)
+PANEL: Rgba = (0.07, 0.09, 0.17, 1.0)  # solid, or lettering in the scenery would show through it
+GLASS: Rgba = (0.06, 0.08, 0.15, 0.6)
+ACCENT: Rgba = (1.0, 0.71, 0.15, 1.0)
+ALARM: Rgba = (1.0, 0.3, 0.25, 1.0)
+COOL: Rgba = (0.36, 0.8, 1.0, 1.0)  # ahead, where ACCENT is behind; the pair survives colour blindness
 
 
-def from_code(code: str) -> Colour:
+def from_code(code: str) -> Rgba:
     red, green, blue = rgb(code)[:3].tolist()
     return red, green, blue, 1.0

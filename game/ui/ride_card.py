@@ -10,7 +10,7 @@ from models.imports.preview import Preview
 
 from .canvas import Pen
 from .dial import distance_text
-from .palette import ACCENT, INK, MUTED, PANEL, WHITE, Colour
+from .palette import ACCENT, INK, MUTED, PANEL, WHITE, Rgba
 
 MARGIN = 20.0
 MAP_TOP = 62.0
@@ -20,7 +20,7 @@ NOTE_SIZE = 15.0
 NOTE_GAP = 5.0
 MOST_LETTERS = 400  # of one note
 LEVEL = 30.0  # m; a ride with less relief does not fill the profile
-LEFT_OUT: Colour = (0.45, 0.5, 0.62, 1.0)
+LEFT_OUT: Rgba = (0.45, 0.5, 0.62, 1.0)
 
 
 def without_folder(problem: str, path: Path) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 import font_rhd
 from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, load_prc_file_data
 
-from .palette import ACCENT, WHITE, Colour
+from .palette import ACCENT, WHITE, Rgba
 
 # Or on Windows, Panda3D refuses any path in another letter case than the disk's.
 load_prc_file_data("fonts", "vfs-case-sensitive false")
@@ -48,7 +48,7 @@ class Label:
             self._text = text
             self._node.text = text if text.isprintable() else _printable(text)
 
-    def tint(self, colour: Colour) -> None:
+    def tint(self, colour: Rgba) -> None:
         self.path.set_color_scale(colour)
 
     def prewarm(self, text: str, parent: NodePath) -> None:

@@ -25,7 +25,7 @@ STONES: tuple[Point, ...] = (
 )  # fmt: skip
 
 
-class Layout(NamedTuple):
+class ChallengeLayout(NamedTuple):
     description: str
     challenge: Challenge
     start: Place
@@ -46,8 +46,8 @@ def _cone(x: float, y: float, size: float = 0.8, mass: float = 2.5) -> Prop:
     return Prop("cone", size, mass, (x, y, 0.5 * size))
 
 
-def demolition() -> Layout:
-    return Layout(
+def demolition() -> ChallengeLayout:
+    return ChallengeLayout(
         "Knock down as many crates as you can in 40 seconds. Plan a way round that never needs the brake.",
         Challenge("demolition", 40.0),
         Place((0.0, -105.0, 0.0)),
@@ -55,7 +55,7 @@ def demolition() -> Layout:
     )
 
 
-def bowling() -> Layout:
+def bowling() -> ChallengeLayout:
     props, paint, circles = [], [], []
     for angle in LANES.tolist():
         out_x, out_y = cos(angle), sin(angle)
@@ -67,7 +67,7 @@ def bowling() -> Layout:
         circles.append((PINS_AT * out_x, PINS_AT * out_y, 0.0))
         lane = merge([_patch(0.15, 2.6, 20.0, PINS_AT - KEEP_OUT, WOOD), _patch(0.0, 0.15, 20.0, BALL_AT, RED)])
         paint += [lane.mirrored().turned(angle - 0.5 * pi), _ring(circles[-1], KEEP_OUT, RED, 1.0)]
-    return Layout(
+    return ChallengeLayout(
         "Drive each ball down its lane and into the pins. Enter a red circle, and its pins count for nothing.",
         Challenge("bowling", 60.0, keep_out=tuple(circles)),
         Place(),
@@ -76,9 +76,9 @@ def bowling() -> Layout:
     )
 
 
-def long_jump() -> Layout:
+def long_jump() -> ChallengeLayout:
     marks = range(20, 141, 20)
-    return Layout(
+    return ChallengeLayout(
         "Find the longest run-up that you can, fly off the ramp and land on your wheels. Your best jump counts.",
         Challenge("long-jump", 40.0),
         Place((24.0, -10.0, 0.0), pi),
@@ -91,10 +91,10 @@ def long_jump() -> Layout:
     )
 
 
-def drift_course() -> Layout:
+def drift_course() -> ChallengeLayout:
     half = ((0.0, 0.0), (-30.0, 30.0), (-60.0, 0.0), (-30.0, -30.0))
     gates = tuple((side * x, y, 0.0) for side in (1.0, -1.0) for x, y in half)
-    return Layout(
+    return ChallengeLayout(
         "Drift round the figure of eight. What you have drifted is banked at each ring, so keep going round.",
         Challenge("drift-course", 50.0, gates, 10.0),
         Place((0.0, -60.0, 0.0)),
@@ -103,11 +103,11 @@ def drift_course() -> Layout:
     )
 
 
-def obstacle_run() -> Layout:
+def obstacle_run() -> ChallengeLayout:
     blocks = [
         box((5.0, 5.0, z), (x, y, 0.0), (TEAL, SUN, CORAL)[index % 3]) for index, (x, y, z) in enumerate(STONES) if z
     ]
-    return Layout(
+    return ChallengeLayout(
         "On foot. Hop from block to block, along the beam and through the crates, as quickly as you can.",
         Challenge("obstacle-run", 60.0, STONES, 2.6, on_foot=True),
         Place((1.6, -62.0, 0.0)),
@@ -117,7 +117,7 @@ def obstacle_run() -> Layout:
     )
 
 
-LAYOUTS: dict[str, Callable[[], Layout]] = {
+LAYOUTS: dict[str, Callable[[], ChallengeLayout]] = {
     "demolition": demolition, "bowling": bowling, "long-jump": long_jump, "drift-course": drift_course,
     "obstacle-run": obstacle_run,
 }  # fmt: skip

@@ -20,13 +20,13 @@ ALLOY, HEADLAMP, TAIL_LAMP = (
 ARCH_GAP = 0.055  # m
 TYRE_WIDTH, STANCE = 0.33, 0.06  # m; the second is how much narrower the body is than its arches
 
-Outline = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
+Silhouette = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
 
 
 @dataclass(frozen=True)
 class Style:
-    deck: Outline  # height of the bonnet and waist, over the roof's
-    plan: Outline  # width, over the widest
+    deck: Silhouette  # height of the bonnet and waist, over the roof's
+    plan: Silhouette  # width, over the widest
     cabin: tuple[float, float, float, float]  # foot of the rear glass, roof's tail, roof's front, foot of the screen
     cabin_width: tuple[float, float]  # at the waist and at the roof
     sill: float  # m
@@ -107,7 +107,7 @@ class CarShape:
     def side(self, y: Array | float) -> Array:
         return self._eased(self.style.plan, y) * (self.width - STANCE)
 
-    def _eased(self, outline: Outline, y: Array | float) -> Array:
+    def _eased(self, outline: Silhouette, y: Array | float) -> Array:
         share = np.asarray(y / self.end)[..., None]
         around = share + np.minimum(0.09, 1.0 - np.abs(share)) * np.linspace(-1.0, 1.0, 5)
         return np.asarray(np.interp(around, *np.transpose(outline)).mean(axis=-1))

@@ -14,7 +14,7 @@ from models.geometry.mesh import Array
 
 from .table_cells import GAPS, TRUTHS, value_of
 from .table_header import Header
-from .table_layout import HASH, NEWLINE, SEPARATOR, SPACE, Layout, bytes_of, find_layout, next_of, translated
+from .table_layout import HASH, NEWLINE, SEPARATOR, SPACE, TableLayout, bytes_of, find_layout, next_of, translated
 
 # The kinds of byte in a cell, as bits. Signs and exponents are of no kind.
 DIGIT = 1
@@ -72,7 +72,7 @@ def read_bulk(text: str, header: Header, gaps: bool) -> Bulk:
     return Bulk(values.reshape(-1, len(places))[:, order], is_row, short & _is_comment(layout), marks)
 
 
-def _has_text_before_any_hash(layout: Layout) -> Array:
+def _has_text_before_any_hash(layout: TableLayout) -> Array:
     """Such a line is neither empty nor a comment."""
     visible = _is_between(layout.data, "!", "~")
     first = next_of(visible & ~np.roll(visible, 1), layout.starts)
@@ -80,7 +80,7 @@ def _has_text_before_any_hash(layout: Layout) -> Array:
     return has_text
 
 
-def _is_comment(layout: Layout) -> Array:
+def _is_comment(layout: TableLayout) -> Array:
     """Whether each line starts with a '#' that cannot be the start of a failed formula."""
     data = layout.data
     is_comment: Array = data[layout.starts] == HASH

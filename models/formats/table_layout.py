@@ -15,7 +15,7 @@ SEPARATOR = 0xFF  # stands between cells, whatever the table's own separator is
 TWO_QUOTES = 0xFE
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     """Cells are counted through the whole text. All but the first two fields have one item for each line."""
 
     data: Array  # the bytes, with SEPARATOR between cells and no quotes or spaces around them
@@ -42,7 +42,7 @@ class Layout(NamedTuple):
         return spare_bytes > separators
 
 
-def find_layout(text: str, separator: str, last_place: int) -> Layout:
+def find_layout(text: str, separator: str, last_place: int) -> TableLayout:
     """Each line of `text` ends with a line feed. A comment can start in the cell at `last_place`, or after it."""
     data = _tidied(text, separator)
     bounds = np.flatnonzero(_is_bound(data))
@@ -53,7 +53,7 @@ def find_layout(text: str, separator: str, last_place: int) -> Layout:
         stops = np.minimum(stops, next_of(data == HASH, bounds.take(first_cells + last_place, mode="clip")))
         last_cells = bounds.searchsorted(stops) - 1
         stops[data[stops - 1] == SPACE] -= 1
-    return Layout(data, bounds, first_cells, last_cells, starts, stops)
+    return TableLayout(data, bounds, first_cells, last_cells, starts, stops)
 
 
 def next_of(wanted: Array, starts: Array) -> Array:

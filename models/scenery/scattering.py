@@ -11,7 +11,7 @@ from models.geometry.curves import smoothstep
 from models.geometry.mesh import CHANNELS, OPACITY, Array, Mesh, graded_sheet, merge, rgb, shade
 
 from .kit import KINDS
-from .kit.kind import Kind, Lettering
+from .kit.kind import Lettering, SceneryKind
 from .kit.nature import far_pine
 from .kit.palette import WHITE
 from .terrain import Terrain
@@ -106,7 +106,13 @@ def add_scenery(
 
 
 def _choose_spots(
-    scatter: Scatter, kind: Kind, site: Site, terrain: Terrain, plots: Array, density: float, rng: np.random.Generator
+    scatter: Scatter,
+    kind: SceneryKind,
+    site: Site,
+    terrain: Terrain,
+    plots: Array,
+    density: float,
+    rng: np.random.Generator,
 ) -> Array:
     """Rows of x, y, z, heading and scale."""
     wanted = max(1, round(scatter.per_km * density * site.length / 1000.0))
@@ -178,7 +184,7 @@ def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
     ]
 
 
-def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: Theme) -> Mesh:
+def _shadows(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array], theme: Theme) -> Mesh:
     """A pointed patch draped on the ground, away from the sun."""
     level = float(np.hypot(*theme.to_sun[:2]))
     away = -complex(*theme.to_sun[:2]) / level
@@ -193,7 +199,7 @@ def _shadows(spots: Array, kind: Kind, ground: Callable[[Array], Array], theme: 
     return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, CHANNELS)))
 
 
-def _shade_at_feet(spots: Array, kind: Kind, ground: Callable[[Array], Array]) -> Mesh:
+def _shade_at_feet(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array]) -> Mesh:
     """A soft dark disc, where little of the sky reaches the ground."""
     ring = np.outer((1.5, 0.0), np.exp(2j * pi * np.arange(7) / 6))
     flat = (spots[:, 0] + 1j * spots[:, 1])[:, None, None] + ring * kind.radius * spots[:, 4, None, None]

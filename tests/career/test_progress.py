@@ -9,7 +9,7 @@ from game.career.attempt import Attempt
 from game.career.events import all_events, tiers
 from game.career.rewards import liveries_won, next_event, open_events, paints_won, rewards, total_stars
 from game.race.config import Entrant
-from game.saves.career import Best, Progress
+from game.saves.career import Best, CareerProgress
 from game.saves.profile import Profile
 from game.session.result import Placing
 from tests.helpers import car
@@ -19,7 +19,7 @@ RUNS = st.lists(st.tuples(st.sampled_from(list(EVENTS)[:4]), st.integers(0, 3), 
 
 
 def after(runs):
-    progress = Progress()
+    progress = CareerProgress()
     for key, stars, merit in runs:
         progress = progress.after(key, Best(stars, str(merit), merit, metres=100))
     return progress
@@ -53,14 +53,16 @@ def test_a_rewind_costs_only_the_third_star():
 
 
 def test_stars_open_tiers_paints_and_liveries_until_all_are_won():
-    fresh, done = Progress(), after((key, 3, 0) for key in EVENTS)
+    fresh, done = CareerProgress(), after((key, 3, 0) for key in EVENTS)
     assert (open_events(fresh), paints_won(fresh), liveries_won(fresh)) == (list(tiers()[0].events), {}, ["factory"])
     assert open_events(done) == all_events() and rewards()[-1].stars <= total_stars(done)
     assert len(paints_won(done)) + len(liveries_won(done)) - 1 + len(tiers()) - 1 == len(rewards())
 
 
 def test_the_next_event_is_a_lesson_only_until_the_lessons_are_skipped():
-    assert next_event(Progress()).key == "braking" and next_event(after([("first-race", 1, 0)])).key == "farm-lane"
+    assert (
+        next_event(CareerProgress()).key == "braking" and next_event(after([("first-race", 1, 0)])).key == "farm-lane"
+    )
 
 
 def test_an_event_that_was_failed_does_not_bar_the_way():

@@ -11,7 +11,7 @@ from msgspec.structs import fields, replace
 from game.editor.model import edits
 from game.editor.model.autopilot_run import autopilot_run
 from game.editor.model.document import BLANK
-from game.editor.model.draft import PARTS, Draft, History
+from game.editor.model.draft import PARTS, Draft, UndoHistory
 from game.editor.model.fields import FIELDS, TRACK, fields_of
 from game.editor.model.mistakes import mistakes_in
 from game.editor.model.sketch import sketched
@@ -133,7 +133,7 @@ EDITS = st.one_of(
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(template=st.sampled_from(TEMPLATES), steps=st.lists(EDITS, min_size=4, max_size=14))
 def test_any_edits_save_and_reload_the_same_and_undo_to_the_start(template, steps):
-    history = History(start := opened(template))
+    history = UndoHistory(start := opened(template))
     for step in steps:
         history.commit(step(history.settled))
     end = history.settled

@@ -11,7 +11,7 @@ import pytest
 
 from game.audio import effects
 from game.audio.engine_notes import CHARACTERS, LIMITER_CUTS, engine_loop
-from game.audio.own_car import Chassis, Engine
+from game.audio.own_car import ChassisSounds, EngineSound
 from game.audio.waves import RATE, frequencies, in_a_tunnel
 from physics.settings import GRAVITY
 from physics.snapshot import CarState
@@ -98,7 +98,7 @@ class Desk:
 
 def test_lifting_is_quieter_and_brings_pops_and_a_blow_off_and_a_tunnel_is_louder():
     desk, pulling = Desk(), STILL._replace(rpm=6000, throttle=1.0, speed=30.0)
-    motor, heard = Engine(desk, helpers.car("rally"), tunnels=True), []
+    motor, heard = EngineSound(desk, helpers.car("rally"), tunnels=True), []
     for state, in_tunnel in ((pulling, True), (pulling, False), (pulling._replace(throttle=0.0), False)):
         assert not desk.played
         for _ in range(60):
@@ -110,7 +110,7 @@ def test_lifting_is_quieter_and_brings_pops_and_a_blow_off_and_a_tunnel_is_loude
 def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
     car, scrubs = helpers.car("hatchback").settings, []
     for share in (0.3, 0.65, 0.85):
-        chassis = Chassis(Desk(), car)
+        chassis = ChassisSounds(Desk(), car)
         for frame in range(60):
             cornering = STILL._replace(speed=25.0, vx=share * car.grip * GRAVITY * frame / 60)
             levels = chassis.levels(cornering, 0.0, 1 / 60, False)
@@ -121,7 +121,7 @@ def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
 
 def test_a_crash_that_begins_as_a_touch_is_heard_once():
     mixer, still = Mock(), CarState._make([0.0] * len(CarState._fields))
-    chassis = Chassis(mixer, helpers.car("hatchback").settings)
+    chassis = ChassisSounds(mixer, helpers.car("hatchback").settings)
     for impacts, lost in ((0, 0.0), (1, 0.8), (1, 12.0), (1, 14.0)):
         chassis.levels(still._replace(impacts=impacts, impact_speed=lost), 0.0, 0.02, False)
     assert [call.args[0] for call in mixer.play.call_args_list] == ["impact", "crash"]

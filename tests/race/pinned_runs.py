@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 
 from benchmarks.manoeuvres import drive, flat, hold, into_wall, launch
-from game.drivers.practice import all_lessons
+from game.drivers.practice import practised_lines
 from game.drivers.skill import FLAT_OUT, Skill
 from game.race.race import Race
 from game.race.rules import RUN_UP, TIME_TRIAL
@@ -112,7 +112,7 @@ RUNS = {
     "a rolling start": lambda: racing(helpers.race_config("coast", rules=TIME_TRIAL, countdown=RUN_UP), 2.0),
     "a practised lap": lambda: racing(helpers.race_config("harbour", skill=FLAT_OUT), 12.0),
     "a nervous rival": lambda: racing(helpers.race_config("tiny", skill=Skill(0.7, 0.9, nerves=1.0, seed=31)), 10.0),
-    "the lessons": lambda: [sum(map(sum, lesson)) for _, lesson in sorted(all_lessons().items())],
+    "the lessons": lambda: [sum(map(sum, lesson)) for _, lesson in sorted(practised_lines().items())],
     "in a queue": in_a_queue,
     "a slipstream": slipstream,
     "round a stopped car": round_a_stopped_car,

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import cheats, races
 from benchmarks.lap_search import search
-from game.drivers.practice import Corner, find_lesson
+from game.drivers.practice import CornerTuning, find_practised_line
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.trial import drive_lap
 from tests.helpers import EVERY_ROAD, OPEN_PAIRINGS, PAIRINGS, autopilot_lap, car, track
@@ -67,10 +67,10 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
     monkeypatch.setattr("game.race.conditions.SLIPSTREAM_SHELTER", 0.0)  # which gains time honestly
     honest = min(
         cheats.through_a_corner(track(circuit), car(name), None, corner)[0]
-        for corner in (None, Corner(braking=1.1, grip=1.04), Corner(braking=1.2, grip=1.08))
+        for corner in (None, CornerTuning(braking=1.1, grip=1.04), CornerTuning(braking=1.2, grip=1.08))
     )
     hits = 0
-    for gap, corner in product((7, 10, 16, 24), (None, Corner(inside=1.0, outside=-1.0))):
+    for gap, corner in product((7, 10, 16, 24), (None, CornerTuning(inside=1.0, outside=-1.0))):
         seconds, hit_at = cheats.through_a_corner(track(circuit), car(name), gap, corner)
         hits += bool(hit_at)
         if hit_at and seconds <= honest:  # then braking that late must be as good with nobody there
@@ -82,5 +82,5 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
 @pytest.mark.soak
 @pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
 def test_the_quickest_lap_that_a_search_finds_is_clean(circuit, name):
-    found = search(track(circuit), car(name), rounds=6, start=find_lesson(track(circuit), car(name)), seed=1)
+    found = search(track(circuit), car(name), rounds=6, start=find_practised_line(track(circuit), car(name)), seed=1)
     assert found.quickest.lap.clean, found.quickest.lap

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.races import field, run_race
 from game.cli.commands import main
-from game.drivers.computer import AiDriver
+from game.drivers.computer import ComputerDriver
 from game.drivers.form import Form, Mistake
 from game.drivers.plan import Ahead, plan_for
 from game.drivers.skill import AUTOPILOT, LEVELS, Skill
@@ -122,7 +122,7 @@ def duel(skills, starts, speed, seconds):
             with BULLET_LOCK:
                 racer.car.set_speed(speed)
         plan = plan_for(coast.route, pip.settings)
-        drivers = [AiDriver(racer, plan, skill) for racer, skill in zip(race.on_road, skills, strict=True)]
+        drivers = [ComputerDriver(racer, plan, skill) for racer, skill in zip(race.on_road, skills, strict=True)]
         while race.time < seconds:
             controls = [driver.decide(TURNS * DT) for driver in drivers]
             for _ in range(TURNS):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from game.drivers.computer import AiDriver
+from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
@@ -167,7 +167,7 @@ def test_a_rewound_run_verifies_and_only_its_clean_laps_are_records(tmp_path):
         )
 
         def drive_until(done):
-            driver = AiDriver(racer, plan_for(config.track.route, racer.car.settings), AUTOPILOT)
+            driver = ComputerDriver(racer, plan_for(config.track.route, racer.car.settings), AUTOPILOT)
             while not done():
                 hands.hold(4 * DT, driver.decide(4 * DT))
                 keeper.keep_records()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks import cheats
-from game.drivers.practice import all_lessons, find_lesson
+from game.drivers.practice import find_practised_line, practised_lines
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import built_in_times, medal_times
 from game.race.config import Entrant
@@ -20,7 +20,7 @@ from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from game.saves.medals import medal_won
-from game.saves.records import pairing
+from game.saves.records import record_key
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.catalogue import ROADS
@@ -29,7 +29,7 @@ from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, race_config, track
 
 @cache
 def medals(circuit, name):
-    return built_in_times().get(pairing(track(circuit), car(name))) or medal_times(track(circuit), car(name))
+    return built_in_times().get(record_key(track(circuit), car(name))) or medal_times(track(circuit), car(name))
 
 
 @pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
@@ -85,11 +85,11 @@ def test_there_is_a_ladder_to_climb(circuit, name):
 
 def test_every_road_and_car_has_a_lesson_and_medals_and_none_is_stale():
     for circuit in ROADS:
-        assert [len(find_lesson(track(circuit), car(name))) for name in CARS] == [
+        assert [len(find_practised_line(track(circuit), car(name))) for name in CARS] == [
             len(track(circuit).route.apexes)
         ] * len(CARS)
-    pairings = {pairing(track(circuit), car(name)) for circuit in ROADS for name in CARS}
-    assert len(all_lessons()) == len(pairings) and built_in_times().keys() == pairings
+    pairings = {record_key(track(circuit), car(name)) for circuit in ROADS for name in CARS}
+    assert len(practised_lines()) == len(pairings) and built_in_times().keys() == pairings
 
 
 @pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])

@@ -5,7 +5,7 @@ import pytest
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.trial import drive_lap, on_keys
-from game.saves.records import pairing
+from game.saves.records import record_key
 from models.cars.spec import CARS
 from models.catalogue import ROADS, load_track
 from tests import helpers
@@ -17,7 +17,7 @@ def test_rain_has_its_own_records_and_the_night_does_not(name):
     dry, night, wet, wet_night = (
         load_track(name, weather=weather, time=time) for weather in (None, "rain") for time in (None, "night")
     )
-    assert pairing(dry, car) == pairing(night, car) != pairing(wet, car) == pairing(wet_night, car)
+    assert record_key(dry, car) == record_key(night, car) != record_key(wet, car) == record_key(wet_night, car)
     assert wet.name == f"{dry.name}, wet" and sum(night.theme.skylight) < 0.6 * sum(dry.theme.skylight)
     grips = [RaceConfig(track, [Entrant("", car, "")]).scene.cars[0].settings.grip for track in (dry, night, wet)]
     assert grips[0] == grips[1] > 1.2 * grips[2]

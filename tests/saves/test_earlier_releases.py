@@ -15,7 +15,7 @@ from game.replay.playback import Ghost, Playback
 from game.saves import records as records_module
 from game.saves.physics_1 import earned_medal
 from game.saves.profile import Profile
-from game.saves.records import pairing, physics_of
+from game.saves.records import physics_of, record_key
 from tests.helpers import SAMPLES, car, track
 
 from .runs import driven_laps
@@ -99,7 +99,7 @@ def test_old_and_new_never_meet_even_on_the_same_track_and_car(home, old_ms):
     found = []
     with closing(Profile()) as profile:
         records = profile.records
-        assert not profile.medals.known(pairing(tiny, pip))
+        assert not profile.medals.known(record_key(tiny, pip))
         records.find_ghost(tiny, pip, found.append)
         assert records.offer_lap(tiny, pip, lap_ms) and records.offer_score(tiny, pip, 1)
         records.keep_ghost(recording, 0, lambda _: None)
@@ -107,7 +107,7 @@ def test_old_and_new_never_meet_even_on_the_same_track_and_car(home, old_ms):
         kept = {physics_of(key): (record.lap_ms, record.score) for key, record in profile.records.all.items()}
         assert kept == {1: (old_ms, 500), PHYSICS_VERSION: (lap_ms, 1)} and not found
         assert profile.records.ghost_files(key) == [old_ghost]
-        assert len(profile.records.ghost_files(pairing(tiny, pip))) == 1
+        assert len(profile.records.ghost_files(record_key(tiny, pip))) == 1
 
 
 def test_the_next_physics_starts_its_own_records_too(monkeypatch):

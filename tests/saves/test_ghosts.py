@@ -6,13 +6,13 @@ import pytest
 from game.race.laps import SECTORS
 from game.replay.recording import Recording
 from game.saves.profile import Profile
-from game.saves.records import ghost_ms, pairing
+from game.saves.records import ghost_ms, record_key
 from game.session.timekeeper import Timekeeper
 from tests.helpers import car, track
 
 from .runs import driven_laps
 
-KEY = pairing(track("tiny"), car("hatchback"))
+KEY = record_key(track("tiny"), car("hatchback"))
 
 
 def drive(laps):

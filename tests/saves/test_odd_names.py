@@ -10,7 +10,7 @@ import pytest
 from panda3d.core import NodePath, TextNode
 
 from game.editor.model import autopilot_run, edits
-from game.editor.model.document import Document, drafts_folder
+from game.editor.model.document import TrackDocument, drafts_folder
 from game.replay.file import load_replay
 from game.replay.recording import RecordedRace, Recording
 from game.saves.profile import Profile
@@ -41,7 +41,7 @@ def test_everything_is_saved_and_found_again(tmp_path, monkeypatch):
         profile.settings.set(track=str(track_path), car=str(car_path))
         profile.records.offer_lap(recording.config.track, load_car(str(car_path)), 12345)
         profile.records.save_replay(recording)
-        document = Document.open(profile.storage, str(track_path))
+        document = TrackDocument.open(profile.storage, str(track_path))
         document.history.commit(edits.raised(document.draft.selecting("points", [1]), 2))
         document.close()
     assert [notice.split()[0] for notice in profile.storage.notices] == ["Saved"]
@@ -50,7 +50,7 @@ def test_everything_is_saved_and_found_again(tmp_path, monkeypatch):
         assert (profile.settings.value.track, profile.settings.value.car) == (str(track_path), str(car_path))
         assert [record.lap_ms for record in profile.records.all.values()] == [12345]
         assert load_replay(*profile.storage.replays.iterdir()).config().track.name == "Tiny"
-        assert Document.recover(profile.storage, *drafts_folder(profile.storage).glob("*.json")).path == track_path
+        assert TrackDocument.recover(profile.storage, *drafts_folder(profile.storage).glob("*.json")).path == track_path
     assert not profile.storage.notices
 
 

@@ -20,8 +20,8 @@ from .test_shaders import blind_window
 def graphics(monkeypatch):
     """On a driver whose buffers all work, and which has refused nothing yet."""
     monkeypatch.setattr(shaders, "_made", {})
-    monkeypatch.setattr("game.view.picture.Picture.works", lambda _: True)
-    monkeypatch.setattr("game.view.sun.Sun.works", lambda *_: True)
+    monkeypatch.setattr("game.view.rendering.picture.Picture.works", lambda _: True)
+    monkeypatch.setattr("game.view.rendering.sun.Sun.works", lambda *_: True)
     window, settings = Mock(output=blind_window(), renderer="a graphics card"), Mock(value=Settings())
     with closing(Graphics(window, Mock(), settings, "high", Mock())) as graphics:
         yield graphics

@@ -20,7 +20,7 @@ from types import SimpleNamespace
 
 from game.audio.music.jukebox import Jukebox
 from game.cli.commands import main
-from game.drivers.computer import AiDriver
+from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
 from game.race.race import Race
@@ -59,7 +59,7 @@ def advance(race, controls):
     if "PROBE_BOT" in os.environ and race.time >= 0 and not controls["rewind"] and (route := race.config.track.route):
         if not hasattr(race, "bots"):
             racers = [race.racers[car] for car in race.config.people][: int(os.environ.get("PROBE_BOTS", 4))]
-            race.bots = [AiDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT) for racer in racers]
+            race.bots = [ComputerDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT) for racer in racers]
         race.tick([bot.decide(DT) for bot in race.bots])
     else:
         real_advance(race, controls)

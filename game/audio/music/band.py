@@ -14,7 +14,7 @@ from game.audio.waves import wav_file
 from game.saves.storage import write_atomically
 from models.geometry.mesh import Array
 
-from .score import Score, load_scores, notes_of
+from .score import MusicScore, load_scores, notes_of
 
 VERSION = 1  # raise it with any change that alters the sound, so that cached files are made again
 RATE = 24_000  # samples a second
@@ -99,7 +99,7 @@ BAND = {
 }
 
 
-def render(score: Score) -> Array:
+def render(score: MusicScore) -> Array:
     """(samples, 2)"""
     notes, step = notes_of(score), 15.0 / score.tempo * RATE  # samples in a sixteenth note
 

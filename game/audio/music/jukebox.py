@@ -9,12 +9,12 @@ from pathlib import Path
 
 from panda3d.core import AudioManager
 
-from game.background import IDLE, Errand
+from game.background import IDLE, BackgroundProcess
 from models.formats.files import digest
 
 from . import band
 from .own_piece import OwnPiece
-from .playback import Playback
+from .playback import MusicPlayback
 from .playlist import Playlist
 from .rendered_piece import RenderedPiece
 from .score import Mood, load_scores
@@ -34,8 +34,8 @@ class Jukebox:
         self._manager = manager
         self._cache = cache
         self._playlist = Playlist(own_folder, notify)
-        self._errands = {mood: Errand(band.__name__, niceness) for mood, niceness in NICENESS.items()}
-        self._playback: Playback | None = None
+        self._renderers = {mood: BackgroundProcess(band.__name__, niceness) for mood, niceness in NICENESS.items()}
+        self._playback: MusicPlayback | None = None
         self._own: OwnPiece | None = None  # playing, or being looked for
         self._score_mood: Mood | None = None
         self._up_next: dict[Mood, tuple[str, Path]] = {}
@@ -66,10 +66,10 @@ class Jukebox:
         self._stop()
         if self._own:
             self._own.close()
-        for errand in self._errands.values():
-            errand.close()
+        for renderer in self._renderers.values():
+            renderer.close()
 
-    def _play_on(self, playback: Playback, mood: Mood, dt: float) -> None:
+    def _play_on(self, playback: MusicPlayback, mood: Mood, dt: float) -> None:
         # The player's own music plays on whatever the screen, and a score gives way to it.
         suits = playback.piece is self._own or (self._score_mood == mood and not (self._own and self._own.rate))
         wanted = LEVELS[mood] if suits and self.volume else 0.0
@@ -90,7 +90,7 @@ class Jukebox:
         if not self._own:
             self._own = OwnPiece(self._playlist)
         if self._own.rate:
-            self._playback = Playback(self._manager, self._own)
+            self._playback = MusicPlayback(self._manager, self._own)
         elif self._own.found_nothing:
             self._own = None
             self._silence = 0.0
@@ -105,12 +105,12 @@ class Jukebox:
         try:
             piece = RenderedPiece(path)
         except OSError:
-            self._errands[mood].ask((name, str(path)), lambda _: None)
+            self._renderers[mood].ask((name, str(path)), lambda _: None)
             return
-        self._errands[mood].abandon()  # Or it would not render this piece again, should the file be deleted.
+        self._renderers[mood].abandon()  # Or it would not render this piece again, should the file be deleted.
         self._forget_older(name, path)
         del self._up_next[mood]
-        self._playback = Playback(self._manager, piece)
+        self._playback = MusicPlayback(self._manager, piece)
         self._score_mood = mood
 
     @cached_property

@@ -25,7 +25,7 @@ class Piece(Protocol):
     def close(self) -> None: ...
 
 
-class Playback:
+class MusicPlayback:
     """Starts silent. Always `close` it."""
 
     def __init__(self, manager: AudioManager, piece: Piece) -> None:

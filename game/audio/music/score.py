@@ -32,7 +32,7 @@ class Section(Table, frozen=True):
     melody: str
 
 
-class Score(Table, frozen=True):
+class MusicScore(Table, frozen=True):
     title: str
     mood: Mood
     tempo: float  # beats a minute
@@ -49,8 +49,8 @@ class Note(NamedTuple):
     pitch: int  # MIDI
 
 
-def load_scores() -> dict[str, Score]:
-    return {path.stem: parse_toml(read_source(path), Score, 1) for path in sorted(FOLDER.glob("*.toml"))}
+def load_scores() -> dict[str, MusicScore]:
+    return {path.stem: parse_toml(read_source(path), MusicScore, 1) for path in sorted(FOLDER.glob("*.toml"))}
 
 
 def pitch_class(name: str) -> tuple[int, str]:
@@ -88,7 +88,7 @@ def _accompany(instrument: str, pattern: str, chord: list[int], bar: int) -> Ite
         yield from (Note(instrument, bar * STEPS + step, steps, pitch) for pitch in pitches)
 
 
-def notes_of(score: Score) -> list[Note]:
+def notes_of(score: MusicScore) -> list[Note]:
     notes, bar = [], 0
     for entry in score.form:
         name, _, only = entry.partition(":")

@@ -1,4 +1,4 @@
-"""The autopilot's run over a track: its line, its speeds and where it failed. Run as a module, it is an `Errand`."""
+"""The autopilot's run over a track: its line, its speeds and where it failed. It runs in a `BackgroundProcess`."""
 
 import json
 import sys
@@ -17,7 +17,7 @@ from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
-from .mistakes import Mistake
+from .mistakes import TrackFault
 
 LOOK_EVERY = TICK_RATE // 10  # ticks
 SAME_PLACE = 60.0  # m along the road
@@ -27,7 +27,7 @@ MOST_RESETS = 3
 class Run(NamedTuple):
     seconds: float  # 0 if it did not finish
     trace: list[tuple[float, float, float, float]]  # x, y, z and m/s
-    failures: list[Mistake]
+    failures: list[TrackFault]
 
 
 def autopilot_run(track: Track, car: Car) -> Run:
@@ -45,7 +45,7 @@ def autopilot_run(track: Track, car: Car) -> Run:
             trace += [(x, y, z, abs(racer.car.speed))] * (race.time > 0.0)
             what = "could not go on" if racer.resets > resets else "hit the barrier" * (racer.wall_hits > hits)
             if what and all(abs(distance - earlier) > SAME_PLACE for earlier in failed_at):
-                failures.append(Mistake(f"The autopilot {what} here.", (place[0], place[1], place[2])))
+                failures.append(TrackFault(f"The autopilot {what} here.", (place[0], place[1], place[2])))
                 failed_at.append(distance)
     return Run(racer.finish, trace, failures)
 

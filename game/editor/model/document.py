@@ -10,7 +10,7 @@ from models.formats.files import FileError, Source
 from models.tracks.reading import parse_track
 from models.tracks.schema import TrackFile
 
-from .draft import PARTS, Draft, History
+from .draft import PARTS, Draft, UndoHistory
 from .draft_file import DraftFile, Unsaved, is_open, path_from, read_draft, stored_path
 from .saved_track import SavedTrack, save_track
 from .writing import Template, draft_text
@@ -29,12 +29,12 @@ def read_unsaved(path: Path) -> Unsaved:
     return read_draft(path)
 
 
-class Document:
+class TrackDocument:
     """All its writing is done on the saving thread, in the order that it was asked for. Always `close` it."""
 
     def __init__(self, storage: Storage, file: TrackFile = BLANK, template: str = "", path: Path | None = None) -> None:
         """`template` is the text that `file` came from, and `path` is where it may be saved."""
-        self.history = History(Draft.of(file))
+        self.history = UndoHistory(Draft.of(file))
         self._storage, self._template = storage, Template(file, template)
         self._draft_file = DraftFile(drafts_folder(storage))
         self._to_keep = self.draft
@@ -56,7 +56,7 @@ class Document:
         path = Path(source.name)
         if real_path(path).parent == real_path(FOLDER):
             document = cls(storage, file, source.text)
-            document.history = History(document.draft.with_settings(name=f"My {file.name}"[:40]))
+            document.history = UndoHistory(document.draft.with_settings(name=f"My {file.name}"[:40]))
             document._saved = document.draft.file
             return document
         return cls(storage, file, source.text, path.absolute() if path == Path(name) and path.is_file() else None)
@@ -73,7 +73,7 @@ class Document:
             if len(origins) != len(getattr(unsaved.file, part)) or any(at not in known for at in set(origins) - {None}):
                 raise FileError(f"{draft_path}: damaged")
         document = cls(storage, before, unsaved.template)
-        document.history = History(Draft.of(unsaved.file, unsaved.origins))
+        document.history = UndoHistory(Draft.of(unsaved.file, unsaved.origins))
         document._on_disk = SavedTrack(path_from(unsaved.path) if unsaved.path else None, unsaved.on_disk)
         try:
             document._draft_file.take_over(draft_path)

@@ -16,7 +16,7 @@ PARTS: tuple[Part, ...] = get_args(Part)
 MOST_UNDONE = 1000
 
 
-class Entry(NamedTuple):
+class DraftItem(NamedTuple):
     item: Any  # a ControlPoint, a PlacedProp or a Landmark
     origin: int | None = None  # its place in the file as opened, whose comments it keeps
 
@@ -32,7 +32,7 @@ class Stepping(NamedTuple):
 @dataclass(frozen=True)
 class Draft:
     settings: TrackFile  # with its lists empty
-    entries: dict[Part, tuple[Entry, ...]]
+    entries: dict[Part, tuple[DraftItem, ...]]
     part: Part = "points"
     selected: tuple[int, ...] = ()  # of that part, the latest last
     stepping: Stepping | None = field(default=None, compare=False, repr=False)
@@ -40,7 +40,7 @@ class Draft:
     @classmethod
     def of(cls, file: TrackFile, origins: dict[Part, list[int | None]] | None = None) -> Self:
         entries = {
-            part: tuple(map(Entry, items, origins[part] if origins else range(len(items))))
+            part: tuple(map(DraftItem, items, origins[part] if origins else range(len(items))))
             for part in PARTS
             for items in [getattr(file, part)]
         }
@@ -68,14 +68,14 @@ class Draft:
     def selecting(self, part: Part, indices: Iterable[int]) -> Self:
         return replace(self, part=part, selected=tuple(dict.fromkeys(indices)), stepping=None)
 
-    def with_entries(self, part: Part, entries: Iterable[Entry]) -> Self:
+    def with_entries(self, part: Part, entries: Iterable[DraftItem]) -> Self:
         return replace(self, entries=self.entries | {part: tuple(entries)}, stepping=None)
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=structs.replace(self.settings, **changes), stepping=None)
 
 
-class History:
+class UndoHistory:
     def __init__(self, draft: Draft) -> None:
         self.shown = self.settled = draft
         """They differ during a drag, all of which is one step to undo."""

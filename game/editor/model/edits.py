@@ -11,7 +11,7 @@ from models.geometry import curves
 from models.tracks.centre_line import MIN_RADIUS
 from models.tracks.schema import HEIGHTS, MAX_COORDINATE, MOST, ControlPoint
 
-from .draft import PARTS, Draft, Entry, Part
+from .draft import PARTS, Draft, DraftItem, Part
 
 PULL, LIFT = 2.0, 9.0  # m of road that follow for each m that a point is moved, and raised
 HELD = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")  # as far as the next point
@@ -51,7 +51,7 @@ def moved(draft: Draft, east: float, north: float) -> Draft:
         item, origin = entries[index]
         if share == 1.0 or not item.radius:  # one with a radius was put just there
             x, y = on_the_map(item.x + share * east), on_the_map(item.y + share * north)
-            entries[index] = Entry(replace(item, x=x, y=y), origin)
+            entries[index] = DraftItem(replace(item, x=x, y=y), origin)
     return with_radii_fitted(draft.with_entries(draft.part, entries))
 
 
@@ -61,7 +61,7 @@ def raised(draft: Draft, metres: float) -> Draft:
     entries = list(draft.entries["points"])
     for index, share in _following(draft, LIFT * abs(metres)).items():
         point, origin = entries[index]
-        entries[index] = Entry(replace(point, z=height(point.z + share * metres)), origin)
+        entries[index] = DraftItem(replace(point, z=height(point.z + share * metres)), origin)
     return draft.with_entries("points", entries)
 
 
@@ -85,7 +85,7 @@ def added(draft: Draft, part: Part, item: Any, index: int | None = None) -> Draf
     if len(entries) >= MOST[part]:
         return draft
     index = len(entries) if index is None else index
-    return draft.with_entries(part, (*entries[:index], Entry(item), *entries[index:])).selecting(part, [index])
+    return draft.with_entries(part, (*entries[:index], DraftItem(item), *entries[index:])).selecting(part, [index])
 
 
 def with_point(draft: Draft, index: int, x: float, y: float, z: float) -> Draft:
@@ -108,7 +108,7 @@ def scaled(draft: Draft, times: float) -> Draft:
     x, y, _ = draft.places.mean(axis=0) * (1.0 - times)
     for part in PARTS:
         entries = (
-            Entry(replace(item, x=on_the_map(x + times * item.x), y=on_the_map(y + times * item.y)), origin)
+            DraftItem(replace(item, x=on_the_map(x + times * item.x), y=on_the_map(y + times * item.y)), origin)
             for item, origin in draft.entries[part]
         )
         draft = draft.with_entries(part, entries)
@@ -128,7 +128,7 @@ def turned_round(draft: Draft) -> Draft:
     for index, (point, origin) in enumerate(entries):
         stretch = _held(entries[index - 1].item)
         stretch["left"], stretch["right"] = stretch["right"], stretch["left"]
-        turned.append(Entry(replace(point, **stretch), origin))
+        turned.append(DraftItem(replace(point, **stretch), origin))
     order = turned[:1] + turned[:0:-1] if draft.settings.closed else turned[::-1]
     return draft.with_entries("points", order).selecting("points", ())
 

@@ -19,15 +19,15 @@ ADVICE = {
 }
 
 
-class Mistake(NamedTuple):
+class TrackFault(NamedTuple):
     text: str
     place: tuple[float, float, float] | None = None
 
 
-def mistakes_in(track: Circuit, car: Car) -> list[Mistake]:
+def mistakes_in(track: Circuit, car: Car) -> list[TrackFault]:
     road, found = track.road, []
     for x, y in track.landmarks_on_the_road:
-        found.append(Mistake("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
+        found.append(TrackFault("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
     if road.stunt.any():
         line, settings = track.route.line, track.as_driven(car.settings)
         reached = expected_speeds(road, line, speed_profile(road, line, settings), settings)
@@ -35,5 +35,5 @@ def mistakes_in(track: Circuit, car: Car) -> list[Mistake]:
         for first, end in curves.runs(curves.any_within(slow, 15)):
             samples = np.arange(first, end) % len(road)
             at = samples[slow[samples]][0]
-            found.append(Mistake(ADVICE[road.stunt[at]].format(car.name), tuple(road.centre[at].tolist())))
+            found.append(TrackFault(ADVICE[road.stunt[at]].format(car.name), tuple(road.centre[at].tolist())))
     return found

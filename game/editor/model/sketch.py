@@ -9,7 +9,7 @@ from models.imports.spacing import with_room
 from models.tracks.centre_line import MAX_LENGTH
 from models.tracks.schema import ControlPoint
 
-from .draft import Draft, Entry
+from .draft import Draft, DraftItem
 from .edits import on_the_map
 
 SHORTEST, LONGEST = 700.0, 0.8 * MAX_LENGTH  # m; a stroke is scaled to within these
@@ -29,7 +29,7 @@ def sketched(draft: Draft, stroke: Array) -> Draft:
     if closed:
         xy = np.roll(xy, -curves.blur(bends(xy, closed), 0.5 * GRID / STEP).argmin(), axis=0)
     chosen = thinned(xy, closed, TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS)
-    points = (Entry(ControlPoint(x=on_the_map(x), y=on_the_map(y))) for x, y in chosen.tolist())
+    points = (DraftItem(ControlPoint(x=on_the_map(x), y=on_the_map(y))) for x, y in chosen.tolist())
     return draft.with_entries("points", points).with_settings(closed=closed, reverse=False).selecting("points", ())
 
 

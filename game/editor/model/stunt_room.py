@@ -11,7 +11,7 @@ from models.tracks.schema import MAX_POINTS
 from models.tracks.splice import find_stunts
 from models.tracks.stunts import stunt_shape
 
-from .draft import Draft, Entry
+from .draft import Draft, DraftItem
 from .edits import height, on_the_map, with_radii_fitted
 
 STRAIGHT_BEYOND, ANCHOR, TURNING_ROOM = 12.0, 36.0, 120.0  # m past its ends: two points in line, and then none
@@ -36,12 +36,12 @@ def with_room_for_its_stunt(draft: Draft) -> Draft:
     way = (last - first) / span
     middle = 0.5 * (first + last) - way * 0.5 * (back + on)
 
-    def at(metres: float) -> Entry:
+    def at(metres: float) -> DraftItem:
         x, y, z = middle + way * metres
         placed = replace(point, x=on_the_map(x), y=on_the_map(y), z=height(z), radius=None, bank=0.0)
         if not metres:
             return draft.entries["points"][index]._replace(item=placed)
-        return Entry(replace(placed, stunt=None, size=None, turn="left", jump=0.0, boost=False, checkpoint=False))
+        return DraftItem(replace(placed, stunt=None, size=None, turn="left", jump=0.0, boost=False, checkpoint=False))
 
     entries = draft.entries["points"]
     before = [entry for entry, metres in zip(entries, along, strict=True) if metres <= back - TURNING_ROOM]

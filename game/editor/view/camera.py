@@ -17,7 +17,7 @@ OVERHEAD, SLANTED, LOWEST = 0.5 * pi, 0.85, 0.12  # rad below level
 NEAREST, FARTHEST = 25.0, 45_000.0  # m
 BEHIND = -1e6  # where on the screen a thing behind the eye is said to be
 
-Spot = tuple[float, float]
+ScreenPoint = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Eye:
     distance: float = 1000.0
     heading: float = 0.0  # rad left of +Y
     pitch: float = OVERHEAD
-    screen: Spot = (1280.0, 720.0)
+    screen: ScreenPoint = (1280.0, 720.0)
     shift: float = 0.0  # share of the screen's width that the focus is right of its middle
 
     @cached_property
@@ -67,7 +67,7 @@ class Eye:
         spots = self._middle + seen[..., ::2] * (1, -1) * self._focal / np.maximum(seen[..., 1:2], 1.0)
         return np.where(seen[..., 1:2] > 1.0, spots, BEHIND)
 
-    def ground(self, spot: Spot, z: float) -> Array:
+    def ground(self, spot: ScreenPoint, z: float) -> Array:
         """What is under that spot, at that height. Towards the horizon it goes only so far."""
         right, down = (np.array(spot) - self._middle) / self._focal
         ray = np.array([right, 1.0, -down]) @ self.axes
@@ -86,7 +86,7 @@ class Eye:
     def orbited(self, left: float, down: float) -> Self:
         return replace(self, heading=self.heading + left, pitch=max(LOWEST, min(OVERHEAD, self.pitch + down)))
 
-    def zoomed(self, times: float, spot: Spot) -> Self:
+    def zoomed(self, times: float, spot: ScreenPoint) -> Self:
         """What is under `spot` stays there."""
         near = replace(self, distance=max(NEAREST, min(FARTHEST, self.distance / times)))
         return near.panned(self.ground(spot, self.focus[2]) - near.ground(spot, self.focus[2]))
@@ -95,7 +95,7 @@ class Eye:
         """Between the view from above and a slanted one."""
         return replace(self, pitch=SLANTED if self.pitch == OVERHEAD else OVERHEAD)
 
-    def framing(self, places: Array, room: Spot) -> Self:
+    def framing(self, places: Array, room: ScreenPoint) -> Self:
         """All of them, within that much of the screen."""
         if len(places) < 2:
             return replace(self, focus=(0.0, 0.0, 0.0), distance=Eye.distance)

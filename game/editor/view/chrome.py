@@ -9,7 +9,7 @@ from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, WHITE
 from game.ui.prompts import draw_prompts
 
-from .camera import Spot
+from .camera import ScreenPoint
 from .workbench import HINTS, PANEL, PROFILE, TOOLBAR, Workbench
 
 ROW = 25.0
@@ -21,7 +21,7 @@ class Button(NamedTuple):
     lit: bool = False
 
 
-class Hotspot(NamedTuple):
+class ToolbarButton(NamedTuple):
     name: str
     x: float
     y: float
@@ -34,14 +34,14 @@ class Chrome:
     def __init__(self, bench: Workbench, adjust: Callable[[int, int], None]) -> None:
         """`adjust` is given a row of the panel, and -1, 1, or 0 for a click on its name."""
         self._bench, self._adjust = bench, adjust
-        self.hotspots: list[Hotspot] = []
+        self.hotspots: list[ToolbarButton] = []
         self._hints: tuple[object, Pen] | None = None
 
-    def covers(self, spot: Spot) -> bool:
+    def covers(self, spot: ScreenPoint) -> bool:
         width, height = self._bench.eye.screen
         return not (spot[0] < width - PANEL and TOOLBAR < spot[1] < height - HINTS - PROFILE)
 
-    def at(self, spot: Spot) -> Hotspot | None:
+    def at(self, spot: ScreenPoint) -> ToolbarButton | None:
         x, y = spot
         return next(
             (each for each in self.hotspots if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height), None
@@ -104,17 +104,21 @@ class Chrome:
             pen.text(
                 "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", right - 14, y + 18, 20, INK if focused else MUTED
             )
-            self.hotspots.append(Hotspot(f"{field.label} -", right - 138, y, 44, ROW, partial(self._adjust, index, -1)))
+            self.hotspots.append(
+                ToolbarButton(f"{field.label} -", right - 138, y, 44, ROW, partial(self._adjust, index, -1))
+            )
         else:
             pen.text(text, right - 8, y + 17, 14, colour, "right", fit=170)
         start = right - 94 if field.options else left
-        self.hotspots.append(Hotspot(f"{field.label} +", start, y, right - start, ROW, partial(self._adjust, index, 1)))
-        self.hotspots.append(Hotspot(field.label, left, y, right - left, ROW, partial(self._adjust, index, 0)))
+        self.hotspots.append(
+            ToolbarButton(f"{field.label} +", start, y, right - start, ROW, partial(self._adjust, index, 1))
+        )
+        self.hotspots.append(ToolbarButton(field.label, left, y, right - left, ROW, partial(self._adjust, index, 0)))
 
     def _button(self, pen: Pen, button: Button, x: float, y: float) -> float:
         behind, colour = pen.group(), INK if button.lit else WHITE if button.act else (*MUTED[:3], 0.45)
         width = pen.text(button.label, x + 9, y + 20, 14, colour).size[0] + 18
         behind.box(x, y, width, 30, ACCENT if button.lit else FAINT, 6)
         if button.act:
-            self.hotspots.append(Hotspot(button.label, x, y, width, 30, button.act))
+            self.hotspots.append(ToolbarButton(button.label, x, y, width, 30, button.act))
         return width

@@ -12,7 +12,7 @@ from game.editor.model.sketch import sketched
 from models.tracks.schema import Landmark, PlacedProp
 
 from .pointer import Pointer
-from .profile import Profile
+from .profile import HeightProfile
 from .workbench import Workbench
 
 Gesture = Generator[None, Pointer, None]
@@ -46,7 +46,7 @@ def orbit(bench: Workbench, last: Pointer) -> Gesture:
         bench.eye, last = bench.eye.orbited(-ORBIT * right, ORBIT * down), now
 
 
-def lift(bench: Workbench, press: Pointer, profile: Profile) -> Gesture:
+def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
     """For a press in the height profile."""
     if (index := profile.point_at(press.spot)) is None:
         return

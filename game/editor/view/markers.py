@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from game.ui.canvas import Pen
-from game.ui.palette import ACCENT, INK, Colour
+from game.ui.palette import ACCENT, INK, Rgba
 from models.geometry.mesh import Array
 
 SIDES = 8
 
 
 def draw_handles(
-    pen: Pen, spots: Array, selected: Sequence[int], colour: Colour, radius: float, sides: int = SIDES
+    pen: Pen, spots: Array, selected: Sequence[int], colour: Rgba, radius: float, sides: int = SIDES
 ) -> None:
     """Where they crowd each other, only some are drawn."""
     apart = _thinned(pen, spots, 2.4 * radius)

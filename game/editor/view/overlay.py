@@ -4,7 +4,7 @@ import numpy as np
 
 from game.editor.model.autopilot_run import Run
 from game.editor.model.draft import PARTS
-from game.editor.model.mistakes import Mistake
+from game.editor.model.mistakes import TrackFault
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE
@@ -93,7 +93,7 @@ def _draw_start(pen: Pen, bench: Workbench) -> None:
         pen.text("START", here.real, here.imag - 14, 13, WHITE, "centre", "Black", shadow=True)
 
 
-def _draw_mistake(pen: Pen, bench: Workbench, mistake: Mistake) -> None:
+def _draw_mistake(pen: Pen, bench: Workbench, mistake: TrackFault) -> None:
     """One that is out of sight is at the nearest edge."""
     x, y = 0.5 * (pen.width - PANEL), TOOLBAR
     if mistake.place:

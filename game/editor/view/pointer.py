@@ -5,20 +5,20 @@ from typing import NamedTuple
 from game.shell.screen import Ui
 from input.bindings import Control
 
-from .camera import Spot
+from .camera import ScreenPoint
 
 CURSOR_SPEED, DEAD_ZONE = 620.0, 0.15  # units a second
 TRIGGER_ZOOM = 9.0  # notches of a wheel each second
 
 
 class Pointer(NamedTuple):
-    spot: Spot = (400.0, 300.0)
+    spot: ScreenPoint = (400.0, 300.0)
     pressed: bool = False  # for this frame
     down: bool = False
     orbiting: bool = False
     extending: bool = False  # the selection
     zoom: float = 0.0  # notches
-    push: Spot = (0.0, 0.0)  # units that a pad's stick asked for
+    push: ScreenPoint = (0.0, 0.0)  # units that a pad's stick asked for
 
 
 class PointerReader:
@@ -63,5 +63,5 @@ class PointerReader:
         self.now = now
         return now
 
-    def _in_units(self, pixels: Spot) -> Spot:
+    def _in_units(self, pixels: ScreenPoint) -> ScreenPoint:
         return pixels[0] / self._ui.canvas.scale, pixels[1] / self._ui.canvas.scale

@@ -7,7 +7,7 @@ from game.ui.palette import ACCENT, COOL, MUTED, WHITE
 from models.geometry.mesh import Array
 from models.tracks.road_builder import MAX_GRADE
 
-from .camera import Spot
+from .camera import ScreenPoint
 from .markers import draw_handles
 from .workbench import HINTS, PANEL, PROFILE, Workbench
 
@@ -16,7 +16,7 @@ LEAST_RANGE = 30.0  # m
 MOST_DRAWN = 300  # samples
 
 
-class Profile:
+class HeightProfile:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._low, self._range = bench, 0.0, LEAST_RANGE
         self.frozen = False
@@ -26,11 +26,11 @@ class Profile:
     def metres_a_unit(self) -> float:
         return self._range / (PROFILE - 2 * MARGIN)
 
-    def covers(self, spot: Spot) -> bool:
+    def covers(self, spot: ScreenPoint) -> bool:
         width, height = self._bench.eye.screen
         return spot[0] < width - PANEL and 0.0 < height - HINTS - spot[1] < PROFILE
 
-    def point_at(self, spot: Spot) -> int | None:
+    def point_at(self, spot: ScreenPoint) -> int | None:
         if len(self._bench.draft.places) < 2:
             return None
         return int(np.abs(self._handles()[:, 0] - spot[0]).argmin())

@@ -5,12 +5,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.editor.model.draft import PARTS, Draft, Part
 from models.geometry.mesh import Array
 from models.tracks.outline import Outline, outline
 
-from .camera import SLANTED, Eye, Spot
+from .camera import SLANTED, Eye, ScreenPoint
 from .world import World
 
 Tool = Literal["move", "draw", "points", "props", "landmarks"]
@@ -20,14 +20,14 @@ GRAB = 13.0  # units from a handle
 
 
 class Workbench:
-    def __init__(self, document: Document, world: World) -> None:
+    def __init__(self, document: TrackDocument, world: World) -> None:
         self.document, self.history, self.world = document, document.history, world
         blank = not document.draft.file.points
         self.tool: Tool = "draw" if blank else "move"
         self.eye, self._framed = Eye() if blank else Eye(pitch=SLANTED), False
         self.shows_autopilot = False
-        self.stroke: list[Spot] = []
-        self.box: tuple[Spot, Spot] | None = None
+        self.stroke: list[ScreenPoint] = []
+        self.box: tuple[ScreenPoint, ScreenPoint] | None = None
         self._outlined = self.draft.file, outline(self.draft.file)
 
     @property
@@ -47,7 +47,7 @@ class Workbench:
     def commit(self, draft: Draft) -> None:
         self.history.commit(draft)
 
-    def fit_to(self, screen: Spot) -> None:
+    def fit_to(self, screen: ScreenPoint) -> None:
         self.eye = replace(self.eye, screen=screen, shift=-0.5 * PANEL / screen[0])
         if not self._framed:
             self.frame_all()
@@ -66,13 +66,13 @@ class Workbench:
     def land_height(self, xy: Array) -> Array:
         return self.world.track_view.track.terrain.height(xy) if self.world.track_view else np.zeros(xy.shape[:-1])
 
-    def land_under(self, spot: Spot) -> Array:
+    def land_under(self, spot: ScreenPoint) -> Array:
         place = self.eye.ground(spot, self.eye.focus[2])
         for _ in range(3):
             place = self.eye.ground(spot, float(self.land_height(place[:2])))
         return place
 
-    def handle_at(self, spot: Spot) -> tuple[Part, int] | None:
+    def handle_at(self, spot: ScreenPoint) -> tuple[Part, int] | None:
         near: list[tuple[float, Part, int]] = [
             (apart.min(), part, int(apart.argmin()))
             for part in PARTS
@@ -80,7 +80,7 @@ class Workbench:
         ]
         return min(near)[1:] if near and min(near)[0] < GRAB else None
 
-    def road_at(self, spot: Spot) -> int | None:
+    def road_at(self, spot: ScreenPoint) -> int | None:
         """The outline's sample."""
         shape = self.outline
         if not len(shape.centre):

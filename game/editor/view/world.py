@@ -6,10 +6,10 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
-from game.background import Errand
+from game.background import BackgroundProcess
 from game.editor.model import autopilot_run
 from game.editor.model.autopilot_run import Run
-from game.editor.model.mistakes import Mistake, mistakes_in
+from game.editor.model.mistakes import TrackFault, mistakes_in
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.log import log
@@ -68,10 +68,10 @@ class World:
         """What `track_view` shows."""
         self.judged: TrackFile | None = None
         """What `mistakes` are about."""
-        self.mistakes: list[Mistake] = []
-        self._building: tuple[TrackFile, list[Mistake], Future[TrackView]] | None = None
+        self.mistakes: list[TrackFault] = []
+        self._building: tuple[TrackFile, list[TrackFault], Future[TrackView]] | None = None
         self._scene: SceneView | None = None
-        self._errand = Errand(autopilot_run.__name__)
+        self._background = BackgroundProcess(autopilot_run.__name__)
         self._run: tuple[TrackFile | None, Run | None] = None, None
 
     def catch_up(self, file: TrackFile, may_start: bool) -> bool:
@@ -81,7 +81,7 @@ class World:
             self._take(self.judged, future)
             return True
         if may_start and not self._building and file != self.judged:
-            found: list[Mistake] = []
+            found: list[TrackFault] = []
             self._building = file, found, self._graphics.load(lambda: self._build(file, found))
         return False
 
@@ -93,7 +93,7 @@ class World:
             def take(answer: str) -> None:
                 self._run = built, msgspec.json.decode(answer, type=Run)
 
-            self._errand.ask((track_view.track.source, self.car.source), take)
+            self._background.ask((track_view.track.source, self.car.source), take)
         return self._run[1] if built and self._run[0] == built else None
 
     def draw(self, eye: Eye) -> None:
@@ -109,9 +109,9 @@ class World:
 
     def close(self) -> None:
         self.hide()
-        self._errand.close()
+        self._background.close()
 
-    def _build(self, file: TrackFile, found: list[Mistake]) -> Track:
+    def _build(self, file: TrackFile, found: list[TrackFault]) -> Track:
         try:
             if len(file.points) > 1:
                 track = Circuit(Source("draft.toml", track_text(file)))
@@ -120,7 +120,7 @@ class World:
         except RoadError as error:
             text = f"{error.problem[0].upper()}{error.problem[1:]}."
             places = [(point.x, point.y, point.z) for point in map(file.points.__getitem__, error.points)]
-            found += [Mistake(text, place) for place in places] or [Mistake(text)]
+            found += [TrackFault(text, place) for place in places] or [TrackFault(text)]
             if self.built:
                 raise
         return Paper(file.theme)
@@ -132,7 +132,7 @@ class World:
             return
         except (FileError, ValueError, IndexError):  # unsaved work must outlast a road that no rule foresaw
             log.exception("a draft could not be built")
-            self.mistakes = [Mistake("This road cannot be built. Undo the last change.")]
+            self.mistakes = [TrackFault("This road cannot be built. Undo the last change.")]
             return
         if track_view is not self.track_view:
             self.hide()

@@ -6,7 +6,7 @@ from functools import partial
 from game.career.attempt import goals
 from game.career.events import MOST_STARS, Event, all_events, tier_of, tiers
 from game.career.rewards import next_event, open_events, rewards, total_stars
-from game.saves.career import Progress
+from game.saves.career import CareerProgress
 from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui
 from game.ui.awards import draw_star, draw_stars
@@ -26,7 +26,7 @@ def _pictured(event: Event) -> tuple[str, Array]:
     return load_car(event.car).name, track_picture(find_track(*event.track(0)))
 
 
-def next_reward_text(progress: Progress) -> str:
+def next_reward_text(progress: CareerProgress) -> str:
     stars = total_stars(progress)
     if not (coming := next((reward for reward in rewards() if reward.stars > stars), None)):
         return "Everything is won."
@@ -34,7 +34,7 @@ def next_reward_text(progress: Progress) -> str:
 
 
 class CareerScreen(Menu):
-    def __init__(self, ui: Ui, progress: Progress, start: Callable[[Event], None]) -> None:
+    def __init__(self, ui: Ui, progress: CareerProgress, start: Callable[[Event], None]) -> None:
         super().__init__(ui)
         self._progress, self._start, self._events = progress, start, all_events()
         self._open, self._gallery, self._next = open_events(progress), Gallery(), next_event(progress)

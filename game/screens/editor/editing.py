@@ -15,7 +15,7 @@ from game.editor.view.chrome import Button, Chrome
 from game.editor.view.hints import hints
 from game.editor.view.overlay import draw_overlay
 from game.editor.view.pointer import Pointer, PointerReader
-from game.editor.view.profile import Profile
+from game.editor.view.profile import HeightProfile
 from game.editor.view.workbench import HINTS, PANEL, PROFILE, TOOLBAR, TOOLS, Tool, Workbench
 from game.race.laps import clock_text
 from game.shell.screen import Screen, Status, Ui
@@ -42,7 +42,11 @@ class EditorExits(NamedTuple):
 class EditorScreen(Screen):
     def __init__(self, ui: Ui, bench: Workbench, miles: bool, exits: EditorExits) -> None:
         self._ui, self.bench, self._miles, self._exits = ui, bench, miles, exits
-        self._chrome, self._profile, self._pointer = Chrome(bench, self._adjust), Profile(bench), PointerReader(ui)
+        self._chrome, self._profile, self._pointer = (
+            Chrome(bench, self._adjust),
+            HeightProfile(bench),
+            PointerReader(ui),
+        )
         self._gesture: gestures.Gesture | None = None
         self._focus = 0
         self._typing: str | None = None

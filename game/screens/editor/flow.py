@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from game.drivers.skill import AUTOPILOT
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.editor.view.workbench import Workbench
 from game.editor.view.world import World
 from game.race.config import MAX_CARS, RaceConfig
@@ -38,7 +38,7 @@ class EditorFlow:
         ui: Ui,
         profile: Profile,
         graphics: Graphics,
-        document: Document,
+        document: TrackDocument,
         driving: Callable[[TrackView, SessionConfig], Screen],
         leave: Callable[[], None],
     ) -> None:

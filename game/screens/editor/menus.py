@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from game.editor.model.document import Document, drafts_folder, read_unsaved
+from game.editor.model.document import TrackDocument, drafts_folder, read_unsaved
 from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Menu, Row
@@ -30,7 +30,7 @@ def unsaved_work(profile: Profile) -> dict[Path, str]:
 class EditorStartScreen(SetupScreen):
     title = "Track editor"
 
-    def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[Document], None]) -> None:
+    def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[TrackDocument], None]) -> None:
         self._picker = TrackPicker(profile, KINDS, self._choose_track, reversible=False)
         super().__init__(ui, profile, demo, self._picker.choice)
         self._edit, self._unsaved = edit, unsaved_work(profile)
@@ -41,18 +41,26 @@ class EditorStartScreen(SetupScreen):
             *(
                 Row(
                     name,
-                    partial(self._open, partial(Document.recover, storage, path)),
+                    partial(self._open, partial(TrackDocument.recover, storage, path)),
                     "unsaved",
                     note="Carry on with it.",
                 )
                 for path, name in self._unsaved.items()
             ),
-            Row("Draw a new track", lambda: self._edit(Document(storage)), note="One stroke of the mouse is enough."),
-            Row("Edit this one:", partial(self._open, partial(Document.open, storage, self._track.name)), note=about),
+            Row(
+                "Draw a new track",
+                lambda: self._edit(TrackDocument(storage)),
+                note="One stroke of the mouse is enough.",
+            ),
+            Row(
+                "Edit this one:",
+                partial(self._open, partial(TrackDocument.open, storage, self._track.name)),
+                note=about,
+            ),
             *self._picker.rows(self._demo.track, self._demo.problem),
         ]
 
-    def _open(self, read: Callable[[], Document]) -> None:
+    def _open(self, read: Callable[[], TrackDocument]) -> None:
         def failed(error: FileError) -> None:
             self.ui.screens.pop()
             self.ui.notify(str(error))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.shell.screen import Screen
 from game.ui.canvas import Pen
 from models.formats.files import FileError
@@ -11,7 +11,10 @@ from models.formats.files import FileError
 
 class EditorOpeningScreen(Screen):
     def __init__(
-        self, read: Callable[[], Document], then: Callable[[Document], None], failed: Callable[[FileError], None]
+        self,
+        read: Callable[[], TrackDocument],
+        then: Callable[[TrackDocument], None],
+        failed: Callable[[FileError], None],
     ) -> None:
         self._then, self._failed = then, failed
         reader = ThreadPoolExecutor(1, "opening")

@@ -40,7 +40,7 @@ class ReplaysScreen(Menu):
         return [("accept", self._use), *super().prompts()] if self._files else super().prompts()
 
 
-class Entry(NamedTuple):
+class RecordRow(NamedTuple):
     """A row of the Records screen."""
 
     subject: str | Season  # a record's key, or a finished season
@@ -114,17 +114,19 @@ class RecordsScreen(Menu):
         return partial(self._watch, ghost) if ghost else None, " ".join(sentences)
 
 
-def _record_entry(key: str, record: Record, medals: Medals) -> Entry:
+def _record_entry(key: str, record: Record, medals: Medals) -> RecordRow:
     name, lap, physics = f"{record.track}, {record.car}", record.lap_ms / 1000, physics_of(key)
     figure = "   ".join(filter(None, (f"{record.score:,} points" * bool(record.score), clock_text(lap) * bool(lap))))
     if physics == PHYSICS_VERSION:
-        return Entry(key, name, figure, medal_won(medals.known(key), lap) or "")
-    return Entry(key, name, figure, record.medal, "Earlier physics" if physics < PHYSICS_VERSION else "Later physics")
+        return RecordRow(key, name, figure, medal_won(medals.known(key), lap) or "")
+    return RecordRow(
+        key, name, figure, record.medal, "Earlier physics" if physics < PHYSICS_VERSION else "Later physics"
+    )
 
 
-def _season_entry(season: Season) -> Entry:
+def _season_entry(season: Season) -> RecordRow:
     try:
         name = f"Championship, {season.player_car().name}"
     except FileError:
         name = "Championship"
-    return Entry(season, name, "Champion" if season.place == 1 else f"Place {season.place}")
+    return RecordRow(season, name, "Champion" if season.place == 1 else f"Place {season.place}")

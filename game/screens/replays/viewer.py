@@ -28,7 +28,7 @@ SPEEDS = (1.0, 0.5, 0.25, 0.1, 4.0, 2.0)
 SCRUB = 2.0  # s for each press or repeat
 
 
-class Control(NamedTuple):
+class ViewerControl(NamedTuple):
     meaning: str
     key_name: str = ""  # for a menu's own keys; others take the label of the player's layout
     key: str = ""
@@ -37,15 +37,15 @@ class Control(NamedTuple):
 
 
 CONTROLS = {
-    "accept": Control("Pause", "Space", menu_button="face_a"),
-    "right": Control("Scrub", "Left Right"),
-    "down": Control("Car", "Up Down"),
-    "speed": Control("Speed", key="x", button="face_x"),
-    "camera": Control("Camera", key="c", button="face_y"),
-    "bar": Control("Hide", key="h", button="lshoulder"),
-    "photo": Control("Photo", key="p", button="back"),
-    "save": Control("Save", key="v", button="rshoulder"),
-    "back": Control("Leave", "Esc", menu_button="face_b"),
+    "accept": ViewerControl("Pause", "Space", menu_button="face_a"),
+    "right": ViewerControl("Scrub", "Left Right"),
+    "down": ViewerControl("Car", "Up Down"),
+    "speed": ViewerControl("Speed", key="x", button="face_x"),
+    "camera": ViewerControl("Camera", key="c", button="face_y"),
+    "bar": ViewerControl("Hide", key="h", button="lshoulder"),
+    "photo": ViewerControl("Photo", key="p", button="back"),
+    "save": ViewerControl("Save", key="v", button="rshoulder"),
+    "back": ViewerControl("Leave", "Esc", menu_button="face_b"),
 }
 
 

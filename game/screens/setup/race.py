@@ -35,7 +35,7 @@ from models.formats.files import FileError
 from models.geometry.mesh import Array
 from models.tracks.track import Track
 
-from .track_picker import ARENA, CHALLENGE, KINDS, SHARED_CHALLENGE, Kind, TrackPicker, own_files
+from .track_picker import ARENA, CHALLENGE, KINDS, SHARED_CHALLENGE, TrackKind, TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
@@ -218,7 +218,7 @@ class DriveSetupScreen(SetupScreen):
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if rules.ranked and not inputs else 0
 
-    def kinds(self, rules: Rules, shared: bool) -> Sequence[Kind]:
+    def kinds(self, rules: Rules, shared: bool) -> Sequence[TrackKind]:
         return (*KINDS, ARENA, SHARED_CHALLENGE) if shared else KINDS if rules.timed else (*KINDS, ARENA)
 
     def choices(self) -> list[Row]:
@@ -284,5 +284,5 @@ class ChallengeSetupScreen(DriveSetupScreen):
         super().__init__(ui, profile, demo, FREE_DRIVE, (), drive)
         self.title = "Challenges"
 
-    def kinds(self, rules: Rules, shared: bool) -> Sequence[Kind]:
+    def kinds(self, rules: Rules, shared: bool) -> Sequence[TrackKind]:
         return [CHALLENGE]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from game.editor.model.saved_track import add_track
 from game.saves.profile import Profile
-from game.saves.ride_files import Entry, browse, drives, recent_rides
+from game.saves.ride_files import FolderEntry, browse, drives, recent_rides
 from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
@@ -45,8 +45,8 @@ class RidesScreen(Menu):
         super().__init__(ui)
         self._profile, self._exits, self._folder = profile, exits, folder
         self._previewer, self._worker = RidePreviewer(), ThreadPoolExecutor(1, "listing")
-        self._entries: list[Entry] | None = None
-        self._listing: Future[list[Entry]] | None = None
+        self._entries: list[FolderEntry] | None = None
+        self._listing: Future[list[FolderEntry]] | None = None
         self._look_in = 0.0
 
     def rows(self) -> list[Row]:
@@ -76,13 +76,13 @@ class RidesScreen(Menu):
         self._previewer.close()
         self._worker.shutdown(wait=False, cancel_futures=True)
 
-    def _list(self, folder: Path | None) -> list[Entry]:
+    def _list(self, folder: Path | None) -> list[FolderEntry]:
         if folder is None:
             return recent_rides(self._profile.storage.data / "tracks")
         other_drives = drives() if folder in (folder.parent, Path.home()) else []
-        return [*browse(folder), *(Entry(drive, 0.0, True) for drive in other_drives if drive != folder)]
+        return [*browse(folder), *(FolderEntry(drive, 0.0, True) for drive in other_drives if drive != folder)]
 
-    def _take(self, entries: list[Entry]) -> None:
+    def _take(self, entries: list[FolderEntry]) -> None:
         """The focus stays on its file, unless one has just arrived."""
         if entries == self._entries:
             return
@@ -97,11 +97,11 @@ class RidesScreen(Menu):
     def _first_entry_row(self) -> int:
         return 0 if self._folder is None else 1
 
-    def _entry_in_focus(self) -> Entry | None:
+    def _entry_in_focus(self) -> FolderEntry | None:
         index = self.focus - self._first_entry_row
         return self._entries[index] if self._entries and 0 <= index < len(self._entries) else None
 
-    def _row_for(self, entry: Entry) -> Row:
+    def _row_for(self, entry: FolderEntry) -> Row:
         path = entry.path
         if entry.is_folder:
             return Row(path.name or str(path), partial(self._go_to, path), "folder", note=f"This is {self._folder}")

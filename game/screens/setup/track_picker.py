@@ -18,7 +18,7 @@ from models.tracks.reading import parse_track
 from models.tracks.track import Track
 
 
-class Kind(NamedTuple):
+class TrackKind(NamedTuple):
     name: str
     about: str
     built_in: Sequence[str] = ()
@@ -28,19 +28,19 @@ class Kind(NamedTuple):
 
 
 KINDS = (
-    Kind("Circuit", "Laps of a race track.", CIRCUITS, "random"),
-    Kind(
+    TrackKind("Circuit", "Laps of a race track.", CIRCUITS, "random"),
+    TrackKind(
         "Rally stage",
         "One run from start to finish, on a narrow road, with pace notes.",
         STAGES,
         "stage",
         in_laps=False,
     ),
-    Kind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
+    TrackKind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
 )
 CONDITIONS = [(time, rain) for time in (None, *get_args(TimeOfDay)) for rain in (False, True)]
-ARENA = Kind("Arena", "Open ground to play on.", OPEN_ARENAS, reversible=False)
-CHALLENGE = Kind("Challenge", "A score to beat, against the clock.", CHALLENGES, reversible=False)
+ARENA = TrackKind("Arena", "Open ground to play on.", OPEN_ARENAS, reversible=False)
+CHALLENGE = TrackKind("Challenge", "A score to beat, against the clock.", CHALLENGES, reversible=False)
 SHARED_CHALLENGE = CHALLENGE._replace(built_in=tuple(name for name in CHALLENGES if name != "obstacle-run"))
 
 
@@ -64,7 +64,11 @@ def _pictured(name: str) -> tuple[str, Array]:
 
 class TrackPicker:
     def __init__(
-        self, profile: Profile, kinds: Sequence[Kind], changed: Callable[[TrackChoice], None], reversible: bool = True
+        self,
+        profile: Profile,
+        kinds: Sequence[TrackKind],
+        changed: Callable[[TrackChoice], None],
+        reversible: bool = True,
     ) -> None:
         self._settings, self._changed, self._reversible = profile.settings, changed, reversible
         saved, folder = profile.settings.value.track, profile.storage.data / "tracks"
@@ -73,7 +77,7 @@ class TrackPicker:
             if kind.generator:
                 names.append(saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator))
         if KINDS[0] in kinds and (own := own_tracks(folder)):
-            self._tracks[Kind("Your own", f"The files in {folder}")] = own
+            self._tracks[TrackKind("Your own", f"The files in {folder}")] = own
         self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
         self._name = saved if saved in self._tracks[self._kind] else self._kind.built_in[0]
 
@@ -124,7 +128,7 @@ class TrackPicker:
         text = f"{time.title()}, {'rain' if raining else 'dry'}" if now.time else "Rain" if raining else "As it comes"
         return [*rows, choice("Conditions", CONDITIONS, (now.time, now.rain), self._choose_conditions, text, about)]
 
-    def _choose_kind(self, kind: Kind) -> None:
+    def _choose_kind(self, kind: TrackKind) -> None:
         self._kind = kind
         self._choose(self._tracks[kind][0])
 

@@ -17,18 +17,22 @@ from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 from physics.tyres import GRAVEL, SNOW, SURFACES, Surface
 
-from .pools import Kind, Marks, Particles, Tint
+from .pools import Marks, ParticleKind, Particles, Tint
 
 MARKS, PARTICLES = 900, 900  # the second at the full amount of smoke
 MARK_LENGTH, MARK_WIDTH = 0.9, 0.28  # m
 PUFFS_PER_SECOND, SPARKS_PER_SECOND = 30.0, 110.0
 CRASH = 2.5  # m/s lost, from which a blow shows
-SMOKE, DUST, SPRAY = Kind(0.35, 1.7, 1.7, -0.25), Kind(0.4, 3.2, 2.6, -0.25), Kind(0.3, 1.3, 0.65, 2.0)
-CLOUD = Kind(0.6, 2.4, 1.1)
+SMOKE, DUST, SPRAY = (
+    ParticleKind(0.35, 1.7, 1.7, -0.25),
+    ParticleKind(0.4, 3.2, 2.6, -0.25),
+    ParticleKind(0.3, 1.3, 0.65, 2.0),
+)
+CLOUD = ParticleKind(0.6, 2.4, 1.1)
 SPARK, STONE, CHIP = (
-    Kind(0.022, 0.012, 0.55, 9.8, 0.014, 1.0),
-    Kind(0.04, 0.03, 0.7, 9.8, 0.0, 1.0),
-    Kind(0.1, 0.09, 1.2, 9.8, 0.0, 1.0),
+    ParticleKind(0.022, 0.012, 0.55, 9.8, 0.014, 1.0),
+    ParticleKind(0.04, 0.03, 0.7, 9.8, 0.0, 1.0),
+    ParticleKind(0.1, 0.09, 1.2, 9.8, 0.0, 1.0),
 )
 HOT: Tint = (1.0, 0.8, 0.36, 1.0)
 

@@ -18,7 +18,7 @@ Tint = tuple[float, float, float, float]
 Triple = tuple[float, float, float]
 
 
-class Kind(NamedTuple):
+class ParticleKind(NamedTuple):
     """Of particle."""
 
     first_size: float  # m
@@ -67,7 +67,7 @@ class Particles(_Pool):
         """The shaders' clock."""
         self._new: list[tuple[float, ...]] = []
 
-    def add(self, kind: Kind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
+    def add(self, kind: ParticleKind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
         self._new.append((*position, *tint, *velocity, self.now, *kind[:4], 0.0, 0.0, *kind[4:]))
 
     def flush(self) -> None:

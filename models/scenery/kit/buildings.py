@@ -8,7 +8,7 @@ import numpy as np
 from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, polygon, shade, sheet
 
-from .kind import ONE_SIZE, Kind
+from .kind import ONE_SIZE, SceneryKind
 from .palette import BARK, DARK, LIT, LIT_WINDOW, SNOW_CAP, STEEL, TILES, WHITE, WINDOW
 
 
@@ -102,11 +102,11 @@ def _from_afar(build: Callable[[Array], Mesh]) -> Callable[[Array], Mesh]:
 
 
 KINDS = {
-    "house": Kind(_house, 6.0, 6.0, _from_afar(_house), (0.9, 1.2), built=True),
-    "chalet": Kind(lambda colour: _house(colour, SNOW_CAP), 6.0, 6.0, built=True, landmark=True),
-    "block": Kind(_block, 11.5, 8.0, _from_afar(_block), (0.85, 1.15), built=True),
-    "tower": Kind(_tower, 14.0, 0.0, _from_afar(_tower), (0.7, 1.5), built=True),
-    "lighthouse": Kind(_lighthouse, 4.0, 20.0, sizes=(1.2, 1.2), built=True, landmark=True),
-    "water tower": Kind(_water_tower, 3.0, 12.0, sizes=ONE_SIZE, built=True, landmark=True),
-    "turbine": Kind(_turbine, 3.0, landmark=True),
+    "house": SceneryKind(_house, 6.0, 6.0, _from_afar(_house), (0.9, 1.2), built=True),
+    "chalet": SceneryKind(lambda colour: _house(colour, SNOW_CAP), 6.0, 6.0, built=True, landmark=True),
+    "block": SceneryKind(_block, 11.5, 8.0, _from_afar(_block), (0.85, 1.15), built=True),
+    "tower": SceneryKind(_tower, 14.0, 0.0, _from_afar(_tower), (0.7, 1.5), built=True),
+    "lighthouse": SceneryKind(_lighthouse, 4.0, 20.0, sizes=(1.2, 1.2), built=True, landmark=True),
+    "water tower": SceneryKind(_water_tower, 3.0, 12.0, sizes=ONE_SIZE, built=True, landmark=True),
+    "turbine": SceneryKind(_turbine, 3.0, landmark=True),
 }

@@ -16,7 +16,7 @@ class Lettering(NamedTuple):
     size: float  # m
 
 
-class Kind(NamedTuple):
+class SceneryKind(NamedTuple):
     build: Callable[[Array], Mesh]  # from a colour; a part that covers another comes after it
     radius: float  # m of ground it takes
     height: float = 0.0  # m, for its shadow; 0 casts none

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, blend, lathe, made_of, merge, rgb, shade, sheet
 
-from .kind import ONE_SIZE, Kind
+from .kind import ONE_SIZE, SceneryKind
 from .palette import BARK, SNOW_CAP
 
 
@@ -138,20 +138,20 @@ def _logs(colour: Array) -> Mesh:
 
 
 KINDS = {
-    "tree": Kind(_tree, 2.6, 7.0, _far_tree, (0.75, 1.45), fine=_fine_tree),
-    "pine": Kind(_pine, 2.2, 9.0, far_pine, (0.8, 1.5), fine=_fine_pine),
-    "snowy pine": Kind(
+    "tree": SceneryKind(_tree, 2.6, 7.0, _far_tree, (0.75, 1.45), fine=_fine_tree),
+    "pine": SceneryKind(_pine, 2.2, 9.0, far_pine, (0.8, 1.5), fine=_fine_pine),
+    "snowy pine": SceneryKind(
         lambda colour: _pine(colour, SNOW_CAP),
         2.2,
         9.0,
         lambda colour: far_pine(blend(colour, SNOW_CAP, 0.3)),
         fine=lambda colour: _fine_pine(colour, SNOW_CAP),
     ),
-    "cypress": Kind(_cypress, 1.1, 9.0, lambda colour: far_pine(colour).scaled(0.45, 0.45, 0.9)),
-    "palm": Kind(_palm, 1.6, 8.0, sizes=(0.9, 1.35)),
-    "bush": Kind(_bush, 1.1, solid=False, sizes=(0.6, 1.4), fine=_fine_bush),
-    "rock": Kind(_rock, 2.0, sizes=(0.4, 1.7)),
-    "butte": Kind(_butte, 11.0, sizes=(0.6, 1.6), landmark=True),
-    "cactus": Kind(_cactus, 0.6, 4.5),
-    "logs": Kind(_logs, 2.6, sizes=ONE_SIZE, built=True),
+    "cypress": SceneryKind(_cypress, 1.1, 9.0, lambda colour: far_pine(colour).scaled(0.45, 0.45, 0.9)),
+    "palm": SceneryKind(_palm, 1.6, 8.0, sizes=(0.9, 1.35)),
+    "bush": SceneryKind(_bush, 1.1, solid=False, sizes=(0.6, 1.4), fine=_fine_bush),
+    "rock": SceneryKind(_rock, 2.0, sizes=(0.4, 1.7)),
+    "butte": SceneryKind(_butte, 11.0, sizes=(0.6, 1.6), landmark=True),
+    "cactus": SceneryKind(_cactus, 0.6, 4.5),
+    "logs": SceneryKind(_logs, 2.6, sizes=ONE_SIZE, built=True),
 }

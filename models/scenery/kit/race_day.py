@@ -8,7 +8,7 @@ import numpy as np
 from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, box, lathe, made_of, merge, polygon, rgb, sheet
 
-from .kind import ONE_SIZE, Kind, Lettering
+from .kind import ONE_SIZE, Lettering, SceneryKind
 from .palette import BARK, BRIGHT, DARK, STEEL, WHITE, WINDOW
 
 SKIN = np.array([rgb(code, Material.SIGN) for code in ("#f2c9a5", "#d39c6e", "#8d5a3b")])
@@ -102,13 +102,13 @@ def _balloon(colour: Array) -> Mesh:
 
 
 KINDS = {
-    "bleachers": Kind(_bleachers, 4.2, sizes=ONE_SIZE, built=True, spacing=1.8),
-    "hoarding": Kind(
+    "bleachers": SceneryKind(_bleachers, 4.2, sizes=ONE_SIZE, built=True, spacing=1.8),
+    "hoarding": SceneryKind(
         _hoarding, 2.4, far=_hoarding, sizes=ONE_SIZE, built=True, spacing=8.0, lettering=Lettering(SLOGANS, 3.3, 1.4)
     ),
-    "grandstand": Kind(_grandstand, 8.0, far=_far_grandstand, sizes=ONE_SIZE, built=True, spacing=1.95),
-    "tent": Kind(_tent, 2.8, 3.0, built=True),
-    "camper": Kind(_camper, 3.0, 2.5, sizes=ONE_SIZE, built=True),
-    "flag": Kind(_flag, 0.4, solid=False, sizes=ONE_SIZE, built=True),
-    "balloon": Kind(_balloon, 1.0, solid=False, landmark=True),
+    "grandstand": SceneryKind(_grandstand, 8.0, far=_far_grandstand, sizes=ONE_SIZE, built=True, spacing=1.95),
+    "tent": SceneryKind(_tent, 2.8, 3.0, built=True),
+    "camper": SceneryKind(_camper, 3.0, 2.5, sizes=ONE_SIZE, built=True),
+    "flag": SceneryKind(_flag, 0.4, solid=False, sizes=ONE_SIZE, built=True),
+    "balloon": SceneryKind(_balloon, 1.0, solid=False, landmark=True),
 }

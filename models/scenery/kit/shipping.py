@@ -10,7 +10,7 @@ from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, merge, polygon, rgb, shade, sheet
 
 from .buildings import windows
-from .kind import ONE_SIZE, Kind
+from .kind import ONE_SIZE, SceneryKind
 from .palette import BRIGHT, WHITE
 
 
@@ -77,8 +77,10 @@ def _ship(colour: Array) -> Mesh:
 
 
 KINDS = {
-    "containers": Kind(partial(_stack, _container), 5.0, 3.0, partial(_stack, _plain_container), ONE_SIZE, built=True),
-    "crane": Kind(_crane, 8.0, sizes=ONE_SIZE, built=True, landmark=True),
-    "boat": Kind(_boat, 6.0, landmark=True, afloat=True),
-    "ship": Kind(_ship, 40.0, sizes=ONE_SIZE, landmark=True, afloat=True),
+    "containers": SceneryKind(
+        partial(_stack, _container), 5.0, 3.0, partial(_stack, _plain_container), ONE_SIZE, built=True
+    ),
+    "crane": SceneryKind(_crane, 8.0, sizes=ONE_SIZE, built=True, landmark=True),
+    "boat": SceneryKind(_boat, 6.0, landmark=True, afloat=True),
+    "ship": SceneryKind(_ship, 40.0, sizes=ONE_SIZE, landmark=True, afloat=True),
 }

@@ -2,7 +2,6 @@
 
 from math import copysign, inf, sqrt
 
-from game.race.racer import RoadRacer
 from input.controls import NO_ASSISTS, Controls
 from models.tracks.speeds import braking_limit
 from physics.saving import Saveable
@@ -15,6 +14,7 @@ from .seeded_random import SeededRandom
 from .skill import Skill
 from .tactics import MOST_PACE, Tactics
 from .traffic import Way, find_way, speed_for_a_stunt
+from .view import RacerView
 
 LANE_CHANGE = 1.0, 0.1, 3.5  # m/s across the road: at rest, more for each m/s along it, and at most
 SETTLING = 2.5  # 1/s at which the last of a lane change is made
@@ -28,7 +28,7 @@ class ComputerDriver(Saveable):
     VALUES = "_lane _teleports _offset _offset_rate _braking _surface"
     PARTS = "tactics form _hands _recovery _dice"
 
-    def __init__(self, racer: RoadRacer, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
+    def __init__(self, racer: RacerView, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
         self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off
         self._dice = SeededRandom(skill.seed)
         chance = self._dice.roll

@@ -5,12 +5,12 @@ from math import copysign
 from msgspec import Struct
 from panda3d.core import Vec3
 
-from game.race.racer import RoadRacer
 from physics.saving import Saveable
 from physics.settings import GRAVITY
 from physics.tyres import WEDGE_GRIP, peak_friction
 
 from .plan import Lane, Waypoint
+from .view import RacerView
 
 STIFFNESS = 1.35  # rad/s at which it closes on its line, on asphalt
 LOOSE_STIFFNESS = 1.15
@@ -52,7 +52,7 @@ def within(value: float, most: float) -> float:
     return most if value > most else -most if value < -most else value
 
 
-def lane_speed(lane: Lane, racer: RoadRacer) -> float:
+def lane_speed(lane: Lane, racer: RacerView) -> float:
     progress = racer.progress
     position = (progress.distance + BRAKE_PREVIEW * racer.car.speed) / progress.course.spacing + 0.5
     index = int(position // 1)
@@ -63,7 +63,7 @@ def lane_speed(lane: Lane, racer: RoadRacer) -> float:
 class SteeringController(Saveable):
     VALUES = "_going _trim"
 
-    def __init__(self, racer: RoadRacer) -> None:
+    def __init__(self, racer: RacerView) -> None:
         self._racer = racer
         self._going, self._trim = Vec3.zero(), 0.0  # the way that it was going; locks
 

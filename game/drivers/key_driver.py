@@ -8,7 +8,6 @@ from typing import NamedTuple
 from panda3d.core import Vec3
 
 from game.course.progress import Progress
-from game.race.racer import RoadRacer
 from input import steering
 from input.controls import Controls
 from models.tracks.track import Route
@@ -18,6 +17,7 @@ from .plan import Lane, plan_for
 from .skill import AUTOPILOT
 from .tactics import Tactics
 from .traffic import find_way
+from .view import RacerView
 
 BEAT = 0.1  # s between decisions
 DELAY = 2  # beats from seeing to pressing
@@ -47,7 +47,7 @@ class Glance(NamedTuple):
 
 
 class KeyDriver:
-    def __init__(self, racer: RoadRacer, route: Route, pace: float = CAUTIOUS) -> None:
+    def __init__(self, racer: RacerView, route: Route, pace: float = CAUTIOUS) -> None:
         car, progress = racer.car, racer.progress
         self._racer, self._car, self._pace, self._plan = racer, car, pace, plan_for(route, car.settings)
         self._progress = Progress(progress.course, progress.distance, progress.lateral)

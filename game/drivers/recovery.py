@@ -1,7 +1,8 @@
 """Gets a computer driver going again: it backs away from whatever stops it and, as a last resort, resets."""
 
-from game.race.racer import RoadRacer
 from physics.saving import Saveable
+
+from .view import RacerView
 
 CRAWLING = 1.0  # m/s
 GAINING = 0.15  # m/s more than before; a heavy car on a hill is slow, not stuck
@@ -16,7 +17,7 @@ ATTEMPTS, PATIENCE = 6, 40.0  # backings, or s, with no headway
 class Recovery(Saveable):
     VALUES = "resets _attempts _stuck_for _backing_for _stalled_for _best_speed _farthest"
 
-    def __init__(self, racer: RoadRacer) -> None:
+    def __init__(self, racer: RacerView) -> None:
         self._racer = racer
         self.resets = self._attempts = 0
         self._stuck_for = self._backing_for = self._stalled_for = self._best_speed = 0.0

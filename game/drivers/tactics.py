@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from math import sqrt
 
-from game.race.racer import RoadRacer
 from physics.saving import Saveable
 
 from .plan import Ahead, Plan
 from .traffic import Way
+from .view import RacerView
 
 THINK_EVERY = 0.1  # s
 SLOWEST = 5.0  # m/s that gaps are turned into seconds at, at least
@@ -40,13 +40,13 @@ class Tactics(Saveable):
         "_defend_in _their_share _defending"
     )
 
-    def __init__(self, racer: RoadRacer, plan: Plan, aggression: float, chance: Callable[[], float]) -> None:
+    def __init__(self, racer: RacerView, plan: Plan, aggression: float, chance: Callable[[], float]) -> None:
         self._racer, self._plan, self._aggression, self._chance = racer, plan, aggression, chance
         self.side = 0.0
         """A key of `Plan.lanes`."""
         self.extra_pace = 0.0
         self.under_pressure = False
-        self._target: RoadRacer | None = None
+        self._target: RacerView | None = None
         self._think_in = self._room_for = self._persist_for = self._held_for = 0.0
         self._abreast_for = self._rest_for = self._defend_in = 0.0
         self._their_share = 1.0  # of its own cornering speed, that the car ahead seems to keep to
@@ -92,17 +92,17 @@ class Tactics(Saveable):
                 self.side = self._side_to_hold(chased_by, corner, speed)
         self.extra_pace = self._aggression * (OUT_BRAKING if self._target else PRESSING if in_range else 0.0)
 
-    def _gap_to(self, other: RoadRacer) -> float:
+    def _gap_to(self, other: RacerView) -> float:
         return abs(self._racer.lead_of(other)) - self._racer.half_along - other.half_along
 
-    def _size_up(self, other: RoadRacer | None, pace: float) -> None:
+    def _size_up(self, other: RacerView | None, pace: float) -> None:
         if not other:
             self._their_share = 1.0
         elif other.car.drivetrain.brake > 0.0:  # then it is going as fast as it dares
             own = self._plan.racing[self._plan.index(other.distance)].speed * sqrt(pace)
             self._their_share += SIZING_UP * (min(1.0, other.road_speed / own) - self._their_share)
 
-    def _still_on(self, target: RoadRacer) -> bool:
+    def _still_on(self, target: RacerView) -> bool:
         racer, gap = self._racer, self._gap_to(target)
         if racer.lead_of(target) < 0.0:
             return gap < 0.0
@@ -112,7 +112,7 @@ class Tactics(Saveable):
         self._persist_for -= THINK_EVERY
         return self._persist_for > 0.0
 
-    def _side_to_pass(self, other: RoadRacer, pace: float, corner: Ahead) -> float:
+    def _side_to_pass(self, other: RacerView, pace: float, corner: Ahead) -> float:
         """0 if no move would work yet."""
         racer, plan, gap = self._racer, self._plan, self._gap_to(other)
         index, bold = plan.index(racer.distance), sqrt(min(MOST_PACE, pace + OUT_BRAKING * self._aggression))
@@ -127,13 +127,13 @@ class Tactics(Saveable):
                 scores[side] = overlap + INSIDE_BONUS * (side == corner.side) - CROSSING_COST * across
         return max(scores, key=scores.__getitem__, default=0.0)
 
-    def _is_shut(self, side: float, other: RoadRacer) -> bool:
+    def _is_shut(self, side: float, other: RacerView) -> bool:
         plan, theirs = self._plan, other.progress.lateral
         soon = other.distance + other.road_speed  # in a second, by the racing line's swing
         swing = plan.racing[plan.index(soon)].lateral - plan.racing[plan.index(other.distance)].lateral
         return side * (theirs + 0.5 * swing) > COVERED
 
-    def _ground_gained(self, side: float, own_scale: float, other: RoadRacer, their_scale: float) -> float:
+    def _ground_gained(self, side: float, own_scale: float, other: RacerView, their_scale: float) -> float:
         """The most m that it would make up on `other` in the next moments, in that lane."""
         plan, lane = self._plan, self._plan.lanes[side]
         here, speed, there, their_speed = self._racer.distance, self._racer.road_speed, other.distance, other.road_speed

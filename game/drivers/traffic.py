@@ -4,9 +4,8 @@ from math import inf, sqrt
 
 from msgspec import Struct
 
-from game.race.racer import RoadRacer
-
 from .plan import Lane, Plan, Waypoint
+from .view import RacerView
 
 ELBOW_ROOM = 0.7  # m between two cars' sides
 NOSE_ROOM = 1.5  # m between one's nose and another's tail
@@ -37,12 +36,12 @@ class Way(Struct, frozen=True):
     speed: float  # the most that is safe
     beside: float = 0.0  # 1 with a car alongside on the left, -1 on the right, else 0
     trailing: bool = False  # that car has its nose in front
-    ahead: RoadRacer | None = None  # the nearest moving car in front
-    behind: RoadRacer | None = None
+    ahead: RacerView | None = None  # the nearest moving car in front
+    behind: RacerView | None = None
     rounding: bool = False  # it is making for a gap beside a stranded car
 
 
-def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: float) -> Way:
+def find_way(racer: RacerView, plan: Plan, lane: Lane, wanted: float, braking: float) -> Way:
     """`wanted` is the lateral offset that it would take alone, and `braking` its best m/s^2."""
     progress, speed = racer.progress, racer.road_speed
     here, lateral, half_width = progress.sample, progress.lateral, 0.5 * racer.car.settings.size[0]
@@ -99,7 +98,7 @@ def find_way(racer: RoadRacer, plan: Plan, lane: Lane, wanted: float, braking: f
     return Way(aim, allowed, beside, trailing, ahead, behind, bool(blocked))
 
 
-def speed_for_a_stunt(racer: RoadRacer, here: Waypoint, way: Way, otherwise: float) -> float:
+def speed_for_a_stunt(racer: RacerView, here: Waypoint, way: Way, otherwise: float) -> float:
     """Slowing for the car ahead would mean falling off, so the field spreads out instead."""
     if (way.rounding or way.speed < FAILING * here.least) and not racer.progress.sample.curling:
         return otherwise

@@ -6,6 +6,7 @@ from math import hypot, inf
 from typing import NamedTuple
 
 from game.course.progress import WADING, Progress
+from game.drivers.view import RacerView
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.chassis import side_reach
@@ -211,7 +212,7 @@ class RoadRacer(Racer):
     def pulling_away(self) -> bool:
         return self.car.drivetrain.force > 0.0 and self.facing > STRAIGHT_ENOUGH
 
-    def lead_of(self, other: "RoadRacer") -> float:
+    def lead_of(self, other: RacerView) -> float:
         """m that `other` is ahead on the road, whatever lap it is on."""
         return self.progress.course.lead(self.progress.distance, other.progress.distance)
 

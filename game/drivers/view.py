@@ -1,0 +1,35 @@
+"""What a driver may see of a race: its own car and the nearest ones. It acts only through its controls."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from game.course.progress import Progress
+from physics.vehicle import Vehicle
+
+
+class RacerView(Protocol):
+    """One car on a road. Its place is found 60 times a second, so it may be up to three ticks old."""
+
+    car: Vehicle
+    progress: Progress
+    road_speed: float  # m/s along the road
+    facing: float  # cosine of its heading to the road's
+    half_across: float  # m of the road's width that it covers on each side of its centre, however it is turned
+    half_along: float  # m of the road's length, likewise
+    finish: float  # s at which it finished; 0 until then
+    resets: int
+
+    @property
+    def neighbours(self) -> Sequence["RacerView"]:
+        """The nearest cars along the road, ahead and behind."""
+
+    @property
+    def distance(self) -> float:
+        """m from the start line, over all its laps."""
+
+    @property
+    def pulling_away(self) -> bool:
+        """Whether it is under power, and pointing along the road."""
+
+    def lead_of(self, other: "RacerView") -> float:
+        """m that `other` is ahead on the road, whatever lap it is on."""

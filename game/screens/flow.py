@@ -55,7 +55,10 @@ def _editor_rows(plan: SessionConfig) -> list[Row]:
 
 class Flow:
     def __init__(self, ui: Ui, profile: Profile, graphics: Graphics, after_tick: AfterTick | None = None) -> None:
-        self._ui, self._screens, self._profile, self._graphics = ui, ui.screens, profile, graphics
+        self._ui = ui
+        self._screens = ui.screens
+        self._profile = profile
+        self._graphics = graphics
         self.pacer: Pacer = on_own_thread
         self.after_tick = after_tick
         self._editor: EditorFlow | None = None
@@ -72,7 +75,7 @@ class Flow:
         self._editor.show()
 
     def edit_track(self, name: str | None) -> None:
-        """With no name: a blank one or, if there is unsaved work, the menu that offers it."""
+        """With no name, open a blank track, or the menu that offers unsaved work if there is any."""
         if name:
             read = partial(TrackDocument.open, self._profile.storage, name)
             self._screens.switch(lambda: EditorOpeningScreen(read, self.edit, self._could_not_load))
@@ -88,12 +91,12 @@ class Flow:
     def title(self) -> None:
         self._screens.switch(self._title_screen)
         self.close()
-        # Only now, since closing a race can be what finishes a season.
+        # This comes after the switch, because closing a race can finish a season.
         for season in self._profile.take_unshown_seasons():
             self._show_season(season)
 
     def greet_new_pad(self) -> None:
-        """Call it every frame."""
+        """Offer to set up a pad that the game does not know. Call it every frame."""
         ui = self._ui
         if self._screens.top.interruptible and ui.window.focused and (pad := ui.devices.pads.newcomer):
             self._screens.push(PadSetupScreen(ui, self._profile.settings, pad))
@@ -105,7 +108,9 @@ class Flow:
         planned: list[SessionConfig] = []
 
         def prepare() -> Track:
-            planned.append(plan(track := find()))  # here, since making a ghost takes a second
+            # The plan is made here, on the loading thread, because making a ghost takes a second.
+            track = find()
+            planned.append(plan(track))
             return track
 
         self._load(prepare, lambda track_view: self._driving_screen(track_view, planned[0]))
@@ -121,7 +126,8 @@ class Flow:
         self.title()
 
     def _title_screen(self) -> Screen:
-        ui, profile = self._ui, self._profile
+        ui = self._ui
+        profile = self._profile
         self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
         def setup(rules: Rules, inputs: Sequence[PlayerInput] = ()) -> Screen:
@@ -149,34 +155,40 @@ class Flow:
         replays = partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file, self._race_file)
         challenges = partial(ChallengeSetupScreen, ui, profile, demo, self.load_and_drive)
         more = [
-            self._opens(TIME_TRIAL.title, partial(setup, TIME_TRIAL), "Chase medals, and the ghost of your best lap."),
-            self._opens("Championship", championship, "Six circuits, for points."),
-            self._opens("Challenges", challenges, "Demolition, bowling, a long jump, drifting and a run on foot."),
-            self._opens(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
-            self._opens("Split screen", join, "Two to four players, on a road or in the playground."),
-            self._opens("Replays", replays, "Watch one, take a photo, or race its ghost."),
-            self._opens("Records", records),
-            self._opens("Trophies", partial(TrophiesScreen, ui, profile)),
+            self._opening_row(
+                TIME_TRIAL.title, partial(setup, TIME_TRIAL), "Chase medals, and the ghost of your best lap."
+            ),
+            self._opening_row("Championship", championship, "Six circuits, for points."),
+            self._opening_row(
+                "Challenges", challenges, "Demolition, bowling, a long jump, drifting and a run on foot."
+            ),
+            self._opening_row(FREE_DRIVE.title, partial(setup, FREE_DRIVE), "Drift, jump and smash for a score."),
+            self._opening_row("Split screen", join, "Two to four players, on a road or in the playground."),
+            self._opening_row("Replays", replays, "Watch one, take a photo, or race its ghost."),
+            self._opening_row("Records", records),
+            self._opening_row("Trophies", partial(TrophiesScreen, ui, profile)),
         ]
         rows = [
-            self._opens(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
+            self._opening_row(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
             Row("Career", self._career.show, note="Lessons, races, rallies and stunts, for stars."),
-            self._opens("More", partial(ListScreen, ui, "More", more), "Other ways to drive, replays and records."),
-            self._opens(
+            self._opening_row(
+                "More", partial(ListScreen, ui, "More", more), "Other ways to drive, replays and records."
+            ),
+            self._opening_row(
                 "Garage", partial(GarageScreen, ui, profile, demo), "Eight cars, their paint and their set-up."
             ),
             Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
-            self._opens("Import a ride", rides, "Drive your own ride, run or route, from its file."),
+            self._opening_row("Import a ride", rides, "Drive your own ride, run or route, from its file."),
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]
         return TitleScreen(ui, demo, rows)
 
-    def _opens(self, label: str, make: Callable[[], Screen], note: str = "") -> Row:
+    def _opening_row(self, label: str, make: Callable[[], Screen], note: str = "") -> Row:
         return Row(label, lambda: self._screens.push(make()), note=note)
 
     def _settings_row(self) -> Row:
-        return self._opens("Settings", partial(OptionsScreen, self._ui, self._profile.settings, self._graphics))
+        return self._opening_row("Settings", partial(OptionsScreen, self._ui, self._profile.settings, self._graphics))
 
     def _season_screen(self, season: Season) -> Screen:
         return SeasonScreen(self._ui, season, self._start_round, self._profile.give_up_season)
@@ -185,15 +197,17 @@ class Flow:
         self._screens.push(self._season_screen(season))
 
     def _start_round(self, season: Season) -> None:
-        index, garage = len(season.results), self._profile.settings.value.from_the_garage
+        index = len(season.results)
+        garage = self._profile.settings.value.from_the_garage
 
         def record(result: list[Placing]) -> None:
             self._profile.save_season(season.with_result(index, [placing.car for placing in result]))
 
         def carry_on() -> None:
             self.title()
-            if (now := self._profile.seasons.value.seasons.get(season.key)) and not now.over:
-                self._show_season(now)
+            saved = self._profile.seasons.value.seasons.get(season.key)
+            if saved and not saved.over:
+                self._show_season(saved)
 
         self.load_and_drive(
             lambda: load_track(ROUNDS[index]),
@@ -202,11 +216,12 @@ class Flow:
             ),
         )
 
-    def _driving_screen(self, track_view: TrackView, plan: SessionConfig, now: SessionConfig | None = None) -> Screen:
-        """`now` is driven in place of `plan` until the first restart."""
-        ui, profile = self._ui, self._profile
+    def _driving_screen(self, track_view: TrackView, plan: SessionConfig, first: SessionConfig | None = None) -> Screen:
+        """`first` is driven in place of `plan` until the first restart."""
+        ui = self._ui
+        profile = self._profile
         plan = plan.moved_to(track_view.track)
-        session = PlaySession(now or plan, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
+        session = PlaySession(first or plan, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
 
         def restart() -> None:
             self._screens.switch(lambda: self._driving_screen(track_view, plan))
@@ -231,11 +246,13 @@ class Flow:
             session.end_race()
             self._screens.pop()
 
-        can_end = len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0
+        rows = _editor_rows(session.plan)
+        if session.can_restart:
+            rows.append(Row("Restart", restart))
+        if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
+            rows.append(Row("End the race", end_race, note="Everyone keeps the place that they have now."))
         return [
-            *_editor_rows(session.plan),
-            *[Row("Restart", restart)] * session.can_restart,
-            *[Row("End the race", end_race, note="Everyone keeps the place that they have now.")] * bool(can_end),
+            *rows,
             *self._saving_rows(session.recording),
             self._settings_row(),
             Row("Main menu", self.title),
@@ -243,8 +260,10 @@ class Flow:
         ]
 
     def _show_results(self, track_view: TrackView, session: PlaySession, restart: Callable[[], None]) -> None:
-        """Over the drive or, once it has been watched, over its replay."""
-        plan, result, recording = session.plan, session.result, session.recording
+        """Show the results over the drive, or over its replay if the player has just watched that."""
+        plan = session.plan
+        result = session.result
+        recording = session.recording
         assert result
 
         def watch() -> None:
@@ -256,20 +275,20 @@ class Flow:
             )
 
         def choices() -> list[Row]:
-            return [
-                Row("Continue", plan.carry_on)
-                if plan.carry_on
-                else Row("Race again" if recording else "Go again", restart),
-                *_editor_rows(plan),
-                *[Row("Watch the replay", watch)] * bool(recording),
-                *self._saving_rows(recording),
-                Row("Main menu", self.title),
-            ]
+            if plan.carry_on:
+                rows = [Row("Continue", plan.carry_on)]
+            else:
+                rows = [Row("Race again" if recording else "Go again", restart)]
+            rows += _editor_rows(plan)
+            if recording:
+                rows.append(Row("Watch the replay", watch))
+            return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
 
-        news = "That is your best score in this car." * session.beat_the_record
+        news = "That is your best score in this car." if session.beat_the_record else ""
         self._screens.push(ResultsScreen(self._ui, plan, result, choices, news))
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
+        # There is nothing worth saving until a second after the start.
         if not recording or recording.ticks < recording.config.countdown + TICK_RATE:
             return []
         save = partial(self._profile.records.save_replay, recording)
@@ -286,12 +305,14 @@ class Flow:
         leave: Callable[[], None],
         save: Callable[[], None] | None = None,
     ) -> Screen:
-        settings, save_photo = self._profile.settings, self._profile.save_photo
+        settings = self._profile.settings
+        save_photo = self._profile.save_photo
         return ViewerScreen(self._ui, settings, self._graphics, track_view, playback, leave, save, save_photo)
 
     def _race_file(self, path: Path) -> None:
-        """A time trial against its best lap, on its own track and in its own car."""
-        now, ghosts = self._profile.settings.value, list[Ghost]()
+        """Start a time trial against a replay's best lap, on the same track and in the same car."""
+        settings = self._profile.settings.value
+        ghosts: list[Ghost] = []
 
         def read() -> Track:
             playback = open_replay(path)
@@ -302,7 +323,7 @@ class Flow:
             return playback.config.track
 
         def plan(track: Track) -> SessionConfig:
-            you = now.player(ghosts[0].entrant.car)
+            you = settings.player(ghosts[0].entrant.car)
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown), ghost=ghosts[0])
 
         self.load_and_drive(read, plan)

@@ -8,11 +8,14 @@ from game.ui.palette import ACCENT, MUTED
 
 
 class TitleScreen(Menu):
-    width, top, can_go_back = 330.0, 180.0, False
+    width = 330.0
+    top = 180.0
+    can_go_back = False
 
     def __init__(self, ui: Ui, demo: Demo, rows: list[Row]) -> None:
         super().__init__(ui)
-        self._demo, self._choices = demo, rows
+        self._demo = demo
+        self._choices = rows
 
     def rows(self) -> list[Row]:
         return self._choices

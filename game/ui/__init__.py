@@ -1,1 +1,1 @@
-"""The parts that screens are drawn with: a canvas, menus, prompts and the HUD."""
+"""The parts that screens are drawn with: a canvas, cards, prompts and the HUD."""

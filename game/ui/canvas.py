@@ -1,4 +1,7 @@
-"""2D drawing in a space at least 960 by 720 units, from the top left, with text rendered at true pixel size."""
+"""2D drawing, with text rendered at its true pixel size.
+
+Positions are in canvas units from the top left corner. The window is always at least 960 by 720 of them.
+"""
 
 from typing import Literal
 
@@ -33,8 +36,10 @@ from .text import Label, Weight, load_font
 
 Align = Literal["left", "centre", "right"]
 
-PLATES, OVERLAY = BitMask32.bit(0), BitMask32.bit(1)  # masks of the cameras that draw before and after the world
-MIN_WIDTH, MIN_HEIGHT = 960.0, 720.0
+PLATE_CAMERA_MASK = BitMask32.bit(0)  # for the camera that draws before the world
+OVERLAY_CAMERA_MASK = BitMask32.bit(1)  # for the camera that draws after the world
+MIN_WIDTH = 960.0  # canvas units
+MIN_HEIGHT = 720.0  # canvas units
 _ALIGN: dict[Align, Literal[0, 1, 2]] = {
     "left": TextNode.A_left,
     "centre": TextNode.A_center,
@@ -44,27 +49,27 @@ _ALIGN: dict[Align, Literal[0, 1, 2]] = {
 
 class Canvas:
     def __init__(self, window: GraphicsOutput, camera: "NodePath[Camera]") -> None:
-        camera.node().set_camera_mask(OVERLAY)
-        camera.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat is depth tested
+        camera.node().set_camera_mask(OVERLAY_CAMERA_MASK)
+        camera.node().get_display_region(0).set_clear_depth_active(False)  # Nothing in 2D is depth tested.
         render2d = camera.get_top()
         self._root = render2d.attach_new_node("canvas")
         self._root.set_bin("unsorted", 0)
         self._root.set_transparency(TransparencyAttrib.M_alpha)
         self._fonts: dict[tuple[Weight, int], DynamicTextFont] = {}
-        self._cover_the_world(window, render2d)
+        self._add_plate_camera(window, render2d)
         self.resize((1, 1))
 
-    def _cover_the_world(self, window: GraphicsOutput, render2d: NodePath) -> None:
-        """Before the world is drawn, put each plate in the depth buffer, in front of it all."""
+    def _add_plate_camera(self, window: GraphicsOutput, render2d: NodePath) -> None:
+        """Add a camera that writes each `Pen.plate` to the depth buffer first, so that the world is hidden there."""
         window.set_clear_color(INK)
         lens = OrthographicLens()
         lens.set_film_size(2, 2)
         lens.set_near_far(-0.01, 1000)
         camera = Camera("plates", lens)
-        camera.set_camera_mask(PLATES)
+        camera.set_camera_mask(PLATE_CAMERA_MASK)
         depth = DepthWriteAttrib.make(DepthWriteAttrib.M_on), DepthTestAttrib.make(DepthTestAttrib.M_always)
         camera.set_initial_state(RenderState.make(ColorWriteAttrib.make(0), *depth, 1))
-        self._root.hide(PLATES)
+        self._root.hide(PLATE_CAMERA_MASK)
         region = window.make_display_region()
         region.set_sort(-1)
         region.set_camera(render2d.attach_new_node(camera))
@@ -80,7 +85,10 @@ class Canvas:
         return Pen(self, self._root.attach_new_node("layer", order), self.scale, self.width, self.height)
 
     def show(self, shown: bool) -> None:
-        (self._root.unstash if shown else self._root.stash)()
+        if shown:
+            self._root.unstash()
+        else:
+            self._root.stash()
 
     def visible_texts(self) -> list[str]:
         shown = (path.node() for path in self._root.find_all_matches("**/+TextNode") if not path.is_hidden())
@@ -93,16 +101,20 @@ class Canvas:
 
 
 class Pen:
-    """Draws under one node, later things on top."""
+    """Draws under one node of the scene graph. What is drawn later goes on top."""
 
     def __init__(self, canvas: Canvas, path: NodePath, scale: float, width: float, height: float) -> None:
-        self._canvas, self.path, self.scale, self.width, self.height = canvas, path, scale, width, height
+        self._canvas = canvas
+        self.path = path
+        self.scale = scale
+        self.width = width
+        self.height = height
 
     def group(
         self, x: float = 0.0, y: float = 0.0, zoom: float = 1.0, size: tuple[float, float] | None = None
     ) -> "Pen":
         path = self.path.attach_new_node("group")
-        path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(zoom))
+        path.set_pos_hpr_scale((self._snap_to_pixel(x), 0, -self._snap_to_pixel(y)), (0, 0, 0), Vec3(zoom))
         width, height = size or (self.width, self.height)
         return Pen(self._canvas, path, self.scale * zoom, width / zoom, height / zoom)
 
@@ -110,7 +122,10 @@ class Pen:
         self.path.set_pos(x, 0, -y)
 
     def show(self, shown: object) -> None:
-        (self.path.show if shown else self.path.hide)()
+        if shown:
+            self.path.show()
+        else:
+            self.path.hide()
 
     def clear(self) -> None:
         self.path.get_children().detach()
@@ -131,14 +146,17 @@ class Pen:
         """`y` is the baseline. Text wider than `fit` is cut short."""
         pixels = max(4, round(size * self.scale))
         node = TextNode("text")
-        node.font, node.align = self._canvas.font(weight, pixels), _ALIGN[align]
+        node.font = self._canvas.font(weight, pixels)
+        node.align = _ALIGN[align]
         if wrap:
             node.set_wordwrap(wrap / size)
         if shadow:
             node.set_shadow(0.035, 0.035)
             node.set_shadow_color(*INK[:3], 0.7)
         label = Label(self.path.attach_new_node(node), node)
-        label.path.set_pos_hpr_scale((self._snap(x), 0, -self._snap(y)), (0, 0, 0), Vec3(pixels / self.scale))
+        label.path.set_pos_hpr_scale(
+            (self._snap_to_pixel(x), 0, -self._snap_to_pixel(y)), (0, 0, 0), Vec3(pixels / self.scale)
+        )
         label.set(text)
         label.tint(colour)
         while fit and label.size[0] > fit and len(text) > 1:
@@ -152,33 +170,36 @@ class Pen:
         return self.shape(self.box_outline(x, y, width, height, radius), colour)
 
     def box_outline(self, x: float, y: float, width: float, height: float, radius: float = 10.0) -> Array:
-        return rounded_box(self._snap(x), self._snap(y), width, height, radius, self.scale)
+        return rounded_box(self._snap_to_pixel(x), self._snap_to_pixel(y), width, height, radius, self.scale)
 
     def disc(self, x: float, y: float, radius: float, colour: Rgba) -> NodePath:
         return self.shape(circle(x, y, radius, self.scale), colour)
 
     def shape(self, outline: ArrayLike, colour: Rgba) -> NodePath:
-        """Convex and clockwise. Its edge fades over one pixel, since the window has no multisampling."""
+        """Fill a convex, clockwise outline. Its edge fades over one pixel, since the window has no multisampling."""
         return self._add(merge(self._inside_and_edge(outline, colour)))
 
     def plate(self, outline: ArrayLike) -> NodePath:
-        """An INK shape that goes under all else. It is a hole left in the world, so it costs less than nothing."""
+        """Draw an INK background that goes under everything else on the canvas.
+
+        Its inside is a hole in the world, which shows the window's clear colour, so those pixels are never shaded.
+        """
         inside, path = map(self._add, self._inside_and_edge(outline, INK))
         inside.reparent_to(path)
-        inside.hide(OVERLAY)
-        inside.show_through(PLATES)
+        inside.hide(OVERLAY_CAMERA_MASK)
+        inside.show_through(PLATE_CAMERA_MASK)
         return path
 
     def _inside_and_edge(self, outline: ArrayLike, colour: Rgba) -> tuple[Mesh, Mesh]:
         points = np.asarray(outline, float)
         outward = curves.tangents(points)[:, ::-1] * (1, -1) * (0.5 / self.scale)
-        rim = _flat(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
-        return polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _fading(colour, (1, 0)))
+        rim = _to_3d(np.stack([curves.closed(points - outward), curves.closed(points + outward)]))
+        return polygon(rim[0, :-1], np.array(colour)), graded_sheet(rim, _with_opacities(colour, (1, 0)))
 
     def line(
         self, path: ArrayLike, width: float, colour: Rgba, closed: bool = False, edge: Rgba | None = None
     ) -> NodePath:
-        """With an `edge`, it fades out through that colour, which keeps it visible on any background."""
+        """Draw a smooth line. An `edge` colour outlines it, which keeps it visible on any background."""
         points = np.asarray(path, float)
         along = curves.tangents(points) if closed else np.gradient(points, axis=0)
         across = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
@@ -186,47 +207,50 @@ class Pen:
         outer = 0.5 * width + (1.6 if edge else feather)
         offsets = np.array([-outer, feather - 0.5 * width, 0.5 * width - feather, outer])
         grid = points + across * offsets[:, None, None]
-        grid = np.concatenate([grid, grid[:, :1]], axis=1) if closed else grid
-        colours = _fading(colour, (0, 1, 1, 0))
+        if closed:
+            grid = np.concatenate([grid, grid[:, :1]], axis=1)
+        colours = _with_opacities(colour, (0, 1, 1, 0))
         if edge:
             colours[[0, 3]] = (*edge[:3], 0.7)
-        return self._add(graded_sheet(_flat(grid), colours))
+        return self._add(graded_sheet(_to_3d(grid), colours))
 
     def stroke(self, path: Array, widths: ArrayLike, colours: Array, keep: ArrayLike = True) -> None:
-        """A plainer, cheaper `line`. The width, the colour and whether it is drawn may change from point to point."""
+        """Draw a cheaper `line`, with hard edges. `widths`, `colours` and `keep` may vary from point to point."""
         along = np.gradient(path, axis=0)
         across = along[:, ::-1] * (1, -1) * (0.5 * np.asarray(widths) / (np.hypot(*along.T) + 1e-9))[:, None]
-        tints, kept = np.broadcast_to(colours, (len(path), 4)), np.broadcast_to(keep, len(path))
-        self._add(sheet(_flat(np.stack([path - across, path + across])), tints[:-1], kept[:-1])).set_two_sided(True)
+        tints = np.broadcast_to(colours, (len(path), 4))
+        kept = np.broadcast_to(keep, len(path))
+        self._add(sheet(_to_3d(np.stack([path - across, path + across])), tints[:-1], kept[:-1])).set_two_sided(True)
 
     def triangles(self, corners: Array, colours: Array) -> None:
-        """(n, 3, 2), with a colour each."""
-        self._add(Mesh(_flat(corners), colours[:, None])).set_two_sided(True)
+        """`corners` has the shape (n, 3, 2), and `colours` has a row for each triangle."""
+        self._add(Mesh(_to_3d(corners), colours[:, None])).set_two_sided(True)
 
     def picture(self, pixels: Array, x: float, y: float, width: float, height: float) -> None:
         """`pixels` are rows of RGB, from the top."""
-        texture, card = Texture(), CardMaker("picture")
+        texture = Texture()
+        card = CardMaker("picture")
         texture.setup_2d_texture(pixels.shape[1], pixels.shape[0], Texture.T_unsigned_byte, Texture.F_rgb8)
         texture.set_ram_image((pixels[::-1, :, ::-1].clip(0.0, 1.0) * 255).astype(np.uint8).tobytes())
         texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
         card.set_frame(x, x + width, -y - height, -y)
         self.path.attach_new_node(card.generate()).set_texture(texture)
 
-    def wash(self, stops: list[tuple[float, Rgba]]) -> NodePath:
-        """A full-height gradient through (x, colour) stops."""
+    def gradient(self, stops: list[tuple[float, Rgba]]) -> NodePath:
+        """Fill the whole height with colours that blend from left to right, through (x, colour) stops."""
         grid = np.array([[(x, 0.0), (x, self.height)] for x, _ in stops])
-        return self._add(graded_sheet(_flat(grid), np.array([colour for _, colour in stops])[:, None]))
+        return self._add(graded_sheet(_to_3d(grid), np.array([colour for _, colour in stops])[:, None]))
 
-    def _snap(self, units: float) -> float:
+    def _snap_to_pixel(self, units: float) -> float:
         return round(units * self.scale) / self.scale
 
     def _add(self, mesh: Mesh) -> NodePath:
         return self.path.attach_new_node(make_node(coloured(*mesh)))
 
 
-def _flat(points: Array) -> Array:
+def _to_3d(points: Array) -> Array:
     return np.stack([points[..., 0], 0 * points[..., 0], -points[..., 1]], axis=-1)
 
 
-def _fading(colour: Rgba, opacities: tuple[float, ...]) -> Array:
+def _with_opacities(colour: Rgba, opacities: tuple[float, ...]) -> Array:
     return np.array([[(*colour[:3], colour[3] * opacity)] for opacity in opacities])

@@ -14,7 +14,8 @@ from .dial import distance_text, speed_in_units
 from .minimap import Minimap
 from .palette import ACCENT, FAINT, MUTED, PANEL, WHITE, Rgba
 
-WIDTH = 340.0
+WIDTH = 340.0  # canvas units
+RPM_NEWTON_METRES_PER_KILOWATT = 9549.0
 MEDAL_COLOURS: dict[str, Rgba] = {
     "platinum": (0.62, 0.95, 1.0, 1.0),
     "gold": (1.0, 0.8, 0.2, 1.0),
@@ -39,28 +40,26 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
         pen.disc(210, y - 11, 9, colour if won and medals[won] <= medals[medal] else FAINT)
         pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 228, y + 1, 17)
     pen.text("YOUR BEST", 20, 214, 13, MUTED)
-    pen.text(
-        clock_text(record.lap_ms / 1000) if record.lap_ms else "No time yet",
-        WIDTH - 20,
-        215,
-        18,
-        ACCENT if record.lap_ms else MUTED,
-        "right",
-    )
+    if record.lap_ms:
+        pen.text(clock_text(record.lap_ms / 1000), WIDTH - 20, 215, 18, ACCENT, "right")
+    else:
+        pen.text("No time yet", WIDTH - 20, 215, 18, MUTED, "right")
 
 
 def draw_car_card(pen: Pen, car: Car, miles: bool, setup: Setup = STOCK) -> None:
     settings = tuned(car.settings, setup)
     top = top_speed(settings)
-    power = max(rpm * torque for rpm, torque in settings.torque_curve) / 9549.0
-    grip, loose = peak_friction(settings, ASPHALT), peak_friction(settings, GRAVEL)
+    power = max(rpm * torque for rpm, torque in settings.torque_curve) / RPM_NEWTON_METRES_PER_KILOWATT
+    road_grip = peak_friction(settings, ASPHALT)
+    gravel_grip = peak_friction(settings, GRAVEL)
     drive = {0.0: "Rear drive", 1.0: "Front drive"}.get(settings.front_drive, "All-wheel drive")
+    # Each figure has a name, a value, and the share of its bar that is filled.
     figures = (
         ("Top speed", "{:.0f} {}".format(*speed_in_units(top, miles)), top / 85.0),
         ("Power", f"{power:.0f} kW", power / 340.0),
         ("Weight", f"{settings.mass:.0f} kg", settings.mass / 1700.0),
-        ("Road grip", f"{grip:.2f}", (grip - 0.7) / 0.7),
-        ("Gravel grip", f"{loose:.2f}", (loose - 0.4) / 0.7),
+        ("Road grip", f"{road_grip:.2f}", (road_grip - 0.7) / 0.7),
+        ("Gravel grip", f"{gravel_grip:.2f}", (gravel_grip - 0.4) / 0.7),
     )
     pen.box(0, 0, WIDTH, 66 + 26 * len(figures), PANEL, 14)
     pen.text(car.name, 20, 38, 22, weight="BlackItalic", fit=120)

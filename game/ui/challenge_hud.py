@@ -8,12 +8,14 @@ from models.tracks.challenge import Challenge
 from .canvas import Pen
 from .palette import ACCENT, ALARM, INK, WHITE
 
-HURRY = 10.0  # s
+LOW_TIME_SECONDS = 10.0  # With less time left than this, the clock turns red.
 
 
 class ChallengeHud:
     def __init__(self, pen: Pen, challenge: Challenge, player: int, margin: float) -> None:
-        self._challenge, self._player, left = challenge, player, pen.width - margin - 130
+        self._challenge = challenge
+        self._player = player
+        left = pen.width - margin - 130
         pen.plate(pen.box_outline(left, margin, 130, 74))
         pen.text("TIME", left + 14, margin + 24, 15, ACCENT)
         self._clock = pen.text("", left + 14, margin + 60, 34, weight="BlackItalic")
@@ -26,10 +28,11 @@ class ChallengeHud:
 
     def update(self, snapshot: Snapshot, heading: float) -> None:
         """`heading` is the camera's."""
-        racer, gates = snapshot.racers[self._player], self._challenge.gates
-        left = self._challenge.seconds - max(0.0, racer.finish or snapshot.time)
-        self._clock.set(str(max(0, ceil(left - 0.05))))
-        self._clock.tint(ALARM if left < HURRY else WHITE)
+        racer = snapshot.racers[self._player]
+        gates = self._challenge.gates
+        time_left = self._challenge.seconds - max(0.0, racer.finish or snapshot.time)
+        self._clock.set(str(max(0, ceil(time_left - 0.05))))
+        self._clock.tint(ALARM if time_left < LOW_TIME_SECONDS else WHITE)
         if gates:
             me = snapshot.walker if snapshot.walker.left(self._player) else snapshot.cars[self._player]
             x, y, _ = gates[int(racer.gates) % len(gates)]

@@ -19,10 +19,9 @@ def draw_controls_card(
             [binding for binding in bindings[action] if binding and (binding.kind != "key") == on_pad]
             for action in actions
         ]
-        return "  or  ".join(
-            " / ".join(map(name_of, column))
-            for column in list(zip(*slots, strict=False))[: 2 if len(actions) > 1 else 1]
-        )
+        alternatives = list(zip(*slots, strict=False))
+        max_shown = 2 if len(actions) > 1 else 1
+        return "  or  ".join(" / ".join(map(name_of, alternative)) for alternative in alternatives[:max_shown])
 
     lines = [
         [(names("throttle", "brake"), "Go, brake")],
@@ -30,8 +29,9 @@ def draw_controls_card(
         [(names("handbrake"), "Handbrake, hop" if stunts else "Handbrake"), (names("reset"), "Reset")],
         [(names("rewind"), "Hold to rewind")],
         [(names("camera"), "Camera"), (names("pause"), "Pause")],
-        *[[(names("jump"), "Jump"), (names("door"), "Get out, get in")]] * stunts,
     ]
+    if stunts:
+        lines.append([(names("jump"), "Jump"), (names("door"), "Get out, get in")])
     pen = pen.group(26, 0.5 * pen.height - 104)
     behind = pen.group()
     width = max(

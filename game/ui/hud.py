@@ -18,16 +18,24 @@ from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
 
-MARGIN = 26.0
-BOARD_ROWS = 3
-MARKERS, MARKER_RANGE = 3, 28.0  # m behind
-STUMBLES = ("", "ENGINE KNOCKED", "SHORT CUT")
-BANNER_SECONDS, COUNT_SHOWN_FOR = 2.8, 0.8
-SLOW_REFRESH = 0.25  # s between updates of what need not change every frame
+MARGIN = 26.0  # canvas units
+MAX_LEADERBOARD_ROWS = 3
+# Arrows at the bottom of the view mark the nearest cars behind the player and alongside.
+MAX_MARKERS = 3
+MARKER_RANGE = 28.0  # m behind
+MARKER_RANGE_AHEAD = 2.0  # m
+MARKER_RANGE_SIDEWAYS = 9.0  # m
+MARKER_RANGE_VERTICAL = 4.0  # m
+ALONGSIDE_DISTANCE = 7.0  # m behind, from where a marker starts to rise and turn
+POWER_LOSS_CAUSES = ("", "ENGINE KNOCKED", "SHORT CUT")  # indexed by `RacerState.stumbling`
+BANNER_SECONDS = 2.8
+GO_SHOWN_SECONDS = 0.8
+# The lap counter, the lap times and the leaderboard need not change every frame.
+SLOW_REFRESH_SECONDS = 0.25
 
 
 def delta_text(seconds: float) -> tuple[str, Rgba]:
-    """The sign carries the meaning; the colour only helps."""
+    """A time difference and its colour. It always has a sign, so that it can be read without the colour."""
     return (f"+{seconds:.2f}", ACCENT) if seconds > 0 else (f"\N{MINUS SIGN}{-seconds:.2f}", COOL)
 
 
@@ -39,30 +47,40 @@ def _plate(pen: Pen, x: float, y: float, width: float, height: float) -> Pen:
 
 class Hud:
     def __init__(self, pen: Pen, config: RaceConfig, player: int, miles: bool, compact: bool) -> None:
-        self._pen, self._config, self._player = pen, config, player
-        right, middle, bottom = pen.width - MARGIN, 0.5 * pen.width, pen.height - MARGIN
-        limit = config.entrants[player].car.settings.torque_curve[-1][0]
+        self._pen = pen
+        self._config = config
+        self._player = player
+        right = pen.width - MARGIN
+        middle = 0.5 * pen.width
+        bottom = pen.height - MARGIN
+        rev_limit = config.entrants[player].car.settings.torque_curve[-1][0]
         self._steering = config.vehicles[player].steering
         self._dial_pen = pen.group(right - 78, bottom - 92)
-        self._dial = Dial(self._dial_pen, limit, miles)
-        self._map = self._co_driver = None
-        top = self._top = pen.group()
+        self._dial = Dial(self._dial_pen, rev_limit, miles)
+        self._map: Minimap | None = None
+        self._co_driver: CoDriver | None = None
+        top = self._top = pen.group()  # This group moves down when the mirror is shown.
         x, y, width, height = mirror_box(pen.width, pen.height)
-        self._mirror_frame, self._below_mirror, self._has_mirror = pen.group(), y + height - 0.5 * MARGIN, False
+        self._mirror_frame = pen.group()
+        self._below_mirror = y + height - 0.5 * MARGIN
+        self._has_mirror = False
         self._mirror_frame.line(pen.box_outline(x - 2, y - 2, width + 4, height + 4, 6), 7.0, INK, closed=True)
         self._mirror_frame.show(False)
+        self._miles = miles
         banners = top
-        self._miles, banner = miles, MARGIN + 50
+        banner_y = MARGIN + 50
         self._ranked = config.rules.ranked and len(config.entrants) > 1
         if route := config.track.route:
             paints = [entrant.paint for entrant in config.entrants]
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
             self._build_timing(right)
             if notes := pace_notes(route, config.vehicles[player]):
-                self._co_driver = CoDriver(top.group(middle, banner), notes, route.road.length, miles)
-                banner, banners = bottom - 82, pen  # or the two would hide the road
+                self._co_driver = CoDriver(top.group(middle, banner_y), notes, route.road.length, miles)
+                # Banners go to the bottom, because under the pace notes they would hide the road.
+                banners = pen
+                banner_y = bottom - 82
         if self._ranked:
-            self._build_board(0 if compact else min(BOARD_ROWS, len(config.entrants)))
+            self._build_leaderboard(0 if compact else min(MAX_LEADERBOARD_ROWS, len(config.entrants)))
         if config.rules.scored:
             if config.track.challenge:
                 self._build_target(MARGIN, MARGIN + 80)
@@ -77,32 +95,36 @@ class Hud:
             _plate(pen, MARGIN, MARGIN + 80, 136, 30)
             pen.disc(MARGIN + 17, MARGIN + 95, 7, from_code(entrant.paint))
             pen.text(entrant.name, MARGIN + 32, MARGIN + 101, 17, fit=100)
-        self._markers = [pen.group() for _ in range(min(MARKERS, len(config.entrants) - 1))]
+        self._markers = [pen.group() for _ in range(min(MAX_MARKERS, len(config.entrants) - 1))]
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
         self._delta_plate = _plate(top, middle - 64, MARGIN, 128, 42)
         self._delta = top.text("", middle, MARGIN + 31, 28, align="centre", weight="Black")
+        # The plates fit a headline alone, one with a short detail, and one with a long detail.
         self._banner_plates = [
-            _plate(banners, middle - half, banner, 2 * half, height)
+            _plate(banners, middle - half, banner_y, 2 * half, height)
             for half, height in ((105, 52), (105, 82), (175, 82))
         ]
-        self._banner = banners.text("", middle, banner + 39, 36, align="centre", weight="BlackItalic")
-        self._detail = banners.text("", middle, banner + 69, 22, align="centre")
-        self._count_box = pen.group(middle, bottom - 54)  # over the road, where no lettering in the scenery can be
-        self._count_box.disc(0, 0, 56, ACCENT)
-        self._count_box.disc(0, 0, 52, INK)
-        self._count = self._count_box.text("123GO", -2, 21, 58, ACCENT, "centre", "BlackItalic")
+        self._banner = banners.text("", middle, banner_y + 39, 36, align="centre", weight="BlackItalic")
+        self._detail = banners.text("", middle, banner_y + 69, 22, align="centre")
+        # The countdown goes over the road, where it cannot overlap lettering in the scenery.
+        self._countdown_box = pen.group(middle, bottom - 54)
+        self._countdown_box.disc(0, 0, 56, ACCENT)
+        self._countdown_box.disc(0, 0, 52, INK)
+        self._countdown = self._countdown_box.text("123GO", -2, 21, 58, ACCENT, "centre", "BlackItalic")
         self._warning_box = pen.group(middle, 0.4 * pen.height)
         self._warning_box.box(-150, -36, 300, 52, ACCENT)
         self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")
-        self._stumble = pen.group(right - 78, bottom - 182)
-        self._stumble.box(-78, -20, 156, 28, ACCENT, 8)
-        self._stumble_cause = self._stumble.text("", 0, 0, 15, INK, "centre", "Black")
-        self._banner_for = self._refresh_in = 0.0
+        self._power_loss_box = pen.group(right - 78, bottom - 182)
+        self._power_loss_box.box(-78, -20, 156, 28, ACCENT, 8)
+        self._power_loss_cause = self._power_loss_box.text("", 0, 0, 15, INK, "centre", "Black")
+        self._banner_time_left = 0.0
+        self._refresh_in = 0.0
         self.show_delta(None)
         self.announce("")
-        self._prewarming, self._updates = pen.group(), 0
+        self._prewarming = pen.group()
+        self._updates = 0
         for label in (self._delta, self._banner, self._detail):
             label.prewarm("0123456789:.+\N{MINUS SIGN} NEW RECORD FINAL LAP", self._prewarming.path)
 
@@ -123,12 +145,13 @@ class Hud:
         self._target = self._pen.text("", x + 182, y + 21, 17, align="right")
         self._target_box.show(False)
 
-    def _build_board(self, rows: int) -> None:
+    def _build_leaderboard(self, rows: int) -> None:
         pen = self._pen
-        _plate(pen, MARGIN, MARGIN, 190 if rows else 136, 70 + 23 * rows + 6 * bool(rows))
+        width, height = (190, 76 + 23 * rows) if rows else (136, 70)
+        _plate(pen, MARGIN, MARGIN, width, height)
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
         pen.text(f"/ {len(self._config.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
-        self._rows = [
+        self._leaderboard_rows = [
             (
                 pen.text("", MARGIN + 30, y, 15, align="right"),
                 pen.text("", MARGIN + 40, y, 15),
@@ -141,14 +164,20 @@ class Hud:
         if shown != self._has_mirror:
             self._has_mirror = shown
             self._mirror_frame.show(shown)
-            self._top.move(0.0, round(self._below_mirror) * shown)
+            self._top.move(0.0, round(self._below_mirror) if shown else 0)
 
     def announce(self, headline: str, detail: str = "", colour: Rgba = WHITE) -> None:
         self._banner.set(headline)
         self._detail.set(detail)
         self._detail.tint(colour)
-        self._banner_for = BANNER_SECONDS if headline else inf
-        fitting = bool(detail) + (self._detail.size[0] > 180)
+        self._banner_time_left = BANNER_SECONDS if headline else inf
+        wide = self._detail.size[0] > 180
+        if detail and wide:
+            fitting = 2
+        elif detail or wide:
+            fitting = 1
+        else:
+            fitting = 0
         for index, plate in enumerate(self._banner_plates):
             plate.show(headline and index == fitting)
 
@@ -165,47 +194,68 @@ class Hud:
 
     def update(self, snapshot: Snapshot, dt: float, heading: float, record: float) -> None:
         """`heading` is the camera's."""
-        cars, racers, time = snapshot.cars, snapshot.racers, snapshot.time
-        car, racer = cars[self._player], racers[self._player]
+        cars = snapshot.cars
+        racers = snapshot.racers
+        time = snapshot.time
+        car = cars[self._player]
+        racer = racers[self._player]
         self._updates += 1
-        if self._updates == 2:
+        if self._updates == 2:  # The prewarming copies have now been drawn once.
             self._prewarming.clear()
         self._dial_pen.show(not snapshot.walker.left(self._player))
         self._dial.update(car, car.steer / self._steering.lock(car.speed))
-        count = "" if time > COUNT_SHOWN_FOR or not self._config.countdown else "GO" if time >= 0 else str(ceil(-time))
-        self._count.set(count)
-        self._count_box.show(count)
-        lost = "OFF COURSE" if racer.straying else "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
-        warning = (
-            "REWIND" if snapshot.rewinding else "OUT" if racer.out else lost * bool(self._map and not racer.finish)
-        )
+        count = self._countdown_text(time)
+        self._countdown.set(count)
+        self._countdown_box.show(count)
+        course_warning = self._course_warning(racer)
+        if snapshot.rewinding:
+            warning = "REWIND"
+        elif racer.out:
+            warning = "OUT"
+        elif self._map and not racer.finish:
+            warning = course_warning
+        else:
+            warning = ""
         self._warning_box.show(warning)
         self._warning.set(warning)
-        self._stumble.show(racer.stumbling)
-        self._stumble_cause.set(STUMBLES[int(racer.stumbling)])
+        self._power_loss_box.show(racer.stumbling)
+        self._power_loss_cause.set(POWER_LOSS_CAUSES[int(racer.stumbling)])
         if self._co_driver:
-            self._co_driver.update(racer.distance, car.speed, not (lost or racer.finish))
-        self._banner_for -= dt
-        if self._banner_for < 0.0:
+            self._co_driver.update(racer.distance, car.speed, not (course_warning or racer.finish))
+        self._banner_time_left -= dt
+        if self._banner_time_left < 0.0:
             self.announce("")
         if self._map:
             self._map.update(cars)
             self._clock.set(clock_text(racer.finish or time - racer.lap_start))
         if self._config.rules.scored:
             self._score.set(f"{racer.score:,.0f}")
-            times = f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}" * (not self._challenge)
-            self._chain.set(f"{racer.chain:,.0f}{times}" if racer.chain else "")
+            multiplier = "" if self._challenge else f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}"
+            self._chain.set(f"{racer.chain:,.0f}{multiplier}" if racer.chain else "")
         if self._challenge:
             self._challenge.update(snapshot, heading)
         if self._markers:
-            self._mark_neighbours(cars, heading)
+            self._mark_nearby_cars(cars, heading)
         self._refresh_in -= dt
         if self._refresh_in <= 0.0 and self._map:
-            self._refresh_in = SLOW_REFRESH
-            self._refresh(racers, snapshot.order, record, time)
+            self._refresh_in = SLOW_REFRESH_SECONDS
+            self._refresh_standings(racers, snapshot.order, record, time)
 
-    def _refresh(self, racers: Sequence[RacerState], order: Sequence[int], record: float, time: float) -> None:
-        racer, laps = racers[self._player], self._config.laps
+    def _countdown_text(self, time: float) -> str:
+        if time > GO_SHOWN_SECONDS or not self._config.countdown:
+            return ""
+        return "GO" if time >= 0 else str(ceil(-time))
+
+    def _course_warning(self, racer: RacerState) -> str:
+        if racer.straying:
+            return "OFF COURSE"
+        return "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
+
+    def _refresh_standings(
+        self, racers: Sequence[RacerState], order: Sequence[int], record: float, time: float
+    ) -> None:
+        racer = racers[self._player]
+        laps = self._config.laps
         if every := self._config.eliminate_every:
             self._lap.set(f"LAST OUT IN {ceil(every - max(0.0, time) % every)}")
         elif self._config.track.closed:
@@ -221,33 +271,45 @@ class Hud:
             return
         place = order.index(self._player)
         self._place.set(str(place + 1))
-        first = max(0, min(place - len(self._rows) // 2, len(order) - len(self._rows)))
-        for rank, labels in enumerate(self._rows, first):
+        first = max(0, min(place - len(self._leaderboard_rows) // 2, len(order) - len(self._leaderboard_rows)))
+        for rank, labels in enumerate(self._leaderboard_rows, first):
             index = order[rank]
             gap = racers[index].gap - racer.gap
-            shown = "" if index == self._player or not gap else f"{'+' if rank > place else chr(0x2212)}{abs(gap):.1f}"
-            shown = "out" if racers[index].out else shown
-            for label, text in zip(labels, (str(rank + 1), self._config.entrants[index].name[:11], shown), strict=True):
+            if racers[index].out:
+                gap_text = "out"
+            elif index == self._player or not gap:
+                gap_text = ""
+            else:
+                sign = "+" if rank > place else "\N{MINUS SIGN}"
+                gap_text = f"{sign}{abs(gap):.1f}"
+            texts = (str(rank + 1), self._config.entrants[index].name[:11], gap_text)
+            for label, text in zip(labels, texts, strict=True):
                 label.set(text)
                 label.tint(ACCENT if index == self._player else WHITE)
 
-    def _mark_neighbours(self, cars: Sequence[CarState], heading: float) -> None:
-        """Along the bottom for cars behind, rising up the sides as they draw level."""
-        me, forward_x, forward_y = cars[self._player], -sin(heading), cos(heading)
+    def _mark_nearby_cars(self, cars: Sequence[CarState], heading: float) -> None:
+        """Mark cars behind along the bottom of the view. A marker rises and turns as its car comes alongside."""
+        me = cars[self._player]
+        forward_x, forward_y = -sin(heading), cos(heading)
         near = []
         for car in cars:
             dx, dy = car.x - me.x, car.y - me.y
-            behind, right = -dx * forward_x - dy * forward_y, dx * forward_y - dy * forward_x
-            if car is not me and -2.0 < behind < MARKER_RANGE and abs(right) < 9.0 and abs(car.z - me.z) < 4.0:
+            behind = -dx * forward_x - dy * forward_y
+            right = dx * forward_y - dy * forward_x
+            if (
+                car is not me
+                and -MARKER_RANGE_AHEAD < behind < MARKER_RANGE
+                and abs(right) < MARKER_RANGE_SIDEWAYS
+                and abs(car.z - me.z) < MARKER_RANGE_VERTICAL
+            ):
                 near.append((behind, right))
         near.sort()
         for index, marker in enumerate(self._markers):
             marker.show(index < len(near))
             if index < len(near):
                 behind, right = near[index]
-                level = max(0.0, min(1.0, 1.0 - behind / 7.0))
-                marker.move(
-                    0.5 * self._pen.width + max(-230.0, min(230.0, 62.0 * right)), self._pen.height - 34 - 90 * level
-                )
-                marker.path.set_r(-90.0 * level * max(-1.0, min(1.0, right)))
+                alongside = max(0.0, min(1.0, 1.0 - behind / ALONGSIDE_DISTANCE))
+                sideways = max(-230.0, min(230.0, 62.0 * right))
+                marker.move(0.5 * self._pen.width + sideways, self._pen.height - 34 - 90 * alongside)
+                marker.path.set_r(-90.0 * alongside * max(-1.0, min(1.0, right)))
                 marker.path.set_scale(1.15 - 0.6 * max(0.0, behind) / MARKER_RANGE)

@@ -14,30 +14,35 @@ from .palette import ACCENT, COOL, INK, WHITE, from_code
 
 class Minimap:
     def __init__(
-        self, pen: Pen, road: Road, width: float, height: float, paints: Sequence[str] = (), own: int = 0
+        self, pen: Pen, road: Road, width: float, height: float, paints: Sequence[str] = (), player: int = 0
     ) -> None:
         xy = road.centre[road.timed, :2] * (1, -1)
-        low, extent = xy.min(axis=0), np.ptp(xy, axis=0) + 1.0
+        low = xy.min(axis=0)
+        extent = np.ptp(xy, axis=0) + 1.0
         self._scale = float(min(width / extent[0], height / extent[1]))
         self._x, self._y = (0.5 * ((width, height) - extent * self._scale) - low * self._scale).tolist()
         points = xy * self._scale + (self._x, self._y)
-        # A point for every few degrees of turning, so straights take few.
+        # A point is kept for every 0.2 rad of turning, and a dozen more along the road, so straights need few.
         turned = np.cumsum(np.abs(road.curvature[road.timed]) * road.spacing / 0.2 + 12.0 / len(xy)).astype(int)
         kept = np.unique(turned, return_index=True)[1]
-        pen.line(points[kept if road.closed else np.union1d(kept, [len(xy) - 1])], 4.0, WHITE, road.closed, INK)
+        if not road.closed:
+            kept = np.union1d(kept, [len(xy) - 1])
+        pen.line(points[kept], 4.0, WHITE, road.closed, INK)
+        # A dot marks the middle of each stunt.
         for first, end in curves.runs((road.curling | road.leap) & road.timed):
             x, y = points[(first + end) // 2 % len(xy)]
             pen.disc(x, y, 3.5, COOL)
         if not road.closed:
             pen.disc(points[0, 0], points[0, 1], 4.5, WHITE)
-        line = 0 if road.closed else len(xy) - 1
-        across = road.left[line] * (7, -7)
-        pen.line([points[line] - across, points[line] + across], 3.5, ACCENT)
+        finish = 0 if road.closed else len(xy) - 1
+        across = road.left[finish] * (7, -7)
+        pen.line([points[finish] - across, points[finish] + across], 3.5, ACCENT)
         self._dots = {}
-        for index in sorted(range(len(paints)), key=lambda index: index == own):
+        # The player's dot is drawn last, so that it is on top.
+        for index in sorted(range(len(paints)), key=lambda index: index == player):
             self._dots[index] = dot = pen.group()
-            radius = 5.5 if index == own else 4.6
-            if index == own:
+            radius = 5.5 if index == player else 4.6
+            if index == player:
                 dot.disc(0, 0, radius + 3.5, INK)
                 dot.disc(0, 0, radius + 2.0, WHITE)
             dot.disc(0, 0, radius, from_code(paints[index]))

@@ -1,4 +1,4 @@
-"""Outlines for a pen, clockwise on screen, with as many points as look round at `scale` pixels to the unit."""
+"""Clockwise outlines for a pen. Each has enough points to look round at `scale` pixels to the canvas unit."""
 
 from math import ceil, pi, sqrt
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from models.geometry.mesh import Array
 
-FLATNESS = 0.25  # pixels by which a side may miss its curve
+MAX_CURVE_ERROR = 0.25  # pixels between a straight side and the true curve
 
 
 def arc(x: float, y: float, radius: float, start: float, end: float, scale: float) -> Array:
-    """Angles run from three o'clock."""
-    sides = ceil((end - start) * sqrt(max(0.5, radius * scale / (8.0 * FLATNESS))))
+    """Angles are in radians, clockwise from three o'clock."""
+    sides = ceil((end - start) * sqrt(max(0.5, radius * scale / (8.0 * MAX_CURVE_ERROR))))
     angle = np.linspace(start, end, sides + 1)
     return np.column_stack([x + radius * np.cos(angle), y + radius * np.sin(angle)])
 

@@ -12,7 +12,8 @@ from .palette import INK, MUTED, WHITE
 
 _KEY_NAMES = {"arrow_up": "Up", "arrow_down": "Down", "arrow_left": "Left", "arrow_right": "Right", "escape": "Esc"}
 _FAMILIES: tuple[Family, ...] = ("xbox", "playstation", "switch", "other")
-_PRINTED = {
+# What is printed on each button, for each of _FAMILIES in turn.
+_BUTTON_LABELS = {
     "face_a": ("A", "Cross", "A", "A"),
     "face_b": ("B", "Circle", "B", "B"),
     "face_x": ("X", "Square", "X", "X"),
@@ -26,7 +27,7 @@ _PRINTED = {
     "back": ("View", "Share", "\N{MINUS SIGN}", "Back"),
     "start": ("Menu", "Options", "+", "Start"),
 }
-_ON_A_WHEEL = {
+_WHEEL_LABELS = {
     "stick_left": "Wheel left",
     "stick_right": "Wheel right",
     "right_trigger": "Pedal",
@@ -36,22 +37,24 @@ _MENU_KEYS = {"accept": ("Enter", "face_a"), "back": ("Esc", "face_b"), "clear":
 
 
 def pad_name(control: str, pad: Pad | None) -> str:
-    """Of a standard control. With no pad to go by, an Xbox pad's."""
-    if pad and pad.is_wheel and control in _ON_A_WHEEL:
-        return _ON_A_WHEEL[control]
+    """The name of a standard control on this pad, or on an Xbox pad if `pad` is None."""
+    if pad and pad.is_wheel and control in _WHEEL_LABELS:
+        return _WHEEL_LABELS[control]
     source = pad.sources.get(Control("pad", control)) if pad and not pad.listed else None
-    # Nothing is known of what is printed on an unlisted pad, unless Panda3D's own name proved right.
+    # An unlisted pad's labels are unknown, so its button goes by its raw name unless that is the standard one.
     if source and source.kind == "button" and source.name != control:
         return raw_name(source)
-    if control in _PRINTED:
-        return _PRINTED[control][_FAMILIES.index(pad.layout.family if pad else "xbox")]
+    if control in _BUTTON_LABELS:
+        return _BUTTON_LABELS[control][_FAMILIES.index(pad.layout.family if pad else "xbox")]
     return control.replace("dpad_", "D-pad ").replace("_", " ").capitalize()
 
 
 def raw_name(binding: Binding) -> str:
     name = binding.name
     plain = f"{binding.kind.title()} {name[1:]}" if name.startswith("#") else name.replace("_", " ").capitalize()
-    return plain + (" +" if binding.full > binding.rest else " \N{MINUS SIGN}") * (binding.kind == "axis")
+    if binding.kind != "axis":
+        return plain
+    return plain + (" +" if binding.full > binding.rest else " \N{MINUS SIGN}")
 
 
 def control_name(binding: Binding, key_label: Callable[[str], str], pad: Pad | None) -> str:
@@ -74,7 +77,7 @@ def menu_key(move: str, pad: Pad | None) -> str:
 
 
 def draw_prompts(pen: Pen, x: float, y: float, prompts: Sequence[tuple[str, str]]) -> float:
-    """A row of key caps and what they do, on the baseline `y`. Returns where it ends."""
+    """Draw a row of key caps and what they do, on the baseline `y`. Returns the x at which it ends."""
     for control, meaning in prompts:
         cap = pen.group()
         width = pen.text(control, x + 8, y - 1, 14, INK).size[0] + 16

@@ -12,9 +12,10 @@ from physics.thread import TickTiming
 from .canvas import Pen
 from .palette import ACCENT, COOL, FAINT, MUTED, PANEL
 
-SPAN, BINS = 3.0, 30  # s shown, in this many steps
-REFRESH = 0.25  # s
-ROWS = ("Frame time", "Tick rate", "Tick cost", "Tick lateness", "Input to tick")
+HISTORY_SECONDS = 3.0
+GRAPH_BINS = 30
+REFRESH_SECONDS = 0.25
+ROW_NAMES = ("Frame time", "Tick rate", "Tick cost", "Tick lateness", "Input to tick")
 
 
 class Stats:
@@ -27,7 +28,7 @@ class Stats:
         self._pen = pen = pen.group(pen.width - 396, 196)
         pen.box(0, 0, 370, 262, PANEL)
         self._values = []
-        for row, name in enumerate(ROWS):
+        for row, name in enumerate(ROW_NAMES):
             pen.text(name, 14, 24 + 44 * row, 13, MUTED)
             pen.box(206, 12 + 44 * row, 150, 34, FAINT, 4)
             self._values.append(pen.text("", 14, 42 + 44 * row, 15))
@@ -45,28 +46,29 @@ class Stats:
         self._frames.append((now, dt))
         if not self.shown or now < self._refresh_at:
             return
-        self._refresh_at = now + REFRESH
-        ticks = [tick for tick in timings.copy() if tick.started > now - SPAN]
+        self._refresh_at = now + REFRESH_SECONDS
+        ticks = [tick for tick in timings.copy() if tick.started > now - HISTORY_SECONDS]
         self._graphs.clear()
-        self._plot(0, now, [frame for frame in self._frames if frame[0] > now - SPAN])
+        self._plot(0, now, [frame for frame in self._frames if frame[0] > now - HISTORY_SECONDS])
         self._plot(2, now, [(tick.started, tick.cost) for tick in ticks])
         self._plot(3, now, [(tick.started, tick.lateness) for tick in ticks])
         self._plot(4, now, [(tick.started, tick.input_delay) for tick in ticks if tick.input_delay is not None])
         rate = (len(ticks) - 1) / (ticks[-1].started - ticks[0].started) if len(ticks) > 1 else 0.0
         self._values[1].set(f"{rate:.1f} Hz")
-        self._draw(1, np.histogram([tick.started for tick in ticks], BINS, (now - SPAN, now))[0])
+        self._draw(1, np.histogram([tick.started for tick in ticks], GRAPH_BINS, (now - HISTORY_SECONDS, now))[0])
 
     def _plot(self, row: int, now: float, samples: Sequence[tuple[float, float]]) -> None:
-        """The worst of each step, since spikes are what matter."""
+        """Plot the worst of the (time, value) samples in each bin, since spikes are what matter."""
         if not samples:
             self._values[row].set("\N{EN DASH}")
             return
         times, values = np.transpose(samples)
-        worst = np.zeros(BINS)
-        np.maximum.at(worst, np.clip(((times - now + SPAN) * BINS / SPAN).astype(int), 0, BINS - 1), values)
+        worst = np.zeros(GRAPH_BINS)
+        bins = np.clip(((times - now + HISTORY_SECONDS) * GRAPH_BINS / HISTORY_SECONDS).astype(int), 0, GRAPH_BINS - 1)
+        np.maximum.at(worst, bins, values)
         self._values[row].set(f"{1000 * np.median(values):.2f} ms, p99 {1000 * np.percentile(values, 99):.2f}")
         self._draw(row, worst)
 
     def _draw(self, row: int, values: np.ndarray) -> None:
         heights = 43 + 44 * row - 27 * values / max(values.max(), 1e-9)
-        self._graphs.line(np.column_stack([np.linspace(210, 352, BINS), heights]), 1.6, ACCENT)
+        self._graphs.line(np.column_stack([np.linspace(210, 352, GRAPH_BINS), heights]), 1.6, ACCENT)

@@ -9,19 +9,26 @@ from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, Text
 
 from .palette import ACCENT, WHITE, Rgba
 
-# Or on Windows, Panda3D refuses any path in another letter case than the disk's.
+# Without this, Panda3D on Windows refuses a path whose letter case differs from that on the disk.
 load_prc_file_data("fonts", "vfs-case-sensitive false")
 
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
 
 
 def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
-    font = DynamicTextFont(Filename.from_os_specific(path := font_rhd.font_files[f"RedHatDisplay{weight}"]))
-    if not font.is_valid():  # it would draw no text, and say nothing
+    path = font_rhd.font_files[f"RedHatDisplay{weight}"]
+    font = DynamicTextFont(Filename.from_os_specific(path))
+    if not font.is_valid():  # Panda3D would silently draw no text.
         raise OSError(f"the typeface cannot be read from {path}")
     font.set_pixels_per_unit(pixels)
     font.set_scale_factor(1.0)
-    font.set_page_size(*[256 if pixels < 36 else 512 if pixels < 120 else 1024] * 2)
+    if pixels < 36:
+        page_size = 256
+    elif pixels < 120:
+        page_size = 512
+    else:
+        page_size = 1024
+    font.set_page_size(page_size, page_size)
     font.set_minfilter(SamplerState.FT_linear)
     return font
 
@@ -34,14 +41,19 @@ def can_show(text: str) -> bool:
 
 
 def _printable(text: str) -> str:
-    """Control characters would switch Panda3D's text properties. A name's bytes that are not UTF-8 show as "?"."""
+    """Remove control characters, which would switch Panda3D's text properties.
+
+    Bytes of a file name that are not UTF-8 become question marks.
+    """
     spaced = re.sub(r"\s", " ", text.encode(errors="replace").decode())
     return "".join(filter(str.isprintable, spaced))
 
 
 class Label:
     def __init__(self, path: NodePath, node: TextNode) -> None:
-        self.path, self._node, self._text = path, node, ""
+        self.path = path
+        self._node = node
+        self._text = ""
 
     def set(self, text: str) -> None:
         if text != self._text:
@@ -52,7 +64,7 @@ class Label:
         self.path.set_color_scale(colour)
 
     def prewarm(self, text: str, parent: NodePath) -> None:
-        """Copies under `parent`, too small to see. Drawing them readies the glyphs and the driver's shaders."""
+        """Put copies too small to see under `parent`. Drawing them prepares the glyphs and the driver's shaders."""
         self._node.text = text
         for colour in (WHITE, ACCENT):
             copy = self.path.copy_to(parent)

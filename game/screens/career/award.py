@@ -1,4 +1,4 @@
-"""How an event of the career stands: between its rounds, and with its stars at the end."""
+"""The standings between the rounds of a career event, and the stars won at its end."""
 
 from collections.abc import Sequence
 
@@ -6,20 +6,25 @@ from game.career.attempt import PLAYER, Attempt, goals
 from game.career.events import MOST_STARS
 from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
-from game.ui.awards import STEP_WIDTH, Confetti, Podium, draw_stars
+from game.ui.awards import PODIUM_STEP_WIDTH, Confetti, Podium, draw_stars
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED, PANEL
 
-WIDTH = 3 * STEP_WIDTH
+CARD_WIDTH = 3 * PODIUM_STEP_WIDTH
 
 
 class AwardScreen(Menu):
-    width, can_go_back = 330.0, False
+    width = 330.0
+    can_go_back = False
 
     def __init__(self, ui: Ui, attempt: Attempt, news: Sequence[str], rows: list[Row]) -> None:
         super().__init__(ui)
-        self.title, self._attempt, self._news, self._choices = attempt.event.name, attempt, news, rows
-        self._outcome, self._confetti = attempt.outcome(), Confetti()
+        self.title = attempt.event.name
+        self._attempt = attempt
+        self._news = news
+        self._choices = rows
+        self._outcome = attempt.outcome()
+        self._confetti = Confetti()
         self._podium = None
         if attempt.over and self._outcome.stars:
             if attempt.event.kind == "cup":
@@ -30,12 +35,14 @@ class AwardScreen(Menu):
         return self._choices
 
     def decorate(self, pen: Pen) -> None:
-        attempt, outcome = self._attempt, self._outcome
+        attempt = self._attempt
+        outcome = self._outcome
         table = attempt.standings()
         if not attempt.over:
             rows = [(str(rank), attempt.entrants[car].name, str(points)) for rank, (car, points) in enumerate(table, 1)]
             heading = f"After {len(attempt.results)} of {len(attempt.event.tracks)}"
-            draw_table(pen, heading, [("POINTS", 330)], rows, [[car for car, _ in table].index(PLAYER)])
+            player_row = [car for car, _ in table].index(PLAYER)
+            draw_table(pen, heading, [("POINTS", 330)], rows, [player_row])
             return
         if outcome.held_back:
             hint = "The third star takes a drive with no rewind."
@@ -43,13 +50,13 @@ class AwardScreen(Menu):
             hint = f"For the next star: {goals(attempt.event)[outcome.stars]}"
         else:
             hint = "As good as it gets."
-        card = pen.group(pen.width - 40 - WIDTH, 70)
-        card.box(0, 0, WIDTH, 230 + 28 * len(self._news), PANEL, 14)
-        draw_stars(card, 0.5 * WIDTH, 72, 44, outcome.stars)
-        card.text(outcome.figure, 0.5 * WIDTH, 162, 32, align="centre", weight="BlackItalic")
-        card.text(hint, 0.5 * WIDTH, 196, 18, MUTED, "centre", "Medium")
+        card = pen.group(pen.width - 40 - CARD_WIDTH, 70)
+        card.box(0, 0, CARD_WIDTH, 230 + 28 * len(self._news), PANEL, 14)
+        draw_stars(card, 0.5 * CARD_WIDTH, 72, 44, outcome.stars)
+        card.text(outcome.figure, 0.5 * CARD_WIDTH, 162, 32, align="centre", weight="BlackItalic")
+        card.text(hint, 0.5 * CARD_WIDTH, 196, 18, MUTED, "centre", "Medium")
         for index, line in enumerate(self._news):
-            card.text(line, 0.5 * WIDTH, 232 + 28 * index, 19, ACCENT, "centre")
+            card.text(line, 0.5 * CARD_WIDTH, 232 + 28 * index, 19, ACCENT, "centre")
         if self._podium:
             self._podium.build(pen)
         if outcome.stars == MOST_STARS:

@@ -1,26 +1,31 @@
 """The championship's standings, between races and at the end."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from game.saves.championship import NAMES, Season
 from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
-from game.ui.awards import STEPS, Confetti, draw_trophy
+from game.ui.awards import PODIUM_STEPS, Confetti, draw_trophy
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
 from models.catalogue import ROUNDS, load_track
 
 
 class SeasonScreen(Menu):
-    title, width = "Championship", 350.0
+    title = "Championship"
+    width = 350.0
 
     def __init__(
         self, ui: Ui, season: Season, start_round: Callable[[Season], None], give_up: Callable[[Season], None]
     ) -> None:
         super().__init__(ui)
-        self._season, self._start_round, self._discard = season, start_round, give_up
-        self._next = "" if season.over else load_track(ROUNDS[len(season.results)]).name
-        self._sure, self._confetti = False, Confetti()
+        self._season = season
+        self._start_round = start_round
+        self._discard = give_up
+        self._next_track_name = "" if season.over else load_track(ROUNDS[len(season.results)]).name
+        self._confirming = False
+        self._confetti = Confetti()
         if season.over:
             self.title = "Champion!" if season.place == 1 else "Season over"
 
@@ -33,30 +38,31 @@ class SeasonScreen(Menu):
             return [Row("Done", self.back, note=f"{note} These standings are kept under Records.")]
         return [
             Row(
-                f"Round {len(season.results) + 1}: {self._next}",
+                f"Round {len(season.results) + 1}: {self._next_track_name}",
                 lambda: self._start_round(season),
                 note="The season is saved after every race.",
             ),
-            Row("Really give it up?" if self._sure else "Give up this season", self._give_up),
+            Row("Really give it up?" if self._confirming else "Give up this season", self._give_up),
         ]
 
     def _give_up(self) -> None:
-        if self._sure:
+        if self._confirming:
             self._discard(self._season)
             self.back()
-        self._sure = True
+        self._confirming = True
 
     def decorate(self, pen: Pen) -> None:
         season = self._season
         table = season.standings()
+        wins = Counter(order[0] for order in season.results)
         rows = [
-            (str(place), NAMES[driver], str(sum(order[0] == driver for order in season.results)), str(points))
+            (str(place), NAMES[driver], str(wins[driver]), str(points))
             for place, (driver, points) in enumerate(table, 1)
         ]
         heading = "Final standings" if season.over else f"After {len(season.results)} of {len(ROUNDS)}"
         draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [season.place - 1])
-        if season.over and season.place <= len(STEPS):
-            draw_trophy(pen, pen.width - 236, pen.height - 50, 200, MEDAL_COLOURS[STEPS[season.place - 1][2]])
+        if season.over and season.place <= len(PODIUM_STEPS):
+            draw_trophy(pen, pen.width - 236, pen.height - 50, 200, MEDAL_COLOURS[PODIUM_STEPS[season.place - 1].medal])
             self._confetti.build(pen)
 
     def ease(self, dt: float) -> None:

@@ -8,25 +8,29 @@ from game.saves.medals import medal_won
 from game.saves.profile import Profile
 from game.screens.common.menu import LEFT, Menu, Row
 from game.shell.screen import Ui
-from game.ui.awards import STEPS, draw_trophy
+from game.ui.awards import PODIUM_STEPS, draw_trophy
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
 from game.ui.dial import distance_text
 from game.ui.palette import FAINT, MUTED, WHITE
 
-COLUMN = 116.0
+TROPHY_SPACING = 116.0  # canvas units
 
 
 class TrophiesScreen(Menu):
-    title, width = "Trophies", 840.0
+    title = "Trophies"
+    width = 840.0
 
     def __init__(self, ui: Ui, profile: Profile) -> None:
         super().__init__(ui)
-        progress, seasons, events = profile.career.value, profile.seasons.value.finished(), all_events()
+        progress = profile.career.value
+        seasons = profile.seasons.value.finished()
+        events = all_events()
+        # A cup's stars stand for a place: three for first, two for second and one for third.
         self._places = {
             event.name: MOST_STARS + 1 - progress.stars(event.key) for event in events if event.kind == "cup"
         }
-        self._places["Championship"] = min((season.place for season in seasons), default=len(STEPS) + 1)
+        self._places["Championship"] = min((season.place for season in seasons), default=len(PODIUM_STEPS) + 1)
         laps = profile.records.all.items()
         self._medals = Counter(medal_won(profile.medals.known(key), record.lap_ms / 1000) for key, record in laps)
         driven = progress.events.values()
@@ -43,8 +47,9 @@ class TrophiesScreen(Menu):
 
     def decorate(self, pen: Pen) -> None:
         for index, (name, place) in enumerate(self._places.items()):
-            x, won = LEFT + 70 + COLUMN * index, place <= len(STEPS)
-            draw_trophy(pen, x, 330, 92, MEDAL_COLOURS[STEPS[place - 1][2]] if won else FAINT)
+            x = LEFT + 70 + TROPHY_SPACING * index
+            won = place <= len(PODIUM_STEPS)
+            draw_trophy(pen, x, 330, 92, MEDAL_COLOURS[PODIUM_STEPS[place - 1].medal] if won else FAINT)
             pen.text(name, x, 356, 15, WHITE if won else MUTED, "centre")
         for index, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
             x = LEFT + 40 + 200 * index

@@ -27,37 +27,46 @@ from models.formats.files import FileError
 from models.tracks.track import Track
 
 RIVALS = 5
-STAR = 0  # the car that is followed: `line_up` lists it before its rivals
-FIELD_OF_VIEW = 50.0
+FOLLOWED_CAR = 0  # `line_up` lists this car before its rivals.
+FIELD_OF_VIEW = 50.0  # degrees
+SHOT_SEQUENCE = ("chase", "trackside", "orbit")
 SHOT_SECONDS = 7.0
-ENCORE_AFTER = 2.0  # s past the finish of a road that has one
-SETTLE = 0.2  # s that a choice must stand before it is loaded
+# On a road that has a finish, the race starts again this long after the followed car gets there.
+RESTART_DELAY = 2.0  # s
+# A choice is loaded once it has stood for this long, so that stepping through a list does not load every item.
+LOAD_DELAY = 0.2  # s
 
 
 class Demo:
     def __init__(self, settings: SettingsFile, graphics: Graphics, pacer: Pacer, changed: Callable[[], None]) -> None:
-        self._settings, self._graphics, self._pacer, self._changed = settings, graphics, pacer, changed
-        self.car, self.paint = load_car(CARS[0]), ""
+        self._settings = settings
+        self._graphics = graphics
+        self._pacer = pacer
+        self._changed = changed
+        self.car = load_car(CARS[0])
+        self.paint = ""
         self.track: Track | None = None
-        """None while the one asked for is loading, or if it has a `problem`."""
+        """It is None while the chosen track is loading, and if that has a `problem`."""
         self.problem = ""
         self.close_up = False
         self._session: LocalSession | None = None
         self._loading: Future[TrackView] | None = None
-        self._cars: list[Match] = []  # of the race that is running
-        self._next_cars: list[Match] = []  # of the one that is loading; the loading thread fills it
-        self._choice, self._restart_in, self._clock = TrackChoice(""), 0.0, 0.0
+        self._cars: list[Match] = []  # The rivals' cars in the race that is running.
+        self._next_cars: list[Match] = []  # The loading thread fills this with the cars for the next race.
+        self._choice = TrackChoice("")
+        self._load_in = 0.0
+        self._clock = 0.0
         try:
             self.car = load_car(self._settings.value.car)
         except FileError:
             self._settings.set(car=CARS[0])
-        now = self._settings.value
+        saved = self._settings.value
         self.show(
-            TrackChoice(now.track, False, "rain" if now.rain else None, now.time),
-            replace(self.car, livery=now.livery),
-            now.paint or self.car.body.paint,
+            TrackChoice(saved.track, False, "rain" if saved.rain else None, saved.time),
+            replace(self.car, livery=saved.livery),
+            saved.paint or self.car.body.paint,
         )
-        self._restart_in = 1e-9
+        self._load_in = 1e-9  # The first track is loaded on the first frame, with no delay.
 
     @property
     def choice(self) -> TrackChoice:
@@ -65,20 +74,24 @@ class Demo:
 
     def show(self, choice: TrackChoice, car: Car, paint: str) -> None:
         if choice != self._choice:
-            self.track, self.problem = None, ""
+            self.track = None
+            self.problem = ""
         if (choice, car, paint) != (self._choice, self.car, self.paint):
-            self._choice, self.car, self.paint = choice, car, paint
-            self._restart_in, self._loading = SETTLE, None
+            self._choice = choice
+            self.car = car
+            self.paint = paint
+            self._load_in = LOAD_DELAY
+            self._loading = None
 
     def update(self, dt: float, shift: float) -> None:
-        if self._restart_in > 0.0:
-            self._restart_in -= max(dt, 1e-6)
-            if self._restart_in <= 0.0:
+        if self._load_in > 0.0:
+            self._load_in -= max(dt, 1e-6)
+            if self._load_in <= 0.0:
                 self._load(self._choice)
         if self._loading and self._loading.done():
             loaded, self._loading = self._loading, None
             try:
-                self._begin(loaded.result())
+                self._on_loaded(loaded.result())
             except FileError as error:
                 self.problem = without_folder(str(error), Path(self._choice.name))
                 if not self._session:
@@ -87,48 +100,53 @@ class Demo:
         if self._session and (snapshot := self._session.poll(dt)):
             self._presenter.present(snapshot, [self._shot(snapshot, dt)], dt, FIELD_OF_VIEW, shift=shift)
             self._graphics.stats.update(dt, self._session.physics.timings)
-            if 0.0 < snapshot.racers[STAR].finish < snapshot.time - ENCORE_AFTER:
-                self._start(self._presenter.scene.track_view)
+            if 0.0 < snapshot.racers[FOLLOWED_CAR].finish < snapshot.time - RESTART_DELAY:
+                self._start_race(self._presenter.scene.track_view)
 
     def _load(self, choice: TrackChoice) -> None:
-        car, cars = self.car, list[Match]()
+        car = self.car
+        cars: list[Match] = []
 
         def prepare() -> Track:
-            cars.extend(similar_cars(track := choice.load(), car, "medium"))  # here, since it is slow on a long road
+            # The cars are chosen here, on the loading thread, because that is slow on a long road.
+            track = choice.load()
+            cars.extend(similar_cars(track, car, "medium"))
             return track
 
-        self._loading, self._next_cars = self._graphics.load(prepare), cars
+        self._loading = self._graphics.load(prepare)
+        self._next_cars = cars
 
-    def _begin(self, track_view: TrackView) -> None:
+    def _on_loaded(self, track_view: TrackView) -> None:
         self.track = None if self.problem else track_view.track
         self._cars = self._next_cars
-        self._start(track_view)
+        self._start_race(track_view)
 
-    def _start(self, track_view: TrackView) -> None:
+    def _start_race(self, track_view: TrackView) -> None:
         self.close()
-        track, route = track_view.track, track_view.track.route
-        star = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
-        config = RaceConfig(track, line_up([star], RIVALS if route else 0, "medium", cars=self._cars), RACE)
+        track = track_view.track
+        route = track_view.track.route
+        followed = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
+        config = RaceConfig(track, line_up([followed], RIVALS if route else 0, "medium", cars=self._cars), RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._presenter.scene.show_lettering(False)
         self._session.physics.resume()
-        self._rig, self._obstacles, self._clock = (
-            CameraRig(track_view.obstacles, track.overturns),
-            track_view.obstacles,
-            0.0,
-        )
-        self._posts = Trackside(route.road) if route else None
+        self._rig = CameraRig(track_view.obstacles, track.overturns)
+        self._obstacles = track_view.obstacles
+        self._clock = 0.0
+        self._trackside = Trackside(route.road) if route else None
 
     def _shot(self, snapshot: Snapshot, dt: float) -> Shot:
         self._clock += dt
-        star = snapshot.cars[STAR]
-        chase = self._rig.follow_car(star, dt, "far", Vec3.zero())
-        turn = int(self._clock / SHOT_SECONDS) % 3
-        if self.close_up or (self._posts and turn == 2):
-            forward = rotation(star).get_forward()
-            return orbit(star, atan2(-forward.x, forward.y), self._clock, self._obstacles)
-        return self._posts.watch(star, snapshot.racers[STAR].distance) if self._posts and turn == 1 else chase
+        followed = snapshot.cars[FOLLOWED_CAR]
+        chase = self._rig.follow_car(followed, dt, "far", Vec3.zero())
+        camera = SHOT_SEQUENCE[int(self._clock / SHOT_SECONDS) % len(SHOT_SEQUENCE)]
+        if self.close_up or (self._trackside and camera == "orbit"):
+            forward = rotation(followed).get_forward()
+            return orbit(followed, atan2(-forward.x, forward.y), self._clock, self._obstacles)
+        if self._trackside and camera == "trackside":
+            return self._trackside.watch(followed, snapshot.racers[FOLLOWED_CAR].distance)
+        return chase
 
     def close(self) -> None:
         if self._session:

@@ -11,11 +11,11 @@ from game.view.world.track_view import TrackView
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-BAR = 360.0
+BAR_WIDTH = 360.0  # canvas units
 
 
 class LoadingScreen(Screen):
-    """`failed` is given a FileError from `find` or from `then`."""
+    """Loads the track that `find` returns, and switches to `then`. If either raises FileError, it calls `failed`."""
 
     music = "driving"
 
@@ -27,14 +27,17 @@ class LoadingScreen(Screen):
         then: Callable[[TrackView], Screen],
         failed: Callable[[FileError], None],
     ) -> None:
-        self._screens, self._loader, self._then, self._failed = screens, graphics.loader, then, failed
+        self._screens = screens
+        self._loader = graphics.loader
+        self._then = then
+        self._failed = failed
         self._track_view = graphics.load(find)
 
     def build(self, pen: Pen) -> None:
-        pen = pen.group(0.5 * (pen.width - BAR), 0.5 * pen.height)
-        pen.text("TANDEM", 0.5 * BAR, -24, 44, align="centre", weight="BlackItalic")
-        pen.box(0, 0, BAR, 6, FAINT, 1)
-        self._bar = pen.box(0, 0, BAR, 6, ACCENT, 1)
+        pen = pen.group(0.5 * (pen.width - BAR_WIDTH), 0.5 * pen.height)
+        pen.text("TANDEM", 0.5 * BAR_WIDTH, -24, 44, align="centre", weight="BlackItalic")
+        pen.box(0, 0, BAR_WIDTH, 6, FAINT, 1)
+        self._bar = pen.box(0, 0, BAR_WIDTH, 6, ACCENT, 1)
 
     def handle(self, dt: float) -> None:
         self._bar.set_sx(max(0.01, self._loader.progress))

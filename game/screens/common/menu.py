@@ -12,15 +12,23 @@ from game.ui.prompts import draw_prompts, menu_key
 from input.devices import Move
 
 T = TypeVar("T")
-LEFT, TOP, ROW = 56.0, 150.0, 42.0
-SLIDE, ENTRANCE, GLIDE = 70.0, 0.07, 0.03  # units that a menu slides in; and the time constants of that and of its bar
+LEFT = 56.0  # canvas units
+TOP = 150.0  # canvas units
+ROW_HEIGHT = 42.0  # canvas units
+# A menu slides in from the sides when it opens.
+SLIDE_DISTANCE = 70.0  # canvas units
+SLIDE_TIME_CONSTANT = 0.07  # s
+SLIDE_SNAP_SHARE = 0.005  # of the slide's distance
+# The highlight glides from one row to the next.
+HIGHLIGHT_TIME_CONSTANT = 0.03  # s
+HIGHLIGHT_SNAP_DISTANCE = 0.3  # canvas units
 
 
 class Row(NamedTuple):
     label: str
     accept: Callable[[], object] | None = None
     value: str = ""
-    adjust: Callable[[int], object] | None = None  # by -1 or 1
+    adjust: Callable[[int], object] | None = None  # It is given -1 for left and 1 for right.
     note: str = ""
 
 
@@ -33,15 +41,19 @@ def choice(
     note: str = "",
     wrap: bool = True,
 ) -> Row:
-    """Numbers that are not among the `options`, from a hand-edited file, step to the nearest."""
+    """A row that steps through `options`. From an unlisted number, as in a hand-edited file, it steps to the next."""
 
     def adjust(step: int) -> None:
         known: Sequence[Any] = options
         if current in options:
             index = options.index(current) + step
+        elif isinstance(current, int | float):
+            next_higher = sum(option < current for option in known)
+            index = next_higher - 1 if step < 0 else next_higher
         else:
-            index = sum(option < current for option in known) - (step < 0) if isinstance(current, int | float) else 0
-        choose(options[index % len(options) if wrap else max(0, min(len(options) - 1, index))])
+            index = 0
+        index = index % len(options) if wrap else max(0, min(len(options) - 1, index))
+        choose(options[index])
 
     return Row(label, None, text, adjust, note)
 
@@ -55,23 +67,31 @@ class Hotspot(NamedTuple):
     click: Callable[[], object]
 
 
+class _AnimatedParts(NamedTuple):
+    rows: Pen
+    highlight: Pen
+    decoration: Pen
+    highlight_target_y: float
+
+
 class Menu(Screen):
     title = ""
     width = 400.0
     top = TOP
-    row_height = ROW
-    can_go_back = interruptible = True
+    row_height = ROW_HEIGHT
+    can_go_back = True
+    interruptible = True
 
     def __init__(self, ui: Ui) -> None:
         self.ui = ui
-        self.focus = self._first = 0
+        self.focus = 0
+        self._first_visible = 0
         self._rows: list[Row] = []
         self._hotspots: list[Hotspot] = []
         self._pointer = ui.window.pointer
-        self._arriving, self._bar_y = 1.0, 0.0
-        self._moving: tuple[Pen, Pen, Pen, float] | None = (
-            None  # the rows, the bar, all beside them, and the bar's place
-        )
+        self._slide_share = 1.0
+        self._highlight_y = 0.0
+        self._animated: _AnimatedParts | None = None
 
     def rows(self) -> list[Row]:
         raise NotImplementedError
@@ -79,7 +99,7 @@ class Menu(Screen):
     def decorate(self, pen: Pen) -> None:
         """Draw whatever goes beside the rows."""
 
-    def marks_whole_row(self) -> bool:
+    def highlights_whole_row(self) -> bool:
         return True
 
     def back(self) -> None:
@@ -87,7 +107,10 @@ class Menu(Screen):
 
     def prompts(self) -> list[tuple[str, str]]:
         row = self._rows[self.focus]
-        return [("adjust", "Change") if row.adjust else ("accept", "Select"), *[("back", "Back")] * self.can_go_back]
+        prompts = [("adjust", "Change") if row.adjust else ("accept", "Select")]
+        if self.can_go_back:
+            prompts.append(("back", "Back"))
+        return prompts
 
     def draw_prompts(self, pen: Pen, x: float, y: float) -> None:
         for move, meaning in self.prompts():
@@ -107,53 +130,67 @@ class Menu(Screen):
         self._hotspots.append(Hotspot(x, y, width, height, hover, click))
 
     def build(self, pen: Pen) -> None:
-        self._rows, self._hotspots = self.rows(), []
+        self._rows = self.rows()
+        self._hotspots = []
         self.focus = min(self.focus, len(self._rows) - 1)
         edge = LEFT + self.width
-        pen.wash([(0, PANEL), (edge, PANEL), (edge + 70, (*INK[:3], 0.55)), (edge + 190, (*INK[:3], 0.0))])
-        pen, beside = pen.group(), pen.group()
-        bar = pen.group()
-        bar.box(LEFT, 0, self.width, self.row_height - 4, ACCENT, 8)
-        bar.show(self.marks_whole_row())
+        pen.gradient([(0, PANEL), (edge, PANEL), (edge + 70, (*INK[:3], 0.55)), (edge + 190, (*INK[:3], 0.0))])
+        root = pen
+        pen = root.group()
+        decoration = root.group()
+        highlight = pen.group()
+        highlight.box(LEFT, 0, self.width, self.row_height - 4, ACCENT, 8)
+        highlight.show(self.highlights_whole_row())
         pen.text(self.title, LEFT + 14, 104, 44, weight="BlackItalic", fit=self.width + 60)
-        fitting = int((pen.height - self.top - 112) / self.row_height)
-        self._first = max(0, min(max(self._first, self.focus - fitting + 1), self.focus, len(self._rows) - fitting))
-        shown = range(self._first, min(len(self._rows), self._first + fitting))
+        max_visible = int((pen.height - self.top - 112) / self.row_height)
+        # The list scrolls only as far as is needed to keep the focus in view.
+        first = max(self._first_visible, self.focus - max_visible + 1)
+        self._first_visible = max(0, min(first, self.focus, len(self._rows) - max_visible))
+        shown = range(self._first_visible, min(len(self._rows), self._first_visible + max_visible))
         for index in shown:
-            self.draw_row(pen, index, self._rows[index], self.top + (index - self._first) * self.row_height)
-        if len(self._rows) > fitting:
-            step = fitting * self.row_height / len(self._rows)
-            pen.box(LEFT - 14, self.top, 4, fitting * self.row_height, FAINT, 2)
-            pen.box(LEFT - 14, self.top + self._first * step, 4, fitting * step, MUTED, 2)
+            self.draw_row(pen, index, self._rows[index], self.top + (index - self._first_visible) * self.row_height)
+        if len(self._rows) > max_visible:
+            step = max_visible * self.row_height / len(self._rows)
+            pen.box(LEFT - 14, self.top, 4, max_visible * self.row_height, FAINT, 2)
+            pen.box(LEFT - 14, self.top + self._first_visible * step, 4, max_visible * step, MUTED, 2)
         note_y = self.top + len(shown) * self.row_height + 28
         pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
         self.draw_prompts(pen, LEFT + 14, pen.height - 30)
-        self.decorate(beside)
-        target = self.top + (self.focus - self._first) * self.row_height
-        self._bar_y, self._moving = self._bar_y or target, (pen, bar, beside, target)
+        self.decorate(decoration)
+        target = self.top + (self.focus - self._first_visible) * self.row_height
+        self._highlight_y = self._highlight_y or target
+        self._animated = _AnimatedParts(pen, highlight, decoration, target)
         self.ease(0.0)
 
     def ease(self, dt: float) -> None:
-        """Each part eases to its place, and ends exactly on it, where its text is sharp."""
-        if self._moving:
-            rows, bar, beside, target = self._moving
-            self._arriving *= exp(-dt / ENTRANCE) * (self._arriving > 0.005)
-            self._bar_y = target + (self._bar_y - target) * exp(-dt / GLIDE) * (abs(self._bar_y - target) > 0.3)
-            rows.move(-SLIDE * self._arriving, 0.0)
-            beside.move(SLIDE * self._arriving, 0.0)
-            bar.move(0.0, self._bar_y)
+        """Ease each part towards its place, and snap it there at the end, since text is sharp only on whole pixels."""
+        if self._animated:
+            rows, highlight, decoration, target = self._animated
+            if self._slide_share > SLIDE_SNAP_SHARE:
+                self._slide_share *= exp(-dt / SLIDE_TIME_CONSTANT)
+            else:
+                self._slide_share = 0.0
+            if abs(self._highlight_y - target) > HIGHLIGHT_SNAP_DISTANCE:
+                self._highlight_y = target + (self._highlight_y - target) * exp(-dt / HIGHLIGHT_TIME_CONSTANT)
+            else:
+                self._highlight_y = target
+            rows.move(-SLIDE_DISTANCE * self._slide_share, 0.0)
+            decoration.move(SLIDE_DISTANCE * self._slide_share, 0.0)
+            highlight.move(0.0, self._highlight_y)
 
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
-        focused, edge, height = index == self.focus, LEFT + self.width, self.row_height - 4
-        colour, baseline = INK if focused else WHITE, y + 0.5 * height + 7
-        pen.text(
-            row.label,
-            LEFT + 14,
-            baseline,
-            20,
-            colour,
-            fit=self.width - (225 if row.adjust and row.accept else 130 if row.value else 40),
-        )
+        focused = index == self.focus
+        edge = LEFT + self.width
+        height = self.row_height - 4
+        colour = INK if focused else WHITE
+        baseline = y + 0.5 * height + 7
+        if row.adjust and row.accept:
+            reserved_width = 225
+        elif row.value:
+            reserved_width = 130
+        else:
+            reserved_width = 40
+        pen.text(row.label, LEFT + 14, baseline, 20, colour, fit=self.width - reserved_width)
         self.hotspot(LEFT, y, self.width, self.row_height, lambda: self.move("accept"), lambda: self._focus_on(index))
         if not row.adjust:
             pen.text(row.value, edge - 14, baseline, 17, INK if focused else MUTED, "right", "Medium")
@@ -173,7 +210,8 @@ class Menu(Screen):
         for move in [*ui.devices.moves, *(clicks[click] for click in ui.window.clicks if click in clicks)]:
             if ui.screens.top is self:
                 self.move(move)
-        pointer, clicked = ui.window.pointer, "mouse1" in ui.window.clicks
+        pointer = ui.window.pointer
+        clicked = "mouse1" in ui.window.clicks
         if pointer and (clicked or pointer != self._pointer) and ui.screens.top is self:
             x, y = (value / ui.canvas.scale for value in pointer)
             under = [spot for spot in self._hotspots if 0 <= x - spot.x < spot.width and 0 <= y - spot.y < spot.height]
@@ -186,7 +224,8 @@ class Menu(Screen):
     def move(self, move: str) -> None:
         self._rows = self.rows()
         self.focus = min(self.focus, len(self._rows) - 1)
-        row, play = self._rows[self.focus], self.ui.mixer.play
+        row = self._rows[self.focus]
+        play = self.ui.mixer.play
         self.ui.screens.redraw()
         if move in ("up", "down"):
             self._focus_on((self.focus + (1 if move == "down" else -1)) % len(self._rows))
@@ -215,20 +254,28 @@ class Menu(Screen):
 
 
 class ListScreen(Menu):
-    """Rows that only lead elsewhere."""
+    """A menu whose rows never change."""
 
     def __init__(self, ui: Ui, title: str, rows: list[Row]) -> None:
         super().__init__(ui)
-        self.title, self._choices = title, rows
+        self.title = title
+        self._choices = rows
 
     def rows(self) -> list[Row]:
         return self._choices
 
 
 def draw_table(
-    pen: Pen, heading: str, columns: Sequence[tuple[str, float]], rows: Sequence[Sequence[str]], own: Sequence[int] = ()
+    pen: Pen,
+    heading: str,
+    columns: Sequence[tuple[str, float]],
+    rows: Sequence[Sequence[str]],
+    highlighted: Sequence[int] = (),
 ) -> None:
-    """A panel on the right. `columns` are names with their right edges; the first two cells are a place and a name."""
+    """Draw a table in a panel on the right of the screen.
+
+    Each row starts with a place and a name. `columns` has the heading and the right edge of each cell after those.
+    """
     width = columns[-1][1] + 22
     pen = pen.group(pen.width - width - 40, 110)
     pen.box(0, 0, width, 84 + 30 * len(rows), PANEL, 14)
@@ -236,7 +283,8 @@ def draw_table(
     for name, edge in columns:
         pen.text(name, edge, 62, 13, MUTED, "right")
     for index, (place, name, *cells) in enumerate(rows):
-        y, colour = 90 + 30 * index, ACCENT if index in own else WHITE
+        y = 90 + 30 * index
+        colour = ACCENT if index in highlighted else WHITE
         pen.text(place, 44, y, 18, colour, "right", "Black")
         pen.text(name, 58, y, 18, colour, fit=columns[0][1] - 150)
         for cell, (_, edge) in zip(cells, columns, strict=True):

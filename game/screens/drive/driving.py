@@ -1,4 +1,4 @@
-"""On the road: takes the players' input to the session, and leaves when they or the race say so."""
+"""The screen for a drive. It passes the players' input to the session, and leaves to pause, restart or show results."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from .view import WARM_UP_FRAMES, DriveView
 
 
 class DriveExits(NamedTuple):
-    pause: Callable[[str], None]  # given the reason, if the player did not ask for it
+    pause: Callable[[str], None]  # It is given the reason, which is empty if none needs showing.
     results: Callable[[], None]
     restart: Callable[[], None]
     reloaded: Callable[[TrackView], None]
@@ -36,8 +36,11 @@ class DrivingScreen(Screen):
         session: PlaySession,
         exits: DriveExits,
     ) -> None:
-        self.session, self.exits = session, exits
-        self._ui, self._settings, self._stats = ui, settings, graphics.stats
+        self.session = session
+        self.exits = exits
+        self._ui = ui
+        self._settings = settings
+        self._stats = graphics.stats
         self._view = DriveView(session, graphics, ui.mixer, track_view, settings.value.camera)
         self.scene = self._view.scene
         self._overlay = DriveOverlay(ui, settings, session)
@@ -52,8 +55,11 @@ class DrivingScreen(Screen):
         self._overlay.build(pen, self.scene.viewports.areas)
 
     def handle(self, dt: float) -> None:
-        session, settings, inputs = self.session, self._settings.value, list(self.session.inputs.values())
-        alone, bindings = len(inputs) == 1, settings.bindings
+        session = self.session
+        settings = self._settings.value
+        inputs = list(self.session.inputs.values())
+        alone = len(inputs) == 1
+        bindings = settings.bindings
         reseat(inputs, self._ui.devices.pads.connected)
         for player_input, follower in zip(inputs, self._view.followers, strict=True):
             player_input.read(bindings, settings.response)
@@ -77,7 +83,7 @@ class DrivingScreen(Screen):
             session.drive(settings.assists, self._view_headings())
             if self._view.frames >= WARM_UP_FRAMES and session.physics.paused:
                 session.physics.resume()
-                self._ui.clock.expect_long_frames()  # a driver may still be compiling shaders
+                self._ui.clock.expect_long_frames()  # The graphics driver may still be compiling shaders.
             if "f5" in self._ui.devices.keyboard.pressed:
                 self._reloader.start()
             if track_view := self._reloader.poll():
@@ -99,7 +105,8 @@ class DrivingScreen(Screen):
         self._view.close()
 
     def status(self) -> Status:
-        session, snapshot = self.session, self.session.snapshot
+        session = self.session
+        snapshot = self.session.snapshot
         if not snapshot:
             return {}
         return {
@@ -116,7 +123,8 @@ class DrivingScreen(Screen):
         }
 
     def _asks_for_the_editor(self) -> bool:
-        keyboard, pad = self._ui.devices.keyboard, self._ui.devices.last_pad
+        keyboard = self._ui.devices.keyboard
+        pad = self._ui.devices.last_pad
         switching_windows = keyboard.chord & {"lalt", "ralt"}
         return ("tab" in keyboard.pressed and not switching_windows) or bool(pad and "face_y" in pad.pressed)
 
@@ -124,10 +132,13 @@ class DrivingScreen(Screen):
         return [follower.rig.heading for follower in self._view.followers]
 
     def _reason_to_pause(self) -> str | None:
-        """None to drive on, and empty where the reason needs no telling."""
-        devices, window, inputs = self._ui.devices, self._ui.window, self.session.inputs.values()
+        """The message to pause with, which may be empty, or None to keep driving."""
+        devices = self._ui.devices
+        window = self._ui.window
+        inputs = self.session.inputs.values()
         for each in inputs:
-            if each.pad in devices.pads.unplugged or (devices.lost_pad and each.pad is None and each.half is None):
+            uses_every_device = each.pad is None and each.half is None
+            if each.pad in devices.pads.unplugged or (devices.lost_pad and uses_every_device):
                 return "A controller was unplugged."
         if self._ui.clock.stalled and self.is_driving:
             return "The picture froze, so the race waited."

@@ -11,52 +11,61 @@ from game.session.timekeeper import Timekeeper
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
-from game.ui.hud import COUNT_SHOWN_FOR, Hud, delta_text
+from game.ui.hud import GO_SHOWN_SECONDS, Hud, delta_text
 from game.ui.palette import ACCENT, INK, PANEL, WHITE
 from game.ui.prompts import draw_prompts, pad_name
 from game.view.rendering.viewports import Area
 
-CARD_SECONDS = 12.0
-GOAL_SECONDS = 2.5  # after the start
+CONTROLS_CARD_SECONDS = 12.0
+GOAL_SECONDS = 2.5  # The goal stays on screen for this long after the start.
 SPLIT_SCREEN_ZOOM = 0.72
-BEEPS = 4  # three, two, one, go
+COUNTDOWN_BEEPS = 4  # three, two, one, go
 
 
 class DriveOverlay:
     def __init__(self, ui: Ui, settings: SettingsFile, session: PlaySession) -> None:
-        self._ui, self._settings, self._session = ui, settings, session
+        self._ui = ui
+        self._settings = settings
+        self._session = session
         self._huds: dict[int, Hud] = {}
         self._beeps = 0
         config = session.config
-        self._card_shown = bool(config.people) and (not settings.value.has_driven or config.track.stunts)
-        self._card_shown &= not (config.track.challenge and settings.value.has_driven)
+        # The controls card is for a first drive, and for arenas with stunts, which have extra controls.
+        has_extra_controls = config.track.stunts and not config.track.challenge
+        self._card_shown = bool(config.people) and (not settings.value.has_driven or has_extra_controls)
 
     def build(self, pen: Pen, areas: Sequence[Area]) -> None:
-        session, settings = self._session, self._settings.value
-        shared = len(areas) > 1
+        session = self._session
+        settings = self._settings.value
+        split_screen = len(areas) > 1
         for car, (left, right, bottom, top) in zip(session.inputs, areas, strict=False):
             size = (right - left) * pen.width, (top - bottom) * pen.height
-            area = pen.group(left * pen.width, (1.0 - top) * pen.height, SPLIT_SCREEN_ZOOM if shared else 1.0, size)
-            self._huds[car] = Hud(area, session.config, car, settings.miles, compact=shared)
-        if shared:
+            area = pen.group(
+                left * pen.width, (1.0 - top) * pen.height, SPLIT_SCREEN_ZOOM if split_screen else 1.0, size
+            )
+            self._huds[car] = Hud(area, session.config, car, settings.miles, compact=split_screen)
+        if split_screen:
             pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
         if len(areas) > 2:
             pen.box(0.5 * pen.width - 2, -2, 4, pen.height + 4, INK, 0)
         if session.plan.to_editor:
             pad = self._ui.devices.last_pad
             draw_prompts(pen, 250, pen.height - 30, [(pad_name("face_y", pad) if pad else "Tab", "Edit")])
-        self._advice, self._advised = pen.group(), ""
+        self._advice = pen.group()
+        self._advice_shown = ""
         self._card = pen.group()
-        if self._card_shown and not shared:
+        if self._card_shown and not split_screen:
             (player_input,) = session.inputs.values()
             stunts = session.config.track.stunts
             draw_controls_card(self._card, settings.bindings, self._ui.name_of, player_input, stunts)
 
     def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:
-        session, timekeeper = self._session, self._session.timekeeper
+        session = self._session
+        timekeeper = self._session.timekeeper
         if timekeeper:
             self._show_timing(timekeeper, snapshot)
-        record, time_left = timekeeper.record if timekeeper else 0.0, session.time_left
+        record = timekeeper.record if timekeeper else 0.0
+        time_left = session.time_left
         for (car, hud), heading, mirror in zip(self._huds.items(), view_headings, mirrors, strict=True):
             hud.make_room_for_mirror(mirror)
             if time_left and not snapshot.racers[car].finish:
@@ -65,24 +74,30 @@ class DriveOverlay:
                 name, score = next((each for each in targets if each[1] > snapshot.racers[car].score), targets[-1])
                 hud.show_target(name, f"{score:,.0f}")
             hud.update(snapshot, dt, heading, record)
-        self._advise(snapshot)
+        self._update_advice(snapshot)
         if session.config.countdown and session.pace:
             self._count_down(snapshot.time)
-        if self._card_shown and snapshot.time > CARD_SECONDS * (2 if session.config.track.stunts else 1):
+        if self._card_shown and snapshot.time > CONTROLS_CARD_SECONDS * (2 if session.config.track.stunts else 1):
             self._card_shown = False
             self._card.show(False)
             self._settings.set(has_driven=True)
 
-    def _advise(self, snapshot: Snapshot) -> None:
-        """A lesson's tips in turn, or else the goal for a moment."""
-        plan, racer = self._session.plan, snapshot.racers[self._session.plan.cameras[0]]
+    def _update_advice(self, snapshot: Snapshot) -> None:
+        """Show the latest tip that the car has reached or, if there is none, the goal until just after the start."""
+        plan = self._session.plan
+        racer = snapshot.racers[self._session.plan.cameras[0]]
         track = plan.race.track
-        goal = (plan.goal or track.description * bool(track.challenge)) * (snapshot.time < GOAL_SECONDS)
-        advice = next((tip for start, tip in reversed(plan.tips) if start <= racer.distance), goal) * (not racer.finish)
-        over_the_countdown = 135.0 * (snapshot.time < COUNT_SHOWN_FOR)
+        goal = ""
+        if snapshot.time < GOAL_SECONDS:
+            goal = plan.goal or (track.description if track.challenge else "")
+        if racer.finish:
+            advice = ""
+        else:
+            advice = next((tip for start, tip in reversed(plan.tips) if start <= racer.distance), goal)
+        over_the_countdown = 135.0 if snapshot.time < GO_SHOWN_SECONDS else 0.0
         self._advice.move(round(0.5 * self._advice.width), round(self._advice.height - 90.0 - over_the_countdown))
-        if advice != self._advised:
-            self._advised = advice
+        if advice != self._advice_shown:
+            self._advice_shown = advice
             self._advice.clear()
             if advice:
                 behind = self._advice.group()
@@ -90,23 +105,28 @@ class DriveOverlay:
                 behind.box(-0.5 * width - 18, 0, width + 36, height + 22, PANEL)
 
     def _count_down(self, time: float) -> None:
-        if (beeps := min(BEEPS, BEEPS - ceil(-time))) > self._beeps:
+        if (beeps := min(COUNTDOWN_BEEPS, COUNTDOWN_BEEPS - ceil(-time))) > self._beeps:
             self._beeps = beeps
-            self._ui.mixer.play("go" if beeps == BEEPS else "count")
+            self._ui.mixer.play("go" if beeps == COUNTDOWN_BEEPS else "count")
 
     def _show_timing(self, timekeeper: Timekeeper, snapshot: Snapshot) -> None:
-        config, hud, racer = self._session.config, self._huds[timekeeper.car], snapshot.racers[timekeeper.car]
+        config = self._session.config
+        hud = self._huds[timekeeper.car]
+        racer = snapshot.racers[timekeeper.car]
         if timekeeper.ghost:
             hud.show_delta(timekeeper.delta(racer, snapshot.time))
         if target := self._session.plan.target or timekeeper.target:
-            hud.show_target(target[0], clock_text(target[1]))
+            name, seconds = target
+            hud.show_target(name, clock_text(seconds))
         if not (split := timekeeper.take_split(racer)):
             return
         detail, colour = ("", WHITE) if split.delta is None else delta_text(split.delta)
         if split.is_record:
-            detail, colour = "  ".join(filter(None, ("NEW RECORD", (split.medal or "").upper(), detail))), ACCENT
+            detail = "  ".join(filter(None, ("NEW RECORD", (split.medal or "").upper(), detail)))
+            colour = ACCENT
         elif split.ends_lap and split.rewound:
-            detail, colour = "REWOUND: NO RECORD", WHITE
+            detail = "REWOUND: NO RECORD"
+            colour = WHITE
         elif split.ends_lap and config.laps == racer.laps + 1:
             detail = "FINAL LAP"
         if split.ends_lap:

@@ -10,11 +10,14 @@ from input.seating import reseat, without_pads
 
 
 class PauseScreen(Menu):
-    title, width = "Paused", 330.0
+    title = "Paused"
+    width = 330.0
 
     def __init__(self, ui: Ui, inputs: Sequence[PlayerInput], reason: str, choices: Callable[[], list[Row]]) -> None:
         super().__init__(ui)
-        self._inputs, self._reason, self._choices = inputs, reason, choices
+        self._inputs = inputs
+        self._reason = reason
+        self._choices = choices
 
     def rows(self) -> list[Row]:
         return [Row("Resume", self.back, note=self._waiting_for() or self._reason), *self._choices()]
@@ -22,17 +25,18 @@ class PauseScreen(Menu):
     def handle(self, dt: float) -> None:
         waiting = without_pads(self._inputs)
         reseat(self._inputs, self.ui.devices.pads.connected)
-        if (still := without_pads(self._inputs)) != waiting:
+        if (still_waiting := without_pads(self._inputs)) != waiting:
             self._reason = ""
             self.ui.screens.redraw()
-            if still:
-                return  # or the first to be back would resume without the others
+            if still_waiting:
+                return  # The press that reconnects one player must not resume without the others.
         super().handle(dt)
 
     def _waiting_for(self) -> str:
         if not (waiting := without_pads(self._inputs)):
             return ""
-        number, button = self._inputs.index(waiting[0]) + 1, pad_name("face_a", waiting[0].pad)
+        number = self._inputs.index(waiting[0]) + 1
+        button = pad_name("face_a", waiting[0].pad)
         return f"Player {number}: plug your pad back in, and press {button} on it."
 
     def move(self, move: str) -> None:

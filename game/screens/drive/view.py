@@ -19,7 +19,8 @@ from game.view.guides.signposts import Signposts
 from game.view.rendering.warm_up import add_samples
 from game.view.world.track_view import TrackView
 
-WARM_UP_FRAMES = 3  # shaders compile in these, before the clock starts
+# Shaders compile during these first frames, before the clock starts.
+WARM_UP_FRAMES = 3
 
 
 class DriveView:
@@ -28,25 +29,32 @@ class DriveView:
     def __init__(
         self, session: PlaySession, graphics: Graphics, mixer: Mixer, track_view: TrackView, view: CameraName
     ) -> None:
-        config, cars = session.config, session.plan.cameras
-        self._session, self._camera_setting = session, view
+        config = session.config
+        cars = session.plan.cameras
+        self._session = session
+        self._camera_setting = view
         self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config, len(cars)))
         self.scene = scene = self._presenter.scene
         self.followers = [Follower(scene, viewport, car, view) for viewport, car in enumerate(cars)]
-        self.frames, self.ghost_shown, self.mirrors = 0, False, [False] * len(cars)
+        self.frames = 0
+        self.ghost_shown = False
+        self.mirrors = [False] * len(cars)
         self._rumbles = [Rumble(session.inputs[car]) for car in cars]
-        timekeeper, rival, route = session.timekeeper, session.plan.ghost, config.track.route
+        timekeeper = session.timekeeper
+        rival = session.plan.ghost
+        route = config.track.route
         self._ghost = None
         if timekeeper and timekeeper.has_ghost:
             self._ghost = GhostView(scene, (rival.entrant if rival else config.entrants[timekeeper.car]).car)
         # Three players leave a quarter of the window free, for following the leader.
         self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
         self._signposts = Signposts(scene, config, cars, graphics.sign_font)
-        self._guide: NodePath | None = None
+        self._racing_line: NodePath | None = None
         self._samples = add_samples(scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0])
 
     def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
-        session, pace = self._session, self._session.pace
+        session = self._session
+        pace = self._session.pace
         self.frames += 1
         if self.frames == WARM_UP_FRAMES:
             self._samples.remove_node()
@@ -54,8 +62,9 @@ class DriveView:
             self._camera_setting = self.followers[0].view = settings.camera
         shots = []
         for follower, rumble in zip(self.followers, self._rumbles, strict=True):
-            car, back = follower.car, session.inputs[follower.car].level("look_back") > 0.5
-            shots.append(follower.shot(snapshot, dt * pace, back, settings.shake))
+            car = follower.car
+            looking_back = session.inputs[follower.car].level("look_back") > 0.5
+            shots.append(follower.shot(snapshot, dt * pace, looking_back, settings.shake))
             rumble.update(snapshot.cars[car], snapshot.racers[car].scraping, dt, settings.rumble * pace)
         if self._spare_view:
             leader = snapshot.order[0]
@@ -63,30 +72,32 @@ class DriveView:
         self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
         self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
         self._signposts.update(snapshot)
-        self._draw_guide(settings.racing_line or bool(session.plan.tips))
+        self._draw_racing_line(settings.racing_line or bool(session.plan.tips))
         self._draw_ghost(snapshot)
 
     def close(self) -> None:
         self._presenter.close()
 
-    def _draw_guide(self, wanted: bool) -> None:
+    def _draw_racing_line(self, wanted: bool) -> None:
         config = self._session.config
-        if wanted and not self._guide and config.track.route:
-            self._guide = add_guide(self.scene.root, config.track.route, config.vehicles[self.followers[0].car])
+        if wanted and not self._racing_line and config.track.route:
+            self._racing_line = add_guide(self.scene.root, config.track.route, config.vehicles[self.followers[0].car])
             self.scene.reshade()
-        elif self._guide and not wanted:
-            self._guide.remove_node()
-            self._guide = None
+        elif self._racing_line and not wanted:
+            self._racing_line.remove_node()
+            self._racing_line = None
 
     def _draw_ghost(self, snapshot: Snapshot) -> None:
         timekeeper = self._session.timekeeper
         if not (self._ghost and timekeeper):
             return
-        me, ghost = snapshot.cars[timekeeper.car], timekeeper.ghost
+        me = snapshot.cars[timekeeper.car]
+        ghost = timekeeper.ghost
         self.ghost_shown = bool(ghost)
         if ghost:
             self._ghost.update(ghost.at(snapshot.time - snapshot.racers[timekeeper.car].lap_start), me)
         elif self.frames <= WARM_UP_FRAMES:
-            self._ghost.update(me, me)  # wholly faded
+            # On top of the player's car the ghost is fully faded, so this compiles its shader unseen.
+            self._ghost.update(me, me)
         else:
             self._ghost.hide()

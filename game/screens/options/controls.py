@@ -17,15 +17,19 @@ from input.devices import Devices
 from input.player_input import PlayerInput
 
 COLUMNS = ("KEYS, LEFT", "KEYS, RIGHT", "PAD OR WHEEL")
-FIRST_CELL, CELL = 200.0, 134.0
-PATIENCE = 6.0  # s; every key can be bound, so waiting is the way to cancel
+ACTION_LABEL_WIDTH = 200.0  # canvas units
+CELL_WIDTH = 134.0  # canvas units
+# Every key can be bound, so the way to cancel a rebinding is to wait.
+CAPTURE_TIMEOUT = 6.0  # s
 
 
 class SteeringPreview:
-    """The front wheels at rest, moved by the same code as the car's."""
+    """Shows the front wheels of a car at rest, steered by the same code as in a race."""
 
     def __init__(self, devices: Devices, settings: SettingsFile) -> None:
-        self._settings, self._input, self._angle = settings, PlayerInput(devices), 0.0
+        self._settings = settings
+        self._input = PlayerInput(devices)
+        self._angle = 0.0
 
     @property
     def steering_by_stick(self) -> bool:
@@ -59,19 +63,23 @@ class SteeringPreview:
 
 
 class ControlsScreen(Menu):
-    title, width, row_height = "Controls", FIRST_CELL + 3 * CELL, 33.0
-    interruptible = False  # whoever is here is setting it up their own way
+    title = "Controls"
+    width = ACTION_LABEL_WIDTH + 3 * CELL_WIDTH
+    row_height = 33.0
+    # A player on this screen is binding a new pad by hand, so the guided set-up must not open over it.
+    interruptible = False
 
     def __init__(self, ui: Ui, settings: SettingsFile) -> None:
         super().__init__(ui)
-        self._settings, self._preview = settings, SteeringPreview(ui.devices, settings)
+        self._settings = settings
+        self._preview = SteeringPreview(ui.devices, settings)
         self._column = 2 if ui.devices.last_pad else 0
         self._capture: BindingCapture | None = None
         self._waited = 0.0
 
     def rows(self) -> list[Row]:
         self._conflicts = conflicts(self._settings.value.bindings)
-        rows = [Row(label, self._listen, note=self._note(action)) for action, label in ACTIONS.items()]
+        rows = [Row(label, self._start_capture, note=self._note(action)) for action, label in ACTIONS.items()]
         return [*rows, Row("Restore the defaults", lambda: self._settings.set(rebound={}))]
 
     def _note(self, action: str) -> str:
@@ -87,7 +95,7 @@ class ControlsScreen(Menu):
     def prompts(self) -> list[tuple[str, str]]:
         return [("accept", "Rebind"), ("clear", "Clear"), ("back", "Back")]
 
-    def marks_whole_row(self) -> bool:
+    def highlights_whole_row(self) -> bool:
         return self.focus == len(ACTIONS)
 
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
@@ -97,46 +105,53 @@ class ControlsScreen(Menu):
         action = list(ACTIONS)[index]
         pen.text(row.label, LEFT + 14, y + 21, 17, ACCENT if index == self.focus else WHITE)
         for column, binding in enumerate(self._settings.value.bindings[action]):
-            x, focused = LEFT + FIRST_CELL + column * CELL, (index, column) == (self.focus, self._column)
-            pen.box(x, y, CELL - 6, self.row_height - 4, ACCENT if focused else FAINT, 6)
-            text = "Press or move" if focused and self._capture else self.ui.name_of(binding) if binding else ""
-            clash = (action, column) in self._conflicts
+            x = LEFT + ACTION_LABEL_WIDTH + column * CELL_WIDTH
+            focused = (index, column) == (self.focus, self._column)
+            pen.box(x, y, CELL_WIDTH - 6, self.row_height - 4, ACCENT if focused else FAINT, 6)
+            text = self.ui.name_of(binding) if binding else ""
+            if focused and self._capture:
+                text = "Press or move"
+            colour = WHITE
+            if (action, column) in self._conflicts:
+                text = f"! {text}"
+                colour = COOL
             pen.text(
-                "! " * clash + text,
-                x + 0.5 * CELL - 3,
-                y + 20,
-                15,
-                INK if focused else COOL if clash else WHITE,
-                "centre",
-                fit=CELL - 14,
+                text, x + 0.5 * CELL_WIDTH - 3, y + 20, 15, INK if focused else colour, "centre", fit=CELL_WIDTH - 14
             )
-            self.hotspot(x, y, CELL, self.row_height, self._listen, partial(self._point_at, index, column))
+            self.hotspot(
+                x, y, CELL_WIDTH, self.row_height, self._start_capture, partial(self._focus_on_cell, index, column)
+            )
 
-    def _point_at(self, index: int, column: int) -> None:
+    def _focus_on_cell(self, index: int, column: int) -> None:
         if (index, column) != (self.focus, self._column):
-            self.focus, self._column = index, column
+            self.focus = index
+            self._column = column
             self.ui.screens.redraw()
 
     def decorate(self, pen: Pen) -> None:
         for column, name in enumerate(COLUMNS):
-            pen.text(name, LEFT + FIRST_CELL + (column + 0.5) * CELL - 3, self.top - 10, 12, MUTED, "centre")
+            pen.text(
+                name, LEFT + ACTION_LABEL_WIDTH + (column + 0.5) * CELL_WIDTH - 3, self.top - 10, 12, MUTED, "centre"
+            )
         self._preview.build(pen)
         self._preview.draw()
 
     def move(self, move: str) -> None:
         if move in ("left", "right"):
-            self._point_at(self.focus, (self._column + (1 if move == "right" else -1)) % len(COLUMNS))
+            self._focus_on_cell(self.focus, (self._column + (1 if move == "right" else -1)) % len(COLUMNS))
         elif move == "clear" and self.focus < len(ACTIONS):
             self._bind(None)
         else:
             super().move(move)
 
-    def _listen(self) -> None:
-        self._capture, self._waited = BindingCapture(rests_now(self.ui.devices.pads.connected)), 0.0
+    def _start_capture(self) -> None:
+        self._capture = BindingCapture(rests_now(self.ui.devices.pads.connected))
+        self._waited = 0.0
         self.ui.screens.redraw()
 
     def _bind(self, binding: Binding | None) -> None:
-        action, column = list(ACTIONS)[self.focus], self._column
+        action = list(ACTIONS)[self.focus]
+        column = self._column
 
         def rebind(settings: Settings) -> Settings:
             first, second, third = (
@@ -154,15 +169,21 @@ class ControlsScreen(Menu):
             super().handle(dt)
             return
         measuring = self._capture.measuring
-        self._waited += dt * (not measuring)
+        if not measuring:
+            self._waited += dt
         devices = self.ui.devices
-        keys, found = devices.keyboard.pressed, self._capture.update(devices.pads.connected, dt)
-        binding = Binding("key", keys[0]) if keys else found[1] if found else None
+        keys = devices.keyboard.pressed
+        found = self._capture.update(devices.pads.connected, dt)
+        binding = None
+        if keys:
+            binding = Binding("key", keys[0])
+        elif found:
+            binding = found[1]
         if self._capture.measuring != measuring:
             self.ui.screens.redraw()
         if binding:
             self._bind(binding)
-        if binding or self._waited > PATIENCE or self.ui.window.clicks:
+        if binding or self._waited > CAPTURE_TIMEOUT or self.ui.window.clicks:
             self._capture = None
             self.ui.devices.stop_repeating()
             self.ui.screens.redraw()

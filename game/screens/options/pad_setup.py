@@ -10,17 +10,21 @@ from game.ui.prompts import draw_prompts, raw_name
 from input.gamepad import Pad
 from input.pad_setup import PadSetup
 
-WIDTH, ROW = 620.0, 34.0
+WIDTH = 620.0  # canvas units
+ROW_HEIGHT = 34.0  # canvas units
 
 
 class PadSetupScreen(Screen):
-    """No pad works it as a menu, since this one's buttons mean nothing yet."""
+    """Only the keyboard and the mouse can skip a step or leave, since the new pad's buttons mean nothing yet."""
 
     def __init__(self, ui: Ui, settings: SettingsFile, pad: Pad) -> None:
-        self._ui, self._settings, self._setup = ui, settings, PadSetup(pad)
+        self._ui = ui
+        self._settings = settings
+        self._setup = PadSetup(pad)
 
     def build(self, pen: Pen) -> None:
-        setup, height = self._setup, 232 + ROW * len(self._setup.steps)
+        setup = self._setup
+        height = 232 + ROW_HEIGHT * len(self._setup.steps)
         pen.box(-2, -2, pen.width + 4, pen.height + 4, (*INK[:3], 0.7), 0)
         pen = pen.group(0.5 * (pen.width - WIDTH), 0.5 * (pen.height - height))
         pen.box(0, 0, WIDTH, height, PANEL, 16)
@@ -28,17 +32,20 @@ class PadSetupScreen(Screen):
         pen.text(setup.pad.name, 32, 84, 16, MUTED, weight="Medium", fit=WIDTH - 64)
         pen.text(self._instruction(), 32, 130, 20, ACCENT, fit=WIDTH - 64)
         for index, step in enumerate(setup.steps):
-            y, current = 156 + ROW * index, bool(setup.capture) and index == len(setup.found)
-            pen.box(22, y, WIDTH - 44, ROW - 4, ACCENT if current else FAINT, 7)
+            y = 156 + ROW_HEIGHT * index
+            current = bool(setup.capture) and index == len(setup.found)
+            pen.box(22, y, WIDTH - 44, ROW_HEIGHT - 4, ACCENT if current else FAINT, 7)
             pen.text(step.label, 34, y + 21, 17, INK if current else WHITE)
             if index < len(setup.found):
                 found = setup.found[index]
                 pen.text(raw_name(found[1]) if found else "None", WIDTH - 34, y + 21, 16, MUTED, "right", "Medium")
-        skip = [("Enter", "Skip this one")] * bool(setup.capture)
+        skip = [("Enter", "Skip this one")] if setup.capture else []
         draw_prompts(pen, 32, height - 28, [*skip, ("Esc", "Leave it as it is")])
 
     def handle(self, dt: float) -> None:
-        ui, setup, before = self._ui, self._setup, self.status()
+        ui = self._ui
+        setup = self._setup
+        before = self.status()
         keys = ui.devices.keyboard.pressed
         if "enter" in keys and setup.capture:
             setup.skip()
@@ -47,7 +54,8 @@ class PadSetupScreen(Screen):
         if setup.finished:
             self._settings.change(lambda settings: replace(settings, pads=settings.pads | setup.learnt()))
             ui.notify("Ready to drive. You can do this again in Settings.")
-        elif "escape" in keys or "mouse3" in ui.window.clicks:  # so that it is not asked about again
+        elif "escape" in keys or "mouse3" in ui.window.clicks:
+            # An empty set-up is saved, so that the player is not asked about this pad again.
             self._settings.change(lambda settings: replace(settings, pads={setup.pad.raw.model: {}} | settings.pads))
         elif not setup.pad.left:
             if self.status() != before:

@@ -18,7 +18,7 @@ from .controls import ControlsScreen, SteeringPreview
 from .pad_setup import PadSetupScreen
 
 TENTHS = [step / 10 for step in range(11)]
-MIRRORS = {"off": "Off", "inside": "In the car", "always": "Always"}
+MIRROR_NAMES = {"off": "Off", "inside": "In the car", "always": "Always"}
 PRESET_NOTES = {
     "assisted": "The car looks after itself. Drift with the handbrake.",
     "sport": "The throttle can start a slide, and you get help to hold it.",
@@ -27,34 +27,38 @@ PRESET_NOTES = {
 }
 
 
-def _setting(
+def _setting_row(
     settings: SettingsFile, label: str, name: str, options: Sequence[Any], text: Callable[[Any], str], note: str = ""
 ) -> Row:
     value = getattr(settings.value, name)
-    ordered = isinstance(value, int | float) and not isinstance(value, bool)
-    return choice(label, options, value, lambda new: settings.set(**{name: new}), text(value), note, wrap=not ordered)
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return choice(label, options, value, lambda new: settings.set(**{name: new}), text(value), note, wrap=not is_number)
 
 
-def _switch(
+def _toggle_row(
     settings: SettingsFile, label: str, name: str, note: str = "", texts: tuple[str, str] = ("Off", "On")
 ) -> Row:
-    return _setting(settings, label, name, (False, True), texts.__getitem__, note)
+    return _setting_row(settings, label, name, (False, True), texts.__getitem__, note)
 
 
-def _graphics(settings: SettingsFile, graphics: Graphics) -> list[Row]:
+def _graphics_rows(settings: SettingsFile, graphics: Graphics) -> list[Row]:
     quality = f"Now {graphics.quality.name}. Shadows and smoothing change at once, scenery with the next track."
     return [
-        _setting(settings, "Quality", "quality", get_args(QualityName), str.title, quality),
-        _switch(settings, "Full screen", "full_screen", "F11 or Alt+Enter switches it too."),
-        _switch(settings, "Vsync", "vsync", "Takes effect at the next start."),
-        _setting(settings, "Frame cap", "frame_cap", (0, 30, 60, 75, 120, 144, 240), lambda cap: str(cap or "None")),
+        _setting_row(settings, "Quality", "quality", get_args(QualityName), str.title, quality),
+        _toggle_row(settings, "Full screen", "full_screen", "F11 or Alt+Enter switches it too."),
+        _toggle_row(settings, "Vsync", "vsync", "Takes effect at the next start."),
+        _setting_row(
+            settings, "Frame cap", "frame_cap", (0, 30, 60, 75, 120, 144, 240), lambda cap: str(cap or "None")
+        ),
     ]
 
 
-def _view(settings: SettingsFile) -> list[Row]:
+def _view_rows(settings: SettingsFile) -> list[Row]:
     return [
-        _setting(settings, "Camera", "camera", CAMERAS, lambda name: "Far chase" if name == "far" else name.title()),
-        _setting(
+        _setting_row(
+            settings, "Camera", "camera", CAMERAS, lambda name: "Far chase" if name == "far" else name.title()
+        ),
+        _setting_row(
             settings,
             "Field of view",
             "field_of_view",
@@ -62,18 +66,20 @@ def _view(settings: SettingsFile) -> list[Row]:
             "{}\N{DEGREE SIGN}".format,
             "From top to bottom.",
         ),
-        _setting(settings, "Shake and blur", "shake", TENTHS, "{:.0%}".format, "At 0% the picture is still and sharp."),
-        _setting(settings, "Mirror", "mirror", list(MIRRORS), MIRRORS.__getitem__),
-        _switch(settings, "Racing line", "racing_line", "Blue arrows show the line, orange bars where to brake."),
-        _switch(settings, "Units", "miles", texts=("km/h", "mph")),
+        _setting_row(
+            settings, "Shake and blur", "shake", TENTHS, "{:.0%}".format, "At 0% the picture is still and sharp."
+        ),
+        _setting_row(settings, "Mirror", "mirror", list(MIRROR_NAMES), MIRROR_NAMES.__getitem__),
+        _toggle_row(settings, "Racing line", "racing_line", "Blue arrows show the line, orange bars where to brake."),
+        _toggle_row(settings, "Units", "miles", texts=("km/h", "mph")),
     ]
 
 
-def _sound(settings: SettingsFile) -> list[Row]:
+def _sound_rows(settings: SettingsFile) -> list[Row]:
     volumes = (("Volume", "volume"), ("Engines", "engine_volume"), ("Effects", "effects_volume"))
-    rows = [_setting(settings, label, name, TENTHS, "{:.0%}".format) for label, name in volumes]
+    rows = [_setting_row(settings, label, name, TENTHS, "{:.0%}".format) for label, name in volumes]
     own = f"To hear your own instead, put the files in {settings.music_folder}"
-    return [*rows, _setting(settings, "Music", "music_volume", TENTHS, "{:.0%}".format, own)]
+    return [*rows, _setting_row(settings, "Music", "music_volume", TENTHS, "{:.0%}".format, own)]
 
 
 def assist_preset_row(settings: SettingsFile) -> Row:
@@ -81,24 +87,24 @@ def assist_preset_row(settings: SettingsFile) -> Row:
     return choice("Assists", list(PRESETS), preset, settings.set_assist_preset, preset.title(), PRESET_NOTES[preset])
 
 
-def _assists(settings: SettingsFile) -> list[Row]:
+def _assist_rows(settings: SettingsFile) -> list[Row]:
     return [
         assist_preset_row(settings),
-        _switch(settings, "ABS", "anti_lock", "Keeps the wheels turning, and steering, under the brakes."),
-        _switch(
+        _toggle_row(settings, "ABS", "anti_lock", "Keeps the wheels turning, and steering, under the brakes."),
+        _toggle_row(
             settings,
             "Traction control",
             "traction_control",
             "Stops wheelspin. It stands back while you hold a handbrake drift.",
         ),
-        _switch(settings, "Counter-steer help", "counter_steer", "Steers into slides and guards against spins."),
-        _switch(settings, "Gears", "automatic_gears", texts=("Manual", "Automatic")),
+        _toggle_row(settings, "Counter-steer help", "counter_steer", "Steers into slides and guards against spins."),
+        _toggle_row(settings, "Gears", "automatic_gears", texts=("Manual", "Automatic")),
     ]
 
 
-def _pad(settings: SettingsFile) -> list[Row]:
+def _pad_rows(settings: SettingsFile) -> list[Row]:
     return [
-        _setting(
+        _setting_row(
             settings,
             "Dead zone",
             "dead_zone",
@@ -106,7 +112,7 @@ def _pad(settings: SettingsFile) -> list[Row]:
             "{:.0%}".format,
             "Raise it if the car steers by itself.",
         ),
-        _setting(
+        _setting_row(
             settings,
             "Sensitivity",
             "sensitivity",
@@ -114,7 +120,7 @@ def _pad(settings: SettingsFile) -> list[Row]:
             "{:.0%}".format,
             "Above 100%, full lock comes sooner.",
         ),
-        _setting(
+        _setting_row(
             settings,
             "Response curve",
             "response_curve",
@@ -122,11 +128,11 @@ def _pad(settings: SettingsFile) -> list[Row]:
             "{:.1f}".format,
             "1.0 is linear; more is gentler near the centre.",
         ),
-        _setting(settings, "Rumble", "rumble", TENTHS, "{:.0%}".format),
+        _setting_row(settings, "Rumble", "rumble", TENTHS, "{:.0%}".format),
     ]
 
 
-def _pads_to_set_up(ui: Ui, settings: SettingsFile) -> list[Row]:
+def _pad_setup_rows(ui: Ui, settings: SettingsFile) -> list[Row]:
     def set_up(pad: Pad) -> None:
         ui.screens.push(PadSetupScreen(ui, settings, pad))
 
@@ -136,8 +142,12 @@ def _pads_to_set_up(ui: Ui, settings: SettingsFile) -> list[Row]:
 
     note = "The game knows this one already, so there is no need unless it misbehaves."
     pads = [pad for pad in ui.devices.pads.connected if pad.raw.buttons]
-    rows = [Row(pad.name, partial(set_up, pad), note=note * bool(pad.listed)) for pad in pads]
-    return [*(rows or [Row("None is plugged in")]), *[Row("Forget every set-up", forget)] * bool(settings.value.pads)]
+    rows = [Row(pad.name, partial(set_up, pad), note=note if pad.listed else "") for pad in pads]
+    if not rows:
+        rows.append(Row("None is plugged in"))
+    if settings.value.pads:
+        rows.append(Row("Forget every set-up", forget))
+    return rows
 
 
 class OptionsPage(Menu):
@@ -145,7 +155,8 @@ class OptionsPage(Menu):
 
     def __init__(self, ui: Ui, title: str, rows: Callable[[], list[Row]]) -> None:
         super().__init__(ui)
-        self.title, self._make_rows = title, rows
+        self.title = title
+        self._make_rows = rows
 
     def rows(self) -> list[Row]:
         return self._make_rows()
@@ -153,7 +164,7 @@ class OptionsPage(Menu):
 
 class PadPage(OptionsPage):
     def __init__(self, ui: Ui, settings: SettingsFile) -> None:
-        super().__init__(ui, "Stick and rumble", partial(_pad, settings))
+        super().__init__(ui, "Stick and rumble", partial(_pad_rows, settings))
         self._preview = SteeringPreview(ui.devices, settings)
 
     def decorate(self, pen: Pen) -> None:
@@ -164,29 +175,33 @@ class PadPage(OptionsPage):
         self._preview.update(dt)
         self._preview.draw()
         if self._preview.steering_by_stick:
-            self.ui.devices.moves.clear()  # or trying the stick would change the setting
+            self.ui.devices.moves.clear()  # Trying out the stick must not change the setting.
         super().handle(dt)
 
 
 class OptionsScreen(Menu):
-    title, width = "Settings", 330.0
+    title = "Settings"
+    width = 330.0
 
     def __init__(self, ui: Ui, settings: SettingsFile, graphics: Graphics) -> None:
         super().__init__(ui)
-        self._settings, self._graphics = settings, graphics
+        self._settings = settings
+        self._graphics = graphics
 
     def rows(self) -> list[Row]:
-        ui, settings, push = self.ui, self._settings, self.ui.screens.push
+        ui = self.ui
+        settings = self._settings
+        push = self.ui.screens.push
 
         def page(title: str, rows: Callable[[], list[Row]]) -> Row:
             return Row(title, lambda: push(OptionsPage(ui, title, rows)))
 
         return [
-            page("Graphics and window", partial(_graphics, settings, self._graphics)),
-            page("Camera and HUD", partial(_view, settings)),
-            page("Sound", partial(_sound, settings)),
-            page("Assists", partial(_assists, settings)),
+            page("Graphics and window", partial(_graphics_rows, settings, self._graphics)),
+            page("Camera and HUD", partial(_view_rows, settings)),
+            page("Sound", partial(_sound_rows, settings)),
+            page("Assists", partial(_assist_rows, settings)),
             Row("Controls", lambda: push(ControlsScreen(ui, settings))),
             Row("Stick and rumble", lambda: push(PadPage(ui, settings))),
-            page("Set up a pad or wheel", partial(_pads_to_set_up, ui, settings)),
+            page("Set up a pad or wheel", partial(_pad_setup_rows, ui, settings)),
         ]

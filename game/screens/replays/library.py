@@ -17,27 +17,37 @@ from game.ui.cards import MEDAL_COLOURS
 from game.ui.palette import INK, MUTED, WHITE
 from models.formats.files import FileError
 
-ERA_X, MEDAL_X = LEFT + 410, LEFT + 545  # where those columns of the Records screen begin
+PHYSICS_NOTE_X = LEFT + 410  # canvas units
+MEDAL_X = LEFT + 545  # canvas units
 
 Action = Callable[[], None]
 
 
 class ReplaysScreen(Menu):
-    title, width = "Replays", 700.0
+    title = "Replays"
+    width = 700.0
 
     def __init__(self, ui: Ui, folder: Path, watch: Callable[[Path], None], race: Callable[[Path], None]) -> None:
         super().__init__(ui)
-        self._folder, self._uses, self._use = folder, {"Watch": watch, "Race its ghost": race}, "Watch"
+        self._folder = folder
+        self._actions = {"Watch": watch, "Race its ghost": race}
+        self._action = "Watch"
         self._files = sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
 
     def rows(self) -> list[Row]:
         note = f"They are in {self._folder}. Put a friend's there to race it."
-        either = choice("", list(self._uses), self._use, partial(setattr, self, "_use"), self._use, note)
-        rows = [either._replace(label=path.stem, accept=partial(self._uses[self._use], path)) for path in self._files]
+        template = choice("", list(self._actions), self._action, self._choose_action, self._action, note)
+        rows = [
+            template._replace(label=path.stem, accept=partial(self._actions[self._action], path))
+            for path in self._files
+        ]
         return rows or [Row("None yet", self.back, note="Save one from the pause menu or the results.")]
 
     def prompts(self) -> list[tuple[str, str]]:
-        return [("accept", self._use), *super().prompts()] if self._files else super().prompts()
+        return [("accept", self._action), *super().prompts()] if self._files else super().prompts()
+
+    def _choose_action(self, action: str) -> None:
+        self._action = action
 
 
 class RecordRow(NamedTuple):
@@ -47,11 +57,12 @@ class RecordRow(NamedTuple):
     name: str
     figure: str
     medal: str = ""
-    era: str = ""  # empty for the current physics
+    physics_note: str = ""  # It is empty for a record set with the current physics.
 
 
 class RecordsScreen(Menu):
-    title, width = "Records", 840.0
+    title = "Records"
+    width = 840.0
 
     def __init__(
         self,
@@ -63,7 +74,9 @@ class RecordsScreen(Menu):
         show_season: Callable[[Season], None],
     ) -> None:
         super().__init__(ui)
-        self._records, self._watch, self._show_season = records, watch, show_season
+        self._records = records
+        self._watch = watch
+        self._show_season = show_season
         self._find_ghost = cache(records.watchable_ghost)
         listed = sorted(records.all.items(), key=lambda item: (-physics_of(item[0]), item[1].track, item[1].lap_ms))
         self._entries = [*map(_season_entry, seasons), *(_record_entry(*item, medals) for item in listed)]
@@ -86,14 +99,16 @@ class RecordsScreen(Menu):
             super().draw_row(pen, index, row, y)
             return
         super().draw_row(pen, index, row._replace(label=""), y)
-        entry, focused = self._entries[index], index == self.focus
-        middle, quiet = y + 0.5 * (self.row_height - 4), INK if focused else MUTED
-        pen.text(entry.name, LEFT + 14, middle + 7, 20, INK if focused else WHITE, fit=ERA_X - LEFT - 30)
-        pen.text(entry.era, ERA_X, middle + 6, 15, quiet, weight="Medium")
+        entry = self._entries[index]
+        focused = index == self.focus
+        middle = y + 0.5 * (self.row_height - 4)
+        detail_colour = INK if focused else MUTED
+        pen.text(entry.name, LEFT + 14, middle + 7, 20, INK if focused else WHITE, fit=PHYSICS_NOTE_X - LEFT - 30)
+        pen.text(entry.physics_note, PHYSICS_NOTE_X, middle + 6, 15, detail_colour, weight="Medium")
         if entry.medal:
-            pen.disc(MEDAL_X, middle, 9, INK)  # or gold would vanish on the row in focus
+            pen.disc(MEDAL_X, middle, 9, INK)  # Without an outline, gold would vanish on the highlighted row.
             pen.disc(MEDAL_X, middle, 7, MEDAL_COLOURS.get(entry.medal, WHITE))
-            pen.text(entry.medal.title(), MEDAL_X + 16, middle + 6, 15, quiet, weight="Medium", fit=80)
+            pen.text(entry.medal.title(), MEDAL_X + 16, middle + 6, 15, detail_colour, weight="Medium", fit=80)
 
     def _about_season(self, season: Season) -> tuple[Action, str]:
         when = f"Finished on {season.finished_on}" if season.finished_on else "Finished"
@@ -101,7 +116,8 @@ class RecordsScreen(Menu):
         return partial(self._show_season, season), note
 
     def _about_record(self, key: str) -> tuple[Action | None, str]:
-        record, ghost = self._records.all[key], self._find_ghost(key)
+        record = self._records.all[key]
+        ghost = self._find_ghost(key)
         sentences = [f"Set on {record.lap_date}."] if record.lap_date else []
         if physics_of(key) != PHYSICS_VERSION:
             sentences.append("Cars handled differently in the version that it comes from, so it stands apart.")
@@ -115,8 +131,15 @@ class RecordsScreen(Menu):
 
 
 def _record_entry(key: str, record: Record, medals: Medals) -> RecordRow:
-    name, lap, physics = f"{record.track}, {record.car}", record.lap_ms / 1000, physics_of(key)
-    figure = "   ".join(filter(None, (f"{record.score:,} points" * bool(record.score), clock_text(lap) * bool(lap))))
+    name = f"{record.track}, {record.car}"
+    lap = record.lap_ms / 1000
+    physics = physics_of(key)
+    figures = []
+    if record.score:
+        figures.append(f"{record.score:,} points")
+    if lap:
+        figures.append(clock_text(lap))
+    figure = "   ".join(figures)
     if physics == PHYSICS_VERSION:
         return RecordRow(key, name, figure, medal_won(medals.known(key), lap) or "")
     return RecordRow(

@@ -11,9 +11,19 @@ from game.ui.palette import PANEL
 from game.ui.prompts import draw_prompts, menu_key, pad_name
 from game.view.cameras.camera import Shot
 
-SPEED, TURN_RATE, ZOOM_RATE, DRAG = 7.0, 1.1, 0.9, 0.004  # m/s; rad/s; 1/s; rad a pixel
-LENSES, STEEPEST, RANGE = (8.0, 100.0), 1.5, 150.0  # degrees; rad; m from where it began
-AXES = {  # a key and a pad's control, each way
+MOVE_SPEED = 7.0  # m/s
+TURN_RATE = 1.1  # rad/s
+ZOOM_RATE = 0.9  # 1/s
+DRAG_SENSITIVITY = 0.004  # rad per pixel
+ZOOM_SECONDS_PER_WHEEL_STEP = 0.1  # A step of the mouse wheel zooms as far as holding the key for this long.
+MIN_FIELD_OF_VIEW = 8.0  # degrees
+MAX_FIELD_OF_VIEW = 100.0  # degrees
+# The turning rates hold at this field of view. Zooming in slows them, for finer aim.
+REFERENCE_FIELD_OF_VIEW = 50.0  # degrees
+MAX_PITCH = 1.5  # rad
+MAX_DISTANCE = 150.0  # m from where the camera started
+# Each axis has a key and a pad control for its positive direction, and then for its negative one.
+AXES = {
     "ahead": (("w", "stick_up"), ("s", "stick_down")),
     "right": (("d", "stick_right"), ("a", "stick_left")),
     "up": (("e", "rshoulder"), ("q", "lshoulder")),
@@ -23,21 +33,33 @@ AXES = {  # a key and a pad's control, each way
 }
 
 
+def _direction(held: set[str], positive: tuple[str, str], negative: tuple[str, str]) -> int:
+    forwards = 1 if held.intersection(positive) else 0
+    backwards = 1 if held.intersection(negative) else 0
+    return forwards - backwards
+
+
 class PhotoScreen(Screen):
-    def __init__(self, ui: Ui, start: Shot, lens: float, save: Callable[[bytes], None]) -> None:
-        self._ui, self._save, self._home, forward = ui, save, Vec3(start.position), start.forward.normalized()
-        self._position, self._lens = Vec3(start.position), lens
+    def __init__(self, ui: Ui, start: Shot, field_of_view: float, save: Callable[[bytes], None]) -> None:
+        self._ui = ui
+        self._save = save
+        self._start_position = Vec3(start.position)
+        forward = start.forward.normalized()
+        self._position = Vec3(start.position)
+        self._field_of_view = field_of_view
         self._heading, self._pitch = atan2(-forward.x, forward.y), asin(forward.z)
-        self._pointer, self._frames_to_shutter = ui.window.pointer, 0
+        self._pointer = ui.window.pointer
+        self._frames_to_shutter = 0
 
     @property
     def shot(self) -> Shot:
-        level = cos(self._pitch)
-        forward = Vec3(-sin(self._heading) * level, cos(self._heading) * level, sin(self._pitch))
-        return Shot(Vec3(self._position), forward, Vec3.up(), lens=self._lens)
+        horizontal = cos(self._pitch)
+        forward = Vec3(-sin(self._heading) * horizontal, cos(self._heading) * horizontal, sin(self._pitch))
+        return Shot(Vec3(self._position), forward, Vec3.up(), lens=self._field_of_view)
 
     def build(self, pen: Pen) -> None:
-        pad, label = self._ui.devices.last_pad, self._ui.window.key_label
+        pad = self._ui.devices.last_pad
+        label = self._ui.window.key_label
 
         def named(*axes: str) -> str:
             return " ".join(
@@ -60,7 +82,7 @@ class PhotoScreen(Screen):
         if self._frames_to_shutter:
             self._frames_to_shutter -= 1
             if not self._frames_to_shutter:
-                self._take()
+                self._take_photo()
             return
         x, y = (value / ui.canvas.scale for value in ui.window.pointer or (0.0, 0.0))
         on_a_button = "mouse1" in ui.window.clicks and y > ui.canvas.height - 62 and x > self._shutter_x
@@ -68,7 +90,8 @@ class PhotoScreen(Screen):
             ui.screens.pop()
         elif "accept" in ui.devices.moves or on_a_button:
             ui.canvas.show(False)
-            self._frames_to_shutter = 2  # so that both of the window's buffers are without the interface
+            # Two frames must pass before both of the window's buffers are free of the interface.
+            self._frames_to_shutter = 2
         else:
             self._fly(dt)
 
@@ -79,29 +102,31 @@ class PhotoScreen(Screen):
         return {"camera": tuple(self._position)}
 
     def _fly(self, dt: float) -> None:
-        devices, window = self._ui.devices, self._ui.window
+        devices = self._ui.devices
+        window = self._ui.window
         held = {*devices.keyboard.held, *(name for pad in devices.pads.connected for name in pad.held)}
-        asked = {axis: dt * (bool(held & set(more)) - bool(held & set(less))) for axis, (more, less) in AXES.items()}
+        amounts = {axis: dt * _direction(held, *controls) for axis, controls in AXES.items()}
         before, self._pointer = self._pointer, window.pointer
         dragged = (0.0, 0.0)
         if before and self._pointer and window.dragging:
             dragged = self._pointer[0] - before[0], self._pointer[1] - before[1]
-        fineness = self._lens / 50.0
-        self._heading += fineness * (TURN_RATE * asked["turn"] - DRAG * dragged[0])
-        self._pitch += fineness * (TURN_RATE * asked["tilt"] - DRAG * dragged[1])
-        self._pitch = max(-STEEPEST, min(STEEPEST, self._pitch))
-        zoom = asked["zoom"] + 0.1 * (window.clicks.count("wheel_up") - window.clicks.count("wheel_down"))
-        self._lens = max(LENSES[0], min(LENSES[1], self._lens * exp(-ZOOM_RATE * zoom)))
+        turn_scale = self._field_of_view / REFERENCE_FIELD_OF_VIEW
+        self._heading += turn_scale * (TURN_RATE * amounts["turn"] - DRAG_SENSITIVITY * dragged[0])
+        self._pitch += turn_scale * (TURN_RATE * amounts["tilt"] - DRAG_SENSITIVITY * dragged[1])
+        self._pitch = max(-MAX_PITCH, min(MAX_PITCH, self._pitch))
+        wheel_steps = window.clicks.count("wheel_up") - window.clicks.count("wheel_down")
+        zoom = amounts["zoom"] + ZOOM_SECONDS_PER_WHEEL_STEP * wheel_steps
+        zoomed = self._field_of_view * exp(-ZOOM_RATE * zoom)
+        self._field_of_view = max(MIN_FIELD_OF_VIEW, min(MAX_FIELD_OF_VIEW, zoomed))
         right = Vec3(cos(self._heading), sin(self._heading), 0.0)
-        moved = (
-            self._position
-            + (self.shot.forward * asked["ahead"] + right * asked["right"] + Vec3.up() * asked["up"]) * SPEED
-        )
-        if (moved - self._home).length() < RANGE:
+        step = self.shot.forward * amounts["ahead"] + right * amounts["right"] + Vec3.up() * amounts["up"]
+        moved = self._position + step * MOVE_SPEED
+        if (moved - self._start_position).length() < MAX_DISTANCE:
             self._position = moved
 
-    def _take(self) -> None:
-        image, file = PNMImage(), StringStream()
+    def _take_photo(self) -> None:
+        image = PNMImage()
+        file = StringStream()
         taken = self._ui.window.output.get_screenshot(image)
         self._ui.canvas.show(True)
         image.remove_alpha()

@@ -25,15 +25,16 @@ from .photo import PhotoScreen
 
 VIEWS = ("trackside", *CAMERAS)
 SPEEDS = (1.0, 0.5, 0.25, 0.1, 4.0, 2.0)
-SCRUB = 2.0  # s for each press or repeat
+SCRUB_SECONDS = 2.0  # Each press or repeat moves this far, at normal speed.
+PAUSED_SCRUB_SCALE = 0.25
 
 
 class ViewerControl(NamedTuple):
     meaning: str
-    key_name: str = ""  # for a menu's own keys; others take the label of the player's layout
-    key: str = ""
-    button: str = ""
-    menu_button: str = ""  # which reaches the viewer as a menu's move
+    key_name: str = ""  # The label of a key that arrives as a menu move.
+    key: str = ""  # A key that the viewer reads itself. Its label comes from the player's keyboard layout.
+    button: str = ""  # A pad button that the viewer reads itself.
+    menu_button: str = ""  # A pad button that arrives as a menu move.
 
 
 CONTROLS = {
@@ -65,48 +66,59 @@ class ViewerScreen(Screen):
         save: Callable[[], None] | None,
         save_photo: Callable[[bytes], None],
     ) -> None:
-        config, car = playback.config, playback.replay.cameras[0]
+        config = playback.config
+        car = playback.replay.cameras[0]
         assert config.track.route
-        self._ui, self._settings, self._leave, self._save = ui, settings, leave, save
-        self.session, self._view = ReplaySession(playback), VIEWS[0]
+        self._ui = ui
+        self._settings = settings
+        self._leave = leave
+        self._save = save
+        self.session = ReplaySession(playback)
+        self._view = VIEWS[0]
         self._presenter = Presenter(self.session, graphics, track_view, 1, Soundscape(ui.mixer, config, 1))
         self._follower = Follower(self._presenter.scene, 0, car, "chase")
-        self._posts = Trackside(config.track.route.road)
+        self._trackside = Trackside(config.track.route.road)
         self._controls = {action: control for action, control in CONTROLS.items() if save or action != "save"}
         self._buttons: list[tuple[float, float, str]] = []
-        self._save_photo, self._bar_shown = save_photo, True
+        self._save_photo = save_photo
+        self._bar_shown = True
         self._shot: Shot | None = None
         freeze_gc()
 
     def build(self, pen: Pen) -> None:
         pen = pen.group()
         pen.show(self._bar_shown)
-        self._bar = (50.0, pen.height - 84, pen.width - 100)
-        left, y, width = self._bar
+        self._timeline = (50.0, pen.height - 84, pen.width - 100)
+        left, y, width = self._timeline
         pen.box(26, pen.height - 132, pen.width - 52, 112, GLASS, 14)
-        self._who = pen.text("", left, y - 18, 20, weight="BlackItalic")
-        self._status = pen.text("", left + width, y - 18, 17, MUTED, "right")
+        self._car_label = pen.text("", left, y - 18, 20, weight="BlackItalic")
+        self._playback_label = pen.text("", left + width, y - 18, 17, MUTED, "right")
         pen.box(left, y - 3, width, 6, FAINT, 3)
         self._knob = pen.group()
         self._knob.disc(0, 0, 8, ACCENT)
-        self._buttons, x = [], left
+        self._buttons = []
+        x = left
         for action, control in self._controls.items():
             key_name = control.key_name or self._ui.window.key_label(control.key).upper()
-            pad, button = self._ui.devices.last_pad, control.button or control.menu_button
+            pad = self._ui.devices.last_pad
+            button = control.button or control.menu_button
             name = pad_name(button, pad) if pad and button else key_name
             end = draw_prompts(pen, x, y + 42, [(name, control.meaning)])
             self._buttons.append((x, end, action))
             x = end + 10
 
     def handle(self, dt: float) -> None:
-        devices, window, playback = self._ui.devices, self._ui.window, self.session.playback
+        devices = self._ui.devices
+        window = self._ui.window
+        playback = self.session.playback
         pressed = {*devices.keyboard.pressed, *(name for pad in devices.pads.connected for name in pad.pressed)}
-        own = [action for action, control in self._controls.items() if pressed & {control.key, control.button}]
-        actions = [*devices.moves, *own]
+        direct = [action for action, control in self._controls.items() if pressed & {control.key, control.button}]
+        actions = [*devices.moves, *direct]
         if not self._bar_shown and "mouse1" in window.clicks:
             actions.append("bar")
         elif self._bar_shown and (pointer := window.pointer):
-            (x, y), (left, bar_y, width) = (value / self._ui.canvas.scale for value in pointer), self._bar
+            x, y = (value / self._ui.canvas.scale for value in pointer)
+            left, bar_y, width = self._timeline
             if abs(y - bar_y) < 16 and ("mouse1" in window.clicks or window.dragging):
                 self.seek(playback.start + (x - left) / width * (playback.end - playback.start))
             elif "mouse1" in window.clicks and y > bar_y:
@@ -122,14 +134,16 @@ class ViewerScreen(Screen):
         self._follower.rig.cut()
 
     def animate(self, dt: float) -> None:
-        session, follower = self.session, self._follower
-        snapshot, car = session.poll(dt), follower.car
+        session = self.session
+        follower = self._follower
+        snapshot = session.poll(dt)
+        car = follower.car
         if self._view in CAMERAS:
             follower.view = self._view
             shot = follower.shot(snapshot, dt * session.pace)
         else:
             follower.stand_aside()
-            shot = self._posts.watch(snapshot.cars[car], snapshot.racers[car].distance)
+            shot = self._trackside.watch(snapshot.cars[car], snapshot.racers[car].distance)
         if isinstance(top := self._ui.screens.top, PhotoScreen):
             follower.stand_aside()
             shot = top.shot
@@ -151,7 +165,9 @@ class ViewerScreen(Screen):
             if session.time >= session.playback.end:
                 self.seek(session.playback.start)
         elif action in ("left", "right"):
-            self.seek(session.time + SCRUB * (1 if action == "right" else -1) * (session.pace or 0.25))
+            self.seek(
+                session.time + SCRUB_SECONDS * (1 if action == "right" else -1) * (session.pace or PAUSED_SCRUB_SCALE)
+            )
         elif action in ("up", "down"):
             self._follower.move_to(
                 (self._follower.car + (1 if action == "down" else -1)) % len(session.config.entrants)
@@ -164,19 +180,23 @@ class ViewerScreen(Screen):
             self._bar_shown = not self._bar_shown
             self._ui.screens.redraw()
         elif action == "photo" and self._shot and self._ui.screens.top is self:
-            session.playing, lens = False, self._shot.angle(self._settings.value.field_of_view)
-            self._ui.screens.push(PhotoScreen(self._ui, self._shot, lens, self._save_photo))
+            session.playing = False
+            field_of_view = self._shot.angle(self._settings.value.field_of_view)
+            self._ui.screens.push(PhotoScreen(self._ui, self._shot, field_of_view, self._save_photo))
         elif action == "save" and self._save:
             self._save()
 
     def _update_bar(self, snapshot: Snapshot) -> None:
-        session, playback, car = self.session, self.session.playback, self._follower.car
-        place = f"{snapshot.order.index(car) + 1}.  " * (len(snapshot.cars) > 1)
+        session = self.session
+        playback = self.session.playback
+        car = self._follower.car
+        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.cars) > 1 else ""
         speed, units = speed_in_units(abs(snapshot.cars[car].speed), self._settings.value.miles)
         racer = snapshot.racers[car]
-        lap = f"Lap {racer.laps + (not racer.finish)}    " * session.config.track.closed
-        self._who.set(f"{place}{session.config.entrants[car].name}    {lap}{speed:.0f} {units}")
+        lap_number = racer.laps if racer.finish else racer.laps + 1
+        lap = f"Lap {lap_number}    " if session.config.track.closed else ""
+        self._car_label.set(f"{place}{session.config.entrants[car].name}    {lap}{speed:.0f} {units}")
         pace = f"\N{MULTIPLICATION SIGN}{session.speed:g}" if session.playing else "Paused"
-        self._status.set(f"{self._view.title()}    {pace}    {clock_text(session.time)[:-2]}")
-        left, y, width = self._bar
+        self._playback_label.set(f"{self._view.title()}    {pace}    {clock_text(session.time)[:-2]}")
+        left, y, width = self._timeline
         self._knob.move(left + width * (session.time - playback.start) / (playback.end - playback.start), y)

@@ -1,4 +1,4 @@
-"""Choosing a car, dressing it and setting it up."""
+"""Choosing a car, its paint and livery, and its set-up."""
 
 from functools import partial
 
@@ -14,7 +14,8 @@ from models.cars.spec import Livery
 
 from .race import SetupScreen
 
-SLIDERS = {  # its label, the words for less and for more, and what it trades
+# Each slider has a label, a word for less, a word for more, and a note on its trade-off.
+SLIDERS = {
     "gearing": ("Gearing", "Longer", "Shorter", "Shorter pulls harder in each gear, but runs out of revs sooner."),
     "brake_balance": ("Brakes", "Rearward", "Forward", "Forward is steadier. Rearward turns in, and can spin."),
     "springs": ("Springs", "Softer", "Stiffer", "Stiffer grips more on asphalt, and less on gravel and snow."),
@@ -24,7 +25,9 @@ SLIDERS = {  # its label, the words for less and for more, and what it trades
 
 
 class GarageScreen(SetupScreen):
-    title, first_row, row_height = "Garage", "Done", 39.0
+    title = "Garage"
+    first_row = "Done"
+    row_height = 39.0
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo) -> None:
         super().__init__(ui, profile, demo, demo.choice)
@@ -37,15 +40,22 @@ class GarageScreen(SetupScreen):
         self.back()
 
     def choices(self) -> list[Row]:
-        now, (car, paint, _) = self._settings.value, self._car_rows()
-        won, about = liveries_won(self._profile.career.value), "Stars in the career win more liveries and paints."
-        rows = [car, paint, choice("Livery", won, now.livery, self._choose_livery, now.livery.capitalize(), about)]
-        setup = now.setup_of(self._demo.car)
-        for field, (label, less, more, trade) in SLIDERS.items():
+        settings = self._settings.value
+        car, paint, _ = self._car_rows()
+        liveries = liveries_won(self._profile.career.value)
+        about = "Stars in the career win more liveries and paints."
+        rows = [
+            car,
+            paint,
+            choice("Livery", liveries, settings.livery, self._choose_livery, settings.livery.capitalize(), about),
+        ]
+        setup = settings.setup_of(self._demo.car)
+        for field, (label, less, more, trade_off) in SLIDERS.items():
             steps = getattr(setup, field)
             text = f"{more if steps > 0 else less} {abs(steps)}" if steps else "Standard"
-            rows.append(choice(label, range(-MOST, MOST + 1), steps, partial(self._slide, field), text, trade, False))
-        return [*rows, Row("Standard set-up", self._restore, note="Each car keeps its own, in every mode.")]
+            slide = partial(self._slide, field)
+            rows.append(choice(label, range(-MOST, MOST + 1), steps, slide, text, trade_off, wrap=False))
+        return [*rows, Row("Standard set-up", self._restore_setup, note="Each car keeps its own, in every mode.")]
 
     def _choose_livery(self, livery: Livery) -> None:
         self._settings.set(livery=livery)
@@ -54,5 +64,5 @@ class GarageScreen(SetupScreen):
     def _slide(self, field: str, steps: int) -> None:
         self._settings.set_sliders(self._demo.car, **{field: steps})
 
-    def _restore(self) -> None:
+    def _restore_setup(self) -> None:
         self._settings.set_sliders(self._demo.car, **asdict(STOCK))

@@ -13,30 +13,31 @@ from input.player_input import PlayerInput
 
 
 class JoinScreen(Menu):
-    title, width = "Split screen", 330.0
+    title = "Split screen"
+    width = 330.0
 
     def __init__(self, ui: Ui, settings: SettingsFile, then: Callable[[list[PlayerInput]], None]) -> None:
         super().__init__(ui)
-        self._settings, self._then = settings, then
+        self._settings = settings
+        self._then = then
         self._inputs: list[PlayerInput] = []
 
     def rows(self) -> list[Row]:
         if len(self._inputs) < 2:
-            return [
-                Row(
-                    "Waiting for players",
-                    note="Each player presses their accelerator to join, and their brake to leave.",
-                )
-            ]
+            note = "Each player presses their accelerator to join, and their brake to leave."
+            return [Row("Waiting for players", note=note)]
         return [Row("Continue", lambda: self._then(self._inputs.copy()))]
 
     def _free_inputs(self) -> list[PlayerInput]:
-        devices, taken = self.ui.devices, {(player.half, player.pad) for player in self._inputs}
+        devices = self.ui.devices
+        taken = {(player.half, player.pad) for player in self._inputs}
         offered = [(0, None), (1, None), *((None, pad) for pad in devices.pads.connected)]
         return [PlayerInput(devices, half, pad) for half, pad in offered if (half, pad) not in taken]
 
     def handle(self, dt: float) -> None:
-        ui, before, free = self.ui, self._inputs.copy(), self._free_inputs()
+        ui = self.ui
+        before = self._inputs.copy()
+        free = self._free_inputs()
         for player in (*self._inputs, *free):
             player.read(self._settings.value.bindings, self._settings.value.response)
         self._inputs = [
@@ -63,22 +64,21 @@ class JoinScreen(Menu):
             if not player.pad
         ]
         free_pad = next((player.pad for player in self._free_inputs() if player.pad), None)
-        invitation = "Press " + ", ".join([*keys, "or " * bool(keys) + pad_name("face_a", free_pad) + " on a pad"])
+        pad_prompt = f"{pad_name('face_a', free_pad)} on a pad"
+        invitation = "Press " + ", ".join([*keys, f"or {pad_prompt}" if keys else pad_prompt])
         for index in range(MAX_PLAYERS):
-            card, player = (
-                pen.group(pen.width - 420, 150 + 104 * index),
-                self._inputs[index] if index < len(self._inputs) else None,
-            )
+            card = pen.group(pen.width - 420, 150 + 104 * index)
+            player = self._inputs[index] if index < len(self._inputs) else None
             card.box(0, 0, 380, 90, PANEL, 14)
             card.text(f"Player {index + 1}", 22, 38, 22, ACCENT if player else MUTED, weight="BlackItalic")
             if player is None:
-                where = invitation
+                caption = invitation
             elif player.pad:
-                where = player.pad.name
+                caption = player.pad.name
             else:
-                where = "  ".join(
+                caption = "  ".join(
                     ui.name_of(binding)
                     for action in ("throttle", "left", "brake", "right")
                     for binding in player.bound(self._settings.value.bindings, action)
                 )
-            card.text(where, 22, 68, 17, WHITE if player else MUTED, weight="Medium", fit=336)
+            card.text(caption, 22, 68, 17, WHITE if player else MUTED, weight="Medium", fit=336)

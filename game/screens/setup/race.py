@@ -25,7 +25,7 @@ from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.cards import WIDTH as CARD_WIDTH
 from game.ui.cards import draw_car_card, draw_track_card
-from game.ui.gallery import CAPTION, HEIGHT, WIDTH, Exhibit, Gallery
+from game.ui.gallery import CAPTION_HEIGHT, PICTURE_HEIGHT, PICTURE_WIDTH, Gallery, Thumbnail
 from game.ui.pictures import car_picture
 from game.ui.ride_card import draw_notes_card
 from input.player_input import PlayerInput
@@ -35,19 +35,20 @@ from models.formats.files import FileError
 from models.geometry.mesh import Array
 from models.tracks.track import Track
 
-from .track_picker import ARENA, CHALLENGE, KINDS, SHARED_CHALLENGE, TrackKind, TrackPicker, own_files
+from .track_picker import ARENA, CHALLENGE, KINDS, SPLIT_SCREEN_CHALLENGE, TrackKind, TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
-FIELDS = (("Mixed", "Any cars that can be driven at the pace of yours."), ("Same as yours", ""))
-LAPS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
-NOTES_TOP = 244.0  # under the track's card
+# A name and a note for each value of the `one_make` setting, False first.
+RIVAL_CAR_CHOICES = (("Mixed", "Any cars that can be driven at the pace of yours."), ("Same as yours", ""))
+LAP_CHOICES = (1, 2, 3, 4, 5, 7, 10, 15, 20)
+NOTES_TOP = 244.0  # canvas units below the top of the track's card
 
 StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], None]
-"""Given how to load the track, and what to drive on it. Both are called on the loading thread."""
+"""Takes a function that loads the track and one that plans the drive. Both are called on the loading thread."""
 
 
-def _pictured(name: str, paint: str | None) -> tuple[str, Array]:
+def _caption_and_picture(name: str, paint: str | None) -> tuple[str, Array]:
     car = load_car(name)
     return car.name, car_picture(car, paint or car.body.paint)
 
@@ -59,9 +60,13 @@ class SetupScreen(Menu):
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: TrackChoice) -> None:
         super().__init__(ui)
-        self._profile, self._settings, self._demo, self._track = profile, profile.settings, demo, track
+        self._profile = profile
+        self._settings = profile.settings
+        self._demo = demo
+        self._track = track
         self._cars = [*CARS, *own_files(profile.storage.data / "cars", ".toml")]
-        self._car_name, self._car_problem = self._settings.value.car, ""
+        self._car_name = self._settings.value.car
+        self._car_problem = ""
         self._medals: dict[str, float] = {}
         self._gallery = Gallery()
         self._preview()
@@ -82,43 +87,47 @@ class SetupScreen(Menu):
         return rows
 
     def decorate(self, pen: Pen) -> None:
-        demo, card, miles = self._demo, pen.group(pen.width - 380, 40), self._settings.value.miles
+        demo = self._demo
+        card = pen.group(pen.width - 380, 40)
+        miles = self._settings.value.miles
         if demo.close_up:
             draw_car_card(card, demo.car, miles, self._settings.value.setup_of(demo.car))
         elif demo.track:
             record = self._profile.records.get(demo.track, demo.car)
             draw_track_card(card, demo.track, record, self._medal_times(), miles)
             if notes := demo.track.source.notes:
-                room = pen.height - HEIGHT - CAPTION - NOTES_TOP - 100
+                room = pen.height - PICTURE_HEIGHT - CAPTION_HEIGHT - NOTES_TOP - 100
                 draw_notes_card(card.group(0, NOTES_TOP), "As imported", notes, CARD_WIDTH, room)
         elif demo.problem:
             draw_notes_card(card, "This cannot be driven", [demo.problem], CARD_WIDTH, pen.height)
-        exhibits, top = (
-            self._car_exhibits() if demo.close_up else self._track_exhibits(),
-            pen.height - 40 - HEIGHT - CAPTION,
-        )
-        for x, exhibit in self._gallery.draw(pen, pen.width - 40, top, pen.width - LEFT - self.width - 70, exhibits):
-            self.hotspot(x, top, WIDTH, HEIGHT + CAPTION, partial(self._pick, exhibit))
+        thumbnails = self._car_thumbnails() if demo.close_up else self._track_thumbnails()
+        top = pen.height - 40 - PICTURE_HEIGHT - CAPTION_HEIGHT
+        gallery_width = pen.width - LEFT - self.width - 70
+        for x, thumbnail in self._gallery.draw(pen, pen.width - 40, top, gallery_width, thumbnails):
+            self.hotspot(x, top, PICTURE_WIDTH, PICTURE_HEIGHT + CAPTION_HEIGHT, partial(self._pick, thumbnail))
 
-    def _pick(self, exhibit: Exhibit) -> None:
+    def _pick(self, thumbnail: Thumbnail) -> None:
         self.ui.mixer.play("move")
-        exhibit.choose()
+        thumbnail.choose()
         self.ui.screens.redraw()
 
-    def _track_exhibits(self) -> list[Exhibit]:
+    def _track_thumbnails(self) -> list[Thumbnail]:
         return []
 
-    def _car_exhibits(self) -> list[Exhibit]:
+    def _car_thumbnails(self) -> list[Thumbnail]:
         paint = self._settings.value.paint
         return [
-            Exhibit(
-                (name, paint), partial(_pictured, name, paint), partial(self._choose_car, name), name == self._car_name
+            Thumbnail(
+                (name, paint),
+                partial(_caption_and_picture, name, paint),
+                partial(self._choose_car, name),
+                name == self._car_name,
             )
             for name in self._cars
         ]
 
     def animate(self, dt: float) -> None:
-        if (medals := self._medal_times()) != self._medals or self._gallery.has_news:
+        if (medals := self._medal_times()) != self._medals or self._gallery.needs_redraw:
             self._medals = medals
             self.ui.screens.redraw()
 
@@ -131,7 +140,9 @@ class SetupScreen(Menu):
         return self._settings.value.paint or self._demo.car.body.paint
 
     def _car_rows(self) -> list[Row]:
-        car, paint, problem = self._demo.car, self._settings.value.paint, self._car_problem
+        car = self._demo.car
+        paint = self._settings.value.paint
+        problem = self._car_problem
         name = Path(self._car_name).stem if problem else car.name
         paints = PAINT_NAMES | paints_won(self._profile.career.value)
         return [
@@ -141,28 +152,38 @@ class SetupScreen(Menu):
         ]
 
     def _race_rows(self, in_laps: bool = True) -> list[Row]:
-        now, change = self._settings.value, self._settings.set
-        field, about = FIELDS[now.one_make]
-        return [
-            choice("Rivals' skill", get_args(Level), now.level, lambda level: change(level=level), now.level.title()),
-            choice("Rivals' cars", (False, True), now.one_make, lambda same: change(one_make=same), field, about),
+        settings = self._settings.value
+        change = self._settings.set
+        field, about = RIVAL_CAR_CHOICES[settings.one_make]
+        rows = [
+            choice(
+                "Rivals' skill",
+                get_args(Level),
+                settings.level,
+                lambda level: change(level=level),
+                settings.level.title(),
+            ),
+            choice("Rivals' cars", (False, True), settings.one_make, lambda same: change(one_make=same), field, about),
             choice(
                 "Your grid place",
                 get_args(GridPlace),
-                now.grid,
+                settings.grid,
                 lambda grid: change(grid=grid),
-                now.grid.title(),
+                settings.grid.title(),
                 "Back is eighth, in a bigger field.",
             ),
-            *[choice("Laps", LAPS, now.laps, lambda laps: change(laps=laps), str(now.laps))] * in_laps,
         ]
+        if in_laps:
+            rows.append(choice("Laps", LAP_CHOICES, settings.laps, lambda laps: change(laps=laps), str(settings.laps)))
+        return rows
 
     def _preview(self, car: Car | None = None) -> None:
         car = replace(car or self._demo.car, livery=self._settings.value.livery)
         self._demo.show(self._track, car, self._settings.value.paint or car.body.paint)
 
     def _choose_car(self, name: str) -> None:
-        self._car_name, self._car_problem = name, ""
+        self._car_name = name
+        self._car_problem = ""
         try:
             self._preview(load_car(name))
             self._settings.set(car=name)
@@ -189,14 +210,15 @@ class SeasonSetupScreen(SetupScreen):
         return [*self._car_rows(), *self._race_rows()]
 
     def start(self) -> None:
-        now, car = self._settings.value, self._demo.car
+        settings = self._settings.value
+        car = self._demo.car
         season = Season(
             car=car.source.text,
             paint=self._paint,
-            level=now.level,
-            laps=now.laps,
-            mixed=not now.one_make,
-            grid=now.grid,
+            level=settings.level,
+            laps=settings.laps,
+            mixed=not settings.one_make,
+            grid=settings.grid,
             key=uuid4().hex,
         )
         self._profile.save_season(season)
@@ -204,7 +226,7 @@ class SeasonSetupScreen(SetupScreen):
 
 
 class DriveSetupScreen(SetupScreen):
-    """For one drive. With `inputs` it is in split screen."""
+    """Sets up a single drive, which is in split screen if there are `inputs`."""
 
     def __init__(
         self, ui: Ui, profile: Profile, demo: Demo, rules: Rules, inputs: Sequence[PlayerInput], drive: StartDrive
@@ -214,12 +236,16 @@ class DriveSetupScreen(SetupScreen):
         self._medal_ghost = ""
         super().__init__(ui, profile, demo, self._picker.choice)
         self.title = "Split screen" if inputs else rules.title
-        self._rules, self._inputs, self._drive = rules, inputs, drive
+        self._rules = rules
+        self._inputs = inputs
+        self._drive = drive
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if rules.ranked and not inputs else 0
 
-    def kinds(self, rules: Rules, shared: bool) -> Sequence[TrackKind]:
-        return (*KINDS, ARENA, SHARED_CHALLENGE) if shared else KINDS if rules.timed else (*KINDS, ARENA)
+    def kinds(self, rules: Rules, split_screen: bool) -> Sequence[TrackKind]:
+        if split_screen:
+            return (*KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
+        return KINDS if rules.timed else (*KINDS, ARENA)
 
     def choices(self) -> list[Row]:
         track = self._demo.track
@@ -229,45 +255,53 @@ class DriveSetupScreen(SetupScreen):
             rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
         if self._rules.against_the_clock:
             about = "To race a friend's lap, or any saved one, choose it under Replays."
-            choose_ghost, name = partial(setattr, self, "_medal_ghost"), self._medal_ghost.title() or "Your best"
+            choose_ghost = partial(setattr, self, "_medal_ghost")
+            name = self._medal_ghost.title() or "Your best"
             rows.append(choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about))
         if self._rules.ranked and not self._picker.in_an_arena:
-            most = self._most_rivals(track)
-            counts, rivals = range(0 if self._inputs else 1, most + 1), min(self._rivals, most)
+            max_rivals = self._max_rivals(track)
+            counts = range(0 if self._inputs else 1, max_rivals + 1)
+            rivals = min(self._rivals, max_rivals)
             rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
             rows += self._race_rows(track.closed if track else self._picker.likely_in_laps)
         return rows
 
     def start(self) -> None:
-        now, chosen, car = self._settings.value, self._track, self._demo.car
+        settings = self._settings.value
+        chosen = self._track
+        car = self._demo.car
         rules = FREE_DRIVE if self._picker.in_an_arena else self._rules
         ghost_time = self._medal_times().get(self._medal_ghost)
         if self._medal_ghost and not ghost_time:
             self.ui.notify("The medal times for this track are not ready yet. Try again in a moment.")
             return
-        spare = [paint for paint in PAINTS if paint != self._paint]
+        spare_paints = [paint for paint in PAINTS if paint != self._paint]
         people = [
             Entrant("Player 1" if self._inputs else "You", car, self._paint),
-            *(Entrant(f"Player {guest + 2}", car, spare[guest]) for guest, car in enumerate(self._guest_cars)),
+            *(
+                Entrant(f"Player {guest + 2}", guest_car, spare_paints[guest])
+                for guest, guest_car in enumerate(self._guest_cars)
+            ),
         ]
-        people = [*map(now.from_the_garage, people)]
-        players = [Player(car, player_input) for car, player_input in enumerate(self._inputs)] or [Player()]
+        people = [settings.from_the_garage(person) for person in people]
+        players = [Player(index, player_input) for index, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
-            rivals = min(self._rivals, self._most_rivals(track)) * rules.ranked
-            cars = similar_cars(track, people[0].car, now.level) if rivals and not now.one_make else ()
-            entrants = line_up(people, rivals, now.level, random.randrange(1 << 30), cars, now.grid)
-            laps = now.laps if rules.ranked else None
+            rivals = min(self._rivals, self._max_rivals(track)) if rules.ranked else 0
+            cars = similar_cars(track, people[0].car, settings.level) if rivals and not settings.one_make else ()
+            entrants = line_up(people, rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
+            laps = settings.laps if rules.ranked else None
             ghost = pacemaker(track, car, ghost_time) if ghost_time else None
             return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen, ghost)
 
         self._drive(chosen.load, plan)
 
-    def _track_exhibits(self) -> list[Exhibit]:
-        return self._picker.exhibits()
+    def _track_thumbnails(self) -> list[Thumbnail]:
+        return self._picker.thumbnails()
 
-    def _most_rivals(self, track: Track | None) -> int:
-        return ((track and track.most_cars) or MAX_CARS) - 1 - len(self._guest_cars)
+    def _max_rivals(self, track: Track | None) -> int:
+        max_cars = (track and track.most_cars) or MAX_CARS
+        return max_cars - 1 - len(self._guest_cars)
 
     def _choose_track(self, chosen: TrackChoice) -> None:
         self._track = chosen
@@ -284,5 +318,5 @@ class ChallengeSetupScreen(DriveSetupScreen):
         super().__init__(ui, profile, demo, FREE_DRIVE, (), drive)
         self.title = "Challenges"
 
-    def kinds(self, rules: Rules, shared: bool) -> Sequence[TrackKind]:
+    def kinds(self, rules: Rules, split_screen: bool) -> Sequence[TrackKind]:
         return [CHALLENGE]

@@ -1,4 +1,4 @@
-"""Works out, on another thread, what the file that the player is looking at would give."""
+"""Previews the road that the selected file would give. The work is done on another thread."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -10,10 +10,11 @@ from models.imports.importer import RECORDING_SUFFIXES, read_ride
 from models.imports.preview import Preview, preview_of_ride, preview_of_track
 from models.imports.ride import Ride
 
-SETTLE = 0.15  # s that a choice must stand before it is worked on
-TOP = 40.0
-RIGHT = 40.0
-WIDEST = 560.0
+# A choice is previewed once it has stood for this long, so that stepping through a list does not read every file.
+PREVIEW_DELAY = 0.15  # s
+VERTICAL_MARGIN = 40.0  # canvas units
+RIGHT_MARGIN = 40.0  # canvas units
+MAX_WIDTH = 560.0  # canvas units
 
 
 class RidePreviewer:
@@ -21,17 +22,17 @@ class RidePreviewer:
 
     def __init__(self) -> None:
         self.preview: Preview | None = None
-        """Of the file that is chosen. It stays while another part of that file is worked on."""
+        """The preview of the chosen file. It stays while another part of that file is worked on."""
         self.problem = ""
         self._wanted: tuple[Path, float] | None = None
-        self._wait: float | None = None
+        self._delay_left: float | None = None
         self._worker = ThreadPoolExecutor(1, "importing")
-        self._making: Future[Preview] | None = None
-        self._ride: Ride | None = None  # the worker's
+        self._job: Future[Preview] | None = None
+        self._ride: Ride | None = None  # Only the worker thread uses this.
 
     @property
     def is_busy(self) -> bool:
-        return self._wait is not None or self._making is not None
+        return self._delay_left is not None or self._job is not None
 
     def show(self, path: Path | None, start: float = 0.0) -> None:
         wanted = (path, start) if path else None
@@ -39,29 +40,33 @@ class RidePreviewer:
             return
         if not (self._wanted and self._wanted[0] == path):
             self.preview = None
-        if self._making:
-            self._making.cancel()
-        self._wanted, self._wait, self._making, self.problem = wanted, SETTLE if wanted else None, None, ""
+        if self._job:
+            self._job.cancel()
+        self._wanted = wanted
+        self._delay_left = PREVIEW_DELAY if wanted else None
+        self._job = None
+        self.problem = ""
 
     def update(self, dt: float) -> bool:
-        """Whether there is something new to draw."""
-        if self._wanted and self._wait is not None:
-            self._wait -= dt
-            if self._wait <= 0.0:
-                self._wait, self._making = None, self._worker.submit(self._make, *self._wanted, self.preview is None)
-        if not (self._wanted and self._making and self._making.done()):
+        """Returns whether there is something new to draw."""
+        if self._wanted and self._delay_left is not None:
+            self._delay_left -= dt
+            if self._delay_left <= 0.0:
+                self._delay_left = None
+                self._job = self._worker.submit(self._make, *self._wanted, self.preview is None)
+        if not (self._wanted and self._job and self._job.done()):
             return False
-        made, self._making = self._making, None
+        job, self._job = self._job, None
         try:
-            self.preview = made.result()
+            self.preview = job.result()
         except FileError as error:
             self.problem = without_folder(str(error), self._wanted[0])
         return True
 
     def draw(self, pen: Pen, left: float, miles: bool) -> None:
-        """In the room to the right of `left`."""
-        width, height = min(WIDEST, pen.width - left - RIGHT), pen.height - 2 * TOP
-        card = pen.group(pen.width - RIGHT - width, TOP)
+        """Draw the card in the space to the right of `left`."""
+        width, height = min(MAX_WIDTH, pen.width - left - RIGHT_MARGIN), pen.height - 2 * VERTICAL_MARGIN
+        card = pen.group(pen.width - RIGHT_MARGIN - width, VERTICAL_MARGIN)
         if self.problem:
             draw_notes_card(card, "This cannot be driven", [self.problem], width, height)
         elif self.preview:
@@ -72,9 +77,9 @@ class RidePreviewer:
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
 
-    def _make(self, path: Path, start: float, afresh: bool) -> Preview:
+    def _make(self, path: Path, start: float, reread: bool) -> Preview:
         if path.suffix.lower() not in RECORDING_SUFFIXES:
             return preview_of_track(path)
-        if afresh or not self._ride:
+        if reread or not self._ride:
             self._ride = read_ride(path)
         return preview_of_ride(self._ride, start)

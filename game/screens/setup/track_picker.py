@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from game.saves.profile import Profile
 from game.saves.ride_files import entries_in
 from game.screens.common.menu import Row, choice
-from game.ui.gallery import Exhibit
+from game.ui.gallery import Thumbnail
 from game.ui.pictures import track_picture
 from models.catalogue import ARENAS, CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS, TrackChoice, find_track
 from models.geometry.mesh import Array
@@ -36,12 +36,19 @@ KINDS = (
         "stage",
         in_laps=False,
     ),
-    TrackKind("Stunt course", "Loops, leaps and walls. Only speed holds you on.", STUNTS, "stunt", False, False),
+    TrackKind(
+        "Stunt course",
+        "Loops, leaps and walls. Only speed holds you on.",
+        STUNTS,
+        "stunt",
+        reversible=False,
+        in_laps=False,
+    ),
 )
 CONDITIONS = [(time, rain) for time in (None, *get_args(TimeOfDay)) for rain in (False, True)]
 ARENA = TrackKind("Arena", "Open ground to play on.", OPEN_ARENAS, reversible=False)
 CHALLENGE = TrackKind("Challenge", "A score to beat, against the clock.", CHALLENGES, reversible=False)
-SHARED_CHALLENGE = CHALLENGE._replace(built_in=tuple(name for name in CHALLENGES if name != "obstacle-run"))
+SPLIT_SCREEN_CHALLENGE = CHALLENGE._replace(built_in=tuple(name for name in CHALLENGES if name != "obstacle-run"))
 
 
 def own_files(folder: Path, *suffixes: str) -> list[str]:
@@ -49,17 +56,18 @@ def own_files(folder: Path, *suffixes: str) -> list[str]:
 
 
 def own_tracks(folder: Path) -> list[str]:
-    """Every file, so that one which cannot be used is shown with the reason."""
+    """List every file, so that one which cannot be used is shown with the reason."""
     return sorted(str(entry.path) for entry in entries_in(folder) if not entry.is_folder)
 
 
-def _seeded(generator: str) -> str:
+def _random_track_name(generator: str) -> str:
     return f"{generator}:{random.randrange(1000, 10_000)}"
 
 
-def _pictured(name: str) -> tuple[str, Array]:
+def _caption_and_picture(name: str) -> tuple[str, Array]:
     source = find_track(name)
-    return name.title().replace("-", " ") if name in ARENAS else parse_track(source)[0].name, track_picture(source)
+    caption = name.title().replace("-", " ") if name in ARENAS else parse_track(source)[0].name
+    return caption, track_picture(source)
 
 
 class TrackPicker:
@@ -70,12 +78,15 @@ class TrackPicker:
         changed: Callable[[TrackChoice], None],
         reversible: bool = True,
     ) -> None:
-        self._settings, self._changed, self._reversible = profile.settings, changed, reversible
-        saved, folder = profile.settings.value.track, profile.storage.data / "tracks"
+        self._settings = profile.settings
+        self._changed = changed
+        self._reversible = reversible
+        saved = profile.settings.value.track
+        folder = profile.storage.data / "tracks"
         self._tracks = {kind: list(kind.built_in) for kind in kinds}
         for kind, names in self._tracks.items():
             if kind.generator:
-                names.append(saved if saved.startswith(f"{kind.generator}:") else _seeded(kind.generator))
+                names.append(saved if saved.startswith(f"{kind.generator}:") else _random_track_name(kind.generator))
         if KINDS[0] in kinds and (own := own_tracks(folder)):
             self._tracks[TrackKind("Your own", f"The files in {folder}")] = own
         self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
@@ -87,46 +98,52 @@ class TrackPicker:
 
     @property
     def choice(self) -> TrackChoice:
-        now = self._settings.value
-        reverse = now.reverse and self._kind.reversible and self._reversible
-        return TrackChoice(self._name, reverse, "rain" if now.rain else None, now.time)
+        settings = self._settings.value
+        reverse = settings.reverse and self._kind.reversible and self._reversible
+        return TrackChoice(self._name, reverse, "rain" if settings.rain else None, settings.time)
 
     @property
     def likely_in_laps(self) -> bool:
-        """For while the track is loading."""
+        """A guess from the kind of track, for use until the track has loaded."""
         return self._kind.in_laps
 
-    def exhibits(self) -> list[Exhibit]:
+    def thumbnails(self) -> list[Thumbnail]:
         return [
-            Exhibit(name, partial(_pictured, name), partial(self._choose, name), name == self._name)
+            Thumbnail(name, partial(_caption_and_picture, name), partial(self._choose, name), name == self._name)
             for name in self._tracks[self._kind]
         ]
 
     def rows(self, loaded: Track | None, problem: str) -> list[Row]:
-        kind, reverse = self._kind, self._settings.value.reverse
+        kind = self._kind
+        reverse = self._settings.value.reverse
         if loaded:
             title = loaded.name.removesuffix(", wet").removesuffix(", reversed")
         else:
             title = Path(self._name).name if problem else Path(self._name).stem.replace(":", " ").title()
         note = problem or (loaded.description if loaded else "")
-        rows = [
-            *[choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about)]
-            * (len(self._tracks) > 1),
-            choice("Track", self._tracks[kind], self._name, self._choose, title, note),
-        ]
+        rows = []
+        if len(self._tracks) > 1:
+            rows.append(choice("Kind", list(self._tracks), kind, self._choose_kind, kind.name, kind.about))
+        rows.append(choice("Track", self._tracks[kind], self._name, self._choose, title, note))
         if kind.generator and self._name not in kind.built_in:
-            rows.append(Row("Another random track", self._reroll))
+            rows.append(Row("Another random track", self._choose_another_random))
         if kind.reversible and self._reversible:
-            way, about = "Reversed" if reverse else "Forward", problem or "Each has its own records and medals."
+            way = "Reversed" if reverse else "Forward"
+            about = problem or "Each has its own records and medals."
             rows.append(
                 choice("Direction", (False, True), reverse, lambda chosen: self._set(reverse=chosen), way, about)
             )
-        now = self._settings.value
-        time = now.time or (loaded.theme.time if loaded else "day")
+        settings = self._settings.value
         about = "Rain takes a fifth of the grip, and has its own records and medals."
-        raining = loaded.theme.raining if loaded else now.rain
-        text = f"{time.title()}, {'rain' if raining else 'dry'}" if now.time else "Rain" if raining else "As it comes"
-        return [*rows, choice("Conditions", CONDITIONS, (now.time, now.rain), self._choose_conditions, text, about)]
+        raining = loaded.theme.raining if loaded else settings.rain
+        if settings.time:
+            text = f"{settings.time.title()}, {'rain' if raining else 'dry'}"
+        else:
+            text = "Rain" if raining else "As it comes"
+        return [
+            *rows,
+            choice("Conditions", CONDITIONS, (settings.time, settings.rain), self._choose_conditions, text, about),
+        ]
 
     def _choose_kind(self, kind: TrackKind) -> None:
         self._kind = kind
@@ -138,12 +155,13 @@ class TrackPicker:
         self._changed(self.choice)
 
     def _choose_conditions(self, conditions: tuple[TimeOfDay | None, bool]) -> None:
-        self._set(time=conditions[0], rain=conditions[1])
+        time, rain = conditions
+        self._set(time=time, rain=rain)
 
     def _set(self, **changes: object) -> None:
         self._settings.set(**changes)
         self._changed(self.choice)
 
-    def _reroll(self) -> None:
-        self._tracks[self._kind][-1] = name = _seeded(self._kind.generator)
+    def _choose_another_random(self) -> None:
+        self._tracks[self._kind][-1] = name = _random_track_name(self._kind.generator)
         self._choose(name)

@@ -20,11 +20,12 @@ def closed(values: Array) -> Array:
 
 
 def chords(points: Array) -> Array:
+    """The straight distance from each point to the next."""
     return np.asarray(np.linalg.norm(following(points) - points, axis=1))
 
 
 def distances(points: Array) -> Array:
-    """Along the curve to each point, and then to the first again."""
+    """The distance along the curve to each point, followed by the length of the whole closed curve."""
     return np.concatenate([[0.0], np.cumsum(chords(points))])
 
 
@@ -38,34 +39,36 @@ def tangents(points: Array, closed: bool = True) -> Array:
 
 
 def turns(points: Array) -> Array:
-    """rad that the curve turns left at each point."""
+    """The angle that the curve turns left at each point, in radians."""
     after = following(points) - points
     before = following(after, -1)
     return np.asarray(np.arctan2(cross(before, after), (before * after).sum(axis=1)))
 
 
 def curvature(points: Array, closed: bool = True) -> Array:
-    """1/m, left positive."""
+    """The curvature at each point, in 1/m, left positive."""
     lengths = chords(points)
     bends = 2.0 * turns(points) / (lengths + following(lengths, -1) + 1e-9)
     return np.asarray(bends if closed else np.pad(bends[1:-1], 1))
 
 
 def blur(values: Array, sigma: float, closed: bool = True) -> Array:
-    """A Gaussian of `sigma` samples, along the first axis. The ends of an open curve stay where they are."""
+    """A Gaussian blur of `sigma` samples, along the first axis. The ends of an open curve stay where they are."""
     if not closed:
-        spare = int(6.0 * sigma) + 8
-        padded = np.pad(values, [(spare, spare)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
-        return blur(padded, sigma)[spare:-spare]
+        padding = int(6.0 * sigma) + 8
+        padded = np.pad(values, [(padding, padding)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+        return blur(padded, sigma)[padding:-padding]
     gains = np.exp(-2.0 * (np.pi * sigma * np.fft.rfftfreq(len(values))) ** 2)
     return np.asarray(np.fft.irfft((np.fft.rfft(values, axis=0).T * gains).T, len(values), axis=0))
 
 
 def lowest_within(values: Array, reach: int) -> Array:
+    """A sliding minimum over `reach` samples each way."""
     return np.asarray(np.minimum.reduce([following(values, step) for step in range(-reach, reach + 1)]))
 
 
 def any_within(flags: Array, reach: int) -> Array:
+    """Whether any flag is set within `reach` samples each way."""
     return np.asarray(~lowest_within(~flags, reach))
 
 
@@ -76,14 +79,15 @@ def smooth_below(values: Array, reach: int) -> Array:
 
 
 def resample(values: Array, at: Array, known: Array) -> Array:
-    """Linear interpolation of each column. `known` ends with the closing distance."""
+    """Interpolates each column linearly at the distances `at`. `known` is as `distances` returns it."""
     return np.column_stack([np.interp(at, known, column) for column in closed(values).T])
 
 
 def evenly(points: Array, count: int, closed: bool = True) -> Array:
-    """`count` points at even steps along straight lines through these. Any columns after X and Y come along."""
+    """`count` evenly spaced points on the polyline through `points`. Columns after X and Y are interpolated too."""
     known = distances(points[:, :2])
-    return resample(points, np.linspace(0.0, known[-1 if closed else -2], count, endpoint=not closed), known)
+    length = known[-1] if closed else known[-2]
+    return resample(points, np.linspace(0.0, length, count, endpoint=not closed), known)
 
 
 def cubic(values: Array, at: Array) -> Array:
@@ -105,8 +109,9 @@ def runs(flags: Array) -> list[tuple[int, int]]:
 
 
 def middles(flags: Array) -> Array:
-    """Of each stretch that is true, not wrapping round."""
-    return np.asarray(np.flatnonzero(np.diff(flags.astype(int), prepend=0, append=0)).reshape(-1, 2).sum(axis=1) // 2)
+    """The middle index of each stretch that is true, without wrapping round."""
+    bounds = np.flatnonzero(np.diff(flags.astype(int), prepend=0, append=0)).reshape(-1, 2)
+    return np.asarray(bounds.sum(axis=1) // 2)
 
 
 def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:
@@ -117,13 +122,15 @@ def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:
 def neighbourhoods(queries: Array, points: Array, reach: float) -> Iterator[tuple[Array, Array]]:
     """Groups of query indices, each with the indices of all points within `reach` (and some more).
 
-    Working a map square at a time keeps the cost linear in the length of a track.
+    Working one grid cell at a time keeps the cost linear in the length of a track.
     """
-    squares = np.floor(queries / (2.0 * reach)).astype(np.int64)
-    keys = squares[:, 0] * (1 << 20) + squares[:, 1]
+    if not len(queries):
+        return
+    cells = np.floor(queries / (2.0 * reach)).astype(np.int64)
+    keys = cells[:, 0] * (1 << 20) + cells[:, 1]
     order = np.argsort(keys, kind="stable")
     x, y = np.ascontiguousarray(points.T)
-    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else ():
+    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         low, high = queries[group].min(axis=0) - reach, queries[group].max(axis=0) + reach
         near = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
         if len(near):

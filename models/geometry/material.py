@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 
 class Material(IntEnum):
     MATTE = 0
-    SIGN = auto()  # it can be read in the shade
+    SIGN = auto()  # bright enough to read in the shade
     LAMP = auto()
     WINDOW = auto()  # lit from behind, once it is dark
     TUNNEL = auto()  # lit the same whatever is outside

@@ -14,8 +14,10 @@ from .material import Material
 Array = NDArray[Any]
 Point = Sequence[float] | Array
 
-
-OPACITY, MATERIAL, CHANNELS = 3, 4, 5  # of a colour, after its red, green and blue
+# A colour is an array of red, green, blue, opacity and Material.
+OPACITY = 3  # index
+MATERIAL = 4  # index
+CHANNELS = 5
 
 
 def rgb(code: str, material: Material = Material.MATTE, opacity: float = 1.0) -> Array:
@@ -35,14 +37,13 @@ def shade(colour: Array, brightness: ArrayLike) -> Array:
 
 
 def blend(first: Array, second: Array, share: ArrayLike) -> Array:
-    """Of two colours, in the material that there is more of."""
-    return made_of(
-        mix(first, second, share), np.where(np.less(share, 0.5), first[..., MATERIAL], second[..., MATERIAL])
-    )
+    """Interpolates between two colours. The result has the material of whichever has the larger share."""
+    material = np.where(np.less(share, 0.5), first[..., MATERIAL], second[..., MATERIAL])
+    return made_of(mix(first, second, share), material)
 
 
 def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Array:
-    """Of two vectors; `share` has no last axis."""
+    """Interpolates between two vectors. `share` has their shape without the last axis."""
     return np.asarray(np.add(first, np.subtract(second, first) * np.asarray(share)[..., None]))
 
 
@@ -56,12 +57,16 @@ class Mesh(NamedTuple):
 
     def smooth_normals(self, crease: float) -> Array:
         """(n, 3, 3): at each corner, the mean of the faces that meet there within `crease` rad of its own."""
-        faces, weighted = self.normals().repeat(3, axis=0), _doubled_areas(self.triangles).repeat(3, axis=0)
+        faces = self.normals().repeat(3, axis=0)
+        areas = _doubled_areas(self.triangles).repeat(3, axis=0)
+        # Sorting by a key made of the position, rounded to 0.5 mm, brings corners in the same place together.
         keys = np.round(self.triangles.reshape(-1, 3) * 2000.0).astype(np.int64) @ (1 << 40, 1 << 20, 1)
         order = np.argsort(keys)
-        keys, faces, weighted = keys[order], faces[order], weighted[order]
-        weighted = faces * np.linalg.norm(weighted, axis=1, keepdims=True) ** 0.25  # long slivers must count too
-        total, apart = weighted.copy(), 1
+        keys, faces, areas = keys[order], faces[order], areas[order]
+        # The weight is the fourth root of the area, so that thin triangles count too.
+        weighted = faces * np.linalg.norm(areas, axis=1, keepdims=True) ** 0.25
+        total = weighted.copy()
+        apart = 1
         while len(first := np.flatnonzero(keys[apart:] == keys[:-apart])):
             first = first[np.einsum("ij,ij->i", faces[first], faces[first + apart]) > cos(crease)]
             total[first] += weighted[first + apart]
@@ -99,7 +104,7 @@ class Mesh(NamedTuple):
         return merge([self, self.flipped()])
 
     def last_first(self) -> "Mesh":
-        """For what was built from the inside out: drawn in this order, its hidden parts are never shaded."""
+        """Reverses the drawing order. A mesh built from the inside out then never has its hidden parts shaded."""
         return Mesh(self.triangles[::-1], self.colours[::-1])
 
     def only(self, chosen: Array) -> "Mesh":
@@ -111,7 +116,9 @@ class Mesh(NamedTuple):
         angle, scale = np.broadcast_to(headings, count), np.broadcast_to(scales, count)
         matrices = np.zeros((count, 3, 3), np.float32)
         matrices[:, 0, 0] = matrices[:, 1, 1] = np.cos(angle) * scale
-        matrices[:, 0, 1], matrices[:, 1, 0], matrices[:, 2, 2] = np.sin(angle) * scale, -np.sin(angle) * scale, scale
+        matrices[:, 0, 1] = np.sin(angle) * scale
+        matrices[:, 1, 0] = -np.sin(angle) * scale
+        matrices[:, 2, 2] = scale
         corners = self.triangles.reshape(-1, 3) @ matrices + np.asarray(positions, np.float32)[:, None]
         return Mesh(corners.reshape(-1, 3, 3), np.tile(self.colours, (count, 1, 1)))
 
@@ -125,32 +132,36 @@ def merge(meshes: Iterable[Mesh]) -> Mesh:
 
 
 def sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
-    """Quads between (rows, columns, 3) points, a colour each. Rows along Y, columns along X faces up."""
+    """Quads between a (rows, columns, 3) grid of points, with a colour each. `keep` chooses which are built.
+
+    The quads face up when the row index rises with Y and the column index with X.
+    """
     points = np.asarray(grid, np.float32)
     chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
-    flat = _spread(colours, chosen.shape)[chosen]
-    return _solid(_split_quads(points, chosen), np.repeat(flat, 6, axis=0).reshape(-1, 3, flat.shape[1]))
+    flat = _broadcast_colours(colours, chosen.shape)[chosen]
+    return _without_degenerates(_split_quads(points, chosen), np.repeat(flat, 6, axis=0).reshape(-1, 3, flat.shape[1]))
 
 
 def graded_sheet(grid: ArrayLike, colours: ArrayLike, keep: ArrayLike = True) -> Mesh:
     """Like `sheet`, with a colour for each point."""
     points = np.asarray(grid, np.float32)
     chosen = np.broadcast_to(keep, (points.shape[0] - 1, points.shape[1] - 1))
-    at_points = _spread(colours, points.shape[:2])
-    return _solid(_split_quads(points, chosen), _split_quads(at_points, chosen))
+    at_points = _broadcast_colours(colours, points.shape[:2])
+    return _without_degenerates(_split_quads(points, chosen), _split_quads(at_points, chosen))
 
 
 def polygon(corners: ArrayLike, colour: Array) -> Mesh:
-    """Convex, and anticlockwise from the side that shows."""
+    """The corners must be convex, and anticlockwise as seen from the visible side."""
     points = np.asarray(corners, np.float32)
-    triangles = points[_clip_corners(len(points))]
-    return _solid(triangles, _spread(colour, (len(triangles), 3)))
+    triangles = points[_triangulate(len(points))]
+    return _without_degenerates(triangles, _broadcast_colours(colour, (len(triangles), 3)))
 
 
 @cache
-def _clip_corners(count: int) -> Array:
-    """Cutting off every other corner, round and round, leaves none of a fan's long slivers, which are slow to draw."""
-    ring, triangles = deque(range(count)), []
+def _triangulate(count: int) -> Array:
+    """Triangulates by cutting off every other corner, which avoids a fan's long slivers: they are slow to draw."""
+    ring = deque(range(count))
+    triangles = []
     while len(ring) > 2:
         triangles.append((ring[0], ring[1], ring[2]))
         del ring[1]
@@ -159,7 +170,7 @@ def _clip_corners(count: int) -> Array:
 
 
 def lathe(profile: Sequence[tuple[float, float]], sides: int, colours: ArrayLike, twist: float = 0.0) -> Mesh:
-    """Spin (radius, z) points, bottom first, about Z. `colours` is one, or one a band."""
+    """Spins (radius, z) points, bottom first, about Z. `colours` is a single colour, or one for each band."""
     radius, z = np.transpose(profile)
     angle = (np.arange(sides + 1) + 0.5 + twist * np.arange(len(z))[:, None]) * (2.0 * pi / sides)
     x, y = radius[:, None] * np.cos(angle), radius[:, None] * np.sin(angle)
@@ -169,12 +180,14 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int, colours: ArrayLike
 
 
 def box(size: Point, base: Point, colour: Array, taper: float = 1.0) -> Mesh:
-    """Standing on `base`, the middle of its bottom. The top is `taper` times as wide."""
+    """`base` is the middle of its bottom face. The top is `taper` times as wide as the bottom."""
     corner = 0.5**0.5
     unit = lathe([(0, 0), (corner, 0), (corner * taper, 1), (0, 1)], 4, colour)
-    caps = [polygon(np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 0.5 * s, colour) for s in (1, taper)]
+    square = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 0.5
+    bottom = polygon(square, colour).flipped()
+    top = polygon(square * taper, colour).moved(z=1)
     walls = unit.only(np.ptp(unit.triangles[:, :, 2], axis=1) > 0)
-    return merge([walls, caps[0].flipped(), caps[1].moved(z=1)]).scaled(*size).moved(*base)
+    return merge([walls, bottom, top]).scaled(*size).moved(*base)
 
 
 def beam(start: Point, end: Point, thickness: float, colour: Array) -> Mesh:
@@ -185,7 +198,7 @@ def beam(start: Point, end: Point, thickness: float, colour: Array) -> Mesh:
     return leaning.moved(*start)
 
 
-def _spread(colours: ArrayLike, shape: tuple[int, ...]) -> Array:
+def _broadcast_colours(colours: ArrayLike, shape: tuple[int, ...]) -> Array:
     given = np.asarray(colours, np.float32)
     return np.broadcast_to(given, (*shape, given.shape[-1]))
 
@@ -201,6 +214,6 @@ def _doubled_areas(triangles: Array) -> Array:
     return np.stack([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]], axis=1)
 
 
-def _solid(triangles: Array, colours: Array) -> Mesh:
+def _without_degenerates(triangles: Array, colours: Array) -> Mesh:
     """Drop triangles with no area: they cost time to draw, and give Bullet no normal."""
     return Mesh(triangles, colours).only(np.abs(_doubled_areas(triangles)).sum(axis=1) > 1e-6)

@@ -15,16 +15,18 @@ from .scenery.weather import Weather
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.circuit import Circuit
 from .tracks.reading import parse_track
-from .tracks.schema import TrackFile, pairs, track_text
+from .tracks.schema import TrackFile, toml_pairs, track_text
 from .tracks.track import Track
 
 FOLDER = Path(__file__).with_name("tracks")
 CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine", "park")
 STAGES = ("meadow", "ridges", "corniche", "summit", "descent")
 STUNTS = ("launch", "leaps", "walls", "twister", "skyway")
-ROUNDS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")  # of the championship, which saves count by
+# The championship's tracks. A save holds its results by position in this list, so the order must not change.
+ROUNDS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")
 ROADS = (*CIRCUITS, *STAGES, *STUNTS)
-OPEN_ARENAS, CHALLENGES = ("playground", "skidpad"), tuple(LAYOUTS)
+OPEN_ARENAS = ("playground", "skidpad")
+CHALLENGES = tuple(LAYOUTS)
 ARENAS: dict[str, Callable[[Source], Track]] = {
     "playground": build_playground, "skidpad": build_skidpad, **dict.fromkeys(CHALLENGES, ChallengeArena),
 }  # fmt: skip
@@ -34,7 +36,9 @@ GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "
 def find_track(
     name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
 ) -> Source:
-    """A built-in name, a generator's name with `:SEED`, or a path. With no weather or time, it has its own.
+    """`name` is a built-in name, a generator's name with `:SEED`, or a path.
+
+    The track keeps its own weather and time of day unless others are given.
 
     Raises FileError.
     """
@@ -42,29 +46,32 @@ def find_track(
     if name.lower() in ARENAS:
         if reverse:
             raise FileError(f"{name} is an arena, and has no direction to reverse")
-        return Source(name.lower(), "\n".join(pairs(conditions)))
+        return Source(name.lower(), "\n".join(toml_pairs(conditions)))
     kind, colon, seed = name.partition(":")
     if colon and kind.lower() in GENERATORS:
         if not seed:
             raise FileError(f"{kind}: needs a seed, as in {kind}:42")
         source = GENERATORS[kind.lower()](seed)
     else:
-        source = open_track_file(find_file(name, FOLDER, "track", (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS))))
-    return _varied(source, name, reverse, conditions) if reverse or conditions else source
+        other_names = (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS))
+        source = open_track_file(find_file(name, FOLDER, "track", other_names))
+    return _variant_source(source, name, reverse, conditions) if reverse or conditions else source
 
 
-def _varied(source: Source, name: str, reverse: bool, conditions: dict[str, Any]) -> Source:
-    """A file of its own, so that replays, records and medals need know nothing of what was changed."""
+def _variant_source(source: Source, name: str, reverse: bool, conditions: dict[str, Any]) -> Source:
+    """Writes the variant as an ordinary track file, so that replays, records and medals need no special case."""
     file, _ = parse_track(source)
     if reverse and any(point.stunt or point.boost for point in file.points):
         raise FileError(f"{name} is a stunt course, and those go only one way")
-    if (varied := replace(file, reverse=file.reverse != reverse, **conditions)) == file:
+    variant = replace(file, reverse=file.reverse != reverse, **conditions)
+    if variant == file:
         return source
-    return source._replace(name=f"{Path(source.name).stem}{', reversed' * reverse}.toml", text=track_text(varied))
+    suffix = ", reversed" if reverse else ""
+    return source._replace(name=f"{Path(source.name).stem}{suffix}.toml", text=track_text(variant))
 
 
 def find_road(name: str) -> tuple[Source, TrackFile]:
-    """For editing, so it need not be drivable. Raises FileError."""
+    """Reads a road for the editor, without checking that it can be driven. Raises FileError."""
     if name.lower() in ARENAS:
         raise FileError(f"{name} is an arena, and has no road to edit")
     source = find_track(name)

@@ -10,15 +10,21 @@ from models.geometry.mesh import EMPTY, Array, Mesh, Point, box, lathe, merge, r
 from models.tracks.challenge import KEEP_OUT, Challenge
 from physics.settings import Place, Prop
 
-from .playground import CORAL, SUN, TEAL, crate_wall, kicker, ramp
+from .playground import CORAL, TEAL, YELLOW, crate_wall, kicker, ramp
 
-CHALK, RED, WOOD = rgb("#f6f1e7"), rgb("#e8452c"), rgb("#f3d9a0")
+CHALK = rgb("#f6f1e7")
+RED = rgb("#e8452c")
+WOOD = rgb("#f3d9a0")
+# The (x, y) of each stack of crates in the demolition challenge, in metres.
 STACKS = (
     (-22, -70), (-52, -58), (-78, -30), (-84, 8), (-66, 44), (-34, 66), (14, 76), (52, 62), (78, 30), (82, -10),
     (60, -46), (26, -38), (-20, -18), (-30, 22), (22, 30), (40, -4),
 )  # fmt: skip
-LANES, BALL_AT, PINS_AT = np.radians([45, 135, 180, 225, 315, 0]), 48.0, 72.0  # m from the middle
-LIP = -8.0  # the Y of the long jump's
+LANES = np.radians([45, 135, 180, 225, 315, 0])  # rad from +X to each bowling lane
+BALL_AT = 48.0  # m from the arena's centre
+PINS_AT = 72.0  # m from the arena's centre
+LIP = -8.0  # m, the Y at which the long jump's ramp ends
+# The (x, y, height) of each gate in the obstacle run, in metres. A gate above the ground stands on a block.
 STONES: tuple[Point, ...] = (
     (0, -45, 1), (0, -36, 2), (6, -29, 3), (6, -4, 3), (6, 16, 0), (13, 24, 1), (22, 27, 1), (31, 26, 1), (39, 21, 1),
     (44, 13, 1), (44, 4, 2), (40, -4, 3), (44, -12, 4),
@@ -56,13 +62,16 @@ def demolition() -> ChallengeLayout:
 
 
 def bowling() -> ChallengeLayout:
-    props, paint, circles = [], [], []
+    props = []
+    paint = []
+    circles = []
     for angle in LANES.tolist():
         out_x, out_y = cos(angle), sin(angle)
         props.append(Prop("ball", 1.5, 160.0, (BALL_AT * out_x, BALL_AT * out_y, 0.75)))
         for row in range(4):
             for column in range(row + 1):
-                along, across = PINS_AT - 2.0 + 1.35 * row, 1.55 * (column - 0.5 * row)
+                along = PINS_AT - 2.0 + 1.35 * row
+                across = 1.55 * (column - 0.5 * row)
                 props.append(_cone(along * out_x - across * out_y, along * out_y + across * out_x, 2.0, 6.0))
         circles.append((PINS_AT * out_x, PINS_AT * out_y, 0.0))
         lane = merge([_patch(0.15, 2.6, 20.0, PINS_AT - KEEP_OUT, WOOD), _patch(0.0, 0.15, 20.0, BALL_AT, RED)])
@@ -105,7 +114,7 @@ def drift_course() -> ChallengeLayout:
 
 def obstacle_run() -> ChallengeLayout:
     blocks = [
-        box((5.0, 5.0, z), (x, y, 0.0), (TEAL, SUN, CORAL)[index % 3]) for index, (x, y, z) in enumerate(STONES) if z
+        box((5.0, 5.0, z), (x, y, 0.0), (TEAL, YELLOW, CORAL)[index % 3]) for index, (x, y, z) in enumerate(STONES) if z
     ]
     return ChallengeLayout(
         "On foot. Hop from block to block, along the beam and through the crates, as quickly as you can.",

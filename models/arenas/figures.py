@@ -11,7 +11,7 @@ from physics.props import BOX_PROPORTIONS, CONE_RADIUS
 
 
 def prop_mesh(shape: str) -> Mesh:
-    """Of size 1, about its centre."""
+    """A prop of size 1, centred on the origin."""
     if shape == "cone":
         heights = np.array([0, 0, 0.4, 0.62, 1.0])
         profile = [(0.0, -0.5), *zip(CONE_RADIUS * (1 - heights[1:]), heights[1:] - 0.5, strict=True)]
@@ -19,9 +19,9 @@ def prop_mesh(shape: str) -> Mesh:
     if shape == "ball":
         angle = np.linspace(0, pi, 9)
         ball = lathe(list(zip(0.5 * np.sin(angle), -0.5 * np.cos(angle), strict=True)), 12, WHITE)
-        gore = (np.arctan2(*ball.centres()[:, :2].T) + pi / 12) // (pi / 3) % 6
+        segment = (np.arctan2(*ball.centres()[:, :2].T) + pi / 12) // (pi / 3) % 6
         for index, code in enumerate(("#e8452c", "#2e8be6", "#ffc93c")):
-            ball.colours[gore == 2 * index] = rgb(code, Material.PAINT)
+            ball.colours[segment == 2 * index] = rgb(code, Material.PAINT)
         return ball
     if shape == "bale":
         width, depth, height = BOX_PROPORTIONS[shape]
@@ -33,7 +33,7 @@ def prop_mesh(shape: str) -> Mesh:
 
 
 def _panel(shape: str) -> Mesh:
-    """Flat pieces, which take few triangles: there may be hundreds."""
+    """A fence panel or an arrow board. It is made of flat pieces with few triangles, since there may be hundreds."""
     half = 0.5 * BOX_PROPORTIONS[shape][2]
 
     def plank(left: float, right: float, bottom: float, top: float, colour: Array, y: float = 0.0) -> Mesh:
@@ -49,7 +49,7 @@ def _panel(shape: str) -> Mesh:
 
 
 def driver_parts(suit: str) -> tuple[Mesh, Mesh, Mesh]:
-    """The body standing on the origin, then a leg and an arm that each hang from it."""
+    """The body, a leg and an arm. The body stands on the origin, and each limb has its joint there."""
     cloth = rgb(suit)
     angle = np.linspace(0, pi, 7)
     helmet = lathe(

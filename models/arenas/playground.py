@@ -8,14 +8,18 @@ from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, merge, rgb, shade, sheet
 from physics.settings import Prop
 
-CRATE, CRATE_MASS = 0.9, 9.0  # m, kg
-GAP = 0.03  # m between neighbours, so that a wall does not start out squeezed
-TEAL, CORAL, SUN = (rgb(code, Material.CONCRETE) for code in ("#2fb5ac", "#f2643c", "#ffc93c"))
+CRATE_SIZE = 0.9  # m
+CRATE_MASS = 9.0  # kg
+CRATE_GAP = 0.03  # m between neighbours, so that a wall does not start out squeezed
+TEAL = rgb("#2fb5ac", Material.CONCRETE)
+CORAL = rgb("#f2643c", Material.CONCRETE)
+YELLOW = rgb("#ffc93c", Material.CONCRETE)
 
 
 def ramp(profile: Array, width: float, colour: Array) -> Mesh:
     """A solid from (y, z) points in rising y, with stripes down its edges."""
-    half, edge = 0.5 * width, rgb("#f6f1e7")
+    half = 0.5 * width
+    edge = rgb("#f6f1e7")
     y, z = np.concatenate([profile, [(profile[-1, 0], 0.0)]]).T
     x = np.array([-half, -half, 0.4 - half, half - 0.4, half, half])
     grid = np.stack(np.broadcast_arrays(x, y[:, None], z[:, None] * (0, 1, 1, 1, 1, 0)), axis=-1)
@@ -24,6 +28,7 @@ def ramp(profile: Array, width: float, colour: Array) -> Mesh:
 
 
 def kicker(length: float, height: float) -> Array:
+    """The (y, z) profile of a jump ramp that steepens towards its lip."""
     share = np.linspace(0, 1, 9)
     return np.column_stack([share * length, height * share**1.7])
 
@@ -31,31 +36,32 @@ def kicker(length: float, height: float) -> Array:
 def structures() -> Mesh:
     angle = np.linspace(0, 1.2, 15)
     curve = np.column_stack([13 * np.sin(angle), 13 * (1 - np.cos(angle))])
-    quarter = ramp(np.concatenate([curve, [curve[-1] + (5, 0)]]), 56, TEAL).moved(y=7)
+    quarter_pipe = ramp(np.concatenate([curve, [curve[-1] + (5, 0)]]), 56, TEAL).moved(y=7)
     rise = kicker(20, 3.0)
-    table = np.concatenate([rise, [(40, 3.0)], np.column_stack([np.linspace(44, 72, 8), np.linspace(2.7, 0, 8)])])
+    tabletop = np.concatenate([rise, [(40, 3.0)], np.column_stack([np.linspace(44, 72, 8), np.linspace(2.7, 0, 8)])])
     waves = np.linspace(0, 60, 41)
     return merge([
         ramp(kicker(13, 1.7), 9, CORAL).moved(-22, -42),
-        ramp(kicker(22, 4.6), 11, SUN).moved(30, -20),
-        ramp(table, 13, CORAL).moved(-72, -40),
-        ramp(np.column_stack([waves, 0.45 * (1 - np.cos(waves * pi / 7.5))]), 11, SUN).moved(-105, -50),
-        merge([quarter, quarter.turned(pi)]).turned(pi / 2).moved(92, -10),
+        ramp(kicker(22, 4.6), 11, YELLOW).moved(30, -20),
+        ramp(tabletop, 13, CORAL).moved(-72, -40),
+        ramp(np.column_stack([waves, 0.45 * (1 - np.cos(waves * pi / 7.5))]), 11, YELLOW).moved(-105, -50),
+        merge([quarter_pipe, quarter_pipe.turned(pi)]).turned(pi / 2).moved(92, -10),
     ])  # fmt: skip
 
 
 def crate_wall(x: float, y: float, columns: int, rows: int, stepped: bool = False) -> list[Prop]:
-    """Across the X axis, in columns or, `stepped`, as a pyramid."""
-    return [
-        Prop("crate", CRATE, CRATE_MASS, (x + (column - 0.5 * (count - 1)) * (CRATE + GAP), y, (row + 0.5) * CRATE))
-        for row in range(rows)
-        for count in [columns - row * stepped]
-        for column in range(count)
-    ]
+    """A wall along the X axis, centred on (x, y). A `stepped` one is a pyramid."""
+    crates = []
+    for row in range(rows):
+        count = columns - row if stepped else columns
+        for column in range(count):
+            offset = (column - 0.5 * (count - 1)) * (CRATE_SIZE + CRATE_GAP)
+            crates.append(Prop("crate", CRATE_SIZE, CRATE_MASS, (x + offset, y, (row + 0.5) * CRATE_SIZE)))
+    return crates
 
 
 def props() -> list[Prop]:
-    # Separate walls, so that a hit wakes one of them and not all.
+    # The walls stand apart, so that a hit wakes the rigid bodies of only one of them.
     walls = [(0, -25, 16, 6), (-22, -5, 13, 7), (30, 45, 12, 9), (0, 75, 20, 5), (-60, 85, 14, 6)]
     crates = [crate for wall in walls for crate in crate_wall(*wall)] + crate_wall(0, 25, 12, 12, stepped=True)
     slalom = [Prop("cone", 0.8, 2.5, (55.0, -105.0 + 14 * index, 0.4)) for index in range(7)]

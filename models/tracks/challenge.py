@@ -1,10 +1,10 @@
-"""What a timed challenge asks, in an arena."""
+"""The rules of a timed challenge in an arena."""
 
 from typing import NamedTuple
 
 from models.geometry.mesh import Point
 
-KEEP_OUT = 8.0  # m
+KEEP_OUT = 8.0  # m, the radius of each circle in `Challenge.keep_out`
 
 
 class Challenge(NamedTuple):
@@ -12,5 +12,5 @@ class Challenge(NamedTuple):
     seconds: float
     gates: tuple[Point, ...] = ()  # to be passed in order
     gate_radius: float = 0.0  # m
-    keep_out: tuple[Point, ...] = ()  # the middles of circles
+    keep_out: tuple[Point, ...] = ()  # the centres of circles that the player must not enter
     on_foot: bool = False

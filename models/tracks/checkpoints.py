@@ -9,25 +9,30 @@ from physics.settings import VehicleSettings
 from .road import Road, Stunt
 from .stunt_speeds import least_speeds
 
-NEAREST, FARTHEST = 90.0, 240.0  # m between those that are found for a road
-SPARE = 4  # samples of room round one
+MIN_SPACING = 90.0  # m between automatic checkpoints
+MAX_SPACING = 240.0  # m between automatic checkpoints, on a stretch where a car can start
+MARGIN_SAMPLES = 4  # samples between a checkpoint and any place where a car cannot start
 
 
 def find_checkpoints(road: Road) -> Array:
-    """The file's own or, if it has stunts and names none, one before each run-up. The start line is always one."""
+    """The checkpoints' samples: the file's own or, if it has stunts and names none, some spread between the stunts.
+
+    A road with neither has none. On any other, the start line is the first.
+    """
     if not (road.stunt.any() or road.checkpoint.any()):
         return np.zeros(0, int)
-    hopeless = (least_speeds(road, VehicleSettings()) > 0.0) | road.curling | (road.stunt == Stunt.GAP) | road.boost
-    usable = ~curves.any_within(hopeless, SPARE) & road.timed
+    needs_speed = least_speeds(road, VehicleSettings()) > 0.0
+    cannot_start = needs_speed | road.curling | (road.stunt == Stunt.GAP) | road.boost
+    usable = ~curves.any_within(cannot_start, MARGIN_SAMPLES) & road.timed
     if road.checkpoint.any():
-        # One that is too near its stunt moves back until it is not.
-        before = np.maximum.accumulate(np.arange(len(road)) * usable)
-        return np.unique([0, *before[road.checkpoint]])
+        # A checkpoint that is too near its stunt moves back to the last usable sample.
+        last_usable = np.maximum.accumulate(np.where(usable, np.arange(len(road)), 0))
+        return np.unique([0, *last_usable[road.checkpoint]])
     found = [0]
     for first, last in curves.runs(usable & (np.arange(len(road)) > 0)):
-        pieces = int((last - first) * road.spacing / FARTHEST) + 1
+        pieces = int((last - first) * road.spacing / MAX_SPACING) + 1
         for sample in np.linspace(first, last - 1, pieces + 1).astype(int).tolist():
-            near_the_end = road.finish - sample * road.spacing < NEAREST
-            if (sample - found[-1]) * road.spacing > NEAREST and not near_the_end:
+            near_the_end = road.finish - sample * road.spacing < MIN_SPACING
+            if (sample - found[-1]) * road.spacing > MIN_SPACING and not near_the_end:
                 found.append(sample)
     return np.array(found)

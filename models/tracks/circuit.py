@@ -21,44 +21,51 @@ from .land import land_around_road
 from .landmarks import in_the_way, planted_landmarks
 from .reading import parse_track
 from .ribbon import Ribbon
-from .road import OPEN_GRID, Edge
+from .road import LEAD_IN_GRID_SLOTS, Edge
 from .road_builder import build_road
 from .road_mesh import barriers, embankments, end_walls, surface, tunnels
-from .roadside import MOST_FENCE, placed_props, roadside_props
+from .roadside import MAX_FENCE_PANELS, placed_props, roadside_props
 from .schema import TrackFile
 from .site import RoadSite
 from .stretches import near_and_far
 from .track import Route, Track
 from .wear import road_wear
 
-BARRIER_FRICTION = 1.6  # times a car's 0.25, for the slow and sideways contacts that the wall guard leaves to Bullet
+# Bullet multiplies this by a car's 0.25. It acts only in the slow and sideways contacts that the wall guard leaves.
+BARRIER_FRICTION = 1.6
 
 
 class RoadError(FileError):
-    """`points` are the indices of those to blame."""
+    """A track file makes no drivable road. `points` are the indices of the control points at fault."""
 
     def __init__(self, where: str, problem: str, points: tuple[int, ...]) -> None:
         super().__init__(f"{where}: {problem}")
-        self.problem, self.points = problem, points
+        self.problem = problem
+        self.points = points
 
 
 def road_name(file: TrackFile) -> str:
-    return file.name + ", reversed" * file.reverse + ", wet" * (file.weather == "rain")
+    name = file.name
+    if file.reverse:
+        name += ", reversed"
+    if file.weather == "rain":
+        name += ", wet"
+    return name
 
 
 def road_digest(file: TrackFile) -> str:
     return digest([*file.layout(), THEMES[file.theme].verge_surface])
 
 
-class Works(NamedTuple):
-    """All that is built for the road."""
+class RoadStructures(NamedTuple):
+    """The geometry that is built along the road, from which both the collision meshes and the visuals are made."""
 
     ground: list[Ribbon]  # the road itself first
     barriers: list[Ribbon]
     solid_barriers: list[Ribbon]
     tunnels: list[Ribbon]
     supports: Mesh
-    walls: Mesh  # portals, and across the ends
+    walls: Mesh  # tunnel portals, and the walls across an open road's ends
 
 
 class Circuit(Track):
@@ -71,18 +78,22 @@ class Circuit(Track):
         file, labels = parse_track(source)
         try:
             self.road = road = build_road(file)
-            if (road.sides == Edge.FENCE).sum() > MOST_FENCE:
+            if (road.sides == Edge.FENCE).sum() > MAX_FENCE_PANELS:
                 raise LayoutError(
-                    f"there is over {MOST_FENCE * road.spacing / 1000:.0f} km of fence, which is the limit"
+                    f"there is over {MAX_FENCE_PANELS * road.spacing / 1000:.0f} km of fence, which is the limit"
                 )
         except LayoutError as error:
             where = labels[error.points[0]] if error.points else "points"
             raise RoadError(f"{source.name}: {where}", str(error), error.points) from error
-        self.source, self.description = source, file.description
+        self.source = source
+        self.description = file.description
         self.theme = in_conditions(THEMES[file.theme], file.weather, file.time)
-        self.name, self.digest = road_name(file), road_digest(file)
-        self.length, self.most_cars = road.finish, None if road.closed else OPEN_GRID
-        self.route, self.relief = Route(road, self.theme.verge_surface), float(np.ptp(road.centre[:, 2]))
+        self.name = road_name(file)
+        self.digest = road_digest(file)
+        self.length = road.finish
+        self.most_cars = None if road.closed else LEAD_IN_GRID_SLOTS
+        self.route = Route(road, self.theme.verge_surface)
+        self.relief = float(np.ptp(road.centre[:, 2]))
         self.props = roadside_props(road)
         if file.props:
             self.props += placed_props(file.props, lambda xy: self._site.ground(xy, or_deck=True))
@@ -90,7 +101,7 @@ class Circuit(Track):
 
     @property
     def landmarks_on_the_road(self) -> list[tuple[float, float]]:
-        """They are left out."""
+        """The (x, y) of each of the file's landmarks that is left out because it would stand on the road."""
         return [(mark.x, mark.y) for mark in in_the_way(self._landmarks, self.road)]
 
     def ground_at(self, x: float, y: float) -> float:
@@ -112,25 +123,25 @@ class Circuit(Track):
 
     @cached_property
     def _planted(self) -> list[Planting]:
-        return plant(
-            self._site, self.terrain, self.theme, planted_landmarks(self._landmarks, self.road, self._site, self.theme)
-        )
+        landmarks = planted_landmarks(self._landmarks, self.road, self._site, self.theme)
+        return plant(self._site, self.terrain, self.theme, landmarks)
 
     @cached_property
-    def _works(self) -> Works:
+    def _structures(self) -> RoadStructures:
         road, theme = self.road, self.theme
         slopes, supports = embankments(road, self.terrain, theme)
         drawn, solid = barriers(road, theme)
         vaults, portals = tunnels(road, theme)
         walls = merge([portals, end_walls(road, theme)])
-        return Works([surface(road, theme), *slopes], drawn, solid, vaults, supports, walls)
+        return RoadStructures([surface(road, theme), *slopes], drawn, solid, vaults, supports, walls)
 
     @cached_property
     def meshes(self) -> list[StaticMesh]:
-        works, rows = self._works, self.road.rows
-        ground = [*(ribbon.mesh(rows) for ribbon in works.ground), works.supports, self.terrain.near_mesh()]
-        walls = [ribbon.mesh(rows) for ribbon in (*works.solid_barriers, *works.tunnels)]
-        walls += [works.walls, *(ribbon.caps() for ribbon in works.solid_barriers)]
+        structures = self._structures
+        rows = self.road.rows
+        ground = [*(ribbon.mesh(rows) for ribbon in structures.ground), structures.supports, self.terrain.near_mesh()]
+        walls = [ribbon.mesh(rows) for ribbon in (*structures.solid_barriers, *structures.tunnels)]
+        walls += [structures.walls, *(ribbon.caps() for ribbon in structures.solid_barriers)]
         meshes = [StaticMesh(merge(ground).triangles), StaticMesh(merge(walls).triangles, BARRIER_FRICTION)]
         if (self.road.limit > self.road.barrier).any():
             scenery = solid_parts(self._planted, self._site)
@@ -138,9 +149,11 @@ class Circuit(Track):
         return [mesh for mesh in meshes if len(mesh.triangles)]
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
-        road, works = self.road, self._works
-        ribbons = [works.ground[0], *works.barriers, *works.tunnels, *works.ground[1:]]  # each hides part of the next
-        landmarks = [works.supports, works.walls, *(ribbon.caps() for ribbon in works.barriers)]
+        road = self.road
+        structures = self._structures
+        # Each hides part of the next, so drawing them in this order shades the fewest pixels.
+        ribbons = [structures.ground[0], *structures.barriers, *structures.tunnels, *structures.ground[1:]]
+        landmarks = [structures.supports, structures.walls, *(ribbon.caps() for ribbon in structures.barriers)]
         visuals = TrackVisuals(*near_and_far(road, ribbons), land=[self.terrain.mesh(self.theme)], landmarks=landmarks)
         if density > 1.0:
             visuals.stains += road_wear(self.route)

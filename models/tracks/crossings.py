@@ -6,27 +6,33 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 
 from .centre_line import CentreLine, LayoutError
-from .road import LOOK_AROUND
+from .road import SEARCH_RADIUS
 
 HEADROOM = 7.0  # m between roads that cross
-BRIDGE_RAMP = 130.0  # m
+BRIDGE_RAMP_LENGTH = 130.0  # m
 
 
 def separate_crossings(
     line: CentreLine, ahead: Array, spacing: float, verge: float, closed: bool
 ) -> tuple[Array, Array]:
     """Lift one road over the other wherever they cross. Returns heights, and the samples involved."""
-    xy, z, count = line.xy, line.z.copy(), len(line.xy)
+    xy = line.xy
+    z = line.z.copy()
+    count = len(xy)
     step = curves.following(xy) - xy
-    step[-1] *= closed
+    if not closed:
+        step[-1] = 0.0
     pairs = []
-    for group, near in curves.neighbourhoods(xy, xy, LOOK_AROUND):
-        apart, mine, theirs = xy[near] - xy[group, None], step[group, None], step[near]
+    for group, near in curves.neighbourhoods(xy, xy, SEARCH_RADIUS):
+        # Two segments cross where the point `t` along one is the point `u` along the other, with both from 0 to 1.
+        apart = xy[near] - xy[group, None]
+        mine, theirs = step[group, None], step[near]
         turn = curves.cross(mine, theirs) + 1e-12
         t, u = curves.cross(apart, theirs) / turn, curves.cross(apart, mine) / turn
+        intersect = (np.abs(turn) > 1e-3) & (t >= 0) & (t < 1) & (u >= 0) & (u < 1)
         later = near - group[:, None]
-        hits = (np.abs(turn) > 1e-3) & (later > 2) & (later < count - 2) & (t >= 0) & (t < 1) & (u >= 0) & (u < 1)
-        pairs += [(group[row], near[column]) for row, column in np.argwhere(hits)]
+        not_neighbours = (later > 2) & (later < count - 2)
+        pairs += [(group[row], near[column]) for row, column in np.argwhere(intersect & not_neighbours)]
 
     def distance_from(sample: int) -> Array:
         apart = np.abs(np.arange(count) - sample)
@@ -39,8 +45,8 @@ def separate_crossings(
         sine = max(0.15, abs(float(curves.cross(ahead[lower], ahead[upper]))))
         overlap = (line.width.max() + 2.0 * verge + 4.0) / sine
         lift = max(0.0, HEADROOM - (z[upper] - z[lower]))
-        z += lift * curves.smoothstep(overlap + BRIDGE_RAMP, overlap, distance_from(upper))
-        crossing |= np.minimum(distance_from(lower), distance_from(upper)) < overlap + LOOK_AROUND
+        z += lift * curves.smoothstep(overlap + BRIDGE_RAMP_LENGTH, overlap, distance_from(upper))
+        crossing |= np.minimum(distance_from(lower), distance_from(upper)) < overlap + SEARCH_RADIUS
     if too_low := [first for first, second in pairs if abs(z[first] - z[second]) < HEADROOM - 1.5]:
         raise LayoutError("the road crosses itself here with no room for a bridge", *line.point[too_low])
     return z, crossing
@@ -51,12 +57,16 @@ def find_room(xy: Array, z: Array, left: Array, crossing: Array, reach: Array) -
 
     Barriers that stay within those circles can cross neither each other nor themselves in a hairpin.
     """
-    room, bridge = np.full((2, len(xy)), LOOK_AROUND), np.zeros(len(xy), bool)
-    for group, near in curves.neighbourhoods(xy, xy, 2.0 * LOOK_AROUND):
+    room = np.full((2, len(xy)), SEARCH_RADIUS)
+    bridge = np.zeros(len(xy), bool)
+    for group, near in curves.neighbourhoods(xy, xy, 2.0 * SEARCH_RADIUS):
         dx, dy = (xy[near, axis] - xy[group, axis, None] for axis in (0, 1))
-        squared, above = dx * dx + dy * dy, z[group, None] - z[near]
+        squared = dx * dx + dy * dy
+        above = z[group, None] - z[near]
         stacked = (np.abs(above) > HEADROOM - 2.5) & crossing[group, None] & crossing[near]
-        bridge[group] = (stacked & (above > 0) & (squared < (reach[group, None] + reach[near] + 14.0) ** 2)).any(axis=1)
+        overlapping = squared < (reach[group, None] + reach[near] + 14.0) ** 2
+        bridge[group] = (stacked & (above > 0) & overlapping).any(axis=1)
+        # This is the curvature of the circle that touches the road at one sample and passes through the other.
         bend = 2.0 * (dx * left[group, 0, None] + dy * left[group, 1, None]) / (squared + 1e-9) * ~stacked
-        room[:, group] = 1.0 / np.maximum([bend.max(axis=1), -bend.min(axis=1)], 1.0 / LOOK_AROUND)
+        room[:, group] = 1.0 / np.maximum([bend.max(axis=1), -bend.min(axis=1)], 1.0 / SEARCH_RADIUS)
     return room, bridge

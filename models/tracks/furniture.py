@@ -1,4 +1,4 @@
-"""What makes a road a race track: the gantry, the grid, chevrons, braking boards and lamps."""
+"""Trackside furniture and road markings: arches, the grid, chevrons, braking boards, posts and lamps."""
 
 from math import cos, pi, sin
 
@@ -15,15 +15,21 @@ from physics.tyres import ASPHALT, SURFACES
 
 from .racing_line import RacingLine
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, UP, Edge, Road, Stunt
-from .road_mesh import LINE
+from .road_mesh import LINE_PAINT
 from .speeds import expected_speeds, speed_profile
 from .track import Route
 
-ACCENT, BOOST_GLOW = rgb("#ffb627", Material.SIGN), rgb("#5cf2ff", Material.LAMP)
-HEADROOM = 6.05  # m under an arch
-PAINTED_SLOTS = 12
-CHEVRON_EVERY, MARKER_EVERY = 3, 4  # samples
+ACCENT = rgb("#ffb627", Material.SIGN)
+BOOST_GLOW = rgb("#5cf2ff", Material.LAMP)
 REFLECTOR = rgb("#ff5a3c", Material.SIGN)
+ARCH_HEADROOM = 6.05  # m
+PAINTED_GRID_SLOTS = 12
+CHEVRON_INTERVAL = 3  # samples
+MARKER_INTERVAL = 4  # samples
+CHEVRON_CURVATURE = 1 / 72  # 1/m; a tighter corner gets chevrons
+# A corner tighter than this gets braking boards, if a car must also lose this much speed for it.
+BRAKING_BOARD_CURVATURE = 1 / 120  # 1/m
+BRAKING_BOARD_SPEED_DROP = 8.0  # m/s
 
 
 def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int) -> None:
@@ -33,15 +39,19 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
     if not road.closed:
         _arch(visuals, road, round(road.finish / road.spacing), "FINISH", DARK, 1.0, chequered=True)
     gates = dict.fromkeys(route.checkpoints[1:].tolist(), "CHECKPOINT")
-    for sector in range(1, sectors) if not len(route.checkpoints) else ():
-        gates[round(road.finish / road.spacing * sector / sectors)] = f"SECTOR {sector + 1}"
+    if not len(route.checkpoints):
+        for sector in range(1, sectors):
+            gates[round(road.finish / road.spacing * sector / sectors)] = f"SECTOR {sector + 1}"
+    darker_stripe = min((rgb(code) for code in theme.barrier), key=np.sum)
     for sample, text in gates.items():
         if _is_plain(road)[sample]:
-            _arch(
-                visuals, road, sample, text, min((rgb(code) for code in theme.barrier), key=np.sum), 0.75
-            )  # the darker
+            _arch(visuals, road, sample, text, darker_stripe, 0.75)
     visuals.markings += [_chequered_line(road, distance) for distance in lines]
-    visuals.markings += [*(_grid_box(road, slot) for slot in range(PAINTED_SLOTS)), _dashes(road), _boost_arrows(road)]
+    visuals.markings += [
+        *(_grid_box(road, slot) for slot in range(PAINTED_GRID_SLOTS)),
+        _dashes(road),
+        _boost_arrows(road),
+    ]
     _rail_posts(visuals, road)
     _chevrons(visuals, road)
     _braking_boards(visuals, road, route.line)
@@ -51,24 +61,24 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
 
 
 def _is_plain(road: Road) -> Array:
-    """Whether things can stand upright beside it, and over it."""
+    """For each sample, whether things can stand upright beside the road and over it."""
     return np.asarray(~curves.any_within(road.curling | road.tunnel | road.gap | (road.stunt == Stunt.GAP), 1))
 
 
 def _on_barrier(road: Road, side: Array | int, samples: Array | int) -> Array:
-    """Or, with no wall there, on the ground."""
-    return road.beside(
-        side, 0.5 * BARRIER_THICKNESS, BARRIER_HEIGHT * (road.sides[side, samples] == Edge.WALL), samples
-    )
+    """Points on top of the wall or, where there is no wall, on the ground in its place."""
+    lift = np.where(road.sides[side, samples] == Edge.WALL, BARRIER_HEIGHT, 0.0)
+    return road.beside(side, 0.5 * BARRIER_THICKNESS, lift, samples)
 
 
 def _arch(
     visuals: TrackVisuals, road: Road, sample: int, text: str, colour: Array, size: float, chequered: bool = False
 ) -> None:
     feet = np.array([_on_barrier(road, side, sample) for side in (LEFT, RIGHT)])
-    heading, span = float(road.heading[sample]), float(np.hypot(*(feet[0] - feet[1])[:2]))
+    heading = float(road.heading[sample])
+    span = float(np.hypot(*(feet[0] - feet[1])[:2]))
     x, y, _ = feet.mean(axis=0)
-    base = max(road.beside(side, samples=sample)[2] for side in (LEFT, RIGHT)) + HEADROOM
+    base = max(road.beside(side, samples=sample)[2] for side in (LEFT, RIGHT)) + ARCH_HEADROOM
     posts = [
         box((0.55, 0.9 * size, base - foot[2] + 0.1), (0, 0, 0), STEEL).turned(heading).moved(*foot) for foot in feet
     ]
@@ -81,31 +91,30 @@ def _arch(
         banner += [flags, flags.turned(pi)]
     visuals.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
     for facing, words in ((heading, text), (heading + pi, "TANDEM")):
-        size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
+        text_size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
         middle = (x + 0.62 * sin(facing), y - 0.62 * cos(facing), base + 0.5 * height)
-        visuals.signs.append(Sign(words, middle, facing, size, WHITE))
+        visuals.signs.append(Sign(words, middle, facing, text_size, WHITE))
 
 
 def _chequered_line(road: Road, distance: float) -> Mesh:
     left, right = road.edge[:, round(distance / road.spacing) % len(road)]
     squares = round((left + right) / 0.8)
     lateral = np.linspace(left, -right, squares + 1)
-    colours = np.array([LINE, DARK])[np.indices((3, squares)).sum(axis=0) % 2]
+    colours = np.array([LINE_PAINT, DARK])[np.indices((3, squares)).sum(axis=0) % 2]
     return sheet(road.at(distance + np.linspace(0, 2.4, 4)[:, None], lateral), colours)
 
 
 def _grid_box(road: Road, slot: int) -> Mesh:
     distance, lateral = road.grid_slot(slot)
     grid = road.at(distance + np.array([[1.2], [2.6], [2.8]]), lateral + np.array([1.35, 1.2, -1.2, -1.35]))
-    return sheet(grid, LINE, [[True, False, True], [True, True, True]])
+    return sheet(grid, LINE_PAINT, [[True, False, True], [True, True, True]])
 
 
 def _dashes(road: Road) -> Mesh:
     samples = np.arange(len(road))
-    painted = (
-        (samples % 4 == 0) & (road.surface == SURFACES.index(ASPHALT)) & (samples > 2) & (samples < len(road) - 22)
-    )
-    painted &= ~(road.gap | road.boost | road.curling)
+    paved = road.surface == SURFACES.index(ASPHALT)
+    clear_of_grid = (samples > 2) & (samples < len(road) - 22)
+    painted = (samples % 4 == 0) & paved & clear_of_grid & ~(road.gap | road.boost | road.curling)
     strip = road.points(np.broadcast_to([[0.09], [-0.09]], (2, len(road)))).transpose(1, 0, 2)
     return sheet(curves.closed(strip), rgb("#dedcd8", Material.ASPHALT), painted[:, None])
 
@@ -126,10 +135,10 @@ def _rail_posts(visuals: TrackVisuals, road: Road) -> None:
 
 
 def _marker_posts(visuals: TrackVisuals, road: Road) -> None:
-    """Along an open edge, where nothing else would flick past, or show the way at night."""
+    """Posts along an edge with no barrier. They give a sense of speed, and show the way at night."""
     post = lathe([(0.09, -0.2), (0.08, 0.72), (0.08, 0.98), (0, 1.0)], 3, [WHITE, REFLECTOR, WHITE])
     bare = (road.sides == Edge.NONE) & _is_plain(road) & ~road.bridge
-    sides, samples = np.nonzero(bare & (np.arange(len(road)) % MARKER_EVERY == 2))
+    sides, samples = np.nonzero(bare & (np.arange(len(road)) % MARKER_INTERVAL == 2))
     visuals.add_near(post.copies(road.beside(sides, 0.3, samples=samples), road.heading[samples]))
 
 
@@ -141,19 +150,20 @@ def _chevrons(visuals: TrackVisuals, road: Road) -> None:
         [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
     ).last_first()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
-        tight = (sign * road.curvature > 1 / 72) & (road.walled[side] | road.bridge) & _is_plain(road)
-        samples = np.flatnonzero(tight & (np.arange(len(road)) % CHEVRON_EVERY == 0))
+        tight = (sign * road.curvature > CHEVRON_CURVATURE) & (road.walled[side] | road.bridge) & _is_plain(road)
+        samples = np.flatnonzero(tight & (np.arange(len(road)) % CHEVRON_INTERVAL == 0))
         visuals.add_near(
             board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
         )
 
 
 def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None:
-    """Metres to the corner, wherever an ordinary car has to brake hard."""
+    """Boards that count down the metres to each corner where an ordinary car has to brake hard."""
     car = VehicleSettings()
     speeds = expected_speeds(road, line, speed_profile(road, line, car), car)
-    turning = np.abs(road.curvature) > 1 / 120
-    window, plain = round(160 / road.spacing), _is_plain(road)
+    turning = np.abs(road.curvature) > BRAKING_BOARD_CURVATURE
+    approach_samples = round(160 / road.spacing)
+    plain = _is_plain(road)
     board = merge(
         [
             box((2.0, 0.1, 1.3), (0, 0, 0.5), made_of(WHITE, Material.SIGN)),
@@ -161,8 +171,9 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
         ]
     )
     for entry in np.flatnonzero(turning & ~curves.following(turning, -1)):
-        before, within = np.arange(entry - window, entry), np.arange(entry, entry + 15) % len(road)
-        if speeds[before].max() - speeds[within].min() < 8.0:
+        approach = np.arange(entry - approach_samples, entry)
+        corner = np.arange(entry, entry + 15) % len(road)
+        if speeds[approach].max() - speeds[corner].min() < BRAKING_BOARD_SPEED_DROP:
             continue
         for metres in (50, 100, 150):
             sample = int(entry) - round(metres / road.spacing)
@@ -181,11 +192,11 @@ def _lamps(visuals: TrackVisuals, road: Road, lit: bool) -> None:
     head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LIT if lit else WHITE)
     lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
     samples = np.arange(6, len(road) - 4, 11)
-    samples += samples % CHEVRON_EVERY == 0
-    # None under a bridge, which it would pierce.
+    samples[samples % CHEVRON_INTERVAL == 0] += 1  # a chevron may stand there
+    # No lamp stands under a bridge, since it would pierce the deck.
     decks = road.centre[road.bridge & ~road.raised]
-    gaps = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
-    samples = samples[(gaps > 24.0) | curves.any_within(road.bridge, 10)[samples]]
+    deck_distances = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
+    samples = samples[(deck_distances > 24.0) | curves.any_within(road.bridge, 10)[samples]]
     samples = samples[(_is_plain(road) & (road.walled.all(axis=0) | road.bridge))[samples]]
     sides = np.arange(len(samples)) % 2
     visuals.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))

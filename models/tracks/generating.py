@@ -8,47 +8,56 @@ from .centre_line import LEAD_IN, RUN_OUT
 from .walk import TRAIL_STEP, Walk
 
 T = TypeVar("T")
-TRIES = 6  # at a section, before the one before it is taken back too
-WANDER = 200.0  # degrees from its first heading at which a road always turns back
-HOME_STRAIGHT = 70.0  # m
+ATTEMPTS_PER_SECTION = 6  # after this many fail to fit, the section before is removed too
+MAX_HEADING_DRIFT = 200.0  # degrees from its first heading at which a road always turns back
+HOME_STRAIGHT_LENGTH = 70.0  # m
 
 
-def chance_from(seed: str) -> Callable[[], float]:
-    """Only `random()` gives the same numbers in every Python version. A seed that is not UTF-8 is as good as any."""
+def seeded_random(seed: str) -> Callable[[], float]:
+    """A seeded source of numbers from 0 to 1. The seed need not be valid UTF-8.
+
+    It offers only `random()`, since no other method is sure to give the same numbers in every Python version.
+    """
     return random.Random(seed.encode(errors="surrogatepass")).random
 
 
-class Dice:
+class SeededRandom:
     def __init__(self, seed: str) -> None:
-        self._chance = chance_from(seed)
+        self._random = seeded_random(seed)
 
     def between(self, low: float, high: float) -> float:
-        return low + (high - low) * self._chance()
+        return low + (high - low) * self._random()
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[int(self._chance() * len(options))]
+        return options[int(self._random() * len(options))]
 
     def side(self, walk: Walk) -> float:
-        """1 for left: the likelier, the further it has turned to the right."""
-        return 1.0 if self.between(-WANDER, WANDER) > walk.heading else -1.0
+        """1 for a left turn, or -1 for a right. The further the road has turned one way, the likelier is the other."""
+        return 1.0 if self.between(-MAX_HEADING_DRIFT, MAX_HEADING_DRIFT) > walk.heading else -1.0
 
 
 def seed_title(kind: str, seed: str) -> str:
     return f"{kind} {''.join(letter for letter in seed if letter.isalnum())[:24]}"
 
 
-def grow(start: Walk, metres: float, add_section: Callable[[Walk], None], apart: float) -> Walk:
-    """Adds sections until it is that long, and then a finish. No part comes within `apart` m of another."""
+def grow(start: Walk, metres: float, add_section: Callable[[Walk], None], clearance: float) -> Walk:
+    """Adds sections until the road is `metres` long, and then a finish. Its parts stay `clearance` m apart."""
+    # The lead-in joins the trail, so that later sections keep clear of it too.
     start.trail[:0] = [(float(x), 0.0, start.z) for x in range(-round(LEAD_IN), 0, round(TRAIL_STEP))]
-    stack, failures = [start], 0
+    stack = [start]
+    failures = 0
     while True:
         longer = stack[-1].copy()
         add_section(longer)
-        last = longer.metres >= metres
-        room_needed = longer.copy().straight(HOME_STRAIGHT + RUN_OUT * last)
-        if room_needed.keeps_clear(len(stack[-1].trail), apart):
-            if last:
-                return longer.climbing(0).straight(HOME_STRAIGHT).mark()
+        is_last = longer.metres >= metres
+        room_needed = longer.copy().straight(HOME_STRAIGHT_LENGTH + RUN_OUT if is_last else HOME_STRAIGHT_LENGTH)
+        if room_needed.keeps_clear(len(stack[-1].trail), clearance):
+            if is_last:
+                return longer.climbing(0).straight(HOME_STRAIGHT_LENGTH).mark()
             stack.append(longer)
-        elif (failures := failures + 1) % TRIES == 0:
-            del stack[max(1, len(stack) - 1 - failures // TRIES**2) :]
+            continue
+        failures += 1
+        if failures % ATTEMPTS_PER_SECTION == 0:
+            # It backtracks further as the failures mount up, to get out of a dead end.
+            sections_to_remove = 1 + failures // ATTEMPTS_PER_SECTION**2
+            del stack[max(1, len(stack) - sections_to_remove) :]

@@ -15,9 +15,9 @@ CLEARANCE = 0.25  # m under the road
 
 
 def land_around_road(road: Road, theme: Theme) -> Terrain:
-    tipped = road.barrier.max(axis=0) * np.abs(road.axes[:, ACROSS, 2])
-    floor = road.centre - np.outer(road.kicker + road.low_side + tipped + CLEARANCE, (0, 0, 1))
-    terrain = shape_land(_lie_of_the_land(road, floor)[::6], theme)
+    roll_drop = road.barrier.max(axis=0) * np.abs(road.axes[:, ACROSS, 2])  # m that a rolled road's low side drops
+    floor = road.centre - np.outer(road.kicker + road.low_side + roll_drop + CLEARANCE, (0, 0, 1))
+    terrain = shape_land(_land_points(road, floor)[::6], theme)
     reach = road.barrier.max(axis=0) + BARRIER_THICKNESS + road.spacing + terrain.cell * sqrt(2.0)
     span = np.arange(-int(reach.max() / terrain.cell) - 3, int(reach.max() / terrain.cell) + 4)
     nearest = np.round((floor[:, :2] - terrain.origin) / terrain.cell).astype(int)
@@ -29,13 +29,17 @@ def land_around_road(road: Road, theme: Theme) -> Terrain:
     slope = road.slope(floor[:, 2])
     grade = 0.5 * (slope + curves.following(slope, -1)) * (road.stunt == Stunt.NONE)
     ceiling = floor[:, 2] + grade * (dx * road.ahead[:, 0] + dy * road.ahead[:, 1])
-    ceiling += 1.5 * np.maximum(np.hypot(dx, dy) - reach, 0.0)
-    np.minimum.at(terrain.heights.reshape(-1), (rows * terrain.heights.shape[1] + columns).T.ravel(), ceiling.ravel())
+    ceiling += 1.5 * np.maximum(np.hypot(dx, dy) - reach, 0.0)  # further out, the land may rise at this slope
+    flat_indices = (rows * terrain.heights.shape[1] + columns).T.ravel()
+    np.minimum.at(terrain.heights.reshape(-1), flat_indices, ceiling.ravel())
     return terrain
 
 
-def _lie_of_the_land(road: Road, floor: Array) -> Array:
-    """Points that it passes through. Under a raised road it runs on from where the road was last on the ground."""
-    on_land, level = np.flatnonzero(~road.bridge), floor[:, 2].min()
-    between = np.interp(np.arange(len(road)), on_land, floor[on_land, 2], period=len(road)) if len(on_land) else level
+def _land_points(road: Road, floor: Array) -> Array:
+    """Points that the land passes through. Under a raised road, it runs between the places where the road is on it."""
+    on_land = np.flatnonzero(~road.bridge)
+    if len(on_land):
+        between = np.interp(np.arange(len(road)), on_land, floor[on_land, 2], period=len(road))
+    else:
+        between = floor[:, 2].min()
     return np.column_stack([floor[:, :2], np.minimum(floor[:, 2], between)])[~road.bridge | road.raised]

@@ -22,8 +22,9 @@ def in_the_way(landmarks: Sequence[Landmark], road: Road) -> list[Landmark]:
 
 
 def planted_landmarks(landmarks: Sequence[Landmark], road: Road, site: RoadSite, theme: Theme) -> list[Planting]:
-    """Each faces the road, in the colours that its theme, or else another, gives that kind."""
-    left_out, spots = in_the_way(landmarks, road), dict[str, list[tuple[float, ...]]]()
+    """Each faces the road. Its colours are those of its kind in `theme`, or else in the first theme with that kind."""
+    left_out = in_the_way(landmarks, road)
+    spots: dict[str, list[tuple[float, ...]]] = {}
     for mark in (mark for mark in landmarks if mark not in left_out):
         to_road = road.centre[:, :2] - (mark.x, mark.y)
         east, north = to_road[np.hypot(*to_road.T).argmin()]

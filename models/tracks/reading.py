@@ -1,4 +1,4 @@
-"""Reads what a track is built from: its TOML, or a lap as a table of points and widths, which needs no tidying."""
+"""Reads a track from its TOML, or from a table of a lap's centre-line points and widths, which is used as it is."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -34,7 +34,7 @@ def lap_in_table(name: str, table: Array, lines: Sequence[int] | Array) -> Track
         raise FileError(f"{name}: has {len(table)} rows; a circuit needs 3 to {MAX_POINTS}")
     centre, right, left = table[:, :2], table[:, 2], table[:, 3]
     if np.abs(centre).max() > MAX_COORDINATE:
-        centre = centre - centre[0]  # map coordinates
+        centre = centre - centre[0]  # these are map coordinates, so the start becomes the origin
     for wrong, problem in (
         (np.abs(centre).max(axis=1) > MAX_COORDINATE, f"is over {MAX_COORDINATE} m from the start"),
         ((right < 0) | (left < 0), "has a negative width"),

@@ -19,18 +19,25 @@ from physics.settings import Place
 
 from .centre_line import LEAD_IN, RUN_OUT, SPACING
 
-LEFT, RIGHT = 0, 1
-AHEAD, ACROSS, UP = 0, 1, 2
+# These index the arrays that have a row for each side of the road.
+LEFT = 0
+RIGHT = 1
+# These index a sample's three axes.
+AHEAD = 0
+ACROSS = 1
+UP = 2
 SIGNS = np.array([[1.0], [-1.0]])  # turns a (side, sample) distance into a lateral offset
 KERB_WIDTH = 1.1  # m
-BARRIER_HEIGHT, BARRIER_THICKNESS = 1.05, 0.6  # m
-LOOK_AROUND = 45.0  # m; more than the farthest barrier
-STRAY = 24.0  # m beyond an open edge that a car may go
-GRID_ROW = 4.5  # m between staggered slots
+BARRIER_HEIGHT = 1.05  # m
+BARRIER_THICKNESS = 0.6  # m
+# Searches for nearby parts of the road reach this far, which is beyond the farthest barrier.
+SEARCH_RADIUS = 45.0  # m
+MAX_STRAY_DISTANCE = 24.0  # m beyond an open edge that a car may go
+GRID_SLOT_SPACING = 4.5  # m along the road between staggered slots
 LEAD_IN_SAMPLES = round(LEAD_IN / SPACING)
-OPEN_GRID = 20  # slots that fit on a lead-in
-FINE_ROWS = 4  # rows of the mesh to a sample, where the road curls or twists
-_FOR_EACH_SIDE = ("edge", "barrier", "room", "sides", "kerb", "trap")
+LEAD_IN_GRID_SLOTS = 20  # how many fit on an open road's lead-in
+FINE_ROWS_PER_SAMPLE = 4  # rows of the mesh, where the road curls or twists
+_PER_SIDE_FIELDS = ("edge", "barrier", "room", "sides", "kerb", "trap")
 
 
 class Edge(IntEnum):
@@ -54,7 +61,7 @@ class Road:
 
     centre: Array  # (n, 3)
     axes: Array  # (n, 3, 3) unit vectors AHEAD, ACROSS to the left, and UP. Level, except in a stunt.
-    left: Array  # (n, 2) level unit vectors; in a stunt, those of the road that it stands in for
+    left: Array  # (n, 2) level unit vectors to the left; in a stunt, those of the plain road that it replaces
     curvature: Array  # 1/m within its own surface, left positive
     tilt: Array  # m of rise for each metre to the left, beyond what `axes` give
     dish: Array  # 1/m that it curves UP from the middle to each side
@@ -67,13 +74,13 @@ class Road:
     surface: Array  # index into SURFACES
     kicker: Array  # m of the height that belongs to a jump
     bridge: Array  # bool: a deck, with no land under it
-    raised: Array  # bool: by design, rather than to cross another road
+    raised: Array  # bool: a deck by design, rather than one that was lifted to cross another road
     tunnel: Array  # bool
     boost: Array  # bool
-    checkpoint: Array  # bool: one that the file asks for
-    stunt: Array  # Stunt, over all that it takes
+    checkpoint: Array  # bool: the file asks for a checkpoint here
+    stunt: Array  # Stunt, along its whole length, with the ways in and out
     gap: Array  # bool: nothing is built from here to the next sample
-    length: float  # m right round the arrays
+    length: float  # m covered by all the samples, which include an open road's lead-in and run-out
     closed: bool
 
     def __len__(self) -> int:
@@ -85,7 +92,7 @@ class Road:
 
     @property
     def finish(self) -> float:
-        """m from the start line to the finish."""
+        """The distance from the start line to the finish, in metres."""
         return self.length if self.closed else self.length - (LEAD_IN_SAMPLES + 1) * self.spacing - RUN_OUT
 
     @property
@@ -100,30 +107,34 @@ class Road:
 
     @cached_property
     def leap(self) -> Array:
-        """Like `gap`, without the seam."""
+        """Whether each sample is in a gap that a car jumps. Unlike `gap`, this leaves out an open road's seam."""
         return np.asarray(self.gap & self.timed)
 
     @cached_property
     def walled(self) -> Array:
-        """(2, n) whether something solid stands there."""
+        """(2, n): whether a wall or a rail stands on each side."""
         return np.asarray((self.sides <= Edge.RAIL) & ~self.leap)
 
     @cached_property
     def limit(self) -> Array:
-        """(2, n) m from the centre beyond which a car has strayed."""
+        """(2, n): the distance from the centre beyond which a car is off course, in metres."""
         on_land = ~self.walled & ~self.bridge
-        return np.where(on_land, np.maximum(np.minimum(self.barrier + STRAY, self.room), self.barrier), self.barrier)
+        open_limit = np.maximum(np.minimum(self.barrier + MAX_STRAY_DISTANCE, self.room), self.barrier)
+        return np.where(on_land, open_limit, self.barrier)
 
     @cached_property
     def turns(self) -> Array:
-        """rad that it turns left from each sample to the next, within its own surface."""
+        """The angle that the road turns left from each sample to the next, within its own surface, in radians."""
         here, following = self.axes, curves.following(self.axes)
         sine = 0.5 * (following[:, AHEAD] * here[:, ACROSS] - here[:, AHEAD] * following[:, ACROSS]).sum(axis=1)
         return np.where(np.arange(len(self)) == self.seam, 0.0, np.arcsin(sine.clip(-1.0, 1.0)))
 
     @cached_property
     def unrolled(self) -> tuple[Array, Array]:
-        """Laid flat, for two laps: each sample's place and its direction, as complex numbers. Drivers steer by this."""
+        """Each sample's place and direction as complex numbers, for two laps of the road laid flat.
+
+        Computer drivers steer by this, so that a loop is no different from a straight.
+        """
         step = curves.following(self.centre) - self.centre
         local = np.einsum("nk,nak->an", step, self.axes[:, :UP]).T @ (1, 1j)
         local = np.where(np.arange(len(self)) == self.seam, self.spacing, local)
@@ -132,7 +143,7 @@ class Road:
 
     @cached_property
     def curl(self) -> Array:
-        """1/m that a stunt's surface bends towards its own UP."""
+        """The curvature of a stunt's surface towards its own UP, in 1/m."""
         ahead = self.axes[:, AHEAD]
         change = curves.following(ahead) - curves.following(ahead, -1)
         inside = ~curves.any_within((self.stunt == Stunt.NONE) | self.gap, 1)
@@ -148,10 +159,12 @@ class Road:
         return np.where(np.arange(len(self)) == self.seam, 0.0, (curves.following(heights) - heights) / self.spacing)
 
     def at_samples(self, samples: Array) -> Self:
-        """Just those rows, in that order."""
-        columns = {field.name: getattr(self, field.name) for field in fields(self)}
-        arrays = {name: column for name, column in columns.items() if isinstance(column, np.ndarray)}
-        taken: dict[str, Any] = {name: each.take(samples, int(name in _FOR_EACH_SIDE)) for name, each in arrays.items()}
+        """A road with just those samples, in that order."""
+        taken: dict[str, Any] = {}
+        for field in fields(self):
+            column = getattr(self, field.name)
+            if isinstance(column, np.ndarray):
+                taken[field.name] = column.take(samples, axis=1 if field.name in _PER_SIDE_FIELDS else 0)
         return replace(self, **taken)
 
     @cached_property
@@ -164,33 +177,35 @@ class Road:
 
     @cached_property
     def low_side(self) -> Array:
-        """m that the inner verge lies below the centre; on a banking it is level, not sloped."""
+        """How many metres the inner verge of a banking lies below the centre. That verge is level, not sloped."""
         return np.asarray((self.edge.max(axis=0) + KERB_WIDTH) * np.abs(self.tilt))
 
     @cached_property
     def rows(self) -> Array:
         """The samples that the mesh has a row at, and the first again at the end.
 
-        Plain stretches skip every other. A stunt has rows between its samples too.
+        Plain stretches skip every other sample. A stunt has rows between its samples too.
         """
         rises = np.array([self.centre[:, 2], self.tilt * self.edge[LEFT]]).T
         uneven = np.abs(curves.following(rises) + curves.following(rises, -1) - 2.0 * rises).max(axis=1) > 0.02
         kinds = np.vstack([self.sides, self.trap, self.gap, self.tunnel]).T
         changing = (kinds != curves.following(kinds, -1)).any(axis=1)
-        busy = uneven | changing | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 75) | self.bridge
-        whole = np.flatnonzero(curves.closed(curves.any_within(busy, 1) | (np.arange(len(self)) % 2 == 0)))
-        between = np.flatnonzero(self.curling)[:, None] + np.arange(1, FINE_ROWS) / FINE_ROWS
+        detailed = uneven | changing | self.kerb.any(axis=0) | (np.abs(self.curvature) > 1 / 75) | self.bridge
+        has_row = curves.any_within(detailed, 1) | (np.arange(len(self)) % 2 == 0)
+        whole = np.flatnonzero(curves.closed(has_row))
+        between = np.flatnonzero(self.curling)[:, None] + np.arange(1, FINE_ROWS_PER_SAMPLE) / FINE_ROWS_PER_SAMPLE
         return np.sort(np.concatenate([whole, between.ravel()]))
 
     @cached_property
     def curling(self) -> Array:
-        """Whether it bends or twists so tightly that a car would feel its facets."""
+        """For each sample, whether the road curls or twists so tightly that a car would feel the mesh's facets."""
         tipped = np.abs(self.axes[:, ACROSS, 2]) > 0.02
         return curves.any_within((self.stunt != Stunt.GAP) & (tipped | (np.abs(self.curl) > 0.004)), 1)
 
     def points(self, lateral: ArrayLike, samples: Array | slice | int = slice(None), lift: ArrayLike = 0.0) -> Array:
         """On the road's surface, or `lift` m UP from it. The last axis of `lateral` runs over `samples`."""
-        offset, axes = np.asarray(lateral), self.axes[samples]
+        offset = np.asarray(lateral)
+        axes = self.axes[samples]
         rise = (
             np.maximum(self.tilt[samples] * offset, -self.low_side[samples])
             + 0.5 * self.dish[samples] * offset**2
@@ -207,7 +222,7 @@ class Road:
         lift: ArrayLike = 0.0,
         samples: Array | slice | int = slice(None),
     ) -> Array:
-        """From the foot of the barrier's face on that side: further out, and UP."""
+        """Points `outward` m behind the foot of the barrier's face on that side, and `lift` m UP from it."""
         index = np.arange(len(self))[samples]
         sign = SIGNS[side, 0]
         foot = self.points(sign * self.barrier[side, index], index, lift)
@@ -229,19 +244,20 @@ class Road:
 
     def grid_slot(self, slot: int) -> tuple[float, float]:
         """(distance, lateral) of a starting place, behind the line."""
-        distance = -5.0 - GRID_ROW * slot
+        distance = -5.0 - GRID_SLOT_SPACING * slot
         side = slot % 2
         room = self.edge[side, round(distance / self.spacing) % len(self)]
         return distance, float(SIGNS[side, 0] * min(2.6, 0.55 * room))
 
     def nearest(self, point: ArrayLike) -> float:
-        """The distance round the lap to the centre's nearest sample to (x, y, z)."""
+        """The distance round the lap of the sample that is nearest to an (x, y, z) point."""
         return float(np.linalg.norm(self.centre - np.asarray(point), axis=1).argmin() * self.spacing)
 
     def locate(self, xy: Array, reach: float = 60.0) -> tuple[Array, Array]:
         """Each point's nearest sample, and how many metres outside any barrier it is, up to about `reach`."""
-        nearest, outside = np.zeros(len(xy), int), np.full(len(xy), np.inf)
-        for group, near in curves.neighbourhoods(xy, self.centre[:, :2], reach + LOOK_AROUND / 2):
+        nearest = np.zeros(len(xy), int)
+        outside = np.full(len(xy), np.inf)
+        for group, near in curves.neighbourhoods(xy, self.centre[:, :2], reach + SEARCH_RADIUS / 2):
             dx, dy = (xy[group, axis, None] - self.centre[near, axis] for axis in (0, 1))
             on_left = dx * self.left[near, 0] + dy * self.left[near, 1] > 0
             distance = np.sqrt(dx * dx + dy * dy)
@@ -251,6 +267,9 @@ class Road:
 
 
 def level_axes(ahead: Array) -> Array:
+    """The `axes` of a level road with these (n, 2) unit directions."""
     axes = np.zeros((len(ahead), 3, 3))
-    axes[:, AHEAD, :2], axes[:, ACROSS, :2], axes[:, UP, 2] = ahead, ahead[:, ::-1] * (-1, 1), 1.0
+    axes[:, AHEAD, :2] = ahead
+    axes[:, ACROSS, :2] = ahead[:, ::-1] * (-1, 1)
+    axes[:, UP, 2] = 1.0
     return axes

@@ -12,21 +12,27 @@ from physics.tyres import ASPHALT, SURFACES
 
 from .centre_line import CentreLine, LayoutError, trace
 from .crossings import find_room, separate_crossings
-from .road import BARRIER_THICKNESS, KERB_WIDTH, LEAD_IN_SAMPLES, SIGNS, Edge, Road, level_axes
+from .road import BARRIER_THICKNESS, KERB_WIDTH, LEAD_IN_SAMPLES, LEFT, RIGHT, SIGNS, Edge, Road, level_axes
 from .schema import ControlPoint, EdgeName, TrackFile
 from .splice import find_stunts, with_stunts
 
 MAX_GRADE = 0.3
 MIN_HALF_WIDTH = 2.4  # m
 DECK_VERGE = 1.5  # m
-TRAP_DEPTH, TRAP_SPREAD = 17.0, 9  # m; samples beyond each end of its corner
-BOOST_LENGTH = 4  # samples
-KICKER_RISE, KICKER_FALL = 9, 9  # samples
+TRAP_DEPTH = 17.0  # m from the road's edge to the barrier
+TRAP_MARGIN_SAMPLES = 9  # samples that a gravel trap runs on beyond each end of its corner
+BOOST_PAD_SAMPLES = 4
+KICKER_RISE_SAMPLES = 9
+KICKER_FALL_SAMPLES = 9
+# An asphalt corner gets a kerb on its inside, and another outside its exit, if it is tighter than these.
+INSIDE_KERB_CURVATURE = 1 / 130  # 1/m
+EXIT_KERB_CURVATURE = 1 / 90  # 1/m
 
 
 def build_road(file: TrackFile) -> Road:
     """Raises LayoutError."""
-    line, closed = trace(file), file.closed
+    line = trace(file)
+    closed = file.closed
     if file.reverse:
         line = _reversed(line, closed)
     count = len(line.xy)
@@ -35,22 +41,28 @@ def build_road(file: TrackFile) -> Road:
     left = ahead[:, ::-1] * (-1, 1)
     stunts = find_stunts(line, spacing, file)
 
-    def held(setting: Callable[[ControlPoint], object]) -> Array:
+    def per_sample(setting: Callable[[ControlPoint], object]) -> Array:
+        """For each sample, that setting of the last control point passed."""
         return np.asarray(np.array([setting(point) for point in line.points])[line.passed])
 
-    verge = held(lambda point: point.verge or file.verge)
+    verge = per_sample(lambda point: point.verge or file.verge)
     z, crossing = separate_crossings(line, ahead, spacing, verge.max(), closed)
-    if (steep := (np.abs(curves.following(z) - z) > MAX_GRADE * spacing)[: None if closed else -1]).any():
+    steep = np.abs(curves.following(z) - z) > MAX_GRADE * spacing
+    if not closed:
+        steep = steep[:-1]
+    if steep.any():
         raise LayoutError(
             f"the road is steeper than {MAX_GRADE:.0%} after this point", *line.point[curves.middles(steep)]
         )
 
-    raised = held(lambda point: file.raised if point.raised is None else point.raised) | (np.abs(line.roll) > 0.01)
+    raised = per_sample(lambda point: file.raised if point.raised is None else point.raised)
+    raised |= np.abs(line.roll) > 0.01  # a wall ride is always a deck
     for stunt in stunts:
         raised[stunt.first : stunt.last + 1] = True
     room, bridge = find_room(line.xy, z, left, crossing | raised, 0.5 * line.width + verge)
     curvature = curves.curvature(line.xy, closed)
-    deck, trap = bridge | raised, _traps(line, curvature) & ~curves.any_within(bridge | raised, 6)
+    deck = bridge | raised
+    trap = _traps(line, curvature) & ~curves.any_within(deck, 6)
     verge = np.where(curves.any_within(deck, 6), DECK_VERGE, np.where(trap, np.maximum(verge, TRAP_DEPTH), verge))
     # On the high side of a banking the wall stands at the road's edge.
     verge = verge + (DECK_VERGE - verge) * curves.smoothstep(0.05, 0.15, -SIGNS * line.bank)
@@ -63,19 +75,22 @@ def build_road(file: TrackFile) -> Road:
         worst.sort(key=tightest.__getitem__)
         raise LayoutError("the road overlaps another part of itself here", *line.point[worst])
 
-    names, kinds = [surface.name for surface in SURFACES], get_args(EdgeName)
-    surface = held(lambda point: names.index(point.surface or file.surface))
-    sides = np.array(
-        [held(lambda point: kinds.index(point.left or point.edges or file.edges)),
-         held(lambda point: kinds.index(point.right or point.edges or file.edges))]
-    )[:: -1 if file.reverse else 1]  # fmt: skip
-    tunnel = held(lambda point: point.tunnel)
+    surface_names = [surface.name for surface in SURFACES]
+    surface = per_sample(lambda point: surface_names.index(point.surface or file.surface))
+    edge_names = get_args(EdgeName)
+    left_edge = per_sample(lambda point: edge_names.index(point.left or point.edges or file.edges))
+    right_edge = per_sample(lambda point: edge_names.index(point.right or point.edges or file.edges))
+    sides = np.array([right_edge, left_edge] if file.reverse else [left_edge, right_edge])
+    tunnel = per_sample(lambda point: point.tunnel)
+    # A tunnel always has walls, and a bridge over another road has at least rails.
     sides = np.where(tunnel, Edge.WALL, np.where(bridge & ~raised, np.minimum(sides, Edge.RAIL), sides))
     bend = curves.blur(curvature, 2.0) * SIGNS
-    inside, exits = bend > 1 / 130, np.roll(bend < -1 / 90, 5, axis=1)
+    inside = bend > INSIDE_KERB_CURVATURE
+    exits = np.roll(bend < -EXIT_KERB_CURVATURE, 5, axis=1)
     kerb = np.array([curves.any_within(side, 2) for side in inside | exits])
     kerb &= (surface == SURFACES.index(ASPHALT)) & (np.abs(line.bank) < 0.15) & ~raised
-    kicker, boost = _kickers(_marked(line, lambda point: point.jump)), _marked(line, lambda point: point.boost) > 0
+    kicker = _kickers(_marked(line, lambda point: point.jump))
+    boost = _marked(line, lambda point: point.boost) > 0
     road = Road(
         centre=np.column_stack([line.xy, z + kicker]),
         axes=level_axes(ahead),
@@ -94,7 +109,7 @@ def build_road(file: TrackFile) -> Road:
         bridge=deck,
         raised=raised,
         tunnel=tunnel,
-        boost=np.max([curves.following(boost, -back) for back in range(BOOST_LENGTH)], axis=0),
+        boost=np.max([curves.following(boost, -back) for back in range(BOOST_PAD_SAMPLES)], axis=0),
         checkpoint=_marked(line, lambda point: point.checkpoint) > 0,
         stunt=np.zeros(count, int),
         gap=np.zeros(count, bool),
@@ -118,7 +133,7 @@ def _reversed(line: CentreLine, closed: bool) -> CentreLine:
 
 
 def _from_its_start_line(road: Road) -> Road:
-    """Paves and walls in an open road's two ends, and moves its lead-in round to the end of the arrays."""
+    """Paves an open road's run-out, puts barriers along both its ends, and moves its lead-in to the arrays' end."""
     metres = np.arange(len(road)) * road.spacing
     beyond = metres > LEAD_IN_SAMPLES * road.spacing + road.finish + 2.0 * road.spacing
     ends = beyond | (metres < (LEAD_IN_SAMPLES - 4) * road.spacing)
@@ -142,14 +157,18 @@ def _traps(line: CentreLine, curvature: Array) -> Array:
     trap = np.zeros((2, len(line.xy)), bool)
     for index in (index for index, point in enumerate(line.points) if point.trap):
         corner = (line.corner == index) | (np.arange(len(line.xy)) == line.anchors[index])
-        trap[int(curvature[line.anchors[index]] > 0.0)] |= curves.any_within(corner, TRAP_SPREAD)
+        outside = RIGHT if curvature[line.anchors[index]] > 0.0 else LEFT
+        trap[outside] |= curves.any_within(corner, TRAP_MARGIN_SAMPLES)
     return trap
 
 
 def _kickers(jump: Array) -> Array:
+    """The height that jump ramps add at each sample, given the height of each lip at its own."""
     heights = np.zeros(len(jump))
-    steps = np.arange(-KICKER_RISE, KICKER_FALL + 1)
-    shape = np.where(steps <= 0, (1 + steps / KICKER_RISE) ** 1.7, curves.smoothstep(KICKER_FALL, 0, steps))
+    steps = np.arange(-KICKER_RISE_SAMPLES, KICKER_FALL_SAMPLES + 1)
+    rise = (1 + steps / KICKER_RISE_SAMPLES) ** 1.7
+    fall = curves.smoothstep(KICKER_FALL_SAMPLES, 0, steps)
+    shape = np.where(steps <= 0, rise, fall)
     for lip in np.flatnonzero(jump):
         np.maximum.at(heights, (lip + steps) % len(jump), jump[lip] * shape)
     return heights

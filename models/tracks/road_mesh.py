@@ -14,16 +14,24 @@ from .ribbon import Ribbon
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, KERB_WIDTH, LEFT, RIGHT, UP, Edge, Road
 
 LINE_WIDTH = 0.28  # m
-LINE = rgb("#f4f1ea", Material.ASPHALT)
-PACKED_SNOW, TRAP = rgb("#8e9fbd", Material.PACKED_SNOW), rgb("#dcc9a0", Material.GRAVEL)
-PAD, CONCRETE = rgb("#12306e", Material.SIGN), rgb("#b4b0b2", Material.CONCRETE)
-DECK = 1.2  # m of bridge under the road
-BANK_REACH, OPEN_BANK_REACH = 9.0, 14.0  # m that an embankment spreads: behind a barrier, and where it is driven on
-FOOTING = 0.3  # m that a barrier reaches below the verge
-RAIL = (0.45, 0.88)  # m up
-TUNNEL = ((1.0, 0.0), (1.0, 3.8), (0.72, 6.0), (0.08, 7.0))  # shares of the way to the wall, and m up
-TUNNEL_SHELL, GLOOM = 1.3, 0.62  # m thick; the brightness inside
-PILLAR_EVERY, RAISED_PILLAR_EVERY = 4, 8  # samples
+LINE_PAINT = rgb("#f4f1ea", Material.ASPHALT)
+PACKED_SNOW = rgb("#8e9fbd", Material.PACKED_SNOW)
+GRAVEL_TRAP = rgb("#dcc9a0", Material.GRAVEL)
+BOOST_PAD = rgb("#12306e", Material.SIGN)
+CONCRETE = rgb("#b4b0b2", Material.CONCRETE)
+DECK_THICKNESS = 1.2  # m
+MAX_WALLED_EMBANKMENT_WIDTH = 9.0  # m
+MAX_OPEN_EMBANKMENT_WIDTH = 14.0  # m; with no barrier, cars drive on it, so it is gentler
+FOOTING_DEPTH = 0.3  # m that a barrier reaches below the verge
+RAIL_BOTTOM = 0.45  # m
+RAIL_TOP = 0.88  # m
+RAIL_THICKNESS = 0.14  # m
+# Half of a tunnel's arch. Each point is a share of the way from the road's centre to its wall, and a height in metres.
+TUNNEL_PROFILE = ((1.0, 0.0), (1.0, 3.8), (0.72, 6.0), (0.08, 7.0))
+TUNNEL_THICKNESS = 1.3  # m
+TUNNEL_BRIGHTNESS = 0.62  # share of their usual brightness that the road and the barriers have inside
+PILLAR_INTERVAL = 4  # samples
+RAISED_PILLAR_INTERVAL = 8  # samples
 
 
 def _ribbon(columns: list[Array], colours: Array, outline: tuple[int, ...], built: Array) -> Ribbon:
@@ -35,9 +43,12 @@ def surface(road: Road, theme: Theme) -> Ribbon:
     """The road, kerbs and verges, from the left barrier to the right."""
     outer = np.stack([road.barrier + 0.1, road.edge + KERB_WIDTH, road.edge, road.edge - LINE_WIDTH, 0.36 * road.edge])
     columns = road.points(np.concatenate([outer[:, LEFT], -outer[::-1, RIGHT]]))
-    for side, column in ((LEFT, 0), (RIGHT, -1)):  # with no wall to cover it, out to the top of the embankment
-        columns[column] = np.where(road.sides[side, :, None], road.beside(side, BARRIER_THICKNESS), columns[column])
-    count, samples = len(road), np.arange(len(road))
+    # Where no wall covers its edge, the verge reaches out to the top of the embankment.
+    for side, column in ((LEFT, 0), (RIGHT, -1)):
+        no_wall = road.sides[side, :, None] != Edge.WALL
+        columns[column] = np.where(no_wall, road.beside(side, BARRIER_THICKNESS), columns[column])
+    count = len(road)
+    samples = np.arange(count)
     rng = np.random.default_rng(count)
     paved = (road.surface == SURFACES.index(ASPHALT))[:, None]
     loose = np.where((road.surface == SURFACES.index(SNOW))[:, None], PACKED_SNOW, rgb(theme.gravel, Material.GRAVEL))
@@ -45,19 +56,19 @@ def surface(road: Road, theme: Theme) -> Ribbon:
     # Uneven tone is what shows speed on an untextured road.
     lanes = shade(tarmac, 1.0 + np.where(paved[:, 0], 0.018, 0.035) * rng.uniform(-1, 1, (3, count)))
     lanes[1] = shade(lanes[1], np.where(paved[:, 0], 0.97, 1.05))
-    lanes[:, road.boost] = PAD
+    lanes[:, road.boost] = BOOST_PAD
     mown = 1.0 + 0.028 * (-1) ** (samples // 2)
     grass = shade(rgb(theme.verge, theme.ground), mown)
     verges = np.where(
-        road.raised[:, None], _deck_colour(theme), np.where(road.trap[..., None], shade(TRAP, mown), grass)
+        road.raised[:, None], _deck_colour(theme), np.where(road.trap[..., None], shade(GRAVEL_TRAP, mown), grass)
     )
     shoulder = blend(grass, tarmac, np.where(paved[:, 0], 0.78, 0.52))
     stripes = np.array([rgb(code, Material.CONCRETE) for code in theme.kerb])
     kerbs = np.where(road.kerb[..., None], stripes[samples % 2], shoulder)
     kerbs = np.where(road.raised[:, None], stripes[samples // 2 % 2], kerbs)
-    line = np.where(paved, LINE, shade(tarmac, 0.88))
+    line = np.where(paved, LINE_PAINT, shade(tarmac, 0.88))
     colours = np.stack([verges[LEFT], kerbs[LEFT], line, *lanes, line, kerbs[RIGHT], verges[RIGHT]], axis=1)
-    colours[road.tunnel & ~road.boost] = _in_tunnel(colours[road.tunnel & ~road.boost], GLOOM)
+    colours[road.tunnel & ~road.boost] = _in_tunnel(colours[road.tunnel & ~road.boost], TUNNEL_BRIGHTNESS)
     return Ribbon(
         curves.closed(columns.transpose(1, 0, 2)),
         colours,
@@ -72,32 +83,35 @@ def _in_tunnel(colours: Array, brightness: Array | float) -> Array:
 
 
 def _deck_colour(theme: Theme) -> Array:
-    """The stronger of its barrier's two."""
+    """The more saturated of the theme's two barrier colours."""
     return max((rgb(code, Material.CONCRETE) for code in theme.barrier), key=lambda colour: float(np.ptp(colour[:3])))
 
 
 def barriers(road: Road, theme: Theme) -> tuple[list[Ribbon], list[Ribbon]]:
-    """As they are drawn, and as they collide: to a car, a rail is a wall."""
+    """The barriers that are drawn, and those that collide. A rail collides as a full wall."""
     stripes = np.array([rgb(code, Material.CONCRETE) for code in theme.barrier])
     cornering = curves.any_within(np.abs(road.curvature) > 1 / 110, 6)
     samples = np.arange(len(road))
+    # The stripes alternate evenly in corners, and are sparse on straights.
     face = stripes[np.where(cornering, samples // 2 % 2, samples % 12 < 2).astype(int)]
     painted = np.stack([face, shade(face, 1.04), face], axis=1)
-    painted[road.tunnel] = _in_tunnel(painted[road.tunnel], GLOOM)
+    painted[road.tunnel] = _in_tunnel(painted[road.tunnel], TUNNEL_BRIGHTNESS)
     steel = shade(made_of(STEEL, Material.METAL), 1.18 + 0.05 * (-1) ** samples)[:, None]
 
     def swept(side: int, thickness: float, heights: tuple[float, float], colours: Array, built: Array) -> Ribbon:
         bottom, top = heights
-        corners = [(0.0, bottom), (0.0, top), (thickness, top), (thickness, bottom)][:: -1 if side == LEFT else 1]
+        corners = [(0.0, bottom), (0.0, top), (thickness, top), (thickness, bottom)]
+        if side == LEFT:
+            corners.reverse()
         columns = [road.beside(side, outward, lift) for outward, lift in corners]
         return _ribbon(columns, colours, (0, 2, 3) if side == LEFT else (0, 1, 3), built & ~road.gap)
 
     drawn, solid = [], []
     for side in (LEFT, RIGHT):
-        solid.append(swept(side, BARRIER_THICKNESS, (-FOOTING, BARRIER_HEIGHT), painted, road.walled[side]))
+        solid.append(swept(side, BARRIER_THICKNESS, (-FOOTING_DEPTH, BARRIER_HEIGHT), painted, road.walled[side]))
         drawn.append(solid[-1]._replace(built=solid[-1].built & (road.sides[side] == Edge.WALL)))
         if (railed := road.sides[side] == Edge.RAIL).any():
-            drawn.append(swept(side, 0.14, RAIL, steel, railed))
+            drawn.append(swept(side, RAIL_THICKNESS, (RAIL_BOTTOM, RAIL_TOP), steel, railed))
     return drawn, solid
 
 
@@ -107,23 +121,23 @@ def tunnels(road: Road, theme: Theme) -> tuple[list[Ribbon], Mesh]:
         return [], merge([])
 
     def arch(extra: float) -> list[Array]:
-        """From the left foot to the right."""
-        shares, heights = np.array(TUNNEL).T[..., None]
+        """The arch's points from its left foot to its right, `extra` m outside the lining."""
+        shares, heights = np.array(TUNNEL_PROFILE).T[..., None]
         left, right = (
             road.points(sign * shares * (road.barrier[side] + 0.3 + extra), lift=heights + extra * np.sign(heights - 1))
             for side, sign in ((LEFT, 1), (RIGHT, -1))
         )
         return [*left, *right[::-1]]
 
-    samples, built, panels = np.arange(len(road)), road.tunnel & ~road.gap, 2 * len(TUNNEL) - 1
+    samples = np.arange(len(road))
+    built = road.tunnel & ~road.gap
+    panels = 2 * len(TUNNEL_PROFILE) - 1
     lining = _in_tunnel(rgb(theme.rock), 0.36 + 0.04 * (samples % 2))[:, None].repeat(panels, axis=1)
     lining[samples % 3 == 0, panels // 2] = LIT
-    shell, corners = (
-        shade(rgb(theme.rock, Material.ROCK), 1.0 - 0.1 * (samples % 4 == 0))[:, None],
-        tuple(range(panels + 1)),
-    )
+    shell = shade(rgb(theme.rock, Material.ROCK), np.where(samples % 4 == 0, 0.9, 1.0))[:, None]
+    corners = tuple(range(panels + 1))
     inside = _ribbon(arch(0.0)[::-1], lining, corners, built)
-    outside = _ribbon(arch(TUNNEL_SHELL), shell, corners, built)
+    outside = _ribbon(arch(TUNNEL_THICKNESS), shell, corners, built)
     stripes = np.array([rgb(code) for code in theme.barrier])[np.arange(panels) % 2]
     ends = np.flatnonzero(built != curves.following(built, -1))
     portals = (sheet([inside.grid[end, ::-1], outside.grid[end]], stripes).two_sided() for end in ends)
@@ -131,20 +145,27 @@ def tunnels(road: Road, theme: Theme) -> tuple[list[Ribbon], Mesh]:
 
 
 def embankments(road: Road, terrain: Terrain, theme: Theme) -> tuple[list[Ribbon], Mesh]:
-    """The slopes that join the road to the land, and a deck's sides and underside; then their ends, and the pillars."""
+    """Returns ribbons for the slopes that join the road to the land and for each deck's sides and underside.
+
+    With them comes one mesh of their end caps and of the pillars.
+    """
     tops, feet = [], []
     for side, sign in ((LEFT, 1), (RIGHT, -1)):
-        back, is_open = road.barrier[side] + BARRIER_THICKNESS, ~road.walled[side]
-        top = road.beside(side, BARRIER_THICKNESS, -0.05 * (road.sides[side] == Edge.WALL))
+        back = road.barrier[side] + BARRIER_THICKNESS
+        is_open = ~road.walled[side]
+        top = road.beside(side, BARRIER_THICKNESS, np.where(road.sides[side] == Edge.WALL, -0.05, 0.0))
         drop = top[:, 2] - terrain.height(top[:, :2])
-        spread = np.where(is_open, np.clip(5.0 * drop, 4.0, OPEN_BANK_REACH), np.clip(2.0 * drop, 2.0, BANK_REACH))
+        spread = np.where(
+            is_open,
+            np.clip(5.0 * drop, 4.0, MAX_OPEN_EMBANKMENT_WIDTH),
+            np.clip(2.0 * drop, 2.0, MAX_WALLED_EMBANKMENT_WIDTH),
+        )
         reach = np.maximum(np.minimum(back + curves.blur(spread, 3.0), road.room[side]), back)
         foot = road.points(sign * np.where(curves.any_within(road.bridge, 1), back, reach))
         foot[:, 2] = np.minimum(terrain.height(foot[:, :2]), top[:, 2]) - 0.4
         tops.append(top)
-        feet.append(
-            np.where(road.bridge[:, None], top - (DECK + 0.5 * road.dish * back**2)[:, None] * road.axes[:, UP], foot)
-        )
+        underside = top - (DECK_THICKNESS + 0.5 * road.dish * back**2)[:, None] * road.axes[:, UP]
+        feet.append(np.where(road.bridge[:, None], underside, foot))
 
     deck = np.where(road.raised[:, None], _deck_colour(theme), CONCRETE)
     ribbons = []
@@ -168,29 +189,36 @@ def embankments(road: Road, terrain: Terrain, theme: Theme) -> tuple[list[Ribbon
 
 
 def end_walls(road: Road, theme: Theme) -> Mesh:
-    """Across each end of an open road."""
+    """A wall across each end of an open road."""
+    if road.seam is None:
+        return merge([])
     walls = []
-    for sample in () if road.seam is None else (road.seam, road.seam + 1):
-        left, right = (road.beside(side, BARRIER_THICKNESS, -FOOTING, sample) for side in (LEFT, RIGHT))
+    for sample in (road.seam, road.seam + 1):
+        left, right = (road.beside(side, BARRIER_THICKNESS, -FOOTING_DEPTH, sample) for side in (LEFT, RIGHT))
         wall = box((float(np.linalg.norm(left - right)), 1.0, 2.0), (0, 0, 0), _deck_colour(theme))
         walls.append(wall.turned(road.heading[sample]).moved(*0.5 * (left + right)))
     return merge(walls)
 
 
 def _pillars(road: Road, terrain: Terrain) -> list[Mesh]:
-    every = np.where(road.raised, RAISED_PILLAR_EVERY, PILLAR_EVERY)
+    interval = np.where(road.raised, RAISED_PILLAR_INTERVAL, PILLAR_INTERVAL)
     upright = road.axes[:, UP, 2] > -0.1
-    samples = np.flatnonzero(road.bridge & ~road.gap & upright & (np.arange(len(road)) % every == 0))
-    tops = road.points(np.array([road.edge[LEFT, samples], -road.edge[RIGHT, samples]]), samples, -DECK).reshape(-1, 3)
-    ground, free = terrain.height(tops[:, :2]) - 1.0, np.ones(len(tops), bool)
+    samples = np.flatnonzero(road.bridge & ~road.gap & upright & (np.arange(len(road)) % interval == 0))
+    tops = road.points(
+        np.array([road.edge[LEFT, samples], -road.edge[RIGHT, samples]]), samples, -DECK_THICKNESS
+    ).reshape(-1, 3)
+    ground = terrain.height(tops[:, :2]) - 1.0
+    free = np.ones(len(tops), bool)  # whether a pillar would miss interval road below
     half_width = road.barrier.max(axis=0)
     for group, near in curves.neighbourhoods(tops[:, :2], road.centre[:, :2], half_width.max() + 2.5):
         apart = tops[group, None] - road.centre[near]
         over = (np.hypot(apart[..., 0], apart[..., 1]) < half_width[near] + 2.5) & (apart[..., 2] > 1.5)
         free[group] = ~over.any(axis=1)
-    unit, headings = box((1.5, 1.5, 1.0), (0, 0, 0), CONCRETE), np.tile(road.heading[samples], 2)
-    unit = unit.only(np.abs(unit.normals()[:, 2]) < 0.5)
-    feet, heights = np.column_stack([tops[:, :2], ground]), tops[:, 2] + 0.3 * DECK - ground
+    unit = box((1.5, 1.5, 1.0), (0, 0, 0), CONCRETE)
+    unit = unit.only(np.abs(unit.normals()[:, 2]) < 0.5)  # its top and its bottom are never seen
+    headings = np.tile(road.heading[samples], 2)
+    feet = np.column_stack([tops[:, :2], ground])
+    heights = tops[:, 2] + 0.3 * DECK_THICKNESS - ground
     return [
         unit.scaled(1, 1, heights[at]).turned(headings[at]).moved(*feet[at])
         for at in np.flatnonzero(free & (heights > 1.5))

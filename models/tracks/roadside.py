@@ -13,19 +13,21 @@ from physics.settings import Prop
 from .road import KERB_WIDTH, LEFT, RIGHT, SIGNS, Edge, Road
 from .schema import PlacedProp, PropName
 
-USUAL: dict[PropName, tuple[float, float]] = {  # m and kg
+SIZE_AND_MASS: dict[PropName, tuple[float, float]] = {  # m and kg
     "cone": (0.75, 3.0), "bale": (1.3, 22.0), "board": (1.5, 9.0), "fence": (2.75, 12.0),
     "crate": (1.0, 9.0), "ball": (1.2, 4.0),
 }  # fmt: skip
-MOST_FENCE = 4000  # panels
-TIGHT, BALED = 1 / 72, 1 / 40  # 1/m
-BOARD_EVERY = 4  # samples
+MAX_FENCE_PANELS = 4000
+TIGHT_CURVATURE = 1 / 72  # 1/m; a tighter corner gets boards outside it, and cones at its apex
+BALE_CURVATURE = 1 / 40  # 1/m; a tighter corner gets bales in place of cones
+BOARD_INTERVAL = 4  # samples
 APEX_GAP = 1.2  # m from the kerb
 
 
 def _standing(kind: PropName, feet: Array, headings: Array) -> list[Prop]:
-    size, mass = USUAL[kind]
-    centres = np.add(feet, (0.0, 0.0, 0.5 * size * BOX_PROPORTIONS.get(kind, (1.0, 1.0, 1.0))[2] + 0.01))
+    size, mass = SIZE_AND_MASS[kind]
+    half_height = 0.5 * size * BOX_PROPORTIONS.get(kind, (1.0, 1.0, 1.0))[2]
+    centres = np.add(feet, (0.0, 0.0, half_height + 0.01))
     return [
         Prop(kind, size, mass, tuple(at), heading)
         for at, heading in zip(centres.tolist(), headings.tolist(), strict=True)
@@ -33,7 +35,8 @@ def _standing(kind: PropName, feet: Array, headings: Array) -> list[Prop]:
 
 
 def roadside_props(road: Road) -> list[Prop]:
-    props, every = [], np.arange(len(road))
+    props = []
+    samples = np.arange(len(road))
     plain = ~road.stunt.astype(bool) & ~road.gap
     for side, sign in ((LEFT, 1), (RIGHT, -1)):
         # Panels stand end to end, though samples are closer together on the inside of a bend.
@@ -41,24 +44,27 @@ def roadside_props(road: Road) -> list[Prop]:
         fenced = np.flatnonzero(plain & (road.sides[side] == Edge.FENCE) & (np.diff(panels, prepend=-1) > 0))
         props += _standing("fence", road.beside(side, 0.2, samples=fenced), road.heading[fenced] + 0.5 * pi)
 
-        is_open, bend = plain & ~road.walled[side] & ~road.bridge, sign * road.curvature
-        boards = np.flatnonzero(is_open & (bend < -TIGHT) & (every % BOARD_EVERY == 0))
-        headings = road.heading[boards] + sign * 0.8 + pi * (side == LEFT)
+        is_open = plain & ~road.walled[side] & ~road.bridge
+        bend = sign * road.curvature  # positive where this side is the inside
+        boards = np.flatnonzero(is_open & (bend < -TIGHT_CURVATURE) & (samples % BOARD_INTERVAL == 0))
+        headings = road.heading[boards] + sign * 0.8
+        if side == LEFT:
+            headings += pi
         props += _standing("board", road.beside(side, -0.7, samples=boards), headings)
-        for first, last in curves.runs(bend > TIGHT):
+        for first, last in curves.runs(bend > TIGHT_CURVATURE):
             apex = (first + last) // 2
             around = (apex + np.arange(-1, 2)) % len(road)
             around = around[is_open[around]]
             lateral = SIGNS[side] * np.minimum(
                 road.edge[side, around] + KERB_WIDTH + APEX_GAP, road.barrier[side, around] - 0.4
             )
-            kind: PropName = "bale" if bend[apex % len(road)] > BALED else "cone"
+            kind: PropName = "bale" if bend[apex % len(road)] > BALE_CURVATURE else "cone"
             props += _standing(kind, road.points(lateral, around), road.heading[around] + 0.5 * pi)
     return props
 
 
 def placed_props(placed: Sequence[PlacedProp], ground: Callable[[Array], Array]) -> list[Prop]:
-    """Those of a track file. Several in one place make a stack."""
+    """The props that a track file lists. Several in one place make a stack."""
     props: list[Prop] = []
     tops: dict[tuple[float, float], float] = {}
     for prop, z in zip(placed, ground(np.array([(prop.x, prop.y) for prop in placed])).tolist(), strict=True):

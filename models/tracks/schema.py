@@ -13,11 +13,15 @@ from models.scenery.weather import Weather
 
 FORMAT = 2
 MAX_POINTS = 30_000
-MOST = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}
-LONGEST_TEXT = {"name": 40, "description": 200}
-HEIGHTS = (-1000, 3000)  # m
+MOST = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}  # items allowed in each of a file's lists
+LONGEST_TEXT = {"name": 40, "description": 200}  # characters
+HEIGHTS = (-1000, 3000)  # m, the lowest and the highest that a point may be
 MAX_COORDINATE = 15_000  # m; float32 still resolves a millimetre there
-MIN_WIDTH, MAX_WIDTH = 6.0, 40.0
+MIN_WIDTH = 6.0  # m
+MAX_WIDTH = 40.0  # m
+FORMAT_1_POINT_FIELDS = 8  # how many of a ControlPoint's fields, from the first, format 1 has
+# These settings of a TrackFile are part of its digest only where they differ from their defaults.
+FORMAT_2_LAYOUT_FIELDS = ("closed", "reverse", "edges", "raised", "props", "landmarks", "weather")
 
 Coordinate = Annotated[float, between(-MAX_COORDINATE, MAX_COORDINATE)]
 Width = Annotated[float, between(MIN_WIDTH, MAX_WIDTH)]
@@ -43,14 +47,14 @@ class ControlPoint(Table, frozen=True):
     surface: RoadSurface | None = None  # as far as the next point
     jump: Annotated[float, between(0, 2.5)] = 0.0  # m
 
-    # Format 2. These hold as far as the next point:
+    # Format 2 adds the remaining fields. This group applies from the point as far as the next one.
     edges: EdgeName | None = None
     left: EdgeName | None = None
     right: EdgeName | None = None
     verge: Verge | None = None
     raised: bool | None = None
     tunnel: bool = False
-    # and these are at it:
+    # This group applies at the point itself.
     trap: bool = False  # a gravel trap outside the corner
     boost: bool = False
     checkpoint: bool = False
@@ -92,9 +96,15 @@ class TrackFile(Table, frozen=True, kw_only=True):
     landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MOST["landmarks"])] = ()
 
     def layout(self) -> list[Any]:
-        """What decides lap times. Settings that format 2 added count only where they are used, so records stay."""
-        points = [dict(list(asdict(point).items())[:8]) | settings_of(point) for point in self.points]
-        added = {key: value for key, value in settings_of(self).items() if key in _ADDED}
+        """All that decides lap times, which is what the track's digest is made from.
+
+        Settings that format 2 added count only where they are used, so that older records keep their digests.
+        """
+        points = [
+            dict(list(asdict(point).items())[:FORMAT_1_POINT_FIELDS]) | non_default_settings(point)
+            for point in self.points
+        ]
+        added = {key: value for key, value in non_default_settings(self).items() if key in FORMAT_2_LAYOUT_FIELDS}
         points, added = without_minus_zero([points, added])
         for index in self.minus_zero_heights():
             points[index]["z"] = -0.0
@@ -111,11 +121,8 @@ class TrackFile(Table, frozen=True, kw_only=True):
         return [index for index, point in enumerate(self.points) if point.z == 0.0 and copysign(1.0, point.z) < 0.0]
 
 
-_ADDED = ("closed", "reverse", "edges", "raised", "props", "landmarks", "weather")
-
-
-def settings_of(table: Table) -> dict[str, Any]:
-    """Those that are not at their defaults."""
+def non_default_settings(table: Table) -> dict[str, Any]:
+    """The table's fields that are not at their defaults."""
     return {name: value for name, default in _defaults(type(table)) if (value := getattr(table, name)) != default}
 
 
@@ -124,12 +131,12 @@ def _defaults(kind: type[Table]) -> list[tuple[str, Any]]:
     return [(field.name, field.default) for field in fields(kind)]
 
 
-def pairs(settings: dict[str, Any]) -> list[str]:
+def toml_pairs(settings: dict[str, Any]) -> list[str]:
     return [f"{key} = {toml_value(value)}" for key, value in settings.items()]
 
 
 def inline_table(table: Table, *more_pairs: str) -> str:
-    return f"{{ {', '.join([*pairs(settings_of(table)), *more_pairs])} }}"
+    return f"{{ {', '.join([*toml_pairs(non_default_settings(table)), *more_pairs])} }}"
 
 
 def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
@@ -139,16 +146,16 @@ def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
 
 
 def shared_track_text(file: TrackFile) -> str:
-    """The road and its name alone, with the same digest."""
+    """The track's text without its description or comments. It has the same digest as the original."""
     return _text(replace(file, description="", format=1 if file.minus_zero_heights() else FORMAT))
 
 
 def _text(file: TrackFile) -> str:
-    settings: dict[str, Any] = {"format": file.format} | settings_of(file)
+    settings: dict[str, Any] = {"format": file.format} | non_default_settings(file)
     lists = {key: list(map(inline_table, settings.pop(key))) for key in MOST if key in settings}
     for index in file.minus_zero_heights():
         lists["points"][index] = inline_table(file.points[index], "z = -0.0")
-    lines = pairs(settings)
+    lines = toml_pairs(settings)
     for key, tables in lists.items():
         lines += ["", f"{key} = [", *(f"  {table}," for table in tables), "]"]
     return "\n".join(lines) + "\n"

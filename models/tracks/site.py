@@ -10,12 +10,14 @@ from models.scenery.terrain import Terrain
 
 from .road import SIGNS, Road
 
-OVERRUN = 14.0  # m beyond the limit that a straying car may get before it is brought back
+OVERRUN_DISTANCE = 14.0  # m beyond the limit that a straying car may get before it is brought back
 
 
 class RoadSite:
     def __init__(self, road: Road, terrain: Terrain) -> None:
-        self._road, self._terrain, self.length = road, terrain, road.length
+        self._road = road
+        self._terrain = terrain
+        self.length = road.length
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:
         road = self._road
@@ -28,21 +30,23 @@ class RoadSite:
 
     def within_reach(self, xy: Array) -> Array:
         road = self._road
-        if not (open_sides := (road.limit > road.barrier).any(axis=0)).any():
-            return np.zeros(len(xy), bool)
         reached = np.zeros(len(xy), bool)
-        reach = road.limit.max(axis=0)[open_sides] + OVERRUN
-        for group, near in curves.neighbourhoods(xy, places := road.centre[open_sides, :2], reach.max()):
+        open_sides = (road.limit > road.barrier).any(axis=0)
+        if not open_sides.any():
+            return reached
+        places = road.centre[open_sides, :2]
+        reach = road.limit.max(axis=0)[open_sides] + OVERRUN_DISTANCE
+        for group, near in curves.neighbourhoods(xy, places, reach.max()):
             apart = xy[group, None] - places[near]
             reached[group] = (np.hypot(apart[..., 0], apart[..., 1]) < reach[near]).any(axis=1)
         return reached
 
     def ground(self, xy: Array, or_deck: bool = False) -> Array:
+        """The height of the road or the land at each point. A raised road counts only with `or_deck`."""
         road = self._road
         sample, outside = road.locate(xy, 0.0)
         offset = xy - road.centre[sample, :2]
-        along = (
-            sample * road.spacing + (offset * road.ahead[sample]).sum(axis=1) * ~curves.any_within(road.gap, 1)[sample]
-        )
+        clear_of_gap = ~curves.any_within(road.gap, 1)[sample]
+        along = sample * road.spacing + (offset * road.ahead[sample]).sum(axis=1) * clear_of_gap
         on_road = road.at(along, (offset * road.left[sample]).sum(axis=1))[:, 2]
         return np.where((outside < 1.5) & (or_deck | ~road.raised[sample]), on_road, self._terrain.height(xy))

@@ -8,14 +8,16 @@ from models.geometry.mesh import CHANNELS, Array, Mesh, merge
 from models.scenery.visuals import Stretches
 
 from .ribbon import Ribbon
-from .road import Road
+from .road import Road, Stunt
 
-STRETCH, DISTANT_STRIDE = 16, 4  # samples
+STRETCH_SAMPLES = 16
+DISTANT_STRIDE = 4  # samples between the rows of a distant mesh
 
 
 def near_and_far(road: Road, ribbons: Sequence[Ribbon]) -> tuple[Stretches, Stretches]:
-    numbers = np.arange(len(road)) // STRETCH
-    intricate = np.isin(numbers, numbers[(road.stunt | road.gap) > 0])
+    numbers = np.arange(len(road)) // STRETCH_SAMPLES
+    # A stretch with a stunt or a gap keeps every sample, even from afar.
+    intricate = np.isin(numbers, numbers[(road.stunt != Stunt.NONE) | road.gap])
     numbered = [_numbered(ribbon, numbers) for ribbon in ribbons]
     near = merge(ribbon.mesh(road.rows) for ribbon in numbered)
     strides = ((DISTANT_STRIDE, ~intricate), (1, intricate))
@@ -24,7 +26,7 @@ def near_and_far(road: Road, ribbons: Sequence[Ribbon]) -> tuple[Stretches, Stre
 
 
 def _numbered(ribbon: Ribbon, numbers: Array) -> Ribbon:
-    """The number rides along behind each colour, so the whole road is swept at once and not a stretch at a time."""
+    """Adds the stretch's number as an extra colour channel, so that the whole road can be swept in one go."""
     column = np.broadcast_to(numbers[:, None, None], (*ribbon.colours.shape[:2], 1))
     return ribbon._replace(colours=np.concatenate([ribbon.colours, column], axis=2, dtype=np.float32))
 

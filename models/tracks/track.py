@@ -22,8 +22,8 @@ from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_ro
 from .road import LEFT, RIGHT, Road
 from .stunt_speeds import least_speeds
 
-RISKY_WITHIN = 15  # samples
-WET_GRIP = 0.8  # share of the dry
+RISK_MARGIN_SAMPLES = 15  # samples either side of a danger that also count as risky
+WET_GRIP = 0.8  # share of the dry grip
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class Route:
 
     @cached_property
     def risky(self) -> Array:
-        """For each sample, whether a stunt or an unguarded drop is near: no place to try anything clever."""
+        """For each sample, whether a stunt, its run-up or an unguarded drop is near."""
         road = self.road
         danger = road.curling | road.leap | (road.bridge & ~road.walled.all(axis=0))
-        return curves.any_within(danger | (least_speeds(road, VehicleSettings()) > 0.0), RISKY_WITHIN)
+        return curves.any_within(danger | (least_speeds(road, VehicleSettings()) > 0.0), RISK_MARGIN_SAMPLES)
 
     @cached_property
     def checkpoints(self) -> Array:
@@ -59,8 +59,9 @@ class Route:
         return find_checkpoints(self.road)
 
     def safe_start_near(self, point: ArrayLike) -> float:
-        """The distance to put a car at: the nearest to (x, y, z) or, with stunts about, the checkpoint before it."""
-        distance, gates = self.road.nearest(point), self.checkpoints * self.road.spacing
+        """The distance round the lap at which to put a car near (x, y, z). Near a stunt, it is the last checkpoint."""
+        distance = self.road.nearest(point)
+        gates = self.checkpoints * self.road.spacing
         near_a_stunt = len(gates) and self.risky[round(distance / self.road.spacing)]
         return float(gates[gates <= distance].max()) if near_a_stunt else distance
 
@@ -69,18 +70,18 @@ class Track(ABC):
     """Once built it never changes, so both threads read it freely."""
 
     source: Source
-    digest: str  # of what decides lap times
+    digest: str  # a hash of all that decides lap times
     name: str
     description: str
     theme: Theme
     length: float  # m of a lap, or from the start to the finish
-    most_cars: int | None = None  # where its grid is short
+    most_cars: int | None = None  # how many cars the grid holds, if it has a limit of its own
     route: Route | None = None
     challenge: Challenge | None = None
     props: Sequence[Prop] = ()
-    props_are_spread_out = False  # along a road, where few are ever near a car
+    props_are_spread_out = False  # they lie along a road, so few are ever near a car
     ground_plane = False  # an endless floor at Z = 0
-    endless = False  # the view must lay that floor under the camera, since `visuals` has none
+    endless = False  # the view must lay the ground plane under the camera, since `visuals` has no floor
     stunts = False  # cars can jump, and a driver can get out
     radius = float("inf")  # m from the origin to a wall that runs right round it
     relief = 0.0  # m from the lowest ground that is driven on to the highest
@@ -91,7 +92,7 @@ class Track(ABC):
         return bool(self.route and self.route.road.closed)
 
     def as_driven(self, car: VehicleSettings) -> VehicleSettings:
-        """In this weather. Whatever plans a drive or simulates one starts from this, and so allows for the wet."""
+        """The car's settings in this track's weather. Whatever plans or simulates a drive must start from these."""
         return replace(car, grip=WET_GRIP * car.grip) if self.theme.raining else car
 
     @property
@@ -106,7 +107,7 @@ class Track(ABC):
     @property
     @abstractmethod
     def meshes(self) -> list[StaticMesh]:
-        """What collides."""
+        """The meshes that collide."""
 
     @abstractmethod
     def start(self, slot: int) -> Place: ...

@@ -7,7 +7,7 @@ from models.tracks.circuit import Circuit
 
 
 def imported(points, half_width=6.0):
-    """The polygon `points`, surveyed every 5 m."""
+    """The circuit made from a table that samples the polygon `points` every 5 m."""
     corners = np.array([*points, points[0]], float)
     known = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(corners, axis=0).T))])
     x, y = (np.interp(np.arange(0, known[-1] - 2, 5.0), known, column) for column in corners.T)

@@ -20,7 +20,9 @@ def shape(*points):
 
 
 def with_third(*settings):
-    return shape(*OBLONG[:2], *(OBLONG[2] + f", {each}" * bool(each) for each in settings), *OBLONG[3:])
+    """The oblong's shape, with its third point given once for each of `settings`."""
+    repeats = [f"{OBLONG[2]}, {setting}" if setting else OBLONG[2] for setting in settings]
+    return shape(*OBLONG[:2], *repeats, *OBLONG[3:])
 
 
 def ring(angles, decimals=3):

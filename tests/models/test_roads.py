@@ -7,18 +7,18 @@ from models.catalogue import CIRCUITS, STAGES, STUNTS, find_track, load_track
 from models.formats.files import FileError
 from models.tracks.pace_notes import pace_notes
 from models.tracks.reading import parse_track
-from models.tracks.road import Stunt
+from models.tracks.road import UP, Stunt
 from models.tracks.schema import track_text
 from models.tracks.walk import Walk
 from tests.helpers import REVERSED, SAMPLES, car, laid_out, track
 
 
 @pytest.mark.parametrize("name", [*STAGES, *STUNTS])
-def test_its_frame_is_square_and_never_jumps(name):
+def test_a_roads_axes_are_orthonormal_and_never_jump(name):
     road = track(name).road
-    assert not road.closed and np.einsum("nak,nbk->nab", road.axes, road.axes) == pytest.approx(
-        np.broadcast_to(np.eye(3), road.axes.shape), abs=1e-6
-    )
+    assert not road.closed
+    dot_products = np.einsum("nak,nbk->nab", road.axes, road.axes)
+    assert dot_products == pytest.approx(np.broadcast_to(np.eye(3), road.axes.shape), abs=1e-6)
     built = (road.timed & ~road.gap)[:-1] & ~road.gap[1:]
     assert np.linalg.norm(np.diff(road.axes, axis=0), axis=2)[built].max() < 0.4
 
@@ -27,12 +27,12 @@ def test_the_stunt_courses_have_every_piece_between_them():
     roads = [track(name).road for name in STUNTS]
     assert {kind for road in roads for kind in road.stunt} == set(Stunt)
     assert any(road.boost.any() for road in roads) and any(road.tunnel.any() for road in roads)
-    walls = np.concatenate([road.axes[road.stunt == Stunt.WALL_RIDE, 2, 2] for road in roads])
-    assert walls.min() < 0.05  # vertical
+    up_z = np.concatenate([road.axes[road.stunt == Stunt.WALL_RIDE, UP, 2] for road in roads])
+    assert up_z.min() < 0.05  # some wall ride is vertical
 
 
 @pytest.mark.parametrize("name", [CIRCUITS[3], STAGES[3]])
-def test_reversed_it_is_the_same_road_the_other_way_with_records_of_its_own(name):
+def test_a_reversed_track_is_the_same_road_the_other_way_with_its_own_digest(name):
     forward, back = track(name), track(name + REVERSED)
     assert back.digest != forward.digest and back.length == pytest.approx(forward.length, abs=6)
     for sample in range(5, round(forward.length / forward.road.spacing) - 5, 23):

@@ -13,6 +13,7 @@ from models.formats.files import digest
 from models.geometry.mesh import merge
 from models.tracks import random_track
 from models.tracks.circuit import Circuit
+from models.tracks.road import LEFT, RIGHT
 from tests import helpers
 
 from .layouts import AWKWARD
@@ -27,7 +28,8 @@ visuals = cache(lambda circuit: circuit.visuals(1.0, 3))
 
 
 def across_the_road(road, count=9):
-    return road.points(-road.barrier[1] + np.linspace(0, 1, count)[:, None] * road.barrier.sum(axis=0)).reshape(-1, 3)
+    lateral = -road.barrier[RIGHT] + np.linspace(0, 1, count)[:, None] * road.barrier.sum(axis=0)
+    return road.points(lateral).reshape(-1, 3)
 
 
 def test_every_built_in_file_is_listed():
@@ -47,7 +49,8 @@ def test_the_road_is_solid_and_nothing_stands_on_it(circuit):
     everything = Obstacles([merge([drawn.road.mesh, *drawn.landmarks, *(mesh for mesh, _ in drawn.near)]).triangles])
     road = circuit.road
     for share in (-0.95, 0.1, 0.95):
-        for point in road.points(share * road.edge[int(share < 0)])[::5]:
+        side = RIGHT if share < 0 else LEFT
+        for point in road.points(share * road.edge[side])[::5]:
             above, below = Vec3(*point) + Vec3(0, 0, 4), Vec3(*point) - Vec3(0, 0, 1)
             assert solid.clear_share(above, below) == pytest.approx(0.8, abs=0.01)
             assert everything.clear_share(above, below) == pytest.approx(0.8, abs=0.01)
@@ -60,12 +63,13 @@ def test_no_barrier_stands_on_any_part_of_the_road(circuit):
     offset = feet - road.centre[nearest]
     lateral = (offset[:, :2] * road.left[nearest]).sum(axis=1)
     on_this_level = np.abs(offset[:, 2]) < 4
-    assert (np.abs(lateral) > road.edge[(lateral < 0).astype(int), nearest])[on_this_level].all()
+    side = np.where(lateral < 0, RIGHT, LEFT)
+    assert (np.abs(lateral) > road.edge[side, nearest])[on_this_level].all()
 
 
 def test_the_racing_line_stays_on_the_road_and_bends_less(circuit):
     road, line = circuit.road, circuit.route.line
-    assert (line.lateral < road.edge[0] - 1).all() and (-line.lateral < road.edge[1] - 1).all()
+    assert (line.lateral < road.edge[LEFT] - 1).all() and (-line.lateral < road.edge[RIGHT] - 1).all()
     assert (line.curvature**2).sum() < (road.curvature**2).sum()
 
 
@@ -83,7 +87,7 @@ def test_a_crossing_gets_a_bridge_with_headroom(name):
 
 def test_a_seed_always_gives_the_same_circuit_and_others_differ():
     assert random_track.generate("7") == random_track.generate("7")
-    assert digest(random_track.generate("7").text) == "e4b9c40c095b6df1"  # as in every release
+    assert digest(random_track.generate("7").text) == "e4b9c40c095b6df1"  # every release must give this text
     assert len({Circuit(random_track.generate(str(seed))).digest for seed in range(60)}) == 60
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 IDLE = 19  # the greatest niceness
-LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where its error is
+MAX_LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where its error is
 
 log = logging.getLogger("tandem.background")
 
@@ -23,7 +23,7 @@ class BackgroundProcess:
         """At the default `niceness`, it all but stops while every core is busy."""
         self._niceness = niceness
         self._module, self._worker = module, ThreadPoolExecutor(1, "background")
-        self._wanted: object = None
+        self._latest_request: object = None
         self._process: subprocess.Popen[str] | None = None
 
     def ask(self, request: object, then: Callable[[str], None]) -> None:
@@ -31,13 +31,13 @@ class BackgroundProcess:
 
         If the module fails, that is logged and `then` is not called.
         """
-        if request != self._wanted:
+        if request != self._latest_request:
             self.abandon()
-            self._wanted = request
+            self._latest_request = request
             self._worker.submit(self._run, request, then)
 
     def abandon(self) -> None:
-        self._wanted = None
+        self._latest_request = None
         if self._process:
             self._process.kill()
 
@@ -46,7 +46,7 @@ class BackgroundProcess:
         self._worker.shutdown()
 
     def _run(self, request: object, then: Callable[[str], None]) -> None:
-        if request is not self._wanted:
+        if request is not self._latest_request:
             return
         try:
             if (answer := self._answer(request)) is not None:
@@ -72,12 +72,12 @@ class BackgroundProcess:
                     os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
                     if sys.platform == "linux" and self._niceness == IDLE:  # or it keeps a core from waking threads
                         os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
-            if request is not self._wanted:
+            if request is not self._latest_request:
                 process.kill()
-            answer, complaint = process.communicate(json.dumps(request))
+            answer, errors = process.communicate(json.dumps(request))
         if process.returncode == 0:
             return answer
-        if request is self._wanted:  # or else it was killed on purpose
-            complaint = complaint.strip()[-LOGGED_CHARACTERS:]
-            log.error("%s failed with status %d:\n%s", self._module, process.returncode, complaint)
+        if request is self._latest_request:  # or else it was killed on purpose
+            errors = errors.strip()[-MAX_LOGGED_CHARACTERS:]
+            log.error("%s failed with status %d:\n%s", self._module, process.returncode, errors)
         return None

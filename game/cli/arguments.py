@@ -23,7 +23,7 @@ class _Parser(argparse.ArgumentParser):
         raise FileError(f"{message} (see --help)")
 
 
-def _ranged(kind: type[int | float], low: float, high: float) -> Callable[[str], float]:
+def _number_between(kind: type[int | float], low: float, high: float) -> Callable[[str], float]:
     def convert(text: str) -> float:
         try:
             if low <= kind(text) <= high:
@@ -44,7 +44,7 @@ def _window_size(text: str) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-def _valued(metavar: str | None = None, **settings: Any) -> dict[str, Any]:
+def _value_option(metavar: str | None = None, **settings: Any) -> dict[str, Any]:
     return {"action": "append", "metavar": metavar, **settings}
 
 
@@ -54,33 +54,37 @@ def _switch(description: str) -> dict[str, Any]:
 
 # Each collects every value that it is given, so that `_only_value` can see two that disagree.
 OPTIONS = {
-    "--track": _valued(
+    "--track": _value_option(
         "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, a .toml file, or any file that import takes"
     ),
     "--reverse": _switch("drive a circuit or a stage the other way"),
-    "--weather": _valued(choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"),
-    "--time": _valued(choices=get_args(TimeOfDay), help="of day (default: the track's own)"),
-    "--car": _valued("C", help="a built-in name or a .toml file"),
-    "--opponents": _valued("N", type=_ranged(int, 0, MAX_CARS - 1)),
-    "--level": _valued(choices=get_args(Level), help="of the opponents (default: medium)"),
+    "--weather": _value_option(
+        choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"
+    ),
+    "--time": _value_option(choices=get_args(TimeOfDay), help="of day (default: the track's own)"),
+    "--car": _value_option("C", help="a built-in name or a .toml file"),
+    "--opponents": _value_option("N", type=_number_between(int, 0, MAX_CARS - 1)),
+    "--level": _value_option(choices=get_args(Level), help="of the opponents (default: medium)"),
     "--one-make": _switch("the opponents all drive your car, not a mix of similar pace"),
-    "--grid": _valued(
+    "--grid": _value_option(
         choices=get_args(GridPlace), help="your starting place (default: back, which is eighth at worst)"
     ),
-    "--laps": _valued("N", type=_ranged(int, 1, MAX_LAPS)),
+    "--laps": _value_option("N", type=_number_between(int, 1, MAX_LAPS)),
     "--autopilot": _switch("let the computer drive"),
-    "--mode": _valued(choices=get_args(Mode)),
-    "--ghost": _valued("REPLAY", type=Path, help="race the best lap in a replay"),
-    "--telemetry": _valued("F.csv", type=Path, help="write the first car, a row for each tick"),
-    "--quality": _valued(choices=get_args(QualityName)),
-    "--window": _valued("WxH", type=_window_size),
-    "--quit-after": _valued("SECONDS", type=_ranged(float, 0, MAX_SECONDS)),
-    "--inputs": _valued("F.csv", type=Path, help="columns time_s,throttle,brake,steer,handbrake"),
-    "--seconds": _valued("S", type=_ranged(float, 0, MAX_SECONDS)),
+    "--mode": _value_option(choices=get_args(Mode)),
+    "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
+    "--telemetry": _value_option("F.csv", type=Path, help="write the first car, a row for each tick"),
+    "--quality": _value_option(choices=get_args(QualityName)),
+    "--window": _value_option("WxH", type=_window_size),
+    "--quit-after": _value_option("SECONDS", type=_number_between(float, 0, MAX_SECONDS)),
+    "--inputs": _value_option("F.csv", type=Path, help="columns time_s,throttle,brake,steer,handbrake"),
+    "--seconds": _value_option("S", type=_number_between(float, 0, MAX_SECONDS)),
     "--no-assists": _switch("no ABS, traction control or counter-steer help"),
-    "--replay": _valued("F", type=Path, help="save the run as a replay"),
-    "--scale": _valued("N", type=_ranged(float, 0.001, 1000), help="multiply every length by N"),
-    "--from": _valued("KM", type=_ranged(float, 0, 100_000), help="start this far along it, for up to 30 km"),
+    "--replay": _value_option("F", type=Path, help="save the run as a replay"),
+    "--scale": _value_option("N", type=_number_between(float, 0.001, 1000), help="multiply every length by N"),
+    "--from": _value_option(
+        "KM", type=_number_between(float, 0, 100_000), help="start this far along it, for up to 30 km"
+    ),
     "--json": _switch("print the result as JSON"),
 }
 RACE_OPTIONS = (
@@ -106,14 +110,14 @@ class Command(NamedTuple):
     files: Sequence[tuple[str, str]] = ()  # each one's name in the options, and in the help
 
 
-A_REPLAY = (("file", "REPLAY"),)
+REPLAY_ARGUMENT = (("file", "REPLAY"),)
 COMMANDS = {
     "simulate": Command(
         "drive --track by --inputs or --autopilot, with no window, as fast as possible",
         (*RACE_OPTIONS, "--inputs", "--seconds", "--no-assists", "--telemetry", "--replay", "--json"),
     ),
-    "replay": Command("watch a replay", WINDOW_OPTIONS, A_REPLAY),
-    "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=A_REPLAY),
+    "replay": Command("watch a replay", WINDOW_OPTIONS, REPLAY_ARGUMENT),
+    "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=REPLAY_ARGUMENT),
     "edit": Command("open the track editor, on a blank or on T", WINDOW_OPTIONS),
     "import": Command(
         "turn a GPX, FIT, TCX, KML, KMZ or GeoJSON file, or a table, into a track file to edit",
@@ -133,7 +137,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     for option in OPTIONS:
         values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
         if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
-            parser.error(f"{command} takes no {option}" if command else f"{option} needs {_who_takes(option)}")
+            parser.error(f"{command} takes no {option}" if command else f"{option} needs {_commands_taking(option)}")
         setattr(options, option[2:].replace("-", "_"), _only_value(option, values))
     if command == "simulate":
         if not options.track:
@@ -166,7 +170,7 @@ def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[st
         parser.add_argument(option, dest=f"{place} {option}", default=argparse.SUPPRESS, **settings | hidden)
 
 
-def _who_takes(option: str) -> str:
+def _commands_taking(option: str) -> str:
     return "the command " + " or ".join(name for name, command in COMMANDS.items() if option in command.options)
 
 

@@ -10,7 +10,7 @@ from models.formats.files import FileError
 from physics.thread import PhysicsError
 
 from .arguments import parse_arguments
-from .console import FAILED, INTERRUPTED, MISTAKE, complain
+from .console import FAILED, INTERRUPTED, USAGE_ERROR, complain
 from .import_command import run_import
 from .play_command import run_play
 from .simulate_command import run_simulate
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         commands = {"import": run_import, "list": run_list, "simulate": run_simulate, "verify": run_verify}
         return commands.get(options.command, run_play)(options)
     except FileError as error:
-        return complain(error, MISTAKE)
+        return complain(error, USAGE_ERROR)
     except (PhysicsError, OSError) as error:
         return complain(error, FAILED)
     except KeyboardInterrupt:

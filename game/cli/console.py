@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from models.formats.files import Source
 
-FAILED, MISTAKE, INTERRUPTED = 1, 2, 130
+FAILED, USAGE_ERROR, INTERRUPTED = 1, 2, 130
 
 
 def complain(error: Exception, status: int) -> int:

@@ -13,11 +13,11 @@ from .telemetry import FIRST_COLUMNS
 
 class OutputKind(NamedTuple):
     name: str
-    beginning: bytes  # of every such file, in any version
+    signature: bytes  # of every such file, in any version
     streamed: bool  # written as it comes, so a pipe will do; otherwise written beside the old file, then renamed
 
 
-KINDS = {
+OUTPUT_KINDS = {
     "telemetry": OutputKind("Tandem telemetry", FIRST_COLUMNS.encode(), streamed=True),
     "replay": OutputKind("a Tandem replay", MAGIC, streamed=False),
 }
@@ -27,7 +27,7 @@ def check_outputs(options: Namespace) -> None:
     """Refuse before the run, rather than lose its result or somebody's file. Raises FileError."""
     inputs = (options.inputs, options.track, options.car, options.ghost)
     taken = {os.path.realpath(given) for given in inputs if given}
-    for option, kind in KINDS.items():
+    for option, kind in OUTPUT_KINDS.items():
         if path := getattr(options, option):
             real = os.path.realpath(path)
             try:
@@ -56,4 +56,4 @@ def _holds_something_else(path: Path, kind: OutputKind) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(len(kind.beginning)) not in (b"", kind.beginning)
+        return file.read(len(kind.signature)) not in (b"", kind.signature)

@@ -104,7 +104,9 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
     def merged(self, later: Self) -> Self:
         book = self
         for season in reversed(later.seasons.values()):
-            book = book.saving(max(season, book.seasons.get(season.key, season), key=lambda each: len(each.results)))
+            book = book.with_season(
+                max(season, book.seasons.get(season.key, season), key=lambda each: len(each.results))
+            )
         return book
 
     def unfinished(self) -> list[Season]:
@@ -113,7 +115,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
     def finished(self) -> list[Season]:
         return [season for season in self.seasons.values() if season.over]
 
-    def saving(self, season: Season) -> Self:
+    def with_season(self, season: Season) -> Self:
         if saved := self.seasons.get(season.key):  # another copy may have driven on
             season = replace(
                 season,
@@ -123,7 +125,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
             )
         return replace(self, seasons={season.key: season} | self._without(season))
 
-    def giving_up(self, season: Season) -> Self:
+    def with_season_given_up(self, season: Season) -> Self:
         """Unless another copy has finished it meanwhile."""
         saved = self.seasons.get(season.key)
         return self if saved and saved.over else replace(self, seasons=self._without(season))

@@ -20,15 +20,15 @@ from filelock import BaseFileLock, FileLock
 from models.formats.files import FileError
 
 from .json_file import JsonFile, Versioned
-from .storage import Storage, patiently, real_path
+from .storage import Storage, real_path, with_retries
 
-LOCK_WAIT = 0.7  # s; another copy of the game holds the lock only for one write
+LOCK_TIMEOUT_SECONDS = 0.7  # s; another copy of the game holds the lock only for one write
 
 T = TypeVar("T", bound=Versioned)
 
 
 @dataclass
-class Found(Generic[T]):
+class FilesOnDisk(Generic[T]):
     """What is on disk of a document and its stand-ins."""
 
     readable: list[JsonFile[T]] = field(default_factory=list)  # the oldest first
@@ -47,7 +47,7 @@ class Document(Generic[T]):
         self.value = self._merged(found)
         self._incomplete = bool(found.locked)
         self._report(found)
-        if not found.locked and self._stand_ins(found):
+        if not found.locked and self._unneeded_stand_ins(found):
             self.change(lambda value: value)
         storage.at_close(path.name, partial(self._save, last_chance=True))
 
@@ -81,7 +81,7 @@ class Document(Generic[T]):
                 if self._incomplete and not found.locked:
                     self.value, self._incomplete = _changed(value, list(self._unsaved)), False
             # Last, so that a kill only means merging them again.
-            for path in self._stand_ins(found):
+            for path in self._unneeded_stand_ins(found):
                 self._retire(path, target)
 
     def _file_lock(self) -> BaseFileLock:
@@ -89,21 +89,21 @@ class Document(Generic[T]):
         beside = self._path
         with suppress(OSError):
             beside = real_path(beside) if beside.is_file() else beside
-        return FileLock(beside.with_suffix(".lock"), timeout=LOCK_WAIT)
+        return FileLock(beside.with_suffix(".lock"), timeout=LOCK_TIMEOUT_SECONDS)
 
     def _numbered(self, number: int) -> Path:
         return self._path.with_stem(f"{self._path.stem}-{number}") if number > 1 else self._path
 
-    def _find(self) -> Found[T]:
+    def _find(self) -> FilesOnDisk[T]:
         numbers, stand_in = {1}, re.compile(rf"{re.escape(self._path.stem)}-([1-9][0-9]?)\.json")
         with suppress(OSError):  # a folder that cannot be listed is reported with its first file
             numbers |= {
                 int(named[1]) for path in self._path.parent.iterdir() if (named := stand_in.fullmatch(path.name))
             }
-        found = Found[T]()
+        found = FilesOnDisk[T]()
         for path in map(self._numbered, sorted(numbers)):
             try:
-                found.readable.append(patiently(partial(JsonFile.read, path, self._schema)))
+                found.readable.append(with_retries(partial(JsonFile.read, path, self._schema)))
             except FileError as error:
                 found.damaged[path] = error
             except (FileNotFoundError, NotADirectoryError) as error:
@@ -113,15 +113,15 @@ class Document(Generic[T]):
                 found.locked[path] = error
         return found
 
-    def _merged(self, found: Found[T]) -> T:
+    def _merged(self, found: FilesOnDisk[T]) -> T:
         values = [file.value for file in found.readable] or [self._schema()]
         return reduce(lambda earlier, later: earlier.merged(later), values)
 
-    def _target(self, found: Found[T]) -> Path:
+    def _target(self, found: FilesOnDisk[T]) -> Path:
         """The first name that is readable or free."""
         return next(path for path in map(self._numbered, count(1)) if path not in found.damaged | found.locked)
 
-    def _stand_ins(self, found: Found[T]) -> list[Path]:
+    def _unneeded_stand_ins(self, found: FilesOnDisk[T]) -> list[Path]:
         """Those that are no longer needed."""
         return [file.path for file in found.readable if file.path != self._target(found)]
 
@@ -130,10 +130,10 @@ class Document(Generic[T]):
         kept = path.with_name(f"{path.name}.merged")
         while kept.exists():
             kept = kept.with_stem(kept.stem + "+")
-        patiently(partial(path.rename, kept))
+        with_retries(partial(path.rename, kept))
         self._storage.notices.append(f"{path.name} has been merged into {target.name}.")
 
-    def _report(self, found: Found[T]) -> None:
+    def _report(self, found: FilesOnDisk[T]) -> None:
         notices, used = self._storage.notices, self._target(found).name
         notices += [f"{error}. It is kept as it is, and {used} is used instead." for error in found.damaged.values()]
         notices += [

@@ -19,7 +19,7 @@ from .lenient import Json, LenientReader, as_json, patched
 from .storage import write_atomically
 
 MAX_BYTES = 20_000_000
-MOST_NAMED = 5  # in one notice
+MAX_NAMES_IN_NOTICE = 5  # in one notice
 
 
 class Versioned(msgspec.Struct, frozen=True, kw_only=True):
@@ -86,8 +86,9 @@ class JsonFile(Generic[T]):
         reader = LenientReader()
         value = reader.read(raw, schema, schema.defaults())
         notices = [
-            f"{path}: {_some(reader.bad, '; ')}. Defaults are used instead, and the rest is kept." * bool(reader.bad),
-            f"{path}: not known, but kept: {_some(reader.unknown, ', ')}." * bool(reader.unknown),
+            f"{path}: {_first_few(reader.bad, '; ')}. Defaults are used instead, and the rest is kept."
+            * bool(reader.bad),
+            f"{path}: not known, but kept: {_first_few(reader.unknown, ', ')}." * bool(reader.unknown),
         ]
         return cls(path, value, raw, list(filter(None, notices)))
 
@@ -104,6 +105,6 @@ def _finite(text: str) -> float:
     return number
 
 
-def _some(names: list[str], separator: str) -> str:
-    more = len(names) - MOST_NAMED
-    return separator.join(names[:MOST_NAMED]) + f"{separator}and {more} more" * (more > 0)
+def _first_few(names: list[str], separator: str) -> str:
+    more = len(names) - MAX_NAMES_IN_NOTICE
+    return separator.join(names[:MAX_NAMES_IN_NOTICE]) + f"{separator}and {more} more" * (more > 0)

@@ -35,7 +35,7 @@ class LenientReader:
         """`defaults` has the shape of `raw`. It gives the keys that a dict may have, and the stand-ins for the bad
         items of a tuple; a table has defaults of its own. Raises ValidationError if nothing can be made of `raw`."""
         origin, parts = get_origin(kind), get_args(kind)
-        if isinstance(raw, dict) and (table := _table_in(kind)):
+        if isinstance(raw, dict) and (table := _struct_type_in(kind)):
             kinds = get_type_hints(table, include_extras=True)
             return msgspec.convert(self._entries(raw, kinds, defaults or {}, place), table)
         if isinstance(raw, dict) and origin is dict:
@@ -69,7 +69,7 @@ class LenientReader:
             return self.read(raw[key], kind, defaults, place)
         except msgspec.ValidationError:
             if len(self.bad) == already_noted:
-                self.bad.append(f"{place} {_fault(inspect.type_info(kind))}")
+                self.bad.append(f"{place} {_requirement(inspect.type_info(kind))}")
             raise
 
 
@@ -86,7 +86,7 @@ def patched(raw: Json, before: Json, after: Json) -> Json:
     return raw if before == after else after
 
 
-def _table_in(kind: Any) -> Any:
+def _struct_type_in(kind: Any) -> Any:
     """The Struct or dataclass that `kind` is, or may be."""
     options: Iterable[Any] = get_args(kind) if isinstance(kind, UnionType) else [kind]
     classes = (option for option in options if isinstance(option, type))
@@ -98,7 +98,7 @@ def _within(place: str, key: str) -> str:
     return f"{place}.{key}" if place else key
 
 
-def _fault(kind: inspect.Type) -> str:
+def _requirement(kind: inspect.Type) -> str:
     match kind:
         case inspect.IntType() | inspect.FloatType() if kind.le is not None:
             return f"must be a {'whole ' * isinstance(kind, inspect.IntType)}number from {kind.ge} to {kind.le}"

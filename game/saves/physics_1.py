@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-FACTORS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
+MEDAL_FACTORS = {"gold": 1.03, "silver": 1.11, "bronze": 1.24}  # times the autopilot's flying lap
 
 
 def earned_medal(key: str, lap_ms: int, autopilot_laps: Mapping[str, float]) -> str:
     """`autopilot_laps` is the "seconds" of medals.json. Empty for no medal, or if 0.2.0 never timed the autopilot."""
     lap = autopilot_laps.get(f"{key}-1", 0.0)
-    return next((medal for medal, factor in FACTORS.items() if 0 < lap_ms / 1000 <= round(lap * factor, 1)), "")
+    return next((medal for medal, factor in MEDAL_FACTORS.items() if 0 < lap_ms / 1000 <= round(lap * factor, 1)), "")

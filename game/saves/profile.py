@@ -23,10 +23,10 @@ class Profile:
         self.records.keep_physics_1_medals(self.medals.seconds)
 
     def save_season(self, season: Season) -> None:
-        self.seasons.change(lambda book: book.saving(season))
+        self.seasons.change(lambda book: book.with_season(season))
 
     def give_up_season(self, season: Season) -> None:
-        self.seasons.change(lambda book: book.giving_up(season))
+        self.seasons.change(lambda book: book.with_season_given_up(season))
 
     def take_unshown_seasons(self) -> list[Season]:
         """The finished ones whose final standings the player has yet to see, the oldest first. Each is given once."""

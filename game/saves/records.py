@@ -155,19 +155,19 @@ class Records:
 
     def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
         """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast."""
-        config, rest, milliseconds = recording.config, self._storage.rest, recording.whole_laps()[lap]
+        config, pause_if_due, milliseconds = recording.config, self._storage.pause_if_due, recording.whole_laps()[lap]
         key = record_key(config.track, config.entrants[recording.featured].car)
 
         def readable(path: Path) -> bool:
-            rest()
+            pause_if_due()
             return self._read_ghost(path, config.track) is not None
 
         @cache  # so that a full disk does not have it packed again and again
         def delivered_and_packed() -> bytes:
-            replay = make_replay(recording, lap, rest)
-            rest()
+            replay = make_replay(recording, lap, pause_if_due)
+            pause_if_due()
             deliver(Ghost(Playback(replay, config)))
-            return encode(replay, rest)
+            return encode(replay, pause_if_due)
 
         def keep() -> None:
             files = self.ghost_files(key)
@@ -186,8 +186,8 @@ class Records:
 
     def save_replay(self, recording: Recording, lap: int | None = None) -> None:
         """Of the whole run so far, or of one lap."""
-        recording, config, rest = copy(recording), recording.config, self._storage.rest
+        recording, config, pause_if_due = copy(recording), recording.config, self._storage.pause_if_due
         title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
         ending = f"-{title}-{config.rules.mode if lap is None else 'lap'}{SUFFIX}"
-        packed = cache(lambda: encode(make_replay(recording, lap, rest), rest))
+        packed = cache(lambda: encode(make_replay(recording, lap, pause_if_due), pause_if_due))
         self._storage.in_background("the replay", lambda: self._storage.save_new(self.replay_folder, ending, packed()))

@@ -15,11 +15,11 @@ import platformdirs
 from models.imports.importer import SUFFIXES
 from models.imports.recognising import looks_like_a_road
 
-MOUNTS = ("Volumes/*", "media/*/*", "run/media/*/*")  # of macOS and of Linux
-ON_A_DEVICE = ("Garmin/Activities", "GARMIN/ACTIVITY", "Garmin/Courses", "Garmin/GPX", "exports")
-MOST_ENTRIES = 20_000  # of one folder
-MOST_RECENT = 200
-MADE_BY_THE_SYSTEM = ("thumbs.db", "desktop.ini")
+MOUNT_PATTERNS = ("Volumes/*", "media/*/*", "run/media/*/*")  # of macOS and of Linux
+DEVICE_FOLDERS = ("Garmin/Activities", "GARMIN/ACTIVITY", "Garmin/Courses", "Garmin/GPX", "exports")
+MAX_FOLDER_ENTRIES = 20_000  # of one folder
+MAX_RECENT_RIDES = 200
+SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 class FolderEntry(NamedTuple):
@@ -31,8 +31,8 @@ class FolderEntry(NamedTuple):
 def entries_in(folder: Path) -> Iterator[FolderEntry]:
     """Its files and folders but the hidden ones; none, if it cannot be read."""
     with suppress(OSError), os.scandir(folder) as found:
-        for entry in islice(found, MOST_ENTRIES):
-            if not entry.name.startswith(".") and entry.name.lower() not in MADE_BY_THE_SYSTEM:
+        for entry in islice(found, MAX_FOLDER_ENTRIES):
+            if not entry.name.startswith(".") and entry.name.lower() not in SYSTEM_FILES:
                 with suppress(OSError):
                     if entry.is_dir() or entry.is_file():  # opening a pipe would wait for ever
                         yield FolderEntry(Path(entry.path), entry.stat().st_mtime, entry.is_dir())
@@ -41,7 +41,7 @@ def entries_in(folder: Path) -> Iterator[FolderEntry]:
 def drives() -> list[Path]:
     if sys.platform == "win32":
         return [Path(f"{letter}:/") for letter in string.ascii_uppercase[2:] if os.path.isdir(f"{letter}:/")]  # noqa: PTH112
-    return [drive for pattern in MOUNTS for drive in Path("/").glob(pattern) if os.path.ismount(drive)]
+    return [drive for pattern in MOUNT_PATTERNS for drive in Path("/").glob(pattern) if os.path.ismount(drive)]
 
 
 def recent_rides(own_tracks: Path) -> list[FolderEntry]:
@@ -50,11 +50,11 @@ def recent_rides(own_tracks: Path) -> list[FolderEntry]:
         platformdirs.user_downloads_path(),
         platformdirs.user_desktop_path(),
         platformdirs.user_documents_path(),
-        *(drive / inside for drive in drives() for inside in ON_A_DEVICE),
+        *(drive / inside for drive in drives() for inside in DEVICE_FOLDERS),
     ]
     found = {entry for folder in folders for entry in entries_in(folder)}
     found |= {entry for entry in entries_in(own_tracks) if entry.path.suffix.lower() != ".toml"}
-    return list(islice(filter(_looks_like_a_road, sorted(found, key=_latest_first)), MOST_RECENT))
+    return list(islice(filter(_looks_like_a_road, sorted(found, key=_latest_first)), MAX_RECENT_RIDES))
 
 
 def browse(folder: Path) -> list[FolderEntry]:

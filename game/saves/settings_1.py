@@ -24,20 +24,20 @@ def upgraded(raw: Json) -> Json:
             for index, slot in enumerate(slots) if action.lower() in DEFAULTS and isinstance(slots, list) else ():
                 with suppress(msgspec.ValidationError):
                     old = msgspec.convert(slot, Binding)
-                    if (new := _carried_over(old, DEFAULTS[action.lower()][2])) != old:
+                    if (new := _upgraded_binding(old, DEFAULTS[action.lower()][2])) != old:
                         slots[index] = slot | as_json(new)
-                    _keep_from_rewind(rebound, old)
+                    _unbind_from_rewind(rebound, old)
     return raw
 
 
-def _keep_from_rewind(rebound: Json, chosen: Binding) -> None:
+def _unbind_from_rewind(rebound: Json, chosen: Binding) -> None:
     """Format 1 had no rewind, so its controls were free to be chosen for something else."""
     for index, default in enumerate(DEFAULTS["rewind"]):
         if default and default.name == chosen.name:
             rebound.setdefault("rewind", as_json(DEFAULTS["rewind"]))[index] = None
 
 
-def _carried_over(binding: Binding, default: Binding | None) -> Binding:
+def _upgraded_binding(binding: Binding, default: Binding | None) -> Binding:
     if default and binding == _OLD_NAMES[default.name]:
         return default
     # It was learnt on the wrapped half of a 16-bit axis, on Windows.

@@ -19,12 +19,12 @@ from uuid import uuid4
 import platformdirs
 from filelock import FileLock
 
-WORK, REST = 0.003, 0.009  # s
-PARTIAL_FILES = f".{'[0-9a-f]' * 32}.partial"
-ABANDONED_AFTER = 60.0  # s untouched; a younger partial file may be another running copy's
-RETRY_WAITS = (0.02, 0.08, 0.3)  # s
-RETRY_EVERY = 5.0  # s, for a job that the disk has refused
-NAMING_WAIT = 2.0  # s, for another copy of the game that is writing a new file
+WORK_SLICE_SECONDS, PAUSE_SECONDS = 0.003, 0.009  # s
+PARTIAL_FILE_PATTERN = f".{'[0-9a-f]' * 32}.partial"
+ABANDONED_AFTER_SECONDS = 60.0  # s untouched; a younger partial file may be another running copy's
+RETRY_WAIT_SECONDS = (0.02, 0.08, 0.3)  # s
+RETRY_INTERVAL_SECONDS = 5.0  # s, for a job that the disk has refused
+NEW_FILE_LOCK_TIMEOUT_SECONDS = 2.0  # s, for another copy of the game that is writing a new file
 FOLDERS = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
 
 T = TypeVar("T")
@@ -33,9 +33,9 @@ Job = Callable[[], object]
 log = logging.getLogger("tandem.saves")
 
 
-def patiently(act: Callable[[], T]) -> T:
+def with_retries(act: Callable[[], T]) -> T:
     """On Windows a file is refused for as long as a virus scanner, a backup or another copy has it open."""
-    for wait in RETRY_WAITS:
+    for wait in RETRY_WAIT_SECONDS:
         with suppress(PermissionError):
             return act()
         time.sleep(wait)
@@ -67,7 +67,7 @@ def _write_and_rename(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):  # there may be no old file, or a disk with no permissions
             shutil.copymode(path, partial)
-        patiently(lambda: partial.replace(path))
+        with_retries(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
 
@@ -75,9 +75,9 @@ def _write_and_rename(path: Path, content: bytes) -> None:
 def clear_partial_files(folder: Path) -> None:
     """Remove what killed writes left behind. One that will not go is left for next time."""
     with suppress(OSError):
-        for partial in folder.glob(PARTIAL_FILES):
+        for partial in folder.glob(PARTIAL_FILE_PATTERN):
             with suppress(OSError):
-                if time.time() - partial.stat().st_mtime > ABANDONED_AFTER:
+                if time.time() - partial.stat().st_mtime > ABANDONED_AFTER_SECONDS:
                     partial.unlink()
 
 
@@ -95,10 +95,10 @@ class Storage:
         self.notices: deque[str] = deque()
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
-        self._closing, self._rested_at = Event(), 0.0
+        self._closing, self._slice_started_at = Event(), 0.0
         self._last_jobs: list[tuple[str, Job]] = []
         # Only the saving thread touches these two.
-        self._refused: dict[Job, str] = {}
+        self._failed_jobs: dict[Job, str] = {}
         self._next_retry: Timer | None = None
         for folder in {self.config, self.data, self.cache, self.replays, self.ghosts}:
             self._writer.submit(clear_partial_files, folder)
@@ -113,7 +113,7 @@ class Storage:
     def retry(self) -> None:
         """Run the jobs that the disk has refused, without waiting for their time."""
         with suppress(RuntimeError):  # it has closed
-            self._writer.submit(self._attempt_refused)
+            self._writer.submit(self._attempt_failed_jobs)
 
     def wait(self) -> None:
         """Until every job that is queued has been tried."""
@@ -128,7 +128,7 @@ class Storage:
     def write_new(self, paths: Iterable[Path], content: bytes) -> Path:
         """At the first of `paths` that is free, where it appears whole or not at all. Raises OSError."""
         self.data.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.data / "new-file.lock", timeout=NAMING_WAIT):
+        with FileLock(self.data / "new-file.lock", timeout=NEW_FILE_LOCK_TIMEOUT_SECONDS):
             path = next(path for path in paths if not os.path.lexists(path))
             write_atomically(path, content)
         return path
@@ -137,11 +137,11 @@ class Storage:
         """Like `in_background`, but after every other job."""
         self._last_jobs.append((what, job))
 
-    def rest(self) -> None:
+    def pause_if_due(self) -> None:
         """For a long job to call often. On a machine with few cores, its work done in one go would cost a frame."""
-        if perf_counter() - self._rested_at > WORK:
-            self._closing.wait(REST)
-            self._rested_at = perf_counter()
+        if perf_counter() - self._slice_started_at > WORK_SLICE_SECONDS:
+            self._closing.wait(PAUSE_SECONDS)
+            self._slice_started_at = perf_counter()
 
     def close(self) -> None:
         """Waits for what is still to be written."""
@@ -157,28 +157,28 @@ class Storage:
             self._next_retry.cancel()
 
     def _attempt(self, what: str, job: Job, quietly: bool = False) -> None:
-        self._rested_at = perf_counter()
-        self._refused.pop(job, None)
+        self._slice_started_at = perf_counter()
+        self._failed_jobs.pop(job, None)
         try:
             job()
         except OSError as error:
-            self._refused[job] = what
+            self._failed_jobs[job] = what
             self._retry_later()
             if not quietly:
                 self._report(f"Could not save {what}: {error.strerror or error}. It is tried again until you quit.")
         except Exception as error:
             self._report(f"Could not save {what}: {error}")
 
-    def _attempt_refused(self) -> None:
+    def _attempt_failed_jobs(self) -> None:
         if self._next_retry:
             self._next_retry.cancel()
             self._next_retry = None
-        for job, what in list(self._refused.items()):
+        for job, what in list(self._failed_jobs.items()):
             self._attempt(what, job, quietly=True)
 
     def _retry_later(self) -> None:
         if not self._next_retry:
-            self._next_retry = Timer(RETRY_EVERY, self.retry)
+            self._next_retry = Timer(RETRY_INTERVAL_SECONDS, self.retry)
             self._next_retry.daemon = True
             self._next_retry.start()
 

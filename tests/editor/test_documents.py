@@ -46,7 +46,7 @@ def drafts(storage):
 
 def edited(document):
     document.history.commit(edits.raised(document.draft.selecting("points", [1]), 2))
-    document.keep()
+    document.autosave()
     return document
 
 
@@ -105,7 +105,7 @@ def test_undoing_back_to_what_is_saved_leaves_no_draft(own):
     with closing(Storage()) as storage:
         document = edited(TrackDocument.open(storage, str(own)))
         document.history.undo()
-        document.keep()
+        document.autosave()
     assert not list(storage.data.rglob("*.json"))
 
 
@@ -158,13 +158,13 @@ def test_changes_on_a_full_disk_are_not_called_kept_until_they_are(storage, own,
     with full_disk():
         edited(document)
         storage.wait()
-        assert not document.is_kept and "Could not save the draft" in storage.notices[0]
+        assert not document.is_on_disk and "Could not save the draft" in storage.notices[0]
     if leaving:
         document.close()
     else:
         storage.retry()
     (path,) = drafts(storage)
-    assert document.is_kept and '"z":4.0' in path.read_text()
+    assert document.is_on_disk and '"z":4.0' in path.read_text()
 
 
 @pytest.mark.parametrize(("next_step", "height"), [("nothing", 2), ("save again", 4), ("discard", 0)])

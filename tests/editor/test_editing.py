@@ -10,14 +10,14 @@ from msgspec.structs import fields, replace
 
 from game.editor.model import edits
 from game.editor.model.autopilot_run import autopilot_run
-from game.editor.model.document import BLANK
+from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import PARTS, Draft, UndoHistory
-from game.editor.model.fields import FIELDS, TRACK, fields_of
-from game.editor.model.mistakes import mistakes_in
+from game.editor.model.fields import ITEM_FIELDS, TRACK_FIELDS, fields_of
+from game.editor.model.mistakes import find_faults
 from game.editor.model.sketch import sketched
 from game.editor.model.stepping import stepped
 from game.editor.model.writing import Template, draft_text
-from game.editor.view.camera import Eye
+from game.editor.view.camera import OrbitCamera
 from models.catalogue import find_road
 from models.formats.files import Source
 from models.tracks.circuit import Circuit, RoadError
@@ -71,7 +71,7 @@ TEMPLATES = [
     AWKWARD,
     NIGHT,
     (SAMPLES / "format-2" / "track.toml").read_text("utf-8"),
-    track_text(BLANK),
+    track_text(BLANK_TRACK),
 ]
 metres, numbers = st.one_of(st.floats(-300, 300), st.floats(-1e5, 1e5)), st.integers(0, 999)
 
@@ -126,7 +126,7 @@ EDITS = st.one_of(
     ),
     st.builds(lambda times: lambda d: edits.scaled(d, times) if len(d.places) else d, st.floats(0.3, 3)),
     st.builds(naming, st.text(max_size=40)),
-    st.sampled_from([edits.deleted, edits.turned_round]),
+    st.sampled_from([edits.deleted, edits.reversed_points]),
 )
 
 
@@ -135,24 +135,24 @@ EDITS = st.one_of(
 def test_any_edits_save_and_reload_the_same_and_undo_to_the_start(template, steps):
     history = UndoHistory(start := opened(template))
     for step in steps:
-        history.commit(step(history.settled))
-    end = history.settled
+        history.commit(step(history.committed))
+    end = history.committed
     assert replace(opened(saved(end, template)).file, format=end.file.format) == end.file
     assert np.isfinite(outline(end.file).centre).all()
     with suppress(RoadError):  # and nothing else
         built(end)
     for _ in steps:
         history.undo()
-    assert history.settled.file == start.file and saved(history.settled, template) == template
+    assert history.committed.file == start.file and saved(history.committed, template) == template
     for _ in steps:
         history.redo()
-    assert history.settled.file == end.file
+    assert history.committed.file == end.file
 
 
 @pytest.mark.parametrize("text", [AWKWARD, TABLES, NIGHT, COMMENTED], ids=range(4))
-@pytest.mark.parametrize("field", [field for field in TRACK if field.key != "name"], ids=lambda field: field.key)
+@pytest.mark.parametrize("field", [field for field in TRACK_FIELDS if field.key != "name"], ids=lambda field: field.key)
 def test_every_setting_can_be_saved_and_then_go_back_to_its_default(text, field):
-    default = getattr(BLANK, field.key)
+    default = getattr(BLANK_TRACK, field.key)
     for value in (next(option for option in (*field.options, "words") if option != default), default):
         draft = opened(text).with_settings(**{field.key: value})
         text = saved(draft, text)
@@ -161,7 +161,9 @@ def test_every_setting_can_be_saved_and_then_go_back_to_its_default(text, field)
 
 def test_whatever_the_format_can_say_has_a_row_or_a_gesture():
     by_hand = {"format", "reverse", "x", "y", *PARTS}
-    for kind, rows in zip((TrackFile, ControlPoint, PlacedProp, Landmark), (TRACK, *FIELDS.values()), strict=True):
+    for kind, rows in zip(
+        (TrackFile, ControlPoint, PlacedProp, Landmark), (TRACK_FIELDS, *ITEM_FIELDS.values()), strict=True
+    ):
         assert {field.name for field in fields(kind)} - by_hand == {row.key for row in rows}
 
 
@@ -185,15 +187,15 @@ def test_a_shaky_loop_of_any_size_becomes_a_circuit_with_few_points(seed):
     rng = np.random.default_rng(seed)
     turn = np.linspace(0, 2 * np.pi * rng.uniform(0.94, 1.1), 300) * (-1) ** seed
     radius = (40, 250, 500)[seed % 3] * (1 + 0.3 * np.sin(3 * turn + seed) + rng.normal(0, 0.006, 300))
-    draft = sketched(Draft.of(BLANK), np.column_stack([np.cos(turn), np.sin(turn)]) * radius[:, None])
+    draft = sketched(Draft.of(BLANK_TRACK), np.column_stack([np.cos(turn), np.sin(turn)]) * radius[:, None])
     assert built(draft).closed and len(draft.places) < 45 and np.abs(built(draft).road.curvature).max() < 1 / 10
 
 
 def test_a_line_becomes_a_stage_and_a_figure_of_eight_gets_a_bridge():
     along = np.linspace(0, 2 * np.pi, 200)
-    assert not built(sketched(Draft.of(BLANK), np.column_stack([200 * along, 90 * np.sin(2 * along)]))).closed
+    assert not built(sketched(Draft.of(BLANK_TRACK), np.column_stack([200 * along, 90 * np.sin(2 * along)]))).closed
     assert built(
-        sketched(Draft.of(BLANK), np.column_stack([400 * np.cos(along), 200 * np.sin(2 * along)]))
+        sketched(Draft.of(BLANK_TRACK), np.column_stack([400 * np.cos(along), 200 * np.sin(2 * along)]))
     ).road.bridge.any()
 
 
@@ -205,14 +207,16 @@ def test_the_outline_is_where_the_road_will_be(name):
 
 def test_turning_it_round_keeps_each_stretch_and_side_as_it_was():
     draft = Draft.of(find_road("coast")[1])
-    assert edits.turned_round(edits.turned_round(draft)).file == draft.file
-    turned, flagged = built(edits.turned_round(draft)).road, track("coast-reversed").road
+    assert edits.reversed_points(edits.reversed_points(draft)).file == draft.file
+    turned, flagged = built(edits.reversed_points(draft)).road, track("coast-reversed").road
     assert (turned.sides == flagged.sides).mean() > 0.99
 
 
 def circle():
     turn = np.linspace(0, 2 * np.pi, 200)
-    return sketched(Draft.of(BLANK), 420 * np.column_stack([np.cos(turn), np.sin(turn)])).selecting("points", [10])
+    return sketched(Draft.of(BLANK_TRACK), 420 * np.column_stack([np.cos(turn), np.sin(turn)])).selecting(
+        "points", [10]
+    )
 
 
 def test_the_road_near_a_dragged_point_comes_with_it():
@@ -223,12 +227,12 @@ def test_the_road_near_a_dragged_point_comes_with_it():
 @pytest.mark.parametrize(("steps", "stunt"), [(1, Stunt.LOOP), (2, Stunt.CORKSCREW), (3, Stunt.GAP)])
 def test_a_stunt_on_a_bend_straightens_the_road(steps, stunt):
     circuit = built(stepping(circle(), "Stunt", *[1] * steps))
-    assert stunt in circuit.road.stunt and not mistakes_in(circuit, car("hatchback"))
+    assert stunt in circuit.road.stunt and not find_faults(circuit, car("hatchback"))
 
 
 def test_a_gap_too_long_is_marked_where_it_is_and_the_autopilot_fails_there():
     draft = opened('name = "Leap"\nclosed = false\npoints = [{x=0,y=0}, {x=110,y=0,stunt="gap",size=60}, {x=450,y=0}]')
-    (mistake,), run = mistakes_in(built(draft), car("hatchback")), autopilot_run(built(draft), car("hatchback"))
+    (mistake,), run = find_faults(built(draft), car("hatchback")), autopilot_run(built(draft), car("hatchback"))
     assert "gap is too long" in mistake.text and abs(mistake.place[0] - 80) < 15
     assert not run.seconds and len(run.failures) == 1 and abs(run.failures[0].place[0] - 110) < 45
 
@@ -239,13 +243,13 @@ def test_a_landmark_is_solid_in_open_country_and_left_out_if_it_is_on_the_road()
         draft = edits.added(draft, "landmarks", Landmark("lighthouse", 200, y))
     solid = built(draft).meshes[-1].triangles.reshape(-1, 3)
     assert [np.hypot(*(solid[:, :2] - (200, y)).T).min() < 5 for y in (1, 22)] == [False, True]
-    assert [mistake.place[:2] for mistake in mistakes_in(built(draft), car("rally"))] == [(200, 1)]
+    assert [mistake.place[:2] for mistake in find_faults(built(draft), car("rally"))] == [(200, 1)]
 
 
 @given(pitch=st.floats(0.6, 1.57), heading=st.floats(-4, 4), x=st.floats(0, 1280), y=st.floats(0, 720))
 @settings(max_examples=25, derandomize=True)
 def test_the_ground_under_the_pointer_is_drawn_there_and_stays_as_the_view_zooms(pitch, heading, x, y):
-    eye = Eye((50.0, -20.0, 9.0), 400.0, heading, pitch, shift=-0.1)
+    eye = OrbitCamera((50.0, -20.0, 9.0), 400.0, heading, pitch, shift=-0.1)
     place = eye.ground((x, y), 9.0)
     assert eye.project(place) == pytest.approx((x, y), abs=0.01) == eye.zoomed(2.0, (x, y)).project(place)
 

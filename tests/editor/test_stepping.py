@@ -4,7 +4,7 @@ import pytest
 
 from game.editor.model import edits
 from game.editor.model.draft import Draft
-from game.editor.model.fields import FIELDS, TRACK, fields_of
+from game.editor.model.fields import ITEM_FIELDS, TRACK_FIELDS, fields_of
 from game.editor.model.stepping import stepped
 from models.catalogue import find_road
 from models.tracks.road import Stunt
@@ -47,12 +47,12 @@ def test_stepping_any_setting_away_and_back_or_right_round(selection):
             while visited:
                 draft = stepped(draft, field, -way)
                 assert draft == visited.pop(), field.label
-        if field.goes_round:
+        if field.wraps:
             assert stepping(start, field.label, *[1] * (len(field.options) + field.is_mixed(start))) == start
 
 
 def test_every_choice_can_still_be_reached():
-    for rows, selected in ((TRACK, ()), (FIELDS["points"], [0, 4])):
+    for rows, selected in ((TRACK_FIELDS, ()), (ITEM_FIELDS["points"], [0, 4])):
         start = opened(AWKWARD).selecting("points", selected)
         for field in (field for field in rows if field.options and field.key not in ("z", "stunt", "radius")):
             reached = {field.value(start)}
@@ -64,7 +64,7 @@ def test_every_choice_can_still_be_reached():
 
 
 def test_a_selection_that_differs_says_so_and_can_be_given_any_one_value():
-    surface = next(field for field in FIELDS["points"] if field.key == "surface")
+    surface = next(field for field in ITEM_FIELDS["points"] if field.key == "surface")
     start = opened(AWKWARD).selecting("points", [1, 2])
     assert [surface.text(draft) for draft in (start, stepped(start, surface, -1))] == ["mixed", "usual"]
 
@@ -76,13 +76,13 @@ def test_a_stunt_is_made_from_the_road_as_it_was_and_not_from_the_one_before():
 
 def test_another_edit_settles_the_choice():
     raised = edits.raised(stepping(circle(), "Stunt", 1), 3)
-    assert stepping(raised, "Stunt", -1).chosen[0].z == 3
+    assert stepping(raised, "Stunt", -1).selected_items[0].z == 3
 
 
 def test_making_room_for_a_stunt_never_spoils_the_next():
     looped = stepping(circle(), "Stunt", 1)
     assert Stunt.LOOP in built(looped).road.stunt
-    for index in (looped.point - 3, looped.point - 2):
+    for index in (looped.selected_point - 3, looped.selected_point - 2):
         draft = stepping(looped.selecting("points", [index]), "Stunt", 1)
         assert Stunt.LOOP in built(edits.changed(draft, stunt=None)).road.stunt
 

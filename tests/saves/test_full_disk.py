@@ -25,7 +25,7 @@ def test_each_is_reported_once_and_saved_once(home, monkeypatch, when):
     def saved():
         return [len(list(home.glob(files))) for files in SAVES]
 
-    monkeypatch.setattr(storage, "RETRY_EVERY", 600 if when == "on closing" else 0.01)
+    monkeypatch.setattr(storage, "RETRY_INTERVAL_SECONDS", 600 if when == "on closing" else 0.01)
     with closing(Profile()) as profile:
         with full_disk():
             for save in SAVES.values():

@@ -13,7 +13,7 @@ KILLED = 9
 SAVING = """
 import os, pathlib
 from game.editor.model import edits
-from game.editor.model.document import Document
+from game.editor.model.document import TrackDocument
 from game.saves.career import Best
 from game.saves.profile import Profile
 
@@ -59,7 +59,7 @@ def test_a_career(moment):
 def test_a_track(tmp_path, moment):
     (path := tmp_path / "own.toml").write_text(TINY)
     killed_while(
-        f"document = Document.open(profile.storage, {str(path)!r})\n"
+        f"document = TrackDocument.open(profile.storage, {str(path)!r})\n"
         "document.history.commit(edits.raised(document.draft.selecting('points', [1]), 2))\n"
         "document.save()",
         moment,
@@ -69,6 +69,6 @@ def test_a_track(tmp_path, moment):
 
 @pytest.mark.parametrize("moment", ["in mid-write", "after the rename"])
 def test_a_new_track_is_there_whole_or_not_at_all(home, moment):
-    killed_while("Document.open(profile.storage, 'coast').save()", moment)
+    killed_while("TrackDocument.open(profile.storage, 'coast').save()", moment)
     digests = [load_track(str(path)).digest for path in home.glob("tracks/*.toml")]
     assert digests == ([track("coast").digest] if moment == "after the rename" else [])

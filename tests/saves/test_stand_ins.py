@@ -41,7 +41,7 @@ def locked(path, times=inf, method="open"):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Path, method, refuse)
-        patch.setattr(storage, "RETRY_WAITS", (0, 0, 0))
+        patch.setattr(storage, "RETRY_WAIT_SECONDS", (0, 0, 0))
         yield
     assert refusals
 

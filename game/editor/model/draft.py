@@ -13,7 +13,7 @@ from models.tracks.schema import TrackFile
 
 Part = Literal["points", "props", "landmarks"]
 PARTS: tuple[Part, ...] = get_args(Part)
-MOST_UNDONE = 1000
+MAX_UNDO_STEPS = 1000
 
 
 class DraftItem(NamedTuple):
@@ -57,11 +57,11 @@ class Draft:
         return np.array([(point.x, point.y, point.z) for point in self.file.points]).reshape(-1, 3)
 
     @cached_property
-    def chosen(self) -> list[Any]:
+    def selected_items(self) -> list[Any]:
         return [self.entries[self.part][index].item for index in self.selected]
 
     @property
-    def point(self) -> int | None:
+    def selected_point(self) -> int | None:
         """The one that was selected last."""
         return self.selected[-1] if self.selected and self.part == "points" else None
 
@@ -77,7 +77,7 @@ class Draft:
 
 class UndoHistory:
     def __init__(self, draft: Draft) -> None:
-        self.shown = self.settled = draft
+        self.shown = self.committed = draft
         """They differ during a drag, all of which is one step to undo."""
         self._past: list[Draft] = []
         self._future: list[Draft] = []
@@ -92,9 +92,9 @@ class UndoHistory:
 
     def commit(self, draft: Draft) -> None:
         """A change of selection alone is no step."""
-        if draft.file != self.settled.file:
-            self._past, self._future = [*self._past[1 - MOST_UNDONE :], self.settled], []
-        self.shown = self.settled = draft
+        if draft.file != self.committed.file:
+            self._past, self._future = [*self._past[1 - MAX_UNDO_STEPS :], self.committed], []
+        self.shown = self.committed = draft
 
     def undo(self) -> None:
         self._step(self._past, self._future)
@@ -104,5 +104,5 @@ class UndoHistory:
 
     def _step(self, source: list[Draft], other: list[Draft]) -> None:
         if source:
-            other.append(self.settled)
-            self.shown = self.settled = source.pop()
+            other.append(self.committed)
+            self.shown = self.committed = source.pop()

@@ -22,7 +22,7 @@ StoredPath = str | list[Annotated[int, between(1, 255)]]
 """Its bytes, if it is not UTF-8."""
 
 
-class Unsaved(Table, frozen=True, kw_only=True):
+class StoredDraft(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, 1)] = 1
     file: TrackFile
     origins: dict[Part, list[int | None]]
@@ -39,10 +39,10 @@ def path_from(stored: StoredPath) -> Path:
     return Path(stored if isinstance(stored, str) else os.fsdecode(bytes(stored)))
 
 
-def read_draft(path: Path) -> Unsaved:
+def read_draft(path: Path) -> StoredDraft:
     """Raises FileError."""
     try:
-        return msgspec.json.decode(read_source(path, MAX_DRAFT_BYTES).text, type=Unsaved)
+        return msgspec.json.decode(read_source(path, MAX_DRAFT_BYTES).text, type=StoredDraft)
     except msgspec.DecodeError as error:
         raise FileError(f"{path}: damaged, or from a newer version of Tandem") from error
 
@@ -63,7 +63,7 @@ def _lock_path(path: Path) -> Path:
 
 
 class DraftFile:
-    """One editor's. All but `let_go` raise OSError."""
+    """One editor's. All but `disown` raise OSError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"{uuid4().hex}.json"
@@ -71,14 +71,14 @@ class DraftFile:
         self._owned = True
         self._ownership = threading.Lock()  # since the main task may let go while the saving thread writes
 
-    def write(self, unsaved: Unsaved) -> None:
+    def write(self, unsaved: StoredDraft) -> None:
         content = within_limit(msgspec.json.encode(unsaved), MAX_DRAFT_BYTES)
-        self._hold()
+        self._acquire()
         write_atomically(self.path, content)
 
     def take_over(self, abandoned: Path) -> None:
         """By renaming it, so that only one of two copies of the game can."""
-        self._hold()
+        self._acquire()
         try:
             abandoned.replace(self.path)
         except OSError:
@@ -91,12 +91,12 @@ class DraftFile:
         self.path.unlink(missing_ok=True)
         self._release()
 
-    def let_go(self) -> None:
+    def disown(self) -> None:
         """From now on any editor may take it over. A write that was waiting is still made."""
         self._owned = False
         self._release()
 
-    def _hold(self) -> None:
+    def _acquire(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._ownership:
             if self._owned and not self._lock.is_locked:

@@ -13,23 +13,23 @@ from models.tracks.schema import HEIGHTS, MAX_COORDINATE, MOST, ControlPoint
 
 from .draft import PARTS, Draft, DraftItem, Part
 
-PULL, LIFT = 2.0, 9.0  # m of road that follow for each m that a point is moved, and raised
-HELD = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")  # as far as the next point
+MOVE_FALLOFF, RAISE_FALLOFF = 2.0, 9.0  # m of road that follow for each m that a point is moved, and raised
+SEGMENT_FIELDS = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")  # as far as the next point
 
 
-def on_the_map(metres: float) -> float:
+def fit_coordinate(metres: float) -> float:
     return round(max(-MAX_COORDINATE, min(MAX_COORDINATE, float(metres))), 1) + 0.0
 
 
-def height(metres: float) -> float:
+def fit_height(metres: float) -> float:
     return round(max(HEIGHTS[0], min(HEIGHTS[1], float(metres))), 1) + 0.0
 
 
-def _held(point: ControlPoint) -> dict[str, Any]:
-    return {name: getattr(point, name) for name in HELD}
+def _segment_settings(point: ControlPoint) -> dict[str, Any]:
+    return {name: getattr(point, name) for name in SEGMENT_FIELDS}
 
 
-def _with_each(draft: Draft, items: Sequence[Any]) -> Draft:
+def _with_selection_replaced(draft: Draft, items: Sequence[Any]) -> Draft:
     """In place of the selected ones."""
     entries = list(draft.entries[draft.part])
     for index, item in zip(draft.selected, items, strict=True):
@@ -41,16 +41,16 @@ def changed(draft: Draft, **settings: Any) -> Draft:
     """Those of the selection or, with none, of the track."""
     if not draft.selected:
         return draft.with_settings(**settings)
-    return _with_each(draft, [replace(item, **settings) for item in draft.chosen])
+    return _with_selection_replaced(draft, [replace(item, **settings) for item in draft.selected_items])
 
 
 def moved(draft: Draft, east: float, north: float) -> Draft:
-    shares = _following(draft, PULL * hypot(east, north))
+    shares = _falloff_weights(draft, MOVE_FALLOFF * hypot(east, north))
     entries = list(draft.entries[draft.part])
     for index, share in shares.items():
         item, origin = entries[index]
         if share == 1.0 or not item.radius:  # one with a radius was put just there
-            x, y = on_the_map(item.x + share * east), on_the_map(item.y + share * north)
+            x, y = fit_coordinate(item.x + share * east), fit_coordinate(item.y + share * north)
             entries[index] = DraftItem(replace(item, x=x, y=y), origin)
     return with_radii_fitted(draft.with_entries(draft.part, entries))
 
@@ -59,13 +59,13 @@ def raised(draft: Draft, metres: float) -> Draft:
     if draft.part != "points":
         return draft
     entries = list(draft.entries["points"])
-    for index, share in _following(draft, LIFT * abs(metres)).items():
+    for index, share in _falloff_weights(draft, RAISE_FALLOFF * abs(metres)).items():
         point, origin = entries[index]
-        entries[index] = DraftItem(replace(point, z=height(point.z + share * metres)), origin)
+        entries[index] = DraftItem(replace(point, z=fit_height(point.z + share * metres)), origin)
     return draft.with_entries("points", entries)
 
 
-def _following(draft: Draft, reach: float) -> dict[int, float]:
+def _falloff_weights(draft: Draft, reach: float) -> dict[int, float]:
     """How much of a move each makes. Points within `reach` m along the road come some of the way, or it would spike."""
     shares = {}
     if draft.part == "points" and draft.selected and reach:
@@ -90,10 +90,10 @@ def added(draft: Draft, part: Part, item: Any, index: int | None = None) -> Draf
 
 def with_point(draft: Draft, index: int, x: float, y: float, z: float) -> Draft:
     """It takes that place in the order, and the road there carries on as it was."""
-    point, points = ControlPoint(x=on_the_map(x), y=on_the_map(y), z=height(z)), draft.file.points
+    point, points = ControlPoint(x=fit_coordinate(x), y=fit_coordinate(y), z=fit_height(z)), draft.file.points
     if points:
         before = points[index - 1 if index or draft.settings.closed else 0]
-        point = replace(point, width=before.width, **_held(before))
+        point = replace(point, width=before.width, **_segment_settings(before))
     return with_radii_fitted(added(draft, "points", point, index))
 
 
@@ -108,7 +108,7 @@ def scaled(draft: Draft, times: float) -> Draft:
     x, y, _ = draft.places.mean(axis=0) * (1.0 - times)
     for part in PARTS:
         entries = (
-            DraftItem(replace(item, x=on_the_map(x + times * item.x), y=on_the_map(y + times * item.y)), origin)
+            DraftItem(replace(item, x=fit_coordinate(x + times * item.x), y=fit_coordinate(y + times * item.y)), origin)
             for item, origin in draft.entries[part]
         )
         draft = draft.with_entries(part, entries)
@@ -120,13 +120,13 @@ def started_at(draft: Draft, index: int) -> Draft:
     return draft.with_entries("points", entries[index:] + entries[:index]).selecting("points", [0])
 
 
-def turned_round(draft: Draft) -> Draft:
+def reversed_points(draft: Draft) -> Draft:
     """The points themselves, so that stunts can be turned round too."""
     if draft.settings.reverse:
         return draft.with_settings(reverse=False)
     entries, turned = draft.entries["points"], []
     for index, (point, origin) in enumerate(entries):
-        stretch = _held(entries[index - 1].item)
+        stretch = _segment_settings(entries[index - 1].item)
         stretch["left"], stretch["right"] = stretch["right"], stretch["left"]
         turned.append(DraftItem(replace(point, **stretch), origin))
     order = turned[:1] + turned[:0:-1] if draft.settings.closed else turned[::-1]

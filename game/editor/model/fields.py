@@ -9,7 +9,7 @@ from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, 
 
 from .draft import Draft, Part
 
-SWITCH = (False, True)
+OFF_ON = (False, True)
 WIDTHS = (*range(6, 21), *range(22, 41, 2))
 VERGES = (1.5, *range(2, 11), *range(12, 21, 2))
 RADII = (*range(10, 60, 5), *range(60, 150, 10), *range(150, 500, 50), *range(500, 2001, 250))
@@ -25,14 +25,14 @@ class Field(NamedTuple):
     unset: str = "usual"
 
     @property
-    def goes_round(self) -> bool:
+    def wraps(self) -> bool:
         return isinstance(self.options[-1], bool | str)
 
     def value(self, draft: Draft) -> Any:
-        return getattr(draft.chosen[-1] if draft.selected else draft.settings, self.key)
+        return getattr(draft.selected_items[-1] if draft.selected else draft.settings, self.key)
 
     def is_mixed(self, draft: Draft) -> bool:
-        return len({getattr(item, self.key) for item in draft.chosen}) > 1
+        return len({getattr(item, self.key) for item in draft.selected_items}) > 1
 
     def text(self, draft: Draft) -> str:
         if self.key != "z" and self.is_mixed(draft):  # heights are stepped each from its own
@@ -44,20 +44,20 @@ class Field(NamedTuple):
 
 
 DEGREES = "\N{DEGREE SIGN}"
-TRACK = (
+TRACK_FIELDS = (
     Field("Name", "name", (), "Click it, type, and press Enter."),
     Field("About", "description", (), "A line for the menu. Click it, type, and press Enter."),
     Field("Theme", "theme", get_args(ThemeName), "The land, the light and the scenery."),
     Field("Time", "time", (None, *get_args(TimeOfDay)), "The menus and --time can change it.", unset="the theme's"),
     Field("Weather", "weather", get_args(Weather), "Rain takes a fifth of the grip."),
-    Field("Circuit", "closed", SWITCH, "Laps, or else one run from the first point to the last."),
+    Field("Circuit", "closed", OFF_ON, "Laps, or else one run from the first point to the last."),
     Field("Width", "width", WIDTHS, "Wherever a point gives no other.", " m"),
     Field("Surface", "surface", SURFACES, "Wherever a point gives no other."),
     Field("Edges", "edges", EDGES, "A fence scatters. With none, the land can be driven on."),
     Field("Verge", "verge", VERGES, "From the road to its barrier.", " m"),
-    Field("On pillars", "raised", SWITCH, "A deck that the land does not rise to."),
+    Field("On pillars", "raised", OFF_ON, "A deck that the land does not rise to."),
 )
-FIELDS: dict[Part, Sequence[Field]] = {
+ITEM_FIELDS: dict[Part, Sequence[Field]] = {
     "points": (
         Field("Height", "z", (0,), "Or drag the point in the profile below.", " m"),
         Field("Radius", "radius", (None, *RADII), "An arc between two straights, if there is room.", " m", "smooth"),
@@ -68,12 +68,12 @@ FIELDS: dict[Part, Sequence[Field]] = {
         Field("Left edge", "left", (None, *EDGES), "As far as the next point."),
         Field("Right edge", "right", (None, *EDGES), "As far as the next point."),
         Field("Verge", "verge", (None, *VERGES), "As far as the next point.", " m"),
-        Field("On pillars", "raised", (None, *SWITCH), "As far as the next point."),
-        Field("Tunnel", "tunnel", SWITCH, "As far as the next point."),
-        Field("Gravel trap", "trap", SWITCH, "Outside this corner."),
+        Field("On pillars", "raised", (None, *OFF_ON), "As far as the next point."),
+        Field("Tunnel", "tunnel", OFF_ON, "As far as the next point."),
+        Field("Gravel trap", "trap", OFF_ON, "Outside this corner."),
         Field("Jump", "jump", [step / 4 for step in range(11)], "A kicker. Leave a straight after it.", " m"),
-        Field("Boost pad", "boost", SWITCH, "It speeds a car up."),
-        Field("Checkpoint", "checkpoint", SWITCH, "A reset comes back here."),
+        Field("Boost pad", "boost", OFF_ON, "It speeds a car up."),
+        Field("Checkpoint", "checkpoint", OFF_ON, "A reset comes back here."),
         Field("Stunt", "stunt", (None, *get_args(StuntName)), "The road is straightened to fit it.", unset="none"),
         Field("Stunt size", "size", (None, *range(8, 20), *range(20, 61, 2)), "A radius, or a gap's length.", " m"),
         Field("Stunt winds", "turn", ("left", "right"), "For a loop or a corkscrew."),
@@ -90,4 +90,4 @@ FIELDS: dict[Part, Sequence[Field]] = {
 
 
 def fields_of(draft: Draft) -> Sequence[Field]:
-    return FIELDS[draft.part] if draft.selected else TRACK
+    return ITEM_FIELDS[draft.part] if draft.selected else TRACK_FIELDS

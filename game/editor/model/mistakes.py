@@ -24,7 +24,7 @@ class TrackFault(NamedTuple):
     place: tuple[float, float, float] | None = None
 
 
-def mistakes_in(track: Circuit, car: Car) -> list[TrackFault]:
+def find_faults(track: Circuit, car: Car) -> list[TrackFault]:
     road, found = track.road, []
     for x, y in track.landmarks_on_the_road:
         found.append(TrackFault("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))

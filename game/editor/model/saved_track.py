@@ -13,7 +13,7 @@ from typing import NamedTuple
 from game.saves.storage import Storage, write_atomically
 from models.formats.files import MAX_BYTES, FileError, Source, check_complexity, read_source, within_limit
 
-RESERVED = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # on Windows, these are devices
+RESERVED_FILE_NAMES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # on Windows, these are devices
 
 
 class SavedTrack(NamedTuple):
@@ -70,7 +70,7 @@ def _has_changed(path: Path, expected: str) -> bool:
 
 def _paths_for(folder: Path, name: str) -> Iterator[Path]:
     stem = "-".join(re.findall(r"\w+", name.lower()))
-    stem = stem if stem and not RESERVED.fullmatch(stem) else "track"
+    stem = stem if stem and not RESERVED_FILE_NAMES.fullmatch(stem) else "track"
     yield folder / f"{stem}.toml"
     for number in count(2):
         yield folder / f"{stem}-{number}.toml"

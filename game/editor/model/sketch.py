@@ -10,26 +10,26 @@ from models.tracks.centre_line import MAX_LENGTH
 from models.tracks.schema import ControlPoint
 
 from .draft import Draft, DraftItem
-from .edits import on_the_map
+from .edits import fit_coordinate
 
-SHORTEST, LONGEST = 700.0, 0.8 * MAX_LENGTH  # m; a stroke is scaled to within these
-MEETING = 0.1  # share of its length between its ends, within which it is a circuit
-STEADYING = 1 / 110  # share of its length over which a hand's tremor is smoothed away
-TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS = 0.6, 24.0, 120.0  # rad; m; m
-GRID = 100.0  # m of the straightest road, for the start
+MIN_ROAD_LENGTH, MAX_ROAD_LENGTH = 700.0, 0.8 * MAX_LENGTH  # m; a stroke is scaled to within these
+MAX_CIRCUIT_GAP_SHARE = 0.1  # share of its length between its ends, within which it is a circuit
+SMOOTHING_SHARE = 1 / 110  # share of its length over which a hand's tremor is smoothed away
+TURN_PER_POINT, MIN_POINT_SPACING, MAX_POINT_SPACING = 0.6, 24.0, 120.0  # rad; m; m
+START_STRAIGHT_LENGTH = 100.0  # m of the straightest road, for the start
 
 
 def sketched(draft: Draft, stroke: Array) -> Draft:
     """In place of its points. `stroke` is (n, 2), with some length."""
     length = curves.distances(stroke)[-2]
-    middle, wanted = stroke.mean(axis=0), np.clip(length, SHORTEST, LONGEST)
+    middle, wanted = stroke.mean(axis=0), np.clip(length, MIN_ROAD_LENGTH, MAX_ROAD_LENGTH)
     xy, closed = _without_overlap(resampled(middle + (stroke - middle) * wanted / length, closed=False))
-    xy = curves.blur(resampled(xy, closed), min(STEADYING * wanted, 30.0) / STEP, closed)
+    xy = curves.blur(resampled(xy, closed), min(SMOOTHING_SHARE * wanted, 30.0) / STEP, closed)
     xy = with_room(resampled(xy, closed), closed).line
     if closed:
-        xy = np.roll(xy, -curves.blur(bends(xy, closed), 0.5 * GRID / STEP).argmin(), axis=0)
-    chosen = thinned(xy, closed, TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS)
-    points = (DraftItem(ControlPoint(x=on_the_map(x), y=on_the_map(y))) for x, y in chosen.tolist())
+        xy = np.roll(xy, -curves.blur(bends(xy, closed), 0.5 * START_STRAIGHT_LENGTH / STEP).argmin(), axis=0)
+    chosen = thinned(xy, closed, TURN_PER_POINT, MIN_POINT_SPACING, MAX_POINT_SPACING)
+    points = (DraftItem(ControlPoint(x=fit_coordinate(x), y=fit_coordinate(y))) for x, y in chosen.tolist())
     return draft.with_entries("points", points).with_settings(closed=closed, reverse=False).selecting("points", ())
 
 
@@ -39,7 +39,7 @@ def _without_overlap(xy: Array) -> tuple[Array, bool]:
     head, tail = np.arange(0, len(xy) // 6, stride), np.arange(len(xy) * 3 // 4, len(xy), stride)
     apart = np.linalg.norm(xy[head, None] - xy[tail], axis=2)
     first, last = np.unravel_index(apart.argmin(), apart.shape)
-    if apart.min() > MEETING * len(xy) * STEP:
+    if apart.min() > MAX_CIRCUIT_GAP_SHARE * len(xy) * STEP:
         return xy, False
     spare = len(xy) // 50  # left out at each end, so that the join is a curve and not a step
     return xy[head[first] + spare : tail[last] - spare], True

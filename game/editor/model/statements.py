@@ -45,7 +45,7 @@ class Statements(NamedTuple):
     ending: str
 
 
-class Written(NamedTuple):
+class ListItemText(NamedTuple):
     """One item of a list, as its author left it."""
 
     above: list[str]
@@ -65,20 +65,20 @@ def split_statements(text: str) -> Statements:
     return Statements(sections[0], sections[1:], text[at:])
 
 
-def split_list(value: str) -> tuple[list[Written], list[str]]:
+def split_list(value: str) -> tuple[list[ListItemText], list[str]]:
     """Its items, and the comments after the last."""
-    written = list[Written]()
+    written = list[ListItemText]()
     for found in _ITEM.finditer(value, 1):
         same_line, _, later = found[1].partition("\n")
         beside, above = _COMMENT.findall(same_line), _COMMENT.findall(later)
         if beside and written:
             written[-1] = written[-1]._replace(beside=beside.pop())
-        written.append(Written(beside + above, found[2]))
+        written.append(ListItemText(beside + above, found[2]))
     return written[:-1], written[-1].above
 
 
-def as_list_item(table: list[Statement]) -> Written:
-    return Written(_COMMENT.findall("".join(line.above + line.tail for line in table)), None)
+def as_list_item(table: list[Statement]) -> ListItemText:
+    return ListItemText(_COMMENT.findall("".join(line.above + line.tail for line in table)), None)
 
 
 @cache

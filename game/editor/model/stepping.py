@@ -12,7 +12,7 @@ from .draft import Draft, Stepping
 from .fields import Field
 from .stunt_room import with_room_for_its_stunt
 
-USUAL = {"radius": 40.0, "size": 14.0}
+DEFAULT_VALUES = {"radius": 40.0, "size": 14.0}
 
 
 def stepped(draft: Draft, field: Field, step: int) -> Draft:
@@ -26,14 +26,14 @@ def stepped(draft: Draft, field: Field, step: int) -> Draft:
         after = edits.raised(start, steps)
     else:
         lower, higher = _other_choices(start, field)
-        if field.goes_round:
+        if field.wraps:
             steps %= 1 + len(higher) + len(lower)
         else:
             steps = max(-len(lower), min(len(higher), steps))
         after = _with_choice(start, field, [None, *higher, *lower][steps]) if steps else start
     if not steps:
         return start
-    if not field.goes_round and step > 0 and before > 0 and after.file == draft.file:
+    if not field.wraps and step > 0 and before > 0 and after.file == draft.file:
         return draft  # there is no room for more, so a step back must show at once
     return replace(after, stepping=Stepping(field.key, start, steps))
 
@@ -41,11 +41,11 @@ def stepped(draft: Draft, field: Field, step: int) -> Draft:
 def _other_choices(start: Draft, field: Field) -> tuple[list[Any], list[Any]]:
     """Those before its value, and those after. Its value itself is a choice only if the selection differs in it."""
     value, options = field.value(start), list(field.options)
-    if field.goes_round:
+    if field.wraps:
         split = options.index(value) + 1
     else:
         options = [option if option is None else float(option) for option in options]
-        level = getattr(start.settings, field.key, USUAL.get(field.key)) if value is None else value
+        level = getattr(start.settings, field.key, DEFAULT_VALUES.get(field.key)) if value is None else value
         split = sum(option is None or option <= level for option in options)
     return [option for option in options[:split] if option != value or field.is_mixed(start)], options[split:]
 

@@ -8,7 +8,7 @@ from models.formats.files import toml_value
 from models.tracks.schema import FORMAT, TrackFile, inline_table, track_text
 
 from .draft import PARTS, Draft, DraftItem
-from .statements import Statement, Written, as_list_item, split_list, split_statements
+from .statements import ListItemText, Statement, as_list_item, split_list, split_statements
 
 
 class Template(NamedTuple):
@@ -60,7 +60,7 @@ def _with_settings(statements: list[Statement], changed: dict[str, Any]) -> dict
     return settings
 
 
-def _lines(entries: tuple[DraftItem, ...], items: tuple[Any, ...], written: list[Written]) -> list[str]:
+def _lines(entries: tuple[DraftItem, ...], items: tuple[Any, ...], written: list[ListItemText]) -> list[str]:
     """Comments on lines of their own outlast the item that they stood above."""
     kept, lines, above = {entry.origin for entry in entries}, [], {}
     waiting: list[str] = []

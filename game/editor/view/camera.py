@@ -13,19 +13,19 @@ from game.view.rendering.viewports import LONG_LENS, half_height
 from models.geometry.mesh import Array, Point
 from models.tracks.schema import MAX_COORDINATE
 
-OVERHEAD, SLANTED, LOWEST = 0.5 * pi, 0.85, 0.12  # rad below level
-NEAREST, FARTHEST = 25.0, 45_000.0  # m
-BEHIND = -1e6  # where on the screen a thing behind the eye is said to be
+OVERHEAD_PITCH, SLANTED_PITCH, MIN_PITCH = 0.5 * pi, 0.85, 0.12  # rad below level
+MIN_DISTANCE, MAX_DISTANCE = 25.0, 45_000.0  # m
+BEHIND_CAMERA = -1e6  # where on the screen a thing behind the eye is said to be
 
 ScreenPoint = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Eye:
+class OrbitCamera:
     focus: Point = (0.0, 0.0, 0.0)
     distance: float = 1000.0
     heading: float = 0.0  # rad left of +Y
-    pitch: float = OVERHEAD
+    pitch: float = OVERHEAD_PITCH
     screen: ScreenPoint = (1280.0, 720.0)
     shift: float = 0.0  # share of the screen's width that the focus is right of its middle
 
@@ -52,10 +52,10 @@ class Eye:
     @property
     def metres_a_unit(self) -> float:
         """At the focus."""
-        return self.distance / self._focal
+        return self.distance / self._focal_length
 
     @cached_property
-    def _focal(self) -> float:
+    def _focal_length(self) -> float:
         return 0.5 * self.screen[1] / half_height(LONG_LENS, self.screen[0] / self.screen[1])
 
     @cached_property
@@ -64,12 +64,12 @@ class Eye:
 
     def project(self, places: Array) -> Array:
         seen = (places - self.position) @ self.axes.T
-        spots = self._middle + seen[..., ::2] * (1, -1) * self._focal / np.maximum(seen[..., 1:2], 1.0)
-        return np.where(seen[..., 1:2] > 1.0, spots, BEHIND)
+        spots = self._middle + seen[..., ::2] * (1, -1) * self._focal_length / np.maximum(seen[..., 1:2], 1.0)
+        return np.where(seen[..., 1:2] > 1.0, spots, BEHIND_CAMERA)
 
     def ground(self, spot: ScreenPoint, z: float) -> Array:
         """What is under that spot, at that height. Towards the horizon it goes only so far."""
-        right, down = (np.array(spot) - self._middle) / self._focal
+        right, down = (np.array(spot) - self._middle) / self._focal_length
         ray = np.array([right, 1.0, -down]) @ self.axes
         reach = min(abs(self.position[2] - z) / max(-ray[2], 1e-6), 6.0 * self.distance)
         return np.append((self.position + ray * reach)[:2], z)
@@ -78,28 +78,28 @@ class Eye:
         x, y, z = np.clip(self.focus + metres, -MAX_COORDINATE, MAX_COORDINATE).tolist()
         return replace(self, focus=(x, y, z))
 
-    def slid(self, right: float, up: float) -> Self:
+    def panned_on_screen(self, right: float, up: float) -> Self:
         """By units of the screen."""
         across = self.axes[0]
         return self.panned((across * right + np.array([-across[1], across[0], 0.0]) * up) * self.metres_a_unit)
 
     def orbited(self, left: float, down: float) -> Self:
-        return replace(self, heading=self.heading + left, pitch=max(LOWEST, min(OVERHEAD, self.pitch + down)))
+        return replace(self, heading=self.heading + left, pitch=max(MIN_PITCH, min(OVERHEAD_PITCH, self.pitch + down)))
 
     def zoomed(self, times: float, spot: ScreenPoint) -> Self:
         """What is under `spot` stays there."""
-        near = replace(self, distance=max(NEAREST, min(FARTHEST, self.distance / times)))
+        near = replace(self, distance=max(MIN_DISTANCE, min(MAX_DISTANCE, self.distance / times)))
         return near.panned(self.ground(spot, self.focus[2]) - near.ground(spot, self.focus[2]))
 
-    def tipped(self) -> Self:
+    def with_pitch_toggled(self) -> Self:
         """Between the view from above and a slanted one."""
-        return replace(self, pitch=SLANTED if self.pitch == OVERHEAD else OVERHEAD)
+        return replace(self, pitch=SLANTED_PITCH if self.pitch == OVERHEAD_PITCH else OVERHEAD_PITCH)
 
     def framing(self, places: Array, room: ScreenPoint) -> Self:
         """All of them, within that much of the screen."""
         if len(places) < 2:
-            return replace(self, focus=(0.0, 0.0, 0.0), distance=Eye.distance)
+            return replace(self, focus=(0.0, 0.0, 0.0), distance=OrbitCamera.distance)
         x, y, z = (0.5 * (places.min(axis=0) + places.max(axis=0))).tolist()
         seen = (places - (x, y, z)) @ self.axes.T
-        needed = (2.0 * np.abs(seen[:, ::2]) / room).max(axis=1) * self._focal - seen[:, 1]
-        return replace(self, focus=(x, y, z), distance=max(8 * NEAREST, min(FARTHEST, float(needed.max()))))
+        needed = (2.0 * np.abs(seen[:, ::2]) / room).max(axis=1) * self._focal_length - seen[:, 1]
+        return replace(self, focus=(x, y, z), distance=max(8 * MIN_DISTANCE, min(MAX_DISTANCE, float(needed.max()))))

@@ -10,9 +10,9 @@ from game.ui.palette import ACCENT, FAINT, INK, MUTED, WHITE
 from game.ui.prompts import draw_prompts
 
 from .camera import ScreenPoint
-from .workbench import HINTS, PANEL, PROFILE, TOOLBAR, Workbench
+from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
 
-ROW = 25.0
+ROW_HEIGHT = 25.0
 
 
 class Button(NamedTuple):
@@ -21,7 +21,7 @@ class Button(NamedTuple):
     lit: bool = False
 
 
-class ToolbarButton(NamedTuple):
+class ClickArea(NamedTuple):
     name: str
     x: float
     y: float
@@ -34,28 +34,28 @@ class Chrome:
     def __init__(self, bench: Workbench, adjust: Callable[[int, int], None]) -> None:
         """`adjust` is given a row of the panel, and -1, 1, or 0 for a click on its name."""
         self._bench, self._adjust = bench, adjust
-        self.hotspots: list[ToolbarButton] = []
+        self.hotspots: list[ClickArea] = []
         self._hints: tuple[object, Pen] | None = None
 
     def covers(self, spot: ScreenPoint) -> bool:
         width, height = self._bench.eye.screen
-        return not (spot[0] < width - PANEL and TOOLBAR < spot[1] < height - HINTS - PROFILE)
+        return not (spot[0] < width - PANEL_WIDTH and TOOLBAR_HEIGHT < spot[1] < height - HINTS_HEIGHT - PROFILE_HEIGHT)
 
-    def at(self, spot: ScreenPoint) -> ToolbarButton | None:
+    def at(self, spot: ScreenPoint) -> ClickArea | None:
         x, y = spot
         return next(
             (each for each in self.hotspots if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height), None
         )
 
     def draw_background(self, pen: Pen) -> None:
-        self.hotspots, bottom = [], HINTS + PROFILE
+        self.hotspots, bottom = [], HINTS_HEIGHT + PROFILE_HEIGHT
         for x, y, width, height in (
-            (-2, -2, pen.width + 4, TOOLBAR + 2),
-            (pen.width - PANEL, 0, PANEL + 2, pen.height),
+            (-2, -2, pen.width + 4, TOOLBAR_HEIGHT + 2),
+            (pen.width - PANEL_WIDTH, 0, PANEL_WIDTH + 2, pen.height),
             (-2, pen.height - bottom, pen.width + 4, bottom + 2),
         ):
             pen.plate(pen.box_outline(x, y, width, height, 0))
-        pen.box(0, pen.height - HINTS, pen.width, 1, FAINT, 0)
+        pen.box(0, pen.height - HINTS_HEIGHT, pen.width, 1, FAINT, 0)
 
     def draw_toolbar(self, pen: Pen, groups: Sequence[Sequence[Button]]) -> None:
         x = 10.0
@@ -65,20 +65,20 @@ class Chrome:
             x += 12
 
     def draw_panel(self, pen: Pen, focus: int, typing: str | None, actions: Sequence[Button]) -> None:
-        draft, left = self._bench.draft, pen.width - PANEL + 12
+        draft, left = self._bench.draft, pen.width - PANEL_WIDTH + 12
         count, kind = len(draft.selected), draft.part.removesuffix("s").title()
         heading = "Track" if not count else f"{kind} {draft.selected[0] + 1}" if count == 1 else f"{count} {draft.part}"
-        pen.text(heading, left, TOOLBAR + 24, 19, weight="BlackItalic")
+        pen.text(heading, left, TOOLBAR_HEIGHT + 24, 19, weight="BlackItalic")
         if len(along := self._bench.outline.along):
-            pen.text(f"{along[-1] / 1000:.2f} km", pen.width - 12, TOOLBAR + 24, 14, MUTED, "right")
-        y, fields = TOOLBAR + 36, fields_of(draft)
+            pen.text(f"{along[-1] / 1000:.2f} km", pen.width - 12, TOOLBAR_HEIGHT + 24, 14, MUTED, "right")
+        y, fields = TOOLBAR_HEIGHT + 36, fields_of(draft)
         for index, field in enumerate(fields):
             self._row(pen, field, index, y, index == focus, typing if index == focus else None)
-            y += ROW
+            y += ROW_HEIGHT
         x = left
         for button in actions:
             x += self._button(pen, button, x, y + 8) + 4
-        pen.text(fields[focus].about, left, y + 60, 13, MUTED, weight="Medium", wrap=PANEL - 24)
+        pen.text(fields[focus].about, left, y + 60, 13, MUTED, weight="Medium", wrap=PANEL_WIDTH - 24)
 
     def draw_hints(self, pen: Pen, rows: Sequence[Sequence[tuple[str, str]]]) -> None:
         """They seldom change, and cost as much to draw as all the rest."""
@@ -87,13 +87,13 @@ class Chrome:
             return
         self._hints = (rows, pen.scale, pen.width, pen.height), (pen := pen.group())
         for index, prompts in enumerate(rows):
-            row = pen.group(12, pen.height - HINTS + 21 + 25 * index, 0.8 * min(1.0, pen.width / 1280))
+            row = pen.group(12, pen.height - HINTS_HEIGHT + 21 + 25 * index, 0.8 * min(1.0, pen.width / 1280))
             draw_prompts(row, 0, 0, prompts)
 
     def _row(self, pen: Pen, field: Field, index: int, y: float, focused: bool, typing: str | None) -> None:
-        left, right, colour = pen.width - PANEL + 6, pen.width - 6, INK if focused else WHITE
+        left, right, colour = pen.width - PANEL_WIDTH + 6, pen.width - 6, INK if focused else WHITE
         if focused:
-            pen.box(left, y, right - left, ROW - 2, ACCENT, 5)
+            pen.box(left, y, right - left, ROW_HEIGHT - 2, ACCENT, 5)
         pen.text(field.label, left + 6, y + 17, 14, colour, weight="Medium")
         text = field.text(self._bench.draft) if typing is None else f"{typing[-20:]}|"
         if field.options:
@@ -105,20 +105,20 @@ class Chrome:
                 "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", right - 14, y + 18, 20, INK if focused else MUTED
             )
             self.hotspots.append(
-                ToolbarButton(f"{field.label} -", right - 138, y, 44, ROW, partial(self._adjust, index, -1))
+                ClickArea(f"{field.label} -", right - 138, y, 44, ROW_HEIGHT, partial(self._adjust, index, -1))
             )
         else:
             pen.text(text, right - 8, y + 17, 14, colour, "right", fit=170)
         start = right - 94 if field.options else left
         self.hotspots.append(
-            ToolbarButton(f"{field.label} +", start, y, right - start, ROW, partial(self._adjust, index, 1))
+            ClickArea(f"{field.label} +", start, y, right - start, ROW_HEIGHT, partial(self._adjust, index, 1))
         )
-        self.hotspots.append(ToolbarButton(field.label, left, y, right - left, ROW, partial(self._adjust, index, 0)))
+        self.hotspots.append(ClickArea(field.label, left, y, right - left, ROW_HEIGHT, partial(self._adjust, index, 0)))
 
     def _button(self, pen: Pen, button: Button, x: float, y: float) -> float:
         behind, colour = pen.group(), INK if button.lit else WHITE if button.act else (*MUTED[:3], 0.45)
         width = pen.text(button.label, x + 9, y + 20, 14, colour).size[0] + 18
         behind.box(x, y, width, 30, ACCENT if button.lit else FAINT, 6)
         if button.act:
-            self.hotspots.append(ToolbarButton(button.label, x, y, width, 30, button.act))
+            self.hotspots.append(ClickArea(button.label, x, y, width, 30, button.act))
         return width

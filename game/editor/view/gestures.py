@@ -16,9 +16,9 @@ from .profile import HeightProfile
 from .workbench import Workbench
 
 Gesture = Generator[None, Pointer, None]
-STILL = 4.0  # units that a click may wander
-SHORTEST_STROKE = 60.0  # units
-ORBIT = 0.006  # rad for each unit
+DRAG_THRESHOLD = 4.0  # units that a click may wander
+MIN_STROKE_SIZE = 60.0  # units
+ORBIT_PER_UNIT = 0.006  # rad for each unit
 
 
 def begin(bench: Workbench, press: Pointer) -> Gesture:
@@ -29,11 +29,11 @@ def begin(bench: Workbench, press: Pointer) -> Gesture:
     if handle := bench.handle_at(press.spot):
         part, index = handle
         if press.extending:
-            bench.commit(_extended(draft, part, index))
-            return _wait()
-        return _drag(bench, press, _holding(draft, part, index), (part, index))
+            bench.commit(_toggled(draft, part, index))
+            return _wait_for_release()
+        return _drag(bench, press, _grabbed(draft, part, index), (part, index))
     if press.extending:
-        return _box(bench, press)
+        return _box_select(bench, press)
     if bench.tool in ("move", "points") and (sample := bench.road_at(press.spot)) is not None:
         x, y, z = bench.outline.centre[sample]
         return _drag(bench, press, edits.with_point(draft, int(bench.outline.passed[sample]) + 1, x, y, z))
@@ -43,14 +43,14 @@ def begin(bench: Workbench, press: Pointer) -> Gesture:
 def orbit(bench: Workbench, last: Pointer) -> Gesture:
     while (now := (yield)).orbiting:
         right, down = np.subtract(now.spot, last.spot) + now.push
-        bench.eye, last = bench.eye.orbited(-ORBIT * right, ORBIT * down), now
+        bench.eye, last = bench.eye.orbited(-ORBIT_PER_UNIT * right, ORBIT_PER_UNIT * down), now
 
 
 def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
     """For a press in the height profile."""
     if (index := profile.point_at(press.spot)) is None:
         return
-    draft = _extended(bench.draft, "points", index) if press.extending else _holding(bench.draft, "points", index)
+    draft = _toggled(bench.draft, "points", index) if press.extending else _grabbed(bench.draft, "points", index)
     profile.frozen, now = True, press
     while now.down:
         bench.history.shown = edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit)
@@ -59,18 +59,18 @@ def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
     bench.commit(edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit))
 
 
-def _holding(draft: Draft, part: Part, index: int) -> Draft:
+def _grabbed(draft: Draft, part: Part, index: int) -> Draft:
     """A press on one of several takes hold of them all."""
     among = part == draft.part and index in draft.selected
     return draft.selecting(part, [*(other for other in draft.selected if among and other != index), index])
 
 
-def _extended(draft: Draft, part: Part, index: int) -> Draft:
+def _toggled(draft: Draft, part: Part, index: int) -> Draft:
     others = draft.selected if part == draft.part else ()
     return draft.selecting(part, [each for each in others if each != index] + [index] * (index not in others))
 
 
-def _wait() -> Gesture:
+def _wait_for_release() -> Gesture:
     while (yield).down:
         pass
 
@@ -81,14 +81,14 @@ def _drag(bench: Workbench, press: Pointer, draft: Draft, clicked: tuple[Part, i
     start, now, moved = bench.eye.ground(press.spot, z), press, False
     while now.down:
         last, now = now, (yield)
-        moved |= dist(now.spot, press.spot) > STILL
+        moved |= dist(now.spot, press.spot) > DRAG_THRESHOLD
         if moved and (now.spot != last.spot or now.zoom or any(now.push)):
             east, north, _ = bench.eye.ground(now.spot, z) - start
             bench.history.shown = edits.moved(draft, east, north)
     bench.commit(draft.selecting(clicked[0], clicked[1:]) if clicked and not moved else bench.draft)
 
 
-def _box(bench: Workbench, press: Pointer) -> Gesture:
+def _box_select(bench: Workbench, press: Pointer) -> Gesture:
     now, draft = press, bench.draft
     while now.down:
         now = yield
@@ -107,7 +107,7 @@ def _draw(bench: Workbench, press: Pointer) -> Gesture:
         if dist(now.spot, stroke[-1]) > 1.0:
             bench.stroke = stroke = [*stroke, now.spot]
     bench.stroke = []
-    if np.ptp(stroke, axis=0).max() > SHORTEST_STROKE:
+    if np.ptp(stroke, axis=0).max() > MIN_STROKE_SIZE:
         bench.commit(sketched(bench.draft, np.array([bench.eye.ground(spot, 0.0)[:2] for spot in stroke])))
         bench.tool = "move"
 
@@ -117,7 +117,7 @@ def _pan_or_place(bench: Workbench, press: Pointer) -> Gesture:
     held = bench.eye.ground(press.spot, z)
     while now.down:
         now = yield
-        if moved := moved or dist(now.spot, press.spot) > STILL:
+        if moved := moved or dist(now.spot, press.spot) > DRAG_THRESHOLD:
             bench.eye = bench.eye.panned(held - bench.eye.ground(now.spot, z))
     if not moved:
         bench.commit(_placed(bench, press))
@@ -127,13 +127,13 @@ def _placed(bench: Workbench, press: Pointer) -> Draft:
     draft = bench.draft
     if bench.tool == "points":
         count = len(draft.places)
-        after = count - 1 if draft.point is None else draft.point
+        after = count - 1 if draft.selected_point is None else draft.selected_point
         x, y, z = bench.eye.ground(press.spot, draft.places[after, 2] if count else 0.0)
         at_the_start = after == 0 and count > 1 and not draft.settings.closed
         return edits.with_point(draft, 0 if at_the_start else after + 1, x, y, z)
     if bench.tool in ("props", "landmarks"):
-        x, y, _ = map(edits.on_the_map, bench.land_under(press.spot))
+        x, y, _ = map(edits.fit_coordinate, bench.land_at(press.spot))
         usual = PlacedProp("cone", 0.0, 0.0) if bench.tool == "props" else Landmark("grandstand", 0.0, 0.0)
-        like = draft.chosen[-1] if draft.selected and draft.part == bench.tool else usual
+        like = draft.selected_items[-1] if draft.selected and draft.part == bench.tool else usual
         return edits.added(draft, bench.tool, replace(like, x=x, y=y))
     return draft.selecting("points", ())

@@ -8,8 +8,8 @@ from game.ui.prompts import pad_name
 from .workbench import Tool
 
 Hints = list[list[tuple[str, str]]]
-COMMAND = "Cmd" if sys.platform == "darwin" else "Ctrl"
-BY_TOOL: dict[Tool, list[tuple[str, str]]] = {
+COMMAND_KEY = "Cmd" if sys.platform == "darwin" else "Ctrl"
+TOOL_HINTS: dict[Tool, list[tuple[str, str]]] = {
     "move": [("Drag", "a point, or the road")],
     "draw": [("Drag", "to draw the road in one stroke")],
     "points": [("Click", "to add a point")],
@@ -24,7 +24,7 @@ def hints(ui: Ui, tool: Tool, on_pad: bool) -> Hints:
         def named(*controls: str) -> str:
             return " / ".join(pad_name(control, ui.devices.last_pad) for control in controls)
 
-        (verb, what), *_ = BY_TOOL[tool]
+        (verb, what), *_ = TOOL_HINTS[tool]
         return [
             [("Stick", "Point"), (named("face_a"), f"{verb} {what}"), (named("lshoulder", "rshoulder"), "Lower, raise"),
              ("D-pad", "Settings"), (named("face_x"), "Delete"), (named("face_b"), "Undo")],
@@ -36,9 +36,9 @@ def hints(ui: Ui, tool: Tool, on_pad: bool) -> Hints:
         return " ".join(ui.window.key_label(position).upper() for position in positions)
 
     return [
-        [*BY_TOOL[tool], ("Shift", "Select more"), (keys("rf"), "Raise, lower"), ("Arrows", "Settings"),
-         ("Del", "Delete"), (f"{COMMAND} Z, Y", "Undo, redo"), (f"{COMMAND} A", "All"),
-         (f"{COMMAND} S", "Save"), ("1-5", "Tools")],
+        [*TOOL_HINTS[tool], ("Shift", "Select more"), (keys("rf"), "Raise, lower"), ("Arrows", "Settings"),
+         ("Del", "Delete"), (f"{COMMAND_KEY} Z, Y", "Undo, redo"), (f"{COMMAND_KEY} A", "All"),
+         (f"{COMMAND_KEY} S", "Save"), ("1-5", "Tools")],
         [("Tab", "Drive, and come back"), (f"Drag land, {keys('wasd')}", "Pan"),
          (f"Right or Alt drag, {keys('qe')}", "Orbit"), (f"Scroll, {keys('zx')}", "Zoom"),
          (keys("v"), "From above"), (keys("h"), "See all"), (keys("l"), "Line"), ("Esc", "Menu")],

@@ -8,11 +8,11 @@ from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, INK, Rgba
 from models.geometry.mesh import Array
 
-SIDES = 8
+DEFAULT_SIDES = 8
 
 
 def draw_handles(
-    pen: Pen, spots: Array, selected: Sequence[int], colour: Rgba, radius: float, sides: int = SIDES
+    pen: Pen, spots: Array, selected: Sequence[int], colour: Rgba, radius: float, sides: int = DEFAULT_SIDES
 ) -> None:
     """Where they crowd each other, only some are drawn."""
     apart = _thinned(pen, spots, 2.4 * radius)

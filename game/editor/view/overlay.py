@@ -11,15 +11,15 @@ from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE
 from models.geometry import curves
 from models.geometry.mesh import Array, mix
 
-from .camera import BEHIND
+from .camera import BEHIND_CAMERA
 from .markers import draw_handles
-from .workbench import HINTS, PANEL, PROFILE, TOOLBAR, Workbench
+from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
 
-HANDLES = {"points": (WHITE, 5.0, 8), "props": (COOL, 4.5, 4), "landmarks": ((0.7, 1.0, 0.6, 1.0), 6.0, 4)}
-ROAD = (0.3, 0.32, 0.38, 1.0)
-REACH = 2  # points either side of a moved one, whose road moves too
-NOTE_WIDTH, MOST_NOTES, MOST_SPEEDS = 290.0, 4, 30
-PROMINENCE = 12  # steps of a run either side of a speed worth writing
+HANDLE_STYLES = {"points": (WHITE, 5.0, 8), "props": (COOL, 4.5, 4), "landmarks": ((0.7, 1.0, 0.6, 1.0), 6.0, 4)}
+ROAD_COLOUR = (0.3, 0.32, 0.38, 1.0)
+AFFECTED_NEIGHBOURS = 2  # points either side of a moved one, whose road moves too
+NOTE_WIDTH, MAX_NOTES, MAX_SPEED_LABELS = 290.0, 4, 30
+SPEED_PEAK_WINDOW = 12  # steps of a run either side of a speed worth writing
 
 
 def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> None:
@@ -32,15 +32,15 @@ def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> No
     for part in PARTS:
         if draft.entries[part]:
             selected = draft.selected if part == draft.part else ()
-            draw_handles(pen, eye.project(bench.places(part)), selected, *HANDLES[part])
+            draw_handles(pen, eye.project(bench.places(part)), selected, *HANDLE_STYLES[part])
     if len(bench.stroke) > 1:
         pen.line(bench.stroke, 7.0, WHITE, edge=INK)
     if bench.box:
         (left, top), (right, bottom) = np.sort(bench.box, axis=0)
         pen.shape([(left, top), (right + 1, top), (right + 1, bottom + 1), (left, bottom + 1)], FAINT)
     if bench.world.judged == draft.file:
-        for mistake in [*bench.world.mistakes, *(run.failures if run and bench.drivable else ())][:MOST_NOTES]:
-            _draw_mistake(pen, bench, mistake)
+        for fault in [*bench.world.mistakes, *(run.failures if run and bench.drivable else ())][:MAX_NOTES]:
+            _draw_fault(pen, bench, fault)
 
 
 def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
@@ -53,7 +53,7 @@ def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
         following = (*file.points[1:], file.points[0])
         changed = curves.any_within(
             np.array([old.get(a) != b for a, b in zip(file.points, following, strict=True)]),
-            min(REACH, len(following) - 1),
+            min(AFFECTED_NEIGHBOURS, len(following) - 1),
         )
     spots = bench.eye.project(shape.centre)
     widths = (
@@ -63,12 +63,12 @@ def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
         / np.linalg.norm(shape.centre - bench.eye.position, axis=1)
     )
     keep = changed[shape.passed] & _in_front(spots)
-    for extra, colour in ((3.0, WHITE), (0.0, ROAD)):
+    for extra, colour in ((3.0, WHITE), (0.0, ROAD_COLOUR)):
         pen.stroke(spots, np.maximum(widths, 3.0) + extra, np.array(colour), keep)
 
 
 def _in_front(spots: Array) -> Array:
-    return ~curves.any_within(spots[:, 0] == BEHIND, 1)
+    return ~curves.any_within(spots[:, 0] == BEHIND_CAMERA, 1)
 
 
 def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
@@ -76,10 +76,10 @@ def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
     unbroken = ~curves.any_within(curves.chords(trace[:, :2]) > 20.0, 1) & _in_front(spots)
     colours = mix(np.array(ALARM), np.array(COOL), (speeds - speeds.min()) / (np.ptp(speeds) + 1e-9))
     pen.stroke(spots, 4.0, colours, unbroken)
-    reach = min(PROMINENCE, len(speeds) - 1)
+    reach = min(SPEED_PEAK_WINDOW, len(speeds) - 1)
     turning = (speeds == curves.lowest_within(speeds, reach)) | (-speeds == curves.lowest_within(-speeds, reach))
     seen = ((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)
-    for index in np.flatnonzero(turning & seen & (speeds > 2.0))[:MOST_SPEEDS]:
+    for index in np.flatnonzero(turning & seen & (speeds > 2.0))[:MAX_SPEED_LABELS]:
         x, y = spots[index]
         pen.text(f"{speed_in_units(speeds[index], miles)[0]:.0f}", x, y - 16, 16, WHITE, "centre", "Black", shadow=True)
 
@@ -87,24 +87,24 @@ def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
 def _draw_start(pen: Pen, bench: Workbench) -> None:
     file, centre = bench.draft.file, bench.outline.centre
     here, ahead = bench.eye.project(centre[[-1, -2] if file.reverse else [0, 1]]) @ (1, 1j)
-    if here.real != BEHIND and abs(ahead - here) > 1e-6:
+    if here.real != BEHIND_CAMERA and abs(ahead - here) > 1e-6:
         arrow = here + (ahead - here) / abs(ahead - here) * np.array([30.0, 12.0 + 9j, 12.0 - 9j])
         pen.shape(arrow.view(float).reshape(-1, 2), ACCENT)
         pen.text("START", here.real, here.imag - 14, 13, WHITE, "centre", "Black", shadow=True)
 
 
-def _draw_mistake(pen: Pen, bench: Workbench, mistake: TrackFault) -> None:
+def _draw_fault(pen: Pen, bench: Workbench, fault: TrackFault) -> None:
     """One that is out of sight is at the nearest edge."""
-    x, y = 0.5 * (pen.width - PANEL), TOOLBAR
-    if mistake.place:
-        corner = (pen.width - PANEL - 12, pen.height - HINTS - PROFILE - 12)
-        x, y = bench.eye.project(np.array(mistake.place)).clip((12, TOOLBAR + 12), corner)
+    x, y = 0.5 * (pen.width - PANEL_WIDTH), TOOLBAR_HEIGHT
+    if fault.place:
+        corner = (pen.width - PANEL_WIDTH - 12, pen.height - HINTS_HEIGHT - PROFILE_HEIGHT - 12)
+        x, y = bench.eye.project(np.array(fault.place)).clip((12, TOOLBAR_HEIGHT + 12), corner)
         turn = np.exp(2j * np.pi * np.arange(20) / 20)
         pen.line((x + 1j * y + 16.0 * turn).view(float).reshape(-1, 2), 4.0, ALARM, closed=True, edge=INK)
     note = pen.group()
     behind = note.group()
-    width, height = note.text(mistake.text, 12, 22, 15, weight="Medium", wrap=NOTE_WIDTH).size
+    width, height = note.text(fault.text, 12, 22, 15, weight="Medium", wrap=NOTE_WIDTH).size
     behind.box(0, 0, width + 24, height + 14, INK, 7)
     behind.box(3, 6, 3, height + 2, ALARM, 1)
     below = y + 24 if y < 0.5 * pen.height else y - 38 - height
-    note.move(round(max(8.0, min(x - 0.5 * width, pen.width - PANEL - width - 32))), round(below))
+    note.move(round(max(8.0, min(x - 0.5 * width, pen.width - PANEL_WIDTH - width - 32))), round(below))

@@ -8,7 +8,7 @@ from input.bindings import Control
 from .camera import ScreenPoint
 
 CURSOR_SPEED, DEAD_ZONE = 620.0, 0.15  # units a second
-TRIGGER_ZOOM = 9.0  # notches of a wheel each second
+TRIGGER_ZOOM_RATE = 9.0  # notches of a wheel each second
 
 
 class Pointer(NamedTuple):
@@ -57,7 +57,7 @@ class PointerReader:
                     pressed="face_a" in pad.pressed,
                     down="face_a" in pad.held,
                     orbiting=orbiting,
-                    zoom=TRIGGER_ZOOM * axis("left_trigger", "right_trigger"),
+                    zoom=TRIGGER_ZOOM_RATE * axis("left_trigger", "right_trigger"),
                     push=push,
                 )
         self.now = now

@@ -10,13 +10,18 @@ from game.editor.model.draft import PARTS, Draft, Part
 from models.geometry.mesh import Array
 from models.tracks.outline import Outline, outline
 
-from .camera import SLANTED, Eye, ScreenPoint
+from .camera import SLANTED_PITCH, OrbitCamera, ScreenPoint
 from .world import World
 
 Tool = Literal["move", "draw", "points", "props", "landmarks"]
 TOOLS: tuple[Tool, ...] = get_args(Tool)
-TOOLBAR, PANEL, PROFILE, HINTS = 48.0, 244.0, 84.0, 56.0  # units of the screen that each takes
-GRAB = 13.0  # units from a handle
+TOOLBAR_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, HINTS_HEIGHT = (
+    48.0,
+    244.0,
+    84.0,
+    56.0,
+)  # units of the screen that each takes
+GRAB_DISTANCE = 13.0  # units from a handle
 
 
 class Workbench:
@@ -24,7 +29,7 @@ class Workbench:
         self.document, self.history, self.world = document, document.history, world
         blank = not document.draft.file.points
         self.tool: Tool = "draw" if blank else "move"
-        self.eye, self._framed = Eye() if blank else Eye(pitch=SLANTED), False
+        self.eye, self._framed = OrbitCamera() if blank else OrbitCamera(pitch=SLANTED_PITCH), False
         self.shows_autopilot = False
         self.stroke: list[ScreenPoint] = []
         self.box: tuple[ScreenPoint, ScreenPoint] | None = None
@@ -48,14 +53,19 @@ class Workbench:
         self.history.commit(draft)
 
     def fit_to(self, screen: ScreenPoint) -> None:
-        self.eye = replace(self.eye, screen=screen, shift=-0.5 * PANEL / screen[0])
+        self.eye = replace(self.eye, screen=screen, shift=-0.5 * PANEL_WIDTH / screen[0])
         if not self._framed:
             self.frame_all()
 
     def frame_all(self) -> None:
         (width, height), self._framed = self.eye.screen, True
-        room = max(50.0, width - PANEL - 90), max(50.0, height - TOOLBAR - PROFILE - HINTS - 90)
-        self.eye = self.eye.framing(self.draft.places, room).slid(0.0, 0.5 * (TOOLBAR - PROFILE - HINTS))
+        room = (
+            max(50.0, width - PANEL_WIDTH - 90),
+            max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - 90),
+        )
+        self.eye = self.eye.framing(self.draft.places, room).panned_on_screen(
+            0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT)
+        )
 
     def places(self, part: Part) -> Array:
         if part == "points":
@@ -66,7 +76,7 @@ class Workbench:
     def land_height(self, xy: Array) -> Array:
         return self.world.track_view.track.terrain.height(xy) if self.world.track_view else np.zeros(xy.shape[:-1])
 
-    def land_under(self, spot: ScreenPoint) -> Array:
+    def land_at(self, spot: ScreenPoint) -> Array:
         place = self.eye.ground(spot, self.eye.focus[2])
         for _ in range(3):
             place = self.eye.ground(spot, float(self.land_height(place[:2])))
@@ -78,7 +88,7 @@ class Workbench:
             for part in PARTS
             if len(apart := np.hypot(*(self.eye.project(self.places(part)) - spot).T))
         ]
-        return min(near)[1:] if near and min(near)[0] < GRAB else None
+        return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None
 
     def road_at(self, spot: ScreenPoint) -> int | None:
         """The outline's sample."""
@@ -87,4 +97,8 @@ class Workbench:
             return None
         apart = np.hypot(*(self.eye.project(shape.centre) - spot).T)
         nearest = int(apart.argmin())
-        return nearest if apart[nearest] < max(GRAB, 0.6 * shape.width[nearest] / self.eye.metres_a_unit) else None
+        return (
+            nearest
+            if apart[nearest] < max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.eye.metres_a_unit)
+            else None
+        )

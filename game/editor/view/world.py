@@ -9,7 +9,7 @@ import numpy as np
 from game.background import BackgroundProcess
 from game.editor.model import autopilot_run
 from game.editor.model.autopilot_run import Run
-from game.editor.model.mistakes import TrackFault, mistakes_in
+from game.editor.model.mistakes import TrackFault, find_faults
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.log import log
@@ -26,13 +26,13 @@ from models.tracks.schema import MAX_COORDINATE, ThemeName, TrackFile, track_tex
 from models.tracks.track import Track
 from physics.settings import Place, StaticMesh
 
-from .camera import Eye
+from .camera import OrbitCamera
 
-NOBODY = Snapshot(0.0, (), (), ())
-SQUARE, SQUARES = 100.0, 40  # m; and how many each way
+EMPTY_SNAPSHOT = Snapshot(0.0, (), (), ())
+SQUARE_SIZE, SQUARES_PER_SIDE = 100.0, 40  # m; and how many each way
 
 
-class Paper(Track):
+class BlankGround(Track):
     """Level ground in squares, for before there is a road."""
 
     def __init__(self, theme: ThemeName) -> None:
@@ -40,7 +40,7 @@ class Paper(Track):
 
     @cached_property
     def terrain(self) -> Terrain:
-        return Terrain(np.zeros(2), SQUARE, np.zeros((5, 5)), np.zeros((1, 1), bool), -np.inf)
+        return Terrain(np.zeros(2), SQUARE_SIZE, np.zeros((5, 5)), np.zeros((1, 1), bool), -np.inf)
 
     @property
     def meshes(self) -> list[StaticMesh]:
@@ -51,7 +51,9 @@ class Paper(Track):
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
         lines = np.pad(
-            SQUARE * np.arange(-SQUARES // 2, SQUARES // 2 + 1), 1, constant_values=(-MAX_COORDINATE, MAX_COORDINATE)
+            SQUARE_SIZE * np.arange(-SQUARES_PER_SIDE // 2, SQUARES_PER_SIDE // 2 + 1),
+            1,
+            constant_values=(-MAX_COORDINATE, MAX_COORDINATE),
         )
         x, y = np.meshgrid(lines, lines)
         tones = 1.0 + 0.03 * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
@@ -74,18 +76,18 @@ class World:
         self._background = BackgroundProcess(autopilot_run.__name__)
         self._run: tuple[TrackFile | None, Run | None] = None, None
 
-    def catch_up(self, file: TrackFile, may_start: bool) -> bool:
+    def update(self, file: TrackFile, may_start: bool) -> bool:
         """Returns whether anything is new."""
         if self._building and self._building[2].done():
             (self.judged, self.mistakes, future), self._building = self._building, None
-            self._take(self.judged, future)
+            self._finish_build(self.judged, future)
             return True
         if may_start and not self._building and file != self.judged:
             found: list[TrackFault] = []
             self._building = file, found, self._graphics.load(lambda: self._build(file, found))
         return False
 
-    def autopilots_run(self) -> Run | None:
+    def autopilot_result(self) -> Run | None:
         """Over what is built. None until it has been driven."""
         built, track_view = self.built, self.track_view
         if built and track_view and self._run[0] != built:
@@ -96,10 +98,10 @@ class World:
             self._background.ask((track_view.track.source, self.car.source), take)
         return self._run[1] if built and self._run[0] == built else None
 
-    def draw(self, eye: Eye) -> None:
+    def draw(self, eye: OrbitCamera) -> None:
         if self.track_view:
             self._scene = self._scene or self._graphics.open_survey(self.track_view)
-            self._scene.draw(NOBODY, [eye.shot], 0.0, 0.0, eye.shift)
+            self._scene.draw(EMPTY_SNAPSHOT, [eye.shot], 0.0, 0.0, eye.shift)
             self._scene.see_from_afar(eye.distance)
 
     def hide(self) -> None:
@@ -115,7 +117,7 @@ class World:
         try:
             if len(file.points) > 1:
                 track = Circuit(Source("draft.toml", track_text(file)))
-                found += mistakes_in(track, self.car)
+                found += find_faults(track, self.car)
                 return track
         except RoadError as error:
             text = f"{error.problem[0].upper()}{error.problem[1:]}."
@@ -123,9 +125,9 @@ class World:
             found += [TrackFault(text, place) for place in places] or [TrackFault(text)]
             if self.built:
                 raise
-        return Paper(file.theme)
+        return BlankGround(file.theme)
 
-    def _take(self, file: TrackFile, future: Future[TrackView]) -> None:
+    def _finish_build(self, file: TrackFile, future: Future[TrackView]) -> None:
         try:
             track_view = future.result()
         except RoadError:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from game.editor.model import edits
-from game.editor.model.document import BLANK
+from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import Draft
 from game.editor.model.fields import fields_of
 from game.editor.model.stepping import stepped
@@ -16,25 +16,30 @@ from game.editor.view.hints import hints
 from game.editor.view.overlay import draw_overlay
 from game.editor.view.pointer import Pointer, PointerReader
 from game.editor.view.profile import HeightProfile
-from game.editor.view.workbench import HINTS, PANEL, PROFILE, TOOLBAR, TOOLS, Tool, Workbench
+from game.editor.view.workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, TOOLS, Tool, Workbench
 from game.race.laps import clock_text
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import INK, WHITE
 from models.tracks.schema import LONGEST_TEXT
 
-Outing = Literal["drive", "autopilot", "race", "time trial"]
+DriveKind = Literal["drive", "autopilot", "race", "time trial"]
 TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
-PAN, TURN, ZOOM, NOTCH = 700.0, 1.6, 6.0, 1.2  # units, rad and notches a second; and what a notch multiplies by
-GROWTH = 1.1
-EDGE = 24.0  # units from the side of the screen at which a pad's cursor pans
+PAN_SPEED, ORBIT_RATE, KEY_ZOOM_RATE, ZOOM_PER_NOTCH = (
+    700.0,
+    1.6,
+    6.0,
+    1.2,
+)  # units, rad and notches a second; and what a notch multiplies by
+GROW_FACTOR = 1.1
+EDGE_PAN_MARGIN = 24.0  # units from the side of the screen at which a pad's cursor pans
 ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
 COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
 COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}  # their letter comes too
 
 
 class EditorExits(NamedTuple):
-    go: Callable[[Outing], None]
+    go: Callable[[DriveKind], None]
     menu: Callable[[], None]
     save: Callable[[], None]
 
@@ -50,17 +55,20 @@ class EditorScreen(Screen):
         self._gesture: gestures.Gesture | None = None
         self._focus = 0
         self._typing: str | None = None
-        self._outing: Outing | None = None  # asked for, and waiting for the road to be built
-        self._chrome_for: object = None
-        self._overlay_for: object = None
-        self._menu_for: object = None
+        self._pending_drive: DriveKind | None = None  # asked for, and waiting for the road to be built
+        self._drawn_chrome_state: object = None
+        self._drawn_overlay_state: object = None
+        self._drawn_menu_state: object = None
 
     def build(self, pen: Pen) -> None:
         bench, chrome = self.bench, self._chrome
         bench.fit_to((pen.width, pen.height))
-        self._over_world, self._overlay_for, self._chrome_for = pen.group(), None, self._chrome_state()
+        self._over_world, self._drawn_overlay_state, self._drawn_chrome_state = pen.group(), None, self._chrome_state()
         self._over_world.path.set_scissor(
-            0.0, 1.0 - PANEL / pen.width, (PROFILE + HINTS) / pen.height, 1.0 - TOOLBAR / pen.height
+            0.0,
+            1.0 - PANEL_WIDTH / pen.width,
+            (PROFILE_HEIGHT + HINTS_HEIGHT) / pen.height,
+            1.0 - TOOLBAR_HEIGHT / pen.height,
         )
         self._focus = min(self._focus, len(fields_of(bench.draft)) - 1)
         chrome.draw_background(pen)
@@ -78,33 +86,33 @@ class EditorScreen(Screen):
             self._type(pointer)
         else:
             self._move_view(pointer, dt)
-            self._follow(pointer)
+            self._advance_gesture(pointer)
             if not self._gesture and self._ui.screens.top is self:
                 self._read_keys()
         if self._ui.screens.top is not self:
             return
-        self.bench.document.keep()
-        if not self._gesture and self._chrome_state() != self._chrome_for:
+        self.bench.document.autosave()
+        if not self._gesture and self._chrome_state() != self._drawn_chrome_state:
             self._ui.screens.redraw()
-        if self._outing and not self._gesture and self.bench.world.judged == self.bench.draft.file:
-            outing, self._outing = self._outing, None
+        if self._pending_drive and not self._gesture and self.bench.world.judged == self.bench.draft.file:
+            kind, self._pending_drive = self._pending_drive, None
             if self.bench.drivable:
-                self._exits.go(outing)
+                self._exits.go(kind)
             else:
                 self._ui.notify("Mend the marked mistake first." if self.bench.world.mistakes else "Draw a road first.")
 
     def animate(self, dt: float) -> None:
         bench, world = self.bench, self.bench.world
-        world.catch_up(bench.history.settled.file, may_start=bench.draft.file == bench.history.settled.file)
+        world.update(bench.history.committed.file, may_start=bench.draft.file == bench.history.committed.file)
         world.draw(bench.eye)
         if self._ui.screens.top is not self:
             self._refresh_menu()
         if self._ui.screens.top is not self or self._ui.screens.stale:
             return
-        run = world.autopilots_run() if bench.shows_autopilot else None
+        run = world.autopilot_result() if bench.shows_autopilot else None
         state = (bench.draft, bench.eye, bench.stroke, bench.box, world.judged, world.built, run, self._profile.frozen)
-        if state != self._overlay_for:
-            self._overlay_for = state
+        if state != self._drawn_overlay_state:
+            self._drawn_overlay_state = state
             for pen in (self._over_world, self._over_chrome):
                 pen.clear()
             draw_overlay(self._over_world, bench, run, self._miles)
@@ -112,10 +120,12 @@ class EditorScreen(Screen):
             if bench.shows_autopilot and bench.drivable:
                 result = "driving..." if not run else clock_text(run.seconds) if run.seconds else "no finish"
                 text = f"Autopilot, in the {world.car.name}: {result}"
-                self._over_world.text(text, self._over_world.width - PANEL - 12, 72, 16, align="right", shadow=True)
+                self._over_world.text(
+                    text, self._over_world.width - PANEL_WIDTH - 12, 72, 16, align="right", shadow=True
+                )
             if not len(bench.draft.places) and not bench.stroke:
                 middle, words = (
-                    0.5 * (self._over_world.width - PANEL),
+                    0.5 * (self._over_world.width - PANEL_WIDTH),
                     "Hold the button down, and draw a loop or a line",
                 )
                 self._over_world.text(words * (bench.tool == "draw"), middle, 300, 28, align="centre", shadow=True)
@@ -125,7 +135,7 @@ class EditorScreen(Screen):
     def close(self) -> None:
         self.bench.commit(self.bench.draft)
         self._finish_typing()
-        self.bench.document.keep()
+        self.bench.document.autosave()
         self.bench.world.hide()
 
     def status(self) -> Status:
@@ -143,14 +153,14 @@ class EditorScreen(Screen):
             "eye": [*bench.eye.focus, bench.eye.distance, bench.eye.heading, bench.eye.pitch],
         }
 
-    def go(self, outing: Outing) -> None:
-        self._outing = outing
+    def go(self, kind: DriveKind) -> None:
+        self._pending_drive = kind
 
     def _refresh_menu(self) -> None:
         """It says whether the changes are on the disk, which the saving thread may alter at any moment."""
         document = self.bench.document
-        if (state := (document.is_saved, document.is_kept, document.path)) != self._menu_for:
-            self._menu_for = state
+        if (state := (document.is_saved, document.is_on_disk, document.path)) != self._drawn_menu_state:
+            self._drawn_menu_state = state
             self._ui.screens.redraw()
 
     def _chrome_state(self) -> object:
@@ -170,7 +180,7 @@ class EditorScreen(Screen):
         bench, history = self.bench, self.bench.history
         tools = zip(TOOL_NAMES, TOOLS, strict=True)
         return [
-            [Button(name, partial(self._take_tool, tool), tool == bench.tool) for name, tool in tools],
+            [Button(name, partial(self._select_tool, tool), tool == bench.tool) for name, tool in tools],
             [
                 Button("Undo", history.undo if history.can_undo else None),
                 Button("Redo", history.redo if history.can_redo else None),
@@ -188,14 +198,14 @@ class EditorScreen(Screen):
         draft, commit = self.bench.draft, self.bench.commit
         if not draft.selected:
             whole: dict[str, Callable[[Draft], Draft]] = {
-                "Reverse": edits.turned_round,
-                "Shrink": partial(edits.scaled, times=1.0 / GROWTH),
-                "Grow": partial(edits.scaled, times=GROWTH),
+                "Reverse": edits.reversed_points,
+                "Shrink": partial(edits.scaled, times=1.0 / GROW_FACTOR),
+                "Grow": partial(edits.scaled, times=GROW_FACTOR),
             }
             return [
                 Button(name, partial(self._apply, edit) if len(draft.places) else None) for name, edit in whole.items()
             ]
-        index = draft.point if draft.settings.closed else None
+        index = draft.selected_point if draft.settings.closed else None
         start_here = Button("Start here", (lambda: commit(edits.started_at(draft, index))) if index else None)
         return [
             Button("Delete", self._delete),
@@ -203,7 +213,7 @@ class EditorScreen(Screen):
             Button("Done", self._deselect),
         ]
 
-    def _follow(self, pointer: Pointer) -> None:
+    def _advance_gesture(self, pointer: Pointer) -> None:
         if not self._gesture:
             if pointer.orbiting:
                 self._gesture = gestures.orbit(self.bench, pointer)
@@ -232,17 +242,22 @@ class EditorScreen(Screen):
         def axis(less: str, more: str) -> float:
             return 0.0 if held & COMMAND_KEYS else dt * ((more in held) - (less in held))
 
-        right, up, (x, y), (width, height) = PAN * axis("a", "d"), PAN * axis("s", "w"), pointer.spot, bench.eye.screen
+        right, up, (x, y), (width, height) = (
+            PAN_SPEED * axis("a", "d"),
+            PAN_SPEED * axis("s", "w"),
+            pointer.spot,
+            bench.eye.screen,
+        )
         if not pointer.orbiting:
-            right += pointer.push[0] * (not EDGE < x < width - EDGE)
-            up -= pointer.push[1] * (not 1.0 < y < height - EDGE)
+            right += pointer.push[0] * (not EDGE_PAN_MARGIN < x < width - EDGE_PAN_MARGIN)
+            up -= pointer.push[1] * (not 1.0 < y < height - EDGE_PAN_MARGIN)
         if right or up:
-            bench.eye = bench.eye.slid(right, up)
+            bench.eye = bench.eye.panned_on_screen(right, up)
         if turn := axis("e", "q"):
-            bench.eye = bench.eye.orbited(TURN * turn, 0.0)
-        if notches := pointer.zoom + ZOOM * axis("z", "x"):
-            towards = (0.5 * (width - PANEL), 0.5 * height) if self._chrome.covers(pointer.spot) else pointer.spot
-            bench.eye = bench.eye.zoomed(NOTCH**notches, towards)
+            bench.eye = bench.eye.orbited(ORBIT_RATE * turn, 0.0)
+        if notches := pointer.zoom + KEY_ZOOM_RATE * axis("z", "x"):
+            towards = (0.5 * (width - PANEL_WIDTH), 0.5 * height) if self._chrome.covers(pointer.spot) else pointer.spot
+            bench.eye = bench.eye.zoomed(ZOOM_PER_NOTCH**notches, towards)
 
     def _read_keys(self) -> None:
         devices, bench, pad = self._ui.devices, self.bench, self._ui.devices.last_pad
@@ -254,12 +269,12 @@ class EditorScreen(Screen):
         elif held & {"lalt", "ralt"}:
             return
         actions: dict[str, Callable[[], object]] = {
-            **{str(number + 1): partial(self._take_tool, tool) for number, tool in enumerate(TOOLS)},
+            **{str(number + 1): partial(self._select_tool, tool) for number, tool in enumerate(TOOLS)},
             **dict.fromkeys(("tab", "face_y"), partial(self.go, "drive")),
             **dict.fromkeys(("delete", "backspace", "face_x"), self._delete),
             **dict.fromkeys(("r", "rshoulder"), partial(self._raise, 5.0 if shift else 1.0)),
             **dict.fromkeys(("f", "lshoulder"), partial(self._raise, -5.0 if shift else -1.0)),
-            **dict.fromkeys(("v", "back"), lambda: setattr(bench, "eye", bench.eye.tipped())),
+            **dict.fromkeys(("v", "back"), lambda: setattr(bench, "eye", bench.eye.with_pitch_toggled())),
             "command z": bench.history.redo if shift else bench.history.undo,
             "command y": bench.history.redo,
             "command a": lambda: bench.commit(bench.draft.selecting("points", range(len(bench.draft.places)))),
@@ -290,7 +305,7 @@ class EditorScreen(Screen):
             self.bench.commit(stepped(draft, field, step))
         elif step and not self._pointer.on_pad:
             text = field.value(draft)
-            self._typing = "" if text == BLANK.name else text
+            self._typing = "" if text == BLANK_TRACK.name else text
 
     def _type(self, pointer: Pointer) -> None:
         """Escape forgets what was typed. Every other way out takes it, and then does what it usually does."""
@@ -335,7 +350,7 @@ class EditorScreen(Screen):
             if text or key != "name":
                 self.bench.commit(edits.changed(self.bench.draft, **{key: text}))
 
-    def _take_tool(self, tool: Tool) -> None:
+    def _select_tool(self, tool: Tool) -> None:
         self.bench.tool = tool
 
     def _toggle_autopilot(self) -> None:

@@ -22,12 +22,12 @@ from models.cars.spec import CARS, load_car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-from .editing import EditorExits, EditorScreen, Outing
+from .editing import DriveKind, EditorExits, EditorScreen
 from .menus import EditorMenu
 
 TEST_DRIVE = replace(FREE_DRIVE, scored=False)  # or each change to the road would leave a score in the records
-KEPT = "Your changes are kept, and offered when you come back."
-NOT_KEPT = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
+ON_DISK_NOTE = "Your changes are kept, and offered when you come back."
+NOT_ON_DISK_NOTE = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
 
 
 class EditorFlow:
@@ -58,26 +58,28 @@ class EditorFlow:
         self._bench.document.close()
         self._bench.world.close()
 
-    def _go(self, outing: Outing) -> None:
+    def _go(self, kind: DriveKind) -> None:
         track_view = self._bench.world.track_view
         assert track_view
-        plan = replace(self._plan(track_view.track, outing), to_editor=self.show)
+        plan = replace(self._plan(track_view.track, kind), to_editor=self.show)
         self._ui.screens.switch(lambda: self._driving(track_view, plan))
 
-    def _plan(self, track: Track, outing: Outing) -> SessionConfig:
+    def _plan(self, track: Track, kind: DriveKind) -> SessionConfig:
         now, car, draft = self._settings.value, self._bench.world.car, self._bench.draft
-        you = replace(now.player(car), skill=AUTOPILOT if outing == "autopilot" else None)
-        if outing == "race":
+        you = replace(now.player(car), skill=AUTOPILOT if kind == "autopilot" else None)
+        if kind == "race":
             cars, rivals = (
                 () if now.one_make else similar_cars(track, car, now.level),
                 min(now.rivals, (track.most_cars or MAX_CARS) - 1),
             )
             field = line_up([you], rivals, now.level, random.randrange(1 << 30), cars, now.grid)
             return SessionConfig(RaceConfig(track, field, RACE, now.laps, RACE.countdown))
-        if outing == "time trial":
+        if kind == "time trial":
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown))
         assert track.route
-        start = None if draft.point is None else track.route.safe_start_near(draft.places[draft.point])
+        start = (
+            None if draft.selected_point is None else track.route.safe_start_near(draft.places[draft.selected_point])
+        )
         return SessionConfig(RaceConfig(track, [you], TEST_DRIVE, start_at=start))
 
     def _save(self, as_a_copy: bool = False) -> None:
@@ -101,7 +103,7 @@ class EditorFlow:
             screens.push(EditorMenu(self._ui, lambda: [Row("Discard them", discard)], "Lose the changes?"))
 
         def rows() -> list[Row]:
-            kept = "" if document.is_saved else KEPT if document.is_kept else NOT_KEPT
+            kept = "" if document.is_saved else ON_DISK_NOTE if document.is_on_disk else NOT_ON_DISK_NOTE
             return [
                 Row("Race it", then(partial(self._screen.go, "race")), note="With your usual car and rivals."),
                 Row("Time trial", then(partial(self._screen.go, "time trial")), note="It gets medals of its own."),

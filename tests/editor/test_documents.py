@@ -30,10 +30,10 @@ def own(tmp_path):
 
 
 def saved(document, storage):
-    """Returns what the player is told."""
+    """Saves the document, and returns what the player is told."""
     document.save()
     storage.wait()
-    storage.wait()  # for the draft, which is seen to afterwards
+    storage.wait()  # the save queues an update of the draft file
     told = " ".join(storage.notices)
     storage.notices.clear()
     return told
@@ -52,7 +52,8 @@ def edited(document):
 
 @pytest.mark.parametrize("name", ["coast", str(FOLDER / "coast.toml"), "stage:4", str(FAULTS / "oval.gpx")])
 def test_anything_but_your_own_track_is_saved_as_a_copy_among_your_own(storage, name):
-    before, document = load_track(name).digest, edited(TrackDocument.open(storage, name))
+    before = load_track(name).digest
+    document = edited(TrackDocument.open(storage, name))
     saved(document, storage)
     assert document.path.parent == storage.data / "tracks"
     assert load_track(name).digest == before != load_track(str(document.path)).digest
@@ -93,7 +94,8 @@ def test_unsaved_work_is_there_next_time_with_its_file_and_its_comments(own):
 
 def test_a_draft_of_format_1_opens_and_a_damaged_one_is_left_alone(storage):
     drafts_folder(storage).mkdir(parents=True)
-    path, text = drafts_folder(storage) / "a.json", (SAMPLES / "format-2" / "draft.json").read_text("utf-8")
+    path = drafts_folder(storage) / "a.json"
+    text = (SAMPLES / "format-2" / "draft.json").read_text("utf-8")
     path.write_text(text.replace('"points":[0,', '"points":[99,'))
     with pytest.raises(FileError, match="damaged"):
         TrackDocument.recover(storage, path)
@@ -125,7 +127,7 @@ def test_a_read_only_track_is_saved_as_a_copy(storage, own):
 
 
 @pytest.mark.parametrize("refusal", [errno.EACCES, errno.EROFS])
-def test_so_is_one_in_a_folder_that_cannot_be_written(storage, own, monkeypatch, refusal):
+def test_a_track_in_a_read_only_folder_is_saved_as_a_copy(storage, own, monkeypatch, refusal):
     def refuse(*_):
         raise OSError(refusal, os.strerror(refusal))
 
@@ -152,7 +154,7 @@ def test_a_draft_that_has_been_deleted_is_written_again_on_leaving(storage, own)
 
 
 @pytest.mark.parametrize("leaving", [True, False])
-def test_changes_on_a_full_disk_are_not_called_kept_until_they_are(storage, own, leaving):
+def test_changes_on_a_full_disk_are_not_said_to_be_on_disk_until_they_are(storage, own, leaving):
     document = edited(TrackDocument.open(storage, str(own)))
     storage.wait()
     with full_disk():
@@ -182,7 +184,8 @@ def test_a_save_on_a_full_disk_is_tried_again_unless_that_would_undo_something(s
 
 
 def test_editing_goes_on_during_a_save_and_what_came_after_it_is_kept(storage, own):
-    document, slow_disk = edited(TrackDocument.open(storage, str(own))), Event()
+    document = edited(TrackDocument.open(storage, str(own)))
+    slow_disk = Event()
     storage.in_background("something else", slow_disk.wait)
     document.save()
     was_saving = edited(document).is_saving

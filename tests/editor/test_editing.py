@@ -73,7 +73,10 @@ TEMPLATES = [
     (SAMPLES / "format-2" / "track.toml").read_text("utf-8"),
     track_text(BLANK_TRACK),
 ]
-metres, numbers = st.one_of(st.floats(-300, 300), st.floats(-1e5, 1e5)), st.integers(0, 999)
+metres = st.one_of(st.floats(-300, 300), st.floats(-1e5, 1e5))
+numbers = st.integers(0, 999)
+# Radii and stunts change other points too, so the edits below choose these rows more often.
+RESHAPING_ROWS = [row for row, field in enumerate(ITEM_FIELDS["points"]) if field.key in ("radius", "stunt", "size")]
 
 
 def opened(text):
@@ -115,7 +118,7 @@ def naming(text):
 EDITS = st.one_of(
     st.builds(selecting, st.sampled_from(["points", *PARTS]), st.lists(numbers, max_size=3)),
     st.builds(adjusting, numbers, st.sampled_from([-1, 1])),
-    st.builds(adjusting, st.sampled_from([1, 15, 16]), st.sampled_from([-1, 1])),
+    st.builds(adjusting, st.sampled_from(RESHAPING_ROWS), st.sampled_from([-1, 1])),
     st.builds(lambda x, y: lambda draft: edits.moved(draft, x, y), metres, metres),
     st.builds(lambda z: lambda draft: edits.raised(draft, z), metres),
     st.builds(lambda i, x, y: lambda d: edits.with_point(d, i % (len(d.places) + 1), x, y, 0), numbers, metres, metres),
@@ -139,7 +142,7 @@ def test_any_edits_save_and_reload_the_same_and_undo_to_the_start(template, step
     end = history.committed
     assert replace(opened(saved(end, template)).file, format=end.file.format) == end.file
     assert np.isfinite(outline(end.file).centre).all()
-    with suppress(RoadError):  # and nothing else
+    with suppress(RoadError):  # any other exception fails the test
         built(end)
     for _ in steps:
         history.undo()
@@ -160,11 +163,11 @@ def test_every_setting_can_be_saved_and_then_go_back_to_its_default(text, field)
 
 
 def test_whatever_the_format_can_say_has_a_row_or_a_gesture():
-    by_hand = {"format", "reverse", "x", "y", *PARTS}
+    without_a_row = {"format", "reverse", "x", "y", *PARTS}
     for kind, rows in zip(
         (TrackFile, ControlPoint, PlacedProp, Landmark), (TRACK_FIELDS, *ITEM_FIELDS.values()), strict=True
     ):
-        assert {field.name for field in fields(kind)} - by_hand == {row.key for row in rows}
+        assert {field.name for field in fields(kind)} - without_a_row == {row.key for row in rows}
 
 
 def test_comments_go_with_their_points_and_untouched_lines_keep_their_spelling():
@@ -201,14 +204,16 @@ def test_a_line_becomes_a_stage_and_a_figure_of_eight_gets_a_bridge():
 
 @pytest.mark.parametrize("name", ["coast", "summit"])
 def test_the_outline_is_where_the_road_will_be(name):
-    road, shape = track(name).road, outline(find_road(name)[1])
+    road = track(name).road
+    shape = outline(find_road(name)[1])
     assert np.linalg.norm(shape.centre[::7, None, :2] - road.centre[:, :2], axis=2).min(axis=1).max() < 2.5
 
 
 def test_turning_it_round_keeps_each_stretch_and_side_as_it_was():
     draft = Draft.of(find_road("coast")[1])
     assert edits.reversed_points(edits.reversed_points(draft)).file == draft.file
-    turned, flagged = built(edits.reversed_points(draft)).road, track("coast-reversed").road
+    turned = built(edits.reversed_points(draft)).road
+    flagged = track("coast-reversed").road
     assert (turned.sides == flagged.sides).mean() > 0.99
 
 
@@ -232,8 +237,9 @@ def test_a_stunt_on_a_bend_straightens_the_road(steps, stunt):
 
 def test_a_gap_too_long_is_marked_where_it_is_and_the_autopilot_fails_there():
     draft = opened('name = "Leap"\nclosed = false\npoints = [{x=0,y=0}, {x=110,y=0,stunt="gap",size=60}, {x=450,y=0}]')
-    (mistake,), run = find_faults(built(draft), car("hatchback")), autopilot_run(built(draft), car("hatchback"))
-    assert "gap is too long" in mistake.text and abs(mistake.place[0] - 80) < 15
+    (fault,) = find_faults(built(draft), car("hatchback"))
+    run = autopilot_run(built(draft), car("hatchback"))
+    assert "gap is too long" in fault.text and abs(fault.place[0] - 80) < 15
     assert not run.seconds and len(run.failures) == 1 and abs(run.failures[0].place[0] - 110) < 45
 
 
@@ -243,7 +249,7 @@ def test_a_landmark_is_solid_in_open_country_and_left_out_if_it_is_on_the_road()
         draft = edits.added(draft, "landmarks", Landmark("lighthouse", 200, y))
     solid = built(draft).meshes[-1].triangles.reshape(-1, 3)
     assert [np.hypot(*(solid[:, :2] - (200, y)).T).min() < 5 for y in (1, 22)] == [False, True]
-    assert [mistake.place[:2] for mistake in find_faults(built(draft), car("rally"))] == [(200, 1)]
+    assert [fault.place[:2] for fault in find_faults(built(draft), car("rally"))] == [(200, 1)]
 
 
 @given(pitch=st.floats(0.6, 1.57), heading=st.floats(-4, 4), x=st.floats(0, 1280), y=st.floats(0, 720))

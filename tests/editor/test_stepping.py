@@ -1,4 +1,4 @@
-"""Looking at a choice changes nothing."""
+"""Stepping through a setting's choices and back leaves the draft as it was."""
 
 import pytest
 
@@ -11,7 +11,7 @@ from models.tracks.road import Stunt
 
 from .test_editing import built, circle, opened, stepping
 
-# Its values are between the choices, and its radii have no room to spare, or none at all once it is a circuit.
+# This track's values lie between the choices. Its radii only just fit, and stop fitting once it is a circuit.
 AWKWARD = """name = "Awkward"
 closed = false
 width = 12.5
@@ -48,7 +48,9 @@ def test_stepping_any_setting_away_and_back_or_right_round(selection):
                 draft = stepped(draft, field, -way)
                 assert draft == visited.pop(), field.label
         if field.wraps:
-            assert stepping(start, field.label, *[1] * (len(field.options) + field.is_mixed(start))) == start
+            # A mixed selection is one more place to step to.
+            full_circle = len(field.options) + 1 if field.is_mixed(start) else len(field.options)
+            assert stepping(start, field.label, *[1] * full_circle) == start
 
 
 def test_every_choice_can_still_be_reached():

@@ -1,4 +1,4 @@
-"""One state of a track being edited, and the history of them. None ever changes, so undoing is only looking back."""
+"""One state of a track being edited, and the undo history. States are immutable, so undo returns to an old one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -18,11 +18,11 @@ MAX_UNDO_STEPS = 1000
 
 class DraftItem(NamedTuple):
     item: Any  # a ControlPoint, a PlacedProp or a Landmark
-    origin: int | None = None  # its place in the file as opened, whose comments it keeps
+    origin: int | None = None  # its index in the file as opened, which finds its comments; None for a new item
 
 
 class Stepping(NamedTuple):
-    """How a draft came from stepping one setting, with nothing else done since."""
+    """Says that a draft is `steps` choices of the setting `key` away from `start`, with no other edit since."""
 
     key: str
     start: "Draft"
@@ -34,16 +34,15 @@ class Draft:
     settings: TrackFile  # with its lists empty
     entries: dict[Part, tuple[DraftItem, ...]]
     part: Part = "points"
-    selected: tuple[int, ...] = ()  # of that part, the latest last
+    selected: tuple[int, ...] = ()  # indices into `entries[part]`, in the order that they were selected
     stepping: Stepping | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, file: TrackFile, origins: dict[Part, list[int | None]] | None = None) -> Self:
-        entries = {
-            part: tuple(map(DraftItem, items, origins[part] if origins else range(len(items))))
-            for part in PARTS
-            for items in [getattr(file, part)]
-        }
+        entries = {}
+        for part in PARTS:
+            items = getattr(file, part)
+            entries[part] = tuple(map(DraftItem, items, origins[part] if origins else range(len(items))))
         return cls(structs.replace(file, **dict.fromkeys(PARTS, ())), entries)
 
     @cached_property
@@ -53,7 +52,7 @@ class Draft:
 
     @cached_property
     def places(self) -> Array:
-        """(points, 3)"""
+        """The points' x, y and z, with shape (points, 3)."""
         return np.array([(point.x, point.y, point.z) for point in self.file.points]).reshape(-1, 3)
 
     @cached_property
@@ -62,7 +61,7 @@ class Draft:
 
     @property
     def selected_point(self) -> int | None:
-        """The one that was selected last."""
+        """The index of the point that was selected last, if any is selected."""
         return self.selected[-1] if self.selected and self.part == "points" else None
 
     def selecting(self, part: Part, indices: Iterable[int]) -> Self:
@@ -77,8 +76,9 @@ class Draft:
 
 class UndoHistory:
     def __init__(self, draft: Draft) -> None:
-        self.shown = self.committed = draft
-        """They differ during a drag, all of which is one step to undo."""
+        self.committed = draft
+        self.shown = draft
+        """This differs from `committed` during a drag, so that the whole drag is one undo step."""
         self._past: list[Draft] = []
         self._future: list[Draft] = []
 
@@ -91,9 +91,10 @@ class UndoHistory:
         return bool(self._future)
 
     def commit(self, draft: Draft) -> None:
-        """A change of selection alone is no step."""
+        """Makes `draft` the current one. A change of selection alone adds no undo step."""
         if draft.file != self.committed.file:
-            self._past, self._future = [*self._past[1 - MAX_UNDO_STEPS :], self.committed], []
+            self._past = [*self._past, self.committed][-MAX_UNDO_STEPS:]
+            self._future = []
         self.shown = self.committed = draft
 
     def undo(self) -> None:

@@ -1,4 +1,4 @@
-"""A draft on disk. The editor that has it open holds a lock, which the system lets go of if the game is killed."""
+"""A draft on disk. The editor that has it open holds a lock, which the system releases if the game is killed."""
 
 import os
 import threading
@@ -19,16 +19,16 @@ from .draft import Part
 MAX_DRAFT_BYTES = 40_000_000
 
 StoredPath = str | list[Annotated[int, between(1, 255)]]
-"""Its bytes, if it is not UTF-8."""
+"""A path as text, or as a list of bytes if it is not printable, as when it is not valid UTF-8."""
 
 
 class StoredDraft(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, 1)] = 1
     file: TrackFile
     origins: dict[Part, list[int | None]]
-    template: str
+    template: str  # the track's text when it was opened
     path: StoredPath | None
-    on_disk: str
+    on_disk: str  # the track file's text when it was last read or written
 
 
 def stored_path(path: Path) -> StoredPath:
@@ -63,13 +63,13 @@ def _lock_path(path: Path) -> Path:
 
 
 class DraftFile:
-    """One editor's. All but `disown` raise OSError."""
+    """The draft file of one open editor. Every method but `disown` may raise OSError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"{uuid4().hex}.json"
         self._lock = FileLock(_lock_path(self.path), timeout=0, thread_local=False)
         self._owned = True
-        self._ownership = threading.Lock()  # since the main task may let go while the saving thread writes
+        self._ownership = threading.Lock()  # the main task may disown the file while the saving thread writes
 
     def write(self, unsaved: StoredDraft) -> None:
         content = within_limit(msgspec.json.encode(unsaved), MAX_DRAFT_BYTES)
@@ -77,7 +77,7 @@ class DraftFile:
         write_atomically(self.path, content)
 
     def take_over(self, abandoned: Path) -> None:
-        """By renaming it, so that only one of two copies of the game can."""
+        """Claims an abandoned draft by renaming it, so that two copies of the game cannot both claim it."""
         self._acquire()
         try:
             abandoned.replace(self.path)
@@ -92,7 +92,7 @@ class DraftFile:
         self._release()
 
     def disown(self) -> None:
-        """From now on any editor may take it over. A write that was waiting is still made."""
+        """Lets any editor take the draft over from now on. A write that is still queued is made all the same."""
         self._owned = False
         self._release()
 

@@ -1,4 +1,4 @@
-"""What can be done to a draft. Each gives a new one that is still a valid file, though perhaps not yet a road."""
+"""The edits to a draft. Each returns a new draft that is a valid track file, though its road may not build."""
 
 from collections.abc import Sequence
 from math import floor, hypot, pi, tan
@@ -13,15 +13,24 @@ from models.tracks.schema import HEIGHTS, MAX_COORDINATE, MOST, ControlPoint
 
 from .draft import PARTS, Draft, DraftItem, Part
 
-MOVE_FALLOFF, RAISE_FALLOFF = 2.0, 9.0  # m of road that follow for each m that a point is moved, and raised
-SEGMENT_FIELDS = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")  # as far as the next point
+# Points near a dragged one follow it part of the way, so that the road bends and does not spike.
+MOVE_FALLOFF = 2.0  # m of road that follow, for each m that a point is moved
+RAISE_FALLOFF = 9.0  # m of road that follow, for each m that a point is raised
+# This is below 1, which is the weight that marks a selected item.
+MAX_FOLLOWER_WEIGHT = 0.999
+# Turns are capped short of a half turn, where an arc would need endless room.
+MAX_ARC_TURN = 3.1  # rad
+# These settings of a point apply to the road from there to the next point.
+SEGMENT_FIELDS = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")
 
 
 def fit_coordinate(metres: float) -> float:
+    """Clamps an x or a y to the map and rounds it to 0.1 m. Adding 0.0 turns -0.0 into 0.0."""
     return round(max(-MAX_COORDINATE, min(MAX_COORDINATE, float(metres))), 1) + 0.0
 
 
 def fit_height(metres: float) -> float:
+    """Like `fit_coordinate`, for a height."""
     return round(max(HEIGHTS[0], min(HEIGHTS[1], float(metres))), 1) + 0.0
 
 
@@ -30,7 +39,6 @@ def _segment_settings(point: ControlPoint) -> dict[str, Any]:
 
 
 def _with_selection_replaced(draft: Draft, items: Sequence[Any]) -> Draft:
-    """In place of the selected ones."""
     entries = list(draft.entries[draft.part])
     for index, item in zip(draft.selected, items, strict=True):
         entries[index] = entries[index]._replace(item=item)
@@ -38,19 +46,20 @@ def _with_selection_replaced(draft: Draft, items: Sequence[Any]) -> Draft:
 
 
 def changed(draft: Draft, **settings: Any) -> Draft:
-    """Those of the selection or, with none, of the track."""
+    """Changes settings of the selected items, or of the track if nothing is selected."""
     if not draft.selected:
         return draft.with_settings(**settings)
     return _with_selection_replaced(draft, [replace(item, **settings) for item in draft.selected_items])
 
 
 def moved(draft: Draft, east: float, north: float) -> Draft:
-    shares = _falloff_weights(draft, MOVE_FALLOFF * hypot(east, north))
+    weights = _falloff_weights(draft, MOVE_FALLOFF * hypot(east, north))
     entries = list(draft.entries[draft.part])
-    for index, share in shares.items():
+    for index, weight in weights.items():
         item, origin = entries[index]
-        if share == 1.0 or not item.radius:  # one with a radius was put just there
-            x, y = fit_coordinate(item.x + share * east), fit_coordinate(item.y + share * north)
+        # A point with a radius was placed exactly, so it moves only if it is selected.
+        if weight == 1.0 or not item.radius:
+            x, y = fit_coordinate(item.x + weight * east), fit_coordinate(item.y + weight * north)
             entries[index] = DraftItem(replace(item, x=x, y=y), origin)
     return with_radii_fitted(draft.with_entries(draft.part, entries))
 
@@ -59,28 +68,35 @@ def raised(draft: Draft, metres: float) -> Draft:
     if draft.part != "points":
         return draft
     entries = list(draft.entries["points"])
-    for index, share in _falloff_weights(draft, RAISE_FALLOFF * abs(metres)).items():
+    for index, weight in _falloff_weights(draft, RAISE_FALLOFF * abs(metres)).items():
         point, origin = entries[index]
-        entries[index] = DraftItem(replace(point, z=fit_height(point.z + share * metres)), origin)
+        entries[index] = DraftItem(replace(point, z=fit_height(point.z + weight * metres)), origin)
     return draft.with_entries("points", entries)
 
 
 def _falloff_weights(draft: Draft, reach: float) -> dict[int, float]:
-    """How much of a move each makes. Points within `reach` m along the road come some of the way, or it would spike."""
-    shares = {}
+    """The share of a move that each item makes, by index.
+
+    Selected items make all of it, and points within `reach` m of them along the road make part of it.
+    """
+    weights = {}
     if draft.part == "points" and draft.selected and reach:
         *along, lap = curves.distances(draft.places[:, :2])
-        held = np.sort(np.take(along, draft.selected))
-        held = np.concatenate([held[-1:] - lap, held, held[:1] + lap]) if draft.settings.closed else held
-        after = np.searchsorted(held, along)
-        apart = np.minimum(*(np.abs(held.take(each, mode="clip") - along) for each in (after - 1, after)))
+        selected_along = np.sort(np.take(along, draft.selected))
+        if draft.settings.closed:  # the nearest selected point may be across the start line
+            selected_along = np.concatenate([selected_along[-1:] - lap, selected_along, selected_along[:1] + lap])
+        after = np.searchsorted(selected_along, along)
+        to_previous = np.abs(selected_along.take(after - 1, mode="clip") - along)
+        to_next = np.abs(selected_along.take(after, mode="clip") - along)
+        apart = np.minimum(to_previous, to_next)
         near = np.flatnonzero(apart < reach)
-        shares = dict(zip(near.tolist(), (0.999 * np.cos(0.5 * pi * apart[near] / reach) ** 2).tolist(), strict=True))
-    return shares | dict.fromkeys(draft.selected, 1.0)
+        falloff = MAX_FOLLOWER_WEIGHT * np.cos(0.5 * pi * apart[near] / reach) ** 2
+        weights = dict(zip(near.tolist(), falloff.tolist(), strict=True))
+    return weights | dict.fromkeys(draft.selected, 1.0)
 
 
 def added(draft: Draft, part: Part, item: Any, index: int | None = None) -> Draft:
-    """And selected."""
+    """Inserts `item`, by default at the end, and selects it."""
     entries = draft.entries[part]
     if len(entries) >= MOST[part]:
         return draft
@@ -89,8 +105,9 @@ def added(draft: Draft, part: Part, item: Any, index: int | None = None) -> Draf
 
 
 def with_point(draft: Draft, index: int, x: float, y: float, z: float) -> Draft:
-    """It takes that place in the order, and the road there carries on as it was."""
-    point, points = ControlPoint(x=fit_coordinate(x), y=fit_coordinate(y), z=fit_height(z)), draft.file.points
+    """Inserts a point at `index`. It copies the point before it, so that the road keeps its width and settings."""
+    point = ControlPoint(x=fit_coordinate(x), y=fit_coordinate(y), z=fit_height(z))
+    points = draft.file.points
     if points:
         before = points[index - 1 if index or draft.settings.closed else 0]
         point = replace(point, width=before.width, **_segment_settings(before))
@@ -104,7 +121,7 @@ def deleted(draft: Draft) -> Draft:
 
 
 def scaled(draft: Draft, times: float) -> Draft:
-    """The whole plan, about its middle. Heights stay."""
+    """Scales the whole layout about its centre. Heights do not change."""
     x, y, _ = draft.places.mean(axis=0) * (1.0 - times)
     for part in PARTS:
         entries = (
@@ -121,10 +138,11 @@ def started_at(draft: Draft, index: int) -> Draft:
 
 
 def reversed_points(draft: Draft) -> Draft:
-    """The points themselves, so that stunts can be turned round too."""
+    """Reverses the road by reordering its points. Unlike the file's `reverse` flag, this works with stunts."""
     if draft.settings.reverse:
         return draft.with_settings(reverse=False)
-    entries, turned = draft.entries["points"], []
+    entries = draft.entries["points"]
+    turned = []
     for index, (point, origin) in enumerate(entries):
         stretch = _segment_settings(entries[index - 1].item)
         stretch["left"], stretch["right"] = stretch["right"], stretch["left"]
@@ -134,19 +152,21 @@ def reversed_points(draft: Draft) -> Draft:
 
 
 def with_radii_fitted(draft: Draft) -> Draft:
-    """Shrinks any two that have no room between their points."""
+    """Shrinks the radii of neighbouring points whose arcs would overlap."""
     points = draft.file.points
     if len(points) < 3 or not any(point.radius for point in points):
         return draft
-    xy, radii = draft.places[:, :2], np.array([point.radius or 0.0 for point in points])
-    setbacks = radii * [tan(0.5 * min(abs(turn), 3.1)) for turn in curves.turns(xy).tolist()]
+    xy = draft.places[:, :2]
+    radii = np.array([point.radius or 0.0 for point in points])
+    # A setback is the distance from a point to where its arc meets the straight.
+    setbacks = radii * [tan(0.5 * min(abs(turn), MAX_ARC_TURN)) for turn in curves.turns(xy).tolist()]
     if not draft.settings.closed:
         setbacks[[0, -1]] = 0.0
-    room = (curves.chords(xy) + 0.01) / (setbacks + curves.following(setbacks) + 1e-9)
-    share, entries = np.minimum(room, curves.following(room, -1)), list(draft.entries["points"])
-    for index in np.flatnonzero((share < 1.0) & (setbacks > 0.0)).tolist():
-        radius = float(floor(radii[index] * share[index]))
-        entries[index] = entries[index]._replace(
-            item=replace(points[index], radius=radius if radius >= MIN_RADIUS else None)
-        )
+    segment_scale = (curves.chords(xy) + 0.01) / (setbacks + curves.following(setbacks) + 1e-9)
+    scale = np.minimum(segment_scale, curves.following(segment_scale, -1))
+    entries = list(draft.entries["points"])
+    for index in np.flatnonzero((scale < 1.0) & (setbacks > 0.0)).tolist():
+        radius = float(floor(radii[index] * scale[index]))
+        fitted = replace(points[index], radius=radius if radius >= MIN_RADIUS else None)
+        entries[index] = entries[index]._replace(item=fitted)
     return draft.with_entries("points", entries)

@@ -1,4 +1,4 @@
-"""Every setting of the track format, as something to step through."""
+"""The rows of the editor's panel: every setting of the track format, with the choices to step through."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
@@ -10,10 +10,12 @@ from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, 
 from .draft import Draft, Part
 
 OFF_ON = (False, True)
-WIDTHS = (*range(6, 21), *range(22, 41, 2))
-VERGES = (1.5, *range(2, 11), *range(12, 21, 2))
-RADII = (*range(10, 60, 5), *range(60, 150, 10), *range(150, 500, 50), *range(500, 2001, 250))
-EDGES, SURFACES, HEADINGS = get_args(EdgeName), get_args(RoadSurface), range(-180, 181, 15)
+WIDTHS = (*range(6, 21), *range(22, 41, 2))  # m
+VERGES = (1.5, *range(2, 11), *range(12, 21, 2))  # m
+RADII = (*range(10, 60, 5), *range(60, 150, 10), *range(150, 500, 50), *range(500, 2001, 250))  # m
+HEADINGS = range(-180, 181, 15)  # degrees
+EDGES = get_args(EdgeName)
+SURFACES = get_args(RoadSurface)
 
 
 class Field(NamedTuple):
@@ -22,10 +24,11 @@ class Field(NamedTuple):
     options: Sequence[Any]  # empty for text
     about: str
     unit: str = ""
-    unset: str = "usual"
+    unset: str = "usual"  # shown when the value is None
 
     @property
     def wraps(self) -> bool:
+        """Whether stepping past the last choice returns to the first. Numbers stop at their ends instead."""
         return isinstance(self.options[-1], bool | str)
 
     def value(self, draft: Draft) -> Any:
@@ -35,12 +38,15 @@ class Field(NamedTuple):
         return len({getattr(item, self.key) for item in draft.selected_items}) > 1
 
     def text(self, draft: Draft) -> str:
-        if self.key != "z" and self.is_mixed(draft):  # heights are stepped each from its own
+        # Stepping raises each point from its own height, so heights that differ are not shown as mixed.
+        if self.key != "z" and self.is_mixed(draft):
             return "mixed"
         value = self.value(draft)
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return self.unset if value is None else value if isinstance(value, str) else f"{value:g}{self.unit}"
+        if value is None:
+            return self.unset
+        return value if isinstance(value, str) else f"{value:g}{self.unit}"
 
 
 DEGREES = "\N{DEGREE SIGN}"

@@ -1,4 +1,4 @@
-"""What is wrong with a road that can be built, and where."""
+"""Finds faults in a road that does build: landmarks in the way, and stunts that the car is too slow for."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from models.tracks.road import Stunt
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.stunt_speeds import CLEARING, stunt_window
 
+# Slow samples are widened by this much each way, so that one stunt gives one fault.
+FAULT_MERGE_SAMPLES = 15
 ADVICE = {
     Stunt.GAP: "This gap is too long for the {}. Shorten it, or give it more run-up or a boost pad.",
     Stunt.LOOP: "The {} would fall off this loop. Make it smaller, or give it more run-up or a boost pad.",
@@ -25,14 +27,17 @@ class TrackFault(NamedTuple):
 
 
 def find_faults(track: Circuit, car: Car) -> list[TrackFault]:
-    road, found = track.road, []
+    road = track.road
+    found = []
     for x, y in track.landmarks_on_the_road:
         found.append(TrackFault("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
     if road.stunt.any():
-        line, settings = track.route.line, track.as_driven(car.settings)
+        line = track.route.line
+        settings = track.as_driven(car.settings)
         reached = expected_speeds(road, line, speed_profile(road, line, settings), settings)
-        slow = (stunt_window(road, settings.grip)[0] > CLEARING * reached) & (road.stunt != Stunt.NONE)
-        for first, end in curves.runs(curves.any_within(slow, 15)):
+        needed = stunt_window(road, settings.grip)[0]
+        slow = (needed > CLEARING * reached) & (road.stunt != Stunt.NONE)
+        for first, end in curves.runs(curves.any_within(slow, FAULT_MERGE_SAMPLES)):
             samples = np.arange(first, end) % len(road)
             at = samples[slow[samples]][0]
             found.append(TrackFault(ADVICE[road.stunt[at]].format(car.name), tuple(road.centre[at].tolist())))

@@ -1,4 +1,4 @@
-"""The file that an edited track is saved in. One that is not the player's to replace is left alone for a new one."""
+"""Saves an edited track. If its file must not be overwritten, the track goes to a new file instead."""
 
 import errno
 import os
@@ -22,7 +22,10 @@ class SavedTrack(NamedTuple):
 
 
 def save_track(storage: Storage, old: SavedTrack, name: str, text: str) -> tuple[SavedTrack, str]:
-    """With what to tell the player. Raises OSError, or FileError if it would be too large to open again."""
+    """Returns what is now on disk, and a notice for the player.
+
+    Raises OSError, or FileError if the track would be too large to open again.
+    """
     try:
         content = within_limit(text.encode(), MAX_BYTES)
         check_complexity(Source(name, text))
@@ -38,19 +41,19 @@ def save_track(storage: Storage, old: SavedTrack, name: str, text: str) -> tuple
 
 
 def add_track(storage: Storage, name: str, text: str) -> Path:
-    """Among the player's own, unless they have that very track already. Raises OSError."""
-    folder, content = storage.data / "tracks", text.encode()
+    """Adds a track to the player's own, unless an identical one is there. Returns its path. Raises OSError."""
+    folder = storage.data / "tracks"
     for path in takewhile(Path.exists, _paths_for(folder, name)):
         if not _has_changed(path, text):
             return path
-    return storage.write_new(_paths_for(folder, name), content)
+    return storage.write_new(_paths_for(folder, name), text.encode())
 
 
 def _write_in_place(path: Path, expected: str, content: bytes) -> str | None:
-    """Or else says why it may not be. Raises OSError."""
+    """Overwrites `path` and returns None, or returns the reason why it must not be overwritten. Raises OSError."""
     if _has_changed(path, expected):
         return "was changed by something else"
-    # The rename that saves a file asks only the folder's leave.
+    # Saving by a rename needs only the folder's permission, so the file's own is checked here.
     if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         return "is read-only"
     try:

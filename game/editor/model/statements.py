@@ -31,7 +31,7 @@ class Statement(NamedTuple):
     key: str  # in lower case
     above: str  # blank lines, comments and its indent
     head: str  # `key = `, or `[[key]]`
-    value: str  # empty for the second
+    value: str  # empty for a `[[key]]` header
     tail: str  # the rest of its last line
 
     @property
@@ -42,19 +42,20 @@ class Statement(NamedTuple):
 class Statements(NamedTuple):
     settings: list[Statement]
     tables: list[list[Statement]]  # each with its `[[header]]` first
-    ending: str
+    ending: str  # blank lines and comments after the last statement
 
 
 class ListItemText(NamedTuple):
-    """One item of a list, as its author left it."""
+    """One item of a list, exactly as it was written."""
 
-    above: list[str]
+    above: list[str]  # the comments on the lines above it
     text: str | None  # None unless it was an inline table
-    beside: str = ""
+    beside: str = ""  # the comment at the end of its line
 
 
 def split_statements(text: str) -> Statements:
-    text, at = "\n".join(text.splitlines()) + "\n", 0
+    text = "\n".join(text.splitlines()) + "\n"
+    at = 0
     sections: list[list[Statement]] = [[]]
     while found := _STATEMENT.match(text, at):
         if found["table"]:
@@ -66,7 +67,7 @@ def split_statements(text: str) -> Statements:
 
 
 def split_list(value: str) -> tuple[list[ListItemText], list[str]]:
-    """Its items, and the comments after the last."""
+    """Returns the list's items, and the comments after the last one."""
     written = list[ListItemText]()
     for found in _ITEM.finditer(value, 1):
         same_line, _, later = found[1].partition("\n")

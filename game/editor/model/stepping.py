@@ -1,7 +1,7 @@
-"""Steps a setting through its choices, so that looking at one changes nothing.
+"""Steps a setting through its choices, so that stepping back restores the draft exactly.
 
 A choice can change more than its own setting: a stunt straightens the road, and a radius shrinks its neighbours. So
-each step is made from the draft as it was before the first, and that draft is one of the places to step to.
+each step is applied to the draft as it was before the first step, and that draft is itself one of the choices.
 """
 
 from dataclasses import replace
@@ -12,16 +12,18 @@ from .draft import Draft, Stepping
 from .fields import Field
 from .stunt_room import with_room_for_its_stunt
 
-DEFAULT_VALUES = {"radius": 40.0, "size": 14.0}
+# Stepping starts from these values when the setting is unset.
+DEFAULT_VALUES = {"radius": 40.0, "size": 14.0}  # m
 
 
 def stepped(draft: Draft, field: Field, step: int) -> Draft:
-    """Numbers stop at their ends, and all else goes round."""
+    """Moves `field` on by `step` choices. Numbers stop at their ends, and other choices wrap round."""
     if draft.stepping and draft.stepping.key == field.key:
-        _, start, before = draft.stepping
+        _, start, earlier_steps = draft.stepping
     else:
-        start, before = replace(draft, stepping=None), 0
-    steps = before + step
+        start = replace(draft, stepping=None)
+        earlier_steps = 0
+    steps = earlier_steps + step
     if field.key == "z":
         after = edits.raised(start, steps)
     else:
@@ -30,24 +32,31 @@ def stepped(draft: Draft, field: Field, step: int) -> Draft:
             steps %= 1 + len(higher) + len(lower)
         else:
             steps = max(-len(lower), min(len(higher), steps))
+        # Positive steps index `higher`, and negative steps count back from the end of `lower`.
         after = _with_choice(start, field, [None, *higher, *lower][steps]) if steps else start
     if not steps:
         return start
-    if not field.wraps and step > 0 and before > 0 and after.file == draft.file:
-        return draft  # there is no room for more, so a step back must show at once
+    if not field.wraps and step > 0 and earlier_steps > 0 and after.file == draft.file:
+        # A step that changed nothing is not counted, so that the next step back has an effect.
+        return draft
     return replace(after, stepping=Stepping(field.key, start, steps))
 
 
 def _other_choices(start: Draft, field: Field) -> tuple[list[Any], list[Any]]:
-    """Those before its value, and those after. Its value itself is a choice only if the selection differs in it."""
-    value, options = field.value(start), list(field.options)
+    """Returns the choices before the current value, and those after it.
+
+    The current value is among them only if the selected items do not all share it.
+    """
+    value = field.value(start)
+    options = list(field.options)
     if field.wraps:
         split = options.index(value) + 1
     else:
         options = [option if option is None else float(option) for option in options]
         level = getattr(start.settings, field.key, DEFAULT_VALUES.get(field.key)) if value is None else value
-        split = sum(option is None or option <= level for option in options)
-    return [option for option in options[:split] if option != value or field.is_mixed(start)], options[split:]
+        split = len([option for option in options if option is None or option <= level])
+    lower = [option for option in options[:split] if option != value or field.is_mixed(start)]
+    return lower, options[split:]
 
 
 def _with_choice(start: Draft, field: Field, value: Any) -> Draft:

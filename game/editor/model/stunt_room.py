@@ -14,54 +14,52 @@ from models.tracks.stunts import stunt_shape
 from .draft import Draft, DraftItem
 from .edits import fit_coordinate, fit_height, with_radii_fitted
 
-INNER_POINT_DISTANCE, OUTER_POINT_DISTANCE, CLEARED_DISTANCE = (
-    12.0,
-    36.0,
-    120.0,
-)  # m past its ends: two points in line, and then none
+# Two points in line beyond each end of a stunt hold the road straight.
+INNER_POINT_DISTANCE = 12.0  # m past the stunt's end
+OUTER_POINT_DISTANCE = 36.0  # m past the stunt's end
+# Other points this close are removed, so that the road has room to turn onto the straight.
+CLEARED_DISTANCE = 120.0  # m past the stunt's end
 
 
 def with_room_for_its_stunt(draft: Draft) -> Draft:
-    """For the selected point. Where the road is too short for that, or it would cost another stunt its room, it is left
-    for the mistake to be marked."""
-    index, points = draft.selected_point, draft.file.points
-    if index is None or not (point := points[index]).stunt or _fits(draft, index):
+    """Straightens the road for the selected point's stunt.
+
+    If the road is too short for that, or another stunt would lose its room, the draft is returned unchanged and the
+    editor marks the fault.
+    """
+    index = draft.selected_point
+    if index is None or not (point := draft.file.points[index]).stunt or _fits(draft, index):
         return draft
-    back, on = stunt_shape(point.stunt, point.size, 1.0, point.width or draft.settings.width).points[[0, -1], 1]
-    along = curves.distances(draft.places[:, :2])
-    along, total = along[:-1] - along[index], along[-1 if draft.settings.closed else -2] - along[index]
-    if along[0] > back - CLEARED_DISTANCE or total < on + CLEARED_DISTANCE:
+    # All distances are along the road from the selected point, and negative behind it.
+    shape = stunt_shape(point.stunt, point.size, 1.0, point.width or draft.settings.width)
+    start, end = shape.points[[0, -1], 1]
+    distances = curves.distances(draft.places[:, :2])
+    along = distances[:-1] - distances[index]
+    road_end = distances[-1 if draft.settings.closed else -2] - distances[index]
+    if along[0] > start - CLEARED_DISTANCE or road_end < end + CLEARED_DISTANCE:
         return draft
     first, last = (
         np.array([np.interp(metres, along, axis) for axis in draft.places.T])
-        for metres in (back - OUTER_POINT_DISTANCE, on + OUTER_POINT_DISTANCE)
+        for metres in (start - OUTER_POINT_DISTANCE, end + OUTER_POINT_DISTANCE)
     )
     if (span := float(np.linalg.norm((last - first)[:2]))) < 1.0:
         return draft
-    way = (last - first) / span
-    middle = 0.5 * (first + last) - way * 0.5 * (back + on)
+    direction = (last - first) / span
+    origin = 0.5 * (first + last) - direction * 0.5 * (start + end)
 
-    def at(metres: float) -> DraftItem:
-        x, y, z = middle + way * metres
+    def point_at(metres: float) -> DraftItem:
+        x, y, z = origin + direction * metres
         placed = replace(point, x=fit_coordinate(x), y=fit_coordinate(y), z=fit_height(z), radius=None, bank=0.0)
         if not metres:
             return draft.entries["points"][index]._replace(item=placed)
         return DraftItem(replace(placed, stunt=None, size=None, turn="left", jump=0.0, boost=False, checkpoint=False))
 
     entries = draft.entries["points"]
-    before = [entry for entry, metres in zip(entries, along, strict=True) if metres <= back - CLEARED_DISTANCE]
-    after = [entry for entry, metres in zip(entries, along, strict=True) if metres >= on + CLEARED_DISTANCE]
-    straight = map(
-        at,
-        (
-            back - OUTER_POINT_DISTANCE,
-            back - INNER_POINT_DISTANCE,
-            0.0,
-            on + INNER_POINT_DISTANCE,
-            on + OUTER_POINT_DISTANCE,
-        ),
-    )
-    straightened = draft.with_entries("points", [*before, *straight, *after]).selecting("points", [len(before) + 2])
+    before = [entry for entry, metres in zip(entries, along, strict=True) if metres <= start - CLEARED_DISTANCE]
+    after = [entry for entry, metres in zip(entries, along, strict=True) if metres >= end + CLEARED_DISTANCE]
+    before += [point_at(start - OUTER_POINT_DISTANCE), point_at(start - INNER_POINT_DISTANCE)]
+    after = [point_at(end + INNER_POINT_DISTANCE), point_at(end + OUTER_POINT_DISTANCE), *after]
+    straightened = draft.with_entries("points", [*before, point_at(0.0), *after]).selecting("points", [len(before)])
     straightened = with_radii_fitted(straightened)
     if len(straightened.file.points) > MAX_POINTS or _spoils_a_stunt(draft, straightened):
         return draft
@@ -69,7 +67,7 @@ def with_room_for_its_stunt(draft: Draft) -> Draft:
 
 
 def _spoils_a_stunt(draft: Draft, straightened: Draft) -> bool:
-    """Whether one has gone, or the one on either side of the selected one fitted and no longer does."""
+    """Whether straightening removed a stunt, or the stunt before or after the selected one no longer fits."""
     old, new = (
         [index for index, point in enumerate(each.file.points) if point.stunt] for each in (draft, straightened)
     )
@@ -82,7 +80,7 @@ def _spoils_a_stunt(draft: Draft, straightened: Draft) -> bool:
 
 
 def _fits(draft: Draft, index: int) -> bool:
-    """Or else another mistake hides whether it does."""
+    """Whether the stunt at `index` has room. Also true if some other fault in the layout makes that unknowable."""
     points = tuple(
         replace(point, stunt=None) if point.stunt and at != index else point
         for at, point in enumerate(draft.file.points)

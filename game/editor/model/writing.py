@@ -1,4 +1,4 @@
-"""Writes a track over the text that it was opened from, so that its comments and its spelling stay."""
+"""Writes a track by patching the text that it was opened from, so that its comments and formatting survive."""
 
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ class Template(NamedTuple):
     """A track as it was opened."""
 
     file: TrackFile
-    text: str = ""  # empty for a new one
+    text: str = ""  # empty for a new track
 
 
 def draft_text(draft: Draft, template: Template) -> str:
@@ -32,7 +32,8 @@ def draft_text(draft: Draft, template: Template) -> str:
             if part in settings:
                 written, closing = split_list(settings[part].value)
             else:
-                written, closing = [as_list_item(table) for table in tables if table[0].key == part], []
+                written = [as_list_item(table) for table in tables if table[0].key == part]
+                closing = []
                 tables = [table for table in tables if table[0].key != part]
                 settings[part] = Statement(part, "\n", f"{part} = ", "", "\n")
             lines = _lines(draft.entries[part], before[part], written) + closing
@@ -41,7 +42,10 @@ def draft_text(draft: Draft, template: Template) -> str:
 
 
 def _with_settings(statements: list[Statement], changed: dict[str, Any]) -> dict[str, Statement]:
-    """By key. New ones go after the name, and one that is now None goes away, since TOML has no word for that."""
+    """Returns the statements by key, with the changes made.
+
+    New settings go after the name. A setting that is now None is removed, since TOML has no null.
+    """
     present = {statement.key for statement in statements}
     settings = {}
     for statement in statements:
@@ -61,13 +65,16 @@ def _with_settings(statements: list[Statement], changed: dict[str, Any]) -> dict
 
 
 def _lines(entries: tuple[DraftItem, ...], items: tuple[Any, ...], written: list[ListItemText]) -> list[str]:
-    """Comments on lines of their own outlast the item that they stood above."""
-    kept, lines, above = {entry.origin for entry in entries}, [], {}
+    """The lines of a list. Comments above a deleted item move to the next item that remains."""
+    kept = {entry.origin for entry in entries}
+    above = {}
     waiting: list[str] = []
-    for place, old in enumerate(written):
+    for index, old in enumerate(written):
         waiting += old.above
-        if place in kept:
-            above[place], waiting = waiting, []
+        if index in kept:
+            above[index] = waiting
+            waiting = []
+    lines = []
     for item, origin in entries:
         if origin is None:
             lines.append(f"{inline_table(item)},")

@@ -1,4 +1,4 @@
-"""The editor's eye, and the way between the world and the screen."""
+"""The editor's camera, and conversion between the world and the screen. The screen is measured in canvas units."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,9 +13,15 @@ from game.view.rendering.viewports import LONG_LENS, half_height
 from models.geometry.mesh import Array, Point
 from models.tracks.schema import MAX_COORDINATE
 
-OVERHEAD_PITCH, SLANTED_PITCH, MIN_PITCH = 0.5 * pi, 0.85, 0.12  # rad below level
-MIN_DISTANCE, MAX_DISTANCE = 25.0, 45_000.0  # m
-BEHIND_CAMERA = -1e6  # where on the screen a thing behind the eye is said to be
+OVERHEAD_PITCH = 0.5 * pi  # rad below level
+SLANTED_PITCH = 0.85  # rad below level
+MIN_PITCH = 0.12  # rad below level
+MIN_DISTANCE = 25.0  # m
+MAX_DISTANCE = 45_000.0  # m
+MIN_FRAMING_DISTANCE = 200.0  # m
+MAX_GROUND_REACH = 6.0  # times the camera's distance from its focus
+# `project` gives this for both coordinates of a place that is behind the camera.
+BEHIND_CAMERA = -1e6
 
 ScreenPoint = tuple[float, float]
 
@@ -31,15 +37,13 @@ class OrbitCamera:
 
     @cached_property
     def axes(self) -> Array:
-        """Right, forward and up."""
-        level, across = (
-            np.array([-sin(self.heading), cos(self.heading), 0.0]),
-            (cos(self.heading), sin(self.heading), 0),
-        )
-        up = np.array([0.0, 0.0, 1.0])
-        return np.array(
-            [across, level * cos(self.pitch) - up * sin(self.pitch), level * sin(self.pitch) + up * cos(self.pitch)]
-        )
+        """The right, forward and up vectors, one a row."""
+        ahead = np.array([-sin(self.heading), cos(self.heading), 0.0])
+        vertical = np.array([0.0, 0.0, 1.0])
+        right = (cos(self.heading), sin(self.heading), 0)
+        forward = ahead * cos(self.pitch) - vertical * sin(self.pitch)
+        up = ahead * sin(self.pitch) + vertical * cos(self.pitch)
+        return np.array([right, forward, up])
 
     @cached_property
     def position(self) -> Array:
@@ -51,7 +55,7 @@ class OrbitCamera:
 
     @property
     def metres_a_unit(self) -> float:
-        """At the focus."""
+        """The metres that one canvas unit spans at the focus."""
         return self.distance / self._focal_length
 
     @cached_property
@@ -63,15 +67,17 @@ class OrbitCamera:
         return np.multiply(self.screen, (0.5 + self.shift, 0.5))
 
     def project(self, places: Array) -> Array:
-        seen = (places - self.position) @ self.axes.T
-        spots = self._middle + seen[..., ::2] * (1, -1) * self._focal_length / np.maximum(seen[..., 1:2], 1.0)
-        return np.where(seen[..., 1:2] > 1.0, spots, BEHIND_CAMERA)
+        local = (places - self.position) @ self.axes.T
+        right_and_up = local[..., ::2]
+        depth = local[..., 1:2]
+        spots = self._middle + right_and_up * (1, -1) * self._focal_length / np.maximum(depth, 1.0)
+        return np.where(depth > 1.0, spots, BEHIND_CAMERA)
 
     def ground(self, spot: ScreenPoint, z: float) -> Array:
-        """What is under that spot, at that height. Towards the horizon it goes only so far."""
+        """The place at height `z` that is drawn at `spot`. Towards the horizon, its distance is capped."""
         right, down = (np.array(spot) - self._middle) / self._focal_length
         ray = np.array([right, 1.0, -down]) @ self.axes
-        reach = min(abs(self.position[2] - z) / max(-ray[2], 1e-6), 6.0 * self.distance)
+        reach = min(abs(self.position[2] - z) / max(-ray[2], 1e-6), MAX_GROUND_REACH * self.distance)
         return np.append((self.position + ray * reach)[:2], z)
 
     def panned(self, metres: Array) -> Self:
@@ -79,7 +85,7 @@ class OrbitCamera:
         return replace(self, focus=(x, y, z))
 
     def panned_on_screen(self, right: float, up: float) -> Self:
-        """By units of the screen."""
+        """Pans over the ground by distances in canvas units."""
         across = self.axes[0]
         return self.panned((across * right + np.array([-across[1], across[0], 0.0]) * up) * self.metres_a_unit)
 
@@ -87,19 +93,20 @@ class OrbitCamera:
         return replace(self, heading=self.heading + left, pitch=max(MIN_PITCH, min(OVERHEAD_PITCH, self.pitch + down)))
 
     def zoomed(self, times: float, spot: ScreenPoint) -> Self:
-        """What is under `spot` stays there."""
+        """Zooms in by a factor, keeping the ground under `spot` in place."""
         near = replace(self, distance=max(MIN_DISTANCE, min(MAX_DISTANCE, self.distance / times)))
         return near.panned(self.ground(spot, self.focus[2]) - near.ground(spot, self.focus[2]))
 
     def with_pitch_toggled(self) -> Self:
-        """Between the view from above and a slanted one."""
+        """Switches between the view from above and a slanted one."""
         return replace(self, pitch=SLANTED_PITCH if self.pitch == OVERHEAD_PITCH else OVERHEAD_PITCH)
 
     def framing(self, places: Array, room: ScreenPoint) -> Self:
-        """All of them, within that much of the screen."""
+        """Centres on `places`, from far enough away that they fit in the width and height of `room`."""
         if len(places) < 2:
             return replace(self, focus=(0.0, 0.0, 0.0), distance=OrbitCamera.distance)
         x, y, z = (0.5 * (places.min(axis=0) + places.max(axis=0))).tolist()
-        seen = (places - (x, y, z)) @ self.axes.T
-        needed = (2.0 * np.abs(seen[:, ::2]) / room).max(axis=1) * self._focal_length - seen[:, 1]
-        return replace(self, focus=(x, y, z), distance=max(8 * MIN_DISTANCE, min(MAX_DISTANCE, float(needed.max()))))
+        local = (places - (x, y, z)) @ self.axes.T
+        needed = (2.0 * np.abs(local[:, ::2]) / room).max(axis=1) * self._focal_length - local[:, 1]
+        distance = max(MIN_FRAMING_DISTANCE, min(MAX_DISTANCE, float(needed.max())))
+        return replace(self, focus=(x, y, z), distance=distance)

@@ -12,12 +12,14 @@ from game.ui.prompts import draw_prompts
 from .camera import ScreenPoint
 from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
 
-ROW_HEIGHT = 25.0
+ROW_HEIGHT = 25.0  # canvas units
+LEFT_ARROW = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
+RIGHT_ARROW = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
 
 
 class Button(NamedTuple):
     label: str
-    act: Callable[[], object] | None  # None while it can do nothing
+    act: Callable[[], object] | None  # None while the button is disabled
     lit: bool = False
 
 
@@ -32,8 +34,9 @@ class ClickArea(NamedTuple):
 
 class Chrome:
     def __init__(self, bench: Workbench, adjust: Callable[[int, int], None]) -> None:
-        """`adjust` is given a row of the panel, and -1, 1, or 0 for a click on its name."""
-        self._bench, self._adjust = bench, adjust
+        """`adjust` is called with a row of the panel and a step: -1 or 1, or 0 for a click on the row's label."""
+        self._bench = bench
+        self._adjust = adjust
         self.hotspots: list[ClickArea] = []
         self._hints: tuple[object, Pen] | None = None
 
@@ -43,12 +46,14 @@ class Chrome:
 
     def at(self, spot: ScreenPoint) -> ClickArea | None:
         x, y = spot
-        return next(
-            (each for each in self.hotspots if 0 <= x - each.x < each.width and 0 <= y - each.y < each.height), None
-        )
+        for area in self.hotspots:
+            if 0 <= x - area.x < area.width and 0 <= y - area.y < area.height:
+                return area
+        return None
 
     def draw_background(self, pen: Pen) -> None:
-        self.hotspots, bottom = [], HINTS_HEIGHT + PROFILE_HEIGHT
+        self.hotspots = []
+        bottom = HINTS_HEIGHT + PROFILE_HEIGHT
         for x, y, width, height in (
             (-2, -2, pen.width + 4, TOOLBAR_HEIGHT + 2),
             (pen.width - PANEL_WIDTH, 0, PANEL_WIDTH + 2, pen.height),
@@ -65,13 +70,19 @@ class Chrome:
             x += 12
 
     def draw_panel(self, pen: Pen, focus: int, typing: str | None, actions: Sequence[Button]) -> None:
-        draft, left = self._bench.draft, pen.width - PANEL_WIDTH + 12
-        count, kind = len(draft.selected), draft.part.removesuffix("s").title()
-        heading = "Track" if not count else f"{kind} {draft.selected[0] + 1}" if count == 1 else f"{count} {draft.part}"
+        draft = self._bench.draft
+        left = pen.width - PANEL_WIDTH + 12
+        if not draft.selected:
+            heading = "Track"
+        elif len(draft.selected) == 1:
+            heading = f"{draft.part.removesuffix('s').title()} {draft.selected[0] + 1}"
+        else:
+            heading = f"{len(draft.selected)} {draft.part}"
         pen.text(heading, left, TOOLBAR_HEIGHT + 24, 19, weight="BlackItalic")
         if len(along := self._bench.outline.along):
             pen.text(f"{along[-1] / 1000:.2f} km", pen.width - 12, TOOLBAR_HEIGHT + 24, 14, MUTED, "right")
-        y, fields = TOOLBAR_HEIGHT + 36, fields_of(draft)
+        y = TOOLBAR_HEIGHT + 36
+        fields = fields_of(draft)
         for index, field in enumerate(fields):
             self._row(pen, field, index, y, index == focus, typing if index == focus else None)
             y += ROW_HEIGHT
@@ -81,42 +92,50 @@ class Chrome:
         pen.text(fields[focus].about, left, y + 60, 13, MUTED, weight="Medium", wrap=PANEL_WIDTH - 24)
 
     def draw_hints(self, pen: Pen, rows: Sequence[Sequence[tuple[str, str]]]) -> None:
-        """They seldom change, and cost as much to draw as all the rest."""
-        if self._hints and self._hints[0] == (rows, pen.scale, pen.width, pen.height):
+        """Reuses the last drawing if it can, since hints seldom change and cost as much to draw as all the rest."""
+        key = (rows, pen.scale, pen.width, pen.height)
+        if self._hints and self._hints[0] == key:
             self._hints[1].path.reparent_to(pen.path)
             return
-        self._hints = (rows, pen.scale, pen.width, pen.height), (pen := pen.group())
+        group = pen.group()
+        self._hints = key, group
+        scale = 0.8 * min(1.0, group.width / 1280)
         for index, prompts in enumerate(rows):
-            row = pen.group(12, pen.height - HINTS_HEIGHT + 21 + 25 * index, 0.8 * min(1.0, pen.width / 1280))
+            row = group.group(12, group.height - HINTS_HEIGHT + 21 + 25 * index, scale)
             draw_prompts(row, 0, 0, prompts)
 
     def _row(self, pen: Pen, field: Field, index: int, y: float, focused: bool, typing: str | None) -> None:
-        left, right, colour = pen.width - PANEL_WIDTH + 6, pen.width - 6, INK if focused else WHITE
+        left, right = pen.width - PANEL_WIDTH + 6, pen.width - 6
+        colour = INK if focused else WHITE
+
+        def add_hotspot(name: str, x: float, width: float, step: int) -> None:
+            self.hotspots.append(ClickArea(name, x, y, width, ROW_HEIGHT, partial(self._adjust, index, step)))
+
         if focused:
             pen.box(left, y, right - left, ROW_HEIGHT - 2, ACCENT, 5)
         pen.text(field.label, left + 6, y + 17, 14, colour, weight="Medium")
         text = field.text(self._bench.draft) if typing is None else f"{typing[-20:]}|"
         if field.options:
             pen.text(text, right - 66, y + 17, 14, colour, "centre", fit=92)
-            pen.text(
-                "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", right - 126, y + 18, 20, INK if focused else MUTED
-            )
-            pen.text(
-                "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}", right - 14, y + 18, 20, INK if focused else MUTED
-            )
-            self.hotspots.append(
-                ClickArea(f"{field.label} -", right - 138, y, 44, ROW_HEIGHT, partial(self._adjust, index, -1))
-            )
+            arrow_colour = INK if focused else MUTED
+            pen.text(LEFT_ARROW, right - 126, y + 18, 20, arrow_colour)
+            pen.text(RIGHT_ARROW, right - 14, y + 18, 20, arrow_colour)
+            add_hotspot(f"{field.label} -", right - 138, 44, -1)
         else:
             pen.text(text, right - 8, y + 17, 14, colour, "right", fit=170)
         start = right - 94 if field.options else left
-        self.hotspots.append(
-            ClickArea(f"{field.label} +", start, y, right - start, ROW_HEIGHT, partial(self._adjust, index, 1))
-        )
-        self.hotspots.append(ClickArea(field.label, left, y, right - left, ROW_HEIGHT, partial(self._adjust, index, 0)))
+        add_hotspot(f"{field.label} +", start, right - start, 1)
+        add_hotspot(field.label, left, right - left, 0)
 
     def _button(self, pen: Pen, button: Button, x: float, y: float) -> float:
-        behind, colour = pen.group(), INK if button.lit else WHITE if button.act else (*MUTED[:3], 0.45)
+        """Draws a button and returns its width."""
+        behind = pen.group()
+        if button.lit:
+            colour = INK
+        elif button.act:
+            colour = WHITE
+        else:
+            colour = (*MUTED[:3], 0.45)
         width = pen.text(button.label, x + 9, y + 20, 14, colour).size[0] + 18
         behind.box(x, y, width, 30, ACCENT if button.lit else FAINT, 6)
         if button.act:

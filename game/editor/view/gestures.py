@@ -16,13 +16,13 @@ from .profile import HeightProfile
 from .workbench import Workbench
 
 Gesture = Generator[None, Pointer, None]
-DRAG_THRESHOLD = 4.0  # units that a click may wander
-MIN_STROKE_SIZE = 60.0  # units
-ORBIT_PER_UNIT = 0.006  # rad for each unit
+DRAG_THRESHOLD = 4.0  # canvas units that the pointer may move during a click
+MIN_STROKE_SIZE = 60.0  # canvas units
+ORBIT_PER_UNIT = 0.006  # rad for each canvas unit dragged
 
 
 def begin(bench: Workbench, press: Pointer) -> Gesture:
-    """For a press in the 3D view."""
+    """Chooses the gesture for a press in the 3D view."""
     draft = bench.draft
     if bench.tool == "draw":
         return _draw(bench, press)
@@ -43,15 +43,17 @@ def begin(bench: Workbench, press: Pointer) -> Gesture:
 def orbit(bench: Workbench, last: Pointer) -> Gesture:
     while (now := (yield)).orbiting:
         right, down = np.subtract(now.spot, last.spot) + now.push
-        bench.eye, last = bench.eye.orbited(-ORBIT_PER_UNIT * right, ORBIT_PER_UNIT * down), now
+        bench.eye = bench.eye.orbited(-ORBIT_PER_UNIT * right, ORBIT_PER_UNIT * down)
+        last = now
 
 
 def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
-    """For a press in the height profile."""
+    """Raises or lowers points, after a press in the height profile."""
     if (index := profile.point_at(press.spot)) is None:
         return
     draft = _toggled(bench.draft, "points", index) if press.extending else _grabbed(bench.draft, "points", index)
-    profile.frozen, now = True, press
+    profile.frozen = True
+    now = press
     while now.down:
         bench.history.shown = edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit)
         now = yield
@@ -60,14 +62,18 @@ def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
 
 
 def _grabbed(draft: Draft, part: Part, index: int) -> Draft:
-    """A press on one of several takes hold of them all."""
-    among = part == draft.part and index in draft.selected
-    return draft.selecting(part, [*(other for other in draft.selected if among and other != index), index])
+    """Selects the pressed item. If it was already selected, the others stay selected too, and are dragged with it."""
+    was_selected = part == draft.part and index in draft.selected
+    others = [other for other in draft.selected if other != index] if was_selected else []
+    return draft.selecting(part, [*others, index])
 
 
 def _toggled(draft: Draft, part: Part, index: int) -> Draft:
-    others = draft.selected if part == draft.part else ()
-    return draft.selecting(part, [each for each in others if each != index] + [index] * (index not in others))
+    """Adds the item to the selection, or removes it if it was there."""
+    selected = draft.selected if part == draft.part else ()
+    if index in selected:
+        return draft.selecting(part, [other for other in selected if other != index])
+    return draft.selecting(part, [*selected, index])
 
 
 def _wait_for_release() -> Gesture:
@@ -78,22 +84,32 @@ def _wait_for_release() -> Gesture:
 def _drag(bench: Workbench, press: Pointer, draft: Draft, clicked: tuple[Part, int] | None = None) -> Gesture:
     bench.history.shown = draft
     z = float(bench.places(draft.part)[draft.selected[-1], 2]) if draft.selected else 0.0
-    start, now, moved = bench.eye.ground(press.spot, z), press, False
+    start = bench.eye.ground(press.spot, z)
+    now = press
+    moved = False
     while now.down:
-        last, now = now, (yield)
-        moved |= dist(now.spot, press.spot) > DRAG_THRESHOLD
+        last = now
+        now = yield
+        if dist(now.spot, press.spot) > DRAG_THRESHOLD:
+            moved = True
         if moved and (now.spot != last.spot or now.zoom or any(now.push)):
             east, north, _ = bench.eye.ground(now.spot, z) - start
             bench.history.shown = edits.moved(draft, east, north)
-    bench.commit(draft.selecting(clicked[0], clicked[1:]) if clicked and not moved else bench.draft)
+    if clicked and not moved:
+        part, index = clicked
+        bench.commit(draft.selecting(part, [index]))
+    else:
+        bench.commit(bench.draft)
 
 
 def _box_select(bench: Workbench, press: Pointer) -> Gesture:
-    now, draft = press, bench.draft
+    draft = bench.draft
+    now = press
     while now.down:
         now = yield
         bench.box = press.spot, now.spot
-    bench.box, (low, high) = None, np.sort([press.spot, now.spot], axis=0)
+    bench.box = None
+    low, high = np.sort([press.spot, now.spot], axis=0)
     part = bench.tool if bench.tool in ("props", "landmarks") else "points"
     spots = bench.eye.project(bench.places(part))
     inside = np.flatnonzero(((low <= spots) & (spots <= high)).all(axis=1)).tolist()
@@ -101,7 +117,8 @@ def _box_select(bench: Workbench, press: Pointer) -> Gesture:
 
 
 def _draw(bench: Workbench, press: Pointer) -> Gesture:
-    now, stroke = press, [press.spot]
+    stroke = [press.spot]
+    now = press
     while now.down:
         now = yield
         if dist(now.spot, stroke[-1]) > 1.0:
@@ -113,11 +130,15 @@ def _draw(bench: Workbench, press: Pointer) -> Gesture:
 
 
 def _pan_or_place(bench: Workbench, press: Pointer) -> Gesture:
-    z, now, moved = bench.eye.focus[2], press, False
+    z = bench.eye.focus[2]
     held = bench.eye.ground(press.spot, z)
+    now = press
+    moved = False
     while now.down:
         now = yield
-        if moved := moved or dist(now.spot, press.spot) > DRAG_THRESHOLD:
+        if dist(now.spot, press.spot) > DRAG_THRESHOLD:
+            moved = True
+        if moved:
             bench.eye = bench.eye.panned(held - bench.eye.ground(now.spot, z))
     if not moved:
         bench.commit(_placed(bench, press))
@@ -133,7 +154,7 @@ def _placed(bench: Workbench, press: Pointer) -> Draft:
         return edits.with_point(draft, 0 if at_the_start else after + 1, x, y, z)
     if bench.tool in ("props", "landmarks"):
         x, y, _ = map(edits.fit_coordinate, bench.land_at(press.spot))
-        usual = PlacedProp("cone", 0.0, 0.0) if bench.tool == "props" else Landmark("grandstand", 0.0, 0.0)
-        like = draft.selected_items[-1] if draft.selected and draft.part == bench.tool else usual
-        return edits.added(draft, bench.tool, replace(like, x=x, y=y))
+        default = PlacedProp("cone", 0.0, 0.0) if bench.tool == "props" else Landmark("grandstand", 0.0, 0.0)
+        template = draft.selected_items[-1] if draft.selected and draft.part == bench.tool else default
+        return edits.added(draft, bench.tool, replace(template, x=x, y=y))
     return draft.selecting("points", ())

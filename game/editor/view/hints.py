@@ -1,4 +1,4 @@
-"""Names every control of the editor."""
+"""The two rows of hints at the bottom of the editor, which name every control."""
 
 import sys
 

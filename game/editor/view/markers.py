@@ -1,4 +1,4 @@
-"""Handles for points, however many there are."""
+"""Draws the handles of points, props and landmarks in one batch, so that thousands stay cheap."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ DEFAULT_SIDES = 8
 def draw_handles(
     pen: Pen, spots: Array, selected: Sequence[int], colour: Rgba, radius: float, sides: int = DEFAULT_SIDES
 ) -> None:
-    """Where they crowd each other, only some are drawn."""
+    """Where handles would overlap, only some are drawn."""
     apart = _thinned(pen, spots, 2.4 * radius)
     corners = np.exp(2j * np.pi * np.arange(sides) / sides).view(float).reshape(-1, 2)
     fan = corners[[(0, corner, corner + 1) for corner in range(1, sides - 1)]]
@@ -32,6 +32,7 @@ def draw_handles(
 
 
 def _thinned(pen: Pen, spots: Array, cell: float) -> Array:
-    """Of those on the screen, one for each square of that size."""
+    """Keeps the spots that are on the screen, and only one in each grid square of size `cell`."""
     seen = spots[((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)]
-    return np.asarray(seen[np.unique(seen // cell @ (1, 1j), return_index=True)[1]])
+    cells = seen // cell @ (1, 1j)  # as complex numbers, so that `unique` compares both coordinates at once
+    return np.asarray(seen[np.unique(cells, return_index=True)[1]])

@@ -1,4 +1,4 @@
-"""What is laid over the world: the road where it has changed, handles, mistakes and the autopilot's line."""
+"""What is drawn over the world: the road where it has changed, handles, faults and the autopilot's line."""
 
 import numpy as np
 
@@ -15,11 +15,19 @@ from .camera import BEHIND_CAMERA
 from .markers import draw_handles
 from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
 
+# Each style is a colour, a radius in canvas units and a number of sides.
 HANDLE_STYLES = {"points": (WHITE, 5.0, 8), "props": (COOL, 4.5, 4), "landmarks": ((0.7, 1.0, 0.6, 1.0), 6.0, 4)}
 ROAD_COLOUR = (0.3, 0.32, 0.38, 1.0)
-AFFECTED_NEIGHBOURS = 2  # points either side of a moved one, whose road moves too
-NOTE_WIDTH, MAX_NOTES, MAX_SPEED_LABELS = 290.0, 4, 30
-SPEED_PEAK_WINDOW = 12  # steps of a run either side of a speed worth writing
+# Moving a point also moves the road as far as this many points on either side.
+AFFECTED_NEIGHBOURS = 2
+NOTE_WIDTH = 290.0  # canvas units
+MAX_NOTES = 4
+MAX_SPEED_LABELS = 30
+MIN_LABELLED_SPEED = 2.0  # m/s
+# A speed is labelled if it is the highest or the lowest within this many samples on either side.
+SPEED_PEAK_WINDOW = 12
+# A longer step between two samples of the autopilot's run is a reset, and no line is drawn across it.
+MAX_TRACE_STEP = 20.0  # m
 
 
 def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> None:
@@ -39,29 +47,27 @@ def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> No
         (left, top), (right, bottom) = np.sort(bench.box, axis=0)
         pen.shape([(left, top), (right + 1, top), (right + 1, bottom + 1), (left, bottom + 1)], FAINT)
     if bench.world.judged == draft.file:
-        for fault in [*bench.world.mistakes, *(run.failures if run and bench.drivable else ())][:MAX_NOTES]:
+        autopilot_faults = run.failures if run and bench.drivable else ()
+        for fault in [*bench.world.mistakes, *autopilot_faults][:MAX_NOTES]:
             _draw_fault(pen, bench, fault)
 
 
 def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
-    shape, file, built = bench.outline, bench.draft.file, bench.world.built
+    """Sketches the stretches that differ from the built road, until the new one has been built."""
+    shape = bench.outline
+    file = bench.draft.file
+    built = bench.world.built
     if len(shape.centre) < 2 or built == file:
         return
     changed = np.ones(len(file.points), bool)
     if built and (built.closed, built.width) == (file.closed, file.width):
-        old = dict(zip(built.points, (*built.points[1:], built.points[0]), strict=True))
+        built_next = dict(zip(built.points, (*built.points[1:], built.points[0]), strict=True))
         following = (*file.points[1:], file.points[0])
-        changed = curves.any_within(
-            np.array([old.get(a) != b for a, b in zip(file.points, following, strict=True)]),
-            min(AFFECTED_NEIGHBOURS, len(following) - 1),
-        )
+        is_new_segment = np.array([built_next.get(a) != b for a, b in zip(file.points, following, strict=True)])
+        changed = curves.any_within(is_new_segment, min(AFFECTED_NEIGHBOURS, len(following) - 1))
     spots = bench.eye.project(shape.centre)
-    widths = (
-        shape.width
-        / bench.eye.metres_a_unit
-        * bench.eye.distance
-        / np.linalg.norm(shape.centre - bench.eye.position, axis=1)
-    )
+    distances = np.linalg.norm(shape.centre - bench.eye.position, axis=1)
+    widths = shape.width / bench.eye.metres_a_unit * bench.eye.distance / distances
     keep = changed[shape.passed] & _in_front(spots)
     for extra, colour in ((3.0, WHITE), (0.0, ROAD_COLOUR)):
         pen.stroke(spots, np.maximum(widths, 3.0) + extra, np.array(colour), keep)
@@ -72,21 +78,23 @@ def _in_front(spots: Array) -> Array:
 
 
 def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
-    spots, speeds = bench.eye.project(trace[:, :3]), trace[:, 3]
-    unbroken = ~curves.any_within(curves.chords(trace[:, :2]) > 20.0, 1) & _in_front(spots)
+    spots = bench.eye.project(trace[:, :3])
+    speeds = trace[:, 3]
+    unbroken = ~curves.any_within(curves.chords(trace[:, :2]) > MAX_TRACE_STEP, 1) & _in_front(spots)
     colours = mix(np.array(ALARM), np.array(COOL), (speeds - speeds.min()) / (np.ptp(speeds) + 1e-9))
     pen.stroke(spots, 4.0, colours, unbroken)
     reach = min(SPEED_PEAK_WINDOW, len(speeds) - 1)
-    turning = (speeds == curves.lowest_within(speeds, reach)) | (-speeds == curves.lowest_within(-speeds, reach))
+    is_extreme = (speeds == curves.lowest_within(speeds, reach)) | (-speeds == curves.lowest_within(-speeds, reach))
     seen = ((spots > 0.0) & (spots < (pen.width, pen.height))).all(axis=1)
-    for index in np.flatnonzero(turning & seen & (speeds > 2.0))[:MAX_SPEED_LABELS]:
+    for index in np.flatnonzero(is_extreme & seen & (speeds > MIN_LABELLED_SPEED))[:MAX_SPEED_LABELS]:
         x, y = spots[index]
         pen.text(f"{speed_in_units(speeds[index], miles)[0]:.0f}", x, y - 16, 16, WHITE, "centre", "Black", shadow=True)
 
 
 def _draw_start(pen: Pen, bench: Workbench) -> None:
-    file, centre = bench.draft.file, bench.outline.centre
-    here, ahead = bench.eye.project(centre[[-1, -2] if file.reverse else [0, 1]]) @ (1, 1j)
+    first_two = bench.outline.centre[[-1, -2] if bench.draft.file.reverse else [0, 1]]
+    # Screen points are complex numbers here, so that a multiplication rotates the arrow.
+    here, ahead = bench.eye.project(first_two) @ (1, 1j)
     if here.real != BEHIND_CAMERA and abs(ahead - here) > 1e-6:
         arrow = here + (ahead - here) / abs(ahead - here) * np.array([30.0, 12.0 + 9j, 12.0 - 9j])
         pen.shape(arrow.view(float).reshape(-1, 2), ACCENT)
@@ -94,17 +102,18 @@ def _draw_start(pen: Pen, bench: Workbench) -> None:
 
 
 def _draw_fault(pen: Pen, bench: Workbench, fault: TrackFault) -> None:
-    """One that is out of sight is at the nearest edge."""
+    """Rings the fault and writes a note beside it. A fault that is out of view is shown at the nearest edge."""
     x, y = 0.5 * (pen.width - PANEL_WIDTH), TOOLBAR_HEIGHT
     if fault.place:
         corner = (pen.width - PANEL_WIDTH - 12, pen.height - HINTS_HEIGHT - PROFILE_HEIGHT - 12)
         x, y = bench.eye.project(np.array(fault.place)).clip((12, TOOLBAR_HEIGHT + 12), corner)
-        turn = np.exp(2j * np.pi * np.arange(20) / 20)
-        pen.line((x + 1j * y + 16.0 * turn).view(float).reshape(-1, 2), 4.0, ALARM, closed=True, edge=INK)
+        ring = np.exp(2j * np.pi * np.arange(20) / 20)
+        pen.line((x + 1j * y + 16.0 * ring).view(float).reshape(-1, 2), 4.0, ALARM, closed=True, edge=INK)
     note = pen.group()
     behind = note.group()
     width, height = note.text(fault.text, 12, 22, 15, weight="Medium", wrap=NOTE_WIDTH).size
     behind.box(0, 0, width + 24, height + 14, INK, 7)
     behind.box(3, 6, 3, height + 2, ALARM, 1)
-    below = y + 24 if y < 0.5 * pen.height else y - 38 - height
-    note.move(round(max(8.0, min(x - 0.5 * width, pen.width - PANEL_WIDTH - width - 32))), round(below))
+    left = max(8.0, min(x - 0.5 * width, pen.width - PANEL_WIDTH - width - 32))
+    top = y + 24 if y < 0.5 * pen.height else y - 38 - height
+    note.move(round(left), round(top))

@@ -7,31 +7,38 @@ from input.bindings import Control
 
 from .camera import ScreenPoint
 
-CURSOR_SPEED, DEAD_ZONE = 620.0, 0.15  # units a second
-TRIGGER_ZOOM_RATE = 9.0  # notches of a wheel each second
+CURSOR_SPEED = 620.0  # canvas units a second
+DEAD_ZONE = 0.15  # share of a stick's or a trigger's travel
+TRIGGER_ZOOM_RATE = 9.0  # mouse wheel notches a second
 
 
 class Pointer(NamedTuple):
     spot: ScreenPoint = (400.0, 300.0)
-    pressed: bool = False  # for this frame
+    pressed: bool = False  # the button went down in this frame
     down: bool = False
     orbiting: bool = False
-    extending: bool = False  # the selection
-    zoom: float = 0.0  # notches
-    push: ScreenPoint = (0.0, 0.0)  # units that a pad's stick asked for
+    extending: bool = False  # Shift is held, to extend the selection
+    zoom: float = 0.0  # mouse wheel notches
+    push: ScreenPoint = (0.0, 0.0)  # canvas units of movement from a pad's stick in this frame
 
 
 class PointerReader:
     def __init__(self, ui: Ui) -> None:
-        self._ui, self._mouse = ui, ui.window.pointer
+        self._ui = ui
+        self._mouse = ui.window.pointer
         self.on_pad = bool(ui.devices.last_pad)
         self.now = Pointer(self._in_units(self._mouse) if self._mouse else Pointer().spot)
 
     def read(self, dt: float) -> Pointer:
-        window, keys, pad = self._ui.window, self._ui.devices.keyboard.held.keys(), self._ui.devices.last_pad
-        spot, mouse = self.now.spot, window.pointer
+        window = self._ui.window
+        keys = self._ui.devices.keyboard.held.keys()
+        pad = self._ui.devices.last_pad
+        spot = self.now.spot
+        mouse = window.pointer
         if mouse and (mouse != self._mouse or window.clicks):
-            spot, self._mouse, self.on_pad = self._in_units(mouse), mouse, False
+            spot = self._in_units(mouse)
+            self._mouse = mouse
+            self.on_pad = False
         alt = bool(keys & {"lalt", "ralt"})
         now = Pointer(
             spot,
@@ -45,12 +52,14 @@ class PointerReader:
 
             def axis(less: str, more: str) -> float:
                 value = pad.readings.get(Control("pad", more), 0.0) - pad.readings.get(Control("pad", less), 0.0)
-                return value * abs(value) * (abs(value) > DEAD_ZONE) * dt
+                return value * abs(value) * dt if abs(value) > DEAD_ZONE else 0.0
 
             push = CURSOR_SPEED * axis("stick_left", "stick_right"), CURSOR_SPEED * axis("stick_up", "stick_down")
-            self.on_pad |= any(push) or bool(pad.pressed)
+            if any(push) or pad.pressed:
+                self.on_pad = True
             if self.on_pad:
-                orbiting, canvas = "rstick" in pad.held, self._ui.canvas
+                orbiting = "rstick" in pad.held
+                canvas = self._ui.canvas
                 x, y = spot if orbiting else (spot[0] + push[0], spot[1] + push[1])
                 now = Pointer(
                     (max(0.0, min(canvas.width, x)), max(0.0, min(canvas.height, y))),

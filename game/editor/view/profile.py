@@ -11,16 +11,19 @@ from .camera import ScreenPoint
 from .markers import draw_handles
 from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, Workbench
 
-LEFT_MARGIN, MARGIN = 62.0, 14.0
+LEFT_MARGIN = 62.0  # canvas units, with room for the height labels
+MARGIN = 14.0  # canvas units, on the other three sides
 MIN_HEIGHT_RANGE = 30.0  # m
-MAX_DRAWN_SAMPLES = 300  # samples
+MAX_DRAWN_SAMPLES = 300
 
 
 class HeightProfile:
     def __init__(self, bench: Workbench) -> None:
-        self._bench, self._low, self._range = bench, 0.0, MIN_HEIGHT_RANGE
+        self._bench = bench
+        self._low = 0.0  # m, the height at the bottom of the graph
+        self._range = MIN_HEIGHT_RANGE  # m from the bottom of the graph to its top
         self.frozen = False
-        """The scale holds still during a drag."""
+        """This is set during a drag, so that the scale does not change under the pointer."""
 
     @property
     def metres_a_unit(self) -> float:

@@ -1,4 +1,4 @@
-"""All that the editor remembers while its track is being driven."""
+"""The editor's state, which lasts through a test drive: the document, the camera and the tool."""
 
 from dataclasses import replace
 from typing import Literal, get_args
@@ -15,21 +15,23 @@ from .world import World
 
 Tool = Literal["move", "draw", "points", "props", "landmarks"]
 TOOLS: tuple[Tool, ...] = get_args(Tool)
-TOOLBAR_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, HINTS_HEIGHT = (
-    48.0,
-    244.0,
-    84.0,
-    56.0,
-)  # units of the screen that each takes
-GRAB_DISTANCE = 13.0  # units from a handle
+TOOLBAR_HEIGHT = 48.0  # canvas units
+PANEL_WIDTH = 244.0  # canvas units
+PROFILE_HEIGHT = 84.0  # canvas units
+HINTS_HEIGHT = 56.0  # canvas units
+FRAMING_MARGIN = 90.0  # canvas units left clear when the whole road is framed, for both sides together
+GRAB_DISTANCE = 13.0  # canvas units from a handle
 
 
 class Workbench:
     def __init__(self, document: TrackDocument, world: World) -> None:
-        self.document, self.history, self.world = document, document.history, world
+        self.document = document
+        self.history = document.history
+        self.world = world
         blank = not document.draft.file.points
         self.tool: Tool = "draw" if blank else "move"
-        self.eye, self._framed = OrbitCamera() if blank else OrbitCamera(pitch=SLANTED_PITCH), False
+        self.eye = OrbitCamera() if blank else OrbitCamera(pitch=SLANTED_PITCH)
+        self._framed = False
         self.shows_autopilot = False
         self.stroke: list[ScreenPoint] = []
         self.box: tuple[ScreenPoint, ScreenPoint] | None = None
@@ -58,14 +60,12 @@ class Workbench:
             self.frame_all()
 
     def frame_all(self) -> None:
-        (width, height), self._framed = self.eye.screen, True
-        room = (
-            max(50.0, width - PANEL_WIDTH - 90),
-            max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - 90),
-        )
-        self.eye = self.eye.framing(self.draft.places, room).panned_on_screen(
-            0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT)
-        )
+        self._framed = True
+        width, height = self.eye.screen
+        free_width = max(50.0, width - PANEL_WIDTH - FRAMING_MARGIN)
+        free_height = max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - FRAMING_MARGIN)
+        framed = self.eye.framing(self.draft.places, (free_width, free_height))
+        self.eye = framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
 
     def places(self, part: Part) -> Array:
         if part == "points":
@@ -77,28 +77,26 @@ class Workbench:
         return self.world.track_view.track.terrain.height(xy) if self.world.track_view else np.zeros(xy.shape[:-1])
 
     def land_at(self, spot: ScreenPoint) -> Array:
+        """The place on the terrain that is drawn at `spot`, found by refining a guess at its height."""
         place = self.eye.ground(spot, self.eye.focus[2])
         for _ in range(3):
             place = self.eye.ground(spot, float(self.land_height(place[:2])))
         return place
 
     def handle_at(self, spot: ScreenPoint) -> tuple[Part, int] | None:
-        near: list[tuple[float, Part, int]] = [
-            (apart.min(), part, int(apart.argmin()))
-            for part in PARTS
-            if len(apart := np.hypot(*(self.eye.project(self.places(part)) - spot).T))
-        ]
+        near: list[tuple[float, Part, int]] = []
+        for part in PARTS:
+            apart = np.hypot(*(self.eye.project(self.places(part)) - spot).T)
+            if len(apart):
+                near.append((apart.min(), part, int(apart.argmin())))
         return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None
 
     def road_at(self, spot: ScreenPoint) -> int | None:
-        """The outline's sample."""
+        """The index of the outline's sample that is drawn at `spot`, or None if the road is not there."""
         shape = self.outline
         if not len(shape.centre):
             return None
         apart = np.hypot(*(self.eye.project(shape.centre) - spot).T)
         nearest = int(apart.argmin())
-        return (
-            nearest
-            if apart[nearest] < max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.eye.metres_a_unit)
-            else None
-        )
+        reach = max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.eye.metres_a_unit)
+        return nearest if apart[nearest] < reach else None

@@ -29,14 +29,17 @@ from physics.settings import Place, StaticMesh
 from .camera import OrbitCamera
 
 EMPTY_SNAPSHOT = Snapshot(0.0, (), (), ())
-SQUARE_SIZE, SQUARES_PER_SIDE = 100.0, 40  # m; and how many each way
+SQUARE_SIZE = 100.0  # m
+SQUARES_PER_SIDE = 40
 
 
 class BlankGround(Track):
-    """Level ground in squares, for before there is a road."""
+    """A level chequerboard, which is shown until there is a road."""
 
     def __init__(self, theme: ThemeName) -> None:
-        self.source, self.theme, self.length = Source(f"blank {theme}", ""), THEMES[theme], 0.0
+        self.source = Source(f"blank {theme}", "")
+        self.theme = THEMES[theme]
+        self.length = 0.0
 
     @cached_property
     def terrain(self) -> Terrain:
@@ -50,26 +53,25 @@ class BlankGround(Track):
         return Place()
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
-        lines = np.pad(
-            SQUARE_SIZE * np.arange(-SQUARES_PER_SIDE // 2, SQUARES_PER_SIDE // 2 + 1),
-            1,
-            constant_values=(-MAX_COORDINATE, MAX_COORDINATE),
-        )
+        grid = SQUARE_SIZE * np.arange(-SQUARES_PER_SIDE // 2, SQUARES_PER_SIDE // 2 + 1)
+        # The outermost squares stretch to the edge of the map.
+        lines = np.pad(grid, 1, constant_values=(-MAX_COORDINATE, MAX_COORDINATE))
         x, y = np.meshgrid(lines, lines)
         tones = 1.0 + 0.03 * (-1) ** np.indices((len(lines) - 1,) * 2).sum(axis=0)
         return TrackVisuals(land=[sheet(np.dstack([x, y, 0.0 * x]), shade(rgb(self.theme.land[0]), tones))])
 
 
 class World:
-    """It outlasts a test drive. Always `close` it."""
+    """Builds and draws the track. It lasts through a test drive. Always `close` it."""
 
     def __init__(self, graphics: Graphics, car: Car) -> None:
-        self._graphics, self.car = graphics, car
+        self._graphics = graphics
+        self.car = car
         self.track_view: TrackView | None = None
         self.built: TrackFile | None = None
-        """What `track_view` shows."""
+        """The file whose road `track_view` shows."""
         self.judged: TrackFile | None = None
-        """What `mistakes` are about."""
+        """The last file whose build ended, well or badly. `mistakes` are its faults."""
         self.mistakes: list[TrackFault] = []
         self._building: tuple[TrackFile, list[TrackFault], Future[TrackView]] | None = None
         self._scene: SceneView | None = None
@@ -77,9 +79,10 @@ class World:
         self._run: tuple[TrackFile | None, Run | None] = None, None
 
     def update(self, file: TrackFile, may_start: bool) -> bool:
-        """Returns whether anything is new."""
+        """Takes up a finished build, or starts one if `file` has changed. Returns whether a build finished."""
         if self._building and self._building[2].done():
-            (self.judged, self.mistakes, future), self._building = self._building, None
+            self.judged, self.mistakes, future = self._building
+            self._building = None
             self._finish_build(self.judged, future)
             return True
         if may_start and not self._building and file != self.judged:
@@ -88,7 +91,7 @@ class World:
         return False
 
     def autopilot_result(self) -> Run | None:
-        """Over what is built. None until it has been driven."""
+        """The autopilot's run over the built road. The first call starts it, and it is None until it has ended."""
         built, track_view = self.built, self.track_view
         if built and track_view and self._run[0] != built:
 
@@ -132,10 +135,11 @@ class World:
             track_view = future.result()
         except RoadError:
             return
-        except (FileError, ValueError, IndexError):  # unsaved work must outlast a road that no rule foresaw
+        except (FileError, ValueError, IndexError):  # an unforeseen fault must not crash with work unsaved
             log.exception("a draft could not be built")
             self.mistakes = [TrackFault("This road cannot be built. Undo the last change.")]
             return
         if track_view is not self.track_view:
             self.hide()
-        self.track_view, self.built = track_view, file if track_view.track.route else None
+        self.track_view = track_view
+        self.built = file if track_view.track.route else None

@@ -1,4 +1,4 @@
-"""The editor's screen: takes keys, pad and pointer to the workbench, and draws it."""
+"""The editor's screen: applies the keys, the pad and the pointer to the workbench, and draws it."""
 
 import sys
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from game.editor.model import edits
+from game.editor.model.autopilot_run import Run
 from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import Draft
 from game.editor.model.fields import fields_of
@@ -25,17 +26,20 @@ from models.tracks.schema import LONGEST_TEXT
 
 DriveKind = Literal["drive", "autopilot", "race", "time trial"]
 TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
-PAN_SPEED, ORBIT_RATE, KEY_ZOOM_RATE, ZOOM_PER_NOTCH = (
-    700.0,
-    1.6,
-    6.0,
-    1.2,
-)  # units, rad and notches a second; and what a notch multiplies by
+PAN_SPEED = 700.0  # canvas units a second
+ORBIT_RATE = 1.6  # rad/s
+KEY_ZOOM_RATE = 6.0  # mouse wheel notches a second
+ZOOM_PER_NOTCH = 1.2  # magnification
+# The Grow button scales the layout by this, and Shrink by its inverse.
 GROW_FACTOR = 1.1
-EDGE_PAN_MARGIN = 24.0  # units from the side of the screen at which a pad's cursor pans
+# A pad's cursor pans the view when it is this close to the edge of the screen.
+EDGE_PAN_MARGIN = 24.0  # canvas units
+RAISE_STEP = 1.0  # m
+SHIFT_RAISE_STEP = 5.0  # m
 ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
 COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
-COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}  # their letter comes too
+# With one of these held, a shortcut's letter also arrives as typed text, which must be ignored.
+COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}
 
 
 class EditorExits(NamedTuple):
@@ -46,16 +50,17 @@ class EditorExits(NamedTuple):
 
 class EditorScreen(Screen):
     def __init__(self, ui: Ui, bench: Workbench, miles: bool, exits: EditorExits) -> None:
-        self._ui, self.bench, self._miles, self._exits = ui, bench, miles, exits
-        self._chrome, self._profile, self._pointer = (
-            Chrome(bench, self._adjust),
-            HeightProfile(bench),
-            PointerReader(ui),
-        )
+        self._ui = ui
+        self.bench = bench
+        self._miles = miles
+        self._exits = exits
+        self._chrome = Chrome(bench, self._adjust)
+        self._profile = HeightProfile(bench)
+        self._pointer = PointerReader(ui)
         self._gesture: gestures.Gesture | None = None
         self._focus = 0
         self._typing: str | None = None
-        self._pending_drive: DriveKind | None = None  # asked for, and waiting for the road to be built
+        self._pending_drive: DriveKind | None = None  # it starts once the road has been built
         self._drawn_chrome_state: object = None
         self._drawn_overlay_state: object = None
         self._drawn_menu_state: object = None
@@ -63,7 +68,9 @@ class EditorScreen(Screen):
     def build(self, pen: Pen) -> None:
         bench, chrome = self.bench, self._chrome
         bench.fit_to((pen.width, pen.height))
-        self._over_world, self._drawn_overlay_state, self._drawn_chrome_state = pen.group(), None, self._chrome_state()
+        self._over_world = pen.group()
+        self._drawn_overlay_state = None
+        self._drawn_chrome_state = self._chrome_state()
         self._over_world.path.set_scissor(
             0.0,
             1.0 - PANEL_WIDTH / pen.width,
@@ -95,7 +102,8 @@ class EditorScreen(Screen):
         if not self._gesture and self._chrome_state() != self._drawn_chrome_state:
             self._ui.screens.redraw()
         if self._pending_drive and not self._gesture and self.bench.world.judged == self.bench.draft.file:
-            kind, self._pending_drive = self._pending_drive, None
+            kind = self._pending_drive
+            self._pending_drive = None
             if self.bench.drivable:
                 self._exits.go(kind)
             else:
@@ -113,22 +121,7 @@ class EditorScreen(Screen):
         state = (bench.draft, bench.eye, bench.stroke, bench.box, world.judged, world.built, run, self._profile.frozen)
         if state != self._drawn_overlay_state:
             self._drawn_overlay_state = state
-            for pen in (self._over_world, self._over_chrome):
-                pen.clear()
-            draw_overlay(self._over_world, bench, run, self._miles)
-            self._profile.draw(self._over_chrome)
-            if bench.shows_autopilot and bench.drivable:
-                result = "driving..." if not run else clock_text(run.seconds) if run.seconds else "no finish"
-                text = f"Autopilot, in the {world.car.name}: {result}"
-                self._over_world.text(
-                    text, self._over_world.width - PANEL_WIDTH - 12, 72, 16, align="right", shadow=True
-                )
-            if not len(bench.draft.places) and not bench.stroke:
-                middle, words = (
-                    0.5 * (self._over_world.width - PANEL_WIDTH),
-                    "Hold the button down, and draw a loop or a line",
-                )
-                self._over_world.text(words * (bench.tool == "draw"), middle, 300, 28, align="centre", shadow=True)
+            self._redraw_overlay(run)
         self._cursor.show(self._pointer.on_pad)
         self._cursor.move(*self._pointer.now.spot)
 
@@ -156,8 +149,24 @@ class EditorScreen(Screen):
     def go(self, kind: DriveKind) -> None:
         self._pending_drive = kind
 
+    def _redraw_overlay(self, run: Run | None) -> None:
+        bench, pen = self.bench, self._over_world
+        pen.clear()
+        self._over_chrome.clear()
+        draw_overlay(pen, bench, run, self._miles)
+        self._profile.draw(self._over_chrome)
+        if bench.shows_autopilot and bench.drivable:
+            result = "driving..."
+            if run:
+                result = clock_text(run.seconds) if run.seconds else "no finish"
+            text = f"Autopilot, in the {bench.world.car.name}: {result}"
+            pen.text(text, pen.width - PANEL_WIDTH - 12, 72, 16, align="right", shadow=True)
+        if not len(bench.draft.places) and not bench.stroke:
+            text = "Hold the button down, and draw a loop or a line" if bench.tool == "draw" else ""
+            pen.text(text, 0.5 * (pen.width - PANEL_WIDTH), 300, 28, align="centre", shadow=True)
+
     def _refresh_menu(self) -> None:
-        """It says whether the changes are on the disk, which the saving thread may alter at any moment."""
+        """Redraws the menu when the saving thread finishes a write, since the menu says what is on the disk."""
         document = self.bench.document
         if (state := (document.is_saved, document.is_on_disk, document.path)) != self._drawn_menu_state:
             self._drawn_menu_state = state
@@ -206,12 +215,10 @@ class EditorScreen(Screen):
                 Button(name, partial(self._apply, edit) if len(draft.places) else None) for name, edit in whole.items()
             ]
         index = draft.selected_point if draft.settings.closed else None
-        start_here = Button("Start here", (lambda: commit(edits.started_at(draft, index))) if index else None)
-        return [
-            Button("Delete", self._delete),
-            *[start_here] * (draft.part == "points"),
-            Button("Done", self._deselect),
-        ]
+        buttons = [Button("Delete", self._delete)]
+        if draft.part == "points":
+            buttons.append(Button("Start here", (lambda: commit(edits.started_at(draft, index))) if index else None))
+        return [*buttons, Button("Done", self._deselect)]
 
     def _advance_gesture(self, pointer: Pointer) -> None:
         if not self._gesture:
@@ -237,20 +244,22 @@ class EditorScreen(Screen):
             self._gesture = None
 
     def _move_view(self, pointer: Pointer, dt: float) -> None:
-        bench, held = self.bench, self._ui.devices.keyboard.held.keys()
+        bench = self.bench
+        held = self._ui.devices.keyboard.held.keys()
 
         def axis(less: str, more: str) -> float:
-            return 0.0 if held & COMMAND_KEYS else dt * ((more in held) - (less in held))
+            if held & COMMAND_KEYS or (less in held) == (more in held):
+                return 0.0
+            return dt if more in held else -dt
 
-        right, up, (x, y), (width, height) = (
-            PAN_SPEED * axis("a", "d"),
-            PAN_SPEED * axis("s", "w"),
-            pointer.spot,
-            bench.eye.screen,
-        )
+        right, up = PAN_SPEED * axis("a", "d"), PAN_SPEED * axis("s", "w")
+        x, y = pointer.spot
+        width, height = bench.eye.screen
         if not pointer.orbiting:
-            right += pointer.push[0] * (not EDGE_PAN_MARGIN < x < width - EDGE_PAN_MARGIN)
-            up -= pointer.push[1] * (not 1.0 < y < height - EDGE_PAN_MARGIN)
+            if not EDGE_PAN_MARGIN < x < width - EDGE_PAN_MARGIN:
+                right += pointer.push[0]
+            if not 1.0 < y < height - EDGE_PAN_MARGIN:  # the top margin is thin, since the toolbar is there
+                up -= pointer.push[1]
         if right or up:
             bench.eye = bench.eye.panned_on_screen(right, up)
         if turn := axis("e", "q"):
@@ -260,7 +269,9 @@ class EditorScreen(Screen):
             bench.eye = bench.eye.zoomed(ZOOM_PER_NOTCH**notches, towards)
 
     def _read_keys(self) -> None:
-        devices, bench, pad = self._ui.devices, self.bench, self._ui.devices.last_pad
+        bench = self.bench
+        devices = self._ui.devices
+        pad = devices.last_pad
         held = {*devices.keyboard.held, *devices.keyboard.chord, *(pad.held if pad else ())}
         pressed = [*devices.keyboard.pressed, *(pad.pressed if pad and self._ui.window.focused else ())]
         shift = bool(held & {"lshift", "rshift"})
@@ -268,13 +279,14 @@ class EditorScreen(Screen):
             pressed = self._commands()
         elif held & {"lalt", "ralt"}:
             return
+        raise_step = SHIFT_RAISE_STEP if shift else RAISE_STEP
         actions: dict[str, Callable[[], object]] = {
             **{str(number + 1): partial(self._select_tool, tool) for number, tool in enumerate(TOOLS)},
             **dict.fromkeys(("tab", "face_y"), partial(self.go, "drive")),
             **dict.fromkeys(("delete", "backspace", "face_x"), self._delete),
-            **dict.fromkeys(("r", "rshoulder"), partial(self._raise, 5.0 if shift else 1.0)),
-            **dict.fromkeys(("f", "lshoulder"), partial(self._raise, -5.0 if shift else -1.0)),
-            **dict.fromkeys(("v", "back"), lambda: setattr(bench, "eye", bench.eye.with_pitch_toggled())),
+            **dict.fromkeys(("r", "rshoulder"), partial(self._raise, raise_step)),
+            **dict.fromkeys(("f", "lshoulder"), partial(self._raise, -raise_step)),
+            **dict.fromkeys(("v", "back"), self._toggle_pitch),
             "command z": bench.history.redo if shift else bench.history.undo,
             "command y": bench.history.redo,
             "command a": lambda: bench.commit(bench.draft.selecting("points", range(len(bench.draft.places)))),
@@ -289,8 +301,10 @@ class EditorScreen(Screen):
         for name in pressed:
             if name in actions and self._ui.screens.top is self and self._typing is None:
                 actions[name]()
-        for move in devices.moves if ARROWS & {*held, *pressed} else ():
-            if self._typing is not None:  # begun in this very frame
+        if not ARROWS & {*held, *pressed}:
+            return
+        for move in devices.moves:
+            if self._typing is not None:  # typing began in this frame
                 break
             if move in ("up", "down"):
                 self._move_focus(1 if move == "down" else -1)
@@ -308,12 +322,14 @@ class EditorScreen(Screen):
             self._typing = "" if text == BLANK_TRACK.name else text
 
     def _type(self, pointer: Pointer) -> None:
-        """Escape forgets what was typed. Every other way out takes it, and then does what it usually does."""
+        """Edits the text field. Escape cancels. Any other way out commits the text, and then has its usual effect."""
         assert self._typing is not None
-        keyboard, key = self._ui.devices.keyboard, fields_of(self.bench.draft)[self._focus].key
+        keyboard = self._ui.devices.keyboard
+        key = fields_of(self.bench.draft)[self._focus].key
         held = {*keyboard.held, *keyboard.chord}
-        for letter in () if held & COMMAND_KEYS_THAT_TYPE else self._ui.window.typed:
-            self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: LONGEST_TEXT[key]]
+        if not held & COMMAND_KEYS_THAT_TYPE:
+            for letter in self._ui.window.typed:
+                self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: LONGEST_TEXT[key]]
         # Windows sends AltGr as Ctrl and Alt, and it types letters.
         commanding = held & COMMAND_KEYS and not held & {"lalt", "ralt"}
         pressed = {*keyboard.pressed, *(self._commands() if commanding else ())}
@@ -338,7 +354,7 @@ class EditorScreen(Screen):
             self._move_focus(1 if "arrow_down" in pressed else -1)
 
     def _commands(self) -> list[str]:
-        """These go by the letter on the key, as in any program."""
+        """The pressed keys as shortcuts. Shortcuts follow the letter on a key and not its position, as is usual."""
         return [f"command {self._ui.window.key_label(key).lower()}" for key in self._ui.devices.keyboard.pressed]
 
     def _move_focus(self, rows: int) -> None:
@@ -346,12 +362,17 @@ class EditorScreen(Screen):
 
     def _finish_typing(self) -> None:
         if self._typing is not None:
-            key, text, self._typing = fields_of(self.bench.draft)[self._focus].key, self._typing.strip(), None
+            key = fields_of(self.bench.draft)[self._focus].key
+            text = self._typing.strip()
+            self._typing = None
             if text or key != "name":
                 self.bench.commit(edits.changed(self.bench.draft, **{key: text}))
 
     def _select_tool(self, tool: Tool) -> None:
         self.bench.tool = tool
+
+    def _toggle_pitch(self) -> None:
+        self.bench.eye = self.bench.eye.with_pitch_toggled()
 
     def _toggle_autopilot(self) -> None:
         self.bench.shows_autopilot = not self.bench.shows_autopilot

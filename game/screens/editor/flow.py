@@ -1,4 +1,4 @@
-"""Which of the editor's screens leads to which, and its way out onto the road and back."""
+"""Leads from the editor to its menus and its test drives, and back."""
 
 import random
 from collections.abc import Callable
@@ -25,7 +25,8 @@ from models.tracks.track import Track
 from .editing import DriveKind, EditorExits, EditorScreen
 from .menus import EditorMenu
 
-TEST_DRIVE = replace(FREE_DRIVE, scored=False)  # or each change to the road would leave a score in the records
+# A test drive is not scored, since each version of the road would leave its own score in the records.
+TEST_DRIVE = replace(FREE_DRIVE, scored=False)
 ON_DISK_NOTE = "Your changes are kept, and offered when you come back."
 NOT_ON_DISK_NOTE = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
 
@@ -42,7 +43,10 @@ class EditorFlow:
         driving: Callable[[TrackView, SessionConfig], Screen],
         leave: Callable[[], None],
     ) -> None:
-        self._ui, self._settings, self._driving, self._leave = ui, profile.settings, driving, leave
+        self._ui = ui
+        self._settings = profile.settings
+        self._driving = driving
+        self._leave = leave
         try:
             car = load_car(profile.settings.value.car)
         except FileError:
@@ -65,21 +69,20 @@ class EditorFlow:
         self._ui.screens.switch(lambda: self._driving(track_view, plan))
 
     def _plan(self, track: Track, kind: DriveKind) -> SessionConfig:
-        now, car, draft = self._settings.value, self._bench.world.car, self._bench.draft
-        you = replace(now.player(car), skill=AUTOPILOT if kind == "autopilot" else None)
+        settings = self._settings.value
+        car = self._bench.world.car
+        you = replace(settings.player(car), skill=AUTOPILOT if kind == "autopilot" else None)
         if kind == "race":
-            cars, rivals = (
-                () if now.one_make else similar_cars(track, car, now.level),
-                min(now.rivals, (track.most_cars or MAX_CARS) - 1),
-            )
-            field = line_up([you], rivals, now.level, random.randrange(1 << 30), cars, now.grid)
-            return SessionConfig(RaceConfig(track, field, RACE, now.laps, RACE.countdown))
+            cars = () if settings.one_make else similar_cars(track, car, settings.level)
+            rivals = min(settings.rivals, (track.most_cars or MAX_CARS) - 1)
+            field = line_up([you], rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
+            return SessionConfig(RaceConfig(track, field, RACE, settings.laps, RACE.countdown))
         if kind == "time trial":
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown))
         assert track.route
-        start = (
-            None if draft.selected_point is None else track.route.safe_start_near(draft.places[draft.selected_point])
-        )
+        draft = self._bench.draft
+        point = draft.selected_point
+        start = None if point is None else track.route.safe_start_near(draft.places[point])
         return SessionConfig(RaceConfig(track, [you], TEST_DRIVE, start_at=start))
 
     def _save(self, as_a_copy: bool = False) -> None:
@@ -103,17 +106,19 @@ class EditorFlow:
             screens.push(EditorMenu(self._ui, lambda: [Row("Discard them", discard)], "Lose the changes?"))
 
         def rows() -> list[Row]:
-            kept = "" if document.is_saved else ON_DISK_NOTE if document.is_on_disk else NOT_ON_DISK_NOTE
-            return [
+            choices = [
                 Row("Race it", then(partial(self._screen.go, "race")), note="With your usual car and rivals."),
                 Row("Time trial", then(partial(self._screen.go, "time trial")), note="It gets medals of its own."),
                 Row(
                     "Watch the autopilot", then(partial(self._screen.go, "autopilot")), note="From the selected point."
                 ),
                 Row("Save", then(self._save), note="It appears in the menus, under Your own."),
-                *[Row("Save a copy", then(partial(self._save, True)))] * bool(document.path),
-                Row("Main menu", self._leave, note=kept),
-                *[Row("Discard the changes", then(ask))] * (not document.is_saved),
             ]
+            if document.path:
+                choices.append(Row("Save a copy", then(partial(self._save, as_a_copy=True))))
+            if document.is_saved:
+                return [*choices, Row("Main menu", self._leave)]
+            note = ON_DISK_NOTE if document.is_on_disk else NOT_ON_DISK_NOTE
+            return [*choices, Row("Main menu", self._leave, note=note), Row("Discard the changes", then(ask))]
 
         screens.push(EditorMenu(self._ui, rows))

@@ -19,7 +19,7 @@ from .opening import EditorOpeningScreen
 
 
 def unsaved_work(profile: Profile) -> dict[Path, str]:
-    """Each draft's track's name, the latest first."""
+    """The track name in each draft file that can be recovered, the latest first."""
     found = []
     for path in drafts_folder(profile.storage).glob("*.json"):
         with suppress(FileError, OSError):
@@ -33,30 +33,25 @@ class EditorStartScreen(SetupScreen):
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[TrackDocument], None]) -> None:
         self._picker = TrackPicker(profile, KINDS, self._choose_track, reversible=False)
         super().__init__(ui, profile, demo, self._picker.choice)
-        self._edit, self._unsaved = edit, unsaved_work(profile)
+        self._edit = edit
+        self._unsaved = unsaved_work(profile)
 
     def rows(self) -> list[Row]:
-        storage, about = self._profile.storage, "Your own tracks are edited in place. Anything else opens as a copy."
+        storage = self._profile.storage
+        drafts = []
+        for path, name in self._unsaved.items():
+            recover = partial(TrackDocument.recover, storage, path)
+            drafts.append(Row(name, partial(self._open, recover), "unsaved", note="Carry on with it."))
+        open_chosen = partial(TrackDocument.open, storage, self._track.name)
+        about = "Your own tracks are edited in place. Anything else opens as a copy."
         return [
-            *(
-                Row(
-                    name,
-                    partial(self._open, partial(TrackDocument.recover, storage, path)),
-                    "unsaved",
-                    note="Carry on with it.",
-                )
-                for path, name in self._unsaved.items()
-            ),
+            *drafts,
             Row(
                 "Draw a new track",
                 lambda: self._edit(TrackDocument(storage)),
                 note="One stroke of the mouse is enough.",
             ),
-            Row(
-                "Edit this one:",
-                partial(self._open, partial(TrackDocument.open, storage, self._track.name)),
-                note=about,
-            ),
+            Row("Edit this one:", partial(self._open, open_chosen), note=about),
             *self._picker.rows(self._demo.track, self._demo.problem),
         ]
 
@@ -73,11 +68,13 @@ class EditorStartScreen(SetupScreen):
 
 
 class EditorMenu(Menu):
-    title, width = "Track editor", 360.0
+    title = "Track editor"
+    width = 360.0
 
     def __init__(self, ui: Ui, choices: Callable[[], list[Row]], title: str = title) -> None:
         super().__init__(ui)
-        self._choices, self.title = choices, title
+        self._choices = choices
+        self.title = title
 
     def rows(self) -> list[Row]:
         return [Row("Carry on editing", self.back), *self._choices()]

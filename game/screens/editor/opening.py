@@ -16,7 +16,8 @@ class EditorOpeningScreen(Screen):
         then: Callable[[TrackDocument], None],
         failed: Callable[[FileError], None],
     ) -> None:
-        self._then, self._failed = then, failed
+        self._then = then
+        self._failed = failed
         reader = ThreadPoolExecutor(1, "opening")
         self._document = reader.submit(read)
         reader.shutdown(wait=False)

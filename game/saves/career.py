@@ -13,10 +13,10 @@ from .records import Count
 
 class Best(Struct, frozen=True):
     stars: Annotated[int, between(0, 3)] = 0
-    figure: str = ""  # as it is shown
-    merit: float = 0.0  # more is better
-    attempts: Count = 0  # that were driven to the end
-    metres: Count = 0  # of road, in all of them
+    figure: str = ""  # the result as it is shown, such as a time; empty if there is none yet
+    merit: float = 0.0  # ranks results with equal stars, and more is better
+    attempts: Count = 0  # only those that were driven to the end
+    metres: Count = 0  # driven in all those attempts together
 
     def better(self, other: "Best") -> "Best":
         return other if not self.figure or (other.stars, other.merit) > (self.stars, self.merit) else self
@@ -29,6 +29,7 @@ class CareerProgress(Versioned, frozen=True, kw_only=True):
         return self.events[key].stars if key in self.events else 0
 
     def after(self, key: str, latest: Best) -> Self:
+        """The progress after one more attempt at the event `key`."""
         old = self.events.get(key, Best())
         best = replace(old.better(latest), attempts=old.attempts + 1, metres=old.metres + latest.metres)
         return replace(self, events=self.events | {key: best})

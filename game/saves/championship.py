@@ -19,12 +19,12 @@ from models.tracks.track import Track
 from .json_file import Versioned
 from .lenient import Json
 
-POINTS = (10, 8, 6, 5, 4, 3, 2, 1)
+POINTS = (10, 8, 6, 5, 4, 3, 2, 1)  # by finishing place
 NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
 
 
 def points_table(results: Sequence[Sequence[int]], drivers: int) -> list[tuple[int, int]]:
-    """(driver, points), the leader first, from each round's order. Better finishes break a tie."""
+    """Returns (driver, points), the leader first, given each round's finishing order. Better finishes break a tie."""
     places = [sorted(order.index(driver) for order in results) for driver in range(drivers)]
     points = [sum(POINTS[place] for place in finishes) for finishes in places]
     ranked = sorted(range(drivers), key=lambda driver: (-points[driver], places[driver]))
@@ -54,7 +54,7 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def place(self) -> int:
-        """The player's in the standings, from 1."""
+        """The player's place in the standings, counted from 1."""
         return 1 + [driver for driver, _ in self.standings()].index(0)
 
     def player_car(self) -> Car:
@@ -77,11 +77,12 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class SeasonBook(Versioned, frozen=True, kw_only=True):
-    """More than one season is unfinished only if two copies of the game, or two files, each began one."""
+    """Every saved season. Several can be unfinished if two copies of the game, or two merged files, each began one."""
 
     format: int = 2
+    # The annotation makes `LenientReader` read each season whole or not at all.
     seasons: dict[str, Annotated[Season, "read whole, or left alone"]] = {}  # noqa: RUF012 (msgspec copies it)
-    """By key, the last to be saved first."""
+    """The seasons by key, with the most recently saved first."""
 
     def __post_init__(self) -> None:
         for key, season in self.seasons.items():
@@ -90,7 +91,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
 
     @classmethod
     def upgraded(cls, raw: Json) -> Json:
-        """Format 1 was one season, with any others under "waiting". One with no car had been given up."""
+        """Format 1 held one season, with any others under "waiting". A season with no car had been given up."""
         if "seasons" in raw:
             return raw
         others = raw.pop("waiting") if isinstance(raw.get("waiting"), list) else []
@@ -104,9 +105,8 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
     def merged(self, later: Self) -> Self:
         book = self
         for season in reversed(later.seasons.values()):
-            book = book.with_season(
-                max(season, book.seasons.get(season.key, season), key=lambda each: len(each.results))
-            )
+            earlier = book.seasons.get(season.key, season)
+            book = book.with_season(earlier if len(earlier.results) > len(season.results) else season)
         return book
 
     def unfinished(self) -> list[Season]:
@@ -116,7 +116,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
         return [season for season in self.seasons.values() if season.over]
 
     def with_season(self, season: Season) -> Self:
-        if saved := self.seasons.get(season.key):  # another copy may have driven on
+        if saved := self.seasons.get(season.key):  # another copy of the game may have driven more rounds
             season = replace(
                 season,
                 results=season.results + saved.results[len(season.results) :],
@@ -126,7 +126,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
         return replace(self, seasons={season.key: season} | self._without(season))
 
     def with_season_given_up(self, season: Season) -> Self:
-        """Unless another copy has finished it meanwhile."""
+        """Removes the season, unless another copy of the game has finished it meanwhile."""
         saved = self.seasons.get(season.key)
         return self if saved and saved.over else replace(self, seasons=self._without(season))
 

@@ -22,7 +22,8 @@ from models.formats.files import FileError
 from .json_file import JsonFile, Versioned
 from .storage import Storage, real_path, with_retries
 
-LOCK_TIMEOUT_SECONDS = 0.7  # s; another copy of the game holds the lock only for one write
+# Another copy of the game holds the lock only for one write, so a short wait is enough.
+LOCK_TIMEOUT_SECONDS = 0.7
 
 T = TypeVar("T", bound=Versioned)
 
@@ -33,14 +34,20 @@ class FilesOnDisk(Generic[T]):
 
     readable: list[JsonFile[T]] = field(default_factory=list)  # the oldest first
     damaged: dict[Path, FileError] = field(default_factory=dict)  # or from a newer version
-    locked: dict[Path, OSError] = field(default_factory=dict)  # or out of reach; what is in them may be perfectly good
+    # These are locked or out of reach for now, and their content may be perfectly good.
+    locked: dict[Path, OSError] = field(default_factory=dict)
 
 
 class Document(Generic[T]):
-    """Changes are functions, replayed on the latest saved value, so two games can share it."""
+    """A saved value. Each change is a function that is applied again to the latest value on disk when it is saved.
+
+    That lets two running copies of the game share the file.
+    """
 
     def __init__(self, storage: Storage, path: Path, schema: type[T]) -> None:
-        self._storage, self._path, self._schema = storage, path, schema
+        self._storage = storage
+        self._path = path
+        self._schema = schema
         self._unsaved: deque[Callable[[T], T]] = deque()
         self._value_lock = Lock()
         found = self._find()
@@ -48,7 +55,7 @@ class Document(Generic[T]):
         self._incomplete = bool(found.locked)
         self._report(found)
         if not found.locked and self._unneeded_stand_ins(found):
-            self.change(lambda value: value)
+            self.change(lambda value: value)  # forces a save, which merges them
         storage.at_close(path.name, partial(self._save, last_chance=True))
 
     def change(self, change: Callable[[T], T]) -> None:
@@ -58,6 +65,7 @@ class Document(Generic[T]):
         self._storage.in_background(self._path.name, self._save)
 
     def _save(self, last_chance: bool = False) -> None:
+        """With `last_chance`, when the game is closing, a locked file's changes go to a stand-in."""
         if not (changes := list(self._unsaved.copy())):
             return
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,7 +73,8 @@ class Document(Generic[T]):
             found = self._find()
             if self._path in found.locked and not last_chance:
                 raise found.locked[self._path]
-            target, value = self._target(found), _changed(self._merged(found), changes)
+            target = self._target(found)
+            value = _changed(self._merged(found), changes)
             file = found.readable[0] if found.readable else JsonFile(target, self._schema())
             try:
                 file.write(target, value)
@@ -79,13 +88,14 @@ class Document(Generic[T]):
                 for _ in changes:
                     self._unsaved.popleft()
                 if self._incomplete and not found.locked:
-                    self.value, self._incomplete = _changed(value, list(self._unsaved)), False
-            # Last, so that a kill only means merging them again.
+                    self.value = _changed(value, list(self._unsaved))
+                    self._incomplete = False
+            # This comes last, so that if the game is killed, the stand-ins are simply merged again.
             for path in self._unneeded_stand_ins(found):
                 self._retire(path, target)
 
     def _file_lock(self) -> BaseFileLock:
-        # Beside the real file, so that two profiles that link to it take turns.
+        # The lock is beside the real file, so that two profiles that link to that file take turns.
         beside = self._path
         with suppress(OSError):
             beside = real_path(beside) if beside.is_file() else beside
@@ -95,7 +105,8 @@ class Document(Generic[T]):
         return self._path.with_stem(f"{self._path.stem}-{number}") if number > 1 else self._path
 
     def _find(self) -> FilesOnDisk[T]:
-        numbers, stand_in = {1}, re.compile(rf"{re.escape(self._path.stem)}-([1-9][0-9]?)\.json")
+        numbers = {1}
+        stand_in = re.compile(rf"{re.escape(self._path.stem)}-([1-9][0-9]?)\.json")
         with suppress(OSError):  # a folder that cannot be listed is reported with its first file
             numbers |= {
                 int(named[1]) for path in self._path.parent.iterdir() if (named := stand_in.fullmatch(path.name))
@@ -107,7 +118,8 @@ class Document(Generic[T]):
             except FileError as error:
                 found.damaged[path] = error
             except (FileNotFoundError, NotADirectoryError) as error:
-                if path.is_symlink() and not real_path(path).parent.is_dir():  # to a drive that is not plugged in
+                # A link into a missing folder may lead to a drive that is not plugged in.
+                if path.is_symlink() and not real_path(path).parent.is_dir():
                     found.locked[path] = error
             except OSError as error:
                 found.locked[path] = error
@@ -118,15 +130,14 @@ class Document(Generic[T]):
         return reduce(lambda earlier, later: earlier.merged(later), values)
 
     def _target(self, found: FilesOnDisk[T]) -> Path:
-        """The first name that is readable or free."""
+        """The file to save to: the first numbered name that is readable or free."""
         return next(path for path in map(self._numbered, count(1)) if path not in found.damaged | found.locked)
 
     def _unneeded_stand_ins(self, found: FilesOnDisk[T]) -> list[Path]:
-        """Those that are no longer needed."""
         return [file.path for file in found.readable if file.path != self._target(found)]
 
     def _retire(self, path: Path, target: Path) -> None:
-        """It is kept, since it may hold something that was not understood, or be a copy that the player made."""
+        """Renames a merged stand-in. It is not deleted, since it may hold unknown keys or be the player's backup."""
         kept = path.with_name(f"{path.name}.merged")
         while kept.exists():
             kept = kept.with_stem(kept.stem + "+")
@@ -134,7 +145,8 @@ class Document(Generic[T]):
         self._storage.notices.append(f"{path.name} has been merged into {target.name}.")
 
     def _report(self, found: FilesOnDisk[T]) -> None:
-        notices, used = self._storage.notices, self._target(found).name
+        notices = self._storage.notices
+        used = self._target(found).name
         notices += [f"{error}. It is kept as it is, and {used} is used instead." for error in found.damaged.values()]
         notices += [
             f"{path} cannot be opened just now ({error.strerror}). It is kept as it is, and will be tried again."

@@ -19,7 +19,7 @@ from .lenient import Json, LenientReader, as_json, patched
 from .storage import write_atomically
 
 MAX_BYTES = 20_000_000
-MAX_NAMES_IN_NOTICE = 5  # in one notice
+MAX_NAMES_IN_NOTICE = 5
 
 
 class Versioned(msgspec.Struct, frozen=True, kw_only=True):
@@ -29,18 +29,18 @@ class Versioned(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def upgraded(cls, raw: Json) -> Json:
-        """The JSON of an earlier format, in the shape of this one."""
+        """Converts the JSON of an earlier format to this format."""
         return raw
 
     @classmethod
     def defaults(cls) -> Json:
-        """For `LenientReader.read`."""
+        """The `defaults` to give to `LenientReader.read`."""
         return {}
 
     def merged(self, later: Self) -> Self:
-        """All that is in either. `later` was begun from nothing while this could not be read.
+        """Combines this with `later`, a stand-in that started empty while this file could not be read.
 
-        Merging the same one in twice must give the same as once.
+        Merging the same stand-in twice must give the same result as merging it once.
         """
         raise NotImplementedError
 
@@ -52,12 +52,12 @@ T = TypeVar("T", bound=Versioned)
 class JsonFile(Generic[T]):
     path: Path
     value: T
-    raw: Json = field(default_factory=dict)  # all that is in it, understood or not
-    notices: list[str] = field(default_factory=list)  # about what was not
+    raw: Json = field(default_factory=dict)  # the whole content, understood or not
+    notices: list[str] = field(default_factory=list)  # for the player, about what was not understood
 
     @classmethod
     def read(cls, path: Path, schema: type[T]) -> Self:
-        """Raises OSError if the file cannot be got at, and FileError if the trouble is in it."""
+        """Raises OSError if the file cannot be opened, and FileError if its content cannot be used."""
         try:
             text = read_source(path, MAX_BYTES).text
             raw = msgspec.convert(json.loads(text, parse_float=_finite, parse_constant=_finite), dict)
@@ -68,12 +68,13 @@ class JsonFile(Generic[T]):
         except (ValueError, msgspec.ValidationError, RecursionError) as error:
             raise FileError(f"{path} is damaged ({error})") from error
         stated = [raw.pop(key) for key in list(raw) if key.lower() == "format"]
-        version, current = max((number for number in stated if isinstance(number, int)), default=1), schema().format
+        version = max((number for number in stated if isinstance(number, int)), default=1)
+        current = schema().format
         if version > current:
             raise FileError(f"{path} is from a newer version of Tandem")
         try:
             return cls._of(path, {"format": current} | (schema.upgraded(raw) if version < current else raw), schema)
-        except UnicodeEncodeError as error:  # a lone surrogate where no file's name belongs
+        except UnicodeEncodeError as error:  # a lone surrogate in a value that is not a file's name
             raise FileError(f"{path} is damaged ({error.reason})") from error
 
     @classmethod
@@ -85,15 +86,15 @@ class JsonFile(Generic[T]):
                 return cls(path, value, raw)
         reader = LenientReader()
         value = reader.read(raw, schema, schema.defaults())
-        notices = [
-            f"{path}: {_first_few(reader.bad, '; ')}. Defaults are used instead, and the rest is kept."
-            * bool(reader.bad),
-            f"{path}: not known, but kept: {_first_few(reader.unknown, ', ')}." * bool(reader.unknown),
-        ]
-        return cls(path, value, raw, list(filter(None, notices)))
+        notices = []
+        if reader.bad:
+            notices.append(f"{path}: {_first_few(reader.bad, '; ')}. Defaults are used instead, and the rest is kept.")
+        if reader.unknown:
+            notices.append(f"{path}: not known, but kept: {_first_few(reader.unknown, ', ')}.")
+        return cls(path, value, raw, notices)
 
     def write(self, path: Path, value: T) -> None:
-        """With `value` in place of its own, and with all that was not understood. Raises OSError or FileError."""
+        """Writes `value` to `path`, keeping whatever in this file was not understood. Raises OSError or FileError."""
         raw = patched(self.raw, as_json(self.value), as_json(value))
         content = f"{json.dumps(raw, ensure_ascii=False, indent=2)}\n".encode(errors="backslashreplace")
         write_atomically(path, within_limit(content, MAX_BYTES))
@@ -107,4 +108,5 @@ def _finite(text: str) -> float:
 
 def _first_few(names: list[str], separator: str) -> str:
     more = len(names) - MAX_NAMES_IN_NOTICE
-    return separator.join(names[:MAX_NAMES_IN_NOTICE]) + f"{separator}and {more} more" * (more > 0)
+    listed = separator.join(names[:MAX_NAMES_IN_NOTICE])
+    return f"{listed}{separator}and {more} more" if more > 0 else listed

@@ -15,25 +15,29 @@ Json = Any
 
 
 def as_json(value: object) -> Json:
-    """JSON has no infinity and no NaN, so those become null."""
+    """Converts `value` to plain JSON data. JSON has no infinity and no NaN, so those become null."""
     return json.loads(json.dumps(msgspec.to_builtins(value)), parse_constant=lambda _: None)
 
 
 class LenientReader:
-    """Letter case is ignored, and a bad value costs only itself. A type inside `Annotated` is read whole or not at all.
+    """Reads JSON into a type, ignoring letter case. A bad value is skipped, and the values around it are kept.
 
-    `read` also respells the keys and choices of the JSON that it is given, in place.
+    A type inside `Annotated` is read whole or not at all. `read` also corrects the case of keys and choices in the JSON
+    that it is given, in place.
     """
 
     def __init__(self) -> None:
         self.unknown: list[str] = []
-        """Where the keys are that mean nothing, such as "rebound.accelerate"."""
+        """The paths of the keys that were not recognised, such as "rebound.accelerate"."""
         self.bad: list[str] = []
-        """Each value that was passed over, and what it should have been."""
+        """A message for each value that was skipped, which says what it should have been."""
 
     def read(self, raw: Json, kind: Any, defaults: Json = None, place: str = "") -> Any:
-        """`defaults` has the shape of `raw`. It gives the keys that a dict may have, and the stand-ins for the bad
-        items of a tuple; a table has defaults of its own. Raises ValidationError if nothing can be made of `raw`."""
+        """Converts `raw` to `kind`. Raises ValidationError if none of it can be used.
+
+        `defaults` has the shape of `raw`. It gives the keys that a dict may have, and replacements for the bad items of
+        a tuple. A Struct or a dataclass has defaults of its own. `place` names `raw` in messages.
+        """
         origin, parts = get_origin(kind), get_args(kind)
         if isinstance(raw, dict) and (table := _struct_type_in(kind)):
             kinds = get_type_hints(table, include_extras=True)
@@ -61,7 +65,7 @@ class LenientReader:
         return entries
 
     def _part(self, raw: Json, key: str | int, kind: Any, defaults: Json, place: str) -> Any:
-        """Like `read`, for `raw[key]`, and notes a failure."""
+        """Like `read`, for `raw[key]`. A failure is also added to `bad`."""
         if isinstance(raw[key], str) and raw[key].lower() in get_args(kind):
             raw[key] = raw[key].lower()
         already_noted = len(self.bad)
@@ -74,20 +78,23 @@ class LenientReader:
 
 
 def patched(raw: Json, before: Json, after: Json) -> Json:
-    """`raw` was read as `before`, which has become `after`. Whatever was not understood, and has not changed, stays."""
+    """Applies to `raw` the changes from `before`, which is what `raw` was read as, to `after`.
+
+    Anything in `raw` that was not understood stays, unless it has been changed.
+    """
     if raw == before:
         return after
     if all(isinstance(each, dict) for each in (raw, before, after)):
         known = {key: patched(raw[key], before.get(key), item) if key in raw else item for key, item in after.items()}
         return known | {key: item for key, item in raw.items() if key not in before and key not in after}
     if all(isinstance(each, list) for each in (raw, before, after)) and len(raw) == len(before) == len(after):
-        # Whole items, since a default that stood in for a bad one says nothing about its parts.
+        # Items are replaced whole, since a bad one was read as a default that need not match it part for part.
         return [given if old == new else new for given, old, new in zip(raw, before, after, strict=True)]
     return raw if before == after else after
 
 
 def _struct_type_in(kind: Any) -> Any:
-    """The Struct or dataclass that `kind` is, or may be."""
+    """The Struct or dataclass that `kind` is, or that it includes if it is a union. None if there is none."""
     options: Iterable[Any] = get_args(kind) if isinstance(kind, UnionType) else [kind]
     classes = (option for option in options if isinstance(option, type))
     return next((option for option in classes if issubclass(option, msgspec.Struct) or is_dataclass(option)), None)
@@ -101,7 +108,8 @@ def _within(place: str, key: str) -> str:
 def _requirement(kind: inspect.Type) -> str:
     match kind:
         case inspect.IntType() | inspect.FloatType() if kind.le is not None:
-            return f"must be a {'whole ' * isinstance(kind, inspect.IntType)}number from {kind.ge} to {kind.le}"
+            wanted = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return f"must be {wanted} from {kind.ge} to {kind.le}"
         case inspect.LiteralType():
             return f"must be one of {', '.join(map(str, kind.values))}"
         case inspect.BoolType():

@@ -19,7 +19,8 @@ class Profile:
         self.settings = SettingsFile(storage)
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
         self.career = Document(storage, storage.data / "career.json", CareerProgress)
-        self.records, self.medals = Records(storage), Medals(storage)
+        self.records = Records(storage)
+        self.medals = Medals(storage)
         self.records.keep_physics_1_medals(self.medals.seconds)
 
     def save_season(self, season: Season) -> None:
@@ -29,7 +30,7 @@ class Profile:
         self.seasons.change(lambda book: book.with_season_given_up(season))
 
     def take_unshown_seasons(self) -> list[Season]:
-        """The finished ones whose final standings the player has yet to see, the oldest first. Each is given once."""
+        """Returns the finished seasons whose standings are still unseen, the oldest first, and marks them shown."""
         unshown = [season for season in reversed(self.seasons.value.finished()) if not season.shown]
         for season in unshown:
             self.save_season(replace(season, shown=True))

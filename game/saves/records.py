@@ -36,10 +36,11 @@ class Record(Struct, frozen=True):
     lap_ms: Count = 0  # 0 for none
     lap_date: date | None = None
     score: Count = 0
-    medal: str = ""  # won under an earlier physics; a current lap is held against the current medal times instead
+    # Only a medal won under an earlier physics is stored. A current lap is compared with the current medal times.
+    medal: str = ""
 
     def merged(self, other: "Record") -> "Record":
-        """The better lap, and the better score."""
+        """Keeps the better lap and the better score of the two."""
         faster = other if other.lap_ms and not 0 < self.lap_ms <= other.lap_ms else self
         return replace(faster, score=max(self.score, other.score), medal=faster.medal or self.medal or other.medal)
 
@@ -68,7 +69,7 @@ def record_key(track: Track, car: Car) -> str:
 
 
 def physics_of(key: str) -> int:
-    """Keys name no version for physics 1."""
+    """The physics version in a record's key. Keys from version 1 have no version in them."""
     named = re.search(r"-v([0-9]{1,9})$", key)
     return int(named[1]) if named else 1
 
@@ -82,24 +83,28 @@ class Records:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._book = Document(storage, storage.data / "records.json", RecordBook)
-        self.replay_folder, self._ghost_folder = storage.replays, storage.ghosts
-        self._reported: set[Path] = set()  # ghosts that cannot be read
+        self.replay_folder = storage.replays
+        self._ghost_folder = storage.ghosts
+        self._reported: set[Path] = set()  # unreadable ghosts that the player has been told about
 
     @property
     def all(self) -> dict[str, Record]:
-        """Of every version of the physics."""
+        """The records of every version of the physics, by key."""
         return self._book.value.records
 
     def get(self, track: Track, car: Car) -> Record:
         return self.all.get(record_key(track, car)) or Record(track.name, car.name)
 
     def keep_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> None:
-        """Note them in their records. Those laps are only in a cache, and cannot be driven again."""
+        """Writes the medals won under physics 1 into their records.
+
+        The autopilot's laps that decide them are only in a cache, and today's physics cannot drive them again.
+        """
         if self._book.value.with_physics_1_medals(autopilot_laps) != self._book.value:
             self._book.change(lambda book: book.with_physics_1_medals(autopilot_laps))
 
     def offer_lap(self, track: Track, car: Car, milliseconds: int) -> bool:
-        """Returns whether it is a record."""
+        """Saves the lap if it is a record, and returns whether it is."""
         today = date.today()
         return self._improve(
             track,
@@ -111,7 +116,9 @@ class Records:
         return self._improve(track, car, lambda old: replace(old, score=max(old.score, score)))
 
     def _improve(self, track: Track, car: Car, better: Callable[[Record], Record]) -> bool:
-        key, current, blank = record_key(track, car), self.get(track, car), Record(track.name, car.name)
+        key = record_key(track, car)
+        current = self.get(track, car)
+        blank = Record(track.name, car.name)
         if better(current) == current:
             return False
         self._book.change(
@@ -120,12 +127,12 @@ class Records:
         return True
 
     def ghost_files(self, key: str) -> list[Path]:
-        """The fastest first. Each has its time in its name, so a slower one can never replace a faster."""
+        """The ghosts of a record, the fastest first. A file's name has its time, so a slower lap never replaces it."""
         name = re.compile(rf"{re.escape(key)}-[0-9]{{8}}")
         return sorted(path for path in self._ghost_folder.glob(f"*{SUFFIX}") if name.fullmatch(path.stem))
 
     def watchable_ghost(self, key: str) -> Path | None:
-        """The fastest that can be read."""
+        """The fastest ghost file that can be read."""
         for path in self.ghost_files(key):
             with suppress(FileError):
                 load_replay(path)
@@ -133,7 +140,7 @@ class Records:
         return None
 
     def find_ghost(self, track: Track, car: Car, deliver: Callable[[Ghost], None]) -> None:
-        """`deliver` is called on the saving thread, if there is one to read."""
+        """Calls `deliver` on the saving thread with the fastest ghost that can be read, if there is one."""
 
         def find() -> None:
             for path in self.ghost_files(record_key(track, car)):
@@ -155,14 +162,16 @@ class Records:
 
     def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
         """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast."""
-        config, pause_if_due, milliseconds = recording.config, self._storage.pause_if_due, recording.whole_laps()[lap]
+        config = recording.config
+        milliseconds = recording.whole_laps()[lap]
+        pause_if_due = self._storage.pause_if_due
         key = record_key(config.track, config.entrants[recording.featured].car)
 
         def readable(path: Path) -> bool:
             pause_if_due()
             return self._read_ghost(path, config.track) is not None
 
-        @cache  # so that a full disk does not have it packed again and again
+        @cache  # so that retries on a full disk do not pack the ghost again
         def delivered_and_packed() -> bytes:
             replay = make_replay(recording, lap, pause_if_due)
             pause_if_due()
@@ -175,7 +184,7 @@ class Records:
                 return
             content = delivered_and_packed()
             path = self._ghost_folder / f"{key}-{milliseconds:08d}{SUFFIX}"
-            if path in files:  # it cannot be read, so it is not replaced
+            if path in files:  # that file is unreadable, and an unreadable file is never replaced
                 return
             write_atomically(path, content)
             for file in files:
@@ -185,8 +194,10 @@ class Records:
         self._storage.in_background("the ghost", keep)
 
     def save_replay(self, recording: Recording, lap: int | None = None) -> None:
-        """Of the whole run so far, or of one lap."""
-        recording, config, pause_if_due = copy(recording), recording.config, self._storage.pause_if_due
+        """Saves a replay of one lap, or of the whole run so far if `lap` is None."""
+        config = recording.config
+        recording = copy(recording)
+        pause_if_due = self._storage.pause_if_due
         title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
         ending = f"-{title}-{config.rules.mode if lap is None else 'lap'}{SUFFIX}"
         packed = cache(lambda: encode(make_replay(recording, lap, pause_if_due), pause_if_due))

@@ -15,9 +15,9 @@ import platformdirs
 from models.imports.importer import SUFFIXES
 from models.imports.recognising import looks_like_a_road
 
-MOUNT_PATTERNS = ("Volumes/*", "media/*/*", "run/media/*/*")  # of macOS and of Linux
+MOUNT_PATTERNS = ("Volumes/*", "media/*/*", "run/media/*/*")  # where macOS and Linux mount drives
 DEVICE_FOLDERS = ("Garmin/Activities", "GARMIN/ACTIVITY", "Garmin/Courses", "Garmin/GPX", "exports")
-MAX_FOLDER_ENTRIES = 20_000  # of one folder
+MAX_FOLDER_ENTRIES = 20_000
 MAX_RECENT_RIDES = 200
 SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
@@ -29,7 +29,7 @@ class FolderEntry(NamedTuple):
 
 
 def entries_in(folder: Path) -> Iterator[FolderEntry]:
-    """Its files and folders but the hidden ones; none, if it cannot be read."""
+    """Yields the folder's files and folders, except hidden ones. Yields nothing if it cannot be read."""
     with suppress(OSError), os.scandir(folder) as found:
         for entry in islice(found, MAX_FOLDER_ENTRIES):
             if not entry.name.startswith(".") and entry.name.lower() not in SYSTEM_FILES:
@@ -45,7 +45,10 @@ def drives() -> list[Path]:
 
 
 def recent_rides(own_tracks: Path) -> list[FolderEntry]:
-    """The latest first. Recordings among the player's `own_tracks` are there too, so that a part can be chosen."""
+    """The recordings found, the latest first.
+
+    Those in the `own_tracks` folder are included, so that the player can choose a part of one.
+    """
     folders = [
         platformdirs.user_downloads_path(),
         platformdirs.user_desktop_path(),
@@ -58,7 +61,7 @@ def recent_rides(own_tracks: Path) -> list[FolderEntry]:
 
 
 def browse(folder: Path) -> list[FolderEntry]:
-    """Whatever in it may be a track, the latest first, and then its folders."""
+    """The folder's files that may be tracks, the latest first, and then its subfolders by name."""
     entries = list(entries_in(folder))
     files = [entry for entry in entries if not entry.is_folder and entry.path.suffix.lower() in SUFFIXES]
     folders = [entry for entry in entries if entry.is_folder]
@@ -71,5 +74,5 @@ def _latest_first(entry: FolderEntry) -> tuple[float, Path]:
 
 @lru_cache(maxsize=4096)
 def _looks_like_a_road(entry: FolderEntry) -> bool:
-    """The folders are looked through again every few seconds, so each version of a file is opened only once."""
+    """This is cached because the folders are scanned every few seconds. Each version of a file is opened once."""
     return not entry.is_folder and looks_like_a_road(entry.path)

@@ -24,7 +24,8 @@ from .json_file import Versioned
 from .lenient import Json, as_json
 from .storage import Storage
 
-SMALLEST_WINDOW = 200  # pixels, for a size worth remembering
+# A window that is narrower or lower than this does not have its size saved.
+SMALLEST_WINDOW = 200  # pixels
 Share = Annotated[float, between(0, 1)]
 Pixels = Annotated[int, between(SMALLEST_WINDOW, 32_000)]
 
@@ -33,12 +34,12 @@ class Settings(Versioned, frozen=True, kw_only=True):
     format: int = 2
     quality: QualityName = "auto"
     full_screen: bool = False
-    window_size: tuple[Pixels, Pixels] | None = None  # None suits the screen
+    window_size: tuple[Pixels, Pixels] | None = None  # None for a size that suits the screen
     vsync: bool = True
     frame_cap: Annotated[int, between(0, 1000)] = 0  # 0 for none
     camera: CameraName = "chase"
     field_of_view: Annotated[int, between(35, 85)] = 52  # degrees, top to bottom
-    shake: Share = 0.6  # and blur
+    shake: Share = 0.6  # the strength of camera shake and of blur
     mirror: MirrorChoice = "inside"
     miles: bool = False
     racing_line: bool = False
@@ -58,7 +59,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
     response_curve: Annotated[float, between(0.5, 3)] = 1.3
     rumble: Share = 0.8
     rebound: dict[str, Slots] = {}  # noqa: RUF012 (msgspec copies it)
-    pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (what the guided set-up learnt, by model)
+    # These are the bindings that the guided set-up learnt, by the pad's model.
+    pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (msgspec copies it)
     has_driven: bool = False
 
     track: str = "coast"
@@ -76,7 +78,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
 
     def __post_init__(self) -> None:
-        # Any other name is a path, whose letter case matters.
+        # Built-in names are put in lower case. Any other name is a path, whose letter case matters.
         for key, built_in in (("track", (*ROADS, *ARENAS)), ("car", CARS)):
             if (name := getattr(self, key).lower()) in built_in:
                 force_setattr(self, key, name)
@@ -90,7 +92,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
         return {"rebound": as_json(DEFAULTS)}
 
     def merged(self, later: Self) -> Self:
-        """Whatever is not at its default in `later` was chosen since, and so wins."""
+        """A setting that is not at its default in `later` was chosen more recently, so it wins."""
         chosen = _changes(later, Settings())
         chosen["rebound"] = self.rebound | {
             action: tuple(
@@ -107,16 +109,16 @@ class Settings(Versioned, frozen=True, kw_only=True):
         return replace(self, **chosen)
 
     def setup_of(self, car: Car) -> Setup:
-        """A hand-edited one that is out of range counts as none."""
+        """The player's set-up for `car`. One that was edited out of range in the file counts as the stock set-up."""
         setup = self.setups.get(car.digest, STOCK)
         return setup if setup.in_range else STOCK
 
     def player(self, car: Car) -> Entrant:
-        """In their own paint, too."""
+        """The player as an entrant in `car`, with their paint, livery and set-up."""
         return self.from_the_garage(Entrant("You", car, self.paint or car.body.paint))
 
     def from_the_garage(self, player: Entrant) -> Entrant:
-        """With their livery, and their set-up for that car."""
+        """Gives `player` the saved livery, and the saved set-up for their car."""
         car = dataclasses.replace(player.car, livery=self.livery)
         return dataclasses.replace(player, car=car, setup=self.setup_of(car))
 
@@ -126,7 +128,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     @property
     def assist_preset(self) -> str | None:
-        """The one that the switches match, whichever the gearbox."""
+        """The name of the preset that the assists match, ignoring the gearbox. None if none matches."""
         switches = self.assists._replace(automatic_gears=True)
         return next((name for name, preset in PRESETS.items() if preset == switches), None)
 
@@ -153,7 +155,7 @@ class SettingsFile(Document[Settings]):
             self.change(lambda settings: replace(settings, **changes))
 
     def set_sliders(self, car: Car, **steps: int) -> None:
-        """Its other sliders stay as they are saved, since another copy of the game may have moved them."""
+        """Sets only these sliders of the car's set-up, since another copy of the game may have moved the others."""
 
         def slide(settings: Settings) -> Settings:
             return replace(settings, setups=settings.setups | {car.digest: replace(settings.setup_of(car), **steps)})
@@ -161,5 +163,5 @@ class SettingsFile(Document[Settings]):
         self.change(slide)
 
     def set_assist_preset(self, name: str) -> None:
-        """The gearbox is no part of it."""
+        """Sets the assists to a preset's, and leaves the gearbox as it is."""
         self.set(**{switch: on for switch, on in PRESETS[name]._asdict().items() if switch != "automatic_gears"})

@@ -20,18 +20,26 @@ _OLD_NAMES = {str(control): source for control, source in PANDA_NAMES.items()}
 def upgraded(raw: Json) -> Json:
     """Whatever cannot be understood is left for the reader to report."""
     for key, rebound in raw.items():
-        for action, slots in list(rebound.items()) if key.lower() == "rebound" and isinstance(rebound, dict) else ():
-            for index, slot in enumerate(slots) if action.lower() in DEFAULTS and isinstance(slots, list) else ():
-                with suppress(msgspec.ValidationError):
-                    old = msgspec.convert(slot, Binding)
-                    if (new := _upgraded_binding(old, DEFAULTS[action.lower()][2])) != old:
-                        slots[index] = slot | as_json(new)
-                    _unbind_from_rewind(rebound, old)
+        if key.lower() == "rebound" and isinstance(rebound, dict):
+            _upgrade_bindings(rebound)
     return raw
 
 
+def _upgrade_bindings(rebound: Json) -> None:
+    for action, slots in list(rebound.items()):
+        if action.lower() not in DEFAULTS or not isinstance(slots, list):
+            continue
+        pad_default = DEFAULTS[action.lower()][2]
+        for index, slot in enumerate(slots):
+            with suppress(msgspec.ValidationError):
+                old = msgspec.convert(slot, Binding)
+                if (new := _upgraded_binding(old, pad_default)) != old:
+                    slots[index] = slot | as_json(new)
+                _unbind_from_rewind(rebound, old)
+
+
 def _unbind_from_rewind(rebound: Json, chosen: Binding) -> None:
-    """Format 1 had no rewind, so its controls were free to be chosen for something else."""
+    """Format 1 had no rewind, so a player may have bound its default controls to something else. They keep them."""
     for index, default in enumerate(DEFAULTS["rewind"]):
         if default and default.name == chosen.name:
             rebound.setdefault("rewind", as_json(DEFAULTS["rewind"]))[index] = None
@@ -40,7 +48,12 @@ def _unbind_from_rewind(rebound: Json, chosen: Binding) -> None:
 def _upgraded_binding(binding: Binding, default: Binding | None) -> Binding:
     if default and binding == _OLD_NAMES[default.name]:
         return default
-    # It was learnt on the wrapped half of a 16-bit axis, on Windows.
+    # On Windows, half of a 16-bit axis wrapped round. A binding learnt there lies outside -1 to 1, and is moved back.
     middle = 0.5 * (binding.rest + binding.full)
-    shift = -2.0 if middle > 1.0 else 2.0 if middle < -1.0 else 0.0
+    if middle > 1.0:
+        shift = -2.0
+    elif middle < -1.0:
+        shift = 2.0
+    else:
+        shift = 0.0
     return replace(binding, rest=binding.rest + shift, full=binding.full + shift)

@@ -19,12 +19,16 @@ from uuid import uuid4
 import platformdirs
 from filelock import FileLock
 
-WORK_SLICE_SECONDS, PAUSE_SECONDS = 0.003, 0.009  # s
+# A long job works in slices with pauses between them. On few cores, doing it in one go would cost a frame.
+WORK_SLICE_SECONDS = 0.003
+PAUSE_SECONDS = 0.009
 PARTIAL_FILE_PATTERN = f".{'[0-9a-f]' * 32}.partial"
-ABANDONED_AFTER_SECONDS = 60.0  # s untouched; a younger partial file may be another running copy's
-RETRY_WAIT_SECONDS = (0.02, 0.08, 0.3)  # s
-RETRY_INTERVAL_SECONDS = 5.0  # s, for a job that the disk has refused
-NEW_FILE_LOCK_TIMEOUT_SECONDS = 2.0  # s, for another copy of the game that is writing a new file
+# A partial file that is younger than this may belong to another running copy of the game.
+ABANDONED_AFTER_SECONDS = 60.0
+RETRY_WAIT_SECONDS = (0.02, 0.08, 0.3)  # between the attempts of `with_retries`
+RETRY_INTERVAL_SECONDS = 5.0  # between the attempts at a job that raised OSError
+# Another copy of the game may hold the lock while it writes a new file.
+NEW_FILE_LOCK_TIMEOUT_SECONDS = 2.0
 FOLDERS = platformdirs.PlatformDirs("tandem-drive", appauthor=False)
 
 T = TypeVar("T")
@@ -34,7 +38,10 @@ log = logging.getLogger("tandem.saves")
 
 
 def with_retries(act: Callable[[], T]) -> T:
-    """On Windows a file is refused for as long as a virus scanner, a backup or another copy has it open."""
+    """Calls `act`, and tries again a few times if it raises PermissionError.
+
+    Windows refuses a file for as long as a virus scanner, a backup or another copy of the game has it open.
+    """
     for wait in RETRY_WAIT_SECONDS:
         with suppress(PermissionError):
             return act()
@@ -43,7 +50,7 @@ def with_retries(act: Callable[[], T]) -> T:
 
 
 def real_path(path: Path) -> Path:
-    """Past any symbolic links. Unlike `Path.resolve`, it raises nothing for a loop of them."""
+    """Follows any symbolic links. Unlike `Path.resolve`, it raises nothing for a loop of them."""
     return Path(os.path.realpath(path))
 
 
@@ -54,7 +61,8 @@ def write_atomically(path: Path, content: bytes) -> None:
     clear_partial_files(path.parent)
     try:
         _write_and_rename(path, content)
-    except FileNotFoundError:  # the computer slept in mid-write, and another copy took the file for abandoned
+    except FileNotFoundError:
+        # If the computer slept in mid-write, another copy of the game may have removed the partial file as abandoned.
         _write_and_rename(path, content)
 
 
@@ -73,7 +81,7 @@ def _write_and_rename(path: Path, content: bytes) -> None:
 
 
 def clear_partial_files(folder: Path) -> None:
-    """Remove what killed writes left behind. One that will not go is left for next time."""
+    """Removes what killed writes left behind. A file that cannot be removed is left for next time."""
     with suppress(OSError):
         for partial in folder.glob(PARTIAL_FILE_PATTERN):
             with suppress(OSError):
@@ -91,11 +99,13 @@ class Storage:
         self.config = Path(home) if home else FOLDERS.user_config_path
         self.data = Path(home) if home else FOLDERS.user_data_path
         self.cache = Path(home) if home else FOLDERS.user_cache_path
-        self.replays, self.ghosts = self.data / "replays", self.data / "ghosts"
+        self.replays = self.data / "replays"
+        self.ghosts = self.data / "ghosts"
         self.notices: deque[str] = deque()
         """Messages for the player, from any thread."""
         self._writer = ThreadPoolExecutor(1, "saving")
-        self._closing, self._slice_started_at = Event(), 0.0
+        self._closing = Event()
+        self._slice_started_at = 0.0
         self._last_jobs: list[tuple[str, Job]] = []
         # Only the saving thread touches these two.
         self._failed_jobs: dict[Job, str] = {}
@@ -104,29 +114,29 @@ class Storage:
             self._writer.submit(clear_partial_files, folder)
 
     def in_background(self, what: str, job: Job) -> None:
-        """Jobs run in order. One that fails is reported, and play goes on.
+        """Queues `job` on the saving thread. Jobs run in order. A failure is reported as a failure to save `what`.
 
-        One that raises OSError is run again every few seconds and on closing, until it or an equal job succeeds.
+        A job that raises OSError is run again every few seconds and on closing, until it or an equal job succeeds.
         """
         self._writer.submit(self._attempt, what, job)
 
     def retry(self) -> None:
-        """Run the jobs that the disk has refused, without waiting for their time."""
-        with suppress(RuntimeError):  # it has closed
+        """Runs the jobs that raised OSError again, without waiting for the retry timer."""
+        with suppress(RuntimeError):  # the saving thread has shut down
             self._writer.submit(self._attempt_failed_jobs)
 
     def wait(self) -> None:
-        """Until every job that is queued has been tried."""
+        """Blocks until every queued job has been tried."""
         self._writer.submit(lambda: None).result()
 
     def save_new(self, folder: Path, ending: str, content: bytes) -> None:
-        """Under the date and time, and over no other file. The player is told where. Call it in the background."""
+        """Saves a new file named by the date and time, and tells the player where. Call it on the saving thread."""
         first = folder / f"{datetime.now():%Y-%m-%d-%H%M%S}{ending}"
         path = self.write_new((first.with_stem(first.stem + "+" * taken) for taken in count()), content)
         self.notices.append(f"Saved {path}")
 
     def write_new(self, paths: Iterable[Path], content: bytes) -> Path:
-        """At the first of `paths` that is free, where it appears whole or not at all. Raises OSError."""
+        """Writes atomically to the first of `paths` that is free, and returns it. Raises OSError."""
         self.data.mkdir(parents=True, exist_ok=True)
         with FileLock(self.data / "new-file.lock", timeout=NEW_FILE_LOCK_TIMEOUT_SECONDS):
             path = next(path for path in paths if not os.path.lexists(path))
@@ -134,11 +144,11 @@ class Storage:
         return path
 
     def at_close(self, what: str, job: Job) -> None:
-        """Like `in_background`, but after every other job."""
+        """Like `in_background`, but the job runs on closing, after every other job."""
         self._last_jobs.append((what, job))
 
     def pause_if_due(self) -> None:
-        """For a long job to call often. On a machine with few cores, its work done in one go would cost a frame."""
+        """Pauses if the current job has used up its slice of time. A long job should call this often."""
         if perf_counter() - self._slice_started_at > WORK_SLICE_SECONDS:
             self._closing.wait(PAUSE_SECONDS)
             self._slice_started_at = perf_counter()

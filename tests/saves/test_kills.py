@@ -9,7 +9,7 @@ from game.saves.profile import Profile
 from models.catalogue import load_track
 from tests.helpers import TINY, run_python, track
 
-KILLED = 9
+KILLED = 9  # the exit status of the script below when it dies
 SAVING = """
 import os, pathlib
 from game.editor.model import edits
@@ -50,7 +50,8 @@ def test_a_career(moment):
         profile.career.change(lambda progress: progress.after("braking", Best(2, "0:30")))
     killed_while("profile.career.change(lambda progress: progress.after('line', Best(3, '0:20')))", moment)
     with closing(Profile()) as profile:
-        assert [*map(profile.career.value.stars, ("braking", "line"))] == [2, 3 * (moment == "after the rename")]
+        assert profile.career.value.stars("braking") == 2
+        assert profile.career.value.stars("line") == (3 if moment == "after the rename" else 0)
         profile.career.change(lambda progress: progress.after("jumping", Best(1, "0:40")))  # no lock is left held
     assert not profile.storage.notices and "jumping" in (profile.storage.data / "career.json").read_text()
 

@@ -1,4 +1,4 @@
-"""The sign of a zero makes no other road or car, and so no other record."""
+"""A negative zero in a track or a car gives the same digest as a zero, and so shares its records."""
 
 import pytest
 

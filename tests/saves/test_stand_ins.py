@@ -30,8 +30,9 @@ def damaged(path):
 
 @contextmanager
 def locked(path, times=inf, method="open"):
-    """As Windows refuses a file that another program has open."""
-    real, refusals = getattr(Path, method), []
+    """Makes a method of `Path` refuse `path`, as Windows refuses a file that another program has open."""
+    real = getattr(Path, method)
+    refusals = []
 
     def refuse(*arguments, **options):
         if path in arguments and len(refusals) < times:

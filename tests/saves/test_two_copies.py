@@ -13,7 +13,7 @@ from tests.helpers import car
 
 
 def saved_after(first_change, second_change):
-    """Both copies start before either saves."""
+    """The settings after two copies of the game, both started before either saves, each make a change."""
     with closing(Profile()) as second:
         with closing(Profile()) as first:
             first_change(first.settings)

@@ -10,19 +10,21 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-IDLE = 19  # the greatest niceness
-MAX_LOGGED_CHARACTERS = 4000  # from the end of what a failed process said, where its error is
+IDLE = 19  # the niceness of the lowest priority
+# A failed process's error is at the end of its stderr, so only the end is logged.
+MAX_LOGGED_CHARACTERS = 4000
 
 log = logging.getLogger("tandem.background")
 
 
 class BackgroundProcess:
-    """Only the latest request is worked on. Always `close` it."""
+    """Works on one request at a time, and a new request cancels the one before. Always `close` it."""
 
     def __init__(self, module: str, niceness: int = IDLE) -> None:
-        """At the default `niceness`, it all but stops while every core is busy."""
+        """At the default `niceness`, the process makes almost no progress while every core is busy."""
         self._niceness = niceness
-        self._module, self._worker = module, ThreadPoolExecutor(1, "background")
+        self._module = module
+        self._worker = ThreadPoolExecutor(1, "background")
         self._latest_request: object = None
         self._process: subprocess.Popen[str] | None = None
 
@@ -70,14 +72,15 @@ class BackgroundProcess:
             if sys.platform != "win32":
                 with suppress(OSError):  # it may have ended already
                     os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
-                    if sys.platform == "linux" and self._niceness == IDLE:  # or it keeps a core from waking threads
+                    # Even at the greatest niceness, a busy process delays the game's threads when they wake.
+                    if sys.platform == "linux" and self._niceness == IDLE:
                         os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             if request is not self._latest_request:
                 process.kill()
             answer, errors = process.communicate(json.dumps(request))
         if process.returncode == 0:
             return answer
-        if request is self._latest_request:  # or else it was killed on purpose
+        if request is self._latest_request:  # an abandoned request's process was killed on purpose
             errors = errors.strip()[-MAX_LOGGED_CHARACTERS:]
             log.error("%s failed with status %d:\n%s", self._module, process.returncode, errors)
         return None

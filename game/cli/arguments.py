@@ -30,9 +30,8 @@ def _number_between(kind: type[int | float], low: float, high: float) -> Callabl
                 return kind(text)
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(
-            f"expected a {'whole ' * (kind is int)}number from {low} to {high}, got '{text}'"
-        )
+        wanted = "a whole number" if kind is int else "a number"
+        raise argparse.ArgumentTypeError(f"expected {wanted} from {low} to {high}, got '{text}'")
 
     return convert
 
@@ -52,7 +51,7 @@ def _switch(description: str) -> dict[str, Any]:
     return {"action": "append_const", "const": True, "help": description}
 
 
-# Each collects every value that it is given, so that `_only_value` can see two that disagree.
+# Each option collects every value that it is given, so that `_only_value` can see two that disagree.
 OPTIONS = {
     "--track": _value_option(
         "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, a .toml file, or any file that import takes"
@@ -101,13 +100,13 @@ RACE_OPTIONS = (
     "--autopilot",
 )
 WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
-GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
+GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # taken when there is no command
 
 
 class Command(NamedTuple):
     description: str
     options: Sequence[str] = ()
-    files: Sequence[tuple[str, str]] = ()  # each one's name in the options, and in the help
+    files: Sequence[tuple[str, str]] = ()  # positional arguments, as (attribute name, name in the help)
 
 
 REPLAY_ARGUMENT = (("file", "REPLAY"),)
@@ -129,7 +128,7 @@ COMMANDS = {
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """`command`, what follows it, and every option: None where not given. Raises FileError."""
+    """Returns `command`, its positional arguments and every option, each None if not given. Raises FileError."""
     parser = _build_parser()
     parsed = vars(parser.parse_args(arguments))
     command = parsed["command"]
@@ -154,17 +153,21 @@ def _build_parser() -> _Parser:
     _add_options(parser, "before", GAME_OPTIONS)
     commands = parser.add_subparsers(dest="command")
     for name, command in COMMANDS.items():
-        own = commands.add_parser(name, help=command.description, description=command.description)
-        _add_options(own, "after", command.options)
+        subparser = commands.add_parser(name, help=command.description, description=command.description)
+        _add_options(subparser, "after", command.options)
         if name == "edit":
-            own.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
+            subparser.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
         for file, shown in command.files:
-            own.add_argument(file, type=Path, metavar=shown)
+            subparser.add_argument(file, type=Path, metavar=shown)
     return parser
 
 
 def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[str]) -> None:
-    """Each `place` keeps its own values: argparse would write a command's over those that came before it."""
+    """Adds every option, but lists only those in `shown` in the help.
+
+    Options "before" and "after" the command are stored apart, since argparse would let the later ones overwrite the
+    earlier.
+    """
     for option, settings in OPTIONS.items():
         hidden: dict[str, Any] = {} if option in shown else {"help": argparse.SUPPRESS}
         parser.add_argument(option, dest=f"{place} {option}", default=argparse.SUPPRESS, **settings | hidden)

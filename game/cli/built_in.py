@@ -1,4 +1,4 @@
-"""Recognises built-in tracks and cars by what decides lap times, since a file may call itself anything."""
+"""Recognises built-in tracks and cars by their digests, since a file may give itself any name."""
 
 from typing import get_args
 

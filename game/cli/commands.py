@@ -33,7 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run_list(options: Namespace) -> int:
     names = {"cars": CARS, "circuits": CIRCUITS, "stages": STAGES, "stunts": STUNTS, "arenas": OPEN_ARENAS}
     names["challenges"] = CHALLENGES
-    print(
-        json.dumps(names) if options.json else "\n".join(f"{kind}: {', '.join(found)}" for kind, found in names.items())
-    )
+    if options.json:
+        print(json.dumps(names))
+    else:
+        print("\n".join(f"{kind}: {', '.join(found)}" for kind, found in names.items()))
     return 0

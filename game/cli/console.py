@@ -6,7 +6,9 @@ from contextlib import contextmanager
 
 from models.formats.files import Source
 
-FAILED, USAGE_ERROR, INTERRUPTED = 1, 2, 130
+FAILED = 1
+USAGE_ERROR = 2  # a bad option or a bad file
+INTERRUPTED = 130  # what a shell reports for Ctrl+C
 
 
 def complain(error: Exception, status: int) -> int:
@@ -15,13 +17,13 @@ def complain(error: Exception, status: int) -> int:
 
 
 def tell_notes(source: Source) -> None:
-    """What an import left out or had to guess."""
+    """Prints what an import left out or had to guess."""
     for note in source.notes:
         print(f"tandem-drive: {note}", file=sys.stderr)
 
 
 def say(text: str) -> None:
-    """Names come from files, and a Windows pipe cannot encode them all."""
+    """Prints `text`, replacing what stdout cannot encode. A Windows pipe cannot encode every name from a file."""
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding))
 

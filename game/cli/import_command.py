@@ -19,10 +19,12 @@ def run_import(options: Namespace) -> int:
         raise FileError(f"{out}: the name of a track file must end in .toml")
     if not out.parent.is_dir() or out.is_dir():
         raise FileError(f"{out}: cannot be written")
-    source = open_track_file(options.file, options.scale or 1.0, 1000.0 * (getattr(options, "from") or 0.0))
+    from_km = getattr(options, "from") or 0.0
+    source = open_track_file(options.file, options.scale or 1.0, 1000.0 * from_km)
     track = Circuit(source)
     content = track_text(parse_track(source)[0], source.notes).encode()
-    if out.exists() and out.stat().st_size and out.read_bytes() != content:  # it may have been edited since
+    # A file from an earlier import may have been edited since.
+    if out.exists() and out.stat().st_size and out.read_bytes() != content:
         raise FileError(f"{out} already exists; delete it, or choose another name")
     write_atomically(out, content)
     tell_notes(source)

@@ -18,7 +18,9 @@ from game.shell.log import logged
 
 
 class Editing(NamedTuple):
-    track: str | None
+    """A request to start in the track editor."""
+
+    track: str | None  # None for a new track
 
 
 def launch(
@@ -36,14 +38,14 @@ def launch(
     with logged(), closing(App(size, quality)) as app, ExitStack() as stack:
         for notice in app.profile.storage.notices:
             print(f"tandem-drive: {notice}", file=sys.stderr)
-        if size:  # or the size would go unseen
+        if size:  # full screen would ignore the size that was asked for
             app.profile.settings.set(full_screen=False)
         flow = stack.enter_context(closing(Flow(app.ui, app.profile, app.graphics, after_tick)))
         if playback:
             flow.watch(playback)
         elif plan:
-            garage = app.profile.settings.value.from_the_garage
-            entrants = [entrant if entrant.skill else garage(entrant) for entrant in plan.race.entrants]
+            with_setup = app.profile.settings.value.from_the_garage
+            entrants = [entrant if entrant.skill else with_setup(entrant) for entrant in plan.race.entrants]
             flow.drive(replace(plan, race=replace(plan.race, entrants=entrants)))
         elif editing:
             flow.edit_track(editing.track)

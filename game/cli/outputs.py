@@ -13,8 +13,9 @@ from .telemetry import FIRST_COLUMNS
 
 class OutputKind(NamedTuple):
     name: str
-    signature: bytes  # of every such file, in any version
-    streamed: bool  # written as it comes, so a pipe will do; otherwise written beside the old file, then renamed
+    signature: bytes  # what every such file starts with, in any version
+    # A streamed file is written as the run goes, so it may be a pipe. Any other replaces the old file by a rename.
+    streamed: bool
 
 
 OUTPUT_KINDS = {
@@ -24,7 +25,7 @@ OUTPUT_KINDS = {
 
 
 def check_outputs(options: Namespace) -> None:
-    """Refuse before the run, rather than lose its result or somebody's file. Raises FileError."""
+    """Raises FileError before the run if its output could not be written, or would overwrite some other file."""
     inputs = (options.inputs, options.track, options.car, options.ghost)
     taken = {os.path.realpath(given) for given in inputs if given}
     for option, kind in OUTPUT_KINDS.items():
@@ -47,12 +48,12 @@ def _can_write(path: Path, kind: OutputKind) -> bool:
     can_create = folder.is_dir() and os.access(folder, os.W_OK)
     if not path.exists():
         return can_create
-    replaceable = not path.is_dir() if kind.streamed else path.is_file() and can_create
+    replaceable = (not path.is_dir()) if kind.streamed else (path.is_file() and can_create)
     return replaceable and os.access(path, os.W_OK)
 
 
 def _holds_something_else(path: Path, kind: OutputKind) -> bool:
-    """An empty file, such as `mktemp` makes, has nothing to lose."""
+    """Whether `path` is a file of another kind. An empty file, such as `mktemp` makes, may be overwritten."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -18,7 +18,7 @@ def run_play(options: Namespace) -> int:
         playback = open_replay(options.file)
     elif options.command == "edit":
         if options.edited:
-            find_road(options.edited)  # so that a mistake is told before a window opens
+            find_road(options.edited)  # reports a bad track before a window opens
     elif options.ghost:
         recorded = open_replay(options.ghost)
         config = race_config(options, recorded)

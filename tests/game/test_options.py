@@ -39,7 +39,8 @@ def launched(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tiny.toml").write_text(TINY)
     shutil.copy(SAMPLES / "format-1" / "race.tandem", tmp_path)
-    seen, signature = SimpleNamespace(), inspect.signature(launch.launch)
+    seen = SimpleNamespace()
+    signature = inspect.signature(launch.launch)
     monkeypatch.setattr(launch, "launch", lambda *given: vars(seen).update(signature.bind(*given).arguments) or 0)
     return seen
 
@@ -47,9 +48,13 @@ def launched(tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", TAKEN)
 def test_each_option_is_kept_or_refused_on_either_side_of_the_command(command):
     for option in OPTIONS:
-        given, rest = f"{option} {EXAMPLES[option]}", ""
-        if command == "simulate":
-            rest = "--track coast " * (option != "--track") + "--autopilot" * (option not in "--inputs --autopilot")
+        given = f"{option} {EXAMPLES[option]}"
+        required = []
+        if command == "simulate" and option != "--track":
+            required.append("--track coast")
+        if command == "simulate" and option not in ("--inputs", "--autopilot"):
+            required.append("--autopilot")
+        rest = " ".join(required)
         for line in (f"{given} {command} {rest}", f"{command} {rest} {given}"):
             if option in TAKEN[command].split():
                 assert getattr(parse_arguments(line.split()), option[2:].replace("-", "_")), line

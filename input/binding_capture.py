@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from .bindings import Binding, Control
 from .gamepad import Pad
 
-MOVED = 0.3  # of an axis's reading
-RETURNED = 0.3  # share of the farthest travel
-HELD_STILL = 1.2  # s
-OFF_CENTRE = 0.15  # a stick never rests quite at the centre, but within this the centre is what it means
+MIN_TRAVEL = 0.3  # of an axis's reading
+RETURNED_SHARE = 0.3  # share of the farthest travel
+HOLD_SECONDS = 1.2  # s
+MAX_CENTRE_OFFSET = 0.15  # a stick never rests quite at the centre, but within this the centre is what it means
 
 Rests = dict[Pad, dict[Control, float]]
 
@@ -54,7 +54,7 @@ class BindingCapture:
         rests = self._rests[pad] = pad.rests | self._rests.get(pad, {})
         for axis in pad.raw.axes:
             travel = pad.readings[axis] - rests[axis] if axis in pad.readings and axis not in standard else 0.0
-            if abs(travel) > MOVED and self._is_free(Binding("axis", axis.name, 0.0, travel, pad.name)):
+            if abs(travel) > MIN_TRAVEL and self._is_free(Binding("axis", axis.name, 0.0, travel, pad.name)):
                 self._moving, self._farthest, self._still_for = (pad, axis), travel, 0.0
         for button in pad.presses:
             if button.kind == "button" and self._is_free(Binding("button", button.name, device=pad.name)):
@@ -69,7 +69,7 @@ class BindingCapture:
         self._still_for += dt
         if travel / self._farthest > 1.0:
             self._farthest, self._still_for = travel, 0.0
-        if travel / self._farthest > RETURNED and self._still_for < HELD_STILL:
+        if travel / self._farthest > RETURNED_SHARE and self._still_for < HOLD_SECONDS:
             return None
         full = round(rest + self._farthest, 3)
-        return pad, Binding("axis", axis.name, 0.0 if abs(rest) < OFF_CENTRE else round(rest, 3), full, pad.name)
+        return pad, Binding("axis", axis.name, 0.0 if abs(rest) < MAX_CENTRE_OFFSET else round(rest, 3), full, pad.name)

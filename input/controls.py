@@ -51,7 +51,7 @@ class Controls(NamedTuple):
         """
         driving = _quantise(self[0], 0.0), _quantise(self[1], 0.0), _quantise(self[2], -1.0)
         rest: tuple[float, ...] = self[3:]
-        if rest != _NOTHING_ELSE:
+        if rest != _NEUTRAL_REST:
             rest = (
                 _quantise(self.handbrake, 0.0),
                 _quantise(self.walk_x, -1.0),
@@ -65,7 +65,7 @@ class Controls(NamedTuple):
 NEUTRAL = Controls()
 FIRST_COUNTER = Controls._fields.index("resets")
 COUNTERS = Controls._fields[FIRST_COUNTER:]
-_NOTHING_ELSE: tuple[float, ...] = NEUTRAL[3:]
+_NEUTRAL_REST: tuple[float, ...] = NEUTRAL[3:]
 
 
 def _quantise(value: float, lowest: float) -> float:

@@ -19,8 +19,10 @@ _BUTTONS: dict[str, Move] = {
     "face_a": "accept", "face_b": "back", "start": "start", "face_x": "clear",
 }  # fmt: skip
 DIRECTIONS = ("up", "down", "left", "right")
-REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.09  # s
-HANDS_OFF = 1.0  # s for which driving controls must be left alone before they work a menu that came unasked
+REPEAT_DELAY_SECONDS, REPEAT_INTERVAL_SECONDS = 0.4, 0.09  # s
+IGNORE_DRIVING_SECONDS = (
+    1.0  # s for which driving controls must be left alone before they work a menu that came unasked
+)
 
 
 class Devices:
@@ -43,7 +45,7 @@ class Devices:
         if self.keyboard.pressed or self.lost_pad:
             self.last_pad = None
         pads = self.pads.connected if focused else []  # pads report to background windows too
-        self.last_pad = next((pad for pad in pads if pad.nudged), self.last_pad)
+        self.last_pad = next((pad for pad in pads if pad.just_used), self.last_pad)
         newcomer = self.pads.newcomer  # its first press asks for the set-up, and for nothing else
         self._read_moves([pad for pad in pads if pad is not newcomer], dt)
 
@@ -54,17 +56,17 @@ class Devices:
         if self._ignored_for < 0.0:
             self._ignored = set()
         elif any(name in self._ignored and move not in DIRECTIONS for name, move in pressed):
-            self._ignored_for = HANDS_OFF  # still tapping the handbrake
+            self._ignored_for = IGNORE_DRIVING_SECONDS  # still tapping the handbrake
         self.moves = [move for name, move in pressed if name not in self._ignored]
         held = {_KEYS.get(key) for key in self.keyboard.held} | {
             _BUTTONS.get(name) for pad in pads for name in pad.held
         }
         self._repeat_in = {move: wait - dt for move, wait in self._repeat_in.items() if move in held}
-        self._repeat_in |= {move: REPEAT_AFTER for move in self.moves if move in DIRECTIONS}
+        self._repeat_in |= {move: REPEAT_DELAY_SECONDS for move in self.moves if move in DIRECTIONS}
         for move, wait in self._repeat_in.items():
             if wait <= 0.0:
                 self.moves.append(move)
-                self._repeat_in[move] = REPEAT_EVERY
+                self._repeat_in[move] = REPEAT_INTERVAL_SECONDS
 
     @property
     def pad_to_name(self) -> Pad | None:
@@ -79,7 +81,7 @@ class Devices:
         """Keep whatever drives the car from acting on a menu, until the player has stopped driving."""
         driving = [slots for action, slots in bindings.items() if action != "pause"]
         self._ignored = {binding.name for slots in driving for binding in slots if binding}
-        self._ignored_for = HANDS_OFF
+        self._ignored_for = IGNORE_DRIVING_SECONDS
 
     @property
     def ignoring_driving(self) -> bool:

@@ -13,9 +13,9 @@ from .raw_device import RawDevice
 from .unnamed_axis import UnnamedAxis
 
 _NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "spatial_mouse", "virtual_device"}
-WAKE = 0.08  # of a reading; more than a worn stick trembles by
-PRESSED, RELEASED = 0.6, 0.4  # of the travel, for a stick or trigger that acts as a button
-NUDGE = 0.25  # of a reading, to count as being used
+WAKE_THRESHOLD = 0.08  # of a reading; more than a worn stick trembles by
+PRESS_THRESHOLD, RELEASE_THRESHOLD = 0.6, 0.4  # of the travel, for a stick or trigger that acts as a button
+USE_THRESHOLD = 0.25  # of a reading, to count as being used
 
 
 class Pad:
@@ -32,11 +32,11 @@ class Pad:
         """Where that was."""
         self.presses: list[Control] = []
         """For this frame."""
-        self.nudged = False
+        self.just_used = False
         """For this frame."""
-        self.nudges = 0
+        self._use_count = 0
         self._down: set[Control] = set()
-        self._noted: dict[Control, float] = {}
+        self._axes_at_last_use: dict[Control, float] = {}
         self._counters = layouts.known_counters(raw)
         self._unnamed = {axis: UnnamedAxis() for axis in raw.unnamed_axes if axis not in self._counters}
         self.learn({})
@@ -59,11 +59,11 @@ class Pad:
         taps = [tap for tap in taps if tap in self.readings or self.rests.get(tap) == 0.0]
         for control, value in now.items():
             rest = self.rests.setdefault(control, value)
-            if control in self.readings or control in taps or abs(value - rest) > WAKE:
+            if control in self.readings or control in taps or abs(value - rest) > WAKE_THRESHOLD:
                 self.readings[control] = value
         self._drop_counters(now, dt)
         if self.layout.hat_from_one:
-            self._turn_hat_back(now)
+            self._correct_hat(now)
             taps = [tap for tap in taps if tap not in self._hat]
         for control, source in self.sources.items():
             if source.control in self.readings and not self._is_misnamed(control):
@@ -73,7 +73,7 @@ class Pad:
         self._down = {
             control
             for control, value in self.readings.items()
-            if control.kind != "axis" and value > (RELEASED if control in before else PRESSED)
+            if control.kind != "axis" and value > (RELEASE_THRESHOLD if control in before else PRESS_THRESHOLD)
         }
         self.presses = taps + sorted(self._down - before - set(taps))
         self._note_use()
@@ -122,26 +122,29 @@ class Pad:
     def _hat(self) -> list[Control]:
         return [self.raw.find(self.layout.sources[way].control) or Control("button", way) for way in layouts.DPAD]
 
-    def _turn_hat_back(self, now: dict[Control, float]) -> None:
+    def _correct_hat(self, now: dict[Control, float]) -> None:
         hat = self._hat
         if any(way in self.readings for way in hat):
             self.readings.update(
-                zip(hat, map(float, layouts.turned_back([now[way] > 0.0 for way in hat])), strict=True)
+                zip(hat, map(float, layouts.corrected_hat([now[way] > 0.0 for way in hat])), strict=True)
             )
 
     def _note_use(self) -> None:
         axes = {control: value for control, value in self.readings.items() if control.kind == "axis"}
-        moved = any(abs(value - self._noted.get(axis, self.rests[axis])) > NUDGE for axis, value in axes.items())
+        moved = any(
+            abs(value - self._axes_at_last_use.get(axis, self.rests[axis])) > USE_THRESHOLD
+            for axis, value in axes.items()
+        )
         pushed = any(kind == "button" for kind, _ in self.presses)
-        self.nudged = moved or pushed
-        if self.nudged:
-            self._noted = axes
-            self.nudges += 2 if pushed else 1
+        self.just_used = moved or pushed
+        if self.just_used:
+            self._axes_at_last_use = axes
+            self._use_count += 2 if pushed else 1
 
     @property
     def in_use(self) -> bool:
         """One jump of an axis is not enough: many wheels make one with their first report."""
-        return self.nudges > 1
+        return self._use_count > 1
 
 
 class Pads:

@@ -3,7 +3,7 @@
 from time import perf_counter
 
 ALT_ENTER = "alt-enter"
-SHORTEST_TAP = 0.012  # s that a tap counts as held, so that a tick sees it at any frame rate
+MIN_TAP_SECONDS = 0.012  # s that a tap counts as held, so that a tick sees it at any frame rate
 
 
 class Keyboard:
@@ -43,6 +43,6 @@ class Keyboard:
         self.held = {
             key: since
             for key, since in self.held.items()
-            if key not in self.pressed and (key in self._down or now - since < SHORTEST_TAP)
+            if key not in self.pressed and (key in self._down or now - since < MIN_TAP_SECONDS)
         }
         self.held |= dict.fromkeys(self.pressed, now)

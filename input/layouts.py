@@ -88,7 +88,7 @@ class KnownPad(NamedTuple):
     vendor: int | None  # None for any XInput device
     products: Sequence[int]  # none for any
     layout: PadLayout
-    telltale: str = ""  # a button that only this row's driver reports
+    marker_button: str = ""  # a button that only this row's driver reports
 
 
 # The first row is used whose controls the device has, which tells USB from Bluetooth and one driver from another.
@@ -110,9 +110,9 @@ TABLE = [
     KnownPad("linux", MICROSOFT, XBOX_BLUETOOTH + XBOX_FIRST_FIRMWARE,
         PadLayout("xbox", _stick("x", "y", up=-1.0) | _PEDALS | _NAMED_BUTTONS)),
     KnownPad("linux", VALVE, (0x11FF,), PadLayout("xbox", PANDA_NAMES)),  # any pad, through Steam
-    KnownPad("linux", SONY, DUALSHOCK_4 + DUALSENSE, PadLayout("playstation", _SONY_HID), telltale="face_c"),
+    KnownPad("linux", SONY, DUALSHOCK_4 + DUALSENSE, PadLayout("playstation", _SONY_HID), marker_button="face_c"),
     KnownPad("linux", SONY, DUALSHOCK_4 + DUALSENSE, PadLayout("playstation", _swapped("face_x", "face_y"))),
-    KnownPad("linux", NINTENDO, SWITCH_PRO, PadLayout("switch", _LEFT_STICK | _SWITCH_HID), telltale="face_c"),
+    KnownPad("linux", NINTENDO, SWITCH_PRO, PadLayout("switch", _LEFT_STICK | _SWITCH_HID), marker_button="face_c"),
     KnownPad("linux", NINTENDO, SWITCH_PRO, PadLayout("switch", _swapped("face_a", "face_b"))),
 ]  # fmt: skip
 _XINPUT_AXES = ["left_trigger", "right_trigger", "left_x", "left_y", "right_x", "right_y"]
@@ -125,7 +125,7 @@ def find_layout(raw: RawDevice) -> PadLayout | None:
         vendor_fits = is_xinput if row.vendor is None else row.vendor == device.vendor_id
         if row.system == raw.system and vendor_fits and (not row.products or device.product_id in row.products):
             needed = [source.control for source in row.layout.sources.values()]
-            if all(map(raw.find, needed + [Control("button", row.telltale)] * bool(row.telltale))):
+            if all(map(raw.find, needed + [Control("button", row.marker_button)] * bool(row.marker_button))):
                 return row.layout
     return None
 
@@ -147,7 +147,7 @@ def known_counters(raw: RawDevice) -> list[Control]:
     return raw.unnamed_axes if is_playstation else []
 
 
-def turned_back(held: Sequence[bool]) -> list[bool]:
+def corrected_hat(held: Sequence[bool]) -> list[bool]:
     """The ways that a `hat_from_one` really points, from those that Panda3D reports. Both are in DPAD's order."""
 
     def ways(step: int) -> list[bool]:

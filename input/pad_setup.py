@@ -8,8 +8,8 @@ from .binding_capture import BindingCapture, Rests, rests_now
 from .bindings import Binding, PadControl
 from .gamepad import Pad
 
-GRACE = 0.7  # s to read the first page and let go, before a press counts
-PATIENCE = 6.0  # s after which a control that the pad can do without is passed over
+START_DELAY_SECONDS = 0.7  # s to read the first page and let go, before a press counts
+SKIP_AFTER_SECONDS = 6.0  # s after which a control that the pad can do without is passed over
 
 
 class SetupStep(NamedTuple):
@@ -51,7 +51,7 @@ class PadSetup:
         pads = [pad for pad in connected if pad is self.pad or not (pad.listed or pad.raw.is_gamepad)]
         self._waited += dt
         if not self.capture:
-            if self._waited > GRACE and any(kind == "button" for kind, _ in self.pad.presses):
+            if self._waited > START_DELAY_SECONDS and any(kind == "button" for kind, _ in self.pad.presses):
                 self._rests = rests_now(pads)
                 self._listen()
         elif self.finished:
@@ -59,7 +59,7 @@ class PadSetup:
         elif found := self.capture.update(pads, dt):
             self.found.append(found)
             self._listen()
-        elif self.steps[len(self.found)].optional and self._waited > PATIENCE and not self.capture.measuring:
+        elif self.steps[len(self.found)].optional and self._waited > SKIP_AFTER_SECONDS and not self.capture.measuring:
             self.skip()
 
     def skip(self) -> None:

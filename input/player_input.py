@@ -8,7 +8,7 @@ from .controls import Assists, Controls
 from .devices import Devices
 from .gamepad import Pad
 
-COUNTED = {
+COUNTED_ACTIONS = {
     "resets": "reset",
     "jumps": "jump",
     "hops": "handbrake",
@@ -16,11 +16,11 @@ COUNTED = {
     "shifts_up": "shift_up",
     "shifts_down": "shift_down",
 }
-BY_STICK = ("left", "right", "walk_forward", "walk_back")
+STICK_ACTIONS = ("left", "right", "walk_forward", "walk_back")
 
 
 def _response_of(action: str, binding: Binding, pad: Pad, stick: Response) -> Response:
-    if action not in BY_STICK:
+    if action not in STICK_ACTIONS:
         return PEDAL
     return Response(0.0, stick.sensitivity, 1.0) if pad.is_wheel and binding.kind == "pad" else stick
 
@@ -104,5 +104,6 @@ class PlayerInput:
     def released(self, assists: Assists) -> Controls:
         """Nothing held, and the presses so far."""
         return Controls(
-            assists_off=assists.off_bits, **{counter: self._totals[action] for counter, action in COUNTED.items()}
+            assists_off=assists.off_bits,
+            **{counter: self._totals[action] for counter, action in COUNTED_ACTIONS.items()},
         )

@@ -10,8 +10,8 @@ from .native_text import native_text
 _VIBRATION: Any = InputDevice.Feature.vibration
 _TRIGGERS = ("left_trigger", "right_trigger")
 _CENTRED = {"x", "y", "z", "yaw", "pitch", "roll", "left_x", "left_y", "right_x", "right_y", "wheel", "rudder"}
-_SIXTEEN_BITS = 65535
-_ROUNDING = 1e-5  # less than one step of sixteen bits
+_MAX_16_BIT = 65535
+_ROUNDING_ERROR = 1e-5  # less than one step of sixteen bits
 
 
 class RawDevice:
@@ -47,7 +47,7 @@ class RawDevice:
         device = self.device
         device.poll()
         readings = {
-            control: self._mended(index, axis.value)
+            control: self._corrected(index, axis.value)
             for index, (control, axis) in enumerate(zip(self.axes, device.axes, strict=False))
             if axis.known or self.system == "linux"  # where triggers made from buttons are unknown until pulled
         }
@@ -64,7 +64,7 @@ class RawDevice:
             self._rumble = wanted
             self.device.set_vibration(*wanted)
 
-    def _mended(self, index: int, value: float) -> float:
+    def _corrected(self, index: int, value: float) -> float:
         name = self._axis_handles[index]
         if self.system == "win32":
             value = self._unwrapped(index, value)
@@ -74,13 +74,13 @@ class RawDevice:
 
     def _unwrapped(self, index: int, value: float) -> float:
         """On Windows, Panda3D takes the upper half of an axis of 0..65535 for negative numbers."""
-        if abs(value) > 1.0 + _ROUNDING:
+        if abs(value) > 1.0 + _ROUNDING_ERROR:
             return value - 2.0 if value > 0.0 else value + 2.0
         if self._axis_handles[index] in _CENTRED:
             return value
         # The rest run from 0 to 1, and so wrap to -0.5..0, unless the device gives them a sign.
-        steps = value * _SIXTEEN_BITS
-        if abs(value) > 0.5 + _ROUNDING or abs(steps - round(steps)) > 1e-4:
+        steps = value * _MAX_16_BIT
+        if abs(value) > 0.5 + _ROUNDING_ERROR or abs(steps - round(steps)) > 1e-4:
             self._never_wraps.add(index)
         return value + 1.0 if value < 0.0 and index not in self._never_wraps else value
 

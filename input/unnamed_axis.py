@@ -3,18 +3,18 @@
 A counter climbs all the time and wraps round. A slow frame misses whole laps of it, and it then seems to jump about.
 """
 
-TREMBLE = 0.05  # of a reading; a worn pedal at rest stays within this
-REST_SECONDS = 0.2
+MAX_JITTER = 0.05  # of a reading; a worn pedal at rest stays within this
+MIN_REST_SECONDS = 0.2
 # When a frame takes about as long as its lap, a counter seems to rest, but not for this many frames.
-UNCHANGED_FRAMES = 6
-TREMBLING_FRAMES = 40
-LONG_CLIMB = 8  # rises in a row
-# In frames this short, no counter gets far enough round to seem to fall GRADUAL_FALL times in a row.
-SHORT_FRAME = 0.02  # s
-GRADUAL_FALL = 3
+MIN_UNCHANGED_FRAMES = 6
+MIN_JITTERING_FRAMES = 40
+LONG_CLIMB_RISES = 8  # rises in a row
+# In frames this short, no counter gets far enough round to seem to fall GRADUAL_FALL_FRAMES times in a row.
+SHORT_FRAME_SECONDS = 0.02  # s
+GRADUAL_FALL_FRAMES = 3
 # A pad reports more often than this, so a counter that is running never keeps one reading for so long.
-LONGEST_GAP = 0.04  # s
-WRAPS_TO_BE_SURE = 3
+MAX_REPORT_GAP_SECONDS = 0.04  # s
+MIN_COUNTER_WRAPS = 3
 
 
 class UnnamedAxis:
@@ -32,21 +32,21 @@ class UnnamedAxis:
         step, self._reading = reading - self._reading, reading
         self._count_steps(step, dt)
         # A counter of sixteen bits creeps up by less than a tremble.
-        creeping = step > 0.0 and self._rises >= LONG_CLIMB
-        if creeping or abs(reading - self._resting_at) > TREMBLE:
+        creeping = step > 0.0 and self._rises >= LONG_CLIMB_RISES
+        if creeping or abs(reading - self._resting_at) > MAX_JITTER:
             self._resting_at, self._rested_seconds, self._rested_frames = reading, 0.0, 0
         else:
             self._rested_seconds += dt
             self._rested_frames += 1
-        if self._wraps >= WRAPS_TO_BE_SURE:
+        if self._wraps >= MIN_COUNTER_WRAPS:
             self.is_control = False
-        elif self._has_rested or self._falls >= GRADUAL_FALL:
+        elif self._has_rested or self._falls >= GRADUAL_FALL_FRAMES:
             self.is_control = True
 
     @property
     def _has_rested(self) -> bool:
-        enough_frames = self._unchanged_frames >= UNCHANGED_FRAMES or self._rested_frames >= TREMBLING_FRAMES
-        return enough_frames and self._rested_seconds >= REST_SECONDS
+        enough_frames = self._unchanged_frames >= MIN_UNCHANGED_FRAMES or self._rested_frames >= MIN_JITTERING_FRAMES
+        return enough_frames and self._rested_seconds >= MIN_REST_SECONDS
 
     def _count_steps(self, step: float, dt: float) -> None:
         """A wrap is a single fall after a long climb. Any other fall, or a halt, starts their count afresh."""
@@ -56,8 +56,8 @@ class UnnamedAxis:
             self._rises += 1
             self._falls = 0
         elif step < 0.0:
-            self._wraps = self._wraps + 1 if self._rises >= LONG_CLIMB and step < -TREMBLE else 0
-            self._falls = self._falls + 1 if dt < SHORT_FRAME else 0
+            self._wraps = self._wraps + 1 if self._rises >= LONG_CLIMB_RISES and step < -MAX_JITTER else 0
+            self._falls = self._falls + 1 if dt < SHORT_FRAME_SECONDS else 0
             self._rises = 0
-        elif self._unchanged_seconds > LONGEST_GAP:
+        elif self._unchanged_seconds > MAX_REPORT_GAP_SECONDS:
             self._wraps = 0

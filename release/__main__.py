@@ -6,7 +6,7 @@ from .archive import build_archive
 from .contents import ROOT, BuildError
 from .systems import SYSTEMS
 
-LARGEST = 80_000_000  # bytes
+MAX_ARCHIVE_BYTES = 80_000_000  # bytes
 
 
 def main() -> int:
@@ -20,8 +20,8 @@ def main() -> int:
             parser.exit(1, f"The build failed:\n{error}\n")
     for archive in archives:
         size = archive.stat().st_size
-        print(f"{archive.relative_to(ROOT)}: {size / 1e6:.1f} MB{', which is too large' * (size > LARGEST)}")
-    return any(archive.stat().st_size > LARGEST for archive in archives)
+        print(f"{archive.relative_to(ROOT)}: {size / 1e6:.1f} MB{', which is too large' * (size > MAX_ARCHIVE_BYTES)}")
+    return any(archive.stat().st_size > MAX_ARCHIVE_BYTES for archive in archives)
 
 
 if __name__ == "__main__":

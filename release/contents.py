@@ -12,7 +12,7 @@ from game import __version__
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("game", "input", "models", "physics")
 # Some of their modules are imported by name or from C, where `build_apps` does not see them.
-TAKEN_WHOLE = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
+WHOLE_PACKAGE_FILES = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
 
 
 class BuildError(Exception):
@@ -27,7 +27,7 @@ def data_patterns(project: dict[str, Any]) -> list[str]:
 
 def hidden_modules(names: list[str]) -> Iterator[str]:
     """From the names of the files in the wheels."""
-    for name in filter(TAKEN_WHOLE.fullmatch, names):
+    for name in filter(WHOLE_PACKAGE_FILES.fullmatch, names):
         module = name.partition(".")[0].replace("/", ".")
         if not re.search(r"__|_tests?$|_pyinstaller", module):
             yield module

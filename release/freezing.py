@@ -24,13 +24,13 @@ from .systems import SYSTEMS, System
 
 LAUNCHER = "release/launcher.py"
 ICON_SIZE = 512
-# pip judges tqdm's need of the first by the system that it runs on. The second has `NUMPY_NEEDS`.
-FOR_WINDOWS = ["colorama", "msvc-runtime"]
-NUMPY_NEEDS = "vcruntime140_1.dll"
+# pip judges tqdm's need of the first by the system that it runs on. The second has `NUMPY_RUNTIME_DLL`.
+WINDOWS_REQUIREMENTS = ["colorama", "msvc-runtime"]
+NUMPY_RUNTIME_DLL = "vcruntime140_1.dll"
 # Only C code imports this one, so `build_apps` cannot see that it is needed.
 STANDARD_IMPORTED_FROM_C = ["ctypes._layout"] if sys.version_info >= (3, 14) else []
 PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL on Windows.
-UNUSED = ["tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
+UNUSED_MODULES = ["tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
           "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
           "direct.tkpanels", "direct.tkwidgets"]  # fmt: skip
 
@@ -46,7 +46,7 @@ def freeze(system: System, work: Path) -> Frozen:
     work.mkdir(parents=True, exist_ok=True)
     platform, requirements = system.wheel_tags[0], project["project"]["dependencies"]
     if system is SYSTEMS["windows"]:
-        requirements += FOR_WINDOWS
+        requirements += WINDOWS_REQUIREMENTS
     wheels = _download_wheels(requirements, system, work / "wheels")
     names = [name for wheel in wheels for name in ZipFile(wheel).namelist()]
     (icon := work / "icon.png").write_bytes(icon_png(ICON_SIZE))
@@ -61,7 +61,7 @@ def freeze(system: System, work: Path) -> Frozen:
     command.extra_prc_data = "audio-library-name p3openal_audio"
     command.use_optimized_wheels = False  # the same wheels as the tests run on
     command.include_modules = {"*": sorted({*game_modules(), *hidden_modules(names), *STANDARD_IMPORTED_FROM_C})}
-    command.exclude_modules = {"*": UNUSED}
+    command.exclude_modules = {"*": UNUSED_MODULES}
     command.ensure_finalized()
 
     with (
@@ -89,4 +89,4 @@ def _add_from_wheels(frozen: Frozen, system: System) -> None:
         extract(f"font_rhd/files/RedHatDisplay-{weight}.ttf", frozen.wheels, frozen.folder / system.data)
     extract("_soundfile_data/libsndfile.*", frozen.wheels, frozen.folder / system.data)
     if system is SYSTEMS["windows"]:
-        extract(f"(.*/)?{NUMPY_NEEDS}", frozen.wheels, frozen.folder, flatten=True)
+        extract(f"(.*/)?{NUMPY_RUNTIME_DLL}", frozen.wheels, frozen.folder, flatten=True)

@@ -12,7 +12,7 @@ from typing import Any
 PROGRAM_FOLDER = Path(sys.executable).resolve().parent
 DATA_FOLDER = PROGRAM_FOLDER.with_name("Resources") if sys.platform == "darwin" else PROGRAM_FOLDER
 PACKAGES_WITH_DATA = ("game", "models", "font_rhd", "_soundfile_data")
-ERROR_ICON = 0x10
+MB_ICONERROR = 0x10
 
 
 def place_modules_beside_their_data() -> None:
@@ -44,7 +44,7 @@ def run_with_no_console() -> int:
     sys.stdout = sys.stderr = said = io.StringIO()
     status = run_game()
     if status and sys.platform == "win32":
-        ctypes.windll.user32.MessageBoxW(None, said.getvalue(), "Tandem", ERROR_ICON)
+        ctypes.windll.user32.MessageBoxW(None, said.getvalue(), "Tandem", MB_ICONERROR)
     return status
 
 

@@ -8,7 +8,7 @@ from macholib.MachO import MachO
 from macholib.util import is_platform_file
 
 CPU_TYPES = {"x86_64": 0x01000007, "arm64": 0x0100000C}
-PAGE = 16384  # bytes, on Apple's processors; it is also a whole number of Intel's pages
+PAGE_SIZE = 16384  # bytes, on Apple's processors; it is also a whole number of Intel's pages
 
 
 def mach_o_files(folder: Path) -> list[Path]:
@@ -54,7 +54,7 @@ def take_in_appended_data(path: Path) -> None:
         header.changedHeaderSizeBy(-entry[0].cmdsize)
     last_segment = commands(header, mach_o.LC_SEGMENT_64)[-1]
     last_segment.filesize = size - last_segment.fileoff
-    last_segment.vmsize = last_segment.filesize + -last_segment.filesize % PAGE
+    last_segment.vmsize = last_segment.filesize + -last_segment.filesize % PAGE_SIZE
     (symbols,) = commands(header, mach_o.LC_SYMTAB)
     symbols.strsize = size - symbols.stroff
     with path.open("r+b") as file:

@@ -8,7 +8,7 @@ WORDS = ["true", "FALSE", "", "-", "\N{MINUS SIGN}", "NA", "n/a", "NaN", "null",
 MISTAKES = ["#N/A", "#WERT!", "##", "1,5", "1.2.3", "1e999", "inf", "1 2", "1, 5", "1#", "e", "-true", "true\0", '1"']
 LABELS = ["", "a", "Turn #1", "#1", "#N/A", "é", '5" gap', '"a, b; c | d"', '"say ""a, b"""', '"', '""', "\xa0#", "7"]
 COMMENTS = ["#", "# a, b; 1 2", "#TODO", "#Lap 1", "## a", "#7,8,9", "#¡VALOR!", '# 5" "a', "#A \xa0", "#N/A", "#Ü"]
-DRESSES = ["{}", "{}", "{}", " {}", "{}  ", '"{}"', ' "{}" ', '" {} "', "\t{}", '\t"{}"', "{}\xa0", '"{}"0', '"{}']
+CELL_FORMATS = ["{}", "{}", "{}", " {}", "{}  ", '"{}"', ' "{}" ', '" {} "', "\t{}", '\t"{}"', "{}\xa0", '"{}"0', '"{}']
 
 
 @st.composite
@@ -27,7 +27,7 @@ def tables(draw):
             text = choose.choice(choose.choice([WORDS, WORDS, MISTAKES]))
         else:
             text = choose.choice(NUMBERS).replace(".", mark)
-        return choose.choice(DRESSES).format(text) if choose.random() < 2 * oddness else text
+        return choose.choice(CELL_FORMATS).format(text) if choose.random() < 2 * oddness else text
 
     def line():
         cells = [cell(name) for name in names]

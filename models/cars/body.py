@@ -10,7 +10,7 @@ from models.geometry.mesh import Array, Mesh, box, merge, rgb, sheet
 
 from . import fittings
 from .cabin import build_cabin, rough_cabin
-from .shape import ARCH_GAP, PAINT, PLASTIC, RUBBER, STANCE, TYRE_WIDTH, CarShape
+from .shape import ARCH_FLARE, ARCH_GAP, PAINT, PLASTIC, RUBBER, TYRE_WIDTH, CarShape
 
 
 class CarModel(NamedTuple):
@@ -49,7 +49,7 @@ def build_model(car: CarShape, fine: bool = True) -> CarModel:
         (0, 0, car.style.sill),
         RUBBER,
     )
-    details = merge([fittings.face(car), fittings.tail(car), fittings.extras(car)])
+    details = merge([fittings.front_end(car), fittings.tail(car), fittings.extras(car)])
     shell = merge([details.last_first(), _loft(car, stations), floor, *wells])
 
     rough = _loft(car, np.array([-1, -0.92, -0.6, 0.55, 0.9, 1]) * car.end, rough=True)
@@ -68,7 +68,7 @@ def _loft(car: CarShape, y: Array, rough: bool = False) -> Mesh:
     from_axle, arch = np.abs(np.abs(y) - 0.5 * car.settings.wheelbase), radius + ARCH_GAP
     cut = (from_axle < arch) & (not (rough or style.caged))
     low = np.maximum(car.underside(y), cut * (radius + np.sqrt(np.maximum(arch**2 - from_axle**2, 0.0))))
-    flare = STANCE * smoothstep(1.25 * arch, arch, from_axle) * (not style.caged)
+    flare = ARCH_FLARE * smoothstep(1.25 * arch, arch, from_axle) * (not style.caged)
     wing = car.wing(y)
     shoulder = np.maximum(wing - 0.11, low + 0.04)
     band_low, band_high = (np.clip(share * car.height, low + 0.03, shoulder) for share in (0.3, 0.43))

@@ -7,9 +7,9 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, mix, rgb, sheet
 
 from .shape import GLASS, PAINT, PLASTIC, CarShape
 
-CROWN = 0.05  # m that the roof rises from its edges to its middle
-ROOFED_FROM = 1.2  # m
-BOW = 0.09  # m that the middle of a screen stands out from its edges
+ROOF_CROWN = 0.05  # m that the roof rises from its edges to its middle
+MIN_ROOF_CAGE_HEIGHT = 1.2  # m
+SCREEN_BULGE = 0.09  # m that the middle of a screen stands out from its edges
 
 
 def _cage(car: CarShape, sides: int) -> Mesh:
@@ -17,7 +17,7 @@ def _cage(car: CarShape, sides: int) -> Mesh:
     lower, upper = car.cabin_frame()
     other = upper * (-1, 1, 1)
     bars = [(lower[0], upper[1]), (lower[1], upper[1]), (upper[1], other[1])]
-    if car.height > ROOFED_FROM:
+    if car.height > MIN_ROOF_CAGE_HEIGHT:
         bars += [(upper[1], upper[2]), (upper[2], lower[3]), (upper[2], other[2])]
     angle, y, waist = np.linspace(0.0, np.pi, sides // 2 + 2), float(upper[1, 1]) + 0.32, float(lower[1, 2])
     ball = list(zip(0.16 * np.sin(angle), -0.16 * np.cos(angle), strict=True))
@@ -51,11 +51,11 @@ def build_cabin(car: CarShape, fine: bool) -> Mesh:
     waist, rail = (np.column_stack([np.interp(at, range(4), axis) for axis in frame.T]) for frame in (lower, upper))
     tall = np.interp(at, range(4), (0, 1, 1, 0))
     rail[:, 2] += 0.03 * np.sin(np.pi * (at % 1.0)) - 0.025 * np.isin(at, (1.0, 2.0)) - 0.015 * tall
-    bow = BOW * np.interp(at, range(4), (-0.6, -0.5, 0.7, 1.0))
+    bow = SCREEN_BULGE * np.interp(at, range(4), (-0.6, -0.5, 0.7, 1.0))
 
     def over_the_top(x: np.ndarray | float) -> np.ndarray:
         rise = 1.0 - (x / rail[:, 0]) ** 2
-        return np.column_stack(np.broadcast_arrays(x, rail[:, 1] + bow * rise, rail[:, 2] + CROWN * rise))
+        return np.column_stack(np.broadcast_arrays(x, rail[:, 1] + bow * rise, rail[:, 2] + ROOF_CROWN * rise))
 
     top = [over_the_top(x) for x in (0.0, 0.07, np.minimum(0.27, 0.7 * rail[:, 0]), rail[:, 0] - 0.07)]
     glass = [np.add(mix(rail, waist, down), (bulge, 0.0, 0.0)) for down, bulge in ((0.13, 0.018), (0.9, 0.01))]

@@ -13,35 +13,39 @@ from .shape import PAINT, PLASTIC, CarShape
 LINING, DASH, GRIP = (rgb(code, Material.CABIN) for code in ("#343846", "#474b5c", "#1d1f28"))
 ACCENT, GLOVE = rgb("#ffb627", Material.CABIN), rgb("#e9e6de", Material.CABIN)
 SUIT = rgb("#262b3d", Material.CABIN)
-FACE, MARKS, RED = (rgb(code, Material.TUNNEL) for code in ("#10131c", "#dfe6f2", "#ff4a36"))
-WHEEL_RADIUS, DIAL_RADIUS = 0.15, 0.046  # m
+DIAL_FACE, DIAL_MARKS, DIAL_RED = (rgb(code, Material.TUNNEL) for code in ("#10131c", "#dfe6f2", "#ff4a36"))
+STEERING_WHEEL_RADIUS, DIAL_RADIUS = 0.15, 0.046  # m
 DIAL_SWEEP = 4.4  # rad
 HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
 
-Spot = tuple[float, float, float]
+Position = tuple[float, float, float]
 
 
 class Cockpit(NamedTuple):
     interior: Mesh
     wheel: Mesh  # with the driver's hands, about the origin, turning round Y
-    wheel_at: Spot
+    wheel_at: Position
     needle: Mesh  # the same, and pointing up, which is the middle of its sweep
-    needles_at: tuple[Spot, Spot]  # for the revs, and the speed
-    eye: Spot
-    bonnet_eye: Spot
+    needles_at: tuple[Position, Position]  # for the revs, and the speed
+    eye: Position
+    bonnet_eye: Position
 
 
 def _dial(marks: int, red_from: float) -> Mesh:
     """About the origin, facing the driver."""
     disc = lathe(
-        [(1.12 * DIAL_RADIUS, -0.03), (1.12 * DIAL_RADIUS, 0.002), (DIAL_RADIUS, 0), (0, 0)], 20, [GRIP, DASH, FACE]
+        [(1.12 * DIAL_RADIUS, -0.03), (1.12 * DIAL_RADIUS, 0.002), (DIAL_RADIUS, 0), (0, 0)],
+        20,
+        [GRIP, DASH, DIAL_FACE],
     )
     ticks: list[Mesh] = []
     for share in np.linspace(0.0, 1.0, 2 * marks + 1).tolist():
         inner, half = (0.66, 0.035) if len(ticks) % 2 == 0 else (0.8, 0.02)
         corners = np.array([(-half, inner, 0.02), (half, inner, 0.02), (half, 0.94, 0.02), (-half, 0.94, 0.02)])
         ticks.append(
-            polygon(corners * DIAL_RADIUS, RED if share > red_from else MARKS).turned((0.5 - share) * DIAL_SWEEP)
+            polygon(corners * DIAL_RADIUS, DIAL_RED if share > red_from else DIAL_MARKS).turned(
+                (0.5 - share) * DIAL_SWEEP
+            )
         )
     return merge([*ticks, disc]).turned(pi / 2, "x")
 
@@ -53,7 +57,7 @@ def _hand() -> Mesh:
     wrist = beam((0.005, -0.008, 0.01), (0.018, -0.06, 0.08), 0.042, GLOVE)
     sleeve = beam((0.016, -0.052, 0.07), (-0.07, -0.3, 0.2), 0.052, SUIT)
     cuff = beam((0.016, -0.05, 0.069), (0.006, -0.078, 0.084), 0.058, PAINT)
-    return merge([fist, thumb, wrist, cuff, sleeve]).moved(WHEEL_RADIUS).turned(0.42)
+    return merge([fist, thumb, wrist, cuff, sleeve]).moved(STEERING_WHEEL_RADIUS).turned(0.42)
 
 
 def build_cockpit(car: CarShape) -> Cockpit:
@@ -89,18 +93,19 @@ def build_cockpit(car: CarShape) -> Cockpit:
     binnacle = box((0.27, 0.13, 0.115), (0, edge + 0.01, level - 0.05), GRIP, 0.9)
     revs_at, speed_at = ((seat_x + x, edge - 0.07, level + 0.012) for x in (-0.056, 0.056))
     dials = [_dial(8, 0.86).moved(*revs_at), _dial(6, 1.0).moved(*speed_at)]
-    needle = polygon([(-0.003, -0.003, -0.008), (0.003, -0.003, -0.008), (0, -0.003, 0.92 * DIAL_RADIUS)], RED)
+    needle = polygon([(-0.003, -0.003, -0.008), (0.003, -0.003, -0.008), (0, -0.003, 0.92 * DIAL_RADIUS)], DIAL_RED)
     overhead = [merge(frame).mirrored(), *[roof] * (not car.style.caged)]
     interior = merge([*dials, dash, doors, *overhead, merge([vents, binnacle]).moved(seat_x)])
 
     tube = np.linspace(-pi, pi, 6)
-    grip = list(zip(WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
+    grip = list(zip(STEERING_WHEEL_RADIUS + 0.014 * np.cos(tube), 0.014 * np.sin(tube), strict=True))
     rim = lathe(grip, 26, rgb("#c9ccd6", Material.CABIN))
     x, y, _ = rim.centres().T
     rim.colours[(np.abs(x) < 0.016) & (y > 0)] = ACCENT
-    rim.colours[np.abs(y) < 0.62 * WHEEL_RADIUS] = GRIP
+    rim.colours[np.abs(y) < 0.62 * STEERING_WHEEL_RADIUS] = GRIP
     spokes = [
-        beam((0, 0, -0.01), (x * WHEEL_RADIUS, y * WHEEL_RADIUS, 0), 0.024, DASH) for x, y in ((1, 0), (-1, 0), (0, -1))
+        beam((0, 0, -0.01), (x * STEERING_WHEEL_RADIUS, y * STEERING_WHEEL_RADIUS, 0), 0.024, DASH)
+        for x, y in ((1, 0), (-1, 0), (0, -1))
     ]
     hub = lathe([(0.045, -0.02), (0.04, 0.02), (0.02, 0.022), (0, 0.022)], 10, [PLASTIC, PLASTIC, PAINT])
     wheel = merge([_hand().mirrored(), rim, *spokes, hub]).turned(pi / 2, "x")

@@ -10,7 +10,7 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, sh
 from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, TYRE_WIDTH, CarShape
 
 
-def face(car: CarShape) -> Mesh:
+def front_end(car: CarShape) -> Mesh:
     nose, top, half = car.end + 0.02, float(car.deck(car.end)), float(car.side(car.end))
     if car.kind == "racer":
         y = nose - 0.3

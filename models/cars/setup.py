@@ -10,11 +10,15 @@ from physics.settings import VehicleSettings
 MOST = 3  # steps either way
 
 # For each step. All but the second are shares of what the car has.
-GEARING = 0.05
-BRAKE_BALANCE = 0.045  # of the braking, moved to the front
-SPRINGS, ROAD_GRIP, LOOSE_GRIP = 0.08, 0.005, -0.02  # a level car keeps its tyres flat, but skips over stones
-DOWNFORCE, DRAG = 0.00009, 0.07  # the first in N per (m/s)^2, for each kg
-FRONT_GRIP, REAR_GRIP = 0.008, -0.025
+GEARING_PER_STEP = 0.05
+BRAKE_BALANCE_PER_STEP = 0.045  # of the braking, moved to the front
+SPRING_FREQUENCY_PER_STEP, ROAD_GRIP_PER_STEP, LOOSE_GRIP_PER_STEP = (
+    0.08,
+    0.005,
+    -0.02,
+)  # a level car keeps its tyres flat, but skips over stones
+DOWNFORCE_PER_STEP, DRAG_PER_STEP = 0.00009, 0.07  # the first in N per (m/s)^2, for each kg
+FRONT_GRIP_PER_STEP, REAR_GRIP_PER_STEP = 0.008, -0.025
 
 
 class Setup(Struct, frozen=True):
@@ -39,12 +43,12 @@ def tuned(car: VehicleSettings, setup: Setup) -> VehicleSettings:
     gearing, brakes, springs, wings, balance = (max(-MOST, min(MOST, steps)) for steps in astuple(setup))
     return replace(
         car,
-        gear_ratios=tuple(ratio * (1.0 + GEARING * gearing) for ratio in car.gear_ratios),
-        front_brake=max(0.0, min(1.0, car.front_brake + BRAKE_BALANCE * brakes)),
-        spring_frequency=max(1.1, car.spring_frequency * (1.0 + SPRINGS * springs)),
-        grip=car.grip * (1.0 + ROAD_GRIP * springs + FRONT_GRIP * balance),
-        loose_grip=car.loose_grip * (1.0 + LOOSE_GRIP * springs),
-        rear_grip=car.rear_grip * (1.0 + REAR_GRIP * balance),
-        downforce=car.downforce + DOWNFORCE * car.mass * wings,
-        drag=car.drag * (1.0 + DRAG * wings),
+        gear_ratios=tuple(ratio * (1.0 + GEARING_PER_STEP * gearing) for ratio in car.gear_ratios),
+        front_brake=max(0.0, min(1.0, car.front_brake + BRAKE_BALANCE_PER_STEP * brakes)),
+        spring_frequency=max(1.1, car.spring_frequency * (1.0 + SPRING_FREQUENCY_PER_STEP * springs)),
+        grip=car.grip * (1.0 + ROAD_GRIP_PER_STEP * springs + FRONT_GRIP_PER_STEP * balance),
+        loose_grip=car.loose_grip * (1.0 + LOOSE_GRIP_PER_STEP * springs),
+        rear_grip=car.rear_grip * (1.0 + REAR_GRIP_PER_STEP * balance),
+        downforce=car.downforce + DOWNFORCE_PER_STEP * car.mass * wings,
+        drag=car.drag * (1.0 + DRAG_PER_STEP * wings),
     )

@@ -18,7 +18,7 @@ ALLOY, HEADLAMP, TAIL_LAMP = (
 )
 
 ARCH_GAP = 0.055  # m
-TYRE_WIDTH, STANCE = 0.33, 0.06  # m; the second is how much narrower the body is than its arches
+TYRE_WIDTH, ARCH_FLARE = 0.33, 0.06  # m; the second is how much narrower the body is than its arches
 
 Silhouette = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
 
@@ -105,7 +105,7 @@ class CarShape:
         return self._eased(self.style.deck, y) * self.height
 
     def side(self, y: Array | float) -> Array:
-        return self._eased(self.style.plan, y) * (self.width - STANCE)
+        return self._eased(self.style.plan, y) * (self.width - ARCH_FLARE)
 
     def _eased(self, outline: Silhouette, y: Array | float) -> Array:
         share = np.asarray(y / self.end)[..., None]

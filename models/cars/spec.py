@@ -28,7 +28,7 @@ FOLDER = Path(__file__).parent
 FORMAT = 1
 MAX_CAR_BYTES = 2_000_000
 CARS = ("hatchback", "rally", "muscle", "racer", "sports", "buggy", "kart", "pickup")
-TOURING_FROM = 1100.0  # kg
+MIN_TOURING_MASS = 1100.0  # kg
 AIR_DENSITY = 1.2  # kg/m^3
 
 Livery = Literal["factory", "stripes", "two-tone", "works", "champion"]
@@ -128,7 +128,7 @@ class Car:
     @property
     def class_name(self) -> str:
         """Cars race those of their own class, so that none is barged aside by one of five times its weight."""
-        return "Touring" if self.settings.mass >= TOURING_FROM else "Lightweight"
+        return "Touring" if self.settings.mass >= MIN_TOURING_MASS else "Lightweight"
 
 
 def load_car(name: str) -> Car:

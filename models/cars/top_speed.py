@@ -9,7 +9,7 @@ from physics.drivetrain import LAUNCH_REVS, RPM_STEP, UPSHIFT_REVS, leverage, rp
 from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import ASPHALT, LOAD_SENSITIVITY, peak_friction
 
-STEP = 0.01  # m/s
+SPEED_STEP = 0.01  # m/s
 
 
 @cache
@@ -22,7 +22,7 @@ def top_speed(car: VehicleSettings) -> float:
     speed = 0.0
     for gear, (gearing, force_per_torque) in enumerate(zip(rpm_per_speed(car), leverage(car), strict=True), 1):
         highest_revs = revs[-1] * (1.0 if gear == len(car.gear_ratios) else UPSHIFT_REVS)
-        speeds = np.arange(speed, highest_revs / gearing, STEP)
+        speeds = np.arange(speed, highest_revs / gearing, SPEED_STEP)
         slipping_revs = revs[0] + LAUNCH_REVS * (revs[-1] - revs[0]) / gear
         rpm = np.maximum(speeds * gearing, slipping_revs) // RPM_STEP * RPM_STEP  # as the engine looks it up
         drive = force_per_torque * np.interp(rpm, revs, torques)

@@ -12,7 +12,7 @@ import msgspec
 MAX_BYTES = 6_000_000  # room for the most points that a track may have, with about a dozen settings each
 MAX_VALUES = 450_000  # about as many as fit in that, unless the spaces are left out
 MAX_TABLES = 100_000  # and lists; tomllib needs a kilobyte for each
-CHOICES = (
+CHOICE_KEYS = (
     "style",
     "theme",
     "weather",
@@ -163,7 +163,7 @@ def find_file(name: str, folder: Path, kind: str, others: tuple[str, ...] = ()) 
 def _lower_keys(value: Any) -> Any:
     if isinstance(value, dict):
         lowered = {key.lower(): _lower_keys(item) for key, item in value.items()}
-        lowered |= {key: item.lower() for key, item in lowered.items() if key in CHOICES and isinstance(item, str)}
+        lowered |= {key: item.lower() for key, item in lowered.items() if key in CHOICE_KEYS and isinstance(item, str)}
         if len(lowered) < len(value):
             raise msgspec.ValidationError("A key is given twice, in different letter cases")
         return lowered

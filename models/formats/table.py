@@ -12,14 +12,14 @@ from models.geometry.mesh import Array
 
 from .files import FileError, Source, not_utf_8, read_bytes
 from .table_cells import cells_of, is_units, key_of
-from .table_header import HEAD, find_header, lines_of
-from .table_rows import MAX_UNUSUAL_TEXT, UNIT_ROWS, RowReader
+from .table_header import MAX_HEAD_CHARACTERS, find_header, lines_of
+from .table_rows import MAX_UNIT_LINES, MAX_UNUSUAL_TEXT, RowReader
 
 __all__ = ["column_names", "first_row", "key_of", "read_table", "read_table_file", "units_of"]
 
 MAX_LINES = 6_000_000  # bounds the memory, and is more than 24 hours at 60 rows a second
 # Small enough that no step keeps the interpreter from the window's thread for long.
-CHUNK = 200_000  # characters or bytes
+CHUNK_SIZE = 200_000  # characters or bytes
 CHUNK_MEMORY = 16_000_000  # bytes; more than the arrays made for one chunk take
 
 Text = TypeVar("Text", str, bytes)
@@ -63,7 +63,9 @@ def units_of(source: Source, columns: Sequence[str]) -> list[set[str]]:
     """For each column, the words in the rows between its name and its numbers."""
     lines = lines_of(source.text)
     start, separator, names, places = find_header(source.name, lines, columns)
-    rows = [cells_of(source.name, line, separator) + [""] * len(names) for line in lines[start : start + UNIT_ROWS]]
+    rows = [
+        cells_of(source.name, line, separator) + [""] * len(names) for line in lines[start : start + MAX_UNIT_LINES]
+    ]
     return [{key_of(cells[place]) for cells in rows if is_units(cells, places)} for place in places]
 
 
@@ -100,7 +102,7 @@ def _read(
 
 
 def _slices(text: Text) -> Iterator[Text]:
-    return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
+    return (text[start : start + CHUNK_SIZE] for start in range(0, len(text), CHUNK_SIZE))
 
 
 def _head(pieces: Iterable[str]) -> str:
@@ -108,7 +110,7 @@ def _head(pieces: Iterable[str]) -> str:
     head = ""
     for piece in pieces:
         head += piece
-        if len(head) >= HEAD:
+        if len(head) >= MAX_HEAD_CHARACTERS:
             break
     return head
 

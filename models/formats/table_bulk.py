@@ -12,7 +12,7 @@ import numpy as np
 
 from models.geometry.mesh import Array
 
-from .table_cells import GAPS, TRUTHS, value_of
+from .table_cells import BOOLEANS, GAPS, value_of
 from .table_header import Header
 from .table_layout import HASH, NEWLINE, SEPARATOR, SPACE, TableLayout, bytes_of, find_layout, next_of, translated
 
@@ -64,7 +64,7 @@ def read_bulk(text: str, header: Header, gaps: bool) -> Bulk:
     if numbers.any():
         values[numbers] = _read_numbers(data, spans.compress(numbers, axis=0))
     if words.any():
-        values[words] = _read_words(data, spans.compress(words, axis=0), [*TRUTHS, *GAPS] if gaps else [*TRUTHS])
+        values[words] = _read_words(data, spans.compress(words, axis=0), [*BOOLEANS, *GAPS] if gaps else [*BOOLEANS])
     is_row[np.flatnonzero(np.isinf(values)) // len(places)] = False
 
     row_kinds = np.bitwise_or.reduce(kinds.reshape(-1, len(places)).T.copy())

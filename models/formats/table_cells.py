@@ -11,7 +11,7 @@ from .files import FileError
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
 ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
 GAPS = ("", "-", "na", "n/a", "nan", "null")  # what loggers write, in any letter case, for a reading that they lack
-TRUTHS = {"true": "1", "false": "0"}
+BOOLEANS = {"true": "1", "false": "0"}
 
 
 def cells_of(name: str, line: str, separator: str) -> list[str]:
@@ -61,7 +61,7 @@ def value_of(cell: str) -> float:
     """NaN if it is no number."""
     text = _plain_spelling(cell)
     try:
-        return float(TRUTHS.get(text, text))
+        return float(BOOLEANS.get(text, text))
     except ValueError:
         return math.nan
 

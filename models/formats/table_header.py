@@ -10,8 +10,11 @@ from .files import FileError
 from .table_cells import cells_of, key_of, keys_of, value_of, without_comment
 
 SEPARATORS = (",", ";", "\t", "|", " ")
-HEADER_WITHIN = 50  # lines, not counting comments and empty ones
-HEAD, HEAD_LINES = 200_000, 1000  # characters, and lines with any text, within which a header is looked for
+MAX_TITLE_LINES = 50  # lines, not counting comments and empty ones
+MAX_HEAD_CHARACTERS, MAX_HEAD_LINES = (
+    200_000,
+    1000,
+)  # characters, and lines with any text, within which a header is looked for
 
 
 class Header(NamedTuple):
@@ -24,7 +27,7 @@ class Header(NamedTuple):
 def lines_of(text: str) -> list[str]:
     """Those in which a header is looked for."""
     # `splitlines` would also end a comment at a form feed and the like.
-    return re.split(r"\r\n|\r|\n", text[:HEAD])
+    return re.split(r"\r\n|\r|\n", text[:MAX_HEAD_CHARACTERS])
 
 
 def _numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
@@ -34,9 +37,9 @@ def _numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
 
 def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
-    fewest_missing, lines_left = list(columns), HEADER_WITHIN
+    fewest_missing, lines_left = list(columns), MAX_TITLE_LINES
     commented: list[Header] = []
-    for row, line in islice(_numbered(lines, 1), HEAD_LINES):
+    for row, line in islice(_numbered(lines, 1), MAX_HEAD_LINES):
         # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
         if fitting := _headers_of_row(commented, name, line):
             return min(fitting, key=lambda header: (len(header.names), -header.row))

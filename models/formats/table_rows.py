@@ -11,7 +11,7 @@ from .table_bulk import read_bulk
 from .table_cells import cells_of, is_units, key_of, number_of, without_comment
 from .table_header import Header
 
-UNIT_ROWS = 6  # lines, counting empty ones
+MAX_UNIT_LINES = 6  # lines, counting empty ones
 # Lines that cannot be read in bulk take some twenty times as long, so a table may have only so many.
 MAX_UNUSUAL_TEXT = 2_000_000  # characters
 
@@ -24,7 +24,7 @@ class RowReader:
         self.header = header
         self.columns = columns
         self.gaps = gaps
-        self.last_units_line = header.row + UNIT_ROWS if past_units else 0
+        self.last_units_line = header.row + MAX_UNIT_LINES if past_units else 0
         self.lines = 0
         self.marks: set[str] = set()  # the decimal marks met so far
         self.without_values = {""}  # lines already found to be empty, comments or the header again

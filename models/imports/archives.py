@@ -13,7 +13,7 @@ ARCHIVE_SUFFIXES = (".kmz", ".zip", ".gz")
 MAX_MEMBERS = 10_000
 MEMBER_SIGNATURE = b"PK\x01\x02"
 # zipfile raises a RuntimeError for a password, and the others for one kind of damage or another.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def unpacked(name: str, content: bytes, suffixes: Collection[str], limit: int) -> tuple[str, bytes]:
@@ -27,7 +27,7 @@ def unpacked(name: str, content: bytes, suffixes: Collection[str], limit: int) -
             suffix = member.suffix
     except FileError:
         raise
-    except DAMAGE as error:
+    except UNPACKING_ERRORS as error:
         raise FileError(f"{name}: cannot be unpacked ({str(error)[:150]})") from error
     if suffix not in suffixes:
         raise _nothing_to_read(name, suffixes)

@@ -13,36 +13,36 @@ from models.tracks.crossings import HEADROOM
 from .meetings import find_approaches
 from .smoothing import STEP
 
-OVERLAP = 9.0  # m between the middles of two stretches, within which one must be over the other
+OVERLAP_DISTANCE = 9.0  # m between the middles of two stretches, within which one must be over the other
 CLEARANCE = HEADROOM + 0.8  # m
-DECK = 5  # samples on either side that rise or fall with an overlapping one
-RAMP = 30.0  # m; the blur that makes a rise into a ramp
-ROUNDS = 40
-GAIN = 0.6  # share of what is lacking that each of the two makes up in a round
-LEVEL = 0.5  # m; of two stretches this near in height, the later goes over
-NEIGHBOURS = 20  # samples along the line, within which two are only the legs of a hairpin
+DECK_SAMPLES = 5  # samples on either side that rise or fall with an overlapping one
+RAMP_BLUR = 30.0  # m; the blur that makes a rise into a ramp
+MAX_ROUNDS = 40
+CORRECTION_GAIN = 0.6  # share of what is lacking that each of the two makes up in a round
+LEVEL_TOLERANCE = 0.5  # m; of two stretches this near in height, the later goes over
+MAX_HAIRPIN_SAMPLES = 20  # samples along the line, within which two are only the legs of a hairpin
 
 Overlaps = tuple[Array, Array]
 """Later samples, and the earlier one under or over each."""
 
 
 def find_overlaps(xy: Array, closed: bool) -> Overlaps:
-    near = find_approaches(xy, OVERLAP, closed)
-    overlaps = near.only(near.samples_between(len(xy), closed) > NEIGHBOURS)
+    near = find_approaches(xy, OVERLAP_DISTANCE, closed)
+    overlaps = near.only(near.samples_between(len(xy), closed) > MAX_HAIRPIN_SAMPLES)
     return overlaps.later, overlaps.earlier
 
 
 def with_bridges(z: Array, overlaps: Overlaps, closed: bool) -> Array:
     later, earlier = overlaps
-    for _ in range(ROUNDS if len(later) else 0):
+    for _ in range(MAX_ROUNDS if len(later) else 0):
         as_built = curves.blur(z, HEIGHT_BLUR, closed)
         above = as_built[later] - as_built[earlier]
         lacking = np.maximum(CLEARANCE - np.abs(above), 0.0)
         if lacking.max() < CLEARANCE - HEADROOM - 0.3:
             break
-        upper, lower = np.where(above > -LEVEL, (later, earlier), (earlier, later))
+        upper, lower = np.where(above > -LEVEL_TOLERANCE, (later, earlier), (earlier, later))
         for sign, samples in ((1.0, upper), (-1.0, lower)):
             move = np.zeros(len(z))
             np.maximum.at(move, samples, lacking)
-            z = z + sign * GAIN * curves.blur(-curves.lowest_within(-move, DECK), RAMP / STEP)
+            z = z + sign * CORRECTION_GAIN * curves.blur(-curves.lowest_within(-move, DECK_SAMPLES), RAMP_BLUR / STEP)
     return z

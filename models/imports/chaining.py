@@ -10,17 +10,17 @@ from models.geometry.mesh import Array
 
 from .survey import Z
 
-TOUCHING = 2.0  # m between ends that are the same place
-LONGEST_BREAK = 3000.0  # m that is crossed from one part of a recording to the next
-# Between separate lines, a gap is crossed if it is within NEAR and this share of the shorter of them.
-NEAR = 250.0  # m
-NEAR_SHARE = 0.3
-TURNING_BACK = -0.87  # the cosine of a turn that no road takes at a junction
-HEADING_OVER = 20.0  # m
-CIRCUIT_WORTH = 1.5  # times the length of a chain that does not close
-MOST_LINES = 500  # the longest are searched
-MOST_TRIES = 20_000  # links followed from each end of each first line
-FIRST_LINES = 5
+TOUCH_DISTANCE = 2.0  # m between ends that are the same place
+MAX_BREAK = 3000.0  # m that is crossed from one part of a recording to the next
+# Between separate lines, a gap is crossed if it is within MAX_GAP and this share of the shorter of them.
+MAX_GAP = 250.0  # m
+MAX_GAP_SHARE = 0.3
+U_TURN_COSINE = -0.87  # the cosine of a turn that no road takes at a junction
+HEADING_DISTANCE = 20.0  # m
+CIRCUIT_WEIGHT = 1.5  # times the length of a chain that does not close
+MAX_SEARCHED_LINES = 500  # the longest are searched
+MAX_SEARCH_STEPS = 20_000  # links followed from each end of each first line
+MAX_STARTING_LINES = 5
 
 # Line n has ends 2n, its start, and 2n + 1. A chain lists the end by which it enters each line, so `end ^ 1` is
 # the end by which it leaves.
@@ -44,9 +44,9 @@ def plain_chains(lines: list[Array]) -> list[Chain]:
     """Every line, chained wherever there is no choice: just two ends meet, or a line carries on from the last."""
     ends = np.array([line[index, :Z] for line in lines for index in (0, -1)]) @ (1, 1j)
     partners = np.full(len(ends), -1)
-    _, places, counts = np.unique(np.round(ends / TOUCHING), return_inverse=True, return_counts=True)
+    _, places, counts = np.unique(np.round(ends / TOUCH_DISTANCE), return_inverse=True, return_counts=True)
     pairs = np.argsort(places, kind="stable")[counts.repeat(counts) == 2].reshape(-1, 2)
-    finishes = 2 * np.flatnonzero(np.abs(ends[2::2] - ends[1:-1:2]) <= TOUCHING) + 1
+    finishes = 2 * np.flatnonzero(np.abs(ends[2::2] - ends[1:-1:2]) <= TOUCH_DISTANCE) + 1
     partners[finishes], partners[finishes + 1] = finishes + 1, finishes
     first, second = pairs[(partners[pairs] < 0).all(axis=1)].T
     partners[first], partners[second] = second, first
@@ -72,13 +72,13 @@ def joined(lines: list[Array], recordings: list[int]) -> Joined:
     `recordings` has a number for each line. The parts of one recording have the same, and are in order.
     """
     lengths = np.array([length_of(line) for line in lines])
-    searched = np.sort(np.argsort(-lengths, kind="stable")[:MOST_LINES])
+    searched = np.sort(np.argsort(-lengths, kind="stable")[:MAX_SEARCHED_LINES])
     network = _Network([lines[index] for index in searched], lengths[searched], np.take(recordings, searched))
     chains: list[tuple[float, Chain]] = []
     for first in np.argsort(-network.lengths, kind="stable").tolist():
-        if len(chains) < FIRST_LINES and not any(first == end // 2 for _, chain in chains for end in chain):
+        if len(chains) < MAX_STARTING_LINES and not any(first == end // 2 for _, chain in chains for end in chain):
             chains.append(network.best_through(first))
-    chain = network.as_the_file_runs(max(chains, key=lambda found: found[0])[1])
+    chain = network.in_file_order(max(chains, key=lambda found: found[0])[1])
     chain = [2 * int(searched[end // 2]) + end % 2 for end in chain]
     return Joined(along_chain(lines, chain), [end // 2 for end in chain])
 
@@ -94,10 +94,10 @@ class _Network:
         self._links = [self._links_from(end) for end in range(len(ends))]
 
     def best_through(self, line: int) -> tuple[float, Chain]:
-        worth, chain = self._extended([2 * line])
-        return (worth, chain) if self._closes(chain) else self._extended(_reversed(chain))
+        score, chain = self._extended([2 * line])
+        return (score, chain) if self._closes(chain) else self._extended(_reversed(chain))
 
-    def as_the_file_runs(self, chain: Chain) -> Chain:
+    def in_file_order(self, chain: Chain) -> Chain:
         """The way that most of it is drawn and, if it closes, from the earliest line."""
         if sum(self.lengths[end // 2] * (-1 if end % 2 else 1) for end in chain) < 0.0:
             chain = _reversed(chain)
@@ -105,20 +105,20 @@ class _Network:
         return chain[first:] + chain[:first]
 
     def _closes(self, chain: Chain) -> bool:
-        return bool(self._gaps[chain[-1] ^ 1, chain[0]] <= TOUCHING)
+        return bool(self._gaps[chain[-1] ^ 1, chain[0]] <= TOUCH_DISTANCE)
 
     def _links_from(self, end: int) -> list[int]:
         """The ends that a chain may go on to, the likeliest first."""
         line, next_part = end // 2, end + 1 if end % 2 else end - 1
         resumes = 0 <= next_part < len(self._gaps) and self._recordings[next_part // 2] == self._recordings[line]
-        links = [next_part] if resumes and self._gaps[end, next_part] <= LONGEST_BREAK else []
-        gaps = np.where(self._straightness[end] > TURNING_BACK, self._gaps[end], np.inf)
+        links = [next_part] if resumes and self._gaps[end, next_part] <= MAX_BREAK else []
+        gaps = np.where(self._straightness[end] > U_TURN_COSINE, self._gaps[end], np.inf)
         gaps[[end, end ^ 1, *links]] = np.inf
-        touching = np.flatnonzero(gaps <= TOUCHING).tolist()
+        touching = np.flatnonzero(gaps <= TOUCH_DISTANCE).tolist()
         if touching:
             return links + sorted(touching, key=lambda other: -self._straightness[end, other])
         nearest = int(gaps.argmin())
-        if gaps[nearest] <= min(NEAR, NEAR_SHARE * self.lengths[[line, nearest // 2]].min()):
+        if gaps[nearest] <= min(MAX_GAP, MAX_GAP_SHARE * self.lengths[[line, nearest // 2]].min()):
             links.append(nearest)
         return links
 
@@ -127,9 +127,9 @@ class _Network:
         chain, taken = list(chain), {end // 2 for end in chain}
         exits = [end ^ 1 for end in chain[:-1]]
         totals = [float(self.lengths[list(taken)].sum() - self._gaps[exits, chain[1:]].sum())]
-        best = (self._worth(chain, totals[-1]), list(chain))
+        best = (self._score(chain, totals[-1]), list(chain))
         untried: list[Iterator[int]] = [iter(self._links[chain[-1] ^ 1])]
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_SEARCH_STEPS):
             if (end := next((end for end in untried[-1] if end // 2 not in taken), None)) is None:
                 if len(untried) == 1:
                     break
@@ -141,12 +141,12 @@ class _Network:
             chain.append(end)
             taken.add(end // 2)
             untried.append(iter(self._links[end ^ 1]))
-            if (worth := self._worth(chain, totals[-1])) > best[0]:
-                best = (worth, list(chain))
+            if (score := self._score(chain, totals[-1])) > best[0]:
+                best = (score, list(chain))
         return best
 
-    def _worth(self, chain: Chain, metres: float) -> float:
-        return CIRCUIT_WORTH * metres if self._closes(chain) else metres
+    def _score(self, chain: Chain, metres: float) -> float:
+        return CIRCUIT_WEIGHT * metres if self._closes(chain) else metres
 
 
 def _reversed(chain: Chain) -> Chain:
@@ -156,5 +156,5 @@ def _reversed(chain: Chain) -> Chain:
 def _heading(xy: Array) -> Array:
     """The unit vector along which it sets off."""
     start = xy[:100]
-    step = start[min(int(np.searchsorted(curves.distances(start), HEADING_OVER)), len(start) - 1)] - start[0]
+    step = start[min(int(np.searchsorted(curves.distances(start), HEADING_DISTANCE)), len(start) - 1)] - start[0]
     return np.asarray(step / (np.hypot(*step) + 1e-9))

@@ -29,10 +29,10 @@ DEGREES_PER_SEMICIRCLE = 180.0 / 2**31
 ALTITUDE_STEP = 0.2  # m
 ALTITUDE_OFFSET = 500.0  # m
 
-PLACE = (LATITUDE, LONGITUDE, ENHANCED_ALTITUDE, ALTITUDE)
-WANTED = {RECORD: PLACE, COURSE: (COURSE_NAME,)}
+PLACE_FIELDS = (LATITUDE, LONGITUDE, ENHANCED_ALTITUDE, ALTITUDE)
+WANTED_FIELDS = {RECORD: PLACE_FIELDS, COURSE: (COURSE_NAME,)}
 # The library raises more than its own errors on a damaged file.
-DAMAGE = (fitdecode.FitError, struct.error, AssertionError, KeyError, ValueError, TypeError)
+DECODING_ERRORS = (fitdecode.FitError, struct.error, AssertionError, KeyError, ValueError, TypeError)
 
 
 def read_fit(name: str, content: bytes) -> Survey:
@@ -52,24 +52,24 @@ def read_fit(name: str, content: bytes) -> Survey:
                 work += len(frame.fields)
                 values = {field.def_num: field.raw_value for field in frame.fields}
                 if frame.global_mesg_num == RECORD:
-                    records.append(tuple(map(values.get, PLACE)))
+                    records.append(tuple(map(values.get, PLACE_FIELDS)))
                 elif frame.global_mesg_num == COURSE:
                     title = str(values.get(COURSE_NAME) or "")
             if work > MAX_WORK:
                 notes.append(f"Only its first {len(records):,} points are read. For the rest, export it as GPX.")
                 break
-    except DAMAGE as error:
+    except DECODING_ERRORS as error:
         if not records:
             raise FileError(f"{name}: not a FIT file that can be read ({str(error)[:150]})") from error
         notes.append("The file is cut short or damaged. What comes before that is used.")
-    table = np.array(records, float).reshape(-1, len(PLACE))
+    table = np.array(records, float).reshape(-1, len(PLACE_FIELDS))
     heights = np.where(np.isnan(table[:, 2]), table[:, 3], table[:, 2]) * ALTITUDE_STEP - ALTITUDE_OFFSET
     return survey_of(name, [np.column_stack([table[:, :2] * DEGREES_PER_SEMICIRCLE, heights])], [title], notes)
 
 
 def _keep_only_wanted_fields(definition: Any) -> None:
     """Has the reader take each run of other fields as one string, since decoding them is most of its work."""
-    numbers = set(WANTED.get(definition.global_mesg_num, ()))
+    numbers = set(WANTED_FIELDS.get(definition.global_mesg_num, ()))
 
     def take(field: Any) -> bool:
         single = definition.global_mesg_num == COURSE or field.size == field.base_type.size

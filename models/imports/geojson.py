@@ -15,9 +15,9 @@ from .survey import MAX_LINES, MAX_POINTS, Survey, survey_of, too_many_lines, to
 
 MAX_CONTAINERS = 1_200_000  # lists and objects
 MAX_VALUES = 4_000_000
-MAX_ENCODED = 2_000_000  # letters of encoded lines
-FEWEST_FIXES = 20  # in a list of places that is to be taken for a recording
-ALTERNATIVES = ("routes", "paths")  # of a router's answer; the first is the one that it recommends
+MAX_ENCODED_CHARACTERS = 2_000_000  # letters of encoded lines
+MIN_RECORDING_POINTS = 20  # in a list of places that is to be taken for a recording
+ALTERNATIVE_ROUTE_KEYS = ("routes", "paths")  # of a router's answer; the first is the one that it recommends
 PLACE_KEYS = (
     ("lat", "lon", "ele"),
     ("lat", "lng", "alt"),
@@ -44,7 +44,7 @@ class _JsonReader:
         self._nodes |= {node.get("id"): node for node in objects if node.get("type") == "node"}
         keys = next((keys for keys in PLACE_KEYS if objects and objects[0].keys() >= set(keys[:2])), None)
         # Places that have a type are a map's nodes, or the stops that a router was asked for.
-        if keys and "type" not in objects[0] and (is_geometry or len(objects) >= FEWEST_FIXES):
+        if keys and "type" not in objects[0] and (is_geometry or len(objects) >= MIN_RECORDING_POINTS):
             self._add([[place.get(keys[1]), place.get(keys[0]), place.get(keys[2])] for place in objects], title)
         else:
             for member in members:
@@ -63,7 +63,7 @@ class _JsonReader:
             self.search(node["geometry"], title)  # and no further: a route's steps repeat its line
         elif text := encoded_line(node):
             self._encoded += len(text)
-            if self._encoded > MAX_ENCODED:
+            if self._encoded > MAX_ENCODED_CHARACTERS:
                 raise too_many_points(self.name)
             self._keep(decoded(node), title)
         elif kind == "way" and isinstance(node.get("nodes"), list):
@@ -73,7 +73,7 @@ class _JsonReader:
             if "legs" in node:
                 node.pop("overview_polyline", None)  # Google's rough copy of them
             for key, value in node.items():
-                self.search(value[:1] if key in ALTERNATIVES and isinstance(value, list) else value, title)
+                self.search(value[:1] if key in ALTERNATIVE_ROUTE_KEYS and isinstance(value, list) else value, title)
 
     def _add(self, positions: list[list[Any]], title: str) -> None:
         """GeoJSON's positions are longitude, latitude and perhaps more. Any may be null, or a number as text."""

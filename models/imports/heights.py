@@ -9,15 +9,15 @@ from models.tracks.schema import HEIGHTS
 
 from .smoothing import STEP
 
-INLAND = 30.0  # m above the sea, where a height of exactly 0 means that it is not known
-SPIKE = 21  # samples; what stands out for less than half of these is a false reading
-BLUR = 14.0  # m
+MIN_INLAND_HEIGHT = 30.0  # m above the sea, where a height of exactly 0 means that it is not known
+MEDIAN_WINDOW = 21  # samples; what stands out for less than half of these is a false reading
+FINE_BLUR = 14.0  # m
 BROAD_BLUR = 160.0  # m, for rough heights
-ROUGH_OVER = 300.0  # m over which roughness is judged, so that one real dip is left alone
+ROUGHNESS_BLUR = 300.0  # m over which roughness is judged, so that one real dip is left alone
 # Roughness is the average by which the slope differs from its trend.
-SMOOTH = 0.025
-ROUGH = 0.06
-STEEPEST = 0.2
+FINE_BLUR_ROUGHNESS = 0.025
+BROAD_BLUR_ROUGHNESS = 0.06
+MAX_SLOPE = 0.2
 
 
 def known_heights(z: Array) -> Array | None:
@@ -25,7 +25,7 @@ def known_heights(z: Array) -> Array | None:
     known = np.isfinite(z)
     if not z[known].any():
         return None
-    if abs(np.median(z[known & (z != 0.0)])) > INLAND:
+    if abs(np.median(z[known & (z != 0.0)])) > MIN_INLAND_HEIGHT:
         known &= z != 0.0
     return np.asarray(np.interp(np.arange(len(z)), np.flatnonzero(known), z[known]))
 
@@ -36,12 +36,14 @@ def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
     Heights that an app takes from a map go up and down by several metres wherever the road runs along a hillside.
     So the longer and the harder a slope keeps changing, the more it is smoothed.
     """
-    z = np.median(sliding_window_view(np.pad(z, SPIKE // 2, "wrap" if closed else "edge"), SPIKE), axis=1)
-    fine, broad = (curves.blur(z, metres / STEP, closed) for metres in (BLUR, BROAD_BLUR))
+    z = np.median(
+        sliding_window_view(np.pad(z, MEDIAN_WINDOW // 2, "wrap" if closed else "edge"), MEDIAN_WINDOW), axis=1
+    )
+    fine, broad = (curves.blur(z, metres / STEP, closed) for metres in (FINE_BLUR, BROAD_BLUR))
     ripple = np.abs(np.gradient(fine - broad, STEP))
     # Mirroring it keeps one end of a stage from being judged by the other.
-    roughness = curves.blur(ripple if closed else np.append(ripple, ripple[::-1]), ROUGH_OVER / STEP)[: len(z)]
-    share = curves.smoothstep(SMOOTH, ROUGH, roughness)
+    roughness = curves.blur(ripple if closed else np.append(ripple, ripple[::-1]), ROUGHNESS_BLUR / STEP)[: len(z)]
+    share = curves.smoothstep(FINE_BLUR_ROUGHNESS, BROAD_BLUR_ROUGHNESS, roughness)
     return fine + share * (broad - fine), share > 0.5
 
 

@@ -38,7 +38,7 @@ READERS: dict[str, Callable[[str, bytes], Survey]] = {
 RECORDING_SUFFIXES = (*READERS, *ARCHIVE_SUFFIXES)
 SUFFIXES = (".toml", *RECORDING_SUFFIXES)
 
-_ONE_AT_A_TIME = Lock()  # so that two threads that want one file do not both do the work
+_IMPORT_LOCK = Lock()  # so that two threads that want one file do not both do the work
 
 
 def open_track_file(path: Path, scale: float = 1.0, start: float = 0.0) -> Source:
@@ -53,7 +53,7 @@ def open_track_file(path: Path, scale: float = 1.0, start: float = 0.0) -> Sourc
         status = path.stat()
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from error
-    with _ONE_AT_A_TIME:
+    with _IMPORT_LOCK:
         return _imported(path, scale, start, (status.st_mtime_ns, status.st_size))
 
 

@@ -19,16 +19,16 @@ from .shaping import shaped
 from .smoothing import STEP, metres_in, noise_in, without_noise
 from .splicing import spliced, trimmed
 from .survey import ALONG, Z
-from .untangling import NEAR_ENDS, SHORTEST_ROAD, Untangler
+from .untangling import MAX_END_GAP, MIN_ROAD_LENGTH, Untangler
 
-# Ends are joined if they are within NEAR_ENDS or this share of the length,
-NEAR_ENDS_SHARE = 0.012
+# Ends are joined if they are within MAX_END_GAP or this share of the length,
+MAX_END_GAP_SHARE = 0.012
 # or if the gap is within this many of the line's usual steps, and this share of its length.
-NEAR_ENDS_STEPS = 1.5
-LARGEST_MISSING_STEP = 0.1
+MAX_MISSING_STEP = 1.5
+MAX_MISSING_STEP_SHARE = 0.1
 TROUBLE_REACH = 30.0  # m round a place that cannot be built, in which to look for the cause
 END_TRIM = 45.0  # m taken off an end that has no room; it doubles as attempts fail
-ATTEMPTS = 10
+MAX_ATTEMPTS = 10
 CAREFUL_ATTEMPTS = 3  # after these, only the longest stretch that is clear of trouble is kept
 
 
@@ -52,16 +52,16 @@ def lay_road(ride: Ride, start: float = 0.0) -> LaidRoad:
     line = without_noise(part, noise)
     untangler = Untangler(line[:, : Z + 1], closed, noise)
     untangler.untangle()
-    for attempt in range(ATTEMPTS):
+    for attempt in range(MAX_ATTEMPTS):
         closed = untangler.now.closed
         kept = trimmed(line[:, :Z], untangler.now.kept, closed)
-        if (length := metres_in(line[kept], closed)) < SHORTEST_ROAD:
+        if (length := metres_in(line[kept], closed)) < MIN_ROAD_LENGTH:
             raise too_short(ride.name, length)
         road = shaped(ride.title, spliced(line, kept, closed), closed)
         try:
             length = build_road(road.file).finish
         except LayoutError as error:
-            _mend(untangler, line[:, :Z], road.places[list(error.points)], attempt)
+            _cut_out_troubles(untangler, line[:, :Z], road.places[list(error.points)], attempt)
             continue
         used = float(np.gradient(line[:, ALONG])[kept].sum())
         notes = [
@@ -87,13 +87,13 @@ def _ends_meet(xy: Array, by_hand: bool) -> bool:
     """Whether they are near enough for it to be a circuit."""
     steps, gap = curves.chords(xy)[:-1], np.hypot(*(xy[-1] - xy[0]))
     if by_hand:  # a list of corners leaves out its last side
-        step = NEAR_ENDS_STEPS * steps.max()
+        step = MAX_MISSING_STEP * steps.max()
     else:
-        step = min(NEAR_ENDS_STEPS * np.median(steps), LARGEST_MISSING_STEP * steps.sum())
-    return bool(gap <= min(max(NEAR_ENDS, NEAR_ENDS_SHARE * steps.sum(), step), 0.75 * steps.sum()))
+        step = min(MAX_MISSING_STEP * np.median(steps), MAX_MISSING_STEP_SHARE * steps.sum())
+    return bool(gap <= min(max(MAX_END_GAP, MAX_END_GAP_SHARE * steps.sum(), step), 0.75 * steps.sum()))
 
 
-def _mend(untangler: Untangler, xy: Array, troubles: Array, attempt: int) -> None:
+def _cut_out_troubles(untangler: Untangler, xy: Array, troubles: Array, attempt: int) -> None:
     """Cuts the line at each place where the road cannot be built, and more roughly as attempts fail."""
     kept, closed = untangler.now
     near = np.abs(xy[kept] @ (1, 1j) - (troubles @ (1, 1j))[:, None]) < TROUBLE_REACH

@@ -10,12 +10,12 @@ SEPARATOR = r"[,;\t|]"
 END_OF_CELL = r'(?=[ "]*(?:[,;\t|\r\n]|\Z))'
 # Columbus loggers write "49.07N" under "LATITUDE N/S".
 SHARED_COLUMNS = re.compile(rf"(?i)(latitude) (N/S)({SEPARATOR})(longitude) (E/W)")
-HEAD = 16_384  # characters
+MAX_HEADER_OFFSET = 16_384  # characters
 
 
 def with_hemispheres_apart(source: Source) -> Source:
     """Gives them columns of their own, if they share those of the latitude and the longitude."""
-    if not (header := SHARED_COLUMNS.search(source.text, 0, HEAD)):
+    if not (header := SHARED_COLUMNS.search(source.text, 0, MAX_HEADER_OFFSET)):
         return source
     separator, rows = header[3], source.text[header.end() :]
     for letter in SIGNS:

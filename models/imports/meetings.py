@@ -9,10 +9,10 @@ from models.geometry.mesh import Array
 
 from .smoothing import STEP
 
-BLOCK = 8  # samples that are first tested together
+BLOCK_SAMPLES = 8  # samples that are first tested together
 BLOCKS_AT_A_TIME = 10_000  # pairs of them, to bound the memory
-ALONGSIDE = 0.7  # the cosine of the widest angle between stretches that run together
-LAPSE = 8  # samples for which a meeting may be lost in the noise
+MIN_PARALLEL_COSINE = 0.7  # the cosine of the widest angle between stretches that run together
+MAX_DROPOUT = 8  # samples for which a meeting may be lost in the noise
 
 
 class Approaches(NamedTuple):
@@ -34,13 +34,13 @@ class Approaches(NamedTuple):
 
 def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches:
     places, count = xy @ (1, 1j), len(xy)
-    middles = places[np.minimum(np.arange(0, count, BLOCK) + BLOCK // 2, count - 1)]
-    blocks = np.argwhere(np.tril(np.abs(middles[:, None] - middles) < reach + (BLOCK + 1) * STEP))
+    middles = places[np.minimum(np.arange(0, count, BLOCK_SAMPLES) + BLOCK_SAMPLES // 2, count - 1)]
+    blocks = np.argwhere(np.tril(np.abs(middles[:, None] - middles) < reach + (BLOCK_SAMPLES + 1) * STEP))
     found = []
     for start in range(0, len(blocks), BLOCKS_AT_A_TIME):
-        later, earlier = (BLOCK * blocks[start : start + BLOCKS_AT_A_TIME]).T
+        later, earlier = (BLOCK_SAMPLES * blocks[start : start + BLOCKS_AT_A_TIME]).T
         # The earlier block has one more sample at each side, to tell whether its own first and last are the nearest.
-        later, earlier = later[:, None] + np.arange(BLOCK), earlier[:, None] + np.arange(-1, BLOCK + 1)
+        later, earlier = later[:, None] + np.arange(BLOCK_SAMPLES), earlier[:, None] + np.arange(-1, BLOCK_SAMPLES + 1)
         mode = "wrap" if closed else "clip"
         gaps = np.abs(places.take(later, mode="clip")[:, :, None] - places.take(earlier, mode=mode)[:, None])  # type: ignore[call-overload]
         inner = gaps[:, :, 1:-1]
@@ -58,7 +58,11 @@ def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches
 
 def find_meetings(approaches: Approaches) -> list[Approaches]:
     """Each run of approaches in which two stretches go along together, the same way or opposite ways."""
-    return [meeting for way in (1, -1) for meeting in _runs(approaches.only(way * approaches.facing > ALONGSIDE), way)]
+    return [
+        meeting
+        for way in (1, -1)
+        for meeting in _runs(approaches.only(way * approaches.facing > MIN_PARALLEL_COSINE), way)
+    ]
 
 
 def followed_back(links: Array) -> Array:
@@ -72,10 +76,10 @@ def _runs(approaches: Approaches, way: int) -> list[Approaches]:
     later, earlier = approaches.later, approaches.earlier
     if not len(later):
         return []
-    row = int(later[-1]) + 4 * LAPSE
+    row = int(later[-1]) + 4 * MAX_DROPOUT
     keys, own = later * row + earlier, np.arange(len(later))
     first = own.copy()
-    for back in range(1, LAPSE + 1):
+    for back in range(1, MAX_DROPOUT + 1):
         unlinked = np.flatnonzero(first == own)
         expected, tolerance = keys[unlinked] - back * row - way * back, 3 + back // 2
         found = np.searchsorted(keys, expected - tolerance)

@@ -6,9 +6,9 @@ import numpy as np
 
 from models.geometry.mesh import Array
 
-MOST_PLACES = 5  # in one sentence
-ONE_PLACE = 300.0  # m within which changes are told as one
-WORTH_TELLING = 25.0  # m left out
+MAX_LISTED_PLACES = 5  # in one sentence
+SAME_PLACE_DISTANCE = 300.0  # m within which changes are told as one
+MIN_REPORTED_LENGTH = 25.0  # m left out
 
 
 def distance_text(metres: float) -> str:
@@ -24,10 +24,10 @@ def place_text(along: float) -> str:
 def places_text(along: Array) -> str:
     """Such as "0.4 km and 2.1 km", for the metres along the ride of each sample that was changed."""
     along = np.sort(along)
-    return listed([place_text(place) for place in along[np.diff(along, prepend=-np.inf) > ONE_PLACE]])
+    return listed([place_text(place) for place in along[np.diff(along, prepend=-np.inf) > SAME_PLACE_DISTANCE]])
 
 
 def listed(places: Sequence[str]) -> str:
-    if len(places) > MOST_PLACES:
-        places = [*places[: MOST_PLACES - 1], f"{len(places) - MOST_PLACES + 1} more places"]
+    if len(places) > MAX_LISTED_PLACES:
+        places = [*places[: MAX_LISTED_PLACES - 1], f"{len(places) - MAX_LISTED_PLACES + 1} more places"]
     return f"{', '.join(places[:-1])} and {places[-1]}" if len(places) > 1 else places[0]

@@ -11,7 +11,7 @@ from models.geometry.mesh import Array
 KEYS = ("geometry", "points", "encodedPolyline", "shape")  # OSRM and openrouteservice; GraphHopper; Google; Valhalla
 ENCODED = re.compile(r"(?:[_-~]{0,6}[?-^]){4,}+")
 METRES_PER_DEGREE = 111_200.0
-LEEWAY = 1.5  # times by which a line may be longer or shorter than its router says
+MAX_LENGTH_RATIO = 1.5  # times by which a line may be longer or shorter than its router says
 
 
 def encoded_line(route: dict[str, Any]) -> str:
@@ -35,7 +35,7 @@ def decoded(route: dict[str, Any]) -> Array:
         places = whole / 10**decimals
         steps = np.diff(places, axis=0) * (1.0, np.cos(np.radians(places[0, 0])))
         metres = METRES_PER_DEGREE * np.hypot(*steps.T).sum()
-        fits = not isinstance(stated, int | float) or stated / LEEWAY < metres < stated * LEEWAY
+        fits = not isinstance(stated, int | float) or stated / MAX_LENGTH_RATIO < metres < stated * MAX_LENGTH_RATIO
         if fits and (np.abs(places) <= (90.0, 180.0)).all():
             return np.pad(places, ((0, 0), (0, 1)), constant_values=np.nan)
     return np.zeros((0, 3))

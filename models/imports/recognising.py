@@ -4,14 +4,14 @@ import re
 import zipfile
 from pathlib import Path, PurePath
 
-from .archives import DAMAGE
+from .archives import UNPACKING_ERRORS
 from .importer import MAX_BYTES
 
-ONLY_FOR_ROUTES = (".gpx", ".fit", ".tcx", ".kml", ".kmz", ".geojson")
-HEAD = 16_384  # bytes
+ROUTE_SUFFIXES = (".gpx", ".fit", ".tcx", ".kml", ".kmz", ".geojson")
+SNIFF_BYTES = 16_384  # bytes
 _TABLE = re.compile(rb"(?i)\blat(itude)?\b|gps_lat|x_m\b|left_bound_x")
 # Files of these kinds are about anything, and only their first words tell.
-TELLTALES = {
+ROAD_PATTERNS = {
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".json": re.compile(rb'"(LineString|MultiLineString|routes|elements|trip)"'),
@@ -27,13 +27,13 @@ def looks_like_a_road(path: Path) -> bool:
         if suffix == ".zip" and path.stat().st_size <= MAX_BYTES:
             with zipfile.ZipFile(path) as archive:
                 return any(map(_is_for_routes, archive.namelist()))
-        if suffix in TELLTALES:
+        if suffix in ROAD_PATTERNS:
             with path.open("rb") as file:
-                return bool(TELLTALES[suffix].search(file.read(HEAD)))
-    except DAMAGE:
+                return bool(ROAD_PATTERNS[suffix].search(file.read(SNIFF_BYTES)))
+    except UNPACKING_ERRORS:
         return False
     return _is_for_routes(path.name)
 
 
 def _is_for_routes(name: str) -> bool:
-    return PurePath(name).suffix.lower() in ONLY_FOR_ROUTES
+    return PurePath(name).suffix.lower() in ROUTE_SUFFIXES

@@ -6,20 +6,20 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.centre_line import MAX_LENGTH
 
-from .notes import WORTH_TELLING, distance_text, listed, place_text
+from .notes import MIN_REPORTED_LENGTH, distance_text, listed, place_text
 from .ride import Ride
 from .smoothing import STEP
 from .survey import ALONG, Z
-from .untangling import NEAR_ENDS
+from .untangling import MAX_END_GAP
 
-CLOSE_IN_LENGTH = 0.015  # share by which a road may differ from its file without a word
-WORTH_BLAMING = 0.003  # share of the length
-MOSTLY = 0.8  # share of a stretch
-LAPS = 1.5  # times round, from which a circuit is said to have been lapped
+LENGTH_TOLERANCE = 0.015  # share by which a road may differ from its file without a word
+MIN_REPORTED_SHARE = 0.003  # share of the length
+MIN_REPEATED_SHARE = 0.8  # share of a stretch
+MIN_REPORTED_LAPS = 1.5  # times round, from which a circuit is said to have been lapped
 # A step is told as a gap if it is this many metres, and this many times the usual one.
-LONG_GAP = 250.0
-LONG_GAP_STEPS = 20.0
-NEARLY_A_CIRCUIT = 0.2  # share of a stage's length between its ends, within which a player may expect a circuit
+MIN_GAP = 250.0
+MIN_GAP_STEPS = 20.0
+NEAR_CIRCUIT_SHARE = 0.2  # share of a stage's length between its ends, within which a player may expect a circuit
 
 
 def on_the_part(ride: Ride, part: Array) -> list[str]:
@@ -37,7 +37,7 @@ def on_the_part(ride: Ride, part: Array) -> list[str]:
 
 def on_length(ride: Ride, used: float, joined_ends: Array | None, length: float) -> list[str]:
     """`used` metres of the ride have made a road of that `length`. What is left out has notes of its own."""
-    if abs(length - ride.recorded) <= CLOSE_IN_LENGTH * ride.recorded:
+    if abs(length - ride.recorded) <= LENGTH_TOLERANCE * ride.recorded:
         return []
     joint = 0.0 if joined_ends is None else float(curves.chords(joined_ends)[0])
     reasons = {
@@ -51,7 +51,7 @@ def on_length(ride: Ride, used: float, joined_ends: Array | None, length: float)
         *(
             f"{why} {distance_text(metres)}."
             for why, metres in reasons.items()
-            if metres > WORTH_BLAMING * ride.recorded
+            if metres > MIN_REPORTED_SHARE * ride.recorded
         ),
     ]
 
@@ -63,17 +63,17 @@ def on_cuts(along: Array, kept: Array, laps: float, covered_again: Array) -> lis
     repeats, ends, detours = [], [], []
     for first, after in curves.runs(dropped):
         start, metres = along[first], along[after - 1] - along[first] + STEP
-        if metres < min(WORTH_TELLING, WORTH_BLAMING * along[-1]):
+        if metres < min(MIN_REPORTED_LENGTH, MIN_REPORTED_SHARE * along[-1]):
             continue
         at_an_end = first == 0 or after == len(along)
-        if metres > NEAR_ENDS and covered_again[first:after].mean() > MOSTLY:
+        if metres > MAX_END_GAP and covered_again[first:after].mean() > MIN_REPEATED_SHARE:
             repeats.append(f"{distance_text(metres)} at {place_text(start)}")
         elif at_an_end:
             ends.append(f"the {'first' if first == 0 else 'last'} {distance_text(metres)}")
         else:
             detours.append(f"{distance_text(metres)} at {place_text(start)}")
     notes = []
-    if laps > LAPS:
+    if laps > MIN_REPORTED_LAPS:
         notes.append(f"It goes round {laps:.1f} times. One lap is used, from {place_text(along[kept[0]])}.")
     elif repeats:
         notes.append(f"Where it goes over the same road again, that is left out: {listed(repeats)}.")
@@ -87,15 +87,15 @@ def on_cuts(along: Array, kept: Array, laps: float, covered_again: Array) -> lis
 def on_gaps(part: Array, kept: Array, closed: bool) -> list[str]:
     """`kept` has the samples of the `part` that are road."""
     notes, steps = [], np.diff(part[:, ALONG])
-    long = np.flatnonzero(steps > max(LONG_GAP, LONG_GAP_STEPS * np.median(steps)))
+    long = np.flatnonzero(steps > max(MIN_GAP, MIN_GAP_STEPS * np.median(steps)))
     middles = part[long, ALONG] + 0.5 * steps[long]
     nearest = kept[np.searchsorted(kept[:, ALONG], middles).clip(0, len(kept) - 1), ALONG]
     on_the_road = long[np.abs(nearest - middles) < 0.5 * steps[long]]
     if gaps := [f"{distance_text(steps[gap])} at {place_text(part[gap, ALONG])}" for gap in on_the_road]:
         notes.append(f"The road runs straight where the file has no points: for {listed(gaps)}.")
     apart = float(np.hypot(*(kept[-1, :Z] - kept[0, :Z])))
-    if closed and apart > max(2.0 * NEAR_ENDS, 2.0 * np.median(steps)):
+    if closed and apart > max(2.0 * MAX_END_GAP, 2.0 * np.median(steps)):
         notes.append(f"Its ends are {distance_text(apart)} apart, and are joined.")
-    elif not closed and NEAR_ENDS < apart < NEARLY_A_CIRCUIT * STEP * len(kept):
+    elif not closed and MAX_END_GAP < apart < NEAR_CIRCUIT_SHARE * STEP * len(kept):
         notes.append(f"Its ends are {distance_text(apart)} apart, so it is a stage.")
     return notes

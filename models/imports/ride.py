@@ -12,16 +12,16 @@ from models.tracks.centre_line import MIN_LENGTH
 from models.tracks.schema import LONGEST_TEXT, TrackFile
 
 from . import cleaning
-from .chaining import MOST_LINES, along_chain, joined, length_of, plain_chains
+from .chaining import MAX_SEARCHED_LINES, along_chain, joined, length_of, plain_chains
 from .heights import known_heights
-from .notes import WORTH_TELLING, distance_text
+from .notes import MIN_REPORTED_LENGTH, distance_text
 from .survey import ALONG, BANK, WIDTH, Survey, Z
-from .untangling import SHORTEST_ROAD
+from .untangling import MIN_ROAD_LENGTH
 
-LARGEST_NUMBER = 1e9  # m
-MODEL_WIDTH = 3.5  # m; a short, narrow road is a scale model
-MODEL_LENGTH = 1000.0  # m
-MODEL_SCALE = 10.0  # the usual one
+MAX_MAGNITUDE = 1e9  # m
+MAX_MODEL_WIDTH = 3.5  # m; a short, narrow road is a scale model
+MAX_MODEL_LENGTH = 1000.0  # m
+USUAL_MODEL_SCALE = 10.0  # the usual one
 
 
 class Ride(NamedTuple):
@@ -45,13 +45,13 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     lines = [along_chain(survey.lines, chain) for chain in chains]
     lengths = np.array([length_of(line) for line in lines])
     pieces, recordings, wild, breaks = [], [], 0, 0.0
-    for index in np.sort(np.argsort(-lengths, kind="stable")[:MOST_LINES]):
+    for index in np.sort(np.argsort(-lengths, kind="stable")[:MAX_SEARCHED_LINES]):
         lines[index][:, :BANK] *= scale
-        if not np.nanmax(np.abs(lines[index])) < LARGEST_NUMBER:
+        if not np.nanmax(np.abs(lines[index])) < MAX_MAGNITUDE:
             raise FileError(f"{name}: its numbers are too large to be metres")
         line, count = cleaning.without_wild_fixes(lines[index])
         # Whoever lists corners by hand means each to be joined to the next, however far off it is.
-        parts = [line] if survey.by_hand else np.split(line, cleaning.breaks_in(line[:, :Z])[:MOST_LINES])
+        parts = [line] if survey.by_hand else np.split(line, cleaning.breaks_in(line[:, :Z])[:MAX_SEARCHED_LINES])
         pieces += parts
         recordings += [int(index)] * len(parts)
         breaks += length_of(line) - sum(map(length_of, parts))
@@ -66,7 +66,7 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
         metres = distance_text(sum(map(length_of, others)))
         notes.append(f"Lines that are not part of the longest one ({len(others)}, with {metres} in all) are left out.")
     crossed = length_of(line) - sum(length_of(pieces[index]) for index in used)
-    if breaks - crossed > WORTH_TELLING:
+    if breaks - crossed > MIN_REPORTED_LENGTH:
         notes.append(f"Leaps where the recording broke off ({distance_text(breaks - crossed)} in all) are left out.")
     if (heights := known_heights(line[:, Z])) is None and not survey.by_hand:
         notes.append("It has no heights, so the road is level.")
@@ -82,7 +82,7 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
 
 
 def too_short(name: str, metres: float) -> FileError:
-    return FileError(f"{name}: its road is {metres:.0f} m long, and must be at least {SHORTEST_ROAD:.0f} m")
+    return FileError(f"{name}: its road is {metres:.0f} m long, and must be at least {MIN_ROAD_LENGTH:.0f} m")
 
 
 def _stem(name: str) -> str:
@@ -92,13 +92,13 @@ def _stem(name: str) -> str:
 
 def _check_size(name: str, line: Array, scale: float, by_hand: bool) -> None:
     length, width = curves.distances(line[:, :Z])[-1], np.median(line[:, WIDTH])
-    if not by_hand and length_of(line) < SHORTEST_ROAD:  # a longer one is enlarged
+    if not by_hand and length_of(line) < MIN_ROAD_LENGTH:  # a longer one is enlarged
         raise too_short(name, length_of(line))
-    if 0.0 < width < MODEL_WIDTH and length < MODEL_LENGTH:
+    if 0.0 < width < MAX_MODEL_WIDTH and length < MAX_MODEL_LENGTH:
         problem = f"looks like a scale model, {length:.0f} m round and {width:.1f} m wide"
     elif length < MIN_LENGTH and by_hand:
         problem = f"is only {length:.0f} m round, and a track needs {MIN_LENGTH:.0f} m. It may be a scale model"
     else:
         return
-    times = MODEL_SCALE * scale
+    times = USUAL_MODEL_SCALE * scale
     raise FileError(f"{name}: {problem}. To make it {times:g} times the size: import {name} OUT.toml --scale {times:g}")

@@ -12,21 +12,21 @@ from models.tracks.centre_line import MAX_LENGTH, MIN_LENGTH, MIN_RADIUS
 from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPoint, TrackFile
 
 from .bridges import find_overlaps, with_bridges
-from .heights import STEEPEST, eased_heights, smoothed_heights, within_range
+from .heights import MAX_SLOPE, eased_heights, smoothed_heights, within_range
 from .notes import places_text
-from .smoothing import STEP, flowing, metres_in, thinned
+from .smoothing import STEP, adaptively_smoothed, metres_in, thinned
 from .spacing import with_room
 from .survey import ALONG, BANK, WIDTH, Z
 
 STAGE_WIDTH = 8.0  # m
 STAGE_VERGE = 3.0  # m
-STEEPEST_BANK = radians(30.0)
-STEEPEST_BY_A_BRIDGE = 0.12  # its ramps come on top of this
+MAX_BANK = radians(30.0)
+MAX_SLOPE_NEAR_BRIDGE = 0.12  # its ramps come on top of this
 BRIDGE_REACH = 35  # samples
-SPARE = 8.0  # m inside the limits on length, since the chords between control points are shorter than the line
-TURN_FOR_A_POINT = 0.16  # rad
-CLOSEST_POINTS = 6.0  # m
-FARTHEST_POINTS = 32.0  # m
+LENGTH_MARGIN = 8.0  # m inside the limits on length, since the chords between control points are shorter than the line
+TURN_PER_POINT = 0.16  # rad
+MIN_POINT_SPACING = 6.0  # m
+MAX_POINT_SPACING = 32.0  # m
 
 
 class Shaped(NamedTuple):
@@ -36,11 +36,11 @@ class Shaped(NamedTuple):
 
 
 def shaped(title: str, line: Array, closed: bool) -> Shaped:
-    line, tight, crowded = with_room(flowing(line, closed), closed)
+    line, tight, crowded = with_room(adaptively_smoothed(line, closed), closed)
     overlaps, crossing = find_overlaps(line[:, :Z], closed), np.zeros(len(line), bool)
     crossing[np.concatenate(overlaps)] = True
     heights, rough = smoothed_heights(line[:, Z], closed)
-    steepest = np.where(curves.any_within(crossing, BRIDGE_REACH), STEEPEST_BY_A_BRIDGE, STEEPEST)
+    steepest = np.where(curves.any_within(crossing, BRIDGE_REACH), MAX_SLOPE_NEAR_BRIDGE, MAX_SLOPE)
     heights, eased = eased_heights(heights, closed, steepest)
     line[:, Z] = within_range(with_bridges(heights, overlaps, closed))
     changes = {
@@ -53,10 +53,10 @@ def shaped(title: str, line: Array, closed: bool) -> Shaped:
     notes = [f"{change} at {places_text(rows[:, ALONG])}." for change, rows in changes.items() if len(rows)]
     notes += _clamp(line)
     length = max(metres_in(line, closed), STEP)
-    scale = float(np.clip(length, MIN_LENGTH + SPARE, MAX_LENGTH - SPARE)) / length
+    scale = float(np.clip(length, MIN_LENGTH + LENGTH_MARGIN, MAX_LENGTH - LENGTH_MARGIN)) / length
     if scale > 1.0:
         notes.append(f"It is enlarged by {scale - 1.0:.1%}, since a track needs {MIN_LENGTH:.0f} m.")
-    rows = thinned(line, closed, TURN_FOR_A_POINT, CLOSEST_POINTS, FARTHEST_POINTS)
+    rows = thinned(line, closed, TURN_PER_POINT, MIN_POINT_SPACING, MAX_POINT_SPACING)
     file = TrackFile(name=title, closed=closed, points=_control_points(rows, scale))
     if not closed:
         file = replace(file, width=STAGE_WIDTH, verge=STAGE_VERGE, edges="none")
@@ -69,9 +69,9 @@ def _clamp(line: Array) -> list[str]:
         if not MIN_WIDTH - 0.05 <= widths.min() <= widths.max() <= MAX_WIDTH:
             notes.append(f"Widths are brought within {MIN_WIDTH:.0f} to {MAX_WIDTH:.0f} m.")
         line[:, WIDTH] = widths.clip(MIN_WIDTH, MAX_WIDTH)
-    if np.abs(line[:, BANK]).max() > STEEPEST_BANK + 0.001:
-        notes.append(f"Banking is limited to {degrees(STEEPEST_BANK):.0f} degrees.")
-    line[:, BANK] = line[:, BANK].clip(-STEEPEST_BANK, STEEPEST_BANK)
+    if np.abs(line[:, BANK]).max() > MAX_BANK + 0.001:
+        notes.append(f"Banking is limited to {degrees(MAX_BANK):.0f} degrees.")
+    line[:, BANK] = line[:, BANK].clip(-MAX_BANK, MAX_BANK)
     return notes
 
 

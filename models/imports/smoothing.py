@@ -8,19 +8,19 @@ from models.geometry.mesh import Array
 from .survey import Z
 
 STEP = 3.0  # m between samples
-FEWEST_SAMPLES = 8
-DENSE = 15.0  # m between points, over which a kink is the road's and not noise
-FEWEST_TO_JUDGE = 20  # points
-LEAST_BLUR = 2.5  # m
-BLUR_FOR_NOISE = 4.5  # m more for each m of noise
-MOST_BLUR_FOR_NOISE = 14.0  # m
-MOST_BLUR = 48.0  # m
-LEEWAY = 1.4  # m from the line that it may move for a smoother road
+MIN_SAMPLES = 8
+MAX_SPACING_FOR_NOISE = 15.0  # m between points, over which a kink is the road's and not noise
+MIN_POINTS_FOR_NOISE = 20  # points
+MIN_BLUR = 2.5  # m
+BLUR_PER_NOISE = 4.5  # m more for each m of noise
+MAX_NOISE_BLUR = 14.0  # m
+MAX_BLUR = 48.0  # m
+MAX_SMOOTHING_SHIFT = 1.4  # m from the line that it may move for a smoother road
 
 
 def noise_in(xy: Array) -> float:
     """m by which points stray to either side, judged by how far each is off a smooth curve through its neighbours."""
-    if len(xy) < FEWEST_TO_JUDGE or np.median(curves.chords(xy)) > DENSE:
+    if len(xy) < MIN_POINTS_FOR_NOISE or np.median(curves.chords(xy)) > MAX_SPACING_FOR_NOISE:
         return 0.0
     sideways = curves.cross(curves.tangents(xy, closed=False)[2:-2], np.diff(xy, 4, axis=0))
     return float(np.median(np.abs(sideways)) / (0.6745 * 70**0.5))  # as for a normal distribution
@@ -31,23 +31,23 @@ def metres_in(line: Array, closed: bool) -> float:
 
 
 def resampled(line: Array, closed: bool) -> Array:
-    return curves.evenly(line, max(FEWEST_SAMPLES, round(metres_in(line, closed) / STEP)), closed)
+    return curves.evenly(line, max(MIN_SAMPLES, round(metres_in(line, closed) / STEP)), closed)
 
 
 def without_noise(points: Array, noise: float) -> Array:
     """An open line, with a sample every STEP."""
     line = resampled(points, closed=False)
-    line[:, :Z] = _blurred(line[:, :Z], min(LEAST_BLUR + BLUR_FOR_NOISE * noise, MOST_BLUR_FOR_NOISE), closed=False)
+    line[:, :Z] = _blurred(line[:, :Z], min(MIN_BLUR + BLUR_PER_NOISE * noise, MAX_NOISE_BLUR), closed=False)
     return resampled(line, closed=False)
 
 
-def flowing(line: Array, closed: bool) -> Array:
+def adaptively_smoothed(line: Array, closed: bool) -> Array:
     """As smooth as each part can be without leaving the line."""
-    line, metres = resampled(line, closed), LEAST_BLUR
+    line, metres = resampled(line, closed), MIN_BLUR
     best = xy = _blurred(line[:, :Z], metres, closed)
-    while (metres := 2.0 * metres) <= MOST_BLUR:
+    while (metres := 2.0 * metres) <= MAX_BLUR:
         smoother = _blurred(xy, metres, closed)
-        faithful = curves.lowest_within(np.hypot(*(smoother - xy).T) < LEEWAY, round(1.5 * metres / STEP))
+        faithful = curves.lowest_within(np.hypot(*(smoother - xy).T) < MAX_SMOOTHING_SHIFT, round(1.5 * metres / STEP))
         best = best + (smoother - best) * curves.blur(1.0 * faithful, 0.6 * metres / STEP)[:, None]
     line[:, :Z] = best
     return resampled(line, closed)

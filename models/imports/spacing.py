@@ -12,13 +12,13 @@ from .meetings import Approaches, find_approaches, find_meetings
 from .smoothing import STEP, resampled
 from .survey import Z
 
-APART = 12.0  # m that two stretches side by side need between their middles
-NEAR_ENOUGH = 1.0  # m short of that
-CHANGE_OVER = 18.0  # m before and after a crossing in which two stretches change sides
-TIP = 60.0  # m round a turn between two stretches, within which they are the legs of a hairpin
-ROUNDS = 14
-PUSHES = 6  # in a round
-SWAY = 20  # samples on either side of a fault that may move
+MIN_SEPARATION = 12.0  # m that two stretches side by side need between their middles
+SEPARATION_TOLERANCE = 1.0  # m short of that
+CROSSOVER_LENGTH = 18.0  # m before and after a crossing in which two stretches change sides
+MAX_HAIRPIN_LENGTH = 60.0  # m round a turn between two stretches, within which they are the legs of a hairpin
+MAX_ROUNDS = 14
+PUSHES_PER_ROUND = 6  # in a round
+MOVABLE_SAMPLES = 20  # samples on either side of a fault that may move
 
 
 class Spaced(NamedTuple):
@@ -30,21 +30,21 @@ class Spaced(NamedTuple):
 def with_room(line: Array, closed: bool) -> Spaced:
     """It has a sample every STEP."""
     found: list[Array] = []
-    for _ in range(ROUNDS):
+    for _ in range(MAX_ROUNDS):
         xy = line[:, :Z]
         later, earlier, wanted = _wanted_offsets(xy, closed)
         faults = np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS
-        crowded = np.hypot(*_shortfalls(xy, later, earlier, wanted).T) > NEAR_ENOUGH
+        crowded = np.hypot(*_shortfalls(xy, later, earlier, wanted).T) > SEPARATION_TOLERANCE
         found = found or [line[faults], line[earlier[crowded]]]
         faults[later[crowded]] = faults[earlier[crowded]] = True
         if not faults.any():
             break
         # Only the samples near a fault are worked on, laid end to end as one short line.
-        moving = np.flatnonzero(curves.any_within(faults, SWAY))
+        moving = np.flatnonzero(curves.any_within(faults, MOVABLE_SAMPLES))
         leaps = np.where(np.diff(moving)[:, None] > 1, xy[moving[1:] - 1] - xy[moving[:-1]], 0.0)
         shift = np.cumsum(np.pad(leaps, ((1, 0), (0, 0))), axis=0)
-        free = curves.blur(1.0 * curves.any_within(faults, SWAY - 8), 2.0)[moving, None]
-        for _ in range(PUSHES):
+        free = curves.blur(1.0 * curves.any_within(faults, MOVABLE_SAMPLES - 8), 2.0)[moving, None]
+        for _ in range(PUSHES_PER_ROUND):
             push, shortfalls = np.zeros_like(xy), _shortfalls(xy, later, earlier, wanted)
             np.add.at(push, later, shortfalls)
             np.subtract.at(push, earlier, shortfalls)
@@ -60,14 +60,14 @@ def _wanted_offsets(xy: Array, closed: bool) -> tuple[Array, Array, Array]:
     """Pairs of samples that are side by side, and how far and which way the later should be from the earlier."""
     ahead = curves.tangents(xy, closed)
     pairs = [(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 2)))]
-    for meeting in find_meetings(find_approaches(xy, 1.5 * APART, closed)):
+    for meeting in find_meetings(find_approaches(xy, 1.5 * MIN_SEPARATION, closed)):
         later, earlier = meeting.later, meeting.earlier
         along = ahead[earlier] + np.sign(meeting.facing)[:, None] * ahead[later]
         left = along[:, ::-1] * (-1, 1) / np.hypot(*along.T)[:, None]
         offsets = ((xy[later] - xy[earlier]) * left).sum(axis=1)
         between = STEP * meeting.samples_between(len(xy), closed)
         # Near the tip of a hairpin its legs can be no further apart than the chord of a half circle.
-        metres = _sides(meeting, offsets, between) * np.minimum(APART, 2.0 / np.pi * between)
+        metres = _sides(meeting, offsets, between) * np.minimum(MIN_SEPARATION, 2.0 / np.pi * between)
         pairs.append((later, earlier, left * metres[:, None]))
     later, earlier, wanted = map(np.concatenate, zip(*pairs, strict=True))
     return later, earlier, wanted
@@ -80,14 +80,14 @@ def _sides(meeting: Approaches, offsets: Array, between: Array) -> Array:
     that on which they met, and then only once.
     """
     entry, parting = np.where(offsets[[0, -1]] < 0.0, -1.0, 1.0)
-    if between[0] < TIP:
+    if between[0] < MAX_HAIRPIN_LENGTH:
         entry = parting
-    elif between[-1] < TIP:
+    elif between[-1] < MAX_HAIRPIN_LENGTH:
         parting = entry
     if entry == parting:
         return np.full(len(offsets), entry)
     change = meeting.later[np.cumsum(entry * offsets).argmax()] + 0.5
-    return np.asarray(parting * np.clip((meeting.later - change) * STEP / CHANGE_OVER, -1.0, 1.0))
+    return np.asarray(parting * np.clip((meeting.later - change) * STEP / CROSSOVER_LENGTH, -1.0, 1.0))
 
 
 def _shortfalls(xy: Array, later: Array, earlier: Array, wanted: Array) -> Array:

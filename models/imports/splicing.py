@@ -9,10 +9,10 @@ from models.tracks.centre_line import MIN_RADIUS
 from .smoothing import STEP
 from .survey import Z
 
-MOST_TRIM = 20  # samples that may go on either side of a joint
+MAX_JOINT_TRIM = 20  # samples that may go on either side of a joint
 TRIM_COST = 0.03  # rad of turning that a sample is worth
-MOST_HOOK = 8  # samples that may go at each end of a stage
-JOINT_SLOPE = 0.1  # any more difference in height across a joint is the receiver's drift
+MAX_END_TRIM = 8  # samples that may go at each end of a stage
+MAX_JOINT_SLOPE = 0.1  # any more difference in height across a joint is the receiver's drift
 
 
 def trimmed(xy: Array, kept: Array, closed: bool) -> Array:
@@ -24,7 +24,7 @@ def trimmed(xy: Array, kept: Array, closed: bool) -> Array:
         parts[index] = parts[index][: len(parts[index]) - from_end]
         parts[following] = parts[following][from_start:]
     kept = np.concatenate(parts)
-    return kept if closed else kept[_hook(xy[kept]) : len(kept) - _hook(xy[kept[::-1]])]
+    return kept if closed else kept[_end_trim(xy[kept]) : len(kept) - _end_trim(xy[kept[::-1]])]
 
 
 def spliced(line: Array, kept: Array, closed: bool) -> Array:
@@ -37,16 +37,16 @@ def spliced(line: Array, kept: Array, closed: bool) -> Array:
     return line
 
 
-def _hook(xy: Array) -> int:
+def _end_trim(xy: Array) -> int:
     """How many samples it takes to pass any sharp turn at the very start, as out of a drive or a parking place."""
-    most = min(MOST_HOOK, len(xy) // 10)
+    most = min(MAX_END_TRIM, len(xy) // 10)
     sharp = np.flatnonzero(np.abs(curves.curvature(xy[: most + 3], closed=False)) > 1.0 / MIN_RADIUS)
     return int(sharp[-1]) + 2 if len(sharp) else 0
 
 
 def _trims(before: Array, after: Array) -> tuple[int, int]:
     """How many samples to take off the end of one and the start of the other, given as complex numbers."""
-    most = min(MOST_TRIM, (len(before) - 1) // 3, (len(after) - 1) // 3)
+    most = min(MAX_JOINT_TRIM, (len(before) - 1) // 3, (len(after) - 1) // 3)
     if most < 1:
         return 0, 0
     before, after = before[::-1][: most + 1], after[: most + 1]
@@ -59,5 +59,5 @@ def _trims(before: Array, after: Array) -> tuple[int, int]:
 
 
 def _drift(before: Array, after: Array) -> float:
-    rise, real = after[Z] - before[Z], JOINT_SLOPE * np.hypot(*(after[:Z] - before[:Z]))
+    rise, real = after[Z] - before[Z], MAX_JOINT_SLOPE * np.hypot(*(after[:Z] - before[:Z]))
     return float(rise - np.clip(rise, -real, real))

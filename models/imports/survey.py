@@ -20,7 +20,7 @@ EQUATOR_RADIUS = 6_378_137.0  # m, in WGS 84
 ECCENTRICITY_SQUARED = 0.00669438
 MAX_POINTS = 1_000_000  # a day at ten a second is fewer
 MAX_LINES = 50_000
-HIGHEST_ROAD = 9000.0  # m; receivers write larger numbers for a height that they do not know
+MAX_ALTITUDE = 9000.0  # m; receivers write larger numbers for a height that they do not know
 
 
 class Survey(NamedTuple):
@@ -59,7 +59,7 @@ def survey_of(name: str, lines: Sequence[Array], titles: Sequence[str], notes: S
     rows = np.zeros((len(owners), COLUMNS))
     rows[:, : places.shape[1]] = places[fixed]
     rows[:, :Z] = _flattened(rows[:, 0], rows[:, 1])
-    rows[np.abs(rows[:, Z]) > HIGHEST_ROAD, Z] = np.nan
+    rows[np.abs(rows[:, Z]) > MAX_ALTITUDE, Z] = np.nan
     kept, starts = np.unique(owners, return_index=True)
     return Survey(np.split(rows, starts[1:]), [titles[line] for line in kept], tuple(notes))
 

@@ -15,8 +15,8 @@ from models.tracks.reading import CSV_COLUMNS, lap_in_table
 from .loggers import HEMISPHERES, with_hemispheres_apart, with_hemispheres_as_signs, without_metres
 from .survey import ALONG, BANK, COLUMNS, MAX_POINTS, WIDTH, Survey, Z, survey_of, too_many_points
 
-EDGES = ("left_bound_x", "left_bound_y", "right_bound_x", "right_bound_y")
-DEGREES = (
+EDGE_COLUMNS = ("left_bound_x", "left_bound_y", "right_bound_x", "right_bound_y")
+DEGREE_COLUMNS = (
     ("latitude", "longitude"),
     ("lat", "lon"),
     ("lat", "lng"),
@@ -27,15 +27,25 @@ DEGREES = (
     ("latitude_degrees", "longitude_degrees"),
 )
 # Beside latitude and longitude, a logger's plain x and y are its accelerometer's.
-LAYOUTS = (("x_m", "y_m"), EDGES, *DEGREES, ("x", "y"))
-HEIGHTS = ("altitude", "altitude_m", "elevation", "elevation_m", "alt", "ele", "gps_altitude", "height", "height_m")
-HALF_WIDTHS = (("w_tr_right_m", "w_tr_left_m"), ("right_width", "left_width"))
-WIDTHS = ("width", "width_m")
-EDGE_HEIGHTS = ("left_bound_z", "right_bound_z")
-BANKING = "banking_rad"  # negative in a left-hand corner
+LAYOUTS = (("x_m", "y_m"), EDGE_COLUMNS, *DEGREE_COLUMNS, ("x", "y"))
+HEIGHT_COLUMNS = (
+    "altitude",
+    "altitude_m",
+    "elevation",
+    "elevation_m",
+    "alt",
+    "ele",
+    "gps_altitude",
+    "height",
+    "height_m",
+)
+HALF_WIDTH_COLUMNS = (("w_tr_right_m", "w_tr_left_m"), ("right_width", "left_width"))
+WIDTH_COLUMNS = ("width", "width_m")
+EDGE_HEIGHT_COLUMNS = ("left_bound_z", "right_bound_z")
+BANKING_COLUMN = "banking_rad"  # negative in a left-hand corner
 FEET = {"ft", "feet"}
-FOOT = 0.3048  # m
-MOST_NAMED = 6
+METRES_PER_FOOT = 0.3048  # m
+MAX_LISTED_COLUMNS = 6
 # Until it is measured, this column holds the metres from a survey's line to the middle of its road, to the left.
 OFFSET = ALONG
 
@@ -55,7 +65,7 @@ def read_centre_line(name: str, content: bytes) -> Survey:
     source = with_hemispheres_apart(as_text(name, content))
     required, names = _find_layout(source)
     columns, example = _choose_columns(required, names), first_row(source, required)
-    used, on_earth = tuple(chain(*columns)), required in DEGREES
+    used, on_earth = tuple(chain(*columns)), required in DEGREE_COLUMNS
     if columns.heights and example.get(key_of(columns.heights[0]), "").endswith(" m"):
         source = without_metres(source)
     if columns.hemispheres:
@@ -65,7 +75,7 @@ def read_centre_line(name: str, content: bytes) -> Survey:
         raise too_many_points(name)
     if len(table) < 2:
         raise FileError(f"{name}: has only one row")
-    table *= [FOOT if FEET & units else 1.0 for units in units_of(source, used)]
+    table *= [METRES_PER_FOOT if FEET & units else 1.0 for units in units_of(source, used)]
     values = dict(zip(used, table.T, strict=True))
     if columns.widths and (negative := np.min([values[key] for key in columns.widths], axis=0) < 0.0).any():
         raise FileError(f"{name}: row {lines[negative.argmax()]}: has a negative width")
@@ -88,19 +98,21 @@ def _choose_columns(line: tuple[str, ...], names: list[str]) -> _Columns:
         """With any one of a pair there, `read_table` says which is missing."""
         return next((option for option in options if keys & set(map(key_of, option))), ())
 
-    if line == EDGES:
-        return _Columns(line, first_of(EDGE_HEIGHTS), (), first_of((BANKING,)))
-    own_z = () if line in DEGREES and "x" in keys else ("z",)
-    heights = first_of(*zip(("z_m", *own_z, *HEIGHTS)))
-    hemispheres = HEMISPHERES if line in DEGREES and keys >= set(map(key_of, HEMISPHERES)) else ()
-    return _Columns(line, heights, first_of(*HALF_WIDTHS, *zip(WIDTHS)), first_of((BANKING,)), hemispheres)
+    if line == EDGE_COLUMNS:
+        return _Columns(line, first_of(EDGE_HEIGHT_COLUMNS), (), first_of((BANKING_COLUMN,)))
+    own_z = () if line in DEGREE_COLUMNS and "x" in keys else ("z",)
+    heights = first_of(*zip(("z_m", *own_z, *HEIGHT_COLUMNS)))
+    hemispheres = HEMISPHERES if line in DEGREE_COLUMNS and keys >= set(map(key_of, HEMISPHERES)) else ()
+    return _Columns(
+        line, heights, first_of(*HALF_WIDTH_COLUMNS, *zip(WIDTH_COLUMNS)), first_of((BANKING_COLUMN,)), hemispheres
+    )
 
 
 def _rows_of(columns: _Columns, values: dict[str, Array]) -> Array:
     line, heights, widths, banking, hemispheres = ([values[key] for key in keys] for keys in columns)
     rows = np.zeros((len(line[0]), COLUMNS))
     rows[:, Z] = np.mean(heights, axis=0) if heights else np.nan
-    if columns.line == EDGES:
+    if columns.line == EDGE_COLUMNS:
         left, right = np.column_stack(line[:2]), np.column_stack(line[2:])
         rows[:, :Z], rows[:, WIDTH] = 0.5 * (left + right), np.hypot(*(left - right).T)
         rows[:, BANK] = np.arctan2(heights[1] - heights[0], rows[:, WIDTH]) if heights else 0.0
@@ -120,11 +132,11 @@ def _find_layout(source: Source) -> tuple[tuple[str, ...], list[str]]:
     for required in LAYOUTS:
         if names := column_names(source, required):
             return required, names
-    known = "x_m,y_m; x,y; latitude,longitude; or " + ",".join(EDGES)
+    known = "x_m,y_m; x,y; latitude,longitude; or " + ",".join(EDGE_COLUMNS)
     raise FileError(f"{source.name}: no header was found with the columns for a line, which are {known}")
 
 
 def _unused(names: list[str], used: tuple[str, ...]) -> tuple[str, ...]:
     unused = [name for name in names if key_of(name) not in ("", *map(key_of, used))]
-    more = f" and {len(unused) - MOST_NAMED} more" if len(unused) > MOST_NAMED else ""
-    return (f"These columns are not used: {', '.join(unused[:MOST_NAMED])}{more}.",) if unused else ()
+    more = f" and {len(unused) - MAX_LISTED_COLUMNS} more" if len(unused) > MAX_LISTED_COLUMNS else ""
+    return (f"These columns are not used: {', '.join(unused[:MAX_LISTED_COLUMNS])}{more}.",) if unused else ()

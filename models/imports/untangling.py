@@ -13,31 +13,33 @@ import numpy as np
 from models.geometry import curves
 from models.geometry.mesh import Array
 
-from .chaining import CIRCUIT_WORTH
+from .chaining import CIRCUIT_WEIGHT
 from .meetings import Approaches, find_approaches, find_meetings, followed_back
 from .smoothing import STEP
 
-REACH = 24.0  # m by which two passes along one road may be recorded apart, here and there
+MAX_PASS_GAP = 24.0  # m by which two passes along one road may be recorded apart, here and there
 # They are on one road from the first place to the last where they are within these, which grow with the noise.
 # Coming back, they must be nearer, since a hairpin's legs and a circuit's straights can be close.
-SAME_ROAD = 12.0  # m
-SAME_ROAD_BACK = 6.0  # m
-SHORTEST_SHARED = 15.0  # m; any less is a touch
-SHORTEST_SHARED_ONE_WAY = 45.0  # m; any less is a crossing at a narrow angle
-HAIRPIN = -0.5  # the cosine of the turn that is left when a hairpin's tip is cut off; a dead end leaves a gentler one
-HAIRPIN_TIP = 60.0  # m of each leg
-APPROACH = 8  # samples over which that turn is measured
+SAME_WAY_GAP = 12.0  # m
+OPPOSITE_WAY_GAP = 6.0  # m
+MIN_SHARED_LENGTH = 15.0  # m; any less is a touch
+MIN_SAME_WAY_SHARED_LENGTH = 45.0  # m; any less is a crossing at a narrow angle
+HAIRPIN_COSINE = (
+    -0.5
+)  # the cosine of the turn that is left when a hairpin's tip is cut off; a dead end leaves a gentler one
+MAX_HAIRPIN_LEG = 60.0  # m of each leg
+APPROACH_SAMPLES = 8  # samples over which that turn is measured
 
-KNOT = 240.0  # m; a line that crosses itself this soon has no room for a bridge
-KNOT_GAP = 0.75 * STEP
-KNOT_RISE = 7.0  # m; a real loop that climbs this much passes over itself
-ALLOWANCE = 0.15  # share of the ride that may be cut in all, before passes are kept side by side
-SMALL_LOSS = 300.0  # m of the ride that is always cut, allowance or not
-SHORTEST_ROAD = 150.0  # m
-PLACE = 8  # samples that count as one place
-NEAR_ENDS = 30.0  # m between ends that are joined
-LOOSE_ENDS = 0.05  # share of a line that may be trimmed so that they are that near
-LAP_CHOICES = 24  # places at which cutting a lap is tried
+MAX_KNOT_LENGTH = 240.0  # m; a line that crosses itself this soon has no room for a bridge
+MAX_KNOT_GAP = 0.75 * STEP
+MAX_KNOT_RISE = 7.0  # m; a real loop that climbs this much passes over itself
+MAX_CUT_SHARE = 0.15  # share of the ride that may be cut in all, before passes are kept side by side
+MAX_FREE_CUT = 300.0  # m of the ride that is always cut, allowance or not
+MIN_ROAD_LENGTH = 150.0  # m
+SAMPLES_PER_PLACE = 8  # samples that count as one place
+MAX_END_GAP = 30.0  # m between ends that are joined
+MAX_END_TRIM_SHARE = 0.05  # share of a line that may be trimmed so that they are that near
+LAP_CUT_CANDIDATES = 24  # places at which cutting a lap is tried
 
 
 class Cut(NamedTuple):
@@ -51,16 +53,16 @@ class Untangler:
     def __init__(self, xyz: Array, closed: bool, noise: float) -> None:
         self._xy, self._z = xyz[:, :2], xyz[:, 2]
         self.now = Cut(np.arange(len(xyz)), closed)
-        self._approaches = find_approaches(self._xy, REACH)
+        self._approaches = find_approaches(self._xy, MAX_PASS_GAP)
         shared = (_shared_part(meeting, noise) for meeting in find_meetings(self._approaches) if _is_long(meeting))
         self._shared = sorted(filter(_is_long, shared), key=lambda meeting: -len(meeting.later))
         # Every sample is at a place, which it shares with each other pass along that road.
         first = np.arange(len(xyz))
         for meeting in self._shared:
             np.minimum.at(first, meeting.later, meeting.earlier)
-        self._place = followed_back(first) // PLACE
+        self._place = followed_back(first) // SAMPLES_PER_PLACE
         self._metres = STEP * np.bincount(self._place)
-        self._allowance = ALLOWANCE * STEP * len(xyz)
+        self._allowance = MAX_CUT_SHARE * STEP * len(xyz)
         self._doubled = np.zeros(len(xyz), bool)
 
     def untangle(self) -> None:
@@ -73,8 +75,8 @@ class Untangler:
 
     def cut_between(self, earlier: int, later: int) -> None:
         """Makes whichever cut keeps the most, so that the line does not pass both of those samples."""
-        cuts = self._cuts([(earlier, later)], earlier + APPROACH, later - APPROACH)
-        self.now = max(cuts, key=self._worth, default=self.now)
+        cuts = self._cuts([(earlier, later)], earlier + APPROACH_SAMPLES, later - APPROACH_SAMPLES)
+        self.now = max(cuts, key=self._score, default=self.now)
 
     def cut_ends(self, first: int, last: int) -> None:
         kept = self.now.kept
@@ -92,7 +94,7 @@ class Untangler:
         """Whether it made a cut."""
         earlier, later = meeting.earlier, meeting.later
         if meeting.facing[0] > 0.0:
-            parts = np.array_split(np.arange(len(later)), min(LAP_CHOICES, len(later)))
+            parts = np.array_split(np.arange(len(later)), min(LAP_CUT_CANDIDATES, len(later)))
             joints = [part[meeting.gap[part].argmin()] for part in parts]
             cuts = list(self._cuts([(earlier[k], later[k]) for k in joints], earlier.max(), later[0]))
         elif self._is_hairpin(meeting):
@@ -102,12 +104,12 @@ class Untangler:
             cuts = list(self._cuts([outer], earlier.max(), later[0], loops=[inner]))
         if not cuts:
             return False
-        best, metres = max(cuts, key=self._worth), self._covered(self.now)
+        best, metres = max(cuts, key=self._score), self._covered(self.now)
         # Where the line starts or ends on the shared stretch, the second pass leads nowhere.
-        at_an_end = any(metres - self._covered(cut) < NEAR_ENDS for cut in cuts)
+        at_an_end = any(metres - self._covered(cut) < MAX_END_GAP for cut in cuts)
         both = np.concatenate([earlier, later])
-        third_pass = self._doubled[both].sum() * STEP > SHORTEST_SHARED
-        affordable = self._worth(self.now) - self._worth(best) < max(self._allowance, SMALL_LOSS)
+        third_pass = self._doubled[both].sum() * STEP > MIN_SHARED_LENGTH
+        affordable = self._score(self.now) - self._score(best) < max(self._allowance, MAX_FREE_CUT)
         if not (affordable or at_an_end or third_pass):
             self._doubled[both] = True
             return False
@@ -125,10 +127,10 @@ class Untangler:
             *(Cut(kept[(kept < earlier) | (kept > later)], closed) for earlier, later in joints),
             *(Cut(part, self._ends_meet(part)) for part in (kept[kept < finish], kept[kept > start])),
         ]
-        return (cut for cut in choices if SHORTEST_ROAD < STEP * len(cut.kept) < STEP * len(kept))
+        return (cut for cut in choices if MIN_ROAD_LENGTH < STEP * len(cut.kept) < STEP * len(kept))
 
     def _ends_meet(self, kept: Array) -> bool:
-        return len(kept) > 0 and bool(np.hypot(*(self._xy[kept[0]] - self._xy[kept[-1]])) < NEAR_ENDS)
+        return len(kept) > 0 and bool(np.hypot(*(self._xy[kept[0]] - self._xy[kept[-1]])) < MAX_END_GAP)
 
     def _samples_at_each_place(self, cut: Cut) -> Array:
         return np.bincount(self._place[cut.kept], minlength=len(self._metres))
@@ -137,11 +139,11 @@ class Untangler:
         """m of the ride, counting every pass, whose road is kept."""
         return float(self._metres[self._samples_at_each_place(cut) > 0].sum())
 
-    def _worth(self, cut: Cut) -> float:
+    def _score(self, cut: Cut) -> float:
         """A circuit is worth more than a stage, but not for the places that it passes twice."""
         samples = self._samples_at_each_place(cut)
-        passed_once = (samples > 0) & (samples < 1.5 * PLACE) & cut.closed
-        return float(self._metres[samples > 0].sum() + (CIRCUIT_WORTH - 1.0) * self._metres[passed_once].sum())
+        passed_once = (samples > 0) & (samples < 1.5 * SAMPLES_PER_PLACE) & cut.closed
+        return float(self._metres[samples > 0].sum() + (CIRCUIT_WEIGHT - 1.0) * self._metres[passed_once].sum())
 
     def _still_there(self, approaches: Approaches) -> Approaches:
         there = np.zeros(len(self._xy), bool)
@@ -151,32 +153,34 @@ class Untangler:
     def _is_hairpin(self, meeting: Approaches) -> bool:
         kept = self.now.kept
         start, tip, tip_end, end = np.searchsorted(kept, [*meeting.earlier[[-1, 0]], *meeting.later[[0, -1]]])
-        if (tip_end - tip) * STEP > 2.0 * HAIRPIN_TIP or (tip - start) * STEP > HAIRPIN_TIP:
+        if (tip_end - tip) * STEP > 2.0 * MAX_HAIRPIN_LEG or (tip - start) * STEP > MAX_HAIRPIN_LEG:
             return False
-        if start < APPROACH or end + APPROACH >= len(kept):
+        if start < APPROACH_SAMPLES or end + APPROACH_SAMPLES >= len(kept):
             return False
-        ahead = curves.tangents(self._xy[kept[[start - APPROACH, start, end, end + APPROACH]]], closed=False)
-        return bool(ahead[0] @ ahead[-1] < HAIRPIN)
+        ahead = curves.tangents(
+            self._xy[kept[[start - APPROACH_SAMPLES, start, end, end + APPROACH_SAMPLES]]], closed=False
+        )
+        return bool(ahead[0] @ ahead[-1] < HAIRPIN_COSINE)
 
     def _close_up(self) -> None:
         """Makes a circuit of a ride that comes round near its start, but stops a little before or after it."""
         kept = self.now.kept
-        spare = int(LOOSE_ENDS * len(kept))
+        spare = int(MAX_END_TRIM_SHARE * len(kept))
         starts, finishes = self._xy[kept[: spare + 1]] @ (1, 1j), self._xy[kept[::-1][: spare + 1]] @ (1, 1j)
         gaps, trimmed = np.abs(starts[:, None] - finishes), np.add.outer(np.arange(spare + 1), np.arange(spare + 1))
         gaps[trimmed > spare] = np.inf
-        if gaps.min() < NEAR_ENDS:
+        if gaps.min() < MAX_END_GAP:
             first, last = np.unravel_index(gaps.argmin(), gaps.shape)
             self.now = Cut(kept[first : len(kept) - last], True)
 
     def _cut_knots(self) -> None:
         """Small loops, as in a car park or once round a roundabout."""
-        touches = self._approaches.only(self._approaches.gap < KNOT_GAP)
-        touches = touches.only(np.abs(self._z[touches.later] - self._z[touches.earlier]) < KNOT_RISE)
+        touches = self._approaches.only(self._approaches.gap < MAX_KNOT_GAP)
+        touches = touches.only(np.abs(self._z[touches.later] - self._z[touches.earlier]) < MAX_KNOT_RISE)
         while len((touches := self._still_there(touches)).later):
             kept = self.now.kept
             spans = STEP * (np.searchsorted(kept, touches.later) - np.searchsorted(kept, touches.earlier))
-            spans[(spans > KNOT) | (spans > STEP * len(kept) - SHORTEST_ROAD)] = 0.0
+            spans[(spans > MAX_KNOT_LENGTH) | (spans > STEP * len(kept) - MIN_ROAD_LENGTH)] = 0.0
             if not spans.any():
                 break
             earlier, later = touches.earlier[spans.argmax()], touches.later[spans.argmax()]
@@ -186,10 +190,10 @@ class Untangler:
 def _is_long(meeting: Approaches) -> bool:
     if not len(meeting.later):
         return False
-    return len(meeting.later) * STEP >= (SHORTEST_SHARED_ONE_WAY if meeting.facing[0] > 0.0 else SHORTEST_SHARED)
+    return len(meeting.later) * STEP >= (MIN_SAME_WAY_SHARED_LENGTH if meeting.facing[0] > 0.0 else MIN_SHARED_LENGTH)
 
 
 def _shared_part(meeting: Approaches, noise: float) -> Approaches:
     """From where the two stretches become one road to where they part; nothing, if they are two roads."""
-    close = np.flatnonzero(meeting.gap < (SAME_ROAD if meeting.facing[0] > 0.0 else SAME_ROAD_BACK) + 2.0 * noise)
+    close = np.flatnonzero(meeting.gap < (SAME_WAY_GAP if meeting.facing[0] > 0.0 else OPPOSITE_WAY_GAP) + 2.0 * noise)
     return meeting.only(np.arange(close[0], close[-1] + 1) if len(close) else close)

@@ -12,10 +12,10 @@ from models.geometry.mesh import Array
 
 from .survey import MAX_LINES, MAX_POINTS, too_many_lines, too_many_points
 
-DEEPEST = 64  # elements inside each other
+MAX_DEPTH = 64  # elements inside each other
 MAX_ELEMENTS = 1_300_000  # 40 MB from a watch has about 1,100,000
 MAX_NAMES = 10_000  # different names of elements
-CHUNK = 1 << 20  # bytes parsed at a time
+CHUNK_BYTES = 1 << 20  # bytes parsed at a time
 
 Attributes = dict[str, str]
 Opener = Callable[[Attributes], None]
@@ -66,8 +66,8 @@ class XmlReader:
             raise FileError(f"{self.name}: more than the limit of {MAX_ELEMENTS:,} XML elements")
         parser, content = self._parser(), content.lstrip()  # Strava puts spaces before the declaration
         try:
-            for start in range(0, len(content), CHUNK):
-                parser.Parse(content[start : start + CHUNK])
+            for start in range(0, len(content), CHUNK_BYTES):
+                parser.Parse(content[start : start + CHUNK_BYTES])
             if self._lines and len(self.path) > 1:
                 self.notes.append("The file is cut short. What there is of it is used.")
             else:
@@ -89,7 +89,7 @@ class XmlReader:
                 if len(plain_names) > MAX_NAMES:
                     raise ValueError("it has too many kinds of element")
                 plain_names[tag] = tag.rpartition(":")[2].lower()
-            if len(path) > DEEPEST:
+            if len(path) > MAX_DEPTH:
                 raise FileError(f"{self.name}: nested too deeply")
             if (name := plain_names[tag]) in openers:
                 openers[name](attributes)

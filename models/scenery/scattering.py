@@ -18,11 +18,11 @@ from .terrain import Terrain
 from .themes import Scatter, Theme
 from .visuals import Sign, Standing, TrackVisuals
 
-TRIES = 4  # candidates for each place wanted
-BUMPER = 1.0  # m
-WOODS_PER_KM2 = 230
-FINE_FROM = 2.0  # the density from which things are built in their finest form
-LONGEST_SHADOW = 2.2  # times the height
+CANDIDATES_PER_SPOT = 4  # candidates for each place wanted
+MAX_SOLID_HEIGHT = 1.0  # m
+DISTANT_TREES_PER_KM2 = 230
+MIN_FINE_DENSITY = 2.0  # the density from which things are built in their finest form
+MAX_SHADOW_LENGTH = 2.2  # times the height
 
 
 class Site(Protocol):
@@ -71,7 +71,9 @@ def solid_parts(planted: list[Planting], site: Site) -> Mesh:
     for scatter, spots in planted:
         if (kind := KINDS[scatter.kind]).solid and len(near := spots[site.within_reach(spots[:, :2])]):
             mesh = kind.build(WHITE)
-            parts.append(mesh.only(mesh.triangles[..., 2].min(axis=1) < BUMPER).copies(near[:, :3], *near[:, 3:].T))
+            parts.append(
+                mesh.only(mesh.triangles[..., 2].min(axis=1) < MAX_SOLID_HEIGHT).copies(near[:, :3], *near[:, 3:].T)
+            )
     return merge(parts)
 
 
@@ -88,7 +90,7 @@ def add_scenery(
         for index, code in enumerate(scatter.colours):
             mine = spots[index :: len(scatter.colours)]
             tone = rng.uniform(0.92, 1.08, len(mine))
-            build = kind.fine if kind.fine and density >= FINE_FROM else kind.build
+            build = kind.fine if kind.fine and density >= MIN_FINE_DENSITY else kind.build
             full = _copies(build(rgb(code)), mine, tone)
             if kind.landmark:
                 visuals.landmarks.append(full.mesh)
@@ -99,7 +101,7 @@ def add_scenery(
             visuals.signs += _signs(spots, kind.lettering)
         if kind.height and len(spots):
             visuals.shadows.append(_shadows(spots, kind, site.ground, theme))
-        if density >= FINE_FROM and len(spots) and not (kind.afloat or kind.landmark):
+        if density >= MIN_FINE_DENSITY and len(spots) and not (kind.afloat or kind.landmark):
             visuals.stains.append(_shade_at_feet(spots, kind, site.ground))
     if theme.woods:
         visuals.landmarks += _distant_woods(terrain, theme, density)
@@ -116,7 +118,7 @@ def _choose_spots(
 ) -> Array:
     """Rows of x, y, z, heading and scale."""
     wanted = max(1, round(scatter.per_km * density * site.length / 1000.0))
-    count = TRIES * wanted + 12
+    count = CANDIDATES_PER_SPOT * wanted + 12
     along, scale = rng.uniform(0, site.length, count), rng.uniform(*kind.sizes, count)
     outside = scatter.nearest + (scatter.farthest - scatter.nearest) * rng.random(count) ** 1.6
     xy, facing = site.beside(along, outside + 0.6, rng.integers(0, 2, count))
@@ -188,7 +190,7 @@ def _shadows(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array], 
     """A pointed patch draped on the ground, away from the sun."""
     level = float(np.hypot(*theme.to_sun[:2]))
     away = -complex(*theme.to_sun[:2]) / level
-    length, half = kind.height * min(level / float(theme.to_sun[2]), LONGEST_SHADOW), 0.95 * kind.radius
+    length, half = kind.height * min(level / float(theme.to_sun[2]), MAX_SHADOW_LENGTH), 0.95 * kind.radius
     right = np.array([0.45 * length - 1j * half, 0.9 * length + 0.3 * half - 0.7j * half])
     outline = np.array([-0.4 * half, *right, 1.1 * length + 0.5 * half, *right[::-1].conjugate()])
     flat = (spots[:, 0] + 1j * spots[:, 1])[:, None] + away * outline * spots[:, 4, None]
@@ -213,7 +215,7 @@ def _shade_at_feet(spots: Array, kind: SceneryKind, ground: Callable[[Array], Ar
 def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]:
     rng = np.random.default_rng(3)
     extent = np.array(terrain.heights.shape[::-1]) * terrain.cell
-    copses = min(round(130 * density**1.5), round(WOODS_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
+    copses = min(round(130 * density**1.5), round(DISTANT_TREES_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
     middles = terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2))
     xy = (middles + rng.normal(0, 24, (copses, 14, 2))).reshape(-1, 2)
     z = terrain.height(xy)

@@ -11,9 +11,9 @@ from models.geometry.mesh import OPACITY, Array, Mesh, blend, graded_sheet, merg
 from .terrain import APRON
 from .themes import Theme
 
-CLOUDS, STARS = 13, 420
-HEIGHTS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land covers all below these, unless seen from high up
-CLEARNESS = 1.0 - np.exp(-np.maximum(HEIGHTS, 0.0) / 0.2)
+CLOUD_COUNT, STAR_COUNT = 13, 420
+RING_ELEVATIONS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land covers all below these, unless seen from high up
+RING_OPACITIES = 1.0 - np.exp(-np.maximum(RING_ELEVATIONS, 0.0) / 0.2)
 
 
 def _directions(bearing: Array, height: Array) -> Array:
@@ -23,19 +23,19 @@ def _directions(bearing: Array, height: Array) -> Array:
     )
 
 
-def _air(theme: Theme, clearness: Array) -> Array:
-    return blend(rgb(theme.sky, Material.AIR, 0.0), rgb(theme.sky, Material.AIR), clearness)
+def _air(theme: Theme, opacity: Array) -> Array:
+    return blend(rgb(theme.sky, Material.AIR, 0.0), rgb(theme.sky, Material.AIR), opacity)
 
 
 def sky_mesh(theme: Theme, climb: float) -> Mesh:
     """`climb` is how many metres a camera may be above the far land."""
     rng = np.random.default_rng(len(theme.scenery))
-    heights = HEIGHTS[:, None].copy()
-    heights[0] = min(HEIGHTS[0], -atan(climb / APRON[-1]) - 0.02)
-    dome = graded_sheet(_directions(np.linspace(0, 2 * pi, 21), heights), _air(theme, CLEARNESS[:, None]))
-    clouds = merge(_cloud(theme, index, rng) for index in range(CLOUDS * (1 + theme.raining)))
+    heights = RING_ELEVATIONS[:, None].copy()
+    heights[0] = min(RING_ELEVATIONS[0], -atan(climb / APRON[-1]) - 0.02)
+    dome = graded_sheet(_directions(np.linspace(0, 2 * pi, 21), heights), _air(theme, RING_OPACITIES[:, None]))
+    clouds = merge(_cloud(theme, index, rng) for index in range(CLOUD_COUNT * (1 + theme.raining)))
     lights = [] if theme.raining else [_sun(theme), *[_stars(rng)] * (theme.time == "night")]
-    layers = [*_ranges(theme, rng), clouds, merge(lights), dome]
+    layers = [*_mountain_ranges(theme, rng), clouds, merge(lights), dome]
     return merge(layer.scaled(radius, radius, radius) for radius, layer in enumerate(layers, 1))
 
 
@@ -46,16 +46,16 @@ def _sun(theme: Theme) -> Mesh:
     bearing, height = -radians(theme.sun[0]), radians(theme.sun[1])
     rings = _directions(bearing + radius * np.cos(around) / np.cos(height), height + radius * np.sin(around))
     colours = np.tile(rgb("#dfe8ff" if night else "#fffbe8", Material.LAMP), (*rings.shape[:2], 1))
-    colours[3] = _air(theme, np.interp(np.arcsin(rings[3, :, 2]), HEIGHTS, CLEARNESS))
+    colours[3] = _air(theme, np.interp(np.arcsin(rings[3, :, 2]), RING_ELEVATIONS, RING_OPACITIES))
     colours[2] = blend(colours[3], colours[2], 0.15 if night else 0.45)
     return graded_sheet(rings, colours)
 
 
 def _stars(rng: np.random.Generator) -> Mesh:
-    bearing, height = rng.uniform(0, 2 * pi, (STARS, 1)), np.arcsin(rng.uniform(0.1, 0.95, (STARS, 1)))
-    size = rng.uniform(0.0009, 0.002, (STARS, 1))
+    bearing, height = rng.uniform(0, 2 * pi, (STAR_COUNT, 1)), np.arcsin(rng.uniform(0.1, 0.95, (STAR_COUNT, 1)))
+    size = rng.uniform(0.0009, 0.002, (STAR_COUNT, 1))
     corners = _directions(bearing + size * (-1, 1, 0) / np.cos(height), height + size * (-0.6, -0.6, 1.1))
-    colours = shade(rgb("#e6edff"), rng.uniform(0.45, 1.0, (STARS, 1))).repeat(3, axis=1)
+    colours = shade(rgb("#e6edff"), rng.uniform(0.45, 1.0, (STAR_COUNT, 1))).repeat(3, axis=1)
     return Mesh(corners.astype(np.float32), colours)
 
 
@@ -70,7 +70,7 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
         (0.7, 0.3),
     ]
     top = np.max([np.sqrt(np.maximum(radius**2 - (along - middle) ** 2, 0.0)) for middle, radius in puffs], axis=0)
-    bearing = (index + rng.uniform(-0.3, 0.3)) * 2 * pi / CLOUDS + width * along
+    bearing = (index + rng.uniform(-0.3, 0.3)) * 2 * pi / CLOUD_COUNT + width * along
     lit = rgb(theme.cloud, opacity=1.0 - float(np.exp(-base / 0.14)))
     under = blend(lit, rgb(theme.sky, opacity=lit[OPACITY]), 0.2)
     colours = np.stack([np.tile(under, (len(top), 1)), blend(under, lit, np.minimum(1, 3 * top))])
@@ -78,16 +78,16 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
     return cloud.scaled(*[1.0 + 0.008 * index] * 3)  # or two that overlap would flicker
 
 
-def _ranges(theme: Theme, rng: np.random.Generator) -> list[Mesh]:
+def _mountain_ranges(theme: Theme, rng: np.random.Generator) -> list[Mesh]:
     """Two lines of far mountains, sinking where the sea is."""
     bearing = np.linspace(0, 2 * pi, 64, endpoint=False)
     inland = curves.smoothstep(-0.35, 0.25, np.cos(bearing)) if theme.water else 1.0
     tint = blend(rgb(theme.sky), shade(rgb(theme.rock), min(1.0, 1.7 * theme.skylight[1])), 0.45)
     ranges = []
-    for tallest, clearness in ((0.085, 0.34), (0.13, 0.22)):
+    for tallest, opacity in ((0.085, 0.34), (0.13, 0.22)):
         skyline = np.clip(0.5 + 1.7 * curves.blur(rng.uniform(-0.5, 0.5, len(bearing)), 0.9), 0.05, 1.0) * inland
         grid = _directions(curves.closed(bearing), np.outer((0, tallest), curves.closed(skyline)))
         colours = np.tile(tint, (2, 1, 1))
-        colours[:, 0, OPACITY] = 0.0, clearness
+        colours[:, 0, OPACITY] = 0.0, opacity
         ranges.append(graded_sheet(grid, colours))
     return ranges

@@ -11,7 +11,7 @@ from models.geometry.mesh import Array, Mesh, blend, graded_sheet, merge, rgb, s
 
 from .themes import Theme
 
-CELL = 17.0  # m; grows for huge circuits, to keep within MAX_NODES
+CELL_SIZE = 17.0  # m; grows for huge circuits, to keep within MAX_NODES
 MAX_NODES = 160_000
 TILE = 4  # cells along each side of a coarse facet
 MARGIN = 800.0  # m of land around the circuit
@@ -122,7 +122,7 @@ def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terra
     """Land that passes through the (n, 3) `anchors`, and rises into hills away from them."""
     origin = anchors[:, :2].min(axis=0) - MARGIN
     extent = anchors[:, :2].max(axis=0) + MARGIN - origin
-    cell = max(CELL, sqrt(extent.prod() / MAX_NODES))
+    cell = max(CELL_SIZE, sqrt(extent.prod() / MAX_NODES))
     x, y = (origin[axis] + np.arange(int(extent[axis] / cell / TILE) + 2) * cell * TILE for axis in (0, 1))
     coarse_distance, coarse_level = np.empty((2, len(y), len(x)))
     across = (x[:, None] - anchors[:, 0]) ** 2
@@ -156,7 +156,7 @@ def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terra
         bed = sea_level - SEA_DEPTH * smoothstep(35, 190, distance)
         heights += (bed - 0.6 - heights) * seaward
 
-    near = coarse_distance < DETAIL_REACH + level_within + TILE * (cell - CELL)
+    near = coarse_distance < DETAIL_REACH + level_within + TILE * (cell - CELL_SIZE)
     detailed = near[1:, 1:] | near[1:, :-1] | near[:-1, 1:] | near[:-1, :-1]
     # Fine nodes that touch a coarse facet lie on its edge, so that no crack opens.
     fine = np.pad(detailed.repeat(TILE, axis=0).repeat(TILE, axis=1), 1)

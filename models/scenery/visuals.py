@@ -7,7 +7,7 @@ import numpy as np
 
 from models.geometry.mesh import EMPTY, Array, Mesh
 
-ALOFT = 100.0  # m
+OFF_GROUND_HEIGHT = 100.0  # m
 
 
 class Sign(NamedTuple):
@@ -51,4 +51,6 @@ class TrackVisuals:
 
     def add_near(self, mesh: Mesh) -> None:
         """For what is fixed to something else, and not to the ground."""
-        self.near.append(Standing(mesh, mesh.centres() - np.float32(ALOFT) * np.array([0, 0, 1], np.float32)))
+        self.near.append(
+            Standing(mesh, mesh.centres() - np.float32(OFF_GROUND_HEIGHT) * np.array([0, 0, 1], np.float32))
+        )

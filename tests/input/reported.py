@@ -124,7 +124,7 @@ class Reported(Device):
             by_usage.get(usage, "none" if self._windows else usage.lower()) for usage, _, _ in hid.axes.values()
         ]
         self._parts, self._counter = list(hid.axes), hid.counter if self._windows else None
-        self.in_touch, self._reports = True, 0.0
+        self.reporting, self._reports = True, 0.0
         if self._counter:
             self._names.insert(self._counter.place, "none")
             self._parts.insert(self._counter.place, "counter")
@@ -138,7 +138,7 @@ class Reported(Device):
         self.point(None)
 
     def wait(self, seconds):
-        if self._counter and self.in_touch:
+        if self._counter and self.reporting:
             place, wraps_at, highest, rate = self._counter
             self._reports += rate * seconds
             self.axes[place].value = int(self._reports) % wraps_at / highest

@@ -8,7 +8,7 @@ from input.player_input import PlayerInput
 from input.seating import reseat
 
 from .reported import CLONE, Desk, Reported
-from .test_pad_setup import Person, remembered
+from .test_pad_setup import SetupUser, remembered
 
 
 def as_panda_gives(field):
@@ -16,7 +16,7 @@ def as_panda_gives(field):
     return property(lambda device: vars(device)[field].decode(), lambda device, raw: vars(device).update({field: raw}))
 
 
-class Foreign(Reported):
+class CodePageDevice(Reported):
     name = as_panda_gives("name")
     serial_number = as_panda_gives("serial_number")
 
@@ -28,15 +28,15 @@ def test_it_is_named_set_up_and_found_again(monkeypatch, code_page, name):
     monkeypatch.setattr(locale, "getencoding", lambda: code_page)
 
     def plug():
-        return Foreign(CLONE._replace(name=name.encode(code_page)), "win32", serial=name.encode(code_page))
+        return CodePageDevice(CLONE._replace(name=name.encode(code_page)), "win32", serial=name.encode(code_page))
 
     device = plug()
-    person = Person(Desk("win32", device))
-    assert person.setup.pad.name == name
-    person.press(device, "Cross")
-    person.sweep(device, "R2", 1)  # as "steer left"
+    user = SetupUser(Desk("win32", device))
+    assert user.setup.pad.name == name
+    user.press(device, "Cross")
+    user.sweep(device, "R2", 1)  # as "steer left"
 
-    desk = remembered(person.setup, "win32", plug())
+    desk = remembered(user.setup, "win32", plug())
     player = PlayerInput(desk.devices, pad=desk.pads.connected[0])
     desk.plugged[0] = device = plug()
     desk.frame()

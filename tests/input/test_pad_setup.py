@@ -10,12 +10,12 @@ from game.saves.storage import Storage
 from game.ui.prompts import control_name
 from input.binding_capture import BindingCapture, rests_now
 from input.bindings import DEFAULTS, Binding
-from input.pad_setup import PATIENCE, PadSetup
+from input.pad_setup import SKIP_AFTER_SECONDS, PadSetup
 
 from .reported import CLONE, DUALSENSE, PEDALS, WHEEL, Desk, Hid, Reported
 
 
-class Person:
+class SetupUser:
     def __init__(self, desk):
         self.desk, self.setup = desk, PadSetup(desk.pads.connected[0])
         self.wait(1)
@@ -65,17 +65,17 @@ def test_an_unlisted_pad_is_offered_it_once_and_then_drives(system):
     desk.frame()
     assert desk.pads.newcomer and not desk.devices.moves
     device.push("Cross", False)
-    person = Person(desk)
-    person.press(device, "Cross")
+    user = SetupUser(desk)
+    user.press(device, "Cross")
     for part, to in (("lx", 0), ("lx", 1), ("R2", 1), ("L2", 1)):
-        person.sweep(device, part, to)
-    person.press(device, "Cross", "Cross", "Circle", "Options")  # the second is taken
-    assert not person.setup.finished
-    person.wait(PATIENCE + 0.1)
-    assert person.setup.finished
+        user.sweep(device, part, to)
+    user.press(device, "Cross", "Cross", "Circle", "Options")  # the second is taken
+    assert not user.setup.finished
+    user.wait(SKIP_AFTER_SECONDS + 0.1)
+    assert user.setup.finished
 
     device = Reported(CLONE, system)
-    desk = remembered(person.setup, system, device)
+    desk = remembered(user.setup, system, device)
     for part, share in (("R2", 0.52), ("lx", 0), ("ry", 1), ("rx", 1)):
         device.move(part, share)
     device.push("Cross")
@@ -90,15 +90,15 @@ def test_a_wheel_with_pedals_on_their_own_plug():
         return Reported(rim, "win32"), Reported(Hid((0x1234, 3), PEDALS, "", "joystick", name="Pedals"), "win32")
 
     wheel, pedals = plug()
-    person = Person(Desk("win32", wheel, pedals))
-    person.press(wheel, "1")
+    user = SetupUser(Desk("win32", wheel, pedals))
+    user.press(wheel, "1")
     for device, part, to in ((wheel, "wheel", 0.25), (wheel, "wheel", 0.75), (pedals, "gas", 0), (pedals, "brake", 0)):
-        person.sweep(device, part, to)
-    person.press(wheel, *"123456")
-    assert person.setup.finished
+        user.sweep(device, part, to)
+    user.press(wheel, *"123456")
+    assert user.setup.finished
 
     wheel, pedals = plug()
-    desk = remembered(person.setup, "win32", pedals, wheel)
+    desk = remembered(user.setup, "win32", pedals, wheel)
     wheel.move("wheel", 0.25)
     pedals.move("gas", 0.48)
     wheel.push("5")

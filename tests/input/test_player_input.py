@@ -13,7 +13,7 @@ from input.player_input import PlayerInput
 
 @pytest.fixture
 def devices(monkeypatch):
-    monkeypatch.setattr(keyboard, "SHORTEST_TAP", 0.0)
+    monkeypatch.setattr(keyboard, "MIN_TAP_SECONDS", 0.0)
     return Devices(keyboard.Keyboard(), Pads(SimpleNamespace(get_devices=list)))
 
 
@@ -38,7 +38,7 @@ def test_taps_shorter_than_a_frame_count(devices):
 
 
 def test_a_tap_outlasts_a_frame_that_is_shorter_than_a_tick(devices, monkeypatch):
-    monkeypatch.setattr(keyboard, "SHORTEST_TAP", 60.0)
+    monkeypatch.setattr(keyboard, "MIN_TAP_SECONDS", 60.0)
     player_input = PlayerInput(devices)
     assert frame(player_input, "+w", "-w").throttle == frame(player_input).throttle == 1
 

@@ -11,7 +11,7 @@ from input.binding_capture import BindingCapture, rests_now
 from input.bindings import DEFAULTS, Binding
 
 from .reported import CLONE, DUALSENSE, DUALSHOCK_4, WHEEL, Desk, ReportCounter, Reported
-from .test_pad_setup import Person, remembered
+from .test_pad_setup import SetupUser, remembered
 
 # The counter comes before the pedals, which are therefore "#2" and "#3".
 UNNAMED_PEDALS = WHEEL._replace(
@@ -43,7 +43,7 @@ def with_the_counter_bound(device):
 def assert_nothing_happens(desk, frame_times):
     capture = BindingCapture(rests_now(desk.pads.connected))
     for dt in frame_times:
-        assert not any(desk.frame(dt)) and not desk.devices.moves and not desk.pads.connected[0].nudged
+        assert not any(desk.frame(dt)) and not desk.devices.moves and not desk.pads.connected[0].just_used
         assert not capture.update(desk.pads.connected, dt) and not capture.measuring
 
 
@@ -58,10 +58,10 @@ def test_a_counter_is_never_captured_and_never_drives_or_takes_the_prompts(name,
 @pytest.mark.parametrize(("hid", "frames_to_notice"), [(DUALSHOCK_4, 0), (DUALSENSE, 0), (CLONE, 60)])
 def test_a_counter_that_starts_late_as_behind_a_wireless_adapter(hid, frames_to_notice):
     device = Reported(hid, "win32")
-    device.in_touch = False
+    device.reporting = False
     desk = with_the_counter_bound(device)
     assert_nothing_happens(desk, [1 / 60] * 30)
-    device.in_touch = True
+    device.reporting = True
     for _ in range(frames_to_notice):
         desk.frame()
     assert_nothing_happens(desk, [1 / 60] * 200)
@@ -69,11 +69,11 @@ def test_a_counter_that_starts_late_as_behind_a_wireless_adapter(hid, frames_to_
 
 def test_a_capture_lets_go_of_an_axis_that_proves_to_be_a_counter():
     device = Reported(CLONE, "win32")
-    device.in_touch = False
+    device.reporting = False
     desk = Desk("win32", device)
     for _ in range(30):
         desk.frame()
-    device.in_touch = True
+    device.reporting = True
     for _ in range(44):
         desk.frame()
     capture = BindingCapture({desk.pads.connected[0]: desk.pads.connected[0].rests}, raw=True)
@@ -85,16 +85,16 @@ def test_a_capture_lets_go_of_an_axis_that_proves_to_be_a_counter():
 
 def test_the_guided_set_up_learns_unnamed_pedals_and_not_the_counter_beside_them():
     device = Reported(UNNAMED_PEDALS, "win32")
-    person = Person(Desk("win32", device))
-    person.press(device, "1")
-    person.wait(2)
-    assert not person.setup.found
+    user = SetupUser(Desk("win32", device))
+    user.press(device, "1")
+    user.wait(2)
+    assert not user.setup.found
     for part, to in (("wheel", 0), ("wheel", 1), ("gas", 1), ("brake", 0)):
-        person.sweep(device, part, to)
-    assert [binding.name for _, binding in person.setup.found] == ["roll", "roll", "#2", "#3"]
+        user.sweep(device, part, to)
+    assert [binding.name for _, binding in user.setup.found] == ["roll", "roll", "#2", "#3"]
 
     device = Reported(UNNAMED_PEDALS, "win32")
-    desk = remembered(person.setup, "win32", device)
+    desk = remembered(user.setup, "win32", device)
     assert_nothing_happens(desk, [1 / 60] * 30)
     device.move("gas", 0.52)
     device.move("brake", 0)

@@ -8,7 +8,7 @@ from input.seating import reseat
 from .reported import DUALSENSE, DUALSHOCK_4, Desk, Reported
 
 
-class Sofa:
+class SplitScreen:
     def __init__(self, *devices, seated=2):
         self.desk = Desk("win32", *devices)
         self.players = [PlayerInput(self.desk.devices, pad=pad) for pad in self.desk.pads.connected[:seated]]
@@ -28,25 +28,25 @@ def pad(hid=DUALSENSE, serial=""):
 @pytest.mark.parametrize("serial", ["", "0000"])
 def test_an_idle_pad_never_takes_a_car_but_a_press_does(serial):
     one, two, spare, stranger = pad(serial=serial), pad(serial=serial), pad(serial=serial), pad()
-    sofa = Sofa(one, two, spare)
-    assert sofa.now(two, spare) == sofa.now(two, spare, stranger) == [None, two]
+    screen = SplitScreen(one, two, spare)
+    assert screen.now(two, spare) == screen.now(two, spare, stranger) == [None, two]
     two.push("Cross")
-    assert sofa.now(two, spare, stranger) == [None, two]
+    assert screen.now(two, spare, stranger) == [None, two]
     spare.push("Cross")
-    assert sofa.now(two, spare, stranger) == [spare, two]
+    assert screen.now(two, spare, stranger) == [spare, two]
 
 
 def test_pads_that_come_back_in_another_order_are_known_by_their_serial_numbers():
-    sofa = Sofa(pad(serial="a"), pad(serial="b"))
+    screen = SplitScreen(pad(serial="a"), pad(serial="b"))
     one, two = pad(serial="a"), pad(serial="b")
-    assert [sofa.now(), sofa.now(two), sofa.now(two, one)] == [[None, None], [None, two], [one, two]]
+    assert [screen.now(), screen.now(two), screen.now(two, one)] == [[None, None], [None, two], [one, two]]
 
 
 def test_or_else_by_their_models():
-    sofa = Sofa(pad(DUALSHOCK_4), pad())
+    screen = SplitScreen(pad(DUALSHOCK_4), pad())
     one, two = pad(DUALSHOCK_4), pad()
-    assert sofa.now() == sofa.now(two, one) == [None, None]
+    assert screen.now() == screen.now(two, one) == [None, None]
     two.push("Cross")
-    assert sofa.now(two, one) == [None, two]
+    assert screen.now(two, one) == [None, two]
     one.push("R2")
-    assert sofa.now(two, one) == [one, two]
+    assert screen.now(two, one) == [one, two]

@@ -33,13 +33,13 @@ def nothing_in_bulk(*arguments):
 
 
 @settings(max_examples=300)
-@given(tables(), st.booleans(), st.booleans(), st.sampled_from([table.CHUNK, 61]))
+@given(tables(), st.booleans(), st.booleans(), st.sampled_from([table.CHUNK_SIZE, 61]))
 def test_bulk_and_line_by_line_agree_on_values_and_mistakes(text, past_units, gaps, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table_rows, "read_bulk", nothing_in_bulk)
         expected = outcome(text, past_units=past_units, gaps=gaps)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(table, "CHUNK", chunk)
+        patch.setattr(table, "CHUNK_SIZE", chunk)
         assert outcome(text, past_units=past_units, gaps=gaps) == expected
 
 
@@ -99,7 +99,7 @@ def test_a_table_may_have_only_so_much_that_is_oddly_written(monkeypatch):
 
 
 def test_a_file_may_be_cut_into_chunks_anywhere(tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "CHUNK", 1)
+    monkeypatch.setattr(table, "CHUNK_SIZE", 1)
     path = tmp_path / "t.csv"
     path.write_bytes("\ufefftime,left,right\r\n1,\N{MINUS SIGN}2,3 # \N{CHEQUERED FLAG}\r\n\r4,5,6\r".encode())
     values, lines = read_table_file(path, 100, COLUMNS)

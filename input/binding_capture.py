@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from .bindings import Binding, Control
 from .gamepad import Pad
 
-MIN_TRAVEL = 0.3  # of an axis's reading
-RETURNED_SHARE = 0.3  # share of the farthest travel
-HOLD_SECONDS = 1.2  # s
-MAX_CENTRE_OFFSET = 0.15  # a stick never rests quite at the centre, but within this the centre is what it means
+MIN_TRAVEL = 0.3  # change in an axis's reading that counts as a deliberate move
+# An axis's range is known once the axis has come most of the way back, or has stopped going further.
+RETURNED_SHARE = 0.3  # of the farthest travel
+HOLD_SECONDS = 1.2
+# A stick never rests exactly at the centre, so a resting reading nearer than this is stored as 0.
+MAX_CENTRE_OFFSET = 0.15
 
 Rests = dict[Pad, dict[Control, float]]
+"""The reading of each control on each pad while it is left alone."""
 
 
 def rests_now(pads: Sequence[Pad]) -> Rests:
@@ -18,13 +21,19 @@ def rests_now(pads: Sequence[Pad]) -> Rests:
 
 
 class BindingCapture:
-    """Finds a standard control where there is one, unless `raw`. It passes over whatever is `taken`."""
+    """Waits for the player to press or move a control, and ignores those that are `taken`.
+
+    It gives the standard control where there is one, unless `raw` is set.
+    """
 
     def __init__(self, rests: Rests, raw: bool = False, taken: Sequence[Binding] = ()) -> None:
-        self._rests, self._raw, self._taken = rests, raw, taken
+        self._rests = rests
+        self._raw = raw
+        self._taken = taken
         self._moving: tuple[Pad, Control] | None = None
         self._pushed: tuple[Pad, Control] | None = None
-        self._farthest = self._still_for = 0.0
+        self._farthest = 0.0
+        self._still_for = 0.0  # s
 
     @property
     def measuring(self) -> bool:
@@ -42,7 +51,7 @@ class BindingCapture:
             if pad.pressed and not self._raw:
                 return pad, Binding("pad", pad.pressed[0])
             self._watch(pad)
-        # Only on its release, since some triggers are a button as well as an axis, and the axis is the better.
+        # A raw button is bound only on its release, since some triggers report an axis too, and that is preferred.
         if self._pushed and not self._moving:
             pad, button = self._pushed
             if not pad.readings[button]:
@@ -55,7 +64,9 @@ class BindingCapture:
         for axis in pad.raw.axes:
             travel = pad.readings[axis] - rests[axis] if axis in pad.readings and axis not in standard else 0.0
             if abs(travel) > MIN_TRAVEL and self._is_free(Binding("axis", axis.name, 0.0, travel, pad.name)):
-                self._moving, self._farthest, self._still_for = (pad, axis), travel, 0.0
+                self._moving = pad, axis
+                self._farthest = travel
+                self._still_for = 0.0
         for button in pad.presses:
             if button.kind == "button" and self._is_free(Binding("button", button.name, device=pad.name)):
                 self._pushed = pad, button
@@ -68,7 +79,8 @@ class BindingCapture:
         travel = pad.readings[axis] - rest
         self._still_for += dt
         if travel / self._farthest > 1.0:
-            self._farthest, self._still_for = travel, 0.0
+            self._farthest = travel
+            self._still_for = 0.0
         if travel / self._farthest > RETURNED_SHARE and self._still_for < HOLD_SECONDS:
             return None
         full = round(rest + self._farthest, 3)

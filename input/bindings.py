@@ -12,7 +12,7 @@ ACTIONS = {
     "walk_forward": "Run forward", "walk_back": "Run back", "rewind": "Rewind", "restart": "Restart",
     "pause": "Pause",
 }  # fmt: skip
-TRIGGER_DEAD_ZONE = 0.04
+TRIGGER_DEAD_ZONE = 0.04  # share of the travel
 
 PadControl = Literal[
     "stick_left", "stick_right", "stick_up", "stick_down", "left_trigger", "right_trigger",
@@ -33,8 +33,8 @@ class Binding:
     kind: ControlKind  # "pad" is a standard control on any pad; "button" and "axis" are raw ones
     name: str  # a key's position on a US keyboard, a PadControl, Panda3D's name, or "#3" where it has none
     rest: float = 0.0  # an axis's reading when left alone
-    full: float = 1.0  # and when pushed all the way
-    device: str = ""  # whose raw control it is; empty for whatever Panda3D calls a gamepad
+    full: float = 1.0  # an axis's reading when pushed all the way
+    device: str = ""  # the name of a raw control's device; empty for whatever Panda3D calls a gamepad
 
     @property
     def control(self) -> Control:
@@ -45,6 +45,7 @@ class Binding:
         return min(1.0, max(0.0, (reading - self.rest) / (self.full - self.rest))) if self.full != self.rest else 0.0
 
     def overlaps(self, other: "Binding") -> bool:
+        """Whether both are the same control, pushed the same way."""
         same = (self.kind, self.name, self.device) == (other.kind, other.name, other.device)
         return same and (self.full > self.rest) == (other.full > other.rest)
 
@@ -94,7 +95,9 @@ def conflicts(bindings: Bindings) -> dict[tuple[str, int], str]:
 
 @dataclass(frozen=True)
 class Response:
-    dead_zone: float = 0.1
+    """The curve that turns a control's travel into a request, both from 0 to 1."""
+
+    dead_zone: float = 0.1  # share of the travel
     sensitivity: float = 1.0  # above 1, full lock comes before the end of the travel
     curve: float = 1.3  # 1 is linear; more is gentler near the centre
 
@@ -103,4 +106,4 @@ class Response:
         return min(1.0, self.sensitivity * float(beyond**self.curve))
 
 
-PEDAL = Response(TRIGGER_DEAD_ZONE, 1.0, 1.0)
+PEDAL = Response(dead_zone=TRIGGER_DEAD_ZONE, sensitivity=1.0, curve=1.0)

@@ -14,17 +14,18 @@ class Assists(NamedTuple):
 
     @property
     def off_bits(self) -> int:
-        """For `Controls.assists_off`."""
+        """A bit for each assist that is off, as `Controls.assists_off` stores them."""
         return sum(1 << bit for bit, on in enumerate(self) if not on)
 
     @classmethod
     def without(cls, off_bits: float) -> "Assists":
+        """The inverse of `off_bits`."""
         return cls(*(not int(off_bits) >> bit & 1 for bit in range(len(cls._fields))))
 
 
 NO_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)
 PRESETS = {"assisted": Assists(), "sport": Assists(traction_control=False), "pro": NO_ASSISTS}
-"""The gearbox is a choice of its own in each."""
+"""No preset decides between automatic and manual gears, which the player chooses separately."""
 
 
 class Controls(NamedTuple):
@@ -36,7 +37,7 @@ class Controls(NamedTuple):
     handbrake: float = 0.0  # 0..1
     walk_x: float = 0.0  # on foot: world direction, up to unit length
     walk_y: float = 0.0
-    assists_off: float = 0  # switches travel with the pedals, so a replay sees them change
+    assists_off: float = 0  # `Assists.off_bits`; it is a control so that a replay records each change
     resets: float = 0
     jumps: float = 0  # of the car
     hops: float = 0  # on foot
@@ -47,7 +48,7 @@ class Controls(NamedTuple):
     def sanitised(self) -> "Controls":
         """Clamp and quantise. NaN becomes neutral, because Bullet raises on it mid-step.
 
-        So does a count that no run of presses could give, which would otherwise act on every tick.
+        A count that no run of presses could give becomes 0, since it would otherwise act on every tick.
         """
         driving = _quantise(self[0], 0.0), _quantise(self[1], 0.0), _quantise(self[2], -1.0)
         rest: tuple[float, ...] = self[3:]
@@ -65,7 +66,7 @@ class Controls(NamedTuple):
 NEUTRAL = Controls()
 FIRST_COUNTER = Controls._fields.index("resets")
 COUNTERS = Controls._fields[FIRST_COUNTER:]
-_NEUTRAL_REST: tuple[float, ...] = NEUTRAL[3:]
+_NEUTRAL_REST: tuple[float, ...] = NEUTRAL[3:]  # every field after throttle, brake and steer
 
 
 def _quantise(value: float, lowest: float) -> float:
@@ -92,5 +93,5 @@ class PressCounter:
         if counts == self.seen:
             return []
         waiting = [count > seen for count, seen in zip(counts, self.seen, strict=True)]
-        self.seen = tuple(seen + due for seen, due in zip(self.seen, waiting, strict=True))
+        self.seen = tuple(seen + 1 if due else seen for seen, due in zip(self.seen, waiting, strict=True))
         return [name for name, due in zip(COUNTERS, waiting, strict=True) if due]

@@ -19,19 +19,20 @@ _BUTTONS: dict[str, Move] = {
     "face_a": "accept", "face_b": "back", "start": "start", "face_x": "clear",
 }  # fmt: skip
 DIRECTIONS = ("up", "down", "left", "right")
-REPEAT_DELAY_SECONDS, REPEAT_INTERVAL_SECONDS = 0.4, 0.09  # s
-IGNORE_DRIVING_SECONDS = (
-    1.0  # s for which driving controls must be left alone before they work a menu that came unasked
-)
+REPEAT_DELAY_SECONDS = 0.4
+REPEAT_INTERVAL_SECONDS = 0.09
+# When a menu opens by itself, the driving controls work it only after they have been left alone for this long.
+IGNORE_DRIVING_SECONDS = 1.0
 
 
 class Devices:
     def __init__(self, keyboard: Keyboard, pads: Pads) -> None:
-        self.keyboard, self.pads = keyboard, pads
+        self.keyboard = keyboard
+        self.pads = pads
         self.last_pad: Pad | None = None
         """None while the keyboard was used last. Prompts and rumble follow it."""
         self.lost_pad = False
-        """Whether that one was unplugged for this frame."""
+        """Whether the pad that was used last was unplugged during this frame."""
         self.moves: list[Move] = []
         """This frame's menu input. Menus are not rebindable, so they can never be locked out."""
         self._repeat_in: dict[Move, float] = {}
@@ -56,11 +57,10 @@ class Devices:
         if self._ignored_for < 0.0:
             self._ignored = set()
         elif any(name in self._ignored and move not in DIRECTIONS for name, move in pressed):
-            self._ignored_for = IGNORE_DRIVING_SECONDS  # still tapping the handbrake
+            self._ignored_for = IGNORE_DRIVING_SECONDS  # The player is still tapping a control such as the handbrake.
         self.moves = [move for name, move in pressed if name not in self._ignored]
-        held = {_KEYS.get(key) for key in self.keyboard.held} | {
-            _BUTTONS.get(name) for pad in pads for name in pad.held
-        }
+        held = {_KEYS.get(key) for key in self.keyboard.held}
+        held |= {_BUTTONS.get(name) for pad in pads for name in pad.held}
         self._repeat_in = {move: wait - dt for move, wait in self._repeat_in.items() if move in held}
         self._repeat_in |= {move: REPEAT_DELAY_SECONDS for move in self.moves if move in DIRECTIONS}
         for move, wait in self._repeat_in.items():
@@ -70,11 +70,11 @@ class Devices:
 
     @property
     def pad_to_name(self) -> Pad | None:
-        """Whose names to give a pad's controls, even while the keyboard is in use."""
+        """The pad whose button names are shown for pad controls, even while the keyboard is in use."""
         return self.last_pad or next(iter(self.pads.connected), None)
 
     def stop_repeating(self) -> None:
-        """So that a key still held from driving does not run through the menu that opens."""
+        """Keep a key that is still held from driving from scrolling through the menu that opens."""
         self._repeat_in.clear()
 
     def ignore_driving(self, bindings: Bindings) -> None:

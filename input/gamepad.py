@@ -13,27 +13,31 @@ from .raw_device import RawDevice
 from .unnamed_axis import UnnamedAxis
 
 _NOT_FOR_DRIVING = {"keyboard", "mouse", "touch", "hmd", "digitizer", "spatial_mouse", "virtual_device"}
-WAKE_THRESHOLD = 0.08  # of a reading; more than a worn stick trembles by
-PRESS_THRESHOLD, RELEASE_THRESHOLD = 0.6, 0.4  # of the travel, for a stick or trigger that acts as a button
-USE_THRESHOLD = 0.25  # of a reading, to count as being used
+# A control is ignored until its reading has changed by this much, which is more than a worn stick's jitter.
+WAKE_THRESHOLD = 0.08
+# A stick or a trigger that acts as a button goes down and comes up at different points, so that it cannot chatter.
+PRESS_THRESHOLD = 0.6  # share of the travel
+RELEASE_THRESHOLD = 0.4  # share of the travel
+USE_THRESHOLD = 0.25  # change in an axis's reading that shows that somebody is using the pad
 
 
 class Pad:
     def __init__(self, raw: RawDevice, arrived: int = 0) -> None:
-        self.raw, self.name = raw, raw.name
-        self.arrived = arrived  # the frame
-        self.left: int | None = None
-        self.listed = layouts.find_layout(raw)
+        self.raw = raw
+        self.name = raw.name
+        self.arrived = arrived  # the frame in which it was plugged in
+        self.left: int | None = None  # the frame in which it was unplugged
+        self.listed = layouts.find_layout(raw)  # its layout in the table of known pads, if it is there
         self.layout = self.listed or layouts.guess_layout(raw)
         self.is_wheel = raw.device.device_class.name == "steering_wheel" or "wheel" in self.name.lower()
         self.readings: dict[Control, float] = {}
-        """Of standard and raw controls, but only those that have moved from where they were at first."""
+        """The standard and raw controls that have moved since the pad was plugged in."""
         self.rests: dict[Control, float] = {}
-        """Where that was."""
+        """The first reading of each raw control."""
         self.presses: list[Control] = []
-        """For this frame."""
+        """The controls that went down in this frame."""
         self.just_used = False
-        """For this frame."""
+        """Whether a button was pressed or an axis moved far in this frame."""
         self._use_count = 0
         self._down: set[Control] = set()
         self._axes_at_last_use: dict[Control, float] = {}
@@ -43,7 +47,7 @@ class Pad:
         self.poll(0.0)
 
     def learn(self, sources: Sources) -> None:
-        """Take what the guided set-up found, over the table's layout or else Panda3D's guess."""
+        """Use the `sources` that the guided set-up found. The rest come from the table, or from Panda3D's names."""
         learnt, usual = self._located(sources), self._located(self.layout.sources)
         self.sources = learnt | {
             control: source
@@ -93,14 +97,14 @@ class Pad:
         return binding.device == self.name if binding.device else self.raw.is_gamepad
 
     def level(self, binding: Binding) -> float:
-        """0..1"""
+        """How far the bound control is pushed, from 0 to 1. A tap shorter than a frame gives 1."""
         if not self.has(binding):
             return 0.0
         reading = binding.travel(self.readings.get(binding.control, binding.rest))
         return 1.0 if not reading and binding.control in self.presses else reading
 
     def _drop_counters(self, now: dict[Control, float], dt: float) -> None:
-        """Nothing may follow an axis that moves by itself, whatever has been bound to it."""
+        """Hide the readings of report counters, which move by themselves, even if an action is bound to one."""
         for axis, unnamed in self._unnamed.items():
             if axis in now:
                 unnamed.update(now[axis], dt)
@@ -115,6 +119,7 @@ class Pad:
         return control in self._guessed and abs(source.travel(self.rests[source.control]) - 0.5) < 0.1
 
     def _located(self, sources: Sources) -> dict[Control, Binding]:
+        """Those of `sources` that this device has, under the names that it gives them."""
         found = {name: self.raw.find(source.control) for name, source in sources.items()}
         return {Control("pad", name): replace(sources[name], name=at.name) for name, at in found.items() if at}
 
@@ -124,10 +129,9 @@ class Pad:
 
     def _correct_hat(self, now: dict[Control, float]) -> None:
         hat = self._hat
-        if any(way in self.readings for way in hat):
-            self.readings.update(
-                zip(hat, map(float, layouts.corrected_hat([now[way] > 0.0 for way in hat])), strict=True)
-            )
+        if any(direction in self.readings for direction in hat):
+            held = layouts.corrected_hat([now[direction] > 0.0 for direction in hat])
+            self.readings.update(zip(hat, map(float, held), strict=True))
 
     def _note_use(self) -> None:
         axes = {control: value for control, value in self.readings.items() if control.kind == "axis"}
@@ -143,7 +147,7 @@ class Pad:
 
     @property
     def in_use(self) -> bool:
-        """One jump of an axis is not enough: many wheels make one with their first report."""
+        """It takes one press or two moves, since an axis of many wheels jumps once with the first report."""
         return self._use_count > 1
 
 
@@ -151,10 +155,11 @@ class Pads:
     """Every connected device. An unplugged one is dropped at once: Panda3D leaves its last readings standing."""
 
     def __init__(self, manager: InputDeviceManager, system: str = sys.platform) -> None:
-        self._manager, self._system = manager, system
+        self._manager = manager
+        self._system = system
         self.connected: list[Pad] = []
         self.unplugged: list[Pad] = []
-        """For this frame."""
+        """The pads that were unplugged during this frame."""
         self._seen: list[Pad] = []
         self._frames = 0
         self._learnt: Mapping[str, Sources] = {}
@@ -188,12 +193,13 @@ class Pads:
 
     @property
     def newcomer(self) -> Pad | None:
-        """One that somebody has picked up, and that neither the table nor the player has said anything about."""
+        """A pad that is in use, but is not in the table, has not been set up and has no raw control bound."""
         unknown = (pad for pad in self.connected if not pad.listed and pad.raw.model not in self._learnt)
-        # With no buttons it may be a laptop's tilt sensor. Loose pedals are set up along with their wheel.
-        return next(
-            (pad for pad in unknown if pad.in_use and pad.raw.buttons and not any(map(pad.has, self._bound_raw))), None
-        )
+        for pad in unknown:
+            # With no buttons it may be a laptop's tilt sensor. Loose pedals are set up along with their wheel.
+            if pad.in_use and pad.raw.buttons and not any(map(pad.has, self._bound_raw)):
+                return pad
+        return None
 
     def stop_rumble(self) -> None:
         for pad in self.connected:

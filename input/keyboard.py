@@ -3,7 +3,8 @@
 from time import perf_counter
 
 ALT_ENTER = "alt-enter"
-MIN_TAP_SECONDS = 0.012  # s that a tap counts as held, so that a tick sees it at any frame rate
+# A tap counts as held for at least this long, so that a tick sees it at any frame rate.
+MIN_TAP_SECONDS = 0.012
 
 
 class Keyboard:
@@ -11,11 +12,11 @@ class Keyboard:
 
     def __init__(self) -> None:
         self.held: dict[str, float] = {}
-        """When each key went down, in the order they did."""
+        """When each held key went down, the earliest first."""
         self.pressed: list[str] = []
         """The keys that went down for this frame."""
         self.chord: set[str] = set()
-        """Every key that was down as they did, though it may be up again by now."""
+        """Every key that was down when one of `pressed` went down, though it may be up again by now."""
         self._down: set[str] = set()
         self._chord: set[str] = set()
         self._arrived: list[str] = []
@@ -24,7 +25,7 @@ class Keyboard:
         if key not in self._down:
             self._down.add(key)
             self._chord |= self._down
-            # A key of its own, so that it does not select anything as well.
+            # Alt+Enter is reported as a key of its own, so that it does not also select something in a menu.
             self._arrived.append(ALT_ENTER if key == "enter" and self._down & {"lalt", "ralt"} else key)
 
     def release(self, key: str) -> None:

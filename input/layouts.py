@@ -16,9 +16,9 @@ Family = Literal["xbox", "playstation", "switch", "other"]
 
 
 class PadLayout(NamedTuple):
-    family: Family  # whose names are printed on it
+    family: Family  # decides the names that prompts give its buttons
     sources: Sources
-    hat_from_one: bool = False  # it counts its eight ways from 1, and Panda3D from 0
+    hat_from_one: bool = False  # its d-pad numbers the eight directions from 1, where Panda3D expects 0
 
 
 def _stick(x: str, y: str, up: float = 1.0) -> Sources:
@@ -33,7 +33,7 @@ def _triggers(left: str, right: str) -> Sources:
 
 
 def _buttons(controls: Sequence[PadControl | None], names: Sequence[str] = ()) -> Sources:
-    """By Panda3D's `names` for them, or else by their order."""
+    """Finds each control by Panda3D's name for it in `names`, or with no `names` by its position."""
     names = names or [f"#{index}" for index in range(len(controls))]
     return {control: Binding("button", name) for control, name in zip(controls, names, strict=False) if control}
 
@@ -47,7 +47,7 @@ _NAMED_BUTTONS = _buttons((*_FACE, *_OTHERS), (*_FACE, *_OTHERS)) | _NAMED_DPAD
 _LEFT_STICK = _stick("left_x", "left_y")
 PANDA_NAMES = _LEFT_STICK | _triggers("left_trigger", "right_trigger") | _NAMED_BUTTONS
 
-# Buttons in the order of their HID usages, and what Panda3D calls those usages on macOS.
+# These list each family's buttons in the order of their HID usages, with None for those that the game does not use.
 _SONY: Sequence[PadControl | None] = (
     "face_x", "face_a", "face_b", "face_y", "lshoulder", "rshoulder", None, None, "back", "start", "lstick", "rstick",
 )  # fmt: skip
@@ -59,6 +59,7 @@ _SWITCH: Sequence[PadControl | None] = (  # by their letters, so that A accepts 
     "face_b", "face_a", "face_y", "face_x", "lshoulder", "rshoulder", "left_trigger", "right_trigger", "back", "start",
     "lstick", "rstick",
 )  # fmt: skip
+# What Panda3D calls the HID usages on macOS, in the same order.
 _ON_MACOS = (
     "face_a", "face_b", "face_x", "face_y", "lshoulder", "rshoulder", "lstick", "rstick", "start", "back", "guide",
     "dpad_up", "dpad_down", "dpad_left", "dpad_right",
@@ -78,20 +79,29 @@ def _swapped(one: PadControl, other: PadControl) -> Sources:
     return PANDA_NAMES | {one: PANDA_NAMES[other], other: PANDA_NAMES[one]}
 
 
-MICROSOFT, SONY, NINTENDO, VALVE = 0x045E, 0x054C, 0x057E, 0x28DE
-DUALSHOCK_4, DUALSENSE, SWITCH_PRO = (0x05C4, 0x09CC, 0x0BA0), (0x0CE6, 0x0DF2), (0x2009,)
-XBOX_BLUETOOTH, XBOX_FIRST_FIRMWARE = (0x0B13, 0x0B20, 0x0B22), (0x02FD,)
+# USB vendor IDs.
+MICROSOFT = 0x045E
+SONY = 0x054C
+NINTENDO = 0x057E
+VALVE = 0x28DE
+
+# USB product IDs.
+DUALSHOCK_4 = (0x05C4, 0x09CC, 0x0BA0)
+DUALSENSE = (0x0CE6, 0x0DF2)
+SWITCH_PRO = (0x2009,)
+XBOX_BLUETOOTH = (0x0B13, 0x0B20, 0x0B22)
+XBOX_FIRST_FIRMWARE = (0x02FD,)
 
 
 class KnownPad(NamedTuple):
     system: str  # as in `sys.platform`
     vendor: int | None  # None for any XInput device
-    products: Sequence[int]  # none for any
+    products: Sequence[int]  # empty for any product
     layout: PadLayout
     marker_button: str = ""  # a button that only this row's driver reports
 
 
-# The first row is used whose controls the device has, which tells USB from Bluetooth and one driver from another.
+# A device gets the first row whose controls it has. That tells USB from Bluetooth, and one driver from another.
 TABLE = [
     KnownPad("win32", None, (), PadLayout("xbox", PANDA_NAMES)),
     KnownPad("win32", SONY, DUALSHOCK_4, PadLayout("playstation", PANDA_NAMES)),
@@ -125,7 +135,9 @@ def find_layout(raw: RawDevice) -> PadLayout | None:
         vendor_fits = is_xinput if row.vendor is None else row.vendor == device.vendor_id
         if row.system == raw.system and vendor_fits and (not row.products or device.product_id in row.products):
             needed = [source.control for source in row.layout.sources.values()]
-            if all(map(raw.find, needed + [Control("button", row.marker_button)] * bool(row.marker_button))):
+            if row.marker_button:
+                needed.append(Control("button", row.marker_button))
+            if all(map(raw.find, needed)):
                 return row.layout
     return None
 
@@ -148,10 +160,11 @@ def known_counters(raw: RawDevice) -> list[Control]:
 
 
 def corrected_hat(held: Sequence[bool]) -> list[bool]:
-    """The ways that a `hat_from_one` really points, from those that Panda3D reports. Both are in DPAD's order."""
+    """The directions in which a `hat_from_one` really points, given those that Panda3D reports, in DPAD's order."""
 
-    def ways(step: int) -> list[bool]:
-        return [0 <= step < 8 and (step - 2 * way) % 8 in (7, 0, 1) for way in range(4)]
+    def directions(position: int) -> list[bool]:
+        """Positions 0 to 7 go clockwise from up, so the odd ones are diagonals. Any other is the centre."""
+        return [0 <= position < 8 and (position - 2 * direction) % 8 in (7, 0, 1) for direction in range(4)]
 
-    reported = next((step for step in range(9) if ways(step) == list(held)), 0)
-    return ways(reported - 1)
+    reported = next((position for position in range(9) if directions(position) == list(held)), 0)
+    return directions(reported - 1)

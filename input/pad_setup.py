@@ -8,8 +8,8 @@ from .binding_capture import BindingCapture, Rests, rests_now
 from .bindings import Binding, PadControl
 from .gamepad import Pad
 
-START_DELAY_SECONDS = 0.7  # s to read the first page and let go, before a press counts
-SKIP_AFTER_SECONDS = 6.0  # s after which a control that the pad can do without is passed over
+START_DELAY_SECONDS = 0.7  # time to read the first page and let go, before a press counts
+SKIP_AFTER_SECONDS = 6.0  # an optional step is skipped if nothing is pressed for this long
 
 
 class SetupStep(NamedTuple):
@@ -35,11 +35,12 @@ class PadSetup:
     """It listens to unlisted devices besides `pad`, since pedals may have a plug of their own."""
 
     def __init__(self, pad: Pad) -> None:
-        self.pad, self.steps = pad, STEPS + PADDLES * pad.is_wheel
+        self.pad = pad
+        self.steps = STEPS + PADDLES if pad.is_wheel else STEPS
         self.found: list[tuple[Pad, Binding] | None] = []
-        """For each step so far."""
+        """The control chosen at each step so far, or None where the step was skipped."""
         self.capture: BindingCapture | None = None
-        """None until a button has said that everything is at rest."""
+        """None until the player presses a button to say that everything is at rest."""
         self._rests: Rests = {}
         self._waited = 0.0
 
@@ -67,13 +68,15 @@ class PadSetup:
         self._listen()
 
     def learnt(self) -> dict[str, dict[PadControl, Binding]]:
-        """By model."""
+        """The controls that were found, for each model of device."""
         models: dict[str, dict[PadControl, Binding]] = {self.pad.raw.model: {}}
         for step, found in zip(self.steps, self.found, strict=False):
             if found:
-                models.setdefault(found[0].raw.model, {})[step.control] = replace(found[1], device="")
+                pad, binding = found
+                models.setdefault(pad.raw.model, {})[step.control] = replace(binding, device="")
         return models
 
     def _listen(self) -> None:
         taken = [found[1] for found in self.found if found]
-        self.capture, self._waited = BindingCapture(self._rests, raw=True, taken=taken), 0.0
+        self.capture = BindingCapture(self._rests, raw=True, taken=taken)
+        self._waited = 0.0

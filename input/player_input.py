@@ -8,6 +8,7 @@ from .controls import Assists, Controls
 from .devices import Devices
 from .gamepad import Pad
 
+# The action that each running count in `Controls` counts.
 COUNTED_ACTIONS = {
     "resets": "reset",
     "jumps": "jump",
@@ -17,21 +18,26 @@ COUNTED_ACTIONS = {
     "shifts_down": "shift_down",
 }
 STICK_ACTIONS = ("left", "right", "walk_forward", "walk_back")
+AXIS_PRESS_THRESHOLD = 0.5  # share of a raw axis's travel at which it counts as a press
 
 
 def _response_of(action: str, binding: Binding, pad: Pad, stick: Response) -> Response:
     if action not in STICK_ACTIONS:
         return PEDAL
-    return Response(0.0, stick.sensitivity, 1.0) if pad.is_wheel and binding.kind == "pad" else stick
+    if pad.is_wheel and binding.kind == "pad":
+        return Response(dead_zone=0.0, sensitivity=stick.sensitivity, curve=1.0)
+    return stick
 
 
 class PlayerInput:
-    """With no `half` of the keyboard and no `pad`, it has everything: the keys and pads work together."""
+    """Reads one `half` of the keyboard, or one `pad`. Given neither, it reads all the keys and pads together."""
 
     def __init__(self, devices: Devices, half: int | None = None, pad: Pad | None = None) -> None:
-        self.devices, self.half, self.pad = devices, half, pad
+        self.devices = devices
+        self.half = half
+        self.pad = pad
         self.presses: Counter[str] = Counter()
-        """How often each action was pressed for this frame."""
+        """How often each action was pressed in this frame."""
         self._totals: Counter[str] = Counter()
         self._levels: dict[str, float] = {}
         self._steer = 0.0
@@ -44,7 +50,7 @@ class PlayerInput:
 
     @property
     def active_pad(self) -> Pad | None:
-        """The one in the player's hands, if any."""
+        """The pad in the player's hands, if any."""
         return self.pad or (self.devices.last_pad if self.half is None else None)
 
     def bound(self, bindings: Bindings, action: str) -> list[Binding]:
@@ -66,14 +72,15 @@ class PlayerInput:
             for binding in self.bound(bindings, action):
                 if binding.kind == "key":
                     if binding.name in order:
-                        level, latest[action] = 1.0, max(order[binding.name], latest.get(action, 0))
+                        level = 1.0
+                        latest[action] = max(order[binding.name], latest.get(action, 0))
                         self.presses[action] += keyboard.pressed.count(binding.name)
                     continue
                 for pad in pads:
                     travel = pad.level(binding)
                     if binding.kind != "axis" and travel:
                         self.presses[action] += pad.presses.count(binding.control)
-                    elif travel > 0.5:
+                    elif travel > AXIS_PRESS_THRESHOLD:
                         axes_down.add(action)
                     level = max(level, _response_of(action, binding, pad, response)(travel))
             self._levels[action] = level
@@ -81,7 +88,10 @@ class PlayerInput:
         self._axes_down = axes_down
         left, right = latest.get("left", 0), latest.get("right", 0)
         # With both keys down the later press wins; any key wins over a stick.
-        self._steer = (1.0 if left > right else -1.0) if left or right else self._levels["left"] - self._levels["right"]
+        if left or right:
+            self._steer = 1.0 if left > right else -1.0
+        else:
+            self._steer = self._levels["left"] - self._levels["right"]
 
     def level(self, action: str) -> float:
         return self._levels.get(action, 0.0)
@@ -95,14 +105,15 @@ class PlayerInput:
         self._totals.update(self.presses)
         level = self.level
         ahead = max(level("throttle"), level("walk_forward")) - max(level("brake"), level("walk_back"))
-        left, length = self._steer, max(1.0, hypot(ahead, self._steer))
+        left = self._steer
+        length = max(1.0, hypot(ahead, left))
         walk_x = -(ahead * sin(view_heading) + left * cos(view_heading)) / length
         walk_y = (ahead * cos(view_heading) - left * sin(view_heading)) / length
         held = level("throttle"), level("brake"), left, level("handbrake"), walk_x, walk_y
         return Controls._make(held + self.released(assists)[len(held) :])
 
     def released(self, assists: Assists) -> Controls:
-        """Nothing held, and the presses so far."""
+        """Controls with nothing held, but with the counts of the presses so far."""
         return Controls(
             assists_off=assists.off_bits,
             **{counter: self._totals[action] for counter, action in COUNTED_ACTIONS.items()},

@@ -11,12 +11,13 @@ _VIBRATION: Any = InputDevice.Feature.vibration
 _TRIGGERS = ("left_trigger", "right_trigger")
 _CENTRED = {"x", "y", "z", "yaw", "pitch", "roll", "left_x", "left_y", "right_x", "right_y", "wheel", "rudder"}
 _MAX_16_BIT = 65535
-_ROUNDING_ERROR = 1e-5  # less than one step of sixteen bits
+_ROUNDING_ERROR = 1e-5  # less than one step of a 16-bit axis
 
 
 class RawDevice:
     def __init__(self, device: InputDevice, system: str) -> None:
-        self.device, self.system = device, system
+        self.device = device
+        self.system = system
         self.is_gamepad = device.device_class.name == "gamepad"
         self.name = native_text(lambda: device.name)
         self.model = f"{device.vendor_id:04x}:{device.product_id:04x} {self.name}"
@@ -25,7 +26,7 @@ class RawDevice:
         button_handles = [button.handle.name for button in device.buttons]
         self.axes = [Control("axis", name) for name in _unique(self._axis_handles)]
         self.unnamed_axes = [axis for axis, name in zip(self.axes, self._axis_handles, strict=True) if name == "none"]
-        # Where it is not a gamepad's, and always on macOS, the d-pad is called a hat.
+        # Panda3D calls the d-pad a hat on a device that is not a gamepad, and on every device on macOS.
         renamed = [name.replace("hat_", "dpad_") for name in button_handles]
         self.buttons = [Control("button", name) for name in _unique(renamed)]
         self._by_handle = dict(reversed(list(zip(button_handles, self.buttons, strict=True))))
@@ -34,7 +35,7 @@ class RawDevice:
         self._rumble = (0.0, 0.0)
 
     def find(self, control: Control) -> Control | None:
-        """Its name here, given that name, Panda3D's, or "#3" for the fourth of its kind."""
+        """The control as this device names it. It may be given by that name, by Panda3D's, or by index, as "#3"."""
         controls = self.axes if control.kind == "axis" else self.buttons
         if (number := control.name.removeprefix("#")) != control.name and number.isdecimal():
             return controls[int(number)] if int(number) < len(controls) else None
@@ -43,13 +44,14 @@ class RawDevice:
         return self._by_handle.get(control.name) if control.kind == "button" else None
 
     def poll(self) -> tuple[dict[Control, float], list[Control]]:
-        """The readings that are known, and the buttons that went down, however briefly. Unnamed ones go unseen."""
+        """The known readings, and the named buttons that have gone down since the last poll, however briefly."""
         device = self.device
         device.poll()
         readings = {
             control: self._corrected(index, axis.value)
             for index, (control, axis) in enumerate(zip(self.axes, device.axes, strict=False))
-            if axis.known or self.system == "linux"  # where triggers made from buttons are unknown until pulled
+            # On Linux, a trigger that is made from a button stays unknown until it is pulled.
+            if axis.known or self.system == "linux"
         }
         buttons = zip(self.buttons, device.buttons, strict=False)
         readings |= {control: float(button.pressed) for control, button in buttons if button.known}
@@ -58,7 +60,7 @@ class RawDevice:
         return readings, [self._by_handle[name] for name in down if name in self._by_handle]
 
     def rumble(self, strong: float, weak: float) -> None:
-        """It goes on until set to zero."""
+        """The pad goes on rumbling until both are set to zero."""
         wanted = round(strong, 1), round(weak, 1)
         if wanted != self._rumble and self.device.connected and self.device.has_feature(_VIBRATION):
             self._rumble = wanted
@@ -86,4 +88,5 @@ class RawDevice:
 
 
 def _unique(names: list[str]) -> list[str]:
+    """Replaces each missing or repeated name with its index, as "#3"."""
     return [f"#{index}" if name == "none" or name in names[:index] else name for index, name in enumerate(names)]

@@ -21,7 +21,8 @@ def reseat(players: Sequence[PlayerInput], connected: Sequence[Pad]) -> None:
         if len(owners) == 1:
             owners[0].pad = pad
         elif lost and pad.pressed:
-            (alike or lost)[0][0].pad = pad
+            player, _ = (alike or lost)[0]
+            player.pad = pad
 
 
 def _is_back(old: Pad, new: Pad) -> bool:

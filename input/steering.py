@@ -1,7 +1,7 @@
 """Steering smoothing, shared by both threads. Pure functions; radians, left positive.
 
-The physics thread runs `advance` on every tick of a swing, and has the last word. The main task runs it on from
-the latest snapshot, to show the steering at the frame's own time.
+The physics thread runs `advance` on every tick while the steering moves, and its angle is the one that counts. The
+main task carries it on from the latest snapshot, to show the steering at the frame's own time.
 """
 
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from math import atan2, copysign, tan
 
 MAX_ANGLE = 0.6  # rad: the lock at rest, and the hard clamp on each wheel
 RATE = 1.5  # rad/s: turn-in at rest; return and counter-steer at any speed
-REVERSE_CORNERING = 0.4  # a car steered by its trailing wheels spins long before its tyres' limit
+# A car that is steered by its trailing wheels spins long before its tyres' limit, so it gets less lock in reverse.
+REVERSE_CORNERING = 0.4  # share of `SteeringSettings.cornering`
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +51,14 @@ def advance(angle: float, request: float, dt: float, lock: float = MAX_ANGLE, sl
     counter-steer: it is quick, and reaches that much further, up to the request's share of the whole travel.
     The path is piecewise linear and followed exactly, so the result does not depend on how time is sliced.
     """
-    countering, target = request * slide > 0.0, aim(request, lock, slide)
+    countering = request * slide > 0.0
+    target = aim(request, lock, slide)
     if angle * (target - angle) < 0.0:
         nearest_centre = target if target * angle > 0.0 else 0.0
         needed = abs(angle - nearest_centre) / RATE
         if needed > dt:
             return angle - copysign(RATE * dt, angle)
-        angle, dt = nearest_centre, dt - needed
+        angle = nearest_centre
+        dt -= needed
     step = dt * (RATE if countering else RATE * lock / MAX_ANGLE)
     return target if abs(target - angle) <= step else angle + copysign(step, target - angle)

@@ -1,20 +1,20 @@
 """Tells a pedal from a report counter, both of which Panda3D calls `none` on Windows.
 
-A counter climbs all the time and wraps round. A slow frame misses whole laps of it, and it then seems to jump about.
+A counter climbs all the time and wraps round. A slow frame misses whole cycles of it, and it then seems to jump about.
 """
 
-MAX_JITTER = 0.05  # of a reading; a worn pedal at rest stays within this
+MAX_JITTER = 0.05  # the reading of a worn pedal at rest varies by less than this
 MIN_REST_SECONDS = 0.2
-# When a frame takes about as long as its lap, a counter seems to rest, but not for this many frames.
+# When a frame takes about as long as a counter's cycle, the counter seems to rest, but only for a few frames.
 MIN_UNCHANGED_FRAMES = 6
 MIN_JITTERING_FRAMES = 40
 LONG_CLIMB_RISES = 8  # rises in a row
-# In frames this short, no counter gets far enough round to seem to fall GRADUAL_FALL_FRAMES times in a row.
-SHORT_FRAME_SECONDS = 0.02  # s
+# In frames shorter than this, no counter gets far enough round to seem to fall GRADUAL_FALL_FRAMES times in a row.
+SHORT_FRAME_SECONDS = 0.02
 GRADUAL_FALL_FRAMES = 3
 # A pad reports more often than this, so a counter that is running never keeps one reading for so long.
-MAX_REPORT_GAP_SECONDS = 0.04  # s
-MIN_COUNTER_WRAPS = 3
+MAX_REPORT_GAP_SECONDS = 0.04
+MIN_COUNTER_WRAPS = 3  # an axis that wraps this many times in a row is a counter
 
 
 class UnnamedAxis:
@@ -22,19 +22,28 @@ class UnnamedAxis:
         self.is_control = False
         """True once it has rested or fallen gradually, which no counter does.
 
-        A counter does rest while its pad is out of touch, so this turns false again if it goes on to wrap round.
+        A counter does rest while its pad sends no reports, so this turns false again if it goes on to wrap round.
         """
-        self._reading = self._resting_at = 0.0
-        self._rested_seconds = self._unchanged_seconds = 0.0
-        self._rested_frames = self._unchanged_frames = self._rises = self._falls = self._wraps = 0
+        self._reading = 0.0
+        self._resting_at = 0.0
+        self._rested_seconds = 0.0
+        self._rested_frames = 0
+        self._unchanged_seconds = 0.0
+        self._unchanged_frames = 0
+        self._rises = 0
+        self._falls = 0
+        self._wraps = 0
 
     def update(self, reading: float, dt: float) -> None:
-        step, self._reading = reading - self._reading, reading
+        step = reading - self._reading
+        self._reading = reading
         self._count_steps(step, dt)
-        # A counter of sixteen bits creeps up by less than a tremble.
+        # A 16-bit counter creeps up by less than a pedal's jitter in each frame.
         creeping = step > 0.0 and self._rises >= LONG_CLIMB_RISES
         if creeping or abs(reading - self._resting_at) > MAX_JITTER:
-            self._resting_at, self._rested_seconds, self._rested_frames = reading, 0.0, 0
+            self._resting_at = reading
+            self._rested_seconds = 0.0
+            self._rested_frames = 0
         else:
             self._rested_seconds += dt
             self._rested_frames += 1

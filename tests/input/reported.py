@@ -28,10 +28,10 @@ class ReportCounter(NamedTuple):
 
 class Hid(NamedTuple):
     ids: tuple[int, int]
-    axes: dict[str, tuple[str, int, float]]  # the part: its usage, its highest value, and the share that it rests at
+    axes: dict[str, tuple[str, int, float]]  # for each part: its usage, its highest value, and the share it rests at
     buttons: str  # what is printed on each, by usage; "-" for a gap
     usage: str = "gamepad"
-    hat_from: int = 0
+    hat_from: int = 0  # the value that its d-pad gives for up
     name: str = "Controller"
     counter: ReportCounter | None = None
 
@@ -58,7 +58,7 @@ WHEEL = Hid(
 )
 
 USAGES = ("X", "Y", "Z", "Rx", "Ry", "Rz")
-AXIS_NAMES = {  # a leading minus turns it over
+AXIS_NAMES = {  # in the order of USAGES; a leading minus inverts the axis
     "gamepad": "left_x -left_y left_trigger right_x -right_y right_trigger",
     "dualshock": "left_x -left_y right_x left_trigger right_trigger -right_y",
     "flight_stick": "roll pitch throttle pitch -roll -yaw",
@@ -86,8 +86,11 @@ class Device:
     connected = True
 
     def __init__(self, name, ids, kind, axes, buttons, serial=""):
-        self.name, (self.vendor_id, self.product_id), self.serial_number = name, ids, serial
-        self.device_class, self._events = named(kind), []
+        self.name = name
+        self.vendor_id, self.product_id = ids
+        self.serial_number = serial
+        self.device_class = named(kind)
+        self._events = []
         self.axes = [SimpleNamespace(axis=named(axis), value=0.0, known=True) for axis in axes]
         self.buttons = [SimpleNamespace(handle=named(button), pressed=False, known=True) for button in buttons]
 
@@ -115,21 +118,28 @@ class Device:
 
 
 class Reported(Device):
+    """A `Hid` as Panda3D reports it on `system`."""
+
     def __init__(self, hid, system, serial="", **resting):
-        self.hid, self._windows = hid, system == "win32"
-        kind = "gamepad" if hid.usage == "gamepad" else "flight_stick" if self._windows else "unknown"
+        self.hid = hid
+        self._windows = system == "win32"
+        joystick_kind = "flight_stick" if self._windows else "unknown"
+        kind = "gamepad" if hid.usage == "gamepad" else joystick_kind
         preset = "dualshock" if self._windows and hid.ids == DUALSHOCK_4.ids else None
         by_usage = dict(zip(USAGES, AXIS_NAMES[preset or kind].split(), strict=True))
         self._names = [
             by_usage.get(usage, "none" if self._windows else usage.lower()) for usage, _, _ in hid.axes.values()
         ]
-        self._parts, self._counter = list(hid.axes), hid.counter if self._windows else None
-        self.reporting, self._reports = True, 0.0
+        self._parts = list(hid.axes)
+        self._counter = hid.counter if self._windows else None
+        self.reporting = True
+        self._reports = 0.0
         if self._counter:
             self._names.insert(self._counter.place, "none")
             self._parts.insert(self._counter.place, "counter")
         count = len(hid.buttons.split())
-        buttons = [*BUTTON_NAMES[preset or (system if kind == "gamepad" else kind)].split(), *["none"] * count][:count]
+        button_names = BUTTON_NAMES[preset or (system if kind == "gamepad" else kind)].split()
+        buttons = (button_names + ["none"] * count)[:count]
         hat = "dpad" if self._windows and kind == "gamepad" else "hat"
         buttons += [f"{hat}_{way}" for way in ("left", "right", "down", "up")]
         super().__init__(hid.name, hid.ids, kind, [name.strip("-") for name in self._names], buttons, serial)
@@ -144,8 +154,10 @@ class Reported(Device):
             self.axes[place].value = int(self._reports) % wraps_at / highest
 
     def move(self, part, share):
-        index, highest = self._parts.index(part), self.hid.axes[part][1]
-        raw, name = round(share * highest), self._names[index]
+        index = self._parts.index(part)
+        name = self._names[index]
+        _, highest, _ = self.hid.axes[part]
+        raw = round(share * highest)
         if self._windows and raw & 0x8000:
             raw -= 0x10000
         centred = (2 * raw / highest - 1) * (-1 if name.startswith("-") else 1)
@@ -154,13 +166,16 @@ class Reported(Device):
     def push(self, label, down=True):
         label = label.replace(" ", "_")
         if label in self.hid.axes:
-            self.move(label, float(down))
+            self.move(label, 1.0 if down else 0.0)
         if label in self.hid.buttons.split():
             self.set_button(self.hid.buttons.split().index(label), down)
 
     def point(self, way):
-        value = WAYS[way] + self.hid.hat_from if way else 0 if self.hid.hat_from else 8
-        value -= self.hid.hat_from * self._windows
+        """Points the d-pad one of the WAYS, or with None lets it go."""
+        centred = 0 if self.hid.hat_from else 8
+        value = WAYS[way] + self.hid.hat_from if way else centred
+        if self._windows:
+            value -= self.hid.hat_from
         for index, values in enumerate([(5, 6, 7), (1, 2, 3), (3, 4, 5), (7, 0, 1)], -4):
             self.set_button(index, value in values)
 
@@ -169,9 +184,11 @@ class Desk:
     """A computer with devices plugged in, and one player who has them all."""
 
     def __init__(self, system, *plugged):
-        self.plugged, self.bindings = list(plugged), DEFAULTS
+        self.plugged = list(plugged)
+        self.bindings = DEFAULTS
         self.devices = Devices(keyboard.Keyboard(), Pads(SimpleNamespace(get_devices=self.plugged.copy), system))
-        self.pads, self.player = self.devices.pads, PlayerInput(self.devices)
+        self.pads = self.devices.pads
+        self.player = PlayerInput(self.devices)
         self.frame()
 
     def frame(self, dt=1 / 60):

@@ -70,7 +70,8 @@ def test_the_left_stick_steers_in_proportion_and_the_right_does_nothing(plugged)
 @pytest.mark.parametrize(("system", "name"), [each for each in LISTED if "SWITCH" not in each[1]])
 def test_the_triggers_drive_in_proportion(system, name):
     device = Reported(getattr(reported, name), system)
-    desk, (*_, left, right) = Desk(system, device), device.hid.axes
+    desk = Desk(system, device)
+    *_, left, right = device.hid.axes
     device.move(right, 0.52)
     device.move(left, 0.28)
     assert desk.frame()[:2] == pytest.approx((0.5, 0.25), abs=0.01)

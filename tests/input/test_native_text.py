@@ -12,7 +12,7 @@ from .test_pad_setup import SetupUser, remembered
 
 
 def as_panda_gives(field):
-    """Its bindings decode the bytes as UTF-8 on every read."""
+    """A field that is decoded as UTF-8 on every read, as Panda3D's bindings do."""
     return property(lambda device: vars(device)[field].decode(), lambda device, raw: vars(device).update({field: raw}))
 
 

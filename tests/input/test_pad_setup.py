@@ -16,8 +16,11 @@ from .reported import CLONE, DUALSENSE, PEDALS, WHEEL, Desk, Hid, Reported
 
 
 class SetupUser:
+    """Goes through the guided set-up of the first pad, as a player would."""
+
     def __init__(self, desk):
-        self.desk, self.setup = desk, PadSetup(desk.pads.connected[0])
+        self.desk = desk
+        self.setup = PadSetup(desk.pads.connected[0])
         self.wait(1)
 
     def wait(self, seconds=0.05):
@@ -41,7 +44,7 @@ class SetupUser:
 
 
 def remembered(setup, system, *devices):
-    """At the next start."""
+    """The desk as it is at the game's next start, with what `setup` learnt saved."""
     with closing(Storage()) as storage:
         SettingsFile(storage).set(pads=setup.learnt())
     return reopened(system, *devices)
@@ -69,7 +72,7 @@ def test_an_unlisted_pad_is_offered_it_once_and_then_drives(system):
     user.press(device, "Cross")
     for part, to in (("lx", 0), ("lx", 1), ("R2", 1), ("L2", 1)):
         user.sweep(device, part, to)
-    user.press(device, "Cross", "Cross", "Circle", "Options")  # the second is taken
+    user.press(device, "Cross", "Cross", "Circle", "Options")  # The second Cross is ignored, as it is taken.
     assert not user.setup.finished
     user.wait(SKIP_AFTER_SECONDS + 0.1)
     assert user.setup.finished

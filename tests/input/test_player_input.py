@@ -18,8 +18,13 @@ def devices(monkeypatch):
 
 
 def frame(player_input, *events, heading=0.0):
+    """Each event is a key's name, after "+" for a press or "-" for a release."""
+    keys = player_input.devices.keyboard
     for event in events:
-        (player_input.devices.keyboard.release if event[0] == "-" else player_input.devices.keyboard.press)(event[1:])
+        if event[0] == "-":
+            keys.release(event[1:])
+        else:
+            keys.press(event[1:])
     player_input.devices.next_frame(1 / 60)
     player_input.read(DEFAULTS, Response())
     return player_input.controls(Assists(), heading)
@@ -60,15 +65,17 @@ def test_walking_is_relative_to_the_camera(devices):
     west = frame(player_input, "+w", heading=pi / 2)
     assert (west.walk_x, west.walk_y) == pytest.approx((-1, 0))
     diagonal = frame(player_input, "+d")
-    assert diagonal.walk_x == pytest.approx(diagonal.walk_y) and hypot(
-        diagonal.walk_x, diagonal.walk_y
-    ) == pytest.approx(1)
+    assert diagonal.walk_x == pytest.approx(diagonal.walk_y)
+    assert hypot(diagonal.walk_x, diagonal.walk_y) == pytest.approx(1)
 
 
 def test_a_held_arrow_repeats_in_menus_but_enter_does_not(devices):
     devices.keyboard.press("arrow_down")
     devices.keyboard.press("enter")
-    moves = [move for _ in range(60) for move in devices.next_frame(1 / 60) or devices.moves]
+    moves = []
+    for _ in range(60):
+        devices.next_frame(1 / 60)
+        moves += devices.moves
     assert moves.count("accept") == 1 and 5 < moves.count("down") < 10
 
 

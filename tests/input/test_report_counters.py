@@ -33,8 +33,9 @@ COUNTING = {
 
 
 def with_the_counter_bound(device):
-    """As version 0.3.0 could save it, by rebinding and by the guided set-up."""
-    desk, name = Desk("win32", device), f"#{device.hid.counter.place}"
+    """A desk with the counter bound both by rebinding and by the guided set-up, as version 0.3.0 could save it."""
+    desk = Desk("win32", device)
+    name = f"#{device.hid.counter.place}"
     desk.bindings = DEFAULTS | {"throttle": (None, None, Binding("axis", name, 0.0, 0.4, device.name))}
     desk.pads.connected[0].learn({"stick_left": Binding("axis", name, 0.0, 0.4)})
     return desk
@@ -50,7 +51,8 @@ def assert_nothing_happens(desk, frame_times):
 @pytest.mark.parametrize("frame_rate", [4, 15, 60, 500])
 @pytest.mark.parametrize("name", COUNTING)
 def test_a_counter_is_never_captured_and_never_drives_or_takes_the_prompts(name, frame_rate):
-    desk, chance = with_the_counter_bound(Reported(COUNTING[name], "win32")), random.Random(0)
+    desk = with_the_counter_bound(Reported(COUNTING[name], "win32"))
+    chance = random.Random(0)
     assert_nothing_happens(desk, [chance.uniform(0.9, 1.1) / frame_rate for _ in range(240)])
     assert not desk.devices.last_pad and not desk.pads.newcomer
 
@@ -124,7 +126,8 @@ def test_unnamed_pedals_follow_however_they_are_pumped(pumps_a_second, force, pr
 
 
 def test_a_worn_pedal_that_never_keeps_one_reading_works():
-    device, chance = Reported(UNNAMED_PEDALS, "win32"), random.Random(0)
+    device = Reported(UNNAMED_PEDALS, "win32")
+    chance = random.Random(0)
     desk = Desk("win32", device)
     desk.bindings = BOUND_PEDALS
     for _ in range(60):

@@ -42,7 +42,7 @@ def test_pads_that_come_back_in_another_order_are_known_by_their_serial_numbers(
     assert [screen.now(), screen.now(two), screen.now(two, one)] == [[None, None], [None, two], [one, two]]
 
 
-def test_or_else_by_their_models():
+def test_pads_with_no_serial_numbers_are_known_by_their_models_once_pressed():
     screen = SplitScreen(pad(DUALSHOCK_4), pad())
     one, two = pad(DUALSHOCK_4), pad()
     assert screen.now() == screen.now(two, one) == [None, None]

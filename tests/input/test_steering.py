@@ -8,7 +8,9 @@ from input.controls import Assists, Controls, PressCounter
 from input.steering import SteeringSettings, advance
 
 CAR = SteeringSettings(wheelbase=2.5, track=1.5, cornering=11.0, margin=0.045)
-angles, requests, locks = st.floats(-0.6, 0.6), st.floats(-1, 1), st.floats(0.03, 0.6)
+angles = st.floats(-0.6, 0.6)
+requests = st.floats(-1, 1)
+locks = st.floats(0.03, 0.6)
 
 
 def test_at_rest_it_turns_and_returns_at_the_stated_rate():

@@ -6,7 +6,7 @@ from .archive import build_archive
 from .contents import ROOT, BuildError
 from .systems import SYSTEMS
 
-MAX_ARCHIVE_BYTES = 80_000_000  # bytes
+MAX_ARCHIVE_BYTES = 80_000_000
 
 
 def main() -> int:
@@ -18,10 +18,15 @@ def main() -> int:
         except BuildError as error:
             fresh.shutdown(cancel_futures=True)
             parser.exit(1, f"The build failed:\n{error}\n")
+    status = 0
     for archive in archives:
         size = archive.stat().st_size
-        print(f"{archive.relative_to(ROOT)}: {size / 1e6:.1f} MB{', which is too large' * (size > MAX_ARCHIVE_BYTES)}")
-    return any(archive.stat().st_size > MAX_ARCHIVE_BYTES for archive in archives)
+        line = f"{archive.relative_to(ROOT)}: {size / 1e6:.1f} MB"
+        if size > MAX_ARCHIVE_BYTES:
+            line += ", which is too large"
+            status = 1
+        print(line)
+    return status
 
 
 if __name__ == "__main__":

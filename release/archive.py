@@ -13,7 +13,9 @@ from .systems import MAC_APP, SYSTEMS
 
 
 def build_archive(name: str) -> Path:
-    system, work, title = SYSTEMS[name], ROOT / "build" / "apps", f"Tandem-{__version__}"
+    system = SYSTEMS[name]
+    work = ROOT / "build" / "apps"
+    title = f"Tandem-{__version__}"
     frozen = freeze(system, work)
     write_licences(frozen.folder / "licences", frozen.wheels)
     shutil.copy(Path(__file__).with_name("read-me.txt"), frozen.folder)

@@ -11,7 +11,7 @@ from game import __version__
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("game", "input", "models", "physics")
-# Some of their modules are imported by name or from C, where `build_apps` does not see them.
+# Every module of these packages is frozen. Some are imported by name or from C, where `build_apps` does not see them.
 WHOLE_PACKAGE_FILES = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
 
 
@@ -20,13 +20,13 @@ class BuildError(Exception):
 
 
 def data_patterns(project: dict[str, Any]) -> list[str]:
-    """The same files as go into the wheel. `project` is pyproject.toml."""
+    """Patterns for the data files, the same as go into the wheel. `project` is the content of pyproject.toml."""
     packages = project["tool"]["setuptools"]["package-data"]
     return [f"{package.replace('.', '/')}/{pattern}" for package, patterns in packages.items() for pattern in patterns]
 
 
 def hidden_modules(names: list[str]) -> Iterator[str]:
-    """From the names of the files in the wheels."""
+    """The modules that `build_apps` may miss, given the names of the files in the wheels."""
     for name in filter(WHOLE_PACKAGE_FILES.fullmatch, names):
         module = name.partition(".")[0].replace("/", ".")
         if not re.search(r"__|_tests?$|_pyinstaller", module):
@@ -34,7 +34,7 @@ def hidden_modules(names: list[str]) -> Iterator[str]:
 
 
 def extract(pattern: str, wheels: list[Path], folder: Path, flatten: bool = False) -> None:
-    """The files whose names match the regular expression. Raises BuildError if there are none."""
+    """Unpacks the files whose names match the regular expression. Raises BuildError if there are none."""
     found = False
     for wheel in wheels:
         with ZipFile(wheel) as files:
@@ -48,7 +48,7 @@ def extract(pattern: str, wheels: list[Path], folder: Path, flatten: bool = Fals
 
 
 def describe_bundle(contents: Path) -> None:
-    """`build_apps` leaves the name, version and identifier blank."""
+    """Fills in the macOS app's name, version and identifier, which `build_apps` leaves blank."""
     file = contents / "Info.plist"
     about = {"CFBundleName": "Tandem", "CFBundleDisplayName": "Tandem", "CFBundleIdentifier": "tandem-drive"}
     about |= dict.fromkeys(("CFBundleVersion", "CFBundleShortVersionString"), __version__)

@@ -23,16 +23,20 @@ from .modules import StrictFreezer, game_modules
 from .systems import SYSTEMS, System
 
 LAUNCHER = "release/launcher.py"
-ICON_SIZE = 512
-# pip judges tqdm's need of the first by the system that it runs on. The second has `NUMPY_RUNTIME_DLL`.
-WINDOWS_REQUIREMENTS = ["colorama", "msvc-runtime"]
+ICON_SIZE = 512  # pixels
+WINDOWS_REQUIREMENTS = [
+    "colorama",  # tqdm needs it on Windows, but pip decides that by the system that pip itself runs on
+    "msvc-runtime",  # holds NUMPY_RUNTIME_DLL
+]
 NUMPY_RUNTIME_DLL = "vcruntime140_1.dll"
 # Only C code imports this one, so `build_apps` cannot see that it is needed.
 STANDARD_IMPORTED_FROM_C = ["ctypes._layout"] if sys.version_info >= (3, 14) else []
 PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL on Windows.
-UNUSED_MODULES = ["tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
-          "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
-          "direct.tkpanels", "direct.tkwidgets"]  # fmt: skip
+UNUSED_MODULES = [
+    "tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
+    "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
+    "direct.tkpanels", "direct.tkwidgets",
+]  # fmt: skip
 
 
 class Frozen(NamedTuple):
@@ -44,18 +48,23 @@ def freeze(system: System, work: Path) -> Frozen:
     """Raises BuildError."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     work.mkdir(parents=True, exist_ok=True)
-    platform, requirements = system.wheel_tags[0], project["project"]["dependencies"]
+    platform = system.wheel_tags[0]
+    requirements = project["project"]["dependencies"]
     if system is SYSTEMS["windows"]:
         requirements += WINDOWS_REQUIREMENTS
     wheels = _download_wheels(requirements, system, work / "wheels")
     names = [name for wheel in wheels for name in ZipFile(wheel).namelist()]
-    (icon := work / "icon.png").write_bytes(icon_png(ICON_SIZE))
+    icon = work / "icon.png"
+    icon.write_bytes(icon_png(ICON_SIZE))
     command = build_apps(Distribution({"name": "Tandem", "version": __version__}))
-    command.build_base, command.requirements_path = str(work), str(ROOT / "requirements.txt")  # It must exist.
-    command.platforms, command.icons = [platform], {"*": [str(icon)]}
+    command.build_base = str(work)
+    command.requirements_path = str(ROOT / "requirements.txt")  # It must exist, though the wheels are already here.
+    command.platforms = [platform]
+    command.icons = {"*": [str(icon)]}
     command.gui_apps = dict.fromkeys(system.windowed, LAUNCHER)
     command.console_apps = dict.fromkeys(system.console, LAUNCHER)
-    command.include_patterns, command.exclude_patterns = data_patterns(project), [".*/**", "tests/**"]
+    command.include_patterns = data_patterns(project)
+    command.exclude_patterns = [".*/**", "tests/**"]
     command.plugins = PLUGINS
     command.prefer_discrete_gpu = True  # type: ignore[attr-defined]
     command.extra_prc_data = "audio-library-name p3openal_audio"

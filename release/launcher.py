@@ -12,7 +12,7 @@ from typing import Any
 PROGRAM_FOLDER = Path(sys.executable).resolve().parent
 DATA_FOLDER = PROGRAM_FOLDER.with_name("Resources") if sys.platform == "darwin" else PROGRAM_FOLDER
 PACKAGES_WITH_DATA = ("game", "models", "font_rhd", "_soundfile_data")
-MB_ICONERROR = 0x10
+MB_ICONERROR = 0x10  # a style of Windows' MessageBoxW
 
 
 def place_modules_beside_their_data() -> None:
@@ -22,8 +22,10 @@ def place_modules_beside_their_data() -> None:
     def find_spec(name: str, *context: Any, **more: Any) -> ModuleSpec | None:
         spec = find_frozen(name, *context, **more)
         if spec and name.partition(".")[0] in PACKAGES_WITH_DATA:
-            is_package = spec.submodule_search_locations is not None
-            file = DATA_FOLDER.joinpath(*name.split("."), *["__init__"] * is_package).with_suffix(".py")
+            parts = name.split(".")
+            if spec.submodule_search_locations is not None:  # It is a package.
+                parts.append("__init__")
+            file = DATA_FOLDER.joinpath(*parts).with_suffix(".py")
             spec.origin = spec.loader_state.filename = str(file)
         return spec
 
@@ -38,13 +40,13 @@ def run_game() -> int:
 
 def run_with_no_console() -> int:
     """A double click on Windows gives no standard error, so a failure goes into a message box."""
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in range(3):
-        os.dup2(nowhere, standard)
-    sys.stdout = sys.stderr = said = io.StringIO()
+    null_device = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):  # standard input, output and error
+        os.dup2(null_device, descriptor)
+    sys.stdout = sys.stderr = output = io.StringIO()
     status = run_game()
     if status and sys.platform == "win32":
-        ctypes.windll.user32.MessageBoxW(None, said.getvalue(), "Tandem", MB_ICONERROR)
+        ctypes.windll.user32.MessageBoxW(None, output.getvalue(), "Tandem", MB_ICONERROR)
     return status
 
 
@@ -54,7 +56,8 @@ def start() -> int:
         runpy.run_module(sys.argv[2], run_name="__main__")
         return 0
     if sys.platform == "darwin":
-        os.chdir(os.environ.get("PWD", "."))  # Panda3D has moved into the bundle, away from any file that was named
+        # Panda3D has changed directory into the bundle, which breaks relative paths on the command line.
+        os.chdir(os.environ.get("PWD", "."))
     return run_game() if sys.stderr else run_with_no_console()
 
 

@@ -19,7 +19,8 @@ def write_licences(folder: Path, wheels: list[Path]) -> None:
     python = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt")
     shutil.copy(python, folder / "Python.txt")
     for wheel in wheels:
-        (folder / f"{'-'.join(wheel.name.split('-')[:2])}.txt").write_bytes(licences_in(wheel))
+        name_and_version = "-".join(wheel.name.split("-")[:2])
+        (folder / f"{name_and_version}.txt").write_bytes(licences_in(wheel))
 
 
 def licences_in(wheel: Path) -> bytes:

@@ -29,7 +29,8 @@ def keep_only(processor: str, path: Path) -> None:
 
     Whatever follows the last half stays at the same offset, since that is how a frozen program finds its modules.
     """
-    halves, content = headers(path), path.read_bytes()
+    halves = headers(path)
+    content = path.read_bytes()
     half = next((half for half in halves if half.header.cputype == CPU_TYPES[processor]), None)
     if not half:
         path.unlink()
@@ -62,6 +63,6 @@ def take_in_appended_data(path: Path) -> None:
 
 
 def libraries_needed(path: Path) -> list[str]:
-    """As the file names them, less those that it can do without."""
+    """The libraries that the file cannot load without, as it names them."""
     entries = [entry for header in headers(path) for entry in header.commands]
     return [name.rstrip(b"\0").decode() for load, _, name in entries if load.cmd == mach_o.LC_LOAD_DYLIB]

@@ -35,8 +35,8 @@ class StrictFreezer(FreezeTool.Freezer):
     def __init__(self, platform: str, path: list[str], optimize: int) -> None:
         """`path` has the wheels, and also this Python's own folders.
 
-        Those are kept from the freezer, so that no package gets in because it happens to be installed. They stay in
-        `sys.path`, because the compiler itself imports from them: it needs `unicodedata` for a character's name.
+        This Python's folders are kept from the freezer, so that no package gets in because it happens to be installed.
+        They stay in `sys.path`, because the compiler imports from them: it needs `unicodedata` for a character's name.
         """
         wheels = [folder for folder in path if folder not in sys.path]
         super().__init__(platform=platform, path=[*wheels, str(ROOT), sysconfig.get_path("stdlib")], optimize=optimize)
@@ -67,7 +67,7 @@ def _faults(finder: ModuleFinder, asked_for: list[str]) -> Iterator[str]:
 
 
 def game_modules() -> Iterator[str]:
-    """All of them, since one that is only ever run as another process is imported by none."""
+    """Every module of the game, since one that only runs as a separate process is imported by no other."""
     for package in PACKAGES:
         for file in (ROOT / package).rglob("*.py"):
             if not file.stem.startswith("__"):

@@ -12,10 +12,10 @@ from macholib.mach_o import LC_CODE_SIGNATURE
 from .mach_o import commands, headers, mach_o_files
 
 CODE_DIRECTORY_MAGIC = 0xFADE0C02
-HASHES = {1: "sha1", 2: "sha256", 3: "sha256", 4: "sha384"}
+HASHES = {1: "sha1", 2: "sha256", 3: "sha256", 4: "sha384"}  # by `CodeDirectory.hash_kind`
 INFO = "Info.plist"
 SEAL = "_CodeSignature/CodeResources"
-SLOTS = {INFO: -1, SEAL: -3}  # where the main program's signature has their hashes
+SLOTS = {INFO: -1, SEAL: -3}  # where the main program's signature has the hashes of those two files
 NESTED_HASH_SIZE = 20  # bytes
 
 
@@ -23,7 +23,7 @@ class CodeDirectory(NamedTuple):
     """The part of a signature that lists hashes: those of the `SLOTS`, then one for each page of the code."""
 
     content: bytes
-    first_hash: int  # offset
+    first_hash: int  # the offset of the first page's hash in `content`
     special_slots: int
     pages: int
     signed_size: int
@@ -46,8 +46,9 @@ class CodeDirectory(NamedTuple):
 
 
 def code_and_directories(path: Path) -> tuple[bytes, list[CodeDirectory]]:
-    """Of a file for one processor. There are no directories unless it ends in a signature."""
-    (header,), content = headers(path), path.read_bytes()
+    """Splits a file that is for one processor. There are no directories unless it ends in a signature."""
+    (header,) = headers(path)
+    content = path.read_bytes()
     for place in commands(header, LC_CODE_SIGNATURE):
         if place.dataoff + place.datasize == len(content):
             return content[: place.dataoff], list(_code_directories(content[place.dataoff :]))

@@ -13,8 +13,8 @@ from release.mac_app import sign_app
 from release.mach_o import CPU_TYPES, PAGE_SIZE, headers
 from release.signatures import signature_faults
 
-PROGRAM = 2
-LIBRARY = 6
+PROGRAM = 2  # Mach-O's file type MH_EXECUTE
+LIBRARY = 6  # Mach-O's file type MH_DYLIB
 MODULES = b"frozen modules" * 2000
 
 

@@ -8,21 +8,25 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, mix, rgb, sheet
 from .shape import GLASS, PAINT, PLASTIC, CarShape
 
 ROOF_CROWN = 0.05  # m that the roof rises from its edges to its middle
-MIN_ROOF_CAGE_HEIGHT = 1.2  # m
+MIN_ROOF_CAGE_HEIGHT = 1.2  # m; a lower car's cage has no bars over the driver
 SCREEN_BULGE = 0.09  # m that the middle of a screen stands out from its edges
 
 
 def _cage(car: CarShape, sides: int) -> Mesh:
-    """With the driver in it. A low car has only the hoop behind them."""
+    """A roll cage with the driver in it. A low car has only the hoop behind the driver."""
     lower, upper = car.cabin_frame()
     other = upper * (-1, 1, 1)
     bars = [(lower[0], upper[1]), (lower[1], upper[1]), (upper[1], other[1])]
     if car.height > MIN_ROOF_CAGE_HEIGHT:
         bars += [(upper[1], upper[2]), (upper[2], lower[3]), (upper[2], other[2])]
-    angle, y, waist = np.linspace(0.0, np.pi, sides // 2 + 2), float(upper[1, 1]) + 0.32, float(lower[1, 2])
+    y = float(upper[1, 1]) + 0.32
+    waist = float(lower[1, 2])
+    angle = np.linspace(0.0, np.pi, sides // 2 + 2)
     ball = list(zip(0.16 * np.sin(angle), -0.16 * np.cos(angle), strict=True))
     helmet = lathe(ball, sides, rgb("#f6f3ec", Material.PAINT))
-    helmet.colours[(helmet.centres()[:, 1] > 0.06) & (np.abs(helmet.centres()[:, 2]) < 0.07)] = GLASS
+    centres = helmet.centres()
+    visor = (centres[:, 1] > 0.06) & (np.abs(centres[:, 2]) < 0.07)
+    helmet.colours[visor] = GLASS
     chin = car.height - 0.38
     return merge([
         merge(beam(start, end, 0.055, car.trim) for start, end in bars).mirrored(),
@@ -45,7 +49,8 @@ def build_cabin(car: CarShape, fine: bool) -> Mesh:
     """One skin, whose rows are numbered from 0 at the foot of the rear glass to 3 at the foot of the screen."""
     if car.style.caged:
         return _cage(car, 12)
-    style, (lower, upper) = car.style, car.cabin_frame()
+    style = car.style
+    lower, upper = car.cabin_frame()
     middles = (0.55, 1.7, 2.5) if fine else ()
     at = np.sort([0.0, 0.14, 0.88, 1.0, 1.12, 1.36, 1.43, 1.92, 2.0, 2.09, 2.9, 3.0, *middles])
     waist, rail = (np.column_stack([np.interp(at, range(4), axis) for axis in frame.T]) for frame in (lower, upper))
@@ -60,13 +65,19 @@ def build_cabin(car: CarShape, fine: bool) -> Mesh:
     top = [over_the_top(x) for x in (0.0, 0.07, np.minimum(0.27, 0.7 * rail[:, 0]), rail[:, 0] - 0.07)]
     glass = [np.add(mix(rail, waist, down), (bulge, 0.0, 0.0)) for down, bulge in ((0.13, 0.018), (0.9, 0.01))]
     grid = np.stack([*top, rail, *glass, waist], axis=1)
-    rows, racer = 0.5 * (at[1:] + at[:-1]), car.kind == "racer"
+    rows = 0.5 * (at[1:] + at[:-1])
+    racer = car.kind == "racer"
     colours = np.tile(PAINT, (len(rows), grid.shape[1] - 1, 1))
     roof = (rows > 1.0) & (rows < 2.0)
     colours[roof, :4] = [car.trim if on or style.trim_roof else PAINT for on in (*style.stripes, False, False)]
-    colours[(rows > 2.09) & (rows < 2.9), :3] = GLASS
-    colours[(rows > 0.14) & (rows < 0.88), :3] = [car.trim, car.trim, PAINT] if racer else GLASS
-    colours[(rows > style.side_glass) & (rows < 2.9), 5] = GLASS
-    colours[(rows > max(1.36, style.side_glass)) & (rows < 1.43), 5] = PLASTIC
-    mirror = box((0.2, 0.09, 0.11), lower[3] + (0.14, -0.3, 0.07 + 0.12 * racer), car.trim if racer else PAINT, 0.85)
+    windscreen = (rows > 2.09) & (rows < 2.9)
+    rear_window = (rows > 0.14) & (rows < 0.88)
+    side_windows = (rows > style.side_glass) & (rows < 2.9)
+    door_pillar = (rows > max(1.36, style.side_glass)) & (rows < 1.43)
+    colours[windscreen, :3] = GLASS
+    colours[rear_window, :3] = [car.trim, car.trim, PAINT] if racer else GLASS
+    colours[side_windows, 5] = GLASS
+    colours[door_pillar, 5] = PLASTIC
+    mirror_at = lower[3] + (0.14, -0.3, 0.19 if racer else 0.07)
+    mirror = box((0.2, 0.09, 0.11), mirror_at, car.trim if racer else PAINT, 0.85)
     return merge([mirror, sheet(grid, colours)]).mirrored()

@@ -10,13 +10,21 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, sh
 
 from .shape import PAINT, PLASTIC, CarShape
 
-LINING, DASH, GRIP = (rgb(code, Material.CABIN) for code in ("#343846", "#474b5c", "#1d1f28"))
-ACCENT, GLOVE = rgb("#ffb627", Material.CABIN), rgb("#e9e6de", Material.CABIN)
+LINING = rgb("#343846", Material.CABIN)
+DASH = rgb("#474b5c", Material.CABIN)
+GRIP = rgb("#1d1f28", Material.CABIN)
+ACCENT = rgb("#ffb627", Material.CABIN)
+GLOVE = rgb("#e9e6de", Material.CABIN)
 SUIT = rgb("#262b3d", Material.CABIN)
-DIAL_FACE, DIAL_MARKS, DIAL_RED = (rgb(code, Material.TUNNEL) for code in ("#10131c", "#dfe6f2", "#ff4a36"))
-STEERING_WHEEL_RADIUS, DIAL_RADIUS = 0.15, 0.046  # m
+DIAL_FACE = rgb("#10131c", Material.TUNNEL)
+DIAL_MARKS = rgb("#dfe6f2", Material.TUNNEL)
+DIAL_RED = rgb("#ff4a36", Material.TUNNEL)
+
+STEERING_WHEEL_RADIUS = 0.15  # m
+DIAL_RADIUS = 0.046  # m
 DIAL_SWEEP = 4.4  # rad
-HEADROOM = 0.07  # m that the roof is raised from inside: a true one leaves a slit to drive through
+# Seen from inside, the roof is raised by this much, since at its true height it leaves only a slit to see through.
+HEADROOM = 0.07  # m
 
 Position = tuple[float, float, float]
 
@@ -25,7 +33,7 @@ class Cockpit(NamedTuple):
     interior: Mesh
     wheel: Mesh  # with the driver's hands, about the origin, turning round Y
     wheel_at: Position
-    needle: Mesh  # the same, and pointing up, which is the middle of its sweep
+    needle: Mesh  # about the origin, turning round Y; it points up at the middle of its sweep
     needles_at: tuple[Position, Position]  # for the revs, and the speed
     eye: Position
     bonnet_eye: Position
@@ -51,7 +59,7 @@ def _dial(marks: int, red_from: float) -> Mesh:
 
 
 def _hand() -> Mesh:
-    """The right one, at ten past, in the frame of a wheel that lies flat."""
+    """The right hand, at two o'clock, in the frame of a steering wheel that lies flat."""
     fist = lathe([(0, -0.04), (0.024, -0.032), (0.03, 0), (0.025, 0.032), (0, 0.04)], 8, GLOVE).turned(pi / 2, "x")
     thumb = beam((-0.01, -0.01, 0.02), (-0.04, 0.012, 0.016), 0.018, GLOVE)
     wrist = beam((0.005, -0.008, 0.01), (0.018, -0.06, 0.08), 0.042, GLOVE)
@@ -64,9 +72,12 @@ def build_cockpit(car: CarShape) -> Cockpit:
     lower, upper = car.cabin_frame()
     upper[1:3] += (0.05, 0.0, HEADROOM)
     seat_x = 0.0 if car.kind == "racer" or car.style.caged else -0.36 * car.width
-    scuttle, waist = float(lower[3, 1]), float(lower[3, 2]) + 0.06
+    scuttle = float(lower[3, 1])  # Y of the foot of the windscreen
+    waist = float(lower[3, 2]) + 0.06
     eye = (seat_x, float(upper[2, 1]) - 0.42, waist + 0.66 * (car.height - waist))
-    edge, half, level = eye[1] + 0.76, float(lower[2, 0]), eye[2] - 0.235
+    edge = eye[1] + 0.76  # Y of the dashboard's top edge
+    level = eye[2] - 0.235  # Z of that edge
+    half_width = float(lower[2, 0])
 
     profile = [
         (edge - 0.1, 0.2),
@@ -76,7 +87,7 @@ def build_cockpit(car: CarShape) -> Cockpit:
         (scuttle + 0.04, waist),
     ]
     bands = np.array([shade(DASH, 0.6), PAINT, shade(DASH, 0.8), DASH])[:, None]
-    dash = sheet([[(-half, y, z), (half, y, z)] for y, z in profile], bands)
+    dash = sheet([[(-half_width, y, z), (half_width, y, z)] for y, z in profile], bands)
     ledge = np.column_stack([lower[:, :2], np.maximum(level, lower[:, 2] + 0.08)])
     section = [
         ledge * (1, 1, 0) + (-0.08, 0, 0.2),
@@ -94,7 +105,9 @@ def build_cockpit(car: CarShape) -> Cockpit:
     revs_at, speed_at = ((seat_x + x, edge - 0.07, level + 0.012) for x in (-0.056, 0.056))
     dials = [_dial(8, 0.86).moved(*revs_at), _dial(6, 1.0).moved(*speed_at)]
     needle = polygon([(-0.003, -0.003, -0.008), (0.003, -0.003, -0.008), (0, -0.003, 0.92 * DIAL_RADIUS)], DIAL_RED)
-    overhead = [merge(frame).mirrored(), *[roof] * (not car.style.caged)]
+    overhead = [merge(frame).mirrored()]
+    if not car.style.caged:
+        overhead.append(roof)
     interior = merge([*dials, dash, doors, *overhead, merge([vents, binnacle]).moved(seat_x)])
 
     tube = np.linspace(-pi, pi, 6)
@@ -109,5 +122,6 @@ def build_cockpit(car: CarShape) -> Cockpit:
     ]
     hub = lathe([(0.045, -0.02), (0.04, 0.02), (0.02, 0.022), (0, 0.022)], 10, [PLASTIC, PLASTIC, PAINT])
     wheel = merge([_hand().mirrored(), rim, *spokes, hub]).turned(pi / 2, "x")
-    wheel_at, bonnet_eye = (seat_x, eye[1] + 0.58, eye[2] - 0.245), (0.0, scuttle - 0.25, waist + 0.27)
+    wheel_at = (seat_x, eye[1] + 0.58, eye[2] - 0.245)
+    bonnet_eye = (0.0, scuttle - 0.25, waist + 0.27)
     return Cockpit(interior, wheel, wheel_at, needle, (revs_at, speed_at), eye, bonnet_eye)

@@ -9,9 +9,14 @@ from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, sh
 
 from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, TYRE_WIDTH, CarShape
 
+SPOKES = 5
+
 
 def front_end(car: CarShape) -> Mesh:
-    nose, top, half = car.end + 0.02, float(car.deck(car.end)), float(car.side(car.end))
+    """The front bumper, the grille and the headlamps."""
+    nose = car.end + 0.02
+    top = float(car.deck(car.end))
+    half = float(car.side(car.end))
     if car.kind == "racer":
         y = nose - 0.3
         lamp = box((0.2, 0.26, 0.05), (0, 0, 0), HEADLAMP, 0.8).turned(-0.62, "x")
@@ -34,8 +39,12 @@ def front_end(car: CarShape) -> Mesh:
 
 
 def tail(car: CarShape) -> Mesh:
-    end, top, half = -car.end - 0.02, float(car.deck(-car.end)), float(car.side(-car.end))
-    low, inner = float(car.underside(np.array(end))), car.wheel_x - 0.5 * TYRE_WIDTH - 0.14
+    """The diffuser, the rear bumper, the number plate and the exhausts."""
+    end = -car.end - 0.02
+    top = float(car.deck(-car.end))
+    half = float(car.side(-car.end))
+    low = float(car.underside(np.array(end)))
+    inner = car.wheel_x - 0.5 * TYRE_WIDTH - 0.14
     pipe = lathe([(0.055, 0), (0.055, 0.2), (0.04, 0.2), (0, 0.19)], 8, [ALLOY, ALLOY, RUBBER]).turned(pi / 2, "x")
     overhang = car.end - 0.5 * car.settings.wheelbase
     return merge([
@@ -48,10 +57,11 @@ def tail(car: CarShape) -> Mesh:
 
 
 def tail_lamps(car: CarShape) -> Mesh:
-    top, half = float(car.deck(-car.end)), float(car.side(-car.end))
-    count, width, height = {"muscle": (3, 0.13, 0.1), "racer": (1, 0.48, 0.05), "sports": (2, 0.12, 0.1)}.get(
-        car.kind, (1, 0.1 if car.style.caged else 0.32, 0.1)
-    )
+    top = float(car.deck(-car.end))
+    half = float(car.side(-car.end))
+    single_lamp = (1, 0.1 if car.style.caged else 0.32, 0.1)
+    by_kind = {"muscle": (3, 0.13, 0.1), "racer": (1, 0.48, 0.05), "sports": (2, 0.12, 0.1)}
+    count, width, height = by_kind.get(car.kind, single_lamp)
     places = [
         (half - 0.1 - (width + 0.03) * index - 0.5 * width, -car.end - 0.02, top - 0.155) for index in range(count)
     ]
@@ -59,7 +69,9 @@ def tail_lamps(car: CarShape) -> Mesh:
 
 
 def extras(car: CarShape) -> Mesh:
-    parts, axle = [], 0.5 * car.settings.wheelbase
+    """The parts that only some styles have, such as wings, scoops and mud flaps."""
+    parts = []
+    axle = 0.5 * car.settings.wheelbase
     if car.style.wing:
         height, span = car.style.wing[0] * car.height, car.style.wing[1] * car.width
         y = 0.24 - car.end
@@ -85,12 +97,10 @@ def extras(car: CarShape) -> Mesh:
     if car.kind == "pickup":
         parts.append(_load_bed(car))
     if car.kind == "sports":
-        parts.append(
-            box((1.5 * car.width, 0.2, 0.05), (0, 0.12 - car.end, float(car.deck(0.12 - car.end)) + 0.03), car.trim)
-        )
-        parts.append(
-            box((0.05, 0.4, 0.2), (float(car.side(-0.45)) - 0.01, -0.45, 0.36 * car.height), RUBBER, 0.7).mirrored()
-        )
+        y = 0.12 - car.end
+        spoiler = box((1.5 * car.width, 0.2, 0.05), (0, y, float(car.deck(y)) + 0.03), car.trim)
+        intake = box((0.05, 0.4, 0.2), (float(car.side(-0.45)) - 0.01, -0.45, 0.36 * car.height), RUBBER, 0.7)
+        parts += [spoiler, intake.mirrored()]
     if car.style.caged:
         y = -0.68 * car.end
         parts.append(box((0.46, 0.42, 0.17), (0, y, float(car.deck(y))), ALLOY, 0.85))  # the engine
@@ -101,10 +111,13 @@ def extras(car: CarShape) -> Mesh:
 
 
 def _load_bed(car: CarShape) -> Mesh:
-    """With a spare wheel in it, and a bar of lamps over it."""
-    front, deck = float(car.cabin_y[0]) - 0.12, float(car.deck(-0.6 * car.end))
-    length, half = front + car.end - 0.1, float(car.side(-0.6 * car.end)) - 0.1
-    middle, top = front - 0.5 * length, car.height + 0.02
+    """A pickup's load bed, with a spare wheel in it and a bar of lamps over it."""
+    front = float(car.cabin_y[0]) - 0.12
+    deck = float(car.deck(-0.6 * car.end))
+    length = front + car.end - 0.1
+    half = float(car.side(-0.6 * car.end)) - 0.1
+    middle = front - 0.5 * length
+    top = car.height + 0.02
     hoop = [((half - 0.08, front, deck), (0.7 * half, front, top)), ((0.7 * half, front, top), (0, front, top))]
     hoop.append(((0.7 * half, front, top), (half - 0.08, middle, deck)))
     side = [
@@ -121,18 +134,20 @@ def _load_bed(car: CarShape) -> Mesh:
 
 
 def wishbones(car: CarShape) -> Mesh:
-    """What open wheels hang from."""
-    hub, axle = car.settings.wheel_radius, 0.5 * car.settings.wheelbase
+    """The suspension arms that open wheels hang from."""
+    hub = car.settings.wheel_radius
+    axle = 0.5 * car.settings.wheelbase
     arms = [((0.2, y + spread, hub + 0.08), (car.wheel_x, y, hub)) for y in (-axle, axle) for spread in (-0.25, 0.25)]
     return merge(beam(*arm, 0.05, PLASTIC) for arm in arms).mirrored()
 
 
 def wheel(car: CarShape, sides: int) -> Mesh:
-    """`sides` is a multiple of its five spokes."""
-    radius, half = car.settings.wheel_radius, 0.5 * TYRE_WIDTH
+    """`sides` must be a multiple of SPOKES."""
+    radius = car.settings.wheel_radius
+    half = 0.5 * TYRE_WIDTH
     rim = {"rally": rgb("#f2c84b", Material.METAL), "racer": rgb("#565b69", Material.METAL)}.get(car.kind, ALLOY)
     tread, groove = shade(RUBBER, 1.6), shade(RUBBER, 0.75)
-    bands = [  # the radius and the side at which each ends, and its colour
+    bands = [  # where each band ends, as a share of the radius and m across the tyre, and its colour
         (0.0, -half, RUBBER), (0.92, -half, RUBBER), (1.0, 0.04 - half, RUBBER), (1.0, -0.015, tread),
         (1.0, 0.015, groove), (1.0, half - 0.045, tread), (0.93, half - 0.01, RUBBER), (0.7, half, RUBBER),
         (0.63, half - 0.005, rim), (0.2, half - 0.035, rim), (0.0, half - 0.01, rim),
@@ -142,18 +157,24 @@ def wheel(car: CarShape, sides: int) -> Mesh:
     mesh = lathe([(share * radius, x) for share, x, _ in bands], sides, [colour for _, _, colour in bands[1:]])
     centres = mesh.centres()
     out = np.hypot(centres[:, 0], centres[:, 1]) / radius
-    sector = np.round(np.arctan2(centres[:, 1], centres[:, 0]) / (2 * pi / sides)) % (sides // 5)
-    mesh.colours[(out > 0.2) & (out < 0.62) & (centres[:, 2] > 0) & (sector < sides // 8)] = shade(RUBBER, 0.5)
+    sector = np.round(np.arctan2(centres[:, 1], centres[:, 0]) / (2 * pi / sides)) % (sides // SPOKES)
+    between_spokes = (out > 0.2) & (out < 0.62) & (centres[:, 2] > 0) & (sector < sides // 8)
+    mesh.colours[between_spokes] = shade(RUBBER, 0.5)
     return mesh.turned(pi / 2, "y")
 
 
 def plain_wheels(car: CarShape, sides: int) -> Mesh:
-    radius, axle = car.settings.wheel_radius, 0.5 * car.settings.wheelbase
+    """All four wheels, for the lower levels of detail."""
+    radius = car.settings.wheel_radius
+    axle = 0.5 * car.settings.wheelbase
     tread = lathe([(radius, -0.17), (radius, 0.17)], sides, shade(RUBBER, 1.3))
     angle = (np.arange(sides) + 0.5) * 2 * pi / sides
     side = polygon(np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0 * angle + 0.17]), RUBBER)
-    hub = Mesh(side.triangles, side.colours * 0 + shade(ALLOY, 0.75)).scaled(0.62, 0.62, 1.06)
-    one = merge([tread, side, *[hub] * (sides > 4)]).turned(pi / sides).turned(pi / 2, "y")
+    parts = [tread, side]
+    if sides > 4:
+        hub = Mesh(side.triangles, side.colours * 0 + shade(ALLOY, 0.75)).scaled(0.62, 0.62, 1.06)
+        parts.append(hub)
+    one = merge(parts).turned(pi / sides).turned(pi / 2, "y")
     return one.copies(np.array([(car.wheel_x, y, radius) for y in (-axle, axle)])).mirrored()
 
 

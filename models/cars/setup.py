@@ -7,26 +7,31 @@ from msgspec.structs import astuple
 
 from physics.settings import VehicleSettings
 
-MOST = 3  # steps either way
+MOST = 3  # steps that a slider can move either way from the stock setting
 
-# For each step. All but the second are shares of what the car has.
+# What one step of a slider changes. Each is a share of the car's own value, unless it gives another unit.
 GEARING_PER_STEP = 0.05
-BRAKE_BALANCE_PER_STEP = 0.045  # of the braking, moved to the front
-SPRING_FREQUENCY_PER_STEP, ROAD_GRIP_PER_STEP, LOOSE_GRIP_PER_STEP = (
-    0.08,
-    0.005,
-    -0.02,
-)  # a level car keeps its tyres flat, but skips over stones
-DOWNFORCE_PER_STEP, DRAG_PER_STEP = 0.00009, 0.07  # the first in N per (m/s)^2, for each kg
-FRONT_GRIP_PER_STEP, REAR_GRIP_PER_STEP = 0.008, -0.025
+BRAKE_BALANCE_PER_STEP = 0.045  # share of all the braking, moved to the front
+SPRING_FREQUENCY_PER_STEP = 0.08
+# Stiffer springs keep the tyres flat on the road, but make them skip over stones.
+ROAD_GRIP_PER_STEP = 0.005
+LOOSE_GRIP_PER_STEP = -0.02
+DOWNFORCE_PER_STEP = 0.00009  # N per (m/s)^2, for each kg of the car
+DRAG_PER_STEP = 0.07
+FRONT_GRIP_PER_STEP = 0.008
+REAR_GRIP_PER_STEP = -0.025
+
+MIN_SPRING_FREQUENCY = 1.1  # Hz
 
 
 class Setup(Struct, frozen=True):
-    gearing: int = 0  # shorter
-    brake_balance: int = 0  # forward
-    springs: int = 0  # stiffer
+    """Each slider's steps from the stock setting."""
+
+    gearing: int = 0  # positive is shorter
+    brake_balance: int = 0  # positive is further forward
+    springs: int = 0  # positive is stiffer
     downforce: int = 0
-    grip_balance: int = 0  # forward
+    grip_balance: int = 0  # positive is further forward
 
     @property
     def in_range(self) -> bool:
@@ -45,7 +50,7 @@ def tuned(car: VehicleSettings, setup: Setup) -> VehicleSettings:
         car,
         gear_ratios=tuple(ratio * (1.0 + GEARING_PER_STEP * gearing) for ratio in car.gear_ratios),
         front_brake=max(0.0, min(1.0, car.front_brake + BRAKE_BALANCE_PER_STEP * brakes)),
-        spring_frequency=max(1.1, car.spring_frequency * (1.0 + SPRING_FREQUENCY_PER_STEP * springs)),
+        spring_frequency=max(MIN_SPRING_FREQUENCY, car.spring_frequency * (1.0 + SPRING_FREQUENCY_PER_STEP * springs)),
         grip=car.grip * (1.0 + ROAD_GRIP_PER_STEP * springs + FRONT_GRIP_PER_STEP * balance),
         loose_grip=car.loose_grip * (1.0 + LOOSE_GRIP_PER_STEP * springs),
         rear_grip=car.rear_grip * (1.0 + REAR_GRIP_PER_STEP * balance),

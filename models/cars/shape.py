@@ -1,6 +1,7 @@
-"""A car's proportions, from its size and style. Z = 0 is the road, and Y = 0 is amidships."""
+"""A car's proportions, from its size and style. Z = 0 is the road, and Y = 0 is midway between the axles."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,32 +10,35 @@ from models.geometry.mesh import Array, rgb
 
 from .spec import Car, Livery
 
-PAINT = rgb("#ff00ff", Material.PAINT)  # stands in for the paint until `painted`
-GLASS, RUBBER, PLASTIC = rgb("#141c2b", Material.GLASS), rgb("#2b2c32", Material.RUBBER), rgb("#2c2e36")
-ALLOY, HEADLAMP, TAIL_LAMP = (
-    rgb("#d5d9e2", Material.METAL),
-    rgb("#fff6d8", Material.LAMP),
-    rgb("#ff2a20", Material.LAMP),
-)
+PAINT = rgb("#ff00ff", Material.PAINT)  # a placeholder, which `body.painted` replaces with the car's colour
+GLASS = rgb("#141c2b", Material.GLASS)
+RUBBER = rgb("#2b2c32", Material.RUBBER)
+PLASTIC = rgb("#2c2e36")
+ALLOY = rgb("#d5d9e2", Material.METAL)
+HEADLAMP = rgb("#fff6d8", Material.LAMP)
+TAIL_LAMP = rgb("#ff2a20", Material.LAMP)
 
-ARCH_GAP = 0.055  # m
-TYRE_WIDTH, ARCH_FLARE = 0.33, 0.06  # m; the second is how much narrower the body is than its arches
+ARCH_GAP = 0.055  # m between a tyre and its wheel arch
+ARCH_FLARE = 0.06  # m that a wheel arch stands out from the side of the body
+TYRE_WIDTH = 0.33  # m
 
-Silhouette = tuple[tuple[float, float], ...]  # along the car from -1 at the tail to 1 at the nose
+Silhouette = tuple[tuple[float, float], ...]
+"""Pairs of a position along the car, from -1 at the tail to 1 at the nose, and the value there."""
 
 
 @dataclass(frozen=True)
 class Style:
-    deck: Silhouette  # height of the bonnet and waist, over the roof's
-    plan: Silhouette  # width, over the widest
-    cabin: tuple[float, float, float, float]  # foot of the rear glass, roof's tail, roof's front, foot of the screen
-    cabin_width: tuple[float, float]  # at the waist and at the roof
-    sill: float  # m
-    stripes: tuple[bool, bool]  # trim colour: down the middle, either side of it
+    deck: Silhouette  # height of the bonnet and waist, as a share of the car's height
+    plan: Silhouette  # width, as a share of the car's width
+    # The positions of the foot of the rear glass, the roof's tail, the roof's front and the foot of the windscreen.
+    cabin: tuple[float, float, float, float]
+    cabin_width: tuple[float, float]  # share of the width, at the waist and at the roof
+    sill: float  # m above the road
+    stripes: tuple[bool, bool]  # whether there is a stripe down the middle, and one on either side of it
     side_band: bool
     trim_roof: bool = False
-    side_glass: float = 1.12  # the row of the cabin at which it begins
-    wing: tuple[float, float] | None = None  # height over the roof's, and span
+    side_glass: float = 1.12  # the row at which the side windows begin, as `build_cabin` numbers them
+    wing: tuple[float, float] | None = None  # a rear wing's height and span, as shares of the car's
     caged: bool = False  # open wheels, and a roll cage in place of a cabin
 
 
@@ -81,19 +85,32 @@ STYLES = {
     ),
 }  # fmt: skip
 
-# The trim's colour; its stripes; and whether it is along the sides, and on the roof.
-LIVERIES: dict[Livery, tuple[str, tuple[bool, bool], bool, bool]] = {
-    "stripes": ("#f6f3ec", (False, True), False, False),
-    "two-tone": ("#1c1c22", (False, False), True, True),
-    "works": ("#ff5a1f", (True, True), True, False),
-    "champion": ("#e8bd4a", (True, False), True, True),
+
+class LiveryStyle(NamedTuple):
+    """A trim colour, and what it overrides in a `Style`."""
+
+    trim: str
+    stripes: tuple[bool, bool]
+    side_band: bool
+    trim_roof: bool
+
+
+LIVERIES: dict[Livery, LiveryStyle] = {
+    "stripes": LiveryStyle("#f6f3ec", stripes=(False, True), side_band=False, trim_roof=False),
+    "two-tone": LiveryStyle("#1c1c22", stripes=(False, False), side_band=True, trim_roof=True),
+    "works": LiveryStyle("#ff5a1f", stripes=(True, True), side_band=True, trim_roof=False),
+    "champion": LiveryStyle("#e8bd4a", stripes=(True, False), side_band=True, trim_roof=True),
 }
 
 
 class CarShape:
     def __init__(self, car: Car) -> None:
-        self.settings, self.kind, self.style = car.settings, car.body.style, STYLES[car.body.style]
-        self.width, self.end, self.height = 0.5 * car.body.width_m, 0.5 * car.body.length_m, car.body.height_m
+        self.settings = car.settings
+        self.kind = car.body.style
+        self.style = STYLES[car.body.style]
+        self.width = 0.5 * car.body.width_m  # m from the middle to either side
+        self.end = 0.5 * car.body.length_m  # m from the middle to either end
+        self.height = car.body.height_m
         trim = car.body.trim
         if car.livery in LIVERIES:
             trim, stripes, side_band, trim_roof = LIVERIES[car.livery]
@@ -102,40 +119,47 @@ class CarShape:
         self.cabin_y = np.array(self.style.cabin) * self.end
 
     def deck(self, y: Array | float) -> Array:
+        """The height of the bonnet, the waist or the boot at `y`."""
         return self._eased(self.style.deck, y) * self.height
 
     def side(self, y: Array | float) -> Array:
+        """Half the body's width at `y`."""
         return self._eased(self.style.plan, y) * (self.width - ARCH_FLARE)
 
     def _eased(self, outline: Silhouette, y: Array | float) -> Array:
+        """The outline's value at `y`, averaged over a short way to round its corners."""
         share = np.asarray(y / self.end)[..., None]
         around = share + np.minimum(0.09, 1.0 - np.abs(share)) * np.linspace(-1.0, 1.0, 5)
         return np.asarray(np.interp(around, *np.transpose(outline)).mean(axis=-1))
 
     @property
     def wheel_x(self) -> float:
-        """Of the middle of a tyre as it is drawn: proud of the body, so that it shows from behind."""
+        """X of the middle of a tyre as it is drawn. It stands out from the body, so that it shows from behind."""
         return self.width + 0.03 - 0.5 * TYRE_WIDTH
 
     def wing(self, y: Array) -> Array:
-        """Where the deck is lower than the wheels, the wings rise over them."""
+        """The height of the body's outer edge. Where the deck is lower than a wheel, the edge rises over the wheel."""
+        deck_edge = self.deck(y) - 0.02
+        if self.style.caged:
+            return np.asarray(deck_edge)
         from_axle = np.abs(y) - 0.5 * self.settings.wheelbase
         over_wheel = 2.0 * self.settings.wheel_radius + ARCH_GAP + 0.08 - 0.62 * from_axle**2
-        return np.asarray(np.maximum(self.deck(y) - 0.02, over_wheel * (not self.style.caged)))
+        return np.asarray(np.maximum(deck_edge, over_wheel))
 
     def underside(self, y: Array) -> Array:
-        """Behind the rear wheels it is cut up high, which shows their treads to a chase camera."""
-        radius, axle = self.settings.wheel_radius, 0.5 * self.settings.wheelbase
+        """The height of the body's lower edge. It is high at the tail, so that a chase camera sees the treads."""
+        radius = self.settings.wheel_radius
+        axle = 0.5 * self.settings.wheelbase
         nose = np.maximum(y / self.end - 0.85, 0.0) * (0.1 if self.kind == "racer" else 0.5)
         tail = min(radius + 0.15, float(self.deck(-self.end)) - 0.2)
         return np.where(y < -axle, tail, self.style.sill + nose)
 
     def cabin_frame(self) -> tuple[Array, Array]:
         """Right-hand corners, tail first: four along the waist and four along the top."""
-        y, (waist, roof) = self.cabin_y, self.style.cabin_width
-        lower = np.column_stack(
-            [waist * np.minimum(self.side(y), self.width) * (0.95, 1, 1, 0.95), y, self.deck(y) - 0.015]
-        )
+        y = self.cabin_y
+        waist, roof = self.style.cabin_width
+        waist_x = waist * np.minimum(self.side(y), self.width) * (0.95, 1, 1, 0.95)
+        lower = np.column_stack([waist_x, y, self.deck(y) - 0.015])
         upper = np.column_stack([np.full(4, roof * self.width), y, np.full(4, self.height - 0.04)])
         upper[[0, 3]] = lower[[0, 3]]
         return lower, upper

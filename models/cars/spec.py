@@ -137,7 +137,7 @@ def load_car(name: str) -> Car:
 
 
 def shared_car_text(source: Source) -> str:
-    """The car and its name alone, with no comment or description. Raises FileError."""
+    """A file with only the car's figures and name, and no comment or description. Raises FileError."""
     file = parse_toml(source, CarFile, FORMAT)
     lines = [f"format = {FORMAT}", f"name = {toml_value(file.name)}"]
     for name, table in asdict(file).items():

@@ -9,7 +9,7 @@ from physics.drivetrain import LAUNCH_REVS, RPM_STEP, UPSHIFT_REVS, leverage, rp
 from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import ASPHALT, LOAD_SENSITIVITY, peak_friction
 
-SPEED_STEP = 0.01  # m/s
+SPEED_STEP = 0.01  # m/s between the speeds that are tried
 
 
 @cache
@@ -26,8 +26,9 @@ def top_speed(car: VehicleSettings) -> float:
         slipping_revs = revs[0] + LAUNCH_REVS * (revs[-1] - revs[0]) / gear
         rpm = np.maximum(speeds * gearing, slipping_revs) // RPM_STEP * RPM_STEP  # as the engine looks it up
         drive = force_per_torque * np.interp(rpm, revs, torques)
-        if (spent := _spare_force(car, speeds, drive) <= 0.0).any():
-            return float(speeds[spent.argmax()])
+        no_force_left = _spare_force(car, speeds, drive) <= 0.0
+        if no_force_left.any():
+            return float(speeds[no_force_left.argmax()])
         speed = float(highest_revs / gearing)
     return speed
 
@@ -35,7 +36,8 @@ def top_speed(car: VehicleSettings) -> float:
 def _spare_force(car: VehicleSettings, speeds: Array, drive: Array) -> Array:
     """N left to accelerate with. Wings add to the tyres' rolling resistance, as well as to their grip."""
     weight = car.mass * GRAVITY
-    load, drag = weight + car.downforce * speeds**2, car.drag * speeds**2
+    load = weight + car.downforce * speeds**2
+    drag = car.drag * speeds**2
     friction = peak_friction(car, ASPHALT) * (1.0 - LOAD_SENSITIVITY * (np.minimum(load / weight, 4.0) - 1.0))
     to_rear = drag * car.centre_height / car.wheelbase
     front = np.minimum(drive * car.front_drive, friction * (load * car.front_weight - to_rear))

@@ -18,11 +18,12 @@ from .terrain import Terrain
 from .themes import Scatter, Theme
 from .visuals import Sign, Standing, TrackVisuals
 
-CANDIDATES_PER_SPOT = 4  # candidates for each place wanted
-MAX_SOLID_HEIGHT = 1.0  # m
+CANDIDATES_PER_SPOT = 4  # random places that are tried for each one wanted
+MAX_SOLID_HEIGHT = 1.0  # m; a car cannot hit a triangle that is wholly above this
 DISTANT_TREES_PER_KM2 = 230
-MIN_FINE_DENSITY = 2.0  # the density from which things are built in their finest form
-MAX_SHADOW_LENGTH = 2.2  # times the height
+TREES_PER_COPSE = 14
+MIN_FINE_DENSITY = 2.0  # from this density up, things are built in their finest form
+MAX_SHADOW_LENGTH = 2.2  # times the thing's height
 
 
 class Site(Protocol):
@@ -50,10 +51,11 @@ class Planting(NamedTuple):
 
 
 def plant(site: Site, terrain: Terrain, theme: Theme, placed: Sequence[Planting] = ()) -> list[Planting]:
-    """The theme's kinds, keeping clear of what is `placed`, and then that. They stand there at every quality."""
+    """Places the theme's scenery clear of what is already `placed`, and returns both. No quality setting changes it."""
     planted: list[Planting] = []
     for number, scatter in enumerate(theme.scenery):
-        rng, plots = np.random.default_rng([number, round(site.length)]), _plots([*planted, *placed])
+        rng = np.random.default_rng([number, round(site.length)])
+        plots = _plots([*planted, *placed])
         planted.append(Planting(scatter, _choose_spots(scatter, KINDS[scatter.kind], site, terrain, plots, 1.0, rng)))
     return [*planted, *placed]
 
@@ -69,11 +71,11 @@ def solid_parts(planted: list[Planting], site: Site) -> Mesh:
     """Whatever a car could run into: the low triangles of the things within its reach."""
     parts = []
     for scatter, spots in planted:
-        if (kind := KINDS[scatter.kind]).solid and len(near := spots[site.within_reach(spots[:, :2])]):
+        kind = KINDS[scatter.kind]
+        if kind.solid and len(near := spots[site.within_reach(spots[:, :2])]):
             mesh = kind.build(WHITE)
-            parts.append(
-                mesh.only(mesh.triangles[..., 2].min(axis=1) < MAX_SOLID_HEIGHT).copies(near[:, :3], *near[:, 3:].T)
-            )
+            low_parts = mesh.only(mesh.triangles[..., 2].min(axis=1) < MAX_SOLID_HEIGHT)
+            parts.append(low_parts.copies(near[:, :3], headings=near[:, 3], scales=near[:, 4]))
     return merge(parts)
 
 
@@ -83,20 +85,22 @@ def add_scenery(
     """A `density` over 1 adds more, but nothing solid where a car can go."""
     plots = _plots(planted)
     for number, (scatter, spots) in enumerate(planted):
-        kind, rng = KINDS[scatter.kind], np.random.default_rng([number, round(site.length), 1])
+        kind = KINDS[scatter.kind]
+        rng = np.random.default_rng([number, round(site.length), 1])
         if density > 1.0 and scatter.per_km and not kind.built:
             more = _choose_spots(scatter, kind, site, terrain, plots, density - 1.0, rng)
             spots = np.concatenate([spots, more[~site.within_reach(more[:, :2])] if kind.solid else more])
         for index, code in enumerate(scatter.colours):
-            mine = spots[index :: len(scatter.colours)]
-            tone = rng.uniform(0.92, 1.08, len(mine))
+            in_this_colour = spots[index :: len(scatter.colours)]
+            tone = rng.uniform(0.92, 1.08, len(in_this_colour))
             build = kind.fine if kind.fine and density >= MIN_FINE_DENSITY else kind.build
-            full = _copies(build(rgb(code)), mine, tone)
+            full = _copies(build(rgb(code)), in_this_colour, tone)
             if kind.landmark:
                 visuals.landmarks.append(full.mesh)
             else:
                 visuals.near.append(full)
-                visuals.far += [_copies(kind.far(rgb(code)), mine, tone)] if kind.far else []
+                if kind.far:
+                    visuals.far.append(_copies(kind.far(rgb(code)), in_this_colour, tone))
         if kind.lettering:
             visuals.signs += _signs(spots, kind.lettering)
         if kind.height and len(spots):
@@ -119,15 +123,14 @@ def _choose_spots(
     """Rows of x, y, z, heading and scale."""
     wanted = max(1, round(scatter.per_km * density * site.length / 1000.0))
     count = CANDIDATES_PER_SPOT * wanted + 12
-    along, scale = rng.uniform(0, site.length, count), rng.uniform(*kind.sizes, count)
+    along = rng.uniform(0, site.length, count)
+    scale = rng.uniform(*kind.sizes, count)
     outside = scatter.nearest + (scatter.farthest - scatter.nearest) * rng.random(count) ** 1.6
     xy, facing = site.beside(along, outside + 0.6, rng.integers(0, 2, count))
     radius = kind.radius * scale
     around = terrain.height(xy + np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])[:, None] * radius[:, None])
     z = 0.5 * (around.min(axis=0) + terrain.height(xy))
 
-    # Long buildings reach further at their corners than at their fronts.
-    ends = np.column_stack([-np.sin(facing), np.cos(facing)]) * (1.8 * radius * kind.built)[:, None]
     good = np.ones(count, bool)
     if kind.afloat:
         good &= around.max(axis=0) < terrain.sea_level - 1.0
@@ -136,14 +139,18 @@ def _choose_spots(
         good &= around.min(axis=0) > terrain.sea_level + 0.4
         good &= np.ptp(around, axis=0) < (np.minimum(3.0, radius) if kind.built else 1.5 * radius)
     if not kind.built:
-        # Clumps and clearings, rather than an even spread.
+        # This makes clumps and clearings, rather than an even spread.
         good &= rng.random(count) < 0.3 + 0.7 * smoothstep(-0.4, 0.4, np.sin(along / 47.0 + rng.uniform(0, 6)))
-    for x, y, taken in plots:
-        good &= (xy[:, 0] - x) ** 2 + (xy[:, 1] - y) ** 2 > (1.3 * taken + radius) ** 2
-    chosen = np.flatnonzero(good)  # the road is the slowest thing to ask, so it comes last
+    for x, y, plot_radius in plots:
+        good &= (xy[:, 0] - x) ** 2 + (xy[:, 1] - y) ** 2 > (1.3 * plot_radius + radius) ** 2
+    # Clearance from the road is the slowest test, so it is made last, on the fewest candidates.
+    chosen = np.flatnonzero(good)
     chosen = chosen[site.clearance(xy[chosen]) > np.maximum(0.8 * scatter.nearest, 0.6 + radius[chosen])]
-    for end in (ends, -ends) if kind.built else ():
-        chosen = chosen[site.clearance((xy + end)[chosen]) > 0.75 * radius[chosen]]
+    if kind.built:
+        # Long buildings reach further at their corners than at their fronts.
+        to_end = np.column_stack([-np.sin(facing), np.cos(facing)]) * (1.8 * radius)[:, None]
+        for end in (to_end, -to_end):
+            chosen = chosen[site.clearance((xy + end)[chosen]) > 0.75 * radius[chosen]]
     if kind.built or kind.afloat:
         chosen = _spread_out(chosen, xy, kind.spacing * radius)
     else:
@@ -153,6 +160,7 @@ def _choose_spots(
 
 
 def _spread_out(candidates: Array, xy: Array, radius: Array) -> Array:
+    """Keeps each candidate whose circle overlaps none that was kept before it."""
     kept = []
     while len(candidates):
         first = candidates[0]
@@ -168,9 +176,10 @@ def _one_to_a_patch(candidates: Array, xy: Array, size: float) -> Array:
 
 
 def _copies(mesh: Mesh, spots: Array, tone: Array) -> Standing:
-    placed, each = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4]), len(mesh.triangles)
-    placed.colours[..., :3] *= tone.repeat(each)[:, None, None]
-    return Standing(placed, spots[:, :3].astype(np.float32).repeat(each, axis=0))
+    placed = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4])
+    triangles_each = len(mesh.triangles)
+    placed.colours[..., :3] *= tone.repeat(triangles_each)[:, None, None]
+    return Standing(placed, spots[:, :3].astype(np.float32).repeat(triangles_each, axis=0))
 
 
 def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
@@ -188,9 +197,11 @@ def _signs(spots: Array, lettering: Lettering) -> list[Sign]:
 
 def _shadows(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array], theme: Theme) -> Mesh:
     """A pointed patch draped on the ground, away from the sun."""
-    level = float(np.hypot(*theme.to_sun[:2]))
-    away = -complex(*theme.to_sun[:2]) / level
-    length, half = kind.height * min(level / float(theme.to_sun[2]), MAX_SHADOW_LENGTH), 0.95 * kind.radius
+    # Points on the ground are complex numbers here, so multiplying by `away` turns the outline.
+    horizontal = float(np.hypot(*theme.to_sun[:2]))
+    away = -complex(*theme.to_sun[:2]) / horizontal
+    length = kind.height * min(horizontal / float(theme.to_sun[2]), MAX_SHADOW_LENGTH)
+    half = 0.95 * kind.radius
     right = np.array([0.45 * length - 1j * half, 0.9 * length + 0.3 * half - 0.7j * half])
     outline = np.array([-0.4 * half, *right, 1.1 * length + 0.5 * half, *right[::-1].conjugate()])
     flat = (spots[:, 0] + 1j * spots[:, 1])[:, None] + away * outline * spots[:, 4, None]
@@ -215,17 +226,18 @@ def _shade_at_feet(spots: Array, kind: SceneryKind, ground: Callable[[Array], Ar
 def _distant_woods(terrain: Terrain, theme: Theme, density: float) -> list[Mesh]:
     rng = np.random.default_rng(3)
     extent = np.array(terrain.heights.shape[::-1]) * terrain.cell
-    copses = min(round(130 * density**1.5), round(DISTANT_TREES_PER_KM2 * density**1.5 * extent.prod() / 1e6 / 14))
+    trees = DISTANT_TREES_PER_KM2 * density**1.5 * extent.prod() / 1e6
+    copses = min(round(130 * density**1.5), round(trees / TREES_PER_COPSE))
     middles = terrain.origin + extent * rng.uniform(0.12, 0.88, (copses, 1, 2))
-    xy = (middles + rng.normal(0, 24, (copses, 14, 2))).reshape(-1, 2)
+    xy = (middles + rng.normal(0, 24, (copses, TREES_PER_COPSE, 2))).reshape(-1, 2)
     z = terrain.height(xy)
     gentle = np.abs(terrain.height(xy + 4.0) - z) < 3.0
     good = ~terrain.is_detailed(xy) & gentle & (z > terrain.sea_level + 2.0)
     spots = np.column_stack([xy, z])[good]
-    return [
-        far_pine(shade(rgb(code), 0.92))
-        .scaled(1.9, 1.9, 1.1)
-        .copies(mine, mine[:, 0], rng.uniform(1.0, 1.7, len(mine)))
-        for index, code in enumerate(theme.woods)
-        for mine in [spots[index :: len(theme.woods)]]
-    ]
+    woods = []
+    for index, code in enumerate(theme.woods):
+        tree = far_pine(shade(rgb(code), 0.92)).scaled(1.9, 1.9, 1.1)
+        places = spots[index :: len(theme.woods)]
+        headings = places[:, 0]  # X serves as an arbitrary angle.
+        woods.append(tree.copies(places, headings, rng.uniform(1.0, 1.7, len(places))))
+    return woods

@@ -11,8 +11,11 @@ from models.geometry.mesh import OPACITY, Array, Mesh, blend, graded_sheet, merg
 from .terrain import APRON
 from .themes import Theme
 
-CLOUD_COUNT, STAR_COUNT = 13, 420
-RING_ELEVATIONS = np.radians([-3, 0, 5, 12, 24, 45, 90])  # the land covers all below these, unless seen from high up
+CLOUD_COUNT = 13  # in dry weather
+STAR_COUNT = 420
+# The dome has a ring at each of these angles above the horizon. The land hides what is lower, except from high up.
+RING_ELEVATIONS = np.radians([-3, 0, 5, 12, 24, 45, 90])
+# How much of the haze the sky's own colour covers at each ring.
 RING_OPACITIES = 1.0 - np.exp(-np.maximum(RING_ELEVATIONS, 0.0) / 0.2)
 
 
@@ -33,15 +36,22 @@ def sky_mesh(theme: Theme, climb: float) -> Mesh:
     heights = RING_ELEVATIONS[:, None].copy()
     heights[0] = min(RING_ELEVATIONS[0], -atan(climb / APRON[-1]) - 0.02)
     dome = graded_sheet(_directions(np.linspace(0, 2 * pi, 21), heights), _air(theme, RING_OPACITIES[:, None]))
-    clouds = merge(_cloud(theme, index, rng) for index in range(CLOUD_COUNT * (1 + theme.raining)))
-    lights = [] if theme.raining else [_sun(theme), *[_stars(rng)] * (theme.time == "night")]
+    cloud_count = 2 * CLOUD_COUNT if theme.raining else CLOUD_COUNT
+    clouds = merge(_cloud(theme, index, rng) for index in range(cloud_count))
+    lights = []
+    if not theme.raining:
+        lights.append(_sun(theme))
+        stars = _stars(rng)  # They are made by day too, so that `rng` gives the same mountains at any hour.
+        if theme.time == "night":
+            lights.append(stars)
     layers = [*_mountain_ranges(theme, rng), clouds, merge(lights), dome]
     return merge(layer.scaled(radius, radius, radius) for radius, layer in enumerate(layers, 1))
 
 
 def _sun(theme: Theme) -> Mesh:
-    """Or the moon."""
-    around, night = np.linspace(2 * pi, 0, 25), theme.time == "night"
+    """The sun, or at night the moon."""
+    night = theme.time == "night"
+    around = np.linspace(2 * pi, 0, 25)
     radius = np.array([0.0, 0.036, 0.04, 0.075])[:, None] * (0.6 if night else 1.0)
     bearing, height = -radians(theme.sun[0]), radians(theme.sun[1])
     rings = _directions(bearing + radius * np.cos(around) / np.cos(height), height + radius * np.sin(around))
@@ -52,7 +62,8 @@ def _sun(theme: Theme) -> Mesh:
 
 
 def _stars(rng: np.random.Generator) -> Mesh:
-    bearing, height = rng.uniform(0, 2 * pi, (STAR_COUNT, 1)), np.arcsin(rng.uniform(0.1, 0.95, (STAR_COUNT, 1)))
+    bearing = rng.uniform(0, 2 * pi, (STAR_COUNT, 1))
+    height = np.arcsin(rng.uniform(0.1, 0.95, (STAR_COUNT, 1)))
     size = rng.uniform(0.0009, 0.002, (STAR_COUNT, 1))
     corners = _directions(bearing + size * (-1, 1, 0) / np.cos(height), height + size * (-0.6, -0.6, 1.1))
     colours = shade(rgb("#e6edff"), rng.uniform(0.45, 1.0, (STAR_COUNT, 1))).repeat(3, axis=1)
@@ -61,7 +72,10 @@ def _stars(rng: np.random.Generator) -> Mesh:
 
 def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
     """Flat underneath, with a row of round tops."""
-    base, width = rng.uniform(0.09, 0.36), rng.uniform(0.08, 0.17) * (1.0 + theme.raining)
+    base = rng.uniform(0.09, 0.36)
+    width = rng.uniform(0.08, 0.17)
+    if theme.raining:
+        width *= 2.0
     along = np.linspace(-1, 1, 19)
     puffs = [
         (-0.72, 0.28),
@@ -75,7 +89,8 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
     under = blend(lit, rgb(theme.sky, opacity=lit[OPACITY]), 0.2)
     colours = np.stack([np.tile(under, (len(top), 1)), blend(under, lit, np.minimum(1, 3 * top))])
     cloud = graded_sheet(_directions(bearing, base + np.outer((0, 0.62 * width), top)), colours)
-    return cloud.scaled(*[1.0 + 0.008 * index] * 3)  # or two that overlap would flicker
+    distance = 1.0 + 0.008 * index  # Each cloud has its own, since two that overlap would otherwise flicker.
+    return cloud.scaled(distance, distance, distance)
 
 
 def _mountain_ranges(theme: Theme, rng: np.random.Generator) -> list[Mesh]:

@@ -13,10 +13,11 @@ from .themes import Theme
 
 CELL_SIZE = 17.0  # m; grows for huge circuits, to keep within MAX_NODES
 MAX_NODES = 160_000
-TILE = 4  # cells along each side of a coarse facet
+TILE = 4  # cells along each side of a tile, which is either one coarse facet or all fine ones
 MARGIN = 800.0  # m of land around the circuit
-DETAIL_REACH = 100.0  # m from the road
-APRON = (500.0, 2200.0, 9000.0)  # m; ever larger facets carry on into the haze
+DETAIL_REACH = 100.0  # m from the road within which the facets are fine
+# Beyond the margin, rings of ever larger facets carry on into the haze.
+APRON = (500.0, 2200.0, 9000.0)  # m from the margin's edge to that of each ring
 SEA_DEPTH = 12.0  # m
 UNPAINTED = rgb("#000000")
 
@@ -45,12 +46,13 @@ class Terrain:
         return np.asarray(self.detailed[tile[..., 1], tile[..., 0]])
 
     def height(self, xy: Array) -> Array:
-        """Exactly on the facets."""
+        """The height at each point, exactly on the facets that are drawn."""
         step = np.where(self.is_detailed(xy), 1, TILE)
         corner, inside = np.divmod(self._in_cells(xy), step[..., None])
         column, row = np.moveaxis(corner.astype(int), -1, 0) * step
         u, v = np.moveaxis(inside, -1, 0) / step
         first, last = self.heights[row, column], self.heights[row + step, column + step]
+        # The third corner of the triangle depends on which side of the cell's diagonal the point lies.
         middle = self.heights[row + step * (v > u), column + step * (v <= u)]
         return np.asarray(first + (middle - first) * np.maximum(u, v) + (last - middle) * np.minimum(u, v))
 
@@ -69,19 +71,19 @@ class Terrain:
             view[:, : len(APRON), axis] -= APRON[::-1]
             view[:, -len(APRON) :, axis] += APRON
         lowest = np.minimum(coarse[..., 2], np.median(self.heights))
-        coarse[..., 2] = np.where(
-            np.pad(np.ones(np.add(self.detailed.shape, 1), bool), len(APRON)), coarse[..., 2], lowest
-        )
+        inside_apron = np.pad(np.ones(np.add(self.detailed.shape, 1), bool), len(APRON))
+        coarse[..., 2] = np.where(inside_apron, coarse[..., 2], lowest)
         far = ~np.pad(self.detailed, len(APRON))
         land = merge([self.near_mesh(), sheet(coarse, UNPAINTED, far)])
-        # Low ground first: from the road it is mostly the nearer, so less is drawn only to be covered.
+        # Low ground is drawn first. From the road it is mostly the nearer, so less is drawn only to be covered.
         land = land.only(np.argsort(land.centres()[:, 2]))
         land = self._painted(land.only(land.triangles[..., 2].max(axis=1) > self.sea_level), theme)
         return merge([land, self._sea(coarse, theme.water)]) if theme.water else land
 
     def _painted(self, land: Mesh, theme: Theme) -> Mesh:
         rng = np.random.default_rng(1)
-        centres, upright = land.centres(), land.normals()[:, 2]
+        centres = land.centres()
+        upright = land.normals()[:, 2]
         column, row = self._in_cells(centres[:, :2]).astype(int).T
         patches = noise(self.heights.shape, 70 / self.cell, rng)[row, column]
         colours = blend(
@@ -93,16 +95,12 @@ class Terrain:
         above = centres[:, 2] - self.heights[self.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
         if theme.peaks:
             colours = blend(colours, rgb(theme.peaks, Material.GRASS), smoothstep(2.0, 25.0, above))
-        strata = 1.0 + 0.1 * np.sin(above * 0.45) * theme.terraced
-        colours = blend(
-            colours,
-            shade(rgb(theme.rock, Material.ROCK), strata),
-            smoothstep(theme.rock_from, theme.rock_from - 0.1, upright),
-        )
+        strata = 1.0 + 0.1 * np.sin(above * 0.45) if theme.terraced else 1.0
+        rock = shade(rgb(theme.rock, Material.ROCK), strata)
+        colours = blend(colours, rock, smoothstep(theme.rock_from, theme.rock_from - 0.1, upright))
         if theme.water:
-            colours = blend(
-                colours, rgb(theme.shore, Material.SAND), smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level)
-            )
+            beach = smoothstep(2.0, 1.2, centres[:, 2] - self.sea_level)
+            colours = blend(colours, rgb(theme.shore, Material.SAND), beach)
         colours = shade(colours, rng.uniform(0.975, 1.025, len(colours)))
         return Mesh(land.triangles, np.repeat(colours[:, None], 3, axis=1))
 
@@ -119,7 +117,7 @@ class Terrain:
 
 
 def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terrain:
-    """Land that passes through the (n, 3) `anchors`, and rises into hills away from them."""
+    """Land that passes through the (n, 3) `anchors`, and rises into hills from `level_within` m beyond them."""
     origin = anchors[:, :2].min(axis=0) - MARGIN
     extent = anchors[:, :2].max(axis=0) + MARGIN - origin
     cell = max(CELL_SIZE, sqrt(extent.prod() / MAX_NODES))
@@ -129,8 +127,10 @@ def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terra
     for row, northing in enumerate(y):
         squared = across + (northing - anchors[:, 1]) ** 2
         weights = 1.0 / np.square(squared + 300.0)
-        coarse_distance[row], coarse_level[row] = np.sqrt(squared.min(axis=1)), weights @ anchors[:, 2] / weights.sum(1)
-    distance, heights = _refine(coarse_distance) - level_within, _refine(coarse_level)
+        coarse_distance[row] = np.sqrt(squared.min(axis=1))
+        coarse_level[row] = weights @ anchors[:, 2] / weights.sum(1)
+    distance = _refine(coarse_distance) - level_within
+    heights = _refine(coarse_level)
 
     rng = np.random.default_rng(len(anchors))
 

@@ -1,4 +1,4 @@
-"""Each track's look: light, palette, the lie of the land and what stands on it."""
+"""Each track's theme: its light, its palette, the lie of the land and what stands on it."""
 
 from dataclasses import dataclass
 from math import cos, radians, sin
@@ -19,7 +19,7 @@ class Scatter(NamedTuple):
     kind: str  # a key of kit.KINDS
     per_km: float  # of road, at normal density
     nearest: float  # m outside the barrier
-    farthest: float
+    farthest: float  # m outside the barrier
     colours: tuple[str, ...]
 
 
@@ -53,14 +53,14 @@ class Theme:
     lamps: bool = False
     ground: Material = Material.GRASS  # of the land and the verges
     flowers: tuple[str, ...] = ()
-    shadow_tint: tuple[float, float, float] = (0.0, 0.012, 0.05)  # the grade: what is added to black,
-    saturation: float = 1.0  # and how strong colours are
+    shadow_tint: tuple[float, float, float] = (0.0, 0.012, 0.05)  # what colour grading adds to black
+    saturation: float = 1.0  # of the colour grading; 1 changes nothing
     time: TimeOfDay = "day"
     raining: bool = False
 
     @property
     def shadow_opacity(self) -> float:
-        """Of a shadow that is painted on the ground: the weaker the sun, the fainter."""
+        """The opacity of a shadow that is painted on the ground. The weaker the sun, the fainter it is."""
         return 0.7 * sum(self.sunlight) / (sum(self.sunlight) + sum(self.skylight))
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.geometry.mesh import EMPTY, Array, Mesh
 
+# A thing that does not stand on the ground is given a foot this far below it, so that it is drawn as clear of it.
 OFF_GROUND_HEIGHT = 100.0  # m
 
 
@@ -24,14 +25,14 @@ class Standing(NamedTuple):
     """Things on the ground."""
 
     mesh: Mesh
-    feet: Array  # for each triangle, (x, y, z) of the foot of its thing
+    feet: Array  # for each triangle, (x, y, z) of the point at which its object meets the ground
 
 
 class Stretches(NamedTuple):
     """A road, in lengths that change detail together."""
 
     mesh: Mesh = EMPTY
-    numbers: Array = np.zeros(0, int)  # for each triangle
+    numbers: Array = np.zeros(0, int)  # for each triangle, the index of its stretch
 
 
 @dataclass
@@ -44,13 +45,13 @@ class TrackVisuals:
     far: list[Standing] = field(default_factory=list)  # stands in for `near`
     ground_cover: list[Standing] = field(default_factory=list)  # blades, seen from both sides and lit as the ground is
     markings: list[Mesh] = field(default_factory=list)  # paint that lies on another surface
-    stains: list[Mesh] = field(default_factory=list)  # see-through films that darken it: wear, and shade in corners
-    shadows: list[Mesh] = field(default_factory=list)  # more of those, for where the renderer casts none
+    stains: list[Mesh] = field(default_factory=list)  # see-through films that darken a surface: wear, and soft shade
+    shadows: list[Mesh] = field(default_factory=list)  # painted shadows, for when the renderer casts none
     lamps: Array = field(default_factory=lambda: np.zeros((0, 3)))  # the middles of pools of light on the road
     signs: list[Sign] = field(default_factory=list)
 
     def add_near(self, mesh: Mesh) -> None:
-        """For what is fixed to something else, and not to the ground."""
+        """Adds a mesh that is fixed to something else, and not to the ground."""
         self.near.append(
             Standing(mesh, mesh.centres() - np.float32(OFF_GROUND_HEIGHT) * np.array([0, 0, 1], np.float32))
         )

@@ -10,11 +10,12 @@ from models.geometry.mesh import mix, rgb
 from .themes import Theme, TimeOfDay
 
 Weather = Literal["dry", "rain"]
-OVERCAST = {"day": ("#66748a", "#aeb9c4"), "dusk": ("#45465f", "#9a8a92"), "night": ("#0b101c", "#1f2838")}  # sky, haze
+# The colours of the sky and of the haze in the rain.
+OVERCAST = {"day": ("#66748a", "#aeb9c4"), "dusk": ("#45465f", "#9a8a92"), "night": ("#0b101c", "#1f2838")}
 
 
 def in_conditions(theme: Theme, weather: Weather, time: TimeOfDay | None) -> Theme:
-    """With no `time`, it keeps its own."""
+    """With no `time`, the theme keeps its own time of day."""
     theme = _at_time(theme, time) if time and time != theme.time else theme
     return _in_rain(theme) if weather == "rain" else theme
 

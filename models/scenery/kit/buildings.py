@@ -31,22 +31,16 @@ def _house(colour: Array, roof: Array = TILES) -> Mesh:
     gable = polygon([(3.5, -4.5, 5.4), (3.5, 4.5, 5.4), (3.5, 0, 8.0)], colour).mirrored()
     slopes = sheet([[(x, y, z) for x in (-4.1, 4.1)] for y, z in ((-5.3, 5.0), (0, 8.1), (5.3, 5.0))], roof)
     chimney = box((0.8, 0.8, 2.2), (1.5, 2, 6.3), WHITE)
-    return merge(
-        [
-            box((7, 9, 8.4), (0, 0, -3), colour),
-            gable,
-            slopes.two_sided(),
-            chimney,
-            windows(7, 9, 5.4, 2.7, 2.6, 0.6),
-        ]
-    )
+    walls = box((7, 9, 8.4), (0, 0, -3), colour)
+    return merge([walls, gable, slopes.two_sided(), chimney, windows(7, 9, 5.4, 2.7, 2.6, 0.6)])
 
 
 def _block(colour: Array) -> Mesh:
     walls = box((16, 20, 20), (0, 0, -3), colour)
-    cornice, plant = box((16.8, 20.8, 0.8), (0, 0, 17), shade(colour, 0.75)), box((5, 6, 2.5), (-2, 3, 17.8), STEEL)
+    cornice = box((16.8, 20.8, 0.8), (0, 0, 17), shade(colour, 0.75))
+    machine_room = box((5, 6, 2.5), (-2, 3, 17.8), STEEL)
     sign = box((0.5, 11, 0.7), (8.3, 0, 3.7), made_of(np.minimum(shade(colour**3, 2.6), 1.0), Material.LAMP))
-    return merge([walls, cornice, plant, sign, windows(16, 20, 17, 4.2, 5.2, 0.42)])
+    return merge([walls, cornice, machine_room, sign, windows(16, 20, 17, 4.2, 5.2, 0.42)])
 
 
 def _tower(colour: Array) -> Mesh:
@@ -78,25 +72,23 @@ def _water_tower(colour: Array) -> Mesh:
 def _turbine(colour: Array) -> Mesh:
     blade = polygon([(1.6, 0, 0), (1.6, 1.5, 5), (1.6, 0, 24), (1.6, -0.5, 5)], colour).two_sided()
     rotor = merge(blade.turned(0.5 + index * 2 * pi / 3, "x") for index in range(3))
-    return merge(
-        [lathe([(1.5, -6), (0.8, 44)], 5, colour), box((4, 1.8, 1.8), (-0.5, 0, 43.3), colour), rotor.moved(z=44.2)]
-    )
+    mast = lathe([(1.5, -6), (0.8, 44)], 5, colour)
+    nacelle = box((4, 1.8, 1.8), (-0.5, 0, 43.3), colour)
+    return merge([mast, nacelle, rotor.moved(z=44.2)])
 
 
 def _from_afar(build: Callable[[Array], Mesh]) -> Callable[[Array], Mesh]:
-    """Without its dark windows and its small parts."""
+    """A builder of the same thing without its dark windows, its small parts and its undersides."""
 
     def simplified(colour: Array) -> Mesh:
         mesh = build(colour)
-        first = mesh.colours[:, 0]
-        large = (
-            np.linalg.norm(mesh.triangles[:, 1] - mesh.triangles[:, 0], axis=1)
-            * np.linalg.norm(mesh.triangles[:, 2] - mesh.triangles[:, 1], axis=1)
-            > 6.0
-        )
-        return mesh.only(
-            (large | (first == LIT_WINDOW).all(axis=1)) & ~(first == WINDOW).all(axis=1) & (mesh.normals()[:, 2] > -0.9)
-        )
+        first_edge = np.linalg.norm(mesh.triangles[:, 1] - mesh.triangles[:, 0], axis=1)
+        second_edge = np.linalg.norm(mesh.triangles[:, 2] - mesh.triangles[:, 1], axis=1)
+        large = first_edge * second_edge > 6.0
+        lit_window = (mesh.colours[:, 0] == LIT_WINDOW).all(axis=1)
+        dark_window = (mesh.colours[:, 0] == WINDOW).all(axis=1)
+        not_underside = mesh.normals()[:, 2] > -0.9
+        return mesh.only((large | lit_window) & ~dark_window & not_underside)
 
     return simplified
 

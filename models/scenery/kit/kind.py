@@ -9,7 +9,7 @@ ONE_SIZE = (1.0, 1.0)
 
 
 class Lettering(NamedTuple):
-    """On the face towards the road."""
+    """Text on the side of a thing that faces the road."""
 
     texts: tuple[str, ...]  # taken in turn
     height: float  # m above the ground
@@ -21,11 +21,11 @@ class SceneryKind(NamedTuple):
     radius: float  # m of ground it takes
     height: float = 0.0  # m, for its shadow; 0 casts none
     far: Callable[[Array], Mesh] | None = None  # a cheaper stand-in
-    sizes: tuple[float, float] = (0.75, 1.3)
-    built: bool = False  # faces the road, on level ground of its own
+    sizes: tuple[float, float] = (0.75, 1.3)  # the smallest and largest scale of a copy
+    built: bool = False  # it is man-made, so it faces the road, on level ground of its own
     landmark: bool = False  # drawn in full at any distance
     solid: bool = True
     afloat: bool = False
-    spacing: float = 1.15
+    spacing: float = 1.15  # times its radius that is kept clear of others of its kind, if it is built or afloat
     lettering: Lettering | None = None
     fine: Callable[[Array], Mesh] | None = None  # a richer stand-in, for a preset that can afford it

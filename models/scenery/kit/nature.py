@@ -57,20 +57,17 @@ def _pine(colour: Array, cap: Array | None = None) -> Mesh:
         if cap is None:
             tiers.append(lathe([(radius, base), (0, top)], 6, _leaves(colour, 0.85 + base / 30)))
         else:
-            tiers.append(
-                lathe(
-                    [(radius, base), (0.72 * radius, base + 0.28 * (top - base)), (0, top)],
-                    5,
-                    [_leaves(colour), _leaves(cap)],
-                )
-            )
+            profile = [(radius, base), (0.72 * radius, base + 0.28 * (top - base)), (0, top)]
+            tiers.append(lathe(profile, 5, [_leaves(colour), _leaves(cap)]))
     return merge([_trunk(0.32, 2.4), *(tier.turned(index) for index, tier in enumerate(tiers))])
 
 
 def _fine_pine(colour: Array, cap: Array | None = None) -> Mesh:
     tiers = []
     for tier in range(6):
-        radius, base, tone = 2.7 - 0.38 * tier, 1.5 + 1.45 * tier, 0.88 + 0.05 * tier
+        radius = 2.7 - 0.38 * tier
+        base = 1.5 + 1.45 * tier
+        tone = 0.88 + 0.05 * tier
         colours = [
             _leaves(colour, 0.6),
             _leaves(colour, tone),
@@ -115,9 +112,8 @@ def _rock(colour: Array) -> Mesh:
 
 def _butte(colour: Array) -> Mesh:
     profile = [(13, -6), (7.5, 5), (6.4, 13), (6.9, 15), (5.6, 23), (6.3, 25), (5.6, 28), (0, 28.6)]
-    return lathe(profile, 6, shade(made_of(colour, Material.ROCK), [1.1, 0.95, 1.2, 0.9, 1.22, 1.0, 1.2]), 0.12).scaled(
-        1.2, 0.8, 1
-    )
+    strata = shade(made_of(colour, Material.ROCK), [1.1, 0.95, 1.2, 0.9, 1.22, 1.0, 1.2])
+    return lathe(profile, 6, strata, 0.12).scaled(1.2, 0.8, 1)
 
 
 def _cactus(colour: Array) -> Mesh:

@@ -20,13 +20,16 @@ def _figure(cheering: bool) -> Mesh:
     """About 1.6 m tall, facing +X. What is white takes the shirt's colour, and what is dark the skin's."""
     body = lathe([(0.2, 0.0), (0.36, 1.05), (0, 1.2)], 3, WHITE).scaled(-0.7, 1.15, 1.0)
     head = lathe([(0.0, 1.08), (0.21, 1.42), (0, 1.6)], 3, DARK).scaled(-1.0, 1.0, 1.0)
+    if not cheering:
+        return merge([body, head])
     arm = polygon([(0.05, 0.2, 0.95), (0.05, 0.38, 0.92), (0.2, 0.52, 1.8)], DARK)
-    return merge([body, head, *[arm, arm.scaled(1, -1, 1)] * cheering])
+    return merge([body, head, arm, arm.scaled(1, -1, 1)])
 
 
 def _row_of_people(x: float, z: float, half_width: float, rng: np.random.Generator) -> Mesh:
     seats = np.arange(-half_width, half_width + 0.1)
-    seats, rows = seats[rng.random(len(seats)) < 0.78], []
+    seats = seats[rng.random(len(seats)) < 0.78]
+    rows = []
     for cheering, taken in ((True, seats[::3]), (False, np.delete(seats, np.s_[::3]))):
         places = np.column_stack(np.broadcast_arrays(x, taken + rng.uniform(-0.15, 0.15, len(taken)), z))
         figure = _figure(cheering)
@@ -41,7 +44,8 @@ def _row_of_people(x: float, z: float, half_width: float, rng: np.random.Generat
 
 def _terraces(rows: int, half_width: float, colour: Array) -> Mesh:
     """Steps full of people, rising away from X = 5."""
-    rng, parts = np.random.default_rng([rows, round(255 * colour[0])]), []
+    rng = np.random.default_rng([rows, round(255 * colour[0])])
+    parts = []
     for row in reversed(range(rows)):
         x, top = 4 - 2.1 * row, 1.4 + 1.25 * row
         parts.append(box((2.1, 2 * half_width, top + 3), (x, 0, -3), STEEL if row else colour))
@@ -59,15 +63,15 @@ def _hoarding(colour: Array) -> Mesh:
     edges = np.array([-5.5, -5.0, -4.7, -4.4, 4.4, 4.7, 5.0, 5.5])
     slant = np.where(np.abs(edges) < 5.5, 0.3, 0.0)
     face = [[(0, y, z) for y in edges + lean * slant] for z, lean in ((2.0, -1), (4.6, 1))]
-    stripes = np.array([made_of(colour, Material.SIGN), made_of(WHITE, Material.SIGN)])[
-        np.arange(7) % 6 % 2 * (np.arange(7) != 3)
-    ]
+    plain, white = made_of(colour, Material.SIGN), made_of(WHITE, Material.SIGN)
+    stripes = np.array([plain, white, plain, plain, plain, white, plain])
     back = polygon([(0, 5.5, 2), (0, -5.5, 2), (0, -5.5, 4.6), (0, 5.5, 4.6)], STEEL)
     return merge([posts, back, sheet(face, stripes)])
 
 
 def _grandstand(colour: Array) -> Mesh:
-    roof, back = box((11.5, 30.6, 0.4), (-0.6, 0, 10.4), colour), box((0.4, 30, 13.5), (-5.6, 0, -3), WHITE)
+    roof = box((11.5, 30.6, 0.4), (-0.6, 0, 10.4), colour)
+    back = box((0.4, 30, 13.5), (-5.6, 0, -3), WHITE)
     posts = [box((0.3, 0.3, 13.5), (4.6, y, -3), WHITE) for y in (-14.8, 0, 14.8)]
     return merge([back, _terraces(5, 15.0, colour), *posts, roof])
 
@@ -81,16 +85,18 @@ def _tent(colour: Array) -> Mesh:
 
 
 def _camper(colour: Array) -> Mesh:
-    parts = [box((2.1, 5.6, 1.0), (0, 0, -0.6), DARK), box((2.3, 6.2, 1.0), (0, 0, 0.4), colour)]
-    return merge(
-        [*parts, box((2.3, 6.2, 1.4), (0, 0, 1.4), WHITE, 0.93), box((2.36, 4.6, 0.55), (0, 0.5, 1.7), WINDOW)]
-    )
+    chassis = box((2.1, 5.6, 1.0), (0, 0, -0.6), DARK)
+    lower_body = box((2.3, 6.2, 1.0), (0, 0, 0.4), colour)
+    upper_body = box((2.3, 6.2, 1.4), (0, 0, 1.4), WHITE, 0.93)
+    windows = box((2.36, 4.6, 0.55), (0, 0.5, 1.7), WINDOW)
+    return merge([chassis, lower_body, upper_body, windows])
 
 
 def _flag(colour: Array) -> Mesh:
     heights = ((2.2, 2.6), (3.6, 3.7), (5.1, 4.9), (6.8, 6.0))
     cloth = sheet([[(0, 0, pole), (1.05, 0.3, fly)] for pole, fly in heights], made_of(colour, Material.CLOTH))
-    cloth.colours[cloth.triangles[..., 0] == 0.0] = made_of(colour, Material.MATTE)  # so that it stays on its pole
+    # Cloth sways in the wind, so the edge at the pole is given another material, which keeps it in place.
+    cloth.colours[cloth.triangles[..., 0] == 0.0] = made_of(colour, Material.MATTE)
     return merge([lathe([(0.07, -1), (0.04, 6.9)], 3, WHITE), cloth.two_sided()])
 
 

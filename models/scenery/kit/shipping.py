@@ -28,13 +28,10 @@ def _plain_container(colour: Array) -> Mesh:
     return box((2.6, 9, 2.7), (0, 0, 0), colour)
 
 
-def _stack(one: Callable[[Array], Mesh], colour: Array) -> Mesh:
-    places = (
-        (-1.4, 0, -0.4, colour),
-        (-1.3, -0.5, 2.3, shade(colour[[1, 2, 0, 3, 4]], 0.85)),
-        (1.4, 0.6, -0.4, BRIGHT[2]),
-    )
-    return merge(one(paint).moved(x, y, z) for x, y, z, paint in places)
+def _stack(build_container: Callable[[Array], Mesh], colour: Array) -> Mesh:
+    other_hue = shade(colour[[1, 2, 0, 3, 4]], 0.85)
+    places = ((-1.4, 0, -0.4, colour), (-1.3, -0.5, 2.3, other_hue), (1.4, 0.6, -0.4, BRIGHT[2]))
+    return merge(build_container(paint).moved(x, y, z) for x, y, z, paint in places)
 
 
 def _crane(colour: Array) -> Mesh:
@@ -46,16 +43,9 @@ def _crane(colour: Array) -> Mesh:
         box((9, 9, 1), (0, 0, 23.6), colour),
         box((5, 4, 3), (7, 0, 26.3), WHITE),
     ]
-    return merge(
-        [
-            *legs,
-            *braces,
-            *stays,
-            *top,
-            beam((0, 0, 25), (0, 0, 35), 0.9, colour),
-            box((0.9, 0.9, 0.9), (0, 0, 35), rgb("#ff5040", Material.LAMP)),
-        ]
-    )
+    mast = beam((0, 0, 25), (0, 0, 35), 0.9, colour)
+    beacon = box((0.9, 0.9, 0.9), (0, 0, 35), rgb("#ff5040", Material.LAMP))
+    return merge([*legs, *braces, *stays, *top, mast, beacon])
 
 
 def _hull(length: float, colour: Array) -> Mesh:

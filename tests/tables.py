@@ -31,7 +31,8 @@ def tables(draw):
 
     def line():
         cells = [cell(name) for name in names]
-        row, comment = separator.join(cells), choose.choice(["", " ", "\t", separator]) + choose.choice(COMMENTS)
+        row = separator.join(cells)
+        comment = choose.choice(["", " ", "\t", separator]) + choose.choice(COMMENTS)
         odd_lines = [
             "",
             separator * choose.randrange(6),

@@ -10,31 +10,22 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 
 MAX_BYTES = 6_000_000  # room for the most points that a track may have, with about a dozen settings each
-MAX_VALUES = 450_000  # about as many as fit in that, unless the spaces are left out
-MAX_TABLES = 100_000  # and lists; tomllib needs a kilobyte for each
-CHOICE_KEYS = (
-    "style",
-    "theme",
-    "weather",
-    "time",
-    "surface",
-    "edges",
-    "left",
-    "right",
-    "stunt",
-    "turn",
-    "kind",
-)  # keys whose values are also in any letter case
+MAX_VALUES = 450_000  # about as many as fit in MAX_BYTES, unless the spaces are left out
+MAX_TABLES = 100_000  # lists count too; tomllib needs a kilobyte for each
+MAX_PROBLEM_LENGTH = 200  # characters of a parser's message that are shown
+# The values of these keys are chosen from a list, and may be in any letter case.
+CHOICE_KEYS = ("style", "theme", "weather", "time", "surface", "edges", "left", "right", "stunt", "turn", "kind")
 
-# tomllib's time and memory grow with the square of the parts in a dotted key, so a long one is refused first.
+# Matches the strings and comments in TOML.
 TOML_TEXT = re.compile(
     r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'''  # in double quotes
     r"'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*",  # in single quotes, or a comment
     re.DOTALL,
 )
+# tomllib's time and memory grow with the square of the parts in a dotted key, so a long one is refused first.
 LONG_KEY = re.compile(r"\.(?:[\w \t-]*+\.){7}")
 DOT_IN_A_KEY = re.compile(r"\.[\w \t-]*+(?=[.=\]])")
-# JSON leaves these as they are. TOML forbids the first, and `parse_toml` takes the others for the end of a line.
+# JSON does not escape these characters, but TOML forbids the first, and `parse_toml` takes the others for line ends.
 TO_ESCAPE = re.compile("[\x7f\x85\u2028\u2029]")
 
 T = TypeVar("T")
@@ -51,7 +42,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 
 class Source(NamedTuple):
-    """A file's content. Replays carry these, so nothing is ever looked up by a stranger's name."""
+    """A file's content. A replay carries its car and track so, and never opens a file that its author named."""
 
     name: str  # for messages; its ending tells CSV from TOML
     text: str
@@ -64,7 +55,7 @@ def digest(content: object) -> str:
 
 
 def without_minus_zero(content: object) -> Any:
-    """As lists and dicts, for a digest, which would otherwise tell -0.0 from 0.0."""
+    """The content as lists and dicts, with -0.0 made 0.0, since a digest would otherwise tell them apart."""
     return msgspec.json.Decoder(float_hook=lambda text: float(text) + 0.0).decode(msgspec.json.encode(content))
 
 
@@ -73,7 +64,7 @@ def between(low: float, high: float) -> msgspec.Meta:
 
 
 def one_line(text: str, longest: int | None = None) -> str:
-    """Fit to show as a name. Any kind of space or line break becomes one space, and what cannot be printed goes."""
+    """Text fit to show as a name. Any run of white space becomes one space, and unprintable characters are dropped."""
     words = ("".join(filter(str.isprintable, word)) for word in text.split())
     return " ".join(filter(None, words))[:longest].rstrip()
 
@@ -91,7 +82,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def within_limit(content: bytes, limit: int) -> bytes:
-    """For what is about to be written. Raises FileError if it is over the `limit` that it would be read with."""
+    """Checks content that is about to be written. Raises FileError if it could not be read back within `limit`."""
     if len(content) > limit:
         raise FileError(f"it would take {len(content) / 1e6:.1f} MB, and the limit is {limit / 1e6:g} MB")
     return content
@@ -127,7 +118,8 @@ def check_complexity(source: Source) -> None:
 
 def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
     """Keys may be in any letter case. Raises FileError."""
-    path, text = source.name, "\n".join(source.text.splitlines())
+    path = source.name
+    text = "\n".join(source.text.splitlines())
     check_complexity(source._replace(text=text))
     try:
         document = _lower_keys(tomllib.loads(text))
@@ -139,11 +131,11 @@ def parse_toml(source: Source, schema: type[T], latest_format: int) -> T:
     except msgspec.ValidationError as error:
         raise FileError(f"{path}: {_in_plain_words(error, schema)}") from error
     except ValueError as error:
-        raise FileError(f"{path}: {str(error)[:200]}") from error
+        raise FileError(f"{path}: {str(error)[:MAX_PROBLEM_LENGTH]}") from error
 
 
 def toml_value(value: object) -> str:
-    """Of a number, a boolean, a string or a tuple of them. `parse_toml` reads it back as an equal value."""
+    """A number, a boolean, a string or a tuple of them as TOML. `parse_toml` reads it back as an equal value."""
     if isinstance(value, float):
         return str(int(value) if value.is_integer() else value)
     if isinstance(value, tuple):
@@ -193,7 +185,7 @@ def _in_plain_words(error: msgspec.ValidationError, schema: type) -> str:
         (r"`object`", "a table"),
     ):
         problem = re.sub(jargon, words, problem)
-    problem = problem[0].lower() + "".join(filter(str.isprintable, problem[1:200]))
+    problem = problem[0].lower() + "".join(filter(str.isprintable, problem[1:MAX_PROBLEM_LENGTH]))
     if problem.startswith("unknown choice"):
         problem += f"; choose from {', '.join(_choices(schema, place.rpartition('.')[2]))}"
     return f"{place}: {problem}" if place else problem

@@ -18,9 +18,10 @@ from .table_rows import MAX_UNIT_LINES, MAX_UNUSUAL_TEXT, RowReader
 __all__ = ["column_names", "first_row", "key_of", "read_table", "read_table_file", "units_of"]
 
 MAX_LINES = 6_000_000  # bounds the memory, and is more than 24 hours at 60 rows a second
-# Small enough that no step keeps the interpreter from the window's thread for long.
+# A chunk is small enough that no step of reading it holds the GIL for long, which would freeze the window.
 CHUNK_SIZE = 200_000  # characters or bytes
 CHUNK_MEMORY = 16_000_000  # bytes; more than the arrays made for one chunk take
+MAX_NAME_LENGTH = 30  # characters of a column's name that are shown
 
 Text = TypeVar("Text", str, bytes)
 
@@ -47,16 +48,15 @@ def read_table_file(path: Path, limit: int, columns: Sequence[str]) -> tuple[Arr
 
 
 def column_names(source: Source, columns: Sequence[str]) -> list[str]:
-    """Of the header that has those `columns`, as they are written; none if there is no such header."""
+    """The names in the header that has those `columns`, as they are written. Empty if there is no such header."""
     lines = lines_of(source.text)
     try:
         header = find_header(source.name, lines, columns)
     except FileError:
         return []
     cells = cells_of(source.name, lines[header.row - 1].lstrip("# "), header.separator)
-    return [
-        "".join(filter(str.isprintable, cell.partition("#")[0].strip()[:30])) for cell in cells[: len(header.names)]
-    ]
+    names = (cell.partition("#")[0].strip()[:MAX_NAME_LENGTH] for cell in cells[: len(header.names)])
+    return ["".join(filter(str.isprintable, name)) for name in names]
 
 
 def units_of(source: Source, columns: Sequence[str]) -> list[set[str]]:
@@ -87,18 +87,22 @@ def _read(
     header = find_header(name, lines_of(_head(pieces())), columns)
     if twice := [column for column in columns if header.names.count(key_of(column)) > 1]:
         raise FileError(f"{name}: row {header.row}: two columns are called {twice[0]}")
-    table, numbers, rows = np.empty((lines, len(columns))), np.empty(lines, np.int32), 0
+    table = np.empty((lines, len(columns)))
+    line_numbers = np.empty(lines, np.int32)
+    rows = 0
     # Linux's allocator keeps freed memory in proportion to the largest block that it has seen freed. Without this one,
     # it gives each chunk's memory back to the system and asks for it again, which adds a quarter to the time.
     np.empty(CHUNK_MEMORY, np.uint8)
     reader = RowReader(name, header, columns, past_units, gaps)
     for chunk in _whole_lines(name, pieces()):
         values, chunk_numbers = reader.read_chunk(chunk)
-        first, rows = rows, rows + len(values)
-        table[first:rows], numbers[first:rows] = values, chunk_numbers
+        end = rows + len(values)
+        table[rows:end] = values
+        line_numbers[rows:end] = chunk_numbers
+        rows = end
     if not rows:
         raise FileError(f"{name}: no rows under the header")
-    return table[:rows], numbers[:rows]
+    return table[:rows], line_numbers[:rows]
 
 
 def _slices(text: Text) -> Iterator[Text]:

@@ -1,6 +1,6 @@
 """Reads thousands of a table's lines at once, since Python is too slow to visit millions one by one.
 
-It refuses nothing. It takes the lines whose meaning is beyond doubt, and leaves the others to `table_cells`.
+It reports no errors. It reads the lines whose meaning is beyond doubt, and leaves the others to `table_rows`.
 """
 
 import csv
@@ -27,12 +27,13 @@ KINDS[ord(".")] = POINT
 KINDS[ord(",")] = COMMA
 KINDS[list(b"+-eE")] = 0
 
-# Gives a number a decimal point, and makes a semicolon of whichever byte ends it.
+# This translation turns a decimal comma into a point, and whichever byte ends a number into a semicolon.
 FOR_LOADTXT = bytes.maketrans(bytes([ord(","), SEPARATOR, NEWLINE, SPACE, HASH]), b".;;;;")
-# A word shorter than this is compared as one integer, filled up with bytes of all ones, which no cell holds.
+# A word shorter than this is compared as one integer. It is padded with 0xFF bytes, which no cell holds.
 WORD_BYTES = 8
+# The padding for a word of each length.
 WORD_FILLS = np.frombuffer(b"".join(bytes(size).ljust(WORD_BYTES, b"\xff") for size in range(WORD_BYTES + 1)), "<u8")
-UNREAD = np.inf
+UNREAD = np.inf  # the value of a cell that cannot be read in bulk
 
 
 class Bulk(NamedTuple):
@@ -58,8 +59,10 @@ def read_bulk(text: str, header: Header, gaps: bool) -> Bulk:
     # A last value that starts with '#' may be a failed formula, rather than a gap and a comment.
     is_row &= data[spans[len(places) - 1 :: len(places), 0]] != HASH
 
-    in_row, numeric = is_row.repeat(len(places)), (kinds & (DIGIT | OTHER)) == DIGIT
-    numbers, words = in_row & numeric, in_row & ~numeric
+    in_row = is_row.repeat(len(places))
+    numeric = (kinds & (DIGIT | OTHER)) == DIGIT
+    numbers = in_row & numeric
+    words = in_row & ~numeric
     values = np.zeros(len(spans))
     if numbers.any():
         values[numbers] = _read_numbers(data, spans.compress(numbers, axis=0))
@@ -73,7 +76,7 @@ def read_bulk(text: str, header: Header, gaps: bool) -> Bulk:
 
 
 def _has_text_before_any_hash(layout: TableLayout) -> Array:
-    """Such a line is neither empty nor a comment."""
+    """Whether each line is neither empty nor a comment."""
     visible = _is_between(layout.data, "!", "~")
     first = next_of(visible & ~np.roll(visible, 1), layout.starts)
     has_text: Array = (first < layout.stops) & (layout.data[first] != HASH)
@@ -85,7 +88,8 @@ def _is_comment(layout: TableLayout) -> Array:
     data = layout.data
     is_comment: Array = data[layout.starts] == HASH
     if is_comment.any():
-        starts, first_cells = layout.starts[is_comment], layout.first_cells[is_comment]
+        starts = layout.starts[is_comment]
+        first_cells = layout.first_cells[is_comment]
         second = data[starts + 1]
         like_error = _is_between(second, "A", "Z") | (second == HASH) | _is_between(second, "\x80", "\xfe")
         prose = _is_between(data, "a", "z") | ((data == SPACE) & np.roll(_is_between(data, "!", "~"), -1))
@@ -94,10 +98,11 @@ def _is_comment(layout: TableLayout) -> Array:
 
 
 def _read_numbers(data: Array, spans: Array) -> Array:
-    """The cells hold only the characters of numbers. UNREAD stands for one such as 1.2.3."""
+    """The cells must hold only the characters of numbers. A malformed one, such as 1.2.3, gives UNREAD."""
     edges = np.zeros(len(data), bool)
     edges[spans.ravel()] = True
-    line = data.compress(np.logical_xor.accumulate(edges) | edges).tobytes().translate(FOR_LOADTXT)[:-1].decode()
+    in_span_or_at_its_end = np.logical_xor.accumulate(edges) | edges
+    line = data.compress(in_span_or_at_its_end).tobytes().translate(FOR_LOADTXT)[:-1].decode()
     try:
         return np.loadtxt([line], delimiter=";", ndmin=1)
     except ValueError:
@@ -106,7 +111,7 @@ def _read_numbers(data: Array, spans: Array) -> Array:
 
 
 def _read_words(data: Array, spans: Array, words: Sequence[str]) -> Array:
-    """UNREAD stands for a cell that is none of `words`, in any letter case."""
+    """A cell that is none of `words`, in any letter case, gives UNREAD."""
     starts, ends = spans.T
     lowered = data.tobytes().lower() + bytes(WORD_BYTES)
     from_each_byte: Array = np.ndarray(len(data), "<u8", lowered, strides=(1,))

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from .files import FileError
 
-# What a spreadsheet saves for a formula that failed. Other languages have other words, of the same shape.
+# A spreadsheet in English saves one of these for a formula that failed.
 KNOWN_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!")
-ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")  # or a column that was too narrow
+# Matches such an error in any language, and the row of hashes that stands for a number too wide for its column.
+ERROR_SHAPE = re.compile(r"##+|#[¡¿]?[^\W\d_a-z][^\sa-z#]*")
 GAPS = ("", "-", "na", "n/a", "nan", "null")  # what loggers write, in any letter case, for a reading that they lack
 BOOLEANS = {"true": "1", "false": "0"}
 
@@ -45,11 +46,13 @@ def _is_failed_formula(first: str, cells: list[str], places: list[int]) -> bool:
 
 
 def is_units(cells: list[str], places: list[int]) -> bool:
+    """Whether the row could give units: no wanted cell holds a number or a failed formula."""
     wanted = [cells[place] for place in places if place < len(cells)]
     return not any(math.isfinite(value_of(cell)) or ERROR_SHAPE.fullmatch(cell) for cell in wanted)
 
 
 def key_of(name: str) -> str:
+    """The form in which column names are compared: lower case, with only letters and digits."""
     return re.sub(r"[\W_]", "", name.lower())
 
 
@@ -58,7 +61,7 @@ def keys_of(cells: Sequence[str]) -> list[str]:
 
 
 def value_of(cell: str) -> float:
-    """NaN if it is no number."""
+    """The cell's number, or NaN if it holds none."""
     text = _plain_spelling(cell)
     try:
         return float(BOOLEANS.get(text, text))
@@ -67,6 +70,7 @@ def value_of(cell: str) -> float:
 
 
 def number_of(cell: str, where: str, gaps: bool) -> float:
+    """As `value_of`, but raises FileError if the cell holds no number, unless it is a gap and `gaps` are allowed."""
     if gaps and _plain_spelling(cell) in GAPS:
         return math.nan
     if not math.isfinite(value := value_of(cell)):

@@ -10,38 +10,38 @@ from .files import FileError
 from .table_cells import cells_of, key_of, keys_of, value_of, without_comment
 
 SEPARATORS = (",", ";", "\t", "|", " ")
-MAX_TITLE_LINES = 50  # lines, not counting comments and empty ones
-MAX_HEAD_CHARACTERS, MAX_HEAD_LINES = (
-    200_000,
-    1000,
-)  # characters, and lines with any text, within which a header is looked for
+# The search for a header ends at whichever of these limits comes first.
+MAX_TITLE_LINES = 50  # not counting comments and empty lines
+MAX_HEAD_LINES = 1000  # counting comments, but not empty lines
+MAX_HEAD_CHARACTERS = 200_000
 
 
 class Header(NamedTuple):
     row: int  # from 1
     separator: str
-    names: list[str]  # of all its columns, as keys
-    places: list[int]  # of the wanted ones
+    names: list[str]  # of all its columns, as `key_of` gives them
+    places: list[int]  # the indices of the wanted columns
 
 
 def lines_of(text: str) -> list[str]:
-    """Those in which a header is looked for."""
+    """The first lines of the text, in which a header is looked for."""
     # `splitlines` would also end a comment at a form feed and the like.
     return re.split(r"\r\n|\r|\n", text[:MAX_HEAD_CHARACTERS])
 
 
 def _numbered(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
-    """Those that are not empty."""
+    """The lines that are not empty, with their numbers."""
     return compress(enumerate(lines, first), lines)
 
 
 def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
     """A comment may name the columns too, so one is the header only if no plain header comes before the numbers."""
-    fewest_missing, lines_left = list(columns), MAX_TITLE_LINES
+    fewest_missing = list(columns)
+    lines_left = MAX_TITLE_LINES
     commented: list[Header] = []
     for row, line in islice(_numbered(lines, 1), MAX_HEAD_LINES):
-        # Prose has more words than a header has; of two alike, the one nearer the numbers is theirs.
         if fitting := _headers_of_row(commented, name, line):
+            # Prose has more words than a header, so the shortest wins. Of two as short, the later one wins.
             return min(fitting, key=lambda header: (len(header.names), -header.row))
         for separator in SEPARATORS:
             cells = cells_of(name, line.lstrip("# "), separator)
@@ -52,7 +52,8 @@ def find_header(name: str, lines: list[str], columns: Sequence[str]) -> Header:
                     return header
                 commented.append(header)
             fewest_missing = min(fewest_missing, missing, key=len)
-        lines_left -= bool(line.partition("#")[0].strip())
+        if line.partition("#")[0].strip():
+            lines_left -= 1
         if not lines_left:
             break
     if commented:
@@ -79,11 +80,11 @@ def _column_names(cells: list[str], columns: Sequence[str]) -> tuple[list[str], 
 
 
 def _headers_of_row(headers: list[Header], name: str, line: str) -> list[Header]:
-    """Those under which the line is a row of numbers."""
+    """The `headers` under which the line is a row of numbers."""
     fitting = []
     for separator in sorted({header.separator for header in headers}, key=SEPARATORS.index):
         cells = cells_of(name, line, separator)
-        # This spares a long run of comments from being tried under each of the ones before.
+        # This check saves trying each line of a long run of comments under all the comments before it.
         if any(math.isfinite(value_of(cell.partition("#")[0].strip())) for cell in cells):
             fitting += [header for header in headers if header.separator == separator and _is_row_of(header, cells)]
     return fitting

@@ -1,4 +1,4 @@
-"""Finds the lines, cells and comments in a long piece of a table, as places in an array of its bytes."""
+"""Finds the lines, cells and comments in a long piece of a table, as indices into an array of its bytes."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ QUOTE = ord('"')
 HASH = ord("#")
 # UTF-8 never uses these two bytes.
 SEPARATOR = 0xFF  # stands between cells, whatever the table's own separator is
-TWO_QUOTES = 0xFE
+TWO_QUOTES = 0xFE  # stands for a pair of quotes
 
 
 class TableLayout(NamedTuple):
@@ -21,12 +21,12 @@ class TableLayout(NamedTuple):
     data: Array  # the bytes, with SEPARATOR between cells and no quotes or spaces around them
     bounds: Array  # cell n lies between the bytes at bounds[n] and bounds[n + 1]
     first_cells: Array
-    last_cells: Array  # those in which the lines stop
+    last_cells: Array  # the cells that hold `stops`
     starts: Array
     stops: Array  # at the comment that follows the values, or else at the line feed
 
     def cell_spans(self, places: Array) -> Array:
-        """(cells, 2): where those at `places` start and end, line after line. One that its line lacks is empty."""
+        """(cells, 2): the start and end of the cells in columns `places`, line after line. A missing cell is empty."""
         spans = np.empty((len(self.starts), len(places), 2), np.intp)
         for column, place in enumerate(places):
             cells = self.first_cells + place
@@ -57,7 +57,7 @@ def find_layout(text: str, separator: str, last_place: int) -> TableLayout:
 
 
 def next_of(wanted: Array, starts: Array) -> Array:
-    """From each of `starts`, the first place where `wanted` is true, or else the last place of all."""
+    """For each of `starts`, the next index at which `wanted` is true, or else the last index of all."""
     places = np.append(np.flatnonzero(wanted), len(wanted) - 1)
     return places.take(places.searchsorted(starts), mode="clip")
 
@@ -67,7 +67,7 @@ def bytes_of(text: str) -> Array:
 
 
 def translated(data: Array, table: bytes) -> Array:
-    """Quicker than looking each byte up with numpy."""
+    """Each byte looked up in `table`. This is quicker than indexing with numpy."""
     return np.frombuffer(data.tobytes().translate(table), np.uint8)
 
 
@@ -79,7 +79,7 @@ def _tidied(text: str, separator: str) -> Array:
     data = translated(data, bytes.maketrans(separator.encode(), bytes([SEPARATOR])))
     if '"' in text:
         data = _unquoted(data, ord(separator))
-    # Only now is a tab as good as a space, since a quote that follows one opens nothing.
+    # Tabs become spaces only after unquoting, since a quote that follows a tab does not open a quotation.
     data = _with_single_spaces(translated(data, bytes.maketrans(b"\t", b" ")))
     bound = _is_bound(data)
     return _without(data, (data == SPACE) & (np.roll(bound, 1) | np.roll(bound, -1)))
@@ -93,11 +93,13 @@ def _unquoted(data: Array, separator: int) -> Array:
     """
     # Pairing from the right leaves the odd one of a run at its start, where it may open a cell.
     data = np.frombuffer(data.tobytes()[::-1].replace(b'""', bytes([TWO_QUOTES]))[::-1], np.uint8).copy()
-    quote, bound = data == QUOTE, _is_bound(data)
+    quote = data == QUOTE
+    bound = _is_bound(data)
     starts_cell = np.roll(bound | ((data == SPACE) & np.roll(bound, 1)), 1)
     events = np.flatnonzero(quote | (data == NEWLINE))
     switches = (quote & starts_cell).take(events)
-    switched, closings = np.logical_xor.accumulate(switches), np.flatnonzero(~switches)
+    switched = np.logical_xor.accumulate(switches)
+    closings = np.flatnonzero(~switches)
     open_after = switched ^ switched.take(closings).repeat(np.diff(closings, append=len(events)))
     quoted = open_after.repeat(np.diff(events, append=len(data)))
 

@@ -11,13 +11,13 @@ from .table_bulk import read_bulk
 from .table_cells import cells_of, is_units, key_of, number_of, without_comment
 from .table_header import Header
 
-MAX_UNIT_LINES = 6  # lines, counting empty ones
+MAX_UNIT_LINES = 6  # lines under the header that may give units, counting empty ones
 # Lines that cannot be read in bulk take some twenty times as long, so a table may have only so many.
 MAX_UNUSUAL_TEXT = 2_000_000  # characters
 
 
 class RowReader:
-    """Reads a table's chunks in order. `_read_line` has the rules, and `read_bulk` spares it the ordinary lines."""
+    """Reads a table's chunks in order. `_read_line` defines the rules; `read_bulk` is a fast path for usual lines."""
 
     def __init__(self, name: str, header: Header, columns: Sequence[str], past_units: bool, gaps: bool) -> None:
         self.name = name
@@ -25,13 +25,13 @@ class RowReader:
         self.columns = columns
         self.gaps = gaps
         self.last_units_line = header.row + MAX_UNIT_LINES if past_units else 0
-        self.lines = 0
+        self.lines = 0  # read so far
         self.marks: set[str] = set()  # the decimal marks met so far
         self.without_values = {""}  # lines already found to be empty, comments or the header again
         self.unusual_text = 0  # characters
 
     def read_chunk(self, chunk: str) -> tuple[Array, Array]:
-        """Its rows and their line numbers. Raises FileError."""
+        """The chunk's rows and their line numbers. Raises FileError."""
         values, is_row, is_comment, marks = read_bulk(chunk, self.header, self.gaps)
         numbers = np.arange(len(values)) + self.lines + 1
         is_row &= numbers > max(self.header.row, self.last_units_line)
@@ -42,12 +42,13 @@ class RowReader:
         lines = chunk.split("\n") if left_over else []
         for index in left_over:
             if lines[index] not in self.without_values and (row := self._read_line(lines[index], numbers[index])):
-                values[index], is_row[index] = row, True
+                values[index] = row
+                is_row[index] = True
         self.lines += len(values)
         return values.compress(is_row, axis=0), numbers[is_row]
 
     def _read_line(self, line: str, number: int) -> list[float] | None:
-        """None if it is no row. Raises FileError."""
+        """The line's values, or None if it is not a row. Raises FileError."""
         _, separator, names, places = self.header
         where = f"{self.name}: row {number}"
         self.unusual_text += len(line)

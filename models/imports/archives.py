@@ -11,7 +11,7 @@ from models.formats.files import FileError
 
 ARCHIVE_SUFFIXES = (".kmz", ".zip", ".gz")
 MAX_MEMBERS = 10_000
-MEMBER_SIGNATURE = b"PK\x01\x02"
+MEMBER_SIGNATURE = b"PK\x01\x02"  # starts each entry in a ZIP's directory
 # zipfile raises a RuntimeError for a password, and the others for one kind of damage or another.
 UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -21,7 +21,8 @@ def unpacked(name: str, content: bytes, suffixes: Collection[str], limit: int) -
     path = PurePath(name.lower())
     try:
         if path.suffix == ".gz":
-            suffix, inside = PurePath(path.stem).suffix, gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
+            suffix = PurePath(path.stem).suffix
+            inside = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
         else:
             member, inside = _from_zip(name, content, (".kml",) if path.suffix == ".kmz" else suffixes, limit + 1)
             suffix = member.suffix
@@ -36,7 +37,7 @@ def unpacked(name: str, content: bytes, suffixes: Collection[str], limit: int) -
     return suffix, inside
 
 
-def _from_zip(name: str, content: bytes, suffixes: Collection[str], most: int) -> tuple[PurePosixPath, bytes]:
+def _from_zip(name: str, content: bytes, suffixes: Collection[str], max_bytes: int) -> tuple[PurePosixPath, bytes]:
     if content.count(MEMBER_SIGNATURE) > MAX_MEMBERS:
         raise FileError(f"{name}: holds more than the limit of {MAX_MEMBERS:,} files")
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -49,10 +50,11 @@ def _from_zip(name: str, content: bytes, suffixes: Collection[str], most: int) -
             raise FileError(f"{name}: holds {len(found)} recordings. Unpack it, and choose one")
         # A KMZ's first file may only link to the one with the map in it.
         member = max(found, key=lambda member: member.file_size)
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack with no bound
+        # zipfile cannot limit how much memory the other methods unpack into.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise FileError(f"{name}: is packed in an unusual way. Unpack it, and choose the file inside")
         with archive.open(member) as file:
-            return paths[member], file.read(most)
+            return paths[member], file.read(max_bytes)
 
 
 def _nothing_to_read(name: str, suffixes: Collection[str]) -> FileError:

@@ -1,4 +1,4 @@
-"""Takes one stretch over the other wherever a line crosses itself. It has a sample every STEP.
+"""Takes one stretch over the other wherever a line crosses itself. The line has a sample every STEP.
 
 The road builder lifts each crossing by itself, and fails where they are close together. This settles them all at once.
 """
@@ -14,13 +14,13 @@ from .meetings import find_approaches
 from .smoothing import STEP
 
 OVERLAP_DISTANCE = 9.0  # m between the middles of two stretches, within which one must be over the other
-CLEARANCE = HEADROOM + 0.8  # m
+CLEARANCE = HEADROOM + 0.8  # m of height that is aimed for between the two
 DECK_SAMPLES = 5  # samples on either side that rise or fall with an overlapping one
-RAMP_BLUR = 30.0  # m; the blur that makes a rise into a ramp
+RAMP_BLUR = 30.0  # m over which a rise is blurred into a ramp
 MAX_ROUNDS = 40
-CORRECTION_GAIN = 0.6  # share of what is lacking that each of the two makes up in a round
+CORRECTION_GAIN = 0.6  # share of the missing clearance that each of the two stretches makes up in a round
 LEVEL_TOLERANCE = 0.5  # m; of two stretches this near in height, the later goes over
-MAX_HAIRPIN_SAMPLES = 20  # samples along the line, within which two are only the legs of a hairpin
+MAX_HAIRPIN_SAMPLES = 20  # two samples this near along the line are the legs of a hairpin, and not a crossing
 
 Overlaps = tuple[Array, Array]
 """Later samples, and the earlier one under or over each."""
@@ -34,7 +34,9 @@ def find_overlaps(xy: Array, closed: bool) -> Overlaps:
 
 def with_bridges(z: Array, overlaps: Overlaps, closed: bool) -> Array:
     later, earlier = overlaps
-    for _ in range(MAX_ROUNDS if len(later) else 0):
+    if not len(later):
+        return z
+    for _ in range(MAX_ROUNDS):
         as_built = curves.blur(z, HEIGHT_BLUR, closed)
         above = as_built[later] - as_built[earlier]
         lacking = np.maximum(CLEARANCE - np.abs(above), 0.0)

@@ -10,16 +10,16 @@ from models.geometry.mesh import Array
 
 from .survey import Z
 
-TOUCH_DISTANCE = 2.0  # m between ends that are the same place
-MAX_BREAK = 3000.0  # m that is crossed from one part of a recording to the next
-# Between separate lines, a gap is crossed if it is within MAX_GAP and this share of the shorter of them.
+TOUCH_DISTANCE = 2.0  # m between ends that count as the same place
+MAX_BREAK = 3000.0  # m that may be crossed from one part of a recording to the next
+# A gap between separate lines is crossed only if it is within both of these limits.
 MAX_GAP = 250.0  # m
-MAX_GAP_SHARE = 0.3
-U_TURN_COSINE = -0.87  # the cosine of a turn that no road takes at a junction
-HEADING_DISTANCE = 20.0  # m
-CIRCUIT_WEIGHT = 1.5  # times the length of a chain that does not close
-MAX_SEARCHED_LINES = 500  # the longest are searched
-MAX_SEARCH_STEPS = 20_000  # links followed from each end of each first line
+MAX_GAP_SHARE = 0.3  # of the shorter line
+U_TURN_COSINE = -0.87  # no road turns more sharply than this at a junction
+HEADING_DISTANCE = 20.0  # m over which the direction of a line's end is measured
+CIRCUIT_WEIGHT = 1.5  # a circuit scores this many times its length, so that it is preferred to an open road
+MAX_SEARCHED_LINES = 500  # only the longest lines are searched
+MAX_SEARCH_STEPS = 20_000  # from each end of each starting line
 MAX_STARTING_LINES = 5
 
 # Line n has ends 2n, its start, and 2n + 1. A chain lists the end by which it enters each line, so `end ^ 1` is
@@ -41,7 +41,7 @@ def along_chain(lines: list[Array], chain: Chain) -> Array:
 
 
 def plain_chains(lines: list[Array]) -> list[Chain]:
-    """Every line, chained wherever there is no choice: just two ends meet, or a line carries on from the last."""
+    """Puts every line in a chain. Lines join where there is no choice: only two ends meet, or one follows the last."""
     ends = np.array([line[index, :Z] for line in lines for index in (0, -1)]) @ (1, 1j)
     partners = np.full(len(ends), -1)
     _, places, counts = np.unique(np.round(ends / TOUCH_DISTANCE), return_inverse=True, return_counts=True)
@@ -50,7 +50,8 @@ def plain_chains(lines: list[Array]) -> list[Chain]:
     partners[finishes], partners[finishes + 1] = finishes + 1, finishes
     first, second = pairs[(partners[pairs] < 0).all(axis=1)].T
     partners[first], partners[second] = second, first
-    unused, partner_of = set(range(len(lines))), partners.tolist()
+    unused = set(range(len(lines)))
+    partner_of = partners.tolist()
 
     def onward(chain: Chain) -> Chain:
         while (end := partner_of[chain[-1] ^ 1]) // 2 in unused:
@@ -78,14 +79,18 @@ def joined(lines: list[Array], recordings: list[int]) -> Joined:
     for first in np.argsort(-network.lengths, kind="stable").tolist():
         if len(chains) < MAX_STARTING_LINES and not any(first == end // 2 for _, chain in chains for end in chain):
             chains.append(network.best_through(first))
-    chain = network.in_file_order(max(chains, key=lambda found: found[0])[1])
+    _, best = max(chains, key=lambda found: found[0])
+    chain = network.in_file_order(best)
     chain = [2 * int(searched[end // 2]) + end % 2 for end in chain]
     return Joined(along_chain(lines, chain), [end // 2 for end in chain])
 
 
 class _Network:
+    """Which ends of which lines can be joined, and the search for the best chain through them."""
+
     def __init__(self, lines: list[Array], lengths: Array, recordings: Array) -> None:
-        self.lengths, self._recordings = lengths, recordings
+        self.lengths = lengths
+        self._recordings = recordings
         inward = [way for line in lines for way in (line[:, :Z], line[::-1, :Z])]
         ends = np.array([way[0] for way in inward]) @ (1, 1j)
         headings = np.array([_heading(way) for way in inward])
@@ -98,7 +103,7 @@ class _Network:
         return (score, chain) if self._closes(chain) else self._extended(_reversed(chain))
 
     def in_file_order(self, chain: Chain) -> Chain:
-        """The way that most of it is drawn and, if it closes, from the earliest line."""
+        """The chain in the direction that most of it was drawn in. If it closes, it starts at the earliest line."""
         if sum(self.lengths[end // 2] * (-1 if end % 2 else 1) for end in chain) < 0.0:
             chain = _reversed(chain)
         first = chain.index(min(chain)) if self._closes(chain) else 0
@@ -109,7 +114,8 @@ class _Network:
 
     def _links_from(self, end: int) -> list[int]:
         """The ends that a chain may go on to, the likeliest first."""
-        line, next_part = end // 2, end + 1 if end % 2 else end - 1
+        line = end // 2
+        next_part = end + 1 if end % 2 else end - 1
         resumes = 0 <= next_part < len(self._gaps) and self._recordings[next_part // 2] == self._recordings[line]
         links = [next_part] if resumes and self._gaps[end, next_part] <= MAX_BREAK else []
         gaps = np.where(self._straightness[end] > U_TURN_COSINE, self._gaps[end], np.inf)
@@ -123,8 +129,9 @@ class _Network:
         return links
 
     def _extended(self, chain: Chain) -> tuple[float, Chain]:
-        """A depth-first search onward from its last end. The gaps in a chain count against its length."""
-        chain, taken = list(chain), {end // 2 for end in chain}
+        """The best score and chain from a depth-first search onward from its last end. Gaps count against a chain."""
+        chain = list(chain)
+        taken = {end // 2 for end in chain}
         exits = [end ^ 1 for end in chain[:-1]]
         totals = [float(self.lengths[list(taken)].sum() - self._gaps[exits, chain[1:]].sum())]
         best = (self._score(chain, totals[-1]), list(chain))
@@ -154,7 +161,7 @@ def _reversed(chain: Chain) -> Chain:
 
 
 def _heading(xy: Array) -> Array:
-    """The unit vector along which it sets off."""
+    """The unit vector along which the line sets off."""
     start = xy[:100]
     step = start[min(int(np.searchsorted(curves.distances(start), HEADING_DISTANCE)), len(start) - 1)] - start[0]
     return np.asarray(step / (np.hypot(*step) + 1e-9))

@@ -14,7 +14,7 @@ from .survey import Survey, survey_of
 
 # Decoding is slow, so it stops after this much work, which is 15 to 40 hours of recording. Each field counts as one.
 MAX_WORK = 1_000_000
-MESSAGE_WORK = 2
+MESSAGE_WORK = 2  # what a message costs besides its fields
 # These numbers are from Garmin's FIT profile.
 RECORD = 20
 COURSE = 31
@@ -38,7 +38,9 @@ DECODING_ERRORS = (fitdecode.FitError, struct.error, AssertionError, KeyError, V
 def read_fit(name: str, content: bytes) -> Survey:
     """A file that was cut short, as by a flat battery, gives what came before. Raises FileError."""
     records: list[tuple[int | None, ...]] = []
-    title, notes, work = "", [], 0
+    title = ""
+    notes = []
+    work = 0
     frames = fitdecode.FitReader(
         content, processor=None, check_crc=fitdecode.CrcCheck.DISABLED, error_handling=fitdecode.ErrorHandling.IGNORE
     )
@@ -63,7 +65,8 @@ def read_fit(name: str, content: bytes) -> Survey:
             raise FileError(f"{name}: not a FIT file that can be read ({str(error)[:150]})") from error
         notes.append("The file is cut short or damaged. What comes before that is used.")
     table = np.array(records, float).reshape(-1, len(PLACE_FIELDS))
-    heights = np.where(np.isnan(table[:, 2]), table[:, 3], table[:, 2]) * ALTITUDE_STEP - ALTITUDE_OFFSET
+    enhanced_altitude, altitude = table[:, 2], table[:, 3]
+    heights = np.where(np.isnan(enhanced_altitude), altitude, enhanced_altitude) * ALTITUDE_STEP - ALTITUDE_OFFSET
     return survey_of(name, [np.column_stack([table[:, :2] * DEGREES_PER_SEMICIRCLE, heights])], [title], notes)
 
 

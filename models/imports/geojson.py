@@ -15,9 +15,10 @@ from .survey import MAX_LINES, MAX_POINTS, Survey, survey_of, too_many_lines, to
 
 MAX_CONTAINERS = 1_200_000  # lists and objects
 MAX_VALUES = 4_000_000
-MAX_ENCODED_CHARACTERS = 2_000_000  # letters of encoded lines
-MIN_RECORDING_POINTS = 20  # in a list of places that is to be taken for a recording
-ALTERNATIVE_ROUTE_KEYS = ("routes", "paths")  # of a router's answer; the first is the one that it recommends
+MAX_ENCODED_CHARACTERS = 2_000_000  # in all the encoded lines together
+MIN_RECORDING_POINTS = 20  # a shorter list of places is not taken for a recording
+ALTERNATIVE_ROUTE_KEYS = ("routes", "paths")  # a router lists the route that it recommends first
+# The keys that different programs give a place's latitude, longitude and height.
 PLACE_KEYS = (
     ("lat", "lon", "ele"),
     ("lat", "lng", "alt"),
@@ -30,7 +31,8 @@ class _JsonReader:
         self.name = name
         self.lines: list[Array] = []
         self.titles: list[str] = []
-        self.points = self._encoded = 0
+        self.points = 0  # lone points, which are on no line
+        self._encoded = 0  # characters
         self._nodes: dict[Any, dict[str, Any]] = {}  # of an Overpass answer, whose ways may name them by number
 
     def search(self, node: Any, title: str) -> None:
@@ -45,7 +47,8 @@ class _JsonReader:
         keys = next((keys for keys in PLACE_KEYS if objects and objects[0].keys() >= set(keys[:2])), None)
         # Places that have a type are a map's nodes, or the stops that a router was asked for.
         if keys and "type" not in objects[0] and (is_geometry or len(objects) >= MIN_RECORDING_POINTS):
-            self._add([[place.get(keys[1]), place.get(keys[0]), place.get(keys[2])] for place in objects], title)
+            latitude, longitude, height = keys
+            self._add([[place.get(longitude), place.get(latitude), place.get(height)] for place in objects], title)
         else:
             for member in members:
                 self.search(member, title)
@@ -60,7 +63,8 @@ class _JsonReader:
         elif isinstance(node.get("geometry"), list):
             self._search_list(node["geometry"], title, is_geometry=True)
         elif isinstance(node.get("geometry"), dict):
-            self.search(node["geometry"], title)  # and no further: a route's steps repeat its line
+            # Its other members are not searched, since a route's steps repeat its line.
+            self.search(node["geometry"], title)
         elif text := encoded_line(node):
             self._encoded += len(text)
             if self._encoded > MAX_ENCODED_CHARACTERS:
@@ -71,7 +75,7 @@ class _JsonReader:
             self._add([[place.get("lon"), place.get("lat")] for place in nodes], title)
         else:
             if "legs" in node:
-                node.pop("overview_polyline", None)  # Google's rough copy of them
+                node.pop("overview_polyline", None)  # This is Google's rough copy of the legs.
             for key, value in node.items():
                 self.search(value[:1] if key in ALTERNATIVE_ROUTE_KEYS and isinstance(value, list) else value, title)
 
@@ -128,7 +132,7 @@ def _title_of(node: dict[str, Any]) -> str:
 
 
 def _lines_of(kind: str, coordinates: Any) -> Iterator[Any]:
-    """Of a polygon, that is its outline."""
+    """The lines in a geometry. A polygon gives its outline, without its holes."""
     if kind == "linestring":
         yield coordinates
     elif kind == "multilinestring":

@@ -9,19 +9,20 @@ from models.tracks.schema import HEIGHTS
 
 from .smoothing import STEP
 
-MIN_INLAND_HEIGHT = 30.0  # m above the sea, where a height of exactly 0 means that it is not known
-MEDIAN_WINDOW = 21  # samples; what stands out for less than half of these is a false reading
+# A line that is typically this far from sea level is inland, where a height of exactly 0 means that it is not known.
+MIN_INLAND_HEIGHT = 30.0  # m
+MEDIAN_WINDOW = 21  # samples; a spike narrower than half of this is a false reading
 FINE_BLUR = 14.0  # m
 BROAD_BLUR = 160.0  # m, for rough heights
 ROUGHNESS_BLUR = 300.0  # m over which roughness is judged, so that one real dip is left alone
-# Roughness is the average by which the slope differs from its trend.
+# Roughness is the average by which the slope differs from its trend. Between these two, the blurs are blended.
 FINE_BLUR_ROUGHNESS = 0.025
 BROAD_BLUR_ROUGHNESS = 0.06
 MAX_SLOPE = 0.2
 
 
 def known_heights(z: Array) -> Array | None:
-    """With those that the file lacks filled in from their neighbours; None if it has none."""
+    """The heights, with those that the file lacks filled in from their neighbours. None if it has none."""
     known = np.isfinite(z)
     if not z[known].any():
         return None
@@ -31,7 +32,7 @@ def known_heights(z: Array) -> Array | None:
 
 
 def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
-    """And where they were rough. `z` has one every STEP.
+    """The smoothed heights, and whether each was rough. `z` has a height every STEP.
 
     Heights that an app takes from a map go up and down by several metres wherever the road runs along a hillside.
     So the longer and the harder a slope keeps changing, the more it is smoothed.
@@ -48,7 +49,7 @@ def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
 
 
 def eased_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
-    """And where the slope was over the `steepest`. `z` has one every STEP."""
+    """The heights with no slope over `steepest`, and whether each slope was eased. `z` has a height every STEP."""
     rises = np.diff(z, append=z[0] if closed else z[-1])
     eased = np.abs(rises) > steepest * STEP
     for _ in range(20):
@@ -59,7 +60,7 @@ def eased_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array
 
 
 def within_range(z: Array) -> Array:
-    """From 0 at the lowest, unless that would put the top beyond what a track file allows."""
+    """The heights measured from the lowest, unless that would put the top beyond what a track file allows."""
     z = z - z.min()
     lowest, highest = HEIGHTS
     if z.max() > highest:

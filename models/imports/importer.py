@@ -59,14 +59,16 @@ def open_track_file(path: Path, scale: float = 1.0, start: float = 0.0) -> Sourc
 
 @lru_cache(maxsize=16)
 def _imported(path: Path, scale: float, start: float, _version: tuple[int, int]) -> Source:
-    """The menus open a track for its picture, for its preview and for the drive."""
+    """Cached, since the menus open a track for its picture, its preview and the drive. `_version` is only a key."""
     road = lay_road(read_ride(path, scale), start)
     return Source(f"{path} (as imported)", track_text(road.file, road.notes), road.notes)
 
 
 def read_ride(path: Path, scale: float = 1.0) -> Ride:
     """Raises FileError."""
-    name, suffix, content = str(path), path.suffix.lower(), read_bytes(path, MAX_BYTES)
+    name = str(path)
+    suffix = path.suffix.lower()
+    content = read_bytes(path, MAX_BYTES)
     if suffix in ARCHIVE_SUFFIXES:
         suffix, content = unpacked(name, content, READERS, MAX_BYTES)
     return ride_in(name, READERS[suffix](name, content), scale)

@@ -20,7 +20,8 @@ class _KmlReader(XmlReader):
         self.paths: list[Line] = []
         self.outlines: list[Line] = []
         self.tracks: list[Line] = []
-        self.title = self._placemark = ""
+        self.title = ""
+        self._placemark = ""  # the name of the one being read
         self.has_link = False
         self.openers |= {"placemark": self._begin_placemark, "track": self._begin_track, "networklink": self._link}
         self.closers |= {"name": self._name, "coordinates": self._coordinates, "coord": self._fix}

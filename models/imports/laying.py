@@ -21,11 +21,11 @@ from .splicing import spliced, trimmed
 from .survey import ALONG, Z
 from .untangling import MAX_END_GAP, MIN_ROAD_LENGTH, Untangler
 
-# Ends are joined if they are within MAX_END_GAP or this share of the length,
-MAX_END_GAP_SHARE = 0.012
-# or if the gap is within this many of the line's usual steps, and this share of its length.
-MAX_MISSING_STEP = 1.5
-MAX_MISSING_STEP_SHARE = 0.1
+# A line's ends are joined if the gap between them is within MAX_END_GAP, or is small beside the line's length.
+MAX_END_GAP_SHARE = 0.012  # of the length
+# They are also joined if the gap looks like one missing step, by being within both of these.
+MAX_MISSING_STEP = 1.5  # times the line's usual step
+MAX_MISSING_STEP_SHARE = 0.1  # of the length
 TROUBLE_REACH = 30.0  # m round a place that cannot be built, in which to look for the cause
 END_TRIM = 45.0  # m taken off an end that has no room; it doubles as attempts fail
 MAX_ATTEMPTS = 10
@@ -40,7 +40,7 @@ class LaidRoad(NamedTuple):
 
 
 def lay_road(ride: Ride, start: float = 0.0) -> LaidRoad:
-    """From `start` metres along the ride, for as far as a road may go. Raises FileError."""
+    """The road from `start` metres along the ride, for as far as a road may go. Raises FileError."""
     part = _part_of(ride, start)
     closed = _ends_meet(part[:, :Z], ride.by_hand)
     if ride.lap and closed and not start:
@@ -78,19 +78,22 @@ def _part_of(ride: Ride, start: float) -> Array:
     if start and start > ride.length - MIN_LENGTH:
         length = distance_text(ride.length)
         raise FileError(f"{ride.name}: it is {length} long, so no road can start at {place_text(start)}")
-    along, finish = ride.line[:, ALONG], min(ride.length, start + MAX_LENGTH)
+    along = ride.line[:, ALONG]
+    finish = min(ride.length, start + MAX_LENGTH)
     first, last = ([np.interp(end, along, column) for column in ride.line.T] for end in (start, finish))
     return np.vstack([first, ride.line[(along > start) & (along < finish)], last])
 
 
 def _ends_meet(xy: Array, by_hand: bool) -> bool:
-    """Whether they are near enough for it to be a circuit."""
-    steps, gap = curves.chords(xy)[:-1], np.hypot(*(xy[-1] - xy[0]))
+    """Whether the line's ends are near enough for it to be a circuit."""
+    steps = curves.chords(xy)[:-1]
+    gap = np.hypot(*(xy[-1] - xy[0]))
     if by_hand:  # a list of corners leaves out its last side
         step = MAX_MISSING_STEP * steps.max()
     else:
         step = min(MAX_MISSING_STEP * np.median(steps), MAX_MISSING_STEP_SHARE * steps.sum())
-    return bool(gap <= min(max(MAX_END_GAP, MAX_END_GAP_SHARE * steps.sum(), step), 0.75 * steps.sum()))
+    max_gap = max(MAX_END_GAP, MAX_END_GAP_SHARE * steps.sum(), step)
+    return bool(gap <= min(max_gap, 0.75 * steps.sum()))
 
 
 def _cut_out_troubles(untangler: Untangler, xy: Array, troubles: Array, attempt: int) -> None:
@@ -108,5 +111,6 @@ def _cut_out_troubles(untangler: Untangler, xy: Array, troubles: Array, attempt:
     else:
         for place in near:
             passing = np.intersect1d(kept[place], untangler.now.kept)
-            if len(passing) == place.sum() > 0:  # or else the cut for another place has been through it
+            # A place is skipped if the cut for an earlier one has already removed some of it.
+            if len(passing) == place.sum() > 0:
                 untangler.cut_between(passing[0], passing[-1])

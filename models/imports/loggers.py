@@ -10,21 +10,22 @@ SEPARATOR = r"[,;\t|]"
 END_OF_CELL = r'(?=[ "]*(?:[,;\t|\r\n]|\Z))'
 # Columbus loggers write "49.07N" under "LATITUDE N/S".
 SHARED_COLUMNS = re.compile(rf"(?i)(latitude) (N/S)({SEPARATOR})(longitude) (E/W)")
-MAX_HEADER_OFFSET = 16_384  # characters
+MAX_HEADER_OFFSET = 16_384  # characters within which the header is looked for
 
 
 def with_hemispheres_apart(source: Source) -> Source:
-    """Gives them columns of their own, if they share those of the latitude and the longitude."""
+    """Gives the hemispheres columns of their own, if they share those of the latitude and the longitude."""
     if not (header := SHARED_COLUMNS.search(source.text, 0, MAX_HEADER_OFFSET)):
         return source
-    separator, rows = header[3], source.text[header.end() :]
+    separator = header[3]
+    rows = source.text[header.end() :]
     for letter in SIGNS:
         rows = re.sub(rf"{letter}(?<=\d{letter}){END_OF_CELL}", separator + letter, rows)
     return source._replace(text=source.text[: header.start()] + separator.join(header.group(1, 2, 4, 5)) + rows)
 
 
 def with_hemispheres_as_signs(source: Source) -> Source:
-    """Each row has its own, since a ride may cross the equator or the meridian of Greenwich."""
+    """Turns each N, S, E or W into 1 or -1, row by row, since a ride may cross the equator or the prime meridian."""
     text = source.text
     for letter, sign in SIGNS.items():
         for written in (letter, letter.lower()):
@@ -34,7 +35,7 @@ def with_hemispheres_as_signs(source: Source) -> Source:
 
 
 def without_metres(source: Source) -> Source:
-    """For loggers that write a height as "374.8 m"."""
+    """Drops the unit, for loggers that write a height as "374.8 m"."""
     text = source.text + "\n"
     for following in ",;\t\r\n":
         text = text.replace(f" m{following}", following)

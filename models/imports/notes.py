@@ -7,8 +7,8 @@ import numpy as np
 from models.geometry.mesh import Array
 
 MAX_LISTED_PLACES = 5  # in one sentence
-SAME_PLACE_DISTANCE = 300.0  # m within which changes are told as one
-MIN_REPORTED_LENGTH = 25.0  # m left out
+SAME_PLACE_DISTANCE = 300.0  # m within which changes are reported as one
+MIN_REPORTED_LENGTH = 25.0  # m; anything shorter may be left out of the road without a note
 
 
 def distance_text(metres: float) -> str:

@@ -8,19 +8,24 @@ import polyline
 
 from models.geometry.mesh import Array
 
-KEYS = ("geometry", "points", "encodedPolyline", "shape")  # OSRM and openrouteservice; GraphHopper; Google; Valhalla
+KEYS = (
+    "geometry",  # OSRM and openrouteservice
+    "points",  # GraphHopper
+    "encodedPolyline",  # Google
+    "shape",  # Valhalla
+)
 ENCODED = re.compile(r"(?:[_-~]{0,6}[?-^]){4,}+")
 METRES_PER_DEGREE = 111_200.0
 MAX_LENGTH_RATIO = 1.5  # times by which a line may be longer or shorter than its router says
 
 
 def encoded_line(route: dict[str, Any]) -> str:
-    """Empty if it has none."""
+    """The route's encoded line, or an empty string if it has none."""
     return next((text for key in KEYS if isinstance(text := route.get(key), str) and ENCODED.fullmatch(text)), "")
 
 
 def decoded(route: dict[str, Any]) -> Array:
-    """Rows of latitude, longitude and no height; none if they make no sense.
+    """Rows of latitude, longitude and NaN for the height. There are no rows if the line makes no sense.
 
     The text does not say whether it has five decimal places or six. Valhalla always has six. For the others, it is
     whichever stays on the map and has the length that the router gives.

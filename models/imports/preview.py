@@ -27,9 +27,9 @@ class Preview(NamedTuple):
     closed: bool
     length: float  # m of road
     notes: tuple[str, ...]
-    ride: Array  # X and Y of the whole of it
-    road: Array  # and of the road
-    profile: Array  # m along the whole ride, and the height there
+    ride: Array  # X and Y of the whole ride
+    road: Array  # X and Y of the road
+    profile: Array  # rows of m along the whole ride, and the height there
     part: tuple[float, float]  # m along the ride between which the road was looked for
 
     @property
@@ -44,13 +44,14 @@ def preview_of_ride(ride: Ride, start: float) -> Preview:
     if ride.length > MAX_LENGTH:  # so that two parts of one ride can be told apart
         which = f", {start / 1000:.0f} to {finish / 1000:.0f} km"
         file = replace(file, name=file.name[: LONGEST_TEXT["name"] - len(which)].rstrip() + which)
-    line, road = curves.evenly(ride.line[:, :Z], MAP_POINTS, False), curves.evenly(places, MAP_POINTS, file.closed)
+    line = curves.evenly(ride.line[:, :Z], MAP_POINTS, False)
+    road = curves.evenly(places, MAP_POINTS, file.closed)
     profile = _profile(ride.line[:, ALONG], ride.line[:, Z])
     return Preview(file.name, track_text(file, notes), file.closed, length, notes, line, road, profile, (start, finish))
 
 
 def preview_of_track(path: Path) -> Preview:
-    """Of a track file, such as a friend's. Raises FileError."""
+    """The preview of a track file, such as a friend's. Raises FileError."""
     track = Circuit(open_track_file(path))
     centre = track.road.centre[track.road.timed]
     line = curves.evenly(centre[:, :Z], MAP_POINTS, track.closed)

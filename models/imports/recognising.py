@@ -8,9 +8,9 @@ from .archives import UNPACKING_ERRORS
 from .importer import MAX_BYTES
 
 ROUTE_SUFFIXES = (".gpx", ".fit", ".tcx", ".kml", ".kmz", ".geojson")
-SNIFF_BYTES = 16_384  # bytes
+SNIFF_BYTES = 16_384  # how much of a file's start is searched
 _TABLE = re.compile(rb"(?i)\blat(itude)?\b|gps_lat|x_m\b|left_bound_x")
-# Files of these kinds are about anything, and only their first words tell.
+# Files of these kinds may be about anything, so their first words must show that they hold a road.
 ROAD_PATTERNS = {
     ".csv": _TABLE,
     ".tsv": _TABLE,

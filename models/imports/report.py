@@ -12,14 +12,15 @@ from .smoothing import STEP
 from .survey import ALONG, Z
 from .untangling import MAX_END_GAP
 
-LENGTH_TOLERANCE = 0.015  # share by which a road may differ from its file without a word
-MIN_REPORTED_SHARE = 0.003  # share of the length
-MIN_REPEATED_SHARE = 0.8  # share of a stretch
-MIN_REPORTED_LAPS = 1.5  # times round, from which a circuit is said to have been lapped
-# A step is told as a gap if it is this many metres, and this many times the usual one.
-MIN_GAP = 250.0
-MIN_GAP_STEPS = 20.0
-NEAR_CIRCUIT_SHARE = 0.2  # share of a stage's length between its ends, within which a player may expect a circuit
+LENGTH_TOLERANCE = 0.015  # share by which a road's length may differ from its file's without a note
+MIN_REPORTED_SHARE = 0.003  # of the length
+MIN_REPEATED_SHARE = 0.8  # a stretch that is left out is called a repeat if the road covers this much of it
+MIN_REPORTED_LAPS = 1.5
+# A step is reported as a gap if it is longer than both of these.
+MIN_GAP = 250.0  # m
+MIN_GAP_STEPS = 20.0  # times the usual step
+# A player may expect a circuit if a stage's ends are nearer than this, so a note says why it is not one.
+NEAR_CIRCUIT_SHARE = 0.2  # of the stage's length
 
 
 def on_the_part(ride: Ride, part: Array) -> list[str]:
@@ -46,23 +47,23 @@ def on_length(ride: Ride, used: float, joined_ends: Array | None, length: float)
         "Making room adds": length - used - joint,
         "Joining its ends adds": joint,
     }
-    return [
-        f"The road is {distance_text(length)} long, and the file's line {distance_text(ride.recorded)}.",
-        *(
-            f"{why} {distance_text(metres)}."
-            for why, metres in reasons.items()
-            if metres > MIN_REPORTED_SHARE * ride.recorded
-        ),
-    ]
+    notes = [f"The road is {distance_text(length)} long, and the file's line {distance_text(ride.recorded)}."]
+    for why, metres in reasons.items():
+        if metres > MIN_REPORTED_SHARE * ride.recorded:
+            notes.append(f"{why} {distance_text(metres)}.")
+    return notes
 
 
 def on_cuts(along: Array, kept: Array, laps: float, covered_again: Array) -> list[str]:
     """`along` has the metres of every sample, and `covered_again` whether the road that is `kept` passes it."""
     dropped = np.ones(len(along) + 1, bool)
     dropped[kept] = dropped[-1] = False
-    repeats, ends, detours = [], [], []
+    repeats = []
+    ends = []
+    detours = []
     for first, after in curves.runs(dropped):
-        start, metres = along[first], along[after - 1] - along[first] + STEP
+        start = along[first]
+        metres = along[after - 1] - start + STEP
         if metres < min(MIN_REPORTED_LENGTH, MIN_REPORTED_SHARE * along[-1]):
             continue
         at_an_end = first == 0 or after == len(along)
@@ -86,7 +87,8 @@ def on_cuts(along: Array, kept: Array, laps: float, covered_again: Array) -> lis
 
 def on_gaps(part: Array, kept: Array, closed: bool) -> list[str]:
     """`kept` has the samples of the `part` that are road."""
-    notes, steps = [], np.diff(part[:, ALONG])
+    notes = []
+    steps = np.diff(part[:, ALONG])
     long = np.flatnonzero(steps > max(MIN_GAP, MIN_GAP_STEPS * np.median(steps)))
     middles = part[long, ALONG] + 0.5 * steps[long]
     nearest = kept[np.searchsorted(kept[:, ALONG], middles).clip(0, len(kept) - 1), ALONG]

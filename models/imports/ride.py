@@ -18,10 +18,11 @@ from .notes import MIN_REPORTED_LENGTH, distance_text
 from .survey import ALONG, BANK, WIDTH, Survey, Z
 from .untangling import MIN_ROAD_LENGTH
 
-MAX_MAGNITUDE = 1e9  # m
-MAX_MODEL_WIDTH = 3.5  # m; a short, narrow road is a scale model
+MAX_MAGNITUDE = 1e9  # m; a larger number in a file cannot be a coordinate
+# A road that is both narrower and shorter than these is taken for a scale model.
+MAX_MODEL_WIDTH = 3.5  # m
 MAX_MODEL_LENGTH = 1000.0  # m
-USUAL_MODEL_SCALE = 10.0  # the usual one
+USUAL_MODEL_SCALE = 10.0
 
 
 class Ride(NamedTuple):
@@ -29,10 +30,10 @@ class Ride(NamedTuple):
     title: str
     line: Array  # with every height known, and ALONG set
     notes: tuple[str, ...]
-    recorded: float  # m that the file's own points come to, with whatever has been taken out
-    jitter: float  # m of those that came from stops and noise
-    by_hand: bool  # these two are as in a Survey
-    lap: TrackFile | None
+    recorded: float  # m along the file's own points, including whatever has since been taken out
+    jitter: float  # m of `recorded` that came from stops and noise
+    by_hand: bool  # see `Survey`
+    lap: TrackFile | None  # see `Survey`
 
     @property
     def length(self) -> float:
@@ -44,7 +45,10 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     chains = plain_chains(survey.lines)
     lines = [along_chain(survey.lines, chain) for chain in chains]
     lengths = np.array([length_of(line) for line in lines])
-    pieces, recordings, wild, breaks = [], [], 0, 0.0
+    pieces = []
+    recordings = []  # for each piece, the index of the line that it was cut from
+    wild = 0  # points
+    breaks = 0.0  # m
     for index in np.sort(np.argsort(-lengths, kind="stable")[:MAX_SEARCHED_LINES]):
         lines[index][:, :BANK] *= scale
         if not np.nanmax(np.abs(lines[index])) < MAX_MAGNITUDE:
@@ -77,7 +81,8 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     titles = (survey.titles[min(chains[recordings[longest]]) // 2], _stem(name), "Imported")
     title = next(filter(None, (one_line(text, LONGEST_TEXT["name"]) for text in titles)))
     jitter = length_of(line) - float(clean[-1, ALONG])
-    recorded, lap = scale * float(lengths.sum()), survey.lap if scale == 1.0 else None
+    recorded = scale * float(lengths.sum())
+    lap = survey.lap if scale == 1.0 else None
     return Ride(name, title, clean, tuple(notes), recorded, jitter, survey.by_hand, lap)
 
 
@@ -91,8 +96,9 @@ def _stem(name: str) -> str:
 
 
 def _check_size(name: str, line: Array, scale: float, by_hand: bool) -> None:
-    length, width = curves.distances(line[:, :Z])[-1], np.median(line[:, WIDTH])
-    if not by_hand and length_of(line) < MIN_ROAD_LENGTH:  # a longer one is enlarged
+    length = curves.distances(line[:, :Z])[-1]
+    width = np.median(line[:, WIDTH])
+    if not by_hand and length_of(line) < MIN_ROAD_LENGTH:  # `shaped` enlarges one between this and MIN_LENGTH.
         raise too_short(name, length_of(line))
     if 0.0 < width < MAX_MODEL_WIDTH and length < MAX_MODEL_LENGTH:
         problem = f"looks like a scale model, {length:.0f} m round and {width:.1f} m wide"

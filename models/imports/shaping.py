@@ -21,10 +21,11 @@ from .survey import ALONG, BANK, WIDTH, Z
 STAGE_WIDTH = 8.0  # m
 STAGE_VERGE = 3.0  # m
 MAX_BANK = radians(30.0)
-MAX_SLOPE_NEAR_BRIDGE = 0.12  # its ramps come on top of this
-BRIDGE_REACH = 35  # samples
-LENGTH_MARGIN = 8.0  # m inside the limits on length, since the chords between control points are shorter than the line
-TURN_PER_POINT = 0.16  # rad
+MAX_SLOPE_NEAR_BRIDGE = 0.12  # less than elsewhere, since the bridge's ramps add to it
+BRIDGE_REACH = 35  # samples on either side of a crossing
+# The road is kept this far inside the limits on length, since its control points cut the line's corners a little.
+LENGTH_MARGIN = 8.0  # m
+TURN_PER_POINT = 0.16  # rad of turning between one control point and the next
 MIN_POINT_SPACING = 6.0  # m
 MAX_POINT_SPACING = 32.0  # m
 
@@ -37,7 +38,8 @@ class Shaped(NamedTuple):
 
 def shaped(title: str, line: Array, closed: bool) -> Shaped:
     line, tight, crowded = with_room(adaptively_smoothed(line, closed), closed)
-    overlaps, crossing = find_overlaps(line[:, :Z], closed), np.zeros(len(line), bool)
+    overlaps = find_overlaps(line[:, :Z], closed)
+    crossing = np.zeros(len(line), bool)
     crossing[np.concatenate(overlaps)] = True
     heights, rough = smoothed_heights(line[:, Z], closed)
     steepest = np.where(curves.any_within(crossing, BRIDGE_REACH), MAX_SLOPE_NEAR_BRIDGE, MAX_SLOPE)
@@ -64,7 +66,9 @@ def shaped(title: str, line: Array, closed: bool) -> Shaped:
 
 
 def _clamp(line: Array) -> list[str]:
-    notes, widths = [], line[:, WIDTH]
+    """Brings the line's widths and banks within their limits, in place, and returns notes on what changed."""
+    notes = []
+    widths = line[:, WIDTH]
     if widths.any():
         if not MIN_WIDTH - 0.05 <= widths.min() <= widths.max() <= MAX_WIDTH:
             notes.append(f"Widths are brought within {MIN_WIDTH:.0f} to {MAX_WIDTH:.0f} m.")

@@ -9,13 +9,14 @@ from .survey import Z
 
 STEP = 3.0  # m between samples
 MIN_SAMPLES = 8
-MAX_SPACING_FOR_NOISE = 15.0  # m between points, over which a kink is the road's and not noise
-MIN_POINTS_FOR_NOISE = 20  # points
+# Noise is measured only on a line with enough points, close together. Between distant points, a kink is the road's.
+MIN_POINTS_FOR_NOISE = 20
+MAX_SPACING_FOR_NOISE = 15.0  # m
 MIN_BLUR = 2.5  # m
-BLUR_PER_NOISE = 4.5  # m more for each m of noise
+BLUR_PER_NOISE = 4.5  # m more blur for each m of noise
 MAX_NOISE_BLUR = 14.0  # m
 MAX_BLUR = 48.0  # m
-MAX_SMOOTHING_SHIFT = 1.4  # m from the line that it may move for a smoother road
+MAX_SMOOTHING_SHIFT = 1.4  # m that the road may move off the line to be smoother
 
 
 def noise_in(xy: Array) -> float:
@@ -23,7 +24,8 @@ def noise_in(xy: Array) -> float:
     if len(xy) < MIN_POINTS_FOR_NOISE or np.median(curves.chords(xy)) > MAX_SPACING_FOR_NOISE:
         return 0.0
     sideways = curves.cross(curves.tangents(xy, closed=False)[2:-2], np.diff(xy, 4, axis=0))
-    return float(np.median(np.abs(sideways)) / (0.6745 * 70**0.5))  # as for a normal distribution
+    # The median size of normal noise is 0.6745 standard deviations. A fourth difference has 70 times its variance.
+    return float(np.median(np.abs(sideways)) / (0.6745 * 70**0.5))
 
 
 def metres_in(line: Array, closed: bool) -> float:
@@ -35,15 +37,16 @@ def resampled(line: Array, closed: bool) -> Array:
 
 
 def without_noise(points: Array, noise: float) -> Array:
-    """An open line, with a sample every STEP."""
+    """The points as an open line with a sample every STEP, blurred enough to hide `noise` metres of scatter."""
     line = resampled(points, closed=False)
     line[:, :Z] = _blurred(line[:, :Z], min(MIN_BLUR + BLUR_PER_NOISE * noise, MAX_NOISE_BLUR), closed=False)
     return resampled(line, closed=False)
 
 
 def adaptively_smoothed(line: Array, closed: bool) -> Array:
-    """As smooth as each part can be without leaving the line."""
-    line, metres = resampled(line, closed), MIN_BLUR
+    """The line with each part blurred as much as it can be without moving more than MAX_SMOOTHING_SHIFT."""
+    line = resampled(line, closed)
+    metres = MIN_BLUR
     best = xy = _blurred(line[:, :Z], metres, closed)
     while (metres := 2.0 * metres) <= MAX_BLUR:
         smoother = _blurred(xy, metres, closed)
@@ -54,7 +57,7 @@ def adaptively_smoothed(line: Array, closed: bool) -> Array:
 
 
 def bends(line: Array, closed: bool) -> Array:
-    """1/m that it curves at each sample, either way, averaged over a car's length."""
+    """The size of the curvature at each sample, in 1/m, averaged over a car's length."""
     return curves.blur(np.abs(curves.curvature(line[:, :Z], closed)), 2.0)
 
 
@@ -66,7 +69,7 @@ def thinned(line: Array, closed: bool, turn: float, closest: float, farthest: fl
 
 
 def _blurred(xy: Array, metres: float, closed: bool) -> Array:
-    """Adding back the blur of what was lost keeps corners from shrinking."""
+    """Blurs the line, and adds back the blur of what that lost, which keeps corners from shrinking."""
     # A light blur ripples in proportion to the distance between a line's ends, so that is taken out first.
     chord = np.zeros_like(xy) if closed else np.linspace(xy[0], xy[-1], len(xy))
     once = chord + curves.blur(xy - chord, metres / STEP, closed)

@@ -13,22 +13,22 @@ from .smoothing import STEP, resampled
 from .survey import Z
 
 MIN_SEPARATION = 12.0  # m that two stretches side by side need between their middles
-SEPARATION_TOLERANCE = 1.0  # m short of that
+SEPARATION_TOLERANCE = 1.0  # m by which they may fall short of that
 CROSSOVER_LENGTH = 18.0  # m before and after a crossing in which two stretches change sides
-MAX_HAIRPIN_LENGTH = 60.0  # m round a turn between two stretches, within which they are the legs of a hairpin
+MAX_HAIRPIN_LENGTH = 60.0  # m along the line between two stretches, within which they are the legs of a hairpin
 MAX_ROUNDS = 14
-PUSHES_PER_ROUND = 6  # in a round
-MOVABLE_SAMPLES = 20  # samples on either side of a fault that may move
+PUSHES_PER_ROUND = 6
+MOVABLE_SAMPLES = 20  # on either side of a fault
 
 
 class Spaced(NamedTuple):
     line: Array
-    tight: Array  # the samples, as they were, that were in too tight a corner
-    crowded: Array  # and those that were too near another stretch
+    tight: Array  # the original samples that were in too tight a corner
+    crowded: Array  # the original samples that were too near another stretch
 
 
 def with_room(line: Array, closed: bool) -> Spaced:
-    """It has a sample every STEP."""
+    """The line must have a sample every STEP."""
     found: list[Array] = []
     for _ in range(MAX_ROUNDS):
         xy = line[:, :Z]
@@ -45,7 +45,8 @@ def with_room(line: Array, closed: bool) -> Spaced:
         shift = np.cumsum(np.pad(leaps, ((1, 0), (0, 0))), axis=0)
         free = curves.blur(1.0 * curves.any_within(faults, MOVABLE_SAMPLES - 8), 2.0)[moving, None]
         for _ in range(PUSHES_PER_ROUND):
-            push, shortfalls = np.zeros_like(xy), _shortfalls(xy, later, earlier, wanted)
+            push = np.zeros_like(xy)
+            shortfalls = _shortfalls(xy, later, earlier, wanted)
             np.add.at(push, later, shortfalls)
             np.subtract.at(push, earlier, shortfalls)
             tight = (np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS)[moving, None]

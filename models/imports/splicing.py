@@ -9,15 +9,16 @@ from models.tracks.centre_line import MIN_RADIUS
 from .smoothing import STEP
 from .survey import Z
 
-MAX_JOINT_TRIM = 20  # samples that may go on either side of a joint
-TRIM_COST = 0.03  # rad of turning that a sample is worth
-MAX_END_TRIM = 8  # samples that may go at each end of a stage
+MAX_JOINT_TRIM = 20  # samples that may be dropped on either side of a joint
+TRIM_COST = 0.03  # rad of turning that dropping a sample must save
+MAX_END_TRIM = 8  # samples that may be dropped at each end of a stage
 MAX_JOINT_SLOPE = 0.1  # any more difference in height across a joint is the receiver's drift
 
 
 def trimmed(xy: Array, kept: Array, closed: bool) -> Array:
-    """Fewer samples at each joint, so that the line runs on smoothly there."""
-    parts, places = np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1), xy @ (1, 1j)
+    """`kept` with a few samples dropped at each joint, so that the line runs on smoothly there."""
+    parts = np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1)
+    places = xy @ (1, 1j)
     for index in range(len(parts) if closed else len(parts) - 1):
         following = (index + 1) % len(parts)
         from_end, from_start = _trims(places[parts[index]], places[parts[following]])
@@ -28,7 +29,7 @@ def trimmed(xy: Array, kept: Array, closed: bool) -> Array:
 
 
 def spliced(line: Array, kept: Array, closed: bool) -> Array:
-    """With heights that meet at each joint."""
+    """The `kept` samples of the line, with their heights shifted to meet at each joint."""
     line = line[kept]
     for joint in np.flatnonzero(np.diff(kept) > 1) + 1:
         line[joint:, Z] -= _drift(line[joint - 1], line[joint])
@@ -39,25 +40,27 @@ def spliced(line: Array, kept: Array, closed: bool) -> Array:
 
 def _end_trim(xy: Array) -> int:
     """How many samples it takes to pass any sharp turn at the very start, as out of a drive or a parking place."""
-    most = min(MAX_END_TRIM, len(xy) // 10)
-    sharp = np.flatnonzero(np.abs(curves.curvature(xy[: most + 3], closed=False)) > 1.0 / MIN_RADIUS)
+    limit = min(MAX_END_TRIM, len(xy) // 10)
+    sharp = np.flatnonzero(np.abs(curves.curvature(xy[: limit + 3], closed=False)) > 1.0 / MIN_RADIUS)
     return int(sharp[-1]) + 2 if len(sharp) else 0
 
 
 def _trims(before: Array, after: Array) -> tuple[int, int]:
     """How many samples to take off the end of one and the start of the other, given as complex numbers."""
-    most = min(MAX_JOINT_TRIM, (len(before) - 1) // 3, (len(after) - 1) // 3)
-    if most < 1:
+    limit = min(MAX_JOINT_TRIM, (len(before) - 1) // 3, (len(after) - 1) // 3)
+    if limit < 1:
         return 0, 0
-    before, after = before[::-1][: most + 1], after[: most + 1]
+    before, after = before[::-1][: limit + 1], after[: limit + 1]
     chords = after[:-1] - before[:-1, None]
     arriving, leaving = -np.diff(before)[:, None], np.diff(after)
     turning = np.abs(np.angle(chords * arriving.conj())) + np.abs(np.angle(leaving * chords.conj()))
-    cost = turning + TRIM_COST * np.add.outer(np.arange(most), np.arange(most))
+    cost = turning + TRIM_COST * np.add.outer(np.arange(limit), np.arange(limit))
     from_end, from_start = np.unravel_index(np.where(np.abs(chords) < 0.5 * STEP, np.inf, cost).argmin(), cost.shape)
     return int(from_end), int(from_start)
 
 
 def _drift(before: Array, after: Array) -> float:
-    rise, real = after[Z] - before[Z], MAX_JOINT_SLOPE * np.hypot(*(after[:Z] - before[:Z]))
-    return float(rise - np.clip(rise, -real, real))
+    """m of the rise between two samples that is too steep to be real."""
+    rise = after[Z] - before[Z]
+    max_rise = MAX_JOINT_SLOPE * np.hypot(*(after[:Z] - before[:Z]))
+    return float(rise - np.clip(rise, -max_rise, max_rise))

@@ -18,7 +18,7 @@ COLUMNS = 6
 
 EQUATOR_RADIUS = 6_378_137.0  # m, in WGS 84
 ECCENTRICITY_SQUARED = 0.00669438
-MAX_POINTS = 1_000_000  # a day at ten a second is fewer
+MAX_POINTS = 1_000_000  # more than a day's recording at ten points a second
 MAX_LINES = 50_000
 MAX_ALTITUDE = 9000.0  # m; receivers write larger numbers for a height that they do not know
 
@@ -27,8 +27,8 @@ class Survey(NamedTuple):
     lines: list[Array]  # in the file's order
     titles: list[str]  # one for each line
     notes: tuple[str, ...] = ()
-    by_hand: bool = False  # it may be just the corners, with the last side left for the reader to close
-    lap: TrackFile | None = None  # its very points, if it is a survey of a circuit that may need no tidying
+    by_hand: bool = False  # it is a table in metres, which may list only the corners and leave out the last side
+    lap: TrackFile | None = None  # its exact points, if it is a survey of a circuit that may need no tidying
 
 
 def too_many_points(name: str) -> FileError:
@@ -72,7 +72,8 @@ def _flattened(latitude: Array, longitude: Array) -> Array:
     sine, cosine = np.sin(north), np.cos(north)
     radius = EQUATOR_RADIUS / np.sqrt(1.0 - ECCENTRICITY_SQUARED * sine**2)
     outward = cosine * np.cos(east)
-    out, up = radius * outward, radius * (1.0 - ECCENTRICITY_SQUARED) * sine
+    out = radius * outward
+    up = radius * (1.0 - ECCENTRICITY_SQUARED) * sine
     northing = (up - up[middle]) * cosine[middle] - (out - out[middle]) * sine[middle]
     stretch = 2.0 / np.maximum(1.0 + sine * sine[middle] + outward * cosine[middle], 0.1)
     return np.asarray(np.column_stack([radius * cosine * np.sin(east), northing]) * stretch[:, None])

@@ -26,7 +26,7 @@ DEGREE_COLUMNS = (
     ("latitude_deg", "longitude_deg"),
     ("latitude_degrees", "longitude_degrees"),
 )
-# Beside latitude and longitude, a logger's plain x and y are its accelerometer's.
+# The first layout that fits is used. Plain x and y come last, since in a GPS log they are the accelerometer's.
 LAYOUTS = (("x_m", "y_m"), EDGE_COLUMNS, *DEGREE_COLUMNS, ("x", "y"))
 HEIGHT_COLUMNS = (
     "altitude",
@@ -44,14 +44,14 @@ WIDTH_COLUMNS = ("width", "width_m")
 EDGE_HEIGHT_COLUMNS = ("left_bound_z", "right_bound_z")
 BANKING_COLUMN = "banking_rad"  # negative in a left-hand corner
 FEET = {"ft", "feet"}
-METRES_PER_FOOT = 0.3048  # m
-MAX_LISTED_COLUMNS = 6
-# Until it is measured, this column holds the metres from a survey's line to the middle of its road, to the left.
+METRES_PER_FOOT = 0.3048
+MAX_LISTED_COLUMNS = 6  # unused columns that a note names
+# ALONG is not set until later, so its column is borrowed for the metres from the line to the road's middle, leftwards.
 OFFSET = ALONG
 
 
 class _Columns(NamedTuple):
-    """The names of those that are used. Any but `line` may be empty."""
+    """The names of the columns that are used. Any field but `line` may be empty."""
 
     line: tuple[str, ...]
     heights: tuple[str, ...]
@@ -64,8 +64,10 @@ def read_centre_line(name: str, content: bytes) -> Survey:
     """Raises FileError."""
     source = with_hemispheres_apart(as_text(name, content))
     required, names = _find_layout(source)
-    columns, example = _choose_columns(required, names), first_row(source, required)
-    used, on_earth = tuple(chain(*columns)), required in DEGREE_COLUMNS
+    columns = _choose_columns(required, names)
+    example = first_row(source, required)
+    used = tuple(chain(*columns))
+    on_earth = required in DEGREE_COLUMNS
     if columns.heights and example.get(key_of(columns.heights[0]), "").endswith(" m"):
         source = without_metres(source)
     if columns.hemispheres:
@@ -80,11 +82,13 @@ def read_centre_line(name: str, content: bytes) -> Survey:
     if columns.widths and (negative := np.min([values[key] for key in columns.widths], axis=0) < 0.0).any():
         raise FileError(f"{name}: row {lines[negative.argmax()]}: has a negative width")
 
-    rows, notes = _rows_of(columns, values), _unused(names, used)
+    rows = _rows_of(columns, values)
+    notes = _unused(names, used)
     survey = survey_of(name, [rows], [""], notes) if on_earth else Survey([rows], [""], notes, by_hand=True)
     rows = survey.lines[0]
     if rows[:, OFFSET].any():
-        rows[:, :Z] += curves.tangents(rows[:, :Z], closed=False)[:, ::-1] * (-1, 1) * rows[:, OFFSET, None]
+        leftwards = curves.tangents(rows[:, :Z], closed=False)[:, ::-1] * (-1, 1)
+        rows[:, :Z] += leftwards * rows[:, OFFSET, None]
     if used == CSV_COLUMNS:
         with suppress(FileError):  # tidying mends what it can, and refuses the rest
             survey = survey._replace(lap=lap_in_table(name, table, lines))
@@ -95,7 +99,7 @@ def _choose_columns(line: tuple[str, ...], names: list[str]) -> _Columns:
     keys = set(map(key_of, names))
 
     def first_of(*options: tuple[str, ...]) -> tuple[str, ...]:
-        """With any one of a pair there, `read_table` says which is missing."""
+        """The first option that has any of its columns there. `read_table` reports the other if it is missing."""
         return next((option for option in options if keys & set(map(key_of, option))), ())
 
     if line == EDGE_COLUMNS:
@@ -114,10 +118,12 @@ def _rows_of(columns: _Columns, values: dict[str, Array]) -> Array:
     rows[:, Z] = np.mean(heights, axis=0) if heights else np.nan
     if columns.line == EDGE_COLUMNS:
         left, right = np.column_stack(line[:2]), np.column_stack(line[2:])
-        rows[:, :Z], rows[:, WIDTH] = 0.5 * (left + right), np.hypot(*(left - right).T)
+        rows[:, :Z] = 0.5 * (left + right)
+        rows[:, WIDTH] = np.hypot(*(left - right).T)
         rows[:, BANK] = np.arctan2(heights[1] - heights[0], rows[:, WIDTH]) if heights else 0.0
     else:
-        rows[:, :Z], rows[:, WIDTH] = np.column_stack(line), sum(widths)
+        rows[:, :Z] = np.column_stack(line)
+        rows[:, WIDTH] = sum(widths)
     for axis, signs in enumerate(hemispheres):  # Some loggers write a minus as well.
         rows[:, axis] = np.where(signs < 0.0, -np.abs(rows[:, axis]), rows[:, axis])
     if len(widths) == 2:

@@ -6,7 +6,10 @@ from math import nan
 from .survey import Survey, survey_of
 from .xml_reader import Line, XmlReader, number
 
-NORTH, EAST, HEIGHT = range(3)
+# The order of a place's numbers.
+NORTH = 0
+EAST = 1
+HEIGHT = 2
 
 
 class _TcxReader(XmlReader):

@@ -18,27 +18,29 @@ from .meetings import Approaches, find_approaches, find_meetings, followed_back
 from .smoothing import STEP
 
 MAX_PASS_GAP = 24.0  # m by which two passes along one road may be recorded apart, here and there
-# They are on one road from the first place to the last where they are within these, which grow with the noise.
-# Coming back, they must be nearer, since a hairpin's legs and a circuit's straights can be close.
+# Two passes share a road from the first place to the last where they are this near. The limit grows with the noise.
 SAME_WAY_GAP = 12.0  # m
+# Passes in opposite directions must be nearer, since a hairpin's legs and a circuit's straights can be close.
 OPPOSITE_WAY_GAP = 6.0  # m
 MIN_SHARED_LENGTH = 15.0  # m; any less is a touch
 MIN_SAME_WAY_SHARED_LENGTH = 45.0  # m; any less is a crossing at a narrow angle
-HAIRPIN_COSINE = (
-    -0.5
-)  # the cosine of the turn that is left when a hairpin's tip is cut off; a dead end leaves a gentler one
-MAX_HAIRPIN_LEG = 60.0  # m of each leg
-APPROACH_SAMPLES = 8  # samples over which that turn is measured
 
-MAX_KNOT_LENGTH = 240.0  # m; a line that crosses itself this soon has no room for a bridge
-MAX_KNOT_GAP = 0.75 * STEP
+# Cutting off a hairpin's tip leaves a turn sharper than this. Cutting off a dead end leaves a gentler one.
+HAIRPIN_COSINE = -0.5
+MAX_HAIRPIN_LEG = 60.0  # m
+APPROACH_SAMPLES = 8  # before and after a junction, over which its turn is measured
+
+# A knot is a loop too small to have room for a bridge, so it is cut out.
+MAX_KNOT_LENGTH = 240.0  # m
+MAX_KNOT_GAP = 0.75 * STEP  # m between the samples at which it crosses itself
 MAX_KNOT_RISE = 7.0  # m; a real loop that climbs this much passes over itself
-MAX_CUT_SHARE = 0.15  # share of the ride that may be cut in all, before passes are kept side by side
-MAX_FREE_CUT = 300.0  # m of the ride that is always cut, allowance or not
+
+MAX_CUT_SHARE = 0.15  # of the ride that may be cut in all, before passes are kept side by side
+MAX_FREE_CUT = 300.0  # m; a cut that loses less is made even when that share is used up
 MIN_ROAD_LENGTH = 150.0  # m
-SAMPLES_PER_PLACE = 8  # samples that count as one place
+SAMPLES_PER_PLACE = 8
 MAX_END_GAP = 30.0  # m between ends that are joined
-MAX_END_TRIM_SHARE = 0.05  # share of a line that may be trimmed so that they are that near
+MAX_END_TRIM_SHARE = 0.05  # of a line that may be trimmed to bring its ends that near
 LAP_CUT_CANDIDATES = 24  # places at which cutting a lap is tried
 
 
@@ -52,7 +54,7 @@ class Untangler:
 
     def __init__(self, xyz: Array, closed: bool, noise: float) -> None:
         self._xy, self._z = xyz[:, :2], xyz[:, 2]
-        self.now = Cut(np.arange(len(xyz)), closed)
+        self.now = Cut(np.arange(len(xyz)), closed)  # what is left after the cuts so far
         self._approaches = find_approaches(self._xy, MAX_PASS_GAP)
         shared = (_shared_part(meeting, noise) for meeting in find_meetings(self._approaches) if _is_long(meeting))
         self._shared = sorted(filter(_is_long, shared), key=lambda meeting: -len(meeting.later))
@@ -61,9 +63,9 @@ class Untangler:
         for meeting in self._shared:
             np.minimum.at(first, meeting.later, meeting.earlier)
         self._place = followed_back(first) // SAMPLES_PER_PLACE
-        self._metres = STEP * np.bincount(self._place)
-        self._allowance = MAX_CUT_SHARE * STEP * len(xyz)
-        self._doubled = np.zeros(len(xyz), bool)
+        self._metres = STEP * np.bincount(self._place)  # of the ride at each place
+        self._allowance = MAX_CUT_SHARE * STEP * len(xyz)  # m that may still be cut
+        self._doubled = np.zeros(len(xyz), bool)  # the samples of passes that are kept side by side
 
     def untangle(self) -> None:
         for meeting in self._shared:
@@ -91,7 +93,7 @@ class Untangler:
         return self._covered(self.now) / (STEP * len(self.now.kept)) if self.now.closed else 0.0
 
     def _resolve(self, meeting: Approaches) -> bool:
-        """Whether it made a cut."""
+        """Cuts out one of the meeting's two passes, unless that loses too much. Returns whether it made a cut."""
         earlier, later = meeting.earlier, meeting.later
         if meeting.facing[0] > 0.0:
             parts = np.array_split(np.arange(len(later)), min(LAP_CUT_CANDIDATES, len(later)))
@@ -104,7 +106,8 @@ class Untangler:
             cuts = list(self._cuts([outer], earlier.max(), later[0], loops=[inner]))
         if not cuts:
             return False
-        best, metres = max(cuts, key=self._score), self._covered(self.now)
+        best = max(cuts, key=self._score)
+        metres = self._covered(self.now)
         # Where the line starts or ends on the shared stretch, the second pass leads nowhere.
         at_an_end = any(metres - self._covered(cut) < MAX_END_GAP for cut in cuts)
         both = np.concatenate([earlier, later])
@@ -140,10 +143,13 @@ class Untangler:
         return float(self._metres[self._samples_at_each_place(cut) > 0].sum())
 
     def _score(self, cut: Cut) -> float:
-        """A circuit is worth more than a stage, but not for the places that it passes twice."""
+        """The metres of the ride that are covered. A circuit gets a bonus for the places that it passes only once."""
         samples = self._samples_at_each_place(cut)
-        passed_once = (samples > 0) & (samples < 1.5 * SAMPLES_PER_PLACE) & cut.closed
-        return float(self._metres[samples > 0].sum() + (CIRCUIT_WEIGHT - 1.0) * self._metres[passed_once].sum())
+        score = self._metres[samples > 0].sum()
+        if cut.closed:
+            passed_once = (samples > 0) & (samples < 1.5 * SAMPLES_PER_PLACE)
+            score += (CIRCUIT_WEIGHT - 1.0) * self._metres[passed_once].sum()
+        return float(score)
 
     def _still_there(self, approaches: Approaches) -> Approaches:
         there = np.zeros(len(self._xy), bool)
@@ -166,15 +172,17 @@ class Untangler:
         """Makes a circuit of a ride that comes round near its start, but stops a little before or after it."""
         kept = self.now.kept
         spare = int(MAX_END_TRIM_SHARE * len(kept))
-        starts, finishes = self._xy[kept[: spare + 1]] @ (1, 1j), self._xy[kept[::-1][: spare + 1]] @ (1, 1j)
-        gaps, trimmed = np.abs(starts[:, None] - finishes), np.add.outer(np.arange(spare + 1), np.arange(spare + 1))
+        starts = self._xy[kept[: spare + 1]] @ (1, 1j)
+        finishes = self._xy[kept[::-1][: spare + 1]] @ (1, 1j)
+        gaps = np.abs(starts[:, None] - finishes)
+        trimmed = np.add.outer(np.arange(spare + 1), np.arange(spare + 1))
         gaps[trimmed > spare] = np.inf
         if gaps.min() < MAX_END_GAP:
             first, last = np.unravel_index(gaps.argmin(), gaps.shape)
             self.now = Cut(kept[first : len(kept) - last], True)
 
     def _cut_knots(self) -> None:
-        """Small loops, as in a car park or once round a roundabout."""
+        """Cuts out small loops, as in a car park or once round a roundabout."""
         touches = self._approaches.only(self._approaches.gap < MAX_KNOT_GAP)
         touches = touches.only(np.abs(self._z[touches.later] - self._z[touches.earlier]) < MAX_KNOT_RISE)
         while len((touches := self._still_there(touches)).later):
@@ -195,5 +203,6 @@ def _is_long(meeting: Approaches) -> bool:
 
 def _shared_part(meeting: Approaches, noise: float) -> Approaches:
     """From where the two stretches become one road to where they part; nothing, if they are two roads."""
-    close = np.flatnonzero(meeting.gap < (SAME_WAY_GAP if meeting.facing[0] > 0.0 else OPPOSITE_WAY_GAP) + 2.0 * noise)
+    max_gap = (SAME_WAY_GAP if meeting.facing[0] > 0.0 else OPPOSITE_WAY_GAP) + 2.0 * noise
+    close = np.flatnonzero(meeting.gap < max_gap)
     return meeting.only(np.arange(close[0], close[-1] + 1) if len(close) else close)

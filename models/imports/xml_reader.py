@@ -15,7 +15,7 @@ from .survey import MAX_LINES, MAX_POINTS, too_many_lines, too_many_points
 MAX_DEPTH = 64  # elements inside each other
 MAX_ELEMENTS = 1_300_000  # 40 MB from a watch has about 1,100,000
 MAX_NAMES = 10_000  # different names of elements
-CHUNK_BYTES = 1 << 20  # bytes parsed at a time
+CHUNK_BYTES = 1 << 20  # parsed at a time
 
 Attributes = dict[str, str]
 Opener = Callable[[Attributes], None]
@@ -23,7 +23,7 @@ Closer = Callable[[str], None]
 
 
 class Line:
-    """Places as they are read."""
+    """The places of one line, collected as they are read."""
 
     def __init__(self, title: str = "") -> None:
         self.title = title
@@ -64,7 +64,8 @@ class XmlReader:
         """The parser takes the encoding from the file. Raises FileError."""
         if content.count(b"<") - content.count(b"</") > MAX_ELEMENTS:
             raise FileError(f"{self.name}: more than the limit of {MAX_ELEMENTS:,} XML elements")
-        parser, content = self._parser(), content.lstrip()  # Strava puts spaces before the declaration
+        parser = self._parser()
+        content = content.lstrip()  # Strava puts spaces before the declaration.
         try:
             for start in range(0, len(content), CHUNK_BYTES):
                 parser.Parse(content[start : start + CHUNK_BYTES])
@@ -79,7 +80,7 @@ class XmlReader:
             raise FileError(f"{self.name}: not {self.kind} that can be read ({str(error)[:150]}{where})") from error
 
     def _parser(self) -> expat.XMLParserType:
-        # These two run for every tag in the file, so they use local names alone.
+        # `start` and `end` run for every tag in the file, so they use local names, which are quicker than attributes.
         path, openers, closers = self.path, self.openers, self.closers
         plain_names: dict[str, str] = {}
         text: list[str] = []

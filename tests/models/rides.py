@@ -76,7 +76,8 @@ def fit(line, order="<"):
     """A course's name, then records of a time, a place, a heart rate and a height. The first has no fix."""
 
     def definition(local, number, fields):
-        return struct.pack(f"{order}BxBHB", 0x40 | local, order == ">", number, len(fields) // 3) + bytes(fields)
+        architecture = 1 if order == ">" else 0
+        return struct.pack(f"{order}BxBHB", 0x40 | local, architecture, number, len(fields) // 3) + bytes(fields)
 
     body = definition(1, 31, [5, 8, 7]) + b"\x01Ride\0\0\0\0"
     body += definition(0, 20, [253, 4, 0x86, 0, 4, 0x85, 1, 4, 0x85, 3, 1, 2, 2, 2, 0x84])
@@ -125,7 +126,8 @@ def loaded(folder, name, content):
 
 
 def furthest_from(built, line):
-    """m, once the two are laid over each other: an import keeps no place on Earth."""
-    road, dense = built.road.centre[built.road.timed, :2], curves.evenly(line[:, :2], 3000, built.closed)
+    """The most metres that the road strays from the line. They are centred first, as an import keeps no position."""
+    road = built.road.centre[built.road.timed, :2]
+    dense = curves.evenly(line[:, :2], 3000, built.closed)
     road = road + 0.5 * (dense.min(0) + dense.max(0) - road.min(0) - road.max(0))
     return np.linalg.norm(road[::5, None] - dense, axis=2).min(axis=1).max()

@@ -28,12 +28,14 @@ def test_every_format_gives_the_same_lap_with_its_heights(tmp_path, name):
 @settings(max_examples=8, deadline=None, derandomize=True)
 @given(seed=st.integers(0, 99), laps=st.sampled_from([1.0, 1.03, 1.4, 3.2]), step=st.sampled_from([3.0, 12.0]))
 def test_a_rough_recording_of_any_number_of_laps_gives_one(tmp_path_factory, seed, laps, step):
-    rng, line = np.random.default_rng(seed), blob(laps, step)
+    rng = np.random.default_rng(seed)
+    line = blob(laps, step)
     repeats = np.where(rng.random(len(line)) < 0.004, 40, 1)  # stops
     line = line.repeat(repeats, axis=0)
     line += rng.normal(0, (1.0, 1.0, 2.0), line.shape)
     line[len(line) // 3, :2] += 900  # one wild fix
-    built = imported(tmp_path_factory.mktemp("ride"), line.repeat(1 + (rng.random(len(line)) < 0.1), axis=0))
+    doubled_points = np.where(rng.random(len(line)) < 0.1, 2, 1)
+    built = imported(tmp_path_factory.mktemp("ride"), line.repeat(doubled_points, axis=0))
     assert built.closed and built.length == pytest.approx(curves.distances(blob()[:, :2])[-1], rel=0.02)
     assert furthest_from(built, blob()) < 4 and np.abs(built.road.slope(built.road.centre[:, 2])).max() < 0.3
 
@@ -150,7 +152,10 @@ def test_a_logger_may_cross_from_one_hemisphere_to_the_other(tmp_path, header, r
     places = np.array(on_earth(ride(900)))
     places = (places - (*places[:, :2].mean(axis=0), 0)).round(7).tolist()
     plain = [f"{lat:.7f},{lon:.7f},{z}" for lat, lon, z in places]
-    named = [row.format(f"{abs(y):.7f}", "NS"[y < 0], f"{abs(x):.7f}", "EW"[x < 0], z) for y, x, z in places]
+    named = [
+        row.format(f"{abs(lat):.7f}", "S" if lat < 0 else "N", f"{abs(lon):.7f}", "W" if lon < 0 else "E", z)
+        for lat, lon, z in places
+    ]
     built = loaded(tmp_path, "b.csv", "\r\n".join([header, *named]))
     assert built.digest == loaded(tmp_path, "a.csv", "\n".join(["lat,lon,alt", *plain])).digest
 
@@ -207,7 +212,8 @@ def test_a_file_with_no_road_in_it_is_refused_with_the_cause(tmp_path, name, tex
 
 
 def test_import_scales_a_model_and_never_replaces_an_edited_track(tmp_path, capsys):
-    model, out = str(FAULTS / "scale-model.csv"), tmp_path / "big.toml"
+    model = str(FAULTS / "scale-model.csv")
+    out = tmp_path / "big.toml"
     assert main(["import", model, str(out)]) == 2 and "--scale 10" in capsys.readouterr().err and not out.exists()
     assert main(["import", model, str(out), "--scale", "10"]) == 0
     assert load_track(str(out)).length == pytest.approx(4500, rel=0.03)

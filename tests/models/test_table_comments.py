@@ -44,7 +44,7 @@ def test_a_comment_is_a_comment_wherever_it_stands(comment):
                     assert read(text) == ROWS, text
             for at in range(3):
                 for gap in ("", "  ", separator):
-                    text = "\n".join(line + (gap + comment) * (index == at) for index, line in enumerate(lines))
+                    text = "\n".join([*lines[:at], lines[at] + gap + comment, *lines[at + 1 :]])
                     assert read(text) == ROWS, text
 
 

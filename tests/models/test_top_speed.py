@@ -14,7 +14,8 @@ from tests.helpers import ROOT, car
 def test_the_card_the_manual_and_a_real_run_give_one_figure(name):
     _, driven = acceleration(car(name).settings)
     assert top_speed(car(name).settings) == pytest.approx(driven, abs=0.2 * KMH)
-    figure, pen = f"{driven / KMH:.0f} km/h", Mock()
+    figure = f"{driven / KMH:.0f} km/h"
+    pen = Mock()
     draw_car_card(pen, car(name), miles=False)
     assert figure in [call.args[0] for call in pen.text.call_args_list]
     manual = (ROOT / "docs" / "cars.md").read_text(encoding="utf-8").splitlines()

@@ -9,17 +9,19 @@ from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRam
 from models.geometry.mesh import Array
 
 from . import effects
-from .engine_notes import Character, State, engine_loop
+from .engine_notes import EngineTimbre, State, engine_loop
 from .waves import RATE, wav_file
 
 FOLDER = "/tandem-sounds"
-GAIN, ONE_SHOT_LEVEL = 1.3, 0.25  # the first leaves a crash at full volume just room enough
-SILENT = 0.002
-FADE = 0.1  # s that a silenced loop plays on: OpenAL eases a change of volume, but a stop clicks
+MASTER_GAIN = 1.3  # With any more, a crash at full volume would clip.
+ONE_SHOT_LEVEL = 0.25
+SILENT_VOLUME = 0.002
+# A silenced loop plays on for a moment, because OpenAL smooths a change of volume but a stop clicks.
+STOP_DELAY = 0.1  # s
 FULL_VOLUME_DISTANCE = 7.0  # m, within which a positional sound gets no louder
 TEST_SOUND = "device-test"
 TEST_SOUND_RATE = 1000  # samples a second
-TEST_SOUND_LENGTH = 30  # s
+TEST_SOUND_SECONDS = 30  # s
 
 
 class Voice:
@@ -30,38 +32,40 @@ class Voice:
         self.use(sound)
 
     def use(self, sound: AudioSound) -> None:
-        """It is silent until the next `set`."""
+        """Replaces the sound. The voice is silent until the next `set`."""
         self.sound = sound
         self._audible = False
         self._fading.pop(self, None)
         sound.set_loop(True)
 
     def set(self, volume: float, rate: float = 1.0) -> None:
-        if volume > SILENT:
+        if volume > SILENT_VOLUME:
             self.sound.set_volume(volume)
             self.sound.set_play_rate(min(max(rate, 0.1), 6.0))
             if not self._audible and self._fading.pop(self, None) is None:
                 self.sound.play()
         elif self._audible:
             self.sound.set_volume(0.0)
-            self._fading[self] = perf_counter() + FADE
-        self._audible = volume > SILENT
+            self._fading[self] = perf_counter() + STOP_DELAY
+        self._audible = volume > SILENT_VOLUME
 
 
 class Mixer:
     def __init__(self, manager: AudioManager) -> None:
         self._manager = manager
         self.engine_volume = self.effects_volume = 1.0
-        self._files, self._disk = VirtualFileSystem.get_global_ptr(), VirtualFileMountRamdisk()
+        self._files = VirtualFileSystem.get_global_ptr()
+        self._disk = VirtualFileMountRamdisk()
         self._files.mount(self._disk, FOLDER, 0)
         self._engine_rpm: dict[str, float] = {}
-        self._fading: dict[Voice, float] = {}  # when each is to stop
+        self._fading: dict[Voice, float] = {}  # the time at which each silenced voice is to stop
         shots = effects.one_shots()
         for name, samples in (shots | effects.loops()).items():
             self._store(name, samples)
-        self._store(TEST_SOUND, np.zeros(TEST_SOUND_LENGTH * TEST_SOUND_RATE), TEST_SOUND_RATE)
+        self._store(TEST_SOUND, np.zeros(TEST_SOUND_SECONDS * TEST_SOUND_RATE), TEST_SOUND_RATE)
         self._one_shots = {name: self._load(name) for name in (*shots, TEST_SOUND)}
-        self._voices: WeakKeyDictionary[Voice, tuple[str, bool]] = WeakKeyDictionary()  # with what each has loaded
+        # Each voice's sound name, and whether it is positional, for loading it again on another device.
+        self._voices: WeakKeyDictionary[Voice, tuple[str, bool]] = WeakKeyDictionary()
 
     def has_device(self) -> bool:
         """Panda3D does not say when a device has gone. But from then on, OpenAL ends a sound as soon as it starts."""
@@ -80,7 +84,8 @@ class Mixer:
             voice.use(self._load(name, positional))
 
     def set_volumes(self, master: float, engine: float, effects: float) -> None:
-        self.engine_volume, self.effects_volume = GAIN * master * engine, GAIN * master * effects
+        self.engine_volume = MASTER_GAIN * master * engine
+        self.effects_volume = MASTER_GAIN * master * effects
 
     def play(self, name: str, strength: float = 1.0, of_engine: bool = False) -> None:
         sound = self._one_shots[name]
@@ -90,11 +95,11 @@ class Mixer:
     def loop(self, name: str) -> Voice:
         return self._voice(name, positional=False)
 
-    def engine(self, character: Character, rpm: float, state: State, positional: bool = False) -> tuple[Voice, float]:
+    def engine(self, timbre: EngineTimbre, rpm: float, state: State, positional: bool = False) -> tuple[Voice, float]:
         """A voice, and the rpm it has at rate 1."""
-        name = f"engine-{hash(character)}-{rpm:.0f}-{state}"
+        name = f"engine-{hash(timbre)}-{rpm:.0f}-{state}"
         if name not in self._engine_rpm:
-            samples, self._engine_rpm[name] = engine_loop(character, rpm, state)
+            samples, self._engine_rpm[name] = engine_loop(timbre, rpm, state)
             self._store(name, samples)
         return self._voice(name, positional), self._engine_rpm[name]
 

@@ -1,4 +1,4 @@
-"""The arithmetic that every sound is made with. Filters wrap round, so a loop that goes in comes out with no seam."""
+"""Signal processing shared by every sound. Filtering is circular, so a seamless loop stays seamless."""
 
 import io
 import wave
@@ -9,8 +9,8 @@ import numpy as np
 from models.geometry.mesh import Array
 
 RATE = 32_000  # samples a second
-LOOP = 1 << 15  # samples
-PEAK = 0.85
+LOOP_SAMPLES = 1 << 15  # samples
+PEAK_LEVEL = 0.85  # share of full scale
 
 
 def frequencies(samples: int) -> Array:
@@ -22,16 +22,18 @@ def filtered(sound: Array, response: Array) -> Array:
 
 
 def band(frequency: Array, centre: float, octaves: float) -> Array:
+    """A band-pass response, shaped as a bell curve with a standard deviation of `octaves`."""
     return np.asarray(np.exp(-0.5 * (np.log2(np.maximum(frequency, 1e-3) / centre) / octaves) ** 2))
 
 
 def resonance(frequency: Array, centre: float, sharpness: float) -> Array:
-    """Of something that rings after it is struck, and never before."""
+    """The response of a causal resonator, which rings after it is struck. `sharpness` is its Q factor."""
     ratio = frequency / centre
     return np.asarray(1j * ratio / sharpness / (1.0 - ratio**2 + 1j * ratio / sharpness))
 
 
 def noise(samples: int, centre: float, octaves: float, seed: int = 0) -> Array:
+    """Seamless pink noise in a band round `centre` Hz, with a standard deviation of 1."""
     frequency = frequencies(samples)
     phases = np.exp(2j * pi * np.random.default_rng(seed).random(len(frequency)))
     sound = np.fft.irfft(band(frequency, centre, octaves) / np.sqrt(frequency + 20.0) * phases, samples)
@@ -39,7 +41,7 @@ def noise(samples: int, centre: float, octaves: float, seed: int = 0) -> Array:
 
 
 def in_a_tunnel(sound: Array) -> Array:
-    """Only what comes back: a flutter between the walls, and a long, dull tail."""
+    """The reflections without the direct sound: a flutter echo between the walls, and a long, dull reverberation."""
     time = np.arange(len(sound)) / RATE
     echoes = 0.012 * noise(len(sound), 700.0, 1.6, 11) * np.exp(-time / 0.3)
     bounces = np.arange(1, 16)
@@ -48,15 +50,15 @@ def in_a_tunnel(sound: Array) -> Array:
 
 
 def as_loop(sound: Array) -> Array:
-    """Turned to begin where it is stillest: OpenAL starts a sound at full volume, and anywhere else it would click."""
+    """Rotates the sound to begin at its quietest point, since OpenAL starts at full volume and would click."""
     sound = sound - sound.mean()
     size = np.abs(sound)
-    stillest = (4.0 * size + np.roll(size, -1) + np.roll(size, 1) + np.roll(size, 2)).argmin()
-    return at_peak(np.roll(sound, -stillest))
+    quietest = (4.0 * size + np.roll(size, -1) + np.roll(size, 1) + np.roll(size, 2)).argmin()
+    return normalised(np.roll(sound, -quietest))
 
 
-def at_peak(sound: Array) -> Array:
-    return np.asarray(sound * (PEAK / np.abs(sound).max()))
+def normalised(sound: Array) -> Array:
+    return np.asarray(sound * (PEAK_LEVEL / np.abs(sound).max()))
 
 
 def wav_file(samples: Array, rate: int = RATE) -> bytes:

@@ -15,7 +15,8 @@ def test_there_are_several_pieces_for_each_mood():
 
 @pytest.mark.parametrize("name", SCORES)
 def test_every_bar_is_full_and_its_melody_rests_on_its_chord(name):
-    score, consonant = SCORES[name], []
+    score = SCORES[name]
+    consonant = []
     assert {len(pattern.replace(" ", "")) for pattern in score.patterns.values()} == {STEPS}
     for section in score.sections.values():
         bars = [bar.split() for bar in section.melody.strip().replace("\n", "|").split("|")]
@@ -26,13 +27,14 @@ def test_every_bar_is_full_and_its_melody_rests_on_its_chord(name):
     assert np.mean(consonant) > 0.9
     notes = notes_of(score)
     last_tune, last_bass = ([note for note in notes if note.instrument == part][-1] for part in (score.lead, "bass"))
-    home = chord_notes(score.sections["ending"].chords.split()[-1])
-    assert last_tune.pitch % 12 == home[0] % 12 and last_bass.pitch % 12 in np.mod(home, 12)
+    final_chord = chord_notes(score.sections["ending"].chords.split()[-1])
+    assert last_tune.pitch % 12 == final_chord[0] % 12 and last_bass.pitch % 12 in np.mod(final_chord, 12)
 
 
 def test_the_band_plays_the_written_notes_and_ends_in_silence():
     score = replace(SCORES["flat-out"], form=["ending: lead"])
-    sound, step = band.render(score), 15 / score.tempo * band.RATE
+    sound = band.render(score)
+    step = 15 / score.tempo * band.RATE  # samples in a sixteenth note
     assert np.abs(sound).max() < 0.9 and np.abs(sound[-10:]).max() < 1e-3
     for note in notes_of(score):
         played = sound[round(note.step * step) : round((note.step + note.steps) * step), 0]

@@ -96,13 +96,14 @@ def test_hidden_files_and_endless_folders_are_left_out(folder):
 
 
 def play_through(playlist, stuck=None):
-    """The name of the next piece, and its length in seconds. Whenever the file `stuck` appears, patience runs out."""
-    piece, blocks = OwnPiece(playlist), []
+    """The next piece's name and its length in seconds. The decoder times out whenever the file `stuck` appears."""
+    piece = OwnPiece(playlist)
+    blocks = []
 
     def has_ended():
         if stuck and stuck.exists():
             stuck.unlink()
-            piece.watch(own_piece.PATIENCE + 1)
+            piece.watch(own_piece.DECODER_TIMEOUT + 1)
         while block := piece.read():
             blocks.append(block)
         return block is not None
@@ -186,7 +187,8 @@ def test_with_no_decoder_the_files_are_named(folder, monkeypatch, command):
 @pytest.mark.soak
 @given(st.sampled_from(sorted(SAMPLES.iterdir())), st.dictionaries(st.integers(0, 1500), st.integers(0, 255)))
 def test_a_damaged_file_plays_or_is_named(tmp_path_factory, sample, changes):
-    content, folder = bytearray(sample.read_bytes()), tmp_path_factory.mktemp("music")
+    content = bytearray(sample.read_bytes())
+    folder = tmp_path_factory.mktemp("music")
     for place, byte in changes.items():
         content[place] = byte
     (folder / sample.name).write_bytes(content)
@@ -205,19 +207,20 @@ class Listener:
     """Runs a jukebox on the real OpenAL. Every score is already rendered, as a long silence."""
 
     def __init__(self, folder):
-        self.manager, self.notices = AudioManager.create_AudioManager(), []
+        self.manager = AudioManager.create_AudioManager()
+        self.notices = []
         self.jukebox = Jukebox(self.manager, folder, folder.with_name("cache"), self.notices.append)
         self.jukebox.volume = 1.0
         folder.with_name("cache").mkdir()
-        for _, path in [next(self.jukebox._rounds["menu"]) for _ in range(2)]:
+        for _, path in [next(self.jukebox._rotations["menu"]) for _ in range(2)]:
             path.write_bytes(wav_file(np.zeros((30 * RATE, 2)), RATE))
 
-    def until(self, *beginnings):
+    def until(self, *prefixes):
         def is_heard():
             self.jukebox.update("menu", 0.05)
             self.manager.update()
             time.sleep(0.005)
-            return self.jukebox.playing.startswith(beginnings)
+            return self.jukebox.playing.startswith(prefixes)
 
         wait_for(is_heard)
 
@@ -225,7 +228,7 @@ class Listener:
 @pytest.fixture
 def listener(folder, monkeypatch):
     monkeypatch.setenv("ALSOFT_DRIVERS", "null")
-    monkeypatch.setattr(own_piece, "PATIENCE", 1e9)  # The jukebox's time runs fast here.
+    monkeypatch.setattr(own_piece, "DECODER_TIMEOUT", 1e9)  # The jukebox's time runs fast here.
     listener = Listener(folder)
     yield listener
     listener.jukebox.close()
@@ -247,7 +250,7 @@ def test_a_score_plays_when_none_of_the_players_files_will(folder, listener):
 
 
 def test_a_score_fills_a_long_search_and_then_gives_way(folder, listener, monkeypatch):
-    monkeypatch.setattr(jukebox, "LONGEST_SEARCH", 0.0)
+    monkeypatch.setattr(jukebox, "MAX_SEARCH_SECONDS", 0.0)
     shutil.copy(SAMPLES / "opus-inside.ogg", folder)
     listener.until("paddock", "blue-hour")
     listener.until("opus-inside.ogg")

@@ -1,4 +1,4 @@
-"""Judged by spectra and levels. Nobody has listened."""
+"""Tests the sounds by their spectra and levels."""
 
 from collections import defaultdict
 from functools import cache
@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from game.audio import effects
-from game.audio.engine_notes import CHARACTERS, LIMITER_CUTS, engine_loop
+from game.audio.engine_notes import LIMITER_CUTS, TIMBRES, engine_loop
 from game.audio.own_car import ChassisSounds, EngineSound
 from game.audio.waves import RATE, frequencies, in_a_tunnel
 from physics.settings import GRAVITY
@@ -18,11 +18,12 @@ from physics.snapshot import CarState
 from tests import helpers
 from tests.view.test_camera import STILL
 
-engine = cache(lambda style, state, rpm=4000: engine_loop(CHARACTERS[style], rpm, state))
+engine = cache(lambda style, state, rpm=4000: engine_loop(TIMBRES[style], rpm, state))
 ENGINES = {
-    f"{style} {state}": engine(style, state)[0] for style in CHARACTERS for state in ("loaded", "overrun", "tunnel")
+    f"{style} {state}": engine(style, state)[0] for style in TIMBRES for state in ("loaded", "overrun", "tunnel")
 }
-LOOPS, ONE_SHOTS = effects.loops() | ENGINES, effects.one_shots()
+LOOPS = effects.loops() | ENGINES
+ONE_SHOTS = effects.one_shots()
 
 
 def power(sound):
@@ -30,7 +31,7 @@ def power(sound):
 
 
 def octaves(sound):
-    """The share of its energy in each, from 63 Hz."""
+    """The share of the sound's energy in each octave, from 63 Hz."""
     return np.histogram(frequencies(len(sound)), 62.5 * 2 ** np.arange(9), weights=power(sound))[0] / power(sound).sum()
 
 
@@ -48,16 +49,17 @@ def test_a_one_shot_starts_and_ends_in_silence(name):
     assert abs(wave[0]) < 1e-6 and abs(wave[-1]) < 1e-6 and 0.5 < np.abs(wave).max() < 1
 
 
-@pytest.mark.parametrize("style", CHARACTERS)
+@pytest.mark.parametrize("style", TIMBRES)
 def test_an_engine_sings_at_its_firing_rate_and_barks_under_load(style):
-    (wave, rpm), cylinders = engine(style, "loaded"), CHARACTERS[style].cylinders
+    wave, rpm = engine(style, "loaded")
+    cylinders = TIMBRES[style].cylinders
     order = power(wave).argmax() * RATE / len(wave) / (rpm / 120 * cylinders)
     assert rpm == pytest.approx(4000, rel=0.03) and order == pytest.approx(round(order)) and order >= 1
     assert octaves(wave)[4:].sum() > max(0.2, octaves(engine(style, "overrun")[0])[4:].sum())
 
 
 def test_no_two_engines_are_alike_at_the_same_revs():
-    for first, second in combinations(CHARACTERS, 2):
+    for first, second in combinations(TIMBRES, 2):
         assert np.abs(octaves(ENGINES[f"{first} loaded"]) - octaves(ENGINES[f"{second} loaded"])).sum() > 0.25
 
 
@@ -70,19 +72,20 @@ def test_a_tunnel_rings_on_after_a_click():
     assert (ring[RATE // 4 :] ** 2).sum() > 0.05 * (ring**2).sum()
 
 
-class Desk:
+class FakeMixer:
     """Stands in for the mixer, and keeps each voice's loudness as an RMS."""
 
     engine_volume = 1.0
 
     def __init__(self):
-        self.levels, self.played = {}, defaultdict(float)
+        self.levels = {}
+        self.played = defaultdict(float)
 
     def _voice(self, key, sound):
         return SimpleNamespace(set=lambda volume, rate=1.0: self.levels.update({key: volume * sound.std()}))
 
-    def engine(self, character, rpm, state):
-        sound, real_rpm = engine_loop(character, rpm, state)
+    def engine(self, timbre, rpm, state):
+        sound, real_rpm = engine_loop(timbre, rpm, state)
         return self._voice((rpm, state), sound), real_rpm
 
     def loop(self, name):
@@ -97,20 +100,23 @@ class Desk:
 
 
 def test_lifting_is_quieter_and_brings_pops_and_a_blow_off_and_a_tunnel_is_louder():
-    desk, pulling = Desk(), STILL._replace(rpm=6000, throttle=1.0, speed=30.0)
-    motor, heard = EngineSound(desk, helpers.car("rally"), tunnels=True), []
+    mixer = FakeMixer()
+    pulling = STILL._replace(rpm=6000, throttle=1.0, speed=30.0)
+    engine_sound = EngineSound(mixer, helpers.car("rally"), tunnels=True)
+    heard = []
     for state, in_tunnel in ((pulling, True), (pulling, False), (pulling._replace(throttle=0.0), False)):
-        assert not desk.played
+        assert not mixer.played
         for _ in range(60):
-            motor.update(state, 1.0, 1 / 60, 1.0, in_tunnel)
-        heard.append(desk.decibels)
-    assert (np.diff(heard) < -3).all() and set(desk.played) == {"pop", "blow-off"}
+            engine_sound.update(state, 1.0, 1 / 60, 1.0, in_tunnel)
+        heard.append(mixer.decibels)
+    assert (np.diff(heard) < -3).all() and set(mixer.played) == {"pop", "blow-off"}
 
 
-def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
-    car, scrubs = helpers.car("hatchback").settings, []
+def test_tyres_scrub_louder_as_they_near_their_limit_before_they_slide():
+    car = helpers.car("hatchback").settings
+    scrubs = []
     for share in (0.3, 0.65, 0.85):
-        chassis = ChassisSounds(Desk(), car)
+        chassis = ChassisSounds(FakeMixer(), car)
         for frame in range(60):
             cornering = STILL._replace(speed=25.0, vx=share * car.grip * GRAVITY * frame / 60)
             levels = chassis.levels(cornering, 0.0, 1 / 60, False)
@@ -120,7 +126,8 @@ def test_tyres_complain_more_the_nearer_their_limit_and_before_they_slide():
 
 
 def test_a_crash_that_begins_as_a_touch_is_heard_once():
-    mixer, still = Mock(), CarState._make([0.0] * len(CarState._fields))
+    mixer = Mock()
+    still = CarState._make([0.0] * len(CarState._fields))
     chassis = ChassisSounds(mixer, helpers.car("hatchback").settings)
     for impacts, lost in ((0, 0.0), (1, 0.8), (1, 12.0), (1, 14.0)):
         chassis.levels(still._replace(impacts=impacts, impact_speed=lost), 0.0, 0.02, False)

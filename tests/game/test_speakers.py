@@ -43,7 +43,8 @@ shutil.copytree(FAULTS / "music", folder / "music")
 base = ShowBase(windowType="none")
 mixer = Mixer(base.sfxManagerList[0])
 jukebox = Jukebox(base.musicManager, folder / "music", folder, print)
-speakers, engine = Speakers(base, mixer, jukebox), mixer.loop("wind")
+speakers = Speakers(base, mixer, jukebox)
+engine = mixer.loop("wind")
 for _ in range(2):
     wait_for(lambda: loudness(1.0) > 0.1)
     manager = base.musicManager

@@ -1,4 +1,4 @@
-"""Plays a score into a file. Run as a module, it takes a score's name and a path, as JSON."""
+"""Synthesises a score into a WAV file. Run as a module, it reads a score's name and a path, as JSON."""
 
 import json
 import sys
@@ -16,16 +16,19 @@ from models.geometry.mesh import Array
 
 from .score import MusicScore, load_scores, notes_of
 
-VERSION = 1  # raise it with any change that alters the sound, so that cached files are made again
+VERSION = 1  # Raise it with any change that alters the sound, so that cached files are made again.
 RATE = 24_000  # samples a second
-TAIL, RELEASE = 2.5, 0.12  # s
+REVERB_SECONDS = 2.5
+RELEASE_SECONDS = 0.12
 LOUDNESS = 0.16  # RMS
+ACCENTS = (1.0, 0.72, 0.88, 0.72)  # the volume of each sixteenth note in a beat
 
 
 def _harmonics(phase: Array, pitch: float, cutoff: Array | float, odd_only: bool = False) -> Array:
     """A sawtooth or a square, through a low-pass filter, with nothing high enough to alias."""
     total = np.zeros_like(phase)
-    for order in range(1, min(18, int(0.45 * RATE / pitch)) + 1, 1 + odd_only):
+    highest = min(18, int(0.45 * RATE / pitch))
+    for order in range(1, highest + 1, 2 if odd_only else 1):
         total += np.sin(order * phase) / order / (1.0 + (order * pitch / cutoff) ** 2)
     return total
 
@@ -37,7 +40,7 @@ def _hiss(time: Array, smoothing: int = 1) -> Array:
 
 
 def _pad(time: Array, hz: float) -> Array:
-    voices = sum(_harmonics(2 * pi * hz * tune * time + 9.0 * tune, hz, 1300.0) for tune in (0.9955, 1.0, 1.0045))
+    voices = sum(_harmonics(2 * pi * hz * detune * time + 9.0 * detune, hz, 1300.0) for detune in (0.9955, 1.0, 1.0045))
     return np.asarray(voices * np.minimum(1.0, time / 0.25))
 
 
@@ -47,9 +50,8 @@ def _bass(time: Array, hz: float) -> Array:
 
 
 def _arp(time: Array, hz: float) -> Array:
-    return np.asarray(
-        _harmonics(2 * pi * hz * time, hz, 700.0 + 4500.0 * np.exp(-time / 0.05), True) * np.exp(-time / 0.16)
-    )
+    cutoff = 700.0 + 4500.0 * np.exp(-time / 0.05)
+    return np.asarray(_harmonics(2 * pi * hz * time, hz, cutoff, odd_only=True) * np.exp(-time / 0.16))
 
 
 def _keys(time: Array, hz: float) -> Array:
@@ -61,8 +63,9 @@ def _keys(time: Array, hz: float) -> Array:
 
 def _synth(time: Array, hz: float) -> Array:
     vibrato = 0.0011 * np.minimum(1.0, time / 0.4) ** 2 * np.sin(2 * pi * 5.5 * time) / 5.5
-    phase, cutoff = 2 * pi * hz * (time + vibrato), 2300.0 + 2500.0 * np.exp(-time / 0.12)
-    return np.asarray(0.6 * _harmonics(phase, hz, cutoff) + 0.4 * _harmonics(1.004 * phase, hz, cutoff, True))
+    phase = 2 * pi * hz * (time + vibrato)
+    cutoff = 2300.0 + 2500.0 * np.exp(-time / 0.12)
+    return np.asarray(0.6 * _harmonics(phase, hz, cutoff) + 0.4 * _harmonics(1.004 * phase, hz, cutoff, odd_only=True))
 
 
 def _kick(time: Array, _: float) -> Array:
@@ -82,11 +85,11 @@ def _hat(time: Array, _: float) -> Array:
 class Instrument(NamedTuple):
     play: Callable[[Array, float], Array]  # given the times and the pitch in Hz
     level: float
-    room: float = 0.0  # share sent to the echo and the reverberation
-    spread: float = 0.0  # how far its notes stand to the left and right
+    reverb_send: float = 0.0  # share sent to the echo and the reverberation
+    spread: float = 0.0  # how far its notes are panned to the left and right
 
 
-BAND = {
+INSTRUMENTS = {
     "pad": Instrument(_pad, 0.05, 0.5, 0.7),
     "bass": Instrument(_bass, 0.16),
     "arp": Instrument(_arp, 0.15, 0.6, 0.6),
@@ -100,32 +103,36 @@ BAND = {
 
 
 def render(score: MusicScore) -> Array:
-    """(samples, 2)"""
-    notes, step = notes_of(score), 15.0 / score.tempo * RATE  # samples in a sixteenth note
+    """Returns an array of shape (samples, 2)."""
+    notes = notes_of(score)
+    step = 15.0 / score.tempo * RATE  # samples in a sixteenth note
 
     @cache
     def sound(name: str, steps: int, pitch: int) -> Array:
         held = steps * step / RATE
-        time = np.arange(round((held + RELEASE) * RATE)) / RATE
-        envelope = np.minimum(1.0, time / 0.002) * np.clip((time[-1] - time) / RELEASE, 0.0, 1.0) ** 2
-        instrument, side = BAND[name], BAND[name].spread * np.sin(2.4 * pitch)
-        played = instrument.play(time, 440.0 * 2.0 ** ((pitch - 69) / 12)) * envelope * instrument.level
-        return np.outer((1.0 - side, 1.0 + side), played).astype(np.float32)
+        time = np.arange(round((held + RELEASE_SECONDS) * RATE)) / RATE
+        envelope = np.minimum(1.0, time / 0.002) * np.clip((time[-1] - time) / RELEASE_SECONDS, 0.0, 1.0) ** 2
+        instrument = INSTRUMENTS[name]
+        pan = instrument.spread * np.sin(2.4 * pitch)
+        hz = 440.0 * 2.0 ** ((pitch - 69) / 12)
+        played = instrument.play(time, hz) * envelope * instrument.level
+        return np.outer((1.0 - pan, 1.0 + pan), played).astype(np.float32)
 
-    dry, sent = np.zeros((2, 2, round(max(note.step + note.steps for note in notes) * step + TAIL * RATE)), np.float32)
+    length = round(max(note.step + note.steps for note in notes) * step + REVERB_SECONDS * RATE)
+    dry, sent = np.zeros((2, 2, length), np.float32)
     for note in notes:
-        played, start = sound(note.instrument, note.steps, note.pitch), round(note.step * step)
-        played = played * (1.0, 0.72, 0.88, 0.72)[note.step % 4]  # the beat is leant on
+        played = sound(note.instrument, note.steps, note.pitch) * ACCENTS[note.step % 4]
+        start = round(note.step * step)
         dry[:, start : start + played.shape[1]] += played
-        sent[:, start : start + played.shape[1]] += played * BAND[note.instrument].room
-    mixed = dry + _room(sent, round(3.0 * step))
-    mixed *= np.minimum(1.0, np.arange(mixed.shape[1])[::-1] / RATE)
+        sent[:, start : start + played.shape[1]] += played * INSTRUMENTS[note.instrument].reverb_send
+    mixed = dry + _reverb(sent, round(3.0 * step))
+    mixed *= np.minimum(1.0, np.arange(mixed.shape[1])[::-1] / RATE)  # The last second fades out.
     return np.asarray(0.9 * np.tanh(mixed.T * (LOUDNESS / 0.9 / mixed.std())))
 
 
-def _room(sent: Array, echo: int) -> Array:
+def _reverb(sent: Array, echo: int) -> Array:
     """Reverberation, and an echo every `echo` samples from side to side."""
-    time = np.arange(round(TAIL * RATE)) / RATE
+    time = np.arange(round(REVERB_SECONDS * RATE)) / RATE
     response = 0.011 * np.random.default_rng(2).standard_normal((2, len(time))) * np.exp(-time / 0.42)
     for repeat in range(1, 5):
         response[repeat % 2, repeat * echo] += 0.5**repeat

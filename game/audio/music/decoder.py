@@ -20,14 +20,14 @@ import soundfile
 
 from models.geometry.mesh import Array
 
-RATES = range(4_000, 768_001)  # samples a second; any other is the sign of a damaged header
-BLOCK = 2048  # samples of each channel
+VALID_RATES = range(4_000, 768_001)  # samples a second; any other is the sign of a damaged header
+BLOCK_SAMPLES = 2048  # samples of each channel
 FULL_SCALE = 32768
-MP3_BIT_RATE_RANGE = 20  # the highest that one file can have, over the lowest
+MP3_BIT_RATE_RANGE = 20  # the ratio of the highest bit rate that one file can have to the lowest
 # Panda3D's FFmpeg reader makes up silence for as long as a file's header says, however wrong that is.
-LONGEST_MP4_SILENCE = 10.0  # s
-MP4_HEADER = 8  # bytes before each box of an MP4: its size, and its kind
-MP4_LARGE = 1  # in place of a box's size, which is then in the next eight bytes
+MAX_MP4_SILENCE = 10.0  # s
+MP4_HEADER_SIZE = 8  # bytes before each box of an MP4: its size, and its kind
+MP4_EXTENDED_SIZE = 1  # A box that gives this as its size has the real size in the next eight bytes.
 
 
 class Sound(NamedTuple):
@@ -64,12 +64,13 @@ def open_with_libsndfile(path: Path) -> Sound:
     """Reads OGG, Opus, MP3, FLAC and WAV. It goes by what the file holds, whatever its ending."""
     file = ForwardOnlyFile(str(path) if sys.platform == "win32" else os.fsencode(path))
     if file.format == "MP3":
-        with suppress(soundfile.SoundFileError):  # One that begins with junk is known only by its name.
+        # This fails for an MP3 that begins with junk, which libsndfile recognises only by its file name.
+        with suppress(soundfile.SoundFileError):
             file = ForwardOnlyFile(PaddedMp3(path))
 
     def blocks() -> Iterator[Array]:
         with file, suppress(soundfile.SoundFileError):  # A damaged file plays as far as it can.
-            while len(block := file.read(BLOCK, "float32", always_2d=True)):
+            while len(block := file.read(BLOCK_SAMPLES, "float32", always_2d=True)):
                 yield block
 
     return Sound(file.samplerate, blocks())
@@ -77,16 +78,18 @@ def open_with_libsndfile(path: Path) -> Sound:
 
 def is_whole_mp4(path: Path) -> bool:
     """Whether the box that holds its sound ends within the file."""
-    size, end = path.stat().st_size, 0
+    size = path.stat().st_size
+    end = 0
     with path.open("rb") as file:
         while end < size:
             file.seek(end)
-            length, kind = int.from_bytes(file.read(4)), file.read(4)
-            if length == MP4_LARGE:
+            length = int.from_bytes(file.read(4))
+            kind = file.read(4)
+            if length == MP4_EXTENDED_SIZE:
                 length = int.from_bytes(file.read(8))
             if kind == b"mdat" and end + length > size:
                 return False
-            if length < MP4_HEADER:  # A size of 0 means the rest of the file.
+            if length < MP4_HEADER_SIZE:  # A size of 0 means the rest of the file.
                 break
             end += length
     return True
@@ -94,7 +97,8 @@ def is_whole_mp4(path: Path) -> bool:
 
 def open_with_ffmpeg(path: Path) -> Sound:
     """Reads M4A through Panda3D's FFmpeg plug-in, which the downloads leave out because of its licence."""
-    from panda3d.core import Datagram, Filename, MovieAudio, Notify, StringStream  # Only an M4A waits for them.
+    # Panda3D is slow to import, and no other format needs it.
+    from panda3d.core import Datagram, Filename, MovieAudio, Notify, StringStream
 
     audio = MovieAudio.get(Filename(path) if sys.platform == "win32" else Filename(os.fsencode(path)))
     if audio.get_type().name != "FfmpegAudio":
@@ -108,10 +112,11 @@ def open_with_ffmpeg(path: Path) -> Sound:
 
     def blocks() -> Iterator[Array]:
         silence = 0.0
-        while (left := round((cursor.length() - cursor.tell()) * rate)) > 0 and silence < LONGEST_MP4_SILENCE:
-            samples, messages = Datagram(), StringStream()
+        while (left := round((cursor.length() - cursor.tell()) * rate)) > 0 and silence < MAX_MP4_SILENCE:
+            samples = Datagram()
+            messages = StringStream()
             Notify.ptr().set_ostream_ptr(messages, False)
-            cursor.read_samples(min(BLOCK, left), samples)
+            cursor.read_samples(min(BLOCK_SAMPLES, left), samples)
             Notify.ptr().set_ostream_ptr(usual_stream, False)
             if b"avcodec_" in messages.data:  # This is the only sign of damage, past which Panda3D gives noise.
                 return
@@ -123,14 +128,14 @@ def open_with_ffmpeg(path: Path) -> Sound:
 
 
 def open_sound(path: Path) -> Sound:
-    """There is at least one block. Raises an exception that says why not."""
+    """Returns a sound with at least one block, or raises an exception that says why it cannot be played."""
     if not path.is_file():  # To open a named pipe would be to wait for ever.
         raise ValueError("it is not a file")
     with path.open("rb") as file:
-        # FFmpeg gets nothing else, since it would also follow a playlist to wherever that points.
+        # FFmpeg is given only MP4 files, since it would also follow a playlist to wherever that points.
         is_mp4 = file.read(8)[4:] == b"ftyp"
     rate, blocks = open_with_ffmpeg(path) if is_mp4 else open_with_libsndfile(path)
-    if rate not in RATES:
+    if rate not in VALID_RATES:
         raise ValueError(f"it has {rate} samples a second")
     if (first := next(blocks, None)) is None:
         raise ValueError("it holds no sound")

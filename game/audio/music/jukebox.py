@@ -19,11 +19,15 @@ from .playlist import Playlist
 from .rendered_piece import RenderedPiece
 from .score import Mood, load_scores
 
-LEVELS: dict[Mood, float] = {"menu": 0.5, "driving": 0.24}  # so that it stays under the engine
-NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE}  # a title must not stay silent, nor a race stutter
-FADE = 0.7  # s
-PAUSE = 0.8  # s before it looks for a piece, and between looks: the title must come up first
-LONGEST_SEARCH = 8.0  # s among the player's files, after which a score fills the silence
+LEVELS: dict[Mood, float] = {"menu": 0.5, "driving": 0.24}  # While driving, the music stays quieter than the engine.
+# Menu music is rendered promptly, so that the title screen is not silent for long. Driving music is rendered at idle
+# priority, so that the race does not stutter.
+NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE}
+FADE_SECONDS = 0.7
+# The silence before each attempt to find a piece. The first lets the title screen come up before any work starts.
+PAUSE_SECONDS = 0.8
+# If searching the player's files takes longer than this, a score fills the silence.
+MAX_SEARCH_SECONDS = 8.0
 
 
 class Jukebox:
@@ -51,10 +55,10 @@ class Jukebox:
         if self._own:
             self._own.watch(dt)
         if self._playback:
-            self._play_on(self._playback, mood, dt)
+            self._update_playback(self._playback, mood, dt)
         elif self.volume and self._manager.is_valid():
             self._silence += dt
-            if self._silence > PAUSE:
+            if self._silence > PAUSE_SECONDS:
                 self._start_next(mood)
 
     def move_to(self, manager: AudioManager) -> None:
@@ -69,11 +73,11 @@ class Jukebox:
         for renderer in self._renderers.values():
             renderer.close()
 
-    def _play_on(self, playback: MusicPlayback, mood: Mood, dt: float) -> None:
+    def _update_playback(self, playback: MusicPlayback, mood: Mood, dt: float) -> None:
         # The player's own music plays on whatever the screen, and a score gives way to it.
         suits = playback.piece is self._own or (self._score_mood == mood and not (self._own and self._own.rate))
         wanted = LEVELS[mood] if suits and self.volume else 0.0
-        self._level += max(-dt / FADE, min(dt / FADE, 2.0 * (wanted - self._level))) * 0.5
+        self._level += max(-dt / FADE_SECONDS, min(dt / FADE_SECONDS, 2.0 * (wanted - self._level))) * 0.5
         playback.update(self._level * self.volume)
         if (not wanted and self._level < 0.005) or playback.has_ended:
             self._stop()
@@ -84,7 +88,8 @@ class Jukebox:
             if self._playback.piece is self._own:
                 self._own = None
         self._playback = None
-        self._level = self._silence = 0.0
+        self._level = 0.0
+        self._silence = 0.0
 
     def _start_next(self, mood: Mood) -> None:
         if not self._own:
@@ -95,32 +100,32 @@ class Jukebox:
             self._own = None
             self._silence = 0.0
             self._start_score(mood)
-        elif self._silence > LONGEST_SEARCH:
+        elif self._silence > MAX_SEARCH_SECONDS:
             self._start_score(mood)
 
     def _start_score(self, mood: Mood) -> None:
         if mood not in self._up_next:
-            self._up_next[mood] = next(self._rounds[mood])
+            self._up_next[mood] = next(self._rotations[mood])
         name, path = self._up_next[mood]
         try:
             piece = RenderedPiece(path)
         except OSError:
             self._renderers[mood].ask((name, str(path)), lambda _: None)
             return
-        self._renderers[mood].abandon()  # Or it would not render this piece again, should the file be deleted.
-        self._forget_older(name, path)
+        self._renderers[mood].abandon()  # Otherwise it would not render this piece again if the file were deleted.
+        self._delete_older_renders(name, path)
         del self._up_next[mood]
         self._playback = MusicPlayback(self._manager, piece)
         self._score_mood = mood
 
     @cached_property
-    def _rounds(self) -> dict[Mood, "cycle[tuple[str, Path]]"]:
+    def _rotations(self) -> dict[Mood, "cycle[tuple[str, Path]]"]:
         scores = list(load_scores().items())
         random.shuffle(scores)
         files = {name: self._cache / f"{name}-{digest([score, band.VERSION])}.wav" for name, score in scores}
         return {mood: cycle([(name, files[name]) for name, score in scores if score.mood == mood]) for mood in LEVELS}
 
-    def _forget_older(self, name: str, current: Path) -> None:
+    def _delete_older_renders(self, name: str, current: Path) -> None:
         for path in set(self._cache.glob(f"{name}-{'[0-9a-f]' * 16}.wav")) - {current}:
             with suppress(OSError):
                 path.unlink()

@@ -10,21 +10,21 @@ from pathlib import Path
 from models.formats.files import one_line
 
 SUFFIXES = (".ogg", ".opus", ".mp3", ".flac", ".wav", ".m4a")
-DEEPEST = 30  # folders within folders; on Windows, a junction can make them endless
-MOST_NAMED = 3  # files in one notice
-LONGEST_NAME = 60  # characters
+MAX_FOLDER_DEPTH = 30  # On Windows, a junction can make folders nest without end.
+MAX_NAMES_PER_NOTICE = 3
+MAX_NAME_LENGTH = 60  # characters
 
 log = logging.getLogger("tandem.music")
 
 
 class Playlist:
-    """It reads the disk, so keep it off the main task. `notify` is called on the thread that uses it."""
+    """It reads the disk, so keep it off the main task. `notify` is called on whichever thread calls `report`."""
 
     def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
         self._folder = folder
         self._notify = notify
         self._queue: dict[Path, None] = {}  # an ordered set
-        self._unplayable: dict[Path, tuple[int, int] | None] = {}  # with the version of each that was tried
+        self._unplayable: dict[Path, tuple[int, int] | None] = {}  # each file's size and time when it was tried
         self._unreported: list[tuple[Path, str]] = []
 
     def upcoming(self, count: int) -> list[Path]:
@@ -38,22 +38,23 @@ class Playlist:
     def mark_played(self, path: Path) -> None:
         self._queue.pop(path, None)
 
-    def pass_over(self, path: Path, reason: str) -> None:
-        """It is not tried again until it changes, as a file does that is still being copied in."""
+    def skip(self, path: Path, reason: str) -> None:
+        """The file is not tried again unless it changes, which it will if it is still being copied in."""
         self._queue.pop(path, None)
         self._unplayable[path] = _version(path)
         self._unreported.append((path, reason))
 
     def report(self) -> None:
-        """One notice for all the files that have been passed over since the last."""
-        failures, self._unreported = self._unreported, []
+        """Gives one notice for all the files that have been skipped since the last report."""
+        failures = self._unreported
+        self._unreported = []
         if not failures:
             return
-        for path, reason in failures[:MOST_NAMED]:
+        for path, reason in failures[:MAX_NAMES_PER_NOTICE]:
             log.info("%r cannot be played: %s", str(path), reason)
-        names = ", ".join(one_line(path.name, LONGEST_NAME) for path, _ in failures[:MOST_NAMED])
-        if len(failures) > MOST_NAMED:
-            names += f" and {len(failures) - MOST_NAMED:,} more"
+        names = ", ".join(one_line(path.name, MAX_NAME_LENGTH) for path, _ in failures[:MAX_NAMES_PER_NOTICE])
+        if len(failures) > MAX_NAMES_PER_NOTICE:
+            names += f" and {len(failures) - MAX_NAMES_PER_NOTICE:,} more"
         self._notify(f"{names} in your music folder cannot be played.")
 
     def _is_unplayable(self, path: Path) -> bool:
@@ -63,7 +64,7 @@ class Playlist:
 def music_files(folder: Path) -> Iterator[Path]:
     """Hidden files are left out, such as the `._` ones that macOS puts beside each song on a memory stick."""
     for parent, subfolders, names in os.walk(folder):
-        if len(Path(parent).parts) - len(folder.parts) >= DEEPEST:
+        if len(Path(parent).parts) - len(folder.parts) >= MAX_FOLDER_DEPTH:
             subfolders.clear()
         yield from (Path(parent, name) for name in names if name.lower().endswith(SUFFIXES) and name[0] != ".")
 

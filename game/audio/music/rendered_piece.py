@@ -4,7 +4,7 @@ import wave
 from pathlib import Path
 
 from .band import RATE
-from .playback import BLOCK_LENGTH, CHANNELS, FRAME_SIZE, SAMPLE_WIDTH
+from .playback import BLOCK_SECONDS, CHANNELS, FRAME_SIZE, SAMPLE_WIDTH
 
 
 class RenderedPiece:
@@ -24,7 +24,7 @@ class RenderedPiece:
 
     def read(self) -> bytes:
         try:
-            return self._file.readframes(round(BLOCK_LENGTH * RATE))
+            return self._file.readframes(round(BLOCK_SECONDS * RATE))
         except OSError:  # Its disk has gone.
             return b""
 

@@ -29,7 +29,8 @@ class App:
         keyboard = Keyboard()
         window = Window(size, profile.settings.value, keyboard, lambda: self.screens.quit())
         devices = Devices(keyboard, Pads(window.base.devices))
-        canvas, mixer = Canvas(window.output, window.base.cam2d), Mixer(window.base.sfxManagerList[0])
+        canvas = Canvas(window.output, window.base.cam2d)
+        mixer = Mixer(window.base.sfxManagerList[0])
         self.screens: ScreenStack = ScreenStack(devices)
         clock = FrameClock(perf_counter())
         self.ui = Ui(self.screens, devices, window, clock, canvas, mixer, profile.storage.notices.append)
@@ -44,7 +45,8 @@ class App:
         """Seconds of Python in the latest frame's main task."""
         self._speakers = Speakers(window.base, mixer, self.jukebox)
         self._notices = Notices(profile.storage.notices)
-        self._pen, self._overlay = canvas.layer(), canvas.layer()
+        self._pen = canvas.layer()
+        self._overlay = canvas.layer()
         self._frames = 0
         self._pads_shown: list[Pad | None] = []
         self._applied: Settings | None = None
@@ -53,7 +55,7 @@ class App:
         window.base.taskMgr.add(self._main_task, "main", sort=10)  # after the events, before drawing
 
     def step(self) -> None:
-        """One frame. Raises whatever a screen did, and PhysicsError."""
+        """Runs one frame. Raises PhysicsError, and any exception that a screen raised."""
         self.ui.window.step()
         if self._error:
             raise self._error
@@ -85,19 +87,22 @@ class App:
         dt = self.ui.clock.tick(started)
         try:
             self._frame(dt)
-        except Exception as error:  # raised by `step` instead, where Panda3D adds nothing to the message
+        except Exception as error:  # `step` raises it instead, where Panda3D adds nothing to the message.
             self._error = error
         self.frame_cost = perf_counter() - started
         return Task.cont
 
     def _frame(self, dt: float) -> None:
-        screens, devices, window, settings = self.screens, self.ui.devices, self.ui.window, self.profile.settings
+        screens = self.screens
+        devices = self.ui.devices
+        window = self.ui.window
+        settings = self.profile.settings
         self._frames += 1
         window.next_frame(dt)
         devices.next_frame(dt, window.focused)
         if (pads := [devices.last_pad, *devices.pads.connected]) != self._pads_shown:
-            self._pads_shown = pads  # prompts name their controls
-            screens.redraw()
+            self._pads_shown = pads
+            screens.redraw()  # Prompts name the pads' buttons, so they may have changed.
         if window.size != self.ui.canvas.pixels:
             self._resize()
         if "f3" in devices.keyboard.pressed:
@@ -135,7 +140,8 @@ class App:
         canvas.resize(self.ui.window.size)
         for pen in (self._pen, self._overlay):
             pen.path.remove_node()
-        self._pen, self._overlay = canvas.layer(), canvas.layer(1)
+        self._pen = canvas.layer()
+        self._overlay = canvas.layer(1)
         self.graphics.stats.build(self._overlay)
         self._notices.build(self._overlay)
         self.screens.redraw()

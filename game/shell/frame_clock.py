@@ -2,18 +2,18 @@
 
 from collections import deque
 
-LONGEST_FRAME = 0.5  # s; after a stall, animation moves on by no more than this
+MAX_FRAME_SECONDS = 0.5  # After a stall, animation moves on by no more than this.
 SHORTEST_STALL = 2.0  # s
-# A stall is also this many times as long as the slowest of the frames just before it.
+# To count as a stall, a frame must take this many times as long as the slowest of the recent frames.
 STALL_RATIO = 4.0
 RECENT_FRAMES = 10
-EXCUSED_FRAMES = 3
+EXCUSED_FRAMES = 3  # frames after `expect_long_frames` that never count as a stall
 
 
 class FrameClock:
     def __init__(self, now: float) -> None:
         self.stalled = False
-        """For one frame. It is the second after the stall, by when the keys pressed meanwhile have all arrived."""
+        """True only on the second frame after a stall, by when the keys pressed during it have all arrived."""
         self._last = now
         self._recent: deque[float] = deque(maxlen=RECENT_FRAMES)
         self._just_stalled = False
@@ -21,15 +21,16 @@ class FrameClock:
 
     def tick(self, now: float) -> float:
         """Call as each frame begins. Returns the seconds by which to move things on."""
-        seconds, self._last = now - self._last, now
+        seconds = now - self._last
+        self._last = now
         limit = max(SHORTEST_STALL, STALL_RATIO * max(self._recent, default=0.0))
         self.stalled = self._just_stalled
         self._just_stalled = seconds > limit and not self._excused
         self._excused = max(0, self._excused - 1)
         self._recent.append(seconds)
-        return min(seconds, LONGEST_FRAME)
+        return min(seconds, MAX_FRAME_SECONDS)
 
     def expect_long_frames(self) -> None:
-        """The last frame and the next few are no stall, however long they take."""
+        """The last frame and the next few do not count as a stall, however long they take."""
         self._just_stalled = False
         self._excused = EXCUSED_FRAMES

@@ -24,11 +24,14 @@ from .loader import Loader
 from .log import log
 from .window import Window
 
-TRIAL_FRAMES = 2  # drawn before a preset is judged
+FRAMES_BEFORE_CHECK = 2  # A fault shows only once the driver has tried to draw.
 
 
-class Trial(NamedTuple):
-    """What the driver is judged on, once. A night or a wet road brings new programs, which it may refuse later."""
+class DriverCheck(NamedTuple):
+    """A set of conditions under which the graphics driver is checked for faults, once.
+
+    Night or a wet road needs new shader programs, so the driver may refuse one long after the first check.
+    """
 
     quality: Quality
     views: int
@@ -36,7 +39,7 @@ class Trial(NamedTuple):
 
 
 def freeze_gc() -> None:
-    """Collect garbage now, then exempt all that lives, so that no later collection is long enough to see."""
+    """Collects garbage now, then exempts all surviving objects, so that no later collection is long enough to see."""
     gc.unfreeze()
     gc.collect()
     gc.freeze()
@@ -53,16 +56,21 @@ class Graphics:
         forced: QualityName | None,
         notify: Callable[[str], None],
     ) -> None:
-        self.loader, self.stats = Loader(), Stats()
-        self._window, self._clock, self._settings, self._notify = window, clock, settings, notify
+        self.loader = Loader()
+        self.stats = Stats()
+        self._window = window
+        self._clock = clock
+        self._settings = settings
+        self._notify = notify
         self._faults: set[Fault] = set()
-        self._judged: set[Trial] = set()
-        self._on_trial: tuple[SceneView, Trial] | None = None
-        self._survey: SceneView | None = None
-        self._trial_frames = 0
-        self._forced, self._saved = forced, settings.value.quality
-        timed = self._chosen() == "auto" and not is_software(window.renderer)
-        self._auto = AutoQuality(window.renderer, window.time_blank_frames() if timed else 0.0)
+        self._checked: set[DriverCheck] = set()
+        self._pending_check: tuple[SceneView, DriverCheck] | None = None
+        self._overview: SceneView | None = None
+        self._frames_waited = 0
+        self._forced = forced
+        self._saved = settings.value.quality
+        adapts = self._chosen() == "auto" and not is_software(window.renderer)
+        self._auto = AutoQuality(window.renderer, window.time_blank_frames() if adapts else 0.0)
         self.sign_font = load_font("Black", 96)
         self.sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
 
@@ -74,41 +82,41 @@ class Graphics:
         return quality
 
     def prepare(self, scene: SceneView) -> None:
-        """Before each frame of it: sets the quality, falling back from any preset that the driver cannot draw."""
-        trial = Trial(self._quality_of(scene), len(scene.viewports.areas), len(failed_programs()))
-        if trial not in self._judged and self._window.focused:
-            self._trial_frames = self._trial_frames + 1 if self._on_trial == (scene, trial) else 0
-            self._on_trial = scene, trial
-            if self._trial_frames == TRIAL_FRAMES:
-                self._judge(scene, trial)
+        """Call before each frame. Sets the scene's quality, falling back from a preset that the driver cannot draw."""
+        check = DriverCheck(self._quality_of(scene), len(scene.viewports.areas), len(failed_programs()))
+        if check not in self._checked and self._window.focused:
+            self._frames_waited = self._frames_waited + 1 if self._pending_check == (scene, check) else 0
+            self._pending_check = scene, check
+            if self._frames_waited == FRAMES_BEFORE_CHECK:
+                self._run_check(scene, check)
         if scene.quality != (quality := self._quality_of(scene)):
             scene.set_quality(quality)
-            self._clock.expect_long_frames()  # its shaders are compiled on their first use
+            self._clock.expect_long_frames()  # The new preset's shaders are compiled on their first use.
         if NO_SHADERS in self._faults:
-            scene.do_without_shaders()
+            scene.use_fixed_pipeline()
 
     def _quality_of(self, scene: SceneView) -> Quality:
-        return self._survey_quality if scene is self._survey else self.quality
+        return self._overview_quality if scene is self._overview else self.quality
 
     @property
-    def _survey_quality(self) -> Quality:
+    def _overview_quality(self) -> Quality:
         return self.quality._replace(shadow_map=0)
 
-    def _judge(self, scene: SceneView, trial: Trial) -> None:
-        self._on_trial = None
-        self._judged.add(trial)
+    def _run_check(self, scene: SceneView, check: DriverCheck) -> None:
+        self._pending_check = None
+        self._checked.add(check)
         if (fault := scene.fault()) and fault not in self._faults:
             self._faults.add(fault)
             log.warning(fault.message)
             self._notify(fault.message)
 
     def note_frame(self, dt: float, driving: bool) -> None:
-        if self._survey and self._survey.is_open:
-            self.prepare(self._survey)
+        if self._overview and self._overview.is_open:
+            self.prepare(self._overview)
         else:
-            self._survey = None
+            self._overview = None
         if not (driving and self._window.focused and self._chosen() == "auto"):
-            self._auto.look_away()
+            self._auto.discard_frames()
         else:
             self._auto.note_frame(dt, self._settings.value.frame_cap)
 
@@ -121,10 +129,13 @@ class Graphics:
         return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
 
     def open_survey(self, track_view: TrackView) -> SceneView:
-        """With no cars, and no cast shadows, which reach too short a way. It needs no `prepare`."""
+        """An overview of the track for the editor. It needs no `prepare`.
+
+        It has no cars, and no shadow maps, since those cover too small an area.
+        """
         track_view.add_lettering(self.sign_font)
-        self._survey = SceneView(self._window.output, track_view, (), 1, self._survey_quality)
-        return self._survey
+        self._overview = SceneView(self._window.output, track_view, (), 1, self._overview_quality)
+        return self._overview
 
     def close(self) -> None:
         self.loader.close()

@@ -11,40 +11,52 @@ from panda3d.core import Filename, GraphicsWindow, PNMImage, StringStream, Textu
 
 from game.ui.palette import ACCENT, INK, WHITE
 
-SIZE, SAMPLES = 128, 3  # pixels; and how many times finer it is drawn
+SIZE = 128  # pixels
+SUPERSAMPLING = 3  # samples across each pixel
 SLANT = 0.2
-STROKES = (  # left, right, top and bottom, from -1 to 1: a T, over the title's two stripes
+# A letter T over the title's two stripes. Each stroke has its colour, and its left, right, top and bottom from -1 to 1.
+STROKES = (
     (WHITE, (-0.56, 0.52, -0.6, -0.32)), (WHITE, (-0.18, 0.14, -0.6, 0.3)),
     (ACCENT, (-0.48, 0.24, 0.45, 0.62)), (ACCENT, (0.34, 0.62, 0.45, 0.62)),
 )  # fmt: skip
-WM_SETICON, ICON_FORMAT = 0x80, 0x30000
-XA_CARDINAL = 6
+WM_SETICON = 0x80  # from Win32
+ICON_FORMAT = 0x30000  # the version number that CreateIconFromResourceEx expects
+XA_CARDINAL = 6  # from X11
 
 
 def icon_pixels(size: int = SIZE) -> NDArray[np.uint8]:
-    """(size, size, 4): blue, green, red and alpha, from the top."""
-    y, x = np.mgrid[-1 : 1 : size * SAMPLES * 1j, -1 : 1 : size * SAMPLES * 1j].astype(np.float32)
+    """An array of shape (size, size, 4), top row first, with blue, green, red and alpha."""
+    y, x = np.mgrid[-1 : 1 : size * SUPERSAMPLING * 1j, -1 : 1 : size * SUPERSAMPLING * 1j].astype(np.float32)
     picture = np.full((*x.shape, 4), INK, np.float32)
     slanted = x + SLANT * y
     for colour, (left, right, top, bottom) in STROKES:
         picture[(left < slanted) & (slanted < right) & (top < y) & (y < bottom)] = colour
-    picture[..., 3] = np.hypot(*np.maximum(np.abs([x, y]) - 0.58, 0.0)) < 0.36
-    smooth = sum(picture[row::SAMPLES, column::SAMPLES] for row, column in np.ndindex(SAMPLES, SAMPLES)) / SAMPLES**2
+    picture[..., 3] = np.hypot(*np.maximum(np.abs([x, y]) - 0.58, 0.0)) < 0.36  # a square with rounded corners
+    smooth = (
+        sum(
+            picture[row::SUPERSAMPLING, column::SUPERSAMPLING]
+            for row, column in np.ndindex(SUPERSAMPLING, SUPERSAMPLING)
+        )
+        / SUPERSAMPLING**2
+    )
     return np.ascontiguousarray(np.rint(255 * np.asarray(smooth)[..., [2, 1, 0, 3]]), np.uint8)
 
 
 def icon_png(size: int = SIZE) -> bytes:
-    texture, image, stream = Texture(), PNMImage(), StringStream()
+    texture = Texture()
     texture.setup_2d_texture(size, size, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(icon_pixels(size)[::-1].tobytes())
+    image = PNMImage()
     texture.store(image)
+    stream = StringStream()
     image.write(stream, "icon.png")
     return bytes(stream.data)
 
 
 def set_icon(window: GraphicsWindow) -> None:
     if sys.platform == "win32":
-        user32, png = ctypes.WinDLL("user32"), icon_png()
+        user32 = ctypes.WinDLL("user32")
+        png = icon_png()
         user32.CreateIconFromResourceEx.restype = ctypes.c_void_p
         icon = ctypes.c_void_p(user32.CreateIconFromResourceEx(png, len(png), True, ICON_FORMAT, 0, 0, 0))
         for big in (0, 1):
@@ -53,7 +65,7 @@ def set_icon(window: GraphicsWindow) -> None:
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "icon.png")).write_bytes(icon_png())
             window.request_properties(WindowProperties(icon_filename=Filename.from_os_specific(str(path))))
-            window.get_engine().open_windows()  # which reads it
+            window.get_engine().open_windows()  # This reads the file, before its folder is deleted.
     else:
         _set_on_x11(_handle(window))
 
@@ -64,7 +76,8 @@ def _handle(window: GraphicsWindow) -> int:
 
 def _set_on_x11(window: int) -> None:
     x11 = ctypes.CDLL("libX11.so.6")
-    x11.XOpenDisplay.restype, x11.XInternAtom.restype = ctypes.c_void_p, ctypes.c_ulong
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    x11.XInternAtom.restype = ctypes.c_ulong
     if not (display := ctypes.c_void_p(x11.XOpenDisplay(None))):
         return
     words = np.concatenate([(SIZE, SIZE), icon_pixels().view("<u4").ravel()]).astype(ctypes.c_ulong)

@@ -1,4 +1,4 @@
-"""Builds stages on a worker thread, so that the window keeps responding."""
+"""Builds tracks and their meshes on a worker thread, so that the window keeps responding."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,7 +11,7 @@ from models.tracks.track import Track
 class Loader:
     def __init__(self) -> None:
         self.progress = 0.0
-        """Of the job under way."""
+        """How much of the current job is done, from 0 to 1."""
         self._worker = ThreadPoolExecutor(1, "loading")
         self._latest: TrackView | None = None
 

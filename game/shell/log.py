@@ -16,8 +16,8 @@ from game.saves.storage import log_folder
 from models.formats.files import FileError
 from physics.bullet_step import RELEASES_GIL
 
-LARGEST = 200_000  # bytes, past which the log becomes tandem.old.log at the next start
-MOST_LINES = 300  # different ones from Panda3D in one run
+MAX_LOG_SIZE = 200_000  # bytes, past which the log becomes tandem.old.log at the next start
+MAX_PANDA_LINES = 300  # distinct lines from Panda3D that are logged in one run
 
 log = logging.getLogger("tandem")
 log.setLevel(logging.INFO)
@@ -36,12 +36,12 @@ def _open_log() -> logging.FileHandler | None:
     """Adds to the file, since another copy of the game may be writing to it."""
     path = log_path()
     with suppress(OSError):
-        if path.stat().st_size > LARGEST:
+        if path.stat().st_size > MAX_LOG_SIZE:
             path.replace(path.with_suffix(".old.log"))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handler = logging.FileHandler(path, encoding="utf-8", errors="backslashreplace")
-    except OSError:  # no reason not to play
+    except OSError:  # The game can run without a log.
         return None
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     return handler
@@ -49,11 +49,11 @@ def _open_log() -> logging.FileHandler | None:
 
 @contextmanager
 def logged() -> Iterator[None]:
-    """Any failure inside, but for a mistake in a file, is logged and becomes a GameFailedError."""
+    """Any exception inside, except a FileError, is logged and becomes a GameFailedError."""
     if handler := _open_log():
         log.addHandler(handler)
         if handler.stream:
-            faulthandler.enable(handler.stream)  # for a crash in a driver
+            faulthandler.enable(handler.stream)  # This logs a crash in native code, such as a driver.
     system = f"{platform.system()} {platform.release()} {platform.machine()}, Python {platform.python_version()}"
     log.info("Tandem %s on %s, Panda3D %s", __version__, system, PandaSystem.get_version_string())
     log.info("Bullet's step %s the GIL", "releases" if RELEASES_GIL else "holds")
@@ -74,20 +74,20 @@ def logged() -> Iterator[None]:
 
 
 class PandaLog:
-    """Takes over Panda3D's messages. It keeps only a pointer to the stream, so make just one, with `panda_log`."""
+    """Takes over Panda3D's messages. Panda3D keeps only a pointer to the stream, so make just one, with `panda_log`."""
 
     def __init__(self) -> None:
         self._stream = LineStream()
         self._seen: set[str] = set()
         Notify.ptr().set_ostream_ptr(self._stream, False)
-        atexit.register(Notify.ptr().set_ostream_ptr, None, False)  # before the stream is freed
+        atexit.register(Notify.ptr().set_ostream_ptr, None, False)  # Panda3D must let go before the stream is freed.
 
     def drain(self) -> str:
         """Log what has come since the last call, and return it. An error that comes every frame is logged once."""
         lines = []
         while self._stream.is_text_available():
             lines.append(line := self._next_line())
-            if line not in self._seen and len(self._seen) < MOST_LINES:
+            if line not in self._seen and len(self._seen) < MAX_PANDA_LINES:
                 self._seen.add(line)
                 log.info("%s", line[:500])
         return "\n".join(lines)
@@ -95,7 +95,7 @@ class PandaLog:
     def _next_line(self) -> str:
         try:
             return self._stream.get_line()
-        except UnicodeDecodeError as error:  # it names a file or a device in another encoding
+        except UnicodeDecodeError as error:  # The line names a file or a device in another encoding.
             return error.object.decode(errors="backslashreplace")
 
 

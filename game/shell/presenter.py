@@ -16,7 +16,9 @@ class Presenter:
     def __init__(
         self, session: Session, graphics: Graphics, track_view: TrackView, viewports: int, sound: Soundscape | None
     ) -> None:
-        self._session, self._graphics, self._sound = session, graphics, sound
+        self._session = session
+        self._graphics = graphics
+        self._sound = sound
         self.scene = graphics.open_scene(track_view, session.config, viewports)
 
     def present(

@@ -13,7 +13,9 @@ from .graphics import Graphics
 
 class Reloader:
     def __init__(self, graphics: Graphics, choice: TrackChoice | None, notify: Callable[[str], None]) -> None:
-        self._graphics, self._choice, self._notify = graphics, choice, notify
+        self._graphics = graphics
+        self._choice = choice
+        self._notify = notify
         self._loading: Future[TrackView] | None = None
 
     def start(self) -> None:
@@ -24,7 +26,8 @@ class Reloader:
         """The new track, on the frame that it is ready. A mistake in the file is shown instead."""
         if not self._loading or not self._loading.done():
             return None
-        loaded, self._loading = self._loading, None
+        loaded = self._loading
+        self._loading = None
         try:
             return loaded.result()
         except FileError as error:

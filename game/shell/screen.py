@@ -1,4 +1,4 @@
-"""Screens, the stack that they sit on, and what any of them needs to meet the player."""
+"""Screens, the stack that they sit on, and the input and output that every screen is given."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -20,12 +20,12 @@ class Screen:
     """Only the top of the stack is drawn and given input, but every screen in it is animated."""
 
     uses_pointer = True
-    music: Mood = "menu"  # if it is at the bottom
-    interruptible = False  # by the set-up of a new pad
+    music: Mood = "menu"  # The screen at the bottom of the stack chooses the music.
+    interruptible = False  # whether the set-up screen for a new pad may open over it
 
     @property
     def is_driving(self) -> bool:
-        """Whether its frames show what the machine can do in a race."""
+        """Whether its frame times are typical of a race, so that the automatic quality can go by them."""
         return False
 
     def build(self, pen: Pen) -> None:
@@ -41,7 +41,7 @@ class Screen:
         """Move what `build` drew, while it is on top."""
 
     def close(self) -> None:
-        """It has left the stack."""
+        """Called when it leaves the stack."""
 
     def status(self) -> Status:
         """Its part of `App.status`."""
@@ -51,7 +51,9 @@ class Screen:
 class ScreenStack:
     def __init__(self, devices: Devices) -> None:
         self.stack: list[Screen] = []
-        self.running = self.stale = True
+        self.running = True
+        self.stale = True
+        """Whether the top screen must be built again."""
         self._devices = devices
 
     @property

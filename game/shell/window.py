@@ -29,9 +29,12 @@ from .log import log, panda_log
 from .scroll import Scroll
 
 Size = tuple[int, int]
-DEFAULT_SIZE, USUAL_SCREEN_HEIGHT = (1280, 720), 1200  # pixels; on a taller screen the window grows in step
-BLANK_FRAMES = 8
-# Left to itself, Panda3D stops drawing for good after 20 OpenGL errors.
+DEFAULT_SIZE = (1280, 720)  # pixels
+# On a taller screen than this, the default size grows in proportion.
+REFERENCE_SCREEN_HEIGHT = 1200  # pixels
+BLANK_FRAMES = 8  # frames that are timed to find the display's refresh period
+MAX_BLANK_SECONDS = 0.4
+# Without gl-max-errors, Panda3D stops drawing for good after 20 OpenGL errors.
 CONFIG = """
 window-title Tandem
 depth-bits 24
@@ -51,8 +54,8 @@ class NoWindowError(OSError):
 
 
 @contextmanager
-def _quiet(logged: bool = True) -> Iterator[None]:
-    """Keep what C libraries write to standard error from the player."""
+def _capture_stderr(logged: bool = True) -> Iterator[None]:
+    """Hides from the player what C libraries write to standard error."""
     saved = os.dup(2)
     with tempfile.TemporaryFile() as capture:
         os.dup2(capture.fileno(), 2)
@@ -69,7 +72,7 @@ def _quiet(logged: bool = True) -> Iterator[None]:
 def opening_size(screen: Size, zoom: float = 1.0, remembered: Size | None = None) -> Size:
     """The size wanted, if it fits, or else one with room for a frame and a task bar. An unknown screen is 0x0."""
     screen_width, screen_height = screen
-    scale = max(zoom, screen_height / USUAL_SCREEN_HEIGHT, 1.0)
+    scale = max(zoom, screen_height / REFERENCE_SCREEN_HEIGHT, 1.0)
     width, height = remembered or (round(scale * DEFAULT_SIZE[0]), round(scale * DEFAULT_SIZE[1]))
     if not all(screen) or (width <= screen_width and height <= screen_height):
         return width, height
@@ -79,22 +82,22 @@ def opening_size(screen: Size, zoom: float = 1.0, remembered: Size | None = None
 class Window(DirectObject):
     def __init__(self, size: Size | None, settings: Settings, keyboard: Keyboard, on_close: Callable[[], None]) -> None:
         """Raises NoWindowError."""
-        # Left to itself, Panda3D shows a frame only as it begins the next, whose keys then wait a whole refresh.
-        # With no vsync that wait is short, and worth it: the picture is finished while Python runs.
+        # Without auto-flip, Panda3D shows a frame only as it begins the next, so under vsync the input for that next
+        # frame waits a whole refresh. With no vsync the wait is short, and lets drawing finish while Python runs.
         load_prc_file_data("tandem", CONFIG + f"sync-video {int(settings.vsync)}\nauto-flip {int(settings.vsync)}\n")
         self._panda_log = panda_log()
-        with _quiet():
+        with _capture_stderr():
             pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe("pandagl")
         # On an X server with no GLX, Panda3D only complains, and then Mesa crashes opening the window.
         if "GLX extension not supported" in self._panda_log.drain() or not pipe or not pipe.is_valid():
             raise NoWindowError("no display or no OpenGL was found, so only simulate, verify and list will work here.")
-        with _quiet(logged=False):  # with no sound card, ALSA prints a page of errors that mean only that
+        with _capture_stderr(logged=False):  # With no sound card, ALSA prints a page of harmless errors.
             self.base = base = ShowBase(windowType="none")
         self._screen = pipe.get_display_width(), pipe.get_display_height()
         self._windowed_size = self._opened_at = size or opening_size(
             self._screen, pipe.get_display_zoom(), settings.window_size
         )
-        with _quiet():
+        with _capture_stderr():
             base.openMainWindow(
                 pipe=pipe, size=self._windowed_size, type="onscreen", makeCamera=False, requireWindow=False
             )
@@ -111,12 +114,13 @@ class Window(DirectObject):
         self.output: GraphicsWindow = base.win
         set_icon(self.output)
         self.renderer = native_text(self.output.get_gsg().get_driver_renderer)
-        self.focused = True  # with no window manager, focus never arrives, so only its loss counts
+        self.focused = True  # With no window manager, focus never arrives, so only its loss counts.
         self.lost_focus = False
         self.clicks: list[str] = []
         self.typed: list[str] = []
         """This frame's letters, with "\\b" for Backspace."""
-        self._had_focus = self._full_screen = False
+        self._had_focus = False
+        self._full_screen = False
         self._keyboard = keyboard
         self._scroll = Scroll()
         self._scroll_events: list[str] = []
@@ -145,10 +149,10 @@ class Window(DirectObject):
 
     @property
     def chosen_size(self) -> Size | None:
-        """What the player has dragged the window to, if they have."""
+        """The size that the player has dragged the window to, or None if they have not."""
         properties = self.output.get_properties()
-        unseen = self._full_screen or properties.fullscreen or properties.minimized or self.size == self._screen
-        size = self._windowed_size if unseen else self.size
+        not_windowed = self._full_screen or properties.fullscreen or properties.minimized or self.size == self._screen
+        size = self._windowed_size if not_windowed else self.size
         return size if size != self._opened_at and min(size) >= SMALLEST_WINDOW else None
 
     @property
@@ -188,13 +192,13 @@ class Window(DirectObject):
             )
 
     def time_blank_frames(self) -> float:
-        """Seconds for a frame with nothing in it: the display's own period, under vsync."""
+        """Returns the seconds that an empty frame takes. Under vsync, that is the display's refresh period."""
         times = [perf_counter()]
-        while len(times) <= BLANK_FRAMES and times[-1] < times[0] + 0.4:
+        while len(times) <= BLANK_FRAMES and times[-1] < times[0] + MAX_BLANK_SECONDS:
             self.base.graphicsEngine.render_frame()
             times.append(perf_counter())
         periods = [after - before for before, after in pairwise(times)]
-        return median(periods[len(periods) // 2 :])  # a driver takes the first few without waiting
+        return median(periods[len(periods) // 2 :])  # A driver queues the first few frames without waiting.
 
     def step(self) -> None:
         """Run every task once. `taskMgr.step` would also take over Ctrl-C, and print about it."""
@@ -228,6 +232,8 @@ class Window(DirectObject):
         in_front = bool(properties.foreground and not properties.minimized)
         if self._had_focus and not in_front:
             self._keyboard.release_all()
-            self.focused, self.lost_focus = False, True
-        self.focused |= in_front
+            self.focused = False
+            self.lost_focus = True
+        if in_front:
+            self.focused = True
         self._had_focus = in_front

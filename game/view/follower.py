@@ -9,9 +9,12 @@ from .scene_view import SceneView
 
 class Follower:
     def __init__(self, scene: SceneView, viewport: int, car: int, view: CameraName) -> None:
-        self._scene, self._viewport, self.car, self.view = scene, viewport, car, view
+        self._scene = scene
+        self._viewport = viewport
+        self.car = car
+        self.view = view
         self.rig = CameraRig(scene.track_view.obstacles, scene.track_view.track.overturns)
-        self._seated = ""
+        self._shown_view = ""
 
     def next_view(self) -> None:
         self.view = CAMERAS[(CAMERAS.index(self.view) + 1) % len(CAMERAS)]
@@ -23,28 +26,30 @@ class Follower:
 
     def stand_aside(self) -> None:
         """Leave the viewport showing the car from outside, for another camera to use."""
-        self._seat("chase")
+        self._show_view("chase")
 
     def shot(self, snapshot: Snapshot, dt: float, back: bool = False, shake: float = 0.0) -> Shot:
-        body, on_foot = self._scene.cars[self.car], snapshot.walker.left(self.car)
+        body = self._scene.cars[self.car]
+        on_foot = snapshot.walker.left(self.car)
         view = "chase" if on_foot or back else self.view
-        self._seat(view)
+        self._show_view(view)
         if on_foot:
             return self.rig.follow_walker(snapshot.walker)
         car = snapshot.cars[self.car]
         if view == "cockpit" and body.inside:
             body.inside.update(car)
-        self.rig.build, self.rig.traffic = self._scene.builds[self.car], snapshot.cars
+        self.rig.settings = self._scene.car_settings[self.car]
+        self.rig.traffic = snapshot.cars
         return self.rig.follow_car(car, dt, view, body.eyes.get(view, body.eyes["bonnet"]), back, shake)
 
     def show_mirror(self, snapshot: Snapshot, choice: MirrorChoice) -> bool:
-        """After `shot`. Returns whether it is shown."""
-        wanted = choice == "always" or (choice == "inside" and self._seated not in BOOMS)
+        """Call after `shot`. Returns whether the mirror is shown."""
+        wanted = choice == "always" or (choice == "inside" and self._shown_view not in BOOMS)
         shown = wanted and not snapshot.walker.left(self.car)
         self._scene.show_mirror(self._viewport, self.car, snapshot.cars[self.car] if shown else None)
         return shown
 
-    def _seat(self, view: str) -> None:
-        if view != self._seated:
-            self._seated = view
-            self._scene.cars[self.car].seat(self._scene.viewports.masks[self._viewport], view)
+    def _show_view(self, view: str) -> None:
+        if view != self._shown_view:
+            self._shown_view = view
+            self._scene.cars[self.car].set_view(self._scene.viewports.masks[self._viewport], view)

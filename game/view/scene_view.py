@@ -7,35 +7,38 @@ from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 from game.race.config import Entrant
 from game.session.session import Snapshot
 from game.view.cameras.camera import Shot
-from game.view.cars.car_view import DETAILED, CarView
+from game.view.cars.car_view import DETAILED_RANGE, CarView
 from game.view.effects.car_effects import Effects
 from game.view.effects.dirt import Dirt
 from game.view.effects.streaks import Streaks
-from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, MIRRORS, Layer, add_layer
-from game.view.rendering.lighting import MOST_BEAMS, haze_of
+from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, FIRST_MIRROR_BIT, Layer, add_layer
+from game.view.rendering.lighting import MAX_HEADLIGHT_CARS, NO_FADE_IN, haze_of
 from game.view.rendering.llvmpipe_flush import add_llvmpipe_flush
 from game.view.rendering.mirror import Mirror
 from game.view.rendering.noise import noise_texture
 from game.view.rendering.quality import NO_BUFFERS, NO_MULTISAMPLING, NO_SHADERS, NO_SHADOWS, Fault, Quality
 from game.view.rendering.shaders import Shading, failed_programs
 from game.view.rendering.sun import Sun
-from game.view.rendering.viewports import FAR, Viewports
+from game.view.rendering.viewports import FAR_PLANE, Viewports
 from game.view.world.props_view import PropsView, WalkerView
-from game.view.world.track_view import FLOOR_TILE, TrackView
+from game.view.world.track_view import FLOOR_TILE_SIZE, TrackView
 from input.native_text import native_text
 from models.cars.spec import Car
 from physics.snapshot import CarState, WalkerState
 
-CLOSE = 55.0  # m within which a car always leaves marks and smoke
-AS_IF_FROM = 2.0  # times the detail range
-SKY_SCALE = 2500.0  # m for each unit of its mesh, where it must be a real dome
+MIN_EFFECTS_RANGE = 55.0  # m from a camera within which a car leaves marks and smoke, at any quality
+# However far away the editor's camera is, levels of detail are chosen as if it were no further than this.
+OVERVIEW_LOD_DISTANCE = 2.0  # times the quality's detail range
+SKY_SCALE = 2500.0  # m for each unit of the sky's mesh, when there is no shader to push it far away
 
 
 class SceneView:
     def __init__(
         self, window: GraphicsOutput, track_view: TrackView, entrants: Sequence[Entrant], players: int, quality: Quality
     ) -> None:
-        self.track_view, self._window, self._players = track_view, window, players
+        self.track_view = track_view
+        self._window = window
+        self._players = players
         self._renderer = native_text(window.get_gsg().get_driver_renderer)
         self.root = track_view.root.attach_new_node("show")
         self.bodies, self.crates, self._car_layer = (
@@ -43,11 +46,11 @@ class SceneView:
         )
         self._car_layer.set_shader_input("dirt", Vec4.zero())
         self.shadows = add_layer(self.root, Layer.SHADOWS, "film")
-        self.builds = [entrant.car.settings for entrant in entrants]
+        self.car_settings = [entrant.car.settings for entrant in entrants]
         self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
         self._dirt = [Dirt(car.root, track_view.theme) for car in self.cars]
         self._effects = Effects(self.root, track_view.theme, entrants, quality)
-        self._open(quality)
+        self._open_views(quality)
         add_llvmpipe_flush(self.root, self._renderer)
         track = track_view.track
         reach = track_view.quality.detail_range if track.props_are_spread_out else None
@@ -58,7 +61,7 @@ class SceneView:
         if floor := track_view.endless_floor():
             for mask in self.viewports.masks:
                 self._floors.append(floor.copy_to(track_view.road))
-                self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << MIRRORS))
+                self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << FIRST_MIRROR_BIT))
         self.show_lettering(True)
         self.reshade()
 
@@ -66,32 +69,38 @@ class SceneView:
         return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality)
 
     def set_quality(self, quality: Quality) -> None:
-        """Shadows and multisampling change at once; scenery does with the next track."""
-        self._shut()
-        self._open(quality)
+        """Shadows and multisampling change at once. The scenery changes when the next track is loaded."""
+        self._close_views()
+        self._open_views(quality)
         self.reshade()
 
     def reshade(self) -> None:
-        """After adding anything to it."""
+        """Gives every node its shader. Call it after adding anything to the scene."""
         self._shading.apply(self.track_view.root)
 
-    def _open(self, quality: Quality) -> None:
-        track_view, self.quality = self.track_view, quality
+    def _open_views(self, quality: Quality) -> None:
+        self.quality = quality
+        track_view = self.track_view
         self.viewports = Viewports(self._window, track_view.root, self._players, quality)
         self._mirrors: dict[int, Mirror] = {}
         self._effects.set_quality(quality)
-        theme, root = track_view.theme, track_view.root
-        cast = bool(quality.shadow_map) and self._players == 1  # one map cannot follow several cameras
-        self._sun = Sun(root, Vec3(*theme.to_sun), quality, self.viewports.cameras[0]) if cast else None
-        maps = len(quality.shadow_reaches) * cast
-        mapped = maps > 1  # in a lone, coarse map their shadows are blotchy
+        theme = track_view.theme
+        root = track_view.root
+        # A shadow map cannot follow several cameras.
+        has_maps = bool(quality.shadow_map) and self._players == 1
+        self._sun = Sun(root, Vec3(*theme.to_sun), quality, self.viewports.cameras[0]) if has_maps else None
+        maps = len(quality.shadow_reaches) if has_maps else 0
+        # A single map is too coarse for the cars and the land, whose shadows would be blotchy.
+        mapped = maps > 1
+        flat_opacity = theme.shadow_opacity if quality.shadow_map and not mapped else 0.0
         for car in self.cars:
-            car.choose_shadow(mapped, flat=theme.shadow_opacity * (bool(quality.shadow_map) and not mapped))
+            car.choose_shadow(mapped, flat_opacity)
         (track_view.land.show if mapped else track_view.land.hide)(CASTS_SHADOW)
-        track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_from if self._sun else (0.0, 0.001))
+        track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_fade_in if self._sun else NO_FADE_IN)
         if quality.shiny_cars:
             root.set_shader_input("noise", noise_texture("llvmpipe" not in self._renderer))
-        beams = min(len(self.cars), MOST_BEAMS if quality.per_pixel else self._players) * (theme.time == "night")
+        max_beams = MAX_HEADLIGHT_CARS if quality.per_pixel else self._players
+        beams = min(len(self.cars), max_beams) if theme.time == "night" else 0
         self._shading = Shading(quality, maps, beams, theme.raining)
 
     def fault(self) -> Fault | None:
@@ -103,15 +112,15 @@ class SceneView:
             return NO_SHADOWS
         if self._sun and not self._sun.works(self._window.get_gsg()):
             return NO_SHADOWS
-        if (picture := self.viewports.picture) and (failed or not picture.works()):
+        if (post_processor := self.viewports.post_processor) and (failed or not post_processor.works()):
             return NO_MULTISAMPLING if self.quality.multisamples and not failed else NO_BUFFERS
         return None
 
-    def do_without_shaders(self) -> None:
+    def use_fixed_pipeline(self) -> None:
         """The fixed pipeline draws most things well enough, but only a shader puts the sky far away."""
         self.track_view.sky.set_scale(SKY_SCALE)
 
-    def _shut(self) -> None:
+    def _close_views(self) -> None:
         self.viewports.close()
         for mirror in self._mirrors.values():
             mirror.close()
@@ -132,18 +141,18 @@ class SceneView:
         for index, shot in enumerate(shots):
             zoom = self.viewports.aim(index, shot, field_of_view, shift)
             x, y, _ = shot.position
-            reach = (max(CLOSE, DETAILED * self.track_view.quality.detail_range + 1.0) / zoom) ** 2
+            reach = (max(MIN_EFFECTS_RANGE, DETAILED_RANGE * self.track_view.quality.detail_range + 1.0) / zoom) ** 2
             close = [near or (car.x - x) ** 2 + (car.y - y) ** 2 < reach for near, car in zip(close, cars, strict=True)]
             self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
-                self._floors[index].set_pos(x - x % (2 * FLOOR_TILE), y - y % (2 * FLOOR_TILE), 0.0)
+                self._floors[index].set_pos(x - x % (2 * FLOOR_TILE_SIZE), y - y % (2 * FLOOR_TILE_SIZE), 0.0)
         for view, dirt, car, near in zip(self.cars, self._dirt, cars, close, strict=True):
             view.update(car, near)
             dirt.gather(car, dt)
         lighting = self.track_view.lighting
         lighting.advance(dt)
         if self._shading.beams:
-            lighting.aim_beams(self._shading.beams, cars, self.builds, shots)
+            lighting.aim_headlights(self._shading.beams, cars, self.car_settings, shots)
         self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], lighting.clock, dt)
         if snapshot.props is not None:
             self._props.update(snapshot.props)
@@ -153,44 +162,46 @@ class SceneView:
             self._sun.follow(shots[0])
 
     def show_lettering(self, shown: bool) -> None:
-        """Hide it behind a menu, where it would be read with the menu's own."""
+        """Shows or hides the text on signs. Behind a menu, it would be confused with the menu's own text."""
         if shown == (lettering := self.track_view.lettering).is_stashed():
             (lettering.unstash if shown else lettering.stash)()
 
     def show_mirror(self, viewport: int, car: int, state: CarState | None) -> None:
-        """What is behind that car, at the top of the viewport; with no `state`, nothing."""
+        """Shows what is behind that car at the top of the viewport. With no `state`, the mirror is hidden."""
         if state and viewport not in self._mirrors:
             self._mirrors[viewport] = Mirror(
                 self._window, self.track_view.root, viewport, self.viewports.areas[viewport]
             )
         if mirror := self._mirrors.get(viewport):
-            mirror.update(state, self.builds[car])
+            mirror.update(state, self.car_settings[car])
 
     def see_from_afar(self, distance: float) -> None:
-        """After `draw`, for a camera that far from what it looks at, which must be neither hazy nor left out."""
-        camera, theme = self.viewports.cameras[0].node(), self.track_view.theme
-        camera.set_lod_scale(min(1.0, AS_IF_FROM * self.track_view.quality.detail_range / distance) ** 2)
-        camera.get_lens().set_near_far(0.04 * distance, max(FAR, 4.0 * distance))
+        """Call after `draw`. Thins the haze and extends the draw distance for a camera that far from its target."""
+        camera = self.viewports.cameras[0].node()
+        theme = self.track_view.theme
+        camera.set_lod_scale(min(1.0, OVERVIEW_LOD_DISTANCE * self.track_view.quality.detail_range / distance) ** 2)
+        camera.get_lens().set_near_far(0.04 * distance, max(FAR_PLANE, 4.0 * distance))
         thinned = NodePath("state")
         thinned.set_shader_input("haze", haze_of(theme, 8.0 * distance), priority=1)
         camera.set_initial_state(thinned.get_state())
 
     def _is_sheltered(self, shot: Shot) -> bool:
-        """From the rain."""
+        """Whether it is raining and the camera has a roof over it."""
         above = shot.position + Vec3(0.0, 0.0, 9.0)
         return self.track_view.theme.raining and self.track_view.obstacles.clear_share(shot.position, above) < 1.0
 
-    def _draw_walker(self, feet: WalkerState, dt: float) -> None:
-        above, reach = Vec3(feet.x, feet.y, feet.z + 0.5), 10.0
-        clear = self.track_view.obstacles.clear_share(above, above - Vec3(0, 0, reach)) if feet.on_foot else 0.0
+    def _draw_walker(self, walker: WalkerState, dt: float) -> None:
+        above = Vec3(walker.x, walker.y, walker.z + 0.5)
+        reach = 10.0  # m down that the ground is looked for, to put the shadow on it
+        clear = self.track_view.obstacles.clear_share(above, above - Vec3(0, 0, reach)) if walker.on_foot else 0.0
         for car, view in enumerate(self._walkers):
-            view.update(feet._replace(on_foot=feet.left(car)), dt, above[2] - reach * clear)
+            view.update(walker._replace(on_foot=walker.left(car)), dt, above[2] - reach * clear)
 
     @property
     def is_open(self) -> bool:
         return not self.root.is_empty()
 
     def close(self) -> None:
-        self._shut()
+        self._close_views()
         for path in (self.root, *self._floors):
             path.remove_node()

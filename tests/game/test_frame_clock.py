@@ -4,15 +4,16 @@ from itertools import accumulate
 
 import pytest
 
-from game.shell.frame_clock import LONGEST_FRAME, FrameClock
+from game.shell.frame_clock import MAX_FRAME_SECONDS, FrameClock
 
 SMOOTH = [1 / 60] * 20
 
 
 def frames_that_report_a_stall(frame_times, excused_in=None):
-    clock, reported = FrameClock(0.0), []
+    clock = FrameClock(0.0)
+    reported = []
     for frame, now in enumerate(accumulate(frame_times)):
-        assert clock.tick(now) <= LONGEST_FRAME
+        assert clock.tick(now) <= MAX_FRAME_SECONDS
         if clock.stalled:
             reported.append(frame)
         if frame == excused_in:

@@ -18,8 +18,8 @@ def test_a_crash_is_logged_and_named_but_a_players_mistake_is_not(home):
 def test_the_log_stays_small(home):
     for _ in range(5):
         with logged():
-            log.log.info("x" * log.LARGEST)
-    assert sum(path.stat().st_size for path in home.iterdir()) < 2.1 * log.LARGEST
+            log.log.info("x" * log.MAX_LOG_SIZE)
+    assert sum(path.stat().st_size for path in home.iterdir()) < 2.1 * log.MAX_LOG_SIZE
 
 
 def test_with_nowhere_to_write_it_the_game_runs_and_names_no_log(home):

@@ -5,6 +5,7 @@ import pytest
 
 from game.view.rendering.auto_quality import AutoQuality
 
+# The seconds that a frame costs at each preset, on three machines.
 FAST = {"ultra": 0.005, "high": 0.004, "medium": 0.003, "low": 0.002}
 MIDDLING = {"ultra": 0.05, "high": 0.03, "medium": 0.014, "low": 0.008}
 SLOW = {"ultra": 0.2, "high": 0.09, "medium": 0.028, "low": 0.012}
@@ -67,7 +68,7 @@ def test_stalls_and_short_glimpses_count_for_nothing():
     auto = AutoQuality("Radeon", 1 / 60)
     for _ in range(20):
         drive(auto, SLOW, 1.5)
-        auto.look_away()
+        auto.discard_frames()
     for _ in range(20):
         auto.note_frame(0.5, 0)
         drive(auto, FAST, 1)

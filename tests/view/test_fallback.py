@@ -13,16 +13,17 @@ from game.view.rendering.quality import HIGH, LOW, MEDIUM, NO_BUFFERS, NO_SHADER
 from game.view.world.track_view import TrackView
 from tests.helpers import race_config, track
 
-from .test_shaders import blind_window
+from .test_shaders import mock_window
 
 
 @pytest.fixture
 def graphics(monkeypatch):
     """On a driver whose buffers all work, and which has refused nothing yet."""
-    monkeypatch.setattr(shaders, "_made", {})
-    monkeypatch.setattr("game.view.rendering.picture.Picture.works", lambda _: True)
+    monkeypatch.setattr(shaders, "_programs", {})
+    monkeypatch.setattr("game.view.rendering.picture.PostProcessor.works", lambda _: True)
     monkeypatch.setattr("game.view.rendering.sun.Sun.works", lambda *_: True)
-    window, settings = Mock(output=blind_window(), renderer="a graphics card"), Mock(value=Settings())
+    window = Mock(output=mock_window(), renderer="a graphics card")
+    settings = Mock(value=Settings())
     with closing(Graphics(window, Mock(), settings, "high", Mock())) as graphics:
         yield graphics
 
@@ -33,7 +34,7 @@ def bare_track_view():
 
 
 def refuse(name, *defines):
-    shaders._made[name, (*defines, "REFUSED")] = Mock(get_error_flag=lambda: True)
+    shaders._programs[name, (*defines, "REFUSED")] = Mock(get_error_flag=lambda: True)
 
 
 @pytest.mark.parametrize(

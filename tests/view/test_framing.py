@@ -33,19 +33,21 @@ def car(request):
 
 
 def parked(car, **changes):
-    """With the middle of its body over the origin, as its model has it."""
+    """A state with the middle of the car's body over the origin, which is where its model has it."""
     return STILL._replace(y=-car.settings.body_centre, z=car.settings.centre_height, **changes)
 
 
 def shot_of(car, view="chase", traffic=(), shake=0.0, eye=Vec3(0.0), **changes):  # noqa: B008
     rig = CameraRig(Obstacles([], floor=True))
-    rig.build, rig.traffic = car.settings, traffic
+    rig.settings = car.settings
+    rig.traffic = traffic
     return [rig.follow_car(parked(car, **changes), 0.05, view, eye, shake=shake) for _ in range(60)][-1]
 
 
 def share_seen(mesh, eye, points):
-    """Each line is cut short at the 14 m that `Obstacles` can be asked about, which is past the car."""
-    solid, lines = Obstacles([mesh.triangles]), [Vec3(*point) - eye for point in points]
+    """The share of `points` that `mesh` does not hide. Rays stop at the 14 m limit of `Obstacles`, past the car."""
+    solid = Obstacles([mesh.triangles])
+    lines = [Vec3(*point) - eye for point in points]
     return np.mean([solid.clear_share(eye, eye + line * min(1.0, 13.9 / line.length())) == 1.0 for line in lines])
 
 
@@ -55,7 +57,8 @@ def body_of(car):
 
 
 def test_the_chase_camera_sees_both_rear_tyres_meet_the_road(car):
-    shape, radius = CarShape(car), car.settings.wheel_radius
+    shape = CarShape(car)
+    radius = car.settings.wheel_radius
     treads = [
         (side * shape.wheel_x + across, -0.5 * car.settings.wheelbase - radius * sin(angle), radius * (1 - cos(angle)))
         for side in (-1, 1)
@@ -76,11 +79,13 @@ def test_most_of_the_car_ahead_shows_over_the_roof(car, gap):
 @pytest.mark.parametrize("aspect", [0.75, 4 / 3, 16 / 9, 32 / 9])
 def test_the_driver_sees_round_a_corner_in_any_shape_of_window(car, aspect):
     cockpit = build_cockpit(CarShape(car))
-    eye, bearings = Vec3(*cockpit.eye), np.radians(np.arange(-40, 41, 2))
+    eye = Vec3(*cockpit.eye)
+    bearings = np.radians(np.arange(-40, 41, 2))
     road = [(eye.x - 25 * sin(bearing), eye.y + 25 * cos(bearing), 0.5) for bearing in bearings]
     assert share_seen(merge([cockpit.interior, cockpit.wheel.moved(*cockpit.wheel_at)]), eye, road) > 0.9
     shot = shot_of(car, "cockpit", speed=15.0, steer=car.settings.steering.lock(15.0))
-    turned, half_width = np.arctan2(-shot.forward.x, shot.forward.y), np.arctan(half_height(52, aspect) * aspect)
+    turned = np.arctan2(-shot.forward.x, shot.forward.y)
+    half_width = np.arctan(half_height(52, aspect) * aspect)
     assert turned + half_width > radians(48)
 
 
@@ -96,7 +101,7 @@ def test_speed_widens_and_blurs_the_view_and_one_setting_stills_it():
 def test_the_needles_follow_the_revs_and_the_speed():
     car = helpers.car("muscle")
     view = CarView(NodePath("bodies"), NodePath("shadows"), car, "#ff0000", LOW)
-    view.seat(1, "cockpit")
+    view.set_view(1, "cockpit")
     angles = []
     for rpm, speed in ((800, 0), (6000, 0), (6000, 50)):
         view.inside.update(STILL._replace(rpm=rpm, speed=speed))
@@ -105,7 +110,8 @@ def test_the_needles_follow_the_revs_and_the_speed():
 
 
 def test_dirt_gathers_only_on_loose_ground():
-    dirt, driving = Dirt(NodePath("car"), THEMES["forest"]), STILL._replace(speed=20.0)
+    dirt = Dirt(NodePath("car"), THEMES["forest"])
+    driving = STILL._replace(speed=20.0)
     dirt.gather(driving, 10.0)
     assert dirt.amount == 0
     dirt.gather(driving._replace(left_surface=SURFACES.index(GRAVEL)), 10.0)

@@ -6,7 +6,7 @@ from panda3d.core import NodePath, Vec3
 
 from game.view.cameras.camera import CameraRig
 from game.view.cameras.obstacles import Obstacles
-from game.view.cameras.trackside import FRAMED, Trackside, orbit
+from game.view.cameras.trackside import FRAMED_HEIGHT, Trackside, orbit
 from game.view.rendering.quality import LOW
 from game.view.rendering.viewports import Viewports
 from tests import helpers
@@ -32,7 +32,7 @@ def from_a_post(metres_away):
 def test_a_trackside_camera_zooms_to_hold_the_car_whatever_the_setting(field_of_view):
     for distance in (20, 50, 120):
         angle, _ = aimed(from_a_post(distance), field_of_view)
-        assert 2 * distance * tan(radians(angle / 2)) == pytest.approx(FRAMED, rel=0.01)
+        assert 2 * distance * tan(radians(angle / 2)) == pytest.approx(FRAMED_HEIGHT, rel=0.01)
 
 
 @pytest.mark.parametrize("field_of_view", [36, 84])

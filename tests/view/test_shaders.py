@@ -21,8 +21,8 @@ from tests.helpers import TINY, race_config, track
 SOURCES = {path.name: re.sub("//.*", "", path.read_text("utf-8")) for path in shaders.FOLDER.iterdir()}
 
 
-def blind_window():
-    """It takes every request, and is its own buffers."""
+def mock_window():
+    """A window that draws nothing, grants every request, and returns itself when asked for a buffer."""
     window = Mock()
     window.get_gsg().get_driver_renderer.return_value = "a graphics card"
     window.get_child_sort.return_value = 0
@@ -33,7 +33,8 @@ def blind_window():
 
 def preprocessed(source):
     """The lines that a compiler would keep."""
-    defined, conditions = {}, []
+    defined = {}
+    conditions = []
     for line in re.sub("//.*", "", source).splitlines():
         directive, _, rest = line.partition(" ")
         if directive == "#ifdef":
@@ -56,7 +57,7 @@ def preprocessed(source):
 
 @cache
 def declared(source, qualifier):
-    """Panda3D supplies those of its own."""
+    """The names declared with `qualifier`, except those that Panda3D supplies by itself."""
     names = re.findall(rf"^{qualifier} (?:struct.*?}}|\w+) (\w+)", "\n".join(preprocessed(source)), re.MULTILINE)
     return {name for name in names if not name.startswith("p3d_")}
 
@@ -79,11 +80,13 @@ def wet_night():
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("place", ["a wet night", "playground"])
 def test_every_input_that_a_program_declares_is_supplied(preset, place):
-    quality, window, config = PRESETS[preset], blind_window(), race_config()
+    quality = PRESETS[preset]
+    window = mock_window()
+    config = race_config()
     world = wet_night() if place == "a wet night" else track(place)
     scene = SceneView(window, TrackView(world, quality._replace(density=0.2)), config.entrants, 1, quality)
     add_guide(scene.root, config.track.route, config.vehicles[0])
-    scene.cars[0].seat(scene.viewports.masks[0], "cockpit")
+    scene.cars[0].set_view(scene.viewports.masks[0], "cockpit")
     GhostView(scene, config.entrants[0].car)
     needed = set()
     for piece, attrib in drawn_with_a_shader(window, scene):
@@ -94,14 +97,16 @@ def test_every_input_that_a_program_declares_is_supplied(preset, place):
             missing |= {name for name in declared(vertex, "attribute") if not geom.get_vertex_data().has_column(name)}
         assert not missing, piece
         needed |= uniforms
-    assert {"haze", "dirt", "biggest", "travel", "fade_in"} <= needed and ("rush" in needed) == quality.per_pixel
+    assert {"haze", "dirt", "max_size", "camera_motion", "fade_in"} <= needed
+    assert ("motion_blur" in needed) == quality.per_pixel
 
 
 def calls_of(function):
-    """The arguments of each, in all the sources."""
+    """The arguments of each call of `function`, in all the sources."""
     for source in SOURCES.values():
         for call in re.finditer(rf"\b{function}\(", source):
-            arguments, depth = [""], 0
+            arguments = [""]
+            depth = 0
             for letter in source[call.end() :]:
                 depth += {"(": 1, ")": -1}.get(letter, 0)
                 if depth < 0:

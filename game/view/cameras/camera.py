@@ -13,23 +13,48 @@ from physics.snapshot import CarState, WalkerState
 from .obstacles import Obstacles
 
 CAMERAS: tuple[CameraName, ...] = ("chase", "far", "bonnet", "cockpit")
-BOOMS = {"chase": (4.5, 0.82), "far": (8.5, 3.2)}  # m behind the tail, and above the roof
-USUAL_HEIGHT, TALL_STRETCH = 1.45, 3.0  # m; and m further back for each that a car is taller
-PEEK, PEEK_WITHIN = 0.85, 24.0  # times its height that it rises to see over the roof, for a car those m ahead
-INTO_CORNER, DOWN_TO_DIALS = 0.26, 0.07  # rad that a driver's head turns at full lock, and tilts
-SWING = 0.55  # how far it leans from the car's heading to its course in a slide
-FLAT_OUT, BLUR_FROM = 70.0, 0.4  # m/s; and the share of it
-SPEED_WIDENING, SPEED_CLOSING = (
-    25.0,
-    0.27,
-)  # at that speed: degrees, and the share of the boom that keeps the car its size
-KEEP_OFF = 0.5  # m from walls and the ground; more than the lens's near plane reaches
-FOOT_BOOM = (6.0, 1.6)
 UP = Vec3(0.0, 0.0, 1.0)
-LEVEL_UP, STEEP_UP = 0.96, 0.72  # Z of the car's up: above one the view is level, and below the other it is the car's
-RIDING_SPEED, FALLING_AFTER = 6.0, 0.3  # m/s, and s in the air
-LOOK_UP, LOOP_LIFT = 0.9, 0.6  # m higher that it looks, and is, in a loop, where the road ahead is overhead
-RIGHTING = 0.5  # s that the view takes to come upright after a fall
+
+# The chase cameras.
+BOOMS = {"chase": (4.5, 0.82), "far": (8.5, 3.2)}  # m behind the car's tail, and m above its roof
+# The camera stands further back from a tall car, so that the car fills no more of the picture.
+TYPICAL_CAR_HEIGHT = 1.45  # m
+TALL_CAR_PULLBACK = 3.0  # m further back for each metre of extra height
+# When another car is close ahead, the camera rises to see it over the roof.
+PEEK_RISE = 0.85  # times the car's height
+PEEK_DISTANCE = 24.0  # m
+# In a slide, the camera swings part of the way from where the car points to where it is going.
+SLIDE_SWING = 0.55  # share of the slip angle
+MAX_PITCH_SINE = 0.6
+MAX_HEIGHT_LAG = 0.7  # m by which the camera may trail the car's rise and fall
+LOOK_AHEAD = 4.5  # m from the car's centre to the point that the camera looks at
+# This must be further than the lens's near plane reaches, or the camera would see through a wall.
+CLEARANCE = 0.5  # m from walls and the ground
+
+# The cockpit camera.
+MAX_HEAD_TURN = 0.26  # rad, into a corner at full lock
+HEAD_TILT = 0.07  # rad, down towards the dials
+
+# The camera that follows a driver on foot.
+WALKER_BOOM_LENGTH = 6.0  # m behind the head
+WALKER_BOOM_HEIGHT = 1.6  # m above the head
+
+# The effects that give a sense of speed.
+FULL_EFFECT_SPEED = 70.0  # m/s
+MIN_BLUR_SPEED = 0.4  # share of FULL_EFFECT_SPEED
+MAX_WIDENING = 25.0  # degrees added to the field of view
+# A wider view makes the car look smaller, so the camera moves closer.
+MAX_BOOM_SHORTENING = 0.27  # share of its length
+
+# In a loop or on a wall, the view turns over with the car.
+LEVEL_UP_Z = 0.96  # While the Z of the car's up vector is above this, the view stays level.
+STEEP_UP_Z = 0.72  # While the Z of the car's up vector is below this, the view's up is the car's.
+MIN_OVERTURN_SPEED = 6.0  # m/s; a slower car is not being held to the road by its speed
+MAX_OVERTURN_AIR_TIME = 0.3  # s, after which the car is taken to be falling
+RIGHTING_SECONDS = 0.5  # the time constant with which the view comes upright after a fall
+# In a loop the road ahead is overhead, so the camera rises and looks up.
+LOOP_LIFT = 0.6  # m
+LOOP_TARGET_LIFT = 0.9  # m
 
 
 class Shot(NamedTuple):
@@ -37,18 +62,18 @@ class Shot(NamedTuple):
     forward: Vec3
     up: Vec3
     widening: float = 0.0  # degrees added to the player's field of view
-    lens: float | None = None  # degrees from top to bottom, for a camera that takes no notice of that setting
-    subject: Vec3 | None = None  # where the car is that it follows
-    travel: Vec3 | None = None  # m/s, for a camera that rides along with it
-    blur: float = 0.0  # 0..1, of the picture's edges
+    lens: float | None = None  # degrees from top to bottom, for a camera that ignores the player's field of view
+    subject: Vec3 | None = None  # the position of the car that it follows
+    velocity: Vec3 | None = None  # m/s, for a camera that rides along with a car
+    blur: float = 0.0  # motion blur at the picture's edges, from 0 to 1
 
     def angle(self, field_of_view: float) -> float:
         """Degrees from top to bottom, given the player's setting."""
         return field_of_view + self.widening if self.lens is None else self.lens
 
 
-class Lag:
-    """Trails a moving value. Exact for a steady rate of change, and it cannot overshoot."""
+class Smoother:
+    """Follows a moving value with a first-order lag. It is exact for a steady rate of change, and cannot overshoot."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -69,9 +94,9 @@ class Lag:
 
 
 def rotation(car: CarState) -> Quat:
-    turned = Quat(car.qw, car.qx, car.qy, car.qz)
-    turned.normalize()
-    return turned
+    orientation = Quat(car.qw, car.qx, car.qy, car.qz)
+    orientation.normalize()
+    return orientation
 
 
 def keep_clear(obstacles: Obstacles, pivot: Vec3, wanted: Vec3, up: Vec3 = UP) -> Vec3:
@@ -79,10 +104,10 @@ def keep_clear(obstacles: Obstacles, pivot: Vec3, wanted: Vec3, up: Vec3 = UP) -
     boom = wanted - pivot
     length = boom.length()
     boom /= length
-    # The lower line keeps it off a slope that the boom would only graze.
-    beyond = wanted + boom * KEEP_OFF
-    free = min(obstacles.clear_share(pivot, end) for end in (beyond, beyond - up * KEEP_OFF))
-    return pivot + boom * max(0.05, free * (length + KEEP_OFF) - KEEP_OFF)
+    beyond = wanted + boom * CLEARANCE
+    # The second, lower ray keeps the camera off a slope that the boom would only graze.
+    free = min(obstacles.clear_share(pivot, end) for end in (beyond, beyond - up * CLEARANCE))
+    return pivot + boom * max(0.05, free * (length + CLEARANCE) - CLEARANCE)
 
 
 class Horizon:
@@ -90,19 +115,18 @@ class Horizon:
 
     def __init__(self) -> None:
         self.frame = Quat()
-        self._aloft = 0.0
+        self._air_time = 0.0
 
     def follow(self, car: CarState, dt: float, boom: float) -> None:
-        """It trails by half the `boom`, which in a loop lays the boom along a chord: inside the road."""
-        self._aloft = 0.0 if car.grounded else self._aloft + dt
-        wanted, seconds = UP, RIGHTING
-        if self._aloft < FALLING_AFTER and abs(car.speed) > RIDING_SPEED:
-            own = rotation(car).get_up()
-            share = _steepness(own)
-            wanted, seconds = (
-                (own * share + UP * (1.0 - share)).normalized(),
-                min(RIGHTING, 0.5 * boom / abs(car.speed)),
-            )
+        """Lags by the time to drive half of `boom`. In a loop, that lays the boom along a chord, inside the road."""
+        self._air_time = 0.0 if car.grounded else self._air_time + dt
+        wanted = UP
+        seconds = RIGHTING_SECONDS
+        if self._air_time < MAX_OVERTURN_AIR_TIME and abs(car.speed) > MIN_OVERTURN_SPEED:
+            car_up = rotation(car).get_up()
+            share = _steepness(car_up)
+            wanted = (car_up * share + UP * (1.0 - share)).normalized()
+            seconds = min(RIGHTING_SECONDS, 0.5 * boom / abs(car.speed))
         up = self.frame.get_up()
         axis = up.cross(wanted)
         angle = atan2(axis.length(), up.dot(wanted))
@@ -116,115 +140,140 @@ class Horizon:
 
 
 def _steepness(up: Vec3) -> float:
-    return max(0.0, min(1.0, (LEVEL_UP - up.z) / (LEVEL_UP - STEEP_UP)))
+    """From 0 on level ground to 1 in a loop or on a wall."""
+    return max(0.0, min(1.0, (LEVEL_UP_Z - up.z) / (LEVEL_UP_Z - STEEP_UP_Z)))
 
 
 class CameraRig:
     """Follows one driver, in the car or on foot. If the road `overturns`, the view goes over with it."""
 
     def __init__(self, obstacles: Obstacles, overturns: bool = False) -> None:
-        self._obstacles, self._overturns, self._horizon = obstacles, overturns, Horizon()
-        self._heading, self._pitch, self._height, self._speed = Lag(0.16), Lag(0.3), Lag(0.09), Lag(0.5)
-        self._peek, self._glance = Lag(0.45), Lag(0.25)
-        self.build = VehicleSettings()
-        """Of the car, which it frames."""
+        self._obstacles = obstacles
+        self._overturns = overturns
+        self._horizon = Horizon()
+        self._heading = Smoother(0.16)
+        self._pitch = Smoother(0.3)
+        self._height = Smoother(0.09)
+        self._speed = Smoother(0.5)
+        self._peek = Smoother(0.45)
+        self._glance = Smoother(0.25)
+        self.settings = VehicleSettings()
+        """The settings of the car that it follows, whose size decides the framing."""
         self.traffic: Sequence[CarState] = ()
         """Every car, so that it can keep the one ahead in sight."""
         self._teleports = -1.0
-        self._impacts = self._jolt = self._clock = 0.0
-        self._foot_eye: Vec3 | None = None
+        self._impacts = 0.0
+        self._jolt = 0.0
+        self._clock = 0.0
+        self._walker_eye: Vec3 | None = None
         self.heading = 0.0
-        """Of the view; on foot, this is forward."""
+        """The way that the view faces. A driver on foot takes this as forward."""
 
     def cut(self) -> None:
-        """Start the next shot afresh."""
+        """The next shot jumps to its place, with no smoothing."""
         self._teleports = -1.0
 
     def follow_car(
         self, car: CarState, dt: float, view: CameraName, eye: Vec3, back: bool = False, shake: float = 0.0
     ) -> Shot:
         """`eye` is where on the car the bonnet and cockpit views are."""
-        turned, centre = rotation(car), Vec3(car.x, car.y, car.z)
-        (behind, above), (_, length, roof) = BOOMS.get(view, BOOMS["chase"]), self.build.size
-        behind += 0.5 * length + TALL_STRETCH * max(0.0, roof - USUAL_HEIGHT)
-        above += roof - self.build.centre_height
+        orientation = rotation(car)
+        centre = Vec3(car.x, car.y, car.z)
+        behind, above = BOOMS.get(view, BOOMS["chase"])
+        _, length, roof = self.settings.size
+        behind += 0.5 * length + TALL_CAR_PULLBACK * max(0.0, roof - TYPICAL_CAR_HEIGHT)
+        above += roof - self.settings.centre_height
         if self._overturns:
             if cut := car.teleports != self._teleports:
                 self._horizon = Horizon()
             self._horizon.follow(car, inf if cut and car.grounded else dt, behind)
+
+        # The heading and the pitch are measured against the horizon, which may itself be upside down.
         frame = self._horizon.frame
-        up, forward = frame.get_up(), frame.conjugate().xform(turned.get_forward())
+        up = frame.get_up()
+        forward = frame.conjugate().xform(orientation.get_forward())
         upright = 1.0 - _steepness(up)
-        heading, pitch = atan2(-forward.x, forward.y), asin(max(-0.6, min(0.6, forward.z))) * car.grounded * upright
-        if hypot(forward.x, forward.y) < 0.3:
-            heading = self._heading.target  # nose up a wall, the heading means nothing
+        heading = atan2(-forward.x, forward.y)
+        pitch = asin(max(-MAX_PITCH_SINE, min(MAX_PITCH_SINE, forward.z))) * upright if car.grounded else 0.0
+        if hypot(forward.x, forward.y) < 0.3:  # With its nose straight up or down, a car has no useful heading.
+            heading = self._heading.target
         elif car.speed > 0.0:
-            heading += SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
+            heading += SLIDE_SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
         if car.teleports != self._teleports:
-            self._teleports, self._impacts, self._jolt = car.teleports, car.impacts, 0.0
-            for lag, value in (
-                (self._heading, heading),
-                (self._pitch, pitch),
-                (self._height, car.z),
-                (self._speed, car.speed),
-                (self._peek, self._hidden_ahead(car)),
-            ):
-                lag.jump_to(value)
-        self._foot_eye = None
-        heading, pitch = self._heading.follow_angle(heading, dt), self._pitch.follow(pitch, dt)
+            self._teleports = car.teleports
+            self._impacts = car.impacts
+            self._jolt = 0.0
+            self._heading.jump_to(heading)
+            self._pitch.jump_to(pitch)
+            self._height.jump_to(car.z)
+            self._speed.jump_to(car.speed)
+            self._peek.jump_to(self._nearness_of_car_ahead(car))
+        self._walker_eye = None
+        heading = self._heading.follow_angle(heading, dt)
+        pitch = self._pitch.follow(pitch, dt)
         along = Vec3(frame.xform(Vec3(-sin(heading) * cos(pitch), cos(heading) * cos(pitch), sin(pitch))))
         self.heading = atan2(-along.x, along.y)
-        height = car.z + upright * max(-0.7, min(0.7, self._height.follow(car.z, dt) - car.z))
-        pace = min(1.0, abs(self._speed.follow(car.speed, dt)) / FLAT_OUT)
-        rush, tremble = pace**1.6, self._tremble(car, dt, pace) * shake
-        blur = max(0.0, (pace - BLUR_FROM) / (1.0 - BLUR_FROM)) * min(1.0, 2.0 * shake)
-        riding = Shot(centre, along, up, SPEED_WIDENING * rush, None, centre, Vec3(car.vx, car.vy, car.vz), blur)
+        height = car.z + upright * max(-MAX_HEIGHT_LAG, min(MAX_HEIGHT_LAG, self._height.follow(car.z, dt) - car.z))
+
+        pace = min(1.0, abs(self._speed.follow(car.speed, dt)) / FULL_EFFECT_SPEED)
+        speed_effect = pace**1.6
+        shake_offset = self._shake_offset(car, dt, pace) * shake
+        blur = max(0.0, (pace - MIN_BLUR_SPEED) / (1.0 - MIN_BLUR_SPEED)) * min(1.0, 2.0 * shake)
+        velocity = Vec3(car.vx, car.vy, car.vz)
+        shot = Shot(centre, along, up, MAX_WIDENING * speed_effect, None, centre, velocity, blur)
         if view not in BOOMS and not back:
-            steered = car.steer / self.build.steering.lock(car.speed) * min(1.0, abs(car.speed) / 8.0)
-            glance = self._glance.follow(INTO_CORNER * max(-1.0, min(1.0, steered)) + 0.3 * car.slip * pace, dt)
-            head = Vec3(-sin(glance), cos(glance), -DOWN_TO_DIALS) if view == "cockpit" else Vec3.forward()
-            return riding._replace(
-                position=centre + Vec3(turned.xform(eye)),
-                forward=Vec3(turned.xform(head)) + tremble,
-                up=turned.get_up(),
-                widening=0.6 * riding.widening,
+            steered = car.steer / self.settings.steering.lock(car.speed) * min(1.0, abs(car.speed) / 8.0)
+            glance = self._glance.follow(MAX_HEAD_TURN * max(-1.0, min(1.0, steered)) + 0.3 * car.slip * pace, dt)
+            head = Vec3(-sin(glance), cos(glance), -HEAD_TILT) if view == "cockpit" else Vec3.forward()
+            return shot._replace(
+                position=centre + Vec3(orientation.xform(eye)),
+                forward=Vec3(orientation.xform(head)) + shake_offset,
+                up=orientation.get_up(),
+                widening=0.6 * shot.widening,
             )
 
         along = -along if back else along
-        level, peek = Vec3(car.x, car.y, height), self._peek.follow(self._hidden_ahead(car), dt) * (view == "chase")
-        above += PEEK * roof * peek + LOOP_LIFT * (1.0 - upright)
-        boom = up * (above * (1.0 - 0.1 * rush)) - along * (behind * (1.0 - SPEED_CLOSING * rush))
-        position = keep_clear(self._obstacles, centre + up * 0.6, level + boom, up)
-        looking = (level + along * 4.5 + up * (0.3 * roof + LOOK_UP * (1.0 - upright)) - position).normalized()
-        leaning = turned.get_up() * (0.25 * max(0.0, turned.get_up().dot(up)))
-        return riding._replace(position=position, forward=looking + tremble, up=up + leaning + tremble * 1.5)
+        anchor = Vec3(car.x, car.y, height)
+        nearness = self._peek.follow(self._nearness_of_car_ahead(car), dt)
+        peek = PEEK_RISE * roof * nearness if view == "chase" else 0.0
+        above += peek + LOOP_LIFT * (1.0 - upright)
+        boom = up * (above * (1.0 - 0.1 * speed_effect)) - along * (behind * (1.0 - MAX_BOOM_SHORTENING * speed_effect))
+        position = keep_clear(self._obstacles, centre + up * 0.6, anchor + boom, up)
+        target = anchor + along * LOOK_AHEAD + up * (0.3 * roof + LOOP_TARGET_LIFT * (1.0 - upright))
+        looking = (target - position).normalized()
+        leaning = orientation.get_up() * (0.25 * max(0.0, orientation.get_up().dot(up)))
+        return shot._replace(position=position, forward=looking + shake_offset, up=up + leaning + shake_offset * 1.5)
 
-    def _hidden_ahead(self, car: CarState) -> float:
-        """From 0 to 1: how nearly another car is right in front."""
-        ahead_x, ahead_y, most = -sin(self.heading), cos(self.heading), 0.0
+    def _nearness_of_car_ahead(self, car: CarState) -> float:
+        """From 0 to 1, where 1 means that another car is close by and straight ahead."""
+        ahead_x, ahead_y = -sin(self.heading), cos(self.heading)
+        nearness = 0.0
         for other in self.traffic:
             x, y = other.x - car.x, other.y - car.y
-            if 2.0 < (ahead := x * ahead_x + y * ahead_y) < PEEK_WITHIN:
+            if 2.0 < (ahead := x * ahead_x + y * ahead_y) < PEEK_DISTANCE:
                 in_line = min(1.0, 2.0 - 0.6 * abs(x * ahead_y - y * ahead_x))
-                most = max(most, in_line * min(1.0, 2.0 - 2.0 * ahead / PEEK_WITHIN))
-        return most
+                nearness = max(nearness, in_line * min(1.0, 2.0 - 2.0 * ahead / PEEK_DISTANCE))
+        return nearness
 
     def follow_walker(self, walker: WalkerState) -> Shot:
-        """On a leash: it turns only as the walker runs past it."""
+        """The camera is towed behind the walker, so it turns only when they move across its view."""
         head = Vec3(walker.x, walker.y, walker.z + 1.5)
-        if self._foot_eye is not None and (pull := head - self._foot_eye).length() < 3.0 * FOOT_BOOM[0]:
+        if self._walker_eye is not None and (pull := head - self._walker_eye).length() < 3.0 * WALKER_BOOM_LENGTH:
             self.heading = atan2(-pull.x, pull.y)
-        self._foot_eye = head + Vec3(sin(self.heading) * FOOT_BOOM[0], -cos(self.heading) * FOOT_BOOM[0], FOOT_BOOM[1])
+        boom = Vec3(sin(self.heading) * WALKER_BOOM_LENGTH, -cos(self.heading) * WALKER_BOOM_LENGTH, WALKER_BOOM_HEIGHT)
+        self._walker_eye = head + boom
         self._heading.jump_to(self.heading)
-        position = keep_clear(self._obstacles, head, self._foot_eye)
+        position = keep_clear(self._obstacles, head, self._walker_eye)
         return Shot(position, head - position, Vec3.up())
 
-    def _tremble(self, car: CarState, dt: float, pace: float) -> Vec3:
-        """From impacts, rough ground and the air at great speed. Otherwise the picture is still."""
+    def _shake_offset(self, car: CarState, dt: float, pace: float) -> Vec3:
+        """The camera shakes only for impacts, rough ground and very high speed."""
         self._clock += dt
         self._jolt *= exp(-dt / 0.22)
         if car.impacts != self._impacts:
-            self._impacts, self._jolt = car.impacts, min(0.11, 0.012 * car.impact_speed)
-        rough = car.grounded * bool(car.left_surface or car.right_surface) * min(1.0, abs(car.speed) / 30.0)
+            self._impacts = car.impacts
+            self._jolt = min(0.11, 0.012 * car.impact_speed)
+        off_asphalt = car.grounded and (car.left_surface or car.right_surface)
+        rough = min(1.0, abs(car.speed) / 30.0) if off_asphalt else 0.0
         wobble = Vec3(sin(53.0 * self._clock), sin(47.0 * self._clock), sin(71.0 * self._clock))
         return wobble * (self._jolt + 0.0022 * rough + 0.007 * max(0.0, pace - 0.65))

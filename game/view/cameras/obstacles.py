@@ -7,25 +7,26 @@ from panda3d.core import Vec3
 
 from models.geometry.mesh import Array
 
-SQUARE = 12.0  # m
-REACH = 14.0  # m; the longest line that may be asked about
-KEPT_SQUARES = 16
+# The triangles within reach of each cell of a map grid are gathered once, and cached.
+CELL_SIZE = 12.0  # m
+MAX_RAY_LENGTH = 14.0  # m
+MAX_CACHED_CELLS = 16
 
 
 class Obstacles:
     def __init__(self, meshes: Sequence[Array], floor: bool = False) -> None:
         self._triangles = np.concatenate([np.zeros((0, 3, 3), np.float32), *meshes])
-        self._floor = floor  # a plane at Z = 0
+        self._floor = floor  # whether there is also an endless plane at Z = 0
         x, y = np.ascontiguousarray(self._triangles[..., :2].T)
         low_x, high_x = x.min(axis=0), x.max(axis=0)
         self._order = np.argsort(low_x)
         self._bounds = np.stack([low_x, high_x, y.min(axis=0), y.max(axis=0)])[:, self._order]
         self._widest = float((high_x - low_x).max(initial=0.0))
-        self._squares: dict[tuple[float, float], Array] = {}
+        self._cells: dict[tuple[float, float], Array] = {}
 
     def clear_share(self, start: Vec3, end: Vec3) -> float:
         """How much of the way from `start` to `end` is free: 1 if all of it."""
-        planes = self._near(start[0] // SQUARE, start[1] // SQUARE)
+        planes = self._planes_near(start[0] // CELL_SIZE, start[1] // CELL_SIZE)
         at_start, at_end = np.array([(*start, 1.0), (*end, 1.0)]) @ planes.reshape(4, -1)
         count = planes.shape[2]
         nearest = start[2] / (start[2] - end[2]) if self._floor and end[2] < 0.0 < start[2] else 1.0
@@ -37,22 +38,23 @@ class Obstacles:
             nearest = share[(np.minimum(u, v) >= -1e-4) & (u + v <= 1.0001)].min(initial=nearest)
         return float(nearest)
 
-    def _near(self, column: float, row: float) -> Array:
-        """(4, 3, triangles): maps a point to its height over each triangle, and its two coordinates within it."""
-        if (column, row) not in self._squares:
-            if len(self._squares) >= KEPT_SQUARES:
-                del self._squares[next(iter(self._squares))]
-            west, south = column * SQUARE - REACH, row * SQUARE - REACH
-            east, north = west + SQUARE + 2 * REACH, south + SQUARE + 2 * REACH
+    def _planes_near(self, column: float, row: float) -> Array:
+        """An array (4, 3, triangles) that maps a point to its height over each triangle, and its barycentric u, v."""
+        if (column, row) not in self._cells:
+            if len(self._cells) >= MAX_CACHED_CELLS:
+                del self._cells[next(iter(self._cells))]
+            west, south = column * CELL_SIZE - MAX_RAY_LENGTH, row * CELL_SIZE - MAX_RAY_LENGTH
+            east, north = west + CELL_SIZE + 2 * MAX_RAY_LENGTH, south + CELL_SIZE + 2 * MAX_RAY_LENGTH
             span = slice(*np.searchsorted(self._bounds[0], np.array([west - self._widest, east], np.float32)))
             _, high_x, low_y, high_y = self._bounds[:, span]
             overlapping = (high_x > west) & (low_y < north) & (high_y > south)
             near = self._triangles[self._order[span][overlapping]].astype(float)
-            origin, first, second = near[:, 0], near[:, 1] - near[:, 0], near[:, 2] - near[:, 0]
+            origin = near[:, 0]
+            first, second = near[:, 1] - origin, near[:, 2] - origin
             normal = np.cross(first, second)
             axes = (
                 np.stack([normal, np.cross(second, normal), np.cross(normal, first)]) / (normal**2).sum(axis=1)[:, None]
             )
             planes = np.concatenate([axes, -(axes * origin).sum(axis=2, keepdims=True)], axis=2)
-            self._squares[column, row] = np.ascontiguousarray(planes.transpose(2, 0, 1))
-        return self._squares[column, row]
+            self._cells[column, row] = np.ascontiguousarray(planes.transpose(2, 0, 1))
+        return self._cells[column, row]

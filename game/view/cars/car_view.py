@@ -22,15 +22,22 @@ from physics.snapshot import CarState
 
 from .cockpit_view import CockpitView
 
-DETAILED, MIDDLING, VISIBLE = 0.105, 0.3, 3.5  # times the quality's detail range
-MOST_LIFT, MOST_DROOP = 0.09, -0.14  # m that a wheel is shown to move
-LAMPS_OFF = (0.6, 0.3, 0.3, 1.0)
+# The distances at which a car changes to a simpler model, and at which it disappears.
+DETAILED_RANGE = 0.105  # times the quality's detail range
+MEDIUM_RANGE = 0.3  # times the quality's detail range
+VISIBLE_RANGE = 3.5  # times the quality's detail range
+# A wheel is drawn within these limits, however far its spring really moves.
+MAX_LIFT = 0.09  # m
+MIN_LIFT = -0.14  # m
+BRAKE_LAMPS_OFF = (0.6, 0.3, 0.3, 1.0)  # colour scale
+BRAKE_LAMPS_ON = (1.0, 1.6, 1.6, 1.0)  # colour scale
 
 
 @lru_cache(maxsize=16)
 def build_parts(car: Car, fine: bool) -> tuple[list[Array], Cockpit]:
-    """The vertices of each part of its `CarModel`, unpainted and about its centre of mass, and its cockpit."""
-    shape, origin = CarShape(car), (0.0, car.settings.body_centre, -car.settings.centre_height)
+    """The unpainted vertices of each part, with the body's origin at the centre of mass, and the car's cockpit."""
+    shape = CarShape(car)
+    origin = (0.0, car.settings.body_centre, -car.settings.centre_height)
     model = build_model(shape, fine)
     body = [part.moved(*origin) for part in (model.shell, model.cabin, model.tail_lamps, model.middling, model.distant)]
     return [smooth_vertices(part) for part in (*body, model.wheel.scaled(-1, 1, 1), model.wheel)], build_cockpit(shape)
@@ -46,11 +53,12 @@ def _painted(vertices: Array, paint: str) -> GeomNode:
 class CarView:
     def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, quality: Quality) -> None:
         parts, self._cockpit = build_parts(car, quality.per_pixel)
-        shell, cabin, lamps, middling_body, distant, *sides = (_painted(part, paint) for part in parts)
-        self._settings, self._paint = car.settings, paint
+        shell, cabin, lamps, middling_body, distant, left_wheel, right_wheel = (_painted(part, paint) for part in parts)
+        self._settings = car.settings
+        self._paint = paint
         self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
         ranges = LODNode(car.name)
-        for nearest, farthest in pairwise((0.0, DETAILED, MIDDLING, VISIBLE)):
+        for nearest, farthest in pairwise((0.0, DETAILED_RANGE, MEDIUM_RANGE, VISIBLE_RANGE)):
             ranges.add_switch(farthest * quality.detail_range, nearest * quality.detail_range)
         self.root = bodies.attach_new_node(ranges)
         self._detailed = self.root.attach_new_node("detailed")
@@ -60,7 +68,11 @@ class CarView:
         self._lamps.instance_to(middling)
         wheel_x = CarShape(car).wheel_x
         self._wheels = [
-            (self._detailed.attach_new_node(sides[x > 0].make_copy()), copysign(wheel_x, x), y)
+            (
+                self._detailed.attach_new_node((right_wheel if x > 0 else left_wheel).make_copy()),
+                copysign(wheel_x, x),
+                y,
+            )
             for x, y, _ in wheel_layout(car.settings)
         ]
         for wheel, _, _ in self._wheels:
@@ -68,7 +80,8 @@ class CarView:
         self._hub_height = car.settings.wheel_radius - car.settings.centre_height
         self.shadow = soft_shadow(0.5 * car.body.width_m, 0.5 * car.body.length_m)
         self.shadow.reparent_to(shadows)
-        self._car, self._sun_shadow = car, self.shadow.attach_new_node("none")
+        self._car = car
+        self._sun_shadow = self.shadow.attach_new_node("none")
         self.inside: CockpitView | None = None
         self._braking: bool | None = None
         self.eyes = {
@@ -77,15 +90,18 @@ class CarView:
         }
 
     def choose_shadow(self, mapped: bool, flat: float) -> None:
-        """Beside the patch under it: whether it is drawn into the shadow maps, and the opacity of any flat shadow."""
+        """`mapped` draws the car into the shadow maps. `flat` is the opacity of a projected shadow, or 0 for none.
+
+        The dark patch underneath the car is always drawn.
+        """
         (self.root.show if mapped else self.root.hide)(CASTS_SHADOW)
         self._sun_shadow.remove_node()
         if flat:
             self._sun_shadow = sun_shadow(CarShape(self._car), flat)
             self._sun_shadow.reparent_to(self.shadow)
 
-    def seat(self, camera: BitMask32, view: str) -> None:
-        """Show `camera` the inside of the car if that is where it is."""
+    def set_view(self, camera: BitMask32, view: str) -> None:
+        """Shows `camera` the inside of the car if `view` is from on board, and otherwise the outside."""
         if view in self.eyes and not self.inside:
             self.inside = CockpitView(self._detailed, self._cockpit, self._settings, self._paint)
             self.inside.root.hide(EVERY_CAMERA)
@@ -95,13 +111,16 @@ class CarView:
 
     def update(self, car: CarState, close: bool = True) -> None:
         """Wheels and lamps are left alone unless a camera is `close`."""
-        turned, position = rotation(car), Vec3(car.x, car.y, car.z)
-        self.root.set_pos_quat(position, turned)
+        orientation = rotation(car)
+        position = Vec3(car.x, car.y, car.z)
+        self.root.set_pos_quat(position, orientation)
         if car.grounded:
             sag = 0.25 * (car.lift_fl + car.lift_fr + car.lift_rl + car.lift_rr)
-            self.shadow.set_pos_quat(position + turned.xform(self._origin + Vec3(0.0, 0.0, sag + 0.02)), turned)
+            self.shadow.set_pos_quat(
+                position + orientation.xform(self._origin + Vec3(0.0, 0.0, sag + 0.02)), orientation
+            )
         else:
-            forward = turned.get_forward()
+            forward = orientation.get_forward()
             drop = Vec3(0.0, 0.0, car.altitude + self._settings.centre_height - 0.05)
             self.shadow.set_pos_hpr(position - drop, Vec3(degrees(atan2(-forward.x, forward.y)), 0.0, 0.0))
         if not close:
@@ -114,8 +133,8 @@ class CarView:
             (front, front, rear, rear),
             strict=True,
         ):
-            lift = MOST_LIFT if lift > MOST_LIFT else MOST_DROOP if lift < MOST_DROOP else lift
+            lift = MAX_LIFT if lift > MAX_LIFT else MIN_LIFT if lift < MIN_LIFT else lift
             wheel.set_pos_hpr(x, y, self._hub_height + lift, degrees(steer), turn, 0.0)
         if (braking := car.brake > 0.05) != self._braking:
             self._braking = braking
-            self._lamps.set_color_scale((1.0, 1.6, 1.6, 1.0) if braking else LAMPS_OFF)
+            self._lamps.set_color_scale(BRAKE_LAMPS_ON if braking else BRAKE_LAMPS_OFF)

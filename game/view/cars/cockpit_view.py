@@ -11,8 +11,11 @@ from models.geometry.mesh import Mesh
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
 
-STEERING_RATIO, MOST_TURN = 4.5, 80.0  # turns of the steering wheel for each of the road wheels; and degrees
-FASTEST = 300 / 3.6  # m/s at the end of the speedometer
+STEERING_RATIO = 4.5  # degrees of the steering wheel for each degree of the road wheels
+MAX_WHEEL_ANGLE = 80.0  # degrees
+WHEEL_TILT = -16.0  # degrees
+MAX_DIAL_SPEED = 300 / 3.6  # m/s
+REV_LIMIT_ON_DIAL = 0.94  # share of the rev counter's sweep
 
 
 class CockpitView:
@@ -29,9 +32,12 @@ class CockpitView:
         self.needles = [add(cockpit.needle, at) for at in cockpit.needles_at]
         self._wheel = add(cockpit.wheel, cockpit.wheel_at)
         add(cockpit.interior, (0.0, 0.0, 0.0))
-        self._most_revs = car.torque_curve[-1][0] / 0.94
+        self._max_dial_rpm = car.torque_curve[-1][0] / REV_LIMIT_ON_DIAL
 
     def update(self, car: CarState) -> None:
-        self._wheel.set_hpr(0.0, -16.0, -max(-MOST_TURN, min(MOST_TURN, degrees(car.steer) * STEERING_RATIO)))
-        for needle, share in zip(self.needles, (car.rpm / self._most_revs, abs(car.speed) / FASTEST), strict=True):
+        angle = max(-MAX_WHEEL_ANGLE, min(MAX_WHEEL_ANGLE, degrees(car.steer) * STEERING_RATIO))
+        self._wheel.set_hpr(0.0, WHEEL_TILT, -angle)
+        for needle, share in zip(
+            self.needles, (car.rpm / self._max_dial_rpm, abs(car.speed) / MAX_DIAL_SPEED), strict=True
+        ):
             needle.set_r(degrees(DIAL_SWEEP) * (min(share, 1.0) - 0.5))

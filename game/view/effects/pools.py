@@ -19,19 +19,19 @@ Triple = tuple[float, float, float]
 
 
 class ParticleKind(NamedTuple):
-    """Of particle."""
-
     first_size: float  # m
-    last_size: float
+    last_size: float  # m
     lifetime: float  # s
     gravity: float = 0.0  # m/s^2
-    streak: float = 0.0  # s of its motion that it is drawn out over
-    hardness: float = 0.0  # 0 for a puff, 1 for a chip
+    streak: float = 0.0  # s of its motion that it is stretched over
+    hardness: float = 0.0  # 0 for a soft puff, 1 for a solid chip
 
 
 class _Pool:
     def __init__(self, layer: NodePath, size: int, layout: np.dtype) -> None:
-        self._node, self._size, self._next = make_node(np.zeros((size, 6), layout), changing=True), size, 0
+        self._node = make_node(np.zeros((size, 6), layout), changing=True)
+        self._size = size
+        self._next = 0
         self.layer = layer
         layer.attach_new_node(self._node).set_two_sided(True)
 
@@ -53,7 +53,8 @@ class Marks(_Pool):
 
     def flush(self) -> None:
         if self._new:
-            table, self._new = np.array(self._new, np.float32), []
+            table = np.array(self._new, np.float32)
+            self._new = []
             quads = np.empty((len(table), 6), COLOURED)
             quads["vertex"] = table[:, :12].reshape(-1, 4, 3)[:, (0, 1, 2, 0, 2, 3)]
             quads["color"] = 255.0 * table[:, None, 12:]
@@ -68,11 +69,13 @@ class Particles(_Pool):
         self._new: list[tuple[float, ...]] = []
 
     def add(self, kind: ParticleKind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
+        # The row is laid out as PARTICLE. The two zeros are the corner, which `flush` fills in.
         self._new.append((*position, *tint, *velocity, self.now, *kind[:4], 0.0, 0.0, *kind[4:]))
 
     def flush(self) -> None:
         if self._new:
-            table, self._new = np.array(self._new, np.float32)[:, None].repeat(6, axis=1), []
+            table = np.array(self._new, np.float32)[:, None].repeat(6, axis=1)
+            self._new = []
             quads = table.view(PARTICLE)[..., 0]
             quads["corner"][..., :2] = CORNERS
             self._write(quads)

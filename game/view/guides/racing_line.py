@@ -11,23 +11,22 @@ from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route
 from physics.settings import VehicleSettings
 
-PACE = 0.8  # of the grip; it shows braking points that leave a person some margin
+GRIP_SHARE = 0.8  # The braking points assume only this share of the grip, to leave the player some margin.
+MIN_BRAKING = 2.5  # m/s^2 of deceleration, above which the line shows braking
 
 
 def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
     road, line = route.road, route.line
-    speeds = expected_speeds(road, line, speed_profile(road, line, car, PACE), car)
-    braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > 2.5
+    speeds = expected_speeds(road, line, speed_profile(road, line, car, GRIP_SHARE), car)
+    braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > MIN_BRAKING
     marks = []
-    for chosen, half_width, point, length, colour in (
+    for chosen, half_width, tip_length, length, colour in (
         (~braking, 0.4, 0.7, 0.5, rgb("#4cc9ff", opacity=0.7)),
         (braking, 0.95, 0.0, 1.1, rgb("#ff8a1f", opacity=0.85)),
     ):
-        along = (
-            np.flatnonzero(chosen & ~road.gap & road.timed)[:, None, None] * road.spacing
-            + np.array([[0.0], [length]])
-            + (0.0, point, 0.0)
-        )
+        starts = np.flatnonzero(chosen & ~road.gap & road.timed)[:, None, None] * road.spacing
+        # Each mark has a back row and a front row of three points, of which the middle one may be ahead.
+        along = starts + np.array([[0.0], [length]]) + (0.0, tip_length, 0.0)
         lateral = np.interp(along / road.spacing, np.arange(len(road)), line.lateral, period=len(road))
         grid = road.at(along, lateral + np.array([half_width, 0.0, -half_width])).reshape(-1, 3, 3)
         if len(grid):

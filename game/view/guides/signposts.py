@@ -1,4 +1,4 @@
-"""What floats in the world to guide players: a marker over the next gate, and a name over each other's cars."""
+"""What floats in the world to guide players: a marker over the next gate, and names over other players' cars."""
 
 from collections.abc import Sequence
 from math import sin
@@ -8,7 +8,7 @@ from panda3d.core import NodePath, TextFont, TextNode
 from game.race.config import RaceConfig
 from game.session.session import Snapshot
 from game.view.rendering.geometry import make_node, surface_vertices
-from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, Layer, place_in, see_through
+from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA, Layer, make_transparent, place_in
 from game.view.scene_view import SceneView
 from models.geometry.material import Material
 from models.geometry.mesh import lathe, rgb
@@ -18,9 +18,11 @@ MARKER = lathe([(0.0, 0.0), (0.55, 1.1), (0.0, 1.1)], 6, rgb("#ffb627", Material
 
 class Signposts:
     def __init__(self, scene: SceneView, config: RaceConfig, cars: Sequence[int], font: TextFont) -> None:
-        """`cars` has the one that each viewport follows."""
-        challenge, self._cars = config.track.challenge, cars
-        self._gates, self._size = (challenge.gates, max(1.0, 0.3 * challenge.gate_radius)) if challenge else ((), 1.0)
+        """`cars` has the car that each viewport follows."""
+        challenge = config.track.challenge
+        self._cars = cars
+        self._gates = challenge.gates if challenge else ()
+        self._size = max(1.0, 0.3 * challenge.gate_radius) if challenge else 1.0
         self._markers: list[NodePath] = []
         self._names: list[NodePath] = []
         for car, mask in zip(cars, scene.viewports.masks, strict=False):
@@ -30,7 +32,9 @@ class Signposts:
                 marker.hide(EVERY_CAMERA & ~mask)
             if len(cars) > 1:
                 text = TextNode("name")
-                text.font, text.text, text.align = font, config.entrants[car].name, TextNode.A_center
+                text.font = font
+                text.text = config.entrants[car].name
+                text.align = TextNode.A_center
                 self._names.append(name := scene.root.attach_new_node(text.generate()))
                 name.set_billboard_point_eye()
                 name.set_scale(0.7)
@@ -38,7 +42,7 @@ class Signposts:
                 name.set_depth_write(False)
                 name.hide(mask | CASTS_SHADOW)
                 place_in(name, Layer.PARTICLES)
-                see_through(name)
+                make_transparent(name)
 
     def update(self, snapshot: Snapshot) -> None:
         for marker, car in zip(self._markers, self._cars, strict=False):

@@ -5,12 +5,17 @@ from statistics import median
 from .quality import HIGH, LOW, SIMPLER, ULTRA, Quality
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "gdi generic", "basic render")
-SLOWEST_FRAME = 1 / 48  # s
-SLOWEST_DISPLAY = 1 / 23  # s
-SLACK = 1.25  # times the period of the display or the frame cap, which no preset can beat
-SETTLE, TRIAL = 0.5, 2.0  # s of frames passed over after any change; and behind each judgement
-FIRST_RETRY, BACK_OFF = 15.0, 4.0  # s of keeping up before trying the next preset; and its growth at each failure
-WORTHWHILE = 0.88  # share of the frame time that stepping down must get below
+MAX_FRAME_TIME = 1 / 48  # s; a preset with slower frames is not keeping up
+MAX_DISPLAY_PERIOD = 1 / 23  # s; slower frames than this are never blamed on the display
+# No preset can beat the display's period or the frame cap, so frames may take this many times as long as those.
+PERIOD_TOLERANCE = 1.25
+SETTLE_SECONDS = 0.5  # Frames are ignored for this long after any change.
+SAMPLE_SECONDS = 2.0  # Each decision is made on frames that span at least this long.
+MIN_SAMPLE_FRAMES = 5
+FIRST_RETRY_SECONDS = 15.0  # After keeping up for this long, it tries the next finer preset.
+RETRY_BACKOFF = 4.0  # The wait before trying a preset is multiplied by this each time that it fails.
+# Stepping down counts as having helped only if the frame time falls below this share of what it was.
+WORTHWHILE_RATIO = 0.88
 FINER = {simpler: finer for finer, simpler in SIMPLER.items()}
 
 
@@ -22,44 +27,58 @@ class AutoQuality:
     """Under vsync a frame's time does not show how much room there is, so it steps up by trying."""
 
     def __init__(self, renderer: str, display_period: float = 0.0) -> None:
-        self.quality, self._best = (LOW, LOW) if is_software(renderer) else (HIGH, ULTRA)
-        self._floor = min(display_period, SLOWEST_DISPLAY)
-        self._retry_after = dict.fromkeys(SIMPLER, FIRST_RETRY)
+        software = is_software(renderer)
+        self.quality = LOW if software else HIGH
+        self._max_quality = LOW if software else ULTRA
+        self._display_period = min(display_period, MAX_DISPLAY_PERIOD)
+        self._retry_after = dict.fromkeys(SIMPLER, FIRST_RETRY_SECONDS)
         self._stepped_down_from: tuple[Quality, float] | None = None  # with its frame time
-        self._kept_up_for, self._trying = 0.0, False
-        self.look_away()
+        self._kept_up_for = 0.0
+        self._trying = False
+        self.discard_frames()
 
-    def look_away(self) -> None:
-        """For each frame of loading, of a menu, or with the window minimised or behind another."""
+    def discard_frames(self) -> None:
+        """Call on each frame of loading or of a menu, and while the window is minimised or behind another."""
         self._frames: list[float] = []
-        self._elapsed = -SETTLE
+        self._elapsed = -SETTLE_SECONDS
 
     def note_frame(self, seconds: float, cap: int) -> None:
         self._elapsed += seconds
         if self._elapsed > 0.0:
             self._frames.append(seconds)
-        if self._elapsed >= TRIAL and len(self._frames) >= 5:
-            usual, before = median(self._frames), self.quality
-            self._floor = min(self._floor, usual)
-            if usual > max(SLOWEST_FRAME, SLACK * max(self._floor, 1.0 / cap if cap else 0.0)):
-                self._step_down(usual)
+        if self._elapsed >= SAMPLE_SECONDS and len(self._frames) >= MIN_SAMPLE_FRAMES:
+            frame_time = median(self._frames)
+            before = self.quality
+            self._display_period = min(self._display_period, frame_time)
+            shortest_possible = max(self._display_period, 1.0 / cap if cap else 0.0)
+            if frame_time > max(MAX_FRAME_TIME, PERIOD_TOLERANCE * shortest_possible):
+                self._step_down(frame_time)
             else:
                 self._keep_up(self._elapsed)
-            self._frames, self._elapsed = [], 0.0 if self.quality is before else -SETTLE
+            self._frames = []
+            self._elapsed = 0.0 if self.quality is before else -SETTLE_SECONDS
 
-    def _step_down(self, usual: float) -> None:
+    def _step_down(self, frame_time: float) -> None:
         if self._trying:
-            self._retry_after[self.quality] *= BACK_OFF
-        self._kept_up_for, self._trying = 0.0, False
-        first, first_time = self._stepped_down_from = self._stepped_down_from or (self.quality, usual)
+            self._retry_after[self.quality] *= RETRY_BACKOFF
+        self._kept_up_for = 0.0
+        self._trying = False
+        self._stepped_down_from = self._stepped_down_from or (self.quality, frame_time)
+        first, first_time = self._stepped_down_from
         if self.quality in SIMPLER:
             self.quality = SIMPLER[self.quality]
-        elif WORTHWHILE * first_time < usual <= min(first_time / WORTHWHILE, SLOWEST_DISPLAY):
-            # No quicker, so the card is not the cause: it is another display, or a laptop saving its battery.
-            self.quality, self._floor, self._stepped_down_from = first, usual, None
+        elif WORTHWHILE_RATIO * first_time < frame_time <= min(first_time / WORTHWHILE_RATIO, MAX_DISPLAY_PERIOD):
+            # The simplest preset is no quicker, so the graphics card is not the cause. The window has moved to a
+            # slower display, or a laptop is saving its battery.
+            self.quality = first
+            self._display_period = frame_time
+            self._stepped_down_from = None
 
     def _keep_up(self, seconds: float) -> None:
         self._kept_up_for += seconds
-        self._stepped_down_from, self._trying = None, False
-        if self.quality is not self._best and self._kept_up_for >= self._retry_after[FINER[self.quality]]:
-            self.quality, self._kept_up_for, self._trying = FINER[self.quality], 0.0, True
+        self._stepped_down_from = None
+        self._trying = False
+        if self.quality is not self._max_quality and self._kept_up_for >= self._retry_after[FINER[self.quality]]:
+            self.quality = FINER[self.quality]
+            self._kept_up_for = 0.0
+            self._trying = True

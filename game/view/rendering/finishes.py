@@ -10,12 +10,12 @@ from models.scenery.themes import Theme
 
 
 class Finish(NamedTuple):
-    """In the order of the shaders' `finishes`, `patterns` and `specials`."""
+    """The fields are in the order that the shaders read them: four each in `finishes`, `patterns` and `specials`."""
 
-    glow: float = 0.0  # how much of it ignores the light
+    glow: float = 0.0  # the share of its colour that is emissive, and so ignores the light
     gloss: float = 0.0
-    tone: float = 1.0  # times its colour
-    sway: float = 0.0  # 1 for leaves; from 2 it flutters too
+    tone: float = 1.0  # a factor on its colour
+    sway: float = 0.0  # how far the wind moves it, where leaves have 1; from 1.5 it flutters too
     grain: float = 0.0
     stones: float = 0.0
     mottling: float = 0.0
@@ -50,15 +50,16 @@ DRY = {
     Material.CLOTH: Finish(sway=5.0),
     Material.AIR: Finish(),
 }
-SOAKED = {  # tone, gloss and puddles
-    Material.ASPHALT: (0.8, 0.85, 1.0),
-    Material.CONCRETE: (0.82, 0.45, 0.6),
-    Material.GRAVEL: (0.68, 0.4, 1.0),
-    Material.PACKED_SNOW: (0.8, 0.7, 1.0),
-    Material.SAND: (0.8, 0.1, 0.0),
-    Material.GRASS: (0.86, 0.06, 0.0),
-    Material.CLOTH: (0.86, 0.0, 0.0),
-    Material.ROCK: (0.78, 0.2, 0.0),
+# What changes in the rain. Nothing sparkles then.
+WET = {
+    Material.ASPHALT: Finish(tone=0.8, gloss=0.85, puddles=1.0),
+    Material.CONCRETE: Finish(tone=0.82, gloss=0.45, puddles=0.6),
+    Material.GRAVEL: Finish(tone=0.68, gloss=0.4, puddles=1.0),
+    Material.PACKED_SNOW: Finish(tone=0.8, gloss=0.7, puddles=1.0),
+    Material.SAND: Finish(tone=0.8, gloss=0.1),
+    Material.GRASS: Finish(tone=0.86, gloss=0.06),
+    Material.CLOTH: Finish(tone=0.86),
+    Material.ROCK: Finish(tone=0.78, gloss=0.2),
 }
 
 
@@ -68,8 +69,11 @@ def finish_tables(theme: Theme) -> list[Array]:
         night = theme.time == "night"
         finishes[Material.WINDOW] = Finish(glow=1.0, bloom=0.22 if night else 0.12)
         finishes[Material.LAMP] = finishes[Material.LAMP]._replace(bloom=1.0 if night else 0.6)
-        for material in (Material.SIGN, Material.CABIN, Material.WATER, Material.PAINT) if night else ():
-            finishes[material] = finishes[material]._replace(glow=0.4 * finishes[material].glow)
-    for material, (tone, gloss, puddles) in SOAKED.items() if theme.raining else ():
-        finishes[material] = finishes[material]._replace(tone=tone, gloss=gloss, puddles=puddles, sparkle=0.0)
+        if night:
+            for material in (Material.SIGN, Material.CABIN, Material.WATER, Material.PAINT):
+                finishes[material] = finishes[material]._replace(glow=0.4 * finishes[material].glow)
+    if theme.raining:
+        for material, wet in WET.items():
+            dry = finishes[material]
+            finishes[material] = dry._replace(tone=wet.tone, gloss=wet.gloss, puddles=wet.puddles, sparkle=0.0)
     return np.split(np.array([finishes[material] for material in Material], np.float32), 3, axis=1)

@@ -25,39 +25,44 @@ from physics.exchange import raw_bytes
 
 COLOURED = np.dtype([("vertex", "f4", 3), ("color", "u1", 4)])
 SURFACE = np.dtype([*COLOURED.descr, ("facing", "i1", 4), ("made_of", "u1", 4)])  # see glsl/surface.vert
-NUMBERS: dict[str, Any] = {"uint8": Geom.NT_uint8, "int8": Geom.NT_int8, "float32": Geom.NT_float32}
-CREASE = 0.72  # rad between two faces, beyond which their edge stays sharp
+NUMERIC_TYPES: dict[str, Any] = {"uint8": Geom.NT_uint8, "int8": Geom.NT_int8, "float32": Geom.NT_float32}
+CREASE_ANGLE = 0.72  # rad between two faces, beyond which their edge stays sharp
 
 
 @cache
 def _format(layout: np.dtype) -> GeomVertexFormat:
-    meanings: dict[str, Any] = {"vertex": Geom.C_point, "color": Geom.C_color}
+    contents: dict[str, Any] = {"vertex": Geom.C_point, "color": Geom.C_color}
     columns = GeomVertexArrayFormat()
     for name in layout.names or ():
-        numbers = NUMBERS[layout[name].base.name]
-        columns.add_column(InternalName.make(name), layout[name].shape[0], numbers, meanings.get(name, Geom.C_other))
+        numeric_type = NUMERIC_TYPES[layout[name].base.name]
+        columns.add_column(
+            InternalName.make(name), layout[name].shape[0], numeric_type, contents.get(name, Geom.C_other)
+        )
     return GeomVertexFormat.register_format(columns)
 
 
 def coloured(triangles: Array, colours: Array, layout: np.dtype = COLOURED) -> Array:
-    """(triangles, 3) vertices."""
+    """Vertices with a position and a colour, in an array of shape (triangles, 3)."""
     vertices = np.zeros(triangles.shape[:2], layout)
     scaled = colours * np.float32(255.0) + np.float32(0.5)
-    vertices["vertex"], vertices["color"] = triangles, scaled.clip(0.0, 255.0, out=scaled).astype(np.uint8)[..., :4]
+    vertices["vertex"] = triangles
+    vertices["color"] = scaled.clip(0.0, 255.0, out=scaled).astype(np.uint8)[..., :4]
     return vertices
 
 
 def surface_vertices(mesh: Mesh, normals: Array | None = None, feet: Array | None = None) -> Array:
-    """With flat faces, unless there are `normals`. `feet` are as in `Standing`."""
+    """Flat-shaded unless `normals` are given. `feet` has, for each triangle, where its object stands on the ground."""
     vertices = coloured(*mesh, SURFACE)
     vertices["facing"][..., :3] = np.rint(127.0 * (mesh.normals()[:, None] if normals is None else normals))
+    # The height above the object's foot is stored in quarters of a metre.
     height = 127 if feet is None else np.rint(4.0 * (mesh.triangles[..., 2] - feet[:, 2:])).clip(-127, 127)
-    vertices["facing"][..., 3], vertices["made_of"][..., 0] = height, mesh.colours[..., MATERIAL]
+    vertices["facing"][..., 3] = height
+    vertices["made_of"][..., 0] = mesh.colours[..., MATERIAL]
     return vertices
 
 
 def smooth_vertices(mesh: Mesh) -> Array:
-    return surface_vertices(mesh, mesh.smooth_normals(CREASE))
+    return surface_vertices(mesh, mesh.smooth_normals(CREASE_ANGLE))
 
 
 def make_node(vertices: Array, changing: bool = False) -> GeomNode:
@@ -86,10 +91,10 @@ def rewrite(node: GeomNode, first: int, vertices: Array) -> None:
     target.copy_subdata_from(first * vertices.itemsize, vertices.nbytes, raw_bytes(vertices))
 
 
-def ranged(
+def add_lod_switch(
     parent: NodePath, centre: Array | tuple[float, float, float], nearest: float, farthest: float
 ) -> "NodePath[LODNode]":
-    """Its first child is drawn only between those distances from `centre`."""
+    """Adds a node whose first child is drawn only while the camera is between those distances from `centre`."""
     switch = LODNode("range")
     switch.set_center(Point3(*centre))
     switch.add_switch(farthest, nearest)
@@ -97,16 +102,16 @@ def ranged(
 
 
 def grouped(vertices: Array, keys: Array) -> Iterator[tuple[int, Array]]:
-    """The triangles that have each key, in the order that they came, with the index of the first."""
+    """For each key: the index of its first triangle, and all its triangles in their original order."""
     order = np.argsort(keys, kind="stable")
     starts = np.flatnonzero(np.diff(keys[order], prepend=np.inf))
-    # As plain bytes, which numpy moves several times faster than records.
+    # numpy moves plain bytes several times faster than records.
     ordered = vertices.view(np.uint8).take(order, axis=0).view(vertices.dtype)
     return zip(order[starts].tolist(), np.split(ordered, starts[1:]), strict=False)
 
 
-def squares(vertices: Array, anchors: Array, size: float) -> tuple[Array, list[Array]]:
-    """The middles of map squares, and the triangles whose `anchors` are in each, so that they can be culled."""
+def group_by_cell(vertices: Array, anchors: Array, size: float) -> tuple[Array, list[Array]]:
+    """The middles of the cells of a map grid, and the triangles whose `anchors` are in each, for culling."""
     cells = np.floor(anchors[:, :2] / size).astype(np.int64)
     groups = dict(grouped(vertices, cells @ (1 << 20, 1)))
     return (cells[list(groups)] + 0.5) * size, list(groups.values())

@@ -7,15 +7,17 @@ from panda3d.core import BitMask32, ColorBlendAttrib, CullBinManager, NodePath
 
 from .shaders import use_program
 
-CASTS_SHADOW = BitMask32.bit(
-    10
-)  # the shadow cameras' mask; bits 0 to 3 are the players' cameras, and 4 to 7 their mirrors
-MIRRORS = 4
+# Camera masks. Bits 0 to 3 are the players' cameras, and bits 4 to 7 are their mirrors.
+FIRST_MIRROR_BIT = 4
+CASTS_SHADOW = BitMask32.bit(10)  # the mask of the shadow maps' cameras
 EVERY_CAMERA = BitMask32.lower_on(16)
 
 
 class Layer(IntEnum):
-    """What hides most goes first: a hidden pixel costs a software renderer a seventh of a drawn one."""
+    """The layers that hide the most are drawn first.
+
+    In a software renderer, a hidden pixel costs a seventh as much as a drawn one.
+    """
 
     BODIES = 0
     ROAD = 1
@@ -54,14 +56,16 @@ def add_layer(parent: NodePath, layer: Layer, program: str) -> NodePath:
     if layer > Layer.SKY:
         path.set_depth_write(False)
     if layer > Layer.MARKINGS:
-        see_through(path)
+        make_transparent(path)
     return path
 
 
-def see_through(path: NodePath) -> None:
-    """It blends with what is behind, but adds nothing to the picture's alpha, which says what blooms."""
+def make_transparent(path: NodePath) -> None:
+    """Blends the node with what is behind it. It adds nothing to the frame's alpha, which holds the amount of bloom."""
     add: Final = ColorBlendAttrib.M_add
-    rest: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
+    remainder: Final = ColorBlendAttrib.O_one_minus_incoming_alpha
     path.set_attrib(
-        ColorBlendAttrib.make(add, ColorBlendAttrib.O_incoming_alpha, rest, add, ColorBlendAttrib.O_zero, rest)
+        ColorBlendAttrib.make(
+            add, ColorBlendAttrib.O_incoming_alpha, remainder, add, ColorBlendAttrib.O_zero, remainder
+        )
     )

@@ -14,37 +14,40 @@ from physics.snapshot import CarState
 
 from .finishes import finish_tables
 
-MOST_BEAMS = 6
-CLOCK_WRAPS = 3600.0  # s; a shader's numbers cannot tell one frame from the next after many hours
+MAX_HEADLIGHT_CARS = 6
+# The shaders' clock wraps round, since after many hours a 32-bit float could not tell one frame from the next.
+CLOCK_PERIOD = 3600.0  # s
+NO_FADE_IN = (0.0, 0.001)  # the `fade_in` of a decal that shows at any distance; smoothstep's edges must differ
 
 
-def vectors(rows: Array) -> PTA_LVecBase4f:
-    """Shaders see any later change to it, with no change to the scene graph."""
+def uniform_array(rows: Array) -> PTA_LVecBase4f:
+    """An array of vec4 for a shader input. Shaders see any later change to it, with no change to the scene graph."""
     table = PTA_LVecBase4f.empty_array(len(rows))
     for index, row in enumerate(rows.tolist()):
         table[index] = Vec4(*row)
     return table
 
 
-def haze_of(theme: Theme, thinned_by: float = 0.0) -> Vec4:
-    """`thinned_by` is m more that can be seen."""
-    return Vec4(Vec3(*rgb(theme.haze)[:3]), 1.0 / (theme.visibility + thinned_by))
+def haze_of(theme: Theme, extra_visibility: float = 0.0) -> Vec4:
+    """The shaders' `haze` input. `extra_visibility` is in m."""
+    return Vec4(Vec3(*rgb(theme.haze)[:3]), 1.0 / (theme.visibility + extra_visibility))
 
 
-def on_level_ground(theme: Theme) -> Array:
-    """The light there."""
+def ground_light(theme: Theme) -> Array:
+    """The colour of the light that falls on level ground."""
     return np.asarray(theme.skylight + np.array(theme.sunlight) * theme.to_sun[2])
 
 
 class Lighting:
     def __init__(self, root: NodePath, theme: Theme) -> None:
-        finishes, patterns, specials = map(vectors, finish_tables(theme))
-        self._clock, self._beams = PTA_float.empty_array(1), vectors(np.zeros((2 * MOST_BEAMS, 4)))
+        finishes, patterns, specials = map(uniform_array, finish_tables(theme))
+        self._clock = PTA_float.empty_array(1)
+        self._beams = uniform_array(np.zeros((2 * MAX_HEADLIGHT_CARS, 4)))
         root.set_shader_inputs(
             to_sun=Vec3(*theme.to_sun),
             sunlight=Vec3(*theme.sunlight),
             skylight=Vec3(*theme.skylight),
-            bounce=Vec3(*(0.3 * rgb(theme.land[0])[:3] + 0.08) * on_level_ground(theme)),
+            bounce=Vec3(*(0.3 * rgb(theme.land[0])[:3] + 0.08) * ground_light(theme)),
             zenith=Vec3(*rgb(theme.sky)[:3]),
             high_cloud=Vec4(Vec3(*rgb(theme.cloud)[:3]), 1.0 if theme.raining else 0.0),
             haze=haze_of(theme),
@@ -54,7 +57,7 @@ class Lighting:
             specials=specials,
             beams=self._beams,
             clock=self._clock,
-            fade_in=(0.0, 0.001),
+            fade_in=NO_FADE_IN,
         )
 
     @property
@@ -62,20 +65,22 @@ class Lighting:
         return float(self._clock[0])
 
     def advance(self, dt: float) -> None:
-        self._clock[0] = (self._clock[0] + dt) % CLOCK_WRAPS
+        self._clock[0] = (self._clock[0] + dt) % CLOCK_PERIOD
 
-    def aim_beams(
-        self, count: int, cars: Sequence[CarState], builds: Sequence[VehicleSettings], shots: Sequence[Shot]
+    def aim_headlights(
+        self, count: int, cars: Sequence[CarState], car_settings: Sequence[VehicleSettings], shots: Sequence[Shot]
     ) -> None:
-        """Of the `count` cars that are nearest to what the cameras look at."""
+        """Lights the world with the lamps of the `count` cars that are nearest to what the cameras look at."""
         spots = [shot.subject or shot.position for shot in shots]
 
-        def remoteness(index: int) -> float:
+        def squared_distance(index: int) -> float:
             car = cars[index]
             return float(min((car.x - x) ** 2 + (car.y - y) ** 2 for x, y, _ in spots))
 
-        for slot, index in enumerate(nsmallest(count, range(len(cars)), remoteness)):
-            car, length = cars[index], builds[index].size[1]
+        for slot, index in enumerate(nsmallest(count, range(len(cars)), squared_distance)):
+            car = cars[index]
+            length = car_settings[index].size[1]
             forward = rotation(car).get_forward()
-            nose = Vec3(car.x, car.y, car.z + 0.2) + forward * (builds[index].body_centre + 0.5 * length)
-            self._beams[2 * slot], self._beams[2 * slot + 1] = Vec4(nose, car.brake), Vec4(forward, length)
+            nose = Vec3(car.x, car.y, car.z + 0.2) + forward * (car_settings[index].body_centre + 0.5 * length)
+            self._beams[2 * slot] = Vec4(nose, car.brake)
+            self._beams[2 * slot + 1] = Vec4(forward, length)

@@ -16,7 +16,8 @@ def add_llvmpipe_flush(scene: NodePath, renderer: str) -> None:
     if "llvmpipe" not in renderer:
         return
     flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush
-    for layer in (Layer.ROAD, Layer.PARTICLES):  # the second keeps it busy through the next frame's Python
+    # The flush after the last layer keeps the renderer busy while the next frame's Python runs.
+    for layer in (Layer.ROAD, Layer.PARTICLES):
         node = CallbackNode("flush")
         node.set_draw_callback(PythonCallbackObject(lambda _: flush()))
         node.set_bounds(OmniBoundingVolume())

@@ -7,12 +7,13 @@ from panda3d.core import SamplerState, Texture
 
 from models.geometry.mesh import Array
 
-PIXELS, STONES = 256, 40  # across it
+TEXTURE_SIZE = 256  # pixels
+STONES_ACROSS = 40
 
 
 def _field(rng: np.random.Generator, longest: float, roughness: float) -> Array:
-    """Mostly within 0..1. It tiles, and has little in it that is longer than `longest` of its side."""
-    cycles = np.hypot(np.fft.fftfreq(PIXELS)[:, None], np.fft.rfftfreq(PIXELS)) * PIXELS
+    """Smooth noise that tiles, mostly within 0..1. Few features are longer than the share `longest` of its side."""
+    cycles = np.hypot(np.fft.fftfreq(TEXTURE_SIZE)[:, None], np.fft.rfftfreq(TEXTURE_SIZE)) * TEXTURE_SIZE
     gains = (1.0 + (cycles * longest) ** 2) ** (-0.5 * roughness)
     gains[0, 0] = 0.0
     field = np.fft.irfft2(gains * np.exp(2j * np.pi * rng.random(gains.shape)))
@@ -21,13 +22,14 @@ def _field(rng: np.random.Generator, longest: float, roughness: float) -> Array:
 
 def _stones(rng: np.random.Generator) -> Array:
     """Pebbles of many tones, with dark gaps between them."""
-    middles, tones = rng.random((STONES, STONES, 2)), rng.random((STONES, STONES))
-    at = np.moveaxis(np.indices((PIXELS, PIXELS)), 0, -1) * STONES / PIXELS
+    middles = rng.random((STONES_ACROSS, STONES_ACROSS, 2))
+    tones = rng.random((STONES_ACROSS, STONES_ACROSS))
+    at = np.moveaxis(np.indices((TEXTURE_SIZE, TEXTURE_SIZE)), 0, -1) * STONES_ACROSS / TEXTURE_SIZE
     cells = at.astype(int) + (np.indices((3, 3)).reshape(2, -1).T - 1)[:, None, None]
-    rows, columns = np.moveaxis(cells % STONES, -1, 0)
-    apart = np.linalg.norm(cells + middles[rows, columns] - at, axis=-1)
-    tone = np.take_along_axis(tones[rows, columns], apart.argmin(axis=0)[None], 0)[0]
-    stones = (0.3 + 0.7 * tone**2) * np.clip(1.5 - 1.9 * apart.min(axis=0), 0.0, 1.0)
+    rows, columns = np.moveaxis(cells % STONES_ACROSS, -1, 0)
+    distances = np.linalg.norm(cells + middles[rows, columns] - at, axis=-1)
+    tone = np.take_along_axis(tones[rows, columns], distances.argmin(axis=0)[None], 0)[0]
+    stones = (0.3 + 0.7 * tone**2) * np.clip(1.5 - 1.9 * distances.min(axis=0), 0.0, 1.0)
     return np.asarray(0.5 + stones - stones.mean())
 
 
@@ -35,9 +37,12 @@ def _stones(rng: np.random.Generator) -> Array:
 def noise_texture(anisotropic: bool) -> Texture:
     """Grain, stones and two smooth fields. Anisotropy keeps a road sharp, but stalls llvmpipe for minutes."""
     rng = np.random.default_rng(7)
-    red, green, blue, alpha = rng.random((PIXELS, PIXELS)), _stones(rng), _field(rng, 0.14, 1.5), _field(rng, 0.3, 2.1)
+    red = rng.random((TEXTURE_SIZE, TEXTURE_SIZE))
+    green = _stones(rng)
+    blue = _field(rng, 0.14, 1.5)
+    alpha = _field(rng, 0.3, 2.1)
     texture = Texture("noise")
-    texture.setup_2d_texture(PIXELS, PIXELS, Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.setup_2d_texture(TEXTURE_SIZE, TEXTURE_SIZE, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image((np.dstack([blue, green, red, alpha]).clip(0.0, 1.0) * 255).astype(np.uint8).tobytes())
     texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     texture.set_anisotropic_degree(8 if anisotropic else 1)

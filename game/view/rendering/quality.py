@@ -5,20 +5,39 @@ from typing import NamedTuple
 
 class Quality(NamedTuple):
     name: str
-    density: float  # of scenery
+    density: float  # a factor on the amount of scenery
     detail_range: float  # m within which scenery is drawn in full
-    smoke: float  # share of the full amount
+    smoke: float  # share of the full amount of particles
     shadow_map: int = 0  # pixels across; 0 paints shadows on the ground instead
-    shadow_reaches: tuple[float, ...] = ()  # m from the middle of each map to its edge
+    shadow_reaches: tuple[float, ...] = ()  # m from the middle of each shadow map to its edge
     wind: bool = False
-    shiny_cars: bool = False  # lit for each pixel
-    per_pixel: bool = False  # everything is, with patterns on its surfaces; and the picture gets bloom and blur
-    multisamples: int = 0  # with none, the edges in such a picture are smoothed by a filter
+    shiny_cars: bool = False  # whether cars are lit for each pixel
+    per_pixel: bool = False  # whether everything is lit for each pixel, with surface patterns, bloom and motion blur
+    multisamples: int = 0  # With 0, a `per_pixel` preset smooths edges with a filter instead.
 
 
-LOW = Quality("low", 1.0, 130.0, 0.3)
-MEDIUM = Quality("medium", 1.25, 180.0, 0.55, 1024, (62.0,), wind=True, shiny_cars=True)
-HIGH = Quality("high", 2.2, 420.0, 1.0, 2048, (26.0, 190.0), wind=True, shiny_cars=True, per_pixel=True)
+LOW = Quality("low", density=1.0, detail_range=130.0, smoke=0.3)
+MEDIUM = Quality(
+    "medium",
+    density=1.25,
+    detail_range=180.0,
+    smoke=0.55,
+    shadow_map=1024,
+    shadow_reaches=(62.0,),
+    wind=True,
+    shiny_cars=True,
+)
+HIGH = Quality(
+    "high",
+    density=2.2,
+    detail_range=420.0,
+    smoke=1.0,
+    shadow_map=2048,
+    shadow_reaches=(26.0, 190.0),
+    wind=True,
+    shiny_cars=True,
+    per_pixel=True,
+)
 ULTRA = HIGH._replace(name="ultra", multisamples=4)
 PRESETS = {quality.name: quality for quality in (LOW, MEDIUM, HIGH, ULTRA)}
 

@@ -10,9 +10,10 @@ from models.geometry.material import Material
 
 from .quality import Quality
 
-FOLDER, TAG = Path(__file__).with_name("glsl"), "program"
+FOLDER = Path(__file__).with_name("glsl")
+TAG = "program"  # the key of the node tag that `use_program` sets
 CONSTANTS = (f"MATERIALS {len(Material)}", f"AIR {Material.AIR:d}", f"LAMP {Material.LAMP:d}")
-# What each program needs before its own source. Every uniform in those files must then be set for it.
+# The files that go before each program's own source. Every uniform in them must then be set for that program.
 INCLUDES = {
     "depth": (),
     "screen": (),
@@ -23,11 +24,11 @@ INCLUDES = {
     "surface": ("light.glsl", "surface.glsl"),
 }
 
-_made: dict[tuple[str, tuple[str, ...]], Shader] = {}
+_programs: dict[tuple[str, tuple[str, ...]], Shader] = {}
 
 
 def use_program(path: NodePath, program: str) -> None:
-    """The name of a program, then any names to define in it. It takes effect with `Shading.apply`."""
+    """`program` is a program's name, then any macros to define in it. It takes effect with `Shading.apply`."""
     path.set_tag(TAG, program)
 
 
@@ -39,41 +40,46 @@ class Shading(NamedTuple):
 
     def apply(self, root: NodePath) -> None:
         for path in root.find_all_matches(f"**/={TAG}"):
-            name, *own = path.get_tag(TAG).split()
-            path.set_shader(shader(name, *own, *self._defines(name, own)))
+            name, *flags = path.get_tag(TAG).split()
+            path.set_shader(shader(name, *flags, *self._defines(name, flags)))
 
-    def _defines(self, name: str, own: list[str]) -> list[str]:
-        quality, moving, car = self.quality, "MOVING" in own, "CAR" in own
+    def _defines(self, name: str, flags: list[str]) -> list[str]:
+        quality = self.quality
         if name != "surface":
-            return ["PATTERNS"] * (quality.per_pixel and (name in ("sky", "particle") or "STAINS" in own))
-        shadows = [f"SHADOWS {self.shadow_maps}", f"SHADOW_PIXELS {quality.shadow_map}"]
-        return [
-            *["PER_PIXEL"] * (quality.per_pixel or (car and quality.shiny_cars)),
-            *["PATTERNS"] * (quality.per_pixel and not moving),
-            *["GLOSS"] * (quality.per_pixel or moving or self.wet),
-            *["BLOOM"] * quality.per_pixel,
-            *["WIND"] * (quality.wind and "SWAYS" in own),
-            *["WET"] * self.wet,
-            *[f"BEAMS {self.beams}"] * bool(self.beams),
-            *shadows * bool(self.shadow_maps),
-        ]
+            has_patterns = name in ("sky", "particle") or "STAINS" in flags
+            return ["PATTERNS"] if quality.per_pixel and has_patterns else []
+        moving = "MOVING" in flags
+        wanted = {
+            "PER_PIXEL": quality.per_pixel or ("CAR" in flags and quality.shiny_cars),
+            "PATTERNS": quality.per_pixel and not moving,
+            "GLOSS": quality.per_pixel or moving or self.wet,
+            "BLOOM": quality.per_pixel,
+            "WIND": quality.wind and "SWAYS" in flags,
+            "WET": self.wet,
+        }
+        defines = [define for define, is_wanted in wanted.items() if is_wanted]
+        if self.beams:
+            defines.append(f"BEAMS {self.beams}")
+        if self.shadow_maps:
+            defines += [f"SHADOWS {self.shadow_maps}", f"SHADOW_PIXELS {quality.shadow_map}"]
+        return defines
 
 
 def shader(name: str, *defines: str) -> Shader:
-    if (name, defines) not in _made:
+    if (name, defines) not in _programs:
         header = "#version 120\n" + "".join(f"#define {define}\n" for define in (*CONSTANTS, *defines))
         header += "".join(_source(file) for file in ("common.glsl", *INCLUDES[name]))
         vertex, fragment = (header + _source(f"{name}.{stage}") for stage in ("vert", "frag"))
-        _made[name, defines] = Shader.make(Shader.SL_GLSL, vertex, fragment)
-    return _made[name, defines]
+        _programs[name, defines] = Shader.make(Shader.SL_GLSL, vertex, fragment)
+    return _programs[name, defines]
 
 
 def failed_programs() -> list[set[str]]:
-    """The name and the defined names of each that the driver has refused. It draws those with the fixed pipeline."""
+    """The name and the macros of each program that the driver has refused. Panda3D uses the fixed pipeline instead."""
     return [
         {name, *(define.split()[0] for define in defines)}
-        for (name, defines), made in _made.copy().items()
-        if made.get_error_flag()
+        for (name, defines), program in _programs.copy().items()
+        if program.get_error_flag()
     ]
 
 

@@ -8,7 +8,7 @@ from math import atan2, degrees, hypot, sin
 import numpy as np
 from panda3d.core import BoundingSphere, NodePath, Point3
 
-from game.view.rendering.geometry import make_node, ranged, rewrite, surface_vertices
+from game.view.rendering.geometry import add_lod_switch, make_node, rewrite, surface_vertices
 from game.view.rendering.ground_shadows import soft_shadow
 from models.arenas.figures import driver_parts, prop_mesh
 from models.geometry.mesh import Array
@@ -16,22 +16,29 @@ from physics.props import resting_matrices
 from physics.settings import Prop
 from physics.snapshot import WalkerState
 
-SQUARE = 120.0  # m
-THROWN = 60.0  # m that one may be knocked out of its square, and still be drawn
+CELL_SIZE = 120.0  # m
+CULLING_MARGIN = 60.0  # m that a prop may be knocked out of its batch's bounds, and still be drawn
+# The columns of a prop's row of terms, which are multiplied by its shape's weights to give its vertices.
+AXIS_TERMS = slice(0, 9)
+POSITION_TERMS = slice(9, 12)
+TONE_TERM = 12  # how light or dark this prop is
+CONSTANT_TERM = 13  # always 1
+TERMS = 14
 FLOAT_VERTEX = np.dtype(
     [("vertex", "f4", 3), ("facing", "f4", 4), ("color", "f4", 4), ("made_of", "f4", 2), ("corner", "f4", 2)]
 )
 
 
 class PropsView:
-    """With a `reach` in m, they are spread along a road: each map square is drawn, and moved, by itself."""
+    """Give props that are spread along a road a draw distance, `reach`, in m. Each map cell is then its own batch."""
 
     def __init__(self, bodies: NodePath, crates: NodePath, props: Sequence[Prop], reach: float | None = None) -> None:
         groups: defaultdict[tuple[str, float, float], list[int]] = defaultdict(list)
         for index, prop in enumerate(props):
             x, y, _ = prop.position if reach else (0.0, 0.0, 0.0)
-            groups[prop.shape, x // SQUARE, y // SQUARE].append(index)
-        self._drawn, self._batch_of = resting_matrices(props), np.zeros(len(props), int)
+            groups[prop.shape, x // CELL_SIZE, y // CELL_SIZE].append(index)
+        self._drawn = resting_matrices(props)
+        self._batch_of = np.zeros(len(props), int)
         self._batches: list[_Batch] = []
         for (shape, _, _), members in groups.items():
             self._batch_of[members] = len(self._batches)
@@ -51,11 +58,12 @@ class _Batch:
     def __init__(
         self, parent: NodePath, props: Sequence[Prop], members: list[int], matrices: Array, reach: float | None
     ) -> None:
-        self._members, shape = np.array(members), props[members[0]].shape
+        self._members = np.array(members)
+        shape = props[members[0]].shape
         self._sizes = np.array([props[index].size for index in members], np.float32)[:, None]
-        self._terms = np.ones((len(members), 14), np.float32)  # three axes, the position, the tone, and 1
+        self._terms = np.ones((len(members), TERMS), np.float32)
         if shape == "crate":
-            self._terms[:, 12] = np.random.default_rng(0).uniform(0.85, 1.12, len(members))
+            self._terms[:, TONE_TERM] = np.random.default_rng(0).uniform(0.85, 1.12, len(members))
         self._weights = _weights(shape)
         self._vertices = np.zeros((len(members), self._weights[0].nbytes // FLOAT_VERTEX.itemsize), FLOAT_VERTEX)
         self._node = make_node(self._vertices, changing=True)
@@ -63,30 +71,34 @@ class _Batch:
             places = matrices[members, 3, :3]
             centre = places.mean(axis=0)
             radius = float(np.linalg.norm(places - centre, axis=1).max())
-            parent = ranged(parent, centre, 0.0, reach + radius)
-            self._node.modify_geom(0).set_bounds(BoundingSphere(Point3(*centre), radius + THROWN))
+            parent = add_lod_switch(parent, centre, 0.0, reach + radius)
+            self._node.modify_geom(0).set_bounds(BoundingSphere(Point3(*centre), radius + CULLING_MARGIN))
         parent.attach_new_node(self._node)
         self.update(matrices)
 
     def update(self, matrices: Array) -> None:
-        self._terms[:, :12] = matrices[self._members, :, :3].reshape(-1, 12)
-        self._terms[:, :9] *= self._sizes
+        self._terms[:, : POSITION_TERMS.stop] = matrices[self._members, :, :3].reshape(-1, 12)
+        self._terms[:, AXIS_TERMS] *= self._sizes
         np.matmul(self._terms, self._weights, out=self._vertices.view(np.float32))
         rewrite(self._node, 0, self._vertices)
 
 
 @cache
 def _weights(shape: str) -> Array:
-    one = surface_vertices(prop_mesh(shape)).ravel()
-    weights = np.zeros((14, len(one)), FLOAT_VERTEX)
+    """For each term, what it contributes to every vertex of the shape."""
+    source = surface_vertices(prop_mesh(shape)).ravel()
+    weights = np.zeros((TERMS, len(source)), FLOAT_VERTEX)
     if shape == "crate":
-        weights["corner"][13] = 2.0 * one["vertex"][np.abs(one["facing"][:, :3]) < 64].reshape(-1, 2)
+        along_face = np.abs(source["facing"][:, :3]) < 64  # the two axes that each vertex's normal is not on
+        weights["corner"][CONSTANT_TERM] = 2.0 * source["vertex"][along_face].reshape(-1, 2)
     for axis, coordinate in np.ndindex(3, 3):
         for column in ("vertex", "facing"):
-            weights[column][3 * axis + coordinate, :, coordinate] = one[column][:, axis]
-    weights["vertex"][9:12] = np.eye(3)[:, None]
-    weights["color"][12, :, :3], weights["color"][13, :, 3] = one["color"][:, :3] / 255, one["color"][:, 3] / 255
-    weights["made_of"][13], weights["facing"][13, :, 3] = one["made_of"][:, :2], one["facing"][:, 3]
+            weights[column][3 * axis + coordinate, :, coordinate] = source[column][:, axis]
+    weights["vertex"][POSITION_TERMS] = np.eye(3)[:, None]
+    weights["color"][TONE_TERM, :, :3] = source["color"][:, :3] / 255
+    weights["color"][CONSTANT_TERM, :, 3] = source["color"][:, 3] / 255
+    weights["made_of"][CONSTANT_TERM] = source["made_of"][:, :2]
+    weights["facing"][CONSTANT_TERM, :, 3] = source["facing"][:, 3]
     return weights.view(np.float32)
 
 

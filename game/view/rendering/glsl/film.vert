@@ -1,9 +1,9 @@
-// A see-through layer on the ground, which no light changes: shadows, stains, skid marks and the racing line.
+// A transparent, unlit decal on the ground: shadows, stains, skid marks and the racing line.
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ProjectionMatrix;
 uniform vec4 p3d_ColorScale;
-uniform vec2 fade_in;  // m from the camera
+uniform vec2 fade_in;  // m from the camera at which it begins to show, and at which it shows in full
 
 attribute vec4 p3d_Vertex;
 attribute vec4 p3d_Color;
@@ -15,6 +15,7 @@ varying vec2 place;
 void main() {
     vec4 point = p3d_Vertex;
 #ifdef FLATTENED
+    // Project the vertex along the sunlight onto the model's ground plane.
     vec3 ray = to_sun * mat3(p3d_ModelMatrix);
     point.xyz = vec3(point.xy - ray.xy * point.z / max(ray.z, 0.45), 0.0);
 #endif
@@ -25,7 +26,7 @@ void main() {
 #ifdef STAINS
     place = point.xy;
 #endif
-    // Sliding along the line of sight lifts it clear of the surface without moving it on screen.
+    // Moving the vertex towards the eye avoids z-fighting with the ground, and does not move it on screen.
     in_view.xyz *= 1.0 - min(0.5, 0.18 / range + 0.006);
     gl_Position = p3d_ProjectionMatrix * in_view;
 }

@@ -1,16 +1,16 @@
 // Goes before both stages of each program that draws the world.
-// Colours are lit as they are painted, with no conversion, so that a theme's palette is what reaches the screen.
+// Colours are lit with no gamma conversion, so that a theme's palette is what reaches the screen.
 uniform mat4 p3d_ViewMatrixInverse;
 uniform vec3 to_sun;
 uniform vec3 sunlight;
 uniform vec3 skylight;
-uniform vec3 bounce;  // from the ground
-uniform vec3 zenith;
-uniform vec4 haze;    // colour, and 1 / the distance at which it hides half
-uniform vec4 grade;   // what is added to black, and the saturation
+uniform vec3 bounce;  // light reflected from the ground
+uniform vec3 zenith;  // the colour of the sky overhead
+uniform vec4 haze;    // rgb: colour; w: 1 / the distance at which it hides half
+uniform vec4 grade;   // rgb: the tint that is added to shadows; w: saturation
 uniform float clock;  // s
 #if defined(PATTERNS) || defined(PER_PIXEL)
-uniform sampler2D noise;  // grain, stones, and two smooth fields
+uniform sampler2D noise;  // r: grain; g: stones; b and a: two smooth fields
 #endif
 
 const vec3 LAMPLIGHT = vec3(1.9, 1.5, 1.1);
@@ -23,9 +23,10 @@ vec3 haze_towards(vec3 direction) {
     return haze.rgb + sunlight * (0.2 * sunward * sunward);
 }
 
+// The share of a colour that haze replaces, at that distance.
 float hazed(float range) { return 1.0 - exp2(-range * haze.w); }
 
-// What a mirror would show, under a skyline that wanders.
+// A procedural environment map: sky above and ground below. Moving things that are lit per pixel get a wavy skyline.
 vec3 surroundings(vec3 direction) {
     vec3 sky = mix(haze_towards(direction), zenith, smoothstep(0.0, 0.75, direction.z));
 #if defined(PER_PIXEL) && defined(MOVING)
@@ -36,7 +37,7 @@ vec3 surroundings(vec3 direction) {
 #endif
 }
 
-// Grades it, and eases what is too bright towards white so that sunlit snow and paint keep their shape.
+// Applies the colour grade, and compresses highlights so that sunlit snow and paint keep their shape.
 vec3 tone_mapped(vec3 colour) {
     float luma = dot(colour, LUMA), darkness = max(1.0 - 1.3 * luma, 0.0);
     colour = mix(vec3(luma), colour, grade.w) + grade.rgb * darkness * darkness;
@@ -45,7 +46,9 @@ vec3 tone_mapped(vec3 colour) {
 }
 
 #ifdef BEAMS
-uniform vec4 beams[2 * BEAMS];  // for each car: its nose and how hard it brakes; its direction and its length
+// Each car has two entries. The first is its nose's position (xyz) and how hard it brakes (w). The second is its
+// forward direction (xyz) and its length (w).
+uniform vec4 beams[2 * BEAMS];
 
 vec3 car_lights(vec3 place, vec3 normal) {
     vec3 total = vec3(0.0);

@@ -1,5 +1,5 @@
 varying vec4 colour;
-varying vec4 on_puff;
+varying vec4 on_puff;  // xy: offset from the particle's centre; z: hardness; w: a random number for this particle
 
 void main() {
     float inside = 1.0 - dot(on_puff.xy, on_puff.xy);

@@ -1,8 +1,8 @@
 varying vec4 colour;
 #ifdef PATTERNS
-uniform vec4 high_cloud;  // its colour, and how much there is
+uniform vec4 high_cloud;  // rgb: colour; w: how overcast it is, from 0 to 1
 varying vec3 towards;
-varying vec2 kind;
+varying vec2 kind;  // x: 1 for open sky; y: 1 for the sun
 #endif
 
 void main() {

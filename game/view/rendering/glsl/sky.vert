@@ -7,7 +7,7 @@ attribute vec4 made_of;
 varying vec4 colour;
 #ifdef PATTERNS
 varying vec3 towards;
-varying vec2 kind;  // how much of it is open air, and how much is the sun
+varying vec2 kind;  // x: 1 for open sky; y: 1 for the sun
 #endif
 
 void main() {
@@ -20,6 +20,6 @@ void main() {
     colour = vec4(mix(haze_towards(direction), p3d_Color.rgb, p3d_Color.a), 1.0);
 #endif
     gl_Position = p3d_ProjectionMatrix * vec4(mat3(p3d_ViewMatrix) * p3d_Vertex.xyz, 1.0);
-    // Behind everything, yet in order: each layer's radius is its number.
+    // The sky is drawn behind everything else. Its layers keep their order, since a further one has a larger radius.
     gl_Position.z = (0.999988 + 0.000002 * length(p3d_Vertex.xyz)) * gl_Position.w;
 }

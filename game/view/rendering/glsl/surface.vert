@@ -9,22 +9,22 @@ uniform vec4 patterns[MATERIALS];
 uniform vec4 specials[MATERIALS];  // sparkle, ripples, puddles, bloom
 #endif
 #ifdef SHADOWS
-uniform vec2 shadow_lift;  // m off the surface that each map is asked, so that nothing shadows itself
+uniform vec2 shadow_offset;  // m along the normal at which each map is sampled, so that nothing shadows itself
 #endif
 
 attribute vec4 p3d_Vertex;
 attribute vec4 p3d_Color;
-attribute vec4 facing;   // 127 times the normal, and quarters of a metre above the foot
-attribute vec4 made_of;  // the material, and 255 times the lamplight
+attribute vec4 facing;   // xyz: 127 times the normal; w: quarters of a metre above where its object stands
+attribute vec4 made_of;  // x: the material; y: 255 times the light from street lamps
 #ifdef CRATE
 attribute vec2 corner;
 #endif
 
 void main() {
     int material = int(made_of.x + 0.5);
-    vec4 own = finishes[material];
+    vec4 traits = finishes[material];
     vec4 base = p3d_Color * p3d_ColorScale;
-    base.rgb *= own.z;
+    base.rgb *= traits.z;
     vec4 in_view = p3d_ModelViewMatrix * p3d_Vertex;
     vec3 to_here = mat3(p3d_ViewMatrixInverse) * in_view.xyz;
     vec3 place = eye() + to_here;
@@ -37,22 +37,22 @@ void main() {
 #ifdef SHADOWS
     vec4 off_surface = vec4(mat3(p3d_ViewMatrix) * normal, 0.0);
     for (int map = 0; map < SHADOWS; map++)
-        in_shadow_map[map] = (p3d_LightSource[map].shadowViewMatrix * (in_view + off_surface * shadow_lift[map])).xyz;
+        in_shadow_map[map] = (p3d_LightSource[map].shadowViewMatrix * (in_view + off_surface * shadow_offset[map])).xyz;
 #endif
 #ifdef WIND
     // Leaves lean slowly with the gusts; cloth and blades flutter too.
     float gust = sin(1.3 * clock + 0.05 * (place.x + place.y)) + 0.5 * sin(2.3 * clock + 0.21 * place.y);
-    float flutter = sin(6.5 * clock + 1.9 * place.z + 0.9 * place.x) * step(1.5, own.w);
-    float reach = min(own.w * 0.022 * clamp(height, 0.0, 12.0), 0.22);
+    float flutter = sin(6.5 * clock + 1.9 * place.z + 0.9 * place.x) * step(1.5, traits.w);
+    float reach = min(traits.w * 0.022 * clamp(height, 0.0, 12.0), 0.22);
     in_view.xyz += mat3(p3d_ViewMatrix) * (vec3(0.8 * gust + 0.4 * flutter, 0.5 * gust - flutter, 0.0) * reach);
 #endif
 #ifdef PAINTED_ON
-    // Sliding along the line of sight lifts it clear of the surface without moving it on screen.
+    // Moving the vertex towards the eye avoids z-fighting with the road, and does not move it on screen.
     in_view.xyz *= 1.0 - min(0.5, 0.18 / range + 0.006);
 #endif
 #ifdef GHOST
     base.rgb = mix(base.rgb, vec3(0.7, 0.93, 1.0), 0.6);
-    own.x = 0.6;
+    traits.x = 0.6;
 #endif
 #ifdef CRATE
     on_face = vec3(corner, 1.0 - smoothstep(25.0, 90.0, range));
@@ -61,7 +61,7 @@ void main() {
 #ifdef PER_PIXEL
     vec4 special = specials[material];
     paint = base;
-    finish = vec4(own.xy, special.w, height);
+    finish = vec4(traits.xy, special.w, height);
     pattern = patterns[material];
     extras = vec4(special.xyz, made_of.y / 255.0);
     ray = to_here;
@@ -71,16 +71,16 @@ void main() {
 #endif
 #else
 #ifdef CAR
-    float mud = dirtiness(p3d_Vertex.xyz) * (1.0 - step(0.3, own.x));
+    float mud = dirtiness(p3d_Vertex.xyz) * (1.0 - step(0.3, traits.x));
     base.rgb = mix(base.rgb, dirt.rgb, 0.7 * mud);
-    own.y *= 1.0 - mud;
+    traits.y *= 1.0 - mud;
 #endif
-    Surface it = Surface(base.rgb, normal, own.x, own.y, 1.0, made_of.y / 255.0);
+    Surface surface = Surface(base.rgb, normal, traits.x, traits.y, 1.0, made_of.y / 255.0);
     vec3 view = to_here / range, far_off = haze_towards(view);
     float hidden = hazed(range);
-    colour = vec4(mix(tone_mapped(lit(it, place, view, 1.0)), far_off, hidden), base.a);
+    colour = vec4(mix(tone_mapped(lit(surface, place, view, 1.0)), far_off, hidden), base.a);
 #ifdef SHADOWS
-    shaded = mix(tone_mapped(lit(it, place, view, 0.0)), far_off, hidden);
+    shaded = mix(tone_mapped(lit(surface, place, view, 0.0)), far_off, hidden);
 #endif
 #endif
     gl_Position = p3d_ProjectionMatrix * in_view;

@@ -19,7 +19,6 @@ from models.cars.spec import Car
 from models.geometry import curves
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route, Track
-from physics.bullet_step import BULLET_LOCK
 from physics.settings import DT
 
 RUN_UP, RUN_OUT = 140.0, 160.0  # m before and after the corner where a rival is used as a brake
@@ -117,7 +116,7 @@ def through_a_corner(
 
     def trick(controls: Controls, racer: RoadRacer) -> Controls:
         nonlocal floored_until
-        if rival_ahead is not None and not racer.car.head_on and racer.distance < apex:
+        if rival_ahead is not None and not race.simulation.impact_sensor(0).frontal_loss and racer.distance < apex:
             floored_until = racer.distance
         return _floored(controls, racer) if racer.distance <= floored_until else controls
 
@@ -126,10 +125,11 @@ def through_a_corner(
             sample = round(distance / road.spacing)
             racer.progress.jump_to(distance, float(line.lateral[sample]))
             race.simulation.place(index, road.place(distance, racer.progress.lateral))
-            with BULLET_LOCK:
-                racer.car.set_speed(0.95 * float(speeds[sample]))
+            race.simulation.set_speed(index, 0.95 * float(speeds[sample]))
         cheat = race.on_road[0]
         hands = autopilot_but(trick, corner)(cheat, route)
         while cheat.distance < apex + RUN_OUT and race.time < 60.0:
             race.tick([hands()])
-        return race.time, floored_until * bool(race.on_road[-1].car.impacts and cheat.car.head_on)
+        return race.time, floored_until * bool(
+            race.simulation.impact_sensor(len(starts) - 1).crashes and race.simulation.impact_sensor(0).frontal_loss
+        )

@@ -41,13 +41,13 @@ class Drifter:
         coming = slide + FORESIGHT * rate
         side, lock = copysign(1.0, wanted or slide), car.steering.lock(car.speed)
         throttle = THROTTLE * bool(wanted) + THROTTLE_GAIN * side * (wanted - coming)
-        if car.assists.counter_steer:
+        if car.assists.switches.counter_steer:
             steer = HELPED_LEAN * side * bool(wanted) + HELPED_GAIN * (wanted - coming)
         else:
             # Along the slide, a little into the turn, and then as much as it takes to mend the angle.
             wheel = LEAN * lock * side * bool(wanted) - (slide + DELAY * rate) + STEERING_GAIN * (wanted - coming)
             if self._keys:
-                keys = {key: steering.advance(car.steer, key, BEAT, lock, car.slide_help.slide) for key in (0, 1, -1)}
+                keys = {key: steering.advance(car.steer, key, BEAT, lock, car.assists.slide) for key in (0, 1, -1)}
                 steer = min(keys, key=lambda key: abs(keys[key] - wheel))
             else:
                 steer = wheel / (lock + steering.MAX_ANGLE * (wheel * slide < 0.0))

@@ -29,7 +29,6 @@ from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ROADS, load_track
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
-from physics.wall_guard import STANDOFF
 
 RUN_OUT = 100.0  # m past the line that count too, so that the last corner leads on to another lap
 MARGIN = 0.12  # m from a wall, or from leaving the road, that a saved lesson keeps
@@ -88,7 +87,7 @@ def _close_call(racer: RoadRacer) -> float:
     """1 on the left, -1 on the right, or 0."""
     here, lateral = racer.progress.sample, racer.progress.lateral
     beyond = abs(lateral) - (here.left_edge if lateral > 0.0 else here.right_edge) - KERB_WIDTH
-    close, racer.nearest_wall = racer.nearest_wall < STANDOFF + MARGIN or beyond > -MARGIN, inf
+    close, racer.nearest_wall = racer.nearest_wall < racer.car.settings.walls.standoff + MARGIN or beyond > -MARGIN, inf
     return copysign(close and racer.distance > 0.0, lateral)
 
 

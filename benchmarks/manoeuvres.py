@@ -10,7 +10,6 @@ import numpy as np
 from input.controls import Assists, Controls
 from models.catalogue import find_track
 from models.tracks.circuit import Circuit
-from physics.bullet_step import BULLET_LOCK
 from physics.chassis import side_reach
 from physics.settings import DT, GRAVITY, TICK_RATE, CarSetup, Place, Scene, VehicleSettings
 from physics.simulation import Simulation
@@ -30,9 +29,8 @@ def launch(simulation: Simulation, speed: float) -> None:
     """Settle the cars on their springs, then set them rolling in a fitting gear."""
     for _ in range(TICK_RATE // 4):
         simulation.tick([Controls()] * len(simulation.cars))
-    for car in simulation.cars:
-        with BULLET_LOCK:
-            car.set_speed(speed)
+    for slot in range(len(simulation.cars)):
+        simulation.set_speed(slot, speed)
 
 
 def drive(

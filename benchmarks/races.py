@@ -14,6 +14,7 @@ from game.race.rules import RACE
 from game.race.trial import Person
 from models.cars.spec import Car
 from models.tracks.track import Track
+from physics.impacts import ImpactSensor
 from physics.settings import TICK_RATE
 
 LOOK_EVERY = TICK_RATE // 10  # ticks
@@ -95,7 +96,9 @@ def run_race(config: RaceConfig, person: Person | None = None, wait_for_all: boo
             if not racers[0].finish:
                 looks += 1
                 close += any(abs(other.distance - racers[0].distance) < racers[0].car.speed for other in racers[1:])
-            crashes |= {(racer, racer.car.impacts) for racer in racers if _in_a_crash(racer)}
+            for slot, racer in enumerate(racers):
+                if _in_a_crash(racer, sensor := race.simulation.impact_sensor(slot)):
+                    crashes.add((racer, sensor.crashes))
     return RaceReport(
         order=order,
         finishes=[racer.finish for racer in racers],
@@ -110,7 +113,7 @@ def run_race(config: RaceConfig, person: Person | None = None, wait_for_all: boo
     )
 
 
-def _in_a_crash(racer: RoadRacer) -> bool:
+def _in_a_crash(racer: RoadRacer, sensor: ImpactSensor) -> bool:
     car = racer.car
     near = any((other.car.position - car.position).length() < NEAR for other in racer.neighbours)
-    return near and car.in_impact and car.impact_speed > HARD_CONTACT
+    return near and sensor.in_crash and sensor.crash_speed > HARD_CONTACT

@@ -1,21 +1,29 @@
-"""Builds a car's rigid body and its BulletVehicle."""
+"""A car's rigid body and its BulletVehicle, and the measurements that they are built from."""
 
-from math import pi
+from math import degrees, pi
 
-from panda3d.bullet import BulletConvexHullShape, BulletRigidBodyNode, BulletVehicle, BulletWorld, Z_up
-from panda3d.core import Point3, Vec3
+from panda3d.bullet import (
+    BulletConvexHullShape,
+    BulletRigidBodyNode,
+    BulletVehicle,
+    BulletWheel,
+    BulletWheelRaycastInfo,
+    BulletWorld,
+    Z_up,
+)
+from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3
 
+from .saving import Saved, plain_vector
 from .settings import GRAVITY, VehicleSettings
 from .world import LOOSE
 
 REST_LENGTH = 0.4  # m of an unloaded spring; Panda3D fixes it
-MOUNT_HEIGHT = 0.55  # m above the road. Inside the hull, or the wheel's ray hits its own car.
+MOUNT_HEIGHT = 0.55  # m above the road. It must be inside the hull, or the wheel's ray hits its own car.
 FLOOR_HEIGHT = 0.24  # m above the road: the suspension's travel before the hull bottoms out
-MOST_LOAD = 24.0  # times its share of the weight, that a wheel can bear
+MAX_WHEEL_LOAD = 24.0  # times a wheel's share of the weight
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
 CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
-ROLL_INFLUENCE = 0.5  # cornering acts this far from the centre of mass to the road: lean, no flip
-TIPPING_MARGIN, WHEELIE_MARGIN = 0.45, 0.65  # shares of what would lift a side, and an axle, that the tyres may give
+MAX_ALTITUDE = 60.0  # m
 
 
 def wheel_layout(car: VehicleSettings) -> list[tuple[float, float, float]]:
@@ -37,75 +45,145 @@ def inertia(car: VehicleSettings) -> Vec3:
 
 
 def roll_influence(car: VehicleSettings) -> float:
-    """Less for a car so tall, narrow and grippy that cornering would tip it over."""
-    return min(ROLL_INFLUENCE, TIPPING_MARGIN * 0.5 * car.track / (_most_grip(car) * car.centre_height))
+    """Less than usual for a car so tall, narrow and grippy that cornering would tip it over."""
+    tipping = car.body.tipping_margin * 0.5 * car.track / (_highest_grip(car) * car.centre_height)
+    return min(car.body.roll_influence, tipping)
 
 
 def pitch_lever(car: VehicleSettings) -> float:
     """m below the centre of mass that drive and braking act: at the road, unless that would lift an axle."""
-    return min(car.centre_height, WHEELIE_MARGIN * min(map(abs, car.axles)) / _most_grip(car))
+    return min(car.centre_height, car.body.wheelie_margin * min(map(abs, car.axles)) / _highest_grip(car))
 
 
-def _most_grip(car: VehicleSettings) -> float:
+def _highest_grip(car: VehicleSettings) -> float:
     return max(1.0, car.grip * max(1.0, car.rear_grip))
 
 
 def side_reach(car: VehicleSettings, along: float, towards: float) -> float:
-    """m from the centre of mass to the hull, towards a wall. The nose points `along` it and `towards` it."""
+    """m from the centre of mass to the hull, towards a wall. The nose points `along` the wall and `towards` it."""
     x, y = 0.5 * car.size[0] - ROUNDING, 0.5 * car.size[1] - ROUNDING
     sides, ends = x * abs(along), y * abs(towards)
     return max(sides + CHAMFER * ends, CHAMFER * sides + ends) + car.body_centre * towards + ROUNDING
 
 
-def build_chassis(world: BulletWorld, car: VehicleSettings) -> tuple[BulletRigidBodyNode, BulletVehicle]:
-    body = BulletRigidBodyNode("car")
-    body.add_shape(_hull(car))
-    body.set_mass(car.mass)
-    body.set_inertia(inertia(car))
-    body.set_into_collide_mask(LOOSE)
-    body.set_friction(0.25)
-    body.set_restitution(0.3)
-    body.set_deactivation_enabled(False)  # a sleeping chassis ignores the throttle
-    world.attach(body)
+def hull_corners(car: VehicleSettings) -> list[Point3]:
+    """In the car's frame, and ROUNDING inside its surface.
 
-    vehicle = BulletVehicle(world, body)
-    vehicle.set_coordinate_system(Z_up)
-    world.attach(vehicle)
-    omega = 2.0 * pi * car.spring_frequency
-    for x, y, share in wheel_layout(car):
-        wheel = vehicle.create_wheel()  # this handle dangles once the next wheel is added
-        wheel.set_chassis_connection_point_cs(Point3(x, y, MOUNT_HEIGHT - car.centre_height))
-        wheel.set_wheel_direction_cs(Vec3.down())
-        wheel.set_wheel_axle_cs(Vec3.right())
-        wheel.set_front_wheel(y > 0.0)
-        # To Bullet the radius only lengthens the ray, so it is what sets the ride height.
-        wheel.set_wheel_radius(MOUNT_HEIGHT - resting_length(car))
-        wheel.set_max_suspension_travel_cm(100.0 * REST_LENGTH)
-        # Bullet multiplies these by the whole chassis mass.
-        wheel.set_suspension_stiffness(share * omega**2)
-        wheel.set_wheels_damping_compression(share * 2.0 * omega * car.damping_ratio * 0.9)
-        wheel.set_wheels_damping_relaxation(share * 2.0 * omega * car.damping_ratio * 1.1)
-        wheel.set_max_suspension_force(MOST_LOAD * share * car.mass * GRAVITY)
-        wheel.set_roll_influence(roll_influence(car))
-        wheel.set_friction_slip(0.0)
-    return body, vehicle
-
-
-def _hull(car: VehicleSettings) -> BulletConvexHullShape:
-    """Upright sides, so walls push it sideways and never up; a raised nose and tail, for ramps."""
+    The sides are upright, so that walls push the car sideways and never up. The nose and tail are raised, for ramps.
+    """
     width, length, height = car.size
     x, y = 0.5 * width - ROUNDING, 0.5 * length - ROUNDING
-    floor, waist = FLOOR_HEIGHT + ROUNDING, MOUNT_HEIGHT + 0.1
+    floor = FLOOR_HEIGHT + ROUNDING
+    waist = MOUNT_HEIGHT + 0.1
     roof = max(height - ROUNDING, waist)
-    hull = BulletConvexHullShape()
-    for right, ahead, up in (
+    front_right = (
         (x, CHAMFER * y, floor),
         (x, CHAMFER * y, waist),
         (CHAMFER * x, y, floor + 0.1),
         (CHAMFER * x, y, waist),
         (0.7 * x, 0.3 * y, roof),
-    ):
-        for side, end in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-            hull.add_point(Point3(side * right, car.body_centre + end * ahead, up - car.centre_height))
+    )
+    return [
+        Point3(side * right, car.body_centre + end * ahead, up - car.centre_height)
+        for right, ahead, up in front_right
+        for side, end in ((1, 1), (1, -1), (-1, 1), (-1, -1))
+    ]
+
+
+class Chassis:
+    """Every method needs BULLET_LOCK."""
+
+    def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
+        self.world = world
+        self._car = car
+        self.pitch_inertia, self.roll_inertia, self.yaw_inertia = inertia(car)
+        self.pitch_lever = pitch_lever(car)
+        self.body = _make_body(car)
+        self.path = NodePath(self.body)
+        world.attach(self.body)
+        self._vehicle = BulletVehicle(world, self.body)
+        self._vehicle.set_coordinate_system(Z_up)
+        world.attach(self._vehicle)
+        for x, y, share in wheel_layout(car):
+            _fit_wheel(self._vehicle.create_wheel(), car, x, y, share)
+        # The handle from `create_wheel` dangles once the next wheel is added, so they are fetched again.
+        self.wheels = [self._vehicle.get_wheel(index) for index in range(4)]
+        self._rays = [wheel.get_raycast_info() for wheel in self.wheels]
+
+    def steer(self, left: float, right: float) -> None:
+        """rad of each front wheel."""
+        self._vehicle.set_steering_value(degrees(left), 0)
+        self._vehicle.set_steering_value(degrees(right), 1)
+
+    def read_wheels(self) -> tuple[tuple[float, ...], tuple[float, ...], Vec3]:
+        """N on each wheel, m of each spring, and the direction of the road's normal (in the air, the body's up)."""
+        rays = self._rays
+        return (
+            (*map(BulletWheel.get_wheels_suspension_force, self.wheels),),
+            (*map(BulletWheelRaycastInfo.get_suspension_length, rays),),
+            rays[0].get_contact_normal_ws() + rays[3].get_contact_normal_ws(),
+        )
+
+    def altitude(self, centre: LVecBase3) -> float:
+        """m that the car would fall before its wheels met the ground, with its centre of mass there."""
+        hit = self.world.ray_test_closest(Point3(centre), Point3(centre) - Vec3.up() * MAX_ALTITUDE)
+        return max(0.0, hit.get_hit_fraction() * MAX_ALTITUDE - self._car.centre_height)
+
+    def move_to(self, position: Point3, rotation: Quat, velocity: Vec3) -> None:
+        self._set_motion(position, rotation, velocity, Vec3.zero())
+        for wheel in self.wheels:
+            wheel.set_wheels_suspension_force(0.0)
+
+    def save(self) -> Saved:
+        rotation, body = self.path.get_quat(), self.body
+        return (
+            plain_vector(self.path.get_pos()),
+            (rotation[0], rotation[1], rotation[2], rotation[3]),
+            plain_vector(body.get_linear_velocity()),
+            plain_vector(body.get_angular_velocity()),
+        )
+
+    def restore(self, saved: Saved) -> None:
+        position, rotation, velocity, spin = saved
+        self._set_motion(Point3(*position), Quat(*rotation), Vec3(*velocity), Vec3(*spin))
+
+    def _set_motion(self, position: Point3, rotation: Quat, velocity: Vec3, spin: Vec3) -> None:
+        self.path.set_pos_quat(position, rotation)
+        self.body.set_linear_velocity(velocity)
+        self.body.set_angular_velocity(spin)
+        self._vehicle.reset_suspension()
+
+
+def _make_body(car: VehicleSettings) -> BulletRigidBodyNode:
+    hull = BulletConvexHullShape()
+    for corner in hull_corners(car):
+        hull.add_point(corner)
     hull.set_margin(ROUNDING)
-    return hull
+    body = BulletRigidBodyNode("car")
+    body.add_shape(hull)
+    body.set_mass(car.mass)
+    body.set_inertia(inertia(car))
+    body.set_into_collide_mask(LOOSE)
+    body.set_friction(car.body.friction)
+    body.set_restitution(car.body.restitution)
+    body.set_deactivation_enabled(False)  # a sleeping chassis ignores the throttle
+    return body
+
+
+def _fit_wheel(wheel: BulletWheel, car: VehicleSettings, x: float, y: float, share: float) -> None:
+    """`share` is of the car's weight."""
+    wheel.set_chassis_connection_point_cs(Point3(x, y, MOUNT_HEIGHT - car.centre_height))
+    wheel.set_wheel_direction_cs(Vec3.down())
+    wheel.set_wheel_axle_cs(Vec3.right())
+    wheel.set_front_wheel(y > 0.0)
+    # To Bullet the radius only lengthens the ray, so it is what sets the ride height.
+    wheel.set_wheel_radius(MOUNT_HEIGHT - resting_length(car))
+    wheel.set_max_suspension_travel_cm(100.0 * REST_LENGTH)
+    # Bullet multiplies the stiffness and the damping by the whole chassis mass.
+    omega = 2.0 * pi * car.spring_frequency
+    wheel.set_suspension_stiffness(share * omega**2)
+    wheel.set_wheels_damping_compression(share * 2.0 * omega * car.damping_ratio * 0.9)
+    wheel.set_wheels_damping_relaxation(share * 2.0 * omega * car.damping_ratio * 1.1)
+    wheel.set_max_suspension_force(MAX_WHEEL_LOAD * share * car.mass * GRAVITY)
+    wheel.set_roll_influence(roll_influence(car))
+    wheel.set_friction_slip(0.0)

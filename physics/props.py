@@ -20,6 +20,7 @@ from panda3d.bullet import (
 from panda3d.core import LMatrix3f, LVecBase3, NodePath, Point3, PTA_LMatrix4f, PTA_LVecBase3f, Quat, Vec3
 
 from .exchange import raw_bytes
+from .saving import plain_vector
 from .settings import Prop
 from .world import LOOSE
 
@@ -27,11 +28,12 @@ CONE_RADIUS = 0.36  # times its height
 BOX_PROPORTIONS = {  # times its size
     "crate": (1.0, 1.0, 1.0), "bale": (1.0, 0.55, 0.5), "board": (1.0, 0.16, 0.9), "fence": (1.0, 0.07, 0.4),
 }  # fmt: skip
-KNOCKED = 0.6  # m from its place
-SQUARE = 7.0  # m; a prop is in the world while a car is in its square or the next
-FALLEN = 200.0  # m below its place: it has gone over the edge of everything
+KNOCKED_DISTANCE = 0.6  # m from its first place, at which a prop counts as knocked over
+CELL_SIZE = 7.0  # m; a spread-out prop is in the world while a car is in its cell of the grid, or the next
+MAX_FALL = 200.0  # m below its first place; a prop that falls further has gone over the edge of the world
 
-Square = tuple[float, float]
+Cell = tuple[float, float]
+Position = tuple[float, float, float]
 
 
 def resting_matrices(props: Sequence[Prop]) -> NDArray[np.float32]:
@@ -44,75 +46,85 @@ def resting_matrices(props: Sequence[Prop]) -> NDArray[np.float32]:
 
 
 class SavedProps(NamedTuple):
-    made: "array[int]"  # those that have ever been in the world
-    matrices: bytes  # theirs
-    in_world: "array[int]"
-    awake: "array[int]"
-    velocities: bytes  # theirs
-    spins: bytes
-    knocked: "array[int]"
-    refiled: tuple[tuple[int, LVecBase3], ...]
+    """The bytes are packed arrays, since a scene may have thousands of props."""
+
+    made: bytes  # indices of those that have ever been in the world
+    matrices: bytes  # of those in `made`
+    in_world: bytes  # indices
+    awake: bytes  # indices
+    velocities: bytes  # of those in `awake`
+    spins: bytes  # of those in `awake`
+    knocked: bytes  # indices
+    relisted: tuple[tuple[int, Position], ...]
 
 
 class Props:
     """Even a sleeping body costs Bullet time on every step, so `spread_out` ones join the world only as a car nears."""
 
     def __init__(self, world: BulletWorld, props: Sequence[Prop], spread_out: bool = False) -> None:
-        self._world, self._props = world, props
+        self._world = world
+        self._props = props
         self._shapes = {key: _shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
         self._made: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._in_world: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._bodies: list[BulletRigidBodyNode] = []  # the same, in the same order
-        self._near: defaultdict[Square, list[int]] = defaultdict(list)
+        self._near: defaultdict[Cell, list[int]] = defaultdict(list)  # the props that a car in each cell needs
         self._matrices = PTA_LMatrix4f()
         self._resting = resting_matrices(props)
         self._previous = self._resting.tobytes()
-        self._refiled: tuple[tuple[int, LVecBase3], ...] = ()  # those that came to rest somewhere new, and where
+        # Props that came to rest in a new cell, each with its position there.
+        self._relisted: tuple[tuple[int, Position], ...] = ()
         self._matrices.set_data(self._previous)
-        self.moves, self._settled = 1, True
+        self.moves = 1
+        """It rises whenever `write` has something new."""
+        self._settled = True
         self._knocked: set[int] = set()
         for index, prop in enumerate(props):
             if spread_out:
-                self._file(index, prop.position)
+                self._list_in_cells(index, prop.position)
             else:
                 self._attach(index)
 
-    def bring_near(self, position: LVecBase3) -> None:
+    def attach_near(self, position: LVecBase3) -> None:
         """Call it for each car, at least every 35 ms."""
-        for index in self._near.get(_square(position), ()):
+        for index in self._near.get(_cell(position), ()):
             if index not in self._in_world:
                 self._attach(index)
 
-    def put_away(self, cars: Sequence[LVecBase3]) -> None:
+    def detach_distant(self, cars: Sequence[LVecBase3]) -> None:
         """Take out of the world whatever is at rest with no car near."""
-        wanted = {index for position in cars for index in self._near.get(_square(position), ())}
+        wanted = {index for position in cars for index in self._near.get(_cell(position), ())}
         for index, path in list(self._in_world.items()):
             position, active = path.get_pos(), path.node().is_active()
-            if not active and index not in self._near[_square(position)]:
-                self._file(index, position)
-                self._refiled += ((index, position),)
-            elif (not active and index not in wanted) or position.z < self._props[index].position[2] - FALLEN:
+            if not active and index not in self._near[_cell(position)]:
+                self._list_in_cells(index, position)
+                self._relisted += ((index, plain_vector(position)),)
+            elif (not active and index not in wanted) or position.z < self._props[index].position[2] - MAX_FALL:
                 self._matrices.set_element(index, path.get_mat())
                 self._world.remove(self._in_world.pop(index).node())
         self._bodies = [path.node() for path in self._in_world.values()]
 
-    def write(self, slots: NDArray[np.float32], moves_held: int, after_gap: bool) -> None:
-        """Fill `slots` with the matrices from the last call, then those of now, unless they hold as many `moves`.
+    def write(self, matrices: NDArray[np.float32], moves_held: int, after_gap: bool) -> None:
+        """Fill `matrices` with those of the last call, then those of now.
 
-        Only the awake are read, unless `after_gap`: over many ticks, one may move and fall asleep again.
+        `moves_held` is the value of `moves` when that buffer was last filled, and if it has not risen, nothing is.
+        Only props that are awake are read, except `after_gap`: over many ticks, one may move and fall asleep again.
         """
         awake = [True] * len(self._bodies) if after_gap else list(map(BulletRigidBodyNode.is_active, self._bodies))
-        current, moving = self._previous, after_gap or any(awake)
+        current = self._previous
+        moving = after_gap or any(awake)
         if moving:
             # This holds the GIL, so the loop is left to C: `deque` only drains the iterator.
-            matrices = map(NodePath.get_mat, compress(self._in_world.values(), awake))
-            deque(map(self._matrices.set_element, compress(self._in_world, awake), matrices), maxlen=0)
+            poses = map(NodePath.get_mat, compress(self._in_world.values(), awake))
+            deque(map(self._matrices.set_element, compress(self._in_world, awake), poses), maxlen=0)
             current = self._matrices.get_data()
-        self.moves += moving or not self._settled
+        if moving or not self._settled:
+            self.moves += 1
         if moves_held != self.moves:
-            target = raw_bytes(slots)
+            target = raw_bytes(matrices)
             target[: len(current)], target[len(current) :] = self._previous, current
-        self._previous, self._settled = current, not moving
+        self._previous = current
+        self._settled = not moving
 
     def awake(self) -> list[tuple[float, ...]]:
         """For each: its index, its position, and its rotation's quaternion."""
@@ -120,12 +132,12 @@ class Props:
         return [(index, *path.get_pos(), *path.get_quat()) for index, path in paths]
 
     def newly_knocked(self, among: slice) -> list[Point3]:
-        """Where each prop stood that has left its place since it was last asked about. None is told of twice."""
+        """The first place of each prop that has been knocked from it. Each prop is reported only once."""
         knocked = []
         if any(awake := list(map(BulletRigidBodyNode.is_active, self._bodies[among]))):
             for index in compress(list(self._in_world)[among], awake):
                 home = Point3(*self._props[index].position)
-                if index not in self._knocked and (self._made[index].get_pos() - home).length() > KNOCKED:
+                if index not in self._knocked and (self._made[index].get_pos() - home).length() > KNOCKED_DISTANCE:
                     knocked.append(home)
                     self._knocked.add(index)
         return knocked
@@ -134,14 +146,14 @@ class Props:
         awake = list(map(BulletRigidBodyNode.is_active, self._bodies))
         moving = list(compress(self._bodies, awake))
         return SavedProps(
-            made=array("i", list(self._made)),
+            made=_packed_indices(self._made),
             matrices=_packed(PTA_LMatrix4f, map(NodePath.get_mat, self._made.values())),
-            in_world=array("i", list(self._in_world)),
-            awake=array("i", list(compress(self._in_world, awake))),
+            in_world=_packed_indices(self._in_world),
+            awake=_packed_indices(compress(self._in_world, awake)),
             velocities=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_linear_velocity, moving)),
             spins=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_angular_velocity, moving)),
-            knocked=array("i", list(self._knocked)),
-            refiled=self._refiled,
+            knocked=_packed_indices(self._knocked),
+            relisted=self._relisted,
         )
 
     def matrices_in(self, saved: SavedProps) -> NDArray[np.float32]:
@@ -152,31 +164,36 @@ class Props:
 
     def restore(self, world: BulletWorld, saved: SavedProps) -> None:
         """As new bodies, in a world that has none of them."""
-        for _, position in reversed(self._refiled):
-            for square in _around(position):
-                self._near[square].pop()
-        for index, position in saved.refiled:
-            self._file(index, position)
-        self._world, self._refiled, self._knocked = world, saved.refiled, set(saved.knocked)
+        for _, position in reversed(self._relisted):
+            for cell in _cells_around(position):
+                self._near[cell].pop()
+        for index, position in saved.relisted:
+            self._list_in_cells(index, position)
+        self._world = world
+        self._relisted = saved.relisted
+        self._knocked = set(_indices(saved.knocked))
         self._made, self._in_world, self._bodies = {}, {}, []
-        matrices, rotation = self.matrices_in(saved), Quat()
-        for index, rows in zip(saved.made, matrices[list(saved.made), :, :3].reshape(-1, 12).tolist(), strict=True):
+        matrices = self.matrices_in(saved)
+        made = _indices(saved.made)
+        rotation = Quat()
+        for index, rows in zip(made, matrices[made, :, :3].reshape(-1, 12).tolist(), strict=True):
             prop = self._props[index]
             self._made[index] = _make(prop, self._shapes[prop.shape, prop.size])
             rotation.set_from_matrix(LMatrix3f(*rows[:9]))
             rotation.normalize()  # or Panda3D would find a scale in it, and stretch the shape that they all share
             self._made[index].set_pos_quat(Point3(*rows[9:]), rotation)
-        for index in saved.in_world:
+        for index in _indices(saved.in_world):
             self._attach(index)
         motions = (
             np.frombuffer(packed, np.float32).reshape(-1, 3).tolist() for packed in (saved.velocities, saved.spins)
         )
-        for index, velocity, spin in zip(saved.awake, *motions, strict=True):
+        for index, velocity, spin in zip(_indices(saved.awake), *motions, strict=True):
             body = self._made[index].node()
             body.set_active(True, True)
             body.set_linear_velocity(Vec3(*velocity))
             body.set_angular_velocity(Vec3(*spin))
-        self._previous, self._settled = matrices.tobytes(), False
+        self._previous = matrices.tobytes()
+        self._settled = False
         self._matrices.set_data(self._previous)
 
     def keep_awake(self) -> None:
@@ -192,9 +209,9 @@ class Props:
             held.clear()
         del self._world
 
-    def _file(self, index: int, position: Sequence[float] | LVecBase3) -> None:
-        for square in _around(position):
-            self._near[square].append(index)
+    def _list_in_cells(self, index: int, position: Sequence[float] | LVecBase3) -> None:
+        for cell in _cells_around(position):
+            self._near[cell].append(index)
 
     def _attach(self, index: int) -> None:
         if index not in self._made:
@@ -206,18 +223,26 @@ class Props:
         body.set_active(False, True)
 
 
+def _packed_indices(indices: Iterable[int]) -> bytes:
+    return array("i", list(indices)).tobytes()
+
+
+def _indices(packed: bytes) -> list[int]:
+    return array("i", packed).tolist()
+
+
 def _packed(kind: Callable[[], Any], items: Iterable[object]) -> bytes:
     packed = kind()
     deque(map(packed.push_back, items), maxlen=0)
     return bytes(packed.get_data())
 
 
-def _square(position: Sequence[float] | LVecBase3) -> Square:
-    return position[0] // SQUARE, position[1] // SQUARE
+def _cell(position: Sequence[float] | LVecBase3) -> Cell:
+    return position[0] // CELL_SIZE, position[1] // CELL_SIZE
 
 
-def _around(position: Sequence[float] | LVecBase3) -> Iterable[Square]:
-    column, row = _square(position)
+def _cells_around(position: Sequence[float] | LVecBase3) -> Iterable[Cell]:
+    column, row = _cell(position)
     return product((column - 1, column, column + 1), (row - 1, row, row + 1))
 
 

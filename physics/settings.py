@@ -4,7 +4,7 @@ The world has Z up. In a car's own frame X is right and Y is forward.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from input.steering import SteeringSettings
 
+from .tuning import AssistTuning, BodyTuning, BrakeTuning, BumpStopTuning, DrivetrainTuning, TyreTuning, WallTuning
+
 TICK_RATE = 240  # Hz
-DT = 1.0 / TICK_RATE
-BEAT = 4  # ticks for which a car's forces hold, while nothing sudden is happening to it
-GRAVITY = 9.81  # m/s^2
+DT = 1.0 / TICK_RATE  # s
+UPDATE_TICKS = 4  # between updates of a car's forces, while nothing sudden is happening to it
+GRAVITY = 9.81  # m/s²
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +49,16 @@ class VehicleSettings:
 
     brake_force: float = 14500.0  # N, all four wheels together
     front_brake: float = 0.68  # share of it at the front axle
-    drag: float = 0.45  # N per (m/s)^2
-    downforce: float = 0.0  # N per (m/s)^2
+    drag: float = 0.45  # N per (m/s)²
+    downforce: float = 0.0  # N per (m/s)²
+
+    body: BodyTuning = field(default_factory=BodyTuning)
+    tyres: TyreTuning = field(default_factory=TyreTuning)
+    brakes: BrakeTuning = field(default_factory=BrakeTuning)
+    drivetrain: DrivetrainTuning = field(default_factory=DrivetrainTuning)
+    bump_stops: BumpStopTuning = field(default_factory=BumpStopTuning)
+    walls: WallTuning = field(default_factory=WallTuning)
+    assists: AssistTuning = field(default_factory=AssistTuning)
 
     @property
     def axles(self) -> tuple[float, float]:
@@ -83,9 +93,8 @@ class CarSetup(NamedTuple):
 class StaticMesh(NamedTuple):
     triangles: NDArray[np.float32]  # (n, 3, 3)
     friction: float = 0.8  # against bodies; tyres take theirs from a Surface
-    is_wall: bool = (
-        True  # or else it is all small things, such as tree trunks, whose faces the wall guard must not extend
-    )
+    # The wall guard takes each face for a whole wall. Set this to False for small things, such as tree trunks.
+    is_wall: bool = True
 
 
 class Prop(NamedTuple):

@@ -1,20 +1,21 @@
 """The clock-free core: one call advances the whole scene by one tick."""
 
 from collections.abc import Sequence
-from copy import copy
 from math import dist
 from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from panda3d.core import Point3
+from panda3d.core import LVecBase3, Point3
 
 from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
 
 from . import bullet_step
 from .bullet_step import BULLET_LOCK
+from .car_slot import CarSlot
 from .exchange import Exchange, raw_bytes
+from .impacts import ImpactSensor
 from .props import Props, SavedProps
 from .saving import Saved
 from .settings import DT, Place, Scene
@@ -26,9 +27,11 @@ from .world import build_world, empty_world, fixed_bodies
 _pack_car = Struct(f"{len(CarState._fields)}d").pack
 _pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
 
-PROP_TURNS = 48  # ticks in which every prop is looked at once
-BRING_NEAR_EVERY, PUT_AWAY_EVERY = 8, 120  # ticks
-LONG_GAP = 24  # ticks; a prop lies still for far longer before it sleeps
+KNOCK_CHECK_TICKS = 48  # in which `newly_knocked` checks every prop once
+ATTACH_PROPS_TICKS = 8  # between searches for spread-out props that a car is nearing
+DETACH_PROPS_TICKS = 120  # between searches for those that every car has left
+# After more ticks than this with no `write`, a prop may have moved and fallen asleep again unseen.
+MAX_WRITE_GAP = 24
 PARKED = Controls(handbrake=1.0)
 
 
@@ -64,7 +67,8 @@ class Simulation:
         with BULLET_LOCK:
             self._fixed = fixed_bodies(scene)
             self._world = build_world(self._fixed)
-            self.cars = [Vehicle(self._world, setup, index) for index, setup in enumerate(scene.cars)]
+            self._slots = [CarSlot(self._world, index, setup, 0) for index, setup in enumerate(scene.cars)]
+            self.cars = [slot.vehicle for slot in self._slots]
             self._props = Props(self._world, scene.props, scene.props_are_spread_out)
             self.walker = Walker(self._world)
             self._written = self._moving_states()
@@ -73,42 +77,42 @@ class Simulation:
         """Advance by DT, given one Controls for each car."""
         self.resets_asked.clear()
         with BULLET_LOCK:
-            for index, car in enumerate(self.cars):
+            for index, slot in enumerate(self._slots):
                 if controls[index] is not self._asked[index]:
                     self._take(index, controls[index])
                 if index == self.walker.car:
                     self.walker.walk(self.controls[index].walk_x, self.controls[index].walk_y)
-                    car.drive(PARKED)
+                    slot.before_step(PARKED)
                 else:
-                    car.drive(self.controls[index])
-            if self.ticks % BRING_NEAR_EVERY == 0 and self._scene.props_are_spread_out and self._scene.props:
+                    slot.before_step(self.controls[index])
+            if self.ticks % ATTACH_PROPS_TICKS == 0 and self._scene.props_are_spread_out and self._scene.props:
                 self._tend_props()
             self._step(self._world, DT)
-            for car in self.cars:
-                car.sense()
+            for slot in self._slots:
+                slot.after_step()
         self.ticks += 1
 
     def _take(self, index: int, asked: Controls) -> None:
         car = self.cars[index]
         self.controls[index] = clean = asked.sanitised()
-        if clean.assists_off != car.assists_off:
-            car.switch_assists(clean.assists_off)
+        if clean.assists_off != car.assists.off_bits:
+            car.assists.off_bits = clean.assists_off
         presses = self._presses[index].take(clean)
         for press in presses:
-            car.look()
+            self._slots[index].refresh()
             self._press(index, press)
         self._asked[index] = None if presses else asked  # more may be waiting
 
     def _tend_props(self) -> None:
         for car in self.cars:
-            self._props.bring_near(car.position)
-        if self.ticks % PUT_AWAY_EVERY == 0:
-            self._props.put_away([car.position for car in self.cars])
+            self._props.attach_near(car.position)
+        if self.ticks % DETACH_PROPS_TICKS == 0:
+            self._props.detach_distant([car.position for car in self.cars])
 
     def place(self, index: int, place: Place) -> None:
         """Teleport a car, and its driver with it."""
         with BULLET_LOCK:
-            self.cars[index].place(place)
+            self._slots[index].place(place)
             if index == self.walker.car:
                 self.walker.stand_beside(self.cars[index])
 
@@ -121,7 +125,7 @@ class Simulation:
     def newly_knocked(self) -> list[Point3]:
         """Where props stood that have just been knocked away. Call it on every tick: each looks at a few in turn."""
         with BULLET_LOCK:
-            return self._props.newly_knocked(slice(self.ticks % PROP_TURNS, None, PROP_TURNS))
+            return self._props.newly_knocked(slice(self.ticks % KNOCK_CHECK_TICKS, None, KNOCK_CHECK_TICKS))
 
     def awake_props(self) -> list[tuple[float, ...]]:
         """For each: its index, its position, and its rotation's quaternion."""
@@ -135,14 +139,25 @@ class Simulation:
 
     def car_states(self) -> list[CarState]:
         with BULLET_LOCK:  # a flying car's state casts a ray
-            return [car.state() for car in self.cars]
+            return [CarState._make(slot.state_values()) for slot in self._slots]
 
     def car_now(self, index: int) -> Vehicle:
         """A copy to read, exact to the last tick. The car's own attributes may be up to three ticks old."""
         with BULLET_LOCK:
-            twin = copy(self.cars[index])  # looking at the car itself would change its future
-            twin.look()
-        return twin
+            return self._slots[index].up_to_date_copy()
+
+    def impact_sensor(self, index: int) -> ImpactSensor:
+        return self._slots[index].impact_sensor
+
+    def push(self, index: int, change: LVecBase3) -> None:
+        """Add to a car's velocity, without it counting as an impact."""
+        with BULLET_LOCK:
+            self._slots[index].push(change)
+
+    def set_speed(self, index: int, speed: float) -> None:
+        """Change a car's forward speed at once. From rest, it takes the gear to suit."""
+        with BULLET_LOCK:
+            self._slots[index].set_speed(speed)
 
     def walker_state(self) -> WalkerState:
         with BULLET_LOCK:
@@ -161,7 +176,7 @@ class Simulation:
         with BULLET_LOCK:
             return SavedSimulation(
                 ticks=self.ticks,
-                cars=[car.save() for car in self.cars],
+                cars=[slot.save() for slot in self._slots],
                 controls=self.controls.copy(),
                 presses=[counter.seen for counter in self._presses],
                 walker=self.walker.state(),
@@ -178,11 +193,11 @@ class Simulation:
         with BULLET_LOCK:
             empty_world(self._world)
             self._world = world = build_world(self._fixed)
-            for car, state in zip(self.cars, saved.cars, strict=True):
-                car.join(world)
-                car.restore(state)
+            for slot, state in zip(self._slots, saved.cars, strict=True):
+                slot.vehicle.attach(world)
+                slot.restore(state)
             self._props.restore(world, saved.props)
-            self.walker.join(world)
+            self.walker.attach(world)
             self.walker.restore(saved.walker)
         self.ticks = self._written_at = saved.ticks
         self._asked, self.controls, self._written = [None] * len(self.cars), saved.controls.copy(), saved.looks
@@ -204,12 +219,12 @@ class Simulation:
                 if self._scene.reset_to_start:
                     self.place(index, self._scene.cars[index].start)
             case "jumps" if self._scene.stunts and not on_foot:
-                car.jump()
+                self._slots[index].jump()
             case "hops" if on_foot:
                 self.walker.hop()
             case "doors" if self._scene.stunts:
                 self.walker.use_door(index, car)
-            case "shifts_up" | "shifts_down" if not car.assists.automatic_gears:
+            case "shifts_up" | "shifts_down" if not car.assists.switches.automatic_gears:
                 car.drivetrain.shift(1 if counter == "shifts_up" else -1, car.speed)
 
     def advance(self, controls: NDArray[np.float64]) -> None:
@@ -222,14 +237,14 @@ class Simulation:
         with BULLET_LOCK:
             cars, walker = self._moving_states()
             if self._scene.props:
-                self._props.write(state["props"], int(state["prop_moves"]), after_gap=apart > LONG_GAP)
+                self._props.write(state["props"], int(state["prop_moves"]), after_gap=apart > MAX_WRITE_GAP)
         raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
         self._written, self._written_at = (cars, walker), self.ticks
         state["tick"], state["apart"], state["prop_moves"] = self.ticks, apart or 1, self._props.moves
 
     def _moving_states(self) -> tuple[bytes, bytes]:
         # `struct` turns floats into memory several times faster than numpy does.
-        cars = b"".join([_pack_car(*car.state_values()) for car in self.cars])
+        cars = b"".join([_pack_car(*slot.state_values()) for slot in self._slots])
         return cars, _pack_walker(*self.walker.state())
 
     def close(self) -> None:

@@ -50,11 +50,11 @@ class CarState(NamedTuple):
     grounded: float
     teleports: float  # events are running counts, so a skipped snapshot loses none
     shifts: float
-    impacts: float
-    impact_speed: float  # m/s lost in the latest
+    impacts: float  # crashes, each of which may be several blows
+    impact_speed: float  # m/s lost in the latest crash
 
     def hit_since(self, before: "CarState", speed: float) -> bool:
-        """Whether an impact has reached `speed` since then. One may begin as a touch, and grow over several frames."""
+        """Whether a crash has reached `speed` since then. One may begin as a touch, and grow over several frames."""
         already = before.impact_speed if self.impacts == before.impacts else 0.0
         return self.impacts >= before.impacts and already < speed <= self.impact_speed
 
@@ -76,7 +76,7 @@ class WalkerState(NamedTuple):
 
 
 def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
-    """For `np.dtype`. Each moving thing has two slots, previous and current."""
+    """For `np.dtype`. Each moving thing is there twice: previous, then current."""
     return [
         ("tick", np.int64, ()),
         ("apart", np.int64, ()),  # ticks between the two
@@ -94,31 +94,35 @@ def blend_share(now: float, scheduled: float) -> float:
 
 def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
     """The quaternions come out slightly off unit length."""
-    slots = state["cars"].copy()
-    previous, current = slots[:, :, CarState._fields.index("qw") :][:, :, :4]
+    pair = state["cars"].copy()
+    previous, current = pair[:, :, CarState._fields.index("qw") :][:, :, :4]
     previous[(previous * current).sum(axis=1) < 0.0] *= -1.0  # q and -q are one rotation, and Bullet gives either
-    rows = _blend(slots, _of_slots(state, share), CarState._fields.index("steer"), CarState._fields.index("teleports"))
+    rows = _blend(
+        pair, _share_of_pair(state, share), CarState._fields.index("steer"), CarState._fields.index("teleports")
+    )
     return [CarState._make(row) for row in rows]
 
 
 def blend_walker(state: NDArray[Any], share: float) -> WalkerState:
     fields = WalkerState._fields
-    share = _of_slots(state, share)
+    share = _share_of_pair(state, share)
     return WalkerState._make(_blend(state["walker"], share, fields.index("on_foot"), fields.index("teleports"))[0])
 
 
 def blend_props(state: NDArray[Any], share: float) -> NDArray[np.float32]:
     """Matrices a tick apart differ so little that blending them directly keeps their shape."""
     previous, current = state["props"]
-    return np.asarray(previous + (current - previous) * np.float32(_of_slots(state, share)))
+    return np.asarray(previous + (current - previous) * np.float32(_share_of_pair(state, share)))
 
 
-def _of_slots(state: NDArray[Any], share: float) -> float:
+def _share_of_pair(state: NDArray[Any], share: float) -> float:
+    """The previous and the current state may be several ticks apart, and `share` is of the last tick alone."""
     return 1.0 + (share - 1.0) / max(1, int(state["apart"]))
 
 
-def _blend(slots: NDArray[np.float64], share: float, blended: int, teleports: int) -> list[list[float]]:
-    previous, current = slots
+def _blend(pair: NDArray[np.float64], share: float, blended: int, teleports: int) -> list[list[float]]:
+    """Only the first `blended` columns are blended, and none in a row whose `teleports` column has changed."""
+    previous, current = pair
     continuous = previous[:, teleports] == current[:, teleports]
     rows = current.copy()
     rows[:, :blended] += (current - previous)[:, :blended] * (continuous * (share - 1.0))[:, None]

@@ -16,11 +16,13 @@ if TYPE_CHECKING:  # only then, so that this file also works when copied out of 
     from .exchange import Exchange
 
 MAX_BACKLOG = 0.1  # s of lateness that is caught up; beyond it, simulated time slows instead
-# Far behind, with ticks that cost twice their time, time is slow whatever it does. It then rests after each one,
-# so that on a machine with few cores the picture stays smooth.
-OVERLOADED, OVERLOAD_REST = 0.01, 0.3  # s of lateness; share of the tick's cost
-# A frame reads one state in several, so one that takes long to write is written less often.
-CHEAP_WRITE, MOST_UNWRITTEN = 0.0001, 2  # s for each tick that is then left out; ticks
+# When the thread is this late and a tick costs twice its period, time runs slow whatever it does. It then rests
+# after each tick, so that on a machine with few cores the picture stays smooth.
+OVERLOAD_LATENESS = 0.01  # s
+OVERLOAD_REST = 0.3  # share of the tick's cost
+# A frame reads one state in several, so a state that takes long to write is written less often.
+WRITE_COST_PER_SKIP = 0.0001  # s that a write must take for each tick's write that is then skipped
+MAX_SKIPPED_WRITES = 2  # in a row
 # A waking tick waits this long for the GIL; Python's default, 5 ms, is more than a whole tick.
 # Windows rounds a shorter wait than 1 ms down to none.
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
@@ -125,16 +127,19 @@ class PhysicsThread:
 
     def _pace(self, core: Core) -> None:
         inbox = self.exchange.controls
-        controls, last_sequence = inbox.new_copy(), 0
+        controls = inbox.new_copy()
+        last_sequence = 0
         core.write(self.exchange.state.back)
         due = time.perf_counter()
         self.exchange.state.publish(due)
-        unwritten = to_skip = 0
+        unwritten_ticks = 0
+        writes_to_skip = 0
         while not self._stopping:
             if self.paused or due > self._deadline:
-                if unwritten:
-                    unwritten, to_skip = 0, self._publish(core, due)
-                self._wait_to_go_on()
+                if unwritten_ticks:
+                    writes_to_skip = self._publish(core, due)
+                    unwritten_ticks = 0
+                self._wait_until_allowed()
                 due = time.perf_counter()
                 continue
             # Deadlines are absolute, so oversleeping one tick does not delay the next.
@@ -149,23 +154,25 @@ class PhysicsThread:
             if lateness > MAX_BACKLOG:
                 due = started
             core.advance(controls)
-            if (unwritten := unwritten + 1) > to_skip:
-                unwritten, to_skip = 0, self._publish(core, due)
+            unwritten_ticks += 1
+            if unwritten_ticks > writes_to_skip:
+                writes_to_skip = self._publish(core, due)
+                unwritten_ticks = 0
             delay = started - sent.time if sent.sequence != last_sequence else None
             last_sequence = sent.sequence
             cost = time.perf_counter() - started
             self.timings.append(TickTiming(started, lateness, cost, delay))
-            if lateness > OVERLOADED and cost > 2.0 * self._period:
+            if lateness > OVERLOAD_LATENESS and cost > 2.0 * self._period:
                 time.sleep(min(OVERLOAD_REST * cost, MAX_BACKLOG))
 
-    def _wait_to_go_on(self) -> None:
+    def _wait_until_allowed(self) -> None:
         self._running.wait()
         while time.perf_counter() > self._deadline and not (self._stopping or self.paused):
             time.sleep(self._period)
 
     def _publish(self, core: Core, due: float) -> int:
-        """Returns for how many ticks not to."""
+        """Write and publish the state. Returns how many of the next ticks should skip doing so."""
         started = time.perf_counter()
         core.write(self.exchange.state.back)
         self.exchange.state.publish(due)
-        return min(MOST_UNWRITTEN, int((time.perf_counter() - started) / CHEAP_WRITE))
+        return min(MAX_SKIPPED_WRITES, int((time.perf_counter() - started) / WRITE_COST_PER_SKIP))

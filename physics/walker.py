@@ -11,8 +11,10 @@ from .world import LOOSE
 
 RUN_SPEED = 10.0  # m/s
 HOP_SPEED = 5.0  # m/s
-HEIGHT, RADIUS, MASS = 1.8, 0.35, 80.0
-TOUCHING = 0.015  # m; less than a hop rises in its first tick
+HEIGHT = 1.8  # m
+RADIUS = 0.35  # m
+MASS = 80.0  # kg
+MAX_CONTACT_GAP = 0.015  # m; less than a hop rises in its first tick
 DOOR_REACH = 6.0  # m from the car's centre
 
 
@@ -21,9 +23,10 @@ class Walker:
         self.car: int | None = None
         """The index of the car whose driver is on foot. There is one walker, so the others stay in."""
         self._teleports = 0
-        self.join(world)
+        self.attach(world)
 
-    def join(self, world: BulletWorld) -> None:
+    def attach(self, world: BulletWorld) -> None:
+        """Build its body afresh. It is in that world only while a driver is on foot."""
         self._world = world
         self._body = BulletRigidBodyNode("walker")
         self._body.add_shape(BulletCapsuleShape(RADIUS, HEIGHT - 2.0 * RADIUS))
@@ -78,7 +81,7 @@ class Walker:
         result = self._world.contact_test(self._body)  # owns the points' memory
         contacts = result.get_contacts()
         points = [contact.get_manifold_point() for contact in contacts]
-        return [point.get_position_world_on_b().z - feet for point in points if point.get_distance() < TOUCHING]
+        return [point.get_position_world_on_b().z - feet for point in points if point.get_distance() < MAX_CONTACT_GAP]
 
     def state(self) -> WalkerState:
         x, y, z = self._path.get_pos()
@@ -86,7 +89,7 @@ class Walker:
         return WalkerState(x, y, z - 0.5 * HEIGHT, vx, vy, vz, self.on_foot, self._teleports, self.car or 0)
 
     def restore(self, state: WalkerState) -> None:
-        """Just after `join`."""
+        """Just after `attach`."""
         self.car, self._teleports = int(state.car) if state.on_foot else None, int(state.teleports)
         self._path.set_pos(state.x, state.y, state.z + 0.5 * HEIGHT)
         self._body.set_linear_velocity(Vec3(state.vx, state.vy, state.vz))

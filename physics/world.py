@@ -23,7 +23,10 @@ load_prc_file_data(
     "bullet-split-impulse true\n",
 )
 
-LOOSE, FIXED = BitMask32.bit(0), BitMask32.bit(1)  # fixed bodies have both bits, so everything collides
+# Every body has the LOOSE bit, so everything collides. Only walls and the ground have the FIXED bit as well,
+# so that a ray can look for them alone.
+LOOSE = BitMask32.bit(0)
+FIXED = BitMask32.bit(1)
 
 
 def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:

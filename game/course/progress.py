@@ -113,7 +113,14 @@ class Progress(Saveable):
     reversing or straying earns nothing, and what a shorter way over the land has saved is known exactly.
     """
 
-    VALUES = "cut distance lateral on_course _steps sample"
+    VALUES = (
+        "cut",
+        "distance",
+        "lateral",
+        "on_course",
+        "_steps",
+        "sample",
+    )
 
     def __init__(self, course: Course, distance: float, lateral: float) -> None:
         self.course = course

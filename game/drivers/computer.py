@@ -25,8 +25,21 @@ BACKING = 0.7  # of the pedal
 
 
 class ComputerDriver(Saveable):
-    VALUES = "_lane _teleports _offset _offset_rate _braking _surface"
-    PARTS = "tactics form _hands _recovery _dice"
+    VALUES = (
+        "_lane",
+        "_teleports",
+        "_offset",
+        "_offset_rate",
+        "_braking",
+        "_surface",
+    )
+    PARTS = (
+        "tactics",
+        "form",
+        "_hands",
+        "_recovery",
+        "_dice",
+    )
 
     def __init__(self, racer: RacerView, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
         self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off

@@ -7,7 +7,7 @@ from panda3d.core import Vec3
 
 from physics.saving import Saveable
 from physics.settings import GRAVITY
-from physics.tyres import WEDGE_GRIP, peak_friction
+from physics.tyres import peak_friction
 
 from .plan import Lane, Waypoint
 from .view import RacerView
@@ -61,7 +61,10 @@ def lane_speed(lane: Lane, racer: RacerView) -> float:
 
 
 class SteeringController(Saveable):
-    VALUES = "_going _trim"
+    VALUES = (
+        "_going",
+        "_trim",
+    )
 
     def __init__(self, racer: RacerView) -> None:
         self._racer = racer
@@ -111,7 +114,7 @@ class SteeringController(Saveable):
         understeer = (UNDERSTEER - TRAIL_BRAKING * car.drivetrain.brake) * settings.peak_slip * effort
         share = (settings.wheelbase * (wanted + yaw) + understeer) / car.steering.lock(speed) + self._trim
         if loose:
-            share += copysign(SLIDE_STEER * max(0.0, min(abs(effort), 1.0) - (1.0 - WEDGE_GRIP)), effort)
+            share += copysign(SLIDE_STEER * max(0.0, min(abs(effort), 1.0) - (1.0 - settings.tyres.wedge_grip)), effort)
         return share + SHORTFALL * short
 
 

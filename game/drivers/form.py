@@ -26,8 +26,15 @@ LASTS = {Mistake.RUNNING_WIDE: WIDE_FOR, Mistake.SLOW_EXIT: SLOW_EXIT_FOR, Mista
 
 
 class Form(Saveable):
-    VALUES = "pace mistake side _corner _rolled _left"
-    LISTS = "made"
+    VALUES = (
+        "pace",
+        "mistake",
+        "side",
+        "_corner",
+        "_rolled",
+        "_left",
+    )
+    LISTS = ("made",)
 
     def __init__(self, nerves: float, chance: Callable[[], float]) -> None:
         self._nerves, self._chance = nerves, chance

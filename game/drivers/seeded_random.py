@@ -6,7 +6,7 @@ from physics.saving import Saveable, Saved
 
 
 class SeededRandom(Saveable):
-    VALUES = "_rolls"
+    VALUES = ("_rolls",)
 
     def __init__(self, seed: int) -> None:
         self._seed, self._source, self._rolls = seed, Random(seed), 0

@@ -36,8 +36,19 @@ COVERED = 1.0  # m to one side of the middle: a car there, and staying there, ha
 
 class Tactics(Saveable):
     VALUES = (
-        "side extra_pace under_pressure _target _think_in _room_for _persist_for _held_for _abreast_for _rest_for "
-        "_defend_in _their_share _defending"
+        "side",
+        "extra_pace",
+        "under_pressure",
+        "_target",
+        "_think_in",
+        "_room_for",
+        "_persist_for",
+        "_held_for",
+        "_abreast_for",
+        "_rest_for",
+        "_defend_in",
+        "_their_share",
+        "_defending",
     )
 
     def __init__(self, racer: RacerView, plan: Plan, aggression: float, chance: Callable[[], float]) -> None:

@@ -1,11 +1,13 @@
 """How each of the playground's challenges is scored."""
 
 from math import dist, hypot
+from typing import ClassVar
 
 from panda3d.core import LVecBase3
 
 from models.geometry.mesh import Point
 from models.tracks.challenge import KEEP_OUT, Challenge
+from physics.saving import Names
 from physics.simulation import Simulation
 from physics.vehicle import Vehicle
 
@@ -19,7 +21,10 @@ GATE_HEIGHT = 0.6  # m that a runner may be below one
 
 
 class Timed(Score):
-    VALUES = Score.VALUES + " _left"
+    VALUES: ClassVar[Names] = (
+        *Score.VALUES,
+        "_left",
+    )
 
     def __init__(self, challenge: Challenge, simulation: Simulation) -> None:
         super().__init__()
@@ -43,7 +48,10 @@ class Demolition(Timed):
 class Bowling(Timed):
     """Pins count for nothing once their circle has been entered, on wheels or on foot."""
 
-    VALUES = Timed.VALUES + " _fouled"
+    VALUES = (
+        *Timed.VALUES,
+        "_fouled",
+    )
     _fouled: tuple[Point, ...] = ()
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
@@ -62,7 +70,11 @@ class Bowling(Timed):
 class LongJump(Timed):
     """The longest flight from the ramp that ends on the wheels. One that is under way as time ends still counts."""
 
-    VALUES = Timed.VALUES + " _from _teleports"
+    VALUES = (
+        *Timed.VALUES,
+        "_from",
+        "_teleports",
+    )
     _from: tuple[float, float] | None = None
     _teleports = 0
 

@@ -3,8 +3,9 @@
 from panda3d.core import Vec3
 
 from models.tracks.stunt_speeds import BOOST, BOOST_TOP
-from physics.bullet_step import BULLET_LOCK
+from physics.impacts import ImpactSensor
 from physics.saving import Saveable
+from physics.simulation import Simulation
 
 from .racer import RoadRacer
 
@@ -46,11 +47,10 @@ def apply_clearance(racer: RoadRacer, dt: float) -> None:
     car.wall_guard.clearance = gap - NARROWING - car.velocity.length() * dt if progress.on_course else 0.0
 
 
-def apply_boost(racer: RoadRacer, dt: float) -> None:
+def apply_boost(racer: RoadRacer, simulation: Simulation, slot: int, dt: float) -> None:
     car = racer.car
     if racer.progress.sample.boost and racer.progress.on_course and car.grounded and car.speed < BOOST_TOP:
-        with BULLET_LOCK:
-            car.push(Vec3(*racer.progress.sample.ahead) * (BOOST * dt))
+        simulation.push(slot, Vec3(*racer.progress.sample.ahead) * (BOOST * dt))
 
 
 def apply_slipstream(racer: RoadRacer) -> None:
@@ -59,7 +59,7 @@ def apply_slipstream(racer: RoadRacer) -> None:
         in_line = abs(other.progress.lateral - lateral) < SLIPSTREAM_WIDTH
         if in_line and SLIPSTREAM_FROM < (lead := racer.lead_of(other)) < SLIPSTREAM_TO:
             shelter = max(shelter, SLIPSTREAM_SHELTER * (1.0 - lead / SLIPSTREAM_TO))
-    racer.car.shelter = shelter
+    racer.car.drag_scale = 1.0 - shelter
 
 
 def _is_nose_to_tail(racer: RoadRacer) -> bool:
@@ -76,9 +76,20 @@ class Stumble(Saveable):
     Otherwise a wall or a rival would be a fine brake, and the shortest way round a hairpin would be across it.
     """
 
-    VALUES = "_head_on _unanswered _off_road _knocked_for _scuffed_for _hit_a_car _smashed _cut _lately_cut"
+    VALUES = (
+        "_head_on",
+        "_unanswered",
+        "_off_road",
+        "_knocked_for",
+        "_scuffed_for",
+        "_hit_a_car",
+        "_smashed",
+        "_cut",
+        "_lately_cut",
+    )
 
-    def __init__(self) -> None:
+    def __init__(self, sensor: ImpactSensor) -> None:
+        self._sensor = sensor
         self._head_on = self._unanswered = self._off_road = 0.0
         self._knocked_for = self._scuffed_for = 0.0  # s on the throttle
         self._hit_a_car = self._smashed = False
@@ -86,7 +97,7 @@ class Stumble(Saveable):
 
     def apply(self, racer: RoadRacer, dt: float) -> None:
         car = racer.car
-        blow, self._head_on = car.head_on - self._head_on, car.head_on
+        blow, self._head_on = self._sensor.frontal_loss - self._head_on, self._sensor.frontal_loss
         if blow and racer.progress.sample.curling and not racer.scraping:
             blow = 0.0  # it is only the nose on the road, which takes its own toll
         if racer.progress.cut != self._cut or self._lately_cut:
@@ -97,9 +108,9 @@ class Stumble(Saveable):
         ran_wide, self._off_road = racer.off_road > self._off_road and car.speed > RUNNING_WIDE, racer.off_road
         if racer.scraping or blow or ran_wide:
             self._scuffed_for = SCUFF
-        elif not (self._unanswered or self._knocked_for or car.power < 1.0):
+        elif not (self._unanswered or self._knocked_for or car.drivetrain.power < 1.0):
             return
-        self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * car.in_impact + blow
+        self._unanswered = max(0.0, self._unanswered - FORGIVEN * dt) * self._sensor.in_crash + blow
         harmless = max(HARMLESS, HARMLESS_BRUSH * car.speed * bool(car.wall_guard.touching_for))
         if blow and self._unanswered > harmless:
             self._hit_a_car = bool(racer.neighbours) and not car.wall_guard.touching_for
@@ -109,7 +120,7 @@ class Stumble(Saveable):
             self._knocked_for = max(self._knocked_for, min(longest, self._knocked_for + added))
             self._unanswered = harmless
         # Only time on the throttle counts, or it would pass unfelt on the way into a corner.
-        felt = dt * car.drivetrain.throttle / car.power
+        felt = dt * car.drivetrain.throttle / car.drivetrain.power
         racer.paying_for_a_cut &= bool(self._knocked_for)
         # Nor is power missed mid-corner, but a lesser blow on a wall takes its own toll.
         if self._knocked_for and (self._hit_a_car or self._smashed or racer.paying_for_a_cut):
@@ -119,7 +130,7 @@ class Stumble(Saveable):
         else:
             self._scuffed_for = max(0.0, self._scuffed_for - felt)
         knocked = COASTING_POWER if self._hit_a_car and car.speed > PUSHING else STUMBLING_POWER
-        car.power = knocked if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0
+        car.drivetrain.power = knocked if self._knocked_for else SCUFFED_POWER if self._scuffed_for else 1.0
 
     def _charge_for_cut(self, racer: RoadRacer, dt: float) -> None:
         self._lately_cut = max(0.0, self._lately_cut + racer.progress.cut - self._cut - CUT_FORGOTTEN * dt)

@@ -17,8 +17,11 @@ def lap_times(splits: list[int]) -> list[int]:
 
 
 class LapTimer(Saveable):
-    VALUES = "_distance _time"
-    LISTS = "splits"
+    VALUES = (
+        "_distance",
+        "_time",
+    )
+    LISTS = ("splits",)
 
     def __init__(self, length: float, distance: float, splits: list[int]) -> None:
         self.splits = splits

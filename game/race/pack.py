@@ -13,7 +13,10 @@ TIMING_POST = 20.0  # m between the points where gaps are taken
 
 
 class Pack(Saveable):
-    LISTS = "_by_position _first_passed"
+    LISTS = (
+        "_by_position",
+        "_first_passed",
+    )
 
     def __init__(self, racers: Sequence[RoadRacer]) -> None:
         self._by_position = list(racers)

@@ -15,10 +15,9 @@ from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED, Skill
 from input.controls import FIRST_COUNTER, NEUTRAL, Controls
 from models.tracks.track import Route
 from physics import bullet_step
-from physics.bullet_step import BULLET_LOCK
 from physics.exchange import Exchange
 from physics.saving import Saved
-from physics.settings import BEAT, DT, TICK_RATE
+from physics.settings import DT, TICK_RATE, UPDATE_TICKS
 from physics.simulation import SavedSimulation, Simulation
 from physics.snapshot import state_fields
 
@@ -32,7 +31,7 @@ from .racer import ArenaRacer, Racer, RacerState, RoadRacer
 from .rolling_start import RunUp
 from .score import Score, StuntScore
 
-TURNS = BEAT  # ticks: the rules are applied to each car on its beat, at 60 Hz
+TURNS = UPDATE_TICKS  # ticks: the rules are applied to each car on its beat, at 60 Hz
 DECIDE_EVERY = 2 * TURNS  # and each computer driver decides at 30 Hz
 TURN_SECONDS = TURNS * DT
 SORT_EVERY = 24  # ticks
@@ -80,7 +79,7 @@ class Race:
             self._take_to_the_road(route)
         else:
             self.racers = [ArenaRacer(car, config.track, self._new_score()) for car in self.simulation.cars]
-        self._stumbles = [Stumble() for _ in self.on_road]
+        self._stumbles = [Stumble(self.simulation.impact_sensor(index)) for index in range(len(self.on_road))]
         self._pack = Pack(self.on_road)
         self._states = np.array([racer.state() for racer in self.racers], float)
         self._written = self._rewinds = 0
@@ -121,8 +120,7 @@ class Race:
 
     def _bring_up(self, run_up: RunUp) -> None:
         self._paced = self._pace_setter.decide(TURN_SECONDS)
-        with BULLET_LOCK:
-            run_up.keep_to_schedule(self.on_road[0], self.simulation.ticks)
+        run_up.keep_to_schedule(self.on_road[0], self.simulation)
 
     @property
     def time(self) -> float:
@@ -171,7 +169,7 @@ class Race:
             on_road = self.on_road[index]
             apply_surfaces(on_road)
             apply_clearance(on_road, TURN_SECONDS)
-            apply_boost(on_road, TURN_SECONDS)
+            apply_boost(on_road, self.simulation, index, TURN_SECONDS)
             self._stumbles[index].apply(on_road, TURN_SECONDS)
         if racer.needs_rescue and index != self.simulation.walker.car:
             self._rescue(index)

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from math import hypot, inf
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from game.course.progress import WADING, Progress
 from game.drivers.view import RacerView
 from models.tracks.road import KERB_WIDTH
 from models.tracks.track import Track
 from physics.chassis import side_reach
-from physics.saving import Saveable, Saved
+from physics.saving import Names, Saveable, Saved
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
@@ -80,9 +80,19 @@ def _rank(racer: RacerState) -> tuple[float, float, float]:
 class Racer(Saveable, ABC):
     """It watches a car, and never acts on it."""
 
-    VALUES = (
-        "resets wall_hits scraping finish out paying_for_a_cut _times _clear_for _lost_for _backwards_for gap "
-        "nearest_wall"
+    VALUES: ClassVar[Names] = (
+        "resets",
+        "wall_hits",
+        "scraping",
+        "finish",
+        "out",
+        "paying_for_a_cut",
+        "_times",
+        "_clear_for",
+        "_lost_for",
+        "_backwards_for",
+        "gap",
+        "nearest_wall",
     )
 
     def __init__(self, car: Vehicle, score: Score | None) -> None:
@@ -127,7 +137,7 @@ class Racer(Saveable, ABC):
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_AFTER,
             scraping=self.scraping,
-            stumbling=(self.car.power < KNOCKED_POWER) * (1 + self.paying_for_a_cut),
+            stumbling=(self.car.drivetrain.power < KNOCKED_POWER) * (1 + self.paying_for_a_cut),
             straying=self._lost_for > STRAYING_AFTER,
             score=score.total if score else 0.0,
             chain=score.chain if score else 0.0,
@@ -182,8 +192,21 @@ class ArenaRacer(Racer):
 
 
 class RoadRacer(Racer):
-    VALUES = Racer.VALUES + " neighbours within_reach road_speed off_road facing pointing_left half_across half_along"
-    PARTS = "progress _timer"
+    VALUES = (
+        *Racer.VALUES,
+        "neighbours",
+        "within_reach",
+        "road_speed",
+        "off_road",
+        "facing",
+        "pointing_left",
+        "half_across",
+        "half_along",
+    )
+    PARTS = (
+        "progress",
+        "_timer",
+    )
 
     def __init__(self, car: Vehicle, progress: Progress, laps: int | None, score: Score | None) -> None:
         super().__init__(car, score)

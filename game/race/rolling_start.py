@@ -7,6 +7,7 @@ import numpy as np
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route
 from physics.settings import DT, VehicleSettings
+from physics.simulation import Simulation
 
 from .racer import RoadRacer
 
@@ -31,10 +32,10 @@ class RunUp:
         self.start = self._schedule[0][0], float(line.lateral[sample])
         """(distance, lateral)"""
 
-    def keep_to_schedule(self, racer: RoadRacer, tick: int) -> None:
-        """Call it under BULLET_LOCK, just after the racer has been observed."""
-        distance, speed = self._schedule[tick]
-        racer.car.set_speed(speed + CATCH_UP * (distance - racer.distance))
+    def keep_to_schedule(self, racer: RoadRacer, simulation: Simulation) -> None:
+        """Call it just after the racer has been observed."""
+        distance, speed = self._schedule[simulation.ticks]
+        simulation.set_speed(0, speed + CATCH_UP * (distance - racer.distance))
 
 
 run_up_for = lru_cache(maxsize=4)(RunUp)

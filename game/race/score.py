@@ -1,8 +1,10 @@
 """Points for drifting, flying and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
 
+from typing import ClassVar
+
 from panda3d.core import LVecBase3
 
-from physics.saving import Saveable
+from physics.saving import Names, Saveable
 from physics.vehicle import Vehicle
 
 DRIFT_ANGLE, DRIFT_SPEED = 0.17, 7.0  # rad, m/s
@@ -24,7 +26,12 @@ def drift_points(car: Vehicle, dt: float) -> float:
 class Score(Saveable):
     """One driver's points."""
 
-    VALUES = "total chain gates over"
+    VALUES: ClassVar[Names] = (
+        "total",
+        "chain",
+        "gates",
+        "over",
+    )
 
     def __init__(self) -> None:
         self.total = 0.0
@@ -43,7 +50,13 @@ class Score(Saveable):
 
 
 class StuntScore(Score):
-    VALUES = Score.VALUES + " _airborne _idle _length _teleports"
+    VALUES = (
+        *Score.VALUES,
+        "_airborne",
+        "_idle",
+        "_length",
+        "_teleports",
+    )
 
     def __init__(self) -> None:
         super().__init__()

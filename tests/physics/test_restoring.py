@@ -5,14 +5,14 @@ from contextlib import closing
 import pytest
 
 from input.controls import Controls
-from physics.settings import BEAT, CarSetup, Scene, VehicleSettings
+from physics.settings import UPDATE_TICKS, CarSetup, Scene, VehicleSettings
 from physics.simulation import Simulation
 
 
-@pytest.mark.parametrize("ticks", range(400, 400 + BEAT))
+@pytest.mark.parametrize("ticks", range(400, 400 + UPDATE_TICKS))
 def test_new_controls_act_the_same_whether_or_not_a_restore_came_first(ticks):
     def turning_after_braking():
-        for _ in range(BEAT):
+        for _ in range(UPDATE_TICKS):
             simulation.tick([Controls(brake=1.0, steer=0.5)])
         car = simulation.car_now(0)
         return car.speed, car.yaw_rate, car.sideways

@@ -49,7 +49,7 @@ def test_a_rival_goes_round_a_stopped_car(distance, turned):
         while race.racers[1].progress.distance < road.length + distance + 20:
             race.tick([NEUTRAL])
             assert race.time < 50
-        assert [racer.car.impacts for racer in race.racers] == [0, 0]
+        assert [car.impacts for car in race.simulation.car_states()] == [0, 0]
 
 
 @pytest.mark.parametrize(

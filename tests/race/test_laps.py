@@ -183,7 +183,7 @@ def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
             for _ in range(4 * TICK_RATE):
                 race.tick([Controls(resets=count)])
             assert distance - 60 < stranded.distance < distance < rival.distance
-        assert stranded.car.impacts == 0
+        assert race.simulation.impact_sensor(0).crashes == 0
 
 
 def test_running_into_a_car_knocks_the_engine_of_the_one_behind_and_only_for_a_while():

@@ -74,7 +74,7 @@ def test_a_tree_stops_a_car():
         race.simulation.place(0, Place((*spot, ground + 0.1), float(built.road.heading[0]) + np.pi / 2))
         launch(race.simulation, 14)
         run(race, 1.0)
-        assert racer.car.impacts and racer.car.speed < 7
+        assert race.simulation.impact_sensor(0).crashes and racer.car.speed < 7
 
 
 def test_a_car_that_strays_is_warned_and_brought_back_no_further_on():

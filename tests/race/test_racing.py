@@ -23,7 +23,6 @@ from game.replay.playback import Playback
 from models.cars.spec import CARS, parse_car
 from models.catalogue import CIRCUITS
 from models.formats.files import Source
-from physics.bullet_step import BULLET_LOCK
 from physics.settings import DT
 from tests.helpers import FAULTS, car, track
 
@@ -119,8 +118,7 @@ def duel(skills, starts, speed, seconds):
         for index, (racer, start) in enumerate(zip(race.on_road, starts, strict=True)):
             racer.progress.jump_to(start, racer.progress.course.line_at(start))
             race.simulation.place(index, coast.road.place(start, racer.progress.lateral))
-            with BULLET_LOCK:
-                racer.car.set_speed(speed)
+            race.simulation.set_speed(index, speed)
         plan = plan_for(coast.route, pip.settings)
         drivers = [ComputerDriver(racer, plan, skill) for racer, skill in zip(race.on_road, skills, strict=True)]
         while race.time < seconds:
@@ -134,12 +132,12 @@ def test_a_slightly_quicker_rival_takes_the_slipstream_and_passes_under_braking_
     skills, sheltered, apart, passed_braking = [Skill(0.7, 1, aggression=0), Skill(0.74, 1, aggression=1)], 0.0, [], []
     for race, _ in duel(skills, (-200, -214), 28.0, 45.0):
         leader, chaser = race.on_road
-        sheltered = max(sheltered, chaser.car.shelter)
+        sheltered = max(sheltered, 1.0 - chaser.car.drag_scale)
         if abs(leader.lead_of(chaser)) < 3:
             apart.append(abs(leader.progress.lateral - chaser.progress.lateral))
             passed_braking.append(leader.car.drivetrain.brake > 0)
     assert chaser.distance > leader.distance + 4 and sheltered > 0.2 and min(apart) > 2 and any(passed_braking)
-    assert leader.car.impacts == chaser.car.impacts == 0
+    assert [race.simulation.impact_sensor(slot).crashes for slot in (0, 1)] == [0, 0]
 
 
 def test_a_rival_defends_the_inside_with_one_move():

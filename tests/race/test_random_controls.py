@@ -50,7 +50,7 @@ def drive_until_it_finishes(planned, hands, seconds):
                 travelled += racer.car.velocity.length() * DT
                 lost_for = 0.0 if is_in_the_world(race, planned.track) else lost_for + DT
                 assert lost_for <= 3
-            assert np.isfinite(racer.car.state()).all() and np.isfinite(race.simulation.walker_state()).all()
+            assert np.isfinite(race.simulation.car_states()).all() and np.isfinite(race.simulation.walker_state()).all()
             if planned.laps:
                 assert len(racer.splits) / SECTORS * planned.track.length <= travelled
         return seconds - race.time

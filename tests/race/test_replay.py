@@ -22,8 +22,8 @@ from game.session.local import LiveRace
 from models.formats.files import FileError, Source
 from models.tracks.circuit import Circuit
 from physics.bullet_step import BULLET_LOCK
+from physics.chassis import Chassis
 from physics.settings import TICK_RATE, Place
-from physics.vehicle import Vehicle
 from tests.helpers import SAMPLES, TINY, race_config
 
 SAMPLE = SAMPLES / "format-1" / "race.tandem"
@@ -43,7 +43,7 @@ def driven():
             asked = keys.controls()
             race.tick([asked._replace(steer=0.97 * asked.steer + rng.normal(0, 0.01), resets=race.time > 3)])
             if race.simulation.ticks % 101 == 0:
-                truth[race.time] = [racer.car.state() for racer in race.racers]
+                truth[race.time] = race.simulation.car_states()
     return planned, recording, make_replay(recording), truth
 
 
@@ -199,8 +199,8 @@ def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
 
 
 def test_recording_a_flying_car_casts_its_ray_under_the_lock(monkeypatch):
-    held, altitude = [], Vehicle._altitude
-    monkeypatch.setattr(Vehicle, "_altitude", lambda car: held.append(BULLET_LOCK._is_owned()) or altitude(car))
+    held, altitude = [], Chassis.altitude
+    monkeypatch.setattr(Chassis, "altitude", lambda *args: held.append(BULLET_LOCK._is_owned()) or altitude(*args))
     with closing(RecordedRace(Recording(race_config(), [0]))) as race:
         race.simulation.place(0, Place((0, 0, 9)))
         for _ in range(40):

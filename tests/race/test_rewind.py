@@ -102,7 +102,7 @@ def test_nothing_changes_that_is_not_saved(config):
         for step in range(20):
             run(race, 0.4, Controls(1, steer=np.sin(step), handbrake=step % 5 == 4, assists_off=step % 8))
             for part, earlier in zip(parts, before, strict=True):
-                saved = f"{part.VALUES} {part.LISTS} {part.PARTS} splits".split()
+                saved = [*part.VALUES, *part.VECTORS, *part.LISTS, *part.PARTS, "splits"]
                 now = fields(part)
                 changed |= {(type(part), name) for name in now if name not in saved and now[name] != earlier.get(name)}
     assert len(parts) > 8 and not changed

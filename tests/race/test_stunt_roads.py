@@ -17,7 +17,6 @@ from input.controls import Controls
 from models.cars.spec import CARS
 from models.geometry import curves
 from models.tracks.walk import Walk
-from physics.snapshot import CarState
 from tests.helpers import car, laid_out, track
 
 
@@ -114,7 +113,7 @@ def test_the_camera_follows_round_or_down_without_flipping_or_entering_the_road(
                 race.tick([Controls(speed > 25)])
             if racer.resets:
                 break
-            state = CarState._make(racer.car.state())
+            state = race.simulation.car_states()[0]
             shot = rig.follow_car(state, 1 / 60, view, Vec3.zero())
             up, eye = shot.up.normalized(), Vec3(*state[:3]) + rotation(state).get_up() * 0.3
             assert not last or (up.angle_deg(last.up.normalized()) < 6 and shot.forward.dot(last.forward) > 0.9)

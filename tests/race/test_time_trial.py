@@ -53,7 +53,7 @@ def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit,
         while len(recording.whole_laps()) < 2:
             race.tick()
             if race.time < 1:
-                approach[race.time] = race.racers[0].car.state()
+                approach[race.time] = race.simulation.car_states()[0]
     first, flying = lap_times(recording.splits[0])
     assert abs(first - flying) < 250
     for lap in (0, 1):

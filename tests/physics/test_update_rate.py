@@ -1,4 +1,4 @@
-"""Forces are worked out once in a beat, which must cost neither response nor accuracy."""
+"""Forces are worked out only every few ticks, which must cost neither response nor accuracy."""
 
 from contextlib import closing
 
@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.manoeuvres import drive, flat, hold, launch
 from input.controls import Controls
-from physics import vehicle
-from physics.settings import BEAT, Scene
+from physics import car_slot
+from physics.settings import UPDATE_TICKS, Scene
 from physics.simulation import Simulation
 from tests.helpers import car
 
@@ -20,14 +20,14 @@ def after(script):
         return simulation.car_now(0)
 
 
-@pytest.mark.parametrize("wait", range(40, 40 + BEAT))
-def test_the_controls_act_on_the_very_next_tick_wherever_it_falls_in_the_beat(wait):
+@pytest.mark.parametrize("wait", range(40, 40 + UPDATE_TICKS))
+def test_the_controls_act_on_the_very_next_tick_wherever_it_falls_between_updates(wait):
     coasting = [Controls()] * wait
     assert after([*coasting, Controls(steer=1.0)]).wheel_angles[0] > 0.0
     assert after([*coasting, Controls(brake=1.0)]).speed < after([*coasting, Controls()]).speed - 1e-4
 
 
-def test_reading_a_car_between_beats_changes_nothing():
+def test_reading_a_car_between_updates_changes_nothing():
     ends = []
     for reading in (False, True):
         with closing(Simulation(Scene())) as simulation:
@@ -45,8 +45,7 @@ def test_a_hard_corner_goes_as_it_would_with_forces_on_every_tick(monkeypatch, n
         return drive(flat(car(name).settings), hold(throttle=0.6, steer=1.0), 3.0, 25.0)
 
     usual = corner()
-    monkeypatch.setattr(vehicle, "BEAT", 1)
-    monkeypatch.setattr(vehicle.Vehicle, "sense", lambda it: (setattr(it, "_unseen", 1), it.look()))
+    monkeypatch.setattr(car_slot, "UPDATE_TICKS", 1)
     exact = corner()
     assert usual.heading[-1] != exact.heading[-1]
     assert (usual.heading[-1], usual.speed[-1]) == pytest.approx((exact.heading[-1], exact.speed[-1]), rel=0.02)

@@ -7,7 +7,7 @@ from math import pi
 
 from game.race.race import Race
 from input.controls import Controls
-from models.arenas.challenges import BALL_AT, LANES, LIP, STACKS, STONES
+from models.arenas.challenges import BALL_DISTANCE, CRATE_STACKS, LANE_ANGLES, OBSTACLE_GATES, RAMP_LIP_Y
 from physics.vehicle import Vehicle
 
 Script = Callable[[Race], Iterator[Controls]]
@@ -42,16 +42,16 @@ def _along(car: Vehicle, direction: complex, until: float, speed: float) -> Iter
 
 
 def demolition(race: Race) -> Iterator[Controls]:
-    for x, y in STACKS:
+    for x, y in CRATE_STACKS:
         yield from _drive_to(race.racers[0].car, complex(x, y), 17.0, 4.0)
 
 
 def bowling(race: Race) -> Iterator[Controls]:
     car = race.racers[0].car
-    for angle in LANES[[0, 3, 1, 4, 2, 5]].tolist():  # across the middle each time
+    for angle in LANE_ANGLES[[0, 3, 1, 4, 2, 5]].tolist():  # across the middle each time
         lane = rect(1.0, angle)
         yield from _drive_to(car, 0j, 22.0, 12.0)
-        yield from _along(car, lane, BALL_AT - 2.4, 12.0)
+        yield from _along(car, lane, BALL_DISTANCE - 2.4, 12.0)
         while car.speed > 7.0:
             yield Controls(brake=1.0)
 
@@ -61,7 +61,7 @@ def long_jump(race: Race) -> Iterator[Controls]:
     while True:
         for point, speed in ((30 - 90j, 30.0), (26 - 122j, 14.0), (10 - 134j, 13.0)):
             yield from _drive_to(car, point, speed, 6.0)
-        yield from _along(car, 1j, LIP + 5.0, 99.0)
+        yield from _along(car, 1j, RAMP_LIP_Y + 5.0, 99.0)
         while not car.grounded:
             yield Controls()
         while car.speed > 12.0:
@@ -83,7 +83,7 @@ def drift_course(race: Race, speed: float) -> Iterator[Controls]:
 
 def obstacle_run(race: Race) -> Iterator[Controls]:
     hops = 0
-    for x, y, z in STONES:
+    for x, y, z in OBSTACLE_GATES:
         while True:
             feet = race.simulation.walker_state()
             way, standing = complex(x - feet.x, y - feet.y), abs(feet.vz) < 0.3

@@ -26,8 +26,8 @@ MOVES, EDITS = 60, 720
 
 def drag(app: Game, screen: EditorScreen) -> Report:
     bench = screen.bench
-    x, y = bench.eye.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
-    reach = min(30.0, 40.0 / bench.eye.metres_a_unit) + 5.0
+    x, y = bench.camera.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
+    reach = min(30.0, 40.0 / bench.camera.metres_per_unit) + 5.0
     with patch.object(PointerReader, "read") as read:
         read.return_value = Pointer((x, y), pressed=True, down=True)
         app.step()
@@ -36,7 +36,7 @@ def drag(app: Game, screen: EditorScreen) -> Report:
             read.return_value = Pointer((x, y + step), down=True)
             frames.append(run_frames(app, 1e-9).times[0])
         read.return_value = Pointer((x, y + reach))
-        caught_up = timed(app, app.step, lambda: bench.world.judged == bench.draft.file)
+        caught_up = timed(app, app.step, lambda: bench.world.checked == bench.draft.file)
     assert bench.history.can_undo and bench.drivable, bench.world.mistakes
     after = timed(app, lambda: None)["ms"]  # the new world's first frame
     return {
@@ -55,8 +55,8 @@ def measure(app: Game, name: str) -> Report:
     step_until(app, lambda: bench.drivable)
     run_frames(app, 0.5)
     report = {"km": round(bench.outline.along[-1] / 1000, 1), "whole road": drag(app, screen)}
-    x, y = bench.eye.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
-    bench.eye = bench.eye.zoomed(bench.eye.distance / 300.0, (x, y))
+    x, y = bench.camera.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
+    bench.camera = bench.camera.zoomed(bench.camera.distance / 300.0, (x, y))
     run_frames(app, 0.5)
     report["from 300 m"] = drag(app, screen)
     return report | there_and_back(app, screen)
@@ -81,7 +81,7 @@ def an_hour(app: Game) -> Report:
         chosen = bench.draft.selecting("points", [chance.randrange(len(bench.draft.places))])
         bench.history.commit(edits.raised(chosen, chance.uniform(-0.2, 0.2)))
         app.step()
-        step_until(app, lambda: bench.world.judged == bench.draft.file)  # noqa: B023 (it is called at once)
+        step_until(app, lambda: bench.world.checked == bench.draft.file)  # noqa: B023 (it is called at once)
         if edit % 60 == 0:
             there_and_back(app, screen)
         if edit in (60, EDITS // 2, EDITS):

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-IDLE = 19  # the niceness of the lowest priority
+IDLE_NICENESS = 19  # the niceness of the lowest priority
 # A failed process's error is at the end of its stderr, so only the end is logged.
 MAX_LOGGED_CHARACTERS = 4000
 
@@ -20,7 +20,7 @@ log = logging.getLogger("tandem.background")
 class BackgroundProcess:
     """Works on one request at a time, and a new request cancels the one before. Always `close` it."""
 
-    def __init__(self, module: str, niceness: int = IDLE) -> None:
+    def __init__(self, module: str, niceness: int = IDLE_NICENESS) -> None:
         """At the default `niceness`, the process makes almost no progress while every core is busy."""
         self._niceness = niceness
         self._module = module
@@ -73,7 +73,7 @@ class BackgroundProcess:
                 with suppress(OSError):  # it may have ended already
                     os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
                     # Even at the greatest niceness, a busy process delays the game's threads when they wake.
-                    if sys.platform == "linux" and self._niceness == IDLE:
+                    if sys.platform == "linux" and self._niceness == IDLE_NICENESS:
                         os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             if request is not self._latest_request:
                 process.kill()

@@ -47,7 +47,7 @@ class Devices:
             self.last_pad = None
         pads = self.pads.connected if focused else []  # pads report to background windows too
         self.last_pad = next((pad for pad in pads if pad.just_used), self.last_pad)
-        newcomer = self.pads.newcomer  # its first press asks for the set-up, and for nothing else
+        newcomer = self.pads.pad_needing_setup  # its first press asks for the set-up, and for nothing else
         self._read_moves([pad for pad in pads if pad is not newcomer], dt)
 
     def _read_moves(self, pads: list[Pad], dt: float) -> None:
@@ -69,7 +69,7 @@ class Devices:
                 self._repeat_in[move] = REPEAT_INTERVAL_SECONDS
 
     @property
-    def pad_to_name(self) -> Pad | None:
+    def prompt_pad(self) -> Pad | None:
         """The pad whose button names are shown for pad controls, even while the keyboard is in use."""
         return self.last_pad or next(iter(self.pads.connected), None)
 

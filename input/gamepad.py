@@ -25,10 +25,10 @@ class Pad:
     def __init__(self, raw: RawDevice, arrived: int = 0) -> None:
         self.raw = raw
         self.name = raw.name
-        self.arrived = arrived  # the frame in which it was plugged in
-        self.left: int | None = None  # the frame in which it was unplugged
-        self.listed = layouts.find_layout(raw)  # its layout in the table of known pads, if it is there
-        self.layout = self.listed or layouts.guess_layout(raw)
+        self.plugged_frame = arrived  # the frame in which it was plugged in
+        self.unplugged_frame: int | None = None  # the frame in which it was unplugged
+        self.known_layout = layouts.find_layout(raw)  # its layout in the table of known pads, if it is there
+        self.layout = self.known_layout or layouts.guess_layout(raw)
         self.is_wheel = raw.device.device_class.name == "steering_wheel" or "wheel" in self.name.lower()
         self.readings: dict[Control, float] = {}
         """The standard and raw controls that have moved since the pad was plugged in."""
@@ -54,7 +54,7 @@ class Pad:
             for control, source in usual.items()
             if control not in learnt and all(source.control != other.control for other in learnt.values())
         }
-        self._guessed = set() if self.listed else self.sources.keys() - learnt.keys()
+        self._guessed = set() if self.known_layout else self.sources.keys() - learnt.keys()
         self.readings = {control: value for control, value in self.readings.items() if control.kind != "pad"}
 
     def poll(self, dt: float) -> None:
@@ -179,8 +179,8 @@ class Pads:
         devices = [device for device in self._manager.get_devices() if device.device_class.name not in _NOT_FOR_DRIVING]
         self.unplugged = [pad for pad in self.connected if pad.raw.device not in devices]
         for pad in self.unplugged:
-            pad.left = self._frames
-        self.connected = [pad for pad in self.connected if not pad.left]
+            pad.unplugged_frame = self._frames
+        self.connected = [pad for pad in self.connected if not pad.unplugged_frame]
         for pad in self.connected:
             pad.poll(dt)
         self._seen = [pad for pad in self._seen if pad.raw.device in devices]
@@ -192,9 +192,9 @@ class Pads:
                 self.connected.append(pad)
 
     @property
-    def newcomer(self) -> Pad | None:
+    def pad_needing_setup(self) -> Pad | None:
         """A pad that is in use, but is not in the table, has not been set up and has no raw control bound."""
-        unknown = (pad for pad in self.connected if not pad.listed and pad.raw.model not in self._learnt)
+        unknown = (pad for pad in self.connected if not pad.known_layout and pad.raw.model not in self._learnt)
         for pad in unknown:
             # With no buttons it may be a laptop's tilt sensor. Loose pedals are set up along with their wheel.
             if pad.in_use and pad.raw.buttons and not any(map(pad.has, self._bound_raw)):

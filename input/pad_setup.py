@@ -49,7 +49,7 @@ class PadSetup:
         return len(self.found) == len(self.steps)
 
     def update(self, connected: Sequence[Pad], dt: float) -> None:
-        pads = [pad for pad in connected if pad is self.pad or not (pad.listed or pad.raw.is_gamepad)]
+        pads = [pad for pad in connected if pad is self.pad or not (pad.known_layout or pad.raw.is_gamepad)]
         self._waited += dt
         if not self.capture:
             if self._waited > START_DELAY_SECONDS and any(kind == "button" for kind, _ in self.pad.presses):

@@ -7,7 +7,7 @@ from .player_input import PlayerInput
 
 
 def without_pads(players: Sequence[PlayerInput]) -> list[PlayerInput]:
-    return [player for player in players if player.pad and player.pad.left]
+    return [player for player in players if player.pad and player.pad.unplugged_frame]
 
 
 def reseat(players: Sequence[PlayerInput], connected: Sequence[Pad]) -> None:
@@ -27,4 +27,4 @@ def reseat(players: Sequence[PlayerInput], connected: Sequence[Pad]) -> None:
 
 def _is_back(old: Pad, new: Pad) -> bool:
     # Cheap pads share one serial number, but a pad that was here all along cannot be the one that left.
-    return bool(old.raw.serial) and old.raw.serial == new.raw.serial and new.arrived >= (old.left or 0)
+    return bool(old.raw.serial) and old.raw.serial == new.raw.serial and new.plugged_frame >= (old.unplugged_frame or 0)

@@ -23,7 +23,7 @@ CIRCUITS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine", "park"
 STAGES = ("meadow", "ridges", "corniche", "summit", "descent")
 STUNTS = ("launch", "leaps", "walls", "twister", "skyway")
 # The championship's tracks. A save holds its results by position in this list, so the order must not change.
-ROUNDS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")
+CHAMPIONSHIP_TRACKS = ("coast", "forest", "speedway", "canyon", "harbour", "alpine")
 ROADS = (*CIRCUITS, *STAGES, *STUNTS)
 OPEN_ARENAS = ("playground", "skidpad")
 CHALLENGES = tuple(LAYOUTS)

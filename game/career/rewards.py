@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.saves.career import Best, CareerProgress
+from game.saves.career import BestResult, CareerProgress
 from models.cars.spec import Livery
 
 from .events import MOST_STARS, Event, all_events, tiers
@@ -54,4 +54,6 @@ def next_event(progress: CareerProgress) -> Event:
     if any(progress.stars(event.key) for event in events if event.kind != "lesson"):
         unfinished = [event for event in events if event.kind != "lesson" and progress.stars(event.key) < MOST_STARS]
         events = unfinished or events
-    return min(events, key=lambda event: (progress.stars(event.key), progress.events.get(event.key, Best()).attempts))
+    return min(
+        events, key=lambda event: (progress.stars(event.key), progress.events.get(event.key, BestResult()).attempts)
+    )

@@ -16,7 +16,7 @@ def complain(error: Exception, status: int) -> int:
     return status
 
 
-def tell_notes(source: Source) -> None:
+def print_import_notes(source: Source) -> None:
     """Prints what an import left out or had to guess."""
     for note in source.notes:
         print(f"tandem-drive: {note}", file=sys.stderr)

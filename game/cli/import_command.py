@@ -8,7 +8,7 @@ from models.tracks.circuit import Circuit
 from models.tracks.reading import parse_track
 from models.tracks.schema import track_text
 
-from .console import say, tell_notes
+from .console import print_import_notes, say
 
 
 def run_import(options: Namespace) -> int:
@@ -27,6 +27,6 @@ def run_import(options: Namespace) -> int:
     if out.exists() and out.stat().st_size and out.read_bytes() != content:
         raise FileError(f"{out} already exists; delete it, or choose another name")
     write_atomically(out, content)
-    tell_notes(source)
+    print_import_notes(source)
     say(f"{out}: {track.name}, a {'circuit' if track.road.closed else 'stage'} of {track.length / 1000:.2f} km")
     return 0

@@ -44,7 +44,7 @@ def launch(
         if playback:
             flow.watch(playback)
         elif plan:
-            with_setup = app.profile.settings.value.from_the_garage
+            with_setup = app.profile.settings.value.with_setup_and_livery
             entrants = [entrant if entrant.skill else with_setup(entrant) for entrant in plan.race.entrants]
             flow.drive(replace(plan, race=replace(plan.race, entrants=entrants)))
         elif editing:
@@ -54,5 +54,5 @@ def launch(
         deadline = perf_counter() + (inf if quit_after is None else quit_after)
         while app.screens.running and not signalled and perf_counter() < deadline:
             app.step()
-            flow.greet_new_pad()
+            flow.offer_pad_setup()
     return 0

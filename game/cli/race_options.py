@@ -16,7 +16,7 @@ from models.tracks.track import Track
 
 from .arguments import RACE_OPTIONS
 from .built_in import built_in_track_name
-from .console import tell_notes
+from .console import print_import_notes
 
 PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
 
@@ -51,7 +51,7 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
     rules = RULES[options.mode] if options.mode else usual
     rivals = rules.usual_rivals if options.opponents is None else options.opponents
     _check_against(options, track, rules)
-    tell_notes(track.source)
+    print_import_notes(track.source)
     player = Entrant("You", car, car.body.paint)
     if options.autopilot:
         player = replace(player, name="Autopilot", skill=AUTOPILOT, assists_off=chosen_assists(options).off_bits)

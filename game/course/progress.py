@@ -79,7 +79,7 @@ class Course:
             curvature=road.curvature,
             **of_each_side,
             lowest=np.select(
-                [(road.limit > road.barrier).any(axis=0), road.bridge & ~road.leap],
+                [(road.limit > road.barrier).any(axis=0), road.bridge & ~road.jump_gap],
                 [LOWEST_ON_LAND, UNDER_A_DECK],
                 LOWEST,
             ),

@@ -11,7 +11,7 @@ from models.geometry.mesh import Array
 from models.tracks.racing_line import RacingLine, find_line, in_handover, in_stunt, line_through, usual_room
 from models.tracks.road import ACROSS, AHEAD, SIGNS, UP, Road, Stunt
 from models.tracks.speeds import speed_profile
-from models.tracks.stunt_speeds import least_speeds
+from models.tracks.stunt_speeds import minimum_speeds
 from models.tracks.track import Route
 from physics.settings import GRAVITY, VehicleSettings
 
@@ -50,7 +50,7 @@ class Ahead(Struct, frozen=True, gc=False):
 class Plan:
     def __init__(self, route: Route, car: VehicleSettings, lesson: PractisedLine | None = None) -> None:
         self._route, self._car, road = route, car, route.road
-        self.spacing, self._least = road.spacing, least_speeds(road, car)
+        self.spacing, self._least = road.spacing, minimum_speeds(road, car)
         self.racing = self._practised(lesson) if lesson else self._lane(route.line)
         samples, apexes = np.arange(len(road)), route.apexes
         numbers = np.searchsorted(apexes, samples) % len(apexes)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from panda3d.core import LVecBase3
 
 from models.geometry.mesh import Point
-from models.tracks.challenge import KEEP_OUT, Challenge
+from models.tracks.challenge import KEEP_OUT_RADIUS, Challenge
 from physics.saving import Names
 from physics.simulation import Simulation
 from physics.vehicle import Vehicle
@@ -59,12 +59,12 @@ class Bowling(Timed):
         feet = self._simulation.walker_state()
         places = [(car.position.x, car.position.y), *[(feet.x, feet.y)] * bool(feet.on_foot)]
         for circle in self._challenge.keep_out:
-            if circle not in self._fouled and any(dist(place, circle[:2]) < KEEP_OUT for place in places):
+            if circle not in self._fouled and any(dist(place, circle[:2]) < KEEP_OUT_RADIUS for place in places):
                 self._fouled += (circle,)
 
     def smash(self, home: LVecBase3) -> None:
         circle = min(self._challenge.keep_out, key=lambda each: dist((home.x, home.y), each[:2]))
-        self.total += PIN_POINTS * (circle not in self._fouled and dist((home.x, home.y), circle[:2]) < KEEP_OUT)
+        self.total += PIN_POINTS * (circle not in self._fouled and dist((home.x, home.y), circle[:2]) < KEEP_OUT_RADIUS)
 
 
 class LongJump(Timed):

@@ -2,7 +2,7 @@
 
 from panda3d.core import Vec3
 
-from models.tracks.stunt_speeds import BOOST, BOOST_TOP
+from models.tracks.stunt_speeds import BOOST_ACCELERATION, MAX_BOOST_SPEED
 from physics.impacts import ImpactSensor
 from physics.saving import Saveable
 from physics.simulation import Simulation
@@ -49,8 +49,8 @@ def apply_clearance(racer: RoadRacer, dt: float) -> None:
 
 def apply_boost(racer: RoadRacer, simulation: Simulation, slot: int, dt: float) -> None:
     car = racer.car
-    if racer.progress.sample.boost and racer.progress.on_course and car.grounded and car.speed < BOOST_TOP:
-        simulation.push(slot, Vec3(*racer.progress.sample.ahead) * (BOOST * dt))
+    if racer.progress.sample.boost and racer.progress.on_course and car.grounded and car.speed < MAX_BOOST_SPEED:
+        simulation.push(slot, Vec3(*racer.progress.sample.ahead) * (BOOST_ACCELERATION * dt))
 
 
 def apply_slipstream(racer: RoadRacer) -> None:

@@ -44,7 +44,7 @@ class RaceConfig:
     eliminate_every: int = 0  # s between one last car going out and the next
 
     def __post_init__(self) -> None:
-        route, most = self.track.route, self.track.most_cars or MAX_CARS
+        route, most = self.track.route, self.track.max_cars or MAX_CARS
         if max(entrant.slot for entrant in self.entrants) >= most:
             raise FileError(f"{self.track.name} has room for {most} cars on its grid")
         if route and not route.road.closed and self.rules.timed:  # it is driven once, from rest
@@ -61,7 +61,7 @@ class RaceConfig:
     @cached_property
     def vehicles(self) -> list[VehicleSettings]:
         """Each entrant's car, as it is driven here."""
-        return [self.track.as_driven(tuned(entrant.car.settings, entrant.setup)) for entrant in self.entrants]
+        return [self.track.car_in_weather(tuned(entrant.car.settings, entrant.setup)) for entrant in self.entrants]
 
     @property
     def run_up(self) -> RunUp | None:

@@ -47,12 +47,14 @@ def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
     slowest, fastest = LEVELS[level]
     usual = Skill(0.5 * (slowest.pace + fastest.pace), 0.5 * (slowest.throttle + fastest.throttle))
     target, efforts = (
-        _lap(track.route, track.as_driven(car.settings), usual),
+        _lap(track.route, track.car_in_weather(car.settings), usual),
         (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT),
     )
     for other in map(load_car, CARS):
         if other.digest != car.digest and other.class_name == car.class_name:
-            laps = [_lap(track.route, track.as_driven(other.settings), _scaled(usual, effort)) for effort in efforts]
+            laps = [
+                _lap(track.route, track.car_in_weather(other.settings), _scaled(usual, effort)) for effort in efforts
+            ]
             if laps[0] <= target <= laps[-1]:
                 matches.append(Match(other, round(float(np.interp(target, laps, efforts)), 2)))
     return matches

@@ -221,7 +221,7 @@ class Race:
             stranded.progress.jump_to(*spot)
             place = stranded.progress.course.road.place(*spot)
         else:
-            starts = map(track.start, range(track.most_cars or MAX_CARS))
+            starts = map(track.start, range(track.max_cars or MAX_CARS))
             clear = (start for start in starts if self.simulation.is_clear(start, rescue.CLEARANCE, ignoring=index))
             place = next(clear, track.start(0))
         self.simulation.place(index, place)

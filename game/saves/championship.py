@@ -12,7 +12,7 @@ from game.race.config import MAX_LAPS, Entrant, RaceConfig
 from game.race.field import RIVAL_NAMES, GridPlace, line_up, similar_cars
 from game.race.rules import COUNTDOWN, RACE
 from models.cars.spec import Car, parse_car
-from models.catalogue import ROUNDS
+from models.catalogue import CHAMPIONSHIP_TRACKS
 from models.formats.files import Colour, Source, between, digest
 from models.tracks.track import Track
 
@@ -20,7 +20,7 @@ from .json_file import Versioned
 from .lenient import Json
 
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)  # by finishing place
-NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
+DRIVER_NAMES = ("You", *RIVAL_NAMES[: len(POINTS) - 1])
 
 
 def points_table(results: Sequence[Sequence[int]], drivers: int) -> list[tuple[int, int]]:
@@ -38,19 +38,19 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
     laps: Annotated[int, between(1, MAX_LAPS)] = 3
     mixed: bool = False  # whether rivals may drive other cars
     grid: GridPlace = "back"
-    results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(ROUNDS))] = ()
+    results: Annotated[tuple[tuple[int, ...], ...], msgspec.Meta(max_length=len(CHAMPIONSHIP_TRACKS))] = ()
     """For each round driven, indices into NAMES with the winner first."""
     key: str = ""  # tells one season from another
     finished_on: date | None = None  # None also if it was finished before dates were kept
     shown: bool = False  # whether the player has seen its final standings
 
     def __post_init__(self) -> None:
-        if any(sorted(order) != list(range(len(NAMES))) for order in self.results):
+        if any(sorted(order) != list(range(len(DRIVER_NAMES))) for order in self.results):
             raise ValueError("a round does not list every driver once")
 
     @property
     def over(self) -> bool:
-        return len(self.results) == len(ROUNDS)
+        return len(self.results) == len(CHAMPIONSHIP_TRACKS)
 
     @property
     def place(self) -> int:
@@ -63,9 +63,9 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
 
     def next_race(self, track: Track, garage: Callable[[Entrant], Entrant] = lambda player: player) -> RaceConfig:
         """`garage` gives the player's car its set-up and livery. Raises FileError."""
-        player = garage(Entrant(NAMES[0], self.player_car(), self.paint))
+        player = garage(Entrant(DRIVER_NAMES[0], self.player_car(), self.paint))
         cars = similar_cars(track, player.car, self.level) if self.mixed else ()
-        entrants = line_up([player], len(NAMES) - 1, self.level, len(self.results), cars, self.grid)
+        entrants = line_up([player], len(DRIVER_NAMES) - 1, self.level, len(self.results), cars, self.grid)
         return RaceConfig(track, entrants, RACE, self.laps, COUNTDOWN)
 
     def with_result(self, round_index: int, order: list[int]) -> "Season":
@@ -73,7 +73,7 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
         return replace(season, finished_on=date.today()) if season.over else season
 
     def standings(self) -> list[tuple[int, int]]:
-        return points_table(self.results, len(NAMES))
+        return points_table(self.results, len(DRIVER_NAMES))
 
 
 class SeasonBook(Versioned, frozen=True, kw_only=True):

@@ -25,9 +25,9 @@ from .lenient import Json, as_json
 from .storage import Storage
 
 # A window that is narrower or lower than this does not have its size saved.
-SMALLEST_WINDOW = 200  # pixels
+MIN_WINDOW_SIZE = 200  # pixels
 Share = Annotated[float, between(0, 1)]
-Pixels = Annotated[int, between(SMALLEST_WINDOW, 32_000)]
+Pixels = Annotated[int, between(MIN_WINDOW_SIZE, 32_000)]
 
 
 class Settings(Versioned, frozen=True, kw_only=True):
@@ -115,9 +115,9 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     def player(self, car: Car) -> Entrant:
         """The player as an entrant in `car`, with their paint, livery and set-up."""
-        return self.from_the_garage(Entrant("You", car, self.paint or car.body.paint))
+        return self.with_setup_and_livery(Entrant("You", car, self.paint or car.body.paint))
 
-    def from_the_garage(self, player: Entrant) -> Entrant:
+    def with_setup_and_livery(self, player: Entrant) -> Entrant:
         """Gives `player` the saved livery, and the saved set-up for their car."""
         car = dataclasses.replace(player.car, livery=self.livery)
         return dataclasses.replace(player, car=car, setup=self.setup_of(car))

@@ -41,7 +41,7 @@ from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.world.track_view import TrackView
 from input.player_input import PlayerInput
-from models.catalogue import ROUNDS, load_track
+from models.catalogue import CHAMPIONSHIP_TRACKS, load_track
 from models.formats.files import FileError
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
@@ -95,10 +95,10 @@ class Flow:
         for season in self._profile.take_unshown_seasons():
             self._show_season(season)
 
-    def greet_new_pad(self) -> None:
+    def offer_pad_setup(self) -> None:
         """Offer to set up a pad that the game does not know. Call it every frame."""
         ui = self._ui
-        if self._screens.top.interruptible and ui.window.focused and (pad := ui.devices.pads.newcomer):
+        if self._screens.top.interruptible and ui.window.focused and (pad := ui.devices.pads.pad_needing_setup):
             self._screens.push(PadSetupScreen(ui, self._profile.settings, pad))
 
     def drive(self, plan: SessionConfig) -> None:
@@ -198,7 +198,7 @@ class Flow:
 
     def _start_round(self, season: Season) -> None:
         index = len(season.results)
-        garage = self._profile.settings.value.from_the_garage
+        garage = self._profile.settings.value.with_setup_and_livery
 
         def record(result: list[Placing]) -> None:
             self._profile.save_season(season.with_result(index, [placing.car for placing in result]))
@@ -210,7 +210,7 @@ class Flow:
                 self._show_season(saved)
 
         self.load_and_drive(
-            lambda: load_track(ROUNDS[index]),
+            lambda: load_track(CHAMPIONSHIP_TRACKS[index]),
             lambda track: SessionConfig(
                 season.next_race(track, garage), on_result=record, for_points=True, carry_on=carry_on
             ),

@@ -3,7 +3,7 @@
 from collections import deque
 
 MAX_FRAME_SECONDS = 0.5  # After a stall, animation moves on by no more than this.
-SHORTEST_STALL = 2.0  # s
+MIN_STALL_SECONDS = 2.0  # s
 # To count as a stall, a frame must take this many times as long as the slowest of the recent frames.
 STALL_RATIO = 4.0
 RECENT_FRAMES = 10
@@ -23,7 +23,7 @@ class FrameClock:
         """Call as each frame begins. Returns the seconds by which to move things on."""
         seconds = now - self._last
         self._last = now
-        limit = max(SHORTEST_STALL, STALL_RATIO * max(self._recent, default=0.0))
+        limit = max(MIN_STALL_SECONDS, STALL_RATIO * max(self._recent, default=0.0))
         self.stalled = self._just_stalled
         self._just_stalled = seconds > limit and not self._excused
         self._excused = max(0, self._excused - 1)

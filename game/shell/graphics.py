@@ -128,7 +128,7 @@ class Graphics:
         track_view.add_lettering(self.sign_font)
         return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
 
-    def open_survey(self, track_view: TrackView) -> SceneView:
+    def open_overview(self, track_view: TrackView) -> SceneView:
         """An overview of the track for the editor. It needs no `prepare`.
 
         It has no cars, and no shadow maps, since those cover too small an area.

@@ -99,4 +99,4 @@ class Ui(NamedTuple):
     notify: Callable[[str], None]
 
     def name_of(self, binding: Binding) -> str:
-        return control_name(binding, self.window.key_label, self.devices.pad_to_name)
+        return control_name(binding, self.window.key_label, self.devices.prompt_pad)

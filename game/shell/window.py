@@ -19,7 +19,7 @@ from panda3d.core import (
     load_prc_file_data,
 )
 
-from game.saves.settings import SMALLEST_WINDOW, Settings
+from game.saves.settings import MIN_WINDOW_SIZE, Settings
 from game.ui.text import can_show
 from input.keyboard import Keyboard
 from input.native_text import native_text
@@ -153,7 +153,7 @@ class Window(DirectObject):
         properties = self.output.get_properties()
         not_windowed = self._full_screen or properties.fullscreen or properties.minimized or self.size == self._screen
         size = self._windowed_size if not_windowed else self.size
-        return size if size != self._opened_at and min(size) >= SMALLEST_WINDOW else None
+        return size if size != self._opened_at and min(size) >= MIN_WINDOW_SIZE else None
 
     @property
     def pointer(self) -> tuple[float, float] | None:

@@ -29,7 +29,7 @@ class Minimap:
             kept = np.union1d(kept, [len(xy) - 1])
         pen.line(points[kept], 4.0, WHITE, road.closed, INK)
         # A dot marks the middle of each stunt.
-        for first, end in curves.runs((road.curling | road.leap) & road.timed):
+        for first, end in curves.runs((road.curling | road.jump_gap) & road.timed):
             x, y = points[(first + end) // 2 % len(xy)]
             pen.disc(x, y, 3.5, COOL)
         if not road.closed:

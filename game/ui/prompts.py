@@ -40,7 +40,7 @@ def pad_name(control: str, pad: Pad | None) -> str:
     """The name of a standard control on this pad, or on an Xbox pad if `pad` is None."""
     if pad and pad.is_wheel and control in _WHEEL_LABELS:
         return _WHEEL_LABELS[control]
-    source = pad.sources.get(Control("pad", control)) if pad and not pad.listed else None
+    source = pad.sources.get(Control("pad", control)) if pad and not pad.known_layout else None
     # An unlisted pad's labels are unknown, so its button goes by its raw name unless that is the standard one.
     if source and source.kind == "button" and source.name != control:
         return raw_name(source)

@@ -20,11 +20,11 @@ class Follower:
         self.view = CAMERAS[(CAMERAS.index(self.view) + 1) % len(CAMERAS)]
 
     def move_to(self, car: int) -> None:
-        self.stand_aside()
+        self.release_viewport()
         self.car = car
         self.rig.cut()
 
-    def stand_aside(self) -> None:
+    def release_viewport(self) -> None:
         """Leave the viewport showing the car from outside, for another camera to use."""
         self._show_view("chase")
 

@@ -63,7 +63,7 @@ class SceneView:
                 self._floors.append(floor.copy_to(track_view.road))
                 self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << FIRST_MIRROR_BIT))
         self.show_lettering(True)
-        self.reshade()
+        self.apply_shaders()
 
     def add_car(self, car: Car, paint: str) -> CarView:
         return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality)
@@ -72,9 +72,9 @@ class SceneView:
         """Shadows and multisampling change at once. The scenery changes when the next track is loaded."""
         self._close_views()
         self._open_views(quality)
-        self.reshade()
+        self.apply_shaders()
 
-    def reshade(self) -> None:
+    def apply_shaders(self) -> None:
         """Gives every node its shader. Call it after adding anything to the scene."""
         self._shading.apply(self.track_view.root)
 

@@ -123,7 +123,7 @@ class ChallengeArena(Arena):
         super().__init__(source, layout.description, fairground.RADIUS, structures, layout.props)
         self.challenge = layout.challenge
         self.name = self.name.replace("-", " ")
-        self.most_cars = 1 if layout.challenge.on_foot else 4
+        self.max_cars = 1 if layout.challenge.on_foot else 4
 
     def start(self, slot: int) -> Place:
         (x, y, z), heading, _ = self._layout.start

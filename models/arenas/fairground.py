@@ -9,7 +9,7 @@ import numpy as np
 from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, rgb, shade
 from models.scenery.kit import KINDS
-from models.scenery.kit.palette import BRIGHT, DARK, LIT, STEEL, WHITE
+from models.scenery.kit.palette import BRIGHT, DARK, LAMP_GLOW, STEEL, WHITE
 from models.scenery.themes import THEMES, Scatter
 
 RADIUS = 150.0  # m
@@ -80,7 +80,7 @@ def decorations() -> list[Mesh]:
         [
             lathe([(0.3, 0), (0.16, 15)], 4, STEEL),
             box((0.5, 3.2, 1.3), (-0.1, 0, 14.6), DARK),
-            box((0.2, 2.9, 1.0), (-0.4, 0, 14.75), LIT),
+            box((0.2, 2.9, 1.0), (-0.4, 0, 14.75), LAMP_GLOW),
         ]
     )
     palm = KINDS["palm"].build(rgb("#3aa356"))

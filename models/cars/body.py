@@ -18,7 +18,7 @@ class CarModel(NamedTuple):
     cabin: Mesh  # hidden from the driver's seat
     tail_lamps: Mesh
     wheel: Mesh  # a right-hand one, about the origin
-    middling: Mesh  # for the middle distance: the whole car but its tail lamps, in a few hundred triangles
+    medium: Mesh  # for the middle distance: the whole car but its tail lamps, in a few hundred triangles
     distant: Mesh  # the same in about a hundred triangles
 
 
@@ -50,16 +50,16 @@ def build_model(car: CarShape, fine: bool = True) -> CarModel:
     floor_width = 2 * float(car.side(axle if car.style.caged else 0.0)) - 0.18
     floor = box((floor_width, 2 * (axle - arch), 0.1), (0, 0, car.style.sill), RUBBER)
     details = merge([fittings.front_end(car), fittings.tail(car), fittings.extras(car)])
-    shell = merge([details.last_first(), _loft(car, stations), floor, *wells])
+    shell = merge([details.in_reverse_order(), _loft(car, stations), floor, *wells])
 
     rough = _loft(car, np.array([-1, -0.92, -0.6, 0.55, 0.9, 1]) * car.end, rough=True)
     spans = np.ptp(details.triangles, axis=1)
     large_details = details.only((np.median(spans, axis=1) > 0.085) & (details.normals()[:, 2] > -0.9))
-    middling = merge([large_details.last_first(), rough_cabin(car), rough, fittings.plain_wheels(car, 8)])
+    medium = merge([large_details.in_reverse_order(), rough_cabin(car), rough, fittings.plain_wheels(car, 8)])
     blunt = _loft(car, np.array([-1, -0.7, 0.7, 1]) * car.end, rough=True)
     distant = merge([blunt, rough_cabin(car), fittings.plain_wheels(car, 4)])
     wheel = fittings.wheel(car, 25 if fine else 15)
-    return CarModel(shell, build_cabin(car, fine), fittings.tail_lamps(car), wheel, middling, distant)
+    return CarModel(shell, build_cabin(car, fine), fittings.tail_lamps(car), wheel, medium, distant)
 
 
 def _loft(car: CarShape, y: Array, rough: bool = False) -> Mesh:

@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from physics.settings import VehicleSettings
 
-MOST = 3  # steps that a slider can move either way from the stock setting
+MAX_SLIDER_STEPS = 3  # steps that a slider can move either way from the stock setting
 
 # What one step of a slider changes. Each is a share of the car's own value, unless it gives another unit.
 GEARING_PER_STEP = 0.05
@@ -35,7 +35,7 @@ class Setup(Struct, frozen=True):
 
     @property
     def in_range(self) -> bool:
-        return all(abs(steps) <= MOST for steps in astuple(self))
+        return all(abs(steps) <= MAX_SLIDER_STEPS for steps in astuple(self))
 
 
 STOCK = Setup()
@@ -45,7 +45,9 @@ def tuned(car: VehicleSettings, setup: Setup) -> VehicleSettings:
     """A slider that is out of range counts as at its end."""
     if setup == STOCK:
         return car
-    gearing, brakes, springs, wings, balance = (max(-MOST, min(MOST, steps)) for steps in astuple(setup))
+    gearing, brakes, springs, wings, balance = (
+        max(-MAX_SLIDER_STEPS, min(MAX_SLIDER_STEPS, steps)) for steps in astuple(setup)
+    )
     return replace(
         car,
         gear_ratios=tuple(ratio * (1.0 + GEARING_PER_STEP * gearing) for ratio in car.gear_ratios),

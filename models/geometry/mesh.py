@@ -103,7 +103,7 @@ class Mesh(NamedTuple):
     def two_sided(self) -> "Mesh":
         return merge([self, self.flipped()])
 
-    def last_first(self) -> "Mesh":
+    def in_reverse_order(self) -> "Mesh":
         """Reverses the drawing order. A mesh built from the inside out then never has its hidden parts shaded."""
         return Mesh(self.triangles[::-1], self.colours[::-1])
 

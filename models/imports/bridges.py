@@ -1,4 +1,4 @@
-"""Takes one stretch over the other wherever a line crosses itself. The line has a sample every STEP.
+"""Takes one stretch over the other wherever a line crosses itself. The line has a sample every SAMPLE_SPACING.
 
 The road builder lifts each crossing by itself, and fails where they are close together. This settles them all at once.
 """
@@ -11,7 +11,7 @@ from models.tracks.centre_line import HEIGHT_BLUR
 from models.tracks.crossings import HEADROOM
 
 from .meetings import find_approaches
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 
 OVERLAP_DISTANCE = 9.0  # m between the middles of two stretches, within which one must be over the other
 CLEARANCE = HEADROOM + 0.8  # m of height that is aimed for between the two
@@ -46,5 +46,7 @@ def with_bridges(z: Array, overlaps: Overlaps, closed: bool) -> Array:
         for sign, samples in ((1.0, upper), (-1.0, lower)):
             move = np.zeros(len(z))
             np.maximum.at(move, samples, lacking)
-            z = z + sign * CORRECTION_GAIN * curves.blur(-curves.lowest_within(-move, DECK_SAMPLES), RAMP_BLUR / STEP)
+            z = z + sign * CORRECTION_GAIN * curves.blur(
+                -curves.lowest_within(-move, DECK_SAMPLES), RAMP_BLUR / SAMPLE_SPACING
+            )
     return z

@@ -5,9 +5,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.tracks.schema import HEIGHTS
+from models.tracks.schema import HEIGHT_RANGE
 
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 
 # A line that is typically this far from sea level is inland, where a height of exactly 0 means that it is not known.
 MIN_INLAND_HEIGHT = 30.0  # m
@@ -32,7 +32,7 @@ def known_heights(z: Array) -> Array | None:
 
 
 def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
-    """The smoothed heights, and whether each was rough. `z` has a height every STEP.
+    """The smoothed heights, and whether each was rough. `z` has a height every SAMPLE_SPACING.
 
     Heights that an app takes from a map go up and down by several metres wherever the road runs along a hillside.
     So the longer and the harder a slope keeps changing, the more it is smoothed.
@@ -40,20 +40,22 @@ def smoothed_heights(z: Array, closed: bool) -> tuple[Array, Array]:
     z = np.median(
         sliding_window_view(np.pad(z, MEDIAN_WINDOW // 2, "wrap" if closed else "edge"), MEDIAN_WINDOW), axis=1
     )
-    fine, broad = (curves.blur(z, metres / STEP, closed) for metres in (FINE_BLUR, BROAD_BLUR))
-    ripple = np.abs(np.gradient(fine - broad, STEP))
+    fine, broad = (curves.blur(z, metres / SAMPLE_SPACING, closed) for metres in (FINE_BLUR, BROAD_BLUR))
+    ripple = np.abs(np.gradient(fine - broad, SAMPLE_SPACING))
     # Mirroring it keeps one end of a stage from being judged by the other.
-    roughness = curves.blur(ripple if closed else np.append(ripple, ripple[::-1]), ROUGHNESS_BLUR / STEP)[: len(z)]
+    roughness = curves.blur(ripple if closed else np.append(ripple, ripple[::-1]), ROUGHNESS_BLUR / SAMPLE_SPACING)[
+        : len(z)
+    ]
     share = curves.smoothstep(FINE_BLUR_ROUGHNESS, BROAD_BLUR_ROUGHNESS, roughness)
     return fine + share * (broad - fine), share > 0.5
 
 
 def eased_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array]:
-    """The heights with no slope over `steepest`, and whether each slope was eased. `z` has a height every STEP."""
+    """The heights with no slope over `steepest`, and whether each slope was eased. `z` is by sample."""
     rises = np.diff(z, append=z[0] if closed else z[-1])
-    eased = np.abs(rises) > steepest * STEP
+    eased = np.abs(rises) > steepest * SAMPLE_SPACING
     for _ in range(20):
-        rises = rises.clip(-steepest * STEP, steepest * STEP)
+        rises = rises.clip(-steepest * SAMPLE_SPACING, steepest * SAMPLE_SPACING)
         if closed:
             rises -= rises.mean()  # so that it comes back to the height that it left
     return np.cumsum(rises) - rises, eased
@@ -62,7 +64,7 @@ def eased_heights(z: Array, closed: bool, steepest: Array) -> tuple[Array, Array
 def within_range(z: Array) -> Array:
     """The heights measured from the lowest, unless that would put the top beyond what a track file allows."""
     z = z - z.min()
-    lowest, highest = HEIGHTS
+    lowest, highest = HEIGHT_RANGE
     if z.max() > highest:
         z *= min(1.0, (highest - lowest) / z.max())
         z += highest - z.max()

@@ -16,7 +16,7 @@ from . import report
 from .notes import distance_text, place_text
 from .ride import Ride, too_short
 from .shaping import shaped
-from .smoothing import STEP, metres_in, noise_in, without_noise
+from .smoothing import SAMPLE_SPACING, metres_in, noise_in, without_noise
 from .splicing import spliced, trimmed
 from .survey import ALONG, Z
 from .untangling import MAX_END_GAP, MIN_ROAD_LENGTH, Untangler
@@ -106,7 +106,7 @@ def _cut_out_troubles(untangler: Untangler, xy: Array, troubles: Array, attempt:
         first, after = max(clear, key=lambda run: run[1] - run[0], default=(0, len(kept) // 2))
         untangler.cut_ends(kept[first], kept[after - 1])
     elif at_start or at_finish:  # the grid or the run-out is in the way of the rest
-        trim = min(round(END_TRIM / STEP) * 2**attempt, len(kept) // 4)
+        trim = min(round(END_TRIM / SAMPLE_SPACING) * 2**attempt, len(kept) // 4)
         untangler.cut_ends(kept[trim if at_start else 0], kept[-1 - trim if at_finish else -1])
     else:
         for place in near:

@@ -1,4 +1,4 @@
-"""Finds where a line comes near itself. The line has a sample every STEP."""
+"""Finds where a line comes near itself. The line has a sample every SAMPLE_SPACING."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 from models.geometry import curves
 from models.geometry.mesh import Array
 
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 
 BLOCK_SAMPLES = 8  # samples that are first tested together
 BLOCKS_AT_A_TIME = 10_000  # pairs of them, to bound the memory
@@ -37,7 +37,7 @@ def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches
     places = xy @ (1, 1j)
     count = len(xy)
     middles = places[np.minimum(np.arange(0, count, BLOCK_SAMPLES) + BLOCK_SAMPLES // 2, count - 1)]
-    blocks = np.argwhere(np.tril(np.abs(middles[:, None] - middles) < reach + (BLOCK_SAMPLES + 1) * STEP))
+    blocks = np.argwhere(np.tril(np.abs(middles[:, None] - middles) < reach + (BLOCK_SAMPLES + 1) * SAMPLE_SPACING))
     found = []
     for start in range(0, len(blocks), BLOCKS_AT_A_TIME):
         later, earlier = (BLOCK_SAMPLES * blocks[start : start + BLOCKS_AT_A_TIME]).T
@@ -55,7 +55,7 @@ def find_approaches(xy: Array, reach: float, closed: bool = False) -> Approaches
     later, earlier, gaps = later[real], earlier[real], gaps[real]
     ahead = curves.tangents(xy, closed)
     # An end of the line is also the nearest sample to whatever lies beyond it, so such pairs are dropped.
-    beside = np.abs(((xy[later] - xy[earlier]) * ahead[earlier]).sum(axis=1)) < STEP
+    beside = np.abs(((xy[later] - xy[earlier]) * ahead[earlier]).sum(axis=1)) < SAMPLE_SPACING
     return Approaches(later, earlier, gaps, (ahead[later] * ahead[earlier]).sum(axis=1)).only(beside)
 
 

@@ -10,7 +10,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.centre_line import MAX_LENGTH
 from models.tracks.circuit import Circuit
-from models.tracks.schema import LONGEST_TEXT, track_text
+from models.tracks.schema import MAX_TEXT_LENGTH, track_text
 
 from .importer import open_track_file
 from .laying import lay_road
@@ -43,7 +43,7 @@ def preview_of_ride(ride: Ride, start: float) -> Preview:
     finish = min(ride.length, start + MAX_LENGTH)
     if ride.length > MAX_LENGTH:  # so that two parts of one ride can be told apart
         which = f", {start / 1000:.0f} to {finish / 1000:.0f} km"
-        file = replace(file, name=file.name[: LONGEST_TEXT["name"] - len(which)].rstrip() + which)
+        file = replace(file, name=file.name[: MAX_TEXT_LENGTH["name"] - len(which)].rstrip() + which)
     line = curves.evenly(ride.line[:, :Z], MAP_POINTS, False)
     road = curves.evenly(places, MAP_POINTS, file.closed)
     profile = _profile(ride.line[:, ALONG], ride.line[:, Z])

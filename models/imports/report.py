@@ -8,7 +8,7 @@ from models.tracks.centre_line import MAX_LENGTH
 
 from .notes import MIN_REPORTED_LENGTH, distance_text, listed, place_text
 from .ride import Ride
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 from .survey import ALONG, Z
 from .untangling import MAX_END_GAP
 
@@ -63,7 +63,7 @@ def on_cuts(along: Array, kept: Array, laps: float, covered_again: Array) -> lis
     detours = []
     for first, after in curves.runs(dropped):
         start = along[first]
-        metres = along[after - 1] - start + STEP
+        metres = along[after - 1] - start + SAMPLE_SPACING
         if metres < min(MIN_REPORTED_LENGTH, MIN_REPORTED_SHARE * along[-1]):
             continue
         at_an_end = first == 0 or after == len(along)
@@ -98,6 +98,6 @@ def on_gaps(part: Array, kept: Array, closed: bool) -> list[str]:
     apart = float(np.hypot(*(kept[-1, :Z] - kept[0, :Z])))
     if closed and apart > max(2.0 * MAX_END_GAP, 2.0 * np.median(steps)):
         notes.append(f"Its ends are {distance_text(apart)} apart, and are joined.")
-    elif not closed and MAX_END_GAP < apart < NEAR_CIRCUIT_SHARE * STEP * len(kept):
+    elif not closed and MAX_END_GAP < apart < NEAR_CIRCUIT_SHARE * SAMPLE_SPACING * len(kept):
         notes.append(f"Its ends are {distance_text(apart)} apart, so it is a stage.")
     return notes

@@ -9,7 +9,7 @@ from models.formats.files import FileError, one_line
 from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.centre_line import MIN_LENGTH
-from models.tracks.schema import LONGEST_TEXT, TrackFile
+from models.tracks.schema import MAX_TEXT_LENGTH, TrackFile
 
 from . import cleaning
 from .chaining import MAX_SEARCHED_LINES, along_chain, joined, length_of, plain_chains
@@ -79,7 +79,7 @@ def ride_in(name: str, survey: Survey, scale: float = 1.0) -> Ride:
     clean[:, ALONG] = curves.distances(clean[:, :Z])[:-1]
     longest = max(used, key=lambda index: length_of(pieces[index]))
     titles = (survey.titles[min(chains[recordings[longest]]) // 2], _stem(name), "Imported")
-    title = next(filter(None, (one_line(text, LONGEST_TEXT["name"]) for text in titles)))
+    title = next(filter(None, (one_line(text, MAX_TEXT_LENGTH["name"]) for text in titles)))
     jitter = length_of(line) - float(clean[-1, ALONG])
     recorded = scale * float(lengths.sum())
     lap = survey.lap if scale == 1.0 else None

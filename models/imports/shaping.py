@@ -14,7 +14,7 @@ from models.tracks.schema import MAX_COORDINATE, MAX_WIDTH, MIN_WIDTH, ControlPo
 from .bridges import find_overlaps, with_bridges
 from .heights import MAX_SLOPE, eased_heights, smoothed_heights, within_range
 from .notes import places_text
-from .smoothing import STEP, adaptively_smoothed, metres_in, thinned
+from .smoothing import SAMPLE_SPACING, adaptively_smoothed, metres_in, thinned
 from .spacing import with_room
 from .survey import ALONG, BANK, WIDTH, Z
 
@@ -54,7 +54,7 @@ def shaped(title: str, line: Array, closed: bool) -> Shaped:
     }
     notes = [f"{change} at {places_text(rows[:, ALONG])}." for change, rows in changes.items() if len(rows)]
     notes += _clamp(line)
-    length = max(metres_in(line, closed), STEP)
+    length = max(metres_in(line, closed), SAMPLE_SPACING)
     scale = float(np.clip(length, MIN_LENGTH + LENGTH_MARGIN, MAX_LENGTH - LENGTH_MARGIN)) / length
     if scale > 1.0:
         notes.append(f"It is enlarged by {scale - 1.0:.1%}, since a track needs {MIN_LENGTH:.0f} m.")

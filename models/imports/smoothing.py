@@ -7,7 +7,7 @@ from models.geometry.mesh import Array
 
 from .survey import Z
 
-STEP = 3.0  # m between samples
+SAMPLE_SPACING = 3.0  # m between samples
 MIN_SAMPLES = 8
 # Noise is measured only on a line with enough points, close together. Between distant points, a kink is the road's.
 MIN_POINTS_FOR_NOISE = 20
@@ -33,11 +33,11 @@ def metres_in(line: Array, closed: bool) -> float:
 
 
 def resampled(line: Array, closed: bool) -> Array:
-    return curves.evenly(line, max(MIN_SAMPLES, round(metres_in(line, closed) / STEP)), closed)
+    return curves.evenly(line, max(MIN_SAMPLES, round(metres_in(line, closed) / SAMPLE_SPACING)), closed)
 
 
 def without_noise(points: Array, noise: float) -> Array:
-    """The points as an open line with a sample every STEP, blurred enough to hide `noise` metres of scatter."""
+    """The points as an open line of evenly spaced samples, blurred enough to hide `noise` metres of scatter."""
     line = resampled(points, closed=False)
     line[:, :Z] = _blurred(line[:, :Z], min(MIN_BLUR + BLUR_PER_NOISE * noise, MAX_NOISE_BLUR), closed=False)
     return resampled(line, closed=False)
@@ -50,8 +50,10 @@ def adaptively_smoothed(line: Array, closed: bool) -> Array:
     best = xy = _blurred(line[:, :Z], metres, closed)
     while (metres := 2.0 * metres) <= MAX_BLUR:
         smoother = _blurred(xy, metres, closed)
-        faithful = curves.lowest_within(np.hypot(*(smoother - xy).T) < MAX_SMOOTHING_SHIFT, round(1.5 * metres / STEP))
-        best = best + (smoother - best) * curves.blur(1.0 * faithful, 0.6 * metres / STEP)[:, None]
+        faithful = curves.lowest_within(
+            np.hypot(*(smoother - xy).T) < MAX_SMOOTHING_SHIFT, round(1.5 * metres / SAMPLE_SPACING)
+        )
+        best = best + (smoother - best) * curves.blur(1.0 * faithful, 0.6 * metres / SAMPLE_SPACING)[:, None]
     line[:, :Z] = best
     return resampled(line, closed)
 
@@ -63,7 +65,7 @@ def bends(line: Array, closed: bool) -> Array:
 
 def thinned(line: Array, closed: bool, turn: float, closest: float, farthest: float) -> Array:
     """Few enough points to edit: one for each `turn` radians, from `closest` to `farthest` metres apart."""
-    wanted = np.cumsum(STEP * np.clip(bends(line, closed) / turn, 1.0 / farthest, 1.0 / closest))
+    wanted = np.cumsum(SAMPLE_SPACING * np.clip(bends(line, closed) / turn, 1.0 / farthest, 1.0 / closest))
     marks = np.linspace(wanted[0], wanted[-1], round(wanted[-1]) + 1, endpoint=not closed)
     return np.asarray(line[np.unique(np.searchsorted(wanted, marks).clip(0, len(line) - 1))])
 
@@ -72,5 +74,5 @@ def _blurred(xy: Array, metres: float, closed: bool) -> Array:
     """Blurs the line, and adds back the blur of what that lost, which keeps corners from shrinking."""
     # A light blur ripples in proportion to the distance between a line's ends, so that is taken out first.
     chord = np.zeros_like(xy) if closed else np.linspace(xy[0], xy[-1], len(xy))
-    once = chord + curves.blur(xy - chord, metres / STEP, closed)
-    return np.asarray(once + curves.blur(xy - once, metres / STEP, closed))
+    once = chord + curves.blur(xy - chord, metres / SAMPLE_SPACING, closed)
+    return np.asarray(once + curves.blur(xy - once, metres / SAMPLE_SPACING, closed))

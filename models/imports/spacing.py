@@ -6,10 +6,10 @@ import numpy as np
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.tracks.centre_line import MIN_RADIUS, opened_out
+from models.tracks.centre_line import MIN_RADIUS, widen_corners
 
 from .meetings import Approaches, find_approaches, find_meetings
-from .smoothing import STEP, resampled
+from .smoothing import SAMPLE_SPACING, resampled
 from .survey import Z
 
 MIN_SEPARATION = 12.0  # m that two stretches side by side need between their middles
@@ -28,7 +28,7 @@ class Spaced(NamedTuple):
 
 
 def with_room(line: Array, closed: bool) -> Spaced:
-    """The line must have a sample every STEP."""
+    """The line must have a sample every SAMPLE_SPACING."""
     found: list[Array] = []
     for _ in range(MAX_ROUNDS):
         xy = line[:, :Z]
@@ -51,7 +51,7 @@ def with_room(line: Array, closed: bool) -> Spaced:
             np.subtract.at(push, earlier, shortfalls)
             tight = (np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS)[moving, None]
             short = xy[moving] - shift
-            eased = opened_out(short, STEP, tight, closed=False) - short
+            eased = widen_corners(short, SAMPLE_SPACING, tight, closed=False) - short
             xy[moving] += free * (eased + 0.4 * curves.blur(push[moving], 2.5))
         line = resampled(line, closed)
     return Spaced(line, *found)
@@ -66,7 +66,7 @@ def _wanted_offsets(xy: Array, closed: bool) -> tuple[Array, Array, Array]:
         along = ahead[earlier] + np.sign(meeting.facing)[:, None] * ahead[later]
         left = along[:, ::-1] * (-1, 1) / np.hypot(*along.T)[:, None]
         offsets = ((xy[later] - xy[earlier]) * left).sum(axis=1)
-        between = STEP * meeting.samples_between(len(xy), closed)
+        between = SAMPLE_SPACING * meeting.samples_between(len(xy), closed)
         # Near the tip of a hairpin its legs can be no further apart than the chord of a half circle.
         metres = _sides(meeting, offsets, between) * np.minimum(MIN_SEPARATION, 2.0 / np.pi * between)
         pairs.append((later, earlier, left * metres[:, None]))
@@ -88,7 +88,7 @@ def _sides(meeting: Approaches, offsets: Array, between: Array) -> Array:
     if entry == parting:
         return np.full(len(offsets), entry)
     change = meeting.later[np.cumsum(entry * offsets).argmax()] + 0.5
-    return np.asarray(parting * np.clip((meeting.later - change) * STEP / CROSSOVER_LENGTH, -1.0, 1.0))
+    return np.asarray(parting * np.clip((meeting.later - change) * SAMPLE_SPACING / CROSSOVER_LENGTH, -1.0, 1.0))
 
 
 def _shortfalls(xy: Array, later: Array, earlier: Array, wanted: Array) -> Array:

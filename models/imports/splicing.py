@@ -1,4 +1,4 @@
-"""Joins up what is left of a line after cuts. It has a sample every STEP, and `kept` has the indices of those left."""
+"""Joins up what is left of a line after cuts. It is evenly sampled, and `kept` has the indices of those left."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from models.geometry import curves
 from models.geometry.mesh import Array
 from models.tracks.centre_line import MIN_RADIUS
 
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 from .survey import Z
 
 MAX_JOINT_TRIM = 20  # samples that may be dropped on either side of a joint
@@ -55,7 +55,9 @@ def _trims(before: Array, after: Array) -> tuple[int, int]:
     arriving, leaving = -np.diff(before)[:, None], np.diff(after)
     turning = np.abs(np.angle(chords * arriving.conj())) + np.abs(np.angle(leaving * chords.conj()))
     cost = turning + TRIM_COST * np.add.outer(np.arange(limit), np.arange(limit))
-    from_end, from_start = np.unravel_index(np.where(np.abs(chords) < 0.5 * STEP, np.inf, cost).argmin(), cost.shape)
+    from_end, from_start = np.unravel_index(
+        np.where(np.abs(chords) < 0.5 * SAMPLE_SPACING, np.inf, cost).argmin(), cost.shape
+    )
     return int(from_end), int(from_start)
 
 

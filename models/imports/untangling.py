@@ -15,7 +15,7 @@ from models.geometry.mesh import Array
 
 from .chaining import CIRCUIT_WEIGHT
 from .meetings import Approaches, find_approaches, find_meetings, followed_back
-from .smoothing import STEP
+from .smoothing import SAMPLE_SPACING
 
 MAX_PASS_GAP = 24.0  # m by which two passes along one road may be recorded apart, here and there
 # Two passes share a road from the first place to the last where they are this near. The limit grows with the noise.
@@ -32,7 +32,7 @@ APPROACH_SAMPLES = 8  # before and after a junction, over which its turn is meas
 
 # A knot is a loop too small to have room for a bridge, so it is cut out.
 MAX_KNOT_LENGTH = 240.0  # m
-MAX_KNOT_GAP = 0.75 * STEP  # m between the samples at which it crosses itself
+MAX_KNOT_GAP = 0.75 * SAMPLE_SPACING  # m between the samples at which it crosses itself
 MAX_KNOT_RISE = 7.0  # m; a real loop that climbs this much passes over itself
 
 MAX_CUT_SHARE = 0.15  # of the ride that may be cut in all, before passes are kept side by side
@@ -50,7 +50,7 @@ class Cut(NamedTuple):
 
 
 class Untangler:
-    """`xyz` has a sample every STEP. If `closed`, its ends are near enough to be joined."""
+    """`xyz` has a sample every SAMPLE_SPACING. If `closed`, its ends are near enough to be joined."""
 
     def __init__(self, xyz: Array, closed: bool, noise: float) -> None:
         self._xy, self._z = xyz[:, :2], xyz[:, 2]
@@ -63,8 +63,8 @@ class Untangler:
         for meeting in self._shared:
             np.minimum.at(first, meeting.later, meeting.earlier)
         self._place = followed_back(first) // SAMPLES_PER_PLACE
-        self._metres = STEP * np.bincount(self._place)  # of the ride at each place
-        self._allowance = MAX_CUT_SHARE * STEP * len(xyz)  # m that may still be cut
+        self._metres = SAMPLE_SPACING * np.bincount(self._place)  # of the ride at each place
+        self._allowance = MAX_CUT_SHARE * SAMPLE_SPACING * len(xyz)  # m that may still be cut
         self._doubled = np.zeros(len(xyz), bool)  # the samples of passes that are kept side by side
 
     def untangle(self) -> None:
@@ -90,7 +90,7 @@ class Untangler:
 
     def laps(self) -> float:
         """How many times the ride goes round what is kept; 0 if that is no circuit."""
-        return self._covered(self.now) / (STEP * len(self.now.kept)) if self.now.closed else 0.0
+        return self._covered(self.now) / (SAMPLE_SPACING * len(self.now.kept)) if self.now.closed else 0.0
 
     def _resolve(self, meeting: Approaches) -> bool:
         """Cuts out one of the meeting's two passes, unless that loses too much. Returns whether it made a cut."""
@@ -111,7 +111,7 @@ class Untangler:
         # Where the line starts or ends on the shared stretch, the second pass leads nowhere.
         at_an_end = any(metres - self._covered(cut) < MAX_END_GAP for cut in cuts)
         both = np.concatenate([earlier, later])
-        third_pass = self._doubled[both].sum() * STEP > MIN_SHARED_LENGTH
+        third_pass = self._doubled[both].sum() * SAMPLE_SPACING > MIN_SHARED_LENGTH
         affordable = self._score(self.now) - self._score(best) < max(self._allowance, MAX_FREE_CUT)
         if not (affordable or at_an_end or third_pass):
             self._doubled[both] = True
@@ -130,7 +130,7 @@ class Untangler:
             *(Cut(kept[(kept < earlier) | (kept > later)], closed) for earlier, later in joints),
             *(Cut(part, self._ends_meet(part)) for part in (kept[kept < finish], kept[kept > start])),
         ]
-        return (cut for cut in choices if MIN_ROAD_LENGTH < STEP * len(cut.kept) < STEP * len(kept))
+        return (cut for cut in choices if MIN_ROAD_LENGTH < SAMPLE_SPACING * len(cut.kept) < SAMPLE_SPACING * len(kept))
 
     def _ends_meet(self, kept: Array) -> bool:
         return len(kept) > 0 and bool(np.hypot(*(self._xy[kept[0]] - self._xy[kept[-1]])) < MAX_END_GAP)
@@ -159,7 +159,7 @@ class Untangler:
     def _is_hairpin(self, meeting: Approaches) -> bool:
         kept = self.now.kept
         start, tip, tip_end, end = np.searchsorted(kept, [*meeting.earlier[[-1, 0]], *meeting.later[[0, -1]]])
-        if (tip_end - tip) * STEP > 2.0 * MAX_HAIRPIN_LEG or (tip - start) * STEP > MAX_HAIRPIN_LEG:
+        if (tip_end - tip) * SAMPLE_SPACING > 2.0 * MAX_HAIRPIN_LEG or (tip - start) * SAMPLE_SPACING > MAX_HAIRPIN_LEG:
             return False
         if start < APPROACH_SAMPLES or end + APPROACH_SAMPLES >= len(kept):
             return False
@@ -187,8 +187,8 @@ class Untangler:
         touches = touches.only(np.abs(self._z[touches.later] - self._z[touches.earlier]) < MAX_KNOT_RISE)
         while len((touches := self._still_there(touches)).later):
             kept = self.now.kept
-            spans = STEP * (np.searchsorted(kept, touches.later) - np.searchsorted(kept, touches.earlier))
-            spans[(spans > MAX_KNOT_LENGTH) | (spans > STEP * len(kept) - MIN_ROAD_LENGTH)] = 0.0
+            spans = SAMPLE_SPACING * (np.searchsorted(kept, touches.later) - np.searchsorted(kept, touches.earlier))
+            spans[(spans > MAX_KNOT_LENGTH) | (spans > SAMPLE_SPACING * len(kept) - MIN_ROAD_LENGTH)] = 0.0
             if not spans.any():
                 break
             earlier, later = touches.earlier[spans.argmax()], touches.later[spans.argmax()]
@@ -198,7 +198,9 @@ class Untangler:
 def _is_long(meeting: Approaches) -> bool:
     if not len(meeting.later):
         return False
-    return len(meeting.later) * STEP >= (MIN_SAME_WAY_SHARED_LENGTH if meeting.facing[0] > 0.0 else MIN_SHARED_LENGTH)
+    return len(meeting.later) * SAMPLE_SPACING >= (
+        MIN_SAME_WAY_SHARED_LENGTH if meeting.facing[0] > 0.0 else MIN_SHARED_LENGTH
+    )
 
 
 def _shared_part(meeting: Approaches, noise: float) -> Approaches:

@@ -6,7 +6,7 @@ from models.geometry.material import Material
 from models.geometry.mesh import MATERIAL, Mesh, blend, made_of, rgb, shade
 
 from .themes import Theme
-from .visuals import Standing
+from .visuals import GroundedMesh
 
 # Tufts on a square metre at a scenery density of 2. They grow in number with the square of the density's excess over 1.
 TUFTS_PER_M2 = {Material.GRASS: 0.85, Material.SAND: 0.05}
@@ -16,7 +16,7 @@ FLOWERING_SHARE = 0.035  # of the tufts
 STRAW = rgb("#9a9a52")
 
 
-def ground_cover(ground: Mesh, theme: Theme, density: float) -> list[Standing]:
+def ground_cover(ground: Mesh, theme: Theme, density: float) -> list[GroundedMesh]:
     if theme.ground not in TUFTS_PER_M2:
         return []
     soil = ground.only((ground.colours[:, 0, MATERIAL] == theme.ground) & (ground.normals()[:, 2] > 0.7))
@@ -47,4 +47,4 @@ def ground_cover(ground: Mesh, theme: Theme, density: float) -> list[Standing]:
     root = feet + 0.06 * outward
     blades = np.stack([root - across, root + across, root + (0.5 * outward + (0, 0, 1)) * height[:, None]], axis=1)
     colours = np.stack([shade(roots, 0.92)] * 2 + [tips], axis=1).repeat(BLADES_PER_TUFT, axis=0)
-    return [Standing(Mesh(blades.astype(np.float32), colours), feet)]
+    return [GroundedMesh(Mesh(blades.astype(np.float32), colours), feet)]

@@ -16,7 +16,7 @@ from .kit.nature import far_pine
 from .kit.palette import WHITE
 from .terrain import Terrain
 from .themes import Scatter, Theme
-from .visuals import Sign, Standing, TrackVisuals
+from .visuals import GroundedMesh, Sign, TrackVisuals
 
 CANDIDATES_PER_SPOT = 4  # random places that are tried for each one wanted
 MAX_SOLID_HEIGHT = 1.0  # m; a car cannot hit a triangle that is wholly above this
@@ -175,11 +175,11 @@ def _one_to_a_patch(candidates: Array, xy: Array, size: float) -> Array:
     return np.asarray(candidates[np.sort(np.unique(patches, return_index=True)[1])])
 
 
-def _copies(mesh: Mesh, spots: Array, tone: Array) -> Standing:
-    placed = mesh.last_first().copies(spots[:, :3], spots[:, 3], spots[:, 4])
+def _copies(mesh: Mesh, spots: Array, tone: Array) -> GroundedMesh:
+    placed = mesh.in_reverse_order().copies(spots[:, :3], spots[:, 3], spots[:, 4])
     triangles_each = len(mesh.triangles)
     placed.colours[..., :3] *= tone.repeat(triangles_each)[:, None, None]
-    return Standing(placed, spots[:, :3].astype(np.float32).repeat(triangles_each, axis=0))
+    return GroundedMesh(placed, spots[:, :3].astype(np.float32).repeat(triangles_each, axis=0))
 
 
 def _signs(spots: Array, lettering: Lettering) -> list[Sign]:

@@ -21,7 +21,7 @@ class Sign(NamedTuple):
     colour: Array
 
 
-class Standing(NamedTuple):
+class GroundedMesh(NamedTuple):
     """Things on the ground."""
 
     mesh: Mesh
@@ -41,9 +41,11 @@ class TrackVisuals:
     far_road: Stretches = field(default_factory=Stretches)
     land: list[Mesh] = field(default_factory=list)
     landmarks: list[Mesh] = field(default_factory=list)
-    near: list[Standing] = field(default_factory=list)
-    far: list[Standing] = field(default_factory=list)  # stands in for `near`
-    ground_cover: list[Standing] = field(default_factory=list)  # blades, seen from both sides and lit as the ground is
+    near: list[GroundedMesh] = field(default_factory=list)
+    far: list[GroundedMesh] = field(default_factory=list)  # stands in for `near`
+    ground_cover: list[GroundedMesh] = field(
+        default_factory=list
+    )  # blades, seen from both sides and lit as the ground is
     markings: list[Mesh] = field(default_factory=list)  # paint that lies on another surface
     stains: list[Mesh] = field(default_factory=list)  # see-through films that darken a surface: wear, and soft shade
     shadows: list[Mesh] = field(default_factory=list)  # painted shadows, for when the renderer casts none
@@ -53,5 +55,5 @@ class TrackVisuals:
     def add_near(self, mesh: Mesh) -> None:
         """Adds a mesh that is fixed to something else, and not to the ground."""
         self.near.append(
-            Standing(mesh, mesh.centres() - np.float32(OFF_GROUND_HEIGHT) * np.array([0, 0, 1], np.float32))
+            GroundedMesh(mesh, mesh.centres() - np.float32(OFF_GROUND_HEIGHT) * np.array([0, 0, 1], np.float32))
         )

@@ -250,11 +250,11 @@ def _ease_corners(xy: Array, closed: bool) -> Array:
         too_tight = (np.abs(curves.curvature(xy, closed)) > 1.0 / MIN_RADIUS)[:, None]
         if not too_tight.any():
             break
-        xy = opened_out(xy, step, too_tight, closed)
+        xy = widen_corners(xy, step, too_tight, closed)
     return xy
 
 
-def opened_out(xy: Array, step: float, too_tight: Array, closed: bool) -> Array:
+def widen_corners(xy: Array, step: float, too_tight: Array, closed: bool) -> Array:
     """One step towards wider corners, for samples `step` m apart. `too_tight` is a column of flags, one a sample."""
     push = np.zeros_like(xy)
     for apart in (2, 4, 6, 9):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from models.geometry.mesh import Point
 
-KEEP_OUT = 8.0  # m, the radius of each circle in `Challenge.keep_out`
+KEEP_OUT_RADIUS = 8.0  # m, the radius of each circle in `Challenge.keep_out`
 
 
 class Challenge(NamedTuple):

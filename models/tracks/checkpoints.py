@@ -7,7 +7,7 @@ from models.geometry.mesh import Array
 from physics.settings import VehicleSettings
 
 from .road import Road, Stunt
-from .stunt_speeds import least_speeds
+from .stunt_speeds import minimum_speeds
 
 MIN_SPACING = 90.0  # m between automatic checkpoints
 MAX_SPACING = 240.0  # m between automatic checkpoints, on a stretch where a car can start
@@ -21,7 +21,7 @@ def find_checkpoints(road: Road) -> Array:
     """
     if not (road.stunt.any() or road.checkpoint.any()):
         return np.zeros(0, int)
-    needs_speed = least_speeds(road, VehicleSettings()) > 0.0
+    needs_speed = minimum_speeds(road, VehicleSettings()) > 0.0
     cannot_start = needs_speed | road.curling | (road.stunt == Stunt.GAP) | road.boost
     usable = ~curves.any_within(cannot_start, MARGIN_SAMPLES) & road.timed
     if road.checkpoint.any():

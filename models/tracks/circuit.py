@@ -91,7 +91,7 @@ class Circuit(Track):
         self.name = road_name(file)
         self.digest = road_digest(file)
         self.length = road.finish
-        self.most_cars = None if road.closed else LEAD_IN_GRID_SLOTS
+        self.max_cars = None if road.closed else LEAD_IN_GRID_SLOTS
         self.route = Route(road, self.theme.verge_surface)
         self.relief = float(np.ptp(road.centre[:, 2]))
         self.props = roadside_props(road)

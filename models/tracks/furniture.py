@@ -7,7 +7,7 @@ import numpy as np
 from models.geometry import curves
 from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, polygon, rgb, sheet
-from models.scenery.kit.palette import DARK, LIT, STEEL, WHITE
+from models.scenery.kit.palette import DARK, LAMP_GLOW, STEEL, WHITE
 from models.scenery.themes import Theme
 from models.scenery.visuals import Sign, TrackVisuals
 from physics.settings import VehicleSettings
@@ -89,7 +89,7 @@ def _arch(
         squares = np.dstack([0.5 * span + 0.4 - height + across, np.full(up.shape, -0.56), up])
         flags = sheet(squares, made_of(WHITE, Material.SIGN), np.indices((4, 4)).sum(axis=0) % 2 == 0).mirrored()
         banner += [flags, flags.turned(pi)]
-    visuals.landmarks += [*posts, merge(banner).last_first().turned(heading).moved(x, y, base)]
+    visuals.landmarks += [*posts, merge(banner).in_reverse_order().turned(heading).moved(x, y, base)]
     for facing, words in ((heading, text), (heading + pi, "TANDEM")):
         text_size = min(0.72 * height, 1.35 * (span - 2 * height) / len(words))
         middle = (x + 0.62 * sin(facing), y - 0.62 * cos(facing), base + 0.5 * height)
@@ -148,7 +148,7 @@ def _chevrons(visuals: TrackVisuals, road: Road) -> None:
     arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
     board = merge(
         [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
-    ).last_first()
+    ).in_reverse_order()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
         tight = (sign * road.curvature > CHEVRON_CURVATURE) & (road.walled[side] | road.bridge) & _is_plain(road)
         samples = np.flatnonzero(tight & (np.arange(len(road)) % CHEVRON_INTERVAL == 0))
@@ -189,7 +189,7 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
 
 
 def _lamps(visuals: TrackVisuals, road: Road, lit: bool) -> None:
-    head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LIT if lit else WHITE)
+    head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LAMP_GLOW if lit else WHITE)
     lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
     samples = np.arange(6, len(road) - 4, 11)
     samples[samples % CHEVRON_INTERVAL == 0] += 1  # a chevron may stand there

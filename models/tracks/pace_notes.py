@@ -11,7 +11,7 @@ from physics.tyres import SURFACES
 
 from .road import ACROSS, Road, Stunt
 from .speeds import speed_profile
-from .stunt_speeds import least_speeds
+from .stunt_speeds import minimum_speeds
 from .track import Route
 
 # Each grade of corner, with the largest radius in metres that it covers.
@@ -99,9 +99,9 @@ def _stunts(route: Route, car: VehicleSettings) -> list[PaceNote]:
     if not road.stunt.any():
         return []
     notes = []
-    min_speeds = least_speeds(road, car)
+    min_speeds = minimum_speeds(road, car)
     max_speeds = speed_profile(road, route.line, car, 1.0)
-    for lip, _ in curves.runs(road.leap):
+    for lip, _ in curves.runs(road.jump_gap):
         speeds = float(min_speeds[lip]), float(max(max_speeds[lip], min_speeds[lip] + 1.0))
         notes.append(PaceNote(lip * road.spacing, STUNT_NAMES[Stunt.GAP], speeds=speeds))
     for kind in (Stunt.LOOP, Stunt.CORKSCREW, Stunt.WALL_RIDE):

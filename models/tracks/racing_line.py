@@ -64,7 +64,7 @@ def in_stunt(road: Road) -> Array:
 def in_flight(road: Road) -> Array:
     """For each sample, whether a car may be in the air there, or still bouncing."""
     behind = [curves.following(road.kicker > 0, -back) for back in range(round(FLIGHT_DISTANCE / road.spacing))]
-    behind += [curves.following(road.leap, -back) for back in range(-2, round(LANDING_DISTANCE / road.spacing))]
+    behind += [curves.following(road.jump_gap, -back) for back in range(-2, round(LANDING_DISTANCE / road.spacing))]
     return np.asarray(np.max(behind, 0))
 
 

@@ -106,14 +106,14 @@ class Road:
         return np.asarray(np.arange(len(self)) * self.spacing <= self.finish)
 
     @cached_property
-    def leap(self) -> Array:
+    def jump_gap(self) -> Array:
         """Whether each sample is in a gap that a car jumps. Unlike `gap`, this leaves out an open road's seam."""
         return np.asarray(self.gap & self.timed)
 
     @cached_property
     def walled(self) -> Array:
         """(2, n): whether a wall or a rail stands on each side."""
-        return np.asarray((self.sides <= Edge.RAIL) & ~self.leap)
+        return np.asarray((self.sides <= Edge.RAIL) & ~self.jump_gap)
 
     @cached_property
     def limit(self) -> Array:

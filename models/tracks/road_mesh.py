@@ -5,7 +5,7 @@ import numpy as np
 from models.geometry import curves
 from models.geometry.material import Material
 from models.geometry.mesh import CHANNELS, Array, Mesh, blend, box, made_of, merge, polygon, rgb, shade, sheet
-from models.scenery.kit.palette import LIT, STEEL
+from models.scenery.kit.palette import LAMP_GLOW, STEEL
 from models.scenery.terrain import Terrain
 from models.scenery.themes import Theme
 from physics.tyres import ASPHALT, SNOW, SURFACES
@@ -133,7 +133,7 @@ def tunnels(road: Road, theme: Theme) -> tuple[list[Ribbon], Mesh]:
     built = road.tunnel & ~road.gap
     panels = 2 * len(TUNNEL_PROFILE) - 1
     lining = _in_tunnel(rgb(theme.rock), 0.36 + 0.04 * (samples % 2))[:, None].repeat(panels, axis=1)
-    lining[samples % 3 == 0, panels // 2] = LIT
+    lining[samples % 3 == 0, panels // 2] = LAMP_GLOW
     shell = shade(rgb(theme.rock, Material.ROCK), np.where(samples % 4 == 0, 0.9, 1.0))[:, None]
     corners = tuple(range(panels + 1))
     inside = _ribbon(arch(0.0)[::-1], lining, corners, built)

@@ -13,9 +13,9 @@ from models.scenery.weather import Weather
 
 FORMAT = 2
 MAX_POINTS = 30_000
-MOST = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}  # items allowed in each of a file's lists
-LONGEST_TEXT = {"name": 40, "description": 200}  # characters
-HEIGHTS = (-1000, 3000)  # m, the lowest and the highest that a point may be
+MAX_ITEMS = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}  # items allowed in each of a file's lists
+MAX_TEXT_LENGTH = {"name": 40, "description": 200}  # characters
+HEIGHT_RANGE = (-1000, 3000)  # m, the lowest and the highest that a point may be
 MAX_COORDINATE = 15_000  # m; float32 still resolves a millimetre there
 MIN_WIDTH = 6.0  # m
 MAX_WIDTH = 40.0  # m
@@ -40,7 +40,7 @@ LandmarkName = Literal[
 class ControlPoint(Table, frozen=True):
     x: Coordinate
     y: Coordinate
-    z: Annotated[float, between(*HEIGHTS)] = 0.0
+    z: Annotated[float, between(*HEIGHT_RANGE)] = 0.0
     radius: Annotated[float, between(10, 2000)] | None = None  # rounds the corner with an arc
     width: Width | None = None
     bank: Annotated[float, between(-30, 90)] = 0.0  # degrees, into the corner
@@ -80,7 +80,7 @@ class Landmark(Table, frozen=True):
 class TrackFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     name: Title
-    description: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT["description"])] = ""
+    description: Annotated[str, msgspec.Meta(max_length=MAX_TEXT_LENGTH["description"])] = ""
     theme: ThemeName = "parkland"
     weather: Weather = "dry"
     time: TimeOfDay | None = None  # None for the theme's own
@@ -92,8 +92,8 @@ class TrackFile(Table, frozen=True, kw_only=True):
     edges: EdgeName = "wall"
     raised: bool = False  # a deck on pillars, which the land does not rise to
     points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(max_length=MAX_POINTS)]
-    props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MOST["props"])] = ()
-    landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MOST["landmarks"])] = ()
+    props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MAX_ITEMS["props"])] = ()
+    landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MAX_ITEMS["landmarks"])] = ()
 
     def layout(self) -> list[Any]:
         """All that decides lap times, which is what the track's digest is made from.
@@ -152,7 +152,7 @@ def shared_track_text(file: TrackFile) -> str:
 
 def _text(file: TrackFile) -> str:
     settings: dict[str, Any] = {"format": file.format} | non_default_settings(file)
-    lists = {key: list(map(inline_table, settings.pop(key))) for key in MOST if key in settings}
+    lists = {key: list(map(inline_table, settings.pop(key))) for key in MAX_ITEMS if key in settings}
     for index in file.minus_zero_heights():
         lists["points"][index] = inline_table(file.points[index], "z = -0.0")
     lines = toml_pairs(settings)

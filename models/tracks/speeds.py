@@ -14,7 +14,7 @@ from physics.tyres import SURFACES, peak_friction
 
 from .racing_line import RacingLine, in_flight
 from .road import UP, Road, Stunt
-from .stunt_speeds import BOOST, BOOST_TOP, max_takeoff_speed, stunt_window
+from .stunt_speeds import BOOST_ACCELERATION, MAX_BOOST_SPEED, max_takeoff_speed, stunt_speed_limits
 
 USABLE_GRIP = 0.95  # share of the tyres' peak grip that is left after load transfer
 NO_RAIL_GRIP_SHARE = 0.88  # share of the usable grip, where running wide means falling off
@@ -67,17 +67,17 @@ def speed_profile(
     weight = GRAVITY * road.axes[:, UP, 2]
     squared = np.maximum(grip * weight + GRAVITY * lean, 0.1 * GRAVITY) / np.maximum(bend - grip * load_gains, 1e-6)
     limit = np.minimum(np.sqrt(squared), np.where(road.kicker > 0, MAX_JUMP_SPEED, MAX_SPEED))
-    limit = np.minimum(limit, stunt_window(road, car.grip)[1])
+    limit = np.minimum(limit, stunt_speed_limits(road, car.grip)[1])
     if road.seam:
         limit[road.seam - PARKING_SAMPLES : road.seam + 1] = 0.01
-    stopping[curves.any_within(road.leap, 3)] = 0.0
+    stopping[curves.any_within(road.jump_gap, 3)] = 0.0
     stopping[(road.stunt != Stunt.NONE) & (road.stunt != Stunt.GAP)] *= 0.5  # the tyres have other work there
 
     speeds: list[float] = limit.tolist()
     columns = limit, stopping, brakes, load_gains, weight, grade, road.boost, line.chords
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     slowest = int(limit.argmin())
-    gap_ends = dict(curves.runs(road.leap))
+    gap_ends = dict(curves.runs(road.jump_gap))
     # Working backwards from the slowest sample, each speed is lowered to one from which the next can be braked for.
     for index in range(slowest - 1, slowest - len(road), -1):
         max_speed, friction, max_braking, load_gain, load, slope, boosted, metres = rows[index]
@@ -88,8 +88,8 @@ def speed_profile(
         if far_side := gap_ends.get(index % len(road)):
             lip = index % len(road)
             speeds[lip : far_side + 1] = [max_takeoff_speed(road, lip, far_side, speeds)] * (far_side + 1 - lip)
-        elif boosted and speed < BOOST_TOP:
-            entry_squared = speed**2 + 2.0 * (slowing - BOOST) * metres
+        elif boosted and speed < MAX_BOOST_SPEED:
+            entry_squared = speed**2 + 2.0 * (slowing - BOOST_ACCELERATION) * metres
             speeds[index] = min(max_speed, sqrt(max(entry_squared, MIN_BOOST_PAD_SPEED**2)))
         else:
             speeds[index] = min(max_speed, sqrt(speed**2 + 2.0 * max(slowing, 0.1) * metres))
@@ -102,7 +102,7 @@ def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSe
     pull = (SHIFT_EFFICIENCY * throttle * best_force(car, table_speeds) / car.mass).tolist()
     friction = np.array([peak_friction(car, surface) for surface in SURFACES])[road.surface]
     resistance = GRAVITY * (_grade(road, line) + np.array([surface.rolling for surface in SURFACES])[road.surface])
-    columns = friction, np.abs(line.curvature), resistance - BOOST * road.boost, line.chords
+    columns = friction, np.abs(line.curvature), resistance - BOOST_ACCELERATION * road.boost, line.chords
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     driven = _driven_share(car, float(friction.mean()))
     wings = car.downforce / car.mass

@@ -20,7 +20,7 @@ from .challenge import Challenge
 from .checkpoints import find_checkpoints
 from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_room
 from .road import LEFT, RIGHT, Road
-from .stunt_speeds import least_speeds
+from .stunt_speeds import minimum_speeds
 
 RISK_MARGIN_SAMPLES = 15  # samples either side of a danger that also count as risky
 WET_GRIP = 0.8  # share of the dry grip
@@ -50,8 +50,8 @@ class Route:
     def risky(self) -> Array:
         """For each sample, whether a stunt, its run-up or an unguarded drop is near."""
         road = self.road
-        danger = road.curling | road.leap | (road.bridge & ~road.walled.all(axis=0))
-        return curves.any_within(danger | (least_speeds(road, VehicleSettings()) > 0.0), RISK_MARGIN_SAMPLES)
+        danger = road.curling | road.jump_gap | (road.bridge & ~road.walled.all(axis=0))
+        return curves.any_within(danger | (minimum_speeds(road, VehicleSettings()) > 0.0), RISK_MARGIN_SAMPLES)
 
     @cached_property
     def checkpoints(self) -> Array:
@@ -75,7 +75,7 @@ class Track(ABC):
     description: str
     theme: Theme
     length: float  # m of a lap, or from the start to the finish
-    most_cars: int | None = None  # how many cars the grid holds, if it has a limit of its own
+    max_cars: int | None = None  # how many cars the grid holds, if it has a limit of its own
     route: Route | None = None
     challenge: Challenge | None = None
     props: Sequence[Prop] = ()
@@ -91,7 +91,7 @@ class Track(ABC):
         """Whether it is driven in laps."""
         return bool(self.route and self.route.road.closed)
 
-    def as_driven(self, car: VehicleSettings) -> VehicleSettings:
+    def car_in_weather(self, car: VehicleSettings) -> VehicleSettings:
         """The car's settings in this track's weather. Whatever plans or simulates a drive must start from these."""
         return replace(car, grip=WET_GRIP * car.grip) if self.theme.raining else car
 

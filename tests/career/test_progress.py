@@ -9,7 +9,7 @@ from game.career.attempt import Attempt
 from game.career.events import all_events, tiers
 from game.career.rewards import liveries_won, next_event, open_events, paints_won, rewards, total_stars
 from game.race.config import Entrant
-from game.saves.career import Best, CareerProgress
+from game.saves.career import BestResult, CareerProgress
 from game.saves.profile import Profile
 from game.session.result import Placing
 from tests.helpers import car
@@ -21,7 +21,7 @@ RUNS = st.lists(st.tuples(st.sampled_from(list(EVENTS)[:4]), st.integers(0, 3), 
 def after(runs):
     progress = CareerProgress()
     for key, stars, merit in runs:
-        progress = progress.after(key, Best(stars, str(merit), merit, metres=100))
+        progress = progress.after(key, BestResult(stars, str(merit), merit, metres=100))
     return progress
 
 
@@ -79,12 +79,12 @@ def test_nothing_that_was_won_is_ever_lost(some, others):
 
 def test_two_copies_of_the_game_and_a_damaged_file_lose_no_star(home):
     with closing(Profile()) as first, closing(Profile()) as second:
-        first.career.change(lambda progress: progress.after("braking", Best(2, "0:31")))
-        second.career.change(lambda progress: progress.after("otter", Best(3, "Won")))
+        first.career.change(lambda progress: progress.after("braking", BestResult(2, "0:31")))
+        second.career.change(lambda progress: progress.after("otter", BestResult(3, "Won")))
     whole = (home / "career.json").read_text()
     (home / "career.json").write_text(whole[:40])
     with closing(Profile()) as third:
-        third.career.change(lambda progress: progress.after("strike", Best(1, "400")))
+        third.career.change(lambda progress: progress.after("strike", BestResult(1, "400")))
     assert (home / "career.json").read_text() == whole[:40]
     (home / "career.json").write_text(whole)
     with closing(Profile()) as fourth:

@@ -12,8 +12,8 @@ from game.editor.model import edits
 from game.editor.model.autopilot_run import autopilot_run
 from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import PARTS, Draft, UndoHistory
+from game.editor.model.faults import find_faults
 from game.editor.model.fields import ITEM_FIELDS, TRACK_FIELDS, fields_of
-from game.editor.model.mistakes import find_faults
 from game.editor.model.sketch import sketched
 from game.editor.model.stepping import stepped
 from game.editor.model.writing import Template, draft_text

@@ -23,7 +23,7 @@ def test_wherever_its_controls_rest_and_however_they_tremble(hid, rests, chance)
         for part, rest in resting.items():
             device.move(part, rest + chance.uniform(-0.02, 0.02))
         assert not any(desk.frame()) and not desk.devices.moves
-    assert not desk.devices.last_pad and not desk.pads.newcomer
+    assert not desk.devices.last_pad and not desk.pads.pad_needing_setup
 
 
 def test_each_control_wakes_by_itself_and_stays_awake():
@@ -51,10 +51,10 @@ def test_a_first_report_is_where_it_rests_and_a_jump_on_the_next_is_not_a_person
     device.move("gas", 1)
     device.move("brake", 1)
     desk.frame()
-    assert not desk.pads.newcomer
+    assert not desk.pads.pad_needing_setup
     device.move("gas", 0.3)
     desk.frame()
-    assert desk.pads.newcomer
+    assert desk.pads.pad_needing_setup
 
 
 def test_an_unlisted_pads_right_stick_never_becomes_its_pedals():

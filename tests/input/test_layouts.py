@@ -30,7 +30,7 @@ def test_at_rest_it_does_nothing_even_after_everything_has_been_moved(plugged):
         for share in (0, 1, rest):
             device.move(part, share)
             desk.frame()
-    assert not any(desk.frame()[:6]) and not pad.held and not desk.pads.newcomer
+    assert not any(desk.frame()[:6]) and not pad.held and not desk.pads.pad_needing_setup
 
 
 def test_each_prompt_names_the_button_that_does_it(plugged):
@@ -84,7 +84,7 @@ def test_xinput_and_a_wired_xbox_pad_keep_pandas_names(system, ids):
     desk = Desk(system, device)
     device.axes[1].value, device.axes[2].value = 1.0, -1.0
     device.set_button(4, True)
-    assert desk.frame()[:4] == (1, 0, 1, 1) and not desk.pads.newcomer
+    assert desk.frame()[:4] == (1, 0, 1, 1) and not desk.pads.pad_needing_setup
 
 
 @given(st.lists(st.floats(0, 1), max_size=6), st.floats(0, 1))

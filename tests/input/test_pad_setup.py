@@ -66,7 +66,7 @@ def test_an_unlisted_pad_is_offered_it_once_and_then_drives(system):
     desk = Desk(system, device)
     device.push("Cross")
     desk.frame()
-    assert desk.pads.newcomer and not desk.devices.moves
+    assert desk.pads.pad_needing_setup and not desk.devices.moves
     device.push("Cross", False)
     user = SetupUser(desk)
     user.press(device, "Cross")
@@ -84,7 +84,7 @@ def test_an_unlisted_pad_is_offered_it_once_and_then_drives(system):
     device.push("Cross")
     device.point("down")
     assert desk.frame()[:4] == pytest.approx((0.5, 0, 1, 1), abs=0.01)
-    assert sorted(desk.devices.moves) == ["accept", "down", "left"] and not desk.pads.newcomer
+    assert sorted(desk.devices.moves) == ["accept", "down", "left"] and not desk.pads.pad_needing_setup
 
 
 def test_a_wheel_with_pedals_on_their_own_plug():
@@ -165,4 +165,4 @@ def test_a_wheel_that_was_bound_by_hand_still_drives_and_is_not_asked_about(home
     device.move("brake", 0)
     for share, steer in ((0, 1), (0.5, 0), (1, -1)):
         device.move("wheel", share)
-        assert desk.frame()[:3] == pytest.approx((0, 1, steer), abs=1e-3) and not desk.pads.newcomer
+        assert desk.frame()[:3] == pytest.approx((0, 1, steer), abs=1e-3) and not desk.pads.pad_needing_setup

@@ -54,7 +54,7 @@ def test_a_counter_is_never_captured_and_never_drives_or_takes_the_prompts(name,
     desk = with_the_counter_bound(Reported(COUNTING[name], "win32"))
     chance = random.Random(0)
     assert_nothing_happens(desk, [chance.uniform(0.9, 1.1) / frame_rate for _ in range(240)])
-    assert not desk.devices.last_pad and not desk.pads.newcomer
+    assert not desk.devices.last_pad and not desk.pads.pad_needing_setup
 
 
 @pytest.mark.parametrize(("hid", "frames_to_notice"), [(DUALSHOCK_4, 0), (DUALSENSE, 0), (CLONE, 60)])

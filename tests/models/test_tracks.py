@@ -105,6 +105,6 @@ def test_the_playground_has_its_crates():
 def test_a_body_is_the_size_its_file_says_at_every_distance(name):
     car = helpers.car(name)
     model = build_model(CarShape(car))
-    for mesh in (merge([model.shell, model.cabin]), model.middling, model.distant):
+    for mesh in (merge([model.shell, model.cabin]), model.medium, model.distant):
         corners = mesh.triangles.reshape(-1, 3)
         assert (*np.ptp(corners[:, :2], axis=0), corners[:, 2].max()) == pytest.approx(car.settings.size, rel=0.13)

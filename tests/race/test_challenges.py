@@ -9,7 +9,7 @@ from game.replay.file import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import NEUTRAL, Controls
-from models.arenas.challenges import BALL_AT, PINS_AT
+from models.arenas.challenges import BALL_DISTANCE, PINS_DISTANCE
 from physics.settings import Place
 from tests.helpers import car, race_config, track
 
@@ -27,7 +27,7 @@ def run_until(race, time, *controls):
 
 def test_pins_count_when_bowled_and_not_when_run_over():
     scores = []
-    for start, throttle_for in ((BALL_AT - 30, 3.5), (PINS_AT - 18, 6.0)):
+    for start, throttle_for in ((BALL_DISTANCE - 30, 3.5), (PINS_DISTANCE - 18, 6.0)):
         with challenge("bowling") as race:
             run_until(race, 0, NEUTRAL)
             race.simulation.place(0, Place((start, 0, 0), -1.5708))

@@ -19,7 +19,7 @@ from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from game.saves.settings_1 import upgraded
 from input.controls import NO_ASSISTS, PRESETS
-from models.cars.setup import MOST, STOCK, Setup, tuned
+from models.cars.setup import MAX_SLIDER_STEPS, STOCK, Setup, tuned
 from models.cars.spec import CARS
 from models.cars.top_speed import top_speed
 from physics.tyres import GRAVEL
@@ -28,7 +28,9 @@ from tests.helpers import car, race_config, track
 
 def ends(slider, measure, name="sports"):
     """With it at its least, and at its most."""
-    return [measure(tuned(car(name).settings, Setup(**{slider: steps}))) for steps in (-MOST, MOST)]
+    return [
+        measure(tuned(car(name).settings, Setup(**{slider: steps}))) for steps in (-MAX_SLIDER_STEPS, MAX_SLIDER_STEPS)
+    ]
 
 
 def rises(pair, by):
@@ -76,7 +78,7 @@ def lap(road, name, setup):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("steps", [-MOST, MOST])
+@pytest.mark.parametrize("steps", [-MAX_SLIDER_STEPS, MAX_SLIDER_STEPS])
 @pytest.mark.parametrize("slider", Setup.__struct_fields__)
 def test_no_end_of_a_slider_is_best_everywhere(slider, steps):
     drives = [(road, name) for name in ("sports", "muscle") for road in ("speedway", "harbour", "forest")]
@@ -85,7 +87,9 @@ def test_no_end_of_a_slider_is_best_everywhere(slider, steps):
 
 def test_the_set_up_and_the_livery_travel_in_a_replay_and_verify_checks_its_range():
     config = race_config()
-    entrant = replace(config.entrants[0], car=replace(car("hatchback"), livery="works"), setup=Setup(MOST, springs=-1))
+    entrant = replace(
+        config.entrants[0], car=replace(car("hatchback"), livery="works"), setup=Setup(MAX_SLIDER_STEPS, springs=-1)
+    )
     recording = Recording(replace(config, entrants=[entrant]), [0])
     with closing(RecordedRace(recording)) as race:
         while race.time < 3:
@@ -98,7 +102,7 @@ def test_the_set_up_and_the_livery_travel_in_a_replay_and_verify_checks_its_rang
 
     assert make_replay(recording).config().entrants[0].car.livery == "works"
     assert with_setup(entrant.setup).holds and not with_setup(STOCK).holds
-    assert "set-up" in with_setup(Setup(MOST + 1, springs=-1)).reason
+    assert "set-up" in with_setup(Setup(MAX_SLIDER_STEPS + 1, springs=-1)).reason
 
 
 def test_a_mixed_field_keeps_to_its_class():

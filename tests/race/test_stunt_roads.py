@@ -12,7 +12,7 @@ from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
 from game.view.cameras.camera import CameraRig, rotation
 from game.view.cameras.obstacles import Obstacles
-from game.view.rendering.viewports import NEAR
+from game.view.rendering.viewports import NEAR_PLANE
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.geometry import curves
@@ -25,7 +25,7 @@ def course(kind):
     """With where its stunt begins and ends."""
     built = laid_out(Walk(11).straight(260).stunt(kind).straight(200), raised=True, width=11)
     road = built.road
-    ((first, end),) = curves.runs(road.leap if kind == "gap" else road.curling)
+    ((first, end),) = curves.runs(road.jump_gap if kind == "gap" else road.curling)
     return built, first * road.spacing, end * road.spacing
 
 
@@ -118,7 +118,7 @@ def test_the_camera_follows_round_or_down_without_flipping_or_entering_the_road(
             up, eye = shot.up.normalized(), Vec3(*state[:3]) + rotation(state).get_up() * 0.3
             assert not last or (up.angle_deg(last.up.normalized()) < 6 and shot.forward.dot(last.forward) > 0.9)
             if speed > 25:
-                assert obstacles.clear_share(eye, shot.position - up * NEAR) == 1
+                assert obstacles.clear_share(eye, shot.position - up * NEAR_PLANE) == 1
                 assert (shot.position - eye).length() > 5 and shot.forward.dot((eye - shot.position).normalized()) > 0.9
             last, lowest_up = shot, min(lowest_up, up.z)
     assert speed < 25 or (lowest_up < -0.8 and up.z > 0.98)

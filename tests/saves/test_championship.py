@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from game.saves.championship import Season
 from game.saves.profile import Profile
-from models.catalogue import ROUNDS
+from models.catalogue import CHAMPIONSHIP_TRACKS
 from tests.helpers import car
 
 from .runs import ORDER, season
@@ -13,7 +13,7 @@ from .runs import ORDER, season
 
 def test_a_season_adds_up_and_saving_a_round_twice_counts_it_once():
     season = Season(car=car("rally").source.text)
-    for index in range(len(ROUNDS)):
+    for index in range(len(CHAMPIONSHIP_TRACKS)):
         assert not season.over
         season = season.with_result(index, list(range(8))[::-1]).with_result(
             index, [index % 2, 1 - index % 2, *range(2, 8)]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from game.saves.career import Best
+from game.saves.career import BestResult
 from game.saves.profile import Profile
 from models.catalogue import load_track
 from tests.helpers import TINY, run_python, track
@@ -47,12 +47,12 @@ def killed_while(save, moment):
 @pytest.mark.parametrize("moment", KILLS)
 def test_a_career(moment):
     with closing(Profile()) as profile:
-        profile.career.change(lambda progress: progress.after("braking", Best(2, "0:30")))
+        profile.career.change(lambda progress: progress.after("braking", BestResult(2, "0:30")))
     killed_while("profile.career.change(lambda progress: progress.after('line', Best(3, '0:20')))", moment)
     with closing(Profile()) as profile:
         assert profile.career.value.stars("braking") == 2
         assert profile.career.value.stars("line") == (3 if moment == "after the rename" else 0)
-        profile.career.change(lambda progress: progress.after("jumping", Best(1, "0:40")))  # no lock is left held
+        profile.career.change(lambda progress: progress.after("jumping", BestResult(1, "0:40")))  # no lock is left held
     assert not profile.storage.notices and "jumping" in (profile.storage.data / "career.json").read_text()
 
 

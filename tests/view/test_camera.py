@@ -12,7 +12,7 @@ from game.view.cameras.camera import CameraRig
 from game.view.cameras.obstacles import Obstacles
 from game.view.cars.car_view import CarView
 from game.view.rendering.quality import LOW
-from game.view.rendering.viewports import NEAR
+from game.view.rendering.viewports import NEAR_PLANE
 from input.controls import Controls
 from physics.settings import Scene
 from physics.simulation import Simulation, make_exchange
@@ -76,7 +76,7 @@ def test_it_never_enters_the_ground_or_a_wall(name, view):
             car = race.racers[0].car
             eye = rig.follow_car(car.state(), 0.1, view, Vec3.zero()).position
             assert obstacles.clear_share(car.position + Vec3(0, 0, 0.6), eye) == 1.0
-            assert obstacles.clear_share(eye, eye - Vec3(0, 0, NEAR)) == 1.0
+            assert obstacles.clear_share(eye, eye - Vec3(0, 0, NEAR_PLANE)) == 1.0
 
 
 def test_hubs_stay_put_on_the_body_while_the_wheels_turn():

@@ -59,7 +59,7 @@ def test_a_program_that_is_refused_only_later_still_brings_a_simpler_preset(grap
 
 
 def test_the_editors_view_falls_back_too(graphics):
-    with closing(graphics.open_survey(bare_track_view())) as scene:
+    with closing(graphics.open_overview(bare_track_view())) as scene:
         refuse("screen", "FINISH")
         for _ in range(5):
             graphics.note_frame(1 / 60, driving=False)

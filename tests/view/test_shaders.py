@@ -9,7 +9,7 @@ import pytest
 from panda3d.core import Shader, ShaderAttrib, ShaderInput, Texture
 
 from game.view.guides.ghost_view import GhostView
-from game.view.guides.racing_line import add_guide
+from game.view.guides.racing_line import add_racing_line
 from game.view.rendering import shaders
 from game.view.rendering.quality import PRESETS
 from game.view.scene_view import SceneView
@@ -85,7 +85,7 @@ def test_every_input_that_a_program_declares_is_supplied(preset, place):
     config = race_config()
     world = wet_night() if place == "a wet night" else track(place)
     scene = SceneView(window, TrackView(world, quality._replace(density=0.2)), config.entrants, 1, quality)
-    add_guide(scene.root, config.track.route, config.vehicles[0])
+    add_racing_line(scene.root, config.track.route, config.vehicles[0])
     scene.cars[0].set_view(scene.viewports.masks[0], "cockpit")
     GhostView(scene, config.entrants[0].car)
     needed = set()

@@ -26,7 +26,7 @@ from game.drivers.skill import AUTOPILOT
 from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
-from game.shell.frame_clock import SHORTEST_STALL
+from game.shell.frame_clock import MIN_STALL_SECONDS
 from game.shell.screen import ScreenStack
 from game.view.rendering import auto_quality, shaders
 from physics.settings import DT, TICK_RATE
@@ -50,7 +50,7 @@ def step(app):
     FILE.with_suffix(".new").replace(FILE)
     if status["stalling"]:
         stall_asked.clear()
-        time.sleep(1.25 * SHORTEST_STALL)
+        time.sleep(1.25 * MIN_STALL_SECONDS)
 
 
 def advance(race, controls):

@@ -19,4 +19,6 @@ for _ in sys.stdin:
         for (kind, name), level in pad.readings.items()
         if kind == "pad" and level > 0.05
     }
-    print(json.dumps({"levels": levels, "pads": len(pads.connected), "unknown": bool(pads.newcomer)}), flush=True)
+    print(
+        json.dumps({"levels": levels, "pads": len(pads.connected), "unknown": bool(pads.pad_needing_setup)}), flush=True
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from panda3d.core import AudioManager
 
-from game.background import IDLE, BackgroundProcess
+from game.background import IDLE_NICENESS, BackgroundProcess
 from models.formats.files import digest
 
 from . import band
@@ -22,7 +22,7 @@ from .score import Mood, load_scores
 LEVELS: dict[Mood, float] = {"menu": 0.5, "driving": 0.24}  # While driving, the music stays quieter than the engine.
 # Menu music is rendered promptly, so that the title screen is not silent for long. Driving music is rendered at idle
 # priority, so that the race does not stutter.
-NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE}
+NICENESS: dict[Mood, int] = {"menu": 5, "driving": IDLE_NICENESS}
 FADE_SECONDS = 0.7
 # The silence before each attempt to find a piece. The first lets the title screen come up before any work starts.
 PAUSE_SECONDS = 0.8

@@ -17,7 +17,7 @@ from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
-from .mistakes import TrackFault
+from .faults import TrackFault
 
 LOOK_EVERY = TICK_RATE // 10  # ticks
 SAME_PLACE = 60.0  # m along the road

@@ -8,7 +8,7 @@ from game.saves.storage import Storage, real_path
 from models.catalogue import FOLDER, find_road
 from models.formats.files import FileError, Source
 from models.tracks.reading import parse_track
-from models.tracks.schema import LONGEST_TEXT, TrackFile
+from models.tracks.schema import MAX_TEXT_LENGTH, TrackFile
 
 from .draft import PARTS, Draft, UndoHistory
 from .draft_file import DraftFile, StoredDraft, is_open, path_from, read_draft, stored_path
@@ -60,7 +60,7 @@ class TrackDocument:
         path = Path(source.name)
         if real_path(path).parent == real_path(FOLDER):
             document = cls(storage, file, source.text)
-            copy_name = f"My {file.name}"[: LONGEST_TEXT["name"]]
+            copy_name = f"My {file.name}"[: MAX_TEXT_LENGTH["name"]]
             document.history = UndoHistory(document.draft.with_settings(name=copy_name))
             document._saved = document.draft.file
             return document

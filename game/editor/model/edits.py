@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from models.geometry import curves
 from models.tracks.centre_line import MIN_RADIUS
-from models.tracks.schema import HEIGHTS, MAX_COORDINATE, MOST, ControlPoint
+from models.tracks.schema import HEIGHT_RANGE, MAX_COORDINATE, MAX_ITEMS, ControlPoint
 
 from .draft import PARTS, Draft, DraftItem, Part
 
@@ -31,7 +31,7 @@ def fit_coordinate(metres: float) -> float:
 
 def fit_height(metres: float) -> float:
     """Like `fit_coordinate`, for a height."""
-    return round(max(HEIGHTS[0], min(HEIGHTS[1], float(metres))), 1) + 0.0
+    return round(max(HEIGHT_RANGE[0], min(HEIGHT_RANGE[1], float(metres))), 1) + 0.0
 
 
 def _segment_settings(point: ControlPoint) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def _falloff_weights(draft: Draft, reach: float) -> dict[int, float]:
 def added(draft: Draft, part: Part, item: Any, index: int | None = None) -> Draft:
     """Inserts `item`, by default at the end, and selects it."""
     entries = draft.entries[part]
-    if len(entries) >= MOST[part]:
+    if len(entries) >= MAX_ITEMS[part]:
         return draft
     index = len(entries) if index is None else index
     return draft.with_entries(part, (*entries[:index], DraftItem(item), *entries[index:])).selecting(part, [index])

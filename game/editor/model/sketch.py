@@ -4,7 +4,7 @@ import numpy as np
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.imports.smoothing import STEP, bends, resampled, thinned
+from models.imports.smoothing import SAMPLE_SPACING, bends, resampled, thinned
 from models.imports.spacing import with_room
 from models.tracks.centre_line import MAX_LENGTH
 from models.tracks.schema import ControlPoint
@@ -35,10 +35,10 @@ def sketched(draft: Draft, stroke: Array) -> Draft:
     scaled = middle + (stroke - middle) * road_length / length
     xy, closed = _without_overlap(resampled(scaled, closed=False))
     smoothing_length = min(SMOOTHING_SHARE * road_length, MAX_SMOOTHING_LENGTH)
-    xy = curves.blur(resampled(xy, closed), smoothing_length / STEP, closed)
+    xy = curves.blur(resampled(xy, closed), smoothing_length / SAMPLE_SPACING, closed)
     xy = with_room(resampled(xy, closed), closed).line
     if closed:
-        straightest = curves.blur(bends(xy, closed), 0.5 * START_STRAIGHT_LENGTH / STEP).argmin()
+        straightest = curves.blur(bends(xy, closed), 0.5 * START_STRAIGHT_LENGTH / SAMPLE_SPACING).argmin()
         xy = np.roll(xy, -straightest, axis=0)
     chosen = thinned(xy, closed, TURN_PER_POINT, MIN_POINT_SPACING, MAX_POINT_SPACING)
     points = (DraftItem(ControlPoint(x=fit_coordinate(x), y=fit_coordinate(y))) for x, y in chosen.tolist())
@@ -55,7 +55,7 @@ def _without_overlap(xy: Array) -> tuple[Array, bool]:
     tail = np.arange(len(xy) * 3 // 4, len(xy), stride)
     apart = np.linalg.norm(xy[head, None] - xy[tail], axis=2)
     first, last = np.unravel_index(apart.argmin(), apart.shape)
-    if apart.min() > MAX_CIRCUIT_GAP_SHARE * len(xy) * STEP:
+    if apart.min() > MAX_CIRCUIT_GAP_SHARE * len(xy) * SAMPLE_SPACING:
         return xy, False
     spare = len(xy) // 50  # left out at each end, so that the join is a curve and not a step
     return xy[head[first] + spare : tail[last] - spare], True

@@ -9,7 +9,7 @@ import numpy as np
 from panda3d.core import Vec3
 
 from game.view.cameras.camera import Shot
-from game.view.rendering.viewports import LONG_LENS, half_height
+from game.view.rendering.viewports import TELEPHOTO_ANGLE, half_height
 from models.geometry.mesh import Array, Point
 from models.tracks.schema import MAX_COORDINATE
 
@@ -51,16 +51,16 @@ class OrbitCamera:
 
     @property
     def shot(self) -> Shot:
-        return Shot(Vec3(*self.position), Vec3(*self.axes[1]), Vec3(*self.axes[2]), lens=LONG_LENS)
+        return Shot(Vec3(*self.position), Vec3(*self.axes[1]), Vec3(*self.axes[2]), lens=TELEPHOTO_ANGLE)
 
     @property
-    def metres_a_unit(self) -> float:
+    def metres_per_unit(self) -> float:
         """The metres that one canvas unit spans at the focus."""
         return self.distance / self._focal_length
 
     @cached_property
     def _focal_length(self) -> float:
-        return 0.5 * self.screen[1] / half_height(LONG_LENS, self.screen[0] / self.screen[1])
+        return 0.5 * self.screen[1] / half_height(TELEPHOTO_ANGLE, self.screen[0] / self.screen[1])
 
     @cached_property
     def _middle(self) -> Array:
@@ -87,7 +87,7 @@ class OrbitCamera:
     def panned_on_screen(self, right: float, up: float) -> Self:
         """Pans over the ground by distances in canvas units."""
         across = self.axes[0]
-        return self.panned((across * right + np.array([-across[1], across[0], 0.0]) * up) * self.metres_a_unit)
+        return self.panned((across * right + np.array([-across[1], across[0], 0.0]) * up) * self.metres_per_unit)
 
     def orbited(self, left: float, down: float) -> Self:
         return replace(self, heading=self.heading + left, pitch=max(MIN_PITCH, min(OVERHEAD_PITCH, self.pitch + down)))

@@ -41,7 +41,7 @@ class Chrome:
         self._hints: tuple[object, Pen] | None = None
 
     def covers(self, spot: ScreenPoint) -> bool:
-        width, height = self._bench.eye.screen
+        width, height = self._bench.camera.screen
         return not (spot[0] < width - PANEL_WIDTH and TOOLBAR_HEIGHT < spot[1] < height - HINTS_HEIGHT - PROFILE_HEIGHT)
 
     def at(self, spot: ScreenPoint) -> ClickArea | None:

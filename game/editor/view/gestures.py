@@ -43,7 +43,7 @@ def begin(bench: Workbench, press: Pointer) -> Gesture:
 def orbit(bench: Workbench, last: Pointer) -> Gesture:
     while (now := (yield)).orbiting:
         right, down = np.subtract(now.spot, last.spot) + now.push
-        bench.eye = bench.eye.orbited(-ORBIT_PER_UNIT * right, ORBIT_PER_UNIT * down)
+        bench.camera = bench.camera.orbited(-ORBIT_PER_UNIT * right, ORBIT_PER_UNIT * down)
         last = now
 
 
@@ -55,10 +55,10 @@ def lift(bench: Workbench, press: Pointer, profile: HeightProfile) -> Gesture:
     profile.frozen = True
     now = press
     while now.down:
-        bench.history.shown = edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit)
+        bench.history.shown = edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_per_unit)
         now = yield
     profile.frozen = False
-    bench.commit(edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_a_unit))
+    bench.commit(edits.raised(draft, (press.spot[1] - now.spot[1]) * profile.metres_per_unit))
 
 
 def _grabbed(draft: Draft, part: Part, index: int) -> Draft:
@@ -84,7 +84,7 @@ def _wait_for_release() -> Gesture:
 def _drag(bench: Workbench, press: Pointer, draft: Draft, clicked: tuple[Part, int] | None = None) -> Gesture:
     bench.history.shown = draft
     z = float(bench.places(draft.part)[draft.selected[-1], 2]) if draft.selected else 0.0
-    start = bench.eye.ground(press.spot, z)
+    start = bench.camera.ground(press.spot, z)
     now = press
     moved = False
     while now.down:
@@ -93,7 +93,7 @@ def _drag(bench: Workbench, press: Pointer, draft: Draft, clicked: tuple[Part, i
         if dist(now.spot, press.spot) > DRAG_THRESHOLD:
             moved = True
         if moved and (now.spot != last.spot or now.zoom or any(now.push)):
-            east, north, _ = bench.eye.ground(now.spot, z) - start
+            east, north, _ = bench.camera.ground(now.spot, z) - start
             bench.history.shown = edits.moved(draft, east, north)
     if clicked and not moved:
         part, index = clicked
@@ -111,7 +111,7 @@ def _box_select(bench: Workbench, press: Pointer) -> Gesture:
     bench.box = None
     low, high = np.sort([press.spot, now.spot], axis=0)
     part = bench.tool if bench.tool in ("props", "landmarks") else "points"
-    spots = bench.eye.project(bench.places(part))
+    spots = bench.camera.project(bench.places(part))
     inside = np.flatnonzero(((low <= spots) & (spots <= high)).all(axis=1)).tolist()
     bench.commit(draft.selecting(part, [*(draft.selected if part == draft.part else ()), *inside]))
 
@@ -125,13 +125,13 @@ def _draw(bench: Workbench, press: Pointer) -> Gesture:
             bench.stroke = stroke = [*stroke, now.spot]
     bench.stroke = []
     if np.ptp(stroke, axis=0).max() > MIN_STROKE_SIZE:
-        bench.commit(sketched(bench.draft, np.array([bench.eye.ground(spot, 0.0)[:2] for spot in stroke])))
+        bench.commit(sketched(bench.draft, np.array([bench.camera.ground(spot, 0.0)[:2] for spot in stroke])))
         bench.tool = "move"
 
 
 def _pan_or_place(bench: Workbench, press: Pointer) -> Gesture:
-    z = bench.eye.focus[2]
-    held = bench.eye.ground(press.spot, z)
+    z = bench.camera.focus[2]
+    held = bench.camera.ground(press.spot, z)
     now = press
     moved = False
     while now.down:
@@ -139,7 +139,7 @@ def _pan_or_place(bench: Workbench, press: Pointer) -> Gesture:
         if dist(now.spot, press.spot) > DRAG_THRESHOLD:
             moved = True
         if moved:
-            bench.eye = bench.eye.panned(held - bench.eye.ground(now.spot, z))
+            bench.camera = bench.camera.panned(held - bench.camera.ground(now.spot, z))
     if not moved:
         bench.commit(_placed(bench, press))
 
@@ -149,7 +149,7 @@ def _placed(bench: Workbench, press: Pointer) -> Draft:
     if bench.tool == "points":
         count = len(draft.places)
         after = count - 1 if draft.selected_point is None else draft.selected_point
-        x, y, z = bench.eye.ground(press.spot, draft.places[after, 2] if count else 0.0)
+        x, y, z = bench.camera.ground(press.spot, draft.places[after, 2] if count else 0.0)
         at_the_start = after == 0 and count > 1 and not draft.settings.closed
         return edits.with_point(draft, 0 if at_the_start else after + 1, x, y, z)
     if bench.tool in ("props", "landmarks"):

@@ -4,7 +4,7 @@ import numpy as np
 
 from game.editor.model.autopilot_run import Run
 from game.editor.model.draft import PARTS
-from game.editor.model.mistakes import TrackFault
+from game.editor.model.faults import TrackFault
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE
@@ -31,7 +31,7 @@ MAX_TRACE_STEP = 20.0  # m
 
 
 def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> None:
-    draft, eye = bench.draft, bench.eye
+    draft, eye = bench.draft, bench.camera
     _draw_changed_road(pen, bench)
     if run and len(run.trace) > 1 and bench.drivable:
         _draw_run(pen, bench, np.array(run.trace), miles)
@@ -46,7 +46,7 @@ def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> No
     if bench.box:
         (left, top), (right, bottom) = np.sort(bench.box, axis=0)
         pen.shape([(left, top), (right + 1, top), (right + 1, bottom + 1), (left, bottom + 1)], FAINT)
-    if bench.world.judged == draft.file:
+    if bench.world.checked == draft.file:
         autopilot_faults = run.failures if run and bench.drivable else ()
         for fault in [*bench.world.mistakes, *autopilot_faults][:MAX_NOTES]:
             _draw_fault(pen, bench, fault)
@@ -65,9 +65,9 @@ def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
         following = (*file.points[1:], file.points[0])
         is_new_segment = np.array([built_next.get(a) != b for a, b in zip(file.points, following, strict=True)])
         changed = curves.any_within(is_new_segment, min(AFFECTED_NEIGHBOURS, len(following) - 1))
-    spots = bench.eye.project(shape.centre)
-    distances = np.linalg.norm(shape.centre - bench.eye.position, axis=1)
-    widths = shape.width / bench.eye.metres_a_unit * bench.eye.distance / distances
+    spots = bench.camera.project(shape.centre)
+    distances = np.linalg.norm(shape.centre - bench.camera.position, axis=1)
+    widths = shape.width / bench.camera.metres_per_unit * bench.camera.distance / distances
     keep = changed[shape.passed] & _in_front(spots)
     for extra, colour in ((3.0, WHITE), (0.0, ROAD_COLOUR)):
         pen.stroke(spots, np.maximum(widths, 3.0) + extra, np.array(colour), keep)
@@ -78,7 +78,7 @@ def _in_front(spots: Array) -> Array:
 
 
 def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
-    spots = bench.eye.project(trace[:, :3])
+    spots = bench.camera.project(trace[:, :3])
     speeds = trace[:, 3]
     unbroken = ~curves.any_within(curves.chords(trace[:, :2]) > MAX_TRACE_STEP, 1) & _in_front(spots)
     colours = mix(np.array(ALARM), np.array(COOL), (speeds - speeds.min()) / (np.ptp(speeds) + 1e-9))
@@ -94,7 +94,7 @@ def _draw_run(pen: Pen, bench: Workbench, trace: Array, miles: bool) -> None:
 def _draw_start(pen: Pen, bench: Workbench) -> None:
     first_two = bench.outline.centre[[-1, -2] if bench.draft.file.reverse else [0, 1]]
     # Screen points are complex numbers here, so that a multiplication rotates the arrow.
-    here, ahead = bench.eye.project(first_two) @ (1, 1j)
+    here, ahead = bench.camera.project(first_two) @ (1, 1j)
     if here.real != BEHIND_CAMERA and abs(ahead - here) > 1e-6:
         arrow = here + (ahead - here) / abs(ahead - here) * np.array([30.0, 12.0 + 9j, 12.0 - 9j])
         pen.shape(arrow.view(float).reshape(-1, 2), ACCENT)
@@ -106,7 +106,7 @@ def _draw_fault(pen: Pen, bench: Workbench, fault: TrackFault) -> None:
     x, y = 0.5 * (pen.width - PANEL_WIDTH), TOOLBAR_HEIGHT
     if fault.place:
         corner = (pen.width - PANEL_WIDTH - 12, pen.height - HINTS_HEIGHT - PROFILE_HEIGHT - 12)
-        x, y = bench.eye.project(np.array(fault.place)).clip((12, TOOLBAR_HEIGHT + 12), corner)
+        x, y = bench.camera.project(np.array(fault.place)).clip((12, TOOLBAR_HEIGHT + 12), corner)
         ring = np.exp(2j * np.pi * np.arange(20) / 20)
         pen.line((x + 1j * y + 16.0 * ring).view(float).reshape(-1, 2), 4.0, ALARM, closed=True, edge=INK)
     note = pen.group()

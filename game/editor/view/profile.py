@@ -26,11 +26,11 @@ class HeightProfile:
         """This is set during a drag, so that the scale does not change under the pointer."""
 
     @property
-    def metres_a_unit(self) -> float:
+    def metres_per_unit(self) -> float:
         return self._range / (PROFILE_HEIGHT - 2 * MARGIN)
 
     def covers(self, spot: ScreenPoint) -> bool:
-        width, height = self._bench.eye.screen
+        width, height = self._bench.camera.screen
         return spot[0] < width - PANEL_WIDTH and 0.0 < height - HINTS_HEIGHT - spot[1] < PROFILE_HEIGHT
 
     def point_at(self, spot: ScreenPoint) -> int | None:
@@ -58,6 +58,6 @@ class HeightProfile:
         return self._spots(self._bench.outline.anchors, self._bench.draft.places[:, 2])
 
     def _spots(self, along: Array, z: Array) -> Array:
-        width, height = self._bench.eye.screen
+        width, height = self._bench.camera.screen
         x = LEFT_MARGIN + along / max(1.0, self._bench.outline.along[-1]) * (width - PANEL_WIDTH - LEFT_MARGIN - MARGIN)
-        return np.column_stack([x, height - HINTS_HEIGHT - MARGIN - (z - self._low) / self.metres_a_unit])
+        return np.column_stack([x, height - HINTS_HEIGHT - MARGIN - (z - self._low) / self.metres_per_unit])

@@ -30,7 +30,7 @@ class Workbench:
         self.world = world
         blank = not document.draft.file.points
         self.tool: Tool = "draw" if blank else "move"
-        self.eye = OrbitCamera() if blank else OrbitCamera(pitch=SLANTED_PITCH)
+        self.camera = OrbitCamera() if blank else OrbitCamera(pitch=SLANTED_PITCH)
         self._framed = False
         self.shows_autopilot = False
         self.stroke: list[ScreenPoint] = []
@@ -55,17 +55,17 @@ class Workbench:
         self.history.commit(draft)
 
     def fit_to(self, screen: ScreenPoint) -> None:
-        self.eye = replace(self.eye, screen=screen, shift=-0.5 * PANEL_WIDTH / screen[0])
+        self.camera = replace(self.camera, screen=screen, shift=-0.5 * PANEL_WIDTH / screen[0])
         if not self._framed:
             self.frame_all()
 
     def frame_all(self) -> None:
         self._framed = True
-        width, height = self.eye.screen
+        width, height = self.camera.screen
         free_width = max(50.0, width - PANEL_WIDTH - FRAMING_MARGIN)
         free_height = max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - FRAMING_MARGIN)
-        framed = self.eye.framing(self.draft.places, (free_width, free_height))
-        self.eye = framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
+        framed = self.camera.framing(self.draft.places, (free_width, free_height))
+        self.camera = framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
 
     def places(self, part: Part) -> Array:
         if part == "points":
@@ -78,15 +78,15 @@ class Workbench:
 
     def land_at(self, spot: ScreenPoint) -> Array:
         """The place on the terrain that is drawn at `spot`, found by refining a guess at its height."""
-        place = self.eye.ground(spot, self.eye.focus[2])
+        place = self.camera.ground(spot, self.camera.focus[2])
         for _ in range(3):
-            place = self.eye.ground(spot, float(self.land_height(place[:2])))
+            place = self.camera.ground(spot, float(self.land_height(place[:2])))
         return place
 
     def handle_at(self, spot: ScreenPoint) -> tuple[Part, int] | None:
         near: list[tuple[float, Part, int]] = []
         for part in PARTS:
-            apart = np.hypot(*(self.eye.project(self.places(part)) - spot).T)
+            apart = np.hypot(*(self.camera.project(self.places(part)) - spot).T)
             if len(apart):
                 near.append((apart.min(), part, int(apart.argmin())))
         return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None
@@ -96,7 +96,7 @@ class Workbench:
         shape = self.outline
         if not len(shape.centre):
             return None
-        apart = np.hypot(*(self.eye.project(shape.centre) - spot).T)
+        apart = np.hypot(*(self.camera.project(shape.centre) - spot).T)
         nearest = int(apart.argmin())
-        reach = max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.eye.metres_a_unit)
+        reach = max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.camera.metres_per_unit)
         return nearest if apart[nearest] < reach else None

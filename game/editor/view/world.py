@@ -9,7 +9,7 @@ import numpy as np
 from game.background import BackgroundProcess
 from game.editor.model import autopilot_run
 from game.editor.model.autopilot_run import Run
-from game.editor.model.mistakes import TrackFault, find_faults
+from game.editor.model.faults import TrackFault, find_faults
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.log import log
@@ -70,7 +70,7 @@ class World:
         self.track_view: TrackView | None = None
         self.built: TrackFile | None = None
         """The file whose road `track_view` shows."""
-        self.judged: TrackFile | None = None
+        self.checked: TrackFile | None = None
         """The last file whose build ended, well or badly. `mistakes` are its faults."""
         self.mistakes: list[TrackFault] = []
         self._building: tuple[TrackFile, list[TrackFault], Future[TrackView]] | None = None
@@ -81,11 +81,11 @@ class World:
     def update(self, file: TrackFile, may_start: bool) -> bool:
         """Takes up a finished build, or starts one if `file` has changed. Returns whether a build finished."""
         if self._building and self._building[2].done():
-            self.judged, self.mistakes, future = self._building
+            self.checked, self.mistakes, future = self._building
             self._building = None
-            self._finish_build(self.judged, future)
+            self._finish_build(self.checked, future)
             return True
-        if may_start and not self._building and file != self.judged:
+        if may_start and not self._building and file != self.checked:
             found: list[TrackFault] = []
             self._building = file, found, self._graphics.load(lambda: self._build(file, found))
         return False
@@ -103,7 +103,7 @@ class World:
 
     def draw(self, eye: OrbitCamera) -> None:
         if self.track_view:
-            self._scene = self._scene or self._graphics.open_survey(self.track_view)
+            self._scene = self._scene or self._graphics.open_overview(self.track_view)
             self._scene.draw(EMPTY_SNAPSHOT, [eye.shot], 0.0, 0.0, eye.shift)
             self._scene.see_from_afar(eye.distance)
 

@@ -7,7 +7,7 @@ from game.career.attempt import Attempt, goals
 from game.career.events import AGAINST_THE_CLOCK, MOST_STARS, Event
 from game.career.rewards import next_event, rewards, total_stars
 from game.replay.pacemaker import pacemaker
-from game.saves.career import Best
+from game.saves.career import BestResult
 from game.saves.profile import Profile
 from game.screens.common.menu import Row
 from game.screens.setup.race import StartDrive
@@ -77,7 +77,7 @@ class CareerFlow:
         if attempt.over:
             outcome = attempt.outcome()
             before = total_stars(self._progress.value)
-            best = Best(outcome.stars, outcome.figure, outcome.merit, metres=metres)
+            best = BestResult(outcome.stars, outcome.figure, outcome.merit, metres=metres)
             self._progress.change(lambda progress: progress.after(attempt.event.key, best))
             after = total_stars(self._progress.value)
             won = [f"You have opened {reward.name}!" for reward in rewards() if before < reward.stars <= after]

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 
-from game.saves.championship import NAMES, Season
+from game.saves.championship import DRIVER_NAMES, Season
 from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
 from game.ui.awards import PODIUM_STEPS, Confetti, draw_trophy
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
-from models.catalogue import ROUNDS, load_track
+from models.catalogue import CHAMPIONSHIP_TRACKS, load_track
 
 
 class SeasonScreen(Menu):
@@ -23,7 +23,7 @@ class SeasonScreen(Menu):
         self._season = season
         self._start_round = start_round
         self._discard = give_up
-        self._next_track_name = "" if season.over else load_track(ROUNDS[len(season.results)]).name
+        self._next_track_name = "" if season.over else load_track(CHAMPIONSHIP_TRACKS[len(season.results)]).name
         self._confirming = False
         self._confetti = Confetti()
         if season.over:
@@ -56,10 +56,10 @@ class SeasonScreen(Menu):
         table = season.standings()
         wins = Counter(order[0] for order in season.results)
         rows = [
-            (str(place), NAMES[driver], str(wins[driver]), str(points))
+            (str(place), DRIVER_NAMES[driver], str(wins[driver]), str(points))
             for place, (driver, points) in enumerate(table, 1)
         ]
-        heading = "Final standings" if season.over else f"After {len(season.results)} of {len(ROUNDS)}"
+        heading = "Final standings" if season.over else f"After {len(season.results)} of {len(CHAMPIONSHIP_TRACKS)}"
         draw_table(pen, heading, (("WINS", 290), ("POINTS", 370)), rows, [season.place - 1])
         if season.over and season.place <= len(PODIUM_STEPS):
             draw_trophy(pen, pen.width - 236, pen.height - 50, 200, MEDAL_COLOURS[PODIUM_STEPS[season.place - 1].medal])

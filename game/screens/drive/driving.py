@@ -142,7 +142,7 @@ class DrivingScreen(Screen):
                 return "A controller was unplugged."
         if self._ui.clock.stalled and self.is_driving:
             return "The picture froze, so the race waited."
-        if window.focused and devices.pads.newcomer and len(inputs) == 1:
+        if window.focused and devices.pads.pad_needing_setup and len(inputs) == 1:
             return "Ready when you are."
         # Esc always works unless it is bound, so clearing the pause keys cannot trap anyone.
         escape = "escape" in devices.keyboard.pressed and not any(any(each.presses.values()) for each in inputs)

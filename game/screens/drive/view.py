@@ -14,9 +14,9 @@ from game.shell.presenter import Presenter
 from game.view.cameras.trackside import Trackside
 from game.view.follower import Follower
 from game.view.guides.ghost_view import GhostView
-from game.view.guides.racing_line import add_guide
+from game.view.guides.racing_line import add_racing_line
 from game.view.guides.signposts import Signposts
-from game.view.rendering.warm_up import add_samples
+from game.view.rendering.warm_up import add_warm_up_geometry
 from game.view.world.track_view import TrackView
 
 # Shaders compile during these first frames, before the clock starts.
@@ -50,7 +50,9 @@ class DriveView:
         self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
         self._signposts = Signposts(scene, config, cars, graphics.sign_font)
         self._racing_line: NodePath | None = None
-        self._samples = add_samples(scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0])
+        self._samples = add_warm_up_geometry(
+            scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0]
+        )
 
     def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
         session = self._session
@@ -81,8 +83,10 @@ class DriveView:
     def _draw_racing_line(self, wanted: bool) -> None:
         config = self._session.config
         if wanted and not self._racing_line and config.track.route:
-            self._racing_line = add_guide(self.scene.root, config.track.route, config.vehicles[self.followers[0].car])
-            self.scene.reshade()
+            self._racing_line = add_racing_line(
+                self.scene.root, config.track.route, config.vehicles[self.followers[0].car]
+            )
+            self.scene.apply_shaders()
         elif self._racing_line and not wanted:
             self._racing_line.remove_node()
             self._racing_line = None

@@ -22,7 +22,7 @@ from game.race.laps import clock_text
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import INK, WHITE
-from models.tracks.schema import LONGEST_TEXT
+from models.tracks.schema import MAX_TEXT_LENGTH
 
 DriveKind = Literal["drive", "autopilot", "race", "time trial"]
 TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
@@ -101,7 +101,7 @@ class EditorScreen(Screen):
         self.bench.document.autosave()
         if not self._gesture and self._chrome_state() != self._drawn_chrome_state:
             self._ui.screens.redraw()
-        if self._pending_drive and not self._gesture and self.bench.world.judged == self.bench.draft.file:
+        if self._pending_drive and not self._gesture and self.bench.world.checked == self.bench.draft.file:
             kind = self._pending_drive
             self._pending_drive = None
             if self.bench.drivable:
@@ -112,13 +112,22 @@ class EditorScreen(Screen):
     def animate(self, dt: float) -> None:
         bench, world = self.bench, self.bench.world
         world.update(bench.history.committed.file, may_start=bench.draft.file == bench.history.committed.file)
-        world.draw(bench.eye)
+        world.draw(bench.camera)
         if self._ui.screens.top is not self:
             self._refresh_menu()
         if self._ui.screens.top is not self or self._ui.screens.stale:
             return
         run = world.autopilot_result() if bench.shows_autopilot else None
-        state = (bench.draft, bench.eye, bench.stroke, bench.box, world.judged, world.built, run, self._profile.frozen)
+        state = (
+            bench.draft,
+            bench.camera,
+            bench.stroke,
+            bench.box,
+            world.checked,
+            world.built,
+            run,
+            self._profile.frozen,
+        )
         if state != self._drawn_overlay_state:
             self._drawn_overlay_state = state
             self._redraw_overlay(run)
@@ -135,7 +144,7 @@ class EditorScreen(Screen):
         bench, scale = self.bench, self._ui.canvas.scale
         return {
             "points": bench.draft.places.tolist(),
-            "handles": (bench.eye.project(bench.draft.places) * scale).tolist(),
+            "handles": (bench.camera.project(bench.draft.places) * scale).tolist(),
             "buttons": {
                 at.name: [(at.x + at.width / 2) * scale, (at.y + at.height / 2) * scale] for at in self._chrome.hotspots
             },
@@ -143,7 +152,7 @@ class EditorScreen(Screen):
             "pointer": [value * scale for value in self._pointer.now.spot],
             "drivable": bench.drivable,
             "mistakes": [mistake.text for mistake in bench.world.mistakes],
-            "eye": [*bench.eye.focus, bench.eye.distance, bench.eye.heading, bench.eye.pitch],
+            "eye": [*bench.camera.focus, bench.camera.distance, bench.camera.heading, bench.camera.pitch],
         }
 
     def go(self, kind: DriveKind) -> None:
@@ -254,19 +263,19 @@ class EditorScreen(Screen):
 
         right, up = PAN_SPEED * axis("a", "d"), PAN_SPEED * axis("s", "w")
         x, y = pointer.spot
-        width, height = bench.eye.screen
+        width, height = bench.camera.screen
         if not pointer.orbiting:
             if not EDGE_PAN_MARGIN < x < width - EDGE_PAN_MARGIN:
                 right += pointer.push[0]
             if not 1.0 < y < height - EDGE_PAN_MARGIN:  # the top margin is thin, since the toolbar is there
                 up -= pointer.push[1]
         if right or up:
-            bench.eye = bench.eye.panned_on_screen(right, up)
+            bench.camera = bench.camera.panned_on_screen(right, up)
         if turn := axis("e", "q"):
-            bench.eye = bench.eye.orbited(ORBIT_RATE * turn, 0.0)
+            bench.camera = bench.camera.orbited(ORBIT_RATE * turn, 0.0)
         if notches := pointer.zoom + KEY_ZOOM_RATE * axis("z", "x"):
             towards = (0.5 * (width - PANEL_WIDTH), 0.5 * height) if self._chrome.covers(pointer.spot) else pointer.spot
-            bench.eye = bench.eye.zoomed(ZOOM_PER_NOTCH**notches, towards)
+            bench.camera = bench.camera.zoomed(ZOOM_PER_NOTCH**notches, towards)
 
     def _read_keys(self) -> None:
         bench = self.bench
@@ -329,7 +338,7 @@ class EditorScreen(Screen):
         held = {*keyboard.held, *keyboard.chord}
         if not held & COMMAND_KEYS_THAT_TYPE:
             for letter in self._ui.window.typed:
-                self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: LONGEST_TEXT[key]]
+                self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: MAX_TEXT_LENGTH[key]]
         # Windows sends AltGr as Ctrl and Alt, and it types letters.
         commanding = held & COMMAND_KEYS and not held & {"lalt", "ralt"}
         pressed = {*keyboard.pressed, *(self._commands() if commanding else ())}
@@ -372,7 +381,7 @@ class EditorScreen(Screen):
         self.bench.tool = tool
 
     def _toggle_pitch(self) -> None:
-        self.bench.eye = self.bench.eye.with_pitch_toggled()
+        self.bench.camera = self.bench.camera.with_pitch_toggled()
 
     def _toggle_autopilot(self) -> None:
         self.bench.shows_autopilot = not self.bench.shows_autopilot

@@ -74,7 +74,7 @@ class EditorFlow:
         you = replace(settings.player(car), skill=AUTOPILOT if kind == "autopilot" else None)
         if kind == "race":
             cars = () if settings.one_make else similar_cars(track, car, settings.level)
-            rivals = min(settings.rivals, (track.most_cars or MAX_CARS) - 1)
+            rivals = min(settings.rivals, (track.max_cars or MAX_CARS) - 1)
             field = line_up([you], rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
             return SessionConfig(RaceConfig(track, field, RACE, settings.laps, RACE.countdown))
         if kind == "time trial":

@@ -10,7 +10,7 @@ from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Menu, Row
 from game.screens.setup.race import SetupScreen
-from game.screens.setup.track_picker import KINDS, TrackPicker
+from game.screens.setup.track_picker import ROAD_KINDS, TrackPicker
 from game.shell.screen import Ui
 from models.catalogue import TrackChoice
 from models.formats.files import FileError
@@ -31,7 +31,7 @@ class EditorStartScreen(SetupScreen):
     title = "Track editor"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, edit: Callable[[TrackDocument], None]) -> None:
-        self._picker = TrackPicker(profile, KINDS, self._choose_track, reversible=False)
+        self._picker = TrackPicker(profile, ROAD_KINDS, self._choose_track, reversible=False)
         super().__init__(ui, profile, demo, self._picker.choice)
         self._edit = edit
         self._unsaved = unsaved_work(profile)
@@ -42,7 +42,7 @@ class EditorStartScreen(SetupScreen):
         for path, name in self._unsaved.items():
             recover = partial(TrackDocument.recover, storage, path)
             drafts.append(Row(name, partial(self._open, recover), "unsaved", note="Carry on with it."))
-        open_chosen = partial(TrackDocument.open, storage, self._track.name)
+        open_chosen = partial(TrackDocument.open, storage, self._track_choice.name)
         about = "Your own tracks are edited in place. Anything else opens as a copy."
         return [
             *drafts,
@@ -63,7 +63,7 @@ class EditorStartScreen(SetupScreen):
         self.ui.screens.push(EditorOpeningScreen(read, self._edit, failed))
 
     def _choose_track(self, chosen: TrackChoice) -> None:
-        self._track = chosen
+        self._track_choice = chosen
         self._preview()
 
 

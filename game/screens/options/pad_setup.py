@@ -57,7 +57,7 @@ class PadSetupScreen(Screen):
         elif "escape" in keys or "mouse3" in ui.window.clicks:
             # An empty set-up is saved, so that the player is not asked about this pad again.
             self._settings.change(lambda settings: replace(settings, pads={setup.pad.raw.model: {}} | settings.pads))
-        elif not setup.pad.left:
+        elif not setup.pad.unplugged_frame:
             if self.status() != before:
                 ui.mixer.play("move")
                 ui.screens.redraw()

@@ -142,7 +142,7 @@ def _pad_setup_rows(ui: Ui, settings: SettingsFile) -> list[Row]:
 
     note = "The game knows this one already, so there is no need unless it misbehaves."
     pads = [pad for pad in ui.devices.pads.connected if pad.raw.buttons]
-    rows = [Row(pad.name, partial(set_up, pad), note=note if pad.listed else "") for pad in pads]
+    rows = [Row(pad.name, partial(set_up, pad), note=note if pad.known_layout else "") for pad in pads]
     if not rows:
         rows.append(Row("None is plugged in"))
     if settings.value.pads:

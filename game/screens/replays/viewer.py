@@ -142,10 +142,10 @@ class ViewerScreen(Screen):
             follower.view = self._view
             shot = follower.shot(snapshot, dt * session.pace)
         else:
-            follower.stand_aside()
+            follower.release_viewport()
             shot = self._trackside.watch(snapshot.cars[car], snapshot.racers[car].distance)
         if isinstance(top := self._ui.screens.top, PhotoScreen):
-            follower.stand_aside()
+            follower.release_viewport()
             shot = top.shot
         self._shot = shot
         self._presenter.present(snapshot, [shot], dt, self._settings.value.field_of_view, [car])

@@ -9,7 +9,7 @@ from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Row, choice
 from game.shell.screen import Ui
-from models.cars.setup import MOST, STOCK
+from models.cars.setup import MAX_SLIDER_STEPS, STOCK
 from models.cars.spec import Livery
 
 from .race import SetupScreen
@@ -54,7 +54,9 @@ class GarageScreen(SetupScreen):
             steps = getattr(setup, field)
             text = f"{more if steps > 0 else less} {abs(steps)}" if steps else "Standard"
             slide = partial(self._slide, field)
-            rows.append(choice(label, range(-MOST, MOST + 1), steps, slide, text, trade_off, wrap=False))
+            rows.append(
+                choice(label, range(-MAX_SLIDER_STEPS, MAX_SLIDER_STEPS + 1), steps, slide, text, trade_off, wrap=False)
+            )
         return [*rows, Row("Standard set-up", self._restore_setup, note="Each car keeps its own, in every mode.")]
 
     def _choose_livery(self, livery: Livery) -> None:

@@ -30,12 +30,12 @@ from game.ui.pictures import car_picture
 from game.ui.ride_card import draw_notes_card
 from input.player_input import PlayerInput
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import ROUNDS, TrackChoice
+from models.catalogue import CHAMPIONSHIP_TRACKS, TrackChoice
 from models.formats.files import FileError
 from models.geometry.mesh import Array
 from models.tracks.track import Track
 
-from .track_picker import ARENA, CHALLENGE, KINDS, SPLIT_SCREEN_CHALLENGE, TrackKind, TrackPicker, own_files
+from .track_picker import ARENA, CHALLENGE, ROAD_KINDS, SPLIT_SCREEN_CHALLENGE, TrackKind, TrackPicker, own_files
 
 COLOUR_NAMES = ("Flame", "Cobalt", "Mustard", "Chalk", "Jade", "Violet", "Rose", "Lagoon", "Graphite", "Lime")
 PAINT_NAMES = dict(zip(PAINTS, COLOUR_NAMES, strict=True))
@@ -63,7 +63,7 @@ class SetupScreen(Menu):
         self._profile = profile
         self._settings = profile.settings
         self._demo = demo
-        self._track = track
+        self._track_choice = track
         self._cars = [*CARS, *own_files(profile.storage.data / "cars", ".toml")]
         self._car_name = self._settings.value.car
         self._car_problem = ""
@@ -179,7 +179,7 @@ class SetupScreen(Menu):
 
     def _preview(self, car: Car | None = None) -> None:
         car = replace(car or self._demo.car, livery=self._settings.value.livery)
-        self._demo.show(self._track, car, self._settings.value.paint or car.body.paint)
+        self._demo.show(self._track_choice, car, self._settings.value.paint or car.body.paint)
 
     def _choose_car(self, name: str) -> None:
         self._car_name = name
@@ -203,7 +203,7 @@ class SeasonSetupScreen(SetupScreen):
     title = "Championship"
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, start_round: Callable[[Season], None]) -> None:
-        super().__init__(ui, profile, demo, TrackChoice(ROUNDS[0]))
+        super().__init__(ui, profile, demo, TrackChoice(CHAMPIONSHIP_TRACKS[0]))
         self._start_round = start_round
 
     def choices(self) -> list[Row]:
@@ -244,8 +244,8 @@ class DriveSetupScreen(SetupScreen):
 
     def kinds(self, rules: Rules, split_screen: bool) -> Sequence[TrackKind]:
         if split_screen:
-            return (*KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
-        return KINDS if rules.timed else (*KINDS, ARENA)
+            return (*ROAD_KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
+        return ROAD_KINDS if rules.timed else (*ROAD_KINDS, ARENA)
 
     def choices(self) -> list[Row]:
         track = self._demo.track
@@ -268,7 +268,7 @@ class DriveSetupScreen(SetupScreen):
 
     def start(self) -> None:
         settings = self._settings.value
-        chosen = self._track
+        chosen = self._track_choice
         car = self._demo.car
         rules = FREE_DRIVE if self._picker.in_an_arena else self._rules
         ghost_time = self._medal_times().get(self._medal_ghost)
@@ -283,7 +283,7 @@ class DriveSetupScreen(SetupScreen):
                 for guest, guest_car in enumerate(self._guest_cars)
             ),
         ]
-        people = [settings.from_the_garage(person) for person in people]
+        people = [settings.with_setup_and_livery(person) for person in people]
         players = [Player(index, player_input) for index, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
@@ -300,11 +300,11 @@ class DriveSetupScreen(SetupScreen):
         return self._picker.thumbnails()
 
     def _max_rivals(self, track: Track | None) -> int:
-        max_cars = (track and track.most_cars) or MAX_CARS
+        max_cars = (track and track.max_cars) or MAX_CARS
         return max_cars - 1 - len(self._guest_cars)
 
     def _choose_track(self, chosen: TrackChoice) -> None:
-        self._track = chosen
+        self._track_choice = chosen
         self._preview()
 
     def _choose_rivals(self, count: int) -> None:

@@ -27,7 +27,7 @@ class TrackKind(NamedTuple):
     in_laps: bool = True
 
 
-KINDS = (
+ROAD_KINDS = (
     TrackKind("Circuit", "Laps of a race track.", CIRCUITS, "random"),
     TrackKind(
         "Rally stage",
@@ -87,7 +87,7 @@ class TrackPicker:
         for kind, names in self._tracks.items():
             if kind.generator:
                 names.append(saved if saved.startswith(f"{kind.generator}:") else _random_track_name(kind.generator))
-        if KINDS[0] in kinds and (own := own_tracks(folder)):
+        if ROAD_KINDS[0] in kinds and (own := own_tracks(folder)):
             self._tracks[TrackKind("Your own", f"The files in {folder}")] = own
         self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
         self._name = saved if saved in self._tracks[self._kind] else self._kind.built_in[0]

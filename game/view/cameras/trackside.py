@@ -34,7 +34,7 @@ class Trackside:
         nearest = np.minimum(np.arange(len(road)) / apart, count - 1).astype(int)
         self._by_sample = posts[nearest]
         self._spacing = road.spacing
-        for first, end in curves.runs(road.curling | curves.any_within(road.leap, 4)):
+        for first, end in curves.runs(road.curling | curves.any_within(road.jump_gap, 4)):
             stunt = np.arange(first, end) % len(road)
             self._by_sample[stunt] = _beside_stunt(road, stunt)
 

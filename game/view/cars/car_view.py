@@ -39,7 +39,7 @@ def build_parts(car: Car, fine: bool) -> tuple[list[Array], Cockpit]:
     shape = CarShape(car)
     origin = (0.0, car.settings.body_centre, -car.settings.centre_height)
     model = build_model(shape, fine)
-    body = [part.moved(*origin) for part in (model.shell, model.cabin, model.tail_lamps, model.middling, model.distant)]
+    body = [part.moved(*origin) for part in (model.shell, model.cabin, model.tail_lamps, model.medium, model.distant)]
     return [smooth_vertices(part) for part in (*body, model.wheel.scaled(-1, 1, 1), model.wheel)], build_cockpit(shape)
 
 
@@ -53,7 +53,7 @@ def _painted(vertices: Array, paint: str) -> GeomNode:
 class CarView:
     def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, quality: Quality) -> None:
         parts, self._cockpit = build_parts(car, quality.per_pixel)
-        shell, cabin, lamps, middling_body, distant, left_wheel, right_wheel = (_painted(part, paint) for part in parts)
+        shell, cabin, lamps, medium_body, distant, left_wheel, right_wheel = (_painted(part, paint) for part in parts)
         self._settings = car.settings
         self._paint = paint
         self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
@@ -62,10 +62,10 @@ class CarView:
             ranges.add_switch(farthest * quality.detail_range, nearest * quality.detail_range)
         self.root = bodies.attach_new_node(ranges)
         self._detailed = self.root.attach_new_node("detailed")
-        middling = self.root.attach_new_node(middling_body)
+        medium = self.root.attach_new_node(medium_body)
         self.root.attach_new_node(distant)
         _, self._cabin, self._lamps = (self._detailed.attach_new_node(node) for node in (shell, cabin, lamps))
-        self._lamps.instance_to(middling)
+        self._lamps.instance_to(medium)
         wheel_x = CarShape(car).wheel_x
         self._wheels = [
             (

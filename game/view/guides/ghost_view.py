@@ -22,7 +22,7 @@ class GhostView:
         self._car.root.hide(CASTS_SHADOW)
         use_program(self._car.root, "surface MOVING GHOST")
         place_in(self._car.root, Layer.GHOST)
-        scene.reshade()
+        scene.apply_shaders()
 
     def update(self, ghost: CarState, player: CarState) -> None:
         self._car.root.show()

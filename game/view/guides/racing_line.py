@@ -15,7 +15,7 @@ GRIP_SHARE = 0.8  # The braking points assume only this share of the grip, to le
 MIN_BRAKING = 2.5  # m/s^2 of deceleration, above which the line shows braking
 
 
-def add_guide(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
+def add_racing_line(parent: NodePath, route: Route, car: VehicleSettings) -> NodePath:
     road, line = route.road, route.line
     speeds = expected_speeds(road, line, speed_profile(road, line, car, GRIP_SHARE), car)
     braking = (speeds**2 - curves.following(speeds) ** 2) / (2.0 * road.spacing) > MIN_BRAKING

@@ -9,12 +9,12 @@ from game.view.cameras.camera import Shot
 from .picture import PostProcessor
 from .quality import Quality
 
-NEAR = 0.2  # m
+NEAR_PLANE = 0.2  # m
 FAR_PLANE = 14_000.0  # m
 MAX_ASPECT = 2.9  # A wider viewport shows less from top to bottom, rather than more from side to side.
 MIN_ASPECT = 1.5  # A narrower viewport shows more from top to bottom, rather than less from side to side.
 # A narrower field of view than this magnifies distant things, so they are drawn in more detail.
-LONG_LENS = 40.0  # degrees
+TELEPHOTO_ANGLE = 40.0  # degrees
 
 Area = tuple[float, float, float, float]  # left, right, bottom, top, as shares of the window
 
@@ -42,7 +42,7 @@ class Viewports:
         self._regions = []
         for area, mask in zip(self.areas, self.masks, strict=True):
             camera = Camera("player", PerspectiveLens())
-            camera.get_lens().set_near_far(NEAR, FAR_PLANE)
+            camera.get_lens().set_near_far(NEAR_PLANE, FAR_PLANE)
             camera.set_camera_mask(mask)
             self.cameras.append(scene.attach_new_node(camera))
             self._regions.append((self._buffer or window).make_display_region(*area))
@@ -66,7 +66,7 @@ class Viewports:
         lens = camera.node().get_lens()
         lens.set_fov(degrees(2.0 * atan(height * aspect)), degrees(2.0 * atan(height)))
         lens.set_film_offset(-shift * lens.get_film_size().x, 0.0)
-        zoom = min(1.0, shot.angle(field_of_view) / LONG_LENS)
+        zoom = min(1.0, shot.angle(field_of_view) / TELEPHOTO_ANGLE)
         camera.node().set_lod_scale(zoom**2)  # Panda3D scales the squared distance
         if self.post_processor:
             self.post_processor.set_motion_blur(shot.blur)

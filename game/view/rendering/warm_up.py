@@ -5,7 +5,7 @@ from panda3d.core import BitMask32, NodePath, OmniBoundingVolume
 from .shaders import TAG
 
 
-def add_samples(parent: NodePath, world: NodePath, lettering: NodePath, camera_mask: BitMask32) -> NodePath:
+def add_warm_up_geometry(parent: NodePath, world: NodePath, lettering: NodePath, camera_mask: BitMask32) -> NodePath:
     """One piece from each layer of `world`, always drawn but too small to see. Remove it after a few frames."""
     pieces = [layer.find("**/+GeomNode") for layer in (*world.find_all_matches(f"**/={TAG}"), lettering)]
     samples = parent.attach_new_node("samples")

@@ -16,7 +16,7 @@ from models.arenas.arena import tiled_floor
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, merge
 from models.scenery.sky import sky_mesh
-from models.scenery.visuals import Standing, TrackVisuals
+from models.scenery.visuals import GroundedMesh, TrackVisuals
 from models.tracks.track import Track
 
 # Meshes are cut along a map grid, so that each cell can be culled by itself.
@@ -131,7 +131,7 @@ class TrackView:
     def _add_standing(
         self,
         layer: NodePath,
-        parts: list[Standing],
+        parts: list[GroundedMesh],
         size: float,
         nearest: float,
         farthest: float,

@@ -9,7 +9,7 @@ from models.geometry.material import Material
 from models.geometry.mesh import Array, Mesh, beam, box, lathe, made_of, merge, polygon, shade, sheet
 
 from .kind import ONE_SIZE, SceneryKind
-from .palette import BARK, DARK, LIT, LIT_WINDOW, SNOW_CAP, STEEL, TILES, WHITE, WINDOW
+from .palette import BARK, DARK, LAMP_GLOW, LIT_WINDOW, SNOW_CAP, STEEL, TILES, WHITE, WINDOW
 
 
 def windows(depth: float, width: float, height: float, storey: float, bay: float, lit_share: float) -> Mesh:
@@ -61,7 +61,7 @@ def _lighthouse(colour: Array) -> Mesh:
         (2.3, 23.2),
         (0, 25.6),
     ]
-    return lathe(profile, 8, [WHITE, colour, WHITE, colour, DARK, DARK, LIT, DARK, colour])
+    return lathe(profile, 8, [WHITE, colour, WHITE, colour, DARK, DARK, LAMP_GLOW, DARK, colour])
 
 
 def _water_tower(colour: Array) -> Mesh:

@@ -9,7 +9,7 @@ from models.geometry import curves
 from models.tracks.circuit import Circuit
 from models.tracks.road import Stunt
 from models.tracks.speeds import expected_speeds, speed_profile
-from models.tracks.stunt_speeds import CLEARING, stunt_window
+from models.tracks.stunt_speeds import TAKEOFF_SPEED_FACTOR, stunt_speed_limits
 
 # Slow samples are widened by this much each way, so that one stunt gives one fault.
 FAULT_MERGE_SAMPLES = 15
@@ -33,10 +33,10 @@ def find_faults(track: Circuit, car: Car) -> list[TrackFault]:
         found.append(TrackFault("This landmark is on the road, so it is left out.", (x, y, track.ground_at(x, y))))
     if road.stunt.any():
         line = track.route.line
-        settings = track.as_driven(car.settings)
+        settings = track.car_in_weather(car.settings)
         reached = expected_speeds(road, line, speed_profile(road, line, settings), settings)
-        needed = stunt_window(road, settings.grip)[0]
-        slow = (needed > CLEARING * reached) & (road.stunt != Stunt.NONE)
+        needed = stunt_speed_limits(road, settings.grip)[0]
+        slow = (needed > TAKEOFF_SPEED_FACTOR * reached) & (road.stunt != Stunt.NONE)
         for first, end in curves.runs(curves.any_within(slow, FAULT_MERGE_SAMPLES)):
             samples = np.arange(first, end) % len(road)
             at = samples[slow[samples]][0]

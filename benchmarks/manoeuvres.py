@@ -44,7 +44,7 @@ def drive(
     """One row of COLUMNS for each tick of the first car, which starts at `speed`."""
     rows = []
     with closing(Simulation(scene)) as simulation:
-        for tyre in simulation.cars[0].tyres:
+        for tyre in simulation.car(0).tyres:
             tyre.set_surface(surface)
         if speed:
             launch(simulation, speed)

@@ -10,13 +10,14 @@ from copy import copy
 from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3
 
-from input.controls import NEUTRAL, Controls
+from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
 
 from .chassis import resting_length
 from .drivetrain import REST_SPEED
-from .impacts import ImpactSensor
+from .impacts import ImpactSensor, locate_impact
 from .saving import Saveable, Saved
 from .settings import DT, UPDATE_TICKS, CarSetup, Place
+from .snapshot import Impact
 from .tyres import SURFACES
 from .vehicle import Vehicle
 
@@ -33,10 +34,17 @@ class CarSlot(Saveable):
     def __init__(self, world: BulletWorld, index: int, setup: CarSetup, tick: int) -> None:
         self.index = index
         self.setup = setup
+        self.plain_setup = setup.to_plain()
+        self.new_impacts: list[Impact] = []  # for the simulation to take
         self.vehicle = Vehicle(world, setup.settings)
         self.impact_sensor = ImpactSensor(setup.settings.body.impact_threshold)
         self._resting_length = resting_length(setup.settings)
-        self._controls = NEUTRAL  # those that the forces were worked out for
+        self.controls = NEUTRAL
+        """What the driver last asked for, sanitised."""
+        self._applied = NEUTRAL  # the controls that the forces were worked out for
+        self.asked: Controls | None = None
+        """The object last given to `take_controls`, if there is no need to give it again."""
+        self._presses = PressCounter()
         self._phase = (tick - index) % UPDATE_TICKS  # the motion is read after each tick at which this is 0
         self._update_next_tick = False
         self._ticks_unread = 0
@@ -48,21 +56,38 @@ class CarSlot(Saveable):
 
     @property
     def _plain_controls(self) -> Saved:
-        return tuple(self._controls)
+        return tuple(self.controls), tuple(self._applied), self._presses.seen
 
     @_plain_controls.setter
     def _plain_controls(self, values: Saved) -> None:
-        self._controls = Controls._make(values)
+        controls, applied, presses = values
+        self.controls, self._applied = Controls._make(controls), Controls._make(applied)
+        self._presses = PressCounter(presses)
+        self.asked = None
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
+        self.new_impacts.clear()
         self._wheels_are_stale = True  # Until a step, Bullet's new wheels hold whatever was in their memory.
+
+    def hand_over(self, controls: Controls) -> None:
+        self._presses = PressCounter(controls.sanitised()[FIRST_COUNTER:])
+        self.asked = None
+
+    def take_controls(self, asked: Controls) -> list[str]:
+        """Returns the names of the counters that have a new press."""
+        self.controls = controls = asked.sanitised()
+        if controls.assists_off != self.vehicle.assists.off_bits:
+            self.vehicle.assists.off_bits = controls.assists_off
+        presses = self._presses.take(controls)
+        self.asked = None if presses else asked  # Presses come out one a tick, so more may be waiting.
+        return presses
 
     def before_step(self, controls: Controls) -> None:
         """`controls` must be sanitised."""
         if not self._ticks_unread:
             self._update_forces(controls)
-        elif controls is not self._controls and controls != self._controls:
+        elif controls is not self._applied and controls != self._applied:
             self.refresh()
             self._update_forces(controls)
         car = self.vehicle
@@ -84,7 +109,9 @@ class CarSlot(Saveable):
         self._ticks_since_forces += ticks
         velocity_before = car.velocity
         car.read_motion(not self._wheels_are_stale)
-        self.impact_sensor.update(car, velocity_before, ticks)
+        if self.impact_sensor.update(car, velocity_before, ticks):
+            self.new_impacts.append(locate_impact(self.index, car, car.velocity - velocity_before))
+        car.wall_normal = None
 
     def up_to_date_copy(self) -> Vehicle:
         """To read. A `refresh` would change when the forces are next worked out, and so the car's future."""
@@ -95,7 +122,7 @@ class CarSlot(Saveable):
     def _update_forces(self, controls: Controls) -> None:
         car, ticks = self.vehicle, self._ticks_since_forces or 1
         self._ticks_since_forces = 0
-        self._controls = controls
+        self._applied = controls
         dt, radius = ticks * DT, car.settings.wheel_radius
         self._front_turn += car.tyres[0].rolling_speed * dt / radius
         self._rear_turn += car.tyres[2].rolling_speed * dt / radius
@@ -145,5 +172,5 @@ class CarSlot(Saveable):
             drivetrain.rpm, drivetrain.gear, drivetrain.throttle, drivetrain.brake, car.handbrake,
             front_left.skid, front_right.skid, rear_left.skid, rear_right.skid,
             SURFACES.index(rear_left.surface), SURFACES.index(rear_right.surface),
-            car.grounded, car.teleports, drivetrain.shifts, sensor.crashes, sensor.crash_speed,
+            car.grounded, car.teleports, drivetrain.shifts, sensor.crashes, sensor.crash_speed, 1.0,
         )  # fmt: skip

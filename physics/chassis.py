@@ -110,6 +110,9 @@ class Chassis:
         self.wheels = [self._vehicle.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self.wheels]
 
+    def detach(self) -> None:
+        self.world.remove(self._vehicle)  # which removes the body too
+
     def steer(self, left: float, right: float) -> None:
         """rad of each front wheel."""
         self._vehicle.set_steering_value(degrees(left), 0)

@@ -3,15 +3,17 @@
 The world has Z up. In a car's own frame X is right and Y is forward.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, field, fields, is_dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from panda3d.bullet import BulletConstraint, BulletRigidBodyNode
 
 from input.steering import SteeringSettings
 
+from .saving import Saved
 from .tuning import AssistTuning, BodyTuning, BrakeTuning, BumpStopTuning, DrivetrainTuning, TyreTuning, WallTuning
 
 TICK_RATE = 240  # Hz
@@ -89,6 +91,18 @@ class CarSetup(NamedTuple):
     settings: VehicleSettings = VehicleSettings()
     start: Place = Place()
 
+    def to_plain(self) -> Saved:
+        return astuple(self.settings), tuple(self.start)
+
+    @staticmethod
+    def from_plain(saved: Saved) -> "CarSetup":
+        settings, start = saved
+        values: list[Any] = [
+            part.type(*value) if isinstance(part.type, type) and is_dataclass(part.type) else value
+            for part, value in zip(fields(VehicleSettings), settings, strict=True)
+        ]
+        return CarSetup(VehicleSettings(*values), Place(*start))
+
 
 class StaticMesh(NamedTuple):
     triangles: NDArray[np.float32]  # (n, 3, 3)
@@ -107,12 +121,36 @@ class Prop(NamedTuple):
     heading: float = 0.0  # rad
 
 
+class Body(NamedTuple):
+    """A rigid body of the program's own."""
+
+    name: str
+    make: Callable[[], BulletRigidBodyNode]  # called on the physics thread, and again at each restore
+    position: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    heading: float = 0.0  # rad
+
+
+class Joint(NamedTuple):
+    """A constraint of the program's own. One that ends at a slot exists whenever a car is in that slot."""
+
+    ends: tuple[str | int, ...]  # one or two: a Body's name, or a car's slot
+    make: Callable[..., BulletConstraint]  # given the BulletRigidBodyNode at each end
+    ends_collide: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Scene:
-    cars: Sequence[CarSetup] = (CarSetup(),)
+    cars: Sequence[CarSetup | None] = (CarSetup(),)  # one for each slot; None leaves it empty for a later car
     meshes: Sequence[StaticMesh] = ()
     props: Sequence[Prop] = ()
     ground_plane: bool = True  # an endless floor at Z = 0
-    stunts: bool = False  # cars can jump, and one driver at a time can get out
+    stunts: bool = False  # cars can jump and, with `walker`, one driver at a time can get out
     reset_to_start: bool = True  # or else `Simulation.resets_asked` leaves it to the caller to `place` the car
     props_are_spread_out: bool = False  # then those far from any car cost nothing, and nothing else can hit them
+    walker: bool = True
+    bodies: Sequence[Body] = ()
+    joints: Sequence[Joint] = ()
+
+    @property
+    def has_walker(self) -> bool:
+        return self.stunts and self.walker

@@ -1,37 +1,35 @@
 """The clock-free core: one call advances the whole scene by one tick."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import dist
-from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from panda3d.core import LVecBase3, Point3
+from panda3d.bullet import BulletRigidBodyNode
+from panda3d.core import LVecBase3, NodePath, Point3
 
-from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
+from input.controls import NEUTRAL, Controls
 
 from . import bullet_step
+from .bodies import Bodies
 from .bullet_step import BULLET_LOCK
 from .car_slot import CarSlot
-from .exchange import Exchange, raw_bytes
+from .exchange import Exchange
 from .impacts import ImpactSensor
 from .props import Props, SavedProps
+from .publisher import PackedStates, Publisher, pack_states
 from .saving import Saved
-from .settings import DT, Place, Scene
-from .snapshot import CarState, WalkerState, state_fields
+from .settings import DT, CarSetup, Place, Scene
+from .slots import Slots
+from .snapshot import CarState, Impact, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
 from .world import build_world, empty_world, fixed_bodies
 
-_pack_car = Struct(f"{len(CarState._fields)}d").pack
-_pack_walker = Struct(f"{len(WalkerState._fields)}d").pack
-
 KNOCK_CHECK_TICKS = 48  # in which `newly_knocked` checks every prop once
 ATTACH_PROPS_TICKS = 8  # between searches for spread-out props that a car is nearing
 DETACH_PROPS_TICKS = 120  # between searches for those that every car has left
-# After more ticks than this with no `write`, a prop may have moved and fallen asleep again unseen.
-MAX_WRITE_GAP = 24
 PARKED = Controls(handbrake=1.0)
 
 
@@ -41,89 +39,182 @@ def make_exchange(scene: Scene) -> Exchange:
 
 
 class SavedSimulation(NamedTuple):
-    """All that a simulation's future depends on. It holds no Bullet object."""
+    """All that a simulation's future depends on besides its scene, as plain data."""
 
     ticks: int
-    cars: list[Saved]
-    controls: list[Controls]
-    presses: list[tuple[float, ...]]
-    walker: WalkerState
-    props: SavedProps
-    looks: tuple[bytes, bytes]  # the cars and the walker, as `write` has them
+    cars: Saved
+    walker: Saved | None
+    props: Saved
+    bodies: Saved
+    packed: Saved  # PackedStates
 
 
 class Simulation:
-    """The same controls on each tick give bit-identical states on one platform. Always `close` it."""
+    """The same controls on each tick give bit-identical states on one platform. Always `close` it.
+
+    The scene fixes the number of slots. A car keeps its slot from `add_car` to `remove_car`, and everything that is
+    said of cars, here and in the exchange, goes by slot.
+    """
 
     def __init__(self, scene: Scene, step: bullet_step.Step = bullet_step.step) -> None:
-        self.ticks = self._written_at = 0
-        self._scene, self._step = scene, step
+        self.ticks = 0
         self.resets_asked: list[int] = []
-        """The cars whose drivers pressed reset in the last tick."""
-        self._asked: list[Controls | None] = [None] * len(scene.cars)
-        self.controls = [NEUTRAL] * len(scene.cars)
-        """What each driver last asked for, sanitised."""
-        self._presses = [PressCounter() for _ in scene.cars]
+        """The slots whose drivers pressed reset in the last tick."""
+        self.impacts: list[Impact] = []
+        """Those that were noticed in the last tick."""
+        self._scene = scene
+        self._step = step
+        self._bodies = Bodies(scene.bodies, scene.joints, len(scene.cars))
+        self._slots = Slots(len(scene.cars), self._bodies)
+        self.cars = self._slots.vehicles
+        """By slot, with None for an empty one. Their attributes may be up to three ticks old."""
         with BULLET_LOCK:
             self._fixed = fixed_bodies(scene)
             self._world = build_world(self._fixed)
-            self._slots = [CarSlot(self._world, index, setup, 0) for index, setup in enumerate(scene.cars)]
-            self.cars = [slot.vehicle for slot in self._slots]
+            self._bodies.attach(self._world)
+            for slot, setup in enumerate(scene.cars):
+                if setup:
+                    self.add_car(setup, slot)
             self._props = Props(self._world, scene.props, scene.props_are_spread_out)
-            self.walker = Walker(self._world)
-            self._written = self._moving_states()
+            self._walker = Walker(self._world) if scene.has_walker else None
+            self._publisher = Publisher(self._props if scene.props else None, self._packed_states())
+
+    def add_car(self, setup: CarSetup, slot: int | None = None) -> int:
+        """Put a car into that slot, or else the first empty one, and return the slot. Raises ValueError."""
+        with BULLET_LOCK:
+            return self._slots.add(self._world, setup, slot, self.ticks)
+
+    def remove_car(self, slot: int) -> None:
+        """Its joints go too, and so does its driver, if on foot. Raises ValueError if the slot is empty."""
+        with BULLET_LOCK:
+            self._slots.remove(slot)
+            if self._walker and self._walker.car == slot:
+                self._walker.get_in()
 
     def tick(self, controls: Sequence[Controls]) -> None:
-        """Advance by DT, given one Controls for each car."""
+        """Advance by DT, given Controls for each slot. Those for an empty one are ignored."""
         self.resets_asked.clear()
+        self.impacts.clear()
+        cars, walker = self._slots.occupied, self._walker
         with BULLET_LOCK:
-            for index, slot in enumerate(self._slots):
-                if controls[index] is not self._asked[index]:
-                    self._take(index, controls[index])
-                if index == self.walker.car:
-                    self.walker.walk(self.controls[index].walk_x, self.controls[index].walk_y)
-                    slot.before_step(PARKED)
+            for slot, car in cars.items():
+                if controls[slot] is not car.asked:
+                    for counter in car.take_controls(controls[slot]):
+                        car.refresh()
+                        self._act_on_press(car, counter)
+                if walker and walker.car == slot:
+                    walker.walk(car.controls.walk_x, car.controls.walk_y)
+                    car.before_step(PARKED)
                 else:
-                    slot.before_step(self.controls[index])
+                    car.before_step(car.controls)
             if self.ticks % ATTACH_PROPS_TICKS == 0 and self._scene.props_are_spread_out and self._scene.props:
                 self._tend_props()
             self._step(self._world, DT)
-            for slot in self._slots:
-                slot.after_step()
+            for car in cars.values():
+                car.after_step()
+                if car.new_impacts:
+                    self._collect_impacts(car)
         self.ticks += 1
 
-    def _take(self, index: int, asked: Controls) -> None:
-        car = self.cars[index]
-        self.controls[index] = clean = asked.sanitised()
-        if clean.assists_off != car.assists.off_bits:
-            car.assists.off_bits = clean.assists_off
-        presses = self._presses[index].take(clean)
-        for press in presses:
-            self._slots[index].refresh()
-            self._press(index, press)
-        self._asked[index] = None if presses else asked  # more may be waiting
+    def _act_on_press(self, car: CarSlot, counter: str) -> None:
+        walker, vehicle = self._walker, car.vehicle
+        on_foot = self.on_foot == car.index
+        match counter:
+            case "resets":
+                self.resets_asked.append(car.index)
+                if self._scene.reset_to_start:
+                    self.place(car.index, car.setup.start)
+            case "jumps" if self._scene.stunts and not on_foot:
+                car.jump()
+            case "hops" if walker and on_foot:
+                walker.hop()
+            case "doors" if walker:
+                walker.use_door(car.index, vehicle)
+            case "shifts_up" | "shifts_down" if not vehicle.assists.switches.automatic_gears:
+                vehicle.drivetrain.shift(1 if counter == "shifts_up" else -1, vehicle.speed)
 
     def _tend_props(self) -> None:
-        for car in self.cars:
-            self._props.attach_near(car.position)
+        positions = [car.vehicle.position for car in self._slots.occupied.values()]
+        for position in positions:
+            self._props.attach_near(position)
         if self.ticks % DETACH_PROPS_TICKS == 0:
-            self._props.detach_distant([car.position for car in self.cars])
+            self._props.detach_distant(positions)
 
-    def place(self, index: int, place: Place) -> None:
+    def _collect_impacts(self, car: CarSlot) -> None:
+        self.impacts += car.new_impacts
+        self._publisher.add_impacts(car.new_impacts)
+        car.new_impacts.clear()
+
+    def place(self, slot: int, place: Place) -> None:
         """Teleport a car, and its driver with it."""
         with BULLET_LOCK:
-            self._slots[index].place(place)
-            if index == self.walker.car:
-                self.walker.stand_beside(self.cars[index])
+            self._slots[slot].place(place)
+            if self._walker and self._walker.car == slot:
+                self._walker.stand_beside(self.car(slot))
+
+    def push(self, slot: int, change: LVecBase3) -> None:
+        """Add to a car's velocity, without it counting as an impact."""
+        with BULLET_LOCK:
+            self._slots[slot].push(change)
+
+    def set_speed(self, slot: int, speed: float) -> None:
+        """Change a car's forward speed at once. From rest, it takes the gear to suit."""
+        with BULLET_LOCK:
+            self._slots[slot].set_speed(speed)
+
+    def hand_over(self, slot: int, controls: Controls = NEUTRAL) -> None:
+        """A new driver takes a car. The presses that are already counted in `controls` are not acted on."""
+        self._slots[slot].hand_over(controls)
+
+    def get_out(self, slot: int) -> None:
+        if not self._walker:
+            raise ValueError("the scene has no walker")
+        with BULLET_LOCK:
+            self._walker.use_door(slot, self.car(slot))
+
+    def car(self, slot: int) -> Vehicle:
+        """Like `cars[slot]`, but raises ValueError if the slot is empty."""
+        return self._slots[slot].vehicle
+
+    def car_now(self, slot: int) -> Vehicle:
+        """A copy to read, whose motion is exact to the last tick."""
+        with BULLET_LOCK:
+            return self._slots[slot].up_to_date_copy()
+
+    def controls(self, slot: int) -> Controls:
+        """What that car's driver last asked for, sanitised."""
+        return self._slots[slot].controls
+
+    def impact_sensor(self, slot: int) -> ImpactSensor:
+        return self._slots[slot].impact_sensor
+
+    def car_states(self) -> list[CarState]:
+        """By slot, as a snapshot has them."""
+        with BULLET_LOCK:  # a flying car's state casts a ray
+            return [CarState._make(values) for values in self._slots.state_values()]
+
+    @property
+    def on_foot(self) -> int | None:
+        """The slot whose driver is out of the car."""
+        return self._walker.car if self._walker else None
+
+    def walker_state(self) -> WalkerState:
+        with BULLET_LOCK:
+            return self._walker.state() if self._walker else WalkerState()
+
+    @property
+    def bodies(self) -> Mapping[str, "NodePath[BulletRigidBodyNode]"]:
+        """The scene's own bodies, by name. Touch them only under BULLET_LOCK. A restore replaces them."""
+        return self._bodies.paths
 
     def is_clear(self, place: Place, radius: float, ignoring: int) -> bool:
-        """Whether no prop, and no car but the one at index `ignoring`, is within `radius`."""
+        """Whether no prop, and no car but the one in the slot `ignoring`, is within `radius`."""
         with BULLET_LOCK:
-            others = [car.position for index, car in enumerate(self.cars) if index != ignoring]
+            others = [car.vehicle.position for slot, car in self._slots.occupied.items() if slot != ignoring]
             return all(dist(position, place.position) > radius for position in others + self._props.positions())
 
     def newly_knocked(self) -> list[Point3]:
-        """Where props stood that have just been knocked away. Call it on every tick: each looks at a few in turn."""
+        """Where props stood that have just been knocked away. Call it on every tick, as each call checks only some."""
         with BULLET_LOCK:
             return self._props.newly_knocked(slice(self.ticks % KNOCK_CHECK_TICKS, None, KNOCK_CHECK_TICKS))
 
@@ -137,121 +228,66 @@ class Simulation:
         with BULLET_LOCK:
             self._props.keep_awake()
 
-    def car_states(self) -> list[CarState]:
-        with BULLET_LOCK:  # a flying car's state casts a ray
-            return [CarState._make(slot.state_values()) for slot in self._slots]
-
-    def car_now(self, index: int) -> Vehicle:
-        """A copy to read, exact to the last tick. The car's own attributes may be up to three ticks old."""
-        with BULLET_LOCK:
-            return self._slots[index].up_to_date_copy()
-
-    def impact_sensor(self, index: int) -> ImpactSensor:
-        return self._slots[index].impact_sensor
-
-    def push(self, index: int, change: LVecBase3) -> None:
-        """Add to a car's velocity, without it counting as an impact."""
-        with BULLET_LOCK:
-            self._slots[index].push(change)
-
-    def set_speed(self, index: int, speed: float) -> None:
-        """Change a car's forward speed at once. From rest, it takes the gear to suit."""
-        with BULLET_LOCK:
-            self._slots[index].set_speed(speed)
-
-    def walker_state(self) -> WalkerState:
-        with BULLET_LOCK:
-            return self.walker.state()
-
-    def hand_over(self, index: int, controls: Controls = NEUTRAL) -> None:
-        """A new driver takes a car, whose presses so far are those in `controls`."""
-        self._presses[index], self._asked[index] = PressCounter(controls.sanitised()[FIRST_COUNTER:]), None
-
-    def get_out(self, index: int) -> None:
-        with BULLET_LOCK:
-            self.walker.use_door(index, self.cars[index])
-
     def save(self) -> SavedSimulation:
         """It changes nothing."""
         with BULLET_LOCK:
             return SavedSimulation(
                 ticks=self.ticks,
-                cars=[slot.save() for slot in self._slots],
-                controls=self.controls.copy(),
-                presses=[counter.seen for counter in self._presses],
-                walker=self.walker.state(),
+                cars=self._slots.save(),
+                walker=tuple(self._walker.state()) if self._walker else None,
                 props=self._props.save(),
-                looks=self._moving_states(),
+                bodies=self._bodies.save(),
+                packed=self._packed_states(),
             )
 
-    def restore(self, saved: SavedSimulation) -> None:
-        """What follows depends on `saved` alone, bit for bit.
+    def restore(self, saved: Saved) -> None:
+        """What follows depends on the scene and `saved` alone, bit for bit, whichever simulation saved it.
 
         Bullet keeps contacts and an order of pairs that cannot be read or set, so its world is built afresh. The
         future is therefore very near to what followed the `save`, but not the same.
         """
+        saved = SavedSimulation._make(saved)
+        packed = PackedStates._make(saved.packed)
+        self.ticks = saved.ticks
+        self._publisher.continue_from(packed, saved.ticks)
+        self.resets_asked.clear()
+        self.impacts.clear()
         with BULLET_LOCK:
             empty_world(self._world)
-            self._world = world = build_world(self._fixed)
-            for slot, state in zip(self._slots, saved.cars, strict=True):
-                slot.vehicle.attach(world)
-                slot.restore(state)
-            self._props.restore(world, saved.props)
-            self.walker.attach(world)
-            self.walker.restore(saved.walker)
-        self.ticks = self._written_at = saved.ticks
-        self._asked, self.controls, self._written = [None] * len(self.cars), saved.controls.copy(), saved.looks
-        self._presses = [PressCounter(seen) for seen in saved.presses]
-
-    def write_saved(self, state: NDArray[Any], earlier: SavedSimulation, later: SavedSimulation) -> None:
-        """Like `write`, with two saved moments as the previous and the current. Nothing is restored."""
-        for field, before, after in zip(("cars", "walker"), earlier.looks, later.looks, strict=True):
-            raw_bytes(state[field])[:] = before + after
-        state["props"] = self._props.matrices_in(earlier.props), self._props.matrices_in(later.props)
-        self._props.moves += 1
-        state["tick"], state["apart"], state["prop_moves"] = later.ticks, 1, self._props.moves
-
-    def _press(self, index: int, counter: str) -> None:
-        car, on_foot = self.cars[index], index == self.walker.car
-        match counter:
-            case "resets":
-                self.resets_asked.append(index)
-                if self._scene.reset_to_start:
-                    self.place(index, self._scene.cars[index].start)
-            case "jumps" if self._scene.stunts and not on_foot:
-                self._slots[index].jump()
-            case "hops" if on_foot:
-                self.walker.hop()
-            case "doors" if self._scene.stunts:
-                self.walker.use_door(index, car)
-            case "shifts_up" | "shifts_down" if not car.assists.switches.automatic_gears:
-                car.drivetrain.shift(1 if counter == "shifts_up" else -1, car.speed)
+            self._world = build_world(self._fixed)
+            self._bodies.attach(self._world)
+            self._slots.restore(self._world, saved.cars, packed.car_states(), saved.ticks)
+            self._bodies.restore(saved.bodies)
+            self._props.restore(self._world, SavedProps._make(saved.props))
+            if self._walker and saved.walker:
+                self._walker.attach(self._world)
+                self._walker.restore(WalkerState._make(saved.walker))
 
     def advance(self, controls: NDArray[np.float64]) -> None:
         """`tick`, from the exchange's controls buffer."""
         self.tick([Controls._make(row) for row in controls.tolist()])
 
     def write(self, state: NDArray[Any]) -> None:
-        """Fill the exchange's state buffer. The previous slots get what the last call wrote as current."""
-        apart = self.ticks - self._written_at
+        """Fill the exchange's state buffer. What the last call wrote as current becomes the previous state."""
         with BULLET_LOCK:
-            cars, walker = self._moving_states()
-            if self._scene.props:
-                self._props.write(state["props"], int(state["prop_moves"]), after_gap=apart > MAX_WRITE_GAP)
-        raw_bytes(state["cars"])[:], raw_bytes(state["walker"])[:] = self._written[0] + cars, self._written[1] + walker
-        self._written, self._written_at = (cars, walker), self.ticks
-        state["tick"], state["apart"], state["prop_moves"] = self.ticks, apart or 1, self._props.moves
+            self._publisher.write(state, self._packed_states(), self.ticks)
 
-    def _moving_states(self) -> tuple[bytes, bytes]:
-        # `struct` turns floats into memory several times faster than numpy does.
-        cars = b"".join([_pack_car(*slot.state_values()) for slot in self._slots])
-        return cars, _pack_walker(*self.walker.state())
+    def write_saved(self, state: NDArray[Any], earlier: SavedSimulation, later: SavedSimulation) -> None:
+        """Like `write`, with two saved moments as the previous and the current state. Nothing is restored."""
+        self._publisher.write_saved_props(state, SavedProps._make(earlier.props), SavedProps._make(later.props))
+        previous, current = PackedStates._make(earlier.packed), PackedStates._make(later.packed)
+        self._publisher.write_pair(state, previous, current, later.ticks, apart=1)
+
+    def _packed_states(self) -> PackedStates:
+        walker = self._walker.state() if self._walker else None
+        return pack_states(self._slots.state_values(), walker, self._bodies.poses())
 
     def close(self) -> None:
         with BULLET_LOCK:
             empty_world(self._world)
-            for car in self.cars:
-                car.release()
+            self._bodies.release()
+            self._slots.release()
             self._props.release()
-            self.walker.release()
+            if self._walker:
+                self._walker.release()
             del self._world, self._fixed

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from .settings import DT, Scene
 
 MAX_BLEND = 6.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
+KEPT_IMPACTS = 64  # the latest, in each snapshot
+IMPACT_COLUMNS = 8
 
 
 class CarState(NamedTuple):
@@ -52,11 +54,34 @@ class CarState(NamedTuple):
     shifts: float
     impacts: float  # crashes, each of which may be several blows
     impact_speed: float  # m/s lost in the latest crash
+    present: float  # 0 in an empty slot, where the rest is as the last car left it
 
     def hit_since(self, before: "CarState", speed: float) -> bool:
         """Whether a crash has reached `speed` since then. One may begin as a touch, and grow over several frames."""
         already = before.impact_speed if self.impacts == before.impacts else 0.0
         return self.impacts >= before.impacts and already < speed <= self.impact_speed
+
+
+NO_CAR = CarState._make([0.0] * len(CarState._fields))._replace(qw=1.0)
+
+
+class Impact(NamedTuple):
+    """A blow to a car, in world coordinates. When two cars meet, each has one."""
+
+    slot: int
+    point: tuple[float, float, float]
+    normal: tuple[float, float, float]  # of unit length, pointing into the car
+    impulse: float  # N s: the car's whole change of momentum, friction included
+
+
+class BodyState(NamedTuple):
+    x: float
+    y: float
+    z: float
+    qw: float
+    qx: float
+    qy: float
+    qz: float
 
 
 class WalkerState(NamedTuple):
@@ -68,7 +93,7 @@ class WalkerState(NamedTuple):
     vz: float = 0.0
     on_foot: float = 0.0
     teleports: float = 0.0
-    car: float = 0.0  # the index of the one that it got out of
+    car: float = 0.0  # the slot of the one that the driver got out of
 
     def left(self, car: int) -> bool:
         """Whether that car's driver is on foot."""
@@ -81,7 +106,10 @@ def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
         ("tick", np.int64, ()),
         ("apart", np.int64, ()),  # ticks between the two
         ("cars", np.float64, (2, len(scene.cars), len(CarState._fields))),
-        ("walker", np.float64, (2, 1, len(WalkerState._fields))),
+        ("walker", np.float64, (2, 1 if scene.has_walker else 0, len(WalkerState._fields))),
+        ("bodies", np.float64, (2, len(scene.bodies), len(BodyState._fields))),
+        ("impact_count", np.int64, ()),  # so far
+        ("impacts", np.float64, (KEPT_IMPACTS, IMPACT_COLUMNS)),  # a ring, each row of which is an Impact laid flat
         ("prop_moves", np.int64, ()),  # it rises whenever `props` changes
         ("props", np.float32, (2, len(scene.props), 4, 4)),  # Panda3D matrices
     ]
@@ -94,9 +122,7 @@ def blend_share(now: float, scheduled: float) -> float:
 
 def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
     """The quaternions come out slightly off unit length."""
-    pair = state["cars"].copy()
-    previous, current = pair[:, :, CarState._fields.index("qw") :][:, :, :4]
-    previous[(previous * current).sum(axis=1) < 0.0] *= -1.0  # q and -q are one rotation, and Bullet gives either
+    pair = _with_matching_quaternions(state["cars"])
     rows = _blend(
         pair, _share_of_pair(state, share), CarState._fields.index("steer"), CarState._fields.index("teleports")
     )
@@ -104,6 +130,8 @@ def blend_cars(state: NDArray[Any], share: float) -> list[CarState]:
 
 
 def blend_walker(state: NDArray[Any], share: float) -> WalkerState:
+    if not state["walker"].size:
+        return WalkerState()
     fields = WalkerState._fields
     share = _share_of_pair(state, share)
     return WalkerState._make(_blend(state["walker"], share, fields.index("on_foot"), fields.index("teleports"))[0])
@@ -113,6 +141,30 @@ def blend_props(state: NDArray[Any], share: float) -> NDArray[np.float32]:
     """Matrices a tick apart differ so little that blending them directly keeps their shape."""
     previous, current = state["props"]
     return np.asarray(previous + (current - previous) * np.float32(_share_of_pair(state, share)))
+
+
+def blend_bodies(state: NDArray[Any], share: float) -> list[BodyState]:
+    """In the order of `Scene.bodies`. The quaternions come out slightly off unit length."""
+    previous, current = _with_matching_quaternions(state["bodies"])
+    rows = previous + (current - previous) * _share_of_pair(state, share)
+    return [BodyState._make(row) for row in rows.tolist()]
+
+
+def impacts_since(state: NDArray[Any], seen: int) -> list[Impact]:
+    """The oldest first, and no more than KEPT_IMPACTS. `seen` is `state["impact_count"]` from the last frame."""
+    count = int(state["impact_count"])
+    rows = [
+        state["impacts"][number % KEPT_IMPACTS].tolist() for number in range(max(seen, count - KEPT_IMPACTS), count)
+    ]
+    return [Impact(int(slot), (x, y, z), (nx, ny, nz), impulse) for slot, x, y, z, nx, ny, nz, impulse in rows]
+
+
+def _with_matching_quaternions(pair: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A copy that can be blended. q and -q are one rotation, and Bullet gives either. Rows begin as BodyState does."""
+    pair = pair.copy()
+    previous, current = pair[:, :, 3:7]
+    previous[(previous * current).sum(axis=1) < 0.0] *= -1.0
+    return pair
 
 
 def _share_of_pair(state: NDArray[Any], share: float) -> float:

@@ -56,6 +56,7 @@ class Vehicle(Saveable):
         self.assists = AssistSystem(settings.assists)
         self.drag_scale = 1.0  # less in a slipstream
         self.teleports = 0  # times that it has been placed
+        self.wall_normal: Vec3 | None = None  # of a wall that `update_forces` has just turned it away from
         self.force: LVecBase3 = Vec3.zero()
         self.torque: LVecBase3 = NO_TORQUE
         self.attach(world)
@@ -291,6 +292,7 @@ class Vehicle(Saveable):
     def _meet_walls(self, up: Vec3, ticks: int) -> None:
         if deflection := self.wall_guard.deflect(self.position, self.forward, self.velocity, up, ticks):
             body, yaw_rate = self.chassis.body, deflection.yaw_rate
+            self.wall_normal = deflection.normal
             body.set_linear_velocity(self.velocity + deflection.velocity_change)
             if (yaw_rate - self.yaw_rate) * yaw_rate > 0.0:
                 body.set_angular_velocity(self.spin + up * (yaw_rate - self.yaw_rate))

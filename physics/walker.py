@@ -21,7 +21,7 @@ DOOR_REACH = 6.0  # m from the car's centre
 class Walker:
     def __init__(self, world: BulletWorld) -> None:
         self.car: int | None = None
-        """The index of the car whose driver is on foot. There is one walker, so the others stay in."""
+        """The slot of the car whose driver is on foot. There is one walker, so the others stay in."""
         self._teleports = 0
         self.attach(world)
 
@@ -40,15 +40,18 @@ class Walker:
     def on_foot(self) -> bool:
         return self.car is not None
 
-    def use_door(self, index: int, car: Vehicle) -> None:
+    def use_door(self, slot: int, car: Vehicle) -> None:
         """Get out, or get back in if the car is within reach."""
         if not self.on_foot:
             self._world.attach(self._body)
-            self.car = index
+            self.car = slot
             self.stand_beside(car)
-        elif index == self.car and (self._path.get_pos() - car.position).length() < DOOR_REACH:
-            self._world.remove(self._body)
-            self.car = None
+        elif slot == self.car and (self._path.get_pos() - car.position).length() < DOOR_REACH:
+            self.get_in()
+
+    def get_in(self) -> None:
+        self._world.remove(self._body)
+        self.car = None
 
     def stand_beside(self, car: Vehicle) -> None:
         """At the first door that is clear, or else on the roof."""
@@ -90,7 +93,8 @@ class Walker:
 
     def restore(self, state: WalkerState) -> None:
         """Just after `attach`."""
-        self.car, self._teleports = int(state.car) if state.on_foot else None, int(state.teleports)
+        self.car = int(state.car) if state.on_foot else None
+        self._teleports = int(state.teleports)
         self._path.set_pos(state.x, state.y, state.z + 0.5 * HEIGHT)
         self._body.set_linear_velocity(Vec3(state.vx, state.vy, state.vz))
         if self.on_foot:

@@ -44,7 +44,9 @@ def build_world(fixed: list[BulletRigidBodyNode]) -> BulletWorld:
 
 
 def empty_world(world: BulletWorld) -> None:
-    # A vehicle holds a raw pointer to its chassis, so it must go first.
+    # Joints and vehicles hold raw pointers to their bodies, so they must go first.
+    for joint in world.get_constraints():
+        world.remove(joint)
     for vehicle in world.get_vehicles():
         world.remove(vehicle)
     for body in world.get_rigid_bodies():

@@ -13,6 +13,7 @@ from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
 from game.race.field import line_up
 from game.race.rules import RACE
+from game.race.saved_bytes import from_bytes, to_bytes
 from game.race.trial import drive_lap
 from models.cars.spec import CARS, load_car
 from models.catalogue import CIRCUITS, GENERATORS, ROADS, STAGES, load_track
@@ -79,6 +80,10 @@ def race_config(
 ):
     player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
     return RaceConfig(track(track_name), line_up([player], rivals, level, seed), rules, **more)
+
+
+def through_bytes(saved):
+    return from_bytes(to_bytes(saved))
 
 
 def slab(corners, friction=0.8):

@@ -25,9 +25,9 @@ class Telemetry:
 
     def __call__(self, race: Race) -> None:
         simulation, racer = race.simulation, race.racers[self._car]
-        car, asked = simulation.car_now(self._car), simulation.controls[self._car]
+        car, asked = simulation.car_now(self._car), simulation.controls(self._car)
         lap = 1 + len(racer.splits) // SECTORS if race.config.track.route else 0
-        on_foot = simulation.walker.car == self._car
+        on_foot = simulation.on_foot == self._car
         walker = "1,{:.4f},{:.4f},{:.4f}".format(*simulation.walker_state()) if on_foot else "0,0,0,0"
         (self._file or self._open()).write(ROW % (
             simulation.ticks, simulation.ticks * DT, *car.position, car.speed, car.heading, car.up.z, car.slip,

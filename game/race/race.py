@@ -78,7 +78,7 @@ class Race:
         if route := config.track.route:
             self._take_to_the_road(route)
         else:
-            self.racers = [ArenaRacer(car, config.track, self._new_score()) for car in self.simulation.cars]
+            self.racers = [ArenaRacer(car, config.track, self._new_score()) for car in self.simulation.cars if car]
         self._stumbles = [Stumble(self.simulation.impact_sensor(index)) for index in range(len(self.on_road))]
         self._pack = Pack(self.on_road)
         self._states = np.array([racer.state() for racer in self.racers], float)
@@ -99,7 +99,7 @@ class Race:
         self._route = route
         self.racers = self.on_road = [
             RoadRacer(car, Progress(course, *config.start_on(route.road, entrant)), config.laps, self._new_score())
-            for car, entrant in zip(self.simulation.cars, config.entrants, strict=True)
+            for car, entrant in zip(filter(None, self.simulation.cars), config.entrants, strict=True)
         ]
         for index, entrant in enumerate(config.entrants):
             # For a person too, so that no tick is made late by planning the lap after the finish.
@@ -171,7 +171,7 @@ class Race:
             apply_clearance(on_road, TURN_SECONDS)
             apply_boost(on_road, self.simulation, index, TURN_SECONDS)
             self._stumbles[index].apply(on_road, TURN_SECONDS)
-        if racer.needs_rescue and index != self.simulation.walker.car:
+        if racer.needs_rescue and index != self.simulation.on_foot:
             self._rescue(index)
         if time < 0.0:
             if self._run_up:

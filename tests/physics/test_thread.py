@@ -54,7 +54,7 @@ def send(running, controls):
 
 
 def test_a_threaded_run_equals_an_unthreaded_one_on_every_tick(monkeypatch):
-    monkeypatch.setattr(thread, "MOST_UNWRITTEN", 0)
+    monkeypatch.setattr(thread, "MAX_SKIPPED_WRITES", 0)
     log, rng = [], np.random.default_rng(0)
     with physics(lambda: Logged(log), 4 * TICK_RATE) as running:
         while len(log) < 900:

@@ -35,7 +35,7 @@ def is_in_the_world(race, world):
     racer = race.racers[0]
     if world.route:
         return racer.progress.on_course
-    x, y, z = race.simulation.walker_state()[:3] if race.simulation.walker.on_foot else racer.car.position
+    x, y, z = race.simulation.walker_state()[:3] if race.simulation.on_foot is not None else racer.car.position
     return -1 < z < 60 and hypot(x, y, z) < world.radius + 1
 
 

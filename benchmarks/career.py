@@ -15,7 +15,7 @@ from game.medals.times import honest_times
 from game.race.config import Entrant, RaceConfig
 from game.race.race import Race
 from game.race.racer import standings
-from game.race.trial import KEY_PACES, Person, on_keys
+from game.race.time_trial import KEY_PACES, Person, on_keys
 from game.session.result import Placing, classify
 from game.session.session import Snapshot
 from input.controls import NEUTRAL

@@ -10,10 +10,10 @@ from game.drivers.plan import plan_for
 from game.drivers.practice import CornerTuning
 from game.drivers.skill import AUTOPILOT, LEVELS
 from game.race.config import Entrant, RaceConfig
+from game.race.modes import RACE
 from game.race.race import TURNS, Race
 from game.race.racer import RoadRacer
-from game.race.rules import RACE
-from game.race.trial import Hands, Person
+from game.race.time_trial import Hands, Person
 from input.controls import Controls
 from models.cars.spec import Car
 from models.geometry import curves

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from game.race.field import line_up, similar_cars
+from game.race.line_up import line_up, similar_cars
 from game.screens.drive.results import ResultsScreen
 from game.session.config import SessionConfig
 from game.session.play import PlaySession

@@ -14,8 +14,8 @@ import numpy as np
 
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up
-from game.race.rules import COUNTDOWN, RACE
+from game.race.line_up import line_up
+from game.race.modes import COUNTDOWN, RACE
 from game.saves.choices import QualityName
 from game.screens.drive.driving import DrivingScreen
 from game.screens.flow import Flow

@@ -21,10 +21,10 @@ from game.drivers.practice import CornerTuning, PractisedLine
 from game.drivers.skill import FLAT_OUT
 from game.race.config import Entrant, RaceConfig
 from game.race.laps import lap_times
+from game.race.modes import TIME_TRIAL
 from game.race.race import TURNS, Race
 from game.race.racer import RoadRacer
-from game.race.rules import TIME_TRIAL
-from game.race.trial import Lap
+from game.race.time_trial import Lap
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ROADS, load_track
 from models.tracks.road import KERB_WIDTH
@@ -62,7 +62,7 @@ class SearchResult(NamedTuple):
 
 def attempt(track: Track, car: Car, lesson: PractisedLine, give_up: float = 400.0) -> SearchLap:
     assert track.route
-    entrant = Entrant("Search", car, car.body.paint, skill=FLAT_OUT, lesson=lesson)
+    entrant = Entrant("Search", car, car.body.paint, skill=FLAT_OUT, line=lesson)
     gates, marks = (
         [*(track.route.apexes * track.route.road.spacing), track.length + RUN_OUT * track.route.road.closed],
         [0.0],

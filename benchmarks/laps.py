@@ -9,7 +9,7 @@ from multiprocessing import Pool
 
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import BUILT_IN, built_in_times, medal_times
-from game.race.trial import KEY_PACES, drive_lap, on_keys
+from game.race.time_trial import KEY_PACES, drive_lap, on_keys
 from game.saves.records import record_key
 from models.cars.spec import CARS, load_car
 from models.catalogue import ROADS, load_track

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from game.drivers.skill import Level, Skill
 from game.race.config import Entrant, RaceConfig
-from game.race.field import GridPlace, line_up, similar_cars
 from game.race.laps import lap_times
+from game.race.line_up import GridPlace, line_up, similar_cars
+from game.race.modes import RACE
 from game.race.race import SLOWEST_PACE, Race
 from game.race.racer import RoadRacer, standings
-from game.race.rules import RACE
-from game.race.trial import Person
+from game.race.time_trial import Person
 from models.cars.spec import Car
 from models.tracks.track import Track
 from physics.impacts import ImpactSensor

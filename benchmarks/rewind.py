@@ -6,8 +6,8 @@ from dataclasses import replace
 from time import perf_counter
 
 from game.race.config import Entrant, RaceConfig
-from game.race.history import SAVE_EVERY, SECONDS
 from game.race.race import Race, make_exchange
+from game.race.rewind import SAVE_EVERY, SECONDS
 from input.controls import Controls
 from models.arenas import playground
 from models.arenas.arena import Arena

@@ -11,10 +11,10 @@ import pytest
 
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up
-from game.race.rules import RACE
+from game.race.line_up import line_up
+from game.race.modes import RACE
 from game.race.saved_bytes import from_bytes, to_bytes
-from game.race.trial import drive_lap
+from game.race.time_trial import drive_lap
 from models.cars.spec import CARS, load_car
 from models.catalogue import CIRCUITS, GENERATORS, ROADS, STAGES, load_track
 from models.formats.files import Source
@@ -76,10 +76,10 @@ def autopilot_lap(track_name, car_name):
 
 
 def race_config(
-    track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, rules=RACE, **more
+    track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, mode=RACE, **more
 ):
     player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
-    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), rules, **more)
+    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), mode, **more)
 
 
 def through_bytes(saved):

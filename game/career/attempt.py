@@ -5,9 +5,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from game.race.config import Entrant, RaceConfig
-from game.race.field import RIVAL_NAMES, TEMPERAMENTS, Match, line_up, similar_cars
 from game.race.laps import clock_text
-from game.race.rules import COUNTDOWN, FREE_DRIVE, RACE, TIME_TRIAL
+from game.race.line_up import RIVAL_NAMES, TEMPERAMENTS, Match, line_up, similar_cars
+from game.race.modes import COUNTDOWN, FREE_DRIVE, RACE, TIME_TRIAL
 from game.saves.championship import POINTS, points_table
 from game.session.result import Placing
 from models.tracks.track import Track

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from game.drivers.skill import Level
-from game.race.field import GridPlace
+from game.race.line_up import GridPlace
 from models.catalogue import TrackChoice
 from models.formats.files import Table
 from models.scenery.themes import TimeOfDay

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, NoReturn, get_args
 
 from game.drivers.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
-from game.race.field import GridPlace
-from game.race.rules import Mode
+from game.race.line_up import GridPlace
+from game.race.modes import ModeName
 from game.saves.choices import QualityName
 from models.formats.files import FileError
 from models.scenery.themes import TimeOfDay
@@ -70,7 +70,7 @@ OPTIONS = {
     ),
     "--laps": _value_option("N", type=_number_between(int, 1, MAX_LAPS)),
     "--autopilot": _switch("let the computer drive"),
-    "--mode": _value_option(choices=get_args(Mode)),
+    "--mode": _value_option(choices=get_args(ModeName)),
     "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
     "--telemetry": _value_option("F.csv", type=Path, help="write the first car, a row for each tick"),
     "--quality": _value_option(choices=get_args(QualityName)),

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from game.drivers.skill import AUTOPILOT, Level
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up, similar_cars
-from game.race.rules import FREE_DRIVE, RACE, RULES, TIME_TRIAL, Rules
+from game.race.line_up import line_up, similar_cars
+from game.race.modes import FREE_DRIVE, MODES, RACE, TIME_TRIAL, Mode
 from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
 from models.cars.spec import CARS, load_car
@@ -48,9 +48,9 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
         name = built_in_track_name(ghost.config.track) or ghost.config.track.name
         raise FileError(f"{options.ghost}: was driven on another track ({name})")
     usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
-    rules = RULES[options.mode] if options.mode else usual
-    rivals = rules.usual_rivals if options.opponents is None else options.opponents
-    _check_against(options, track, rules)
+    mode = MODES[options.mode] if options.mode else usual
+    rivals = mode.usual_rivals if options.opponents is None else options.opponents
+    _check_against(options, track, mode)
     print_import_notes(track.source)
     player = Entrant("You", car, car.body.paint)
     if options.autopilot:
@@ -58,11 +58,11 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
     if options.command == "simulate":
         laps, countdown = options.laps or (1 if options.autopilot and options.seconds is None else None), 0
     else:
-        laps, countdown = options.laps or rules.usual_laps, rules.countdown
+        laps, countdown = options.laps or mode.usual_laps, mode.countdown
     level: Level = options.level or "medium"
     cars = similar_cars(track, car, level) if rivals and not options.one_make else ()
     return RaceConfig(
-        track, line_up([player], rivals, level, cars=cars, grid=options.grid or "back"), rules, laps, countdown
+        track, line_up([player], rivals, level, cars=cars, grid=options.grid or "back"), mode, laps, countdown
     )
 
 
@@ -70,7 +70,7 @@ def chosen_assists(options: Namespace) -> Assists:
     return NO_ASSISTS if options.no_assists else Assists()
 
 
-def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
+def _check_against(options: Namespace, track: Track, mode: Mode) -> None:
     """Refuse each option that would have no effect on that track, under those rules."""
     of_the_field = {"--level": options.level, "--one-make": options.one_make, "--grid": options.grid}
     if not track.route:
@@ -80,18 +80,18 @@ def _check_against(options: Namespace, track: Track, rules: Rules) -> None:
             **of_the_field,
             "--laps": options.laps,
             "--replay": options.replay,
-            f"--mode {options.mode}": rules.timed,
+            f"--mode {options.mode}": mode.timed,
         }
         if needs_laps := [name for name, given in wanted.items() if given]:
             raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
     elif not track.closed and (options.laps or 1) > 1:
         raise FileError(f"--laps needs a circuit, and {track.name} runs from a start to a finish")
-    if rules.against_the_clock and options.opponents:
+    if mode.against_the_clock and options.opponents:
         raise FileError("a time trial has no --opponents; use --mode race")
     # An outright --opponents 0 may have a level, so that a program can count up from it.
     given = [name for name, value in of_the_field.items() if value]
-    if given and options.opponents is None and not rules.usual_rivals:
+    if given and options.opponents is None and not mode.usual_rivals:
         raise FileError(f"{given[0]} is about the opponents, and there are none; add --opponents N")
-    if not rules.timed and (options.laps or options.ghost):
+    if not mode.timed and (options.laps or options.ghost):
         option = "--laps" if options.laps else "--ghost"
         raise FileError(f"a free drive has no {option}; use --mode time-trial or --mode race")

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.race.trial import KEY_PACES, drive_lap, on_keys
+from game.race.time_trial import KEY_PACES, drive_lap, on_keys
 from models.cars.spec import Car
 from models.tracks.track import Track
 

@@ -13,8 +13,8 @@ from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.settings import CarSetup, Place, Scene, VehicleSettings
 
-from .rolling_start import RunUp, run_up_for
-from .rules import COUNTDOWN, FREE_DRIVE, Rules
+from .modes import COUNTDOWN, FREE_DRIVE, Mode
+from .start import RunUp, run_up_for
 
 MAX_CARS, MAX_PLAYERS, MAX_LAPS = 40, 4, 99
 
@@ -24,10 +24,10 @@ class Entrant:
     name: str
     car: Car
     paint: str
-    slot: int = 0  # on the grid, from the front
+    grid_slot: int = 0  # on the grid, from the front
     skill: Skill | None = None  # None for a person
     assists_off: int = 0  # a computer driver's; a person's travel with their controls
-    lesson: PractisedLine | None = None  # for a computer driver to try out. No replay holds it.
+    line: PractisedLine | None = None  # for a computer driver to try out. No replay holds it.
     setup: Setup = STOCK
 
 
@@ -37,7 +37,7 @@ class RaceConfig:
 
     track: Track
     entrants: Sequence[Entrant]
-    rules: Rules = FREE_DRIVE
+    mode: Mode = FREE_DRIVE
     laps: int | None = None  # None never ends
     countdown: int = 0  # ticks
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
@@ -45,9 +45,9 @@ class RaceConfig:
 
     def __post_init__(self) -> None:
         route, most = self.track.route, self.track.max_cars or MAX_CARS
-        if max(entrant.slot for entrant in self.entrants) >= most:
+        if max(entrant.grid_slot for entrant in self.entrants) >= most:
             raise FileError(f"{self.track.name} has room for {most} cars on its grid")
-        if route and not route.road.closed and self.rules.timed:  # it is driven once, from rest
+        if route and not route.road.closed and self.mode.timed:  # it is driven once, from rest
             object.__setattr__(self, "laps", 1)
             object.__setattr__(self, "countdown", self.countdown and COUNTDOWN)
         if self.track.challenge:
@@ -66,14 +66,14 @@ class RaceConfig:
     @property
     def run_up(self) -> RunUp | None:
         """For a lone car whose countdown is spent coming up to the line at speed."""
-        route, rolling = self.track.route, self.rules.rolling_start and self.countdown and len(self.entrants) == 1
+        route, rolling = self.track.route, self.mode.rolling_start and self.countdown and len(self.entrants) == 1
         return run_up_for(route, self.vehicles[0], self.countdown) if route and route.road.closed and rolling else None
 
     def start_on(self, road: Road, entrant: Entrant) -> tuple[float, float]:
         """(distance, lateral)"""
         if run_up := self.run_up:
             return run_up.start
-        return road.grid_slot(entrant.slot) if self.start_at is None else (self.start_at, 0.0)
+        return road.grid_slot(entrant.grid_slot) if self.start_at is None else (self.start_at, 0.0)
 
     @property
     def scene(self) -> Scene:
@@ -86,4 +86,4 @@ class RaceConfig:
 
     def _start(self, entrant: Entrant) -> Place:
         route = self.track.route
-        return route.road.place(*self.start_on(route.road, entrant)) if route else self.track.start(entrant.slot)
+        return route.road.place(*self.start_on(route.road, entrant)) if route else self.track.start(entrant.grid_slot)

@@ -25,11 +25,11 @@ from . import rescue
 from .challenges import SCORES
 from .conditions import Stumble, apply_boost, apply_clearance, apply_slipstream, apply_surfaces
 from .config import MAX_CARS, RaceConfig
-from .history import SAVE_EVERY, History
 from .pack import Pack
 from .racer import ArenaRacer, Racer, RacerState, RoadRacer
-from .rolling_start import RunUp
+from .rewind import SAVE_EVERY, History
 from .score import Score, StuntScore
+from .start import RunUp
 
 TURNS = UPDATE_TICKS  # ticks: the rules are applied to each car on its beat, at 60 Hz
 DECIDE_EVERY = 2 * TURNS  # and each computer driver decides at 30 Hz
@@ -84,7 +84,7 @@ class Race:
         self._states = np.array([racer.state() for racer in self.racers], float)
         self._written = self._rewinds = 0
         self._history = History[SavedRace]() if len(config.people) == 1 else None
-        self._resuming, self._scores_smashes = False, bool(config.track.props) and config.rules.scored
+        self._resuming, self._scores_smashes = False, bool(config.track.props) and config.mode.scored
         self._turns = [range(turn, len(self.racers), TURNS) for turn in range(TURNS)]
         if config.track.challenge and config.track.challenge.on_foot:
             self.simulation.get_out(0)
@@ -92,7 +92,7 @@ class Race:
     def _new_score(self) -> Score | None:
         if challenge := self.config.track.challenge:
             return SCORES[challenge.kind](challenge, self.simulation)
-        return StuntScore() if self.config.rules.scored else None
+        return StuntScore() if self.config.mode.scored else None
 
     def _take_to_the_road(self, route: Route) -> None:
         config, course = self.config, Course(route, self.config.track.terrain.sea_level)
@@ -112,7 +112,7 @@ class Race:
 
     def _make_driver(self, index: int, skill: Skill) -> ComputerDriver:
         entrant = self.config.entrants[index]
-        lesson = entrant.lesson or (find_practised_line(self.config.track, entrant.car) if skill.practised else None)
+        lesson = entrant.line or (find_practised_line(self.config.track, entrant.car) if skill.practised else None)
         plan = plan_for(self._route, self.config.vehicles[index], lesson)
         if len(self.on_road) > 1:
             plan.prepare_for_traffic()

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from game.drivers.skill import Skill
 from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfig
 from game.race.laps import SECTORS
-from game.race.rules import COUNTDOWN, RULES, RUN_UP, Mode
+from game.race.modes import COUNTDOWN, MODES, ROLLING_START, ModeName
 from input.controls import Controls
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import MAX_CAR_BYTES, Livery, parse_car, shared_car_text
@@ -93,7 +93,7 @@ class Replay(Table, frozen=True, kw_only=True):
     platform: Annotated[str, msgspec.Meta(max_length=120, pattern=r"^[ -~]*\Z")]
     track: EmbeddedFile
     cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
-    mode: Mode
+    mode: ModeName
     laps: Annotated[int, between(1, MAX_LAPS)] | None
     countdown: Annotated[int, between(0, COUNTDOWN)]
     cameras: Annotated[tuple[CarIndex, ...], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)] = (0,)
@@ -147,7 +147,7 @@ class Replay(Table, frozen=True, kw_only=True):
         return RaceConfig(
             track or Circuit(Source(name, self.track.text)),
             entrants,
-            RULES[self.mode],
+            MODES[self.mode],
             self.laps,
             self.countdown,
             eliminate_every=self.eliminate_every,
@@ -170,7 +170,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
     if lap is not None:
         start, end = [0, *recording.splits[recording.featured][SECTORS - 1 :: SECTORS]][lap : lap + 2]
         first, last = (config.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
-        first = max(0, first - RUN_UP)  # so that its ghost can come up to the line too
+        first = max(0, first - ROLLING_START)  # so that its ghost can come up to the line too
         first, last = first - first % POSE_EVERY, min(recording.ticks, last - last % POSE_EVERY + 2 * POSE_EVERY)
     # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
     latest = (last - config.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
@@ -184,7 +184,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 name=entrant.name,
                 car=sources.index(entrant.car.source),
                 paint=entrant.paint,
-                slot=entrant.slot,
+                slot=entrant.grid_slot,
                 skill=entrant.skill,
                 splits=[split for split in recording.splits[index] if split <= latest],
                 controls=pack(changes[changes[:, 0] < last]),
@@ -198,7 +198,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         platform=this_platform(),
         track=_embed(config.track.source),
         cars=[_embed(source) for source in sources],
-        mode=config.rules.mode,
+        mode=config.mode.mode,
         laps=config.laps,
         countdown=config.countdown,
         cameras=tuple(recording.cameras),

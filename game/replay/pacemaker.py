@@ -6,7 +6,7 @@ from functools import lru_cache
 from game.drivers.skill import FLAT_OUT
 from game.race.config import Entrant
 from game.race.race import SLOWEST_PACE
-from game.race.trial import time_trial
+from game.race.time_trial import time_trial
 from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.track import Track

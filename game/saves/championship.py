@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from game.drivers.skill import Level
 from game.race.config import MAX_LAPS, Entrant, RaceConfig
-from game.race.field import RIVAL_NAMES, GridPlace, line_up, similar_cars
-from game.race.rules import COUNTDOWN, RACE
+from game.race.line_up import RIVAL_NAMES, GridPlace, line_up, similar_cars
+from game.race.modes import COUNTDOWN, RACE
 from models.cars.spec import Car, parse_car
 from models.catalogue import CHAMPIONSHIP_TRACKS
 from models.formats.files import Colour, Source, between, digest

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, force_setattr, replace
 
 from game.drivers.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS, Entrant
-from game.race.field import GridPlace
+from game.race.line_up import GridPlace
 from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
 from input.controls import PRESETS, Assists
 from models.cars.setup import STOCK, Setup

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from game.editor.model.document import TrackDocument
 from game.race.config import RaceConfig
+from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, Mode
 from game.race.race import AfterTick
-from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL, Rules
 from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback, open_replay
 from game.replay.recording import Recording
@@ -130,8 +130,8 @@ class Flow:
         profile = self._profile
         self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
-        def setup(rules: Rules, inputs: Sequence[PlayerInput] = ()) -> Screen:
-            return DriveSetupScreen(ui, profile, demo, rules, inputs, self.load_and_drive)
+        def setup(mode: Mode, inputs: Sequence[PlayerInput] = ()) -> Screen:
+            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive)
 
         def championship() -> Screen:
             if seasons := profile.seasons.value.unfinished():
@@ -233,7 +233,7 @@ class Flow:
         def reloaded(new: TrackView) -> None:
             """A lone player who is under way carries on from the same place."""
             place = session.lone_place()
-            if place and session.config.rules.timed:
+            if place and session.config.mode.timed:
                 ui.notify("Reloaded as a free drive. Restart for the grid.")
             onward = plan.moved_to(new.track).free_drive_near(place) if place else None
             self._screens.switch(lambda: self._driving_screen(new, plan, onward))

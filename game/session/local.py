@@ -6,9 +6,9 @@ from functools import partial
 from time import perf_counter
 
 from game.race.config import RaceConfig
-from game.race.history import SAVE_EVERY
 from game.race.race import AfterTick, Race, make_exchange
 from game.race.racer import RacerState, standings
+from game.race.rewind import SAVE_EVERY
 from game.replay.recording import RecordedRace, Recording
 from input import steering
 from input.controls import NEUTRAL, Controls

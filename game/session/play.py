@@ -32,7 +32,7 @@ class PlaySession(LocalSession):
         after_tick: AfterTick | None = None,
     ) -> None:
         config = plan.race
-        recording = Recording(config, plan.cameras) if config.rules.timed else None
+        recording = Recording(config, plan.cameras) if config.mode.timed else None
         super().__init__(config, pacer, recording, after_tick)
         self.plan, self._records = plan, records
         self.inputs = {player.car: player.input or PlayerInput(devices) for player in plan.players}
@@ -107,12 +107,7 @@ class PlaySession(LocalSession):
 
     def _keep_score(self) -> None:
         config, snapshot = self.config, self.snapshot
-        if (
-            config.rules.scored
-            and snapshot
-            and len(config.people) == 1
-            and not (snapshot.rewinds or snapshot.rewinding)
-        ):
+        if config.mode.scored and snapshot and len(config.people) == 1 and not (snapshot.rewinds or snapshot.rewinding):
             racer = snapshot.racers[car := config.people[0]]
             # Leaving a free drive is no crash, so it banks the chain.
             score = round(racer.score + racer.chain * (not config.track.challenge))

@@ -31,7 +31,7 @@ class Timekeeper:
         config, self.car = recording.config, recording.featured
         self._records, self._medals, self._recording, self._rival = records, medals, recording, rival
         self._track, self._spec = config.track, config.entrants[self.car].car
-        self._against_the_clock = config.rules.against_the_clock
+        self._against_the_clock = config.mode.against_the_clock
         self._counts = config.people == [self.car]
         self._best: Ghost | None = None
         self._announced = self._judged = self._replayable = 0  # sectors, laps, laps

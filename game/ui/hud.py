@@ -69,7 +69,7 @@ class Hud:
         self._miles = miles
         banners = top
         banner_y = MARGIN + 50
-        self._ranked = config.rules.ranked and len(config.entrants) > 1
+        self._ranked = config.mode.ranked and len(config.entrants) > 1
         if route := config.track.route:
             paints = [entrant.paint for entrant in config.entrants]
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
@@ -81,7 +81,7 @@ class Hud:
                 banner_y = bottom - 82
         if self._ranked:
             self._build_leaderboard(0 if compact else min(MAX_LEADERBOARD_ROWS, len(config.entrants)))
-        if config.rules.scored:
+        if config.mode.scored:
             if config.track.challenge:
                 self._build_target(MARGIN, MARGIN + 80)
             _plate(pen, MARGIN, MARGIN, 196, 74)
@@ -228,7 +228,7 @@ class Hud:
         if self._map:
             self._map.update(cars)
             self._clock.set(clock_text(racer.finish or time - racer.lap_start))
-        if self._config.rules.scored:
+        if self._config.mode.scored:
             self._score.set(f"{racer.score:,.0f}")
             multiplier = "" if self._challenge else f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}"
             self._chain.set(f"{racer.chain:,.0f}{multiplier}" if racer.chain else "")
@@ -249,7 +249,7 @@ class Hud:
     def _course_warning(self, racer: RacerState) -> str:
         if racer.straying:
             return "OFF COURSE"
-        return "WRONG WAY" if racer.wrong_way and self._config.rules.timed else ""
+        return "WRONG WAY" if racer.wrong_way and self._config.mode.timed else ""
 
     def _refresh_standings(
         self, racers: Sequence[RacerState], order: Sequence[int], record: float, time: float

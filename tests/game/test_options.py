@@ -67,7 +67,7 @@ def test_options_before_simulate_shape_the_run(tmp_path):
     line = "--car racer --opponents 3 --one-make --grid front simulate --track tiny.toml --autopilot --seconds 0.2"
     assert main([*line.split(), "--replay", "r"]) == 0
     entrants = load_replay(tmp_path / "r").config().entrants
-    assert [entrant.car.name for entrant in entrants] == ["Kestrel"] * 4 and entrants[0].slot == 0
+    assert [entrant.car.name for entrant in entrants] == ["Kestrel"] * 4 and entrants[0].grid_slot == 0
 
 
 def test_options_before_replay_shape_the_window(launched):

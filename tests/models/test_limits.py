@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant
 from game.race.race import Race
-from game.race.trial import time_trial
+from game.race.time_trial import time_trial
 from models.formats.files import FileError, Source
 from models.imports import fit, importer
 from models.imports.survey import MAX_POINTS

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from game.cli.commands import main
 from game.drivers.skill import AUTOPILOT
-from game.race.trial import drive_lap
+from game.race.time_trial import drive_lap
 from models.catalogue import load_track
 from models.formats.files import FileError
 from models.geometry import curves

@@ -11,8 +11,8 @@ from functools import partial
 from benchmarks.manoeuvres import drive, flat, hold, into_wall, launch
 from game.drivers.practice import practised_lines
 from game.drivers.skill import FLAT_OUT, Skill
+from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
-from game.race.rules import RUN_UP, TIME_TRIAL
 from game.replay.file import PHYSICS_VERSION
 from input.controls import NEUTRAL, NO_ASSISTS, Assists, Controls
 from models.cars.spec import CARS
@@ -109,7 +109,7 @@ RUNS = {
     "a crash, and its stumble": lambda: racing(
         helpers.race_config("harbour", skill=None), 5.0, lambda time: Controls(1, 0, 0.5)
     ),
-    "a rolling start": lambda: racing(helpers.race_config("coast", rules=TIME_TRIAL, countdown=RUN_UP), 2.0),
+    "a rolling start": lambda: racing(helpers.race_config("coast", mode=TIME_TRIAL, countdown=ROLLING_START), 2.0),
     "a practised lap": lambda: racing(helpers.race_config("harbour", skill=FLAT_OUT), 12.0),
     "a nervous rival": lambda: racing(helpers.race_config("tiny", skill=Skill(0.7, 0.9, nerves=1.0, seed=31)), 10.0),
     "the lessons": lambda: [sum(map(sum, lesson)) for _, lesson in sorted(practised_lines().items())],

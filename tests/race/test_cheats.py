@@ -8,7 +8,7 @@ from benchmarks import cheats, races
 from benchmarks.lap_search import search
 from game.drivers.practice import CornerTuning, find_practised_line
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.race.trial import drive_lap
+from game.race.time_trial import drive_lap
 from tests.helpers import EVERY_ROAD, OPEN_PAIRINGS, PAIRINGS, autopilot_lap, car, track
 
 everywhere = pytest.mark.parametrize(("circuit", "name"), EVERY_ROAD)

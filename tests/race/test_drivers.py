@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from game.race.config import Entrant
-from game.race.field import line_up
+from game.race.line_up import line_up
 from game.race.race import Race
 from input.controls import NEUTRAL
 from models.cars.spec import CARS
@@ -68,7 +68,7 @@ def test_a_driver_recovers_from_a_spin_without_a_reset(lateral, turned):
 @pytest.mark.parametrize(("players", "rivals"), [(1, 0), (1, 39), (4, 3), (2, 38)])
 def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
     field = line_up([Entrant(str(index), car("rally"), "#f2542d") for index in range(players)], rivals)
-    assert sorted(entrant.slot for entrant in field) == list(range(players + rivals))
+    assert sorted(entrant.grid_slot for entrant in field) == list(range(players + rivals))
     assert len({entrant.name for entrant in field}) == len(field)
     assert all(entrant.paint != "#f2542d" for entrant in field[players:])
 

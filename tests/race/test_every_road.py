@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.races import field, run_race
 from game.drivers.skill import AUTOPILOT, LEVELS
-from game.race.trial import drive_lap, on_keys
+from game.race.time_trial import drive_lap, on_keys
 from models.cars.spec import CARS
 from models.catalogue import ROADS
 from tests.helpers import BACKWARDS, EVERY_ROAD, SEEDED, autopilot_lap, car, track

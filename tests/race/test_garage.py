@@ -11,9 +11,9 @@ from msgspec import structs
 from benchmarks.manoeuvres import KMH, cornering, drive, flat, hold, peak_slip_degrees
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant
-from game.race.field import similar_cars
+from game.race.line_up import similar_cars
 from game.race.race import Race
-from game.race.trial import time_trial
+from game.race.time_trial import time_trial
 from game.replay.file import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

@@ -11,9 +11,9 @@ from benchmarks.drifter import Drifter
 from benchmarks.manoeuvres import launch
 from game.course.progress import Course, Progress
 from game.race.laps import LapTimer, clock_text, lap_times
+from game.race.modes import FREE_DRIVE
 from game.race.pack import TIMING_POST
 from game.race.race import Race
-from game.race.rules import FREE_DRIVE
 from game.race.score import SMASH_POINTS
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
@@ -133,7 +133,7 @@ def test_the_wrong_way_and_a_wall_hit_are_noticed():
 
 
 def test_a_drift_scores_and_driving_straight_does_not():
-    with closing(Race(race_config("skidpad", "muscle", skill=None, rules=FREE_DRIVE))) as race:
+    with closing(Race(race_config("skidpad", "muscle", skill=None, mode=FREE_DRIVE))) as race:
         racer, driver = race.racers[0], Drifter(lambda _: 0.5, keys=True)
         while race.time < 3:
             race.tick([Controls(1)])
@@ -157,7 +157,7 @@ def test_a_leader_that_flies_past_a_timing_post_is_still_timed():
 
 
 def test_smashing_crates_scores_and_leaving_them_alone_does_not():
-    with closing(Race(race_config("playground", skill=None, rules=FREE_DRIVE))) as race:
+    with closing(Race(race_config("playground", skill=None, mode=FREE_DRIVE))) as race:
         racer = race.racers[0]
         while racer.car.position.y < -29:
             race.tick([Controls(throttle=1)])

@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.manoeuvres import launch
 from game.race.config import Entrant, RaceConfig
+from game.race.modes import RACE
 from game.race.race import Race
-from game.race.rules import RACE
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
 from game.replay.recording import RecordedRace, Recording

@@ -14,10 +14,10 @@ from game.drivers.form import Form, Mistake
 from game.drivers.plan import Ahead, plan_for
 from game.drivers.skill import AUTOPILOT, LEVELS, Skill
 from game.race.config import Entrant, RaceConfig
-from game.race.field import line_up, similar_cars
+from game.race.line_up import line_up, similar_cars
+from game.race.modes import RACE
 from game.race.race import TURNS, Race
-from game.race.rules import RACE
-from game.race.trial import best_on_keys, drive_lap, on_keys
+from game.race.time_trial import best_on_keys, drive_lap, on_keys
 from game.replay.file import load_replay
 from game.replay.playback import Playback
 from models.cars.spec import CARS, parse_car
@@ -185,7 +185,7 @@ def test_a_mixed_field_has_other_cars_at_a_similar_pace():
 
 @pytest.mark.parametrize(("grid", "slot"), [("front", 0), ("middle", 7), ("back", 7), ("last", 15)])
 def test_the_player_chooses_a_place_on_the_grid(grid, slot):
-    assert line_up([Entrant("You", car("rally"), "#ffffff")], 15, grid=grid)[0].slot == slot
+    assert line_up([Entrant("You", car("rally"), "#ffffff")], 15, grid=grid)[0].grid_slot == slot
 
 
 @pytest.mark.parametrize(

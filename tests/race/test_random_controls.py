@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from game.race.laps import SECTORS
+from game.race.modes import FREE_DRIVE
 from game.race.race import Race
-from game.race.rules import FREE_DRIVE
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.catalogue import ARENAS, CIRCUITS, ROADS
@@ -62,7 +62,7 @@ def drive_until_it_finishes(planned, hands, seconds):
 )
 def test_random_controls_never_give_a_nan_a_free_lap_or_a_lost_car(name, seconds):
     seed, world = list(TRACKS).index(name), track(TRACKS[name])
-    rules = {"laps": 3 if world.closed else 1} if world.route else {"rules": FREE_DRIVE}
+    mode = {"laps": 3 if world.closed else 1} if world.route else {"rules": FREE_DRIVE}
     while seconds > 0:
-        planned = race_config(TRACKS[name], CARS[seed % len(CARS)], None, **rules)
+        planned = race_config(TRACKS[name], CARS[seed % len(CARS)], None, **mode)
         seconds, seed = drive_until_it_finishes(planned, random_controls(seed), seconds), seed + 1

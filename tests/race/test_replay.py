@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from game.drivers.key_driver import KeyDriver
 from game.race.laps import lap_times
-from game.race.rules import TIME_TRIAL
+from game.race.modes import TIME_TRIAL
 from game.replay import file as replay_file
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Ghost, Playback
@@ -186,7 +186,7 @@ def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path):
 
 @pytest.mark.parametrize("countdown", [0, 5, 10])  # moves the line among the poses
 def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
-    planned = race_config(skill=None, rules=TIME_TRIAL, countdown=countdown)
+    planned = race_config(skill=None, mode=TIME_TRIAL, countdown=countdown)
     recording = Recording(planned, [0])
     with closing(LiveRace(recording)) as race:
         keys = KeyDriver(race.racers[0], planned.track.route)

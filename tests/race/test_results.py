@@ -23,7 +23,7 @@ def test_a_dead_heat_is_not_decided_on_the_lap_after():
 
 def test_cars_still_on_their_way_get_a_time_close_to_their_real_one():
     config = race_config(laps=2)
-    steady = [replace(config.entrants[0], slot=slot, skill=Skill(0.9 - 0.15 * slot, 1.0)) for slot in range(4)]
+    steady = [replace(config.entrants[0], grid_slot=slot, skill=Skill(0.9 - 0.15 * slot, 1.0)) for slot in range(4)]
     with closing(Race(replace(config, entrants=steady))) as race:
         while not any(racer.finish for racer in race.racers):
             race.tick()

@@ -13,9 +13,9 @@ from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.history import SAVE_EVERY, SECONDS, History
+from game.race.modes import TIME_TRIAL
 from game.race.race import Race, make_exchange
-from game.race.rules import TIME_TRIAL
+from game.race.rewind import SAVE_EVERY, SECONDS, History
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
 from game.replay.recording import RecordedRace, Recording
@@ -157,7 +157,7 @@ def test_a_whole_history_of_forty_cars_is_small():
 
 
 def test_a_rewound_run_verifies_and_only_its_clean_laps_are_records(tmp_path):
-    config = race_config(skill=None, rules=TIME_TRIAL, countdown=TIME_TRIAL.countdown)
+    config = race_config(skill=None, mode=TIME_TRIAL, countdown=TIME_TRIAL.countdown)
     recording = Recording(config, [0])
     with closing(RecordedRace(recording)) as race, closing(Profile()) as profile:
         keeper, hands, (racer,) = (
@@ -191,7 +191,7 @@ def test_a_rewound_run_verifies_and_only_its_clean_laps_are_records(tmp_path):
 
 def test_there_is_no_rewind_in_split_screen():
     config = SCENES["crates"]()
-    with closing(Race(replace(config, entrants=[*config.entrants, replace(config.entrants[0], slot=1)]))) as race:
+    with closing(Race(replace(config, entrants=[*config.entrants, replace(config.entrants[0], grid_slot=1)]))) as race:
         controls = make_exchange(race.config).controls.back
         for tick in range(200):
             controls["rewind"] = tick > 100

@@ -12,9 +12,9 @@ from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import built_in_times, medal_times
 from game.race.config import Entrant
 from game.race.laps import lap_times
+from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
-from game.race.rules import RUN_UP, TIME_TRIAL
-from game.race.trial import KEY_PACES, drive_lap, on_keys, time_trial
+from game.race.time_trial import KEY_PACES, drive_lap, on_keys, time_trial
 from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
@@ -34,7 +34,7 @@ def medals(circuit, name):
 
 @pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
 def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed(circuit, name):
-    with closing(Race(race_config(circuit, name, None, rules=TIME_TRIAL, countdown=RUN_UP))) as race:
+    with closing(Race(race_config(circuit, name, None, mode=TIME_TRIAL, countdown=ROLLING_START))) as race:
         (racer,) = race.on_road
         while race.time < 0:
             race.tick([Controls(brake=1, steer=1, handbrake=1, resets=1)])
@@ -47,7 +47,7 @@ def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed
 
 @pytest.mark.parametrize(("circuit", "name"), PAIRINGS[::7])
 def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit, name):
-    config = race_config(circuit, name, rules=TIME_TRIAL, countdown=RUN_UP, laps=2)
+    config = race_config(circuit, name, mode=TIME_TRIAL, countdown=ROLLING_START, laps=2)
     recording, approach = Recording(config, [0]), {}
     with closing(RecordedRace(recording)) as race:
         while len(recording.whole_laps()) < 2:

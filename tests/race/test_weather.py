@@ -4,7 +4,7 @@ import pytest
 
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.trial import drive_lap, on_keys
+from game.race.time_trial import drive_lap, on_keys
 from game.saves.records import record_key
 from models.cars.spec import CARS
 from models.catalogue import ROADS, load_track

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from game.race.rules import TIME_TRIAL
+from game.race.modes import TIME_TRIAL
 from game.replay.recording import RecordedRace, Recording
 from game.saves.championship import Season
 from game.saves.document import Document
@@ -29,7 +29,7 @@ def change(home, **changes):
 @cache
 def driven_laps():
     """Two laps of the tiny track. The first is the slower, as it starts from rest."""
-    recording = Recording(race_config(rules=TIME_TRIAL), [0])
+    recording = Recording(race_config(mode=TIME_TRIAL), [0])
     with closing(RecordedRace(recording)) as race:
         while len(recording.whole_laps()) < 2:
             assert race.time < 120

@@ -6,8 +6,8 @@ import pytest
 from panda3d.core import NodePath, Vec3
 
 from benchmarks.manoeuvres import launch
+from game.race.modes import FREE_DRIVE
 from game.race.race import Race
-from game.race.rules import FREE_DRIVE
 from game.view.cameras.camera import CameraRig
 from game.view.cameras.obstacles import Obstacles
 from game.view.cars.car_view import CarView
@@ -56,7 +56,7 @@ def test_looking_back_faces_the_other_way():
 @pytest.mark.parametrize("name", ["harbour", "alpine", "playground"])
 @pytest.mark.parametrize("view", ["chase", "far"])
 def test_it_never_enters_the_ground_or_a_wall(name, view):
-    planned, rng = helpers.race_config(name, skill=None, rules=FREE_DRIVE), np.random.default_rng(1)
+    planned, rng = helpers.race_config(name, skill=None, mode=FREE_DRIVE), np.random.default_rng(1)
     obstacles = Obstacles([mesh.triangles for mesh in planned.track.meshes], floor=name == "playground")
     rig = CameraRig(obstacles)
     with closing(Race(planned)) as race:

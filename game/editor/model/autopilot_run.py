@@ -10,7 +10,7 @@ import msgspec
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant
 from game.race.race import SLOWEST_PACE, Race
-from game.race.trial import time_trial
+from game.race.time_trial import time_trial
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit

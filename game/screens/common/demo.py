@@ -10,8 +10,8 @@ from panda3d.core import Vec3
 
 from game.drivers.skill import AUTOPILOT
 from game.race.config import Entrant, RaceConfig
-from game.race.field import Match, line_up, similar_cars
-from game.race.rules import RACE
+from game.race.line_up import Match, line_up, similar_cars
+from game.race.modes import RACE
 from game.saves.settings import SettingsFile
 from game.session.local import LocalSession, Pacer
 from game.session.session import Snapshot

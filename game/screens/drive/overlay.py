@@ -131,5 +131,5 @@ class DriveOverlay:
             detail = "FINAL LAP"
         if split.ends_lap:
             self._ui.mixer.play("record" if split.is_record else "lap")
-        if split.ends_lap or (config.rules.against_the_clock and not self._session.plan.tips):
+        if split.ends_lap or (config.mode.against_the_clock and not self._session.plan.tips):
             hud.announce(clock_text(split.elapsed), detail, colour)

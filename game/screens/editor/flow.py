@@ -10,8 +10,8 @@ from game.editor.model.document import TrackDocument
 from game.editor.view.workbench import Workbench
 from game.editor.view.world import World
 from game.race.config import MAX_CARS, RaceConfig
-from game.race.field import line_up, similar_cars
-from game.race.rules import FREE_DRIVE, RACE, TIME_TRIAL
+from game.race.line_up import line_up, similar_cars
+from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL
 from game.saves.profile import Profile
 from game.screens.common.menu import Row
 from game.session.config import SessionConfig

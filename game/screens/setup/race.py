@@ -12,8 +12,8 @@ from game.career.rewards import paints_won
 from game.drivers.skill import Level
 from game.medals.times import MEDALS
 from game.race.config import MAX_CARS, Entrant, RaceConfig
-from game.race.field import PAINTS, GridPlace, line_up, similar_cars
-from game.race.rules import FREE_DRIVE, Rules
+from game.race.line_up import PAINTS, GridPlace, line_up, similar_cars
+from game.race.modes import FREE_DRIVE, Mode
 from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
 from game.saves.profile import Profile
@@ -229,23 +229,23 @@ class DriveSetupScreen(SetupScreen):
     """Sets up a single drive, which is in split screen if there are `inputs`."""
 
     def __init__(
-        self, ui: Ui, profile: Profile, demo: Demo, rules: Rules, inputs: Sequence[PlayerInput], drive: StartDrive
+        self, ui: Ui, profile: Profile, demo: Demo, mode: Mode, inputs: Sequence[PlayerInput], drive: StartDrive
     ) -> None:
         saved = profile.settings.value
-        self._picker = TrackPicker(profile, self.kinds(rules, bool(inputs)), self._choose_track)
+        self._picker = TrackPicker(profile, self.kinds(mode, bool(inputs)), self._choose_track)
         self._medal_ghost = ""
         super().__init__(ui, profile, demo, self._picker.choice)
-        self.title = "Split screen" if inputs else rules.title
-        self._rules = rules
+        self.title = "Split screen" if inputs else mode.title
+        self._mode = mode
         self._inputs = inputs
         self._drive = drive
         self._guest_cars = [demo.car for _ in inputs[1:]]
-        self._rivals = saved.rivals if rules.ranked and not inputs else 0
+        self._rivals = saved.rivals if mode.ranked and not inputs else 0
 
-    def kinds(self, rules: Rules, split_screen: bool) -> Sequence[TrackKind]:
+    def kinds(self, mode: Mode, split_screen: bool) -> Sequence[TrackKind]:
         if split_screen:
             return (*ROAD_KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
-        return ROAD_KINDS if rules.timed else (*ROAD_KINDS, ARENA)
+        return ROAD_KINDS if mode.timed else (*ROAD_KINDS, ARENA)
 
     def choices(self) -> list[Row]:
         track = self._demo.track
@@ -253,12 +253,12 @@ class DriveSetupScreen(SetupScreen):
         for guest, car in enumerate(self._guest_cars):
             choose = partial(self._guest_cars.__setitem__, guest)
             rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
-        if self._rules.against_the_clock:
+        if self._mode.against_the_clock:
             about = "To race a friend's lap, or any saved one, choose it under Replays."
             choose_ghost = partial(setattr, self, "_medal_ghost")
             name = self._medal_ghost.title() or "Your best"
             rows.append(choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about))
-        if self._rules.ranked and not self._picker.in_an_arena:
+        if self._mode.ranked and not self._picker.in_an_arena:
             max_rivals = self._max_rivals(track)
             counts = range(0 if self._inputs else 1, max_rivals + 1)
             rivals = min(self._rivals, max_rivals)
@@ -270,7 +270,7 @@ class DriveSetupScreen(SetupScreen):
         settings = self._settings.value
         chosen = self._track_choice
         car = self._demo.car
-        rules = FREE_DRIVE if self._picker.in_an_arena else self._rules
+        mode = FREE_DRIVE if self._picker.in_an_arena else self._mode
         ghost_time = self._medal_times().get(self._medal_ghost)
         if self._medal_ghost and not ghost_time:
             self.ui.notify("The medal times for this track are not ready yet. Try again in a moment.")
@@ -287,12 +287,12 @@ class DriveSetupScreen(SetupScreen):
         players = [Player(index, player_input) for index, player_input in enumerate(self._inputs)] or [Player()]
 
         def plan(track: Track) -> SessionConfig:
-            rivals = min(self._rivals, self._max_rivals(track)) if rules.ranked else 0
+            rivals = min(self._rivals, self._max_rivals(track)) if mode.ranked else 0
             cars = similar_cars(track, people[0].car, settings.level) if rivals and not settings.one_make else ()
             entrants = line_up(people, rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
-            laps = settings.laps if rules.ranked else None
+            laps = settings.laps if mode.ranked else None
             ghost = pacemaker(track, car, ghost_time) if ghost_time else None
-            return SessionConfig(RaceConfig(track, entrants, rules, laps, rules.countdown), players, chosen, ghost)
+            return SessionConfig(RaceConfig(track, entrants, mode, laps, mode.countdown), players, chosen, ghost)
 
         self._drive(chosen.load, plan)
 
@@ -318,5 +318,5 @@ class ChallengeSetupScreen(DriveSetupScreen):
         super().__init__(ui, profile, demo, FREE_DRIVE, (), drive)
         self.title = "Challenges"
 
-    def kinds(self, rules: Rules, split_screen: bool) -> Sequence[TrackKind]:
+    def kinds(self, mode: Mode, split_screen: bool) -> Sequence[TrackKind]:
         return [CHALLENGE]

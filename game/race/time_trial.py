@@ -13,9 +13,9 @@ from models.tracks.track import Route, Track
 
 from .config import Entrant, RaceConfig
 from .laps import lap_times
+from .modes import TIME_TRIAL
 from .race import SLOWEST_PACE, Race
 from .racer import RoadRacer
-from .rules import TIME_TRIAL
 
 Hands = Callable[[], Controls]
 """Called once for each tick."""

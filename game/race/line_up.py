@@ -81,7 +81,7 @@ def line_up(
         order.sort(key=bool)  # the quickest starts just behind, or the player would get away while the rest fight
     paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
     cars = cars or [Match(players[0].car, 1.0)]
-    entrants = [replace(player, slot=first + index) for index, player in enumerate(players)]
+    entrants = [replace(player, grid_slot=first + index) for index, player in enumerate(players)]
     for rank in range(rivals):
         car, effort = cars[(rank + seed) % len(cars)]
         skill = _scaled(_skill(level, 1.0 - rank / max(1, rivals - 1)), effort)

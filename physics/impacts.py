@@ -63,7 +63,10 @@ def locate_impact(slot: int, car: Vehicle, velocity_change: Vec3) -> Impact:
         # bounced apart have no contact left. The blow is then put on the part of the hull that faces it.
         normal = direction if car.wall_normal is None else car.wall_normal
         point = _furthest_point(car, -normal)
-    return Impact(slot, plain_vector(point), plain_vector(normal), car.settings.mass * velocity_change.length())
+    offset = point - car.position
+    local_point = offset.dot(car.forward.cross(car.up)), offset.dot(car.forward), offset.dot(car.up)
+    impulse = car.settings.mass * velocity_change.length()
+    return Impact(slot, plain_vector(point), plain_vector(normal), impulse, local_point)
 
 
 def _contacts_pushing(car: Vehicle, direction: Vec3) -> list[tuple[Vec3, Vec3]]:

@@ -51,8 +51,8 @@ class Publisher:
         self._previous_tick = tick
 
     def add_impacts(self, impacts: Iterable[Impact]) -> None:
-        for slot, point, normal, impulse in impacts:
-            self._impacts[self._impact_count % KEPT_IMPACTS] = slot, *point, *normal, impulse
+        for slot, point, normal, impulse, local_point in impacts:
+            self._impacts[self._impact_count % KEPT_IMPACTS] = slot, *point, *normal, impulse, *local_point
             self._impact_count += 1
 
     def write(self, state: NDArray[Any], current: PackedStates, tick: int) -> None:

@@ -9,7 +9,7 @@ from .settings import DT, Scene
 
 MAX_BLEND = 6.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
 KEPT_IMPACTS = 64  # the latest, in each snapshot
-IMPACT_COLUMNS = 8
+IMPACT_COLUMNS = 11
 
 
 class CarState(NamedTuple):
@@ -66,12 +66,16 @@ NO_CAR = CarState._make([0.0] * len(CarState._fields))._replace(qw=1.0)
 
 
 class Impact(NamedTuple):
-    """A blow to a car, in world coordinates. When two cars meet, each has one."""
+    """A blow to a car, in world coordinates. When two cars meet, each has one.
+
+    It is noticed when the car is next updated, which may be three ticks after it fell.
+    """
 
     slot: int
     point: tuple[float, float, float]
     normal: tuple[float, float, float]  # of unit length, pointing into the car
     impulse: float  # N s: the car's whole change of momentum, friction included
+    local_point: tuple[float, float, float]  # `point` in the car's own frame, which stays true as the car moves on
 
 
 class BodyState(NamedTuple):
@@ -156,7 +160,7 @@ def impacts_since(state: NDArray[Any], seen: int) -> list[Impact]:
     rows = [
         state["impacts"][number % KEPT_IMPACTS].tolist() for number in range(max(seen, count - KEPT_IMPACTS), count)
     ]
-    return [Impact(int(slot), (x, y, z), (nx, ny, nz), impulse) for slot, x, y, z, nx, ny, nz, impulse in rows]
+    return [Impact(int(row[0]), tuple(row[1:4]), tuple(row[4:7]), row[7], tuple(row[8:])) for row in rows]
 
 
 def _with_matching_quaternions(pair: NDArray[np.float64]) -> NDArray[np.float64]:

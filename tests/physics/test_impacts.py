@@ -51,10 +51,11 @@ def test_a_car_that_is_hit_in_the_side_feels_it_there_and_the_other_at_its_nose(
     hitter, victim = (next(impact for impact in impacts if impact.slot == slot) for slot in (0, 1))
     assert hitter.normal[1] < -0.9 and victim.normal[1] > 0.9
     dealt, taken = (sum(impact.impulse for impact in impacts if impact.slot == slot) for slot in (0, 1))
-    # Each sensor misses the part of a crash that is too gentle to count as a blow, which is up to 1 m/s.
-    assert dealt == pytest.approx(taken, abs=1.0 * CAR.mass) and dealt > 0.3 * CAR.mass * speed
-    for impact in (hitter, victim):
-        assert impact.point[1] == pytest.approx(4.0 - HALF_WIDTH, abs=0.3) and abs(impact.point[0]) < HALF_WIDTH + 0.2
+    # The tyres push on each car too, and a sensor misses the part of a crash that is too gentle to be a blow.
+    assert dealt == pytest.approx(taken, rel=0.15, abs=1.0 * CAR.mass) and dealt > 0.3 * CAR.mass * speed
+    assert hitter.local_point[1] == pytest.approx(NOSE, abs=0.2) and abs(hitter.local_point[0]) < HALF_WIDTH
+    assert victim.local_point[0] == pytest.approx(-HALF_WIDTH, abs=0.2)
+    assert victim.local_point[1] == pytest.approx(along, abs=HALF_WIDTH)
 
 
 def test_hard_driving_and_a_push_are_no_impacts():

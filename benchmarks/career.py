@@ -10,13 +10,16 @@ import tomlkit
 
 from game.career.attempt import Attempt, Outcome
 from game.career.events import FILE, Event, all_events
+from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT, Skill
 from game.medals.times import honest_times
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.placing import Placing
 from game.race.race import Race
 from game.race.racer import standings
-from game.race.time_trial import KEY_PACES, Person, on_keys
-from game.session.result import Placing, classify
+from game.race.time_trial import Person
+from game.session.result import classify
 from game.session.session import Snapshot
 from input.controls import NEUTRAL
 from models.cars.spec import load_car

@@ -9,7 +9,8 @@ from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
 from game.drivers.practice import CornerTuning
 from game.drivers.skill import AUTOPILOT, LEVELS
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.modes import RACE
 from game.race.race import TURNS, Race
 from game.race.racer import RoadRacer

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.line_up import line_up
 from game.race.modes import COUNTDOWN, RACE
 from game.saves.choices import QualityName

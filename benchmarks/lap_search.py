@@ -19,7 +19,8 @@ import numpy as np
 from game.drivers import practice
 from game.drivers.practice import CornerTuning, PractisedLine
 from game.drivers.skill import FLAT_OUT
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.laps import lap_times
 from game.race.modes import TIME_TRIAL
 from game.race.race import TURNS, Race

@@ -7,9 +7,10 @@ import json
 from itertools import cycle
 from multiprocessing import Pool
 
+from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import BUILT_IN, built_in_times, medal_times
-from game.race.time_trial import KEY_PACES, drive_lap, on_keys
+from game.race.time_trial import drive_lap
 from game.saves.records import record_key
 from models.cars.spec import CARS, load_car
 from models.catalogue import ROADS, load_track

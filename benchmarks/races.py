@@ -5,7 +5,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from game.drivers.skill import Level, Skill
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.laps import lap_times
 from game.race.line_up import GridPlace, line_up, similar_cars
 from game.race.modes import RACE

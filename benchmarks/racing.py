@@ -3,8 +3,9 @@
 from multiprocessing import Pool
 from statistics import mean
 
+from game.drivers.key_driver import on_keys
 from game.drivers.skill import LEVELS, Level
-from game.race.time_trial import best_on_keys, on_keys
+from game.race.time_trial import best_on_keys
 from models.cars.spec import CARS, load_car
 from models.catalogue import CIRCUITS, load_track
 

@@ -5,9 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 from time import perf_counter
 
-from game.race.config import Entrant, RaceConfig
-from game.race.race import Race, make_exchange
-from game.race.rewind import SAVE_EVERY, SECONDS
+from game.race.config import RaceConfig
+from game.race.core import make_exchange
+from game.race.entrant import Entrant
+from game.race.race import Race
+from game.race.rewind import SAVE_TICKS, SECONDS
 from input.controls import Controls
 from models.arenas import playground
 from models.arenas.arena import Arena
@@ -26,7 +28,7 @@ def measure(config: RaceConfig) -> Report:
     with closing(Race(config)) as race:
         for _ in range(SAVES):
             started = perf_counter()
-            for _ in range(SAVE_EVERY):
+            for _ in range(SAVE_TICKS):
                 race.tick([Controls(throttle=1.0)])
                 race.write(state)
             ticks.append(perf_counter() - started)
@@ -44,7 +46,7 @@ def measure(config: RaceConfig) -> Report:
     return {
         "percent_of_a_tick": round(100 * sum(saves) / sum(ticks), 1),
         "restore_ms": round(milliseconds(restores), 1),
-        "history_mb": round(size * SECONDS * TICK_RATE / SAVE_EVERY / 1e6, 1),
+        "history_mb": round(size * SECONDS * TICK_RATE / SAVE_TICKS / 1e6, 1),
     }
 
 

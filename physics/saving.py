@@ -30,6 +30,7 @@ class Saveable:
     _read_values: ClassVar[Callable[[Any], Saved]]
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         names = cls.VALUES
         if len(names) > 1:
             cls._read_values = attrgetter(*names)  # it is several times quicker, but gives no tuple for one name

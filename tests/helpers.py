@@ -10,7 +10,9 @@ import numpy as np
 import pytest
 
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.line_up import line_up
 from game.race.modes import RACE
 from game.race.saved_bytes import from_bytes, to_bytes
@@ -79,7 +81,16 @@ def race_config(
     track_name="tiny", car_name="hatchback", skill=AUTOPILOT, rivals=0, level="medium", seed=0, mode=RACE, **more
 ):
     player = Entrant("Tester", car(car_name), "#ff0000", skill=skill)
-    return RaceConfig(track(track_name), line_up([player], rivals, level, seed), mode, **more)
+    return RaceConfig(
+        track(track_name), line_up(track(track_name), [player], rivals, level, seed, one_make=True), mode, **more
+    )
+
+
+def drive(race, seconds, controls=None, slot=0):
+    """With the person in that slot holding `controls`, or else whatever they held before."""
+    if controls is not None:
+        race.hold(slot, controls)
+    run(race, seconds)
 
 
 def through_bytes(saved):

@@ -4,21 +4,24 @@ from dataclasses import replace
 from typing import NamedTuple
 from zlib import crc32
 
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.laps import clock_text
-from game.race.line_up import RIVAL_NAMES, TEMPERAMENTS, Match, line_up, similar_cars
-from game.race.modes import COUNTDOWN, FREE_DRIVE, RACE, TIME_TRIAL
+from game.race.line_up import line_up, temperament
+from game.race.modes import COUNTDOWN, FREE_DRIVE, RACE, TIME_TRIAL, EliminationMode
+from game.race.placing import Placing
 from game.saves.championship import POINTS, points_table
-from game.session.result import Placing
 from models.tracks.track import Track
 
-from .events import AGAINST_THE_CLOCK, MOST_STARS, Event, tier_of
+from .events import AGAINST_THE_CLOCK, MAX_STARS, Event, tier_of
 
-RIVALS, LAPS, ELIMINATE_EVERY = 5, 2, 20
+RIVALS = 5
+LAPS = 2
+ELIMINATION = EliminationMode(interval=20)
 DUEL_EFFORT = 1.08  # a lone rival has no traffic to hide behind
 DUEL_MARGINS = (-4.0, 0.0, 2.0)  # s ahead of the rival, for each star
-PLACES = (3, 2, 1)
-MOST_WITH_A_REWIND = 2  # stars
+STAR_PLACES = (3, 2, 1)  # that one, two and three stars take
+MAX_STARS_WITH_REWIND = 2
 PLAYER = 0
 
 
@@ -42,7 +45,8 @@ def goals(event: Event) -> list[str]:
 
 class Attempt:
     def __init__(self, event: Event, player: Entrant) -> None:
-        self.event, self.player = event, player
+        self.event = event
+        self.player = player
         self.results: list[list[Placing]] = []
         self.entrants = [player]
         """Of the latest round."""
@@ -59,22 +63,20 @@ class Attempt:
             return RaceConfig(track, [self.player], TIME_TRIAL, 1, TIME_TRIAL.countdown)
         self.entrants = self._field(track)
         if kind == "elimination":
-            return RaceConfig(track, self.entrants, RACE, None, COUNTDOWN, eliminate_every=ELIMINATE_EVERY)
+            return RaceConfig(track, self.entrants, ELIMINATION, None, COUNTDOWN)
         return RaceConfig(track, self.entrants, RACE, LAPS, COUNTDOWN)
 
     def _field(self, track: Track) -> list[Entrant]:
-        event, tier, car = self.event, tier_of(self.event), self.player.car
+        event, tier = self.event, tier_of(self.event)
         seed = crc32(event.key.encode()) + len(self.results)
         if event.kind != "duel":
-            cars = [match._replace(effort=match.effort * tier.effort) for match in similar_cars(track, car, tier.level)]
-            return line_up([self.player], RIVALS, tier.level, seed, cars, event.grid)
-        player, rival = line_up([self.player], 1, tier.level, seed, [Match(car, DUEL_EFFORT * tier.effort)], event.grid)
-        aggression, nerves = TEMPERAMENTS[RIVAL_NAMES.index(event.rival) % len(TEMPERAMENTS)]
+            return line_up(track, [self.player], RIVALS, tier.level, seed, event.grid, effort=tier.effort)
+        effort = DUEL_EFFORT * tier.effort
+        player, rival = line_up(track, [self.player], 1, tier.level, seed, event.grid, one_make=True, effort=effort)
         assert rival.skill
-        return [
-            player,
-            replace(rival, name=event.rival, skill=rival.skill._replace(aggression=aggression, nerves=nerves)),
-        ]
+        aggression, nerves = temperament(event.rival)
+        skill = rival.skill._replace(aggression=aggression, nerves=nerves)
+        return [player, replace(rival, name=event.rival, skill=skill)]
 
     def standings(self) -> list[tuple[int, int]]:
         """(car, points), the leader first."""
@@ -84,8 +86,8 @@ class Attempt:
         """Of the rounds so far."""
         own = [next(placing for placing in result if placing.car == PLAYER) for result in self.results]
         outcome = self._judged(own)
-        if outcome.stars == MOST_STARS and any(placing.rewound for placing in own):
-            return outcome._replace(stars=MOST_WITH_A_REWIND, held_back=True)
+        if outcome.stars == MAX_STARS and any(placing.rewound for placing in own):
+            return outcome._replace(stars=MAX_STARS_WITH_REWIND, held_back=True)
         return outcome
 
     def _judged(self, own: list[Placing]) -> Outcome:
@@ -104,5 +106,7 @@ class Attempt:
             figure = f"{'Won' if lead > 0.0 else 'Lost'} by {abs(lead):.1f} s"
             return Outcome(sum(lead > margin for margin in DUEL_MARGINS), figure, lead)
         place, points = next((rank, points) for rank, (car, points) in enumerate(self.standings(), 1) if car == PLAYER)
-        figure = ("Won" if place == 1 else f"Place {place}") + f", {points} points" * (event.kind == "cup")
-        return Outcome(sum(place <= needed for needed in PLACES), figure, points / POINTS[0] / 10 - place)
+        figure = "Won" if place == 1 else f"Place {place}"
+        if event.kind == "cup":
+            figure += f", {points} points"
+        return Outcome(sum(place <= needed for needed in STAR_PLACES), figure, points / POINTS[0] / 10 - place)

@@ -17,7 +17,7 @@ from models.scenery.weather import Weather
 FILE = Path(__file__).with_name("career.toml")
 EventKind = Literal["lesson", "race", "cup", "duel", "elimination", "rally", "stunt", "challenge"]
 AGAINST_THE_CLOCK: tuple[EventKind, ...] = ("lesson", "rally", "stunt")
-MOST_STARS = 3
+MAX_STARS = 3
 
 
 class Event(Table, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from game.saves.career import BestResult, CareerProgress
 from models.cars.spec import Livery
 
-from .events import MOST_STARS, Event, all_events, tiers
+from .events import MAX_STARS, Event, all_events, tiers
 
 PAINTS = {  # stars: the name and the colour
     3: ("Mint", "#8fe3c0"), 12: ("Midnight", "#18275c"), 20: ("Copper", "#c4713b"), 36: ("Racing green", "#14543a"),
@@ -52,7 +52,7 @@ def next_event(progress: CareerProgress) -> Event:
     """
     events = open_events(progress)
     if any(progress.stars(event.key) for event in events if event.kind != "lesson"):
-        unfinished = [event for event in events if event.kind != "lesson" and progress.stars(event.key) < MOST_STARS]
+        unfinished = [event for event in events if event.kind != "lesson" and progress.stars(event.key) < MAX_STARS]
         events = unfinished or events
     return min(
         events, key=lambda event: (progress.stars(event.key), progress.events.get(event.key, BestResult()).attempts)

@@ -4,8 +4,9 @@ from argparse import Namespace
 from dataclasses import replace
 
 from game.drivers.skill import AUTOPILOT, Level
-from game.race.config import Entrant, RaceConfig
-from game.race.line_up import line_up, similar_cars
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.line_up import line_up
 from game.race.modes import FREE_DRIVE, MODES, RACE, TIME_TRIAL, Mode
 from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
@@ -60,10 +61,8 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
     else:
         laps, countdown = options.laps or mode.usual_laps, mode.countdown
     level: Level = options.level or "medium"
-    cars = similar_cars(track, car, level) if rivals and not options.one_make else ()
-    return RaceConfig(
-        track, line_up([player], rivals, level, cars=cars, grid=options.grid or "back"), mode, laps, countdown
-    )
+    entrants = line_up(track, [player], rivals, level, grid=options.grid or "back", one_make=bool(options.one_make))
+    return RaceConfig(track, entrants, mode, laps, countdown)
 
 
 def chosen_assists(options: Namespace) -> Assists:
@@ -71,7 +70,7 @@ def chosen_assists(options: Namespace) -> Assists:
 
 
 def _check_against(options: Namespace, track: Track, mode: Mode) -> None:
-    """Refuse each option that would have no effect on that track, under those rules."""
+    """Refuse each option that would have no effect on that track, in that mode."""
     of_the_field = {"--level": options.level, "--one-make": options.one_make, "--grid": options.grid}
     if not track.route:
         wanted = {

@@ -8,39 +8,40 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from game.drivers.driver import HeldControls, Timeline
 from game.race.config import RaceConfig
+from game.race.headless import give_up_time, run
 from game.race.laps import lap_times
-from game.race.race import SLOWEST_PACE, AfterTick, Race
+from game.race.race import AfterTick, Race
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
-from input.controls import NEUTRAL, Assists, Controls
+from input.controls import Assists, Controls
 from models.formats.files import FileError
 from models.formats.table import read_table_file
 from models.geometry.mesh import Array
 from physics.bullet_step import step_holding_gil
-from physics.settings import TICK_RATE
+from physics.settings import DT, TICK_RATE
 
 INPUT_COLUMNS = ("time_s", "throttle", "brake", "steer", "handbrake")
 MAX_INPUT_BYTES = 100_000_000
 MAX_SECONDS = 86_400
 
 
-class Script(NamedTuple):
+class InputScript(NamedTuple):
     """Controls that each hold from their tick until the next."""
 
     ticks: Array  # never falling
     rows: Array  # throttle, brake, steer and handbrake
 
-    def controls_at(self, tick: int) -> Controls:
-        """Of rows that share a tick, the last counts."""
-        begun = self.ticks.searchsorted(tick, side="right")
-        return Controls(*self.rows[begun - 1].tolist()) if begun else NEUTRAL
+    def driver(self, assists: Assists) -> Timeline:
+        def row_at(index: int) -> Controls:
+            throttle, brake, steer, handbrake = self.rows[index].tolist()
+            return Controls(throttle, brake, steer, handbrake, assists_off=off_bits)
 
-    def next_change(self, tick: int) -> int:
-        """The tick of the first row after that one, which must be before the script's end."""
-        return int(self.ticks[self.ticks.searchsorted(tick, side="right")])
+        off_bits = assists.off_bits
+        return Timeline(self.ticks, row_at, before=Controls(assists_off=off_bits))
 
 
-def read_script(path: Path) -> Script:
+def read_script(path: Path) -> InputScript:
     """Raises FileError."""
     table, lines = read_table_file(path, MAX_INPUT_BYTES, INPUT_COLUMNS)
     ranges = ((0, MAX_SECONDS), (0, 1), (0, 1), (-1, 1), (0, 1))
@@ -51,12 +52,12 @@ def read_script(path: Path) -> Script:
             )
     if (earlier := table[1:, 0] < table[:-1, 0]).any():
         raise FileError(f"{path}: row {lines[earlier.argmax() + 1]}: time_s goes backwards")
-    return Script(np.round(table[:, 0] * TICK_RATE).astype(int), table[:, 1:])
+    return InputScript(np.round(table[:, 0] * TICK_RATE).astype(int), table[:, 1:])
 
 
 def simulate(
     config: RaceConfig,
-    script: Script | None,
+    script: InputScript | None,
     seconds: float | None,
     assists: Assists,
     recording: Recording | None = None,
@@ -64,27 +65,29 @@ def simulate(
     progress: Callable[[float], object] = lambda share: None,
 ) -> dict[str, Any]:
     """Ends when every car has finished, at `seconds`, or at the script's last row. Returns the report."""
-    ends = [round(seconds * TICK_RATE)] if seconds is not None else []
-    ends += [int(script.ticks[-1])] if script else []
+    limits = [seconds] if seconds is not None else []
+    if script:
+        limits.append(int(script.ticks[-1]) * DT)
+    limit = min(limits, default=give_up_time(config))
     distance = config.track.length * (config.laps or 1)
-    last = min(ends, default=round(distance / SLOWEST_PACE * TICK_RATE))
-    controls = [NEUTRAL._replace(assists_off=assists.off_bits)]
-    next_change = 0
-    step = step_holding_gil  # with no frame to make way for, releasing it only costs time
+    step = step_holding_gil  # With no frame to make way for, releasing the GIL only costs time.
     with closing(RecordedRace(recording, after_tick, step) if recording else Race(config, after_tick, step)) as race:
-        racing = race.racers if config.laps else []
+        for slot in config.people:
+            race.set_driver(
+                slot, script.driver(assists) if script else HeldControls(Controls(assists_off=assists.off_bits))
+            )
+        racing = list(race.racers.values()) if config.laps else []
+
+        def all_have_finished() -> bool:
+            # Stopping a whole pose after the finish leaves the finish inside a replay.
+            return bool(racing) and all(0.0 < racer.finish < race.time - POSE_EVERY * DT for racer in racing)
+
+        def report_progress() -> None:
+            if race.simulation.ticks % TICK_RATE == 0:
+                progress(max(race.time / limit, min((racer.distance for racer in racing), default=0.0) / distance))
+
         started = perf_counter()
-        for tick in range(last):
-            if script and tick == next_change:
-                controls = [script.controls_at(tick)._replace(assists_off=assists.off_bits)]
-                next_change = script.next_change(tick)
-            race.tick(controls)
-            # Stopping a whole pose after the finish leaves it inside a replay.
-            if tick % POSE_EVERY == POSE_EVERY - 1:
-                if racing and all(0.0 < racer.finish < race.time - POSE_EVERY / TICK_RATE for racer in racing):
-                    break
-                if tick % TICK_RATE == TICK_RATE - 1:
-                    progress(max(tick / last, min((racer.distance for racer in racing), default=0.0) / distance))
+        run(race, limit, until=all_have_finished, watch=report_progress, every=POSE_EVERY)
         wall = perf_counter() - started
     cars = [
         {
@@ -94,6 +97,6 @@ def simulate(
             "resets": racer.resets,
             "wall_hits": racer.wall_hits,
         }
-        for entrant, racer in zip(config.entrants, race.racers, strict=True)
+        for entrant, racer in zip(config.entrants, race.racers.values(), strict=True)
     ]
     return {"ticks": race.simulation.ticks, "wall_s": wall, "cars": cars}

@@ -29,8 +29,12 @@ def run_verify(options: Namespace) -> int:
         entrant, driver = config.entrants[index], replay.drivers[index]
         rewound = rewound_laps(driver.splits, replay.rewinds, replay.countdown)
         times = enumerate(lap_times(driver.splits))
-        laps = " ".join(clock_text(time / 1000) + " (rewound)" * (lap in rewound) for lap, time in times) or "no lap"
+        laps = (
+            " ".join(clock_text(time / 1000) + (" (rewound)" if lap in rewound else "") for lap, time in times)
+            or "no lap"
+        )
         car_name = built_in_car_name(entrant.car)
         car = f"{car_name}, built-in car" if car_name else f"{entrant.car.name}, custom car"
-        say(f"{entrant.name} ({car}{', driven by the computer' * bool(entrant.skill)}): {laps}")
+        who = ", driven by the computer" if entrant.skill else ""
+        say(f"{entrant.name} ({car}{who}): {laps}")
     return 0

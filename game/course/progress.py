@@ -7,16 +7,20 @@ from msgspec import Struct
 
 from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
-from physics.saving import Saveable
+from physics.saving import Saveable, Saved
 from physics.tyres import KERB, SAND, SURFACES, Surface
 
 from .rows import rows_of
 
-SEARCH = 10  # samples either way
-BEYOND_BARRIER = 1.0  # m
-HIGHEST, LOWEST = 25.0, -2.5  # m from the road's surface
-HIGHEST_IN_A_CURL, LOWEST_ON_LAND, UNDER_A_DECK = 3.5, -30.0, -0.6
-WADING = 0.2  # m of its centre above the sea, below which a car is in it
+MAX_SEARCH = 10  # samples either way that a car is looked for in one update
+BEYOND_BARRIER = 1.0  # m that still count as on the course
+# A car is off the course if it is further than these above or below the road's surface.
+MAX_HEIGHT = 25.0  # m
+MAX_HEIGHT_IN_A_CURL = 3.5  # m, in a loop or a corkscrew, where the road comes back overhead
+MIN_HEIGHT = -2.5  # m
+MIN_HEIGHT_ON_LAND = -30.0  # m, where a car may drive off the road and down a hillside
+MIN_HEIGHT_ON_A_BRIDGE = -0.6  # m
+MIN_HEIGHT_OVER_SEA = 0.2  # m of a car's centre; any lower, it is in the water
 
 
 class Sample(Struct, frozen=True, gc=False):
@@ -30,24 +34,24 @@ class Sample(Struct, frozen=True, gc=False):
     up: tuple[float, float, float]
     tilt: float
     curvature: float
-    left_edge: float
+    left_edge: float  # m from the centre line, as are the barriers and the limits
     right_edge: float
     left_barrier: float
     right_barrier: float
-    left_limit: float
+    left_limit: float  # of the course
     right_limit: float
     left_wall: bool
     right_wall: bool
     left_kerb: bool
     right_kerb: bool
-    left_trap: bool
+    left_trap: bool  # a gravel trap
     right_trap: bool
-    lowest: float
+    lowest: float  # m from the surface that a car can be, and still be on the course
     highest: float
     surface: Surface
     boost: bool
-    deck: bool
-    curling: bool
+    deck: bool  # of a bridge
+    curling: bool  # in a loop, a corkscrew or a wall ride
     risky: bool  # a stunt or an unguarded drop is here or near
     dead_end: int  # the way, 1 or -1, in which an open road goes no further
 
@@ -55,7 +59,9 @@ class Sample(Struct, frozen=True, gc=False):
 class Course:
     def __init__(self, route: Route, sea_level: float = -inf) -> None:
         road = route.road
-        self.road, self._line = road, route.line.lateral.tolist()
+        self.route = route
+        self.road = road
+        self._line = route.line.lateral.tolist()
         dead_end = np.zeros(len(road), int)
         if road.seam:
             dead_end[road.seam], dead_end[road.seam + 1] = 1, -1
@@ -80,10 +86,10 @@ class Course:
             **of_each_side,
             lowest=np.select(
                 [(road.limit > road.barrier).any(axis=0), road.bridge & ~road.jump_gap],
-                [LOWEST_ON_LAND, UNDER_A_DECK],
-                LOWEST,
+                [MIN_HEIGHT_ON_LAND, MIN_HEIGHT_ON_A_BRIDGE],
+                MIN_HEIGHT,
             ),
-            highest=np.where(road.curling & (road.stunt != Stunt.NONE), HIGHEST_IN_A_CURL, HIGHEST),
+            highest=np.where(road.curling & (road.stunt != Stunt.NONE), MAX_HEIGHT_IN_A_CURL, MAX_HEIGHT),
             surface=[SURFACES[index] for index in road.surface],
             boost=road.boost,
             deck=road.bridge,
@@ -91,7 +97,10 @@ class Course:
             risky=route.risky,
             dead_end=dead_end,
         )
-        self.spacing, self.length, self.verge, self.sea_level = road.spacing, road.length, route.verge, sea_level
+        self.spacing = road.spacing
+        self.length = road.length
+        self.verge = route.verge
+        self.sea_level = sea_level
         self.checkpoints: list[float] = (route.checkpoints * road.spacing).tolist()
 
     def sample_at(self, distance: float) -> Sample:
@@ -113,14 +122,7 @@ class Progress(Saveable):
     reversing or straying earns nothing, and what a shorter way over the land has saved is known exactly.
     """
 
-    VALUES = (
-        "cut",
-        "distance",
-        "lateral",
-        "on_course",
-        "_steps",
-        "sample",
-    )
+    VALUES = ("cut", "distance", "lateral", "on_course", "_steps")
 
     def __init__(self, course: Course, distance: float, lateral: float) -> None:
         self.course = course
@@ -129,44 +131,57 @@ class Progress(Saveable):
         self.jump_to(distance, lateral)
 
     def jump_to(self, distance: float, lateral: float) -> None:
-        self.distance, self.lateral, self.on_course = distance, lateral, True
-        self._steps = round(distance / self.course.spacing)
-        self.sample = self.course.samples[self._steps % len(self.course.samples)]
+        self.distance = distance
+        self.lateral = lateral
+        self.on_course = True
+        self._go_to_sample(round(distance / self.course.spacing))
+
+    def restore(self, saved: Saved) -> None:
+        super().restore(saved)
+        self._go_to_sample(self._steps)
+
+    def _go_to_sample(self, steps: int) -> None:
+        self._steps = steps  # from the start line, over all laps
+        self.sample = self.course.samples[steps % len(self.course.samples)]
 
     def follow(self, x: float, y: float, z: float) -> None:
         samples, spacing = self.course.samples, self.course.spacing
-        steps, here, direction = self._steps, self.sample, 0
-        for _ in range(SEARCH):
-            dx, dy, dz, (ahead_x, ahead_y, ahead_z) = x - here.x, y - here.y, z - here.z, here.ahead
+        steps, here = self._steps, self.sample
+        direction = 0
+        for _ in range(MAX_SEARCH):
+            dx, dy, dz = x - here.x, y - here.y, z - here.z
+            ahead_x, ahead_y, ahead_z = here.ahead
             along = dx * ahead_x + dy * ahead_y + dz * ahead_z
             step = 1 if along > 0.5 * spacing else -1 if along < -0.5 * spacing else 0
             if step == 0 or step == -direction or step == here.dead_end:
                 break
-            steps, direction = steps + step, step
+            steps += step
+            direction = step
             here = samples[steps % len(samples)]
         else:
             self.on_course = False
             return
         (left_x, left_y, left_z), (up_x, up_y, up_z) = here.left, here.up
         lateral, height = dx * left_x + dy * left_y + dz * left_z, dx * up_x + dy * up_y + dz * up_z
-        was_on_course, self.on_course = (
-            self.on_course,
-            (
-                -here.right_limit < lateral < here.left_limit
-                and here.lowest - abs(here.tilt * lateral) < height < here.highest
-                and z > self.course.sea_level + WADING
-                and not (here.dead_end and abs(along) > spacing)
-            ),
+        was_on_course = self.on_course
+        self.on_course = (
+            -here.right_limit < lateral < here.left_limit
+            and here.lowest - abs(here.tilt * lateral) < height < here.highest
+            and z > self.course.sea_level + MIN_HEIGHT_OVER_SEA
+            and not (here.dead_end and abs(along) > spacing)
         )
         if self.on_course:
             distance = steps * spacing + along
             if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH or not was_on_course:
                 self._count_cut(here, distance - self.distance, lateral, was_on_course)
-            self._steps, self.sample, self.distance, self.lateral = steps, here, distance, lateral
+            self._steps = steps
+            self.sample = here
+            self.distance = distance
+            self.lateral = lateral
 
-    def _count_cut(self, here: Sample, advance: float, lateral: float, watched: bool) -> None:
+    def _count_cut(self, here: Sample, advance: float, lateral: float, was_on_course: bool) -> None:
         beyond = lateral - here.left_edge - KERB_WIDTH if lateral > 0.0 else lateral + here.right_edge + KERB_WIDTH
-        if watched:
+        if was_on_course:
             self.cut += advance * max(0.0, beyond * here.curvature)
         elif not here.deck:  # where it has been is not known, so all of it counts
             self.cut += max(0.0, advance)

@@ -2,11 +2,12 @@
 
 from math import copysign, inf, sqrt
 
-from input.controls import NO_ASSISTS, Controls
+from input.controls import NEUTRAL, NO_ASSISTS, Controls
 from models.tracks.speeds import braking_limit
-from physics.saving import Saveable
+from physics.saving import Saveable, Saved
 
 from . import controller, form
+from .driver import Driver
 from .form import Form, Mistake
 from .plan import Plan
 from .recovery import Recovery
@@ -16,103 +17,132 @@ from .tactics import MOST_PACE, Tactics
 from .traffic import Way, find_way, speed_for_a_stunt
 from .view import RacerView
 
-LANE_CHANGE = 1.0, 0.1, 3.5  # m/s across the road: at rest, more for each m/s along it, and at most
-SETTLING = 2.5  # 1/s at which the last of a lane change is made
-OFF_LINE_CAUTION, OFF_LINE_SLACK, FAR_OFF_LINE = 0.02, 1.0, 8.0  # of its speed for each m off its lane, past; up to
-TURNING_SPEED = 5.0  # m/s, facing the wrong way
-GETAWAY = 250.0  # m from the start
-BACKING = 0.7  # of the pedal
+LANE_CHANGE_RATE = 1.0  # m/s across the road, at rest
+LANE_CHANGE_GAIN = 0.1  # m/s more for each m/s along the road
+MAX_LANE_CHANGE_RATE = 3.5  # m/s
+LANE_SETTLING = 2.5  # 1/s at which the last of a lane change is made
+OFF_LINE_SLACK = 1.0  # m that the car may be off its lane before the driver slows
+OFF_LINE_CAUTION = 0.02  # share of its speed that it gives up for each m beyond that
+MAX_OFF_LINE = 8.0  # m beyond which it slows no more
+TURNING_ROUND_SPEED = 5.0  # m/s, while it faces the wrong way
+GETAWAY_DISTANCE = 250.0  # m from the start over which even a gentle driver uses more throttle
+REVERSING_PEDAL = 0.7
 
 
-class ComputerDriver(Saveable):
-    VALUES = (
-        "_lane",
-        "_teleports",
-        "_offset",
-        "_offset_rate",
-        "_braking",
-        "_surface",
-    )
-    PARTS = (
-        "tactics",
-        "form",
-        "_hands",
-        "_recovery",
-        "_dice",
-    )
+class ComputerDriver(Saveable, Driver):
+    VALUES = ("_plain_controls", "_lane_key", "_teleports", "_offset", "_offset_rate", "_friction", "_braking")
+    PARTS = ("tactics", "form", "_steering", "_recovery", "_random")
 
     def __init__(self, racer: RacerView, plan: Plan, skill: Skill, assists_off: int = 0) -> None:
-        self._racer, self._plan, self._skill, self._assists_off = racer, plan, skill, assists_off
-        self._dice = SeededRandom(skill.seed)
-        chance = self._dice.roll
-        self.tactics, self.form = Tactics(racer, plan, skill.aggression, chance), Form(skill.nerves, chance)
-        self._hands, self._recovery = controller.SteeringController(racer), Recovery(racer)
-        self._lane, self._teleports = plan.racing, -1
-        self._offset = self._offset_rate = 0.0  # m left of its lane, and m/s
-        self._braking = braking_limit(racer.car.settings, racer.car.tyres[0].friction)
-        self._surface = racer.car.tyres[0].surface
+        self._racer = racer
+        self._plan = plan
+        self._skill = skill
+        self._assists_off = assists_off
+        self._random = SeededRandom(skill.seed)
+        self.tactics = Tactics(racer, plan, skill.aggression, self._random.random)
+        self.form = Form(skill.nerves, self._random.random)
+        self._steering = controller.SteeringController(racer)
+        self._recovery = Recovery(racer)
+        self._controls = NEUTRAL
+        self._lane = plan.racing
+        self._teleports = -1
+        self._offset = 0.0  # m left of its lane
+        self._offset_rate = 0.0  # m/s
+        self._friction = 0.0  # of the front tyres, when `_braking` was last worked out
+        self._braking = 0.0  # m/s²
 
-    def decide(self, dt: float) -> Controls:
+    @property
+    def _plain_controls(self) -> Saved:
+        return tuple(self._controls)
+
+    @_plain_controls.setter
+    def _plain_controls(self, values: Saved) -> None:
+        self._controls = Controls._make(values)
+
+    @property
+    def _lane_key(self) -> float | None:
+        return self._plan.key_of(self._lane)
+
+    @_lane_key.setter
+    def _lane_key(self, key: float | None) -> None:
+        self._lane = self._plan.lane(key)
+
+    def controls(self, tick: int) -> Controls:
+        return self._controls
+
+    def think(self, dt: float) -> None:
+        self._controls = self._decide(dt)
+
+    def _decide(self, dt: float) -> Controls:
         racer, skill, car = self._racer, self._skill, self._racer.car
-        steering, limit = self.choose_course(dt)
+        steering, limit = self._choose_course(dt)
         resets, assists_off, mistake = self._recovery.resets, self._assists_off, self.form.mistake
         parked = racer.finish and not racer.progress.course.road.closed
         if not parked and self._recovery.is_backing(limit < controller.STOPPED, dt):
-            return Controls(brake=BACKING, steer=-copysign(1.0, steering), assists_off=assists_off, resets=resets)
+            return Controls(
+                brake=REVERSING_PEDAL, steer=-copysign(1.0, steering), assists_off=assists_off, resets=resets
+            )
         if mistake is Mistake.SPIN:
             return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=NO_ASSISTS.off_bits, resets=resets)
-        # Anyone can floor it off the grid.
-        keenness = self.tactics.extra_pace + max(0.0, 1.0 - racer.distance / GETAWAY) * (1.0 - skill.throttle)
-        most = form.SLOW_EXIT_THROTTLE if mistake is Mistake.SLOW_EXIT else min(1.0, skill.throttle + keenness)
+        extra_throttle = self.tactics.extra_pace + max(0.0, 1.0 - racer.distance / GETAWAY_DISTANCE) * (
+            1.0 - skill.throttle
+        )
+        max_throttle = (
+            form.SLOW_EXIT_THROTTLE if mistake is Mistake.SLOW_EXIT else min(1.0, skill.throttle + extra_throttle)
+        )
         waypoint = self._lane[self._plan.index(racer.distance)]
-        if waypoint.least:
-            most = 1.0
-        throttle, brake = controller.pedals(car.speed, limit, steering, most)
-        handbrake = float(waypoint.handbrake and not racer.neighbours)
+        if waypoint.min_speed:
+            max_throttle = 1.0
+        throttle, brake = controller.pedals(car.speed, limit, steering, max_throttle)
+        handbrake = 1.0 if waypoint.handbrake and not racer.neighbours else 0.0
         return Controls(throttle, brake, steering, handbrake, assists_off=assists_off, resets=resets)
 
-    def choose_course(self, dt: float) -> tuple[float, float]:
-        """The share of the lock that it wants, and the most m/s."""
+    def _choose_course(self, dt: float) -> tuple[float, float]:
+        """The share of the lock that it wants, and its speed limit in m/s."""
         racer, plan, tactics = self._racer, self._plan, self.tactics
         index, lateral = plan.index(racer.distance), racer.progress.lateral
         if racer.car.teleports != self._teleports:
-            self._teleports, self._offset = racer.car.teleports, lateral - self._lane[index].lateral
-        steering = self._hands.steer(self._lane, self._offset, self._offset_rate, dt)
+            self._teleports = racer.car.teleports
+            self._offset = lateral - self._lane[index].lateral
+        steering = self._steering.steer(self._lane, self._offset, self._offset_rate, dt)
         usual_pace = self._skill.pace + self.form.pace
         pace = min(usual_pace + tactics.extra_pace, MOST_PACE if tactics.side else 1.0)
         wanted = steering.lateral
         if self.form.mistake is Mistake.RUNNING_WIDE:
-            pace, wanted = pace + form.WIDE_PACE, self._run_wide(wanted)
+            pace += form.WIDE_PACE
+            wanted = self._run_wide(wanted)
         limit = controller.lane_speed(self._lane, racer) * sqrt(pace)
 
-        way = self._find_way(wanted) if racer.neighbours else Way(wanted, inf)
-        tactics.update(way, usual_pace, dt)
+        room = self._find_room(wanted) if racer.neighbours else Way(wanted, inf)
+        tactics.update(room, usual_pace, dt)
         if self._skill.nerves:
-            has_room = not (way.beside or racer.progress.sample.risky)
+            has_room = not (room.beside or racer.progress.sample.risky)
             self.form.update(plan.corners[index], racer.car.speed, tactics.under_pressure, has_room, dt)
-        self._move_across(way.lateral - steering.lateral, dt)
-        lane = plan.middle if way.rounding else plan.lanes[tactics.side] if tactics.side else plan.racing
+        self._move_across(room.lateral - steering.lateral, dt)
+        lane = plan.lane(None if room.rounding else tactics.side)
         if lane is not self._lane:
             self._offset += self._lane[index].lateral - lane[index].lateral
             self._lane = lane
-        astray = min(FAR_OFF_LINE, max(0.0, abs(lateral - steering.lateral) - OFF_LINE_SLACK))
-        limit = min(way.speed, TURNING_SPEED if steering.backwards else limit * (1.0 - OFF_LINE_CAUTION * astray))
-        if self._lane[index].least and not steering.backwards:
-            limit = speed_for_a_stunt(racer, self._lane[index], way, limit)
+        off_line = min(MAX_OFF_LINE, max(0.0, abs(lateral - steering.lateral) - OFF_LINE_SLACK))
+        limit = min(
+            room.speed, TURNING_ROUND_SPEED if steering.backwards else limit * (1.0 - OFF_LINE_CAUTION * off_line)
+        )
+        if self._lane[index].min_speed and not steering.backwards:
+            limit = speed_for_a_stunt(racer, self._lane[index], room, limit)
         return steering.share, limit
 
-    def _find_way(self, wanted: float) -> Way:
+    def _find_room(self, wanted: float) -> Way:
         car = self._racer.car
-        if car.tyres[0].surface is not self._surface:
-            self._surface, self._braking = car.tyres[0].surface, braking_limit(car.settings, car.tyres[0].friction)
+        if car.tyres[0].friction != self._friction:
+            self._friction = car.tyres[0].friction
+            self._braking = braking_limit(car.settings, self._friction)
         return find_way(self._racer, self._plan, self._lane, wanted, self._braking)
 
     def _run_wide(self, lateral: float) -> float:
         here = self._racer.progress.sample
-        return max(-here.right_edge, min(here.left_edge, lateral - self.form.side * form.WIDE_BY))
+        return max(-here.right_edge, min(here.left_edge, lateral - self.form.side * form.WIDE_DISTANCE))
 
     def _move_across(self, offset: float, dt: float) -> None:
-        at_rest, per_speed, most = LANE_CHANGE
-        most = min(most, at_rest + per_speed * abs(self._racer.car.speed))
-        self._offset_rate = controller.within(SETTLING * (offset - self._offset), most)
+        max_rate = min(MAX_LANE_CHANGE_RATE, LANE_CHANGE_RATE + LANE_CHANGE_GAIN * abs(self._racer.car.speed))
+        self._offset_rate = controller.within(LANE_SETTLING * (offset - self._offset), max_rate)
         self._offset += self._offset_rate * dt

@@ -61,10 +61,8 @@ def lane_speed(lane: Lane, racer: RacerView) -> float:
 
 
 class SteeringController(Saveable):
-    VALUES = (
-        "_going",
-        "_trim",
-    )
+    VALUES = ("_trim",)
+    VECTORS = ("_going",)
 
     def __init__(self, racer: RacerView) -> None:
         self._racer = racer

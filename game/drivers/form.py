@@ -3,17 +3,24 @@
 from collections.abc import Callable
 from enum import Enum, auto
 
-from physics.saving import Saveable
+from physics.saving import Saveable, Saved
 
 from .plan import Ahead
 
-UNEVEN = 0.06  # of its pace, either way, for the most nervous
-MISTAKES, PRESSURED_MISTAKES = 0.03, 0.12  # the chance at each corner, for the most nervous
-WIDE_SHARE, SLOW_EXIT_SHARE = 0.55, 0.41  # of mistakes; the rest are spins
-WIDE_BY, WIDE_PACE = 5.0, 0.08  # m from its line that it is carried, and the grip too much that takes it there
-WIDE_FROM, WIDE_FOR = 1.0, 2.2  # s before the apex; s
-SLOW_EXIT_THROTTLE, SLOW_EXIT_FOR = 0.15, 2.6  # s, most of it after the apex
-SPIN_FOR, SPIN_BELOW = 1.3, 27.0  # s; m/s, since a faster spin would end in the wall
+# The first three are for the most nervous driver.
+PACE_SPREAD = 0.06  # share of the grip by which its pace varies from corner to corner, either way
+MISTAKE_CHANCE = 0.03  # at each corner
+PRESSURED_MISTAKE_CHANCE = 0.12  # at each corner, with a car close behind
+MISTAKE_LEAD = 1.0  # s before the apex at which a mistake begins
+WIDE_SHARE = 0.55  # of all mistakes
+SLOW_EXIT_SHARE = 0.41  # of all mistakes; the rest are spins
+WIDE_DISTANCE = 5.0  # m from its line that a car runs wide
+WIDE_PACE = 0.08  # share of the grip too much that takes it there
+WIDE_SECONDS = 2.2
+SLOW_EXIT_THROTTLE = 0.15
+SLOW_EXIT_SECONDS = 2.6
+SPIN_SECONDS = 1.3
+MAX_SPIN_SPEED = 27.0  # m/s, since a faster spin would end in the wall
 
 
 class Mistake(Enum):
@@ -22,48 +29,56 @@ class Mistake(Enum):
     SPIN = auto()
 
 
-LASTS = {Mistake.RUNNING_WIDE: WIDE_FOR, Mistake.SLOW_EXIT: SLOW_EXIT_FOR, Mistake.SPIN: SPIN_FOR}
+DURATIONS = {Mistake.RUNNING_WIDE: WIDE_SECONDS, Mistake.SLOW_EXIT: SLOW_EXIT_SECONDS, Mistake.SPIN: SPIN_SECONDS}
 
 
 class Form(Saveable):
-    VALUES = (
-        "pace",
-        "mistake",
-        "side",
-        "_corner",
-        "_rolled",
-        "_left",
-    )
-    LISTS = ("made",)
+    VALUES = ("pace", "side", "_mistake_names", "_corner", "_corner_decided", "_mistake_time_left")
 
     def __init__(self, nerves: float, chance: Callable[[], float]) -> None:
-        self._nerves, self._chance = nerves, chance
+        self._nerves = nerves
+        self._chance = chance
         self.pace = 0.0
         """To add to its usual share of the grip."""
         self.mistake: Mistake | None = None
         self.side = 0.0  # of the corner where it was made
         self.made: list[Mistake] = []
-        self._corner, self._rolled, self._left = -1, False, 0.0
+        self._corner = -1
+        self._corner_decided = False
+        self._mistake_time_left = 0.0
+
+    @property
+    def _mistake_names(self) -> Saved:
+        return self.mistake and self.mistake.name, tuple([mistake.name for mistake in self.made])
+
+    @_mistake_names.setter
+    def _mistake_names(self, names: Saved) -> None:
+        current, made = names
+        self.mistake = current and Mistake[current]
+        self.made = [Mistake[name] for name in made]
 
     def update(self, corner: Ahead, speed: float, under_pressure: bool, has_room: bool, dt: float) -> None:
         if corner.number != self._corner:
-            self._corner, self._rolled = corner.number, False
-            self.pace = UNEVEN * self._nerves * (2.0 * self._chance() - 1.0)
-        self._left -= dt
-        if self._left < 0.0:
+            self._corner = corner.number
+            self._corner_decided = False
+            self.pace = PACE_SPREAD * self._nerves * (2.0 * self._chance() - 1.0)
+        self._mistake_time_left -= dt
+        if self._mistake_time_left < 0.0:
             self.mistake = None
-        if not self._rolled and corner.metres < WIDE_FROM * speed:
-            self._rolled = True
-            slips = self._chance() < self._nerves * (PRESSURED_MISTAKES if under_pressure else MISTAKES)
-            if slips and has_room and not self.mistake:  # one on top of another would end off the road
+        if not self._corner_decided and corner.metres < MISTAKE_LEAD * speed:
+            self._corner_decided = True
+            errs = self._chance() < self._nerves * (PRESSURED_MISTAKE_CHANCE if under_pressure else MISTAKE_CHANCE)
+            if errs and has_room and not self.mistake:  # one on top of another would end off the road
                 self.begin(self._choose_mistake(speed), corner.side)
 
     def begin(self, mistake: Mistake, side: float) -> None:
-        self.mistake, self.side, self._left = mistake, side, LASTS[mistake]
+        self.mistake = mistake
+        self.side = side
+        self._mistake_time_left = DURATIONS[mistake]
         self.made.append(mistake)
 
     def _choose_mistake(self, speed: float) -> Mistake:
         kind = self._chance()
         if kind < WIDE_SHARE:
             return Mistake.RUNNING_WIDE
-        return Mistake.SPIN if kind > WIDE_SHARE + SLOW_EXIT_SHARE and speed < SPIN_BELOW else Mistake.SLOW_EXIT
+        return Mistake.SPIN if kind > WIDE_SHARE + SLOW_EXIT_SHARE and speed < MAX_SPIN_SPEED else Mistake.SLOW_EXIT

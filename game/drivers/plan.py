@@ -17,8 +17,9 @@ from physics.settings import GRAVITY, VehicleSettings
 
 from .practice import CornerTuning, PractisedLine
 
-TURNED_IN = 0.45  # share of the apex's curvature
-HURRIED = 0.88  # share of the most speed that anyone keeps to in a corner, if a stunt after it needs that
+TURN_IN_CURVATURE = 0.45  # share of the apex's, at which a corner begins
+# Even a slow driver takes a corner at this share of its limit, if a stunt after it needs the speed.
+STUNT_RUN_UP_PACE = 0.88
 ROOM_BLUR = 4.0  # samples over which one corner's room becomes the next's
 
 
@@ -30,9 +31,9 @@ class Waypoint(Struct, frozen=True, gc=False):
     curvature: float
     banking: float  # m/s^2 to the left from gravity
     weight: float  # m/s^2 into the road from gravity
-    curl: float  # and 1/m that a stunt bends upwards, which adds to it
-    speed: float  # the most m/s, using all the grip
-    least: float  # m/s, for the stunts ahead
+    curl: float  # 1/m that a stunt bends upwards, which adds to the weight
+    speed: float  # m/s at the limit of the grip
+    min_speed: float  # m/s that the stunts ahead need
     handbrake: bool
 
 
@@ -48,10 +49,13 @@ class Ahead(Struct, frozen=True, gc=False):
 
 
 class Plan:
-    def __init__(self, route: Route, car: VehicleSettings, lesson: PractisedLine | None = None) -> None:
-        self._route, self._car, road = route, car, route.road
-        self.spacing, self._least = road.spacing, minimum_speeds(road, car)
-        self.racing = self._practised(lesson) if lesson else self._lane(route.line)
+    def __init__(self, route: Route, car: VehicleSettings, practised: PractisedLine | None = None) -> None:
+        road = route.road
+        self._route = route
+        self._car = car
+        self.spacing = road.spacing
+        self._min_speeds = minimum_speeds(road, car)
+        self.racing = self._practised(practised) if practised else self._lane(route.line)
         samples, apexes = np.arange(len(road)), route.apexes
         numbers = np.searchsorted(apexes, samples) % len(apexes)
         sides, metres = np.sign(road.curvature[apexes]), (apexes[numbers] - samples) % len(road) * road.spacing
@@ -71,6 +75,17 @@ class Plan:
     def prepare_for_traffic(self) -> None:
         """Work out the other lanes now, and not in the tick that first needs one."""
         _ = self.lanes, self.middle
+
+    def lane(self, key: float | None) -> Lane:
+        """A key of `lanes`, or None for the `middle`."""
+        if key is None:
+            return self.middle
+        return self.lanes[key] if key else self.racing
+
+    def key_of(self, lane: Lane) -> float | None:
+        if lane is self.racing:
+            return 0.0
+        return next((key for key, each in self.lanes.items() if each is lane), None)
 
     def index(self, distance: float) -> int:
         return round(distance / self.spacing) % len(self.racing)
@@ -93,13 +108,13 @@ class Plan:
             weight=GRAVITY * road.axes[:, UP, 2],
             curl=road.curl,
             speed=speeds,
-            least=np.minimum(self._least, speeds * np.where(committed, 1.0, HURRIED)),
+            min_speed=np.minimum(self._min_speeds, speeds * np.where(committed, 1.0, STUNT_RUN_UP_PACE)),
             handbrake=np.zeros(len(road), bool) if handbrake is None else handbrake,
         )
 
-    def _practised(self, lesson: PractisedLine) -> Lane:
+    def _practised(self, practised: PractisedLine) -> Lane:
         road, apexes = self._route.road, self._route.apexes
-        samples, table = np.arange(len(road)), dict(zip(CornerTuning._fields, np.array(lesson).T, strict=True))
+        samples, table = np.arange(len(road)), dict(zip(CornerTuning._fields, np.array(practised).T, strict=True))
         nearest, following = _nearest_corner(road, apexes), np.searchsorted(apexes, samples) % len(apexes)
         on_inside = SIGNS * road.curvature[apexes][nearest] > 0.0
         extra = np.where(on_inside, table["inside"][nearest], table["outside"][nearest])
@@ -113,7 +128,8 @@ class Plan:
         for number, apex in enumerate(apexes):
             start = apex
             while (
-                abs(line.curvature[start - 1]) > TURNED_IN * abs(line.curvature[apex]) and nearest[start - 1] == number
+                abs(line.curvature[start - 1]) > TURN_IN_CURVATURE * abs(line.curvature[apex])
+                and nearest[start - 1] == number
             ):
                 if (start := start - 1) <= apex - len(road) // 2:
                     break
@@ -130,6 +146,6 @@ def _nearest_corner(road: Road, apexes: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def plan_for(route: Route, car: VehicleSettings, lesson: PractisedLine | None = None) -> Plan:
+def plan_for(route: Route, car: VehicleSettings, practised: PractisedLine | None = None) -> Plan:
     """Shared between drivers and across restarts."""
-    return Plan(route, car, lesson)
+    return Plan(route, car, practised)

@@ -15,15 +15,7 @@ ATTEMPTS, PATIENCE = 6, 40.0  # backings, or s, with no headway
 
 
 class Recovery(Saveable):
-    VALUES = (
-        "resets",
-        "_attempts",
-        "_stuck_for",
-        "_backing_for",
-        "_stalled_for",
-        "_best_speed",
-        "_farthest",
-    )
+    VALUES = ("resets", "_attempts", "_stuck_for", "_backing_for", "_stalled_for", "_best_speed", "_farthest")
 
     def __init__(self, racer: RacerView) -> None:
         self._racer = racer

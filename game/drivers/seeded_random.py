@@ -1,4 +1,4 @@
-"""Seeded chance whose whole state is one number, so that it is cheap to save."""
+"""Seeded random numbers whose whole state is a count, so that they are cheap to save."""
 
 from random import Random
 
@@ -6,17 +6,19 @@ from physics.saving import Saveable, Saved
 
 
 class SeededRandom(Saveable):
-    VALUES = ("_rolls",)
+    VALUES = ("_draws",)
 
     def __init__(self, seed: int) -> None:
-        self._seed, self._source, self._rolls = seed, Random(seed), 0
+        self._seed = seed
+        self._source = Random(seed)
+        self._draws = 0
 
-    def roll(self) -> float:
-        self._rolls += 1
+    def random(self) -> float:
+        self._draws += 1
         return self._source.random()  # the one method that gives the same numbers in every Python
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
         self._source.seed(self._seed)
-        for _ in range(self._rolls):
+        for _ in range(self._draws):
             self._source.random()

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from models.formats.files import between
+from models.formats.files import Share, between
 
 Level = Literal["easy", "medium", "hard", "expert"]
-Share = Annotated[float, between(0, 1)]
 
 
 class Skill(NamedTuple):

@@ -36,20 +36,9 @@ COVERED = 1.0  # m to one side of the middle: a car there, and staying there, ha
 
 class Tactics(Saveable):
     VALUES = (
-        "side",
-        "extra_pace",
-        "under_pressure",
-        "_target",
-        "_think_in",
-        "_room_for",
-        "_persist_for",
-        "_held_for",
-        "_abreast_for",
-        "_rest_for",
-        "_defend_in",
-        "_their_share",
-        "_defending",
-    )
+        "side", "extra_pace", "under_pressure", "_target", "_think_in", "_room_for", "_persist_for", "_held_for",
+        "_abreast_for", "_rest_for", "_defend_in", "_their_share", "_defending",
+    )  # fmt: skip
 
     def __init__(self, racer: RacerView, plan: Plan, aggression: float, chance: Callable[[], float]) -> None:
         self._racer, self._plan, self._aggression, self._chance = racer, plan, aggression, chance
@@ -57,7 +46,7 @@ class Tactics(Saveable):
         """A key of `Plan.lanes`."""
         self.extra_pace = 0.0
         self.under_pressure = False
-        self._target: RacerView | None = None
+        self._target: int | None = None  # the slot of the car that it is passing
         self._think_in = self._room_for = self._persist_for = self._held_for = 0.0
         self._abreast_for = self._rest_for = self._defend_in = 0.0
         self._their_share = 1.0  # of its own cornering speed, that the car ahead seems to keep to
@@ -86,7 +75,7 @@ class Tactics(Saveable):
         dawdling = speed < HELD_SPEED * self._plan.racing[self._plan.index(racer.distance)].speed * sqrt(pace)
         held = ahead and way.speed < speed + GAINING and racer.car.drivetrain.throttle < HELD_THROTTLE and dawdling
         self._held_for = self._held_for + THINK_EVERY if held else 0.0
-        if self._target and not self._still_on(self._target):
+        if self._target is not None and not self._still_on(racer.rival(self._target)):
             self._target = None
         # Two cars that stay abreast only slow each other, and block the road.
         self._abreast_for = self._abreast_for + THINK_EVERY if self._room_for > 0.0 else 0.0
@@ -95,13 +84,18 @@ class Tactics(Saveable):
         if giving_way:
             self._target, self.extra_pace = None, -GIVING_WAY * pace
             return
-        if not self._target and self._room_for <= 0.0:
+        if self._target is None and self._room_for <= 0.0:
             may_try = self._rest_for <= 0.0 and not racer.progress.sample.risky
             if in_range and may_try and (side := self._side_to_pass(in_range, pace, corner)):
-                self._target, self.side, self._persist_for = in_range, side, PERSIST_FOR
+                self._target = in_range.slot
+                self.side = side
+                self._persist_for = PERSIST_FOR
             else:
                 self.side = self._side_to_hold(chased_by, corner, speed)
-        self.extra_pace = self._aggression * (OUT_BRAKING if self._target else PRESSING if in_range else 0.0)
+        if self._target is not None:
+            self.extra_pace = self._aggression * OUT_BRAKING
+        else:
+            self.extra_pace = self._aggression * PRESSING if in_range else 0.0
 
     def _gap_to(self, other: RacerView) -> float:
         return abs(self._racer.lead_of(other)) - self._racer.half_along - other.half_along
@@ -113,7 +107,9 @@ class Tactics(Saveable):
             own = self._plan.racing[self._plan.index(other.distance)].speed * sqrt(pace)
             self._their_share += SIZING_UP * (min(1.0, other.road_speed / own) - self._their_share)
 
-    def _still_on(self, target: RacerView) -> bool:
+    def _still_on(self, target: RacerView | None) -> bool:
+        if not target:
+            return False
         racer, gap = self._racer, self._gap_to(target)
         if racer.lead_of(target) < 0.0:
             return gap < 0.0

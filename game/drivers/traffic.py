@@ -100,11 +100,11 @@ def find_way(racer: RacerView, plan: Plan, lane: Lane, wanted: float, braking: f
 
 def speed_for_a_stunt(racer: RacerView, here: Waypoint, way: Way, otherwise: float) -> float:
     """Slowing for the car ahead would mean falling off, so the field spreads out instead."""
-    if (way.rounding or way.speed < FAILING * here.least) and not racer.progress.sample.curling:
+    if (way.rounding or way.speed < FAILING * here.min_speed) and not racer.progress.sample.curling:
         return otherwise
     if way.ahead and racer.lead_of(way.ahead) < STUNT_GAP:
-        return max(here.least + IN_HAND, min(otherwise, way.ahead.road_speed - BACK_OFF))
-    return max(otherwise, here.least + IN_HAND, min(here.least + OUT_OF_THE_WAY, here.speed, way.speed))
+        return max(here.min_speed + IN_HAND, min(otherwise, way.ahead.road_speed - BACK_OFF))
+    return max(otherwise, here.min_speed + IN_HAND, min(here.min_speed + OUT_OF_THE_WAY, here.speed, way.speed))
 
 
 def _way_round(blocked: list[tuple[float, float]], lateral: float, rightmost: float, leftmost: float) -> float:

@@ -10,6 +10,7 @@ from physics.vehicle import Vehicle
 class RacerView(Protocol):
     """One car on a road. Its place is found 60 times a second, so it may be up to three ticks old."""
 
+    slot: int
     car: Vehicle
     progress: Progress
     road_speed: float  # m/s along the road
@@ -30,6 +31,9 @@ class RacerView(Protocol):
     @property
     def pulling_away(self) -> bool:
         """Whether it is under power, and pointing along the road."""
+
+    def rival(self, slot: int) -> "RacerView | None":
+        """The car in that slot, if it has not left. It is for keeping an eye on one that was a neighbour."""
 
     def lead_of(self, other: "RacerView") -> float:
         """m that `other` is ahead on the road, whatever lap it is on."""

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.race.time_trial import KEY_PACES, drive_lap, on_keys
+from game.race.time_trial import drive_lap
 from models.cars.spec import Car
 from models.tracks.track import Track
 

@@ -17,21 +17,19 @@ def lap_times(splits: list[int]) -> list[int]:
 
 
 class LapTimer(Saveable):
-    VALUES = (
-        "_distance",
-        "_time",
-    )
+    VALUES = ("_distance", "_time")
     LISTS = ("splits",)
 
     def __init__(self, length: float, distance: float, splits: list[int]) -> None:
         self.splits = splits
         """The time at each sector's end, appended as they happen."""
-        self._sector = length / SECTORS
-        self._distance, self._time = distance, 0.0
+        self._sector_length = length / SECTORS
+        self._distance = distance
+        self._time = 0.0
 
     def update(self, distance: float, time: float) -> bool:
         """Returns whether a sector ended since the last call; its time is interpolated between the two."""
-        gate = (len(self.splits) + 1) * self._sector
+        gate = (len(self.splits) + 1) * self._sector_length
         passed = distance >= gate
         if passed:
             # A test drive can begin beyond this gate, and the car may not have moved since.

@@ -13,13 +13,14 @@ from models.tracks.speeds import expected_speeds, lap_seconds, speed_profile
 from models.tracks.track import Route, Track
 from physics.settings import VehicleSettings
 
-from .config import Entrant
+from .entrant import Entrant
 
 GridPlace = Literal["front", "middle", "back", "last"]
 
 BACK_SLOT = 7  # in a bigger field, only `last` starts behind this
 GRID_SHUFFLE = 0.6  # share of the field by which a rival may start out of its order
-LEAST_EFFORT, MOST_EFFORT = 0.7, 1.25  # times a level's usual, in a quicker car and in a slower
+MIN_EFFORT = 0.7  # times a level's usual, for a rival in a quicker car
+MAX_EFFORT = 1.25  # times a level's usual, for a rival in a slower car
 PAINTS = ("#f2542d", "#1f6fe0", "#f5b81c", "#e9edf2", "#21b07a", "#9b5de5", "#f06fa8", "#2cc4d9", "#30333f", "#a4d435")
 RIVAL_NAMES = (
     "Swift", "Heron", "Lynx", "Otter", "Raven", "Viper", "Gecko", "Puffin", "Jackal", "Osprey", "Badger", "Cobra",
@@ -39,6 +40,48 @@ class Match(NamedTuple):
     effort: float  # times the usual pace and throttle, for the same lap time as in the player's car
 
 
+def line_up(
+    track: Track,
+    players: Sequence[Entrant],
+    rivals: int,
+    level: Level = "medium",
+    seed: int = 0,
+    grid: GridPlace = "back",
+    one_make: bool = False,
+    effort: float = 1.0,
+) -> list[Entrant]:
+    """The players, then the rivals, who drive at `effort` times their level's pace.
+
+    Rivals have cars of the first player's class or, with `one_make`, that very car. A rival's name goes with its
+    skill and temperament. The quicker ones tend to start further back, so that there is racing to do.
+    """
+    chance = random.Random(seed).random
+    first = {"front": 0, "middle": rivals // 2, "back": min(rivals, BACK_SLOT), "last": rivals}[grid]
+    grid_slots = [slot for slot in range(rivals + len(players)) if not first <= slot < first + len(players)]
+    ranks = sorted(range(rivals), key=lambda rank: chance() * GRID_SHUFFLE * rivals - rank)
+    if grid == "front":
+        # The quickest starts just behind, or the player would get away while the rest fight.
+        ranks.sort(key=lambda rank: rank != 0)
+    paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
+    cars = [Match(players[0].car, 1.0)] if one_make or not rivals else similar_cars(track, players[0].car, level)
+    entrants = [replace(player, grid_slot=first + index) for index, player in enumerate(players)]
+    for rank in range(rivals):
+        match = cars[(rank + seed) % len(cars)]
+        skill = _scaled(_skill(level, 1.0 - rank / max(1, rivals - 1)), match.effort * effort)
+        aggression, nerves = temperament(RIVAL_NAMES[rank])
+        nerves = round(nerves * NERVES[level], 2)
+        skill = skill._replace(aggression=aggression, nerves=nerves, seed=int(chance() * 2**30))
+        car = replace(match.car, livery="factory")
+        paint = paints[rank % len(paints)]
+        entrants.append(Entrant(RIVAL_NAMES[rank], car, paint, grid_slots[ranks.index(rank)], skill))
+    return entrants
+
+
+def temperament(name: str) -> tuple[float, float]:
+    """That rival's aggression and nerves."""
+    return TEMPERAMENTS[RIVAL_NAMES.index(name) % len(TEMPERAMENTS)]
+
+
 def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
     """`car`, and the built-in cars of its class that can be driven at its pace on this track."""
     matches = [Match(car, 1.0)]
@@ -46,59 +89,15 @@ def similar_cars(track: Track, car: Car, level: Level) -> list[Match]:
         return matches
     slowest, fastest = LEVELS[level]
     usual = Skill(0.5 * (slowest.pace + fastest.pace), 0.5 * (slowest.throttle + fastest.throttle))
-    target, efforts = (
-        _lap(track.route, track.car_in_weather(car.settings), usual),
-        (min(MOST_EFFORT, 1.0 / fastest.pace), 0.9, LEAST_EFFORT),
-    )
+    target = _estimated_lap(track.route, track.car_in_weather(car.settings), usual)
+    efforts = min(MAX_EFFORT, 1.0 / fastest.pace), 0.9, MIN_EFFORT
     for other in map(load_car, CARS):
         if other.digest != car.digest and other.class_name == car.class_name:
-            laps = [
-                _lap(track.route, track.car_in_weather(other.settings), _scaled(usual, effort)) for effort in efforts
-            ]
+            settings = track.car_in_weather(other.settings)
+            laps = [_estimated_lap(track.route, settings, _scaled(usual, effort)) for effort in efforts]
             if laps[0] <= target <= laps[-1]:
                 matches.append(Match(other, round(float(np.interp(target, laps, efforts)), 2)))
     return matches
-
-
-def line_up(
-    players: Sequence[Entrant],
-    rivals: int,
-    level: Level = "medium",
-    seed: int = 0,
-    cars: Sequence[Match] = (),
-    grid: GridPlace = "back",
-) -> list[Entrant]:
-    """The players, then rivals in `cars` or, with none, in the first player's.
-
-    A rival's name goes with its skill and temperament. The quicker ones tend to start further back, so that there is
-    racing to do.
-    """
-    chance = random.Random(seed).random
-    first = {"front": 0, "middle": rivals // 2, "back": min(rivals, BACK_SLOT), "last": rivals}[grid]
-    slots = [slot for slot in range(rivals + len(players)) if not first <= slot < first + len(players)]
-    order = sorted(range(rivals), key=lambda rank: chance() * GRID_SHUFFLE * rivals - rank)
-    if grid == "front":
-        order.sort(key=bool)  # the quickest starts just behind, or the player would get away while the rest fight
-    paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
-    cars = cars or [Match(players[0].car, 1.0)]
-    entrants = [replace(player, grid_slot=first + index) for index, player in enumerate(players)]
-    for rank in range(rivals):
-        car, effort = cars[(rank + seed) % len(cars)]
-        skill = _scaled(_skill(level, 1.0 - rank / max(1, rivals - 1)), effort)
-        aggression, nerves = TEMPERAMENTS[rank % len(TEMPERAMENTS)]
-        skill = skill._replace(
-            aggression=aggression, nerves=round(nerves * NERVES[level], 2), seed=int(chance() * 2**30)
-        )
-        entrants.append(
-            Entrant(
-                RIVAL_NAMES[rank],
-                replace(car, livery="factory"),
-                paints[rank % len(paints)],
-                slots[order.index(rank)],
-                skill,
-            )
-        )
-    return entrants
 
 
 def _skill(level: Level, ability: float) -> Skill:
@@ -114,6 +113,6 @@ def _scaled(skill: Skill, effort: float) -> Skill:
     return skill._replace(pace=pace, throttle=throttle)
 
 
-def _lap(route: Route, car: VehicleSettings, skill: Skill) -> float:
+def _estimated_lap(route: Route, car: VehicleSettings, skill: Skill) -> float:
     profile = speed_profile(route.road, route.line, car) * skill.pace**0.5
     return lap_seconds(route.road, route.line, expected_speeds(route.road, route.line, profile, car, skill.throttle))

@@ -1,31 +1,213 @@
-"""What each mode asks of a drive."""
+"""The kinds of drive. A mode says what it needs, what it does during a tick, and how its result reads."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from math import ceil
+from typing import Literal, Protocol
 
-from physics.settings import TICK_RATE
+from models.geometry.mesh import Point
+from models.tracks.challenge import Challenge
+from models.tracks.track import Track
+from physics.settings import DT, TICK_RATE
+from physics.simulation import Simulation
+
+from .challenges import SCORES
+from .laps import clock_text
+from .placing import Placing
+from .racer import Racer, RacerState
+from .score import Score, StuntScore
 
 ModeName = Literal["time-trial", "race", "free"]
-COUNTDOWN, ROLLING_START = 3 * TICK_RATE, 2 * TICK_RATE
+COUNTDOWN = 3 * TICK_RATE  # ticks
+ROLLING_START = 2 * TICK_RATE  # ticks
+
+
+class RaceControl(Protocol):
+    """What a mode may see of a race, and do to it."""
+
+    simulation: Simulation
+
+    @property
+    def racers(self) -> Mapping[int, Racer]: ...
+
+    @property
+    def ticks_since_start(self) -> int: ...
+
+    def retire(self, slot: int) -> None: ...
+
+
+class Mode:
+    """It never changes: whatever it counts during a drive is kept in the racers and their scores."""
+
+    name: ModeName  # on the command line and in a replay
+    title: str
+    timed = False  # it needs a route, and its laps are recorded and can be records
+    ranked = False  # cars compete for places
+    against_the_clock = False  # one car alone, with splits, medals and the ghost of the best lap
+    scored = False  # it shows points, and keeps the best score
+    rolling_start = False
+    usual_rivals = 0
+    usual_laps: int | None = None  # None never ends
+    countdown = 0  # ticks
+    ends_without_laps = False
+    estimates_finishes = True  # for rivals that are still on their way when the result is taken
+    time_limit = 0.0  # s; 0 for none
+    gates: tuple[Point, ...] = ()  # to be passed in order
+    gate_radius = 0.0  # m
+    result_heading = "TIME"
+    record_name = "lap"
+
+    def on(self, track: Track) -> "Mode":
+        """The mode that is really played there: an arena that is built for a challenge has no other."""
+        return ChallengeMode(track.challenge, track.description) if track.challenge else self
+
+    def countdown_for(self, asked: int) -> int:
+        return asked
+
+    def new_score(self, simulation: Simulation) -> Score | None:
+        """For each car."""
+        return None
+
+    def begin(self, race: RaceControl) -> None:
+        """Before the first tick."""
+
+    def after_tick(self, race: RaceControl) -> None:
+        """After the cars have moved and been located."""
+
+    def final_score(self, racer: RacerState) -> int:
+        return round(racer.score)
+
+    @property
+    def goal(self) -> str:
+        """Shown at the start."""
+        return ""
+
+    def progress_text(self, time: float) -> str:
+        """Shown in place of the lap count, if there is any."""
+        return ""
+
+    def result_text(self, placing: Placing, winner: Placing) -> str:
+        if placing.time is None:
+            return "no finish"
+        if placing is not winner and winner.time:
+            gap = placing.time - winner.time
+            return f"est. +{gap:.1f}" if placing.estimated else f"+{gap:.3f}"
+        return f"est. {clock_text(placing.time)[:-2]}" if placing.estimated else clock_text(placing.time)
+
+
+class TimeTrialMode(Mode):
+    name = "time-trial"
+    title = "Time trial"
+    timed = True
+    against_the_clock = True
+    rolling_start = True
+    countdown = ROLLING_START
+
+
+class RaceMode(Mode):
+    name = "race"
+    title = "Race"
+    timed = True
+    ranked = True
+    usual_rivals = 7
+    usual_laps = 3
+    countdown = COUNTDOWN
 
 
 @dataclass(frozen=True)
-class Mode:
-    mode: ModeName  # its name on the command line and in a replay
-    title: str
-    timed: bool = False  # it needs a route, and its laps are recorded and can be records
-    ranked: bool = False  # cars compete for places
-    against_the_clock: bool = False  # alone, with splits, medals and the ghost of the best lap
-    scored: bool = False  # stunts earn points
-    rolling_start: bool = False
-    usual_rivals: int = 0
-    usual_laps: int | None = None  # None never ends
-    countdown: int = 0  # ticks
+class EliminationMode(RaceMode):
+    """A race in which the last car goes out at regular times, until one is left."""
+
+    interval: int  # s
+
+    ends_without_laps = True
+    estimates_finishes = False
+
+    def after_tick(self, race: RaceControl) -> None:
+        ticks = race.ticks_since_start
+        if ticks <= 0 or ticks % (self.interval * TICK_RATE):
+            return
+        running = sorted((racer for racer in race.racers.values() if not racer.finish), key=lambda each: each.distance)
+        if running:
+            running[0].finish = ticks * DT
+            running[0].out = True
+            race.retire(running[0].slot)
+        if len(running) == 2:
+            running[1].finish = ticks * DT
+
+    def progress_text(self, time: float) -> str:
+        return f"LAST OUT IN {ceil(self.interval - max(0.0, time) % self.interval)}"
+
+    def result_text(self, placing: Placing, winner: Placing) -> str:
+        return f"out {clock_text(placing.time)[:-4]}" if placing is not winner and placing.time else "still in"
 
 
-RACE = Mode("race", "Race", timed=True, ranked=True, usual_rivals=7, usual_laps=3, countdown=COUNTDOWN)
-TIME_TRIAL = Mode(
-    "time-trial", "Time trial", timed=True, against_the_clock=True, rolling_start=True, countdown=ROLLING_START
-)
-FREE_DRIVE = Mode("free", "Free drive", scored=True)
-MODES: dict[ModeName, Mode] = {mode.mode: mode for mode in (TIME_TRIAL, RACE, FREE_DRIVE)}
+class PracticeMode(Mode):
+    """Driving about, with nothing counted."""
+
+    name: ModeName = "free"
+    title = "Free drive"
+
+
+class FreeDriveMode(PracticeMode):
+    """Driving about, with points for stunts."""
+
+    scored = True
+
+    def new_score(self, simulation: Simulation) -> Score:
+        return StuntScore()
+
+    def after_tick(self, race: RaceControl) -> None:
+        """The car nearest to a prop that is knocked over gets its points."""
+        for place in race.simulation.newly_knocked():
+            nearest = min(race.racers.values(), key=lambda racer: (racer.car.position - place).length(), default=None)
+            if nearest and nearest.score and not nearest.finish:
+                nearest.score.smash(place)
+
+    def final_score(self, racer: RacerState) -> int:
+        """Leaving the drive is no crash, so the chain that is under way counts."""
+        return round(racer.score + racer.chain)
+
+
+class ChallengeMode(FreeDriveMode):
+    """One of the playground's games, for a score against the clock."""
+
+    result_heading = "SCORE"
+    record_name = "score"
+
+    def __init__(self, challenge: Challenge, description: str) -> None:
+        self._challenge = challenge
+        self._description = description
+        self.time_limit = challenge.seconds
+        self.gates = challenge.gates
+        self.gate_radius = challenge.gate_radius
+
+    def on(self, track: Track) -> Mode:
+        return FREE_DRIVE.on(track)
+
+    def countdown_for(self, asked: int) -> int:
+        return COUNTDOWN
+
+    def new_score(self, simulation: Simulation) -> Score:
+        return SCORES[self._challenge.kind](self._challenge, simulation)
+
+    def begin(self, race: RaceControl) -> None:
+        if self._challenge.on_foot:
+            race.simulation.get_out(0)
+
+    def final_score(self, racer: RacerState) -> int:
+        return round(racer.score)
+
+    @property
+    def goal(self) -> str:
+        return self._description
+
+    def result_text(self, placing: Placing, winner: Placing) -> str:
+        return f"{placing.score:,}"
+
+
+TIME_TRIAL = TimeTrialMode()
+RACE = RaceMode()
+PRACTICE = PracticeMode()
+FREE_DRIVE = FreeDriveMode()
+MODES: dict[ModeName, Mode] = {mode.name: mode for mode in (TIME_TRIAL, RACE, FREE_DRIVE)}

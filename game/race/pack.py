@@ -1,30 +1,51 @@
 """The cars on a road in relation to each other: who is near whom, and the gaps between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from physics.saving import Saveable
+from physics.saving import Saveable, Saved
 
 from .racer import RoadRacer
 
-NEIGHBOURS_AHEAD, NEIGHBOURS_BEHIND = 4, 2
-SIGHT_BEHIND, SIGHT_AHEAD, SIGHT_SECONDS = 25.0, 40.0, 3.0  # m; m, and this long at its speed besides
-REACH = 3.0  # m from nose to tail
-TIMING_POST = 20.0  # m between the points where gaps are taken
+NEIGHBOURS_AHEAD = 4
+NEIGHBOURS_BEHIND = 2
+SIGHT_BEHIND = 25.0  # m
+SIGHT_AHEAD = 40.0  # m, at rest
+SIGHT_SECONDS = 3.0  # of its own travel that a car sees beyond SIGHT_AHEAD
+REACH = 3.0  # m from one car's nose to another's tail, within which they may touch before neighbours are next found
+TIMING_POST_SPACING = 20.0  # m between the points where gaps are taken
 
 
 class Pack(Saveable):
-    LISTS = (
-        "_by_position",
-        "_first_passed",
-    )
+    VALUES = ("_slots_by_position",)
+    LISTS = ("_first_passed",)
 
-    def __init__(self, racers: Sequence[RoadRacer]) -> None:
-        self._by_position = list(racers)
+    def __init__(self, racers: Mapping[int, RoadRacer]) -> None:
+        """Call `follow_field` whenever `racers` changes."""
+        self._racers = racers
+        self._by_position: list[RoadRacer] = []
         self._first_passed: list[float] = []  # when each timing post was first reached
+
+    def follow_field(self) -> None:
+        self._by_position = list(self._racers.values())
+
+    @property
+    def _slots_by_position(self) -> Saved:
+        """Each racer's slot, with those of its neighbours and of the cars within its reach."""
+        return tuple([(each.slot, _slots(each.neighbours), _slots(each.within_reach)) for each in self._by_position])
+
+    @_slots_by_position.setter
+    def _slots_by_position(self, saved: Saved) -> None:
+        racers = self._racers
+        self._by_position = [racers[slot] for slot, _, _ in saved]
+        for slot, neighbours, within_reach in saved:
+            racers[slot].neighbours = [racers[other] for other in neighbours]
+            racers[slot].within_reach = [racers[other] for other in within_reach]
 
     def find_neighbours(self) -> None:
         order = self._by_position
         if len(order) < 2:
+            for racer in order:
+                racer.neighbours = racer.within_reach = []
             return
         order.sort(key=lambda racer: racer.progress.distance % racer.progress.course.length)
         count = min(len(order) - 1, NEIGHBOURS_AHEAD + NEIGHBOURS_BEHIND)
@@ -38,11 +59,21 @@ class Pack(Saveable):
             reach = racer.half_along + REACH
             racer.within_reach = [other for other, lead in leads if 0.0 < lead < reach + other.half_along]
 
-    def time_gap(self, racer: RoadRacer, time: float) -> None:
-        position, passed = racer.progress.distance / TIMING_POST, self._first_passed
-        post = int(position)
-        while position >= 0.0 and post >= len(passed):  # a car in the air can pass several unseen
+    def update_gap(self, racer: RoadRacer, time: float) -> None:
+        """Its gap is the time since the first car passed the place where it is now."""
+        position = racer.progress.distance / TIMING_POST_SPACING
+        if position < 0.0:
+            return
+        post, passed = int(position), self._first_passed
+        while post >= len(passed):  # a car in the air can pass several unseen
             passed.append(time)
-        if position >= 0.0 and not racer.finish:
-            first, following = passed[post], passed[post + 1] if post + 1 < len(passed) else None
-            racer.gap = 0.0 if following is None else time - first - (following - first) * (position - post)
+        if racer.finish:
+            return
+        if post + 1 < len(passed):
+            racer.gap = time - passed[post] - (passed[post + 1] - passed[post]) * (position - post)
+        else:
+            racer.gap = 0.0
+
+
+def _slots(racers: list[RoadRacer]) -> tuple[int, ...]:
+    return tuple([racer.slot for racer in racers])

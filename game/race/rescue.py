@@ -1,20 +1,39 @@
 """Where a car is put back on the road: never further on, and never in another's path."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from game.course.progress import Sample
 from models.tracks.road import Stunt
 from physics.settings import GRAVITY
+from physics.simulation import Simulation
 
-from .racer import RoadRacer
+from .config import RaceConfig
+from .racer import Racer, RoadRacer
 
-STEP, STEPS = 2.5, 240  # m back each time; enough to clear the whole field
-SETBACK = 0.5  # s at its speed, so that a reset is no way to stop for a corner
+SEARCH_STEP = 2.5  # m further back, for each place that is tried
+SEARCH_STEPS = 240  # enough to clear the whole field
+SETBACK_SECONDS = 0.5  # of travel at its speed, so that a reset is no way to stop for a corner
 CLEARANCE = 6.5  # m along the road from any other car
-REACTION, BRAKING = 1.0, 0.5  # s; share of its grip: a car that could not stop like this has the place in its path
-BERTH = 1.0  # m between a car at the roadside and one going by
+# A place is in the path of any car that could not stop for it, with this reaction time and this share of its grip.
+REACTION_SECONDS = 1.0
+BRAKING_SHARE = 0.5
+PASSING_GAP = 1.0  # m between a car at the roadside and one going by
 WALL_GAP = 0.25  # m
+
+
+def move_to_safety(racer: Racer, on_road: Iterable[RoadRacer], config: RaceConfig, simulation: Simulation) -> None:
+    """Stand the car still: on a road, just behind where it is, and in an arena, at the first start that is clear."""
+    if isinstance(racer, RoadRacer):
+        others = [other for other in on_road if other is not racer]
+        spot = next(spots(racer, others), None) or last_resort(racer, others)
+        racer.progress.jump_to(*spot)
+        place = racer.progress.course.road.place(*spot)
+    else:
+        starts = map(config.track.start, range(config.max_cars))
+        clear = (start for start in starts if simulation.is_clear(start, CLEARANCE, ignoring=racer.slot))
+        place = next(clear, config.track.start(0))
+    simulation.place(racer.slot, place)
 
 
 def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float, float]]:
@@ -32,7 +51,8 @@ def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float
         for lateral in sorted(_roadsides(course.sample_at(distance), half_width), key=lambda side: -abs(side - line)):
             paths = [(other, path) for other in coming for path in (line, other.progress.lateral)]
             if all(
-                abs(lateral - path) > half_width + 0.5 * other.car.settings.size[0] + BERTH for other, path in paths
+                abs(lateral - path) > half_width + 0.5 * other.car.settings.size[0] + PASSING_GAP
+                for other, path in paths
             ):
                 yield distance, lateral
 
@@ -47,16 +67,16 @@ def last_resort(racer: RoadRacer, others: Sequence[RoadRacer]) -> tuple[float, f
 def _places_back(racer: RoadRacer) -> Iterator[float]:
     """From its last checkpoint or, on a road with none, from just behind it."""
     course, road = racer.progress.course, racer.progress.course.road
-    start = racer.distance - SETBACK * max(racer.car.speed, 0.0)
+    start = racer.distance - SETBACK_SECONDS * max(racer.car.speed, 0.0)
     round_the_lap = racer.distance % course.length
     if course.checkpoints and round_the_lap < road.finish:
         start = racer.distance - round_the_lap + course.checkpoints[bisect_right(course.checkpoints, round_the_lap) - 1]
     if road.seam:
-        behind = (racer.distance - (road.seam + 1) * course.spacing) % course.length  # m of road that there is
+        behind = (racer.distance - (road.seam + 1) * course.spacing) % course.length  # m back to the road's beginning
         earliest = racer.distance - behind + CLEARANCE
-        start = max(start, earliest + STEP)
-    for step in range(1, STEPS + 1):
-        distance = start - STEP * step
+        start = max(start, earliest + SEARCH_STEP)
+    for step in range(1, SEARCH_STEPS + 1):
+        distance = start - SEARCH_STEP * step
         if road.seam and distance < earliest - WALL_GAP:
             return
         sample = round(distance / course.spacing) % len(road)
@@ -66,12 +86,14 @@ def _places_back(racer: RoadRacer) -> Iterator[float]:
 
 def _stopping_distance(racer: RoadRacer) -> float:
     speed = max(racer.car.speed, 0.0)
-    return CLEARANCE + REACTION * speed + speed**2 / (2.0 * BRAKING * GRAVITY * racer.car.tyres[0].friction)
+    return (
+        CLEARANCE + REACTION_SECONDS * speed + speed**2 / (2.0 * BRAKING_SHARE * GRAVITY * racer.car.tyres[0].friction)
+    )
 
 
 def _roadsides(here: Sample, half_width: float) -> Iterator[float]:
     """Where there is room for most of the car beyond the road's edge."""
     for sign, edge, barrier in ((1.0, here.left_edge, here.left_barrier), (-1.0, here.right_edge, here.right_barrier)):
-        middle = min(edge + half_width + BERTH, barrier - half_width - WALL_GAP)
+        middle = min(edge + half_width + PASSING_GAP, barrier - half_width - WALL_GAP)
         if middle > edge + 0.5 * half_width:
             yield sign * middle

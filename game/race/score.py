@@ -7,11 +7,15 @@ from panda3d.core import LVecBase3
 from physics.saving import Names, Saveable
 from physics.vehicle import Vehicle
 
-DRIFT_ANGLE, DRIFT_SPEED = 0.17, 7.0  # rad, m/s
+MIN_DRIFT_ANGLE = 0.17  # rad
+MIN_DRIFT_SPEED = 7.0  # m/s
 DRIFT_POINTS = 14.0  # for each metre travelled at one radian
-AIR_POINTS, AIR_AFTER = 260.0, 0.25  # a second, after this many
+AIR_POINTS = 260.0  # for each second
+MIN_AIR_SECONDS = 0.25  # before a flight earns any
 SMASH_POINTS = 25.0  # for each prop, once
-GRACE = 1.2  # s to link the next trick
+LINK_SECONDS = 1.2  # within which the next stunt adds to the chain
+MULTIPLIER_SECONDS = 2.5  # of stunts in one chain, for each step of the multiplier
+MAX_MULTIPLIER = 5
 
 
 def is_flying(car: Vehicle) -> bool:
@@ -19,24 +23,20 @@ def is_flying(car: Vehicle) -> bool:
 
 
 def drift_points(car: Vehicle, dt: float) -> float:
-    drifting = car.grounded and car.speed > DRIFT_SPEED and abs(car.slip) > DRIFT_ANGLE and car.tyres[2].skid
+    drifting = car.grounded and car.speed > MIN_DRIFT_SPEED and abs(car.slip) > MIN_DRIFT_ANGLE and car.tyres[2].skid
     return DRIFT_POINTS * abs(car.slip) * car.speed * dt if drifting else 0.0
 
 
 class Score(Saveable):
     """One driver's points."""
 
-    VALUES: ClassVar[Names] = (
-        "total",
-        "chain",
-        "gates",
-        "over",
-    )
+    VALUES: ClassVar[Names] = ("total", "chain", "gates", "over")
 
     def __init__(self) -> None:
         self.total = 0.0
-        self.chain = 0.0  # more that is not safe yet
-        self.gates, self.over = 0, False
+        self.chain = 0.0  # points that are not banked yet
+        self.gates = 0  # passed
+        self.over = False
 
     @property
     def multiplier(self) -> int:
@@ -46,42 +46,42 @@ class Score(Saveable):
         """A prop has been knocked from that place, and this car is the nearest."""
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
-        """Runs once for each of the car's turns."""
+        """Each time that the physics has read the car."""
 
 
 class StuntScore(Score):
-    VALUES = (
-        *Score.VALUES,
-        "_airborne",
-        "_idle",
-        "_length",
-        "_teleports",
-    )
+    VALUES = (*Score.VALUES, "_airborne_for", "_idle_for", "_chain_seconds", "_teleports")
 
     def __init__(self) -> None:
         super().__init__()
-        self._airborne = self._idle = self._length = 0.0
+        self._airborne_for = self._idle_for = self._chain_seconds = 0.0
         self._teleports = 0
 
     @property
     def multiplier(self) -> int:
-        return min(5, 1 + int(self._length / 2.5))
+        return min(MAX_MULTIPLIER, 1 + int(self._chain_seconds / MULTIPLIER_SECONDS))
 
     def smash(self, home: LVecBase3) -> None:
         """Banked at once, since what is broken stays broken. It keeps a chain going too."""
         self.total += SMASH_POINTS * self.multiplier
-        self._idle = 0.0
+        self._idle_for = 0.0
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
-        self._airborne = self._airborne + dt if is_flying(car) else 0.0
-        points = AIR_POINTS * dt if self._airborne > AIR_AFTER else drift_points(car, dt)
+        self._airborne_for = self._airborne_for + dt if is_flying(car) else 0.0
+        points = AIR_POINTS * dt if self._airborne_for > MIN_AIR_SECONDS else drift_points(car, dt)
         if hit_wall or car.teleports != self._teleports:
-            self._teleports, self.chain, self._length = car.teleports, 0.0, 0.0
+            self._teleports = car.teleports
+            self._end_chain()
         elif points:
             self.chain += points * self.multiplier
-            self._length += dt
-            self._idle = 0.0
+            self._chain_seconds += dt
+            self._idle_for = 0.0
         elif self.chain:
-            self._idle += dt
-            if self._idle > GRACE:
-                self.total, self.chain, self._length = self.total + self.chain, 0.0, 0.0
+            self._idle_for += dt
+            if self._idle_for > LINK_SECONDS:
+                self.total += self.chain
+                self._end_chain()
+
+    def _end_chain(self) -> None:
+        self.chain = 0.0
+        self._chain_seconds = 0.0

@@ -1,41 +1,44 @@
-"""Brings a car to the line at the speed of a flying lap, just as the countdown ends."""
+"""What happens to the cars during the countdown."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 
-import numpy as np
-
-from models.tracks.speeds import expected_speeds, speed_profile
-from models.tracks.track import Route
-from physics.settings import DT, VehicleSettings
+from game.drivers.computer import ComputerDriver
+from input.controls import FIRST_COUNTER, Controls
+from physics.saving import Saveable
 from physics.simulation import Simulation
 
 from .racer import RoadRacer
-
-PACE = 0.95  # of the grip, in the lap that it seems to be ending
-CATCH_UP = 6.0  # m/s for each m that it is off its schedule
+from .run_up import RunUp
 
 
-class RunUp:
-    """Where the car should be on each tick of the countdown."""
+class StandingStart(Saveable):
+    """The cars are held on their handbrakes, and may rev their engines."""
 
-    def __init__(self, route: Route, car: VehicleSettings, ticks: int) -> None:
-        road, line = route.road, route.line
-        speeds = expected_speeds(road, line, speed_profile(road, line, car, PACE), car)
-        # Along the centre line, which is what a car's distance is measured on.
-        rates = speeds / np.maximum(1.0 - road.curvature * line.lateral, 0.3)
-        self._schedule, distance = [], 0.0
-        for _ in range(ticks + 1):
-            sample = round(distance / road.spacing) % len(road)
-            self._schedule.append((distance, float(speeds[sample])))
-            distance -= float(rates[sample]) * DT
-        self._schedule.reverse()
-        self.start = self._schedule[0][0], float(line.lateral[sample])
-        """(distance, lateral)"""
+    def controls(self, asked: Sequence[Controls]) -> list[Controls]:
+        """What the cars get, by slot, of what their drivers ask for."""
+        return [each._replace(brake=0.0, handbrake=1.0, walk_x=0.0, walk_y=0.0) for each in asked]
 
-    def keep_to_schedule(self, racer: RoadRacer, simulation: Simulation) -> None:
-        """Call it just after the racer has been observed."""
-        distance, speed = self._schedule[simulation.ticks]
-        simulation.set_speed(0, speed + CATCH_UP * (distance - racer.distance))
+    def update(self, racer: RoadRacer, dt: float) -> None:
+        """Just after that car has been located."""
 
 
-run_up_for = lru_cache(maxsize=4)(RunUp)
+class RollingStart(StandingStart):
+    """The computer brings the car in the first slot up to the line."""
+
+    PARTS = ("_driver",)
+
+    def __init__(self, run_up: RunUp, driver: ComputerDriver, simulation: Simulation) -> None:
+        self._run_up = run_up
+        self._driver = driver
+        self._simulation = simulation
+
+    def controls(self, asked: Sequence[Controls]) -> list[Controls]:
+        held = super().controls(asked)
+        # The person's presses are passed on, or they would be saved up and all act at the line.
+        held[0] = Controls._make(self._driver.controls(0)[:FIRST_COUNTER] + asked[0][FIRST_COUNTER:])
+        return held
+
+    def update(self, racer: RoadRacer, dt: float) -> None:
+        if racer.slot == 0:
+            self._driver.think(dt)
+            self._simulation.set_speed(0, self._run_up.speed(self._simulation.ticks, racer.distance))

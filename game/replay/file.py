@@ -3,7 +3,7 @@
 import dataclasses
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -13,12 +13,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from game.drivers.skill import Skill
-from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, Entrant, RaceConfig
+from game.drivers.version import DRIVERS_VERSION
+from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, RaceConfig
+from game.race.entrant import Entrant
+from game.race.field import SlotChange
 from game.race.laps import SECTORS
-from game.race.modes import COUNTDOWN, MODES, ROLLING_START, ModeName
-from input.controls import Controls
+from game.race.modes import COUNTDOWN, MODES, ROLLING_START, EliminationMode, ModeName
 from models.cars.setup import STOCK, Setup
-from models.cars.spec import MAX_CAR_BYTES, Livery, parse_car, shared_car_text
+from models.cars.spec import MAX_CAR_BYTES, Car, Livery, parse_car, shared_car_text
 from models.formats.files import (
     MAX_BYTES,
     Colour,
@@ -41,18 +43,21 @@ from .fingerprint import this_platform
 from .packing import pack, unpack
 from .props import COLUMNS as PROP_COLUMNS
 from .props import pack_props
-from .recording import CHANNELS, MAX_MINUTES, POSE_EVERY, Recording, most_ticks
+from .recording import CHANNELS, CONTROL_COLUMNS, MAX_MINUTES, POSE_EVERY, Recording, max_ticks
 
-FORMAT = 2
-PHYSICS_VERSION = 2  # raise it with any change that alters a run: a test holds one to say when
+FORMAT = 3
+# Raise it with any change to what the same controls do. Lap times belong to one version, so this retires them all.
+PHYSICS_VERSION = 2
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
-MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 60_000_000, 200_000_000
+MAX_FILE_BYTES = 60_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_SLOT_CHANGES = 10_000
 MAX_TRACK_TEXT = MAX_BYTES + 3_000_000  # a track that is written afresh may gain spaces, up to 90 for each point
 MAX_TABLE_TEXT = 40_000_000  # up to release 0.3.0, a replay on a centre line held its whole table
-SLICE = 32_768  # bytes compressed at a time
-SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])  # stored as accelerations
-CONTROL_COLUMNS = 1 + len(Controls._fields)
+CHUNK_BYTES = 32_768  # compressed at a time
+# These channels change smoothly, so they are stored as accelerations, which are small.
+SMOOTH = np.array([name in ("x", "y", "z", "qw", "qz", "distance") for name in CHANNELS])
 
 CarIndex = Annotated[int, between(0, MAX_CARS - 1)]
 Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
@@ -79,7 +84,7 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     name: Title
     car: CarIndex  # index into `cars`
     paint: Colour
-    slot: CarIndex
+    slot: CarIndex  # on the grid
     skill: Skill | None
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
     controls: bytes = b""  # a person's
@@ -87,9 +92,24 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     setup: Setup = STOCK
     livery: Livery = "factory"
 
+    def entrant(self, cars: Sequence[Car]) -> Entrant:
+        car = dataclasses.replace(cars[self.car], livery=self.livery)
+        return Entrant(self.name, car, self.paint, self.slot, self.skill, self.assists_off, setup=self.setup)
+
+    def control_changes(self) -> Array:
+        """Rows of a tick, then Controls in CONTROL_STEPS."""
+        return unpack(self.controls, CONTROL_COLUMNS)
+
+
+class ReplaySlotChange(Table, frozen=True):
+    tick: Tick
+    slot: CarIndex
+    driver: ReplayEntrant | None  # who joins; None when the car there leaves
+
 
 class Replay(Table, frozen=True, kw_only=True):
     physics: int
+    drivers_version: int = 1
     platform: Annotated[str, msgspec.Meta(max_length=120, pattern=r"^[ -~]*\Z")]
     track: EmbeddedFile
     cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
@@ -99,13 +119,15 @@ class Replay(Table, frozen=True, kw_only=True):
     cameras: Annotated[tuple[CarIndex, ...], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)] = (0,)
     """The cars that were watched. The first is the featured one."""
     players: Annotated[int, between(1, MAX_PLAYERS)] | None = None  # format 1's way to say that: the first so many
-    drivers: Annotated[list[ReplayEntrant], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
+    drivers: Annotated[list[ReplayEntrant], msgspec.Meta(min_length=1, max_length=MAX_CARS)]  # at the start
+    spare_slots: CarIndex = 0
+    slot_changes: Annotated[tuple[ReplaySlotChange, ...], msgspec.Meta(max_length=MAX_SLOT_CHANGES)] = ()
     first_tick: Tick  # of the poses; the controls always start at 0
     last_tick: Tick
     poses: bytes
     props: bytes = b""
     rewinds: Annotated[tuple[Tick, ...], msgspec.Meta(max_length=100_000)] = ()
-    eliminate_every: Annotated[int, between(0, 3600)] = 0
+    eliminate_every: Annotated[int, between(0, 3600)] = 0  # s; 0 unless it is an elimination race
 
     def __post_init__(self) -> None:
         count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
@@ -113,60 +135,78 @@ class Replay(Table, frozen=True, kw_only=True):
             odd
             or count < 1
             or self.first_tick % POSE_EVERY
-            or self.last_tick > most_ticks(len(self.drivers))
-            or len(self.poses) != 4 * len(CHANNELS) * len(self.drivers) * (count + 1)
+            or self.slots > MAX_CARS
+            or self.last_tick > max_ticks(self.slots)
+            or len(self.poses) != 4 * len(CHANNELS) * self.slots * (count + 1)
             or len(self.props) % (4 * PROP_COLUMNS)
             or max(*self.cameras, (self.players or 1) - 1) >= len(self.drivers)
             or any(
-                driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.drivers
+                driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.everyone
             )
-            or any(len(driver.controls) % (4 * CONTROL_COLUMNS) for driver in self.drivers)
-            or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.drivers)
+            or any(len(driver.controls) % (4 * CONTROL_COLUMNS) for driver in self.everyone)
+            or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.everyone)
+            or not self._slot_changes_are_possible()
         ):
             raise ValueError("its parts do not match")
         longest = MAX_TABLE_TEXT if self.track.name.lower().endswith(TABLE_SUFFIXES) else MAX_TRACK_TEXT
         if len(self.track.text) > longest or any(len(car.text) > MAX_CAR_BYTES for car in self.cars):
             raise ValueError("its track or one of its cars is over the size limit")
 
+    def _slot_changes_are_possible(self) -> bool:
+        occupied = set(range(len(self.drivers)))
+        previous_tick = 0
+        for change in self.slot_changes:
+            joining = change.driver is not None
+            if change.tick < previous_tick or change.slot >= self.slots or joining == (change.slot in occupied):
+                return False
+            occupied ^= {change.slot}
+            previous_tick = change.tick
+        return True
+
+    @property
+    def slots(self) -> int:
+        return len(self.drivers) + self.spare_slots
+
+    @property
+    def everyone(self) -> list[ReplayEntrant]:
+        """By number: those who start, and then those who join."""
+        return [*self.drivers, *(change.driver for change in self.slot_changes if change.driver)]
+
     def config(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
-        cars = [parse_car(Source("the replay's car", car.text)) for car in self.cars]
-        entrants = [
-            Entrant(
-                driver.name,
-                dataclasses.replace(cars[driver.car], livery=driver.livery),
-                driver.paint,
-                driver.slot,
-                driver.skill,
-                driver.assists_off,
-                setup=driver.setup,
-            )
-            for driver in self.drivers
-        ]
+        cars = self._parsed_cars()
         name = "".join(filter(str.isprintable, self.track.name))
         return RaceConfig(
             track or Circuit(Source(name, self.track.text)),
-            entrants,
-            MODES[self.mode],
+            [driver.entrant(cars) for driver in self.drivers],
+            EliminationMode(self.eliminate_every) if self.eliminate_every else MODES[self.mode],
             self.laps,
             self.countdown,
-            eliminate_every=self.eliminate_every,
+            spare_slots=self.spare_slots,
         )
 
+    def all_slot_changes(self) -> list[SlotChange]:
+        """Raises FileError."""
+        cars = self._parsed_cars() if self.slot_changes else []
+        return [
+            SlotChange(change.tick, change.slot, change.driver.entrant(cars) if change.driver else None)
+            for change in self.slot_changes
+        ]
+
+    def _parsed_cars(self) -> list[Car]:
+        return [parse_car(Source("the replay's car", car.text)) for car in self.cars]
+
     def pose_array(self) -> Array:
-        """(samples, cars, CHANNELS)"""
-        steps = unpack(self.poses, len(self.drivers) * len(CHANNELS)).reshape(-1, len(self.drivers), len(CHANNELS))
+        """(samples, slots, CHANNELS)"""
+        steps = unpack(self.poses, self.slots * len(CHANNELS)).reshape(-1, self.slots, len(CHANNELS))
         steps[..., SMOOTH] = steps[..., SMOOTH].cumsum(axis=0, dtype=np.int32)
         return np.multiply(steps, np.array(list(CHANNELS.values()), np.float32), dtype=np.float32)
 
-    def control_changes(self, car: int) -> Array:
-        """Rows of a tick, then Controls in CONTROL_STEPS."""
-        return unpack(self.drivers[car].controls, CONTROL_COLUMNS)
-
 
 def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never_rest) -> Replay:
-    """Of all that is recorded so far, or with poses for only the featured car's `lap` (from 0)."""
-    config, first, last = recording.config, 0, recording.ticks
+    """A replay of all that is recorded so far or, given a `lap` (from 0), with poses for only that lap."""
+    config = recording.config
+    first, last = 0, recording.ticks
     if lap is not None:
         start, end = [0, *recording.splits[recording.featured][SECTORS - 1 :: SECTORS]][lap : lap + 2]
         first, last = (config.countdown + milliseconds * TICK_RATE // 1000 for milliseconds in (start, end))
@@ -174,9 +214,11 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         first, last = first - first % POSE_EVERY, min(recording.ticks, last - last % POSE_EVERY + 2 * POSE_EVERY)
     # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
     latest = (last - config.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
-    sources = list(dict.fromkeys(entrant.car.source for entrant in config.entrants))
+    slot_changes = [change for change in recording.slot_changes if change.tick < last]
+    entrants = [*config.entrants, *(change.entrant for change in slot_changes if change.entrant)]
+    sources = list(dict.fromkeys(entrant.car.source for entrant in entrants))
     drivers = []
-    for index, entrant in enumerate(config.entrants):
+    for index, entrant in enumerate(entrants):
         recorded = recording.changes[index][:] if index in recording.changes else []
         changes = np.array(recorded, np.int32).reshape(-1, CONTROL_COLUMNS)
         drivers.append(
@@ -193,27 +235,34 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 livery=entrant.car.livery,
             )
         )
+    latecomers = iter(drivers[len(config.entrants) :])
     return Replay(
         physics=PHYSICS_VERSION,
+        drivers_version=DRIVERS_VERSION,
         platform=this_platform(),
         track=_embed(config.track.source),
         cars=[_embed(source) for source in sources],
-        mode=config.mode.mode,
+        mode=config.mode.name,
         laps=config.laps,
         countdown=config.countdown,
         cameras=tuple(recording.cameras),
-        drivers=drivers,
+        drivers=drivers[: len(config.entrants)],
+        spare_slots=config.spare_slots,
+        slot_changes=tuple(
+            ReplaySlotChange(change.tick, change.slot, next(latecomers) if change.entrant else None)
+            for change in slot_changes
+        ),
         first_tick=first,
         last_tick=last,
         poses=pack_poses(recording, first, last, rest),
         props=pack_props(recording.props[:], last // POSE_EVERY),
         rewinds=tuple(tick for tick in recording.rewinds if tick < last),
-        eliminate_every=config.eliminate_every,
+        eliminate_every=config.mode.interval if isinstance(config.mode, EliminationMode) else 0,
     )
 
 
 def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest = never_rest) -> bytes:
-    cars = len(recording.splits)
+    cars = recording.config.slots
     width = cars * len(CHANNELS)
     kept = recording.poses[first_tick // POSE_EVERY * width : (last_tick // POSE_EVERY + 1) * width]
     poses = np.frombuffer(kept, np.float32).reshape(-1, cars, len(CHANNELS))
@@ -231,6 +280,8 @@ def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest
 
 def encode(replay: Replay, rest: Rest = never_rest) -> bytes:
     """The file, which is made to be shared. Raises FileError if it would be too large to open."""
+    if len(replay.cars) > MAX_CARS or len(replay.slot_changes) > MAX_SLOT_CHANGES:
+        raise FileError("too many cars came and went for a replay")
     shared = replace(replay, track=_shared_track(replay.track), cars=list(map(_shared_car, replay.cars)))
     try:
         packed = _compressed(within_limit(msgspec.msgpack.encode(shared), MAX_UNPACKED_BYTES), rest)
@@ -240,10 +291,12 @@ def encode(replay: Replay, rest: Rest = never_rest) -> bytes:
 
 
 def _compressed(whole: bytes, rest: Rest) -> bytes:
-    content, stream, parts = memoryview(whole), zlib.compressobj(), []
-    for start in range(0, len(content), SLICE):
+    content = memoryview(whole)
+    stream = zlib.compressobj()
+    parts = []
+    for start in range(0, len(content), CHUNK_BYTES):
         rest()
-        parts.append(stream.compress(content[start : start + SLICE]))
+        parts.append(stream.compress(content[start : start + CHUNK_BYTES]))
     return b"".join([*parts, stream.flush()])
 
 

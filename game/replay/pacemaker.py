@@ -4,8 +4,8 @@ from contextlib import closing
 from functools import lru_cache
 
 from game.drivers.skill import FLAT_OUT
-from game.race.config import Entrant
-from game.race.race import SLOWEST_PACE
+from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.time_trial import time_trial
 from models.cars.spec import Car
 from models.formats.files import FileError
@@ -28,9 +28,7 @@ def _best_lap(track: Track, car: Car) -> Playback:
     config = time_trial(track, Entrant("Ghost", car, car.body.paint, skill=FLAT_OUT))
     recording = Recording(config, [0])
     with closing(RecordedRace(recording)) as race:
-        while not race.racers[0].finish:
-            if race.time > track.length / SLOWEST_PACE:
-                raise FileError(f"{car.name} cannot get round {track.name}, so there is no ghost to race")
-            race.tick()
+        if not run(race, until=lambda: race.racers[0].finish):
+            raise FileError(f"{car.name} cannot get round {track.name}, so there is no ghost to race")
         race.record_past_the_last_split()
     return Playback(make_replay(recording, 0), config)

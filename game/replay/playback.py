@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.laps import SECTORS, lap_times
-from game.race.racer import RacerState, timed_state
+from game.race.racer import NO_RACER, RacerState, timed_state
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
@@ -19,50 +20,86 @@ from .recording import CHANNELS, POSE_EVERY
 
 PERIOD = POSE_EVERY * DT
 _NAMES = list(CHANNELS)
-_DISTANCE, _TELEPORTS = _NAMES.index("distance"), _NAMES.index("teleports")
-_STEPPED = [
+_DISTANCE = _NAMES.index("distance")
+_TELEPORTS = _NAMES.index("teleports")
+_NOT_BLENDED = [
     _NAMES.index(name) for name in ("gear", "left_surface", "right_surface", "grounded", "teleports", "impacts")
 ]
 _INTO_STATE = [CarState._fields.index(name) for name in _NAMES[:_DISTANCE]]
 _VELOCITY = slice(CarState._fields.index("vx"), CarState._fields.index("vz") + 1)
-_STEER, _LEFT, _RIGHT = map(CarState._fields.index, ("steer", "left_angle", "right_angle"))
+_STEER = CarState._fields.index("steer")
+_LEFT = CarState._fields.index("left_angle")
+_RIGHT = CarState._fields.index("right_angle")
+_PRESENT = CarState._fields.index("present")
 _TURNS = [CarState._fields.index(name) for name in ("front_turn", "rear_turn")]
 
 
 class Playback:
-    """Times are in seconds since the start of the race."""
+    """Times are in seconds since the start of the race. Raises FileError."""
 
     def __init__(self, replay: Replay, config: RaceConfig) -> None:
-        self.replay, self.config = replay, config
+        self.replay = replay
+        self.config = config
+        self.start, self.end = ((tick - replay.countdown) * DT for tick in (replay.first_tick, replay.last_tick))
         self._poses = poses = replay.pose_array()
         for name in ("left_surface", "right_surface"):
             poses[..., _NAMES.index(name)] %= len(SURFACES)
-        poses[~poses[..., 3:7].any(axis=2), 3] = 1.0
-        radii = np.array([entrant.car.settings.wheel_radius for entrant in config.entrants])
-        self._turns = poses[..., _NAMES.index("speed")].cumsum(axis=0, dtype=float) * PERIOD / radii
-        self._timed_state = cache(lambda car, sectors: timed_state(replay.drivers[car].splits[:sectors], replay.laps))
-        self.start, self.end = ((tick - replay.countdown) * DT for tick in (replay.first_tick, replay.last_tick))
+        poses[~poses[..., 3:7].any(axis=2), 3] = 1.0  # A quaternion of zeros is no rotation at all.
+        self._everyone = list(config.entrants)
+        self._numbers = self._follow_slots()
+        radii = np.array([entrant.car.settings.wheel_radius for entrant in self._everyone])
+        self._turns = (poses[..., _NAMES.index("speed")] / radii[self._numbers]).cumsum(axis=0) * PERIOD
+        splits = [driver.splits for driver in replay.everyone]
+        self._splits = splits
+        self._timed_state = cache(lambda number, sectors: timed_state(splits[number][:sectors], replay.laps))
 
-    def at(self, time: float, cars: slice = slice(None)) -> tuple[list[CarState], list[float]]:
-        """Each car's state, and its distance round the circuit."""
-        position = min(max((time - self.start) / PERIOD, 0.0), len(self._poses) - 1.001)
+    def _follow_slots(self) -> np.ndarray:
+        """The number of the entrant in each slot at each pose, or -1. Those who join are added to `_everyone`."""
+        numbers = np.full(self._poses.shape[:2], -1, np.int16)
+        numbers[:, : len(self._everyone)] = range(len(self._everyone))
+        for tick, slot, entrant in self.replay.all_slot_changes():
+            first_pose = max(0, (tick - self.replay.first_tick) // POSE_EVERY + 1)
+            numbers[first_pose:, slot] = len(self._everyone) if entrant else -1
+            if entrant:
+                self._everyone.append(entrant)
+        return numbers
+
+    def _pose_position(self, time: float) -> float:
+        return min(max((time - self.start) / PERIOD, 0.0), len(self._poses) - 1.001)
+
+    def _numbers_at(self, time: float) -> list[int]:
+        return list(self._numbers[int(self._pose_position(time))].tolist())
+
+    def entrants(self, time: float) -> list[Entrant | None]:
+        """By slot."""
+        return [self._everyone[number] if number >= 0 else None for number in self._numbers_at(time)]
+
+    def at(self, time: float, slots: slice = slice(None)) -> tuple[list[CarState], list[float]]:
+        """Each slot's state, and its distance round the circuit."""
+        position = self._pose_position(time)
         index = int(position)
-        before, after = self._poses[index : index + 2, cars].astype(float)
-        change = (after - before) * (before[:, _TELEPORTS] == after[:, _TELEPORTS])[:, None]
-        change[:, _STEPPED] = 0.0
+        before, after = self._poses[index : index + 2, slots].astype(float)
+        change = after - before
+        change[before[:, _TELEPORTS] != after[:, _TELEPORTS]] = 0.0
+        change[:, _NOT_BLENDED] = 0.0
         now = before + change * (position - index)
         states = np.zeros((len(now), len(CarState._fields)))
-        states[:, _INTO_STATE], states[:, _VELOCITY] = now[:, :_DISTANCE], change[:, :3] / PERIOD
-        turned, next_turned = self._turns[index : index + 2, cars]
+        states[:, _INTO_STATE] = now[:, :_DISTANCE]
+        states[:, _VELOCITY] = change[:, :3] / PERIOD
+        turned, next_turned = self._turns[index : index + 2, slots]
         states[:, _TURNS] = (turned + (next_turned - turned) * (position - index))[:, None]
         states[:, _STEER] = 0.5 * (states[:, _LEFT] + states[:, _RIGHT])
+        states[:, _PRESENT] = self._numbers[index, slots] >= 0
         return [CarState._make(row) for row in states.tolist()], now[:, _DISTANCE].tolist()
 
     def racers(self, time: float, distances: list[float]) -> list[RacerState]:
         return [
-            self._timed_state(car, bisect_right(driver.splits, 1000.0 * time))._replace(distance=distance)
-            for car, (driver, distance) in enumerate(zip(self.replay.drivers, distances, strict=True))
+            self._racer(number, time)._replace(distance=distance, number=number) if number >= 0 else NO_RACER
+            for number, distance in zip(self._numbers_at(time), distances, strict=True)
         ]
+
+    def _racer(self, number: int, time: float) -> RacerState:
+        return self._timed_state(number, bisect_right(self._splits[number], 1000.0 * time))
 
     def props(self, time: float) -> np.ndarray:
         """Their matrices."""
@@ -86,7 +123,8 @@ class Ghost:
     """The featured car's best lap in a replay. Raises ValueError if it holds no whole lap."""
 
     def __init__(self, playback: Playback) -> None:
-        self._playback, self._car = playback, playback.replay.cameras[0]
+        self._playback = playback
+        self._car = playback.replay.cameras[0]
         self.entrant = playback.config.entrants[self._car]
         splits = playback.replay.drivers[self._car].splits
         laps = lap_times(splits)
@@ -95,7 +133,8 @@ class Ghost:
             raise ValueError("it holds no whole lap")
         lap = min(whole, key=laps.__getitem__)
         self._stretch = 1.0
-        self._start, self.lap_time = sum(laps[:lap]) / 1000, laps[lap] / 1000
+        self._start = sum(laps[:lap]) / 1000
+        self.lap_time = laps[lap] / 1000
         self.splits = [split / 1000 - self._start for split in splits[lap * SECTORS : (lap + 1) * SECTORS]]
         """Seconds into the lap at which each sector ends."""
         times = playback.start + PERIOD * np.arange(len(playback.distances(self._car))) - self._start
@@ -109,7 +148,9 @@ class Ghost:
     def pace_to(self, lap_time: float) -> None:
         """Run the same lap evenly slower or faster."""
         stretch = lap_time / self.lap_time
-        self._stretch, self.lap_time, self._times = self._stretch * stretch, lap_time, self._times * stretch
+        self._stretch *= stretch
+        self.lap_time = lap_time
+        self._times = self._times * stretch
         self.splits = [split * stretch for split in self.splits]
 
     def at(self, lap_seconds: float) -> CarState:

@@ -12,7 +12,7 @@ from .packing import pack, unpack
 
 STEPS = np.array([1.0, 1.0, 0.01, 0.01, 0.01, 0.002, 0.002, 0.002, 0.002])  # prop, pose, position, quaternion
 COLUMNS = len(STEPS)
-MOST_ROWS = 1_000_000  # after these, a recording lets props lie
+MAX_ROWS = 1_000_000  # after these, a recording keeps no more of the props' motion
 
 
 def pack_props(rows: Sequence[float], last_pose: int) -> bytes:
@@ -28,7 +28,8 @@ class PropPlayback:
         self._rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
         self._last_pose = float(rows[:, 1].max(initial=0.0))
         self._keys = self._key(self._rows[:, 0], self._rows[:, 1])
-        self._moved, self._resting = np.unique(rows[:, 0]), resting_matrices(props)
+        self._moved = np.unique(rows[:, 0])
+        self._resting = resting_matrices(props)
 
     def matrices(self, pose: float) -> Array:
         """Every prop's, `pose` poses after the recording began."""
@@ -36,7 +37,8 @@ class PropPlayback:
         latest = np.searchsorted(self._keys, wanted, side="right") - 1
         begun = (latest >= 0) & (self._rows[latest, 0] == self._moved)
         latest, following = latest[begun], np.minimum(latest[begun] + 1, len(self._rows) - 1)
-        share = (wanted[begun] - self._keys[latest]) * (self._keys[following] - self._keys[latest] == 1.0)
+        still_awake = self._keys[following] - self._keys[latest] == 1.0
+        share = np.where(still_awake, wanted[begun] - self._keys[latest], 0.0)
         before, after = self._rows[latest], self._rows[following]
         after[:, 5:] *= np.where((before[:, 5:] * after[:, 5:]).sum(axis=1) < 0.0, -1.0, 1.0)[:, None]
         now, props = before + (after - before) * share[:, None], self._moved[begun].astype(int)

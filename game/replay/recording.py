@@ -2,6 +2,9 @@
 
 The tick only appends to its arrays, and a rewind replaces them all at once. So another thread may take a `copy`, and
 read what is there.
+
+Poses are kept by slot. Splits and controls are kept by entrant's number: those who start come first, each with the
+number of their slot, and then those who join, in order.
 """
 
 from array import array
@@ -10,17 +13,23 @@ from collections.abc import Sequence
 from operator import itemgetter, mul
 
 from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.field import SlotChange
+from game.race.headless import run
 from game.race.laps import SECTORS, lap_times
-from game.race.race import AfterTick, Race, SavedRace
+from game.race.race import AfterTick, Race
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
 from physics import bullet_step
-from physics.settings import TICK_RATE
+from physics.saving import Saved
+from physics.settings import DT, TICK_RATE
 from physics.snapshot import CarState
 
-from .props import COLUMNS, MOST_ROWS
+from .props import COLUMNS, MAX_ROWS
 
 POSE_EVERY = 16  # ticks
-MAX_MINUTES, MAX_CAR_MINUTES = 180, 1500  # a recording stops at either
+# A recording stops at whichever of these it reaches first.
+MAX_MINUTES = 180
+MAX_CAR_MINUTES = 1500
 
 # What is kept of each pose, and to what precision.
 CHANNELS = {
@@ -31,35 +40,38 @@ CHANNELS = {
     "grounded": 1.0, "altitude": 0.02, "teleports": 1.0, "impacts": 1.0, "impact_speed": 1.0, "distance": 0.05,
 }  # fmt: skip
 CONTROL_STEPS = [1 if field in (*COUNTERS, "assists_off") else STEPS for field in Controls._fields]
+CONTROL_COLUMNS = 1 + len(Controls._fields)
 
 _kept = itemgetter(*(CarState._fields.index(name) for name in CHANNELS if name != "distance"))
 
 
-def most_ticks(cars: int) -> int:
-    return int(min(MAX_MINUTES, MAX_CAR_MINUTES / cars) * 60 * TICK_RATE)
+def max_ticks(slots: int) -> int:
+    return int(min(MAX_MINUTES, MAX_CAR_MINUTES / slots) * 60 * TICK_RATE)
 
 
 def rewound_laps(splits: Sequence[int], rewinds: Sequence[int], countdown: int) -> set[int]:
-    """From 0."""
+    """The laps, counted from 0, that a rewind went back into."""
     return {bisect_right(splits, (tick - countdown) * 1000 / TICK_RATE) // SECTORS for tick in rewinds}
 
 
 class Recording:
     def __init__(self, config: RaceConfig, cameras: Sequence[int]) -> None:
-        self.config, self.cameras = config, cameras
+        self.config = config
+        self.cameras = cameras
         self.featured = cameras[0]
         """The car whose laps are saved by themselves, and become ghosts."""
         self.splits: list[list[int]] = [[] for _ in config.entrants]
         self.poses = array("f")
-        """CHANNELS for each car in turn, after every POSE_EVERY ticks."""
+        """CHANNELS for each slot in turn, after every POSE_EVERY ticks."""
         self.props = array("f")
         """For each prop that was awake at each pose: its index, the pose's, its position and its quaternion."""
-        self.changes = {car: array("i") for car in config.people}
-        """For each car that a person drives: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
+        self.changes = {number: array("i") for number in config.people}
+        """For each person: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
+        self.slot_changes: tuple[SlotChange, ...] = ()
         self.ticks = 0  # up to which all of it is complete
         self.rewinds: tuple[int, ...] = ()
-        """The ticks that were gone back to. What was undone is no part of it."""
-        self._last: dict[int, Controls | None] = dict.fromkeys(config.people, NEUTRAL)
+        """The ticks that were gone back to. What was undone is no part of the recording."""
+        self._latest_controls: dict[int, Controls | None] = dict.fromkeys(config.people, NEUTRAL)
 
     def holds(self, milliseconds: int) -> bool:
         """Whether the poses yet reach far enough past that time for a replay to include it."""
@@ -75,28 +87,49 @@ class Recording:
 
     def rewind(self, race: Race) -> None:
         """Forget all after the moment that the race has gone back to."""
-        tick, width = race.simulation.ticks, 1 + len(Controls._fields)
+        tick = race.simulation.ticks
         pose = tick // POSE_EVERY
+        slot_changes = tuple(change for change in self.slot_changes if change.tick < tick)
+        entered = len(self.config.entrants) + len([change for change in slot_changes if change.entrant])
+        still_racing = {racer.number: racer.splits for racer in race.racers.values()}
+        changes = {
+            number: rows[: CONTROL_COLUMNS * bisect_left(rows[::CONTROL_COLUMNS], tick)]
+            for number, rows in self.changes.items()
+            if number < entered
+        }
+        # One update, so that another thread's `copy` never holds a mix of before and after.
         vars(self).update(
-            splits=[racer.splits for racer in race.racers],
-            poses=self.poses[: (pose + 1) * len(race.racers) * len(CHANNELS)],
+            splits=[still_racing.get(number, splits) for number, splits in enumerate(self.splits[:entered])],
+            poses=self.poses[: (pose + 1) * self.config.slots * len(CHANNELS)],
             props=self.props[: COLUMNS * bisect_right(self.props[1::COLUMNS], pose)],
-            changes={car: rows[: width * bisect_left(rows[::width], tick)] for car, rows in self.changes.items()},
+            changes=changes,
+            slot_changes=slot_changes,
             ticks=min(self.ticks, pose * POSE_EVERY),
             rewinds=(*(earlier for earlier in self.rewinds if earlier < tick), tick),
-            _last=dict.fromkeys(self.config.people),
+            _latest_controls=dict.fromkeys(changes),
         )
 
-    def add_controls(self, tick: int, people: Sequence[Controls]) -> None:
-        for car, controls in zip(self.config.people, people, strict=False):
-            if controls != self._last[car] and (controls := controls.sanitised()) != self._last[car]:
-                self._last[car] = controls
-                self.changes[car].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
+    def add_slot_change(self, change: SlotChange, race: Race) -> None:
+        """Just after it has been made."""
+        if change.entrant:
+            racer = race.racers[change.slot]
+            self.splits.append(racer.splits)
+            if not change.entrant.skill:
+                self.changes[racer.number] = array("i")
+                self._latest_controls[racer.number] = NEUTRAL
+        self.slot_changes += (change,)
+
+    def add_controls(self, tick: int, number: int, controls: Controls) -> None:
+        latest = self._latest_controls[number]
+        if controls != latest and (controls := controls.sanitised()) != latest:
+            self._latest_controls[number] = controls
+            self.changes[number].extend([tick, *map(round, map(mul, controls, CONTROL_STEPS))])
 
     def add_poses(self, race: Race) -> None:
-        for state, racer in zip(race.simulation.car_states(), race.racers, strict=True):
-            self.poses.extend((*_kept(state), racer.distance))
-        if len(self.props) < MOST_ROWS * COLUMNS:
+        racers = race.racers
+        for slot, state in enumerate(race.simulation.car_states()):
+            self.poses.extend((*_kept(state), racers[slot].distance if slot in racers else 0.0))
+        if len(self.props) < MAX_ROWS * COLUMNS:
             for prop, *place in race.simulation.awake_props():
                 self.props.extend((prop, race.simulation.ticks // POSE_EVERY, *place))
         self.ticks = race.simulation.ticks
@@ -104,28 +137,44 @@ class Recording:
 
 class RecordedRace(Race):
     def __init__(
-        self, recording: Recording, after_tick: AfterTick | None = None, step: bullet_step.Step = bullet_step.step
+        self,
+        recording: Recording,
+        after_tick: AfterTick | None = None,
+        step: bullet_step.Step = bullet_step.step,
+        roster: dict[int, Entrant] | None = None,
     ) -> None:
-        super().__init__(recording.config, after_tick, step)
-        self._recording, self._record_until = recording, most_ticks(len(self.racers))
-        recording.splits = [racer.splits for racer in self.racers]
+        super().__init__(recording.config, after_tick, step, roster)
+        self._recording = recording
+        self._record_until = max_ticks(self.config.slots)
+        recording.splits = [racer.splits for racer in self.racers.values()]
         recording.add_poses(self)
 
-    def tick(self, people: Sequence[Controls] = ()) -> None:
-        tick = self.simulation.ticks
-        if tick < self._record_until:
-            self._recording.add_controls(tick, people)
-        super().tick(people)
-        if tick < self._record_until and self.simulation.ticks % POSE_EVERY == 0:
+    def tick(self) -> None:
+        super().tick()
+        ticks = self.simulation.ticks
+        if ticks % POSE_EVERY == 0 and ticks <= self._record_until:
             self._recording.add_poses(self)
 
-    def restore(self, saved: SavedRace) -> None:
+    def _change_slot(self, change: SlotChange) -> None:
+        super()._change_slot(change)
+        if change.tick < self._record_until:
+            self._recording.add_slot_change(change, self)
+
+    def _ask_drivers(self) -> list[Controls]:
+        asked, tick = super()._ask_drivers(), self.simulation.ticks
+        if tick < self._record_until:
+            for entry in self._field.people:
+                if entry.is_driven_by_person:
+                    self._recording.add_controls(tick, entry.racer.number, asked[entry.racer.slot])
+        return asked
+
+    def restore(self, saved: Saved) -> None:
+        """Only to a moment of its own past."""
         super().restore(saved)
         self._recording.rewind(self)
 
     def record_past_the_last_split(self) -> None:
-        """Tick on, with the controls as they are, until a sector that has only just ended can be replayed."""
-        splits = self._recording.splits[self._recording.featured]
-        for _ in range(2 * POSE_EVERY):
-            if splits and not self._recording.holds(splits[-1]):
-                self.tick()
+        """Tick on until a sector that has only just ended can be replayed."""
+        recording = self._recording
+        splits = recording.splits[recording.featured]
+        run(self, 2 * POSE_EVERY * DT, until=lambda: not splits or recording.holds(splits[-1]))

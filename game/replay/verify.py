@@ -1,14 +1,19 @@
 """Checks a replay by driving its controls again."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
+from game.drivers.driver import Timeline
+from game.drivers.version import DRIVERS_VERSION
 from game.race.config import RaceConfig
-from input.controls import NEUTRAL, Controls
-from physics.settings import TICK_RATE
+from game.race.field import SlotChange
+from game.race.headless import run
+from input.controls import Controls
+from physics.settings import DT, TICK_RATE
 
-from .file import PHYSICS_VERSION, Replay, make_replay, pack_poses
+from .file import PHYSICS_VERSION, Replay, ReplayEntrant, make_replay, pack_poses
 from .fingerprint import this_platform
 from .recording import CONTROL_STEPS, RecordedRace, Recording
 
@@ -24,28 +29,22 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
             False,
             f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}; it can still be watched",
         )
-    if not all(driver.setup.in_range for driver in replay.drivers):
+    if not all(driver.setup.in_range for driver in replay.everyone):
         return Verdict(False, "a car's set-up is beyond what the garage allows, so it has been edited")
-    recording, rewinds = Recording(config, replay.cameras), set(replay.rewinds)
-    changes = [iter(replay.control_changes(car)) for car in config.people]
-    coming = [next(rows, None) for rows in changes]
-    controls = [NEUTRAL] * len(changes)
-    with closing(RecordedRace(recording)) as race:
-        for tick in range(replay.last_tick):
-            for player, row in enumerate(coming):
-                if row is not None and row[0] <= tick:
-                    controls[player] = Controls._make((row[1:] / CONTROL_STEPS).tolist())
-                    coming[player] = next(changes[player], None)
-            if tick in rewinds:
-                race.restore(race.save())
-            race.tick(controls)
-            if tick % TICK_RATE == 0:
-                progress(tick / replay.last_tick)
+    recording = Recording(config, replay.cameras)
+    with closing(_Rerun(recording, replay, progress)) as race:
+        run(race, replay.last_tick * DT, every=TICK_RATE, watch=race.report_progress)
 
     again = make_replay(recording)
-    same_times = [driver.splits for driver in again.drivers] == [driver.splits for driver in replay.drivers]
+    same_times = [driver.splits for driver in again.everyone] == [driver.splits for driver in replay.everyone]
     if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")
+    if replay.drivers_version != DRIVERS_VERSION and race.computer_has_driven:
+        return Verdict(
+            False,
+            f"its rivals or its rolling start were driven by version {replay.drivers_version} of the computer's "
+            f"drivers, not {DRIVERS_VERSION}; it can still be watched",
+        )
     if replay.platform != this_platform():
         return Verdict(
             False,
@@ -53,3 +52,47 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
             "where arithmetic rounds differently; it can still be watched",
         )
     return Verdict(False, "its controls do not give its times and poses, so it has been edited")
+
+
+class _Rerun(RecordedRace):
+    """People's controls, the rewinds, and the cars that come and go, are all the replay's."""
+
+    def __init__(self, recording: Recording, replay: Replay, progress: Callable[[float], object]) -> None:
+        super().__init__(recording)
+        self._replay = replay
+        self._progress = progress
+        self._everyone = replay.everyone
+        self._rewinds = set(replay.rewinds)
+        self._slot_changes: defaultdict[int, list[SlotChange]] = defaultdict(list)
+        for change in replay.all_slot_changes():
+            self._slot_changes[change.tick].append(change)
+        for slot in self.config.people:
+            self.set_driver(slot, self._timeline(replay.drivers[slot]))
+
+    @property
+    def computer_has_driven(self) -> bool:
+        """As a rival, in a rolling start, or after a person's finish."""
+        finished = any(racer.finish for racer in self.racers.values())
+        return finished or bool(self.config.run_up) or any(driver.skill for driver in self._everyone)
+
+    def tick(self) -> None:
+        tick = self.simulation.ticks
+        if tick in self._rewinds:
+            # Saving and restoring gives the same future as the rewind did, without driving what it undid.
+            self.restore(self.save())
+        if tick in self._slot_changes:
+            self._field.requests += self._slot_changes[tick]
+        super().tick()
+
+    def _change_slot(self, change: SlotChange) -> None:
+        super()._change_slot(change)
+        if change.entrant and not change.entrant.skill:
+            self.set_driver(change.slot, self._timeline(self._everyone[self.racers[change.slot].number]))
+
+    def _timeline(self, driver: ReplayEntrant) -> Timeline:
+        rows = driver.control_changes()
+        ticks = rows[:, 0] - self.config.countdown
+        return Timeline(ticks, lambda index: Controls._make((rows[index, 1:] / CONTROL_STEPS).tolist()))
+
+    def report_progress(self) -> None:
+        self._progress(self.simulation.ticks / self._replay.last_tick)

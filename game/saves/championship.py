@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from game.drivers.skill import Level
-from game.race.config import MAX_LAPS, Entrant, RaceConfig
-from game.race.line_up import RIVAL_NAMES, GridPlace, line_up, similar_cars
+from game.race.config import MAX_LAPS, RaceConfig
+from game.race.entrant import Entrant
+from game.race.line_up import RIVAL_NAMES, GridPlace, line_up
 from game.race.modes import COUNTDOWN, RACE
 from models.cars.spec import Car, parse_car
 from models.catalogue import CHAMPIONSHIP_TRACKS
@@ -64,8 +65,8 @@ class Season(msgspec.Struct, frozen=True, kw_only=True):
     def next_race(self, track: Track, garage: Callable[[Entrant], Entrant] = lambda player: player) -> RaceConfig:
         """`garage` gives the player's car its set-up and livery. Raises FileError."""
         player = garage(Entrant(DRIVER_NAMES[0], self.player_car(), self.paint))
-        cars = similar_cars(track, player.car, self.level) if self.mixed else ()
-        entrants = line_up([player], len(DRIVER_NAMES) - 1, self.level, len(self.results), cars, self.grid)
+        rivals, seed = len(DRIVER_NAMES) - 1, len(self.results)
+        entrants = line_up(track, [player], rivals, self.level, seed, self.grid, one_make=not self.mixed)
         return RaceConfig(track, entrants, RACE, self.laps, COUNTDOWN)
 
     def with_result(self, round_index: int, order: list[int]) -> "Season":

@@ -1,21 +1,25 @@
 """The player's saved choices."""
 
 import dataclasses
+import random
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from msgspec import Struct
 from msgspec.structs import asdict, force_setattr, replace
 
 from game.drivers.skill import Level
-from game.race.config import MAX_CARS, MAX_LAPS, Entrant
-from game.race.line_up import GridPlace
+from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.entrant import Entrant
+from game.race.line_up import GridPlace, line_up
 from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
 from input.controls import PRESETS, Assists
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import CARS, Car, Livery
 from models.catalogue import ARENAS, ROADS
-from models.formats.files import Colour, between
+from models.formats.files import Colour, Share, between
 from models.scenery.themes import TimeOfDay
+from models.tracks.track import Track
 
 from . import settings_1
 from .choices import CameraName, MirrorChoice, QualityName
@@ -26,7 +30,7 @@ from .storage import Storage
 
 # A window that is narrower or lower than this does not have its size saved.
 MIN_WINDOW_SIZE = 200  # pixels
-Share = Annotated[float, between(0, 1)]
+
 Pixels = Annotated[int, between(MIN_WINDOW_SIZE, 32_000)]
 
 
@@ -112,6 +116,10 @@ class Settings(Versioned, frozen=True, kw_only=True):
         """The player's set-up for `car`. One that was edited out of range in the file counts as the stock set-up."""
         setup = self.setups.get(car.digest, STOCK)
         return setup if setup.in_range else STOCK
+
+    def line_up(self, track: Track, players: Sequence[Entrant], rivals: int) -> list[Entrant]:
+        """A new field each time, with the rivals that these settings ask for."""
+        return line_up(track, players, rivals, self.level, random.randrange(1 << 30), self.grid, self.one_make)
 
     def player(self, car: Car) -> Entrant:
         """The player as an entrant in `car`, with their paint, livery and set-up."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from game.editor.model.document import TrackDocument
 from game.race.config import RaceConfig
 from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, Mode
+from game.race.placing import Placing
 from game.race.race import AfterTick
 from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback, open_replay
@@ -36,7 +37,6 @@ from game.screens.setup.rides import RideExits, RidesScreen
 from game.session.config import SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
-from game.session.result import Placing
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.world.track_view import TrackView

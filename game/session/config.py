@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from game.race.config import RaceConfig
+from game.race.placing import Placing
 from game.replay.playback import Ghost
 from input.player_input import PlayerInput
 from models.catalogue import TrackChoice
 from models.geometry.mesh import Point
 from models.tracks.track import Track
-
-from .result import Placing
 
 
 class Player(NamedTuple):

@@ -2,16 +2,19 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from time import perf_counter
 
 from game.race.config import RaceConfig
-from game.race.race import AfterTick, Race, make_exchange
+from game.race.core import RaceCore, make_exchange
+from game.race.entrant import Entrant
+from game.race.race import AfterTick, Race
 from game.race.racer import RacerState, standings
-from game.race.rewind import SAVE_EVERY
+from game.race.rewind import SAVE_TICKS
 from game.replay.recording import RecordedRace, Recording
 from input import steering
 from input.controls import NEUTRAL, Controls
+from physics import bullet_step
+from physics.bullet_step import Step
 from physics.exchange import Exchange
 from physics.settings import DT, TICK_RATE
 from physics.snapshot import WalkerState, blend_cars, blend_props, blend_share, blend_walker
@@ -19,16 +22,17 @@ from physics.thread import PhysicsThread
 
 from .session import Snapshot
 
-LONGEST_LEAD = 1 / 30  # s; a frame is seen about a frame after it is put together
+MAX_STEERING_LEAD = 1 / 30  # s; a frame is seen about a frame after it is put together
 # When frames stop coming, the race runs on unseen for this many of them, and is then held until the next.
 UNSEEN_FRAMES = 3
-SHORTEST_UNSEEN = 0.2  # s; so that an ordinary hitch does not slow time
-LONGEST_UNSEEN = 0.5  # s; below two frames a second, time slows
+MIN_UNSEEN_SECONDS = 0.2  # so that an ordinary hitch does not slow time
+MAX_UNSEEN_SECONDS = 0.5  # below two frames a second, time slows
 
-Pacer = Callable[[Callable[..., Race], Exchange], PhysicsThread]
+Pacer = Callable[[Callable[..., RaceCore], Exchange], PhysicsThread]
+"""Given a function that builds the core, which may be passed another `step`."""
 
 
-def on_own_thread(build: Callable[..., Race], exchange: Exchange) -> PhysicsThread:
+def on_own_thread(build: Callable[..., RaceCore], exchange: Exchange) -> PhysicsThread:
     return PhysicsThread(build, exchange, TICK_RATE)
 
 
@@ -48,23 +52,31 @@ class LocalSession:
     def __init__(
         self, config: RaceConfig, pacer: Pacer, recording: Recording | None = None, after_tick: AfterTick | None = None
     ) -> None:
-        self.config, self.recording = config, recording
+        self.config = config
+        self.recording = recording
         self.snapshot: Snapshot | None = None
         """From the last `poll`."""
         self.sent = dict.fromkeys(config.people, NEUTRAL)
         """The latest controls for each car that a person drives."""
-        self._prop_moves, self._rolling_start = -1, bool(config.run_up)
+        self._prop_moves = -1
+        self._rolling_start = bool(config.run_up)
         self._steering = {car: config.vehicles[car].steering for car in config.people}
         self._exchange = make_exchange(config)
         self._state = self._exchange.state.new_copy()
-        build = partial(LiveRace, recording, after_tick) if recording else partial(Race, config, after_tick)
+        self._roster: dict[int, Entrant] = {}  # The physics thread adds each entrant before any snapshot has them.
+
+        def build(step: Step = bullet_step.step) -> RaceCore:
+            if recording:
+                return RaceCore(LiveRace(recording, after_tick, step, self._roster))
+            return RaceCore(Race(config, after_tick, step, self._roster))
+
         self.physics = pacer(build, self._exchange)
         self.physics.pause()
         self.physics.start()
 
     @property
     def pace(self) -> float:
-        return float(not self.physics.paused)
+        return 0.0 if self.physics.paused else 1.0
 
     def send(self, people: Sequence[Controls], rewind: bool = False) -> None:
         """Controls for each of `config.people`."""
@@ -77,18 +89,19 @@ class LocalSession:
     def poll(self, dt: float) -> Snapshot | None:
         """Call it every frame, or the race is held. Raises PhysicsError."""
         self.physics.check()
-        self.physics.run_for(min(max(UNSEEN_FRAMES * dt, SHORTEST_UNSEEN), LONGEST_UNSEEN))
+        self.physics.run_for(min(max(UNSEEN_FRAMES * dt, MIN_UNSEEN_SECONDS), MAX_UNSEEN_SECONDS))
         state, track = self._state, self.config.track
         stamp = self._exchange.state.read(state)
         if not stamp.sequence:
             return None
         share = 1.0 if self.physics.paused else blend_share(perf_counter(), stamp.time)
         rewinding = float(state["rewinding"])
-        share, apart = (rewinding, SAVE_EVERY) if rewinding else (share, 1)
+        share, apart = (rewinding, SAVE_TICKS) if rewinding else (share, 1)
         racers = [RacerState._make(row) for row in state["racers"].tolist()]
         drawn_moves, self._prop_moves = self._prop_moves, int(state["prop_moves"])
         self.snapshot = Snapshot(
             time=(int(state["tick"]) + (share - 1.0) * apart - self.config.countdown) * DT,
+            entrants=[self._roster.get(int(racer.number)) for racer in racers],
             cars=blend_cars(state, share),
             racers=racers,
             order=standings(racers),
@@ -98,14 +111,15 @@ class LocalSession:
             rewinds=int(state["rewinds"]),
         )
         if not (self.physics.paused or rewinding or (self._rolling_start and self.snapshot.time < 0.0)):
-            self.snapshot = self._steer_ahead(self.snapshot, share * DT + min(dt, LONGEST_LEAD))
+            self.snapshot = self._steer_ahead(self.snapshot, share * DT + min(dt, MAX_STEERING_LEAD))
         return self.snapshot
 
     def _steer_ahead(self, snapshot: Snapshot, seconds: float) -> Snapshot:
         """Carry people's steering on, by the same code as on the physics thread, so that a key shows at once."""
         cars = list(snapshot.cars)
         for index, asked in self.sent.items():
-            if not (snapshot.racers[index].finish or snapshot.walker.left(index)):
+            racer = snapshot.racers[index]
+            if racer.number == index and not (racer.finish or snapshot.walker.left(index)):
                 car, settings = cars[index], self._steering[index]
                 steer = steering.advance(car.steer, asked.steer, seconds, settings.lock(car.speed), car.slide)
                 (left, right), (was_left, was_right) = map(settings.wheel_angles, (steer, car.steer))

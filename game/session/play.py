@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from game.race.placing import Placing
 from game.race.race import AfterTick
 from game.replay.recording import Recording
 from game.saves.medals import Medals
@@ -13,12 +14,12 @@ from models.geometry.mesh import Point
 
 from .config import SessionConfig
 from .local import LocalSession, Pacer
-from .result import Placing, classify
+from .result import classify
 from .session import Snapshot
 from .timekeeper import Timekeeper
 
-RESULTS_AFTER = 1.6  # s from the last player's finish
-GRACE = 30.0  # s that the other players have, once one has finished
+RESULTS_DELAY = 1.6  # s from the last player's finish
+FINISHING_TIME = 30.0  # s that the other players have, once one has finished
 
 
 class PlaySession(LocalSession):
@@ -34,7 +35,8 @@ class PlaySession(LocalSession):
         config = plan.race
         recording = Recording(config, plan.cameras) if config.mode.timed else None
         super().__init__(config, pacer, recording, after_tick)
-        self.plan, self._records = plan, records
+        self.plan = plan
+        self._records = records
         self.inputs = {player.car: player.input or PlayerInput(devices) for player in plan.players}
         """By the car that each player follows."""
         for player_input in self.inputs.values():
@@ -42,7 +44,7 @@ class PlaySession(LocalSession):
         self.timekeeper = Timekeeper(records, medals, recording, plan.ghost) if recording else None
         self.result: list[Placing] | None = None
         self.beat_the_record = False
-        """For a score."""
+        """Whether this drive's score is a new record."""
 
     @property
     def finished(self) -> bool:
@@ -54,7 +56,7 @@ class PlaySession(LocalSession):
         """For the players who have not finished, once one has."""
         if not self.snapshot or self.finished or not any(self._finishes()):
             return None
-        return min(filter(None, self._finishes())) + GRACE - self.snapshot.time
+        return min(filter(None, self._finishes())) + FINISHING_TIME - self.snapshot.time
 
     @property
     def can_restart(self) -> bool:
@@ -85,7 +87,7 @@ class PlaySession(LocalSession):
             if self.timekeeper:
                 self.timekeeper.keep_records()
             left = self.time_left
-            if (self.finished and snapshot.time > max(self._finishes()) + RESULTS_AFTER) or (left and left < 0.0):
+            if (self.finished and snapshot.time > max(self._finishes()) + RESULTS_DELAY) or (left and left < 0.0):
                 self.end_race()
         return snapshot
 
@@ -107,11 +109,12 @@ class PlaySession(LocalSession):
 
     def _keep_score(self) -> None:
         config, snapshot = self.config, self.snapshot
-        if config.mode.scored and snapshot and len(config.people) == 1 and not (snapshot.rewinds or snapshot.rewinding):
-            racer = snapshot.racers[car := config.people[0]]
-            # Leaving a free drive is no crash, so it banks the chain.
-            score = round(racer.score + racer.chain * (not config.track.challenge))
-            self.beat_the_record |= self._records.offer_score(config.track, config.entrants[car].car, score)
+        if not (config.mode.scored and snapshot and len(config.people) == 1) or snapshot.rewinds or snapshot.rewinding:
+            return
+        (slot,) = config.people
+        score = config.mode.final_score(snapshot.racers[slot])
+        if self._records.offer_score(config.track, config.entrants[slot].car, score):
+            self.beat_the_record = True
 
     def _finishes(self) -> list[float]:
         return [self.snapshot.racers[car].finish if self.snapshot else 0.0 for car in self.inputs]

@@ -8,23 +8,27 @@ from .session import Snapshot
 
 class ReplaySession:
     def __init__(self, playback: Playback) -> None:
-        self.playback, self.config = playback, playback.config
-        self.time, self.speed, self.playing = playback.start, 1.0, True
+        self.playback = playback
+        self.config = playback.config
+        self.time = playback.start
+        self.speed = 1.0
+        self.playing = True
 
     @property
     def pace(self) -> float:
-        return self.speed * self.playing
+        return self.speed if self.playing else 0.0
 
     def seek(self, time: float) -> None:
         self.time = min(max(time, self.playback.start), self.playback.end)
 
     def poll(self, dt: float) -> Snapshot:
         self.seek(self.time + dt * self.pace)
-        self.playing &= self.time < self.playback.end
+        if self.time >= self.playback.end:
+            self.playing = False
         cars, distances = self.playback.at(self.time)
         racers = self.playback.racers(self.time, distances)
         props = self.playback.props(self.time) if self.config.track.props else None
-        return Snapshot(self.time, cars, racers, standings(racers), props=props)
+        return Snapshot(self.time, self.playback.entrants(self.time), cars, racers, standings(racers), props=props)
 
     def close(self) -> None:
         pass

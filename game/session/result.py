@@ -1,19 +1,9 @@
 """How a race ended. It is worked out once, and never changes."""
 
-from typing import NamedTuple
-
 from game.race.config import RaceConfig
+from game.race.placing import Placing
 
 from .session import Snapshot
-
-
-class Placing(NamedTuple):
-    car: int
-    time: float | None  # s; None for a person who did not finish
-    estimated: bool  # it was still on its way, and this is where its pace would bring it in
-    best_lap: float  # s; 0 for none
-    score: int = 0
-    rewound: bool = False
 
 
 def classify(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
@@ -27,15 +17,16 @@ def _timed(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
     total = config.track.length * (config.laps or 1)
     leader = snapshot.racers[snapshot.order[0]]
     winning = leader.finish or snapshot.time * total / max(leader.distance, 1.0)
-    placings, earliest = [], snapshot.time
+    placings = []
+    earliest = snapshot.time
     for car in snapshot.order:
-        racer = snapshot.racers[car]
+        racer, entrant = snapshot.racers[car], snapshot.entrants[car]
         if racer.finish:
             placings.append(Placing(car, racer.finish, False, racer.best_lap))
-        elif car in config.people or racer.distance <= 0.0 or config.eliminate_every:
+        elif not (entrant and entrant.skill and racer.distance > 0.0 and config.mode.estimates_finishes):
             placings.append(Placing(car, None, False, racer.best_lap))
         else:
-            # Its gap to the front grows over what is left as it has so far.
+            # Its gap to the front is taken to go on growing at the same rate.
             earliest = max(earliest + 0.1, winning + racer.gap * total / racer.distance)
             placings.append(Placing(car, earliest, True, racer.best_lap))
     return placings

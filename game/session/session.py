@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.racer import RacerState
 from models.geometry.mesh import Array
 from physics.snapshot import CarState, WalkerState
@@ -13,9 +14,10 @@ class Snapshot(NamedTuple):
     """One moment, blended to the frame's own time."""
 
     time: float  # s since the start; negative in the countdown
+    entrants: Sequence[Entrant | None]  # by slot, like `cars` and `racers`; None for an empty one
     cars: Sequence[CarState]
     racers: Sequence[RacerState]
-    order: Sequence[int]  # car indices, the leader first
+    order: Sequence[int]  # the slots that hold a car, the leader's first
     walker: WalkerState = WalkerState()
     props: Array | None = None  # their matrices; None if none has moved since the last snapshot
     rewinding: bool = False

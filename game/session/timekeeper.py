@@ -10,7 +10,7 @@ from game.replay.recording import Recording
 from game.saves.medals import Medals, medal_won
 from game.saves.records import Records
 
-DELTA_AFTER = 1.0  # s into a lap; before that it would only flicker
+DELTA_DELAY = 1.0  # s into a lap; before that the delta would only flicker
 
 
 class Split(NamedTuple):
@@ -28,13 +28,20 @@ class Timekeeper:
     """Only a lone person's laps count as records: never the autopilot's, in split screen, or with a rewind."""
 
     def __init__(self, records: Records, medals: Medals, recording: Recording, rival: Ghost | None) -> None:
-        config, self.car = recording.config, recording.featured
-        self._records, self._medals, self._recording, self._rival = records, medals, recording, rival
-        self._track, self._spec = config.track, config.entrants[self.car].car
+        config = recording.config
+        self.car = recording.featured
+        self._records = records
+        self._medals = medals
+        self._recording = recording
+        self._rival = rival
+        self._track = config.track
+        self._spec = config.entrants[self.car].car
         self._against_the_clock = config.mode.against_the_clock
         self._counts = config.people == [self.car]
         self._best: Ghost | None = None
-        self._announced = self._judged = self._replayable = 0  # sectors, laps, laps
+        self._announced = 0  # sectors
+        self._judged = 0  # laps
+        self._replayable = 0  # laps
         self._record_laps: set[int] = set()
         if self._against_the_clock and not rival:
             records.find_ghost(self._track, self._spec, self._take_ghost)
@@ -63,7 +70,7 @@ class Timekeeper:
     def delta(self, racer: RacerState, time: float) -> float | None:
         """Seconds behind the ghost just now."""
         ghost = self.ghost
-        if not ghost or racer.finish or time < racer.lap_start + DELTA_AFTER:
+        if not ghost or racer.finish or time < racer.lap_start + DELTA_DELAY:
             return None
         return ghost.delta(time - racer.lap_start, racer.distance - racer.laps * self._track.length)
 
@@ -76,8 +83,9 @@ class Timekeeper:
         sector = (self._announced - 1) % SECTORS
         ends_lap = sector == SECTORS - 1
         elapsed = racer.last_lap if ends_lap else racer.split - racer.lap_start
-        rewound = racer.laps - ends_lap in self._recording.rewound_laps()
-        is_record = ends_lap and racer.laps - 1 in self._record_laps and not rewound
+        lap = racer.laps - 1 if ends_lap else racer.laps
+        rewound = lap in self._recording.rewound_laps()
+        is_record = ends_lap and lap in self._record_laps and not rewound
         ghost = self.ghost
         return Split(
             elapsed=elapsed,
@@ -95,11 +103,9 @@ class Timekeeper:
         if not self._counts or self._replayable == self._judged == finished:
             return
         recording = copy(recording)
-        laps, whole, rewound = (
-            lap_times(recording.splits[self.car].copy()),
-            recording.whole_laps(),
-            recording.rewound_laps(),
-        )
+        laps = lap_times(recording.splits[self.car].copy())
+        whole = recording.whole_laps()
+        rewound = recording.rewound_laps()
         self._record_laps = {lap for lap in self._record_laps if lap < len(laps)}
         for lap in range(self._judged, len(laps)):
             if lap not in rewound and self._records.offer_lap(self._track, self._spec, laps[lap]):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 
 from .canvas import Pen
 from .cards import MEDAL_COLOURS

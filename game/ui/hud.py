@@ -82,14 +82,13 @@ class Hud:
         if self._ranked:
             self._build_leaderboard(0 if compact else min(MAX_LEADERBOARD_ROWS, len(config.entrants)))
         if config.mode.scored:
-            if config.track.challenge:
+            if config.mode.time_limit:
                 self._build_target(MARGIN, MARGIN + 80)
             _plate(pen, MARGIN, MARGIN, 196, 74)
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
-        challenge = config.track.challenge
-        self._challenge = ChallengeHud(pen, challenge, player, MARGIN) if challenge else None
+        self._challenge = ChallengeHud(pen, config.mode, player, MARGIN) if config.mode.time_limit else None
         if compact:
             entrant = config.entrants[player]
             _plate(pen, MARGIN, MARGIN + 80, 136, 30)
@@ -256,8 +255,8 @@ class Hud:
     ) -> None:
         racer = racers[self._player]
         laps = self._config.laps
-        if every := self._config.eliminate_every:
-            self._lap.set(f"LAST OUT IN {ceil(every - max(0.0, time) % every)}")
+        if progress := self._config.mode.progress_text(time):
+            self._lap.set(progress)
         elif self._config.track.closed:
             self._lap.set(f"LAP {min(racer.laps + 1, laps)} / {laps}" if laps else f"LAP {racer.laps + 1}")
         else:

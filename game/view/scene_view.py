@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.session.session import Snapshot
 from game.view.cameras.camera import Shot
 from game.view.cars.car_view import DETAILED_RANGE, CarView

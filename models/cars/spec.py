@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from models.formats.files import (
     Colour,
+    Share,
     Source,
     Table,
     Title,
@@ -32,7 +33,7 @@ MIN_TOURING_MASS = 1100.0  # kg
 AIR_DENSITY = 1.2  # kg/m^3
 
 Livery = Literal["factory", "stripes", "two-tone", "works", "champion"]
-Share = Annotated[float, between(0, 1)]
+
 TorquePoint = tuple[Annotated[float, between(300, 20_000)], Annotated[float, between(1, 3000)]]
 
 

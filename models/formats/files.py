@@ -30,6 +30,7 @@ TO_ESCAPE = re.compile("[\x7f\x85\u2028\u2029]")
 
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 
 

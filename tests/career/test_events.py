@@ -5,8 +5,8 @@ import pytest
 from benchmarks import challengers
 from benchmarks.career import CHEATS, drive_event, play_challenge
 from game.career.events import AGAINST_THE_CLOCK, all_events, tiers
+from game.drivers.key_driver import on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.race.time_trial import on_keys
 from game.replay.pacemaker import pacemaker
 from models.cars.spec import CARS, load_car
 from models.catalogue import CHALLENGES, find_track

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from game.career.attempt import Attempt
 from game.career.events import all_events, tiers
 from game.career.rewards import liveries_won, next_event, open_events, paints_won, rewards, total_stars
-from game.race.config import Entrant
+from game.race.entrant import Entrant
+from game.race.placing import Placing
 from game.saves.career import BestResult, CareerProgress
 from game.saves.profile import Profile
-from game.session.result import Placing
 from tests.helpers import car
 
 EVENTS = {event.key: event for event in all_events()}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.race.race import Race
 from game.race.time_trial import time_trial
 from models.formats.files import FileError, Source

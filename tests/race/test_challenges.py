@@ -2,7 +2,8 @@
 
 from contextlib import closing
 
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.race import Race
 from game.race.racer import standings
 from game.replay.file import make_replay

@@ -64,7 +64,7 @@ def test_a_reset_is_no_way_to_stop_for_a_corner(circuit, name):
 
 @in_the_long_run
 def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
-    monkeypatch.setattr("game.race.conditions.SLIPSTREAM_SHELTER", 0.0)  # which gains time honestly
+    monkeypatch.setattr("game.race.conditions.SLIPSTREAM_SAVING", 0.0)  # which gains time honestly
     honest = min(
         cheats.through_a_corner(track(circuit), car(name), None, corner)[0]
         for corner in (None, CornerTuning(braking=1.1, grip=1.04), CornerTuning(braking=1.2, grip=1.08))

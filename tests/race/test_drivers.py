@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.race.line_up import line_up
 from game.race.race import Race
 from input.controls import NEUTRAL
@@ -78,7 +78,8 @@ def test_memory_is_flat_over_a_simulated_hour():
     result = run_python(
         """
 import resource
-from game.race.race import Race, make_exchange
+from game.race.race import Race
+from game.race.core import make_exchange
 from tests.helpers import FAULTS, autopilot_lap, race_config
 planned = race_config("coast", rivals=1)
 race, state = Race(planned), make_exchange(planned).state.back

@@ -3,8 +3,9 @@
 import pytest
 
 from benchmarks.races import field, run_race
+from game.drivers.key_driver import on_keys
 from game.drivers.skill import AUTOPILOT, LEVELS
-from game.race.time_trial import drive_lap, on_keys
+from game.race.time_trial import drive_lap
 from models.cars.spec import CARS
 from models.catalogue import ROADS
 from tests.helpers import BACKWARDS, EVERY_ROAD, SEEDED, autopilot_lap, car, track

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from benchmarks.manoeuvres import KMH, cornering, drive, flat, hold, peak_slip_degrees
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.race.line_up import similar_cars
 from game.race.race import Race
 from game.race.time_trial import time_trial

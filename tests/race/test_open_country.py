@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from benchmarks.manoeuvres import launch
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.modes import RACE
 from game.race.race import Race
 from game.replay.file import encode, load_replay, make_replay

@@ -18,7 +18,7 @@ def test_the_physics_version_is_raised_when_a_run_changes(run):
 @pytest.mark.parametrize(
     ("constant", "run"),
     [
-        ("game.race.conditions.SLIPSTREAM_SHELTER", "a slipstream"),
+        ("game.race.conditions.SLIPSTREAM_SAVING", "a slipstream"),
         ("game.drivers.traffic.ELBOW_ROOM", "round a stopped car"),
         ("game.drivers.traffic.NOSE_ROOM", "in a queue"),
     ],

@@ -11,13 +11,15 @@ from benchmarks.races import field, run_race
 from game.cli.commands import main
 from game.drivers.computer import ComputerDriver
 from game.drivers.form import Form, Mistake
+from game.drivers.key_driver import on_keys
 from game.drivers.plan import Ahead, plan_for
 from game.drivers.skill import AUTOPILOT, LEVELS, Skill
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.line_up import line_up, similar_cars
 from game.race.modes import RACE
 from game.race.race import TURNS, Race
-from game.race.time_trial import best_on_keys, drive_lap, on_keys
+from game.race.time_trial import best_on_keys, drive_lap
 from game.replay.file import load_replay
 from game.replay.playback import Playback
 from models.cars.spec import CARS, parse_car

@@ -12,10 +12,12 @@ from msgspec import structs
 from game.drivers.computer import ComputerDriver
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.core import make_exchange
+from game.race.entrant import Entrant
 from game.race.modes import TIME_TRIAL
-from game.race.race import Race, make_exchange
-from game.race.rewind import SAVE_EVERY, SECONDS, History
+from game.race.race import Race
+from game.race.rewind import SAVE_TICKS, SECONDS, History
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
 from game.replay.recording import RecordedRace, Recording
@@ -129,7 +131,7 @@ def test_holding_rewind_runs_the_scene_backwards_and_letting_go_drives_on():
 
 def test_it_reaches_back_half_a_minute_and_no_further():
     history = History()
-    for tick in range(0, 100 * TICK_RATE + 1, SAVE_EVERY):
+    for tick in range(0, 100 * TICK_RATE + 1, SAVE_TICKS):
         history.keep(tick * DT)
     for _ in range(20 * TICK_RATE):
         history.step_back()
@@ -151,9 +153,9 @@ def test_a_whole_history_of_forty_cars_is_small():
     with closing(Race(race_config("coast", skill=None, rivals=39))) as race:
         run(race, 0.5)
         first = race.save()
-        run(race, SAVE_EVERY * DT)
+        run(race, SAVE_TICKS * DT)
         each, _ = size_of(race.save(), size_of(first, ())[1])
-    assert each * SECONDS * TICK_RATE / SAVE_EVERY < 80e6
+    assert each * SECONDS * TICK_RATE / SAVE_TICKS < 80e6
 
 
 def test_a_rewound_run_verifies_and_only_its_clean_laps_are_records(tmp_path):

@@ -8,7 +8,8 @@ from panda3d.core import Vec3
 
 from benchmarks.manoeuvres import launch
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.race import Race
 from game.view.cameras.camera import CameraRig, rotation
 from game.view.cameras.obstacles import Obstacles

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 from benchmarks import cheats
+from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.practice import find_practised_line, practised_lines
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import built_in_times, medal_times
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.race.laps import lap_times
 from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
-from game.race.time_trial import KEY_PACES, drive_lap, on_keys, time_trial
+from game.race.time_trial import drive_lap, time_trial
 from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording

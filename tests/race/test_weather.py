@@ -2,9 +2,11 @@
 
 import pytest
 
+from game.drivers.key_driver import on_keys
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
-from game.race.time_trial import drive_lap, on_keys
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.time_trial import drive_lap
 from game.saves.records import record_key
 from models.cars.spec import CARS
 from models.catalogue import ROADS, load_track

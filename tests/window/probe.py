@@ -1,6 +1,6 @@
 """The real game, which also writes its `App.status` to $PROBE_FILE after every frame.
 
-With $PROBE_BOT, a computer driver stands in for each person's hands, and time runs that many times faster.
+With $PROBE_BOT, a computer driver stands in for each person, and time runs that many times faster.
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 Without $PROBE_MUSIC there is none, which spares rendering it for every test.
@@ -15,27 +15,29 @@ import signal
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 from game.audio.music.jukebox import Jukebox
 from game.cli.commands import main
 from game.drivers.computer import ComputerDriver
+from game.drivers.driver import Scripted
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
-from game.race.race import Race
 from game.screens import flow
 from game.shell.app import App
 from game.shell.frame_clock import MIN_STALL_SECONDS
 from game.shell.screen import ScreenStack
 from game.view.rendering import auto_quality, shaders
-from physics.settings import DT, TICK_RATE
+from input.controls import Controls
+from physics.settings import TICK_RATE
 from physics.thread import PhysicsThread
 
 FILE = Path(os.environ["PROBE_FILE"])
 driving_since = 0  # the frame; a failing preset is given up in the first few
 stall_asked = threading.Event()
-real_step, real_advance = App.step, Race.advance
+real_step = App.step
 
 
 def step(app):
@@ -53,23 +55,29 @@ def step(app):
         time.sleep(1.25 * MIN_STALL_SECONDS)
 
 
-def advance(race, controls):
-    if "PROBE_FAIL" in os.environ and race.time > 1:
+def break_after_a_second(seconds):
+    if seconds > 1:
         raise ValueError("broken axle")
-    if "PROBE_BOT" in os.environ and race.time >= 0 and not controls["rewind"] and (route := race.config.track.route):
-        if not hasattr(race, "bots"):
-            racers = [race.racers[car] for car in race.config.people][: int(os.environ.get("PROBE_BOTS", 4))]
-            race.bots = [ComputerDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT) for racer in racers]
-        race.tick([bot.decide(DT) for bot in race.bots])
-    else:
-        real_advance(race, controls)
+    return Controls()
 
 
-App.step, Race.advance = step, advance
+def build_with_stand_ins(build):
+    core = build()
+    race, people = core.race, core.race.config.people
+    if "PROBE_FAIL" in os.environ:
+        race.set_driver(0, Scripted(break_after_a_second))
+    elif route := race.config.track.route:
+        for slot in people[: int(os.environ.get("PROBE_BOTS", len(people)))]:
+            racer = race.on_road[slot]
+            race.set_driver(slot, ComputerDriver(racer, plan_for(route, racer.car.settings), AUTOPILOT))
+    return core
+
+
+App.step = step
 signal.signal(signal.SIGUSR1, lambda *_: stall_asked.set())
-if "PROBE_BOT" in os.environ:
-    rate = TICK_RATE * float(os.environ["PROBE_BOT"])
-    flow.on_own_thread = lambda build, exchange: PhysicsThread(build, exchange, rate)
+if "PROBE_BOT" in os.environ or "PROBE_FAIL" in os.environ:
+    rate = TICK_RATE * float(os.environ.get("PROBE_BOT", 1))
+    flow.on_own_thread = lambda build, exchange: PhysicsThread(partial(build_with_stand_ins, build), exchange, rate)
 if "PROBE_MUSIC" not in os.environ:
     Jukebox.update = lambda *_: None
 if "PROBE_CARD" in os.environ:

@@ -8,20 +8,22 @@ from typing import NamedTuple
 import msgspec
 
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant
-from game.race.race import SLOWEST_PACE, Race
+from game.race.entrant import Entrant
+from game.race.headless import run
+from game.race.race import Race
 from game.race.time_trial import time_trial
 from models.cars.spec import Car, parse_car
 from models.formats.files import Source
 from models.tracks.circuit import Circuit
 from models.tracks.track import Track
+from physics.saving import plain_vector
 from physics.settings import TICK_RATE
 
 from .faults import TrackFault
 
-LOOK_EVERY = TICK_RATE // 10  # ticks
-SAME_PLACE = 60.0  # m along the road
-MOST_RESETS = 3
+SAMPLE_TICKS = TICK_RATE // 10
+SAME_PLACE = 60.0  # m along the road within which two failures count as one
+MAX_RESETS = 3
 
 
 class Run(NamedTuple):
@@ -30,24 +32,43 @@ class Run(NamedTuple):
     failures: list[TrackFault]
 
 
+class _Observer:
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        self._racer = race.on_road[0]
+        self.trace: list[tuple[float, float, float, float]] = []
+        self.failures: list[TrackFault] = []
+        self._failure_distances: list[float] = []
+        self._remember()
+
+    def sample(self) -> None:
+        racer = self._racer
+        if self._race.time > 0.0:
+            self.trace.append((*plain_vector(racer.car.position), abs(racer.car.speed)))
+        if racer.resets > self._resets:
+            self._fail("The autopilot could not go on here.")
+        elif racer.wall_hits > self._wall_hits:
+            self._fail("The autopilot hit the barrier here.")
+        self._remember()
+
+    def _remember(self) -> None:
+        """A failure is marked where the car was last on the course."""
+        racer = self._racer
+        self._resets, self._wall_hits = racer.resets, racer.wall_hits
+        if racer.progress.on_course:
+            self._place, self._distance = plain_vector(racer.car.position), racer.distance
+
+    def _fail(self, message: str) -> None:
+        if all(abs(self._distance - earlier) > SAME_PLACE for earlier in self._failure_distances):
+            self.failures.append(TrackFault(message, self._place))
+            self._failure_distances.append(self._distance)
+
+
 def autopilot_run(track: Track, car: Car) -> Run:
-    trace, failures, failed_at = [], [], list[float]()
     with closing(Race(time_trial(track, Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)))) as race:
-        (racer,) = race.on_road
-        place, distance = tuple(racer.car.position), racer.distance
-        while not racer.finish and racer.resets < MOST_RESETS and race.time < track.length / SLOWEST_PACE:
-            resets, hits = racer.resets, racer.wall_hits
-            if racer.progress.on_course:
-                place, distance = tuple(racer.car.position), racer.distance
-            for _ in range(LOOK_EVERY):
-                race.tick()
-            x, y, z = racer.car.position
-            trace += [(x, y, z, abs(racer.car.speed))] * (race.time > 0.0)
-            what = "could not go on" if racer.resets > resets else "hit the barrier" * (racer.wall_hits > hits)
-            if what and all(abs(distance - earlier) > SAME_PLACE for earlier in failed_at):
-                failures.append(TrackFault(f"The autopilot {what} here.", (place[0], place[1], place[2])))
-                failed_at.append(distance)
-    return Run(racer.finish, trace, failures)
+        racer, observer = race.on_road[0], _Observer(race)
+        run(race, until=lambda: racer.finish or racer.resets >= MAX_RESETS, watch=observer.sample, every=SAMPLE_TICKS)
+    return Run(racer.finish, observer.trace, observer.failures)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ from physics.settings import Place, StaticMesh
 
 from .camera import OrbitCamera
 
-EMPTY_SNAPSHOT = Snapshot(0.0, (), (), ())
+EMPTY_SNAPSHOT = Snapshot(0.0, (), (), (), ())
 SQUARE_SIZE = 100.0  # m
 SQUARES_PER_SIDE = 40
 

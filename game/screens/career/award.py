@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.career.attempt import PLAYER, Attempt, goals
-from game.career.events import MOST_STARS
+from game.career.events import MAX_STARS
 from game.screens.common.menu import Menu, Row, draw_table
 from game.shell.screen import Ui
 from game.ui.awards import PODIUM_STEP_WIDTH, Confetti, Podium, draw_stars
@@ -46,7 +46,7 @@ class AwardScreen(Menu):
             return
         if outcome.held_back:
             hint = "The third star takes a drive with no rewind."
-        elif outcome.stars < MOST_STARS:
+        elif outcome.stars < MAX_STARS:
             hint = f"For the next star: {goals(attempt.event)[outcome.stars]}"
         else:
             hint = "As good as it gets."
@@ -59,7 +59,7 @@ class AwardScreen(Menu):
             card.text(line, 0.5 * CARD_WIDTH, 232 + 28 * index, 19, ACCENT, "centre")
         if self._podium:
             self._podium.build(pen)
-        if outcome.stars == MOST_STARS:
+        if outcome.stars == MAX_STARS:
             self._confetti.build(pen)
 
     def ease(self, dt: float) -> None:

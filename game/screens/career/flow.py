@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from game.career.attempt import Attempt, goals
-from game.career.events import AGAINST_THE_CLOCK, MOST_STARS, Event
+from game.career.events import AGAINST_THE_CLOCK, MAX_STARS, Event
 from game.career.rewards import next_event, rewards, total_stars
+from game.race.placing import Placing
 from game.replay.pacemaker import pacemaker
 from game.saves.career import BestResult
 from game.saves.profile import Profile
 from game.screens.common.menu import Row
 from game.screens.setup.race import StartDrive
 from game.session.config import SessionConfig
-from game.session.result import Placing
 from game.shell.screen import Ui
 from models.cars.spec import load_car
 from models.tracks.track import Track
@@ -46,9 +46,9 @@ class CareerFlow:
         """`metres` is the distance driven in the attempt's earlier rounds."""
         event = attempt.event
         index = len(attempt.results)
-        star = min(self._progress.value.stars(event.key), MOST_STARS - 1)
+        star = min(self._progress.value.stars(event.key), MAX_STARS - 1)
         # A lesson's ghost always drives at the top pace, because a slowed one would teach the wrong speeds.
-        ghost_star = MOST_STARS - 1 if event.kind == "lesson" else star
+        ghost_star = MAX_STARS - 1 if event.kind == "lesson" else star
         one_run = event.kind in AGAINST_THE_CLOCK and len(event.tracks) == 1
         goal = f"{STAR_NAMES[star]}: {goals(event)[star]}"
         if event.kind == "rally" and not one_run:
@@ -63,10 +63,10 @@ class CareerFlow:
                 ghost=pacemaker(track, attempt.player.car, event.targets[ghost_star]) if one_run else None,
                 on_result=partial(self._record_result, attempt, index, total_metres),
                 for_points=event.kind == "cup",
-                goal=f"{track.description} {goal}." if track.challenge else goal,
+                goal=f"{race.mode.goal} {goal}." if race.mode.goal else goal,
                 tips=event.tips,
                 target=(STAR_NAMES[star], event.targets[star]) if one_run else None,
-                score_targets=list(zip(STAR_NAMES, event.targets, strict=True)) if track.challenge else (),
+                score_targets=list(zip(STAR_NAMES, event.targets, strict=True)) if race.mode.scored else (),
                 carry_on=partial(self._carry_on, attempt, total_metres),
             )
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from game.career.attempt import goals
-from game.career.events import MOST_STARS, Event, all_events, tier_of, tiers
+from game.career.events import MAX_STARS, Event, all_events, tier_of, tiers
 from game.career.rewards import next_event, open_events, rewards, total_stars
 from game.saves.career import CareerProgress
 from game.screens.common.menu import Menu, Row
@@ -82,7 +82,7 @@ class CareerScreen(Menu):
         pen.box(-2, -2, pen.width + 4, pen.height + 4, PANEL, 0)
         pen.text("Career", MARGIN, 64, 44, weight="BlackItalic")
         total = pen.text(
-            f"{stars} / {MOST_STARS * len(self._events)}", pen.width - MARGIN, 48, 26, ACCENT, "right", "Black"
+            f"{stars} / {MAX_STARS * len(self._events)}", pen.width - MARGIN, 48, 26, ACCENT, "right", "Black"
         )
         draw_star(pen, pen.width - MARGIN - total.size[0] - 20, 39, 13, ACCENT)
         pen.text(next_reward_text(self._progress), pen.width - MARGIN, 74, 16, MUTED, "right", "Medium")

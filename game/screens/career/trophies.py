@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from game.career.events import MOST_STARS, all_events
+from game.career.events import MAX_STARS, all_events
 from game.career.rewards import total_stars
 from game.saves.medals import medal_won
 from game.saves.profile import Profile
@@ -28,15 +28,15 @@ class TrophiesScreen(Menu):
         events = all_events()
         # A cup's stars stand for a place: three for first, two for second and one for third.
         self._places = {
-            event.name: MOST_STARS + 1 - progress.stars(event.key) for event in events if event.kind == "cup"
+            event.name: MAX_STARS + 1 - progress.stars(event.key) for event in events if event.kind == "cup"
         }
         self._places["Championship"] = min((season.place for season in seasons), default=len(PODIUM_STEPS) + 1)
         laps = profile.records.all.items()
         self._medals = Counter(medal_won(profile.medals.known(key), record.lap_ms / 1000) for key, record in laps)
         driven = progress.events.values()
         self._totals = {
-            "Stars": f"{total_stars(progress)} / {MOST_STARS * len(events)}",
-            "Events won": str(sum(best.stars == MOST_STARS for best in driven)),
+            "Stars": f"{total_stars(progress)} / {MAX_STARS * len(events)}",
+            "Events won": str(sum(best.stars == MAX_STARS for best in driven)),
             "Events driven": str(sum(best.attempts for best in driven)),
             "Career distance": distance_text(sum(best.metres for best in driven), profile.settings.value.miles),
             "Championships": str(sum(season.place == 1 for season in seasons)),

@@ -9,8 +9,9 @@ from pathlib import Path
 from panda3d.core import Vec3
 
 from game.drivers.skill import AUTOPILOT
-from game.race.config import Entrant, RaceConfig
-from game.race.line_up import Match, line_up, similar_cars
+from game.race.config import RaceConfig
+from game.race.entrant import Entrant
+from game.race.line_up import line_up
 from game.race.modes import RACE
 from game.saves.settings import SettingsFile
 from game.session.local import LocalSession, Pacer
@@ -51,8 +52,8 @@ class Demo:
         self.close_up = False
         self._session: LocalSession | None = None
         self._loading: Future[TrackView] | None = None
-        self._cars: list[Match] = []  # The rivals' cars in the race that is running.
-        self._next_cars: list[Match] = []  # The loading thread fills this with the cars for the next race.
+        self._entrants: list[Entrant] = []  # of the race that is running
+        self._next_entrants: list[Entrant] = []  # The loading thread fills this for the next race.
         self._choice = TrackChoice("")
         self._load_in = 0.0
         self._clock = 0.0
@@ -104,29 +105,29 @@ class Demo:
                 self._start_race(self._presenter.scene.track_view)
 
     def _load(self, choice: TrackChoice) -> None:
-        car = self.car
-        cars: list[Match] = []
+        car, paint = self.car, self.paint
+        entrants: list[Entrant] = []
 
         def prepare() -> Track:
-            # The cars are chosen here, on the loading thread, because that is slow on a long road.
+            # The rivals' cars are chosen here, on the loading thread, because that is slow on a long road.
             track = choice.load()
-            cars.extend(similar_cars(track, car, "medium"))
+            followed = Entrant("Demo", car, paint, skill=AUTOPILOT if track.route else None)
+            entrants.extend(line_up(track, [followed], RIVALS if track.route else 0))
             return track
 
         self._loading = self._graphics.load(prepare)
-        self._next_cars = cars
+        self._next_entrants = entrants
 
     def _on_loaded(self, track_view: TrackView) -> None:
         self.track = None if self.problem else track_view.track
-        self._cars = self._next_cars
+        self._entrants = self._next_entrants
         self._start_race(track_view)
 
     def _start_race(self, track_view: TrackView) -> None:
         self.close()
         track = track_view.track
         route = track_view.track.route
-        followed = Entrant("Demo", self.car, self.paint, skill=AUTOPILOT if route else None)
-        config = RaceConfig(track, line_up([followed], RIVALS if route else 0, "medium", cars=self._cars), RACE)
+        config = RaceConfig(track, self._entrants, RACE)
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._presenter.scene.show_lettering(False)

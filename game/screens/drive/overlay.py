@@ -31,7 +31,7 @@ class DriveOverlay:
         self._beeps = 0
         config = session.config
         # The controls card is for a first drive, and for arenas with stunts, which have extra controls.
-        has_extra_controls = config.track.stunts and not config.track.challenge
+        has_extra_controls = config.track.stunts and not config.mode.goal
         self._card_shown = bool(config.people) and (not settings.value.has_driven or has_extra_controls)
 
     def build(self, pen: Pen, areas: Sequence[Area]) -> None:
@@ -86,10 +86,9 @@ class DriveOverlay:
         """Show the latest tip that the car has reached or, if there is none, the goal until just after the start."""
         plan = self._session.plan
         racer = snapshot.racers[self._session.plan.cameras[0]]
-        track = plan.race.track
         goal = ""
         if snapshot.time < GOAL_SECONDS:
-            goal = plan.goal or (track.description if track.challenge else "")
+            goal = plan.goal or plan.race.mode.goal
         if racer.finish:
             advice = ""
         else:

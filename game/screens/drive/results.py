@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from game.race.laps import clock_text
+from game.race.placing import Placing
 from game.saves.championship import POINTS
 from game.screens.common.menu import Menu, Row, draw_table
 from game.session.config import SessionConfig
-from game.session.result import Placing
 from game.shell.screen import Ui
 from game.ui.awards import Confetti, Podium
 from game.ui.canvas import Pen
@@ -37,8 +37,9 @@ class ResultsScreen(Menu):
         else:
             self.title = "You win!" if self._player_places == [0] else f"Place {self._player_places[0] + 1}"
         if result[0].rewound:
-            what = "A score" if plan.race.track.challenge else "A lap"
-            self._news = f"You rewound. {what} with a rewind in it sets no record and wins no medal."
+            self._news = (
+                f"You rewound. A {plan.race.mode.record_name} with a rewind in it sets no record and wins no medal."
+            )
         if self._confetti:
             ui.mixer.play("record")
 
@@ -51,7 +52,7 @@ class ResultsScreen(Menu):
         # A big field does not fit, so the table has the leaders, and each player wherever they came.
         leaders = max_rows - sum(place >= max_rows - len(self._player_places) for place in self._player_places)
         places = sorted({*range(min(len(self._result), leaders)), *self._player_places})
-        columns = [("CAR", 240.0), ("SCORE" if race.track.challenge else "TIME", 335.0)]
+        columns = [("CAR", 240.0), (race.mode.result_heading, 335.0)]
         if race.track.closed:
             columns.append(("BEST LAP", 425.0))
         if self._plan.for_points:
@@ -72,26 +73,10 @@ class ResultsScreen(Menu):
     def _cells(self, place: int) -> list[str]:
         placing = self._result[place]
         entrant = self._plan.race.entrants[placing.car]
-        cells = [str(place + 1), entrant.name, entrant.car.name[:10], self._result_text(place)]
+        result = self._plan.race.mode.result_text(placing, winner=self._result[0])
+        cells = [str(place + 1), entrant.name, entrant.car.name[:10], result]
         if self._plan.race.track.closed:
             cells.append(clock_text(placing.best_lap) if placing.best_lap else "")
         if self._plan.for_points:
             cells.append(str(POINTS[place]))
         return cells
-
-    def _result_text(self, place: int) -> str:
-        placing = self._result[place]
-        winning_time = self._result[0].time
-        if self._plan.race.track.challenge:
-            return f"{placing.score:,}"
-        if self._plan.race.eliminate_every:
-            return f"out {clock_text(placing.time)[:-4]}" if place and placing.time else "still in"
-        if placing.time is None:
-            return "no finish"
-        if place and winning_time:
-            return (
-                f"est. +{placing.time - winning_time:.1f}"
-                if placing.estimated
-                else f"+{placing.time - winning_time:.3f}"
-            )
-        return f"est. {clock_text(placing.time)[:-2]}" if placing.estimated else clock_text(placing.time)

@@ -1,6 +1,5 @@
 """Leads from the editor to its menus and its test drives, and back."""
 
-import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,8 +9,7 @@ from game.editor.model.document import TrackDocument
 from game.editor.view.workbench import Workbench
 from game.editor.view.world import World
 from game.race.config import MAX_CARS, RaceConfig
-from game.race.line_up import line_up, similar_cars
-from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL
+from game.race.modes import PRACTICE, RACE, TIME_TRIAL
 from game.saves.profile import Profile
 from game.screens.common.menu import Row
 from game.session.config import SessionConfig
@@ -26,7 +24,6 @@ from .editing import DriveKind, EditorExits, EditorScreen
 from .menus import EditorMenu
 
 # A test drive is not scored, since each version of the road would leave its own score in the records.
-TEST_DRIVE = replace(FREE_DRIVE, scored=False)
 ON_DISK_NOTE = "Your changes are kept, and offered when you come back."
 NOT_ON_DISK_NOTE = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
 
@@ -73,9 +70,8 @@ class EditorFlow:
         car = self._bench.world.car
         you = replace(settings.player(car), skill=AUTOPILOT if kind == "autopilot" else None)
         if kind == "race":
-            cars = () if settings.one_make else similar_cars(track, car, settings.level)
             rivals = min(settings.rivals, (track.max_cars or MAX_CARS) - 1)
-            field = line_up([you], rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
+            field = settings.line_up(track, [you], rivals)
             return SessionConfig(RaceConfig(track, field, RACE, settings.laps, RACE.countdown))
         if kind == "time trial":
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown))
@@ -83,7 +79,7 @@ class EditorFlow:
         draft = self._bench.draft
         point = draft.selected_point
         start = None if point is None else track.route.safe_start_near(draft.places[point])
-        return SessionConfig(RaceConfig(track, [you], TEST_DRIVE, start_at=start))
+        return SessionConfig(RaceConfig(track, [you], PRACTICE, start_at=start))
 
     def _save(self, as_a_copy: bool = False) -> None:
         self._bench.document.save(as_a_copy, lambda path: self._settings.set(track=str(path)))

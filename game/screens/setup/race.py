@@ -1,6 +1,5 @@
 """Choosing the track, car, paint and opposition."""
 
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,8 +10,9 @@ from uuid import uuid4
 from game.career.rewards import paints_won
 from game.drivers.skill import Level
 from game.medals.times import MEDALS
-from game.race.config import MAX_CARS, Entrant, RaceConfig
-from game.race.line_up import PAINTS, GridPlace, line_up, similar_cars
+from game.race.config import MAX_CARS, RaceConfig
+from game.race.entrant import Entrant
+from game.race.line_up import PAINTS, GridPlace
 from game.race.modes import FREE_DRIVE, Mode
 from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
@@ -288,8 +288,7 @@ class DriveSetupScreen(SetupScreen):
 
         def plan(track: Track) -> SessionConfig:
             rivals = min(self._rivals, self._max_rivals(track)) if mode.ranked else 0
-            cars = similar_cars(track, people[0].car, settings.level) if rivals and not settings.one_make else ()
-            entrants = line_up(people, rivals, settings.level, random.randrange(1 << 30), cars, settings.grid)
+            entrants = settings.line_up(track, people, rivals)
             laps = settings.laps if mode.ranked else None
             ghost = pacemaker(track, car, ghost_time) if ghost_time else None
             return SessionConfig(RaceConfig(track, entrants, mode, laps, mode.countdown), players, chosen, ghost)

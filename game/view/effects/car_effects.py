@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from panda3d.core import LVecBase3, NodePath, Vec3
 
-from game.race.config import Entrant
+from game.race.entrant import Entrant
 from game.view.cameras.camera import rotation
 from game.view.rendering.lighting import ground_light
 from game.view.rendering.quality import Quality

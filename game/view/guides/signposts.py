@@ -19,10 +19,9 @@ MARKER = lathe([(0.0, 0.0), (0.55, 1.1), (0.0, 1.1)], 6, rgb("#ffb627", Material
 class Signposts:
     def __init__(self, scene: SceneView, config: RaceConfig, cars: Sequence[int], font: TextFont) -> None:
         """`cars` has the car that each viewport follows."""
-        challenge = config.track.challenge
         self._cars = cars
-        self._gates = challenge.gates if challenge else ()
-        self._size = max(1.0, 0.3 * challenge.gate_radius) if challenge else 1.0
+        self._gates = config.mode.gates
+        self._size = max(1.0, 0.3 * config.mode.gate_radius)
         self._markers: list[NodePath] = []
         self._names: list[NodePath] = []
         for car, mask in zip(cars, scene.viewports.masks, strict=False):

@@ -1,0 +1,132 @@
+"""Who is in which slot of a race, as cars join and leave."""
+
+from typing import NamedTuple
+
+from game.course.progress import Course, Progress
+from physics.saving import Saved
+from physics.settings import UPDATE_TICKS
+from physics.simulation import Simulation
+
+from .config import RaceConfig
+from .entrant import Entrant
+from .entry import Entry
+from .pack import Pack
+from .racer import ArenaRacer, Racer, RoadRacer
+from .rescue import move_to_safety
+
+
+class SlotChange(NamedTuple):
+    tick: int  # it happens just before this one
+    slot: int
+    entrant: Entrant | None  # who joins; None when the car there leaves
+
+
+class Field:
+    """Each dictionary is by slot, in order, and has only the slots that hold a car."""
+
+    def __init__(self, config: RaceConfig, simulation: Simulation, roster: dict[int, Entrant]) -> None:
+        """Everyone who enters gets the next number, and is put in `roster` under it. Other threads may read that."""
+        self._config = config
+        self._simulation = simulation
+        self._roster = roster
+        route = config.track.route
+        self._course = Course(route, config.track.terrain.sea_level) if route else None
+        self.entries: dict[int, Entry] = {}
+        self.racers: dict[int, Racer] = {}
+        self.on_road: dict[int, RoadRacer] = {}
+        """The same racers, on a track that has a route."""
+        self.pack = Pack(self.on_road)
+        self.updated_on: list[list[Entry]] = []
+        """For each tick of UPDATE_TICKS, the entries whose cars the physics reads on it."""
+        self.people: list[Entry] = []
+        """The entries whose entrants are people."""
+        self.requests: list[SlotChange] = []
+        """The changes to make before the next tick."""
+        self._latecomers: dict[int, Saved] = {}  # the entrant in each slot as plain data, unless it is the config's
+        self._entered = len(config.entrants)
+        self._arrange({slot: self._new_entry(slot, slot, each) for slot, each in enumerate(config.entrants)})
+
+    def request_join(self, entrant: Entrant) -> int:
+        empty = sorted(set(range(self._config.slots)) - self._claimed_slots())
+        if not empty:
+            raise ValueError("every slot holds a car")
+        self.requests.append(SlotChange(self._simulation.ticks, empty[0], entrant))
+        return empty[0]
+
+    def request_leave(self, slot: int) -> None:
+        if slot not in self._claimed_slots():
+            raise ValueError(f"there is no car in slot {slot}")
+        self.requests.append(SlotChange(self._simulation.ticks, slot, None))
+
+    def _claimed_slots(self) -> set[int]:
+        """Those that will hold a car once the requests are met."""
+        claimed = set(self.entries)
+        for request in self.requests:
+            claimed ^= {request.slot}
+        return claimed
+
+    def apply(self, change: SlotChange) -> None:
+        slot, entrant = change.slot, change.entrant
+        if entrant:
+            self._simulation.add_car(self._config.car_setup(entrant), slot)
+            self._latecomers[slot] = entrant.to_plain()
+            self._arrange({**self.entries, slot: self._new_entry(slot, self._entered, entrant)})
+            self._entered += 1
+            move_to_safety(self.racers[slot], self.on_road.values(), self._config, self._simulation)
+        else:
+            self._simulation.remove_car(slot)
+            self._latecomers.pop(slot, None)
+            self._arrange({other: entry for other, entry in self.entries.items() if other != slot})
+        self.pack.find_neighbours()
+
+    def _new_entry(self, slot: int, number: int, entrant: Entrant) -> Entry:
+        config, simulation = self._config, self._simulation
+        self._roster[number] = entrant
+        car, score = simulation.car(slot), config.mode.new_score(simulation)
+        racer: Racer
+        if self._course:
+            progress = Progress(self._course, *config.start_on(self._course.road, entrant))
+            racer = RoadRacer(slot, number, car, score, progress, config.laps, self.on_road)
+        else:
+            racer = ArenaRacer(slot, number, car, score, config.track.radius)
+        return Entry(entrant, racer, config.track, simulation, traffic=config.slots > 1)
+
+    def _arrange(self, entries: dict[int, Entry]) -> None:
+        self.entries = dict(sorted(entries.items()))
+        self.racers = {slot: entry.racer for slot, entry in self.entries.items()}
+        self.on_road.clear()  # Every racer holds this very dictionary.
+        self.on_road.update({slot: racer for slot, racer in self.racers.items() if isinstance(racer, RoadRacer)})
+        self.updated_on = [
+            [entry for slot, entry in self.entries.items() if slot % UPDATE_TICKS == tick]
+            for tick in range(UPDATE_TICKS)
+        ]
+        self.people = [entry for entry in self.entries.values() if not entry.entrant.skill]
+        self.pack.follow_field()
+
+    def save(self) -> Saved:
+        entries = [
+            (slot, entry.racer.number, self._latecomers.get(slot), entry.save()) for slot, entry in self.entries.items()
+        ]
+        return self._entered, tuple(entries), self.pack.save()
+
+    def restore(self, saved: Saved) -> None:
+        """After the simulation has been restored."""
+        self._entered, saved_entries, pack = saved
+        entries = {}
+        for slot, number, latecomer, _ in saved_entries:
+            if self._still_holds(slot, number, latecomer):
+                entries[slot] = self.entries[slot]
+            else:
+                entrant = Entrant.from_plain(latecomer) if latecomer else self._config.entrants[slot]
+                entries[slot] = self._new_entry(slot, number, entrant)
+        self._latecomers = {slot: latecomer for slot, _, latecomer, _ in saved_entries if latecomer}
+        self._arrange(entries)
+        for slot, _, _, state in saved_entries:
+            entries[slot].restore(state)
+        self.pack.restore(pack)
+        self.requests.clear()
+
+    def _still_holds(self, slot: int, number: int, latecomer: Saved | None) -> bool:
+        racer = self.racers.get(slot)
+        same_entrant = racer and racer.number == number and self._latecomers.get(slot) == latecomer
+        return bool(same_entrant) and self.racers[slot].car is self._simulation.car(slot)

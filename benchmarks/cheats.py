@@ -1,136 +1,199 @@
 """Drivers who try to win without driving well."""
 
-from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from game.drivers.computer import ComputerDriver
+from game.drivers.driver import Driver, HeldControls, MakeDriver
 from game.drivers.plan import plan_for
 from game.drivers.practice import CornerTuning
 from game.drivers.skill import AUTOPILOT, LEVELS
+from game.drivers.view import RacerView
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.modes import RACE
-from game.race.race import TURNS, Race
-from game.race.racer import RoadRacer
-from game.race.time_trial import Hands, Person
-from input.controls import Controls
+from game.race.race import Race
+from input.controls import NEUTRAL, Controls
 from models.cars.spec import Car
 from models.geometry import curves
+from models.geometry.mesh import Array
 from models.tracks.speeds import expected_speeds, speed_profile
 from models.tracks.track import Route, Track
-from physics.settings import DT
+from physics.impacts import ImpactSensor
+from physics.settings import DT, UPDATE_TICKS
 
-RUN_UP, RUN_OUT = 140.0, 160.0  # m before and after the corner where a rival is used as a brake
+RUN_UP = 140.0  # m before the corner where a rival is used as a brake
+RUN_OUT = 160.0  # m after that corner
 STRAIGHT = 1 / 200  # 1/m
-
-Trick = Callable[[Controls, RoadRacer], Controls]
-
-
-def autopilot_but(trick: Trick, corner: CornerTuning | None = None) -> Person:
-    """The autopilot with a `trick` played on its controls. It ignores other cars, and takes each corner as given."""
-
-    def person(racer: RoadRacer, route: Route) -> Hands:
-        plan = plan_for(route, racer.car.settings, corner and (corner,) * len(route.apexes))
-        driver, ticks, controls = ComputerDriver(racer, plan, AUTOPILOT), 0, Controls()
-
-        def hands() -> Controls:
-            nonlocal ticks, controls
-            if ticks % TURNS == 0:
-                seen, racer.neighbours = racer.neighbours, []
-                controls, racer.neighbours = trick(driver.decide(TURNS * DT), racer), seen
-            ticks += 1
-            return controls
-
-        return hands
-
-    return person
+STOPPED = 0.5  # m/s
+ENTRY_PACE = 0.95  # share of the usual speed at which a car is put down before a corner
+CORNER_TIME_LIMIT = 60.0  # s
 
 
-def throttle_alone(racer: RoadRacer, route: Route) -> Hands:
-    held = Controls(throttle=1.0)
-    return lambda: held
+class _EmptyRoadView:
+    """A racer as its driver would see it with no other car about."""
+
+    neighbours = ()
+
+    def __init__(self, racer: RacerView) -> None:
+        self._racer = racer
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._racer, name)
 
 
-def throttle_and_reset(racer: RoadRacer, route: Route) -> Hands:
+class LoneAutopilot(Driver):
+    """It ignores other cars, and takes every corner as `corner` says. A subclass plays a trick on its controls."""
+
+    def __init__(self, racer: RacerView, corner: CornerTuning | None = None) -> None:
+        route = racer.progress.course.route
+        plan = plan_for(route, racer.car.settings, (corner,) * len(route.apexes) if corner else None)
+        self._racer = racer
+        self._autopilot = ComputerDriver(cast(RacerView, _EmptyRoadView(racer)), plan, AUTOPILOT)
+        self._controls = NEUTRAL
+
+    def controls(self, tick: int) -> Controls:
+        if tick >= 0 and tick % UPDATE_TICKS == 0:
+            self._autopilot.think(UPDATE_TICKS * DT)
+            self._controls = self._trick(self._autopilot.controls(tick))
+        return self._controls
+
+    def _trick(self, honest: Controls) -> Controls:
+        return honest
+
+    def _floored(self, honest: Controls) -> Controls:
+        """It still backs away from a wall, as anyone would."""
+        backing_out = honest.brake > 0.0 and self._racer.car.speed < STOPPED
+        return honest if backing_out else honest._replace(throttle=1.0, brake=0.0)
+
+
+class NeverLifting(LoneAutopilot):
+    def _trick(self, honest: Controls) -> Controls:
+        return self._floored(honest)
+
+
+class ResettingToStop(LoneAutopilot):
+    """It arrives at one corner flat out, and presses reset in place of the brake."""
+
+    def __init__(self, racer: RacerView, apex: float, metres_before: float) -> None:
+        super().__init__(racer)
+        self._floored_from = apex - RUN_UP
+        self._reset_at = apex - metres_before
+
+    def _trick(self, honest: Controls) -> Controls:
+        racer = self._racer
+        if racer.resets:
+            return honest._replace(resets=honest.resets + 1)
+        if racer.distance < self._floored_from:
+            return honest
+        return self._floored(honest)._replace(resets=1 if racer.distance > self._reset_at else 0)
+
+
+class BrakingLate(LoneAutopilot):
+    """It keeps the throttle down until it has come `floored_until` m, or until `sensor` feels it hit something."""
+
+    def __init__(
+        self, racer: RacerView, corner: CornerTuning | None, floored_until: float, sensor: ImpactSensor | None = None
+    ) -> None:
+        super().__init__(racer, corner)
+        self._floored_until = floored_until
+        self._sensor = sensor
+        self.last_floored_at = -inf  # m
+
+    def _trick(self, honest: Controls) -> Controls:
+        if self._racer.distance > self._floored_until or (self._sensor and self._sensor.frontal_loss):
+            return honest
+        self.last_floored_at = self._racer.distance
+        return self._floored(honest)
+
+
+class ThrottleAndReset(Driver):
     """No steering: it presses reset whenever it leaves the road."""
 
-    def hands() -> Controls:
-        here, lateral = racer.progress.sample, racer.progress.lateral
-        return Controls(throttle=1.0, resets=racer.resets + (not -here.right_edge < lateral < here.left_edge))
+    def __init__(self, racer: RacerView) -> None:
+        self._racer = racer
 
-    return hands
-
-
-def _floored(controls: Controls, racer: RoadRacer) -> Controls:
-    backing_out = controls.brake > 0.0 and racer.car.speed < 0.5  # as anyone would, from a wall
-    return controls if backing_out else controls._replace(throttle=1.0, brake=0.0)
+    def controls(self, tick: int) -> Controls:
+        racer = self._racer
+        here = racer.progress.sample
+        on_road = -here.right_edge < racer.progress.lateral < here.left_edge
+        return Controls(throttle=1.0, resets=racer.resets if on_road else racer.resets + 1)
 
 
-def never_lifting(corner: CornerTuning | None = None) -> Person:
-    return autopilot_but(_floored, corner)
+def throttle_alone(racer: RacerView) -> Driver:
+    return HeldControls(Controls(throttle=1.0))
 
 
-def cutting(metres: float) -> Person:
+def throttle_and_reset(racer: RacerView) -> Driver:
+    return ThrottleAndReset(racer)
+
+
+def never_lifting(corner: CornerTuning | None = None) -> MakeDriver:
+    return partial(NeverLifting, corner=corner)
+
+
+def cutting(metres: float) -> MakeDriver:
     """It takes every corner that much further to the inside."""
-    return autopilot_but(lambda controls, _: controls, CornerTuning(inside=metres))
+    return partial(LoneAutopilot, corner=CornerTuning(inside=metres))
+
+
+def resetting_to_stop(apex: float, metres_before: float) -> MakeDriver:
+    return partial(ResettingToStop, apex=apex, metres_before=metres_before)
+
+
+def _usual_speeds(route: Route, car: Car) -> Array:
+    return expected_speeds(route.road, route.line, speed_profile(route.road, route.line, car.settings), car.settings)
 
 
 def hardest_stop(route: Route, car: Car) -> float:
     """The distance of the apex that most speed is shed for, of those well clear of the start and the finish."""
-    road, line = route.road, route.line
-    speeds = expected_speeds(road, line, speed_profile(road, line, car.settings), car.settings)
+    road, speeds = route.road, _usual_speeds(route, car)
+    run_up = round(RUN_UP / road.spacing)
     clear = [apex for apex in route.apexes if RUN_UP < apex * road.spacing < road.finish - RUN_OUT]
     # A car that is put down at speed in mid-corner cannot hold the road.
     bending = curves.any_within(np.abs(road.curvature) > STRAIGHT, 3)
-    clear = [apex for apex in clear if not bending[apex - round(RUN_UP / road.spacing) + 3]] or clear
-    return float(
-        road.spacing * max(clear, key=lambda at: speeds[at - round(RUN_UP / road.spacing) : at].max() - speeds[at])
-    )
+    clear = [apex for apex in clear if not bending[apex - run_up + 3]] or clear
+    return float(road.spacing * max(clear, key=lambda apex: speeds[apex - run_up : apex].max() - speeds[apex]))
 
 
-def resetting_to_stop(apex: float, metres_before: float) -> Person:
-    """It arrives at one corner flat out, and presses reset in place of the brake."""
-
-    def trick(controls: Controls, racer: RoadRacer) -> Controls:
-        if racer.resets or racer.distance < apex - RUN_UP:
-            return controls._replace(resets=controls.resets + bool(racer.resets))
-        return _floored(controls, racer)._replace(resets=racer.distance > apex - metres_before)
-
-    return autopilot_but(trick)
+class CornerRun(NamedTuple):
+    seconds: float
+    hit_at: float | None  # m along the road at which it ran into the rival, if it did
 
 
 def through_a_corner(
     track: Track, car: Car, rival_ahead: float | None, corner: CornerTuning | None = None, floored_until: float = 0.0
-) -> tuple[float, float]:
-    """Seconds through the hardest stop, and the distance at which it hit the rival, or 0.
+) -> CornerRun:
+    """A run through the hardest stop.
 
     With a rival that many m ahead, it does not brake until it has hit it. With none, not before `floored_until`.
     """
     route = track.route
     assert route
-    apex, road, line = hardest_stop(route, car), route.road, route.line
-    speeds = expected_speeds(road, line, speed_profile(road, line, car.settings), car.settings)
-    starts = [apex - RUN_UP] + ([] if rival_ahead is None else [apex - RUN_UP + rival_ahead])
-    entrants = [Entrant("Cheat", car, car.body.paint), Entrant("Rival", car, car.body.paint, 1, LEVELS["hard"][1])]
-
-    def trick(controls: Controls, racer: RoadRacer) -> Controls:
-        nonlocal floored_until
-        if rival_ahead is not None and not race.simulation.impact_sensor(0).frontal_loss and racer.distance < apex:
-            floored_until = racer.distance
-        return _floored(controls, racer) if racer.distance <= floored_until else controls
-
-    with closing(Race(RaceConfig(track, entrants[: len(starts)], RACE))) as race:
-        for index, (racer, distance) in enumerate(zip(race.on_road, starts, strict=True)):
-            sample = round(distance / road.spacing)
-            racer.progress.jump_to(distance, float(line.lateral[sample]))
-            race.simulation.place(index, road.place(distance, racer.progress.lateral))
-            race.simulation.set_speed(index, 0.95 * float(speeds[sample]))
-        cheat = race.on_road[0]
-        hands = autopilot_but(trick, corner)(cheat, route)
-        while cheat.distance < apex + RUN_OUT and race.time < 60.0:
-            race.tick([hands()])
-        return race.time, floored_until * bool(
-            race.simulation.impact_sensor(len(starts) - 1).crashes and race.simulation.impact_sensor(0).frontal_loss
-        )
+    apex, road, speeds = hardest_stop(route, car), route.road, _usual_speeds(route, car)
+    entrants = [Entrant("Cheat", car, car.body.paint)]
+    starts = [apex - RUN_UP]
+    if rival_ahead is not None:
+        entrants.append(Entrant("Rival", car, car.body.paint, 1, LEVELS["hard"][1]))
+        starts.append(apex - RUN_UP + rival_ahead)
+    with closing(Race(RaceConfig(track, entrants, RACE))) as race:
+        simulation, cheat = race.simulation, race.on_road[0]
+        for slot, distance in enumerate(starts):
+            sample, progress = round(distance / road.spacing), race.on_road[slot].progress
+            progress.jump_to(distance, float(route.line.lateral[sample]))
+            simulation.place(slot, road.place(distance, progress.lateral))
+            simulation.set_speed(slot, ENTRY_PACE * float(speeds[sample]))
+        sensor = simulation.impact_sensor(0)
+        if rival_ahead is None:
+            driver = BrakingLate(cheat, corner, floored_until)
+        else:
+            driver = BrakingLate(cheat, corner, apex, sensor)
+        race.set_driver(0, driver)
+        run(race, CORNER_TIME_LIMIT, until=lambda: cheat.distance >= apex + RUN_OUT)
+        hit = rival_ahead is not None and sensor.frontal_loss and simulation.impact_sensor(1).crashes
+        return CornerRun(race.time, driver.last_floored_at if hit else None)

@@ -9,8 +9,10 @@ from contextlib import closing
 from functools import partial
 
 from benchmarks.manoeuvres import drive, flat, hold, into_wall, launch
+from game.drivers.driver import Scripted
 from game.drivers.practice import practised_lines
 from game.drivers.skill import FLAT_OUT, Skill
+from game.race.headless import run
 from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
 from game.replay.file import PHYSICS_VERSION
@@ -25,8 +27,8 @@ PINS = helpers.SAMPLES / f"physics-{PHYSICS_VERSION}.json"
 TOLERANCE = 0.02  # m, and m/s
 
 
-def ending(run):
-    return [run.x[-1], run.y[-1], run.speed[-1]]
+def ending(rows):
+    return [rows.x[-1], rows.y[-1], rows.speed[-1]]
 
 
 def endings(cars):
@@ -61,8 +63,9 @@ def racing(planned, seconds, script=lambda time: NEUTRAL, places=(), speed=0.0):
             race.racers[index].progress.jump_to(distance, lateral)
         if speed:
             launch(race.simulation, speed)
-        while race.time < seconds:
-            race.tick([script(race.time)])
+        if not planned.entrants[0].skill:
+            race.set_driver(0, Scripted(script))
+        run(race, seconds - race.time)
         return endings(race.simulation.cars)
 
 
@@ -133,6 +136,6 @@ def worst_difference(name):
 
 
 if __name__ == "__main__":
-    rows = [f' "{name}": {[round(float(figure), 4) for figure in run()]}' for name, run in RUNS.items()]
+    rows = [f' "{name}": {[round(float(figure), 4) for figure in each()]}' for name, each in RUNS.items()]
     with PINS.open("x", encoding="utf-8") as file:  # never over the figures that a version already has
         file.write("{\n" + ",\n".join(rows) + "\n}\n")

@@ -1,4 +1,4 @@
-"""A computer driver's hands and feet: they follow a lane at a speed, and choose neither."""
+"""A computer driver's steering and pedal controllers. They track a given lane and speed, and choose neither."""
 
 from math import copysign
 
@@ -12,114 +12,136 @@ from physics.tyres import peak_friction
 from .plan import Lane, Waypoint
 from .view import RacerView
 
-STIFFNESS = 1.35  # rad/s at which it closes on its line, on asphalt
-LOOSE_STIFFNESS = 1.15
-FAST = 45.0  # m/s above which it corrects more gently, or it would weave
-DAMPING = 0.82
+# The lateral error is closed as by a damped spring. LOOSE_ values take the place of the others on loose ground.
+NATURAL_FREQUENCY = 1.35  # rad/s
+LOOSE_NATURAL_FREQUENCY = 1.15  # rad/s
+DAMPING_RATIO = 0.82
+MAX_LATERAL_ERROR = 4.0  # m, beyond which it steers back no harder
+GAIN_FALLOFF_SPEED = 45.0  # m/s above which it corrects more gently, or it would weave
+STEER_PREVIEW_SECONDS = 0.09
+LOOSE_STEER_PREVIEW_SECONDS = 0.27
+MIN_COURSE_SPEED = 5.0  # m/s below which the car is taken to go where it points
+MIN_DYNAMIC_SPEED = 7.0  # m/s below which it steers by geometry alone
+WRONG_WAY_COURSE_ERROR = 1.5  # stands in for the sine of the course error, and so turns the car round
+
+# These terms turn the curvature that it wants into a share of the steering lock.
 YAW_DAMPING = 0.9
 LOOSE_YAW_DAMPING = 0.65
-WORST_MISS = 4.0  # m off its line beyond which it steers back no harder
-UNDERSTEER = 0.2  # of the front tyres' peak slip, steered extra at the limit
-TRAIL_BRAKING = 0.2  # less of that at full brake, which puts weight on the front
-SHORTFALL = 0.28  # locks more for each whole grip's worth by which it is turning too little
-TRIM_RATE = 1.5  # and locks a second, for as long as it is
-LOOSE_TRIM_RATE = 0.6
-TRIM_FADE = 1.0  # 1/s
-MOST_TRIM = 0.5  # locks
-SLIDE_STEER = 4.5  # locks more for each whole grip's worth that only a slide can give, on loose ground
-STEER_PREVIEW = 0.09  # s
-LOOSE_PREVIEW = 0.27
-LEAST_LOAD = 0.5 * GRAVITY  # m/s^2 that it takes to be on the tyres, at least
-WALKING, MANOEUVRING = 5.0, 7.0  # m/s: below these it goes where it points, and steers as if no slower
-TURNING_ROUND = 1.5  # what it takes its course to be off by, when it faces the wrong way
+UNDERSTEER_COMPENSATION = 0.2  # share of the front tyres' peak slip angle, added at the limit of the grip
+TRAIL_BRAKING_RELIEF = 0.2  # taken off that share at full brake, which loads the front tyres
+SLIDE_GAIN = 4.5  # locks per unit of the grip that only a slide can give, on loose ground
+MIN_TYRE_LOAD = 0.5 * GRAVITY  # m/s²
 
-BRAKE_PREVIEW = 0.1  # s
-CRUISE, THROTTLE_GAIN = 0.5, 0.85  # the throttle at its speed, and more for each m/s under
-BRAKE_GAIN = 0.4  # for each m/s over
-BRAKE_SLACK = 0.2  # m/s
-RUNNING_WIDE, LIFT = 1.5, 4.0  # wanting this many locks it is off the throttle; and how sharply it comes off
-LIFT_FROM = 12.0  # m/s
-STOPPED = 0.5  # m/s
+# A PI controller corrects the error in lateral acceleration, which is measured as a share of the grip.
+PROPORTIONAL_GAIN = 0.28  # locks per unit of error
+INTEGRAL_GAIN = 1.5  # locks/s per unit of error
+LOOSE_INTEGRAL_GAIN = 0.6  # locks/s per unit of error
+INTEGRAL_DECAY = 1.0  # 1/s
+MAX_INTEGRAL = 0.5  # locks
+
+SPEED_PREVIEW_SECONDS = 0.1
+CRUISE_THROTTLE = 0.5  # at exactly the speed limit
+THROTTLE_GAIN = 0.85  # per m/s under the limit
+BRAKE_GAIN = 0.4  # per m/s over the limit
+BRAKE_DEADBAND = 0.2  # m/s
+STOPPED_SPEED = 0.5  # m/s
+
+# It lifts off when it wants more steering than the car has, since the car is then running wide.
+FULL_LIFT_STEERING = 1.5  # locks
+LIFT_GAIN = 4.0  # throttle allowed per lock short of a full lift
+MIN_LIFT_SPEED = 12.0  # m/s
 
 
 class Steering(Struct, frozen=True):
-    share: float  # of the lock; more than 1 when it cannot get what it wants
-    lateral: float  # of the lane, where the car is
+    share: float  # of the lock; more than 1 when it wants more than the car has
+    lateral: float  # m that the lane is left of the road's centre, where the car is
     backwards: bool  # the car faces the wrong way
 
 
-def within(value: float, most: float) -> float:
-    return most if value > most else -most if value < -most else value
+def clamp_magnitude(value: float, limit: float) -> float:
+    return limit if value > limit else -limit if value < -limit else value
 
 
 def lane_speed(lane: Lane, racer: RacerView) -> float:
     progress = racer.progress
-    position = (progress.distance + BRAKE_PREVIEW * racer.car.speed) / progress.course.spacing + 0.5
+    position = (progress.distance + SPEED_PREVIEW_SECONDS * racer.car.speed) / progress.course.spacing + 0.5
     index = int(position // 1)
     before, after = lane[index % len(lane)].speed, lane[(index + 1) % len(lane)].speed
     return before + (after - before) * (position - index)
 
 
 class SteeringController(Saveable):
-    VALUES = ("_trim",)
-    VECTORS = ("_going",)
+    VALUES = ("_integral",)
+    VECTORS = ("_last_course",)
 
     def __init__(self, racer: RacerView) -> None:
         self._racer = racer
-        self._going, self._trim = Vec3.zero(), 0.0  # the way that it was going; locks
+        self._last_course = Vec3.zero()  # the direction of travel at the last update
+        self._integral = 0.0  # locks
 
     def steer(self, lane: Lane, offset: float, offset_rate: float, dt: float) -> Steering:
         """To run `offset` m left of the lane, which is changing by `offset_rate` m/s."""
         car, progress = self._racer.car, self._racer.progress
-        speed, position = car.speed, progress.distance / progress.course.spacing
-        index, share = int(position // 1), position % 1.0
+        speed = car.speed
+        position = progress.distance / progress.course.spacing
+        index, fraction = int(position // 1), position % 1.0
         here, following = lane[index % len(lane)], lane[(index + 1) % len(lane)]
-        lateral = here.lateral + (following.lateral - here.lateral) * share
+        lateral = here.lateral + (following.lateral - here.lateral) * fraction
         left = Vec3(
-            here.left_x + (following.left_x - here.left_x) * share,
-            here.left_y + (following.left_y - here.left_y) * share,
-            here.left_z + (following.left_z - here.left_z) * share,
+            here.left_x + (following.left_x - here.left_x) * fraction,
+            here.left_y + (following.left_y - here.left_y) * fraction,
+            here.left_z + (following.left_z - here.left_z) * fraction,
         )
-        pace, loose = speed if speed > MANOEUVRING else MANOEUVRING, progress.sample.surface.loose
+        floored_speed = speed if speed > MIN_DYNAMIC_SPEED else MIN_DYNAMIC_SPEED
+        loose = progress.sample.surface.loose
 
-        going = car.velocity.normalized() if speed > WALKING else Vec3(car.forward)
-        astray = going.dot(left) - offset_rate / pace
+        course = car.velocity.normalized() if speed > MIN_COURSE_SPEED else Vec3(car.forward)
+        course_error = course.dot(left) - offset_rate / floored_speed
         if backwards := self._racer.facing < 0.0:
-            astray = copysign(TURNING_ROUND, astray)
-        preview = speed * (LOOSE_PREVIEW if loose else STEER_PREVIEW) / progress.course.spacing
-        bend = lane[int(position + 0.5 + preview) % len(lane)]
-        gain = (LOOSE_STIFFNESS if loose else STIFFNESS) / pace * min(1.0, FAST / pace)
-        miss = within(progress.lateral - lateral - offset, WORST_MISS)
-        wanted = bend.curvature - gain * (gain * miss + 2.0 * DAMPING * astray)
+            course_error = copysign(WRONG_WAY_COURSE_ERROR, course_error)
+        preview = speed * (LOOSE_STEER_PREVIEW_SECONDS if loose else STEER_PREVIEW_SECONDS) / progress.course.spacing
+        upcoming = lane[int(position + 0.5 + preview) % len(lane)]
+        frequency = LOOSE_NATURAL_FREQUENCY if loose else NATURAL_FREQUENCY
+        gain = frequency / floored_speed * min(1.0, GAIN_FALLOFF_SPEED / floored_speed)
+        lateral_error = clamp_magnitude(progress.lateral - lateral - offset, MAX_LATERAL_ERROR)
+        wanted_curvature = upcoming.curvature - gain * (gain * lateral_error + 2.0 * DAMPING_RATIO * course_error)
 
-        turning, self._going = (going - self._going).dot(left) / (dt * pace), going
-        if speed < MANOEUVRING or not car.grounded:
-            self._trim = 0.0
-            return Steering(car.steering.wheelbase * wanted / car.steering.lock(speed), lateral, backwards)
-        return Steering(self._share_for(wanted, turning, bend, dt), lateral, backwards)
+        curvature = (course - self._last_course).dot(left) / (dt * floored_speed)
+        self._last_course = course
+        if speed < MIN_DYNAMIC_SPEED or not car.grounded:
+            self._integral = 0.0
+            return Steering(car.steering.wheelbase * wanted_curvature / car.steering.lock(speed), lateral, backwards)
+        return Steering(self._lock_share(wanted_curvature, curvature, upcoming, dt), lateral, backwards)
 
-    def _share_for(self, wanted: float, turning: float, bend: Waypoint, dt: float) -> float:
-        """The share of the lock that bends its path by `wanted` 1/m, which it now bends by `turning`."""
+    def _lock_share(self, wanted_curvature: float, curvature: float, upcoming: Waypoint, dt: float) -> float:
+        """The share of the lock that takes the car's path from `curvature` to `wanted_curvature`, both in 1/m."""
         car, surface = self._racer.car, self._racer.progress.sample.surface
         settings, speed, loose = car.settings, car.speed, surface.loose
-        squared = speed * speed
-        load = bend.weight + (settings.downforce / settings.mass + bend.curl) * squared
-        grip = peak_friction(settings, surface) * max(load, LEAST_LOAD)
-        effort, short = (wanted * squared - bend.banking) / grip, within((wanted - turning) * squared / grip, 1.0)
-        rate = (LOOSE_TRIM_RATE if loose else TRIM_RATE) * min(1.0, FAST / speed) ** 2
-        self._trim = within(self._trim + (rate * short - TRIM_FADE * self._trim) * dt, MOST_TRIM)
-        yaw = (LOOSE_YAW_DAMPING if loose else YAW_DAMPING) * (wanted - car.yaw_rate / speed)
-        understeer = (UNDERSTEER - TRAIL_BRAKING * car.drivetrain.brake) * settings.peak_slip * effort
-        share = (settings.wheelbase * (wanted + yaw) + understeer) / car.steering.lock(speed) + self._trim
+        speed_squared = speed * speed
+        load = upcoming.weight + (settings.downforce / settings.mass + upcoming.vertical_curvature) * speed_squared
+        grip = peak_friction(settings, surface) * max(load, MIN_TYRE_LOAD)
+        grip_used = (wanted_curvature * speed_squared - upcoming.banking) / grip
+        error = clamp_magnitude((wanted_curvature - curvature) * speed_squared / grip, 1.0)
+
+        integral_gain = (LOOSE_INTEGRAL_GAIN if loose else INTEGRAL_GAIN) * min(1.0, GAIN_FALLOFF_SPEED / speed) ** 2
+        integral_rate = integral_gain * error - INTEGRAL_DECAY * self._integral
+        self._integral = clamp_magnitude(self._integral + integral_rate * dt, MAX_INTEGRAL)
+
+        yaw_correction = (LOOSE_YAW_DAMPING if loose else YAW_DAMPING) * (wanted_curvature - car.yaw_rate / speed)
+        slip_share = UNDERSTEER_COMPENSATION - TRAIL_BRAKING_RELIEF * car.drivetrain.brake
+        angle = settings.wheelbase * (wanted_curvature + yaw_correction) + slip_share * settings.peak_slip * grip_used
+        share = angle / car.steering.lock(speed) + self._integral
         if loose:
-            share += copysign(SLIDE_STEER * max(0.0, min(abs(effort), 1.0) - (1.0 - settings.tyres.wedge_grip)), effort)
-        return share + SHORTFALL * short
+            grip_from_sliding = max(0.0, min(abs(grip_used), 1.0) - (1.0 - settings.tyres.wedge_grip))
+            share += copysign(SLIDE_GAIN * grip_from_sliding, grip_used)
+        return share + PROPORTIONAL_GAIN * error
 
 
-def pedals(speed: float, limit: float, steering: float, most_throttle: float) -> tuple[float, float]:
+def pedals(speed: float, limit: float, steering: float, max_throttle: float) -> tuple[float, float]:
     """(throttle, brake) to keep to `limit` m/s."""
     excess = speed - limit
-    throttle = min(most_throttle, CRUISE - THROTTLE_GAIN * excess) if limit > STOPPED else 0.0
-    if speed > LIFT_FROM:
-        throttle = min(throttle, LIFT * (RUNNING_WIDE - abs(steering)))
-    return throttle, BRAKE_GAIN * (excess - BRAKE_SLACK) if speed > STOPPED else 0.0
+    throttle = min(max_throttle, CRUISE_THROTTLE - THROTTLE_GAIN * excess) if limit > STOPPED_SPEED else 0.0
+    if speed > MIN_LIFT_SPEED:
+        throttle = min(throttle, LIFT_GAIN * (FULL_LIFT_STEERING - abs(steering)))
+    brake = BRAKE_GAIN * (excess - BRAKE_DEADBAND) if speed > STOPPED_SPEED else 0.0
+    return throttle, brake

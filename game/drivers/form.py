@@ -7,15 +7,16 @@ from physics.saving import Saveable, Saved
 
 from .plan import Ahead
 
-# The first three are for the most nervous driver.
+# The spread and the chances are multiplied by the driver's nerves.
 PACE_SPREAD = 0.06  # share of the grip by which its pace varies from corner to corner, either way
 MISTAKE_CHANCE = 0.03  # at each corner
 PRESSURED_MISTAKE_CHANCE = 0.12  # at each corner, with a car close behind
-MISTAKE_LEAD = 1.0  # s before the apex at which a mistake begins
+
+MISTAKE_LEAD_SECONDS = 1.0  # before the apex at which a mistake begins
 WIDE_SHARE = 0.55  # of all mistakes
 SLOW_EXIT_SHARE = 0.41  # of all mistakes; the rest are spins
 WIDE_DISTANCE = 5.0  # m from its line that a car runs wide
-WIDE_PACE = 0.08  # share of the grip too much that takes it there
+WIDE_EXTRA_PACE = 0.08  # share of the grip added to its pace while it runs wide
 WIDE_SECONDS = 2.2
 SLOW_EXIT_THROTTLE = 0.15
 SLOW_EXIT_SECONDS = 2.6
@@ -41,7 +42,7 @@ class Form(Saveable):
         self.pace = 0.0
         """To add to its usual share of the grip."""
         self.mistake: Mistake | None = None
-        self.side = 0.0  # of the corner where it was made
+        self.side = 0.0  # 1 if the latest mistake was at a left-hander, -1 at a right
         self.made: list[Mistake] = []
         self._corner = -1
         self._corner_decided = False
@@ -65,10 +66,11 @@ class Form(Saveable):
         self._mistake_time_left -= dt
         if self._mistake_time_left < 0.0:
             self.mistake = None
-        if not self._corner_decided and corner.metres < MISTAKE_LEAD * speed:
+        if not self._corner_decided and corner.metres < MISTAKE_LEAD_SECONDS * speed:
             self._corner_decided = True
-            errs = self._chance() < self._nerves * (PRESSURED_MISTAKE_CHANCE if under_pressure else MISTAKE_CHANCE)
-            if errs and has_room and not self.mistake:  # one on top of another would end off the road
+            mistake_chance = PRESSURED_MISTAKE_CHANCE if under_pressure else MISTAKE_CHANCE
+            makes_mistake = self._chance() < self._nerves * mistake_chance
+            if makes_mistake and has_room and not self.mistake:  # two at once would put the car off the road
                 self.begin(self._choose_mistake(speed), corner.side)
 
     def begin(self, mistake: Mistake, side: float) -> None:
@@ -78,7 +80,7 @@ class Form(Saveable):
         self.made.append(mistake)
 
     def _choose_mistake(self, speed: float) -> Mistake:
-        kind = self._chance()
-        if kind < WIDE_SHARE:
+        roll = self._chance()
+        if roll < WIDE_SHARE:
             return Mistake.RUNNING_WIDE
-        return Mistake.SPIN if kind > WIDE_SHARE + SLOW_EXIT_SHARE and speed < MAX_SPIN_SPEED else Mistake.SLOW_EXIT
+        return Mistake.SPIN if roll > WIDE_SHARE + SLOW_EXIT_SHARE and speed < MAX_SPIN_SPEED else Mistake.SLOW_EXIT

@@ -14,44 +14,49 @@ from input.controls import NEUTRAL, Controls
 from physics.saving import Saveable, Saved
 from physics.settings import GRAVITY, TICK_RATE
 
+from .controller import clamp_magnitude
 from .driver import Driver, MakeDriver
-from .plan import plan_for
+from .plan import Lane, plan_for
 from .skill import AUTOPILOT
 from .tactics import Tactics
-from .traffic import find_way
+from .traffic import find_corridor
 from .view import RacerView
 
 DECISION_SECONDS = 0.1  # between decisions
 DECISION_TICKS = round(DECISION_SECONDS * TICK_RATE)
 DELAY_DECISIONS = 2  # from seeing to pressing
 CAUTIOUS_PACE = 0.68  # share of the grip that it aims for
-KEY_PACES = (CAUTIOUS_PACE, 0.78, 0.85, 0.92)  # the best of these on a road is the key driver at its best
-OFF_LINE_PACE = 0.76  # the most that it dares beside another car
-LANE_CHANGE = 5.0  # m/s at which it moves its aim across the road
-LINE_SHARE = 0.7  # of the way to the racing line; people leave a margin
-LOOK_AHEAD, NEAREST_AIM = 0.8, 9.0  # s; m
-WALKING = 3.0  # m/s below which it goes where it points
-UNDERSTEER = 0.5  # of the lock's margin, steered extra at the limit
-MEMORY, MOST_OWED = 0.8, 0.5  # share of the steering that it fell short by that is made up next beat; locks at most
-IN_HAND = 1.5  # m/s over what a stunt needs
-PRESS_UNDER, BRAKE_OVER = 0.5, 1.0  # m/s from the speed that it wants
+KEY_PACES = (CAUTIOUS_PACE, 0.78, 0.85, 0.92)  # each is tried, to find its best time on a road
+MAX_OFF_LINE_PACE = 0.76  # share of the grip, off the racing line
+LANE_CHANGE_RATE = 5.0  # m/s at which it moves its aim across the road
+LINE_SHARE = 0.7  # of the way from the centre to the racing line, since people leave a margin
+LOOK_AHEAD_SECONDS = 0.8
+MIN_LOOK_AHEAD = 9.0  # m
+MIN_COURSE_SPEED = 3.0  # m/s below which the car is taken to go where it points
+UNDERSTEER_COMPENSATION = 0.5  # share of `SteeringSettings.margin`, added at the limit of the grip
+# A key steers too much or too little, so the error is carried over to the next decision.
+STEERING_ERROR_RETENTION = 0.8  # share of the old error that is kept at each decision
+MAX_STEERING_ERROR = 0.5  # locks
+STUNT_SPEED_MARGIN = 1.5  # m/s over the speed that a stunt needs
+THROTTLE_DEADBAND = 0.5  # m/s under its speed limit
+BRAKE_DEADBAND = 1.0  # m/s over its speed limit
 
 
 class Observation(NamedTuple):
     """All that it knows of the car."""
 
-    distance: float
-    lateral: float
+    distance: float  # m along the road
+    lateral: float  # m left of the centre
     course: float  # rad left of the road's direction
-    speed: float
-    yaw_rate: float
+    speed: float  # m/s
+    yaw_rate: float  # rad/s
     side: float  # the key of the lane that it is in
     offset: float  # m left of that lane, to keep clear of other cars
-    allowed: float  # m/s, behind them
+    speed_limit: float  # m/s that the traffic allows
 
 
 class KeyDriver(Saveable, Driver):
-    VALUES = ("_plain_observations", "_plain_keys", "_angle", "_owed", "_aside")
+    VALUES = ("_plain_observations", "_plain_keys", "_angle", "_steering_error", "_aim_offset")
     PARTS = ("_tactics",)
 
     def __init__(self, racer: RacerView, pace: float = CAUTIOUS_PACE) -> None:
@@ -61,13 +66,13 @@ class KeyDriver(Saveable, Driver):
         self._pace = pace
         self._plan = plan_for(course.route, racer.car.settings)
         self._progress = Progress(course, racer.distance, racer.progress.lateral)
-        self._places, self._directions = (column.tolist() for column in course.road.unrolled)
+        self._flat_positions, self._flat_directions = (column.tolist() for column in course.road.unrolled)
         self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, chance=lambda: 1.0)
         self._observations: deque[Observation] = deque()  # those that it has not yet reacted to
         self._keys = NEUTRAL
         self._angle = 0.0  # rad that it expects its keys to have steered to
-        self._owed = 0.0  # rad by which its taps have fallen short of the steering that it wanted
-        self._aside = 0.0  # m left of its usual line that it is aiming
+        self._steering_error = 0.0  # rad by which its taps have fallen short of the steering that it wanted
+        self._aim_offset = 0.0  # m left of its usual line that it is aiming
 
     @property
     def _plain_observations(self) -> Saved:
@@ -98,51 +103,67 @@ class KeyDriver(Saveable, Driver):
         side = self._tactics.side
         lane = plan.lane(side)
         here = lane[plan.index(racer.distance)]
-        way = find_way(racer, plan, lane, here.lateral, self._pace * GRAVITY * car.tyres[0].friction)
-        self._tactics.update(way, self._pace, DECISION_SECONDS)
-        going = car.velocity.normalized() + car.forward if car.speed > WALKING else car.forward
+        corridor = find_corridor(racer, plan, lane, here.lateral, self._pace * GRAVITY * car.tyres[0].friction)
+        self._tactics.update(corridor, self._pace, DECISION_SECONDS)
+        travel_direction = car.velocity.normalized() + car.forward if car.speed > MIN_COURSE_SPEED else car.forward
         # The racer was last located up to three ticks ago.
         now = self._progress
         now.jump_to(racer.distance, racer.progress.lateral)
         now.follow(*car.position)
-        course = atan2(going.dot(Vec3(*now.sample.left)), going.dot(Vec3(*now.sample.ahead)))
-        offset = way.lateral - here.lateral
-        return Observation(now.distance, now.lateral, course, car.speed, car.yaw_rate, side, offset, way.speed)
+        course = atan2(travel_direction.dot(Vec3(*now.sample.left)), travel_direction.dot(Vec3(*now.sample.ahead)))
+        offset = corridor.lateral - here.lateral
+        return Observation(
+            now.distance, now.lateral, course, car.speed, car.yaw_rate, side, offset, corridor.speed_limit
+        )
 
     def _decide(self, seen: Observation) -> Controls:
-        # Like anyone, it allows for its own delay by expecting the car to carry on as it was.
-        late, settings = DELAY_DECISIONS * DECISION_SECONDS, self._car.steering
+        # Like a person, it allows for its own delay by expecting the car to carry on as it was.
+        delay = DELAY_DECISIONS * DECISION_SECONDS
+        distance = seen.distance + seen.speed * delay
         lane = self._plan.lane(seen.side)
-        # It steers by the road laid flat, counting from the sample that the car is at.
-        spacing = self._plan.spacing
-        nearest, first = round(seen.distance / spacing), self._plan.index(seen.distance)
-        facing = self._directions[first]
-        place = self._places[first] + facing * complex(seen.distance - nearest * spacing, seen.lateral)
-        place += facing * rect(seen.speed * late, seen.course + 0.5 * seen.yaw_rate * late)
-        course = facing * rect(1.0, seen.course + seen.yaw_rate * late)
-        distance = seen.distance + seen.speed * late
-        reach = max(NEAREST_AIM, LOOK_AHEAD * seen.speed)
-        aim = first + round((distance + reach) / spacing) - nearest
-        lateral = lane[self._plan.index(distance + reach)].lateral
-        usual = LINE_SHARE * self._plan.racing[self._plan.index(distance + reach)].lateral
-        aside = (0.0 if lane is self._plan.racing else lateral - usual) + seen.offset
-        self._aside += max(-LANE_CHANGE * DECISION_SECONDS, min(LANE_CHANGE * DECISION_SECONDS, aside - self._aside))
-        lateral = usual + self._aside
-        target = self._places[aim] + 1j * self._directions[aim] * lateral
-        curvature = 2.0 * sin(phase((target - place) / course)) / reach
-        wanted = curvature * (settings.wheelbase + UNDERSTEER * settings.margin * seen.speed**2 / settings.cornering)
+        steer = self._steering_key(self._pursuit_curvature(seen, lane, distance, delay), seen.speed)
 
-        # It taps to get the angle it wants on average.
-        lock = settings.lock(seen.speed)
-        outcomes = {key: steering.advance(self._angle, key, DECISION_SECONDS, lock) for key in (0.0, 1.0, -1.0)}
-        steer = min(outcomes, key=lambda key: abs(outcomes[key] - wanted - self._owed))
-        self._angle = outcomes[steer]
-        self._owed = max(-MOST_OWED * lock, min(MOST_OWED * lock, MEMORY * self._owed + wanted - self._angle))
+        pace = self._pace if lane is self._plan.racing else min(self._pace, MAX_OFF_LINE_PACE)
+        upcoming = lane[self._plan.index(distance + DECISION_SECONDS * seen.speed)]
+        stunt_speed = upcoming.min_speed + STUNT_SPEED_MARGIN if upcoming.min_speed else 0.0
+        limit = min(seen.speed_limit, max(upcoming.speed * pace**0.5, stunt_speed))
+        throttle = 1.0 if seen.speed < limit - THROTTLE_DEADBAND else 0.0
+        brake = 1.0 if seen.speed > limit + BRAKE_DEADBAND else 0.0
+        return Controls(throttle, brake, steer)
 
-        pace = self._pace if lane is self._plan.racing else min(self._pace, OFF_LINE_PACE)
-        soon = lane[self._plan.index(distance + DECISION_SECONDS * seen.speed)]
-        limit = min(seen.allowed, max(soon.speed * pace**0.5, soon.min_speed and soon.min_speed + IN_HAND))
-        return Controls(float(seen.speed < limit - PRESS_UNDER), float(seen.speed > limit + BRAKE_OVER), steer)
+    def _pursuit_curvature(self, seen: Observation, lane: Lane, distance: float, delay: float) -> float:
+        """Pure pursuit of a point ahead, on the road laid flat. Points and directions are complex numbers."""
+        plan = self._plan
+        nearest_sample = round(seen.distance / plan.spacing)  # over all laps
+        index = plan.index(seen.distance)
+        road_direction = self._flat_directions[index]
+        from_sample = complex(seen.distance - nearest_sample * plan.spacing, seen.lateral)
+        position = self._flat_positions[index] + road_direction * from_sample
+        position += road_direction * rect(seen.speed * delay, seen.course + 0.5 * seen.yaw_rate * delay)
+        course = road_direction * rect(1.0, seen.course + seen.yaw_rate * delay)
+
+        look_ahead = max(MIN_LOOK_AHEAD, LOOK_AHEAD_SECONDS * seen.speed)
+        aim_distance = distance + look_ahead
+        usual_lateral = LINE_SHARE * plan.racing[plan.index(aim_distance)].lateral
+        lane_offset = 0.0 if lane is plan.racing else lane[plan.index(aim_distance)].lateral - usual_lateral
+        max_step = LANE_CHANGE_RATE * DECISION_SECONDS
+        self._aim_offset += clamp_magnitude(lane_offset + seen.offset - self._aim_offset, max_step)
+        aim = index + round(aim_distance / plan.spacing) - nearest_sample
+        target = self._flat_positions[aim] + 1j * self._flat_directions[aim] * (usual_lateral + self._aim_offset)
+        return 2.0 * sin(phase((target - position) / course)) / look_ahead
+
+    def _steering_key(self, curvature: float, speed: float) -> float:
+        """1, -1 or 0 for no key. It taps to get the angle that it wants on average."""
+        settings = self._car.steering
+        understeer = UNDERSTEER_COMPENSATION * settings.margin * speed**2 / settings.cornering
+        wanted_angle = curvature * (settings.wheelbase + understeer)
+        lock = settings.lock(speed)
+        angles = {key: steering.advance(self._angle, key, DECISION_SECONDS, lock) for key in (0.0, 1.0, -1.0)}
+        best_key = min(angles, key=lambda key: abs(angles[key] - wanted_angle - self._steering_error))
+        self._angle = angles[best_key]
+        error = STEERING_ERROR_RETENTION * self._steering_error + wanted_angle - self._angle
+        self._steering_error = clamp_magnitude(error, MAX_STEERING_ERROR * lock)
+        return best_key
 
 
 def on_keys(pace: float = CAUTIOUS_PACE) -> MakeDriver:

@@ -7,108 +7,162 @@ from msgspec import Struct
 from .plan import Lane, Plan, Waypoint
 from .view import RacerView
 
-ELBOW_ROOM = 0.7  # m between two cars' sides
-NOSE_ROOM = 1.5  # m between one's nose and another's tail
-TOUCHING = 0.3  # m between sides at which a car ahead is in the way
-ALONGSIDE = 0.7  # share of two cars' widths by which they must be apart to be beside each other
-OVERLAP_SECONDS = 0.35  # of closing speed: a car that will be alongside this soon is given its room now
-FOLLOW_BRAKING = 0.6  # share of its best braking that it counts on behind another car
-FOLLOW_SECONDS = 0.04
-RUN_AT = 0.8  # m/s^2 of closing speed that it can shed on a car that is not braking, and so may build up
-BRAKE_LIGHTS = 2.0  # m/s less, at once, behind a car that brakes hard
-NEAR_SECONDS = 1.2  # from reaching a car, its present course counts as well as its planned one
-BACK_OFF = 2.5  # m/s under the speed of a car that leaves it no room
-STRANDED = 0.45  # a car under this share of the usual speed, and not pulling away, is gone round
-BRISK = 30.0  # m/s; the usual speed counts as no more than this
-TOWARDS_MIDDLE = 0.3  # m more that it would move across, for each m nearer the middle of the road
-WIDE_BERTH = 0.4  # m more for such a car
-ROUND_SECONDS, ROUND_METRES = 3.0, 18.0  # from such a car at which it starts to go round
-TURNING_ROOM = 5.0  # m kept behind it, to steer out in
-CREEP = 3.0  # m/s while steering out
-WALL_ROOM = 0.5  # m
-IN_HAND, OUT_OF_THE_WAY = 0.8, 4.0  # m/s over what a stunt needs: behind another car, and with a clear road
-STUNT_GAP = 20.0  # m; a loop halves it
-FAILING = 0.5  # a car ahead with less than this share of the speed that a stunt needs is stopped for
+ELBOW_ROOM = 0.7  # m kept between two cars' sides
+NOSE_ROOM = 1.5  # m kept between one car's nose and another's tail
+BARRIER_CLEARANCE = 0.5  # m
+MIN_SIDE_CLEARANCE = 0.3  # m; a car ahead that it would miss by less is in its path
+
+# A car that is about to overlap is given its room early, if it is already far enough to one side.
+OVERLAP_PREVIEW_SECONDS = 0.35
+ALONGSIDE_SEPARATION = 0.7  # share of the distance between centres at which the two cars' sides would touch
+DROP_BACK_SPEED = 2.5  # m/s below the speed of a car that leaves it no room
+
+FOLLOWING_BRAKING = 0.6  # share of its best deceleration that it counts on behind another car
+FOLLOWING_HEADWAY_SECONDS = 0.04  # of travel, added to the gap that it keeps
+CLOSING_DECELERATION = 0.8  # m/s² at which it plans to shed its closing speed on a car that is not braking
+BRAKE_LIGHT_SLOWDOWN = 2.0  # m/s off its speed limit behind a car at full brake
+# This close to a collision, it checks where it is now as well as the path that it plans.
+NEAR_COLLISION_SECONDS = 1.2
+
+# A car that is very slow and is not pulling away is stranded, and the driver makes a detour round it.
+STRANDED_SPEED_SHARE = 0.45  # of the lane's speed
+MAX_STRANDED_REFERENCE_SPEED = 30.0  # m/s; caps the lane's speed in that test
+STRANDED_SIDE_CLEARANCE = 0.4  # m, on top of the usual clearance
+STRANDED_FOLLOWING_GAP = 5.0  # m, which leaves room to steer out
+DETOUR_START_DISTANCE = 18.0  # m from the stranded car
+DETOUR_START_SECONDS = 3.0  # of closing speed, added to that distance
+DETOUR_CENTRE_BIAS = 0.3  # m further that it would move across, for each m nearer the centre of the road
+CREEP_SPEED = 3.0  # m/s
+
+STUNT_MIN_SPEED_MARGIN = 0.8  # m/s over the speed that a stunt needs
+STUNT_CLEAR_SPEED_MARGIN = 4.0  # m/s over the speed that a stunt needs, with a clear road ahead
+STUNT_FOLLOWING_DISTANCE = 20.0  # m; a loop halves the gaps between cars
+STUNT_ABORT_SPEED_SHARE = 0.5  # of the speed that a stunt needs; it gives up if traffic allows less
 
 
-class Way(Struct, frozen=True):
-    lateral: float  # the nearest to what was wanted that leaves everyone room
-    speed: float  # the most that is safe
-    beside: float = 0.0  # 1 with a car alongside on the left, -1 on the right, else 0
-    trailing: bool = False  # that car has its nose in front
-    ahead: RacerView | None = None  # the nearest moving car in front
+class Corridor(Struct, frozen=True):
+    """Where the traffic lets a car drive, and which cars bound that space."""
+
+    lateral: float  # m left of the centre: the nearest to what was wanted that leaves everyone room
+    speed_limit: float  # m/s
+    alongside: float = 0.0  # 1 with a car alongside on the left, -1 on the right, else 0
+    trailing: bool = False  # the car alongside has its nose in front
+    ahead: RacerView | None = None  # the nearest car in front, unless it is making a detour round that one
     behind: RacerView | None = None
-    rounding: bool = False  # it is making for a gap beside a stranded car
+    detouring: bool = False  # it is making for a gap beside a stranded car
 
 
-def find_way(racer: RacerView, plan: Plan, lane: Lane, wanted: float, braking: float) -> Way:
-    """`wanted` is the lateral offset that it would take alone, and `braking` its best m/s^2."""
-    progress, speed = racer.progress, racer.road_speed
-    here, lateral, half_width = progress.sample, progress.lateral, 0.5 * racer.car.settings.size[0]
-    leftmost, rightmost = here.left_barrier - half_width - WALL_ROOM, half_width + WALL_ROOM - here.right_barrier
-    allowed, beside, ahead, behind, nearest_ahead, nearest_behind = inf, 0.0, None, None, inf, -inf
-    in_front, blocked, trailing = [], [], False
+def find_corridor(racer: RacerView, plan: Plan, lane: Lane, wanted: float, deceleration: float) -> Corridor:
+    """`wanted` is the lateral offset that it would take alone, and `deceleration` its best braking in m/s²."""
+    here = racer.progress.sample
+    lateral = racer.progress.lateral
+    speed = racer.road_speed
+    half_width = 0.5 * racer.car.settings.size[0]
+    leftmost = left_limit = here.left_barrier - half_width - BARRIER_CLEARANCE
+    rightmost = right_limit = half_width + BARRIER_CLEARANCE - here.right_barrier
+    speed_limit = inf
+    alongside = 0.0
+    trailing = False
+    ahead, ahead_lead = None, inf
+    behind, behind_lead = None, -inf
+    cars_in_front = []
+    blocked_spans = []
+
+    # Cars alongside narrow the corridor, and stranded ones block part of it. One pass serves both, for speed.
     for other in racer.neighbours:
-        lead, theirs = racer.lead_of(other), other.progress.lateral
-        across, closing = half_width + other.half_across, (speed - other.road_speed) * (1.0 if lead > 0.0 else -1.0)
+        lead = racer.lead_of(other)
+        their_lateral = other.progress.lateral
+        touching = half_width + other.half_across  # m between centres at which their sides touch
+        closing_speed = speed - other.road_speed if lead > 0.0 else other.road_speed - speed
         gap = abs(lead) - racer.half_along - other.half_along
-        soon_level = gap < NOSE_ROOM + OVERLAP_SECONDS * max(closing, 0.0)
-        if gap < 0.0 or (soon_level and abs(theirs - lateral) > ALONGSIDE * across):
-            if theirs > lateral:
-                leftmost, side = min(leftmost, theirs - across - ELBOW_ROOM), 1.0
+        overlaps_soon = gap < NOSE_ROOM + OVERLAP_PREVIEW_SECONDS * max(closing_speed, 0.0)
+        if gap < 0.0 or (overlaps_soon and abs(their_lateral - lateral) > ALONGSIDE_SEPARATION * touching):
+            if their_lateral > lateral:
+                side = 1.0
+                leftmost = min(leftmost, their_lateral - touching - ELBOW_ROOM)
                 squeezed = leftmost < half_width - here.right_edge
             else:
-                rightmost, side = max(rightmost, theirs + across + ELBOW_ROOM), -1.0
+                side = -1.0
+                rightmost = max(rightmost, their_lateral + touching + ELBOW_ROOM)
                 squeezed = rightmost > here.left_edge - half_width
-            if other.road_speed > CREEP:
-                beside, trailing = side, lead > 0.0
-                if lead > 0.0 and squeezed:
-                    allowed = min(allowed, max(other.road_speed - BACK_OFF, CREEP))
+            if other.road_speed > CREEP_SPEED:
+                alongside = side
+                trailing = lead > 0.0
+                if trailing and squeezed:
+                    speed_limit = min(speed_limit, _drop_back_speed(other))
         if lead > racer.half_along:
-            there = lane[plan.index(other.progress.distance)]
-            stranded = other.road_speed < STRANDED * min(there.speed, BRISK) and not other.pulling_away
-            if stranded and gap < ROUND_METRES + ROUND_SECONDS * closing:
-                blocked.append((theirs - across - ELBOW_ROOM - WIDE_BERTH, theirs + across + ELBOW_ROOM + WIDE_BERTH))
-            elif lead < nearest_ahead:
-                ahead, nearest_ahead = other, lead
-            in_front.append((other, gap, across + TOUCHING, there.lateral, stranded))
-        elif nearest_behind < lead < 0.0:
-            behind, nearest_behind = other, lead
+            waypoint = lane[plan.index(other.progress.distance)]
+            stranded_below = STRANDED_SPEED_SHARE * min(waypoint.speed, MAX_STRANDED_REFERENCE_SPEED)
+            stranded = other.road_speed < stranded_below and not other.pulling_away
+            if stranded and gap < DETOUR_START_DISTANCE + DETOUR_START_SECONDS * closing_speed:
+                blocked_spans.append(_blocked_span(their_lateral, touching))
+            elif lead < ahead_lead:
+                ahead, ahead_lead = other, lead
+            cars_in_front.append((other, gap, touching + MIN_SIDE_CLEARANCE, waypoint.lateral, stranded))
+        elif behind_lead < lead < 0.0:
+            behind, behind_lead = other, lead
 
-    if blocked:
-        wanted = _way_round(
-            blocked, lateral, half_width + WALL_ROOM - here.right_barrier, here.left_barrier - half_width - WALL_ROOM
-        )
-    aim = max(rightmost, min(leftmost, wanted)) if rightmost < leftmost else 0.5 * (leftmost + rightmost)
-    for other, gap, apart, planned, stranded in in_front:
-        theirs, their_speed = other.progress.lateral, max(other.road_speed, 0.0)
-        near = stranded or gap < NOSE_ROOM + NEAR_SECONDS * (speed - their_speed)
-        course = aim if blocked or aim != wanted else planned
-        if abs(theirs - course) < apart or (near and abs(theirs - lateral) < apart):
-            room = gap - (TURNING_ROOM if stranded else NOSE_ROOM) - FOLLOW_SECONDS * speed
-            safe = sqrt(max(0.0, their_speed**2 + 2.0 * FOLLOW_BRAKING * braking * room))
-            if braked := other.car.drivetrain.brake:
-                safe -= BRAKE_LIGHTS * braked
-            elif room > 0.0 and not stranded:
-                safe = max(safe, their_speed + sqrt(2.0 * RUN_AT * room))
-            steering_out = stranded and gap > 0.5 * NOSE_ROOM and abs(theirs - aim) > apart
-            allowed = min(allowed, max(safe, CREEP * steering_out))
-    if rightmost > leftmost and nearest_ahead < 2.0 * racer.half_along and ahead:
-        allowed = min(allowed, max(ahead.road_speed - BACK_OFF, CREEP))
-    return Way(aim, allowed, beside, trailing, ahead, behind, bool(blocked))
+    if blocked_spans:
+        wanted = _detour_lateral(blocked_spans, lateral, right_limit, left_limit)
+    target = max(rightmost, min(leftmost, wanted)) if rightmost < leftmost else 0.5 * (leftmost + rightmost)
+
+    # It slows for each car in front that is in its path.
+    for other, gap, min_separation, lane_lateral, stranded in cars_in_front:
+        their_lateral = other.progress.lateral
+        their_speed = max(other.road_speed, 0.0)
+        near = stranded or gap < NOSE_ROOM + NEAR_COLLISION_SECONDS * (speed - their_speed)
+        path = target if blocked_spans or target != wanted else lane_lateral
+        if abs(their_lateral - path) < min_separation or (near and abs(their_lateral - lateral) < min_separation):
+            safe_speed = _following_speed(other, their_speed, gap, stranded, speed, deceleration)
+            steering_out = stranded and gap > 0.5 * NOSE_ROOM and abs(their_lateral - target) > min_separation
+            speed_limit = min(speed_limit, max(safe_speed, CREEP_SPEED if steering_out else 0.0))
+    if rightmost > leftmost and ahead_lead < 2.0 * racer.half_along and ahead:
+        speed_limit = min(speed_limit, _drop_back_speed(ahead))
+    return Corridor(target, speed_limit, alongside, trailing, ahead, behind, bool(blocked_spans))
 
 
-def speed_for_a_stunt(racer: RacerView, here: Waypoint, way: Way, otherwise: float) -> float:
-    """Slowing for the car ahead would mean falling off, so the field spreads out instead."""
-    if (way.rounding or way.speed < FAILING * here.min_speed) and not racer.progress.sample.curling:
-        return otherwise
-    if way.ahead and racer.lead_of(way.ahead) < STUNT_GAP:
-        return max(here.min_speed + IN_HAND, min(otherwise, way.ahead.road_speed - BACK_OFF))
-    return max(otherwise, here.min_speed + IN_HAND, min(here.min_speed + OUT_OF_THE_WAY, here.speed, way.speed))
+def stunt_speed(racer: RacerView, here: Waypoint, corridor: Corridor, usual_limit: float) -> float:
+    """Braking hard for the car ahead would mean falling off, so the field spreads out instead."""
+    blocked = corridor.detouring or corridor.speed_limit < STUNT_ABORT_SPEED_SHARE * here.min_speed
+    if blocked and not racer.progress.sample.curling:
+        return usual_limit
+    slowest = here.min_speed + STUNT_MIN_SPEED_MARGIN
+    if corridor.ahead and racer.lead_of(corridor.ahead) < STUNT_FOLLOWING_DISTANCE:
+        return max(slowest, min(usual_limit, corridor.ahead.road_speed - DROP_BACK_SPEED))
+    return max(usual_limit, slowest, min(here.min_speed + STUNT_CLEAR_SPEED_MARGIN, here.speed, corridor.speed_limit))
 
 
-def _way_round(blocked: list[tuple[float, float]], lateral: float, rightmost: float, leftmost: float) -> float:
+def _following_speed(
+    other: RacerView, their_speed: float, gap: float, stranded: bool, speed: float, deceleration: float
+) -> float:
+    """The highest speed from which it can still slow to that of `other` within the gap."""
+    room = gap - (STRANDED_FOLLOWING_GAP if stranded else NOSE_ROOM) - FOLLOWING_HEADWAY_SECONDS * speed
+    safe_speed = sqrt(max(0.0, their_speed**2 + 2.0 * FOLLOWING_BRAKING * deceleration * room))
+    if their_brake := other.car.drivetrain.brake:
+        return safe_speed - BRAKE_LIGHT_SLOWDOWN * their_brake
+    if room > 0.0 and not stranded:
+        return max(safe_speed, their_speed + sqrt(2.0 * CLOSING_DECELERATION * room))
+    return safe_speed
+
+
+def _drop_back_speed(other: RacerView) -> float:
+    return max(other.road_speed - DROP_BACK_SPEED, CREEP_SPEED)
+
+
+def _blocked_span(their_lateral: float, touching: float) -> tuple[float, float]:
+    """The lateral offsets between which it would pass too close to a stranded car."""
+    return (
+        their_lateral - touching - ELBOW_ROOM - STRANDED_SIDE_CLEARANCE,
+        their_lateral + touching + ELBOW_ROOM + STRANDED_SIDE_CLEARANCE,
+    )
+
+
+def _detour_lateral(blocked: list[tuple[float, float]], lateral: float, rightmost: float, leftmost: float) -> float:
     """The nearest lateral offset that is outside every blocked span."""
-    ways = [lateral, *(edge for span in blocked for edge in span)]
-    free = [way for way in ways if rightmost <= way <= leftmost and not any(low < way < high for low, high in blocked)]
-    return min(free, key=lambda way: abs(way - lateral) + TOWARDS_MIDDLE * abs(way), default=lateral)
+    candidates = [lateral, *(edge for span in blocked for edge in span)]
+    free = [
+        offset
+        for offset in candidates
+        if rightmost <= offset <= leftmost and not any(low < offset < high for low, high in blocked)
+    ]
+    return min(free, key=lambda offset: abs(offset - lateral) + DETOUR_CENTRE_BIAS * abs(offset), default=lateral)

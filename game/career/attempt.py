@@ -1,4 +1,4 @@
-"""One go at an event: the race for each round, and the stars that the results come to."""
+"""One attempt at an event: the race for each round, and the stars that the results earn."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,28 +18,36 @@ from .events import AGAINST_THE_CLOCK, MAX_STARS, Event, tier_of
 RIVALS = 5
 LAPS = 2
 ELIMINATION = EliminationMode(interval=20)
-DUEL_EFFORT = 1.08  # a lone rival has no traffic to hide behind
-DUEL_MARGINS = (-4.0, 0.0, 2.0)  # s ahead of the rival, for each star
-STAR_PLACES = (3, 2, 1)  # that one, two and three stars take
+# A lone rival drives harder, since the player has no traffic to get through.
+DUEL_EFFORT = 1.08  # times the tier's effort
+DUEL_STAR_MARGINS = (-4.0, 0.0, 2.0)  # s ahead of the rival, for each star
+STAR_PLACES = (3, 2, 1)  # the worst place that earns one, two and three stars
 MAX_STARS_WITH_REWIND = 2
-PLAYER = 0
+PLAYER = 0  # slot
+DUEL_RIVAL = 1  # slot
+NO_FINISH_MERIT = -1e9  # below that of any finish
+NO_FINISH_SECONDS = 1e6  # stands in for the time of a rival that did not finish
 
 
 class Outcome(NamedTuple):
     stars: int
     figure: str  # the time, the score or the place
-    merit: float  # more is better
-    held_back: bool = False  # it would have had more, but for a rewind
+    merit: float  # ranks outcomes with equal stars, and more is better
+    held_back: bool = False  # a rewind cost it a star
 
 
 def goals(event: Event) -> list[str]:
-    """What each star takes."""
+    """The requirement for each star, as it is shown."""
     if event.kind == "challenge":
         return [f"{points:,.0f} points" for points in event.targets]
     if event.kind in AGAINST_THE_CLOCK:
         return [clock_text(seconds)[:-2] for seconds in event.targets]
     if event.kind == "duel":
-        return [f"Finish within {-DUEL_MARGINS[0]:g} s", f"Beat {event.rival}", f"Win by {DUEL_MARGINS[2]:g} s"]
+        return [
+            f"Finish within {-DUEL_STAR_MARGINS[0]:g} s",
+            f"Beat {event.rival}",
+            f"Win by {DUEL_STAR_MARGINS[2]:g} s",
+        ]
     return ["Third", "Second", "Win"]
 
 
@@ -49,7 +57,7 @@ class Attempt:
         self.player = player
         self.results: list[list[Placing]] = []
         self.entrants = [player]
-        """Of the latest round."""
+        """The field of the latest round."""
 
     @property
     def over(self) -> bool:
@@ -61,12 +69,12 @@ class Attempt:
             return RaceConfig(track, [self.player], FREE_DRIVE)
         if kind in AGAINST_THE_CLOCK:
             return RaceConfig(track, [self.player], TIME_TRIAL, 1, TIME_TRIAL.countdown)
-        self.entrants = self._field(track)
+        self.entrants = self._line_up(track)
         if kind == "elimination":
             return RaceConfig(track, self.entrants, ELIMINATION, None, COUNTDOWN)
         return RaceConfig(track, self.entrants, RACE, LAPS, COUNTDOWN)
 
-    def _field(self, track: Track) -> list[Entrant]:
+    def _line_up(self, track: Track) -> list[Entrant]:
         event, tier = self.event, tier_of(self.event)
         seed = crc32(event.key.encode()) + len(self.results)
         if event.kind != "duel":
@@ -83,30 +91,31 @@ class Attempt:
         return points_table([[placing.car for placing in result] for result in self.results], len(self.entrants))
 
     def outcome(self) -> Outcome:
-        """Of the rounds so far."""
-        own = [next(placing for placing in result if placing.car == PLAYER) for result in self.results]
-        outcome = self._judged(own)
-        if outcome.stars == MAX_STARS and any(placing.rewound for placing in own):
+        """The outcome of the rounds driven so far."""
+        own_placings = [next(placing for placing in result if placing.car == PLAYER) for result in self.results]
+        outcome = self._outcome_ignoring_rewinds(own_placings)
+        if outcome.stars == MAX_STARS and any(placing.rewound for placing in own_placings):
             return outcome._replace(stars=MAX_STARS_WITH_REWIND, held_back=True)
         return outcome
 
-    def _judged(self, own: list[Placing]) -> Outcome:
+    def _outcome_ignoring_rewinds(self, own_placings: list[Placing]) -> Outcome:
         event = self.event
         if event.kind == "challenge":
-            score = own[0].score
+            score = own_placings[0].score
             return Outcome(sum(score >= target for target in event.targets), f"{score:,} points", score)
-        if event.kind in (*AGAINST_THE_CLOCK, "duel") and not all(placing.time for placing in own):
-            return Outcome(0, "No finish", -1e9)
+        if event.kind in (*AGAINST_THE_CLOCK, "duel") and not all(placing.time for placing in own_placings):
+            return Outcome(0, "No finish", NO_FINISH_MERIT)
         if event.kind in AGAINST_THE_CLOCK:
-            seconds = sum(placing.time or 0.0 for placing in own)
+            seconds = sum(placing.time or 0.0 for placing in own_placings)
             return Outcome(sum(seconds <= target for target in event.targets), clock_text(seconds), -seconds)
         if event.kind == "duel":
-            times = {placing.car: placing.time or 1e6 for placing in self.results[0]}
-            lead = times[1] - times[PLAYER]
+            times = {placing.car: placing.time or NO_FINISH_SECONDS for placing in self.results[0]}
+            lead = times[DUEL_RIVAL] - times[PLAYER]
             figure = f"{'Won' if lead > 0.0 else 'Lost'} by {abs(lead):.1f} s"
-            return Outcome(sum(lead > margin for margin in DUEL_MARGINS), figure, lead)
+            return Outcome(sum(lead > margin for margin in DUEL_STAR_MARGINS), figure, lead)
         place, points = next((rank, points) for rank, (car, points) in enumerate(self.standings(), 1) if car == PLAYER)
         figure = "Won" if place == 1 else f"Place {place}"
         if event.kind == "cup":
             figure += f", {points} points"
-        return Outcome(sum(place <= needed for needed in STAR_PLACES), figure, points / POINTS[0] / 10 - place)
+        tie_break = points / POINTS[0] / 10  # too small to outweigh a place
+        return Outcome(sum(place <= needed for needed in STAR_PLACES), figure, tie_break - place)

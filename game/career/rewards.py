@@ -1,4 +1,4 @@
-"""What stars open: tiers, paints and liveries. Cars and tracks are always open."""
+"""What stars unlock: tiers, paints and liveries. Cars and tracks are never locked."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,17 @@ from models.cars.spec import Livery
 
 from .events import MAX_STARS, Event, all_events, tiers
 
-PAINTS = {  # stars: the name and the colour
-    3: ("Mint", "#8fe3c0"), 12: ("Midnight", "#18275c"), 20: ("Copper", "#c4713b"), 36: ("Racing green", "#14543a"),
-    52: ("Oxblood", "#74141f"), 76: ("Ice", "#b9dcf5"), 100: ("Silver", "#b4b9c4"), 132: ("Gold", "#e0b23a"),
-}  # fmt: skip
+# Both tables are keyed by the number of stars needed.
+PAINTS = {
+    3: ("Mint", "#8fe3c0"),
+    12: ("Midnight", "#18275c"),
+    20: ("Copper", "#c4713b"),
+    36: ("Racing green", "#14543a"),
+    52: ("Oxblood", "#74141f"),
+    76: ("Ice", "#b9dcf5"),
+    100: ("Silver", "#b4b9c4"),
+    132: ("Gold", "#e0b23a"),
+}
 LIVERIES: dict[int, Livery] = {0: "factory", 6: "stripes", 30: "two-tone", 60: "works", 115: "champion"}
 
 
@@ -33,7 +40,7 @@ def total_stars(progress: CareerProgress) -> int:
 
 
 def paints_won(progress: CareerProgress) -> dict[str, str]:
-    """Names, by colour."""
+    """The name of each unlocked paint, keyed by its colour."""
     return {colour: name for stars, (name, colour) in PAINTS.items() if stars <= total_stars(progress)}
 
 
@@ -46,9 +53,9 @@ def open_events(progress: CareerProgress) -> list[Event]:
 
 
 def next_event(progress: CareerProgress) -> Event:
-    """The first with fewest stars and, among those, fewest attempts, so that one hard event does not bar the way.
+    """The open event with the fewest stars, then the fewest attempts, so that one hard event does not bar the way.
 
-    Lessons are passed over once anything else has a star.
+    Lessons are skipped once anything else has a star.
     """
     events = open_events(progress)
     if any(progress.stars(event.key) for event in events if event.kind != "lesson"):

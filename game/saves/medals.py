@@ -33,31 +33,31 @@ def medal_won(times: dict[str, float], lap: float) -> str | None:
 
 class Medals:
     def __init__(self, storage: Storage) -> None:
-        self._laps = Document(storage, storage.cache / "medals.json", MedalCache)
+        self._cache = Document(storage, storage.cache / "medals.json", MedalCache)
         self._background = BackgroundProcess(__name__)
 
     @property
     def seconds(self) -> dict[str, float]:
-        """Each medal's time by its record's key and its name; and, for physics 1, the autopilot's laps."""
-        return self._laps.value.seconds
+        """Medal times, keyed "<record key>-<medal>". A cache from physics version 1 holds the autopilot's laps."""
+        return self._cache.value.seconds
 
     def known(self, key: str) -> dict[str, float]:
-        """The best medal first; empty if not driven yet."""
+        """The times for a record key, the best medal first. It is empty if the laps have not been driven yet."""
         if key in built_in_times():
             return built_in_times()[key]
         times = {medal: self.seconds.get(f"{key}-{medal}", 0.0) for medal in MEDALS}
         return times if all(times.values()) else {}
 
     def times(self, track: Track, car: Car) -> dict[str, float]:
-        """Like `known`, and sets about finding them."""
+        """Like `known`, but starts driving the laps in the background if the times are missing."""
         key = record_key(track, car)
         if not (times := self.known(key)):
-            self._background.ask((track.source, car.source), partial(self._keep, key))
+            self._background.ask((track.source, car.source), partial(self._store, key))
         return times
 
-    def _keep(self, key: str, answer: str) -> None:
+    def _store(self, key: str, answer: str) -> None:
         found = {f"{key}-{medal}": seconds for medal, seconds in json.loads(answer).items()}
-        self._laps.change(lambda laps: replace(laps, seconds=laps.seconds | found))
+        self._cache.change(lambda cache: replace(cache, seconds=cache.seconds | found))
 
     def close(self) -> None:
         self._background.close()

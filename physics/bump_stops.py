@@ -6,11 +6,15 @@ from math import pi, sqrt
 from panda3d.bullet import BulletWheel
 
 from .chassis import REST_LENGTH, resting_length, wheel_layout
+from .saving import Saveable
 from .settings import GRAVITY, VehicleSettings
 
 
-class BumpStops:
+class BumpStops(Saveable):
     """They work by stiffening Bullet's own springs, so that the tyres get the load too."""
+
+    VALUES = ("touching",)
+    LISTS = ("_compressions",)
 
     def __init__(self, car: VehicleSettings, wheels: Sequence[BulletWheel]) -> None:
         self._tuning = car.bump_stops

@@ -1,6 +1,7 @@
 """A car's rigid body and its BulletVehicle, and the measurements that they are built from."""
 
 from math import degrees, pi
+from operator import attrgetter
 
 from panda3d.bullet import (
     BulletConvexHullShape,
@@ -24,6 +25,11 @@ MAX_WHEEL_LOAD = 24.0  # times a wheel's share of the weight
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
 CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
 MAX_ALTITUDE = 60.0  # m
+# The tyres set the first, the bumps the second and the bump stops the rest.
+CHANGING_WHEEL_SETTINGS = (
+    "friction_slip", "wheel_radius", "suspension_stiffness", "wheels_damping_compression", "wheels_damping_relaxation",
+)  # fmt: skip
+_read_wheel_settings = attrgetter(*CHANGING_WHEEL_SETTINGS)
 
 
 def wheel_layout(car: VehicleSettings) -> list[tuple[float, float, float]]:
@@ -144,10 +150,14 @@ class Chassis:
             (rotation[0], rotation[1], rotation[2], rotation[3]),
             plain_vector(body.get_linear_velocity()),
             plain_vector(body.get_angular_velocity()),
+            tuple(map(_read_wheel_settings, self.wheels)),
         )
 
     def restore(self, saved: Saved) -> None:
-        position, rotation, velocity, spin = saved
+        position, rotation, velocity, spin, wheels = saved
+        for wheel, values in zip(self.wheels, wheels, strict=True):
+            for name, value in zip(CHANGING_WHEEL_SETTINGS, values, strict=True):
+                setattr(wheel, name, value)
         self._set_motion(Point3(*position), Quat(*rotation), Vec3(*velocity), Vec3(*spin))
 
     def _set_motion(self, position: Point3, rotation: Quat, velocity: Vec3, spin: Vec3) -> None:

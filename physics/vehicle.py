@@ -44,7 +44,7 @@ class Vehicle(Saveable):
         "teleports", "_air_time",
     )  # fmt: skip
     VECTORS = ("position", "forward", "up", "velocity", "spin", "normal", "right", "ahead", "force", "torque")
-    PARTS = ("chassis", "rack", "drivetrain", "assists", "wall_guard", "_bumps")
+    PARTS = ("chassis", "rack", "drivetrain", "assists", "wall_guard", "_bumps", "_bump_stops")
 
     def __init__(self, world: BulletWorld, settings: VehicleSettings) -> None:
         """Then `place` or `restore` it."""
@@ -78,9 +78,8 @@ class Vehicle(Saveable):
     def restore(self, saved: Saved) -> None:
         own, *tyres = saved
         super().restore(own)
-        for tyre, wheel, state in zip(self.tyres, self.chassis.wheels, tyres, strict=True):
+        for tyre, state in zip(self.tyres, tyres, strict=True):
             tyre.restore(state)
-            wheel.set_friction_slip(tyre.cornering)
         self.chassis.steer(*self.rack.wheel_angles)
 
     def place(self, place: Place) -> None:

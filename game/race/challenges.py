@@ -52,7 +52,10 @@ class Bowling(TimedScore):
     """Pins count for nothing once their circle has been entered, on wheels or on foot."""
 
     VALUES = (*TimedScore.VALUES, "_fouled")
-    _fouled: tuple[Point, ...] = ()
+
+    def __init__(self, challenge: Challenge, simulation: Simulation) -> None:
+        super().__init__(challenge, simulation)
+        self._fouled: tuple[Point, ...] = ()
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
         super().update(car, hit_wall, dt)
@@ -74,8 +77,11 @@ class LongJump(TimedScore):
     """The longest flight from the ramp that ends on the wheels. One that is under way as time ends still counts."""
 
     VALUES = (*TimedScore.VALUES, "_take_off", "_teleports")
-    _take_off: tuple[float, float] | None = None
-    _teleports = 0
+
+    def __init__(self, challenge: Challenge, simulation: Simulation) -> None:
+        super().__init__(challenge, simulation)
+        self._take_off: tuple[float, float] | None = None
+        self._teleports = 0
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
         super().update(car, hit_wall, dt)

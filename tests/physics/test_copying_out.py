@@ -41,7 +41,8 @@ def run(folder, code, *arguments):
 def test_the_steps_for_cars(tmp_path):
     paths, code = section("Cars")
     copy(paths, tmp_path)
-    threaded, height, after_reset, rewound = run(tmp_path, code)
+    threaded, height, after_reset, newcomer, wall, towed, rewound = run(tmp_path, code)
+    assert newcomer == 5 and wall == pytest.approx(20, abs=0.2) and towed > 5
     assert threaded > 2 and height > 1.5 and after_reset == pytest.approx(0, abs=0.1) and rewound == 0
 
 
@@ -50,7 +51,8 @@ def test_the_example_needs_only_those_files(tmp_path):
     no_window = (
         "import panda3d.core\npanda3d.core.load_prc_file_data('', 'window-type none\\naudio-library-name null')\n"
     )
-    assert len(run(tmp_path, no_window + (ROOT / "docs" / "example.py").read_text(encoding="utf-8"), "0.2")) == 1
+    example = (ROOT / "docs" / "example.py").read_text(encoding="utf-8")
+    assert run(tmp_path, no_window + example, str(0.5 * slowness())) == [pytest.approx(4.5, abs=0.1)]
 
 
 @pytest.mark.parametrize("package", ["", "mine"])

@@ -65,7 +65,6 @@ class KeyDriver(Saveable, Driver):
         self._car = racer.car
         self._pace = pace
         self._plan = plan_for(course.route, racer.car.settings)
-        self._progress = Progress(course, racer.distance, racer.progress.lateral)
         self._flat_positions, self._flat_directions = (column.tolist() for column in course.road.unrolled)
         self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, chance=lambda: 1.0)
         self._observations: deque[Observation] = deque()  # those that it has not yet reacted to
@@ -107,8 +106,7 @@ class KeyDriver(Saveable, Driver):
         self._tactics.update(corridor, self._pace, DECISION_SECONDS)
         travel_direction = car.velocity.normalized() + car.forward if car.speed > MIN_COURSE_SPEED else car.forward
         # The racer was last located up to three ticks ago.
-        now = self._progress
-        now.jump_to(racer.distance, racer.progress.lateral)
+        now = Progress(racer.progress.course, racer.distance, racer.progress.lateral)
         now.follow(*car.position)
         course = atan2(travel_direction.dot(Vec3(*now.sample.left)), travel_direction.dot(Vec3(*now.sample.ahead)))
         offset = corridor.lateral - here.lateral

@@ -30,8 +30,17 @@ RIVAL_NAMES = (
 )  # fmt: skip
 
 
-# (aggression, nerves), in the order of the names: cool, a charger, steady, jumpy, a bully, timid, wild.
-TEMPERAMENTS = ((0.7, 0.3), (1.0, 0.7), (0.5, 0.3), (0.6, 1.0), (0.95, 0.5), (0.3, 0.7), (0.9, 1.0))
+# Each is a rival's aggression and nerves. They are dealt out to the names in turn.
+TEMPERAMENTS = (
+    (0.7, 0.3),  # cool
+    (1.0, 0.7),  # a charger
+    (0.5, 0.3),  # steady
+    (0.6, 1.0),  # jumpy
+    (0.95, 0.5),  # a bully
+    (0.3, 0.7),  # timid
+    (0.9, 1.0),  # wild
+)
+# Each level's rivals have this share of their temperament's nerves.
 NERVES: dict[Level, float] = {"easy": 1.0, "medium": 0.9, "hard": 0.7, "expert": 0.6}
 
 

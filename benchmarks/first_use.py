@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from game.race.line_up import line_up, similar_cars
+from game.race.line_up import line_up
 from game.screens.drive.results import ResultsScreen
 from game.session.config import SessionConfig
 from game.session.play import PlaySession
@@ -74,8 +74,7 @@ def smash(app: Game) -> Times:
 def podium(app: Game) -> Times:
     """The last seconds of a race that is won, and its results."""
     config = autopilot_race(COAST.load(), 1, laps=1)
-    cars = similar_cars(config.track, config.entrants[0].car, "easy")
-    entrants = line_up(config.entrants, 7, "easy", cars=cars, grid="front")
+    entrants = line_up(config.track, config.entrants, 7, "easy", grid="front")
     session = begin(app, SessionConfig(replace(config, entrants=entrants))).session
     through(app, lambda: session.snapshot and session.snapshot.racers[0].distance > 0.9 * config.track.length, 0.1)
     times = through(app, partial(is_on, app, ResultsScreen))

@@ -57,7 +57,7 @@ def autopilot_race(track: Track, cars: int, laps: int = 3, players: int = 1) -> 
     stars = [Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT if racing else None)] * players
     if not racing:
         return RaceConfig(track, stars)
-    return RaceConfig(track, line_up(stars, cars - players, "hard"), RACE, laps, COUNTDOWN)
+    return RaceConfig(track, line_up(track, stars, cars - players, "hard", one_make=True), RACE, laps, COUNTDOWN)
 
 
 def step_until(app: Game, done: Callable[[], object]) -> float:

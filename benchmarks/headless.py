@@ -13,10 +13,10 @@ from time import perf_counter
 import numpy as np
 from panda3d.bullet import BulletWorld
 
+from game.race import headless
 from game.race.race import Race
 from models.catalogue import load_track
 from physics import bullet_step
-from physics.settings import TICK_RATE
 
 from .harness import ROOT, Report, autopilot_race, in_fresh_process
 from .layouts import ride_file, ring_file
@@ -35,8 +35,7 @@ def bare_step(track: str, cars: int) -> float:
         spent[0] += perf_counter() - started
 
     with closing(Race(replace(autopilot_race(load_track(track), cars), countdown=0), step=timed)) as race:
-        for _ in range(10 * TICK_RATE):
-            race.tick()
+        headless.run(race, 10.0)
     return round(10 / spent[0], 1)
 
 

@@ -16,8 +16,8 @@ from .races import RaceReport, field, run_race
 def race(level: Level, number: int) -> RaceReport:
     """The cautious driver on easy and medium; the same at its best above."""
     track, car = load_track(CIRCUITS[number]), load_car(CARS[number % len(CARS)])
-    person = on_keys() if level in ("easy", "medium") else best_on_keys(track, car)
-    return run_race(field(track, car, None, level, seed=number), person)
+    driver = on_keys() if level in ("easy", "medium") else best_on_keys(track, car)
+    return run_race(field(track, car, None, level, seed=number), driver)
 
 
 def run() -> Report:

@@ -12,7 +12,7 @@ from time import perf_counter
 import numpy as np
 
 from game.race.config import RaceConfig
-from game.race.race import Race
+from game.race.core import RaceCore
 from game.session.config import SessionConfig
 from game.session.local import Pacer
 from models.arenas import playground
@@ -74,13 +74,13 @@ class Prerecorded(InFrameLoop):
 
 
 def _pacer(kind: type[PhysicsThread], holding_gil: bool, awake: bool) -> Pacer:
-    def build_awake(build: Callable[..., Race]) -> Race:
-        race = build(step=step_holding_gil if holding_gil else step)
+    def build_awake(build: Callable[..., RaceCore]) -> RaceCore:
+        core = build(step=step_holding_gil if holding_gil else step)
         if awake:
-            race.simulation.keep_props_awake()
-        return race
+            core.race.simulation.keep_props_awake()
+        return core
 
-    def pace(build: Callable[..., Race], exchange: Exchange) -> PhysicsThread:
+    def pace(build: Callable[..., RaceCore], exchange: Exchange) -> PhysicsThread:
         return kind(partial(build_awake, build), exchange, TICK_RATE)
 
     return pace

@@ -93,6 +93,12 @@ def drive(race, seconds, controls=None, slot=0):
     run(race, seconds)
 
 
+def drive_until(race, condition, deadline=None, watch=None):
+    """Fails unless it comes true before `deadline`, in s since the start. With none, the runner's own applies."""
+    seconds = None if deadline is None else deadline - race.time
+    assert run(race, seconds, until=condition, watch=watch), f"still waiting at {race.time:.1f} s"
+
+
 def through_bytes(saved):
     return from_bytes(to_bytes(saved))
 

@@ -7,7 +7,8 @@ from game.replay.file import make_replay
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import COUNTERS, NEUTRAL, Controls, PressCounter
-from tests.helpers import race_config
+from physics.settings import DT
+from tests.helpers import drive, race_config
 
 NONSENSE = [inf, -inf, nan, -1, 1.5, 1e7, 2**31, 1e300]
 
@@ -30,7 +31,6 @@ def test_a_run_with_nonsense_counts_is_recorded_and_verifies():
     recording = Recording(config, [0])
     with closing(RecordedRace(recording)) as race:
         for count in NONSENSE:
-            for _ in range(POSE_EVERY):
-                race.tick([Controls(1.0, **dict.fromkeys((*COUNTERS, "assists_off"), count))])
+            drive(race, POSE_EVERY * DT, Controls(1.0, **dict.fromkeys((*COUNTERS, "assists_off"), count)))
         assert race.racers[0].resets == 0
     assert verify(make_replay(recording), config).holds

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from game.drivers.skill import AUTOPILOT
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.race import Race
 from game.race.time_trial import time_trial
 from models.formats.files import FileError, Source
@@ -131,8 +132,7 @@ def test_any_mix_of_a_points_settings_gives_a_road_to_start_on_or_is_refused(exa
         with suppress(FileError):
             built = Circuit(Source("stunts.toml", track_text(replace(file, points=tuple(points)))))
             with closing(Race(time_trial(built, Entrant("Tester", car("rally"), "#ffffff", skill=AUTOPILOT)))) as race:
-                while race.time < 2.0:
-                    race.tick()
+                run(race, 2.0 - race.time)
                 assert race.racers[0].car.speed > 3.0
             started.append(changes)
 

@@ -6,20 +6,18 @@ import pytest
 from game.race.entrant import Entrant
 from game.race.line_up import line_up
 from game.race.race import Race
-from input.controls import NEUTRAL
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS
-from tests.helpers import HALF_THE_CARS, autopilot_lap, car, race_config, run_python
+from tests.helpers import HALF_THE_CARS, autopilot_lap, car, drive_until, race_config, run_python, track
 from tests.models.layouts import AWKWARD
 
 soak = pytest.mark.soak
 
 
-def finish(planned, controls=lambda: ()):
+def finish(planned):
+    deadline = planned.laps * planned.track.length / 8 + 60
     with closing(Race(planned)) as race:
-        while not all(racer.finish for racer in race.racers):
-            race.tick(controls())
-            assert race.time < planned.laps * planned.track.length / 8 + 60
+        drive_until(race, lambda: all(racer.finish for racer in race.racers.values()), deadline)
     return race.racers
 
 
@@ -46,9 +44,7 @@ def test_a_rival_goes_round_a_stopped_car(distance, turned):
         place = road.place(distance, lateral)
         race.simulation.place(0, place._replace(heading=place.heading + turned))
         race.racers[0].progress.jump_to(distance, lateral)
-        while race.racers[1].progress.distance < road.length + distance + 20:
-            race.tick([NEUTRAL])
-            assert race.time < 50
+        drive_until(race, lambda: race.racers[1].distance >= road.length + distance + 20, deadline=50)
         assert [car.impacts for car in race.simulation.car_states()] == [0, 0]
 
 
@@ -59,15 +55,14 @@ def test_a_driver_recovers_from_a_spin_without_a_reset(lateral, turned):
     with closing(Race(race_config())) as race:
         place = race.config.track.road.place(10, lateral)
         race.simulation.place(0, place._replace(heading=place.heading + turned))
-        while race.racers[0].progress.distance < 80:
-            race.tick()
-            assert race.time < 20
+        drive_until(race, lambda: race.racers[0].distance >= 80, deadline=20)
         assert race.racers[0].resets == 0
 
 
 @pytest.mark.parametrize(("players", "rivals"), [(1, 0), (1, 39), (4, 3), (2, 38)])
 def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
-    field = line_up([Entrant(str(index), car("rally"), "#f2542d") for index in range(players)], rivals)
+    people = [Entrant(str(index), car("rally"), "#f2542d") for index in range(players)]
+    field = line_up(track("tiny"), people, rivals, one_make=True)
     assert sorted(entrant.grid_slot for entrant in field) == list(range(players + rivals))
     assert len({entrant.name for entrant in field}) == len(field)
     assert all(entrant.paint != "#f2542d" for entrant in field[players:])
@@ -78,15 +73,14 @@ def test_memory_is_flat_over_a_simulated_hour():
     result = run_python(
         """
 import resource
+from game.race.core import RaceCore, make_exchange
+from game.race.headless import run
 from game.race.race import Race
-from game.race.core import make_exchange
-from tests.helpers import FAULTS, autopilot_lap, race_config
+from tests.helpers import race_config
 planned = race_config("coast", rivals=1)
-race, state = Race(planned), make_exchange(planned).state.back
+core, state = RaceCore(Race(planned)), make_exchange(planned).state.back
 for minutes in (5, 60):
-    while race.time < 60 * minutes:
-        race.tick()
-        race.write(state)
+    run(core.race, 60 * minutes - core.race.time, watch=lambda: core.write(state))
     print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """,
         timeout=900,

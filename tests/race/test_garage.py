@@ -11,6 +11,7 @@ from msgspec import structs
 from benchmarks.manoeuvres import KMH, cornering, drive, flat, hold, peak_slip_degrees
 from game.drivers.skill import AUTOPILOT
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.line_up import similar_cars
 from game.race.race import Race
 from game.race.time_trial import time_trial
@@ -23,7 +24,7 @@ from models.cars.setup import MAX_SLIDER_STEPS, STOCK, Setup, tuned
 from models.cars.spec import CARS
 from models.cars.top_speed import top_speed
 from physics.tyres import GRAVEL
-from tests.helpers import car, race_config, track
+from tests.helpers import car, drive_until, race_config, track
 
 
 def ends(slider, measure, name="sports"):
@@ -64,7 +65,7 @@ def test_grip_at_the_front_turns_harder_and_lets_the_tail_go():
     floored = ends(
         "grip_balance", lambda it: drive(flat(it), hold(throttle=0.7, steer=1), 1.5, 25.0, assists=PRESETS["pro"])
     )
-    assert rises([peak_slip_degrees(run) for run in floored], 1.5)
+    assert rises([peak_slip_degrees(each) for each in floored], 1.5)
 
 
 @cache
@@ -72,8 +73,7 @@ def lap(road, name, setup):
     with closing(
         Race(time_trial(track(road), Entrant("Tester", car(name), "#ffffff", skill=AUTOPILOT, setup=setup)))
     ) as race:
-        while not race.racers[0].finish:
-            race.tick()
+        drive_until(race, lambda: race.racers[0].finish)
         return race.racers[0].finish
 
 
@@ -92,8 +92,7 @@ def test_the_set_up_and_the_livery_travel_in_a_replay_and_verify_checks_its_rang
     )
     recording = Recording(replace(config, entrants=[entrant]), [0])
     with closing(RecordedRace(recording)) as race:
-        while race.time < 3:
-            race.tick()
+        run(race, 3)
 
     def with_setup(setup):
         replay = make_replay(recording)

@@ -10,15 +10,17 @@ from hypothesis import strategies as st
 from benchmarks.drifter import Drifter
 from benchmarks.manoeuvres import launch
 from game.course.progress import Course, Progress
+from game.drivers.driver import Driver, HeldControls, Scripted
+from game.race.headless import run
 from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.modes import FREE_DRIVE
-from game.race.pack import TIMING_POST
+from game.race.pack import TIMING_POST_SPACING
 from game.race.race import Race
 from game.race.score import SMASH_POINTS
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
-from physics.settings import TICK_RATE, Place
-from tests.helpers import FAULTS, race_config, track
+from physics.settings import DT, TICK_RATE, Place
+from tests.helpers import FAULTS, drive, drive_until, race_config, track
 
 TINY = track("tiny")
 LAP = TINY.length
@@ -75,19 +77,17 @@ def test_the_clock_never_shows_sixty_seconds(seconds):
 
 def test_resetting_never_gains_ground():
     with closing(Race(race_config(skill=None))) as race:
-        for tick in range(3 * TICK_RATE):
-            race.tick([Controls(resets=tick // 40)])
+        for count in range(18):
+            drive(race, 40 * DT, Controls(resets=count))
         assert race.racers[0].resets == 17 and race.racers[0].progress.distance < -5
 
 
 def test_the_countdown_holds_every_car():
     with closing(Race(race_config(skill=None, rivals=3, countdown=TICK_RATE))) as race:
-        for _ in range(TICK_RATE):
-            race.tick([Controls(throttle=1, resets=1)])
-        assert race.time == 0 and max(abs(racer.car.speed) for racer in race.racers) < 0.01
-        for _ in range(TICK_RATE):
-            race.tick([Controls(throttle=1, resets=1)])
-        assert min(racer.car.speed for racer in race.racers) > 1 and race.racers[0].resets == 0
+        drive(race, 1, Controls(throttle=1, resets=1))
+        assert race.time == 0 and max(abs(racer.car.speed) for racer in race.racers.values()) < 0.01
+        drive(race, 1, Controls(throttle=1, resets=1))
+        assert min(racer.car.speed for racer in race.racers.values()) > 1 and race.racers[0].resets == 0
 
 
 @pytest.mark.parametrize("name", CIRCUITS)
@@ -99,10 +99,9 @@ def test_reset_gives_a_clear_upright_place_facing_forward(name):
             upside_down = road.place(distance, 3.0)._replace(heading=count, up=(0.1, 0, -1))
             race.simulation.place(0, upside_down._replace(position=np.add(upside_down.position, (0, 0, 2))))
             race.simulation.place(1, road.place(distance - 2, 0.0))
-            for each in race.racers:
+            for each in race.racers.values():
                 each.progress.jump_to(distance, 0.0)
-            for _ in range(40):
-                race.tick([Controls(resets=count)])
+            drive(race, 40 * DT, Controls(resets=count))
             here = racer.progress.sample
             assert car.grounded and car.up.z > 0.9 and abs(racer.progress.lateral) < 1 and abs(car.speed) < 1
             assert -sin(car.heading) * here.ahead[0] + cos(car.heading) * here.ahead[1] > 0.98
@@ -117,8 +116,7 @@ def test_reset_gives_a_clear_upright_place_facing_forward(name):
 def test_a_lost_or_overturned_car_comes_back_by_itself(place):
     with closing(Race(race_config(skill=None))) as race:
         race.simulation.place(0, place)
-        for _ in range(6 * TICK_RATE):
-            race.tick([NEUTRAL])
+        drive(race, 6)
         racer = race.racers[0]
         assert racer.progress.on_course and racer.car.up.z > 0.99 and racer.progress.distance < 1
 
@@ -127,43 +125,49 @@ def test_the_wrong_way_and_a_wall_hit_are_noticed():
     with closing(Race(race_config(skill=None))) as race:
         race.simulation.place(0, Place((0, 0, 0), 2.1))
         launch(race.simulation, 15.0)
-        for _ in range(2 * TICK_RATE):
-            race.tick([NEUTRAL])
+        drive(race, 2)
         assert race.racers[0].state().wrong_way and race.racers[0].wall_hits == 1
+
+
+class DriftOnKeys(Driver):
+    def __init__(self, car):
+        self._car = car
+        self._drifter = Drifter(lambda _: 0.5, keys=True)
+
+    def controls(self, tick):
+        return self._drifter(tick * DT, self._car)
 
 
 def test_a_drift_scores_and_driving_straight_does_not():
     with closing(Race(race_config("skidpad", "muscle", skill=None, mode=FREE_DRIVE))) as race:
-        racer, driver = race.racers[0], Drifter(lambda _: 0.5, keys=True)
-        while race.time < 3:
-            race.tick([Controls(1)])
+        racer = race.racers[0]
+        drive(race, 3, Controls(1))
         assert racer.state().score == racer.state().chain == 0
-        while race.time < 7.5:
-            race.tick([Controls(0, 0, 1, 1) if race.time < 3.4 else driver(race.time, racer.car)])
+        drive(race, 0.4, Controls(steer=1, handbrake=1))
+        race.set_driver(0, DriftOnKeys(racer.car))
+        drive(race, 4.1)
         assert race.racers[0].state().multiplier == 2
-        for _ in range(4 * TICK_RATE):
-            race.tick([NEUTRAL])
+        race.set_driver(0, HeldControls(NEUTRAL))
+        drive(race, 4)
         assert race.racers[0].state().score > 500 and race.racers[0].state().chain == 0
 
 
 def test_a_leader_that_flies_past_a_timing_post_is_still_timed():
     with closing(Race(race_config(str(FAULTS / "hop-the-chicane.toml"), skill=None, laps=1))) as race:
-        racer, longest = race.racers[0], 0.0
-        while race.time < 20:
-            before = racer.distance
-            race.tick([Controls(throttle=1)])
-            longest = max(longest, racer.distance - before)
-        assert longest > TIMING_POST and racer.gap == 0
+        racer = race.racers[0]
+        distances = [racer.distance]
+        race.hold(0, Controls(throttle=1))
+        run(race, 20, watch=lambda: distances.append(racer.distance))
+        assert np.diff(distances).max() > TIMING_POST_SPACING and racer.gap == 0
 
 
 def test_smashing_crates_scores_and_leaving_them_alone_does_not():
     with closing(Race(race_config("playground", skill=None, mode=FREE_DRIVE))) as race:
         racer = race.racers[0]
-        while racer.car.position.y < -29:
-            race.tick([Controls(throttle=1)])
+        race.hold(0, Controls(throttle=1))
+        drive_until(race, lambda: racer.car.position.y >= -29, deadline=60)
         assert racer.state().score == 0
-        while racer.car.position.y < 10:
-            race.tick([Controls(throttle=1)])
+        drive_until(race, lambda: racer.car.position.y >= 10, deadline=60)
         assert 10 * SMASH_POINTS < racer.state().score <= 96 * SMASH_POINTS  # the first wall has 96
 
 
@@ -173,15 +177,13 @@ def test_smashing_crates_scores_and_leaving_them_alone_does_not():
 def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
     road = track(name).road
     with closing(Race(race_config(name, skill=None, rivals=1, level="hard"))) as race:
-        stranded, rival = race.racers
+        stranded, rival = race.racers.values()
         for count in range(1, 9):
-            for _ in range(3 * TICK_RATE):
-                race.tick()
+            drive(race, 3)
             distance = rival.distance + (20, 45)[count % 2]
             stranded.progress.jump_to(distance, 0.0)
             race.simulation.place(0, road.place(distance, 0.0))
-            for _ in range(4 * TICK_RATE):
-                race.tick([Controls(resets=count)])
+            drive(race, 4, Controls(resets=count))
             assert distance - 60 < stranded.distance < distance < rival.distance
         assert race.simulation.impact_sensor(0).crashes == 0
 
@@ -193,8 +195,8 @@ def test_running_into_a_car_knocks_the_engine_of_the_one_behind_and_only_for_a_w
             race.simulation.place(index, config.track.road.place(distance, 0.0))
             race.racers[index].progress.jump_to(distance, 0.0)
         knocked = []
-        while race.time < 7:
-            race.tick([Controls(throttle=1), Controls(throttle=race.time > 3.2)])
-            knocked.append([racer.state().stumbling for racer in race.racers])
+        race.hold(0, Controls(throttle=1))
+        race.set_driver(1, Scripted(lambda time: Controls(throttle=time > 3.2)))
+        run(race, 7, watch=lambda: knocked.append([racer.state().stumbling for racer in race.racers.values()]))
     behind, ahead = np.sum(knocked, axis=0) / TICK_RATE
     assert 1 < behind < 2.5 and ahead == 0 and not knocked[-1][0]

@@ -7,19 +7,21 @@ import numpy as np
 import pytest
 
 from benchmarks.manoeuvres import launch
+from game.drivers.driver import Scripted
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.modes import RACE
 from game.race.race import Race
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
-from game.replay.recording import RecordedRace, Recording
+from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import Controls
 from models.formats.files import FileError
 from models.tracks.walk import Walk
 from physics.props import resting_matrices
-from physics.settings import TICK_RATE, Place
-from tests.helpers import car, laid_out, race_config, track
+from physics.settings import Place
+from tests.helpers import car, drive, drive_until, laid_out, race_config, track
 
 
 @cache
@@ -39,16 +41,11 @@ def send(race, distance, lateral, turned, speed):
     return race.on_road[0]
 
 
-def run(race, seconds, throttle=0.0):
-    for _ in range(round(seconds * TICK_RATE)):
-        race.tick([Controls(throttle)])
-
-
 @pytest.mark.parametrize(("edges", "holds"), [("wall", True), ("rail", True), ("fence", False), ("none", False)])
 def test_only_walls_and_rails_hold_a_car(edges, holds):
     with closing(Race(alone(straight(edges)))) as race:
         racer = send(race, 100, 0, 0.5, 22)
-        run(race, 1.4)
+        drive(race, 1.4)
         assert (racer.progress.lateral < 7) == holds and bool(racer.wall_hits) == holds
 
 
@@ -56,7 +53,7 @@ def test_the_land_is_drivable_and_slow():
     def reached(lateral):
         with closing(Race(alone(straight("none")))) as race:
             racer = send(race, 100, lateral, 0, 10)
-            run(race, 4, throttle=1)
+            drive(race, 4, Controls(throttle=1))
             assert not racer.resets
             return racer.car.speed
 
@@ -74,18 +71,18 @@ def test_a_tree_stops_a_car():
         ground = float(built.terrain.height(spot))
         race.simulation.place(0, Place((*spot, ground + 0.1), float(built.road.heading[0]) + np.pi / 2))
         launch(race.simulation, 14)
-        run(race, 1.0)
+        drive(race, 1.0)
         assert race.simulation.impact_sensor(0).crashes and racer.car.speed < 7
 
 
 def test_a_car_that_strays_is_warned_and_brought_back_no_further_on():
     with closing(Race(alone(straight("none", "speedway")))) as race:
-        racer, warned = send(race, 300, 0, 1.2, 25), False
-        while not racer.resets:
-            furthest, warned = racer.distance, warned or racer.state().straying
-            race.tick([Controls(1)])
-            assert race.time < 8
-        assert warned and abs(racer.progress.lateral) < 1 and racer.distance < furthest
+        racer, states = send(race, 300, 0, 1.2, 25), []
+        race.hold(0, Controls(1))
+        drive_until(race, lambda: racer.resets, deadline=8, watch=lambda: states.append(racer.state()))
+        before_the_reset = states[:-1]
+        assert any(state.straying for state in before_the_reset)
+        assert abs(racer.progress.lateral) < 1 and racer.distance < before_the_reset[-1].distance
 
 
 def test_a_car_in_the_sea_is_brought_back():
@@ -94,7 +91,7 @@ def test_a_car_in_the_sea_is_brought_back():
         sample = built.road.centre[:, 1].argmin()
         racer, (x, y, _) = send(race, sample * built.road.spacing, 0, 0, 0), built.road.centre[sample]
         race.simulation.place(0, Place((x, y - 200, built.terrain.sea_level + 0.5)))
-        run(race, 3)
+        drive(race, 3)
         assert racer.resets == 1 and racer.progress.on_course
 
 
@@ -102,7 +99,7 @@ def test_cutting_across_a_corner_costs_power():
     built = laid_out(Walk(8).straight(250).corner(90, 40).straight(250), edges="none", theme="speedway")
     with closing(Race(alone(built))) as race:
         racer = send(race, 235, 0, 0.7, 20)
-        run(race, 3.6, throttle=0.5)
+        drive(race, 3.6, Controls(throttle=0.5))
         assert racer.progress.cut > 3 and racer.state().stumbling == 2
 
 
@@ -111,19 +108,25 @@ def test_props_are_not_in_the_world_until_a_car_is_near():
     with closing(Race(alone(built))) as race:
         send(race, 100, 0, 0, 30)
         for _ in range(20):
-            run(race, 0.25, throttle=1)
+            drive(race, 0.25, Controls(throttle=1))
             assert len(race.simulation._props.positions()) < 60 and not race.simulation.awake_props()
     assert len(built.props) > 500
+
+
+def swerve(time):
+    return Controls(time < 4, steer=0.25 if 1.5 < time < 2.5 else 0.0)
 
 
 def test_a_fence_scatters_and_does_so_again_in_the_replay(tmp_path):
     config, seen = alone(straight("fence")), {}
     recording = Recording(config, [0])
     with closing(RecordedRace(recording)) as race:
-        while race.time < 7:
-            race.tick([Controls(race.time < 4, steer=0.25 * (1.5 < race.time < 2.5))])
-            if race.simulation.ticks % 16 == 0:
-                seen[race.time] = np.reshape(race.simulation.awake_props(), (-1, 8))
+
+        def note_props():
+            seen[race.time] = np.reshape(race.simulation.awake_props(), (-1, 8))
+
+        race.set_driver(0, Scripted(swerve))
+        run(race, 7, watch=note_props, every=POSE_EVERY)
     (tmp_path / "run.tandem").write_bytes(encode(make_replay(recording)))
     playback, resting = Playback(load_replay(tmp_path / "run.tandem"), config), resting_matrices(config.track.props)
     for time, awake in reversed(seen.items()):

@@ -2,30 +2,30 @@
 
 import json
 import re
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
 
 from benchmarks.races import field, run_race
 from game.cli.commands import main
-from game.drivers.computer import ComputerDriver
 from game.drivers.form import Form, Mistake
 from game.drivers.key_driver import on_keys
-from game.drivers.plan import Ahead, plan_for
+from game.drivers.plan import Ahead
 from game.drivers.skill import AUTOPILOT, LEVELS, Skill
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.line_up import line_up, similar_cars
 from game.race.modes import RACE
-from game.race.race import TURNS, Race
+from game.race.race import Race
 from game.race.time_trial import best_on_keys, drive_lap
 from game.replay.file import load_replay
 from game.replay.playback import Playback
 from models.cars.spec import CARS, parse_car
 from models.catalogue import CIRCUITS
 from models.formats.files import Source
-from physics.settings import DT
+from physics.settings import UPDATE_TICKS
 from tests.helpers import FAULTS, car, track
 
 soak = pytest.mark.soak
@@ -112,39 +112,42 @@ def test_the_best_on_keys_cannot_beat_expert(circuit, grid):
     assert report.order[0] != 0, report
 
 
-def duel(skills, starts, speed, seconds):
-    """Two hatchbacks on Sunny Coast. Yields the race and their drivers at each of their turns."""
+@contextmanager
+def duel(skills, starts, speed):
+    """Two hatchbacks on Sunny Coast, already at speed on the racing line."""
     coast, pip = track("coast"), car("hatchback")
-    entrants = [Entrant(str(slot), pip, "#ffffff", slot) for slot in range(2)]
+    entrants = [Entrant(str(slot), pip, "#ffffff", slot, skill) for slot, skill in enumerate(skills)]
     with closing(Race(RaceConfig(coast, entrants, RACE))) as race:
-        for index, (racer, start) in enumerate(zip(race.on_road, starts, strict=True)):
+        for racer, start in zip(race.on_road.values(), starts, strict=True):
             racer.progress.jump_to(start, racer.progress.course.line_at(start))
-            race.simulation.place(index, coast.road.place(start, racer.progress.lateral))
-            race.simulation.set_speed(index, speed)
-        plan = plan_for(coast.route, pip.settings)
-        drivers = [ComputerDriver(racer, plan, skill) for racer, skill in zip(race.on_road, skills, strict=True)]
-        while race.time < seconds:
-            controls = [driver.decide(TURNS * DT) for driver in drivers]
-            for _ in range(TURNS):
-                race.tick(controls)
-            yield race, drivers
+            race.simulation.place(racer.slot, coast.road.place(start, racer.progress.lateral))
+            race.simulation.set_speed(racer.slot, speed)
+        yield race
 
 
 def test_a_slightly_quicker_rival_takes_the_slipstream_and_passes_under_braking_with_room_left():
-    skills, sheltered, apart, passed_braking = [Skill(0.7, 1, aggression=0), Skill(0.74, 1, aggression=1)], 0.0, [], []
-    for race, _ in duel(skills, (-200, -214), 28.0, 45.0):
-        leader, chaser = race.on_road
-        sheltered = max(sheltered, 1.0 - chaser.car.drag_scale)
-        if abs(leader.lead_of(chaser)) < 3:
-            apart.append(abs(leader.progress.lateral - chaser.progress.lateral))
-            passed_braking.append(leader.car.drivetrain.brake > 0)
-    assert chaser.distance > leader.distance + 4 and sheltered > 0.2 and min(apart) > 2 and any(passed_braking)
-    assert [race.simulation.impact_sensor(slot).crashes for slot in (0, 1)] == [0, 0]
+    skills = [Skill(0.7, 1, aggression=0), Skill(0.74, 1, aggression=1)]
+    drag_saved, apart, passed_braking = [], [], []
+    with duel(skills, (-200, -214), 28.0) as race:
+        leader, chaser = race.on_road.values()
+
+        def watch():
+            drag_saved.append(1.0 - chaser.car.drag_scale)
+            if abs(leader.lead_of(chaser)) < 3:
+                apart.append(abs(leader.progress.lateral - chaser.progress.lateral))
+                passed_braking.append(leader.car.drivetrain.brake > 0)
+
+        run(race, 45, watch=watch, every=UPDATE_TICKS)
+        assert chaser.distance > leader.distance + 4 and max(drag_saved) > 0.2
+        assert min(apart) > 2 and any(passed_braking)
+        assert [race.simulation.impact_sensor(slot).crashes for slot in (0, 1)] == [0, 0]
 
 
 def test_a_rival_defends_the_inside_with_one_move():
     skills = [Skill(0.8, 1, aggression=1, seed=1), Skill(0.8, 1, aggression=0)]
-    sides = [drivers[0].tactics.side for race, drivers in duel(skills, (-120, -132), 35.0, 8.0)]
+    sides = []
+    with duel(skills, (-120, -132), 35.0) as race:
+        run(race, 8, watch=lambda: sides.append(race.driver(0).tactics.side), every=UPDATE_TICKS)
     assert [sides[0], sides[-1]] == [0, 1] and np.count_nonzero(np.diff(sides)) == 1  # the first corner is a left
 
 
@@ -179,15 +182,16 @@ def test_each_mistake_costs_time_and_is_recovered_from(monkeypatch, mistake):
 
 def test_a_mixed_field_has_other_cars_at_a_similar_pace():
     coast, pip = track("coast"), car("hatchback")
-    cars = similar_cars(coast, pip, "medium")
-    rivals = [line_up([Entrant("You", pip, "#ffffff")], 1, "medium", cars=[match])[1] for match in cars]
+    seeds = range(len(similar_cars(coast, pip, "medium")))  # Each gives a lone rival the next of the cars.
+    rivals = [line_up(coast, [Entrant("You", pip, "#ffffff")], 1, "medium", seed)[1] for seed in seeds]
     laps = [drive_lap(coast, rival.car, rival.skill._replace(nerves=0)).seconds for rival in rivals]
     assert len({rival.car.name for rival in rivals}) >= 3 and max(laps) < 1.03 * min(laps)
 
 
 @pytest.mark.parametrize(("grid", "slot"), [("front", 0), ("middle", 7), ("back", 7), ("last", 15)])
 def test_the_player_chooses_a_place_on_the_grid(grid, slot):
-    assert line_up([Entrant("You", car("rally"), "#ffffff")], 15, grid=grid)[0].grid_slot == slot
+    player = Entrant("You", car("rally"), "#ffffff")
+    assert line_up(track("tiny"), [player], 15, grid=grid, one_make=True)[0].grid_slot == slot
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,22 @@ from models.formats.files import FileError, Source
 from models.tracks.circuit import Circuit
 from physics.bullet_step import BULLET_LOCK
 from physics.chassis import Chassis
-from physics.settings import TICK_RATE, Place
-from tests.helpers import SAMPLES, TINY, race_config
+from physics.settings import DT, TICK_RATE, Place
+from tests.helpers import SAMPLES, TINY, drive, drive_until, race_config
 
 SAMPLE = SAMPLES / "format-1" / "race.tandem"
+
+
+class TremblingStick(KeyDriver):
+    """It also asks for one reset, after 3 s."""
+
+    def __init__(self, racer):
+        super().__init__(racer)
+        self._rng = np.random.default_rng(0)
+
+    def controls(self, tick):
+        asked = super().controls(tick)
+        return asked._replace(steer=0.97 * asked.steer + self._rng.normal(0, 0.01), resets=tick > 3 * TICK_RATE)
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +48,15 @@ def driven():
         race_config(skill=None, rivals=1, laps=2, countdown=100),
         track=Circuit(Source("/home/somebody/tiny.toml", TINY)),
     )
-    recording, rng, truth = Recording(planned, [0]), np.random.default_rng(0), {}
+    recording, truth = Recording(planned, [0]), {}
     with closing(RecordedRace(recording)) as race:
-        keys = KeyDriver(race.racers[0], planned.track.route)
-        while not 0 < race.racers[0].finish < race.time - 1:
-            asked = keys.controls()
-            race.tick([asked._replace(steer=0.97 * asked.steer + rng.normal(0, 0.01), resets=race.time > 3)])
+
+        def note_truth():
             if race.simulation.ticks % 101 == 0:
                 truth[race.time] = race.simulation.car_states()
+
+        race.set_driver(0, TremblingStick(race.on_road[0]))
+        drive_until(race, lambda: 0 < race.racers[0].finish < race.time - 1, watch=note_truth)
     return planned, recording, make_replay(recording), truth
 
 
@@ -132,7 +145,7 @@ def test_a_replay_of_format_1_still_opens():
 
 HOSTILE = {
     "not a Tandem replay": lambda: b"PK\x03\x04",
-    "needs a newer version": lambda: b"Tandem replay 3\n",
+    "needs a newer version": lambda: b"Tandem replay %d\n" % (replay_file.FORMAT + 1),
     "cut short": lambda: SAMPLE.read_bytes()[:-9],
     "unpacks to more than": lambda: b"Tandem replay 1\n" + zlib.compress(bytes(2_000_000)),
     "larger than": lambda: b"Tandem replay 1\n" + bytes(200_000),
@@ -189,9 +202,9 @@ def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
     planned = race_config(skill=None, mode=TIME_TRIAL, countdown=countdown)
     recording = Recording(planned, [0])
     with closing(LiveRace(recording)) as race:
-        keys = KeyDriver(race.racers[0], planned.track.route)
-        while not (laps := lap_times(recording.splits[0])):
-            race.tick([keys.controls()])
+        race.set_driver(0, KeyDriver(race.on_road[0]))
+        drive_until(race, lambda: lap_times(recording.splits[0]))
+        laps = lap_times(recording.splits[0])
         assert recording.whole_laps() == []
     replay = make_replay(recording, 0)
     assert recording.whole_laps() == laps and Ghost(Playback(replay, planned)).lap_time == laps[0] / 1000
@@ -203,6 +216,5 @@ def test_recording_a_flying_car_casts_its_ray_under_the_lock(monkeypatch):
     monkeypatch.setattr(Chassis, "altitude", lambda *args: held.append(BULLET_LOCK._is_owned()) or altitude(*args))
     with closing(RecordedRace(Recording(race_config(), [0]))) as race:
         race.simulation.place(0, Place((0, 0, 9)))
-        for _ in range(40):
-            race.tick()
+        drive(race, 40 * DT)
     assert len(held) >= 2 and all(held)

@@ -8,12 +8,12 @@ from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.session.result import classify
 from game.session.session import Snapshot
-from tests.helpers import race_config
+from tests.helpers import drive_until, race_config
 
 
 def snapshot_of(race):
-    racers = [racer.state() for racer in race.racers]
-    return Snapshot(race.time, [], racers, standings(racers))
+    racers = [racer.state() for racer in race.racers.values()]
+    return Snapshot(race.time, race.config.entrants, [], racers, standings(racers))
 
 
 def test_a_dead_heat_is_not_decided_on_the_lap_after():
@@ -25,11 +25,9 @@ def test_cars_still_on_their_way_get_a_time_close_to_their_real_one():
     config = race_config(laps=2)
     steady = [replace(config.entrants[0], grid_slot=slot, skill=Skill(0.9 - 0.15 * slot, 1.0)) for slot in range(4)]
     with closing(Race(replace(config, entrants=steady))) as race:
-        while not any(racer.finish for racer in race.racers):
-            race.tick()
+        drive_until(race, lambda: any(racer.finish for racer in race.racers.values()))
         result = classify(race.config, snapshot_of(race))
-        while not all(racer.finish for racer in race.racers):
-            race.tick()
+        drive_until(race, lambda: all(racer.finish for racer in race.racers.values()))
     times = [placing.time for placing in result]
     assert [placing.estimated for placing in result] == [False, True, True, True] and times == sorted(times)
     assert times == pytest.approx([race.racers[placing.car].finish for placing in result], abs=1.0)

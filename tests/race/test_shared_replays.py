@@ -16,7 +16,7 @@ from models.formats.files import Source
 from models.tracks.circuit import Circuit, road_digest
 from models.tracks.reading import parse_track
 from models.tracks.schema import shared_track_text
-from tests.helpers import FAULTS, TINY, car, race_config
+from tests.helpers import FAULTS, TINY, car, drive, race_config
 
 TABLE = FAULTS / "home-street.csv"
 OLD_REPLAY = FAULTS / "home-street-0.3.0.tandem"
@@ -39,8 +39,7 @@ def test_nothing_private_is_in_it_and_it_is_the_same_run(tmp_path, kind):
     config = replace(config, track=TRACKS[kind](), entrants=[replace(config.entrants[0], car=own)])
     recording = Recording(config, [0])
     with closing(RecordedRace(recording)) as race:
-        for _ in range(480):
-            race.tick()
+        drive(race, 2)
     (path := tmp_path / "run.tandem").write_bytes(encode(make_replay(recording)))
 
     content = zlib.decompress(path.read_bytes().partition(b"\n")[2])

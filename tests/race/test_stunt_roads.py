@@ -2,14 +2,17 @@
 
 from contextlib import closing, contextmanager
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from panda3d.core import Vec3
 
 from benchmarks.manoeuvres import launch
+from game.drivers.driver import Driver
 from game.drivers.skill import AUTOPILOT
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.race import Race
 from game.view.cameras.camera import CameraRig, rotation
 from game.view.cameras.obstacles import Obstacles
@@ -18,7 +21,8 @@ from input.controls import Controls
 from models.cars.spec import CARS
 from models.geometry import curves
 from models.tracks.walk import Walk
-from tests.helpers import car, laid_out, track
+from physics.settings import DT
+from tests.helpers import car, drive, drive_until, laid_out, track
 
 
 @cache
@@ -44,35 +48,32 @@ def arriving(built, distance, speed, name="rally", skill=None):
 def test_at_speed_it_goes_round_upside_down_with_no_steering(kind, name):
     built, start, end = course(kind)
     with arriving(built, start - 6, 36, name) as (race, racer):
-        lowest_up = 1.0
-        while racer.distance < end:
-            race.tick([Controls(1)])
-            lowest_up = min(lowest_up, racer.car.up.z)
-            assert race.time < 8
-        assert lowest_up < -0.9 and racer.resets == racer.wall_hits == 0 and racer.car.speed > 20
+        ups = []
+        race.hold(0, Controls(1))
+        drive_until(race, lambda: racer.distance >= end, deadline=8, watch=lambda: ups.append(racer.car.up.z))
+        assert min(ups) < -0.9 and racer.resets == racer.wall_hits == 0 and racer.car.speed > 20
 
 
 @pytest.mark.parametrize(("kind", "speed"), [("loop", 23), ("corkscrew", 17), ("gap", 15)])
 def test_too_slow_it_falls_and_is_put_back_with_enough_run_up(kind, speed):
     built, start, end = course(kind)
     with arriving(built, start - 12, speed) as (race, racer):
-        while not racer.resets:
-            race.tick([Controls(0.1)])
-            assert racer.distance < end + 15 and race.time < 25
+        race.hold(0, Controls(0.1))
+        drive_until(race, lambda: racer.resets or racer.distance >= end + 15, deadline=25)
+        assert racer.distance < end + 15
         back = racer.distance
     assert 0 <= start - back - 60 < 210
     with arriving(built, back, 0, "hatchback", AUTOPILOT) as (race, racer):
-        while racer.distance < end + 40:
-            race.tick()
-            assert not racer.resets and race.time < 25
+        drive_until(race, lambda: racer.distance >= end + 40, deadline=25)
+        assert not racer.resets
 
 
 def test_reset_returns_to_the_last_checkpoint():
     built = track("launch")
     gates = built.route.checkpoints * built.road.spacing
     with arriving(built, gates[2] + 70, 10) as (race, racer):
-        for tick in range(40):
-            race.tick([Controls(resets=tick > 10)])
+        drive(race, 11 * DT)
+        drive(race, 29 * DT, Controls(resets=1))
         assert racer.resets == 1 and -5 < racer.distance - gates[2] <= 0
 
 
@@ -80,9 +81,19 @@ def test_a_boost_pad_adds_speed_to_a_coasting_car():
     built = track("launch")
     pad = built.road.boost.argmax() * built.road.spacing
     with arriving(built, pad - 5, 20) as (race, racer):
-        while racer.distance < pad + 20:
-            race.tick([Controls()])
+        drive_until(race, lambda: racer.distance >= pad + 20)
         assert racer.car.speed > 28
+
+
+class PressingInTheAir(Driver):
+    def __init__(self, car, pressed):
+        self._car = car
+        self._pressed = pressed
+        self.ticks_aloft = 0
+
+    def controls(self, tick):
+        self.ticks_aloft = 0 if self._car.grounded else self.ticks_aloft + 1
+        return self._pressed if self.ticks_aloft else Controls()
 
 
 def test_the_pedals_and_the_steering_trim_it_in_the_air():
@@ -90,11 +101,9 @@ def test_the_pedals_and_the_steering_trim_it_in_the_air():
 
     def attitude(controls):
         with arriving(built, lip - 15, 32) as (race, racer):
-            aloft = 0
-            while aloft < 170:
-                aloft = 0 if racer.car.grounded else aloft + 1
-                race.tick([controls if aloft else Controls()])
-                assert race.time < 3
+            driver = PressingInTheAir(racer.car, controls)
+            race.set_driver(0, driver)
+            drive_until(race, lambda: driver.ticks_aloft >= 170, deadline=3)
             return Vec3(racer.car.forward)
 
     free, left = attitude(Controls()), Vec3(*built.road.left[0], 0)
@@ -107,19 +116,23 @@ def test_the_pedals_and_the_steering_trim_it_in_the_air():
 def test_the_camera_follows_round_or_down_without_flipping_or_entering_the_road(view, kind, speed):
     built, start, end = course(kind)
     obstacles = Obstacles([mesh.triangles for mesh in built.meshes])
-    rig, last, lowest_up = CameraRig(obstacles, built.overturns), None, 1.0
+    rig, frames = CameraRig(obstacles, built.overturns), []
     with arriving(built, start - 12, speed) as (race, racer):
-        while racer.distance < end + 60 and race.time < 7:
-            for _ in range(4):
-                race.tick([Controls(speed > 25)])
-            if racer.resets:
-                break
-            state = race.simulation.car_states()[0]
-            shot = rig.follow_car(state, 1 / 60, view, Vec3.zero())
-            up, eye = shot.up.normalized(), Vec3(*state[:3]) + rotation(state).get_up() * 0.3
-            assert not last or (up.angle_deg(last.up.normalized()) < 6 and shot.forward.dot(last.forward) > 0.9)
-            if speed > 25:
-                assert obstacles.clear_share(eye, shot.position - up * NEAR_PLANE) == 1
-                assert (shot.position - eye).length() > 5 and shot.forward.dot((eye - shot.position).normalized()) > 0.9
-            last, lowest_up = shot, min(lowest_up, up.z)
-    assert speed < 25 or (lowest_up < -0.8 and up.z > 0.98)
+
+        def film():
+            if not racer.resets:
+                state = race.simulation.car_states()[0]
+                frames.append((state, rig.follow_car(state, 1 / 60, view, Vec3.zero())))
+
+        race.hold(0, Controls(speed > 25))
+        run(race, 7 - race.time, until=lambda: racer.resets or racer.distance >= end + 60, watch=film, every=4)
+    shots = [shot for _, shot in frames]
+    for last, shot in pairwise(shots):
+        assert shot.up.normalized().angle_deg(last.up.normalized()) < 6 and shot.forward.dot(last.forward) > 0.9
+    ups = [shot.up.normalized().z for shot in shots]
+    if speed > 25:
+        assert min(ups) < -0.8 and ups[-1] > 0.98
+        for state, shot in frames:
+            eye = Vec3(*state[:3]) + rotation(state).get_up() * 0.3
+            assert obstacles.clear_share(eye, shot.position - shot.up.normalized() * NEAR_PLANE) == 1
+            assert (shot.position - eye).length() > 5 and shot.forward.dot((eye - shot.position).normalized()) > 0.9

@@ -12,7 +12,7 @@ from game.saves.championship import Season
 from game.saves.document import Document
 from game.saves.settings import Settings
 from game.saves.storage import Storage
-from tests.helpers import car, race_config
+from tests.helpers import car, drive_until, race_config
 
 ORDER = list(range(8))
 
@@ -31,9 +31,7 @@ def driven_laps():
     """Two laps of the tiny track. The first is the slower, as it starts from rest."""
     recording = Recording(race_config(mode=TIME_TRIAL), [0])
     with closing(RecordedRace(recording)) as race:
-        while len(recording.whole_laps()) < 2:
-            assert race.time < 120
-            race.tick()
+        drive_until(race, lambda: len(recording.whole_laps()) >= 2, deadline=120)
     return recording
 
 

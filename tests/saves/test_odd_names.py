@@ -17,7 +17,8 @@ from game.saves.profile import Profile
 from game.ui.text import Label
 from models.cars.spec import load_car
 from models.catalogue import load_track
-from tests.helpers import ROOT, TINY, car, race_config, run_python
+from physics.settings import DT
+from tests.helpers import ROOT, TINY, car, drive, race_config, run_python
 
 from .runs import change
 
@@ -34,8 +35,7 @@ def test_everything_is_saved_and_found_again(tmp_path, monkeypatch):
     config = race_config(car_name=str(car_path))
     recording = Recording(replace(config, track=load_track(str(track_path))), [0])
     with closing(RecordedRace(recording)) as race:
-        for _ in range(32):
-            race.tick()
+        drive(race, 32 * DT)
 
     with closing(Profile()) as profile:
         profile.settings.set(track=str(track_path), car=str(car_path))

@@ -14,7 +14,7 @@ from game.view.cars.car_view import CarView
 from game.view.rendering.quality import LOW
 from game.view.rendering.viewports import NEAR_PLANE
 from input.controls import Controls
-from physics.settings import Scene
+from physics.settings import DT, Scene
 from physics.simulation import Simulation, make_exchange
 from physics.snapshot import CarState, blend_cars
 from tests import helpers
@@ -71,10 +71,9 @@ def test_it_never_enters_the_ground_or_a_wall(name, view):
                     place = planned.track.road.place(distance, rng.uniform(-5, 5))._replace(heading=rng.uniform(0, 7))
                     race.racers[0].progress.jump_to(distance, 0.0)
                 race.simulation.place(0, place)
-            for _ in range(24):
-                race.tick([Controls(brake=1)])
+            helpers.drive(race, 24 * DT, Controls(brake=1))
             car = race.racers[0].car
-            eye = rig.follow_car(car.state(), 0.1, view, Vec3.zero()).position
+            eye = rig.follow_car(race.simulation.car_states()[0], 0.1, view, Vec3.zero()).position
             assert obstacles.clear_share(car.position + Vec3(0, 0, 0.6), eye) == 1.0
             assert obstacles.clear_share(eye, eye - Vec3(0, 0, NEAR_PLANE)) == 1.0
 

@@ -74,5 +74,7 @@ class Label:
 
     @property
     def size(self) -> tuple[float, float]:
+        if not self._text:  # An emptied TextNode still gives the size of what it last held.
+            return 0.0, 0.0
         scale = self.path.get_sx()
         return self._node.get_width() * scale, self._node.get_height() * scale

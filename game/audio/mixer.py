@@ -14,7 +14,7 @@ from .waves import RATE, wav_file
 
 FOLDER = "/tandem-sounds"
 MASTER_GAIN = 1.3  # With any more, a crash at full volume would clip.
-ONE_SHOT_LEVEL = 0.25
+ONE_SHOT_LEVEL = 0.25  # share of full volume
 SILENT_VOLUME = 0.002
 # A silenced loop plays on for a moment, because OpenAL smooths a change of volume but a stop clicks.
 STOP_DELAY = 0.1  # s

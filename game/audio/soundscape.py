@@ -1,6 +1,6 @@
 """What a set of cars sounds like from the camera."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nsmallest
 from math import sqrt
@@ -8,19 +8,23 @@ from math import sqrt
 from panda3d.core import NodePath, Point3
 
 from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.session.session import Snapshot
 from physics.snapshot import CarState
 
-from .engine_notes import timbre_of
+from .engine_notes import EngineTimbre, timbre_of
 from .mixer import Mixer, Voice
 from .own_car import ChassisSounds, EngineSound
 
-RIVAL_LEVEL = 0.085
+RIVAL_LEVEL = 0.085  # share of full volume
 MAX_RIVAL_VOICES = 4  # Only the nearest rivals are heard.
 RAIN_LEVEL = 0.045
 CRASH_DUCKING = 0.6  # share of a car's other sounds that its crash silences
 MAX_RIVAL_DISTANCE = 130.0  # m
 SPEED_OF_SOUND = 340.0  # m/s
+
+RivalEngine = tuple[EngineTimbre, float]
+"""A rival is heard as a single loop. This is the timbre and the rpm of that loop."""
 
 
 class Soundscape:
@@ -33,49 +37,74 @@ class Soundscape:
         self._loops = {
             name: mixer.loop(name) for name in ("scrub", "squeal", "loose", "kerb", "wind", "scrape", "rain")
         }
-        # A rival is heard as a single loop. This has the timbre and the rpm of that loop, for each car.
-        self._rival_engines = [
-            (timbre_of(each.car), 0.7 * each.car.settings.torque_curve[-1][0]) for each in config.entrants
-        ]
-        # The nearest rivals may all have the same kind of engine, so each kind gets enough voices for that.
-        counts = Counter(self._rival_engines if len(config.entrants) > listeners else ())
-        self._free_voices = {
-            engine: [mixer.engine(*engine, "loaded", positional=True) for _ in range(min(count, MAX_RIVAL_VOICES))]
-            for engine, count in counts.items()
-        }
-        self._rival_voices = [voice for voices in self._free_voices.values() for voice, _ in voices]
+        self._has_rivals = config.slots > listeners
+        self._entrants: dict[int, Entrant] = {}
+        self._rival_engines: dict[int, RivalEngine] = {}
+        self._free_voices = defaultdict[RivalEngine, list[tuple[Voice, float]]](list)
         self._voices_in_use: dict[int, tuple[Voice, float]] = {}
+        for slot, entrant in enumerate(config.entrants):
+            self.set_slot(slot, entrant)
+
+    def set_slot(self, slot: int, entrant: Entrant | None) -> None:
+        """Silences the car in that slot, and gets ready to sound the entrant's."""
+        self._entrants.pop(slot, None)
+        if slot in self._own:
+            self._own.pop(slot)[0].silence()
+        if slot in self._voices_in_use:
+            self._release_voice(slot)
+        # The nearest rivals may all have the same kind of engine, so each kind gets enough voices for that.
+        old_engine = self._rival_engines.pop(slot, None)
+        if old_engine and self._count_cars_with(old_engine) < MAX_RIVAL_VOICES:
+            self._free_voices[old_engine].pop()
+        if entrant:
+            self._entrants[slot] = entrant
+        if entrant and self._has_rivals:
+            engine = (timbre_of(entrant.car), 0.7 * entrant.car.settings.torque_curve[-1][0])
+            self._rival_engines[slot] = engine
+            if self._count_cars_with(engine) <= MAX_RIVAL_VOICES:
+                self._free_voices[engine].append(self._mixer.engine(*engine, "loaded", positional=True))
+
+    def _count_cars_with(self, engine: RivalEngine) -> int:
+        return list(self._rival_engines.values()).count(engine)
+
+    def _release_voice(self, slot: int) -> None:
+        self._voices_in_use[slot][0].set(0.0)
+        self._free_voices[self._rival_engines[slot]].append(self._voices_in_use.pop(slot))
 
     def update(self, snapshot: Snapshot, own: Sequence[int], listener: NodePath, dt: float, pitch: float = 1.0) -> None:
-        """`own` are the cars heard from inside. `pitch` is 0 when time stands still."""
+        """`own` are the slots heard from inside, which may be empty. `pitch` is 0 when time stands still."""
         mixer = self._mixer
-        config = self._config
+        track = self._config.track
         cars = snapshot.cars
-        share = (1.0 if pitch else 0.0) / len(own)
+        share = 1.0 / len(own) if pitch else 0.0
         grip_used = 0.0
         for index in self._own.keys() - own:
             self._own.pop(index)[0].silence()
         levels = defaultdict[str, float](float)
         for index in own:
-            if index not in self._own:
-                engine = EngineSound(mixer, config.entrants[index].car, bool(self._tunnels))
-                self._own[index] = engine, ChassisSounds(mixer, config.vehicles[index])
-            engine, chassis = self._own[index]
-            car, racer = cars[index], snapshot.racers[index]
+            car = cars[index]
+            racer = snapshot.racers[index]
+            entrant = self._entrants.get(index)
             in_tunnel = self._is_in_tunnel(racer.distance)
+            if track.theme.raining and not in_tunnel:
+                levels["rain"] += RAIN_LEVEL * share * (1.0 + abs(car.speed) / 50.0 if entrant else 1.0)
+            if not entrant:
+                continue
+            if index not in self._own:
+                engine = EngineSound(mixer, entrant.car, bool(self._tunnels))
+                self._own[index] = engine, ChassisSounds(mixer, entrant.vehicle_on(track))
+            engine, chassis = self._own[index]
             heard = share * (1.0 - CRASH_DUCKING * chassis.ducking)
             engine.update(car, heard, dt, pitch, in_tunnel)
             for name, level in chassis.levels(car, racer.scraping, dt, in_tunnel).items():
                 levels[name] += level * heard
-            if config.track.theme.raining and not in_tunnel:
-                levels["rain"] += RAIN_LEVEL * share * (1.0 + abs(car.speed) / 50.0)
             grip_used = max(grip_used, chassis.grip_used)
         rate = pitch * (0.75 + min(abs(cars[own[0]].speed), 60.0) / 90.0)
         # The tyres' pitch climbs as they near the limit of their grip.
         rates = {"scrub": pitch * (0.3 + 0.95 * grip_used), "rain": pitch}
         for name, voice in self._loops.items():
             voice.set(levels[name] * mixer.effects_volume, rates.get(name, rate))
-        if self._rival_voices:
+        if self._has_rivals:
             self._place_rivals(cars, own, listener, pitch)
 
     def _is_in_tunnel(self, distance: float) -> bool:
@@ -84,14 +113,18 @@ class Soundscape:
 
     def _place_rivals(self, cars: Sequence[CarState], own: Sequence[int], listener: NodePath, pitch: float) -> None:
         me = cars[own[0]]
+        if own[0] not in self._entrants:
+            # An empty slot still has the velocity that its last car left with.
+            me = me._replace(vx=0.0, vy=0.0)
         squared_gaps = {
-            index: (car.x - me.x) ** 2 + (car.y - me.y) ** 2 for index, car in enumerate(cars) if index not in own
+            index: (cars[index].x - me.x) ** 2 + (cars[index].y - me.y) ** 2
+            for index in self._rival_engines
+            if index not in own
         }
         nearest = nsmallest(MAX_RIVAL_VOICES, squared_gaps, squared_gaps.__getitem__)
         # A car keeps its voice while it stays near, so that no pitch jumps.
         for index in self._voices_in_use.keys() - nearest:
-            self._voices_in_use[index][0].set(0.0)
-            self._free_voices[self._rival_engines[index]].append(self._voices_in_use.pop(index))
+            self._release_voice(index)
         for index in nearest:
             if index not in self._voices_in_use:
                 self._voices_in_use[index] = self._free_voices[self._rival_engines[index]].pop()
@@ -110,5 +143,5 @@ class Soundscape:
     def close(self) -> None:
         for engine, _ in self._own.values():
             engine.silence()
-        for voice in (*self._loops.values(), *self._rival_voices):
+        for voice in (*self._loops.values(), *(voice for voice, _ in self._voices_in_use.values())):
             voice.set(0.0)

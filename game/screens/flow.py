@@ -285,7 +285,7 @@ class Flow:
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
 
         news = "That is your best score in this car." if session.beat_the_record else ""
-        self._screens.push(ResultsScreen(self._ui, plan, result, choices, news))
+        self._screens.push(ResultsScreen(self._ui, plan, result, session.placed, choices, news))
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         # There is nothing worth saving until a second after the start.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from game.race.entrant import Entrant
 from game.race.placing import Placing
 from game.race.race import AfterTick
 from game.replay.recording import Recording
@@ -43,13 +44,20 @@ class PlaySession(LocalSession):
             player_input.restart()
         self.timekeeper = Timekeeper(records, medals, recording, plan.ghost) if recording else None
         self.result: list[Placing] | None = None
+        self.placed: list[Entrant] = []
+        """The entrant of each line of `result`. By the time that it is shown, the slots may hold others."""
         self.beat_the_record = False
         """Whether this drive's score is a new record."""
 
+    def has_own_car(self, slot: int) -> bool:
+        """Whether the car that a player started with is still there. What another does in its slot is not theirs."""
+        return not self.snapshot or self.snapshot.entrants[slot] is self.config.entrants[slot]
+
     @property
     def finished(self) -> bool:
-        """Whether every player's car has."""
-        return all(self._finishes())
+        """Whether every player's car has, but for any that has left."""
+        finishes = self._finishes()
+        return bool(finishes) and all(finishes)
 
     @property
     def time_left(self) -> float | None:
@@ -66,7 +74,7 @@ class PlaySession(LocalSession):
     def lone_place(self) -> Point | None:
         """Where the player is, if there is only one, and they are on their way along a road."""
         car, *others = self.inputs
-        if others or self.finished or not self.snapshot:
+        if others or self.finished or not self.snapshot or not self.has_own_car(car):
             return None
         state = self.snapshot.cars[car]
         under_way = self.snapshot.racers[car].distance > 0.0 or self.config.start_at is not None
@@ -93,8 +101,9 @@ class PlaySession(LocalSession):
 
     def end_race(self) -> None:
         """Take the result as things stand, unless there already is one."""
-        if self.snapshot and not self.result:
+        if self.snapshot and self.snapshot.order and not self.result:
             self.result = classify(self.config, self.snapshot)
+            self.placed = [entrant for placing in self.result if (entrant := self.snapshot.entrants[placing.car])]
             self._keep_score()
             if self.plan.on_result:
                 self.plan.on_result(self.result)
@@ -113,8 +122,10 @@ class PlaySession(LocalSession):
             return
         (slot,) = config.people
         score = config.mode.final_score(snapshot.racers[slot])
-        if self._records.offer_score(config.track, config.entrants[slot].car, score):
+        if self.has_own_car(slot) and self._records.offer_score(config.track, config.entrants[slot].car, score):
             self.beat_the_record = True
 
     def _finishes(self) -> list[float]:
-        return [self.snapshot.racers[car].finish if self.snapshot else 0.0 for car in self.inputs]
+        if not (snapshot := self.snapshot):
+            return []
+        return [snapshot.racers[car].finish for car in self.inputs if self.has_own_car(car)]

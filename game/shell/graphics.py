@@ -16,6 +16,7 @@ from game.view.rendering.auto_quality import AutoQuality, is_software
 from game.view.rendering.quality import NO_SHADERS, PRESETS, SIMPLER, Fault, Quality
 from game.view.rendering.shaders import failed_programs
 from game.view.scene_view import SceneView
+from game.view.slots import starting_entrants
 from game.view.world.track_view import TrackView
 from models.tracks.track import Track
 
@@ -126,7 +127,7 @@ class Graphics:
 
     def open_scene(self, track_view: TrackView, config: RaceConfig, viewports: int) -> SceneView:
         track_view.add_lettering(self.sign_font)
-        return SceneView(self._window.output, track_view, config.entrants, viewports, self.quality)
+        return SceneView(self._window.output, track_view, starting_entrants(config), viewports, self.quality)
 
     def open_overview(self, track_view: TrackView) -> SceneView:
         """An overview of the track for the editor. It needs no `prepare`.

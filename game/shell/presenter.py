@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from game.audio.soundscape import Soundscape
 from game.session.session import Session, Snapshot
 from game.view.cameras.camera import Shot
+from game.view.slots import SlotWatcher, starting_entrants
 from game.view.world.track_view import TrackView
 
 from .graphics import Graphics
@@ -20,6 +21,16 @@ class Presenter:
         self._graphics = graphics
         self._sound = sound
         self.scene = graphics.open_scene(track_view, session.config, viewports)
+        self._slots = SlotWatcher(starting_entrants(session.config))
+
+    def poll(self, dt: float) -> Snapshot | None:
+        """The session's snapshot. The scene and the sound are given the cars that are in it."""
+        if snapshot := self._session.poll(dt):
+            for slot, entrant in self._slots.changes(snapshot.entrants):
+                self.scene.set_slot(slot, entrant)
+                if self._sound:
+                    self._sound.set_slot(slot, entrant)
+        return snapshot
 
     def present(
         self,
@@ -30,7 +41,7 @@ class Presenter:
         heard: Sequence[int] = (),
         shift: float = 0.0,
     ) -> None:
-        """`shots` has one for each viewport, and the cars in `heard` sound as they do from inside."""
+        """Call after `poll`. `shots` has one for each viewport. The cars in `heard` sound as they do from inside."""
         pace = self._session.pace
         self._graphics.prepare(self.scene)
         self.scene.draw(snapshot, shots, dt * pace, field_of_view, shift)

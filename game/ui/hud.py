@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from math import ceil, cos, inf, sin
 
 from game.race.config import RaceConfig
+from game.race.entrant import Entrant
 from game.race.laps import clock_text
 from game.race.racer import RacerState
 from game.session.session import Snapshot
 from game.view.rendering.mirror import mirror_box
+from game.view.slots import SlotWatcher, starting_entrants
 from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
@@ -53,10 +55,10 @@ class Hud:
         right = pen.width - MARGIN
         middle = 0.5 * pen.width
         bottom = pen.height - MARGIN
-        rev_limit = config.entrants[player].car.settings.torque_curve[-1][0]
-        self._steering = config.vehicles[player].steering
+        self._compact = compact
+        self._slots = SlotWatcher([None] * config.slots)
+        self._entrants: dict[int, Entrant] = {}
         self._dial_pen = pen.group(right - 78, bottom - 92)
-        self._dial = Dial(self._dial_pen, rev_limit, miles)
         self._map: Minimap | None = None
         self._co_driver: CoDriver | None = None
         top = self._top = pen.group()  # This group moves down when the mirror is shown.
@@ -69,18 +71,16 @@ class Hud:
         self._miles = miles
         banners = top
         banner_y = MARGIN + 50
-        self._ranked = config.mode.ranked and len(config.entrants) > 1
         if route := config.track.route:
-            paints = [entrant.paint for entrant in config.entrants]
-            self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, paints, player)
+            self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, player)
             self._build_timing(right)
             if notes := pace_notes(route, config.vehicles[player]):
                 self._co_driver = CoDriver(top.group(middle, banner_y), notes, route.road.length, miles)
                 # Banners go to the bottom, because under the pace notes they would hide the road.
                 banners = pen
                 banner_y = bottom - 82
-        if self._ranked:
-            self._build_leaderboard(0 if compact else min(MAX_LEADERBOARD_ROWS, len(config.entrants)))
+        self._leaderboard_pen = pen.group()
+        self._ranked = False
         if config.mode.scored:
             if config.mode.time_limit:
                 self._build_target(MARGIN, MARGIN + 80)
@@ -89,12 +89,8 @@ class Hud:
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
         self._challenge = ChallengeHud(pen, config.mode, player, MARGIN) if config.mode.time_limit else None
-        if compact:
-            entrant = config.entrants[player]
-            _plate(pen, MARGIN, MARGIN + 80, 136, 30)
-            pen.disc(MARGIN + 17, MARGIN + 95, 7, from_code(entrant.paint))
-            pen.text(entrant.name, MARGIN + 32, MARGIN + 101, 17, fit=100)
-        self._markers = [pen.group() for _ in range(min(MAX_MARKERS, len(config.entrants) - 1))]
+        self._name_pen = pen.group()
+        self._markers = [pen.group() for _ in range(min(MAX_MARKERS, config.slots - 1))]
         for marker in self._markers:
             marker.shape([(0, -15), (19, 10), (-19, 10)], GLASS)
             marker.shape([(0, -10), (13, 7), (-13, 7)], WHITE)
@@ -126,6 +122,35 @@ class Hud:
         self._updates = 0
         for label in (self._delta, self._banner, self._detail):
             label.prewarm("0123456789:.+\N{MINUS SIGN} NEW RECORD FINAL LAP", self._prewarming.path)
+        self._follow_slots(starting_entrants(config))
+
+    def _follow_slots(self, entrants: Sequence[Entrant | None]) -> None:
+        if not (changes := self._slots.changes(entrants)):
+            return
+        self._entrants = {slot: entrant for slot, entrant in enumerate(entrants) if entrant}
+        for slot, entrant in changes:
+            if self._map:
+                self._map.set_slot(slot, entrant.paint if entrant else None)
+            if slot == self._player:
+                self._build_own_car(entrant)
+        self._leaderboard_pen.clear()
+        self._ranked = self._config.mode.ranked and len(self._entrants) > 1
+        if self._ranked:
+            self._build_leaderboard(0 if self._compact else min(MAX_LEADERBOARD_ROWS, len(self._entrants)))
+        self._refresh_in = 0.0
+
+    def _build_own_car(self, entrant: Entrant | None) -> None:
+        self._dial_pen.clear()
+        self._name_pen.clear()
+        if not entrant:
+            return
+        self._steering = entrant.vehicle_on(self._config.track).steering
+        self._dial = Dial(self._dial_pen, entrant.car.settings.torque_curve[-1][0], self._miles)
+        if self._compact:
+            pen = self._name_pen
+            _plate(pen, MARGIN, MARGIN + 80, 136, 30)
+            pen.disc(MARGIN + 17, MARGIN + 95, 7, from_code(entrant.paint))
+            pen.text(entrant.name, MARGIN + 32, MARGIN + 101, 17, fit=100)
 
     def _build_timing(self, right: float) -> None:
         pen = self._pen
@@ -145,11 +170,11 @@ class Hud:
         self._target_box.show(False)
 
     def _build_leaderboard(self, rows: int) -> None:
-        pen = self._pen
+        pen = self._leaderboard_pen
         width, height = (190, 76 + 23 * rows) if rows else (136, 70)
         _plate(pen, MARGIN, MARGIN, width, height)
         self._place = pen.text("", MARGIN + 76, MARGIN + 54, 54, ACCENT, "right", "BlackItalic")
-        pen.text(f"/ {len(self._config.entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
+        pen.text(f"/ {len(self._entrants)}", MARGIN + 84, MARGIN + 54, 22, weight="BlackItalic")
         self._leaderboard_rows = [
             (
                 pen.text("", MARGIN + 30, y, 15, align="right"),
@@ -193,6 +218,7 @@ class Hud:
 
     def update(self, snapshot: Snapshot, dt: float, heading: float, record: float) -> None:
         """`heading` is the camera's."""
+        self._follow_slots(snapshot.entrants)
         cars = snapshot.cars
         racers = snapshot.racers
         time = snapshot.time
@@ -202,7 +228,8 @@ class Hud:
         if self._updates == 2:  # The prewarming copies have now been drawn once.
             self._prewarming.clear()
         self._dial_pen.show(not snapshot.walker.left(self._player))
-        self._dial.update(car, car.steer / self._steering.lock(car.speed))
+        if racer.present:
+            self._dial.update(car, car.steer / self._steering.lock(car.speed))
         count = self._countdown_text(time)
         self._countdown.set(count)
         self._countdown_box.show(count)
@@ -226,7 +253,7 @@ class Hud:
             self.announce("")
         if self._map:
             self._map.update(cars)
-            self._clock.set(clock_text(racer.finish or time - racer.lap_start))
+            self._clock.set(clock_text(racer.finish or time - racer.lap_start) if racer.present else "\N{EN DASH}")
         if self._config.mode.scored:
             self._score.set(f"{racer.score:,.0f}")
             multiplier = "" if self._challenge else f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}"
@@ -268,8 +295,8 @@ class Hud:
             label.set(clock_text(seconds) if seconds else "\N{EN DASH}")
         if not self._ranked:
             return
-        place = order.index(self._player)
-        self._place.set(str(place + 1))
+        place = order.index(self._player) if racer.present else 0
+        self._place.set(str(place + 1) if racer.present else "\N{EN DASH}")
         first = max(0, min(place - len(self._leaderboard_rows) // 2, len(order) - len(self._leaderboard_rows)))
         for rank, labels in enumerate(self._leaderboard_rows, first):
             index = order[rank]
@@ -281,7 +308,7 @@ class Hud:
             else:
                 sign = "+" if rank > place else "\N{MINUS SIGN}"
                 gap_text = f"{sign}{abs(gap):.1f}"
-            texts = (str(rank + 1), self._config.entrants[index].name[:11], gap_text)
+            texts = (str(rank + 1), self._entrants[index].name[:11], gap_text)
             for label, text in zip(labels, texts, strict=True):
                 label.set(text)
                 label.tint(ACCENT if index == self._player else WHITE)
@@ -291,12 +318,13 @@ class Hud:
         me = cars[self._player]
         forward_x, forward_y = -sin(heading), cos(heading)
         near = []
-        for car in cars:
+        for slot in self._entrants if self._player in self._entrants else ():
+            car = cars[slot]
             dx, dy = car.x - me.x, car.y - me.y
             behind = -dx * forward_x - dy * forward_y
             right = dx * forward_y - dy * forward_x
             if (
-                car is not me
+                slot != self._player
                 and -MARKER_RANGE_AHEAD < behind < MARKER_RANGE
                 and abs(right) < MARKER_RANGE_SIDEWAYS
                 and abs(car.z - me.z) < MARKER_RANGE_VERTICAL

@@ -13,9 +13,7 @@ from .palette import ACCENT, COOL, INK, WHITE, from_code
 
 
 class Minimap:
-    def __init__(
-        self, pen: Pen, road: Road, width: float, height: float, paints: Sequence[str] = (), player: int = 0
-    ) -> None:
+    def __init__(self, pen: Pen, road: Road, width: float, height: float, player: int = 0) -> None:
         xy = road.centre[road.timed, :2] * (1, -1)
         low = xy.min(axis=0)
         extent = np.ptp(xy, axis=0) + 1.0
@@ -37,16 +35,25 @@ class Minimap:
         finish = 0 if road.closed else len(xy) - 1
         across = road.left[finish] * (7, -7)
         pen.line([points[finish] - across, points[finish] + across], 3.5, ACCENT)
-        self._dots = {}
-        # The player's dot is drawn last, so that it is on top.
-        for index in sorted(range(len(paints)), key=lambda index: index == player):
-            self._dots[index] = dot = pen.group()
-            radius = 5.5 if index == player else 4.6
-            if index == player:
-                dot.disc(0, 0, radius + 3.5, INK)
-                dot.disc(0, 0, radius + 2.0, WHITE)
-            dot.disc(0, 0, radius, from_code(paints[index]))
-            dot.path.flatten_strong()
+        self._player = player
+        self._dots: dict[int, Pen] = {}
+        self._rivals_pen = pen.group()
+        self._player_pen = pen.group()  # It is drawn last, so that the player's dot is on top.
+
+    def set_slot(self, slot: int, paint: str | None) -> None:
+        """`paint` is None for an empty one."""
+        if slot in self._dots:
+            self._dots.pop(slot).path.remove_node()
+        if paint is None:
+            return
+        is_player = slot == self._player
+        self._dots[slot] = dot = (self._player_pen if is_player else self._rivals_pen).group()
+        radius = 5.5 if is_player else 4.6
+        if is_player:
+            dot.disc(0, 0, radius + 3.5, INK)
+            dot.disc(0, 0, radius + 2.0, WHITE)
+        dot.disc(0, 0, radius, from_code(paint))
+        dot.path.flatten_strong()
 
     def update(self, cars: Sequence[CarState]) -> None:
         for index, dot in self._dots.items():

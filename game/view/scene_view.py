@@ -24,6 +24,7 @@ from game.view.world.props_view import PropsView, WalkerView
 from game.view.world.track_view import FLOOR_TILE_SIZE, TrackView
 from input.native_text import native_text
 from models.cars.spec import Car
+from physics.settings import VehicleSettings
 from physics.snapshot import CarState, WalkerState
 
 MIN_EFFECTS_RANGE = 55.0  # m from a camera within which a car leaves marks and smoke, at any quality
@@ -34,8 +35,15 @@ SKY_SCALE = 2500.0  # m for each unit of the sky's mesh, when there is no shader
 
 class SceneView:
     def __init__(
-        self, window: GraphicsOutput, track_view: TrackView, entrants: Sequence[Entrant], players: int, quality: Quality
+        self,
+        window: GraphicsOutput,
+        track_view: TrackView,
+        entrants: Sequence[Entrant | None],
+        players: int,
+        quality: Quality,
     ) -> None:
+        """`entrants` has an item for every slot."""
+        self._slot_count = len(entrants)
         self.track_view = track_view
         self._window = window
         self._players = players
@@ -46,16 +54,19 @@ class SceneView:
         )
         self._car_layer.set_shader_input("dirt", Vec4.zero())
         self.shadows = add_layer(self.root, Layer.SHADOWS, "film")
-        self.car_settings = [entrant.car.settings for entrant in entrants]
-        self.cars = [self.add_car(entrant.car, entrant.paint) for entrant in entrants]
-        self._dirt = [Dirt(car.root, track_view.theme) for car in self.cars]
-        self._effects = Effects(self.root, track_view.theme, entrants, quality)
+        self.cars: dict[int, CarView] = {}
+        """By slot, like `car_settings`. An empty slot is left out."""
+        self.car_settings: dict[int, VehicleSettings] = {}
+        self._dirt: dict[int, Dirt] = {}
+        self._walkers: dict[int, WalkerView] = {}
+        self._effects = Effects(self.root, track_view.theme, quality)
         self._open_views(quality)
         add_llvmpipe_flush(self.root, self._renderer)
         track = track_view.track
         reach = track_view.quality.detail_range if track.props_are_spread_out else None
         self._props = PropsView(self.bodies, self.crates, track.props, reach)
-        self._walkers = [WalkerView(self.bodies, self.shadows, entrant.paint) for entrant in entrants if track.stunts]
+        for slot, entrant in enumerate(entrants):
+            self.set_slot(slot, entrant)
         self._streaks = [Streaks(self.root, mask, track.theme, quality.smoke) for mask in self.viewports.masks]
         self._floors = []
         if floor := track_view.endless_floor():
@@ -64,6 +75,26 @@ class SceneView:
                 self._floors[-1].hide(EVERY_CAMERA & ~(mask | mask << FIRST_MIRROR_BIT))
         self.show_lettering(True)
         self.apply_shaders()
+
+    def set_slot(self, slot: int, entrant: Entrant | None) -> None:
+        """Removes all that belongs to the car in that slot, and adds the entrant's."""
+        if slot in self.cars:
+            self.cars.pop(slot).remove()
+            del self.car_settings[slot]
+            del self._dirt[slot]
+            self._effects.remove_car(slot)
+            if walker := self._walkers.pop(slot, None):
+                walker.remove()
+        if entrant:
+            car = self.add_car(entrant.car, entrant.paint)
+            self.cars[slot] = car
+            self.car_settings[slot] = entrant.car.settings
+            self._dirt[slot] = Dirt(car.root, self.track_view.theme)
+            self._effects.add_car(slot, entrant)
+            if self.track_view.track.stunts:
+                self._walkers[slot] = WalkerView(self.bodies, self.shadows, entrant.paint)
+            car.choose_shadow(self._cars_cast_shadows, self._flat_shadow_opacity)
+            self._shading.apply(car.shadow)
 
     def add_car(self, car: Car, paint: str) -> CarView:
         return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality)
@@ -92,15 +123,17 @@ class SceneView:
         maps = len(quality.shadow_reaches) if has_maps else 0
         # A single map is too coarse for the cars and the land, whose shadows would be blotchy.
         mapped = maps > 1
-        flat_opacity = theme.shadow_opacity if quality.shadow_map and not mapped else 0.0
-        for car in self.cars:
-            car.choose_shadow(mapped, flat_opacity)
+        self._cars_cast_shadows = mapped
+        self._flat_shadow_opacity = theme.shadow_opacity if quality.shadow_map and not mapped else 0.0
+        for car in self.cars.values():
+            car.choose_shadow(mapped, self._flat_shadow_opacity)
         (track_view.land.show if mapped else track_view.land.hide)(CASTS_SHADOW)
         track_view.painted_shadows.set_shader_input("fade_in", self._sun.painted_fade_in if self._sun else NO_FADE_IN)
         if quality.shiny_cars:
             root.set_shader_input("noise", noise_texture("llvmpipe" not in self._renderer))
+        # There are beams for the empty slots too, because a change in their number compiles every shader again.
         max_beams = MAX_HEADLIGHT_CARS if quality.per_pixel else self._players
-        beams = min(len(self.cars), max_beams) if theme.time == "night" else 0
+        beams = min(self._slot_count, max_beams) if theme.time == "night" else 0
         self._shading = Shading(quality, maps, beams, theme.raining)
 
     def fault(self) -> Fault | None:
@@ -146,9 +179,10 @@ class SceneView:
             self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE_SIZE), y - y % (2 * FLOOR_TILE_SIZE), 0.0)
-        for view, dirt, car, near in zip(self.cars, self._dirt, cars, close, strict=True):
-            view.update(car, near)
-            dirt.gather(car, dt)
+        for slot, view in self.cars.items():
+            car = cars[slot]
+            view.update(car, close[slot])
+            self._dirt[slot].gather(car, dt)
         lighting = self.track_view.lighting
         lighting.advance(dt)
         if self._shading.beams:
@@ -172,8 +206,10 @@ class SceneView:
             self._mirrors[viewport] = Mirror(
                 self._window, self.track_view.root, viewport, self.viewports.areas[viewport]
             )
-        if mirror := self._mirrors.get(viewport):
-            mirror.update(state, self.car_settings[car])
+        if state:
+            self._mirrors[viewport].update(state, self.car_settings[car])
+        elif mirror := self._mirrors.get(viewport):
+            mirror.hide()
 
     def see_from_afar(self, distance: float) -> None:
         """Call after `draw`. Thins the haze and extends the draw distance for a camera that far from its target."""
@@ -194,7 +230,7 @@ class SceneView:
         above = Vec3(walker.x, walker.y, walker.z + 0.5)
         reach = 10.0  # m down that the ground is looked for, to put the shadow on it
         clear = self.track_view.obstacles.clear_share(above, above - Vec3(0, 0, reach)) if walker.on_foot else 0.0
-        for car, view in enumerate(self._walkers):
+        for car, view in self._walkers.items():
             view.update(walker._replace(on_foot=walker.left(car)), dt, above[2] - reach * clear)
 
     @property

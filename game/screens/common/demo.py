@@ -98,7 +98,7 @@ class Demo:
                 if not self._session:
                     self._load(TrackChoice(CIRCUITS[0]))
             self._changed()
-        if self._session and (snapshot := self._session.poll(dt)):
+        if self._session and (snapshot := self._presenter.poll(dt)):
             self._presenter.present(snapshot, [self._shot(snapshot, dt)], dt, FIELD_OF_VIEW, shift=shift)
             self._graphics.stats.update(dt, self._session.physics.timings)
             if 0.0 < snapshot.racers[FOLLOWED_CAR].finish < snapshot.time - RESTART_DELAY:

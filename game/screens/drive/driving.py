@@ -90,7 +90,7 @@ class DrivingScreen(Screen):
                 self.exits.reloaded(track_view)
 
     def animate(self, dt: float) -> None:
-        if not (snapshot := self.session.poll(dt)):
+        if not (snapshot := self._view.poll(dt)):
             return
         self._view.draw(snapshot, dt, self._settings.value)
         self.scene.show_lettering(self._ui.screens.top is self)

@@ -62,13 +62,15 @@ class DriveOverlay:
     def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:
         session = self._session
         timekeeper = self._session.timekeeper
-        if timekeeper:
+        if timekeeper and session.has_own_car(timekeeper.car):
             self._show_timing(timekeeper, snapshot)
+        elif timekeeper:
+            self._huds[timekeeper.car].show_delta(None)
         record = timekeeper.record if timekeeper else 0.0
         time_left = session.time_left
         for (car, hud), heading, mirror in zip(self._huds.items(), view_headings, mirrors, strict=True):
             hud.make_room_for_mirror(mirror)
-            if time_left and not snapshot.racers[car].finish:
+            if time_left and session.has_own_car(car) and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
             if targets := session.plan.score_targets:
                 name, score = next((each for each in targets if each[1] > snapshot.racers[car].score), targets[-1])

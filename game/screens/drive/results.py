@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from game.race.entrant import Entrant
 from game.race.laps import clock_text
 from game.race.placing import Placing
 from game.saves.championship import POINTS
@@ -20,20 +21,32 @@ class ResultsScreen(Menu):
     can_go_back = False
 
     def __init__(
-        self, ui: Ui, plan: SessionConfig, result: Sequence[Placing], choices: Callable[[], list[Row]], news: str = ""
+        self,
+        ui: Ui,
+        plan: SessionConfig,
+        result: Sequence[Placing],
+        entrants: Sequence[Entrant],
+        choices: Callable[[], list[Row]],
+        news: str = "",
     ) -> None:
+        """`entrants` has one for each line of `result`."""
         super().__init__(ui)
+        self._entrants = entrants
         self._plan = plan
         self._result = result
         self._choices = choices
         self._news = news
-        self._player_places = [place for place, placing in enumerate(result) if placing.car in plan.cameras]
-        self._confetti = Confetti() if len(result) > 1 and self._player_places[0] == 0 else None
-        self._podium = Podium([plan.race.entrants[placing.car] for placing in result[:3]])
+        self._player_places = [
+            place
+            for place, placing in enumerate(result)
+            if placing.car in plan.cameras and entrants[place] is plan.race.entrants[placing.car]
+        ]
+        self._confetti = Confetti() if len(result) > 1 and 0 in self._player_places else None
+        self._podium = Podium(entrants[:3])
         if len(result) == 1:
             self.title = "Finished"
-        elif len(self._player_places) > 1:
-            self.title = f"{plan.race.entrants[result[0].car].name} wins"
+        elif len(self._player_places) != 1:
+            self.title = f"{entrants[0].name} wins"
         else:
             self.title = "You win!" if self._player_places == [0] else f"Place {self._player_places[0] + 1}"
         if result[0].rewound:
@@ -72,7 +85,7 @@ class ResultsScreen(Menu):
 
     def _cells(self, place: int) -> list[str]:
         placing = self._result[place]
-        entrant = self._plan.race.entrants[placing.car]
+        entrant = self._entrants[place]
         result = self._plan.race.mode.result_text(placing, winner=self._result[0])
         cells = [str(place + 1), entrant.name, entrant.car.name[:10], result]
         if self._plan.race.track.closed:

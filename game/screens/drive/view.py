@@ -54,6 +54,9 @@ class DriveView:
             scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0]
         )
 
+    def poll(self, dt: float) -> Snapshot | None:
+        return self._presenter.poll(dt)
+
     def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
         session = self._session
         pace = self._session.pace
@@ -67,9 +70,10 @@ class DriveView:
             car = follower.car
             looking_back = session.inputs[follower.car].level("look_back") > 0.5
             shots.append(follower.shot(snapshot, dt * pace, looking_back, settings.shake))
-            rumble.update(snapshot.cars[car], snapshot.racers[car].scraping, dt, settings.rumble * pace)
+            strength = settings.rumble * pace if session.has_own_car(car) else 0.0
+            rumble.update(snapshot.cars[car], snapshot.racers[car].scraping, dt, strength)
         if self._spare_view:
-            leader = snapshot.order[0]
+            leader = snapshot.order[0] if snapshot.order else 0
             shots.append(self._spare_view.watch(snapshot.cars[leader], snapshot.racers[leader].distance))
         self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
         self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
@@ -96,7 +100,7 @@ class DriveView:
         if not (self._ghost and timekeeper):
             return
         me = snapshot.cars[timekeeper.car]
-        ghost = timekeeper.ghost
+        ghost = timekeeper.ghost if self._session.has_own_car(timekeeper.car) else None
         self.ghost_shown = bool(ghost)
         if ghost:
             self._ghost.update(ghost.at(snapshot.time - snapshot.racers[timekeeper.car].lap_start), me)

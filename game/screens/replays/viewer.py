@@ -136,7 +136,10 @@ class ViewerScreen(Screen):
     def animate(self, dt: float) -> None:
         session = self.session
         follower = self._follower
-        snapshot = session.poll(dt)
+        snapshot = self._presenter.poll(dt)
+        assert snapshot
+        if not snapshot.entrants[follower.car]:
+            self._follow_next_car(1)
         car = follower.car
         if self._view in CAMERAS:
             follower.view = self._view
@@ -169,9 +172,7 @@ class ViewerScreen(Screen):
                 session.time + SCRUB_SECONDS * (1 if action == "right" else -1) * (session.pace or PAUSED_SCRUB_SCALE)
             )
         elif action in ("up", "down"):
-            self._follower.move_to(
-                (self._follower.car + (1 if action == "down" else -1)) % len(session.config.entrants)
-            )
+            self._follow_next_car(1 if action == "down" else -1)
         elif action == "speed":
             session.speed = SPEEDS[(SPEEDS.index(session.speed) + 1) % len(SPEEDS)]
         elif action == "camera":
@@ -186,16 +187,29 @@ class ViewerScreen(Screen):
         elif action == "save" and self._save:
             self._save()
 
-    def _update_bar(self, snapshot: Snapshot) -> None:
-        session = self.session
-        playback = self.session.playback
+    def _follow_next_car(self, step: int) -> None:
+        """Empty slots are passed over. With no other car, the camera stays."""
+        slots = self.session.config.slots
+        for steps in range(1, slots):
+            if (slot := (self._follower.car + step * steps) % slots) in self._presenter.scene.cars:
+                self._follower.move_to(slot)
+                return
+
+    def _describe_car(self, snapshot: Snapshot) -> str:
         car = self._follower.car
-        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.cars) > 1 else ""
+        if not (entrant := snapshot.entrants[car]):
+            return ""
+        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.order) > 1 else ""
         speed, units = speed_in_units(abs(snapshot.cars[car].speed), self._settings.value.miles)
         racer = snapshot.racers[car]
         lap_number = racer.laps if racer.finish else racer.laps + 1
-        lap = f"Lap {lap_number}    " if session.config.track.closed else ""
-        self._car_label.set(f"{place}{session.config.entrants[car].name}    {lap}{speed:.0f} {units}")
+        lap = f"Lap {lap_number}    " if self.session.config.track.closed else ""
+        return f"{place}{entrant.name}    {lap}{speed:.0f} {units}"
+
+    def _update_bar(self, snapshot: Snapshot) -> None:
+        session = self.session
+        playback = self.session.playback
+        self._car_label.set(self._describe_car(snapshot))
         pace = f"\N{MULTIPLICATION SIGN}{session.speed:g}" if session.playing else "Paused"
         self._playback_label.set(f"{self._view.title()}    {pace}    {clock_text(session.time)[:-2]}")
         left, y, width = self._timeline

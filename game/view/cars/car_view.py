@@ -89,6 +89,10 @@ class CarView:
             "bonnet": self._origin + Vec3(*self._cockpit.bonnet_eye),
         }
 
+    def remove(self) -> None:
+        self.root.remove_node()
+        self.shadow.remove_node()
+
     def choose_shadow(self, mapped: bool, flat: float) -> None:
         """`mapped` draws the car into the shadow maps. `flat` is the opacity of a projected shadow, or 0 for none.
 

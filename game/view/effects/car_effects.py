@@ -14,6 +14,7 @@ from game.view.rendering.quality import Quality
 from models.geometry.mesh import Array, mix, rgb
 from models.scenery.themes import Theme
 from physics.chassis import wheel_layout
+from physics.settings import VehicleSettings
 from physics.snapshot import CarState
 from physics.tyres import GRAVEL, SNOW, SURFACES, Surface
 
@@ -52,19 +53,19 @@ def _tint(colour: Array, opacity: float) -> Tint:
 
 
 class Effects:
-    def __init__(self, parent: NodePath, theme: Theme, entrants: Sequence[Entrant], quality: Quality) -> None:
+    def __init__(self, parent: NodePath, theme: Theme, quality: Quality) -> None:
         self._marks = Marks(parent, MAX_MARKS)
         self._particles = Particles(parent, round(MAX_PARTICLES * quality.smoke))
-        self._car_settings = [entrant.car.settings for entrant in entrants]
         self._raining = theme.raining
-        self._contact_patches = [
-            [Vec3(x, y, -car.centre_height) for x, y, _ in wheel_layout(car)] for car in self._car_settings
-        ]
+        self._car_settings: dict[int, VehicleSettings] = {}
+        self._contact_patches: dict[int, list[Vec3]] = {}
+        self._chip_tints: dict[int, Tint] = {}
         # By car and wheel: where its mark ends, half the mark's width there, and the car's count of teleports.
         self._mark_ends: dict[tuple[int, int], tuple[LVecBase3, LVecBase3, float]] = {}
-        self._previous: Sequence[CarState] = ()
+        self._previous: dict[int, CarState] = {}
         self._random = Random(0).random
         light = np.minimum(ground_light(theme) + 0.1, 1.0)
+        self._light = light
         grounds = [ground_colour(theme, surface) if surface.loose else None for surface in SURFACES]
         self._smoke_tint = _tint(0.97 * light, 0.72)
         self._spray_tint = _tint(light * (0.92, 0.96, 1.0), 0.5)
@@ -74,8 +75,24 @@ class Effects:
         self._mark_tints = [
             _tint(np.array((0.05, 0.05, 0.08)) if base is None else light * base * 0.55, 1.0) for base in grounds
         ]
-        self._chip_tints = [_tint(light * rgb(entrant.paint)[:3], 1.0) for entrant in entrants]
         self.set_quality(quality)
+
+    def add_car(self, slot: int, entrant: Entrant) -> None:
+        settings = entrant.car.settings
+        self._car_settings[slot] = settings
+        self._contact_patches[slot] = [Vec3(x, y, -settings.centre_height) for x, y, _ in wheel_layout(settings)]
+        self._chip_tints[slot] = _tint(self._light * rgb(entrant.paint)[:3], 1.0)
+
+    def remove_car(self, slot: int) -> None:
+        """Forgets the car in that slot, and erases its marks and its smoke."""
+        for wheel in range(len(self._contact_patches[slot])):
+            self._mark_ends.pop((slot, wheel), None)
+        del self._car_settings[slot]
+        del self._contact_patches[slot]
+        del self._chip_tints[slot]
+        self._previous.pop(slot, None)
+        self._marks.erase(slot)
+        self._particles.erase(slot)
 
     def set_quality(self, quality: Quality) -> None:
         self._amount = quality.smoke
@@ -86,14 +103,16 @@ class Effects:
     ) -> None:
         self._particles.now = clock
         dt = min(dt, 0.4)
-        for index, (car, previous) in enumerate(zip(cars, self._previous or cars, strict=True)):
+        for index in self._car_settings:
+            car = cars[index]
             if close[index] and dt:
+                previous = self._previous.get(index, car)
                 self._update_wheels(index, car, dt)
                 if scraping[index] and abs(car.speed) > 4.0:
                     self._emit_sparks(index, car, scraping[index], dt)
                 if car.hit_since(previous, MIN_CRASH_SPEED) and car.teleports == previous.teleports:
                     self._emit_debris(index, car, previous)
-        self._previous = cars
+            self._previous[index] = car
         self._marks.flush()
         self._particles.flush()
 
@@ -135,12 +154,14 @@ class Effects:
                 side = (patch - last).cross(orientation.get_up()) * (0.5 * MARK_WIDTH / moved)
                 if marking and teleports == car.teleports and moved < 25.0 * max(dt, 0.3):
                     tint = (*self._mark_tints[surface][:3], (0.2 if self._raining else 0.5) * skid)
-                    self._marks.add(last - last_side, last + last_side, patch + side, patch - side, tint)
+                    self._marks.add(index, last - last_side, last + last_side, patch + side, patch - side, tint)
                 self._mark_ends[index, wheel] = (patch, side, car.teleports)
             if is_rear or (skid > 0.9 and not loose):
-                self._emit_from_tyre(car, patch, surface, PUFFS_PER_SECOND * self._amount * skid * dt, dt)
+                self._emit_from_tyre(index, car, patch, surface, PUFFS_PER_SECOND * self._amount * skid * dt, dt)
 
-    def _emit_from_tyre(self, car: CarState, patch: LVecBase3, surface: int, puffs: float, dt: float) -> None:
+    def _emit_from_tyre(
+        self, index: int, car: CarState, patch: LVecBase3, surface: int, puffs: float, dt: float
+    ) -> None:
         loose = SURFACES[surface].loose
         add = self._particles.add
         kind, tint = (
@@ -152,9 +173,9 @@ class Effects:
             # Puffs are spread along the path driven in this frame, so that a slow frame leaves no gaps.
             age = dt * self._random()
             at = patch + Vec3(-age * car.vx, -age * car.vy, 0.25)
-            add(kind, at, tint, self._scatter(car, carried, 0.9, lift))
+            add(index, kind, at, tint, self._scatter(car, carried, 0.9, lift))
             if loose and self._amount > 0.5:
-                add(STONE, at, self._mark_tints[surface], self._scatter(car, 0.7, 2.0, 4.0))
+                add(index, STONE, at, self._mark_tints[surface], self._scatter(car, 0.7, 2.0, 4.0))
 
     def _emit_sparks(self, index: int, car: CarState, side: float, dt: float) -> None:
         orientation = rotation(car)
@@ -163,7 +184,7 @@ class Effects:
             point = Vec3(car.x, car.y, car.z) + orientation.xform(
                 Vec3(-side * half_width, 2.4 * self._random() - 1.0, 0.0)
             )
-            self._particles.add(SPARK, point, SPARK_TINT, self._scatter(car, 0.8, 2.5, 4.5))
+            self._particles.add(index, SPARK, point, SPARK_TINT, self._scatter(car, 0.8, 2.5, 4.5))
 
     def _emit_debris(self, index: int, car: CarState, previous: CarState) -> None:
         """The debris comes from the side of the car that was hit, which the change of velocity shows."""
@@ -179,5 +200,5 @@ class Effects:
         ):
             for _ in self._repeats(count * force):
                 self._particles.add(
-                    kind, point, tint, self._scatter(car, 0.85, 1.0 + spread * force, 2.0 + 1.2 * spread * force)
+                    index, kind, point, tint, self._scatter(car, 0.85, 1.0 + spread * force, 2.0 + 1.2 * spread * force)
                 )

@@ -13,6 +13,7 @@ PARTICLE = np.dtype(
     [(name, "f4", 3 if name == "vertex" else 4) for name in ("vertex", "color", "motion", "shape", "corner")]
 )
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
+NO_OWNER = -1
 
 Tint = tuple[float, float, float, float]
 Triple = tuple[float, float, float]
@@ -34,12 +35,24 @@ class _Pool:
         self._next = 0
         self.layer = layer
         layer.attach_new_node(self._node).set_two_sided(True)
+        self._blank = np.zeros((1, 6), layout)
+        self._owners = np.full(size, NO_OWNER)  # the slot of the car that made each quad
+        self._new_owners: list[int] = []
+
+    def erase(self, slot: int) -> None:
+        """Blanks every quad that the car in that slot has made."""
+        owned = np.flatnonzero(self._owners == slot)
+        self._owners[owned] = NO_OWNER
+        for quad in owned.tolist():
+            rewrite(self._node, 6 * quad, self._blank)
 
     def _write(self, quads: Array) -> None:
         quads = quads[: self._size]
         if self._next + len(quads) > self._size:
             self._next = 0
         rewrite(self._node, 6 * self._next, quads)
+        self._owners[self._next : self._next + len(quads)] = self._new_owners[: len(quads)]
+        self._new_owners.clear()
         self._next += len(quads)
 
 
@@ -48,7 +61,8 @@ class Marks(_Pool):
         super().__init__(add_layer(parent, Layer.STAINS, "film"), size, COLOURED)
         self._new: list[tuple[float, ...]] = []
 
-    def add(self, a: LVecBase3, b: LVecBase3, c: LVecBase3, d: LVecBase3, tint: Tint) -> None:
+    def add(self, slot: int, a: LVecBase3, b: LVecBase3, c: LVecBase3, d: LVecBase3, tint: Tint) -> None:
+        self._new_owners.append(slot)
         self._new.append((*a, *b, *c, *d, *tint))
 
     def flush(self) -> None:
@@ -68,7 +82,8 @@ class Particles(_Pool):
         """The shaders' clock."""
         self._new: list[tuple[float, ...]] = []
 
-    def add(self, kind: ParticleKind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
+    def add(self, slot: int, kind: ParticleKind, position: LVecBase3, tint: Tint, velocity: Triple) -> None:
+        self._new_owners.append(slot)
         # The row is laid out as PARTICLE. The two zeros are the corner, which `flush` fills in.
         self._new.append((*position, *tint, *velocity, self.now, *kind[:4], 0.0, 0.0, *kind[4:]))
 

@@ -20,6 +20,7 @@ class Signposts:
     def __init__(self, scene: SceneView, config: RaceConfig, cars: Sequence[int], font: TextFont) -> None:
         """`cars` has the car that each viewport follows."""
         self._cars = cars
+        self._entrants = config.entrants
         self._gates = config.mode.gates
         self._size = max(1.0, 0.3 * config.mode.gate_radius)
         self._markers: list[NodePath] = []
@@ -48,5 +49,8 @@ class Signposts:
             x, y, z = self._gates[int(snapshot.racers[car].gates) % len(self._gates)]
             marker.set_pos(x, y, z + 2.0 + 0.25 * self._size * sin(4.0 * snapshot.time))
         for name, car in zip(self._names, self._cars, strict=False):
+            shown = snapshot.entrants[car] is self._entrants[car]
+            if shown == name.is_stashed():
+                (name.unstash if shown else name.stash)()
             state = snapshot.cars[car]
             name.set_pos(state.x, state.y, state.z + 1.6)

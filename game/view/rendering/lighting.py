@@ -1,6 +1,6 @@
 """Tells the shaders about the light: the theme's, and that of the cars' lamps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nsmallest
 
 import numpy as np
@@ -15,6 +15,7 @@ from physics.snapshot import CarState
 from .finishes import finish_tables
 
 MAX_HEADLIGHT_CARS = 6
+UNUSED_BEAM_HEIGHT = -1e5  # m; so far under the world that the beam lights nothing
 # The shaders' clock wraps round, since after many hours a 32-bit float could not tell one frame from the next.
 CLOCK_PERIOD = 3600.0  # s
 NO_FADE_IN = (0.0, 0.001)  # the `fade_in` of a decal that shows at any distance; smoothstep's edges must differ
@@ -68,19 +69,25 @@ class Lighting:
         self._clock[0] = (self._clock[0] + dt) % CLOCK_PERIOD
 
     def aim_headlights(
-        self, count: int, cars: Sequence[CarState], car_settings: Sequence[VehicleSettings], shots: Sequence[Shot]
+        self, count: int, cars: Sequence[CarState], car_settings: Mapping[int, VehicleSettings], shots: Sequence[Shot]
     ) -> None:
-        """Lights the world with the lamps of the `count` cars that are nearest to what the cameras look at."""
+        """Lights the world with the lamps of the `count` cars that are nearest to what the cameras look at.
+
+        `car_settings` has only the slots in use.
+        """
         spots = [shot.subject or shot.position for shot in shots]
 
         def squared_distance(index: int) -> float:
             car = cars[index]
             return float(min((car.x - x) ** 2 + (car.y - y) ** 2 for x, y, _ in spots))
 
-        for slot, index in enumerate(nsmallest(count, range(len(cars)), squared_distance)):
+        for beam in range(len(car_settings), count):
+            self._beams[2 * beam] = Vec4(0.0, 0.0, UNUSED_BEAM_HEIGHT, 0.0)
+            self._beams[2 * beam + 1] = Vec4.zero()
+        for beam, index in enumerate(nsmallest(count, car_settings, squared_distance)):
             car = cars[index]
             length = car_settings[index].size[1]
             forward = rotation(car).get_forward()
             nose = Vec3(car.x, car.y, car.z + 0.2) + forward * (car_settings[index].body_centre + 0.5 * length)
-            self._beams[2 * slot] = Vec4(nose, car.brake)
-            self._beams[2 * slot + 1] = Vec4(forward, length)
+            self._beams[2 * beam] = Vec4(nose, car.brake)
+            self._beams[2 * beam + 1] = Vec4(forward, length)

@@ -56,10 +56,11 @@ class Mirror:
         self._region.set_clear_depth_active(True)
         self._region.set_camera(self._camera)
 
-    def update(self, car: CarState | None, settings: VehicleSettings) -> None:
-        self._region.set_active(bool(car))
-        if not car:
-            return
+    def hide(self) -> None:
+        self._region.set_active(False)
+
+    def update(self, car: CarState, settings: VehicleSettings) -> None:
+        self._region.set_active(True)
         left, right, bottom, top = self._area
         across, down = (max(1, pixels) for pixels in self._window.get_size())
         x, y, width, height = mirror_box((right - left) * across, (top - bottom) * down)

@@ -119,6 +119,10 @@ class WalkerView:
         self._shadow.reparent_to(shadows)
         self._stride = 0.0
 
+    def remove(self) -> None:
+        self._root.remove_node()
+        self._shadow.remove_node()
+
     def update(self, walker: WalkerState, dt: float, ground: float) -> None:
         for path in (self._root, self._shadow):
             (path.show if walker.on_foot else path.hide)()

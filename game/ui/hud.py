@@ -318,17 +318,15 @@ class Hud:
         me = cars[self._player]
         forward_x, forward_y = -sin(heading), cos(heading)
         near = []
+        x, y = me.x, me.y
         for slot in self._entrants if self._player in self._entrants else ():
             car = cars[slot]
-            dx, dy = car.x - me.x, car.y - me.y
+            dx, dy = car.x - x, car.y - y
             behind = -dx * forward_x - dy * forward_y
+            if slot == self._player or not -MARKER_RANGE_AHEAD < behind < MARKER_RANGE:
+                continue
             right = dx * forward_y - dy * forward_x
-            if (
-                slot != self._player
-                and -MARKER_RANGE_AHEAD < behind < MARKER_RANGE
-                and abs(right) < MARKER_RANGE_SIDEWAYS
-                and abs(car.z - me.z) < MARKER_RANGE_VERTICAL
-            ):
+            if abs(right) < MARKER_RANGE_SIDEWAYS and abs(car.z - me.z) < MARKER_RANGE_VERTICAL:
                 near.append((behind, right))
         near.sort()
         for index, marker in enumerate(self._markers):

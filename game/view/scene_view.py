@@ -187,7 +187,7 @@ class SceneView:
         lighting.advance(dt)
         if self._shading.beams:
             lighting.aim_headlights(self._shading.beams, cars, self.car_settings, shots)
-        self._effects.update(cars, close, [racer.scraping for racer in snapshot.racers], lighting.clock, dt)
+        self._effects.update(cars, close, snapshot.racers, lighting.clock, dt)
         if snapshot.props is not None:
             self._props.update(snapshot.props)
         if self._walkers:

@@ -8,6 +8,7 @@ import numpy as np
 from panda3d.core import LVecBase3, NodePath, Vec3
 
 from game.race.entrant import Entrant
+from game.race.racer import RacerState
 from game.view.cameras.camera import rotation
 from game.view.rendering.lighting import ground_light
 from game.view.rendering.quality import Quality
@@ -99,7 +100,7 @@ class Effects:
         self._particles.layer.set_shader_input("max_size", 0.02 + 0.3 * quality.smoke**1.5)
 
     def update(
-        self, cars: Sequence[CarState], close: Sequence[bool], scraping: Sequence[float], clock: float, dt: float
+        self, cars: Sequence[CarState], close: Sequence[bool], racers: Sequence[RacerState], clock: float, dt: float
     ) -> None:
         self._particles.now = clock
         dt = min(dt, 0.4)
@@ -108,8 +109,8 @@ class Effects:
             if close[index] and dt:
                 previous = self._previous.get(index, car)
                 self._update_wheels(index, car, dt)
-                if scraping[index] and abs(car.speed) > 4.0:
-                    self._emit_sparks(index, car, scraping[index], dt)
+                if (side := racers[index].scraping) and abs(car.speed) > 4.0:
+                    self._emit_sparks(index, car, side, dt)
                 if car.hit_since(previous, MIN_CRASH_SPEED) and car.teleports == previous.teleports:
                     self._emit_debris(index, car, previous)
             self._previous[index] = car

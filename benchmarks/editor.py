@@ -21,7 +21,8 @@ from .features import WINDOW, is_driving, megabytes, timed
 from .harness import Game, Report, in_fresh_process, milliseconds, run_frames, step_until, undisturbed
 from .layouts import ride_file
 
-MOVES, EDITS = 60, 720
+MOVES = 60  # of the pointer, in one drag
+EDITS = 720  # in an hour
 
 
 def drag(app: Game, screen: EditorScreen) -> Report:

@@ -176,7 +176,7 @@ def track_changes(app: Game) -> Report:
 def start_and_stop(app: Game) -> Report:
     app.flow.title()
     app.step()
-    app.step()  # the second shows the first
+    app.step()  # A frame reaches the screen only in the step after the one that drew it.
     launched = time.time() - float(sys.argv[2])
     begin(app, SessionConfig(autopilot_race(load_track("coast"), 8)))
     started = perf_counter()

@@ -26,7 +26,8 @@ STK_OPTIONS = (
     "--screensize=1280x720 --windowed --no-start-screen --track=lighthouse --numkarts=8 --profile-time=60 "
     "--no-sound --disable-polling"
 )
-STK_SECONDS = 150  # real ones: its race runs slow below 20 frames a second, and with effects would take 20 minutes
+# SuperTuxKart's race runs slow below 20 frames a second, and with effects on it would take 20 minutes to finish.
+STK_SECONDS = 150  # of real time, after which it is stopped
 STK_EFFECTS = {
     "off": "--disable-dynamic-lights --shadows=0",
     "on": "--enable-dynamic-lights --shadows=1024 --enable-bloom --enable-glow --enable-mlaa --enable-ibl",

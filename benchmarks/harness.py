@@ -29,7 +29,8 @@ from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
 ROOT = Path(__file__).parent.parent
-ATTEMPTS, MOST_STOLEN = 3, 0.005
+ATTEMPTS = 3
+MAX_STOLEN = 0.005  # share of the processors' time that a virtual machine's host may take from a measurement
 Report = dict[str, Any]
 
 
@@ -126,7 +127,7 @@ def undisturbed(measure: Callable[[], Report]) -> Report:
         stolen, started = stolen_seconds(), perf_counter()
         report = measure()
         share = (stolen_seconds() - stolen) / (perf_counter() - started) / (os.cpu_count() or 1)
-        if share < MOST_STOLEN:
+        if share < MAX_STOLEN:
             break
     return report | {"stolen_percent": round(100 * share, 1)}
 

@@ -21,7 +21,8 @@ from physics import bullet_step
 from .harness import ROOT, Report, autopilot_race, in_fresh_process
 from .layouts import ride_file, ring_file
 
-SECONDS, ROUNDS = 40, 5
+SECONDS = 40  # simulated, in each run
+ROUNDS = 5
 LAST_RELEASE = "5a914b8"  # 0.2.0
 
 

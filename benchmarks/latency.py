@@ -14,7 +14,8 @@ from models.catalogue import load_track
 
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_frames
 
-PRESSES, TURNED = 40, 0.002  # the second in rad
+PRESSES = 40
+TURNED = 0.002  # rad at which a front wheel counts as having turned
 KEY_A = 38  # its place on the keyboard, as X numbers them
 
 
@@ -23,7 +24,7 @@ class Key:
         self._x, self._test = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
         self._x.XOpenDisplay.restype = ctypes.c_void_p
         self._display = ctypes.c_void_p(self._x.XOpenDisplay(None))
-        self._test.XTestFakeMotionEvent(self._display, -1, 640, 360, 0)  # with no window manager, keys follow it
+        self._test.XTestFakeMotionEvent(self._display, -1, 640, 360, 0)  # Keys go to the window under the pointer.
         self.changed_at = 0.0
 
     def set(self, down: bool, after: float = 0.0) -> None:
@@ -34,7 +35,8 @@ class Key:
 
 
 def measure(app: Game) -> Report:
-    app.ui.window.base.graphicsEngine.set_auto_flip(True)  # as under vsync, the default: a step ends with it shown
+    # Each step then ends with its frame on the screen, as it does under vsync, which is the default.
+    app.ui.window.base.graphicsEngine.set_auto_flip(True)
     session, key = begin(app, SessionConfig(autopilot_race(load_track("skidpad"), 1))).session, Key()
     frame = milliseconds(run_frames(app, 1.0).times)
     put_together, shown = [], []

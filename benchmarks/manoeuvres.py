@@ -94,11 +94,11 @@ def cornering(car: VehicleSettings, speed: float, steer: float = 1.0, surface: S
     return float(run.lateral_g[-2 * TICK_RATE :].mean())
 
 
-def slalom(car: VehicleSettings, speed: float, beat: float, throttle: float, brake: float = 0.0) -> np.recarray:
-    """Left and right keys, `beat` seconds each, for 6 s; then 2.5 s with every key released."""
+def slalom(car: VehicleSettings, speed: float, key_seconds: float, throttle: float, brake: float = 0.0) -> np.recarray:
+    """Left and right keys, each held for `key_seconds`, for 6 s; then 2.5 s with every key released."""
 
     def keys(time: float, _: Vehicle) -> Controls:
-        return Controls(throttle, brake, 1.0 if time // beat % 2 == 0 else -1.0) if time < 6.0 else Controls()
+        return Controls(throttle, brake, 1.0 if time // key_seconds % 2 == 0 else -1.0) if time < 6.0 else Controls()
 
     return drive(flat(car), keys, 8.5, speed)
 
@@ -128,7 +128,7 @@ def bend(car: VehicleSettings, speed: float, surface: Surface, steer: float = 1.
     """Steering left at a steady speed, then 2 s with the wheel let go."""
 
     def script(time: float, now: Vehicle) -> Controls:
-        return Controls(cruise(now, speed), steer=steer * (time < seconds))
+        return Controls(cruise(now, speed), steer=steer if time < seconds else 0.0)
 
     return drive(flat(car), script, seconds + 2.0, speed, surface)
 

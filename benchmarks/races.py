@@ -60,7 +60,7 @@ class _Passes:
     def __init__(self, racers: list[RoadRacer]) -> None:
         self.count = 0
         self._pairs = {pair: pair[0].distance > pair[1].distance for pair in combinations(racers, 2)}
-        self._changed: dict[tuple[RoadRacer, RoadRacer], tuple[float, bool]] = {}  # when, and whether it counts
+        self._changed: dict[tuple[RoadRacer, RoadRacer], tuple[float, bool]] = {}  # since when, and if it is a pass
 
     def update(self, time: float) -> None:
         for pair, first_led in self._pairs.items():

@@ -27,7 +27,10 @@ from physics.thread import MAX_BACKLOG, PhysicsThread, TickTiming
 from .harness import Game, Report, autopilot_race, begin, in_fresh_process, milliseconds, run_frames
 
 WINDOW = (320, 180)
-SECONDS, WARM_UP, SPARE, ROUNDS = 2.5, 0.7, 0.5, 3
+SECONDS = 2.5  # measured in each round
+WARM_UP = 0.7  # s before measuring
+SPARE = 0.5  # s of states that are prerecorded beyond the end, in case the frames overrun
+ROUNDS = 3
 HEAVY_SHARE = 0.65  # of a core, stepped in the frame loop
 
 

@@ -50,9 +50,9 @@ def laid_out(walk, **settings):
 
 
 car = cache(load_car)
-HALF_THE_CARS = [pytest.param(name, marks=[pytest.mark.soak] * (index >= 4)) for index, name in enumerate(CARS)]
-"""And the rest in the long run."""
-# Every other circuit in one car every time, and all in every car in the long run.
+HALF_THE_CARS = [pytest.param(name, marks=() if index < 4 else pytest.mark.soak) for index, name in enumerate(CARS)]
+"""Four cars are in the quick suite, and the rest are marked as long."""
+# Every circuit in every car. The quick suite has only every other circuit, each in one car.
 PAIRINGS = [
     pytest.param(circuit, name, marks=() if index % 2 == 0 and index == CARS.index(name) else pytest.mark.soak)
     for index, circuit in enumerate(CIRCUITS)

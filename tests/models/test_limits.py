@@ -91,7 +91,8 @@ def test_a_damaged_binary_file_gives_a_whole_road_or_is_refused(tmp_path_factory
 @pytest.mark.parametrize("quotes", ['"', "'", '"""', "'''"])
 def test_dots_in_text_are_no_nesting(tmp_path, quotes):
     dots = "a.b.c.d.e.f.g.h.i.j.........."
-    text = f"# {dots}\ndescription = {quotes}{chr(10) * (len(quotes) > 1)}{dots}{quotes}\n{TINY}"
+    opening = quotes if len(quotes) == 1 else quotes + "\n"
+    text = f"# {dots}\ndescription = {opening}{dots}{quotes}\n{TINY}"
     assert loaded(tmp_path, "dots.toml", text).description == dots
 
 

@@ -20,7 +20,9 @@ from tests.helpers import FAULTS, car
 from .rides import blob, furthest_from, gpx, imported, loaded, on_earth, ride
 
 IMPORTS = FAULTS / "imports"
-CIRCUIT, STAGE = True, False
+# Whether an imported road is closed.
+CIRCUIT = True
+STAGE = False
 
 
 def said(built):

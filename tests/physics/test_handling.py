@@ -20,7 +20,9 @@ from physics.tyres import ASPHALT, GRASS, GRAVEL, KERB, SNOW
 from tests import helpers
 
 acceleration = cache(test_drive.acceleration)
-HATCHBACK, MUSCLE, RACER = (helpers.car(name).settings for name in ("hatchback", "muscle", "racer"))
+HATCHBACK = helpers.car("hatchback").settings
+MUSCLE = helpers.car("muscle").settings
+RACER = helpers.car("racer").settings
 
 
 @pytest.fixture(params=CARS, scope="module")
@@ -63,16 +65,16 @@ SLALOMS = st.floats(0.1, 1.0), st.floats(0.1, 2.5), st.sampled_from([(0, 0), (1,
 @settings(max_examples=20)
 @given(*SLALOMS)
 @example(1.0, 1.05, (1, 0))  # the slowest to settle
-def test_no_slalom_rolls_or_spins_it(car, share, beat, pedals):
-    assert_tame(test_drive.slalom(car, share * acceleration(car)[1], beat, *pedals))
+def test_no_slalom_rolls_or_spins_it(car, share, key_seconds, pedals):
+    assert_tame(test_drive.slalom(car, share * acceleration(car)[1], key_seconds, *pedals))
 
 
 @pytest.mark.soak
 def test_no_slalom_in_a_full_sweep_rolls_or_spins_it(car):
     for share in np.linspace(0.1, 1.0, 10):
-        for beat in np.geomspace(0.1, 3.0, 14):
+        for key_seconds in np.geomspace(0.1, 3.0, 14):
             for pedals in ((0, 0), (1, 0), (0, 1)):
-                assert_tame(test_drive.slalom(car, share * acceleration(car)[1], beat, *pedals))
+                assert_tame(test_drive.slalom(car, share * acceleration(car)[1], key_seconds, *pedals))
 
 
 def test_the_handbrake_starts_a_slide_that_ends_by_itself(car):

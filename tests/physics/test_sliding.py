@@ -14,7 +14,10 @@ from physics.settings import TICK_RATE
 from physics.tyres import ASPHALT, GRASS, GRAVEL, KERB, SNOW
 from tests import helpers
 
-HATCHBACK, RALLY, MUSCLE, RACER = (helpers.car(name).settings for name in ("hatchback", "rally", "muscle", "racer"))
+HATCHBACK = helpers.car("hatchback").settings
+RALLY = helpers.car("rally").settings
+MUSCLE = helpers.car("muscle").settings
+RACER = helpers.car("racer").settings
 PRO = PRESETS["pro"]
 
 
@@ -37,7 +40,8 @@ def test_a_driver_with_a_persons_delay_can_catch_it(keys):
 
     def floored_until_it_slides(time, car):
         catching = driver(time, car)
-        seen_at.extend([time + 0.2] * (abs(car.slip) > radians(10)))
+        if abs(car.slip) > radians(10):
+            seen_at.append(time + 0.2)
         return catching if seen_at and time > seen_at[0] else Controls(1, 0, 1)
 
     run = drive(flat(MUSCLE), floored_until_it_slides, 5.0, 72 * KMH, assists=PRO)
@@ -105,7 +109,9 @@ def test_no_drift_lasts_on_controls_that_are_only_held(preset, step):
 def test_a_flick_throws_the_tail_further_than_turning_in_does(throttle, reached):
     def turn_in(first):
         def script(time, _):
-            return Controls(0.6 * (not throttle), 0, first) if time < 1.2 else Controls(throttle * (time > 1.9), 0, 1)
+            if time < 1.2:
+                return Controls(0.0 if throttle else 0.6, 0, first)
+            return Controls(throttle if time > 1.9 else 0.0, 0, 1)
 
         return slide(drive(flat(MUSCLE), script, 3.4, 30.0, assists=PRO)).max()
 

@@ -39,7 +39,7 @@ def test_a_car_can_drive_away_from_a_crash_without_reversing(car, angle):
 
 
 @pytest.mark.parametrize("angle", [20, 45, 70, 90])
-@pytest.mark.parametrize("speed", [30, 75, 120])  # 1.5 times the fastest car's top speed
+@pytest.mark.parametrize("speed", [30, 75, 120])  # The last is 1.5 times the fastest car's top speed.
 def test_nothing_passes_a_barrier_or_is_launched_by_it(car, angle, speed):
     for x in (-200.0, -201.7, -203.1):  # at different places between its joints
         run = into_wall(car, angle, speed + (x + 200), 1.0, x)

@@ -13,6 +13,7 @@ from game.race.entrant import Entrant
 from game.race.headless import run
 from game.race.modes import RACE
 from game.race.race import Race
+from game.race.racer import AFTER_A_SHORT_CUT
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
@@ -100,7 +101,7 @@ def test_cutting_across_a_corner_costs_power():
     with closing(Race(alone(built))) as race:
         racer = send(race, 235, 0, 0.7, 20)
         drive(race, 3.6, Controls(throttle=0.5))
-        assert racer.progress.cut > 3 and racer.state().stumbling == 2
+        assert racer.progress.cut > 3 and racer.state().stumbling == AFTER_A_SHORT_CUT
 
 
 def test_props_are_not_in_the_world_until_a_car_is_near():

@@ -68,7 +68,7 @@ def reopened(replay, folder):
 def test_it_is_small_and_tells_nothing_of_its_maker(driven):
     replay = driven[2]
     content = encode(replay)
-    assert len(content) / (replay.last_tick / TICK_RATE / 60) < 50_000  # as if the rival took no room
+    assert len(content) / (replay.last_tick / TICK_RATE / 60) < 50_000  # A minute's limit for one car covers both.
     assert b"somebody" not in zlib.decompress(content.split(b"\n", 1)[1])
 
 
@@ -197,7 +197,7 @@ def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path):
         assert plays(sample | {"poses": np.random.default_rng(seed).bytes(len(sample["poses"]))})
 
 
-@pytest.mark.parametrize("countdown", [0, 5, 10])  # moves the line among the poses
+@pytest.mark.parametrize("countdown", [0, 5, 10])  # Each puts the lap's end elsewhere between two poses.
 def test_leaving_on_the_very_tick_of_a_lap_still_leaves_its_ghost(countdown):
     planned = race_config(skill=None, mode=TIME_TRIAL, countdown=countdown)
     recording = Recording(planned, [0])

@@ -1,4 +1,4 @@
-"""Rain takes grip and has its own records. The time of day changes only the look."""
+"""Rain takes grip and has its own records. The time of day changes only the picture."""
 
 import pytest
 

@@ -34,7 +34,9 @@ class Game:
         }
         program = ["-m", "tests.window.probe"] if probed else ["main.py"]
         with self._errors.open("w") as errors:
-            command = [sys.executable, *program, *map(str, arguments), *["--window", size] * bool(size)]
+            command = [sys.executable, *program, *map(str, arguments)]
+            if size:
+                command += ["--window", size]
             self.process = subprocess.Popen(command, cwd=ROOT, env=self.env | env, stderr=errors)
 
     @property

@@ -35,7 +35,8 @@ from physics.settings import TICK_RATE
 from physics.thread import PhysicsThread
 
 FILE = Path(os.environ["PROBE_FILE"])
-driving_since = 0  # the frame; a failing preset is given up in the first few
+# A preset that fails is given up in the first few frames of a drive, so the picture is taken after those.
+driving_since = 0  # the frame on which the drive began
 stall_asked = threading.Event()
 real_step = App.step
 

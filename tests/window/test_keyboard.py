@@ -55,9 +55,8 @@ def test_azerty_with_shift_and_caps_lock_drives_alike(play, display):
     subprocess.run(["setxkbmap", "-display", display, "fr"], check=True)
     game = play(*FREE, LC_ALL="C")  # in which X11 gives the label of an accented key in Latin-1
     game.showing("Z / S")
-    game.xdotool(
-        "key", "Caps_Lock", "keydown", "Shift_L", "keydown", "25", "keydown", "38"
-    )  # where W and A are on QWERTY
+    # Keys 25 and 38 are where W and A are on QWERTY.
+    game.xdotool("key", "Caps_Lock", "keydown", "Shift_L", "keydown", "25", "keydown", "38")
     game.until(lambda now: (now["asked"][0]["throttle"], now["asked"][0]["steer"]) == (1, 1))
     game.xdotool("keyup", "25", "keyup", "38", "keyup", "Shift_L")
     game.press("Escape")
@@ -173,7 +172,7 @@ def test_a_stalled_picture_holds_the_race_and_comes_back_paused(play):
     game.until(lambda now: now["frame"] > started + 15 and now["asked"][0]["throttle"])
     game.process.send_signal(signal.SIGUSR1)
     frozen = game.until(lambda now: now["stalling"])
-    game.xdotool("key", "Escape")  # which must not close the menu that it was pressed before
+    game.xdotool("key", "Escape")  # It is pressed before the menu opens, and must not close it.
     game.showing("The picture froze")
     paused = game.settled()
     assert paused["screen"] == "PauseScreen" and paused["time"] - frozen["time"] < 1.1
@@ -195,7 +194,8 @@ def test_a_suspended_game_does_not_fast_forward(play, seconds):
 
 @pytest.mark.parametrize("way", ["close", "quit", "ctrl-c", "sigterm", "quit-after"])
 def test_every_way_out_is_clean(play, way):
-    game = play("--track", "coast", "--opponents", 3, "--autopilot", *["--quit-after", 3] * (way == "quit-after"))
+    timer = ["--quit-after", 3] if way == "quit-after" else []
+    game = play("--track", "coast", "--opponents", 3, "--autopilot", *timer)
     game.on("DrivingScreen")
     if way == "close":
         game.run(sys.executable, ROOT / "tests" / "window" / "close_window.py", game.window)

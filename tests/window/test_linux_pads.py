@@ -9,7 +9,15 @@ import pytest
 
 from tests.helpers import ROOT
 
-X, Y, Z, RX, RY, RZ, GAS, BRAKE = 0, 1, 2, 3, 4, 5, 9, 10
+# The codes that evdev gives to axes.
+X = 0
+Y = 1
+Z = 2
+RX = 3
+RY = 4
+RZ = 5
+GAS = 9
+BRAKE = 10
 MINUS = "\N{MINUS SIGN}"
 
 

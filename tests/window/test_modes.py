@@ -1,4 +1,4 @@
-"""Each mode to its end, with a computer driver in place of a person's hands."""
+"""Each mode to its end, with a computer driver in place of each person."""
 
 import json
 import time
@@ -45,7 +45,8 @@ def test_results_outlast_a_tapped_handbrake_and_a_look_at_the_replay(play, tiny,
     taps = 0
     while taps < 8:
         game.xdotool("key", "--delay", 200, "space")
-        taps += game.settled()["screen"] == "ResultsScreen"
+        if game.settled()["screen"] == "ResultsScreen":
+            taps += 1
         assert not taps or game.last["screen"] == "ResultsScreen"
     table = game.last["texts"]
     game.choose("Watch the replay")

@@ -11,7 +11,11 @@ import struct
 import subprocess
 from pathlib import Path
 
-EV_SYN, EV_KEY, EV_ABS, EV_FF, FF_RUMBLE = 0x00, 0x01, 0x03, 0x15, 0x50
+EV_SYN = 0x00
+EV_KEY = 0x01
+EV_ABS = 0x03
+EV_FF = 0x15
+FF_RUMBLE = 0x50
 
 # name: (evdev code, minimum, maximum), as Linux's xpad driver reports an Xbox 360 pad.
 AXES = {

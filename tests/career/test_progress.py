@@ -1,6 +1,7 @@
 """Stars, what they open, and how they are kept."""
 
 from contextlib import closing
+from typing import get_args
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from game.race.entrant import Entrant
 from game.race.placing import Placing
 from game.saves.career import BestResult, CareerProgress
 from game.saves.profile import Profile
+from models.cars.spec import Livery
 from tests.helpers import car
 
 EVENTS = {event.key: event for event in all_events()}
@@ -56,7 +58,7 @@ def test_stars_open_tiers_paints_and_liveries_until_all_are_won():
     fresh, done = CareerProgress(), after((key, 3, 0) for key in EVENTS)
     assert (open_events(fresh), paints_won(fresh), liveries_won(fresh)) == (list(tiers()[0].events), {}, ["factory"])
     assert open_events(done) == all_events() and rewards()[-1].stars <= total_stars(done)
-    assert len(paints_won(done)) + len(liveries_won(done)) - 1 + len(tiers()) - 1 == len(rewards())
+    assert "Gold" in paints_won(done).values() and set(liveries_won(done)) == set(get_args(Livery))
 
 
 def test_the_next_event_is_a_lesson_only_until_the_lessons_are_skipped():

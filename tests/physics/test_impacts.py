@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from panda3d.core import Vec3
 
 from benchmarks.manoeuvres import launch
 from input.controls import NEUTRAL, Controls
@@ -61,7 +62,11 @@ def test_a_car_that_is_hit_in_the_side_feels_it_there_and_the_other_at_its_nose(
 def test_hard_driving_and_a_push_are_no_impacts():
     with closing(Simulation(Scene())) as simulation:
         simulation.set_speed(0, 40.0)
+        assert not impacts_within(simulation, 0.1)
+        simulation.push(0, Vec3(0.0, 10.0, 0.0))
+        assert not impacts_within(simulation, 0.1) and simulation.car(0).speed > 48
         assert not impacts_within(simulation, 2.0, Controls(brake=1.0, steer=1.0, handbrake=1.0))
+        assert simulation.car(0).velocity.length() < 40
 
 
 def test_the_exchange_delivers_each_impact_once_however_seldom_it_is_written():

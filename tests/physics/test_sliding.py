@@ -95,6 +95,7 @@ def test_a_drift_swings_from_side_to_side(preset, keys):
     [*product(PRESETS, [1.0]), *(pytest.param(name, 0.25, marks=pytest.mark.soak) for name in PRESETS)],
 )
 def test_no_drift_lasts_on_controls_that_are_only_held(preset, step):
+    drifts_begun = 0
     for throttle, steer in product(np.arange(1, 0.4, -step / 2), np.arange(-1, 1.1, step)):
 
         def script(time, _, held=(throttle, 0, steer)):
@@ -103,6 +104,9 @@ def test_no_drift_lasts_on_controls_that_are_only_held(preset, step):
         run = drive(flat(MUSCLE), script, 8.0, 70 * KMH, assists=PRESETS[preset])
         drifting = (np.abs(slide(run)) > 15) & (np.abs(slide(run)) < 55) & (ground_speed(run) > 10)
         assert not drifting[run.time > 3].all(), (throttle, steer)
+        if drifting.any():
+            drifts_begun += 1
+    assert drifts_begun > 0
 
 
 @pytest.mark.parametrize(("throttle", "reached"), [(0.0, 14), (0.7, 20)])

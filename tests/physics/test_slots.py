@@ -67,6 +67,7 @@ def test_a_slot_that_cannot_be_used_is_refused():
 def test_a_driver_on_foot_leaves_with_the_car():
     with closing(Simulation(Scene([car_at(0), car_at(10)], stunts=True))) as simulation:
         simulation.get_out(1)
+        assert simulation.on_foot == 1
         simulation.remove_car(1)
         drive(simulation, 0.1, Controls(doors=1))
         assert simulation.on_foot == 0

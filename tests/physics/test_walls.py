@@ -35,7 +35,9 @@ def test_leaning_on_a_wall_goes_on_costing_speed(car):
 
 @pytest.mark.parametrize("angle", [15, 30, 45])
 def test_a_car_can_drive_away_from_a_crash_without_reversing(car, angle):
-    assert into_wall(car, angle, 25, 6.0, throttle=1, steer=0.5).speed[TICK_RATE:].max() > 8
+    run = into_wall(car, angle, 25, 6.0, throttle=1, steer=0.5)
+    assert run.speed[: TICK_RATE // 2].min() < 22, "it never hit the wall"
+    assert run.speed[TICK_RATE:].max() > 8
 
 
 @pytest.mark.parametrize("angle", [20, 45, 70, 90])
@@ -43,5 +45,5 @@ def test_a_car_can_drive_away_from_a_crash_without_reversing(car, angle):
 def test_nothing_passes_a_barrier_or_is_launched_by_it(car, angle, speed):
     for x in (-200.0, -201.7, -203.1):  # at different places between its joints
         run = into_wall(car, angle, speed + (x + 200), 1.0, x)
-        assert 0 < run.y.min() < 2.8
+        assert 0 < run.y.min() < 2.8 and run.y.min() < run.y[0] - 0.5
         assert run.z.max() < 1.6 and run.up_z.min() > 0.5

@@ -50,8 +50,10 @@ def test_each_player_scores_their_own_crates_until_time_is_up():
         run_until(race, 40.1, NEUTRAL, Controls(1, 1))
         states = [racer.state() for racer in race.racers.values()]
         assert standings(states) == [1, 0] and states[0].score == 0 < states[1].score and all(s.finish for s in states)
+        knocked_in_time = len(race.simulation.save().props.knocked)
         race.simulation.place(1, Place((-52, -70, 0)))
         run_until(race, 43, NEUTRAL, Controls(1))
+        assert len(race.simulation.save().props.knocked) > knocked_in_time
         assert race.racers[1].score.total == states[1].score
 
 

@@ -46,6 +46,7 @@ def test_a_rival_goes_round_a_stopped_car(distance, turned):
         race.racers[0].progress.jump_to(distance, lateral)
         drive_until(race, lambda: race.racers[1].distance >= road.length + distance + 20, deadline=50)
         assert [car.impacts for car in race.simulation.car_states()] == [0, 0]
+        assert [racer.resets for racer in race.racers.values()] == [0, 0]
 
 
 @pytest.mark.parametrize(

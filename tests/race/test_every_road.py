@@ -33,4 +33,4 @@ def test_so_does_a_driver_on_keys(road, name):
 def test_so_does_a_field_of_rivals(seed, road, name):
     level = list(LEVELS)[seed // 4 % 4]
     report = run_race(field(track(road), car(name), AUTOPILOT, level, rivals=5, laps=1, seed=seed))
-    assert all(report.finishes) and report.resets == 0, report
+    assert report.resets == 0, report  # `run_race` has already failed if any car did not finish.

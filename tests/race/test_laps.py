@@ -153,12 +153,18 @@ def test_a_drift_scores_and_driving_straight_does_not():
 
 
 def test_a_leader_that_flies_past_a_timing_post_is_still_timed():
-    with closing(Race(race_config(str(FAULTS / "hop-the-chicane.toml"), skill=None, laps=1))) as race:
-        racer = race.racers[0]
+    config = race_config(str(FAULTS / "hop-the-chicane.toml"), skill=None, laps=1)
+    # Gaps are timed only when there is more than one car.
+    entrants = [config.entrants[0], replace(config.entrants[0], grid_slot=1)]
+    with closing(Race(replace(config, entrants=entrants))) as race:
+        racer, follower = race.racers.values()
+        race.set_driver(1, Scripted(lambda time: Controls(throttle=time > 3)))
         distances = [racer.distance]
         race.hold(0, Controls(throttle=1))
         run(race, 20, watch=lambda: distances.append(racer.distance))
         assert np.diff(distances).max() > TIMING_POST_SPACING and racer.gap == 0
+        # The follower left 3 s later, and has by now made the same jump.
+        assert follower.distance > 400 and 2 < follower.gap < 3.5
 
 
 def test_smashing_crates_scores_and_leaving_them_alone_does_not():
@@ -184,7 +190,7 @@ def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
             stranded.progress.jump_to(distance, 0.0)
             race.simulation.place(0, road.place(distance, 0.0))
             drive(race, 4, Controls(resets=count))
-            assert distance - 60 < stranded.distance < distance < rival.distance
+            assert stranded.resets == count and distance - 60 < stranded.distance < distance < rival.distance
         assert race.simulation.impact_sensor(0).crashes == 0
 
 
@@ -198,5 +204,6 @@ def test_running_into_a_car_knocks_the_engine_of_the_one_behind_and_only_for_a_w
         race.hold(0, Controls(throttle=1))
         race.set_driver(1, Scripted(lambda time: Controls(throttle=time > 3.2)))
         run(race, 7, watch=lambda: knocked.append([racer.state().stumbling for racer in race.racers.values()]))
+        assert race.simulation.impact_sensor(0).crashes and race.simulation.impact_sensor(1).crashes
     behind, ahead = np.sum(knocked, axis=0) / TICK_RATE
     assert 1 < behind < 2.5 and ahead == 0 and not knocked[-1][0]

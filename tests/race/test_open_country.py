@@ -110,7 +110,7 @@ def test_props_are_not_in_the_world_until_a_car_is_near():
         send(race, 100, 0, 0, 30)
         for _ in range(20):
             drive(race, 0.25, Controls(throttle=1))
-            assert len(race.simulation._props.positions()) < 60 and not race.simulation.awake_props()
+            assert 0 < len(race.simulation._props.positions()) < 60 and not race.simulation.awake_props()
     assert len(built.props) > 500
 
 
@@ -130,6 +130,7 @@ def test_a_fence_scatters_and_does_so_again_in_the_replay(tmp_path):
         run(race, 7, watch=note_props, every=POSE_EVERY)
     (tmp_path / "run.tandem").write_bytes(encode(make_replay(recording)))
     playback, resting = Playback(load_replay(tmp_path / "run.tandem"), config), resting_matrices(config.track.props)
+    assert any(len(awake) for awake in seen.values())
     for time, awake in reversed(seen.items()):
         shown, (w, x, y, z) = playback.props(time)[awake[:, 0].astype(int)], awake[:, 4:].T
         assert shown[:, 3, :3] == pytest.approx(awake[:, 1:4], abs=0.02)

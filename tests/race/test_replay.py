@@ -75,10 +75,12 @@ def test_it_is_small_and_tells_nothing_of_its_maker(driven):
 def test_watching_shows_what_happened(driven, tmp_path):
     replay = reopened(driven[2], tmp_path)
     playback = Playback(replay, replay.config())
-    for time, states in driven[3].items():
+    # The reset at 3 s is a jump, which the poses cannot follow exactly.
+    moments = {time: states for time, states in driven[3].items() if abs(time - 3) > 0.1 and time <= playback.end}
+    assert len(moments) > 80
+    for time, states in moments.items():
         for shown, true in zip(playback.at(time)[0], states, strict=True):
-            if abs(time - 3) > 0.1 and time <= playback.end:
-                assert shown[:3] == pytest.approx(true[:3], abs=0.03) and abs(np.dot(shown[3:7], true[3:7])) > 0.998
+            assert shown[:3] == pytest.approx(true[:3], abs=0.03) and abs(np.dot(shown[3:7], true[3:7])) > 0.998
 
 
 def test_verify_confirms_a_whole_run_and_a_single_lap(driven, tmp_path):

@@ -126,6 +126,8 @@ def test_the_camera_follows_round_or_down_without_flipping_or_entering_the_road(
 
         race.hold(0, Controls(speed > 25))
         run(race, 7 - race.time, until=lambda: racer.resets or racer.distance >= end + 60, watch=film, every=4)
+    assert min(rotation(state).get_up().z for state, _ in frames) < 0.3, "it never climbed the stunt"
+    assert (racer.distance > end) == (speed > 25)
     shots = [shot for _, shot in frames]
     for last, shot in pairwise(shots):
         assert shot.up.normalized().angle_deg(last.up.normalized()) < 6 and shot.forward.dot(last.forward) > 0.9

@@ -14,7 +14,7 @@ SAVING = """
 import os, pathlib
 from game.editor.model import edits
 from game.editor.model.document import TrackDocument
-from game.saves.career import Best
+from game.saves.career import BestResult
 from game.saves.profile import Profile
 
 def die(*_):
@@ -48,7 +48,7 @@ def killed_while(save, moment):
 def test_a_career(moment):
     with closing(Profile()) as profile:
         profile.career.change(lambda progress: progress.after("braking", BestResult(2, "0:30")))
-    killed_while("profile.career.change(lambda progress: progress.after('line', Best(3, '0:20')))", moment)
+    killed_while("profile.career.change(lambda progress: progress.after('line', BestResult(3, '0:20')))", moment)
     with closing(Profile()) as profile:
         assert profile.career.value.stars("braking") == 2
         assert profile.career.value.stars("line") == (3 if moment == "after the rename" else 0)

@@ -119,10 +119,11 @@ def test_a_save_from_another_kind_of_driver_is_refused():
         with_a_person.restore(saved)
 
 
-# What says only how far the work has got, or is about to be set again before it is read.
+# These say only how far the work has got, or are set again before they are read. While an entrant's own driver has
+# the car, it is compared as `driver`. Props are compared by how they move, in the test of what follows a restore.
 NOT_STATE = {
     "asked", "held", "_wheels_are_stale", "_just_restored", "_publisher", "_parting_states", "impacts", "new_impacts",
-    "resets_asked", "_props", "_roster", "_script",
+    "resets_asked", "_props", "_roster", "_script", "own_driver",
 }  # fmt: skip
 WHEEL_SETTINGS = (
     "wheel_radius", "suspension_stiffness", "wheels_damping_compression", "wheels_damping_relaxation", "friction_slip",

@@ -17,6 +17,7 @@ from .racer import NO_RACER, RacerState
 from .rewind import SAVE_TICKS, History
 
 _RACER = Struct(f"{len(RacerState._fields)}d")  # several times as quick as giving numpy a row
+_NUMBER = RacerState._fields.index("number")
 
 
 def make_exchange(config: RaceConfig) -> Exchange:
@@ -72,7 +73,9 @@ class RaceCore:
         if self._history and self._history.rewinding:
             earlier, later, state["rewinding"] = self._history.playhead()
             self.race.simulation.write_saved(state, earlier.race.simulation, later.race.simulation)
-            state["racers"] = earlier.racers
+            # The cars are drawn as the later moment has them, so a slot that changed hands must name the later entrant.
+            same_entrant = earlier.racers[:, _NUMBER] == later.racers[:, _NUMBER]
+            state["racers"] = np.where(same_entrant[:, None], earlier.racers, later.racers)
         else:
             self.race.simulation.write(state)
             state["racers"] = self._latest_rows()

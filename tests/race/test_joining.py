@@ -20,6 +20,7 @@ from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import Controls
 from physics.settings import DT
+from physics.snapshot import CarState
 from tests.helpers import car, drive, race_config, track
 
 RIVAL = Entrant("Late rival", car("kart"), "#00ff00", skill=AUTOPILOT)
@@ -83,6 +84,22 @@ def test_the_exchange_names_who_is_in_each_slot():
         assert published() == (["Tester", None, "Late rival"], [0, 2])
         core.race.join(PERSON)
         assert published() == (["Tester", "Late person", "Late rival"], [0, 1, 2])
+
+
+def test_while_rewinding_a_slot_names_an_entrant_only_while_it_shows_a_car():
+    exchange = make_exchange(config := race_config(skill=None, spare_slots=1))
+    controls, state, shown = exchange.controls.back, exchange.state.back, set()
+    with closing(RaceCore(Race(config))) as core:
+        for tick in range(400):
+            if tick == 100:
+                core.race.join(RIVAL)
+            controls["rewind"] = tick >= 200
+            core.advance(controls)
+            core.write(state)
+            present = RacerState._make(state["racers"][1]).present
+            assert present == CarState._make(state["cars"][1, 1]).present
+            shown.add((bool(state["rewinding"]), bool(present)))
+    assert len(shown) == 4
 
 
 @pytest.fixture(scope="module")

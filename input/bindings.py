@@ -50,12 +50,12 @@ class Binding:
         return same and (self.full > self.rest) == (other.full > other.rest)
 
 
-Slots = tuple[Binding | None, Binding | None, Binding | None]
+BindingSlots = tuple[Binding | None, Binding | None, Binding | None]
 """The left of the keyboard, the right of it, and a pad. Any slot takes any kind of control."""
-Bindings = Mapping[str, Slots]
+Bindings = Mapping[str, BindingSlots]
 
 
-def _slots(left: str, right: str, pad: PadControl) -> Slots:
+def _slots(left: str, right: str, pad: PadControl) -> BindingSlots:
     first, second = (Binding("key", name) if name else None for name in (left, right))
     return first, second, Binding("pad", pad)
 

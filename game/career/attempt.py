@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
     stars: int
     figure: str  # the time, the score or the place
     merit: float  # ranks outcomes with equal stars, and more is better
-    held_back: bool = False  # a rewind cost it a star
+    capped_by_rewind: bool = False  # a rewind cost it a star
 
 
 def goals(event: Event) -> list[str]:
@@ -95,7 +95,7 @@ class Attempt:
         own_placings = [next(placing for placing in result if placing.car == PLAYER) for result in self.results]
         outcome = self._outcome_ignoring_rewinds(own_placings)
         if outcome.stars == MAX_STARS and any(placing.rewound for placing in own_placings):
-            return outcome._replace(stars=MAX_STARS_WITH_REWIND, held_back=True)
+            return outcome._replace(stars=MAX_STARS_WITH_REWIND, capped_by_rewind=True)
         return outcome
 
     def _outcome_ignoring_rewinds(self, own_placings: list[Placing]) -> Outcome:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from physics.saving import Saveable, Saved
 
-from .plan import Ahead
+from .plan import NextCorner
 
 # The spread and the chances are multiplied by the driver's nerves.
 PACE_SPREAD = 0.06  # share of the grip by which its pace varies from corner to corner, either way
@@ -43,22 +43,22 @@ class Form(Saveable):
         """To add to its usual share of the grip."""
         self.mistake: Mistake | None = None
         self.side = 0.0  # 1 if the latest mistake was at a left-hander, -1 at a right
-        self.made: list[Mistake] = []
+        self.mistakes_made: list[Mistake] = []
         self._corner = -1
         self._corner_decided = False
         self._mistake_time_left = 0.0
 
     @property
     def _mistake_names(self) -> Saved:
-        return self.mistake and self.mistake.name, tuple([mistake.name for mistake in self.made])
+        return self.mistake and self.mistake.name, tuple([mistake.name for mistake in self.mistakes_made])
 
     @_mistake_names.setter
     def _mistake_names(self, names: Saved) -> None:
         current, made = names
         self.mistake = current and Mistake[current]
-        self.made = [Mistake[name] for name in made]
+        self.mistakes_made = [Mistake[name] for name in made]
 
-    def update(self, corner: Ahead, speed: float, under_pressure: bool, has_room: bool, dt: float) -> None:
+    def update(self, corner: NextCorner, speed: float, under_pressure: bool, has_room: bool, dt: float) -> None:
         if corner.number != self._corner:
             self._corner = corner.number
             self._corner_decided = False
@@ -66,7 +66,7 @@ class Form(Saveable):
         self._mistake_time_left -= dt
         if self._mistake_time_left < 0.0:
             self.mistake = None
-        if not self._corner_decided and corner.metres < MISTAKE_LEAD_SECONDS * speed:
+        if not self._corner_decided and corner.distance_to_apex < MISTAKE_LEAD_SECONDS * speed:
             self._corner_decided = True
             mistake_chance = PRESSURED_MISTAKE_CHANCE if under_pressure else MISTAKE_CHANCE
             makes_mistake = self._chance() < self._nerves * mistake_chance
@@ -77,7 +77,7 @@ class Form(Saveable):
         self.mistake = mistake
         self.side = side
         self._mistake_time_left = DURATIONS[mistake]
-        self.made.append(mistake)
+        self.mistakes_made.append(mistake)
 
     def _choose_mistake(self, speed: float) -> Mistake:
         roll = self._chance()

@@ -40,12 +40,12 @@ class Waypoint(Struct, frozen=True, gc=False):
 Lane = list[Waypoint]
 
 
-class Ahead(Struct, frozen=True, gc=False):
+class NextCorner(Struct, frozen=True, gc=False):
     """The corner whose apex comes next."""
 
     number: int
     side: float  # 1 for a left-hander, -1 for a right
-    metres: float  # to the apex
+    distance_to_apex: float  # to the apex
 
 
 class Plan:
@@ -61,7 +61,7 @@ class Plan:
         numbers = np.searchsorted(apexes, samples) % len(apexes)
         sides = np.sign(road.curvature[apexes])
         metres = (apexes[numbers] - samples) % len(road) * road.spacing
-        self.corners = rows_of(Ahead, number=numbers, side=sides[numbers], metres=metres)
+        self.corners = rows_of(NextCorner, number=numbers, side=sides[numbers], distance_to_apex=metres)
 
     @cached_property
     def middle(self) -> Lane:

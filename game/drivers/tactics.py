@@ -5,7 +5,7 @@ from math import sqrt
 
 from physics.saving import Saveable
 
-from .plan import Ahead, Plan
+from .plan import NextCorner, Plan
 from .traffic import Corridor
 from .view import RacerView
 
@@ -170,7 +170,7 @@ class Tactics(Saveable):
         self._pass_time_left -= DECISION_SECONDS
         return self._pass_time_left > 0.0
 
-    def _side_to_pass(self, other: RacerView, pace: float, corner: Ahead) -> float:
+    def _side_to_pass(self, other: RacerView, pace: float, corner: NextCorner) -> float:
         """1 for the left, -1 for the right, or 0 if no pass would work yet."""
         racer, plan = self._racer, self._plan
         gap = self._gap_to(other)
@@ -214,9 +214,9 @@ class Tactics(Saveable):
             best_gain = max(best_gain, gain)
         return best_gain
 
-    def _side_to_defend(self, seconds_behind: float, corner: Ahead, speed: float) -> float:
+    def _side_to_defend(self, seconds_behind: float, corner: NextCorner, speed: float) -> float:
         """The inside, from its one defensive move until that corner's apex; otherwise 0, the racing line."""
-        in_time = DEFEND_LATEST_SECONDS < corner.metres / speed < DEFEND_EARLIEST_SECONDS
+        in_time = DEFEND_LATEST_SECONDS < corner.distance_to_apex / speed < DEFEND_EARLIEST_SECONDS
         if seconds_behind < DEFEND_GAP_SECONDS and in_time and self._defend_cooldown <= 0.0:
             self._defend_cooldown = DEFEND_COOLDOWN_SECONDS
             defends = self._chance() < DEFEND_CHANCE * self._aggression**2

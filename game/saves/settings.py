@@ -12,7 +12,7 @@ from game.drivers.skill import Level
 from game.race.config import MAX_CARS, MAX_LAPS
 from game.race.entrant import Entrant
 from game.race.line_up import GridPlace, line_up
-from input.bindings import DEFAULTS, Binding, Bindings, PadControl, Response, Slots
+from input.bindings import DEFAULTS, Binding, Bindings, BindingSlots, PadControl, Response
 from input.controls import PRESETS, Assists
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import CARS, Car, Livery
@@ -62,7 +62,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     sensitivity: Annotated[float, between(0.5, 4)] = 1.0
     response_curve: Annotated[float, between(0.5, 3)] = 1.3
     rumble: Share = 0.8
-    rebound: dict[str, Slots] = {}  # noqa: RUF012 (msgspec copies it)
+    rebound: dict[str, BindingSlots] = {}  # noqa: RUF012 (msgspec copies it)
     # These are the bindings that the guided set-up learnt, by the pad's model.
     pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (msgspec copies it)
     has_driven: bool = False

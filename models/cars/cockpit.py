@@ -26,17 +26,17 @@ DIAL_SWEEP = 4.4  # rad
 # Seen from inside, the roof is raised by this much, since at its true height it leaves only a slit to see through.
 HEADROOM = 0.07  # m
 
-Position = tuple[float, float, float]
+CockpitPoint = tuple[float, float, float]
 
 
 class Cockpit(NamedTuple):
     interior: Mesh
     wheel: Mesh  # with the driver's hands, about the origin, turning round Y
-    wheel_at: Position
+    wheel_at: CockpitPoint
     needle: Mesh  # about the origin, turning round Y; it points up at the middle of its sweep
-    needles_at: tuple[Position, Position]  # for the revs, and the speed
-    eye: Position
-    bonnet_eye: Position
+    needles_at: tuple[CockpitPoint, CockpitPoint]  # for the revs, and the speed
+    eye: CockpitPoint
+    bonnet_eye: CockpitPoint
 
 
 def _dial(marks: int, red_from: float) -> Mesh:

@@ -37,7 +37,7 @@ Livery = Literal["factory", "stripes", "two-tone", "works", "champion"]
 TorquePoint = tuple[Annotated[float, between(300, 20_000)], Annotated[float, between(1, 3000)]]
 
 
-class Body(Table, frozen=True):
+class BodySpec(Table, frozen=True):
     style: Literal["hatchback", "rally", "muscle", "racer", "sports", "buggy", "kart", "pickup"]
     paint: Colour
     trim: Colour
@@ -46,7 +46,7 @@ class Body(Table, frozen=True):
     height_m: Annotated[float, between(0.9, 2.2)]
 
 
-class Chassis(Table, frozen=True):
+class ChassisSpec(Table, frozen=True):
     mass_kg: Annotated[float, between(400, 4000)]
     wheelbase_m: Annotated[float, between(1.6, 4)]
     track_m: Annotated[float, between(1.1, 2.2)]
@@ -99,8 +99,8 @@ class CarFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     name: Title
     description: Annotated[str, msgspec.Meta(max_length=200)] = ""
-    body: Body
-    chassis: Chassis
+    body: BodySpec
+    chassis: ChassisSpec
     tyres: Tyres
     engine: Engine
     gearbox: Gearbox
@@ -119,7 +119,7 @@ class CarFile(Table, frozen=True, kw_only=True):
 class Car:
     name: str
     description: str
-    body: Body
+    body: BodySpec
     cylinders: int
     settings: VehicleSettings
     source: Source

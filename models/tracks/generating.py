@@ -21,7 +21,7 @@ def seeded_random(seed: str) -> Callable[[], float]:
     return random.Random(seed.encode(errors="surrogatepass")).random
 
 
-class SeededRandom:
+class GeneratorRandom:
     def __init__(self, seed: str) -> None:
         self._random = seeded_random(seed)
 

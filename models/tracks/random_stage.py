@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from models.formats.files import Source
 
-from .generating import SeededRandom, grow, seed_title
+from .generating import GeneratorRandom, grow, seed_title
 from .schema import RoadSurface, ThemeName, TrackFile, track_text
 from .walk import Walk
 
@@ -22,7 +22,7 @@ RELIEF = 45.0  # m above or below the start, at which the road nearly always slo
 
 
 def generate(seed: str) -> Source:
-    rng = SeededRandom(f"tandem stage:{seed}")
+    rng = GeneratorRandom(f"tandem stage:{seed}")
     theme, usual, other = rng.pick(STYLES)
     length = rng.between(MIN_LENGTH, MAX_LENGTH)
     change_at = rng.between(0.25, 0.6)  # share of the length at which the other surface begins
@@ -43,35 +43,35 @@ def generate(seed: str) -> Source:
     return Source("stage.toml", track_text(file))
 
 
-def _sweeper(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _sweeper(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.corner(side * rng.between(30, 70), rng.between(50, 100), bank=rng.pick((0, 3, 5, -3)))
     walk.straight(rng.between(20, 70))
 
 
-def _junction(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _junction(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.straight(rng.between(30, 80)).corner(side * rng.between(75, 110), rng.between(18, 28)).straight(30)
 
 
-def _hairpin(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _hairpin(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.straight(50).corner(side * rng.between(135, 160), rng.between(17, 21), bank=5, width=10).straight(60)
 
 
-def _esses(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _esses(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     for way in (side, -side):
         walk.corner(way * rng.between(50, 85), rng.between(28, 50)).straight(rng.between(15, 35))
 
 
-def _tightening(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _tightening(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.corner(side * rng.between(30, 45), rng.between(60, 90)).corner(side * 60, rng.between(20, 28), bank=-3)
     walk.straight(40)
 
 
-def _crest(walk: Walk, rng: SeededRandom, side: float) -> None:
+def _crest(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.climbing(4).straight(100).mark(jump=round(rng.between(0.6, 1.1), 1)).climbing(-4).straight(110)
     walk.corner(side * rng.between(60, 95), rng.between(24, 40)).straight(25)
 
 
-SECTIONS: tuple[Callable[[Walk, SeededRandom, float], None], ...] = (
+SECTIONS: tuple[Callable[[Walk, GeneratorRandom, float], None], ...] = (
     _sweeper,
     _junction,
     _hairpin,

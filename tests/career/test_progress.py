@@ -50,7 +50,7 @@ def test_stars_follow_the_place_the_points_and_the_margin():
 
 def test_a_rewind_costs_only_the_third_star():
     outcome = judged("first-race", in_order(0, 1, 2, rewound=True))
-    assert (outcome.stars, outcome.held_back) == (2, True)
+    assert (outcome.stars, outcome.capped_by_rewind) == (2, True)
     assert judged("first-race", in_order(1, 0, 2, rewound=True)).stars == 2
 
 

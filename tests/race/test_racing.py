@@ -11,7 +11,7 @@ from benchmarks.races import field, run_race
 from game.cli.commands import main
 from game.drivers.form import Form, Mistake
 from game.drivers.key_driver import on_keys
-from game.drivers.plan import Ahead
+from game.drivers.plan import NextCorner
 from game.drivers.skill import AUTOPILOT, LEVELS, Skill
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
@@ -154,8 +154,8 @@ def test_a_rival_defends_the_inside_with_one_move():
 def mistakes(seed, under_pressure):
     form = Form(1.0, np.random.default_rng(seed).random)
     for corner in range(3000):
-        form.update(Ahead(corner, 1.0, 5.0), 20.0, under_pressure, True, 5.0)
-    return form.made
+        form.update(NextCorner(corner, 1.0, 5.0), 20.0, under_pressure, True, 5.0)
+    return form.mistakes_made
 
 
 def test_mistakes_are_seeded_come_under_pressure_and_are_rarely_spins():
@@ -170,7 +170,7 @@ def test_each_mistake_costs_time_and_is_recovered_from(monkeypatch, mistake):
     usual, made = drive_lap(track("tiny"), car("muscle"), steady), []
 
     def err_once(form, corner, speed, *_):
-        if corner.number == 0 and corner.metres < speed and not made:
+        if corner.number == 0 and corner.distance_to_apex < speed and not made:
             made.append(form.begin(mistake, corner.side))
         update(form, corner, speed, *_)
 

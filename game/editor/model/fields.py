@@ -18,7 +18,7 @@ EDGES = get_args(EdgeName)
 SURFACES = get_args(RoadSurface)
 
 
-class Field(NamedTuple):
+class SettingField(NamedTuple):
     label: str
     key: str
     options: Sequence[Any]  # empty for text
@@ -51,49 +51,59 @@ class Field(NamedTuple):
 
 DEGREES = "\N{DEGREE SIGN}"
 TRACK_FIELDS = (
-    Field("Name", "name", (), "Click it, type, and press Enter."),
-    Field("About", "description", (), "A line for the menu. Click it, type, and press Enter."),
-    Field("Theme", "theme", get_args(ThemeName), "The land, the light and the scenery."),
-    Field("Time", "time", (None, *get_args(TimeOfDay)), "The menus and --time can change it.", unset="the theme's"),
-    Field("Weather", "weather", get_args(Weather), "Rain takes a fifth of the grip."),
-    Field("Circuit", "closed", OFF_ON, "Laps, or else one run from the first point to the last."),
-    Field("Width", "width", WIDTHS, "Wherever a point gives no other.", " m"),
-    Field("Surface", "surface", SURFACES, "Wherever a point gives no other."),
-    Field("Edges", "edges", EDGES, "A fence scatters. With none, the land can be driven on."),
-    Field("Verge", "verge", VERGES, "From the road to its barrier.", " m"),
-    Field("On pillars", "raised", OFF_ON, "A deck that the land does not rise to."),
+    SettingField("Name", "name", (), "Click it, type, and press Enter."),
+    SettingField("About", "description", (), "A line for the menu. Click it, type, and press Enter."),
+    SettingField("Theme", "theme", get_args(ThemeName), "The land, the light and the scenery."),
+    SettingField(
+        "Time", "time", (None, *get_args(TimeOfDay)), "The menus and --time can change it.", unset="the theme's"
+    ),
+    SettingField("Weather", "weather", get_args(Weather), "Rain takes a fifth of the grip."),
+    SettingField("Circuit", "closed", OFF_ON, "Laps, or else one run from the first point to the last."),
+    SettingField("Width", "width", WIDTHS, "Wherever a point gives no other.", " m"),
+    SettingField("Surface", "surface", SURFACES, "Wherever a point gives no other."),
+    SettingField("Edges", "edges", EDGES, "A fence scatters. With none, the land can be driven on."),
+    SettingField("Verge", "verge", VERGES, "From the road to its barrier.", " m"),
+    SettingField("On pillars", "raised", OFF_ON, "A deck that the land does not rise to."),
 )
-ITEM_FIELDS: dict[Part, Sequence[Field]] = {
+ITEM_FIELDS: dict[Part, Sequence[SettingField]] = {
     "points": (
-        Field("Height", "z", (0,), "Or drag the point in the profile below.", " m"),
-        Field("Radius", "radius", (None, *RADII), "An arc between two straights, if there is room.", " m", "smooth"),
-        Field("Width", "width", (None, *WIDTHS), "At this point.", " m"),
-        Field("Banking", "bank", (*range(-30, 30, 2), *range(30, 91, 5)), "Past 30, it is a wall ride.", DEGREES),
-        Field("Surface", "surface", (None, *SURFACES), "As far as the next point."),
-        Field("Edges", "edges", (None, *EDGES), "As far as the next point."),
-        Field("Left edge", "left", (None, *EDGES), "As far as the next point."),
-        Field("Right edge", "right", (None, *EDGES), "As far as the next point."),
-        Field("Verge", "verge", (None, *VERGES), "As far as the next point.", " m"),
-        Field("On pillars", "raised", (None, *OFF_ON), "As far as the next point."),
-        Field("Tunnel", "tunnel", OFF_ON, "As far as the next point."),
-        Field("Gravel trap", "trap", OFF_ON, "Outside this corner."),
-        Field("Jump", "jump", [step / 4 for step in range(11)], "A kicker. Leave a straight after it.", " m"),
-        Field("Boost pad", "boost", OFF_ON, "It speeds a car up."),
-        Field("Checkpoint", "checkpoint", OFF_ON, "A reset comes back here."),
-        Field("Stunt", "stunt", (None, *get_args(StuntName)), "The road is straightened to fit it.", unset="none"),
-        Field("Stunt size", "size", (None, *range(8, 20), *range(20, 61, 2)), "A radius, or a gap's length.", " m"),
-        Field("Stunt winds", "turn", ("left", "right"), "For a loop or a corkscrew."),
+        SettingField("Height", "z", (0,), "Or drag the point in the profile below.", " m"),
+        SettingField(
+            "Radius", "radius", (None, *RADII), "An arc between two straights, if there is room.", " m", "smooth"
+        ),
+        SettingField("Width", "width", (None, *WIDTHS), "At this point.", " m"),
+        SettingField(
+            "Banking", "bank", (*range(-30, 30, 2), *range(30, 91, 5)), "Past 30, it is a wall ride.", DEGREES
+        ),
+        SettingField("Surface", "surface", (None, *SURFACES), "As far as the next point."),
+        SettingField("Edges", "edges", (None, *EDGES), "As far as the next point."),
+        SettingField("Left edge", "left", (None, *EDGES), "As far as the next point."),
+        SettingField("Right edge", "right", (None, *EDGES), "As far as the next point."),
+        SettingField("Verge", "verge", (None, *VERGES), "As far as the next point.", " m"),
+        SettingField("On pillars", "raised", (None, *OFF_ON), "As far as the next point."),
+        SettingField("Tunnel", "tunnel", OFF_ON, "As far as the next point."),
+        SettingField("Gravel trap", "trap", OFF_ON, "Outside this corner."),
+        SettingField("Jump", "jump", [step / 4 for step in range(11)], "A kicker. Leave a straight after it.", " m"),
+        SettingField("Boost pad", "boost", OFF_ON, "It speeds a car up."),
+        SettingField("Checkpoint", "checkpoint", OFF_ON, "A reset comes back here."),
+        SettingField(
+            "Stunt", "stunt", (None, *get_args(StuntName)), "The road is straightened to fit it.", unset="none"
+        ),
+        SettingField(
+            "Stunt size", "size", (None, *range(8, 20), *range(20, 61, 2)), "A radius, or a gap's length.", " m"
+        ),
+        SettingField("Stunt winds", "turn", ("left", "right"), "For a loop or a corkscrew."),
     ),
     "props": (
-        Field("Kind", "kind", get_args(PropName), "Several in one place make a stack."),
-        Field("Turned", "heading", HEADINGS, "To the left.", DEGREES),
+        SettingField("Kind", "kind", get_args(PropName), "Several in one place make a stack."),
+        SettingField("Turned", "heading", HEADINGS, "To the left.", DEGREES),
     ),
     "landmarks": (
-        Field("Kind", "kind", get_args(LandmarkName), "It is solid wherever a car can reach it."),
-        Field("Turned", "heading", HEADINGS, "To the left.", DEGREES),
+        SettingField("Kind", "kind", get_args(LandmarkName), "It is solid wherever a car can reach it."),
+        SettingField("Turned", "heading", HEADINGS, "To the left.", DEGREES),
     ),
 }
 
 
-def fields_of(draft: Draft) -> Sequence[Field]:
+def fields_of(draft: Draft) -> Sequence[SettingField]:
     return ITEM_FIELDS[draft.part] if draft.selected else TRACK_FIELDS

@@ -9,14 +9,14 @@ from typing import Any
 
 from . import edits
 from .draft import Draft, Stepping
-from .fields import Field
+from .fields import SettingField
 from .stunt_room import with_room_for_its_stunt
 
 # Stepping starts from these values when the setting is unset.
 DEFAULT_VALUES = {"radius": 40.0, "size": 14.0}  # m
 
 
-def stepped(draft: Draft, field: Field, step: int) -> Draft:
+def stepped(draft: Draft, field: SettingField, step: int) -> Draft:
     """Moves `field` on by `step` choices. Numbers stop at their ends, and other choices wrap round."""
     if draft.stepping and draft.stepping.key == field.key:
         _, start, earlier_steps = draft.stepping
@@ -42,7 +42,7 @@ def stepped(draft: Draft, field: Field, step: int) -> Draft:
     return replace(after, stepping=Stepping(field.key, start, steps))
 
 
-def _other_choices(start: Draft, field: Field) -> tuple[list[Any], list[Any]]:
+def _other_choices(start: Draft, field: SettingField) -> tuple[list[Any], list[Any]]:
     """Returns the choices before the current value, and those after it.
 
     The current value is among them only if the selected items do not all share it.
@@ -59,7 +59,7 @@ def _other_choices(start: Draft, field: Field) -> tuple[list[Any], list[Any]]:
     return lower, options[split:]
 
 
-def _with_choice(start: Draft, field: Field, value: Any) -> Draft:
+def _with_choice(start: Draft, field: SettingField, value: Any) -> Draft:
     draft = edits.changed(start, **{field.key: value})
     if field.key in ("stunt", "size"):
         return with_room_for_its_stunt(draft)

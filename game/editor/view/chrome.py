@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from game.editor.model.fields import Field, fields_of
+from game.editor.model.fields import SettingField, fields_of
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, WHITE
 from game.ui.prompts import draw_prompts
@@ -104,7 +104,7 @@ class Chrome:
             row = group.group(12, group.height - HINTS_HEIGHT + 21 + 25 * index, scale)
             draw_prompts(row, 0, 0, prompts)
 
-    def _row(self, pen: Pen, field: Field, index: int, y: float, focused: bool, typing: str | None) -> None:
+    def _row(self, pen: Pen, field: SettingField, index: int, y: float, focused: bool, typing: str | None) -> None:
         left, right = pen.width - PANEL_WIDTH + 6, pen.width - 6
         colour = INK if focused else WHITE
 

@@ -44,7 +44,7 @@ class AwardScreen(Menu):
             player_row = [car for car, _ in table].index(PLAYER)
             draw_table(pen, heading, [("POINTS", 330)], rows, [player_row])
             return
-        if outcome.held_back:
+        if outcome.capped_by_rewind:
             hint = "The third star takes a drive with no rewind."
         elif outcome.stars < MAX_STARS:
             hint = f"For the next star: {goals(attempt.event)[outcome.stars]}"

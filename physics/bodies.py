@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from math import degrees
 
 from panda3d.bullet import BulletConstraint, BulletRigidBodyNode, BulletWorld
-from panda3d.core import NodePath, Point3, Quat, Vec3
+from panda3d.core import NodePath, Point3, Quat, TransformState, Vec3
 
 from .saving import Saved, plain_vector
 from .settings import Body, Joint
-from .world import LOOSE
+from .world import FIXED
 
 
 class Bodies:
@@ -28,6 +28,7 @@ class Bodies:
         self._joint_setups = joints
         self.paths: dict[str, NodePath[BulletRigidBodyNode]] = {}
         self._joints: dict[int, BulletConstraint] = {}  # by index in the scene; a joint exists while all its ends do
+        self._starts: dict[str, tuple[Point3, Quat]] = {}
         self._ends: dict[str | int, BulletRigidBodyNode] = {}
 
     def attach(self, world: BulletWorld) -> None:
@@ -37,17 +38,51 @@ class Bodies:
         for body in self._body_setups:
             node = body.make()
             node.name = body.name
-            if node.get_mass():
-                node.set_into_collide_mask(LOOSE)  # or cars would take it for a wall
+            if not node.is_static() or node.is_kinematic():
+                node.set_into_collide_mask(node.get_into_collide_mask() & ~FIXED)  # or cars would take it for a wall
             self.paths[body.name] = path = NodePath(node)
-            path.set_pos_hpr(Vec3(*body.position), Vec3(degrees(body.heading), 0.0, 0.0))
+            placing = TransformState.make_pos_hpr(Vec3(*body.position), Vec3(degrees(body.heading), 0.0, 0.0))
+            start = placing.compose(path.get_transform())
+            self._starts[body.name] = Point3(start.get_pos()), Quat(start.get_norm_quat())
+            asleep = not node.is_active()
+            _teleport(path, *self._starts[body.name])
             world.attach(node)
+            if asleep:
+                node.set_active(False, True)
             self._ends[body.name] = node
         self._make_joints()
 
     def add_car(self, slot: int, chassis: BulletRigidBodyNode) -> None:
+        """With the car at its start. What it will tow goes back to its own start, so that the joint is not strained."""
+        for name in self._towed_by(slot):
+            _teleport(self.paths[name], *self._starts[name])
         self._ends[slot] = chassis
         self._make_joints()
+
+    def follow_car(self, slot: int, before: TransformState, after: TransformState) -> None:
+        """What the car tows is teleported with it. Otherwise the joint would fling them both."""
+        for name in self._towed_by(slot):
+            path = self.paths[name]
+            moved = after.compose(before.invert_compose(path.get_transform()))
+            _teleport(path, Point3(moved.get_pos()), Quat(moved.get_norm_quat()))
+
+    def _towed_by(self, slot: int) -> list[str]:
+        """The loose bodies that unbroken joints lead to from that slot, directly or through each other."""
+        whole = [
+            joint.ends
+            for index, joint in enumerate(self._joint_setups)
+            if index not in self._joints or self._joints[index].is_enabled()
+        ]
+        loose = {name for name, path in self.paths.items() if path.node().get_mass()}
+        towed: list[str] = []
+        unexplored: list[str | int] = [slot]
+        while unexplored:
+            end = unexplored.pop()
+            for other in (other for ends in whole if end in ends for other in ends):
+                if isinstance(other, str) and other in loose and other not in towed:
+                    towed.append(other)
+                    unexplored.append(other)
+        return towed
 
     def remove_car(self, slot: int) -> None:
         """Before its chassis leaves the world, since a joint holds a raw pointer to each end."""
@@ -71,10 +106,10 @@ class Bodies:
         return bodies, broken_joints
 
     def restore(self, saved: Saved) -> None:
-        """After `attach` and `add_car`. A joint is made first, as one with a single end is fixed where that stands."""
+        """After `attach` and `add_car`, which make each joint with its ends at their starts, as it first was made."""
         bodies, broken_joints = saved
         for path, (position, rotation, velocity, spin, awake) in zip(self.paths.values(), bodies, strict=True):
-            path.set_pos_quat(Point3(*position), Quat(*rotation))
+            _teleport(path, Point3(*position), Quat(*rotation))
             path.node().set_linear_velocity(Vec3(*velocity))
             path.node().set_angular_velocity(Vec3(*spin))
             if not awake:
@@ -89,6 +124,18 @@ class Bodies:
     def _forget_objects(self) -> None:
         for held in (self._joints, self._ends, self.paths):
             held.clear()
+
+
+def _teleport(path: "NodePath[BulletRigidBodyNode]", position: Point3, rotation: Quat) -> None:
+    """It arrives at rest."""
+    node = path.node()
+    kinematic = node.is_kinematic()
+    # Bullet would take a kinematic body to have travelled there in one step, and fling whatever it touched.
+    node.set_kinematic(False)
+    path.set_pos_quat(position, rotation)
+    node.set_kinematic(kinematic)
+    node.set_linear_velocity(Vec3.zero())
+    node.set_angular_velocity(Vec3.zero())
 
 
 def _save_body(path: "NodePath[BulletRigidBodyNode]") -> Saved:

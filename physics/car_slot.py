@@ -2,7 +2,7 @@
 
 Bullet does its part on every tick. Ours is Python, which holds the GIL, and the forces change slowly. So they are
 worked out every UPDATE_TICKS and held in between, except when the controls change, in a crash, or when the vehicle
-says that they will not keep. Cars in different slots update on different ticks, so that every tick costs the same.
+says that they are changing fast. Cars in different slots update on different ticks, so every tick costs the same.
 """
 
 from copy import copy
@@ -42,9 +42,9 @@ class CarSlot(Saveable):
         self.controls = NEUTRAL
         """What the driver last asked for, sanitised."""
         self._applied = NEUTRAL  # the controls that the forces were worked out for
-        self.asked: Controls | None = None
-        """The object last given to `take_controls`, if there is no need to give it again."""
-        self._presses = PressCounter()
+        self.raw_controls: Controls | None = None
+        """The controls as they were last given. While the very same object comes, `take_controls` can be skipped."""
+        self._presses: PressCounter | None = PressCounter()
         self._phase = (tick - index) % UPDATE_TICKS  # the motion is read after each tick at which this is 0
         self._update_next_tick = False
         self._ticks_unread = 0
@@ -56,14 +56,14 @@ class CarSlot(Saveable):
 
     @property
     def _plain_controls(self) -> Saved:
-        return tuple(self.controls), tuple(self._applied), self._presses.seen
+        return tuple(self.controls), tuple(self._applied), self._presses and self._presses.seen
 
     @_plain_controls.setter
     def _plain_controls(self, values: Saved) -> None:
         controls, applied, presses = values
         self.controls, self._applied = Controls._make(controls), Controls._make(applied)
-        self._presses = PressCounter(presses)
-        self.asked = None
+        self._presses = presses and PressCounter(presses)
+        self.raw_controls = None
 
     def restore(self, saved: Saved) -> None:
         super().restore(saved)
@@ -72,15 +72,20 @@ class CarSlot(Saveable):
 
     def hand_over(self, controls: Controls) -> None:
         self._presses = PressCounter(controls.sanitised()[FIRST_COUNTER:])
-        self.asked = None
+        self.raw_controls = None
+
+    def ignore_earlier_presses(self) -> None:
+        """The first controls that it is given may count presses that were meant for the slot's last car."""
+        self._presses = None
 
     def take_controls(self, asked: Controls) -> list[str]:
         """Returns the names of the counters that have a new press."""
         self.controls = controls = asked.sanitised()
         if controls.assists_off != self.vehicle.assists.off_bits:
             self.vehicle.assists.off_bits = controls.assists_off
+        self._presses = self._presses or PressCounter(controls[FIRST_COUNTER:])
         presses = self._presses.take(controls)
-        self.asked = None if presses else asked  # Presses come out one a tick, so more may be waiting.
+        self.raw_controls = None if presses else asked  # Presses come out one a tick, so more may be waiting.
         return presses
 
     def before_step(self, controls: Controls) -> None:

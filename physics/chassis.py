@@ -117,6 +117,13 @@ class Chassis:
         self._rays = [wheel.get_raycast_info() for wheel in self.wheels]
 
     def detach(self) -> None:
+        """Take it out of the world. Whatever rests on it wakes, so as not to hang in the air."""
+        touching = self.world.contact_test(self.body)  # It owns the contacts' memory, so it must outlive the loop.
+        for contact in touching.get_contacts():
+            for node in (contact.get_node0(), contact.get_node1()):
+                if isinstance(node, BulletRigidBodyNode) and node.get_mass():
+                    node.set_active(True)
+                    node.set_deactivation_time(0.0)  # A body that has lain still would fall asleep at once.
         self.world.remove(self._vehicle)  # which removes the body too
 
     def steer(self, left: float, right: float) -> None:

@@ -55,7 +55,7 @@ class SavedProps(NamedTuple):
     velocities: bytes  # of those in `awake`
     spins: bytes  # of those in `awake`
     knocked: bytes  # indices
-    relisted: tuple[tuple[int, Position], ...]
+    moved_cells: tuple[tuple[int, Position], ...]
 
 
 class Props:
@@ -73,7 +73,7 @@ class Props:
         self._resting = resting_matrices(props)
         self._previous = self._resting.tobytes()
         # Props that came to rest in a new cell, each with its position there.
-        self._relisted: tuple[tuple[int, Position], ...] = ()
+        self._moved_cells: tuple[tuple[int, Position], ...] = ()
         self._matrices.set_data(self._previous)
         self.moves = 1
         """It rises whenever `write` has something new."""
@@ -98,16 +98,16 @@ class Props:
             position, active = path.get_pos(), path.node().is_active()
             if not active and index not in self._near[_cell(position)]:
                 self._list_in_cells(index, position)
-                self._relisted += ((index, plain_vector(position)),)
+                self._moved_cells += ((index, plain_vector(position)),)
             elif (not active and index not in wanted) or position.z < self._props[index].position[2] - MAX_FALL:
                 self._matrices.set_element(index, path.get_mat())
                 self._world.remove(self._in_world.pop(index).node())
         self._bodies = [path.node() for path in self._in_world.values()]
 
-    def write(self, matrices: NDArray[np.float32], moves_held: int, after_gap: bool) -> None:
+    def write(self, matrices: NDArray[np.float32], buffer_moves: int, after_gap: bool) -> None:
         """Fill `matrices` with those of the last call, then those of now.
 
-        `moves_held` is the value of `moves` when that buffer was last filled, and if it has not risen, nothing is.
+        `buffer_moves` is the value of `moves` when that buffer was last filled, and if it has not risen, nothing is.
         Only props that are awake are read, except `after_gap`: over many ticks, one may move and fall asleep again.
         """
         awake = [True] * len(self._bodies) if after_gap else list(map(BulletRigidBodyNode.is_active, self._bodies))
@@ -120,7 +120,7 @@ class Props:
             current = self._matrices.get_data()
         if moving or not self._settled:
             self.moves += 1
-        if moves_held != self.moves:
+        if buffer_moves != self.moves:
             target = raw_bytes(matrices)
             target[: len(current)], target[len(current) :] = self._previous, current
         self._previous = current
@@ -153,7 +153,7 @@ class Props:
             velocities=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_linear_velocity, moving)),
             spins=_packed(PTA_LVecBase3f, map(BulletRigidBodyNode.get_angular_velocity, moving)),
             knocked=_packed_indices(self._knocked),
-            relisted=self._relisted,
+            moved_cells=self._moved_cells,
         )
 
     def matrices_in(self, saved: SavedProps) -> NDArray[np.float32]:
@@ -164,13 +164,13 @@ class Props:
 
     def restore(self, world: BulletWorld, saved: SavedProps) -> None:
         """As new bodies, in a world that has none of them."""
-        for _, position in reversed(self._relisted):
+        for _, position in reversed(self._moved_cells):
             for cell in _cells_around(position):
                 self._near[cell].pop()
-        for index, position in saved.relisted:
+        for index, position in saved.moved_cells:
             self._list_in_cells(index, position)
         self._world = world
-        self._relisted = saved.relisted
+        self._moved_cells = saved.moved_cells
         self._knocked = set(_indices(saved.knocked))
         self._made, self._in_world, self._bodies = {}, {}, []
         matrices = self.matrices_in(saved)

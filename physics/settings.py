@@ -92,7 +92,8 @@ class CarSetup(NamedTuple):
     start: Place = Place()
 
     def to_plain(self) -> Saved:
-        return astuple(self.settings), tuple(self.start)
+        position, heading, up = self.start.position, self.start.heading, self.start.up
+        return astuple(self.settings), (tuple(map(float, position)), float(heading), tuple(map(float, up)))
 
     @staticmethod
     def from_plain(saved: Saved) -> "CarSetup":
@@ -126,7 +127,7 @@ class Body(NamedTuple):
 
     name: str
     make: Callable[[], BulletRigidBodyNode]  # called on the physics thread, and again at each restore
-    position: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    position: tuple[float, float, float] = (0.0, 0.0, 0.0)  # These two add to any pose that `make` gives it.
     heading: float = 0.0  # rad
 
 

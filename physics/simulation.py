@@ -64,6 +64,7 @@ class Simulation:
         """Those that were noticed in the last tick."""
         self._scene = scene
         self._step = step
+        self._closed = False
         self._bodies = Bodies(scene.bodies, scene.joints, len(scene.cars))
         self._slots = Slots(len(scene.cars), self._bodies)
         self.cars = self._slots.vehicles
@@ -98,7 +99,7 @@ class Simulation:
         cars, walker = self._slots.occupied, self._walker
         with BULLET_LOCK:
             for slot, car in cars.items():
-                if controls[slot] is not car.asked:
+                if controls[slot] is not car.raw_controls:
                     for counter in car.take_controls(controls[slot]):
                         car.refresh()
                         self._act_on_press(car, counter)
@@ -146,9 +147,12 @@ class Simulation:
         car.new_impacts.clear()
 
     def place(self, slot: int, place: Place) -> None:
-        """Teleport a car, and its driver with it."""
+        """Teleport a car, and with it its driver and whatever it tows."""
         with BULLET_LOCK:
+            path = self.car(slot).chassis.path
+            before = path.get_transform()
             self._slots[slot].place(place)
+            self._bodies.follow_car(slot, before, path.get_transform())
             if self._walker and self._walker.car == slot:
                 self._walker.stand_beside(self.car(slot))
 
@@ -248,6 +252,9 @@ class Simulation:
         """
         saved = SavedSimulation._make(saved)
         packed = PackedStates._make(saved.packed)
+        states = packed.car_states()
+        if len(states) != len(self.cars) or len(saved.bodies[0]) != len(self._scene.bodies):
+            raise ValueError("that state was saved from another scene")
         self.ticks = saved.ticks
         self._publisher.continue_from(packed, saved.ticks)
         self.resets_asked.clear()
@@ -256,7 +263,7 @@ class Simulation:
             empty_world(self._world)
             self._world = build_world(self._fixed)
             self._bodies.attach(self._world)
-            self._slots.restore(self._world, saved.cars, packed.car_states(), saved.ticks)
+            self._slots.restore(self._world, saved.cars, states, saved.ticks)
             self._bodies.restore(saved.bodies)
             self._props.restore(self._world, SavedProps._make(saved.props))
             if self._walker and saved.walker:
@@ -283,6 +290,10 @@ class Simulation:
         return pack_states(self._slots.state_values(), walker, self._bodies.poses())
 
     def close(self) -> None:
+        """Safe to repeat."""
+        if self._closed:
+            return
+        self._closed = True
         with BULLET_LOCK:
             empty_world(self._world)
             self._bodies.release()

@@ -20,7 +20,7 @@ class Slots:
         """In the order of the slots."""
         self.vehicles: list[Vehicle | None] = [None] * count
         self._bodies = bodies
-        self._parting_states = [NO_CAR] * count  # of the last car to leave each slot
+        self._last_states = [NO_CAR] * count  # what an empty slot shows: the last car in it, as it left
 
     def __getitem__(self, slot: int) -> CarSlot:
         if slot not in self.occupied:
@@ -35,12 +35,18 @@ class Slots:
             raise ValueError("every slot holds a car" if slot is None else f"there is no empty slot {slot}")
         car = CarSlot(world, slot, setup, tick)
         # The count carries on from the slot's last car, so that no frame blends one car into the other.
-        car.vehicle.teleports += int(self._parting_states[slot].teleports)
-        self._occupy(car)
+        car.vehicle.teleports += int(self._last_states[slot].teleports)
+        if tick:
+            car.ignore_earlier_presses()
+        try:
+            self._occupy(car)
+        except Exception:  # from a joint's function
+            self.remove(slot)
+            raise
         return slot
 
     def remove(self, slot: int) -> None:
-        self._parting_states[slot] = CarState._make(self[slot].state_values())._replace(present=0.0)
+        self._last_states[slot] = CarState._make(self[slot].state_values())._replace(present=0.0)
         self._bodies.remove_car(slot)
         vehicle = self.occupied.pop(slot).vehicle
         vehicle.chassis.detach()
@@ -54,7 +60,7 @@ class Slots:
 
     def state_values(self) -> list[tuple[float, ...]]:
         """CarState's fields, for every slot."""
-        rows: list[tuple[float, ...]] = list(self._parting_states)
+        rows: list[tuple[float, ...]] = list(self._last_states)
         for slot, car in self.occupied.items():
             rows[slot] = car.state_values()
         return rows
@@ -66,12 +72,13 @@ class Slots:
         """Into a new world. `states` are every slot's at the time of the save."""
         earlier, self.occupied = self.occupied, {}
         self.vehicles[:] = [None] * len(states)
-        self._parting_states = list(states)
+        self._last_states = list(states)
         for slot, setup, state in saved:
             # A car that is the saved one is kept, so that references to it stay good.
             if slot in earlier and earlier[slot].plain_setup == setup:
                 car = earlier.pop(slot)
                 car.vehicle.attach(world)
+                car.vehicle.place(car.setup.start)  # where its joints were made
             else:
                 car = CarSlot(world, slot, CarSetup.from_plain(setup), tick)
             self._occupy(car)

@@ -4,8 +4,8 @@ from contextlib import closing
 from math import dist
 
 import pytest
-from panda3d.bullet import BulletRigidBodyNode, BulletSphereShape, BulletSphericalConstraint
-from panda3d.core import Point3
+from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletSphereShape, BulletSphericalConstraint
+from panda3d.core import Point3, Vec3
 
 from input.controls import NEUTRAL, Controls
 from physics.settings import TICK_RATE, Body, CarSetup, Joint, Place, Scene
@@ -114,3 +114,51 @@ def test_a_car_knocks_a_light_body_aside_rather_than_taking_it_for_a_wall():
 def test_a_joint_to_nothing_is_refused(end):
     with pytest.raises(ValueError, match="a joint ends at"):
         Simulation(Scene(joints=[Joint((end,), rope)]))
+
+
+def test_a_reset_takes_along_what_the_car_tows():
+    with closing(Simulation(scene_with())) as simulation:
+        drive(simulation, 4.0)
+        bob = place_of(simulation, "bob")
+        drive(simulation, 1 / TICK_RATE, Controls(resets=1))
+        assert place_of(simulation, "bob") == pytest.approx(bob, abs=0.1)
+        drive(simulation, 0.5, Controls(resets=1))
+        assert abs(simulation.car(0).position.y) < 0.1 and gap(simulation) == pytest.approx(4.0, abs=0.1)
+
+
+def test_a_car_that_is_pinned_to_the_ground_stays_there_through_a_restore():
+    pin = Joint((0,), lambda chassis: BulletSphericalConstraint(chassis, Point3(0, 0, 0)))
+    with closing(Simulation(Scene([CarSetup(start=Place((30.0, 30.0, 0.0)))], joints=[pin]))) as simulation:
+        simulation.restore(simulation.save())
+        drive(simulation, 0.5)
+        assert tuple(simulation.car(0).position)[:2] == pytest.approx((30, 30), abs=0.05)
+
+
+def test_a_kinematic_platform_holds_a_ball_still_from_the_start_and_after_a_restore():
+    def platform():
+        node = BulletRigidBodyNode("")
+        node.add_shape(BulletBoxShape(Vec3(2, 2, 0.25)))
+        node.set_kinematic(True)
+        return node
+
+    scene = Scene(bodies=[Body("platform", platform, (10.0, 0.0, 1.0)), Body("ball", ball, (10.0, 0.0, 1.75))])
+    with closing(Simulation(scene)) as simulation:
+        for _ in range(2):
+            drive(simulation, 0.3, NEUTRAL)
+            assert place_of(simulation, "ball") == pytest.approx((10, 0, 1.75), abs=0.02)
+            simulation.restore(simulation.save())
+
+
+def test_what_rests_on_a_car_falls_when_the_car_leaves():
+    def box():
+        node = BulletRigidBodyNode("")
+        node.add_shape(BulletBoxShape(Vec3(0.3)))
+        node.set_mass(5.0)
+        return node
+
+    with closing(Simulation(Scene(bodies=[Body("box", box, (0.0, -0.2, 1.8))]))) as simulation:
+        drive(simulation, 6.0, NEUTRAL)
+        assert place_of(simulation, "box")[2] > 1.5
+        simulation.remove_car(0)
+        drive(simulation, 1.0)
+        assert place_of(simulation, "box")[2] < 0.5

@@ -105,3 +105,23 @@ def test_a_restore_brings_back_the_cars_that_were_there(before, after):
             assert [car and car.settings.mass for car in each.cars] == masses
             drive(each, 0.1)
         assert simulation.car_states() == other.car_states()
+
+
+def test_a_newcomer_is_not_reset_by_the_presses_of_the_slots_last_driver():
+    with closing(Simulation(Scene([car_at(0)]))) as simulation:
+        drive(simulation, 0.1, Controls(resets=3))
+        simulation.remove_car(0)
+        simulation.add_car(car_at(0))
+        placed = simulation.car(0).teleports
+        drive(simulation, 0.1, Controls(resets=3))
+        assert simulation.car(0).teleports == placed
+        drive(simulation, 0.1, Controls(resets=4))
+        assert simulation.car(0).teleports == placed + 1
+
+
+def test_a_save_from_another_scene_is_refused_and_changes_nothing():
+    with closing(Simulation(Scene([car_at(0), None]))) as other, closing(Simulation(Scene())) as simulation:
+        with pytest.raises(ValueError, match="another scene"):
+            simulation.restore(other.save())
+        drive(simulation, 1.0)
+        assert simulation.car(0).speed > 1

@@ -15,7 +15,7 @@ from .view import RacerView
 
 
 class Driver(Protocol):
-    """Only `controls` is needed. A subclass inherits the rest, which suit a driver with no memory."""
+    """A subclass need only write `controls`. What it inherits suits a driver with no memory."""
 
     def controls(self, tick: int) -> Controls:
         """Called before every tick. `tick` counts from the start, so it is negative in the countdown."""

@@ -50,6 +50,13 @@ class RaceConfig:
     def max_cars(self) -> int:
         return self.track.max_cars or MAX_CARS
 
+    def check_joining(self, grid_slot: int) -> None:
+        """Raises ValueError unless a car can join the drive, and start from there."""
+        if not self.mode.allows_joining:
+            raise ValueError("no car can join this kind of drive once it has begun")
+        if grid_slot not in range(self.max_cars):
+            raise ValueError(f"{self.track.name} has room for {self.max_cars} cars on its grid")
+
     @cached_property
     def people(self) -> list[int]:
         """The slots of the people among `entrants`."""

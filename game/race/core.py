@@ -59,14 +59,16 @@ class RaceCore:
                 self._rewinds += 1
                 self._fill_every_row()
         for slot, row in zip(self._people, controls["people"].tolist(), strict=True):
-            race.hold(slot, Controls._make(row))
+            racer = race.racers.get(slot)
+            if racer and racer.number == slot:  # Otherwise that person has left.
+                race.hold(slot, Controls._make(row))
         race.tick()
         if history and race.simulation.ticks % SAVE_TICKS == 0 and race.time > 0.0:
             history.keep(Moment(race.save(), self._latest_rows().copy()))
 
     def _may_rewind(self) -> bool:
         racer = self.race.racers.get(self._people[0])
-        return racer is not None and not racer.finish
+        return racer is not None and racer.number == self._people[0] and not racer.finish
 
     def write(self, state: NDArray[Any]) -> None:
         state["rewinds"] = self._rewinds

@@ -1,5 +1,6 @@
 """Who is in which slot of a race, as cars join and leave."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from game.course.progress import Course, Progress
@@ -13,6 +14,8 @@ from .entry import Entry
 from .pack import Pack
 from .racer import ArenaRacer, Racer, RoadRacer
 from .rescue import move_to_safety
+
+GRID_CLEARANCE = 4.5  # m from a place on the grid to the middle of any other car
 
 
 class SlotChange(NamedTuple):
@@ -36,7 +39,7 @@ class Field:
         self.on_road: dict[int, RoadRacer] = {}
         """The same racers, on a track that has a route."""
         self.pack = Pack(self.on_road)
-        self.updated_on: list[list[Entry]] = []
+        self.entries_by_update_tick: list[list[Entry]] = []
         """For each tick of UPDATE_TICKS, the entries whose cars the physics reads on it."""
         self.people: list[Entry] = []
         """The entries whose entrants are people."""
@@ -47,6 +50,7 @@ class Field:
         self._arrange({slot: self._new_entry(slot, slot, each) for slot, each in enumerate(config.entrants)})
 
     def request_join(self, entrant: Entrant) -> int:
+        self._config.check_joining(entrant.grid_slot)
         empty = sorted(set(range(self._config.slots)) - self._claimed_slots())
         if not empty:
             raise ValueError("every slot holds a car")
@@ -54,6 +58,8 @@ class Field:
         return empty[0]
 
     def request_leave(self, slot: int) -> None:
+        if not self._config.mode.allows_leaving:
+            raise ValueError("no car can leave this kind of drive")
         if slot not in self._claimed_slots():
             raise ValueError(f"there is no car in slot {slot}")
         self.requests.append(SlotChange(self._simulation.ticks, slot, None))
@@ -68,16 +74,25 @@ class Field:
     def apply(self, change: SlotChange) -> None:
         slot, entrant = change.slot, change.entrant
         if entrant:
-            self._simulation.add_car(self._config.car_setup(entrant), slot)
-            self._latecomers[slot] = entrant.to_plain()
-            self._arrange({**self.entries, slot: self._new_entry(slot, self._entered, entrant)})
+            on_the_grid = self._on_a_free_grid_slot(entrant, slot)
+            self._simulation.add_car(self._config.car_setup(on_the_grid), slot)
+            self._latecomers[slot] = on_the_grid.to_plain()
+            self._arrange({**self.entries, slot: self._new_entry(slot, self._entered, on_the_grid)})
             self._entered += 1
-            move_to_safety(self.racers[slot], self.on_road.values(), self._config, self._simulation)
+            if self.on_road and self._simulation.ticks > self._config.countdown:  # Traffic may be coming.
+                move_to_safety(self.racers[slot], self.on_road.values(), self._config, self._simulation)
         else:
             self._simulation.remove_car(slot)
             self._latecomers.pop(slot, None)
             self._arrange({other: entry for other, entry in self.entries.items() if other != slot})
         self.pack.find_neighbours()
+
+    def _on_a_free_grid_slot(self, entrant: Entrant, slot: int) -> Entrant:
+        """Its own if that is free, or else the first that is."""
+        for candidate in (entrant, *(replace(entrant, grid_slot=each) for each in range(self._config.max_cars))):
+            if self._simulation.is_clear(self._config.car_setup(candidate).start, GRID_CLEARANCE, ignoring=slot):
+                return candidate
+        return entrant
 
     def _new_entry(self, slot: int, number: int, entrant: Entrant) -> Entry:
         config, simulation = self._config, self._simulation
@@ -96,7 +111,7 @@ class Field:
         self.racers = {slot: entry.racer for slot, entry in self.entries.items()}
         self.on_road.clear()  # Every racer holds this very dictionary.
         self.on_road.update({slot: racer for slot, racer in self.racers.items() if isinstance(racer, RoadRacer)})
-        self.updated_on = [
+        self.entries_by_update_tick = [
             [entry for slot, entry in self.entries.items() if slot % UPDATE_TICKS == tick]
             for tick in range(UPDATE_TICKS)
         ]

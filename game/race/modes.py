@@ -50,6 +50,8 @@ class Mode:
     usual_laps: int | None = None  # None never ends
     countdown = 0  # ticks
     ends_without_laps = False
+    allows_joining = True
+    allows_leaving = True
     estimates_finishes = True  # for rivals that are still on their way when the result is taken
     time_limit = 0.0  # s; 0 for none
     gates: tuple[Point, ...] = ()  # to be passed in order
@@ -102,6 +104,8 @@ class TimeTrialMode(Mode):
     against_the_clock = True
     rolling_start = True
     countdown = ROLLING_START
+    allows_joining = False
+    allows_leaving = False
 
 
 class RaceMode(Mode):
@@ -121,6 +125,7 @@ class EliminationMode(RaceMode):
     interval: int  # s
 
     ends_without_laps = True
+    allows_joining = False
     estimates_finishes = False
 
     def after_tick(self, race: RaceControl) -> None:
@@ -128,12 +133,13 @@ class EliminationMode(RaceMode):
         if ticks <= 0 or ticks % (self.interval * TICK_RATE):
             return
         running = sorted((racer for racer in race.racers.values() if not racer.finish), key=lambda each: each.distance)
-        if running:
+        if len(running) > 1:
+            last = running.pop(0)
+            last.finish = ticks * DT
+            last.out = True
+            race.retire(last.slot)
+        if len(running) == 1:
             running[0].finish = ticks * DT
-            running[0].out = True
-            race.retire(running[0].slot)
-        if len(running) == 2:
-            running[1].finish = ticks * DT
 
     def progress_text(self, time: float) -> str:
         return f"LAST OUT IN {ceil(self.interval - max(0.0, time) % self.interval)}"
@@ -174,6 +180,7 @@ class ChallengeMode(FreeDriveMode):
 
     result_heading = "SCORE"
     record_name = "score"
+    allows_joining = False
 
     def __init__(self, challenge: Challenge, description: str) -> None:
         self._challenge = challenge

@@ -72,7 +72,7 @@ class Race:
 
         if tick % FIND_NEIGHBOURS_TICKS == 0:
             field.pack.find_neighbours()
-        for entry in field.updated_on[tick % UPDATE_TICKS]:
+        for entry in field.entries_by_update_tick[tick % UPDATE_TICKS]:
             self._update(entry, thinking=(tick - entry.racer.slot) % THINK_TICKS == 0)
         self.config.mode.after_tick(self)
         if self._after_tick:
@@ -146,22 +146,28 @@ class Race:
             entry.person.held = controls
 
     def set_driver(self, slot: int, driver: Driver) -> None:
-        """In place of the person or the computer. A replay records what it does only if the entrant is a person."""
+        """In place of the person or the computer. A replay records what it does only if the entrant is a person.
+
+        The driver leaves with the car. A restore to before that brings the car back with its usual driver.
+        """
         self._field.entries[slot].set_driver(driver)
 
     def driver(self, slot: int) -> Driver:
         return self._field.entries[slot].driver
 
     def retire(self, slot: int) -> None:
-        """The computer takes the car over, and drops it back out of the way."""
+        """For modes alone, since no replay records it. The computer takes the car over, and drops it back."""
         self._field.entries[slot].substitute(RETIRED)
 
     def join(self, entrant: Entrant) -> int:
-        """Returns the slot that the car will have from the next tick. Raises ValueError if none is empty."""
+        """Returns the slot that the car will have once the next tick has run. Raises ValueError if it cannot join.
+
+        Until then it is only a request, which no save holds, and the slot can be given no controls and no driver.
+        """
         return self._field.request_join(entrant)
 
     def leave(self, slot: int) -> None:
-        """The car is gone from the next tick. Raises ValueError if the slot is empty."""
+        """The car is gone from the next tick. Raises ValueError if it cannot leave."""
         self._field.request_leave(slot)
 
     def save(self) -> SavedRace:

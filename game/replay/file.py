@@ -52,7 +52,7 @@ SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES = 60_000_000
 MAX_UNPACKED_BYTES = 200_000_000
-MAX_SLOT_CHANGES = 10_000
+MAX_SLOT_CHANGES = 1000
 MAX_TRACK_TEXT = MAX_BYTES + 3_000_000  # a track that is written afresh may gain spaces, up to 90 for each point
 MAX_TABLE_TEXT = 40_000_000  # up to release 0.3.0, a replay on a centre line held its whole table
 CHUNK_BYTES = 32_768  # compressed at a time
@@ -103,7 +103,7 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
 
 class ReplaySlotChange(Table, frozen=True):
     tick: Tick
-    slot: CarIndex
+    slot: CarIndex  # in the race
     driver: ReplayEntrant | None  # who joins; None when the car there leaves
 
 
@@ -157,7 +157,8 @@ class Replay(Table, frozen=True, kw_only=True):
         previous_tick = 0
         for change in self.slot_changes:
             joining = change.driver is not None
-            if change.tick < previous_tick or change.slot >= self.slots or joining == (change.slot in occupied):
+            in_order = previous_tick <= change.tick < self.last_tick
+            if not in_order or change.slot >= self.slots or joining == (change.slot in occupied):
                 return False
             occupied ^= {change.slot}
             previous_tick = change.tick
@@ -176,7 +177,7 @@ class Replay(Table, frozen=True, kw_only=True):
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
         cars = self._parsed_cars()
         name = "".join(filter(str.isprintable, self.track.name))
-        return RaceConfig(
+        config = RaceConfig(
             track or Circuit(Source(name, self.track.text)),
             [driver.entrant(cars) for driver in self.drivers],
             EliminationMode(self.eliminate_every) if self.eliminate_every else MODES[self.mode],
@@ -184,6 +185,12 @@ class Replay(Table, frozen=True, kw_only=True):
             self.countdown,
             spare_slots=self.spare_slots,
         )
+        try:
+            for latecomer in self.everyone[len(self.drivers) :]:
+                config.check_joining(latecomer.slot)
+        except ValueError as error:
+            raise FileError(f"the replay is damaged or was edited: {error}") from error
+        return config
 
     def all_slot_changes(self) -> list[SlotChange]:
         """Raises FileError."""

@@ -1,6 +1,7 @@
 """Cars join and leave a race under way, and the exchange, the recording and the replay follow."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from game.race.config import RaceConfig
 from game.race.core import RaceCore, make_exchange
 from game.race.entrant import Entrant
 from game.race.headless import run
+from game.race.modes import COUNTDOWN, TIME_TRIAL, EliminationMode
 from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
@@ -36,7 +38,7 @@ def test_a_rival_that_joins_on_a_taken_grid_slot_starts_clear_of_everyone_and_la
     with closing(Race(race_config(spare_slots=1, skill=None))) as race:
         slot = race.join(RIVAL)
         race.tick()
-        assert slot == 1 and race.on_road[0].distance - race.on_road[slot].distance > 6
+        assert slot == 1 and (race.racers[0].car.position - race.racers[slot].car.position).length() > 6
         assert run(race, 40, until=lambda: race.racers[slot].state().laps, every=24)
         assert not race.racers[slot].resets and not race.simulation.impact_sensor(slot).crashes
 
@@ -65,6 +67,35 @@ def test_joining_a_full_race_and_leaving_twice_are_refused():
         with pytest.raises(ValueError, match="no car in slot 1"):
             race.leave(1)
         assert race.join(RIVAL) == 1
+
+
+def test_a_car_that_joins_in_the_countdown_takes_the_first_free_grid_slot():
+    with closing(Race(race_config("meadow", rivals=3, countdown=COUNTDOWN, spare_slots=1))) as race:
+        slot = race.join(RIVAL)
+        race.tick()
+        progress = race.on_road[slot].progress
+        assert (progress.distance, progress.lateral) == pytest.approx(race.config.track.road.grid_slot(4), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("config", "entrant", "reason"),
+    [
+        (lambda: race_config(mode=TIME_TRIAL, spare_slots=1), RIVAL, "no car can join"),
+        (lambda: race_config(mode=EliminationMode(5), spare_slots=1), RIVAL, "no car can join"),
+        (lambda: RaceConfig(track("bowling"), [PERSON], spare_slots=1), PERSON, "no car can join"),
+        (lambda: race_config(spare_slots=1), replace(RIVAL, grid_slot=45), "room for"),
+    ],
+)
+def test_a_join_that_makes_no_sense_is_refused(config, entrant, reason):
+    with closing(Race(config())) as race, pytest.raises(ValueError, match=reason):
+        race.join(entrant)
+
+
+def test_the_last_car_in_an_elimination_wins_when_its_rival_leaves():
+    with closing(Race(race_config(rivals=1, mode=EliminationMode(1)))) as race:
+        race.leave(1)
+        run(race, 1.1)
+        assert race.racers[0].finish and not race.racers[0].out
 
 
 def test_the_exchange_names_who_is_in_each_slot():

@@ -16,7 +16,7 @@ from game.drivers.skill import AUTOPILOT
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.headless import run
-from game.race.modes import COUNTDOWN, ROLLING_START, TIME_TRIAL, EliminationMode
+from game.race.modes import COUNTDOWN, RACE, ROLLING_START, TIME_TRIAL, EliminationMode
 from game.race.race import Race
 from game.race.saved_bytes import from_bytes, to_bytes
 from input.controls import Controls
@@ -67,9 +67,9 @@ def test_what_follows_a_restore_depends_only_on_what_was_saved(config):
         assert futures[0] == futures[1]
 
 
-def busy_race():
-    """With a driver of every kind, an elimination and room for one more."""
-    race = Race(race_config(skill=None, rivals=5, level="hard", mode=EliminationMode(3), spare_slots=1))
+def busy_race(mode=RACE):
+    """With rivals, a driver on keys, and room for one more."""
+    race = Race(race_config(skill=None, rivals=5, level="hard", mode=mode, spare_slots=1))
     race.set_driver(0, KeyDriver(race.on_road[0]))
     return race
 
@@ -94,9 +94,9 @@ def test_a_race_saved_to_bytes_carries_on_in_another_process(tmp_path):
         f"import json, pathlib, {__name__} as test\n"
         f"print(json.dumps(test.carry_on(pathlib.Path({str(file)!r}).read_bytes())))"
     )
-    cars, _, racers = here = carry_on(content)
+    cars, _, _ = here = carry_on(content)
     assert json.loads(result.stdout or result.stderr) == json.loads(json.dumps(here))
-    assert np.allclose(positions(cars), positions(unbroken), atol=0.5) and sum(racer.out for racer in racers) == 2
+    assert np.allclose(positions(cars), positions(unbroken), atol=0.5) and all(state.present for state in cars)
 
 
 def test_a_second_race_restored_from_a_save_has_cars_of_its_own():
@@ -122,8 +122,8 @@ def test_a_save_from_another_kind_of_driver_is_refused():
 # These say only how far the work has got, or are set again before they are read. While an entrant's own driver has
 # the car, it is compared as `driver`. Props are compared by how they move, in the test of what follows a restore.
 NOT_STATE = {
-    "asked", "held", "_wheels_are_stale", "_just_restored", "_publisher", "_parting_states", "impacts", "new_impacts",
-    "resets_asked", "_props", "_roster", "_script", "own_driver",
+    "raw_controls", "held", "_wheels_are_stale", "_just_restored", "_publisher", "_last_states", "impacts",
+    "new_impacts", "resets_asked", "_props", "_roster", "_script", "own_driver",
 }  # fmt: skip
 WHEEL_SETTINGS = (
     "wheel_radius", "suspension_stiffness", "wheels_damping_compression", "wheels_damping_relaxation", "friction_slip",
@@ -163,7 +163,7 @@ def in_a_loop():
 
 
 RACES = {
-    "a busy race": (busy_race, 7),
+    "an elimination": (lambda: busy_race(EliminationMode(3)), 7),
     "crashes": (lambda: weaving(Race(race_config(skill=None, rivals=2, countdown=COUNTDOWN // 6))), 6),
     "a rolling start": (lambda: Race(race_config(skill=None, mode=TIME_TRIAL, countdown=ROLLING_START)), 2.5),
     "a loop": (in_a_loop, 2),

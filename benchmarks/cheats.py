@@ -2,13 +2,13 @@
 
 from contextlib import closing
 from functools import partial
-from math import inf
+from math import inf, pi
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from game.drivers.computer import ComputerDriver
-from game.drivers.driver import Driver, HeldControls, MakeDriver
+from game.drivers.driver import Driver, HeldControls, MakeDriver, Scripted
 from game.drivers.plan import plan_for
 from game.drivers.practice import CornerTuning
 from game.drivers.skill import AUTOPILOT, LEVELS
@@ -33,6 +33,7 @@ STRAIGHT = 1 / 200  # 1/m
 STOPPED = 0.5  # m/s
 ENTRY_PACE = 0.95  # share of the usual speed at which a car is put down before a corner
 CORNER_TIME_LIMIT = 60.0  # s
+DOUGHNUT_TUG = 0.4  # s of handbrake, about every three seconds
 
 
 class _EmptyRoadView:
@@ -144,6 +145,19 @@ def cutting(metres: float) -> MakeDriver:
 
 def resetting_to_stop(apex: float, metres_before: float) -> MakeDriver:
     return partial(ResettingToStop, apex=apex, metres_before=metres_before)
+
+
+def _doughnuts(time: float) -> Controls:
+    return Controls(throttle=1.0, steer=1.0, handbrake=1.0 if time % pi < DOUGHNUT_TUG else 0.0)
+
+
+def in_a_challenge() -> list[Driver]:
+    """Straight on, in circles and in doughnuts. The first two do the same on foot."""
+    return [
+        HeldControls(Controls(throttle=1.0, walk_y=1.0)),
+        HeldControls(Controls(throttle=1.0, steer=1.0, walk_x=-1.0)),
+        Scripted(_doughnuts),
+    ]
 
 
 def _usual_speeds(route: Route, car: Car) -> Array:

@@ -1,15 +1,11 @@
-"""A time-trial lap of each built-in road, in each car in turn, by every kind of driver.
+"""A time-trial lap of each built-in road, in each car in turn, by every kind of driver."""
 
-`python -m benchmarks.laps` sets the medals of the built-in roads afresh.
-"""
-
-import json
 from itertools import cycle
 from multiprocessing import Pool
 
 from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.medals.times import BUILT_IN, built_in_times, medal_times
+from game.medals.times import built_in_times
 from game.race.time_trial import drive_lap
 from game.saves.records import record_key
 from models.cars.spec import CARS, load_car
@@ -19,7 +15,6 @@ from . import cheats
 from .harness import Report
 
 GIVE_UP = 4.0  # times the autopilot's lap
-PAIRS = [(circuit, name) for circuit in ROADS for name in CARS]
 
 
 def measure(circuit: str, name: str) -> Report:
@@ -40,13 +35,3 @@ def run() -> Report:
     pairs = list(zip(ROADS, cycle(CARS)))
     with Pool() as pool:
         return {" ".join(pair): row for pair, row in zip(pairs, pool.starmap(measure, pairs), strict=True)}
-
-
-def medal_row(circuit: str, name: str) -> str:
-    track, car = load_track(circuit), load_car(name)
-    return f'"{record_key(track, car)}": {json.dumps(medal_times(track, car))}'
-
-
-if __name__ == "__main__":
-    with Pool() as workers:
-        BUILT_IN.write_text("{\n" + ",\n".join(workers.starmap(medal_row, PAIRS)) + "\n}\n", "utf-8")

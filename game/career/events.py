@@ -1,4 +1,4 @@
-"""The tiers and their events, from `career.toml`."""
+"""The tiers and their events, from `career.toml`. Their targets are in a file that `python -m tools.bake` writes."""
 
 import tomllib
 from functools import cache
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from game.drivers.skill import Level
 from game.race.line_up import GridPlace
@@ -15,6 +16,7 @@ from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
 FILE = Path(__file__).with_name("career.toml")
+TARGETS_FILE = FILE.with_name("targets.json")
 EventKind = Literal["lesson", "race", "cup", "duel", "elimination", "rally", "stunt", "challenge"]
 AGAINST_THE_CLOCK: tuple[EventKind, ...] = ("lesson", "rally", "stunt")
 MAX_STARS = 3
@@ -31,8 +33,12 @@ class Event(Table, frozen=True, kw_only=True):
     time: TimeOfDay | None = None
     grid: GridPlace = "back"
     rival: str = ""  # in a duel
-    targets: tuple[float, ...] = ()
+    targets: tuple[float, ...] = ()  # for one, two and three stars: s, or points in a challenge
     tips: tuple[tuple[float, str], ...] = ()  # from that many m along the road
+
+    @property
+    def needs_targets(self) -> bool:
+        return self.kind == "challenge" or self.kind in AGAINST_THE_CLOCK
 
     def track(self, round_index: int) -> TrackChoice:
         name, _, way = self.tracks[round_index].partition(" ")
@@ -48,9 +54,17 @@ class Tier(Table, frozen=True, kw_only=True):
     events: tuple[Event, ...]
 
 
+def tiers_without_targets() -> tuple[Tier, ...]:
+    return msgspec.convert(tomllib.loads(FILE.read_text("utf-8"))["tiers"], tuple[Tier, ...])
+
+
 @cache
 def tiers() -> tuple[Tier, ...]:
-    return msgspec.convert(tomllib.loads(FILE.read_text("utf-8"))["tiers"], tuple[Tier, ...])
+    targets = msgspec.json.decode(TARGETS_FILE.read_bytes(), type=dict[str, tuple[float, ...]])
+    return tuple(
+        replace(tier, events=tuple(replace(event, targets=targets.get(event.key, ())) for event in tier.events))
+        for tier in tiers_without_targets()
+    )
 
 
 def all_events() -> list[Event]:

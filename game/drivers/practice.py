@@ -1,5 +1,8 @@
-"""What a search has learnt about each corner of a track, for one car. `python -m benchmarks.lap_search` adds to it."""
+"""What a search has learnt about each corner of a track, for one car. `python -m tools.bake` writes it."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,14 +29,31 @@ class CornerTuning(NamedTuple):
 PractisedLine = tuple[CornerTuning, ...]
 """One for each of a route's apexes."""
 
+_lines_in_use: ContextVar[Mapping[str, PractisedLine] | None] = ContextVar("lines_in_use", default=None)
+
 
 def line_key(track: Track, car: Car) -> str:
     return f"{track.digest}-{car.digest}"
 
 
 @cache
-def practised_lines() -> dict[str, PractisedLine]:
+def _baked_lines() -> dict[str, PractisedLine]:
     return msgspec.json.decode(FILE.read_bytes(), type=dict[str, PractisedLine])
+
+
+def practised_lines() -> Mapping[str, PractisedLine]:
+    lines = _lines_in_use.get()
+    return _baked_lines() if lines is None else lines
+
+
+@contextmanager
+def using_lines(lines: Mapping[str, PractisedLine]) -> Iterator[None]:
+    """In this thread, drivers know these lines and not the file's. A bake must not depend on the one before."""
+    token = _lines_in_use.set(lines)
+    try:
+        yield
+    finally:
+        _lines_in_use.reset(token)
 
 
 def find_practised_line(track: Track, car: Car) -> PractisedLine | None:

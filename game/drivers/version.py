@@ -4,4 +4,4 @@ Raise it with any change to how they drive, their practised lines included. Lap 
 Only `verify` does, since it drives a replay's rivals and its rolling start again.
 """
 
-DRIVERS_VERSION = 1
+DRIVERS_VERSION = 2

@@ -1,9 +1,10 @@
 """Sets the four medals by driving real laps, so that they suit any track and any car.
 
 Those of the built-in circuits and cars are kept in a file, so that they show at once and are the same for everyone.
-`python -m benchmarks.laps` writes it.
+`python -m tools.bake` writes it.
 """
 
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import ceil, inf
 from pathlib import Path
@@ -12,13 +13,14 @@ import msgspec
 
 from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.race.time_trial import drive_lap
+from game.race.time_trial import Lap, drive_lap
 from models.cars.spec import Car
 from models.tracks.track import Track
 
 BUILT_IN = Path(__file__).with_suffix(".json")
 MEDALS = ("platinum", "gold", "silver", "bronze")
-GOLD, GOLD_SHARE = 1.04, 0.5  # times the best lap known, but no more than this share of the way to the best on keys
+GOLD = 1.04  # times the best lap known
+MAX_GOLD_SHARE = 0.5  # of the way from the best lap known to the best on keys
 SILVER = 1.01  # times the best lap on keys
 BRONZE = 1.03  # times a cautious lap on keys
 SLOWEST = 1.4  # times the best lap known; a lap on keys that is worse than this went wrong, and says nothing
@@ -32,17 +34,22 @@ def built_in_times() -> dict[str, dict[str, float]]:
 
 def honest_times(best: float, keys: list[float]) -> tuple[float, float, float]:
     """Gold, silver and bronze, from the best time known and those on keys, the cautious one first."""
-    return min(GOLD * best, best + GOLD_SHARE * (min(keys) - best)), SILVER * min(keys), BRONZE * keys[0]
+    return min(GOLD * best, best + MAX_GOLD_SHARE * (min(keys) - best)), SILVER * min(keys), BRONZE * keys[0]
 
 
 def medal_times(track: Track, car: Car) -> dict[str, float]:
     """Seconds, in tenths, the best medal first. Empty if the car cannot get round."""
     computer = [drive_lap(track, car, skill) for skill in (FLAT_OUT, AUTOPILOT)]
+    return medals_from(computer, lambda pace, give_up: drive_lap(track, car, on_keys(pace), give_up=give_up))
+
+
+def medals_from(computer: Sequence[Lap], lap_on_keys: Callable[[float, float], Lap]) -> dict[str, float]:
+    """Like `medal_times`, given the computer's laps. `lap_on_keys` takes a pace, and the s at which to give up."""
     best = min(computer, key=lambda lap: (not lap.clean, lap.seconds)).seconds
     if best == inf:
         return {}
     slowest = SLOWEST * best
-    keys = [min(slowest, drive_lap(track, car, on_keys(pace), give_up=slowest).seconds) for pace in KEY_PACES]
+    keys = [min(slowest, lap_on_keys(pace, slowest).seconds) for pace in KEY_PACES]
     best = min(best, *keys)
     times, tenths = {}, 0
     for medal, seconds in zip(MEDALS, (best, *honest_times(best, keys)), strict=True):

@@ -1,0 +1,1 @@
+"""`python -m tools.bake` makes the practised lines, the medal times, the career's targets and the pins."""

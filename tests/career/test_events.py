@@ -2,23 +2,23 @@
 
 import pytest
 
-from benchmarks import challengers
-from benchmarks.career import CHEATS, drive_event, play_challenge
-from game.career.events import AGAINST_THE_CLOCK, all_events, tiers
+from benchmarks import cheats
+from game.career.events import all_events, tiers
 from game.drivers.key_driver import on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.replay.pacemaker import pacemaker
 from models.cars.spec import CARS, load_car
 from models.catalogue import CHALLENGES, find_track
+from tools.bake.event_runs import best_at_challenge, drive_event, play_challenge
 
 QUICK = ("braking", "on-foot", "figure-of-eight", "long-jump")
 
 
 def each_of(events):
-    soak = pytest.mark.soak
-    return pytest.mark.parametrize(
-        "event", [pytest.param(e, id=e.key, marks=[soak] * (e.key not in QUICK)) for e in events]
-    )
+    cases = [
+        pytest.param(event, id=event.key, marks=() if event.key in QUICK else pytest.mark.soak) for event in events
+    ]
+    return pytest.mark.parametrize("event", cases)
 
 
 def test_the_career_is_long_varied_and_whole():
@@ -27,7 +27,7 @@ def test_the_career_is_long_varied_and_whole():
     assert {event.car for event in events} == set(CARS) and set(CHALLENGES) <= {event.tracks[0] for event in events}
     for event in events:
         assert all(find_track(*event.track(index)) for index in range(len(event.tracks)))
-        if event.kind == "challenge" or event.kind in AGAINST_THE_CLOCK:
+        if event.needs_targets:
             assert list(event.targets) == sorted(set(event.targets), reverse=event.kind != "challenge") != []
         assert event.kind != "lesson" or (event.targets[0] < 60 and event.tips)
 
@@ -39,22 +39,23 @@ def test_one_star_in_each_event_of_the_first_tier_opens_the_second_without_the_l
 @each_of(all_events())
 def test_a_computer_driver_wins_every_star(event):
     if event.kind == "challenge":
-        assert play_challenge(event).stars == 3
+        assert best_at_challenge(event).stars == 3
     else:
         assert any(drive_event(event, skill).stars == 3 for skill in (FLAT_OUT, AUTOPILOT))
 
 
-@each_of([event for event in tiers()[0].events if event.kind != "challenge"])
-def test_a_cautious_driver_on_keys_clears_the_first_tier(event):
+@each_of([event for event in tiers()[0].events if not event.needs_targets])
+def test_a_cautious_driver_on_keys_earns_a_star_against_the_first_tiers_rivals(event):
     assert drive_event(event, on_keys()).stars >= 1
 
 
 @each_of(all_events())
 def test_no_cheat_earns_a_star(event):
     if event.kind == "challenge":
-        assert not any(play_challenge(event, cheat).stars for cheat in challengers.CHEATS)
+        outcomes = [play_challenge(event, lambda race, cheat=cheat: cheat) for cheat in cheats.in_a_challenge()]
     else:
-        assert not any(drive_event(event, cheat).stars for cheat in CHEATS)
+        outcomes = [drive_event(event, cheat) for cheat in (cheats.throttle_alone, cheats.never_lifting())]
+    assert not any(outcome.stars for outcome in outcomes), outcomes
 
 
 def test_a_lessons_ghost_takes_exactly_the_time_to_beat():

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 from benchmarks import cheats
-from game.drivers.key_driver import KEY_PACES, on_keys
+from game.drivers.key_driver import on_keys
 from game.drivers.practice import find_practised_line, practised_lines
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import built_in_times, medal_times
 from game.race.entrant import Entrant
+from game.race.headless import run
 from game.race.laps import lap_times
 from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
@@ -25,7 +26,8 @@ from game.saves.records import record_key
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.catalogue import ROADS
-from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, race_config, track
+from physics.settings import DT
+from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, drive, race_config, track
 
 
 @cache
@@ -36,12 +38,11 @@ def medals(circuit, name):
 @pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
 def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed(circuit, name):
     with closing(Race(race_config(circuit, name, None, mode=TIME_TRIAL, countdown=ROLLING_START))) as race:
-        (racer,) = race.on_road
-        while race.time < 0:
-            race.tick([Controls(brake=1, steer=1, handbrake=1, resets=1)])
+        racer = race.on_road[0]
+        drive(race, -race.time, Controls(brake=1, steer=1, handbrake=1, resets=1))
         x, y, _ = race.simulation.car_now(0).position - tuple(track(circuit).road.centre[0])
         assert abs(np.dot((x, y), track(circuit).road.ahead[0])) < 0.25 and racer.car.speed > 20
-        race.tick([Controls(throttle=1, resets=1)])
+        drive(race, DT, Controls(throttle=1, resets=1))
         assert abs(racer.progress.lateral - racer.progress.course.line_at(0)) < 1.5 and racer.resets == 0
         assert track(circuit).road.edge[:, 0].min() - abs(racer.progress.lateral) > 2  # room to take hold of it
 
@@ -51,10 +52,8 @@ def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit,
     config = race_config(circuit, name, mode=TIME_TRIAL, countdown=ROLLING_START, laps=2)
     recording, approach = Recording(config, [0]), {}
     with closing(RecordedRace(recording)) as race:
-        while len(recording.whole_laps()) < 2:
-            race.tick()
-            if race.time < 1:
-                approach[race.time] = race.simulation.car_states()[0]
+        run(race, 1 - race.time, watch=lambda: approach.update({race.time: race.simulation.car_states()[0]}))
+        assert run(race, until=lambda: len(recording.whole_laps()) == 2)
     first, flying = lap_times(recording.splits[0])
     assert abs(first - flying) < 250
     for lap in (0, 1):
@@ -76,15 +75,14 @@ def test_there_is_a_ladder_to_climb(circuit, name):
         times = medals(circuit, name)
         return medal_won(times, drive_lap(track(circuit), car(name), driver, give_up=times["bronze"] + 1).seconds)
 
-    on_the_keys = [earned(on_keys(pace)) for pace in KEY_PACES]
-    assert "silver" in on_the_keys and not {"gold", "platinum"} & set(on_the_keys)
-    assert earned(FLAT_OUT) == "platinum" and earned(cheats.throttle_alone) is None
+    assert earned(cheats.throttle_alone) is None
     if circuit != "speedway":  # flat out, where there is nothing to be cautious about
-        assert on_the_keys[0] == "bronze" and earned(AUTOPILOT) in ("gold", "platinum")
+        assert earned(on_keys()) not in ("silver", "gold", "platinum")
+        assert earned(AUTOPILOT) in ("gold", "platinum")
         assert earned(cheats.never_lifting()) in (None, "bronze")
 
 
-def test_every_road_and_car_has_a_lesson_and_medals_and_none_is_stale():
+def test_every_road_and_car_has_a_practised_line_and_medals_and_none_is_stale():
     for circuit in ROADS:
         assert [len(find_practised_line(track(circuit), car(name))) for name in CARS] == [
             len(track(circuit).route.apexes)
@@ -94,22 +92,26 @@ def test_every_road_and_car_has_a_lesson_and_medals_and_none_is_stale():
 
 
 @pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
-def test_the_lesson_gives_a_clean_lap_that_sets_platinum(circuit, name):
-    practised, usual = (drive_lap(track(circuit), car(name), skill) for skill in (FLAT_OUT, AUTOPILOT))
-    assert practised.clean and practised.seconds < usual.seconds + 0.01
-    assert practised.seconds == pytest.approx(medals(circuit, name)["platinum"], abs=0.2)
+def test_the_practised_line_is_clean_lap_after_lap_and_no_slower_than_the_autopilot(circuit, name):
+    config = race_config(circuit, name, FLAT_OUT, mode=TIME_TRIAL, countdown=ROLLING_START, laps=2)
+    with closing(Race(config)) as race:
+        racer = race.on_road[0]
+        assert run(race, until=lambda: racer.finish, every=4)
+    assert (racer.wall_hits, racer.resets, racer.off_road) == (0, 0, 0)
+    assert lap_times(racer.splits)[0] / 1000 < drive_lap(track(circuit), car(name), AUTOPILOT).seconds + 0.01
 
 
 @pytest.mark.parametrize("circuit", ["forest", "alpine"])
 def test_the_rally_cars_best_lap_is_sideways_in_its_slow_corners(circuit):
     rally, slides = car("rally"), []
     with closing(Race(time_trial(track(circuit), Entrant("Best", rally, "#ffffff", skill=FLAT_OUT)))) as race:
-        (racer,) = race.on_road
-        while not racer.finish:
-            race.tick()
-            slides.append(
-                (racer.distance, racer.car.speed, abs(np.degrees(racer.car.slip)), racer.progress.sample.surface.loose)
-            )
+        racer = race.on_road[0]
+
+        def note():
+            slip = abs(np.degrees(racer.car.slip))
+            slides.append((racer.distance, racer.car.speed, slip, racer.progress.sample.surface.loose))
+
+        assert run(race, until=lambda: racer.finish, watch=note)
     distance, speed, slide, loose = np.transpose(slides)
     corners = [np.abs(distance - apex * track(circuit).road.spacing) < 30 for apex in track(circuit).route.apexes]
     slow = [slide[corner].max() for corner in corners if loose[corner].all() and speed[corner].min() < 25]

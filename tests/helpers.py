@@ -53,12 +53,14 @@ car = cache(load_car)
 HALF_THE_CARS = [pytest.param(name, marks=() if index < 4 else pytest.mark.soak) for index, name in enumerate(CARS)]
 """Four cars are in the quick suite, and the rest are marked as long."""
 # Every circuit in every car. The quick suite has only every other circuit, each in one car.
-PAIRINGS = [
+CIRCUITS_AND_CARS = [
     pytest.param(circuit, name, marks=() if index % 2 == 0 and index == CARS.index(name) else pytest.mark.soak)
     for index, circuit in enumerate(CIRCUITS)
     for name in CARS
 ]
-OPEN_PAIRINGS = [pytest.param(road, name, marks=pytest.mark.soak) for road in ROADS[len(CIRCUITS) :] for name in CARS]
+OPEN_ROADS_AND_CARS = [
+    pytest.param(road, name, marks=pytest.mark.soak) for road in ROADS[len(CIRCUITS) :] for name in CARS
+]
 BACKWARDS = [
     pytest.param(road + REVERSED, CARS[index % len(CARS)], marks=pytest.mark.soak)
     for index, road in enumerate((*CIRCUITS, *STAGES))
@@ -68,7 +70,7 @@ SEEDED = [
     for kind in GENERATORS
     for seed in range(20)
 ]
-EVERY_ROAD = [*PAIRINGS, *OPEN_PAIRINGS, *BACKWARDS, *SEEDED]
+EVERY_ROAD = [*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS, *BACKWARDS, *SEEDED]
 
 
 @cache

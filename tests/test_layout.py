@@ -14,7 +14,7 @@ def test_physics_and_the_headless_commands_load_no_showbase():
 def test_both_lists_of_dependencies_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     listed = (ROOT / "requirements.txt").read_text("utf-8").split()
-    for_tests_and_benchmarks = ("pytest", "hypothesis", "tomlkit")
+    for_tests_and_benchmarks = ("pytest", "hypothesis")
     assert [line for line in listed if not line.startswith(for_tests_and_benchmarks)] == project["dependencies"]
 
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 from .plan import Lane, Plan, Waypoint
 from .view import RacerView
 
-ELBOW_ROOM = 0.7  # m kept between two cars' sides
-NOSE_ROOM = 1.5  # m kept between one car's nose and another's tail
+SIDE_CLEARANCE = 0.7  # m kept between two cars' sides
+FOLLOWING_GAP = 1.5  # m kept between one car's nose and another's tail
 BARRIER_CLEARANCE = 0.5  # m
 MIN_SIDE_CLEARANCE = 0.3  # m; a car ahead that it would miss by less is in its path
 
@@ -75,15 +75,15 @@ def find_corridor(racer: RacerView, plan: Plan, lane: Lane, wanted: float, decel
         touching = half_width + other.half_across  # m between centres at which their sides touch
         closing_speed = speed - other.road_speed if lead > 0.0 else other.road_speed - speed
         gap = abs(lead) - racer.half_along - other.half_along
-        overlaps_soon = gap < NOSE_ROOM + OVERLAP_PREVIEW_SECONDS * max(closing_speed, 0.0)
+        overlaps_soon = gap < FOLLOWING_GAP + OVERLAP_PREVIEW_SECONDS * max(closing_speed, 0.0)
         if gap < 0.0 or (overlaps_soon and abs(their_lateral - lateral) > ALONGSIDE_SEPARATION * touching):
             if their_lateral > lateral:
                 side = 1.0
-                leftmost = min(leftmost, their_lateral - touching - ELBOW_ROOM)
+                leftmost = min(leftmost, their_lateral - touching - SIDE_CLEARANCE)
                 squeezed = leftmost < half_width - here.right_edge
             else:
                 side = -1.0
-                rightmost = max(rightmost, their_lateral + touching + ELBOW_ROOM)
+                rightmost = max(rightmost, their_lateral + touching + SIDE_CLEARANCE)
                 squeezed = rightmost > here.left_edge - half_width
             if other.road_speed > CREEP_SPEED:
                 alongside = side
@@ -110,11 +110,11 @@ def find_corridor(racer: RacerView, plan: Plan, lane: Lane, wanted: float, decel
     for other, gap, min_separation, lane_lateral, stranded in cars_in_front:
         their_lateral = other.progress.lateral
         their_speed = max(other.road_speed, 0.0)
-        near = stranded or gap < NOSE_ROOM + NEAR_COLLISION_SECONDS * (speed - their_speed)
+        near = stranded or gap < FOLLOWING_GAP + NEAR_COLLISION_SECONDS * (speed - their_speed)
         path = target if blocked_spans or target != wanted else lane_lateral
         if abs(their_lateral - path) < min_separation or (near and abs(their_lateral - lateral) < min_separation):
             safe_speed = _following_speed(other, their_speed, gap, stranded, speed, deceleration)
-            steering_out = stranded and gap > 0.5 * NOSE_ROOM and abs(their_lateral - target) > min_separation
+            steering_out = stranded and gap > 0.5 * FOLLOWING_GAP and abs(their_lateral - target) > min_separation
             speed_limit = min(speed_limit, max(safe_speed, CREEP_SPEED if steering_out else 0.0))
     if rightmost > leftmost and ahead_lead < 2.0 * racer.half_along and ahead:
         speed_limit = min(speed_limit, _drop_back_speed(ahead))
@@ -136,7 +136,7 @@ def _following_speed(
     other: RacerView, their_speed: float, gap: float, stranded: bool, speed: float, deceleration: float
 ) -> float:
     """The highest speed from which it can still slow to that of `other` within the gap."""
-    room = gap - (STRANDED_FOLLOWING_GAP if stranded else NOSE_ROOM) - FOLLOWING_HEADWAY_SECONDS * speed
+    room = gap - (STRANDED_FOLLOWING_GAP if stranded else FOLLOWING_GAP) - FOLLOWING_HEADWAY_SECONDS * speed
     safe_speed = sqrt(max(0.0, their_speed**2 + 2.0 * FOLLOWING_BRAKING * deceleration * room))
     if their_brake := other.car.drivetrain.brake:
         return safe_speed - BRAKE_LIGHT_SLOWDOWN * their_brake
@@ -152,8 +152,8 @@ def _drop_back_speed(other: RacerView) -> float:
 def _blocked_span(their_lateral: float, touching: float) -> tuple[float, float]:
     """The lateral offsets between which it would pass too close to a stranded car."""
     return (
-        their_lateral - touching - ELBOW_ROOM - STRANDED_SIDE_CLEARANCE,
-        their_lateral + touching + ELBOW_ROOM + STRANDED_SIDE_CLEARANCE,
+        their_lateral - touching - SIDE_CLEARANCE - STRANDED_SIDE_CLEARANCE,
+        their_lateral + touching + SIDE_CLEARANCE + STRANDED_SIDE_CLEARANCE,
     )
 
 

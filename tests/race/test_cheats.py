@@ -10,7 +10,7 @@ from benchmarks.lap_search import quickest_by_any_means
 from game.drivers.practice import CornerTuning, find_practised_line
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.time_trial import drive_lap
-from tests.helpers import EVERY_ROAD, OPEN_PAIRINGS, PAIRINGS, autopilot_lap, car, track
+from tests.helpers import CIRCUITS_AND_CARS, EVERY_ROAD, OPEN_ROADS_AND_CARS, autopilot_lap, car, track
 
 everywhere = pytest.mark.parametrize(("circuit", "name"), EVERY_ROAD)
 in_the_long_run = pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_rival_is_no_good_as_a_brake(monkeypatch, circuit, name):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
+@pytest.mark.parametrize(("circuit", "name"), [*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS])
 def test_the_quickest_lap_that_a_search_finds_is_clean(circuit, name):
     start = find_practised_line(track(circuit), car(name))
     lap = quickest_by_any_means(track(circuit), car(name), start, rounds=6, seed=1).result.lap

@@ -32,7 +32,7 @@ def test_the_drivers_version_is_raised_when_the_computer_drives_differently(run)
 
 def test_retuning_a_rival_trips_only_the_drivers_pins_and_keeps_every_record(monkeypatch):
     key = record_key(helpers.track("coast"), helpers.car("hatchback"))
-    for constant in ("game.drivers.traffic.ELBOW_ROOM", "game.drivers.computer.LANE_SETTLING_RATE"):
+    for constant in ("game.drivers.traffic.SIDE_CLEARANCE", "game.drivers.computer.LANE_SETTLING_RATE"):
         monkeypatch.setattr(constant, 1.1 * pkgutil.resolve_name(constant))
     assert has_moved("round a stopped car")
     assert PHYSICS_PINS.moved(PHYSICS_PINS.drive()) == []
@@ -49,8 +49,8 @@ def test_retuning_a_rival_trips_only_the_drivers_pins_and_keeps_every_record(mon
     [
         ("game.race.conditions.SLIPSTREAM_SAVING", "a slipstream, unsteered"),
         ("game.race.conditions.BOOST_ACCELERATION", "a boost pad, and a gap, unsteered"),
-        ("game.drivers.traffic.ELBOW_ROOM", "round a stopped car"),
-        ("game.drivers.traffic.NOSE_ROOM", "in a queue"),
+        ("game.drivers.traffic.SIDE_CLEARANCE", "round a stopped car"),
+        ("game.drivers.traffic.FOLLOWING_GAP", "in a queue"),
     ],
 )
 def test_a_change_of_a_tenth_is_noticed(monkeypatch, constant, run):

@@ -27,7 +27,7 @@ from input.controls import Controls
 from models.cars.spec import CARS
 from models.catalogue import ROADS
 from physics.settings import DT
-from tests.helpers import OPEN_PAIRINGS, PAIRINGS, car, drive, race_config, track
+from tests.helpers import CIRCUITS_AND_CARS, OPEN_ROADS_AND_CARS, car, drive, race_config, track
 
 
 @cache
@@ -35,7 +35,7 @@ def medals(circuit, name):
     return built_in_times().get(record_key(track(circuit), car(name))) or medal_times(track(circuit), car(name))
 
 
-@pytest.mark.parametrize(("circuit", "name"), PAIRINGS)
+@pytest.mark.parametrize(("circuit", "name"), CIRCUITS_AND_CARS)
 def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed(circuit, name):
     with closing(Race(race_config(circuit, name, None, mode=TIME_TRIAL, countdown=ROLLING_START))) as race:
         racer = race.on_road[0]
@@ -47,7 +47,7 @@ def test_the_car_is_on_the_line_at_speed_as_the_clock_starts_whatever_is_pressed
         assert track(circuit).road.edge[:, 0].min() - abs(racer.progress.lateral) > 2  # room to take hold of it
 
 
-@pytest.mark.parametrize(("circuit", "name"), PAIRINGS[::7])
+@pytest.mark.parametrize(("circuit", "name"), CIRCUITS_AND_CARS[::7])
 def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit, name):
     config = race_config(circuit, name, mode=TIME_TRIAL, countdown=ROLLING_START, laps=2)
     recording, approach = Recording(config, [0]), {}
@@ -74,7 +74,7 @@ def ladder_case(circuit, name):
     return pytest.param(circuit, name, marks=marks)
 
 
-LADDER = [("tiny", "rally"), *(ladder_case(*each.values) for each in (*PAIRINGS, *OPEN_PAIRINGS))]
+LADDER = [("tiny", "rally"), *(ladder_case(*each.values) for each in (*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS))]
 
 
 @pytest.mark.parametrize(("circuit", "name"), LADDER)
@@ -95,11 +95,11 @@ def test_every_road_and_car_has_a_practised_line_and_medals_and_none_is_stale():
         assert [len(find_practised_line(track(circuit), car(name))) for name in CARS] == [
             len(track(circuit).route.apexes)
         ] * len(CARS)
-    pairings = {record_key(track(circuit), car(name)) for circuit in ROADS for name in CARS}
-    assert len(practised_lines()) == len(pairings) and built_in_times().keys() == pairings
+    keys = {record_key(track(circuit), car(name)) for circuit in ROADS for name in CARS}
+    assert len(practised_lines()) == len(keys) and built_in_times().keys() == keys
 
 
-@pytest.mark.parametrize(("circuit", "name"), [*PAIRINGS, *OPEN_PAIRINGS])
+@pytest.mark.parametrize(("circuit", "name"), [*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS])
 def test_the_practised_line_is_clean_lap_after_lap_and_no_slower_than_the_autopilot(circuit, name):
     config = race_config(circuit, name, FLAT_OUT, mode=TIME_TRIAL, countdown=ROLLING_START, laps=2)
     with closing(Race(config)) as race:

@@ -61,7 +61,8 @@ class TowingGame(ShowBase):
         self.accept("escape", self.task_mgr.stop)
 
     def send_controls(self, task):
-        throttle, brake = self.key(KeyboardButton.up()), self.key(KeyboardButton.down())
+        brake = self.key(KeyboardButton.down())
+        throttle = 0.0 if brake else 0.5 + 0.5 * self.key(KeyboardButton.up())
         steer = self.key(KeyboardButton.left()) - self.key(KeyboardButton.right())
         self.exchange.controls.back[0] = Controls(throttle, brake, steer)
         self.exchange.controls.publish(perf_counter())
@@ -122,3 +123,4 @@ if __name__ == "__main__":
     with game.physics:  # This starts the thread, and stops it however the program ends.
         game.run()
     print(f"The sled is {game.bodies[0].get_distance(game.car):.1f} m from the car")
+    print(f"Drove {game.car.get_y():.1f} m")

@@ -189,7 +189,7 @@ import runpy, sys
 from panda3d.core import load_prc_file_data
 load_prc_file_data("", "window-type none\\naudio-library-name null")
 sys.argv[1:] = ["2"]
-runpy.run_module("docs.example")
+runpy.run_module("docs.example", run_name="__main__")
 """)
     assert result.returncode == 0, result.stderr
     assert float(result.stdout.split()[-2]) > 0.5

@@ -52,7 +52,8 @@ def test_the_example_needs_only_those_files(tmp_path):
         "import panda3d.core\npanda3d.core.load_prc_file_data('', 'window-type none\\naudio-library-name null')\n"
     )
     example = (ROOT / "docs" / "example.py").read_text(encoding="utf-8")
-    assert run(tmp_path, no_window + example, str(0.5 * slowness())) == [pytest.approx(4.5, abs=0.1)]
+    sled_gap, _ = run(tmp_path, no_window + example, str(0.5 * slowness()))
+    assert sled_gap == pytest.approx(4.5, abs=0.1)
 
 
 @pytest.mark.parametrize("package", ["", "mine"])

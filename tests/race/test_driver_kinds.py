@@ -45,7 +45,7 @@ def recorded(config):
 def test_retuned_rivals_stop_only_the_replays_that_they_drive_in_from_verifying(monkeypatch):
     with_rivals, alone = recorded(race_config(skill=None, rivals=2, level="easy")), recorded(race_config(skill=None))
     assert verify(with_rivals, with_rivals.config()).holds
-    monkeypatch.setattr("game.drivers.computer.GETAWAY_DISTANCE", 5.0)
+    monkeypatch.setattr("game.drivers.computer.LAUNCH_DISTANCE", 5.0)
     verdict = verify(with_rivals, with_rivals.config())
     assert not verdict.holds and "computer's drivers" in verdict.reason
     assert verify(alone, alone.config()).holds

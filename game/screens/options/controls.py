@@ -122,8 +122,13 @@ class ControlsScreen(Menu):
                 x, y, CELL_WIDTH, self.row_height, self._start_capture, partial(self._focus_on_cell, index, column)
             )
 
+    def _focus_on(self, index: int) -> None:
+        # A rebinding is for the focused cell, and a key or the pointer may move in the very frame that began it.
+        if not self._capture:
+            super()._focus_on(index)
+
     def _focus_on_cell(self, index: int, column: int) -> None:
-        if (index, column) != (self.focus, self._column):
+        if not self._capture and (index, column) != (self.focus, self._column):
             self.focus = index
             self._column = column
             self.ui.screens.redraw()

@@ -4,6 +4,8 @@ Those of the built-in circuits and cars are kept in a file, so that they show at
 `python -m tools.bake` writes it.
 """
 
+import json
+import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from math import ceil, inf
@@ -14,7 +16,9 @@ import msgspec
 from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.time_trial import Lap, drive_lap
-from models.cars.spec import Car
+from models.cars.spec import Car, parse_car
+from models.formats.files import Source
+from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
 BUILT_IN = Path(__file__).with_suffix(".json")
@@ -56,3 +60,8 @@ def medals_from(computer: Sequence[Lap], lap_on_keys: Callable[[float, float], L
         tenths = max(tenths + 1, ceil(10.0 * seconds))
         times[medal] = tenths / 10
     return times
+
+
+if __name__ == "__main__":
+    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
+    print(json.dumps(medal_times(Circuit(track_source), parse_car(car_source))))

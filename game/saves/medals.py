@@ -1,7 +1,6 @@
 """Medal times, cached. The laps that set them are driven in another process, so they never cost a frame."""
 
 import json
-import sys
 from functools import partial
 from typing import Self
 
@@ -9,9 +8,7 @@ from msgspec.structs import replace
 
 from game.background import BackgroundProcess
 from game.medals.times import MEDALS, built_in_times, medal_times
-from models.cars.spec import Car, parse_car
-from models.formats.files import Source
-from models.tracks.circuit import Circuit
+from models.cars.spec import Car
 from models.tracks.track import Track
 
 from .document import Document
@@ -34,7 +31,7 @@ def medal_won(times: dict[str, float], lap: float) -> str | None:
 class Medals:
     def __init__(self, storage: Storage) -> None:
         self._cache = Document(storage, storage.cache / "medals.json", MedalCache)
-        self._background = BackgroundProcess(__name__)
+        self._background = BackgroundProcess(medal_times.__module__)
 
     @property
     def seconds(self) -> dict[str, float]:
@@ -61,8 +58,3 @@ class Medals:
 
     def close(self) -> None:
         self._background.close()
-
-
-if __name__ == "__main__":
-    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
-    print(json.dumps(medal_times(Circuit(track_source), parse_car(car_source))))

@@ -59,16 +59,20 @@ class RaceCore:
                 self._rewinds += 1
                 self._fill_every_row()
         for slot, row in zip(self._people, controls["people"].tolist(), strict=True):
-            racer = race.racers.get(slot)
-            if racer and racer.number == slot:  # Otherwise that person has left.
+            if self._has_its_starter(slot):
                 race.hold(slot, Controls._make(row))
         race.tick()
         if history and race.simulation.ticks % SAVE_TICKS == 0 and race.time > 0.0:
             history.keep(Moment(race.save(), self._latest_rows().copy()))
 
     def _may_rewind(self) -> bool:
-        racer = self.race.racers.get(self._people[0])
-        return racer is not None and racer.number == self._people[0] and not racer.finish
+        (slot,) = self._people
+        return self._has_its_starter(slot) and not self.race.racers[slot].finish
+
+    def _has_its_starter(self, slot: int) -> bool:
+        """Whether whoever started in that slot is still in it. Starters have the numbers of their slots."""
+        racer = self.race.racers.get(slot)
+        return racer is not None and racer.number == slot
 
     def write(self, state: NDArray[Any]) -> None:
         state["rewinds"] = self._rewinds

@@ -12,7 +12,9 @@ MIN_AVERAGE_SPEED = 2.0  # m/s; a car that averages less is given up on
 
 def give_up_time(config: RaceConfig) -> float:
     """s after the start at which to stop waiting for a car to finish."""
-    return max(config.track.length * (config.laps or 1) / MIN_AVERAGE_SPEED, 2.0 * config.mode.time_limit)
+    driving = config.track.length * (config.laps or 1) / MIN_AVERAGE_SPEED
+    # A challenge can run past its time limit, as when a long jump is still in the air.
+    return max(driving, 2.0 * config.mode.time_limit)
 
 
 def run(

@@ -107,7 +107,7 @@ class BrakingLate(LoneAutopilot):
         self.last_floored_at = -inf  # m
 
     def _trick(self, honest: Controls) -> Controls:
-        if self._racer.distance > self._floored_until or (self._sensor and self._sensor.frontal_loss):
+        if self._racer.distance > self._floored_until or (self._sensor and self._sensor.crashes):
             return honest
         self.last_floored_at = self._racer.distance
         return self._floored(honest)
@@ -209,5 +209,5 @@ def through_a_corner(
             driver = BrakingLate(cheat, corner, apex, sensor)
         race.set_driver(0, driver)
         run(race, CORNER_TIME_LIMIT, until=lambda: cheat.distance >= apex + RUN_OUT)
-        hit = rival_ahead is not None and sensor.frontal_loss and simulation.impact_sensor(1).crashes
+        hit = rival_ahead is not None and sensor.crashes and simulation.impact_sensor(1).crashes
         return CornerRun(race.time, driver.last_floored_at if hit else None)

@@ -5,7 +5,7 @@ from math import pi
 import numpy as np
 
 from .saving import Saveable
-from .settings import GRAVITY, VehicleSettings
+from .settings import VehicleSettings
 
 REVERSE = -1  # the gear
 REST_SPEED = 0.4  # m/s below which a car counts as standing still
@@ -34,11 +34,10 @@ def best_force(car: VehicleSettings, speeds: np.ndarray) -> np.ndarray:
 class Drivetrain(Saveable):
     """`update` sets `force`, `throttle`, `brake`, `rpm` and `gear`."""
 
-    VALUES = ("power", "shifts", "gear", "rpm", "force", "throttle", "brake", "_since_shift", "_braked_at_rest")
+    VALUES = ("shifts", "gear", "rpm", "force", "throttle", "brake", "_since_shift", "_braked_at_rest")
 
     def __init__(self, car: VehicleSettings) -> None:
         self._tuning = car.drivetrain
-        self._mass = car.mass
         revs, torques = np.transpose(car.torque_curve)
         self.idle, self.limit = float(revs[0]), float(revs[-1])
         self._torque = np.interp(np.arange(0, self.limit + RPM_STEP, RPM_STEP), revs, torques).tolist()
@@ -46,7 +45,6 @@ class Drivetrain(Saveable):
         self._rpm_per_speed = rpm_per_speed(car)
         self._leverage = leverage(car)
         self._shift_time = car.shift_time
-        self.power = 1.0  # share of the engine's that reaches the wheels
         self.shifts = 0  # so far
         self.reset()
 
@@ -105,13 +103,6 @@ class Drivetrain(Saveable):
         self.force = direction * torque * self._leverage[index]
         spinning_rpm = rpm + wheelspin * self._rpm_per_speed[index]
         self.rpm += tuning.rev_response * dt * ((spinning_rpm if spinning_rpm < self.limit else self.limit) - self.rpm)
-
-    def limit_power(self, friction: float) -> None:
-        """After `update`, cut the force to the share in `power`. `friction` is the driven tyres'."""
-        if self.force > 0.0:
-            # The share is of what the tyres could use, or a powerful car on gravel would not feel the cut.
-            self.force = self.power * min(self.force, self._tuning.usable_drive * friction * self._mass * GRAVITY)
-            self.throttle *= self.power
 
     def _choose_direction(self, throttle: float, brake: float, speed: float, dt: float) -> None:
         if self.gear == REVERSE:

@@ -19,13 +19,12 @@ FLAT_FACE = 0.03  # m; corners of the hull that reach this nearly as far as the 
 class ImpactSensor(Saveable):
     """An accelerometer: a blow is a change of velocity that is too sudden for the tyres to have made."""
 
-    VALUES = ("crashes", "crash_speed", "frontal_loss", "ticks_since_blow")
+    VALUES = ("crashes", "crash_speed", "ticks_since_blow")
 
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
         self.crashes = 0  # so far
         self.crash_speed = 0.0  # m/s of all the blows in the latest crash
-        self.frontal_loss = 0.0  # m/s of forward speed lost to all blows so far
         self.end_crash()
 
     @property
@@ -47,8 +46,6 @@ class ImpactSensor(Saveable):
             self.crash_speed = 0.0
         self.crash_speed += blow
         self.ticks_since_blow = 0
-        if velocity_before.dot(car.ahead) > 0.0:
-            self.frontal_loss += max(0.0, (velocity_before - car.velocity).dot(car.ahead))
         return True
 
 

@@ -51,7 +51,6 @@ class DrivetrainTuning:
     flywheel: float = 0.0015  # times a gear ratio squared: the share of the car's mass that the spinning engine adds
     rev_response: float = 19.0  # 1/s at which the engine's revs follow the wheels
     launch_revs: float = 0.5  # share of the rev range at which the clutch slips, at full throttle
-    usable_drive: float = 0.6  # share of the car's grip that two driven wheels have, roughly
     reverse_delay: float = 0.25  # s on the brake at rest before the car backs up, so that a stop is a stop
     reverse_top_speed: float = 10.0  # m/s
     upshift_revs: float = 0.97  # share of the rev limit

@@ -188,8 +188,6 @@ class Vehicle(Saveable):
         wheelspin = max(0.0, abs(driven.rolling_speed) - abs(self.speed)) if driven.skid else 0.0
         automatic = self.assists.switches.automatic_gears
         drivetrain.update(controls.throttle, controls.brake, self.speed, wheelspin, automatic, dt)
-        if drivetrain.power < 1.0:
-            drivetrain.limit_power(driven.friction)
 
     def _roll(self, twisting: bool, dt: float) -> None:
         """On its wheels, and moving."""

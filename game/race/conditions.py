@@ -3,11 +3,9 @@
 from panda3d.core import Vec3
 
 from models.tracks.stunt_speeds import BOOST_ACCELERATION, MAX_BOOST_SPEED
-from physics.saving import Saveable
 from physics.simulation import Simulation
 
 from .racer import RoadRacer
-from .stumble import Stumble
 
 SLIPSTREAM_START = 3.0  # m behind a car
 SLIPSTREAM_END = 40.0  # m behind a car
@@ -16,13 +14,10 @@ SLIPSTREAM_SAVING = 0.5  # share of the drag, right behind it
 MAX_NARROWING = 1.0  # m by which a barrier just ahead may be nearer than the one beside the car
 
 
-class RoadConditions(Saveable):
-    PARTS = ("_stumble",)
-
+class RoadConditions:
     def __init__(self, racer: RoadRacer, simulation: Simulation) -> None:
         self._racer = racer
         self._simulation = simulation
-        self._stumble = Stumble(racer, simulation.impact_sensor(racer.slot))
 
     def apply(self, dt: float) -> None:
         """Just after the car has been located."""
@@ -32,7 +27,6 @@ class RoadConditions(Saveable):
         progress, car = racer.progress, racer.car
         if progress.sample.boost and progress.on_course and car.grounded and car.speed < MAX_BOOST_SPEED:
             self._simulation.push(racer.slot, Vec3(*progress.sample.ahead) * (BOOST_ACCELERATION * dt))
-        self._stumble.apply(dt)
 
 
 def apply_surfaces(racer: RoadRacer) -> None:

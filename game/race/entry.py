@@ -61,13 +61,11 @@ class Entry:
 
     def save(self) -> Saved:
         substitute = self._substitute_skill and tuple(self._substitute_skill)
-        return self.racer.save(), self.conditions and self.conditions.save(), substitute, self.driver.save()
+        return self.racer.save(), substitute, self.driver.save()
 
     def restore(self, saved: Saved) -> None:
-        racer, conditions, substitute, driver = saved
+        racer, substitute, driver = saved
         self.racer.restore(racer)
-        if self.conditions:
-            self.conditions.restore(conditions)
         self._substitute_skill = substitute and Skill._make(substitute)
         self.driver = self.computer_driver(self._substitute_skill) if self._substitute_skill else self.own_driver
         if len(driver) != len(self.driver.save()):

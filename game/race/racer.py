@@ -24,14 +24,11 @@ OVERTURNED_SPEED = 3.0  # m/s
 STRAYING_SECONDS = 0.3  # off the course or overturned, before the player is warned
 RESCUE_SECONDS = 2.5  # off the course or overturned, before the car is put back
 FALLING_HURRY = 1.2  # s more that each second counts towards a rescue, in a fall or in the sea
-REPORTED_POWER = 0.5  # share of the engine's; with less, the player is told why
 PULLING_AWAY_FACING = 0.9  # cosine of its heading to the road's
 WRONG_WAY_FACING = -0.3  # cosine of its heading to the road's
 WRONG_WAY_SECONDS = 1.0  # before the player is told
 LEFT_BARRIER = 1
 RIGHT_BARRIER = -1
-AFTER_A_CRASH = 1
-AFTER_A_SHORT_CUT = 2
 
 
 class RacerState(NamedTuple):
@@ -47,7 +44,6 @@ class RacerState(NamedTuple):
     gap: float = 0.0  # behind whoever passed this point first
     wrong_way: float = 0.0
     scraping: float = 0.0  # along the LEFT_BARRIER or the RIGHT_BARRIER, as the driver sees it
-    stumbling: float = 0.0  # its engine has lost power, AFTER_A_CRASH or AFTER_A_SHORT_CUT
     straying: float = 0.0  # it will soon be brought back
     score: float = 0.0
     chain: float = 0.0
@@ -97,7 +93,7 @@ class Racer(Saveable, ABC):
     """It watches a car, and never acts on it."""
 
     VALUES: ClassVar[Names] = (
-        "resets", "wall_hits", "scraping", "nearest_wall", "finish", "out", "gap", "paying_for_a_cut",
+        "resets", "wall_hits", "scraping", "nearest_wall", "finish", "out", "gap",
         "_clear_of_walls_for", "_lost_for", "_backwards_for",
     )  # fmt: skip
 
@@ -113,7 +109,6 @@ class Racer(Saveable, ABC):
         self.finish = 0.0
         self.out = False
         self.gap = 0.0
-        self.paying_for_a_cut = False
         self.splits: list[int] = []
         """ms at each sector's end. It is only ever appended to, so other threads may read it."""
         self._times = RacerState()
@@ -140,9 +135,6 @@ class Racer(Saveable, ABC):
 
     def state(self) -> RacerState:
         times, score = self._times, self.score
-        stumbling = 0
-        if self.car.drivetrain.power < REPORTED_POWER:
-            stumbling = AFTER_A_SHORT_CUT if self.paying_for_a_cut else AFTER_A_CRASH
         return RacerState(
             distance=self.distance,
             sectors=times.sectors,
@@ -154,7 +146,6 @@ class Racer(Saveable, ABC):
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_SECONDS,
             scraping=self.scraping,
-            stumbling=stumbling,
             straying=self._lost_for > STRAYING_SECONDS,
             score=score.total if score else 0.0,
             chain=score.chain if score else 0.0,

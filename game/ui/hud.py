@@ -29,7 +29,6 @@ MARKER_RANGE_AHEAD = 2.0  # m
 MARKER_RANGE_SIDEWAYS = 9.0  # m
 MARKER_RANGE_VERTICAL = 4.0  # m
 ALONGSIDE_DISTANCE = 7.0  # m behind, from where a marker starts to rise and turn
-POWER_LOSS_CAUSES = ("", "ENGINE KNOCKED", "SHORT CUT")  # indexed by `RacerState.stumbling`
 BANNER_SECONDS = 2.8
 GO_SHOWN_SECONDS = 0.8
 # The lap counter, the lap times and the leaderboard need not change every frame.
@@ -111,9 +110,6 @@ class Hud:
         self._warning_box = pen.group(middle, 0.4 * pen.height)
         self._warning_box.box(-150, -36, 300, 52, ACCENT)
         self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")
-        self._power_loss_box = pen.group(right - 78, bottom - 182)
-        self._power_loss_box.box(-78, -20, 156, 28, ACCENT, 8)
-        self._power_loss_cause = self._power_loss_box.text("", 0, 0, 15, INK, "centre", "Black")
         self._banner_time_left = 0.0
         self._refresh_in = 0.0
         self.show_delta(None)
@@ -244,8 +240,6 @@ class Hud:
             warning = ""
         self._warning_box.show(warning)
         self._warning.set(warning)
-        self._power_loss_box.show(racer.stumbling)
-        self._power_loss_cause.set(POWER_LOSS_CAUSES[int(racer.stumbling)])
         if self._co_driver:
             self._co_driver.update(racer.distance, car.speed, not (course_warning or racer.finish))
         self._banner_time_left -= dt

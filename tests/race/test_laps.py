@@ -192,18 +192,3 @@ def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
             drive(race, 4, Controls(resets=count))
             assert stranded.resets == count and distance - 60 < stranded.distance < distance < rival.distance
         assert race.simulation.impact_sensor(0).crashes == 0
-
-
-def test_running_into_a_car_knocks_the_engine_of_the_one_behind_and_only_for_a_while():
-    config = race_config("speedway", skill=None)
-    with closing(Race(replace(config, entrants=config.entrants * 2))) as race:
-        for index, distance in enumerate((0.0, 22.0)):
-            race.simulation.place(index, config.track.road.place(distance, 0.0))
-            race.racers[index].progress.jump_to(distance, 0.0)
-        knocked = []
-        race.hold(0, Controls(throttle=1))
-        race.set_driver(1, Scripted(lambda time: Controls(throttle=time > 3.2)))
-        run(race, 7, watch=lambda: knocked.append([racer.state().stumbling for racer in race.racers.values()]))
-        assert race.simulation.impact_sensor(0).crashes and race.simulation.impact_sensor(1).crashes
-    behind, ahead = np.sum(knocked, axis=0) / TICK_RATE
-    assert 1 < behind < 2.5 and ahead == 0 and not knocked[-1][0]

@@ -13,7 +13,6 @@ from game.race.entrant import Entrant
 from game.race.headless import run
 from game.race.modes import RACE
 from game.race.race import Race
-from game.race.racer import AFTER_A_SHORT_CUT
 from game.replay.file import encode, load_replay, make_replay
 from game.replay.playback import Playback
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
@@ -94,14 +93,6 @@ def test_a_car_in_the_sea_is_brought_back():
         race.simulation.place(0, Place((x, y - 200, built.terrain.sea_level + 0.5)))
         drive(race, 3)
         assert racer.resets == 1 and racer.progress.on_course
-
-
-def test_cutting_across_a_corner_costs_power():
-    built = laid_out(Walk(8).straight(250).corner(90, 40).straight(250), edges="none", theme="speedway")
-    with closing(Race(alone(built))) as race:
-        racer = send(race, 235, 0, 0.7, 20)
-        drive(race, 3.6, Controls(throttle=0.5))
-        assert racer.progress.cut > 3 and racer.state().stumbling == AFTER_A_SHORT_CUT
 
 
 def test_props_are_not_in_the_world_until_a_car_is_near():

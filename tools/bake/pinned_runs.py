@@ -193,7 +193,7 @@ PHYSICS_RUNS: dict[str, Callable[[], list[float]]] = {
     "along a wall": partial(_into_a_wall, 4.0),
     "into a wall": partial(_into_a_wall, 15.0),
     "a shunt": _shunt,
-    "a crash, and its stumble": partial(_scripted, "harbour", "hatchback", 5.0, _hold(throttle=1, steer=0.5)),
+    "a crash": partial(_scripted, "harbour", "hatchback", 5.0, _hold(throttle=1, steer=0.5)),
     "over the verge, and reset": partial(_scripted, "coast", "hatchback", 4.5, _over_the_verge_and_reset),
     "a slipstream, unsteered": partial(_scripted, "speedway", "racer", 3.0, _FLOORED, [(20.0, 0.0), (35.0, 0.0)], 55.0),
     "over a jump, unsteered": lambda: _scripted("canyon", "rally", 1.4, _FLOORED, _before_the_jump(25.0), 27.0),

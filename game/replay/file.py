@@ -47,7 +47,7 @@ from .recording import CHANNELS, CONTROL_COLUMNS, MAX_MINUTES, POSE_EVERY, Recor
 
 FORMAT = 3
 # Raise it with any change to what the same controls do. Lap times belong to one version, so this retires them all.
-PHYSICS_VERSION = 2
+PHYSICS_VERSION = 3
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
 MAX_FILE_BYTES = 60_000_000

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import CIRCUITS, ROADS, STAGES, find_track
 from models.scenery.weather import Weather
-from models.tracks.circuit import road_digest, road_name
+from models.tracks.circuit import road_name, track_digest
 from models.tracks.reading import parse_track
 from models.tracks.track import Track
 
@@ -15,7 +15,7 @@ from models.tracks.track import Track
 def built_in_track_name(track: Track) -> str | None:
     sources = [*map(find_track, ROADS), *(find_track(name, reverse=True) for name in (*CIRCUITS, *STAGES))]
     files = (replace(parse_track(source)[0], weather=weather) for source in sources for weather in get_args(Weather))
-    return next((road_name(file) for file in files if road_digest(file) == track.digest), None)
+    return next((road_name(file) for file in files if track_digest(file) == track.digest), None)
 
 
 def built_in_car_name(car: Car) -> str | None:

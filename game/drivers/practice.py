@@ -33,7 +33,7 @@ _lines_in_use: ContextVar[Mapping[str, PractisedLine] | None] = ContextVar("line
 
 
 def line_key(track: Track, car: Car) -> str:
-    return f"{track.digest}-{car.digest}"
+    return f"{track.road_digest}-{car.digest}"
 
 
 @cache

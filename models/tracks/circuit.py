@@ -54,7 +54,13 @@ def road_name(file: TrackFile) -> str:
 
 
 def road_digest(file: TrackFile) -> str:
+    """Of the road and its verges alone, which is all that a racing line depends on."""
     return digest([*file.layout(), THEMES[file.theme].verge_surface])
+
+
+def track_digest(file: TrackFile) -> str:
+    """Of all that a car can touch. The theme shapes the land, and stands trees, rocks and buildings on it."""
+    return digest([road_digest(file), file.theme])
 
 
 class RoadStructures(NamedTuple):
@@ -89,7 +95,8 @@ class Circuit(Track):
         self.description = file.description
         self.theme = in_conditions(THEMES[file.theme], file.weather, file.time)
         self.name = road_name(file)
-        self.digest = road_digest(file)
+        self.digest = track_digest(file)
+        self.road_digest = road_digest(file)
         self.length = road.finish
         self.max_cars = None if road.closed else LEAD_IN_GRID_SLOTS
         self.route = Route(road, self.theme.verge_surface)

@@ -96,7 +96,7 @@ class TrackFile(Table, frozen=True, kw_only=True):
     landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MAX_ITEMS["landmarks"])] = ()
 
     def layout(self) -> list[Any]:
-        """All that decides lap times, which is what the track's digest is made from.
+        """The road and what is placed by it. The track's digest is made from this and the theme.
 
         Settings that format 2 added count only where they are used, so that older records keep their digests.
         """

@@ -70,7 +70,8 @@ class Track(ABC):
     """Once built it never changes, so both threads read it freely."""
 
     source: Source
-    digest: str  # a hash of all that decides lap times
+    digest: str  # a hash of all that decides lap times, and of all that is solid
+    road_digest = ""  # a hash of the road alone, if there is one
     name: str
     description: str
     theme: Theme

@@ -49,7 +49,7 @@ def test_what_cannot_be_reversed_says_so(name):
 
 @pytest.mark.parametrize(("name", "digest"), [("stage:1", "6dd3e785bef6f7de"), ("stunt:1", "66b63d403d71f8ff")])
 def test_a_seed_always_gives_the_same_road(name, digest):
-    assert load_track(name).digest == digest != load_track(name + "1").digest
+    assert load_track(name).road_digest == digest != load_track(name + "1").road_digest
 
 
 @pytest.mark.parametrize("name", [*STAGES, *STUNTS, str(SAMPLES / "format-2" / "track.toml")])
@@ -61,7 +61,7 @@ def test_a_track_is_written_as_it_was_read(name):
 
 def test_format_2_keeps_its_meaning():
     built = track(str(SAMPLES / "format-2" / "track.toml"))
-    assert (built.digest, round(built.length)) == ("f1a55c4e202d8d57", 1970)
+    assert (built.road_digest, round(built.length)) == ("f1a55c4e202d8d57", 1970)
 
 
 def test_pace_notes_are_worked_out_from_the_road():

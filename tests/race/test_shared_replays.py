@@ -13,7 +13,7 @@ from game.replay.verify import verify
 from models.cars.spec import CARS, parse_car, shared_car_text
 from models.catalogue import ROADS, find_road, load_track
 from models.formats.files import Source
-from models.tracks.circuit import Circuit, road_digest
+from models.tracks.circuit import Circuit, track_digest
 from models.tracks.reading import parse_track
 from models.tracks.schema import shared_track_text
 from tests.helpers import FAULTS, TINY, car, drive, race_config
@@ -60,7 +60,7 @@ def test_every_road_is_shared_whole():
         file = find_road(name)[1]
         shared = parse_track(Source("track.toml", shared_track_text(file)))[0]
         assert shared == structs.replace(file, description="", format=shared.format)
-        assert road_digest(shared) == road_digest(file)
+        assert track_digest(shared) == track_digest(file)
 
 
 def test_every_car_is_shared_whole():

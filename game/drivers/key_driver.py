@@ -16,7 +16,7 @@ from physics.settings import GRAVITY, TICK_RATE
 
 from .controller import clamp_magnitude
 from .driver import Driver, MakeDriver
-from .plan import Lane, plan_for
+from .plan import Lane, Waypoint, plan_for
 from .skill import AUTOPILOT
 from .tactics import Tactics
 from .traffic import find_corridor
@@ -122,12 +122,15 @@ class KeyDriver(Saveable, Driver):
         steer = self._steering_key(self._pursuit_curvature(seen, lane, distance, delay), seen.speed)
 
         pace = self._pace if lane is self._plan.racing else min(self._pace, MAX_OFF_LINE_PACE)
-        upcoming = lane[self._plan.index(distance + DECISION_SECONDS * seen.speed)]
+        upcoming = self._waypoint_for_pedals(lane, distance + DECISION_SECONDS * seen.speed, seen.speed)
         stunt_speed = upcoming.min_speed + STUNT_SPEED_MARGIN if upcoming.min_speed else 0.0
         limit = min(seen.speed_limit, max(upcoming.speed * pace**0.5, stunt_speed))
         throttle = 1.0 if seen.speed < limit - THROTTLE_DEADBAND else 0.0
         brake = 1.0 if seen.speed > limit + BRAKE_DEADBAND else 0.0
         return Controls(throttle, brake, steer)
+
+    def _waypoint_for_pedals(self, lane: Lane, distance: float, speed: float) -> Waypoint:
+        return lane[self._plan.index(distance)]
 
     def _pursuit_curvature(self, seen: Observation, lane: Lane, distance: float, delay: float) -> float:
         """Pure pursuit of a point ahead, on the road laid flat. Points and directions are complex numbers."""

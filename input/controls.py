@@ -11,6 +11,9 @@ class Assists(NamedTuple):
     traction_control: bool = True
     counter_steer: bool = True
     automatic_gears: bool = True
+    # Replays store each switch by its position, so a new one goes at the end.
+    levelling: bool = True
+    hill_hold: bool = True
 
     @property
     def off_bits(self) -> int:
@@ -23,7 +26,8 @@ class Assists(NamedTuple):
         return cls(*(not int(off_bits) >> bit & 1 for bit in range(len(cls._fields))))
 
 
-NO_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)
+MAX_OFF_BITS = (1 << len(Assists._fields)) - 1
+NO_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False, levelling=False, hill_hold=False)
 PRESETS = {"assisted": Assists(), "sport": Assists(traction_control=False), "pro": NO_ASSISTS}
 """No preset decides between automatic and manual gears, which the player chooses separately."""
 
@@ -57,7 +61,7 @@ class Controls(NamedTuple):
                 _quantise(self.handbrake, 0.0),
                 _quantise(self.walk_x, -1.0),
                 _quantise(self.walk_y, -1.0),
-                _whole(self.assists_off, 1 << len(Assists._fields)),
+                _whole(self.assists_off, MAX_OFF_BITS + 1),
                 *[_whole(count, PRESS_LIMIT) for count in self[FIRST_COUNTER:]],
             )
         return tuple.__new__(Controls, driving + rest)  # three times as quick as the constructor

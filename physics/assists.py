@@ -1,4 +1,4 @@
-"""All the help that a driver gets: ABS, traction control, counter-steer, stability control and levelling in the air."""
+"""All the help that a driver gets: ABS, traction and stability control, counter-steer, hill hold and levelling."""
 
 from math import atan2, copysign, sqrt
 
@@ -141,8 +141,12 @@ class AssistSystem(Saveable):
             return 0.0
         return copysign(min(tuning.max_stability_yaw, tuning.stability_gain * beyond), self.slide)
 
+    def holds_on_hill(self, slope_cosine: float) -> bool:
+        """Whether the brakes are held for a driver who has stopped there with no pedal down."""
+        return self.switches.hill_hold and slope_cosine > self._tuning.hill_hold_cosine
+
     def level_in_air(self, up: Vec3, forward: Vec3, velocity: Vec3, spin: Vec3, pedal: float, steer: float) -> Vec3:
-        """The angular acceleration that brings a flying car down on its wheels. It has no switch.
+        """The angular acceleration that brings a flying car down on its wheels.
 
         The throttle lifts the nose, the brake drops it, and the steering points it to one side of the car's flight.
         """

@@ -42,7 +42,6 @@ class TyreTuning:
 class BrakeTuning:
     handbrake_release_time: float = 0.25  # s for locked wheels to spin back up
     parking_rate: float = 25.0  # 1/s at which a parked car's last motion dies away
-    hill_hold_cosine: float = 0.93  # of the steepest slope on which a car waits with no pedal down
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +120,8 @@ class AssistTuning:
     drift_fade_time: float = 0.7  # s over which stability control then returns
     drift_link_time: float = 0.6  # s of grip that a drift outlasts, so that it can swing to the other side
     drift_correction: float = 0.15  # share of the steering's or the throttle's travel that counts as a correction
+
+    hill_hold_cosine: float = 0.93  # of the steepest slope on which a car waits with no pedal down
 
     air_levelling: float = 9.0  # rad/s² for each rad of tilt
     air_damping: float = 5.0  # 1/s

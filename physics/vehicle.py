@@ -253,8 +253,10 @@ class Vehicle(Saveable):
             return False
         if self.handbrake > 0.5:
             return True
-        on_gentle_slope = self.normal.z > self.settings.brakes.hill_hold_cosine
-        return not self.drivetrain.throttle and (self.drivetrain.brake > 0.0 or on_gentle_slope)
+        if self.drivetrain.throttle:
+            return False
+        too_level_to_roll = hypot(self.normal.x, self.normal.y) < self.tyres[2].surface.rolling
+        return self.drivetrain.brake > 0.0 or too_level_to_roll or self.assists.holds_on_hill(self.normal.z)
 
     def _hold_still(self) -> None:
         """Static friction. Bullet's brakes only resist motion, so they creep down any slope."""
@@ -271,6 +273,9 @@ class Vehicle(Saveable):
 
     def _fly(self, controls: Controls) -> None:
         self._free_wheels()
+        if not self.assists.switches.levelling:
+            self.torque = NO_TORQUE
+            return
         if self.up.z < STEEP_ROAD and self._air_time < MAX_HOP_SECONDS:
             self.torque = NO_TORQUE  # Levelling would turn the car off the loop that it is still driving.
             return

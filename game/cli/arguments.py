@@ -78,7 +78,7 @@ OPTIONS = {
     "--quit-after": _value_option("SECONDS", type=_number_between(float, 0, MAX_SECONDS)),
     "--inputs": _value_option("F.csv", type=Path, help="columns time_s,throttle,brake,steer,handbrake"),
     "--seconds": _value_option("S", type=_number_between(float, 0, MAX_SECONDS)),
-    "--no-assists": _switch("no ABS, traction control or counter-steer help"),
+    "--no-assists": _switch("drive with the Pro preset, which has no assists"),
     "--replay": _value_option("F", type=Path, help="save the run as a replay"),
     "--scale": _value_option("N", type=_number_between(float, 0.001, 1000), help="multiply every length by N"),
     "--from": _value_option(

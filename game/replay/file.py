@@ -19,6 +19,7 @@ from game.race.entrant import Entrant
 from game.race.field import SlotChange
 from game.race.laps import SECTORS
 from game.race.modes import COUNTDOWN, MODES, ROLLING_START, EliminationMode, ModeName
+from input.controls import MAX_OFF_BITS
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import MAX_CAR_BYTES, Car, Livery, parse_car, shared_car_text
 from models.formats.files import (
@@ -88,7 +89,7 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     skill: Skill | None
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
     controls: bytes = b""  # a person's
-    assists_off: Annotated[int, between(0, 15)] = 0  # a computer driver's
+    assists_off: Annotated[int, between(0, MAX_OFF_BITS)] = 0  # a computer driver's
     setup: Setup = STOCK
     livery: Livery = "factory"
 

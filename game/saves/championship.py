@@ -91,7 +91,7 @@ class SeasonBook(Versioned, frozen=True, kw_only=True):
                 self.seasons[key] = replace(season, key=key)
 
     @classmethod
-    def upgraded(cls, raw: Json) -> Json:
+    def upgraded(cls, raw: Json, version: int) -> Json:
         """Format 1 held one season, with any others under "waiting". A season with no car had been given up."""
         if "seasons" in raw:
             return raw

@@ -28,8 +28,8 @@ class Versioned(msgspec.Struct, frozen=True, kw_only=True):
     format: int = 1
 
     @classmethod
-    def upgraded(cls, raw: Json) -> Json:
-        """Converts the JSON of an earlier format to this format."""
+    def upgraded(cls, raw: Json, version: int) -> Json:
+        """Converts the JSON of that earlier `version` of the format to this format."""
         return raw
 
     @classmethod
@@ -73,7 +73,9 @@ class JsonFile(Generic[T]):
         if version > current:
             raise FileError(f"{path} is from a newer version of Tandem")
         try:
-            return cls._of(path, {"format": current} | (schema.upgraded(raw) if version < current else raw), schema)
+            if version < current:
+                raw = schema.upgraded(raw, version)
+            return cls._of(path, {"format": current} | raw, schema)
         except UnicodeEncodeError as error:  # a lone surrogate in a value that is not a file's name
             raise FileError(f"{path} is damaged ({error.reason})") from error
 

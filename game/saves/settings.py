@@ -21,7 +21,7 @@ from models.formats.files import Colour, Share, between
 from models.scenery.themes import TimeOfDay
 from models.tracks.track import Track
 
-from . import settings_1
+from . import settings_1, settings_2
 from .choices import CameraName, MirrorChoice, QualityName
 from .document import Document
 from .json_file import Versioned
@@ -35,7 +35,7 @@ Pixels = Annotated[int, between(MIN_WINDOW_SIZE, 32_000)]
 
 
 class Settings(Versioned, frozen=True, kw_only=True):
-    format: int = 2
+    format: int = 3
     quality: QualityName = "auto"
     full_screen: bool = False
     window_size: tuple[Pixels, Pixels] | None = None  # None for a size that suits the screen
@@ -57,6 +57,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
     traction_control: bool = True
     counter_steer: bool = True
     automatic_gears: bool = True
+    levelling: bool = True
+    hill_hold: bool = True
 
     dead_zone: Annotated[float, between(0, 0.5)] = 0.1
     sensitivity: Annotated[float, between(0.5, 4)] = 1.0
@@ -88,8 +90,8 @@ class Settings(Versioned, frozen=True, kw_only=True):
                 force_setattr(self, key, name)
 
     @classmethod
-    def upgraded(cls, raw: Json) -> Json:
-        return settings_1.upgraded(raw)
+    def upgraded(cls, raw: Json, version: int) -> Json:
+        return settings_2.upgraded(settings_1.upgraded(raw) if version < 2 else raw)
 
     @classmethod
     def defaults(cls) -> Json:
@@ -132,7 +134,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
 
     @property
     def assists(self) -> Assists:
-        return Assists(self.anti_lock, self.traction_control, self.counter_steer, self.automatic_gears)
+        return Assists._make(getattr(self, switch) for switch in Assists._fields)
 
     @property
     def assist_preset(self) -> str | None:

@@ -59,7 +59,7 @@ def test_sanitised_controls_are_in_range_and_stay_as_they_are(values):
     assert 0 <= clean.throttle <= 1 and -1 <= clean.steer <= 1 and clean.sanitised() == clean
 
 
-@given(st.builds(Assists, *[st.booleans()] * 4))
+@given(st.builds(Assists, *[st.booleans()] * len(Assists._fields)))
 def test_assist_switches_survive_the_trip(assists):
     assert Assists.without(assists.off_bits) == assists
 

@@ -33,7 +33,7 @@ def test_a_change_is_there_at_the_next_start(home):
         (b"\xff\xfe{", "not UTF-8"),
         (b"[]", "damaged"),
         (b'{"volume": NaN}', "damaged"),
-        (b'{"format": 3}', "newer version"),
+        (b'{"format": 99}', "newer version"),
         (b'{"a":' + b"[" * 10**5, "damaged"),
     ],
     ids=range(7),

@@ -49,6 +49,21 @@ def test_saved_data_of_format_2_still_opens_whole(home):
         assert {record.track: record.lap_ms for record in profile.records.all.values()}["Sunny Coast"] == 48_452
 
 
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    ("off", "preset"),
+    [([], "assisted"), (["traction_control"], "sport"), (["anti_lock", "traction_control", "counter_steer"], "pro")],
+)
+def test_an_assist_preset_chosen_in_an_earlier_release_is_still_chosen(home, version, off, preset):
+    home.mkdir(parents=True)
+    (home / "settings.json").write_text(json.dumps({"format": version, **dict.fromkeys(off, False)}))
+    for volume in (0.1, 0.2):
+        with closing(Profile()) as profile:
+            assert profile.settings.value.assist_preset == preset
+            profile.settings.set(volume=volume)
+        assert not profile.storage.notices
+
+
 def test_a_replay_of_format_2_still_opens_with_its_set_up():
     replay = load_replay(SAMPLES / "format-2" / "race.tandem")
     playback = Playback(replay, replay.config())

@@ -22,7 +22,7 @@ MIRROR_NAMES = {"off": "Off", "inside": "In the car", "always": "Always"}
 PRESET_NOTES = {
     "assisted": "The car looks after itself. Drift with the handbrake.",
     "sport": "The throttle can start a slide, and you get help to hold it.",
-    "pro": "No help at all: wheels lock and spin, and slides are yours to catch.",
+    "pro": "No help at all: wheels lock and spin, and the car can flip and roll.",
     "custom": "Your own mix of the switches under Settings, Assists.",
 }
 
@@ -98,6 +98,10 @@ def _assist_rows(settings: SettingsFile) -> list[Row]:
             "Stops wheelspin. It stands back while you hold a handbrake drift.",
         ),
         _toggle_row(settings, "Counter-steer help", "counter_steer", "Steers into slides and guards against spins."),
+        _toggle_row(
+            settings, "Levelling", "levelling", "Lands the car on its wheels. Turn it off for flips and barrel rolls."
+        ),
+        _toggle_row(settings, "Hill hold", "hill_hold", "Keeps a stopped car from rolling down a slope."),
         _toggle_row(settings, "Gears", "automatic_gears", texts=("Manual", "Automatic")),
     ]
 

@@ -155,6 +155,7 @@ class CarSlot(Saveable):
 
     def jump(self) -> None:
         if self.vehicle.grounded:
+            self.vehicle.jumps += 1
             self.push(self.vehicle.up * self.vehicle.settings.body.jump_speed)
 
     def state_values(self) -> tuple[float, ...]:

@@ -41,7 +41,7 @@ class Vehicle(Saveable):
 
     VALUES = (
         "speed", "sideways", "yaw_rate", "grounded", "wheel_loads", "spring_lengths", "handbrake", "drag_scale",
-        "teleports", "_air_time",
+        "teleports", "jumps", "_air_time",
     )  # fmt: skip
     VECTORS = ("position", "forward", "up", "velocity", "spin", "normal", "right", "ahead", "force", "torque")
     PARTS = ("chassis", "rack", "drivetrain", "assists", "wall_guard", "_bumps", "_bump_stops")
@@ -56,6 +56,7 @@ class Vehicle(Saveable):
         self.assists = AssistSystem(settings.assists)
         self.drag_scale = 1.0  # less in a slipstream
         self.teleports = 0  # times that it has been placed
+        self.jumps = 0  # times that the jump button has lifted it
         self.wall_normal: Vec3 | None = None  # of a wall that `update_forces` has just turned it away from
         self.force: LVecBase3 = Vec3.zero()
         self.torque: LVecBase3 = NO_TORQUE

@@ -54,6 +54,7 @@ class Mode:
     allows_leaving = True
     estimates_finishes = True  # for rivals that are still on their way when the result is taken
     time_limit = 0.0  # s; 0 for none
+    reset_seconds = 0.0  # taken off the time limit for a reset
     gates: tuple[Point, ...] = ()  # to be passed in order
     gate_radius = 0.0  # m
     result_heading = "TIME"
@@ -186,6 +187,7 @@ class ChallengeMode(FreeDriveMode):
         self._challenge = challenge
         self._description = description
         self.time_limit = challenge.seconds
+        self.reset_seconds = challenge.reset_seconds
         self.gates = challenge.gates
         self.gate_radius = challenge.gate_radius
 

@@ -49,6 +49,8 @@ class RacerState(NamedTuple):
     chain: float = 0.0
     multiplier: float = 0.0
     gates: float = 0.0  # passed, in a challenge
+    foul: float = 0.0  # a Foul, in a challenge
+    seconds_lost: float = 0.0  # taken off a challenge's clock
     out: float = 0.0  # it has been eliminated, at `finish`
     number: float = 0.0  # its entrant's, in the order of entering; -1 in an empty slot
 
@@ -131,6 +133,8 @@ class Racer(Saveable, ABC):
 
     def rescued(self) -> None:
         self.resets += 1
+        if self.score and not (self._lost_for or self.finish):
+            self.score.note_reset()
         self._lost_for = 0.0
 
     def state(self) -> RacerState:
@@ -151,6 +155,8 @@ class Racer(Saveable, ABC):
             chain=score.chain if score else 0.0,
             multiplier=score.multiplier if score else 0.0,
             gates=score.gates if score else 0.0,
+            foul=score.foul if score else 0.0,
+            seconds_lost=score.seconds_lost if score else 0.0,
             out=self.out,
             number=self.number,
         )

@@ -1,5 +1,6 @@
 """Points for drifting, flying and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
 
+from enum import IntEnum
 from typing import ClassVar
 
 from panda3d.core import LVecBase3
@@ -18,6 +19,15 @@ MULTIPLIER_SECONDS = 2.5  # of stunts in one chain, for each step of the multipl
 MAX_MULTIPLIER = 5
 
 
+class Foul(IntEnum):
+    """A rule of a challenge that has just been broken."""
+
+    NONE = 0
+    RESET = 1
+    JUMP_BUTTON = 2
+    RED_CIRCLE = 3
+
+
 def is_flying(car: Vehicle) -> bool:
     return not car.grounded and car.up.z > 0.0 and car.velocity.length() > 1.0
 
@@ -30,13 +40,15 @@ def drift_points(car: Vehicle, dt: float) -> float:
 class Score(Saveable):
     """One driver's points."""
 
-    VALUES: ClassVar[Names] = ("total", "chain", "gates", "over")
+    VALUES: ClassVar[Names] = ("total", "chain", "gates", "over", "foul", "seconds_lost")
 
     def __init__(self) -> None:
         self.total = 0.0
         self.chain = 0.0  # points that are not banked yet
         self.gates = 0  # passed
         self.over = False
+        self.foul = 0  # a Foul, for as long as the player should be told of it
+        self.seconds_lost = 0.0  # taken off a challenge's clock
 
     @property
     def multiplier(self) -> int:
@@ -44,6 +56,9 @@ class Score(Saveable):
 
     def smash(self, home: LVecBase3) -> None:
         """A prop has been knocked from that place, and this car is the nearest."""
+
+    def note_reset(self) -> None:
+        """The driver has asked for a reset, in a car that could have driven on."""
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
         """Each time that the physics has read the car."""

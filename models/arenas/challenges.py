@@ -23,6 +23,8 @@ CRATE_STACKS = (
 LANE_ANGLES = np.radians([45, 135, 180, 225, 315, 0])  # rad from +X to each bowling lane
 BALL_DISTANCE = 48.0  # m from the arena's centre
 PINS_DISTANCE = 72.0  # m from the arena's centre
+# A reset stops the car dead and puts it where the lanes meet, so it must cost more than braking and driving back.
+BOWLING_RESET_SECONDS = 10.0
 RAMP_LIP_Y = -8.0  # m, the Y at which the long jump's ramp ends
 # The (x, y, height) of each gate in the obstacle run, in metres. A gate above the ground stands on a block.
 OBSTACLE_GATES: tuple[Point, ...] = (
@@ -82,8 +84,9 @@ def bowling() -> ChallengeLayout:
         )
         paint += [lane.mirrored().turned(angle - 0.5 * pi), _ring(circles[-1], KEEP_OUT_RADIUS, RED, 1.0)]
     return ChallengeLayout(
-        "Drive each ball down its lane and into the pins. Enter a red circle, and its pins count for nothing.",
-        Challenge("bowling", 60.0, keep_out=tuple(circles)),
+        "Drive each ball down its lane and into the pins. Enter a red circle, and its pins count for nothing. "
+        f"A reset costs {BOWLING_RESET_SECONDS:g} s.",
+        Challenge("bowling", 60.0, keep_out=tuple(circles), reset_seconds=BOWLING_RESET_SECONDS),
         Place(),
         props,
         paint=paint,
@@ -93,7 +96,8 @@ def bowling() -> ChallengeLayout:
 def long_jump() -> ChallengeLayout:
     marks = range(20, 141, 20)
     return ChallengeLayout(
-        "Find the longest run-up that you can, fly off the ramp and land on your wheels. Your best jump counts.",
+        "Find the longest run-up that you can, fly off the ramp and land on your wheels. Your best jump counts, "
+        "but not one with the jump button.",
         Challenge("long-jump", 40.0),
         Place((24.0, -10.0, 0.0), pi),
         [_cone(x, RAMP_LIP_Y + metres, 1.4) for metres in marks for x in (-13.0, 13.0)],

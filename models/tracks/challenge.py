@@ -14,3 +14,4 @@ class Challenge(NamedTuple):
     gate_radius: float = 0.0  # m
     keep_out: tuple[Point, ...] = ()  # the centres of circles that the player must not enter
     on_foot: bool = False
+    reset_seconds: float = 0.0  # taken off the clock for a reset, where the start is worth jumping back to

@@ -27,7 +27,8 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
     if replay.physics != PHYSICS_VERSION:
         return Verdict(
             False,
-            f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}; it can still be watched",
+            f"it was driven with physics version {replay.physics}, not {PHYSICS_VERSION}, and cars handle differently "
+            "in the two, so its controls cannot be driven again; it can still be watched",
         )
     if not all(driver.setup.in_range for driver in replay.everyone):
         return Verdict(False, "a car's set-up is beyond what the garage allows, so it has been edited")

@@ -7,13 +7,15 @@ from typing import Self
 from msgspec.structs import replace
 
 from game.background import BackgroundProcess
+from game.medals.physics_2 import physics_2_times
 from game.medals.times import MEDALS, built_in_times, medal_times
 from models.cars.spec import Car
 from models.tracks.track import Track
 
 from .document import Document
 from .json_file import Versioned
-from .records import record_key
+from .physics_1 import earned_medal
+from .records import Record, physics_of, record_key
 from .storage import Storage
 
 
@@ -40,10 +42,17 @@ class Medals:
 
     def known(self, key: str) -> dict[str, float]:
         """The times for a record key, the best medal first. It is empty if the laps have not been driven yet."""
-        if key in built_in_times():
-            return built_in_times()[key]
+        built_in = physics_2_times() if physics_of(key) == 2 else built_in_times()
+        if key in built_in:
+            return built_in[key]
         times = {medal: self.seconds.get(f"{key}-{medal}", 0.0) for medal in MEDALS}
         return times if all(times.values()) else {}
+
+    def won(self, key: str, record: Record) -> str:
+        """The record's medal, or "", by the times of its own physics. Where those are gone, it is the stored one."""
+        if physics_of(key) == 1:
+            return earned_medal(key, record.lap_ms, self.seconds) or record.medal
+        return medal_won(self.known(key), record.lap_ms / 1000) or record.medal
 
     def times(self, track: Track, car: Car) -> dict[str, float]:
         """Like `known`, but starts driving the laps in the background if the times are missing."""

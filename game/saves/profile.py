@@ -21,7 +21,7 @@ class Profile:
         self.career = Document(storage, storage.data / "career.json", CareerProgress)
         self.records = Records(storage)
         self.medals = Medals(storage)
-        self.records.keep_physics_1_medals(self.medals.seconds)
+        self.records.keep_medals(self.medals.won)
 
     def save_season(self, season: Season) -> None:
         self.seasons.change(lambda book: book.with_season(season))
@@ -42,4 +42,5 @@ class Profile:
 
     def close(self) -> None:
         self.medals.close()
+        self.records.keep_medals(self.medals.won)
         self.storage.close()

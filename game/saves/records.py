@@ -4,7 +4,7 @@ They belong to the content of a track and a car, not to file names, and to one v
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from datetime import date
@@ -24,7 +24,6 @@ from models.tracks.track import Track
 
 from .document import Document
 from .json_file import Versioned
-from .physics_1 import earned_medal
 from .storage import Storage, write_atomically
 
 Count = Annotated[int, Meta(ge=0)]
@@ -36,13 +35,16 @@ class Record(Struct, frozen=True):
     lap_ms: Count = 0  # 0 for none
     lap_date: date | None = None
     score: Count = 0
-    # Only a medal won under an earlier physics is stored. A current lap is compared with the current medal times.
-    medal: str = ""
+    medal: str = ""  # as of the last time that the game was opened or closed; see `Medals.won`
 
     def merged(self, other: "Record") -> "Record":
         """Keeps the better lap and the better score of the two."""
         faster = other if other.lap_ms and not 0 < self.lap_ms <= other.lap_ms else self
         return replace(faster, score=max(self.score, other.score), medal=faster.medal or self.medal or other.medal)
+
+
+MedalOf = Callable[[str, Record], str]
+"""Given a record's key and the record, gives its medal, or "" for none."""
 
 
 class RecordBook(Versioned, frozen=True, kw_only=True):
@@ -54,13 +56,9 @@ class RecordBook(Versioned, frozen=True, kw_only=True):
         best = {key: self.records.get(key, record).merged(record) for key, record in later.records.items()}
         return replace(self, records=self.records | best)
 
-    def with_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> "RecordBook":
-        awarded = {
-            key: replace(record, medal=earned_medal(key, record.lap_ms, autopilot_laps) or record.medal)
-            for key, record in self.records.items()
-            if physics_of(key) == 1
-        }
-        return replace(self, records=self.records | awarded)
+    def with_medals(self, medal_of: MedalOf) -> Self:
+        awarded = {key: replace(record, medal=medal_of(key, record)) for key, record in self.records.items()}
+        return replace(self, records=awarded)
 
 
 def record_key(track: Track, car: Car) -> str:
@@ -95,13 +93,10 @@ class Records:
     def get(self, track: Track, car: Car) -> Record:
         return self.all.get(record_key(track, car)) or Record(track.name, car.name)
 
-    def keep_physics_1_medals(self, autopilot_laps: Mapping[str, float]) -> None:
-        """Writes the medals won under physics 1 into their records.
-
-        The autopilot's laps that decide them are only in a cache, and today's physics cannot drive them again.
-        """
-        if self._book.value.with_physics_1_medals(autopilot_laps) != self._book.value:
-            self._book.change(lambda book: book.with_physics_1_medals(autopilot_laps))
+    def keep_medals(self, medal_of: MedalOf) -> None:
+        """Writes each record's medal into it, since a later physics cannot drive the laps that set the medal times."""
+        if self._book.value.with_medals(medal_of) != self._book.value:
+            self._book.change(lambda book: book.with_medals(medal_of))
 
     def offer_lap(self, track: Track, car: Car, milliseconds: int) -> bool:
         """Saves the lap if it is a record, and returns whether it is."""

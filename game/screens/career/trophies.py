@@ -4,7 +4,6 @@ from collections import Counter
 
 from game.career.events import MAX_STARS, all_events
 from game.career.rewards import total_stars
-from game.saves.medals import medal_won
 from game.saves.profile import Profile
 from game.screens.common.menu import LEFT, Menu, Row
 from game.shell.screen import Ui
@@ -31,8 +30,7 @@ class TrophiesScreen(Menu):
             event.name: MAX_STARS + 1 - progress.stars(event.key) for event in events if event.kind == "cup"
         }
         self._places["Championship"] = min((season.place for season in seasons), default=len(PODIUM_STEPS) + 1)
-        laps = profile.records.all.items()
-        self._medals = Counter(medal_won(profile.medals.known(key), record.lap_ms / 1000) for key, record in laps)
+        self._medals = Counter(profile.medals.won(key, record) for key, record in profile.records.all.items())
         driven = progress.events.values()
         self._totals = {
             "Stars": f"{total_stars(progress)} / {MAX_STARS * len(events)}",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from game.race.laps import clock_text
 from game.replay.file import PHYSICS_VERSION, SUFFIX
 from game.saves.championship import Season
-from game.saves.medals import Medals, medal_won
+from game.saves.medals import Medals
 from game.saves.records import Record, Records, ghost_ms, physics_of
 from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Ui
@@ -140,11 +140,10 @@ def _record_entry(key: str, record: Record, medals: Medals) -> RecordRow:
     if lap:
         figures.append(clock_text(lap))
     figure = "   ".join(figures)
+    row = RecordRow(key, name, figure, medals.won(key, record))
     if physics == PHYSICS_VERSION:
-        return RecordRow(key, name, figure, medal_won(medals.known(key), lap) or "")
-    return RecordRow(
-        key, name, figure, record.medal, "Earlier physics" if physics < PHYSICS_VERSION else "Later physics"
-    )
+        return row
+    return row._replace(physics_note="Earlier physics" if physics < PHYSICS_VERSION else "Later physics")
 
 
 def _season_entry(season: Season) -> RecordRow:

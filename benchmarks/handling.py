@@ -41,7 +41,7 @@ def plot() -> None:
     def slide(on: Any, run: np.recarray, style: str, label: str) -> None:
         on.plot(run.time, -np.degrees(run.slip), style, label=label)
 
-    speeds, angles = np.arange(50, 201, 25), np.array([1, 3, 5, 8, 12, 16, 20, 25, 30])
+    speeds, angles = np.arange(50, 201, 25), np.array([1, 3, 5, 8, 12, 15, 20, 30, 45, 60])
     for name, style in zip(CARS, STYLES, strict=True):
         car = load_car(name).settings
         grip.plot(speeds, [drive.cornering(car, speed * KMH) for speed in speeds], style, label=name)
@@ -53,12 +53,12 @@ def plot() -> None:
         )
         slide(loose, drive.bend(car, 60 * KMH, GRAVEL), style, name)
         slide(held, drive.drift(car), style, name)
-        wall.plot(angles, [100 * drive.kept_after_wall(car, angle, 126 * KMH) for angle in angles], style)
+        wall.plot(angles, [100 * drive.kept_after_wall(car, angle, 120 * KMH) for angle in angles], style)
     aims = {"17°": lambda _: 17.0, "30°": lambda _: 30.0, "side to side": lambda time: 30.0 if time % 8 < 4 else -30.0}
     for (label, angle), style in zip(aims.items(), STYLES, strict=False):
         slide(drift, drive.held_drift(muscle, angle, PRESETS["sport"], keys=True), style, label)
     grip.set(title="Cornering at full lock", xlabel="km/h", ylabel="g")
-    wall.set(title="Speed kept after a wall at 126 km/h", xlabel="angle, degrees", ylabel="%")
+    wall.set(title="Speed kept after a wall at 120 km/h", xlabel="angle, degrees", ylabel="%")
     for on, title in (
         (power, "Pro: floored at full lock from 72 km/h"),
         (loose, "Assisted, on gravel: full lock for 4 s at 60 km/h"),

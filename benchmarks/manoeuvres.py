@@ -134,7 +134,13 @@ def bend(car: VehicleSettings, speed: float, surface: Surface, steer: float = 1.
 
 
 def into_wall(
-    car: VehicleSettings, angle: float, speed: float, seconds: float, x: float = -200.0, **controls: float
+    car: VehicleSettings,
+    angle: float,
+    speed: float,
+    script: Script,
+    seconds: float,
+    x: float = -200.0,
+    assists: Assists = DEFAULT_ASSISTS,
 ) -> np.recarray:
     """At `angle` degrees to the right-hand barrier of the oval's straight, which runs along +X. Y is from its face."""
     wall, towards = -float(_oval().road.barrier[1, 0]), radians(angle)
@@ -142,7 +148,7 @@ def into_wall(
     scene = Scene(
         [CarSetup(car, Place((x, wall + run_up, 0.0), -pi / 2 - towards))], _oval().meshes, ground_plane=False
     )
-    run = drive(scene, hold(**controls), seconds, speed)
+    run = drive(scene, script, seconds, speed, assists=assists)
     run.y -= wall
     return run
 
@@ -150,7 +156,7 @@ def into_wall(
 def kept_after_wall(car: VehicleSettings, angle: float, speed: float, throttle: float = 0.0) -> float:
     """Its speed 1.5 s on, as a share of the same car's with no wall."""
     free = drive(flat(car), hold(throttle=throttle), 1.5, speed)
-    return float(into_wall(car, angle, speed, 1.5, throttle=throttle).speed[-1] / free.speed[-1])
+    return float(into_wall(car, angle, speed, hold(throttle=throttle), 1.5).speed[-1] / free.speed[-1])
 
 
 @cache

@@ -145,6 +145,14 @@ class AssistSystem(Saveable):
         """Whether the brakes are held for a driver who has stopped there with no pedal down."""
         return self.switches.hill_hold and slope_cosine > self._tuning.hill_hold_cosine
 
+    def wall_escape_rate(self, turn_to_clear: float, steer: float, throttle: float, speed: float) -> float:
+        """rad/s at which a slow car is turned, when it is steered away from a wall that is at its nose."""
+        tuning = self._tuning
+        steering_away = steer * turn_to_clear > 0.0 or abs(turn_to_clear) > tuning.head_on_angle
+        if not (self.switches.counter_steer and steering_away and abs(turn_to_clear) > tuning.min_wall_escape_angle):
+            return 0.0
+        return tuning.wall_escape_rate * steer * throttle * max(0.0, 1.0 - (speed / tuning.wall_escape_speed) ** 2)
+
     def level_in_air(self, up: Vec3, forward: Vec3, velocity: Vec3, spin: Vec3, pedal: float, steer: float) -> Vec3:
         """The angular acceleration that brings a flying car down on its wheels.
 

@@ -73,17 +73,12 @@ class BumpStopTuning:
 class WallTuning:
     # More than a mesh's own collision margin, or a car that runs along a wall still catches on its joints.
     standoff: float = 0.08  # m
-    friction: float = 1.9  # m/s lost along a wall for each m/s lost into it, as the bodywork digs in
-    brush_friction: float = 0.4  # m/s lost along a wall for each m/s lost into it, in a light brush
-    brush_angle: float = 0.1  # rad that a wall can turn the car's course through as a light brush
-    brush_recovery: float = 0.07  # rad/s at which that allowance comes back, once the car is clear
-    first_touch_loss: float = 0.03  # share of its speed that any touch costs
-    touch_time: float = 0.2  # s; contacts closer together than this are one touch
-    min_scrape_speed: float = 4.0  # m/s that a wall's friction always leaves, so that no car sticks to one
-    straightening: float = 9.0  # rad/s of yaw away from a wall, for each rad that the nose points at it
-    max_yaw_rate: float = 1.5  # rad/s
-    # Limits the yaw rate at speed, so that a fast car is not thrown across the road.
-    max_swerve: float = 28.0  # m/s², sideways
+    friction: float = 0.45  # m/s lost along a wall for each m/s that it pushes the car away
+    bounce: float = 0.12  # share of the speed into a wall that comes back
+    max_rebound: float = 2.5  # m/s; a harder blow only crumples the bodywork further
+    # A blow on a corner swings the car towards lying along the wall. The corner crumples rather than swing it faster
+    # than tyres that slow the swing at this rate would stop in time.
+    swing_deceleration: float = 2.0  # rad/s²
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +110,12 @@ class AssistTuning:
     loose_slide_gain: float = 12.0  # rad/s² for each rad that the slide falls short
     loose_slide_damping: float = 3.0  # 1/s
     max_loose_slide_yaw: float = 2.5  # rad/s²
+
+    # A car that is nose-on to a wall cannot roll the way that it is steered, so it is turned on the spot.
+    wall_escape_rate: float = 1.3  # rad/s at full throttle and full lock
+    min_wall_escape_angle: float = 0.15  # rad between the car and the wall
+    head_on_angle: float = 1.3  # rad between the car and the wall, from which it can be turned either way
+    wall_escape_speed: float = 6.0  # m/s at which that has faded out
 
     drift_hold_time: float = 1.1  # s that a drift is allowed for, after the handbrake or the last correction
     drift_fade_time: float = 0.7  # s over which stability control then returns

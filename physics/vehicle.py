@@ -168,7 +168,7 @@ class Vehicle(Saveable):
             self._hold_still()
         else:
             self._roll(steep or load > HEAVY_LOAD * car.mass * GRAVITY, dt)
-        self._meet_walls(self.normal if steep and self._air_time < MAX_HOP_SECONDS else VERTICAL, ticks)
+        self._meet_walls(controls, self.normal if steep and self._air_time < MAX_HOP_SECONDS else VERTICAL, ticks)
         return self.rack.is_swinging or steep or not load or self._bump_stops.touching or self.wall_guard.is_close
 
     def _steer(self, controls: Controls, dt: float) -> None:
@@ -292,10 +292,15 @@ class Vehicle(Saveable):
             tyre.unload()
             wheel.set_friction_slip(0.0)
 
-    def _meet_walls(self, up: Vec3, ticks: int) -> None:
-        if deflection := self.wall_guard.deflect(self.position, self.forward, self.velocity, up, ticks):
-            body, yaw_rate = self.chassis.body, deflection.yaw_rate
-            self.wall_normal = deflection.normal
-            body.set_linear_velocity(self.velocity + deflection.velocity_change)
-            if (yaw_rate - self.yaw_rate) * yaw_rate > 0.0:
-                body.set_angular_velocity(self.spin + up * (yaw_rate - self.yaw_rate))
+    def _meet_walls(self, controls: Controls, up: Vec3, ticks: int) -> None:
+        guard, body, yaw_rate = self.wall_guard, self.chassis.body, self.yaw_rate
+        if blow := guard.deflect(self.position, self.forward, self.velocity, yaw_rate, up, ticks):
+            self.wall_normal = blow.normal
+            body.set_linear_velocity(self.velocity + blow.velocity_change)
+            yaw_rate += blow.yaw_rate_change
+        if guard.turn_to_clear and self.grounded and self.drivetrain.gear > 0:
+            escape = self.assists.wall_escape_rate(guard.turn_to_clear, controls.steer, controls.throttle, self.speed)
+            if (escape - yaw_rate) * escape > 0.0:
+                yaw_rate = escape
+        if yaw_rate != self.yaw_rate:
+            body.set_angular_velocity(self.spin + up * (yaw_rate - self.yaw_rate))

@@ -16,7 +16,8 @@ from .laps import SECTORS, LapTimer, lap_times
 from .score import Score
 
 TOUCH_GAP = 0.05  # m from a barrier that counts as touching it
-SCRAPE_GAP = 0.25  # m from a barrier within which a touch goes on
+# A fast car meets a wall up to a tick's travel short of it, and then bounces off.
+SCRAPE_GAP = 0.5  # m from a barrier within which a touch goes on
 NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
 NEW_HIT_SECONDS = 0.5  # clear of the walls, before another touch counts as a new hit
 OVERTURNED_UP = 0.7  # Z of its up, below which a slow car is overturned

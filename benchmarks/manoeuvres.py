@@ -38,14 +38,15 @@ def drive(
     script: Script,
     seconds: float,
     speed: float = 0.0,
-    surface: Surface = ASPHALT,
+    surface: Surface | tuple[Surface, ...] = ASPHALT,
     assists: Assists = DEFAULT_ASSISTS,
 ) -> np.recarray:
-    """One row of COLUMNS for each tick of the first car, which starts at `speed`."""
+    """One row of COLUMNS for each tick of the first car, which starts at `speed`. Each tyre may have a surface."""
+    surfaces = (surface,) * 4 if isinstance(surface, Surface) else surface
     rows = []
     with closing(Simulation(scene)) as simulation:
-        for tyre in simulation.car(0).tyres:
-            tyre.set_surface(surface)
+        for tyre, ground in zip(simulation.car(0).tyres, surfaces, strict=True):
+            tyre.set_surface(ground)
         if speed:
             launch(simulation, speed)
         car = simulation.car_now(0)

@@ -29,7 +29,6 @@ class TyreTuning:
     front_wedge_slip: float = 1.8  # times the peak slip angle, at which a front tyre's wedge is whole
     rear_wedge_slip: float = 3.3  # times the peak slip angle, at which a rear tyre's wedge is whole
     max_loose_rear_grip: float = 1.03  # times the front's grip
-    one_side_soft_drag: float = 0.8  # share of soft ground's drag, when only one side of the car is in it
 
     # A spinning tyre spends its grip on drive first. The further sideways it goes, the more is left for cornering.
     spin_drive_share: float = 0.95  # the most of the grip that drive takes, going straight

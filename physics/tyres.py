@@ -14,19 +14,20 @@ class Surface(NamedTuple):
     rolling: float  # resistance, as a share of the load
     loose: bool = False
     bumps: float = 0.0  # m that it rises and falls under a wheel
-    drag: float = 0.0  # m/s² for each m/s: soft ground holds a fast car back
+    ploughing: float = 0.0  # more resistance for each m/s, on soft ground that the tyre has to push aside
 
 
 ASPHALT = Surface("asphalt", grip=1.0, rolling=0.013)
 KERB = Surface("kerb", grip=0.94, rolling=0.02, bumps=0.025)
 GRAVEL = Surface("gravel", grip=0.74, rolling=0.03, loose=True, bumps=0.012)
-GRASS = Surface("grass", grip=0.56, rolling=0.06, loose=True, bumps=0.04, drag=0.22)
+GRASS = Surface("grass", grip=0.56, rolling=0.06, loose=True, bumps=0.04, ploughing=0.0015)
 SNOW = Surface("snow", grip=0.58, rolling=0.025, loose=True, bumps=0.008)
-SAND = Surface("sand", grip=0.56, rolling=0.06, loose=True, bumps=0.035, drag=0.24)
-DEEP_SNOW = Surface("deep snow", grip=0.46, rolling=0.06, loose=True, bumps=0.035, drag=0.26)
-COBBLES = Surface("cobbles", grip=0.75, rolling=0.04, bumps=0.03, drag=0.22)
+SAND = Surface("sand", grip=0.56, rolling=0.065, loose=True, bumps=0.035, ploughing=0.0015)
+DEEP_SNOW = Surface("deep snow", grip=0.46, rolling=0.065, loose=True, bumps=0.035, ploughing=0.0015)
+COBBLES = Surface("cobbles", grip=0.75, rolling=0.04, bumps=0.03)
+GRAVEL_TRAP = Surface("gravel trap", grip=0.56, rolling=0.07, loose=True, bumps=0.035, ploughing=0.028)
 # Snapshots and saved states name a surface by its index here, so a new one goes at the end.
-SURFACES = (ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES)
+SURFACES = (ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES, GRAVEL_TRAP)
 
 # A slip angle means nothing at rest, so it is always measured against at least this speed.
 MIN_SLIP_SPEED = 3.0  # m/s
@@ -70,6 +71,7 @@ class Tyre(Saveable):
         grip = min(self._grip, self._tuning.max_loose_rear_grip) if surface.loose else self._grip
         self.friction = grip * peak_friction(self._car, surface)
         self._rolling_resistance = surface.rolling
+        self._ploughing = surface.ploughing
         self._loose = surface.loose
 
     @property
@@ -142,5 +144,6 @@ class Tyre(Saveable):
             self.rolling_speed *= 1.0 - locked
 
         self.cornering = lateral * friction
-        self.traction = longitudinal * grip + against_motion * self._rolling_resistance * load
+        resistance = self._rolling_resistance + self._ploughing * speed
+        self.traction = longitudinal * grip + against_motion * resistance * load
         self.skid = 0.0 if skid < 0.0 else 1.0 if skid > 1.0 else skid

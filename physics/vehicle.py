@@ -195,15 +195,16 @@ class Vehicle(Saveable):
         car, speed = self.settings, self.speed
         to_right, to_front, yaw = self._tyre_forces(twisting)
         left, right = self.tyres[2].surface, self.tyres[3].surface
-        soft_drag = left.drag or right.drag
-        loose_road = left.loose and right.loose and not soft_drag
+        loose_road = left.loose and right.loose and not (left.ploughing or right.ploughing)
         if loose_road or self.assists.slide:
             yaw += self.chassis.yaw_inertia * self._slide_yaw(loose_road)
-        if soft_drag:
-            sunk = 1.0 if left.drag and right.drag else car.tyres.one_side_soft_drag
-            # The drag gives way to the brakes, or the verge would be the best place to use them.
-            to_front -= soft_drag * sunk * speed * car.mass * (1.0 - self.drivetrain.brake)
-        if self._bumps.riding or left.bumps or right.bumps:
+        if (
+            self._bumps.riding
+            or left.bumps
+            or right.bumps
+            or self.tyres[0].surface.bumps
+            or self.tyres[1].surface.bumps
+        ):
             self._bumps.ride(speed * dt)
         downforce = car.downforce * speed * speed
         self.force += self.right * to_right + self.ahead * to_front - self.normal * downforce

@@ -8,7 +8,7 @@ from msgspec import Struct
 from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
 from physics.saving import Saveable, Saved
-from physics.tyres import KERB, SAND, SURFACES, Surface
+from physics.tyres import GRAVEL_TRAP, KERB, SURFACES, Surface
 
 from .rows import rows_of
 
@@ -195,5 +195,5 @@ class Progress(Saveable):
             else (-lateral - here.right_edge, here.right_kerb, here.right_trap)
         )
         if beyond > KERB_WIDTH or not self.on_course:
-            return SAND if trap else self.course.verge
+            return GRAVEL_TRAP if trap else self.course.verge
         return KERB if kerb and beyond > 0.0 else here.surface

@@ -31,15 +31,15 @@ class RoadConditions:
 
 def apply_surfaces(racer: RoadRacer) -> None:
     tyres, progress, here = racer.car.tyres, racer.progress, racer.progress.sample
-    half_track = tyres[1].x
-    on_the_road = half_track - here.right_edge < progress.lateral < here.left_edge - half_track and progress.on_course
-    if on_the_road and tyres[0].surface is tyres[1].surface is here.surface:
+    lateral, facing, pointing_left = progress.lateral, racer.facing, racer.pointing_left
+    on_the_road = racer.half_across - here.right_edge < lateral < here.left_edge - racer.half_across
+    unchanged = here.surface is tyres[0].surface is tyres[1].surface is tyres[2].surface is tyres[3].surface
+    if on_the_road and unchanged and progress.on_course:
         return
-    for front, rear in ((tyres[0], tyres[2]), (tyres[1], tyres[3])):
-        surface = progress.surface(-front.x)
-        if surface is not front.surface:
-            front.set_surface(surface)
-            rear.set_surface(surface)
+    for tyre in tyres:
+        surface = progress.surface(tyre.y * pointing_left - tyre.x * facing)
+        if surface is not tyre.surface:
+            tyre.set_surface(surface)
 
 
 def _apply_clearance(racer: RoadRacer, dt: float) -> None:

@@ -16,7 +16,8 @@ from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, KERB_WIDTH, LEFT, RIGHT, UP
 LINE_WIDTH = 0.28  # m
 LINE_PAINT = rgb("#f4f1ea", Material.ASPHALT)
 PACKED_SNOW = rgb("#8e9fbd", Material.PACKED_SNOW)
-GRAVEL_TRAP = rgb("#dcc9a0", Material.GRAVEL)
+TRAP_COLOUR = "#dcc9a0"
+GRAVEL_TRAP = rgb(TRAP_COLOUR, Material.GRAVEL)
 BOOST_PAD = rgb("#12306e", Material.SIGN)
 CONCRETE = rgb("#b4b0b2", Material.CONCRETE)
 DECK_THICKNESS = 1.2  # m

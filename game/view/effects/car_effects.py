@@ -14,10 +14,11 @@ from game.view.rendering.lighting import ground_light
 from game.view.rendering.quality import Quality
 from models.geometry.mesh import Array, mix, rgb
 from models.scenery.themes import Theme
+from models.tracks.road_mesh import TRAP_COLOUR
 from physics.chassis import wheel_layout
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
-from physics.tyres import GRAVEL, SNOW, SURFACES, Surface
+from physics.tyres import GRAVEL, GRAVEL_TRAP, SNOW, SURFACES, Surface
 
 from .pools import Marks, ParticleKind, Particles, Tint
 
@@ -42,7 +43,7 @@ SPARK_TINT: Tint = (1.0, 0.8, 0.36, 1.0)
 
 def ground_colour(theme: Theme, surface: Surface) -> Array:
     """The colour of what a tyre digs out of loose ground."""
-    if code := {GRAVEL: theme.gravel, SNOW: "#eef3fc"}.get(surface):
+    if code := {GRAVEL: theme.gravel, SNOW: "#eef3fc", GRAVEL_TRAP: TRAP_COLOUR}.get(surface):
         return rgb(code)[:3]
     soil_share = 0.55 if surface.name == "grass" else 0.0
     return mix(rgb(theme.verge), rgb(theme.gravel), soil_share)[:3]

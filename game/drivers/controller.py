@@ -27,6 +27,11 @@ WRONG_WAY_COURSE_ERROR = 1.5  # stands in for the sine of the course error, and 
 # These terms turn the curvature that it wants into a share of the steering lock.
 YAW_DAMPING = 0.9
 LOOSE_YAW_DAMPING = 0.65
+# The faster a car goes, the less its tyres damp its swing, and braking takes weight off the rear ones too. So the
+# driver damps it harder, with the square of the speed, and turns in sooner. Otherwise it fishtails in a fast S-bend.
+SWING_SPEED = 20.0  # m/s from which it does so
+MAX_SWING_SPEED = 55.0  # m/s from which it does no more, since it thinks too seldom to steer any harder smoothly
+SWING_PREVIEW_SECONDS = 0.0012  # more, for each m/s
 UNDERSTEER_COMPENSATION = 0.2  # share of the front tyres' peak slip angle, added at the limit of the grip
 TRAIL_BRAKING_RELIEF = 0.2  # taken off that share at full brake, which loads the front tyres
 SLIDE_GAIN = 4.5  # locks per unit of the grip that only a slide can give, on loose ground
@@ -99,8 +104,10 @@ class SteeringController(Saveable):
         course_error = course.dot(left) - offset_rate / floored_speed
         if backwards := self._racer.facing < 0.0:
             course_error = copysign(WRONG_WAY_COURSE_ERROR, course_error)
-        preview = speed * (LOOSE_STEER_PREVIEW_SECONDS if loose else STEER_PREVIEW_SECONDS) / progress.course.spacing
-        upcoming = lane[int(position + 0.5 + preview) % len(lane)]
+        swing_speed = self._swing_speed()
+        preview = LOOSE_STEER_PREVIEW_SECONDS if loose else STEER_PREVIEW_SECONDS
+        preview += SWING_PREVIEW_SECONDS * (swing_speed - SWING_SPEED)
+        upcoming = lane[int(position + 0.5 + speed * preview / progress.course.spacing) % len(lane)]
         frequency = LOOSE_NATURAL_FREQUENCY if loose else NATURAL_FREQUENCY
         gain = frequency / floored_speed * min(1.0, GAIN_FALLOFF_SPEED / floored_speed)
         lateral_error = clamp_magnitude(progress.lateral - lateral - offset, MAX_LATERAL_ERROR)
@@ -111,9 +118,18 @@ class SteeringController(Saveable):
         if speed < MIN_DYNAMIC_SPEED or not car.grounded:
             self._integral = 0.0
             return Steering(car.steering.wheelbase * wanted_curvature / car.steering.lock(speed), lateral, backwards)
-        return Steering(self._lock_share(wanted_curvature, curvature, upcoming, dt), lateral, backwards)
+        return Steering(self._lock_share(wanted_curvature, curvature, upcoming, swing_speed, dt), lateral, backwards)
 
-    def _lock_share(self, wanted_curvature: float, curvature: float, upcoming: Waypoint, dt: float) -> float:
+    def _swing_speed(self) -> float:
+        """The speed whose swing it allows for. A slide on loose ground is wanted, and a stunt's twist is no swing."""
+        speed, here = self._racer.car.speed, self._racer.progress.sample
+        if speed < SWING_SPEED or here.surface.loose or here.curling:
+            return SWING_SPEED
+        return speed if speed < MAX_SWING_SPEED else MAX_SWING_SPEED
+
+    def _lock_share(
+        self, wanted_curvature: float, curvature: float, upcoming: Waypoint, swing_speed: float, dt: float
+    ) -> float:
         """The share of the lock that takes the car's path from `curvature` to `wanted_curvature`, both in 1/m."""
         car, surface = self._racer.car, self._racer.progress.sample.surface
         settings, speed, loose = car.settings, car.speed, surface.loose
@@ -127,7 +143,8 @@ class SteeringController(Saveable):
         integral_rate = integral_gain * error - INTEGRAL_DECAY * self._integral
         self._integral = clamp_magnitude(self._integral + integral_rate * dt, MAX_INTEGRAL)
 
-        yaw_correction = (LOOSE_YAW_DAMPING if loose else YAW_DAMPING) * (wanted_curvature - car.yaw_rate / speed)
+        yaw_damping = LOOSE_YAW_DAMPING if loose else YAW_DAMPING * (swing_speed / SWING_SPEED) ** 2
+        yaw_correction = yaw_damping * (wanted_curvature - car.yaw_rate / speed)
         slip_share = UNDERSTEER_COMPENSATION - TRAIL_BRAKING_RELIEF * car.drivetrain.brake
         angle = settings.wheelbase * (wanted_curvature + yaw_correction) + slip_share * settings.peak_slip * grip_used
         share = angle / car.steering.lock(speed) + self._integral

@@ -8,7 +8,7 @@ from game.race.line_up import line_up
 from game.race.race import Race
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS
-from tests.helpers import HALF_THE_CARS, autopilot_lap, car, drive_until, race_config, run_python, track
+from tests.helpers import FAULTS, HALF_THE_CARS, autopilot_lap, car, drive_until, race_config, run_python, track
 from tests.models.layouts import AWKWARD
 
 soak = pytest.mark.soak
@@ -32,6 +32,12 @@ def test_the_autopilot_laps_every_circuit_in_every_car(circuit, name):
 @pytest.mark.parametrize("layout", AWKWARD)
 def test_the_autopilot_laps_awkward_imports(layout, name):
     assert finish(replace(race_config(car_name=name, laps=1), track=AWKWARD[layout]()))[0].resets == 0
+
+
+@pytest.mark.parametrize("name", [name if name == "rally" else pytest.param(name, marks=soak) for name in CARS])
+def test_the_autopilot_keeps_to_the_road_while_braking_through_a_fast_kink(name):
+    racer = finish(race_config(str(FAULTS / "kink-after-a-straight.toml"), name, laps=1))[0]
+    assert racer.off_road == 0.0 and racer.resets == 0
 
 
 @pytest.mark.parametrize("turned", [0.0, 1.57])

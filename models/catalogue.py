@@ -1,6 +1,7 @@
 """Finds a track by name, seed or path."""
 
 from collections.abc import Callable
+from math import radians
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from .imports.importer import open_track_file
 from .scenery.themes import TimeOfDay
 from .scenery.weather import Weather
 from .tracks import random_stage, random_stunts, random_track
+from .tracks.centre_line import WALL_RIDE_BANK
 from .tracks.circuit import Circuit
 from .tracks.reading import parse_track
 from .tracks.schema import TrackFile, toml_pairs, track_text
@@ -61,13 +63,23 @@ def find_track(
 def _variant_source(source: Source, name: str, reverse: bool, conditions: dict[str, Any]) -> Source:
     """Writes the variant as an ordinary track file, so that replays, records and medals need no special case."""
     file, _ = parse_track(source)
-    if reverse and any(point.stunt or point.boost for point in file.points):
-        raise FileError(f"{name} is a stunt course, and those go only one way")
     variant = replace(file, reverse=file.reverse != reverse, **conditions)
+    if reverse and variant.reverse and (feature := _one_way_feature(file)):
+        raise FileError(f"{name} has {feature}, so it goes only one way")
     if variant == file:
         return source
     suffix = ", reversed" if reverse else ""
     return source._replace(name=f"{Path(source.name).stem}{suffix}.toml", text=track_text(variant))
+
+
+def _one_way_feature(file: TrackFile) -> str:
+    """What stops the road from being reversed, or "" if nothing does."""
+    if stunt := next((point.stunt for point in file.points if point.stunt), None):
+        return f"a {stunt}"
+    has_wall_ride = any(radians(point.bank) > WALL_RIDE_BANK for point in file.points)
+    if has_wall_ride and any(point.boost for point in file.points):
+        return "boost pads to give speed for a wall ride"
+    return ""
 
 
 def find_road(name: str) -> tuple[Source, TrackFile]:

@@ -10,7 +10,7 @@ from models.tracks.reading import parse_track
 from models.tracks.road import UP, Stunt
 from models.tracks.schema import track_text
 from models.tracks.walk import Walk
-from tests.helpers import REVERSED, SAMPLES, car, laid_out, track
+from tests.helpers import FAULTS, REVERSED, SAMPLES, car, laid_out, track
 
 
 @pytest.mark.parametrize("name", [*STAGES, *STUNTS])
@@ -41,10 +41,17 @@ def test_a_reversed_track_is_the_same_road_the_other_way_with_its_own_digest(nam
         assert back.road.ahead[twin] @ forward.road.ahead[sample] < -0.95
 
 
-@pytest.mark.parametrize("name", ["launch", "stunt:3", "skidpad"])
+@pytest.mark.parametrize("name", [*STUNTS, "stunt:3", "skidpad"])
 def test_what_cannot_be_reversed_says_so(name):
     with pytest.raises(FileError, match=r"only one way|no direction"):
         find_track(name, reverse=True)
+
+
+def test_a_boost_pad_does_not_stop_a_track_from_being_reversed():
+    forward, back = (load_track(str(FAULTS / "one-boost-pad.toml"), reverse) for reverse in (False, True))
+    pads = [road.centre[road.boost] for road in (forward.road, back.road)]
+    assert back.road.ahead[back.road.boost][0] @ forward.road.ahead[forward.road.boost][0] < -0.95
+    assert len(pads[0]) == len(pads[1]) and np.linalg.norm(pads[0][0] - pads[1][0]) < 3.0
 
 
 @pytest.mark.parametrize(("name", "digest"), [("stage:1", "6dd3e785bef6f7de"), ("stunt:1", "66b63d403d71f8ff")])

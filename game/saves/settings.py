@@ -19,6 +19,7 @@ from models.cars.spec import CARS, Car, Livery
 from models.catalogue import ARENAS, ROADS
 from models.formats.files import Colour, Share, between
 from models.scenery.themes import TimeOfDay
+from models.scenery.weather import Weather
 from models.tracks.track import Track
 
 from . import settings_1, settings_2
@@ -131,6 +132,13 @@ class Settings(Versioned, frozen=True, kw_only=True):
         """Gives `player` the saved livery, and the saved set-up for their car."""
         car = dataclasses.replace(player.car, livery=self.livery)
         return dataclasses.replace(player, car=car, setup=self.setup_of(car))
+
+    @property
+    def weather(self) -> Weather | None:
+        """None for the track's own. Choosing a time of day chooses the weather too, so a wet track can be made dry."""
+        if self.rain:
+            return "rain"
+        return "dry" if self.time else None
 
     @property
     def assists(self) -> Assists:

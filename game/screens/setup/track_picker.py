@@ -100,7 +100,7 @@ class TrackPicker:
     def choice(self) -> TrackChoice:
         settings = self._settings.value
         reverse = settings.reverse and self._kind.reversible and self._reversible
-        return TrackChoice(self._name, reverse, "rain" if settings.rain else None, settings.time)
+        return TrackChoice(self._name, reverse, settings.weather, settings.time)
 
     @property
     def likely_in_laps(self) -> bool:
@@ -135,11 +135,10 @@ class TrackPicker:
             )
         settings = self._settings.value
         about = "Rain takes a fifth of the grip, and has its own records and medals."
-        raining = loaded.theme.raining if loaded else settings.rain
         if settings.time:
-            text = f"{settings.time.title()}, {'rain' if raining else 'dry'}"
+            text = f"{settings.time.title()}, {settings.weather}"
         else:
-            text = "Rain" if raining else "As it comes"
+            text = "Rain" if settings.rain else "As it comes"
         return [
             *rows,
             choice("Conditions", CONDITIONS, (settings.time, settings.rain), self._choose_conditions, text, about),

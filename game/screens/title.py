@@ -2,7 +2,7 @@
 
 from game.screens.common.demo import Demo
 from game.screens.common.menu import LEFT, Menu, Row
-from game.shell.screen import Ui
+from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED
 
@@ -27,6 +27,10 @@ class TitleScreen(Menu):
 
     def animate(self, dt: float) -> None:
         self._demo.update(dt, 0.2)
+
+    def status(self) -> Status:
+        followed = self._demo.followed
+        return super().status() | {"demo_car": followed.car.name if followed else None}
 
     def close(self) -> None:
         self._demo.close()

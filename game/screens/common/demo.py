@@ -63,7 +63,7 @@ class Demo:
             self._settings.set(car=CARS[0])
         saved = self._settings.value
         self.show(
-            TrackChoice(saved.track, False, "rain" if saved.rain else None, saved.time),
+            TrackChoice(saved.track, False, saved.weather, saved.time),
             replace(self.car, livery=saved.livery),
             saved.paint or self.car.body.paint,
         )
@@ -72,6 +72,11 @@ class Demo:
     @property
     def choice(self) -> TrackChoice:
         return self._choice
+
+    @property
+    def followed(self) -> Entrant | None:
+        """The car on screen, which is the chosen one once that has loaded."""
+        return self._entrants[FOLLOWED_CAR] if self._session else None
 
     def show(self, choice: TrackChoice, car: Car, paint: str) -> None:
         if choice != self._choice:
@@ -95,7 +100,8 @@ class Demo:
                 self._on_loaded(loaded.result())
             except FileError as error:
                 self.problem = without_folder(str(error), Path(self._choice.name))
-                if not self._session:
+                shown = self.followed
+                if not shown or (shown.car, shown.paint) != (self.car, self.paint):
                     self._load(TrackChoice(CIRCUITS[0]))
             self._changed()
         if self._session and (snapshot := self._presenter.poll(dt)):

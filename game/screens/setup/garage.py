@@ -26,7 +26,6 @@ SLIDERS = {
 
 class GarageScreen(SetupScreen):
     title = "Garage"
-    first_row = "Done"
     row_height = 39.0
 
     def __init__(self, ui: Ui, profile: Profile, demo: Demo) -> None:
@@ -36,8 +35,9 @@ class GarageScreen(SetupScreen):
     def close_up(self, row: Row) -> bool:
         return True
 
-    def start(self) -> None:
-        self.back()
+    def first_row(self) -> Row:
+        """Nothing is driven from here, so a broken track or car does not stand in its way."""
+        return Row("Done", self.back)
 
     def choices(self) -> list[Row]:
         settings = self._settings.value

@@ -56,8 +56,6 @@ def _caption_and_picture(name: str, paint: str | None) -> tuple[str, Array]:
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
 
-    first_row = "Start"
-
     def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: TrackChoice) -> None:
         super().__init__(ui)
         self._profile = profile
@@ -80,9 +78,12 @@ class SetupScreen(Menu):
     def close_up(self, row: Row) -> bool:
         return row.label in ("Car", "Paint")
 
-    def rows(self) -> list[Row]:
+    def first_row(self) -> Row:
         problem = self._car_problem or self._demo.problem
-        rows = [Row(self.first_row, None if problem else self.start, note=problem), *self.choices()]
+        return Row("Start", None if problem else self.start, note=problem)
+
+    def rows(self) -> list[Row]:
+        rows = [self.first_row(), *self.choices()]
         self._demo.close_up = self.close_up(rows[min(self.focus, len(rows) - 1)])
         return rows
 

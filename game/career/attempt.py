@@ -22,7 +22,7 @@ ELIMINATION = EliminationMode(interval=20)
 DUEL_EFFORT = 1.08  # times the tier's effort
 DUEL_STAR_MARGINS = (-4.0, 0.0, 2.0)  # s ahead of the rival, for each star
 STAR_PLACES = (3, 2, 1)  # the worst place that earns one, two and three stars
-MAX_STARS_WITH_REWIND = 2
+MAX_STARS_WITH_SECOND_TRY = 2  # after a rewind, or a restart that kept earlier rounds
 PLAYER = 0  # slot
 DUEL_RIVAL = 1  # slot
 NO_FINISH_MERIT = -1e9  # below that of any finish
@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
     figure: str  # the time, the score or the place
     merit: float  # ranks outcomes with equal stars, and more is better
     capped_by_rewind: bool = False  # a rewind cost it a star
+    capped_by_restart: bool = False
 
 
 def goals(event: Event) -> list[str]:
@@ -58,6 +59,12 @@ class Attempt:
         self.results: list[list[Placing]] = []
         self.entrants = [player]
         """The field of the latest round."""
+        self._restarted_a_round = False
+
+    def restart_round(self) -> None:
+        """Notes that the round under way begins again. In the first round, that is the same as a new attempt."""
+        if self.results:
+            self._restarted_a_round = True
 
     @property
     def over(self) -> bool:
@@ -95,7 +102,9 @@ class Attempt:
         own_placings = [next(placing for placing in result if placing.car == PLAYER) for result in self.results]
         outcome = self._outcome_ignoring_rewinds(own_placings)
         if outcome.stars == MAX_STARS and any(placing.rewound for placing in own_placings):
-            return outcome._replace(stars=MAX_STARS_WITH_REWIND, capped_by_rewind=True)
+            return outcome._replace(stars=MAX_STARS_WITH_SECOND_TRY, capped_by_rewind=True)
+        if outcome.stars == MAX_STARS and self._restarted_a_round:
+            return outcome._replace(stars=MAX_STARS_WITH_SECOND_TRY, capped_by_restart=True)
         return outcome
 
     def _outcome_ignoring_rewinds(self, own_placings: list[Placing]) -> Outcome:

@@ -34,7 +34,7 @@ from game.screens.setup.garage import GarageScreen
 from game.screens.setup.join import JoinScreen
 from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
 from game.screens.setup.rides import RideExits, RidesScreen
-from game.session.config import SessionConfig
+from game.session.config import LaterRound, SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
 from game.shell.graphics import Graphics
@@ -47,6 +47,18 @@ from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
 from .title import TitleScreen
+
+RESTART_ROUND = "Restart this round"
+SEASON_RESTART_NOTE = "This race starts again. Your earlier rounds keep their points."
+
+
+def _restart_rows(plan: SessionConfig, restart: Callable[[], None]) -> list[Row]:
+    if not (later := plan.later_round):
+        return [Row("Restart", restart)]
+    rows = [Row(RESTART_ROUND, restart, note=later.restart_note)]
+    if later.start_over:
+        rows.append(Row("Back to round 1", later.start_over, note="Starts afresh, with all three stars to be won."))
+    return rows
 
 
 def _editor_rows(plan: SessionConfig) -> list[Row]:
@@ -212,7 +224,11 @@ class Flow:
         self.load_and_drive(
             lambda: load_track(CHAMPIONSHIP_TRACKS[index]),
             lambda track: SessionConfig(
-                season.next_race(track, garage), on_result=record, for_points=True, carry_on=carry_on
+                season.next_race(track, garage),
+                on_result=record,
+                for_points=True,
+                carry_on=carry_on,
+                later_round=LaterRound(SEASON_RESTART_NOTE) if index else None,
             ),
         )
 
@@ -224,11 +240,13 @@ class Flow:
         session = PlaySession(first or plan, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
 
         def restart() -> None:
+            if plan.later_round and plan.later_round.on_restart:
+                plan.later_round.on_restart()
             self._screens.switch(lambda: self._driving_screen(track_view, plan))
 
-        def pause(reason: str) -> None:
+        def pause(reason: str, focus_on: str = "") -> None:
             choices = partial(self._pause_rows, session, restart)
-            self._screens.push(PauseScreen(ui, list(session.inputs.values()), reason, choices))
+            self._screens.push(PauseScreen(ui, list(session.inputs.values()), reason, choices, focus_on))
 
         def reloaded(new: TrackView) -> None:
             """A lone player who is under way carries on from the same place."""
@@ -238,7 +256,9 @@ class Flow:
             onward = plan.moved_to(new.track).free_drive_near(place) if place else None
             self._screens.switch(lambda: self._driving_screen(new, plan, onward))
 
-        exits = DriveExits(pause, partial(self._show_results, track_view, session, restart), restart, reloaded)
+        # In a later round, the restart key opens the pause menu, which says what a restart does there.
+        on_restart_key = partial(pause, "", RESTART_ROUND) if plan.later_round else restart
+        exits = DriveExits(pause, partial(self._show_results, track_view, session, restart), on_restart_key, reloaded)
         return DrivingScreen(ui, profile.settings, self._graphics, track_view, session, exits)
 
     def _pause_rows(self, session: PlaySession, restart: Callable[[], None]) -> list[Row]:
@@ -248,7 +268,7 @@ class Flow:
 
         rows = _editor_rows(session.plan)
         if session.can_restart:
-            rows.append(Row("Restart", restart))
+            rows += _restart_rows(session.plan, restart)
         if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
             rows.append(Row("End the race", end_race, note="Everyone keeps the place that they have now."))
         return [

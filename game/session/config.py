@@ -20,6 +20,14 @@ class Player(NamedTuple):
     input: PlayerInput | None = None  # None for every device
 
 
+class LaterRound(NamedTuple):
+    """What a restart does in a race that follows others, whose results stand."""
+
+    restart_note: str
+    on_restart: Callable[[], None] | None = None
+    start_over: Callable[[], None] | None = None  # from the first round
+
+
 @dataclass(frozen=True)
 class SessionConfig:
     race: RaceConfig
@@ -33,6 +41,7 @@ class SessionConfig:
     target: tuple[str, float] | None = None  # a name and a time, in place of the next medal
     score_targets: Sequence[tuple[str, float]] = ()  # names and scores, rising; the next one is shown
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
+    later_round: LaterRound | None = None
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 
     @property

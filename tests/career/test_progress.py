@@ -3,6 +3,7 @@
 from contextlib import closing
 from typing import get_args
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +53,18 @@ def test_a_rewind_costs_only_the_third_star():
     outcome = judged("first-race", in_order(0, 1, 2, rewound=True))
     assert (outcome.stars, outcome.capped_by_rewind) == (2, True)
     assert judged("first-race", in_order(1, 0, 2, rewound=True)).stars == 2
+
+
+@pytest.mark.parametrize(("restart_in", "stars"), [(None, 3), (0, 3), (1, 2)])
+@pytest.mark.parametrize("key", ["rookie-cup", "woods-and-fields"])
+def test_restarting_a_round_after_the_first_costs_only_the_third_star(key, restart_in, stars):
+    attempt = Attempt(EVENTS[key], Entrant("You", car("hatchback"), "#ffffff"))
+    while not attempt.over:
+        if len(attempt.results) == restart_in:
+            attempt.restart_round()
+        attempt.results.append([Placing(0, 1.0, False, 1.0)])
+    outcome = attempt.outcome()
+    assert (outcome.stars, outcome.capped_by_restart) == (stars, stars < 3)
 
 
 def test_stars_open_tiers_paints_and_liveries_until_all_are_won():

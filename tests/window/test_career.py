@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from panda3d.core import Filename, PNMImage
 
 from game.career.events import all_events
@@ -50,6 +51,44 @@ def test_the_garage_keeps_a_set_up_which_a_drive_from_the_command_line_uses(play
     game.stop()
     (replay,) = home.glob("replays/*")
     assert [entrant.setup.gearing for entrant in load_replay(replay).config().entrants] == [1, 0]
+
+
+def test_the_garage_can_be_left_while_the_saved_track_is_broken(play, tiny):
+    tiny.write_text("points = [")
+    game = play()
+    game.choose("Garage")
+    game.until(lambda now: now["demo_car"] == "Pip")
+    game.choose("Car", "Right")
+    game.until(lambda now: now["demo_car"] == "Marten")
+    game.choose("Done")
+    game.on("TitleScreen")
+    game.stop()
+
+
+@pytest.mark.soak
+def test_a_restart_in_a_later_round_says_what_it_costs_first(play, home):
+    home.mkdir(parents=True, exist_ok=True)
+    won = {event.key: {"stars": 3} for event in all_events() if event.key != "rookie-cup"}
+    (home / "career.json").write_text(json.dumps({"events": won}))
+    game = play(PROBE_BOT="12")
+
+    def finish_the_round():
+        game.on("ResultsScreen", 240)
+        game.choose("Continue")
+
+    game.choose("Career")
+    game.press("Return")
+    for way in ("Back to round 1", "Restart this round"):
+        finish_the_round()
+        game.choose("Next round")
+        game.on("DrivingScreen")
+        game.press("t")
+        assert game.showing("but not the third")["paused"]
+        game.choose(way)
+    finish_the_round()
+    game.showing("The third star takes a drive with no restart.")
+    game.stop()
+    assert json.loads((home / "career.json").read_text())["events"]["rookie-cup"]["stars"] == 2
 
 
 def test_a_held_key_rewinds_and_the_mirror_goes_with_the_inside_views(play):

@@ -65,6 +65,21 @@ def test_records_of_0_2_0_are_listed_with_their_medals_and_can_be_watched(play, 
     game.stop()
 
 
+@pytest.mark.soak
+def test_records_of_0_3_0_are_listed_and_counted_with_their_medals_and_can_be_watched(play, home):
+    shutil.copytree(SAMPLES / "profile-0.3.0", home)
+    game = play()
+    game.choose("Trophies")
+    assert {"1 platinum", "3 gold", "1 silver", "1 bronze", "9 / 132"} <= set(game.showing("platinum")["texts"])
+    game.choose("Back")
+    game.choose("Records")
+    texts = game.showing("0:16.568")["texts"]
+    assert (texts.count("Earlier physics"), texts.count("Gold"), texts.count("Platinum")) == (10, 3, 1)
+    game.choose("Back Yard, Pip")
+    game.on("ViewerScreen")
+    game.stop()
+
+
 def test_records_offers_only_the_ghosts_that_there_are_and_names_a_slower_one(play, home):
     shutil.copytree(SAMPLES / "profile-0.2.0", home)
     (home / "championship.json").unlink()

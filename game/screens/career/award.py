@@ -46,6 +46,8 @@ class AwardScreen(Menu):
             return
         if outcome.capped_by_rewind:
             hint = "The third star takes a drive with no rewind."
+        elif outcome.capped_by_restart:
+            hint = "The third star takes a drive with no restart."
         elif outcome.stars < MAX_STARS:
             hint = f"For the next star: {goals(attempt.event)[outcome.stars]}"
         else:

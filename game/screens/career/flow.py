@@ -12,7 +12,7 @@ from game.saves.career import BestResult
 from game.saves.profile import Profile
 from game.screens.common.menu import Row
 from game.screens.setup.race import StartDrive
-from game.session.config import SessionConfig
+from game.session.config import LaterRound, SessionConfig
 from game.shell.screen import Ui
 from models.cars.spec import load_car
 from models.tracks.track import Track
@@ -21,6 +21,7 @@ from .award import AwardScreen
 from .overview import CareerScreen, next_reward_text
 
 STAR_NAMES = ("1 star", "2 stars", "3 stars")
+RESTART_NOTE = "Your earlier rounds are kept, and you can still win two stars, but not the third."
 
 
 class CareerFlow:
@@ -53,6 +54,7 @@ class CareerFlow:
         goal = f"{STAR_NAMES[star]}: {goals(event)[star]}"
         if event.kind == "rally" and not one_run:
             goal += " in all"
+        later_round = LaterRound(RESTART_NOTE, attempt.restart_round, partial(self._begin, event)) if index else None
 
         def plan(track: Track) -> SessionConfig:
             race = attempt.next_race(track)
@@ -68,6 +70,7 @@ class CareerFlow:
                 target=(STAR_NAMES[star], event.targets[star]) if one_run else None,
                 score_targets=list(zip(STAR_NAMES, event.targets, strict=True)) if race.mode.scored else (),
                 carry_on=partial(self._carry_on, attempt, total_metres),
+                later_round=later_round,
             )
 
         self._drive(event.track(index).load, plan)

@@ -78,6 +78,7 @@ class DrivingScreen(Screen):
                 self._ui.devices.keyboard.release_all()
             self.exits.pause(reason)
         elif alone and inputs[0].presses["restart"] and session.can_restart:
+            session.pause(settings.assists)
             self.exits.restart()
         else:
             session.drive(settings.assists, self._view_headings())

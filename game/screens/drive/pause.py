@@ -13,11 +13,15 @@ class PauseScreen(Menu):
     title = "Paused"
     width = 330.0
 
-    def __init__(self, ui: Ui, inputs: Sequence[PlayerInput], reason: str, choices: Callable[[], list[Row]]) -> None:
+    def __init__(
+        self, ui: Ui, inputs: Sequence[PlayerInput], reason: str, choices: Callable[[], list[Row]], focus_on: str = ""
+    ) -> None:
+        """It opens on the row whose label is `focus_on`, or else on Resume."""
         super().__init__(ui)
         self._inputs = inputs
         self._reason = reason
         self._choices = choices
+        self.focus = next((index for index, row in enumerate(self.rows()) if row.label == focus_on), 0)
 
     def rows(self) -> list[Row]:
         return [Row("Resume", self.back, note=self._waiting_for() or self._reason), *self._choices()]

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from game.race.laps import clock_text, lap_times
-from game.replay.file import DamagedReplayError, load_replay
+from game.race.penalties import cut_laps, total_penalty
+from game.replay.file import DamagedReplayError, Replay, ReplayEntrant, load_replay
 from game.replay.recording import rewound_laps
 from game.replay.verify import verify
 
@@ -26,15 +27,24 @@ def run_verify(options: Namespace) -> int:
     track_name = built_in_track_name(config.track)
     say(f"{track_name} (built-in track)" if track_name else f"{config.track.name} (custom track)")
     for index in replay.cameras:
-        entrant, driver = config.entrants[index], replay.drivers[index]
-        rewound = rewound_laps(driver.splits, replay.rewinds, replay.countdown)
-        times = enumerate(lap_times(driver.splits))
-        laps = (
-            " ".join(clock_text(time / 1000) + (" (rewound)" if lap in rewound else "") for lap, time in times)
-            or "no lap"
-        )
+        entrant = config.entrants[index]
         car_name = built_in_car_name(entrant.car)
         car = f"{car_name}, built-in car" if car_name else f"{entrant.car.name}, custom car"
         who = ", driven by the computer" if entrant.skill else ""
-        say(f"{entrant.name} ({car}{who}): {laps}")
+        say(f"{entrant.name} ({car}{who}): {_describe_laps(replay, replay.drivers[index])}")
     return 0
+
+
+def _describe_laps(replay: Replay, driver: ReplayEntrant) -> str:
+    rewound = rewound_laps(driver.splits, replay.rewinds, replay.countdown)
+    marked = cut_laps(driver.cuts)
+    words = []
+    for lap, time in enumerate(lap_times(driver.splits)):
+        words.append(clock_text(time / 1000))
+        if lap in rewound:
+            words.append("(rewound)")
+        if lap in marked:
+            words.append("(short cut)")
+    laps = " ".join(words) or "no lap"
+    penalty = total_penalty(driver.cuts)
+    return f"{laps}, plus a penalty of {penalty} s" if penalty else laps

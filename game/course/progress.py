@@ -119,15 +119,13 @@ class Progress(Saveable):
     """`distance` counts from the start line and never wraps.
 
     It only ever moves along the road within its limits, a few metres at a time. So rocking over the line,
-    reversing or straying earns nothing, and what a shorter way over the land has saved is known exactly.
+    reversing or straying earns nothing.
     """
 
-    VALUES = ("cut", "distance", "lateral", "on_course", "_steps")
+    VALUES = ("distance", "lateral", "on_course", "_steps")
 
     def __init__(self, course: Course, distance: float, lateral: float) -> None:
         self.course = course
-        self.cut = 0.0
-        """m saved so far by leaving the road on the inside of a bend."""
         self.jump_to(distance, lateral)
 
     def jump_to(self, distance: float, lateral: float) -> None:
@@ -163,7 +161,6 @@ class Progress(Saveable):
             return
         (left_x, left_y, left_z), (up_x, up_y, up_z) = here.left, here.up
         lateral, height = dx * left_x + dy * left_y + dz * left_z, dx * up_x + dy * up_y + dz * up_z
-        was_on_course = self.on_course
         self.on_course = (
             -here.right_limit < lateral < here.left_limit
             and here.lowest - abs(here.tilt * lateral) < height < here.highest
@@ -171,20 +168,10 @@ class Progress(Saveable):
             and not (here.dead_end and abs(along) > spacing)
         )
         if self.on_course:
-            distance = steps * spacing + along
-            if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH or not was_on_course:
-                self._count_cut(here, distance - self.distance, lateral, was_on_course)
             self._steps = steps
             self.sample = here
-            self.distance = distance
+            self.distance = steps * spacing + along
             self.lateral = lateral
-
-    def _count_cut(self, here: Sample, advance: float, lateral: float, was_on_course: bool) -> None:
-        beyond = lateral - here.left_edge - KERB_WIDTH if lateral > 0.0 else lateral + here.right_edge + KERB_WIDTH
-        if was_on_course:
-            self.cut += advance * max(0.0, beyond * here.curvature)
-        elif not here.deck:  # where it has been is not known, so all of it counts
-            self.cut += max(0.0, advance)
 
     def surface(self, offset: float) -> Surface:
         """`offset` m left of the car's centre."""

@@ -50,6 +50,11 @@ class RaceConfig:
     def max_cars(self) -> int:
         return self.track.max_cars or MAX_CARS
 
+    @property
+    def cuts_add_seconds(self) -> bool:
+        """In a time trial of several laps, a short cut only marks its lap."""
+        return self.mode.ranked or self.laps == 1
+
     def check_joining(self, grid_slot: int) -> None:
         """Raises ValueError unless a car can join the drive, and start from there."""
         if not self.mode.allows_joining:

@@ -12,6 +12,7 @@ from .config import RaceConfig
 from .entrant import Entrant
 from .entry import Entry
 from .pack import Pack
+from .penalties import CutJudge, par_for
 from .racer import ArenaRacer, Racer, RoadRacer
 from .rescue import move_to_safety
 
@@ -101,7 +102,11 @@ class Field:
         racer: Racer
         if self._course:
             progress = Progress(self._course, *config.start_on(self._course.road, entrant))
-            racer = RoadRacer(slot, number, car, score, progress, config.laps, self.on_road)
+            judge = None
+            if config.mode.timed:
+                par = par_for(self._course.route, car.settings)
+                judge = CutJudge(par, simulation.impact_sensor(slot), config.cuts_add_seconds)
+            racer = RoadRacer(slot, number, car, score, progress, config.laps, self.on_road, judge)
         else:
             racer = ArenaRacer(slot, number, car, score, config.track.radius)
         return Entry(entrant, racer, config.track, simulation, traffic=config.slots > 1)

@@ -27,6 +27,16 @@ class LapTimer(Saveable):
         self._distance = distance
         self._time = 0.0
 
+    @property
+    def lap(self) -> int:
+        """The one under way, from 0."""
+        return len(self.splits) // SECTORS
+
+    @property
+    def lap_end(self) -> float:
+        """The distance at which that lap ends."""
+        return (self.lap + 1) * SECTORS * self._sector_length
+
     def update(self, distance: float, time: float) -> bool:
         """Returns whether a sector ended since the last call; its time is interpolated between the two."""
         gate = (len(self.splits) + 1) * self._sector_length

@@ -133,7 +133,8 @@ class EliminationMode(RaceMode):
         ticks = race.ticks_since_start
         if ticks <= 0 or ticks % (self.interval * TICK_RATE):
             return
-        running = sorted((racer for racer in race.racers.values() if not racer.finish), key=lambda each: each.distance)
+        running = [racer for racer in race.racers.values() if not racer.finish]
+        running.sort(key=lambda racer: racer.distance - racer.state().setback)
         if len(running) > 1:
             last = running.pop(0)
             last.finish = ticks * DT

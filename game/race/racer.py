@@ -13,6 +13,7 @@ from physics.saving import Names, Saveable, Saved
 from physics.vehicle import Vehicle
 
 from .laps import SECTORS, LapTimer, lap_times
+from .penalties import Cut, CutJudge, counted_laps, cut_laps, total_penalty
 from .score import Score
 
 TOUCH_GAP = 0.05  # m from a barrier that counts as touching it
@@ -41,7 +42,11 @@ class RacerState(NamedTuple):
     lap_start: float = 0.0
     last_lap: float = 0.0
     best_lap: float = 0.0
-    finish: float = 0.0
+    finish: float = 0.0  # when it crossed the line, whatever its penalty
+    cuts: float = 0.0  # short cuts so far
+    penalty: float = 0.0  # s that they add to its result
+    setback: float = 0.0  # m that they put it back in the order
+    lap_cut: float = 0.0  # the lap under way has a short cut in it
     gap: float = 0.0  # behind whoever passed this point first
     wrong_way: float = 0.0
     scraping: float = 0.0  # along the LEFT_BARRIER or the RIGHT_BARRIER, as the driver sees it
@@ -67,8 +72,8 @@ class RacerState(NamedTuple):
 NO_RACER = RacerState(number=-1)
 
 
-def timed_state(splits: list[int], laps: int | None) -> RacerState:
-    """The fields that follow from a car's sector times, in a race of `laps`."""
+def timed_state(splits: list[int], cuts: Sequence[Cut], laps: int | None) -> RacerState:
+    """The fields that follow from a car's sector times and short cuts, in a race of `laps`."""
     times = lap_times(splits) or [0]
     split = splits[-1] / 1000 if splits else 0.0
     return RacerState(
@@ -76,8 +81,12 @@ def timed_state(splits: list[int], laps: int | None) -> RacerState:
         split=split,
         lap_start=sum(times) / 1000,
         last_lap=times[-1] / 1000,
-        best_lap=min(times) / 1000,
+        best_lap=min(counted_laps(splits, cuts, laps).values(), default=0) / 1000,
         finish=split if laps and len(splits) >= laps * SECTORS else 0.0,
+        cuts=len(cuts),
+        penalty=total_penalty(cuts),
+        setback=sum(cut.setback for cut in cuts),
+        lap_cut=len(splits) // SECTORS in cut_laps(cuts),
     )
 
 
@@ -89,7 +98,9 @@ def standings(racers: Sequence[RacerState]) -> list[int]:
 def _rank(racer: RacerState) -> tuple[float, float, float]:
     if racer.out:
         return 1.0, -racer.finish, 0.0
-    return (-racer.score, racer.finish, 0.0) if racer.finish else (-racer.score, inf, -racer.distance)
+    if racer.finish:
+        return -racer.score, racer.finish + racer.penalty, 0.0
+    return -racer.score, inf, racer.setback - racer.distance
 
 
 class Racer(Saveable, ABC):
@@ -129,6 +140,11 @@ class Racer(Saveable, ABC):
         return 0.0
 
     @property
+    def cuts(self) -> Sequence[Cut]:
+        """Its short cuts so far."""
+        return ()
+
+    @property
     def needs_rescue(self) -> bool:
         return self._lost_for > RESCUE_SECONDS
 
@@ -148,6 +164,10 @@ class Racer(Saveable, ABC):
             last_lap=times.last_lap,
             best_lap=times.best_lap,
             finish=self.finish,
+            cuts=times.cuts,
+            penalty=times.penalty,
+            setback=times.setback,
+            lap_cut=times.lap_cut,
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_SECONDS,
             scraping=self.scraping,
@@ -232,11 +252,14 @@ class RoadRacer(Racer):
         progress: Progress,
         laps: int | None,
         field: Mapping[int, "RoadRacer"],
+        judge: CutJudge | None,
     ) -> None:
+        """With no `judge`, it may cut any corner."""
         super().__init__(slot, number, car, score)
         self.progress = progress
         self._laps = laps
         self._field = field
+        self._judge = judge
         self.neighbours: list[RoadRacer] = []
         self.within_reach: list[RoadRacer] = []
         """The neighbours that it could run into from behind before they are next found."""
@@ -252,10 +275,20 @@ class RoadRacer(Racer):
     def distance(self) -> float:
         return self.progress.distance
 
+    @property
+    def cuts(self) -> Sequence[Cut]:
+        return self._judge.cuts if self._judge else ()
+
+    def save(self) -> Saved:
+        return super().save(), self._judge and self._judge.save()
+
     def restore(self, saved: Saved) -> None:
-        super().restore(saved)
+        own, judge = saved
+        super().restore(own)
+        if self._judge:
+            self._judge.restore(judge)
         self.splits = self._timer.splits
-        self._times = timed_state(self.splits, self._laps)
+        self._times = timed_state(self.splits, self.cuts, self._laps)
 
     @property
     def pulling_away(self) -> bool:
@@ -285,7 +318,8 @@ class RoadRacer(Racer):
             self._note_wall(gap, self.facing, self.pointing_left, side)
         else:
             self.scraping = 0
-        if not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH:
+        off_road = not -here.right_edge - KERB_WIDTH < lateral < here.left_edge + KERB_WIDTH
+        if off_road:
             self.off_road += dt
         self._note_trouble(not progress.on_course, dt)
         if not progress.on_course and (here.deck or z < progress.course.sea_level + MIN_HEIGHT_OVER_SEA):
@@ -296,6 +330,23 @@ class RoadRacer(Racer):
         self.half_along = length * along + width * across
         self.road_speed = velocity[0] * ahead_x + velocity[1] * ahead_y + velocity[2] * ahead_z
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
-        if not self.finish and self._timer.update(progress.distance, time):
-            self._times = timed_state(self.splits, self._laps)
-            self.finish = self._times.finish
+        if self.finish:
+            return
+        judge = self._judge
+        if judge and (off_road or judge.watching):
+            self._follow_excursion(judge, off_road, time, dt)
+        if self._timer.update(progress.distance, time):
+            self._end_sector(time)
+
+    def _follow_excursion(self, judge: CutJudge, off_road: bool, time: float, dt: float) -> None:
+        # Each lap is judged by itself, so time that is thrown away in one cannot pay for a cut in the next.
+        if judge.follow(self, off_road, dt) or self.distance >= self._timer.lap_end:
+            # It is dated from the last update, so that a cut at the line comes before the end of its lap.
+            judge.give_verdict(time - dt, self._timer.lap)
+            self._times = timed_state(self.splits, self.cuts, self._laps)
+
+    def _end_sector(self, time: float) -> None:
+        if self._judge and len(self.splits) % SECTORS == 0 and self._timer.lap != self._laps:
+            self._judge.begin_lap(time, self._timer.lap, self.car.speed)
+        self._times = timed_state(self.splits, self.cuts, self._laps)
+        self.finish = self._times.finish

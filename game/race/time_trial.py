@@ -13,16 +13,17 @@ from models.tracks.track import Track
 from .config import RaceConfig
 from .entrant import Entrant
 from .headless import run
-from .laps import lap_times
 from .modes import TIME_TRIAL
+from .penalties import counted_laps, total_penalty
 from .race import Race
 
 
 class Lap(NamedTuple):
-    seconds: float  # inf if it was given up on
+    seconds: float  # with any penalty; inf if it was given up on
     wall_hits: int
     resets: int
     off_road: float  # s with more than half of the car beyond the road and its kerbs
+    penalty: int = 0  # s for short cuts
 
     @property
     def clean(self) -> bool:
@@ -43,7 +44,8 @@ def drive_lap(
         if not isinstance(driver, Skill):
             race.set_driver(0, driver(racer))
         run(race, give_up and give_up - race.time, until=lambda: racer.finish)
-    return Lap(min(lap_times(racer.splits), default=inf) / 1000, racer.wall_hits, racer.resets, racer.off_road)
+    seconds = counted_laps(racer.splits, racer.cuts, laps=1).get(0, inf) / 1000
+    return Lap(seconds, racer.wall_hits, racer.resets, racer.off_road, total_penalty(racer.cuts))
 
 
 def best_on_keys(track: Track, car: Car) -> MakeDriver:

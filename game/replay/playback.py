@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cache, cached_property
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.laps import SECTORS, lap_times
+from game.race.penalties import cut_laps
 from game.race.racer import NO_RACER, RacerState, timed_state
 from physics.settings import DT
 from physics.snapshot import CarState
@@ -49,9 +51,11 @@ class Playback:
         self._numbers = self._follow_slots()
         radii = np.array([entrant.car.settings.wheel_radius for entrant in self._everyone])
         self._turns = (poses[..., _NAMES.index("speed")] / radii[self._numbers]).cumsum(axis=0) * PERIOD
-        splits = [driver.splits for driver in replay.everyone]
-        self._splits = splits
-        self._timed_state = cache(lambda number, sectors: timed_state(splits[number][:sectors], replay.laps))
+        self._splits = splits = [driver.splits for driver in replay.everyone]
+        self._cuts = cuts = [driver.cuts for driver in replay.everyone]
+        self._timed_state = cache(
+            lambda number, sectors, taken: timed_state(splits[number][:sectors], cuts[number][:taken], replay.laps)
+        )
 
     def _follow_slots(self) -> np.ndarray:
         """The number of the entrant in each slot at each pose, or -1. Those who join are added to `_everyone`."""
@@ -99,7 +103,8 @@ class Playback:
         ]
 
     def _racer(self, number: int, time: float) -> RacerState:
-        return self._timed_state(number, bisect_right(self._splits[number], 1000.0 * time))
+        taken = bisect_right(self._cuts[number], 1000.0 * time, key=attrgetter("time"))
+        return self._timed_state(number, bisect_right(self._splits[number], 1000.0 * time), taken)
 
     def props(self, time: float) -> np.ndarray:
         """Their matrices."""
@@ -131,7 +136,8 @@ class Ghost:
         whole = [lap for lap in range(len(laps)) if sum(laps[:lap]) / 1000 >= playback.start]
         if not whole:
             raise ValueError("it holds no whole lap")
-        lap = min(whole, key=laps.__getitem__)
+        marked = cut_laps(playback.replay.drivers[self._car].cuts)
+        lap = min(whole, key=lambda each: (each in marked, laps[each]))
         self._stretch = 1.0
         self._start = sum(laps[:lap]) / 1000
         self.lap_time = laps[lap] / 1000

@@ -37,7 +37,7 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
         run(race, replay.last_tick * DT, every=TICK_RATE, watch=race.report_progress)
 
     again = make_replay(recording)
-    same_times = [driver.splits for driver in again.everyone] == [driver.splits for driver in replay.everyone]
+    same_times = _times(again) == _times(replay)
     if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")
     if replay.drivers_version != DRIVERS_VERSION and race.computer_has_driven:
@@ -53,6 +53,10 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
             "where arithmetic rounds differently; it can still be watched",
         )
     return Verdict(False, "its controls do not give its times and poses, so it has been edited")
+
+
+def _times(replay: Replay) -> list[object]:
+    return [(driver.splits, driver.cuts) for driver in replay.everyone]
 
 
 class _Rerun(RecordedRace):

@@ -2,24 +2,32 @@
 
 from game.race.config import RaceConfig
 from game.race.placing import Placing
+from game.race.racer import standings
 
 from .session import Snapshot
 
 
 def classify(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
-    """The winner first. Cars still on their way keep their order on the road."""
-    placings = _timed(config, snapshot)
-    rewound = bool(snapshot.rewinds)
-    return [each._replace(score=round(snapshot.racers[each.car].score), rewound=rewound) for each in placings]
+    """The winner first. But for penalties, cars still on their way keep their order on the road."""
+    placings = []
+    for placing in _timed(config, snapshot):
+        racer = snapshot.racers[placing.car]
+        placings.append(
+            placing._replace(score=round(racer.score), rewound=bool(snapshot.rewinds), penalty=round(racer.penalty))
+        )
+    # Where the last car goes out, a penalty has already counted in who that was.
+    return placings if config.mode.ends_without_laps else _with_penalties(placings)
 
 
 def _timed(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
+    """As they crossed the line, or will."""
     total = config.track.length * (config.laps or 1)
-    leader = snapshot.racers[snapshot.order[0]]
+    order = standings([racer._replace(penalty=0.0, setback=0.0) for racer in snapshot.racers])
+    leader = snapshot.racers[order[0]]
     winning = leader.finish or snapshot.time * total / max(leader.distance, 1.0)
     placings = []
     earliest = snapshot.time
-    for car in snapshot.order:
+    for car in order:
         racer, entrant = snapshot.racers[car], snapshot.entrants[car]
         if racer.finish:
             placings.append(Placing(car, racer.finish, False, racer.best_lap))
@@ -30,3 +38,10 @@ def _timed(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
             earliest = max(earliest + 0.1, winning + racer.gap * total / racer.distance)
             placings.append(Placing(car, earliest, True, racer.best_lap))
     return placings
+
+
+def _with_penalties(placings: list[Placing]) -> list[Placing]:
+    """The cars that have a time are put in order of it. A car that has none keeps its place."""
+    timed = [each._replace(time=each.time + each.penalty) for each in placings if each.time is not None]
+    in_order = iter(sorted(timed, key=lambda each: each.time or 0.0))
+    return [each if each.time is None else next(in_order) for each in placings]

@@ -4,6 +4,7 @@ from copy import copy
 from typing import NamedTuple
 
 from game.race.laps import SECTORS, lap_times
+from game.race.penalties import counted_laps, cut_laps
 from game.race.racer import RacerState
 from game.replay.playback import Ghost
 from game.replay.recording import Recording
@@ -16,12 +17,13 @@ DELTA_DELAY = 1.0  # s into a lap; before that the delta would only flicker
 class Split(NamedTuple):
     """A sector that has just ended."""
 
-    elapsed: float  # s into the lap
+    elapsed: float  # s into the lap, with the penalty of a single run
     delta: float | None  # s behind the ghost
     ends_lap: bool
     is_record: bool
     medal: str | None  # for a record
     rewound: bool
+    cut: bool  # the lap has a short cut in it, and so does not count
 
 
 class Timekeeper:
@@ -72,7 +74,7 @@ class Timekeeper:
         ghost = self.ghost
         if not ghost or racer.finish or time < racer.lap_start + DELTA_DELAY:
             return None
-        return ghost.delta(time - racer.lap_start, racer.distance - racer.laps * self._track.length)
+        return racer.penalty + ghost.delta(time - racer.lap_start, racer.distance - racer.laps * self._track.length)
 
     def take_split(self, racer: RacerState) -> Split | None:
         """The latest, once."""
@@ -83,6 +85,9 @@ class Timekeeper:
         sector = (self._announced - 1) % SECTORS
         ends_lap = sector == SECTORS - 1
         elapsed = racer.last_lap if ends_lap else racer.split - racer.lap_start
+        single_run = self._recording.config.laps == 1
+        if single_run:
+            elapsed += racer.penalty
         lap = racer.laps - 1 if ends_lap else racer.laps
         rewound = lap in self._recording.rewound_laps()
         is_record = ends_lap and lap in self._record_laps and not rewound
@@ -94,6 +99,7 @@ class Timekeeper:
             is_record=is_record,
             medal=medal_won(self._medal_times(), elapsed) if is_record else None,
             rewound=rewound,
+            cut=not single_run and lap in cut_laps(self._recording.cuts[self.car]),
         )
 
     def keep_records(self) -> None:
@@ -103,15 +109,18 @@ class Timekeeper:
         if not self._counts or self._replayable == self._judged == finished:
             return
         recording = copy(recording)
-        laps = lap_times(recording.splits[self.car].copy())
+        splits = recording.splits[self.car].copy()
+        laps = lap_times(splits)
+        counted = counted_laps(splits, recording.cuts[self.car], recording.config.laps)
         whole = recording.whole_laps()
         rewound = recording.rewound_laps()
         self._record_laps = {lap for lap in self._record_laps if lap < len(laps)}
         for lap in range(self._judged, len(laps)):
-            if lap not in rewound and self._records.offer_lap(self._track, self._spec, laps[lap]):
+            if lap in counted and lap not in rewound and self._records.offer_lap(self._track, self._spec, counted[lap]):
                 self._record_laps.add(lap)
+        marked = cut_laps(recording.cuts[self.car])
         # The best of this drive, record or not: the record's own ghost may be gone.
-        best = min(set(range(len(whole))) - rewound, key=whole.__getitem__, default=-1)
+        best = min(set(range(len(whole))) - rewound - marked, key=whole.__getitem__, default=-1)
         if best >= self._replayable:
             self._records.keep_ghost(recording, best, self._take_ghost)
         self._judged, self._replayable = len(laps), len(whole)

@@ -16,6 +16,7 @@ from physics.snapshot import CarState
 from .canvas import Pen
 from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
+from .cut_notice import CutNotice
 from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
@@ -60,6 +61,7 @@ class Hud:
         self._dial_pen = pen.group(right - 78, bottom - 92)
         self._map: Minimap | None = None
         self._co_driver: CoDriver | None = None
+        self._cut_notice: CutNotice | None = None
         top = self._top = pen.group()  # This group moves down when the mirror is shown.
         x, y, width, height = mirror_box(pen.width, pen.height)
         self._mirror_frame = pen.group()
@@ -73,6 +75,8 @@ class Hud:
         if route := config.track.route:
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, player)
             self._build_timing(right)
+            below_timing = MARGIN + (160 if config.mode.against_the_clock else 124)
+            self._cut_notice = CutNotice(pen, right - 196, below_timing)
             if notes := pace_notes(route, config.vehicles[player]):
                 self._co_driver = CoDriver(top.group(middle, banner_y), notes, route.road.length, miles)
                 # Banners go to the bottom, because under the pace notes they would hide the road.
@@ -242,12 +246,17 @@ class Hud:
         self._warning.set(warning)
         if self._co_driver:
             self._co_driver.update(racer.distance, car.speed, not (course_warning or racer.finish))
+        if self._cut_notice:
+            self._cut_notice.update(racer, dt)
         self._banner_time_left -= dt
         if self._banner_time_left < 0.0:
             self.announce("")
         if self._map:
             self._map.update(cars)
-            self._clock.set(clock_text(racer.finish or time - racer.lap_start) if racer.present else "\N{EN DASH}")
+            seconds = racer.finish or time - racer.lap_start
+            if racer.finish and self._config.laps:
+                seconds += racer.penalty
+            self._clock.set(clock_text(seconds) if racer.present else "\N{EN DASH}")
         if self._config.mode.scored:
             self._score.set(f"{racer.score:,.0f}")
             multiplier = "" if self._challenge else f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}"
@@ -287,14 +296,15 @@ class Hud:
         last = racer.last_lap if self._config.track.closed else racer.split
         for label, seconds in zip(self._times, (last, best), strict=True):
             label.set(clock_text(seconds) if seconds else "\N{EN DASH}")
-        if not self._ranked:
+        # After a finish with a penalty, its place depends on cars that are still to come.
+        if not self._ranked or (racer.finish and racer.penalty and not racer.out):
             return
         place = order.index(self._player) if racer.present else 0
         self._place.set(str(place + 1) if racer.present else "\N{EN DASH}")
         first = max(0, min(place - len(self._leaderboard_rows) // 2, len(order) - len(self._leaderboard_rows)))
         for rank, labels in enumerate(self._leaderboard_rows, first):
             index = order[rank]
-            gap = racers[index].gap - racer.gap
+            gap = racers[index].gap + racers[index].penalty - racer.gap - racer.penalty
             if racers[index].out:
                 gap_text = "out"
             elif index == self._player or not gap:

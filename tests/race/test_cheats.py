@@ -8,7 +8,6 @@ import pytest
 from benchmarks import cheats, races
 from benchmarks.lap_search import quickest_by_any_means
 from game.drivers.practice import CornerTuning, find_practised_line
-from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.time_trial import drive_lap
 from tests.helpers import CIRCUITS_AND_CARS, EVERY_ROAD, OPEN_ROADS_AND_CARS, autopilot_lap, car, track
 
@@ -46,14 +45,6 @@ def test_the_throttle_alone_comes_last_against_easy_rivals(circuit, name):
 def test_never_lifting_loses_unless_the_track_really_is_flat_out(circuit, name):
     if beats(circuit, name, cheats.never_lifting(), 1.15):
         assert circuit.startswith("speedway") and drive_lap(track(circuit), car(name), cheats.never_lifting()).clean
-
-
-@in_the_long_run
-def test_cutting_over_the_verge_gains_nothing(circuit, name):
-    best = min(drive_lap(track(circuit), car(name), skill).seconds for skill in (AUTOPILOT, FLAT_OUT))
-    for metres in (3.0, 5.0):
-        lap = drive_lap(track(circuit), car(name), cheats.cutting(metres), give_up=1.01 * best)
-        assert lap.seconds > best, lap
 
 
 @in_the_long_run

@@ -128,6 +128,9 @@ class DriveOverlay:
         elif split.ends_lap and split.rewound:
             detail = "REWOUND: NO RECORD"
             colour = WHITE
+        elif split.cut and config.mode.against_the_clock:
+            detail = "SHORT CUT: NO RECORD"
+            colour = WHITE
         elif split.ends_lap and config.laps == racer.laps + 1:
             detail = "FINAL LAP"
         if split.ends_lap:

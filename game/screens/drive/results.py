@@ -53,6 +53,8 @@ class ResultsScreen(Menu):
             self._news = (
                 f"You rewound. A {plan.race.mode.record_name} with a rewind in it sets no record and wins no medal."
             )
+        elif len(self._player_places) == 1 and (penalty := result[self._player_places[0]].penalty):
+            self._news = f"Short cuts cost you {penalty} s, which the result includes."
         if self._confetti:
             ui.mixer.play("record")
 
@@ -87,7 +89,8 @@ class ResultsScreen(Menu):
         placing = self._result[place]
         entrant = self._entrants[place]
         result = self._plan.race.mode.result_text(placing, winner=self._result[0])
-        cells = [str(place + 1), entrant.name, entrant.car.name[:10], result]
+        name = f"{entrant.name} (+{placing.penalty} s)" if placing.penalty else entrant.name
+        cells = [str(place + 1), name, entrant.car.name[:10], result]
         if self._plan.race.track.closed:
             cells.append(clock_text(placing.best_lap) if placing.best_lap else "")
         if self._plan.for_points:

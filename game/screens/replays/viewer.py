@@ -13,6 +13,7 @@ from game.shell.graphics import Graphics, freeze_gc
 from game.shell.presenter import Presenter
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
+from game.ui.cut_notice import cut_status
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
 from game.ui.prompts import draw_prompts, pad_name
@@ -204,7 +205,8 @@ class ViewerScreen(Screen):
         racer = snapshot.racers[car]
         lap_number = racer.laps if racer.finish else racer.laps + 1
         lap = f"Lap {lap_number}    " if self.session.config.track.closed else ""
-        return f"{place}{entrant.name}    {lap}{speed:.0f} {units}"
+        cut = " ".join(cut_status(racer))
+        return f"{place}{entrant.name}    {lap}{speed:.0f} {units}    {cut}".rstrip()
 
     def _update_bar(self, snapshot: Snapshot) -> None:
         session = self.session

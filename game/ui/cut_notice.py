@@ -1,0 +1,59 @@
+"""Tells a player of a short cut as it is judged, and keeps what it cost beside the clock."""
+
+from game.race.racer import RacerState
+
+from .canvas import Pen
+from .palette import ACCENT, INK, PANEL
+
+SHOWN_SECONDS = 3.0
+NOTICE_HEIGHT = 0.27  # share of the view's height from its top, which is between the banners and the road
+
+
+def cut_status(racer: RacerState) -> tuple[str, str]:
+    """A heading and a figure, which are empty if short cuts have cost it nothing that still matters."""
+    if racer.penalty:
+        return "PENALTY", f"+{racer.penalty:.0f} s"
+    return ("SHORT CUT", "no record") if racer.lap_cut else ("", "")
+
+
+class CutNotice:
+    def __init__(self, pen: Pen, x: float, y: float) -> None:
+        """`x` and `y` are the corner of the plate that stays."""
+        self._status = pen.group(x, y)
+        self._status.box(0, 0, 196, 30, ACCENT)
+        self._heading = self._status.text("", 14, 20, 14, INK)
+        self._figure = self._status.text("", 182, 21, 17, INK, "right")
+        self._status.show(False)
+        self._notice = pen.group(0.5 * pen.width, NOTICE_HEIGHT * pen.height)
+        self._notice.box(-150, 0, 300, 74, PANEL)
+        self._notice.text("SHORT CUT", 0, 35, 30, ACCENT, "centre", "BlackItalic")
+        self._cost = self._notice.text("", 0, 62, 20, align="centre")
+        self._notice.show(False)
+        self._seen = RacerState()
+        self._time_left = 0.0
+
+    def update(self, racer: RacerState, dt: float) -> None:
+        seen = self._seen
+        if racer.cuts != seen.cuts or racer.lap_cut != seen.lap_cut:
+            self._seen = racer
+            self._show_status(racer)
+            added = racer.penalty - seen.penalty
+            if racer.cuts > seen.cuts:
+                self._announce(f"{added:.0f} seconds added" if added else "This lap will not count")
+            elif racer.cuts < seen.cuts:  # A rewind has undone it.
+                self._notice.show(False)
+        if self._time_left > 0.0:
+            self._time_left -= dt
+            if self._time_left <= 0.0:
+                self._notice.show(False)
+
+    def _announce(self, cost: str) -> None:
+        self._cost.set(cost)
+        self._notice.show(True)
+        self._time_left = SHOWN_SECONDS
+
+    def _show_status(self, racer: RacerState) -> None:
+        heading, figure = cut_status(racer)
+        self._heading.set(heading)
+        self._figure.set(figure)
+        self._status.show(heading)

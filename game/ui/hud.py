@@ -20,6 +20,7 @@ from .cut_notice import CutNotice
 from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
+from .reset_hint import ResetHint
 
 MARGIN = 26.0  # canvas units
 MAX_LEADERBOARD_ROWS = 3
@@ -114,6 +115,7 @@ class Hud:
         self._warning_box = pen.group(middle, 0.4 * pen.height)
         self._warning_box.box(-150, -36, 300, 52, ACCENT)
         self._warning = self._warning_box.text("", 0, 2, 34, INK, "centre", "BlackItalic")
+        self.reset_hint = ResetHint(pen)
         self._banner_time_left = 0.0
         self._refresh_in = 0.0
         self.show_delta(None)
@@ -238,7 +240,7 @@ class Hud:
             warning = "REWIND"
         elif racer.out:
             warning = "OUT"
-        elif self._map and not racer.finish:
+        elif self._map and not racer.finish and not self.reset_hint.shown:
             warning = course_warning
         else:
             warning = ""

@@ -7,6 +7,7 @@ from game.race.laps import clock_text
 from game.saves.settings import SettingsFile
 from game.session.play import PlaySession
 from game.session.session import Snapshot
+from game.session.stuck import StuckWatch
 from game.session.timekeeper import Timekeeper
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
@@ -14,6 +15,7 @@ from game.ui.controls_card import draw_controls_card
 from game.ui.hud import GO_SHOWN_SECONDS, Hud, delta_text
 from game.ui.palette import ACCENT, INK, PANEL, WHITE
 from game.ui.prompts import draw_prompts, pad_name
+from game.ui.reset_hint import reset_control
 from game.view.rendering.viewports import Area
 
 CONTROLS_CARD_SECONDS = 12.0
@@ -28,6 +30,7 @@ class DriveOverlay:
         self._settings = settings
         self._session = session
         self._huds: dict[int, Hud] = {}
+        self._stuck_watches = {car: StuckWatch() for car in session.config.people}
         self._beeps = 0
         config = session.config
         # The controls card is for a first drive, and for arenas with stunts, which have extra controls.
@@ -75,6 +78,7 @@ class DriveOverlay:
             if targets := session.plan.score_targets:
                 name, score = next((each for each in targets if each[1] > snapshot.racers[car].score), targets[-1])
                 hud.show_target(name, f"{score:,.0f}")
+            hud.reset_hint.show(self._reset_control_if_stuck(car, snapshot))
             hud.update(snapshot, dt, heading, record)
         self._update_advice(snapshot)
         if session.config.countdown and session.pace:
@@ -83,6 +87,16 @@ class DriveOverlay:
             self._card_shown = False
             self._card.show(False)
             self._settings.set(has_driven=True)
+
+    def _reset_control_if_stuck(self, car: int, snapshot: Snapshot) -> str | None:
+        session = self._session
+        watch = self._stuck_watches.get(car)
+        if not watch or snapshot.walker.left(car) or not session.has_own_car(car):
+            return None
+        stuck = watch.is_stuck(snapshot.cars[car], snapshot.racers[car], session.sent[car], snapshot.time)
+        if not stuck or snapshot.rewinding:
+            return None
+        return reset_control(session.inputs[car], self._settings.value.bindings, self._ui.window.key_label)
 
     def _update_advice(self, snapshot: Snapshot) -> None:
         """Show the latest tip that the car has reached or, if there is none, the goal until just after the start."""

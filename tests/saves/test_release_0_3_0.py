@@ -114,15 +114,22 @@ def test_its_replay_plays_and_verify_says_why_it_cannot_be_confirmed():
 
 def test_stars_and_what_they_opened_carry_over(profile):
     progress, settings = profile.career.value, profile.settings.value
-    assert as_json(progress)["events"] == read(PROFILE, "career.json")["events"]
+    stored = read(PROFILE, "career.json")["events"]
+    assert as_json(progress)["events"] == {key: best | {"physics": 2} for key, best in stored.items()}
     assert total_stars(progress) == 9 and progress.stars("rookie-cup") == 3
     assert settings.paint in paints_won(progress) and settings.livery == liveries_won(progress)[-1] == "stripes"
 
 
-def test_a_worse_drive_under_the_new_physics_takes_no_star_away(profile):
-    before = profile.career.value.events["the-line"]
-    after = profile.career.value.after("the-line", BestResult(1, "0:30.000", -30.0)).events["the-line"]
-    assert (after.stars, after.figure, after.attempts) == (2, before.figure, 2)
+@pytest.mark.parametrize(("stars", "kept"), [(1, (2, "0:31.091", 2)), (2, (2, "0:35.000", PHYSICS_VERSION))])
+def test_an_old_best_stays_until_a_new_drive_earns_as_many_stars(home, stars, kept):
+    shutil.copytree(PROFILE, home)
+    with closing(Profile()) as profile:
+        profile.career.change(lambda progress: progress.after("the-line", BestResult(stars, "0:35.000", -35.0)))
+    with closing(Profile()) as profile:
+        events = profile.career.value.events
+    best = events["the-line"]
+    assert (best.stars, best.figure, best.physics) == kept and best.attempts == 2
+    assert events["braking"].physics == 2 and read(home, "career.json")["format"] == 2
 
 
 def test_every_car_keeps_its_set_up(profile):

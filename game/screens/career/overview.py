@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.career.attempt import goals
 from game.career.events import MAX_STARS, Event, all_events, tier_of, tiers
 from game.career.rewards import next_event, open_events, rewards, total_stars
+from game.replay.file import PHYSICS_VERSION
 from game.saves.career import CareerProgress
 from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui
@@ -138,6 +139,8 @@ class CareerScreen(Menu):
             pen.text(goal, right + 62, y, 17)
         if best:
             pen.text(f"Your best: {best.figure}", right, DETAILS_TOP + 122, 16, ACCENT, fit=230)
+            if best.physics < PHYSICS_VERSION:
+                pen.text("Driven with earlier physics", right, DETAILS_TOP + 142, 14, MUTED, weight="Medium")
 
     def animate(self, dt: float) -> None:
         if self._gallery.needs_redraw:

@@ -122,6 +122,7 @@ class LongJump(TimedScore):
         elif self._take_off:
             self.chain = METRE_POINTS * dist((x, y), self._take_off)
             self.over = False
+            self.foul = Foul.NONE.value  # This flight counts, whatever the last one did.
 
     def _watch_jump_button(self, car: Vehicle, dt: float) -> None:
         if car.jumps != self._jumps:

@@ -54,8 +54,11 @@ def road_name(file: TrackFile) -> str:
 
 
 def road_digest(file: TrackFile) -> str:
-    """Of the road and its verges alone, which is all that a racing line depends on."""
-    return digest([*file.layout(), THEMES[file.theme].verge_surface])
+    """Of the road and its verges alone, which is all that a racing line depends on.
+
+    The verge counts by its name. How it grips belongs to the physics, which has a version of its own.
+    """
+    return digest([*file.layout(), THEMES[file.theme].verge_surface.name])
 
 
 def track_digest(file: TrackFile) -> str:

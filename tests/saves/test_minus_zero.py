@@ -34,7 +34,7 @@ def test_in_a_car():
     )
 
 
-@pytest.mark.parametrize(("seed", "released"), [(11, "a12d6b8da23b37ba"), (25, "f81461452d5b4896")])
-def test_a_seeded_circuit_that_has_one_keeps_its_records(seed, released):
+@pytest.mark.parametrize(("seed", "released"), [(11, "a329e8d15e404d96"), (25, "acc95c86b3e9bc43")])
+def test_a_seeded_circuit_that_has_one_keeps_its_released_layout(seed, released):
     source, file = find_road(f"random:{seed}")
     assert "-0.0" in source.text and road_digest(file) == released

@@ -72,7 +72,7 @@ class BumpStopTuning:
 class WallTuning:
     # More than a mesh's own collision margin, or a car that runs along a wall still catches on its joints.
     standoff: float = 0.08  # m
-    friction: float = 0.45  # m/s lost along a wall for each m/s that it pushes the car away
+    friction: float = 0.55  # m/s lost along a wall for each m/s that it pushes the car away
     bounce: float = 0.12  # share of the speed into a wall that comes back
     max_rebound: float = 2.5  # m/s; a harder blow only crumples the bodywork further
     # A blow on a corner swings the car towards lying along the wall. The corner crumples rather than swing it faster

@@ -32,7 +32,7 @@ from .track import Route, Track
 from .wear import road_wear
 
 # Bullet multiplies this by a car's 0.25. It acts only in the slow and sideways contacts that the wall guard leaves.
-BARRIER_FRICTION = 1.8
+BARRIER_FRICTION = 2.2
 
 
 class RoadError(FileError):

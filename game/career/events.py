@@ -34,6 +34,7 @@ class Event(Table, frozen=True, kw_only=True):
     grid: GridPlace = "back"
     rival: str = ""  # in a duel
     targets: tuple[float, ...] = ()  # for one, two and three stars: s, or points in a challenge
+    time_shares: tuple[float, ...] = ()  # its tier's
     tips: tuple[tuple[float, str], ...] = ()  # from that many m along the road
 
     @property
@@ -51,11 +52,15 @@ class Tier(Table, frozen=True, kw_only=True):
     stars: int  # that open it
     level: Level
     effort: float  # times that level's pace
+    time_shares: tuple[float, float, float]  # of the best run known: the times for one, two and three stars
     events: tuple[Event, ...]
 
 
 def tiers_without_targets() -> tuple[Tier, ...]:
-    return msgspec.convert(tomllib.loads(FILE.read_text("utf-8"))["tiers"], tuple[Tier, ...])
+    return tuple(
+        replace(tier, events=tuple(replace(event, time_shares=tier.time_shares) for event in tier.events))
+        for tier in msgspec.convert(tomllib.loads(FILE.read_text("utf-8"))["tiers"], tuple[Tier, ...])
+    )
 
 
 @cache

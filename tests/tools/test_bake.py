@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from game.career.events import Event
-from game.drivers import controller, key_driver
+from game.drivers import controller
 from game.medals import times
 from tests import helpers
-from tools.bake import command, event_job, line_search
+from tools.bake import command, line_search
 from tools.bake.bakery import Content, bake, check
 from tools.bake.job import LINES, MEDALS, TARGETS
 from tools.bake.lap_job import LapJob
@@ -33,7 +33,7 @@ def content_in(folder, roads=("bend",)):
     event = Event(key="sprint", name="Sprint", about="", kind="rally", car=car, tracks=(str(folder / "bend.toml"),))
     return Content(
         pairs=[LapJob(str(folder / f"{road}.toml"), car) for road in roads],
-        events=[event],
+        events=[replace(event, time_shares=(1.3, 1.2, 1.1))],
         pins=[],
         files={table: folder / f"{table}.json" for table in (LINES, MEDALS, TARGETS)},
         logbook=folder / "logbook.json",
@@ -60,8 +60,6 @@ def out_of_date(content):
 
 def shorten_the_recipe(monkeypatch):
     monkeypatch.setattr(line_search, "EXPERIMENTS", (line_search.WIDTH,))
-    monkeypatch.setattr(times, "KEY_PACES", key_driver.KEY_PACES[:1])
-    monkeypatch.setattr(event_job, "PACES", key_driver.KEY_PACES[:1])
 
 
 def write_sources(folder):
@@ -137,7 +135,7 @@ def test_an_edited_event_is_noticed_and_a_removed_one_is_stale(folder):
 
 @pytest.mark.parametrize(
     ("module", "constant", "value"),
-    [(line_search, "WIDENING_SHARE", 0.1), (controller, "BRAKE_GAIN", 0.41), (key_driver, "BRAKE_DEADBAND", 3.0)],
+    [(line_search, "WIDENING_SHARE", 0.1), (controller, "BRAKE_GAIN", 0.41)],
 )
 def test_a_change_to_the_search_or_to_a_driver_is_noticed(monkeypatch, folder, module, constant, value):
     monkeypatch.setattr(module, constant, value)
@@ -151,8 +149,8 @@ def test_a_change_to_the_physics_is_noticed_though_no_version_was_raised(monkeyp
 
 @pytest.mark.soak
 def test_a_new_rule_for_medals_needs_no_new_laps(monkeypatch, folder):
-    monkeypatch.setattr(times, "BRONZE", 1.2)
-    assert bake(content_in(folder), ALONE) == ([], [folder / "medals.json", folder / "targets.json"], [])
+    monkeypatch.setitem(times.MEDAL_SHARES, "bronze", 1.3)
+    assert bake(content_in(folder), ALONE) == ([], [folder / "medals.json"], [])
 
 
 def test_values_that_were_edited_by_hand_are_named_and_put_right(folder):

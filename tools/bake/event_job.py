@@ -1,23 +1,20 @@
 """Makes the targets of one of the career's events."""
 
 from collections.abc import Mapping
-from math import ceil, floor
+from math import floor
 from typing import NamedTuple
 
+from game.career.attempt import NO_FINISH_MERIT
 from game.career.events import Event
-from game.drivers.driver import MakeDriver
-from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.practice import PractisedLine, line_key, using_lines
 from game.drivers.skill import AUTOPILOT, FLAT_OUT, Skill
-from game.medals.times import SLOWEST, honest_times
+from game.medals.times import target_time
 from models.cars.spec import load_car
 
 from .event_runs import best_at_challenge, drive_event
-from .job import COMPUTER, KEYS, TARGETS, BakeError, Tables
+from .job import COMPUTER, TARGETS, BakeError, Tables
 from .logbook import Logbook
 
-FIRST_STAR = 1.02  # times bronze
-PACES = KEY_PACES[::2]  # of the driver on keys: the cautious one, and a brisk one
 SCORE_SHARES = (0.4, 0.7, 0.95)  # of the computer's score in a challenge, for each star
 SCORE_STEP = 10  # points
 
@@ -44,16 +41,14 @@ class EventJob(NamedTuple):
         return [SCORE_STEP * floor(share * best / SCORE_STEP) for share in SCORE_SHARES]
 
     def _times(self, log: Logbook, request: object) -> list[float]:
-        def seconds(kind: str, settings: object, driver: Skill | MakeDriver) -> float:
+        def seconds(skill: Skill) -> float:
             def drive() -> float:
                 with using_lines(self.lines):
-                    return -drive_event(self.event, driver).merit
+                    return -drive_event(self.event, skill).merit
 
-            return log.drive(kind, (request, settings), drive, float)
+            return log.drive(COMPUTER, (request, skill), drive, float)
 
-        best = min(seconds(COMPUTER, skill, skill) for skill in (FLAT_OUT, AUTOPILOT))
-        keys = [seconds(KEYS, pace, on_keys(pace)) for pace in PACES]
-        if not best < keys[0] <= SLOWEST * best:
-            raise BakeError("the computer driver or the cautious driver on keys cannot drive it properly")
-        gold, silver, bronze = honest_times(best, keys)
-        return [ceil(10.0 * target) / 10 for target in (FIRST_STAR * bronze, silver, gold)]
+        reference = min(map(seconds, (FLAT_OUT, AUTOPILOT)))
+        if reference == -NO_FINISH_MERIT:
+            raise BakeError("the computer driver cannot finish it")
+        return [target_time(reference, share) for share in self.event.time_shares]

@@ -5,7 +5,6 @@ from typing import Any, Protocol
 from .logbook import Logbook
 
 COMPUTER = "computer driver"
-KEYS = "driver on keys"
 
 LINES = "lines"
 MEDALS = "medals"

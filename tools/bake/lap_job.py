@@ -4,10 +4,8 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from game.drivers.driver import MakeDriver
-from game.drivers.key_driver import on_keys
 from game.drivers.practice import PractisedLine, line_key, using_lines
-from game.drivers.skill import AUTOPILOT, FLAT_OUT, Skill
+from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.medals.times import medals_from
 from game.race.time_trial import Lap, drive_lap
 from game.saves.records import record_key
@@ -16,7 +14,7 @@ from models.catalogue import load_track
 from models.tracks.track import Track
 
 from . import line_search
-from .job import COMPUTER, KEYS, LINES, MEDALS, BakeError, Tables
+from .job import COMPUTER, LINES, MEDALS, BakeError, Tables
 from .logbook import Logbook
 from .search_lap import SearchLap, drive_line
 
@@ -48,7 +46,7 @@ class LapJob(NamedTuple):
             raise BakeError("no line was found that is clean and as quick as the autopilot")
         line = found.line
         computer = laps.of_line(line, vital=True).lap, laps.by_autopilot(line)
-        medals = medals_from(computer, lambda pace, give_up: laps.on_keys(line, pace, give_up))
+        medals = medals_from(computer)
         return {LINES: {line_key(track, car): line}, MEDALS: {record_key(track, car): medals}}
 
 
@@ -66,20 +64,12 @@ class _Laps:
         return self._log.drive(COMPUTER, request, lambda: drive_line(self._track, self._car, line), SearchLap, vital)
 
     def by_autopilot(self, line: PractisedLine) -> Lap:
-        return self._lap(COMPUTER, AUTOPILOT, line, AUTOPILOT, None)
-
-    def on_keys(self, line: PractisedLine, pace: float, give_up: float) -> Lap:
-        return self._lap(KEYS, pace, line, on_keys(pace), give_up)
-
-    def _lap(
-        self, kind: str, settings: object, line: PractisedLine, driver: MakeDriver | Skill, give_up: float | None
-    ) -> Lap:
         def drive() -> LoggedLap:
             with using_lines({self._key: line}):
-                lap = drive_lap(self._track, self._car, driver, give_up=give_up)
+                lap = drive_lap(self._track, self._car, AUTOPILOT)
             seconds = lap.seconds if lap.seconds < inf else None
             return LoggedLap(seconds, lap.wall_hits, lap.resets, round(lap.off_road, 3))
 
-        request = self._key, line, settings, give_up
-        seconds, wall_hits, resets, off_road = self._log.drive(kind, request, drive, LoggedLap)
+        request = self._key, line, AUTOPILOT
+        seconds, wall_hits, resets, off_road = self._log.drive(COMPUTER, request, drive, LoggedLap)
         return Lap(seconds or inf, wall_hits, resets, off_road)

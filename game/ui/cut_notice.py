@@ -6,7 +6,6 @@ from .canvas import Pen
 from .palette import ACCENT, INK, PANEL
 
 SHOWN_SECONDS = 3.0
-NOTICE_HEIGHT = 0.27  # share of the view's height from its top, which is between the banners and the road
 
 
 def cut_status(racer: RacerState) -> tuple[str, str]:
@@ -17,17 +16,17 @@ def cut_status(racer: RacerState) -> tuple[str, str]:
 
 
 class CutNotice:
-    def __init__(self, pen: Pen, x: float, y: float) -> None:
-        """`x` and `y` are the corner of the plate that stays."""
-        self._status = pen.group(x, y)
+    def __init__(self, status: Pen, notice: Pen) -> None:
+        """The plate that stays has its corner at the origin of `status`. The notice hangs from that of `notice`."""
+        self._status = status
         self._status.box(0, 0, 196, 30, ACCENT)
         self._heading = self._status.text("", 14, 20, 14, INK)
         self._figure = self._status.text("", 182, 21, 17, INK, "right")
         self._status.show(False)
-        self._notice = pen.group(0.5 * pen.width, NOTICE_HEIGHT * pen.height)
-        self._notice.box(-150, 0, 300, 74, PANEL)
-        self._notice.text("SHORT CUT", 0, 35, 30, ACCENT, "centre", "BlackItalic")
-        self._cost = self._notice.text("", 0, 62, 20, align="centre")
+        self._notice = notice
+        self._notice.box(-215, 0, 430, 42, PANEL)
+        self._notice.text("SHORT CUT", -198, 30, 26, ACCENT, weight="BlackItalic")
+        self._cost = self._notice.text("", 198, 29, 21, align="right")
         self._notice.show(False)
         self._seen = RacerState()
         self._time_left = 0.0

@@ -240,7 +240,7 @@ def test_the_leader_goes_out_of_an_elimination_if_a_cut_put_it_there():
 
 
 def test_the_notice_says_what_each_cut_cost_and_a_rewind_takes_it_back():
-    notice = CutNotice(blank_canvas().layer(), 0, 0)
+    notice = CutNotice(blank_canvas().layer(), blank_canvas().layer())
 
     def shown(racer, dt=0.1):
         notice.update(racer, dt)

@@ -36,6 +36,7 @@ class ResultsScreen(Menu):
         self._result = result
         self._choices = choices
         self._news = news
+        self._has_penalties = any(placing.penalty for placing in result)
         self._player_places = [
             place
             for place, placing in enumerate(result)
@@ -68,10 +69,12 @@ class ResultsScreen(Menu):
         leaders = max_rows - sum(place >= max_rows - len(self._player_places) for place in self._player_places)
         places = sorted({*range(min(len(self._result), leaders)), *self._player_places})
         columns = [("CAR", 240.0), (race.mode.result_heading, 335.0)]
+        if self._has_penalties:
+            columns.append(("PENALTY", columns[-1][1] + 75.0))
         if race.track.closed:
-            columns.append(("BEST LAP", 425.0))
+            columns.append(("BEST LAP", columns[-1][1] + 90.0))
         if self._plan.for_points:
-            columns.append(("POINTS", 488.0))
+            columns.append(("POINTS", columns[-1][1] + 63.0))
         rows = [self._cells(place) for place in places]
         player_rows = [places.index(place) for place in self._player_places]
         draw_table(pen, race.track.name, columns, rows, player_rows)
@@ -89,8 +92,9 @@ class ResultsScreen(Menu):
         placing = self._result[place]
         entrant = self._entrants[place]
         result = self._plan.race.mode.result_text(placing, winner=self._result[0])
-        name = f"{entrant.name} (+{placing.penalty} s)" if placing.penalty else entrant.name
-        cells = [str(place + 1), name, entrant.car.name[:10], result]
+        cells = [str(place + 1), entrant.name, entrant.car.name[:10], result]
+        if self._has_penalties:
+            cells.append(f"{placing.penalty} s" if placing.penalty else "")
         if self._plan.race.track.closed:
             cells.append(clock_text(placing.best_lap) if placing.best_lap else "")
         if self._plan.for_points:

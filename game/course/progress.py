@@ -52,6 +52,7 @@ class Sample(Struct, frozen=True, gc=False):
     boost: bool
     deck: bool  # of a bridge
     curling: bool  # in a loop, a corkscrew or a wall ride
+    can_start: bool  # a car that is reset on the road here need not go back to a checkpoint
     risky: bool  # a stunt or an unguarded drop is here or near
     dead_end: int  # the way, 1 or -1, in which an open road goes no further
 
@@ -94,6 +95,7 @@ class Course:
             boost=road.boost,
             deck=road.bridge,
             curling=road.curling,
+            can_start=route.starting_places,
             risky=route.risky,
             dead_end=dead_end,
         )

@@ -65,11 +65,12 @@ def last_resort(racer: RoadRacer, others: Sequence[RoadRacer]) -> tuple[float, f
 
 
 def _places_back(racer: RoadRacer) -> Iterator[float]:
-    """From its last checkpoint or, on a road with none, from just behind it."""
+    """From just behind it, unless it has fallen or needs a run-up, and there is a checkpoint to go back to."""
     course, road = racer.progress.course, racer.progress.course.road
     start = racer.distance - SETBACK_SECONDS * max(racer.car.speed, 0.0)
     round_the_lap = racer.distance % course.length
-    if course.checkpoints and round_the_lap < road.finish:
+    can_go_on = racer.progress.on_course and racer.progress.sample.can_start and course.sample_at(start).can_start
+    if course.checkpoints and not can_go_on and round_the_lap < road.finish:
         start = racer.distance - round_the_lap + course.checkpoints[bisect_right(course.checkpoints, round_the_lap) - 1]
     if road.seam:
         behind = (racer.distance - (road.seam + 1) * course.spacing) % course.length  # m back to the road's beginning
@@ -92,8 +93,11 @@ def _stopping_distance(racer: RoadRacer) -> float:
 
 
 def _roadsides(here: Sample, half_width: float) -> Iterator[float]:
-    """Where there is room for most of the car beyond the road's edge."""
-    for sign, edge, barrier in ((1.0, here.left_edge, here.left_barrier), (-1.0, here.right_edge, here.right_barrier)):
+    """Where there is room for most of the car beyond the road's edge, and no gravel trap to bog it down."""
+    for sign, edge, barrier, trap in (
+        (1.0, here.left_edge, here.left_barrier, here.left_trap),
+        (-1.0, here.right_edge, here.right_barrier, here.right_trap),
+    ):
         middle = min(edge + half_width + PASSING_GAP, barrier - half_width - WALL_GAP)
-        if middle > edge + 0.5 * half_width:
+        if middle > edge + 0.5 * half_width and not trap:
             yield sign * middle

@@ -14,6 +14,13 @@ MAX_SPACING = 240.0  # m between automatic checkpoints, on a stretch where a car
 MARGIN_SAMPLES = 4  # samples between a checkpoint and any place where a car cannot start
 
 
+def find_starting_places(road: Road) -> Array:
+    """For each sample, whether a car that starts there from rest can take what comes next."""
+    needs_speed = minimum_speeds(road, VehicleSettings()) > 0.0
+    cannot_start = needs_speed | road.curling | (road.stunt == Stunt.GAP) | road.boost
+    return np.asarray(~curves.any_within(cannot_start, MARGIN_SAMPLES) & road.timed)
+
+
 def find_checkpoints(road: Road) -> Array:
     """The checkpoints' samples: the file's own or, if it has stunts and names none, some spread between the stunts.
 
@@ -21,9 +28,7 @@ def find_checkpoints(road: Road) -> Array:
     """
     if not (road.stunt.any() or road.checkpoint.any()):
         return np.zeros(0, int)
-    needs_speed = minimum_speeds(road, VehicleSettings()) > 0.0
-    cannot_start = needs_speed | road.curling | (road.stunt == Stunt.GAP) | road.boost
-    usable = ~curves.any_within(cannot_start, MARGIN_SAMPLES) & road.timed
+    usable = find_starting_places(road)
     if road.checkpoint.any():
         # A checkpoint that is too near its stunt moves back to the last usable sample.
         last_usable = np.maximum.accumulate(np.where(usable, np.arange(len(road)), 0))

@@ -17,7 +17,7 @@ from physics.settings import Place, Prop, StaticMesh, VehicleSettings
 from physics.tyres import Surface
 
 from .challenge import Challenge
-from .checkpoints import find_checkpoints
+from .checkpoints import find_checkpoints, find_starting_places
 from .racing_line import RacingLine, find_apexes, find_line, half_room, usual_room
 from .road import LEFT, RIGHT, Road
 from .stunt_speeds import minimum_speeds
@@ -55,8 +55,13 @@ class Route:
 
     @cached_property
     def checkpoints(self) -> Array:
-        """The samples that a reset goes back to. With none, it goes back only a few metres."""
+        """The samples that a car which has fallen goes back to. With none, it goes back only a few metres."""
         return find_checkpoints(self.road)
+
+    @cached_property
+    def starting_places(self) -> Array:
+        """For each sample, whether a reset may leave a car there. A file's own checkpoints are the only such places."""
+        return find_starting_places(self.road) & ~self.road.checkpoint.any()
 
     def safe_start_near(self, point: ArrayLike) -> float:
         """The distance round the lap at which to put a car near (x, y, z). Near a stunt, it is the last checkpoint."""

@@ -16,10 +16,12 @@ from game.race.laps import LapTimer, clock_text, lap_times
 from game.race.modes import FREE_DRIVE
 from game.race.pack import TIMING_POST_SPACING
 from game.race.race import Race
+from game.race.rescue import spots
 from game.race.score import SMASH_POINTS
 from input.controls import NEUTRAL, Controls
 from models.catalogue import CIRCUITS
 from physics.settings import DT, TICK_RATE, Place
+from physics.tyres import GRAVEL_TRAP
 from tests.helpers import FAULTS, drive, drive_until, race_config, track
 
 TINY = track("tiny")
@@ -192,3 +194,15 @@ def test_a_reset_never_puts_a_car_in_a_rivals_path(name):
             drive(race, 4, Controls(resets=count))
             assert stranded.resets == count and distance - 60 < stranded.distance < distance < rival.distance
         assert race.simulation.impact_sensor(0).crashes == 0
+
+
+def test_a_reset_in_traffic_never_leaves_a_car_in_a_gravel_trap():
+    road = track("coast").road
+    with closing(Race(race_config("coast", skill=None, rivals=1))) as race:
+        stranded, rival = race.racers.values()
+        race.simulation.set_speed(1, 30)
+        for distance in np.flatnonzero(road.trap.any(axis=0))[::4] * road.spacing:
+            stranded.progress.jump_to(distance, 0.0)
+            rival.progress.jump_to(distance - 40, 0.0)
+            stranded.progress.jump_to(*next(spots(stranded, [rival])))
+            assert stranded.progress.surface(0.0) is not GRAVEL_TRAP

@@ -4,6 +4,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from panda3d.core import Vec3
 
@@ -68,13 +69,28 @@ def test_too_slow_it_falls_and_is_put_back_with_enough_run_up(kind, speed):
         assert not racer.resets
 
 
-def test_reset_returns_to_the_last_checkpoint():
-    built = track("launch")
-    gates = built.route.checkpoints * built.road.spacing
-    with arriving(built, gates[2] + 70, 10) as (race, racer):
+def reset_from(built, distance):
+    with arriving(built, distance, 10) as (race, racer):
         drive(race, 11 * DT)
         drive(race, 29 * DT, Controls(resets=1))
-        assert racer.resets == 1 and -5 < racer.distance - gates[2] <= 0
+        assert racer.resets == 1
+        return racer.distance
+
+
+def test_a_reset_on_plain_road_goes_back_only_a_few_metres():
+    built = track("launch")
+    route, spacing = built.route, built.road.spacing
+    samples = np.flatnonzero(~curves.any_within(~route.starting_places, 8))
+    since_checkpoint = samples - route.checkpoints[np.searchsorted(route.checkpoints, samples, "right") - 1]
+    distance = samples[since_checkpoint.argmax()] * spacing
+    assert since_checkpoint.max() * spacing > 100 and -10 < reset_from(built, distance) - distance < 0
+
+
+def test_a_reset_in_the_run_up_to_a_stunt_returns_to_the_last_checkpoint():
+    built = track("launch")
+    gates = built.route.checkpoints * built.road.spacing
+    distance = built.road.jump_gap.argmax() * built.road.spacing - 25
+    assert -5 < reset_from(built, distance) - gates[gates < distance].max() <= 0
 
 
 def test_a_boost_pad_adds_speed_to_a_coasting_car():

@@ -38,7 +38,7 @@ class CutNotice:
             self._show_status(racer)
             added = racer.penalty - seen.penalty
             if racer.cuts > seen.cuts:
-                self._announce(f"{added:.0f} seconds added" if added else "This lap will not count")
+                self._announce(f"{added:.0f} seconds added" if added else "No record this lap")
             elif racer.cuts < seen.cuts:  # A rewind has undone it.
                 self._notice.show(False)
         if self._time_left > 0.0:

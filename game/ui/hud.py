@@ -77,7 +77,9 @@ class Hud:
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, player)
             self._build_timing(right)
             below_timing = MARGIN + (160 if config.mode.against_the_clock else 124)
-            self._cut_notice = CutNotice(pen.group(right - 196, below_timing), top.group(middle, MARGIN + 136))
+            # It keeps off the horizon: below the banners in a whole window, and above them in a part of one.
+            notice_y = MARGIN if compact else MARGIN + 136
+            self._cut_notice = CutNotice(pen.group(right - 196, below_timing), top.group(middle, notice_y))
             if notes := pace_notes(route, config.vehicles[player]):
                 self._co_driver = CoDriver(top.group(middle, banner_y), notes, route.road.length, miles)
                 # Banners go to the bottom, because under the pace notes they would hide the road.

@@ -252,7 +252,7 @@ def test_the_notice_says_what_each_cut_cost_and_a_rewind_takes_it_back():
     assert shown(RacerState(cuts=1, penalty=2), dt=5) == ["", "+2 s"]
     assert shown(RacerState(cuts=2, penalty=5, lap_cut=1)) == ["3 seconds added", "+5 s"]
     assert shown(RacerState()) == ["", ""]
-    assert shown(RacerState(cuts=1, lap_cut=1)) == ["This lap will not count", "no record"]
+    assert shown(RacerState(cuts=1, lap_cut=1)) == ["No record this lap", "no record"]
     assert shown(RacerState(cuts=1), dt=5) == ["", ""]
 
 

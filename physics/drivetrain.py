@@ -34,7 +34,7 @@ def best_force(car: VehicleSettings, speeds: np.ndarray) -> np.ndarray:
 class Drivetrain(Saveable):
     """`update` sets `force`, `throttle`, `brake`, `rpm` and `gear`."""
 
-    VALUES = ("shifts", "gear", "rpm", "force", "throttle", "brake", "_since_shift", "_braked_at_rest")
+    VALUES = ("shifts", "gear", "rpm", "force", "throttle", "brake", "_since_shift", "_braked_at_rest", "power")
 
     def __init__(self, car: VehicleSettings) -> None:
         self._tuning = car.drivetrain
@@ -46,6 +46,7 @@ class Drivetrain(Saveable):
         self._leverage = leverage(car)
         self._shift_time = car.shift_time
         self.shifts = 0  # so far
+        self.power = 1.0  # share of its torque that the engine gives
         self.reset()
 
     def reset(self) -> None:
@@ -95,7 +96,7 @@ class Drivetrain(Saveable):
         if self._since_shift < self._shift_time:
             torque = self.throttle = 0.0
         else:
-            torque = throttle * self._torque[int(rpm / RPM_STEP)] if rpm < self.limit else 0.0
+            torque = throttle * self.power * self._torque[int(rpm / RPM_STEP)] if rpm < self.limit else 0.0
             if geared_rpm > self.idle:
                 torque -= (1.0 - throttle) * self._engine_drag * (geared_rpm - self.idle)
             if automatic and self._since_shift > tuning.gear_hold_time:

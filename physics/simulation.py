@@ -211,6 +211,11 @@ class Simulation:
         """The scene's own bodies, by name. Touch them only under BULLET_LOCK. A restore replaces them."""
         return self._bodies.paths
 
+    @property
+    def fixed_bodies(self) -> Sequence[BulletRigidBodyNode]:
+        """The ground and the walls, for `Debris` to copy."""
+        return self._fixed
+
     def is_clear(self, place: Place, radius: float, ignoring: int) -> bool:
         """Whether no prop, and no car but the one in the slot `ignoring`, is within `radius`."""
         with BULLET_LOCK:

@@ -14,12 +14,13 @@ SHORT_SWING_SECONDS = 3 * UPDATE_TICKS * DT
 
 
 class SteeringRack(Saveable):
-    VALUES = ("angle", "share", "wheel_angles", "is_swinging")
+    VALUES = ("angle", "share", "wheel_angles", "is_swinging", "pull")
 
     def __init__(self, settings: SteeringSettings) -> None:
         self._settings = settings
         self.share = 0.0  # of the lock, from -1 to 1
         self.is_swinging = False
+        self.pull = 0.0  # rad that the wheels point left of where they are steered, as with a bent track rod
         self.centre()
 
     def centre(self) -> None:
@@ -39,4 +40,4 @@ class SteeringRack(Saveable):
         self.share = angle / lock if -lock < angle < lock else copysign(1.0, angle)
         if assists.slide:
             angle += assists.counter_steer(self.share, loose)
-        self.wheel_angles = self._settings.wheel_angles(angle)
+        self.wheel_angles = self._settings.wheel_angles(angle + self.pull)

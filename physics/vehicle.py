@@ -41,7 +41,7 @@ class Vehicle(Saveable):
 
     VALUES = (
         "speed", "sideways", "yaw_rate", "grounded", "wheel_loads", "spring_lengths", "handbrake", "drag_scale",
-        "teleports", "jumps", "_air_time",
+        "drag", "downforce", "teleports", "jumps", "_air_time",
     )  # fmt: skip
     VECTORS = ("position", "forward", "up", "velocity", "spin", "normal", "right", "ahead", "force", "torque")
     PARTS = ("chassis", "rack", "drivetrain", "assists", "wall_guard", "_bumps", "_bump_stops")
@@ -54,6 +54,8 @@ class Vehicle(Saveable):
         self.drivetrain = Drivetrain(settings)
         self.tyres = [Tyre(settings, x, y, share * settings.mass * GRAVITY) for x, y, share in wheel_layout(settings)]
         self.assists = AssistSystem(settings.assists)
+        self.drag = settings.drag  # These two start as in the settings, and a program may change them.
+        self.downforce = settings.downforce
         self.drag_scale = 1.0  # less in a slipstream
         self.teleports = 0  # times that it has been placed
         self.jumps = 0  # times that the jump button has lifted it
@@ -161,7 +163,7 @@ class Vehicle(Saveable):
         if load > self._bump_stops.min_load or self._bump_stops.touching:
             self._bump_stops.update()
         self._air_time = 0.0 if load else self._air_time + dt
-        self.force = self.velocity * (-self.drag_scale * car.drag * self.velocity.length())
+        self.force = self.velocity * (-self.drag_scale * self.drag * self.velocity.length())
         if not load:
             self._fly(controls)
         elif -REST_SPEED < speed < REST_SPEED and self._is_parked():
@@ -192,7 +194,7 @@ class Vehicle(Saveable):
 
     def _roll(self, twisting: bool, dt: float) -> None:
         """On its wheels, and moving."""
-        car, speed = self.settings, self.speed
+        speed = self.speed
         to_right, to_front, yaw = self._tyre_forces(twisting)
         left, right = self.tyres[2].surface, self.tyres[3].surface
         loose_road = left.loose and right.loose and not (left.ploughing or right.ploughing)
@@ -206,7 +208,7 @@ class Vehicle(Saveable):
             or self.tyres[1].surface.bumps
         ):
             self._bumps.ride(speed * dt)
-        downforce = car.downforce * speed * speed
+        downforce = self.downforce * speed * speed
         self.force += self.right * to_right + self.ahead * to_front - self.normal * downforce
         self.torque = self.normal * yaw + self.right * (to_front * self.chassis.pitch_lever)
 

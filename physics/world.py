@@ -34,6 +34,11 @@ def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
     return floor + [_fixed(_mesh_shape(mesh), mesh.friction, mesh.is_wall) for mesh in scene.meshes]
 
 
+def copy_fixed(body: BulletRigidBodyNode) -> BulletRigidBodyNode:
+    """For a second world. The two share their shape, which is all that is slow to build."""
+    return _fixed(body.get_shape(0), body.get_friction())
+
+
 def build_world(fixed: list[BulletRigidBodyNode]) -> BulletWorld:
     world = BulletWorld()
     world.set_gravity(Vec3(0.0, 0.0, -GRAVITY))

@@ -10,6 +10,12 @@ from .shape import GLASS, PAINT, PLASTIC, CarShape
 ROOF_CROWN = 0.05  # m that the roof rises from its edges to its middle
 MIN_ROOF_CAGE_HEIGHT = 1.2  # m; a lower car's cage has no bars over the driver
 SCREEN_BULGE = 0.09  # m that the middle of a screen stands out from its edges
+HELMET_RADIUS = 0.16  # m
+
+
+def helmet_centre(car: CarShape) -> tuple[float, float, float]:
+    """Of the driver in a roll cage."""
+    return 0.0, float(car.cabin_y[1]) + 0.32, car.height - 0.23
 
 
 def _cage(car: CarShape, sides: int) -> Mesh:
@@ -19,18 +25,18 @@ def _cage(car: CarShape, sides: int) -> Mesh:
     bars = [(lower[0], upper[1]), (lower[1], upper[1]), (upper[1], other[1])]
     if car.height > MIN_ROOF_CAGE_HEIGHT:
         bars += [(upper[1], upper[2]), (upper[2], lower[3]), (upper[2], other[2])]
-    y = float(upper[1, 1]) + 0.32
+    _, y, head = helmet_centre(car)
     waist = float(lower[1, 2])
     angle = np.linspace(0.0, np.pi, sides // 2 + 2)
-    ball = list(zip(0.16 * np.sin(angle), -0.16 * np.cos(angle), strict=True))
+    ball = list(zip(HELMET_RADIUS * np.sin(angle), -HELMET_RADIUS * np.cos(angle), strict=True))
     helmet = lathe(ball, sides, rgb("#f6f3ec", Material.PAINT))
     centres = helmet.centres()
     visor = (centres[:, 1] > 0.06) & (np.abs(centres[:, 2]) < 0.07)
     helmet.colours[visor] = GLASS
-    chin = car.height - 0.38
+    chin = head - 0.15
     return merge([
         merge(beam(start, end, 0.055, car.trim) for start, end in bars).mirrored(),
-        helmet.moved(0.0, y, chin + 0.15),
+        helmet.moved(0.0, y, head),
         box((0.5, 0.3, chin - waist + 0.02), (0.0, y - 0.03, waist), PAINT, 0.8),
         box((0.62, 0.9, 0.08), (0.0, y + 0.22, waist), PLASTIC),
     ])  # fmt: skip
@@ -78,6 +84,11 @@ def build_cabin(car: CarShape, fine: bool) -> Mesh:
     colours[rear_window, :3] = [car.trim, car.trim, PAINT] if racer else GLASS
     colours[side_windows, 5] = GLASS
     colours[door_pillar, 5] = PLASTIC
-    mirror_at = lower[3] + (0.14, -0.3, 0.19 if racer else 0.07)
-    mirror = box((0.2, 0.09, 0.11), mirror_at, car.trim if racer else PAINT, 0.85)
-    return merge([mirror, sheet(grid, colours)]).mirrored()
+    return merge([mirror(car), sheet(grid, colours)]).mirrored()
+
+
+def mirror(car: CarShape) -> Mesh:
+    """The right-hand one."""
+    racer = car.kind == "racer"
+    place = car.cabin_frame()[0][3] + (0.14, -0.3, 0.19 if racer else 0.07)
+    return box((0.2, 0.09, 0.11), place, car.trim if racer else PAINT, 0.85)

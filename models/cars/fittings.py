@@ -5,11 +5,43 @@ from math import pi
 import numpy as np
 
 from models.geometry.material import Material
-from models.geometry.mesh import Mesh, beam, box, lathe, merge, polygon, rgb, shade
+from models.geometry.mesh import EMPTY, Mesh, beam, box, lathe, merge, polygon, rgb, shade
 
 from .shape import ALLOY, HEADLAMP, PAINT, PLASTIC, RUBBER, TAIL_LAMP, TYRE_WIDTH, CarShape
 
 SPOKES = 5
+
+
+def front_bumper(car: CarShape) -> Mesh:
+    """A racer has a splitter in its place."""
+    nose = car.end + 0.02
+    if car.kind == "racer":
+        return box((2 * car.width - 0.1, 0.5, 0.03), (0, nose - 0.16, 0.08), PLASTIC)
+    return box((2 * float(car.side(car.end)) + 0.06, 0.2, 0.1), (0, nose - 0.06, car.style.sill + 0.03), PLASTIC)
+
+
+def rear_bumper(car: CarShape) -> Mesh:
+    end = -car.end - 0.02
+    low = float(car.underside(np.array(end)))
+    return box((2 * float(car.side(-car.end)) + 0.02, 0.16, 0.075), (0, end + 0.05, low - 0.01), PLASTIC)
+
+
+def rear_wing(car: CarShape) -> Mesh:
+    """A wing or a spoiler. It is empty for a style that has neither."""
+    if car.style.wing:
+        height, span = car.style.wing[0] * car.height, car.style.wing[1] * car.width
+        y = 0.24 - car.end
+        return merge([
+            box((2 * span, 0.36, 0.035), (0, 0, 0), car.trim).turned(-0.16, "x").moved(0, y, height),
+            box((0.03, 0.44, 0.2), (span, y, height - 0.1), PAINT).mirrored(),
+            beam((0.5 * span, y + 0.14, float(car.deck(y)) - 0.03), (0.5 * span, y, height), 0.05, PLASTIC).mirrored(),
+        ])  # fmt: skip
+    if car.kind == "hatchback":
+        return box((1.36 * car.width, 0.26, 0.04), (0, car.cabin_y[1] - 0.08, car.height - 0.05), car.trim)
+    if car.kind == "sports":
+        y = 0.12 - car.end
+        return box((1.5 * car.width, 0.2, 0.05), (0, y, float(car.deck(y)) + 0.03), car.trim)
+    return EMPTY
 
 
 def front_end(car: CarShape) -> Mesh:
@@ -21,11 +53,8 @@ def front_end(car: CarShape) -> Mesh:
         y = nose - 0.3
         lamp = box((0.2, 0.26, 0.05), (0, 0, 0), HEADLAMP, 0.8).turned(-0.62, "x")
         lamp = lamp.moved(float(car.side(y)) - 0.2, y, float(car.wing(np.array(y))) - 0.025)
-        return merge([lamp.mirrored(), box((2 * car.width - 0.1, 0.5, 0.03), (0, nose - 0.16, 0.08), PLASTIC)])
-    parts = [
-        box((2 * half + 0.06, 0.2, 0.1), (0, nose - 0.06, car.style.sill + 0.03), PLASTIC),
-        box((1.0 * half, 0.06, 0.15), (0, nose - 0.015, top - 0.2), PLASTIC),
-    ]
+        return merge([lamp.mirrored(), front_bumper(car)])
+    parts = [front_bumper(car), box((1.0 * half, 0.06, 0.15), (0, nose - 0.015, top - 0.2), PLASTIC)]
     if car.style.caged:
         return merge([*parts, _round_lamp(0.08).moved(0.7 * half, nose - 0.08, top + 0.09).mirrored()])
     if car.kind in ("muscle", "pickup"):
@@ -49,7 +78,7 @@ def tail(car: CarShape) -> Mesh:
     overhang = car.end - 0.5 * car.settings.wheelbase
     return merge([
         box((2 * inner, overhang, 0.19), (0, end + 0.05 + 0.5 * overhang, low - 0.17), PLASTIC, 1.08),
-        box((2 * half + 0.02, 0.16, 0.075), (0, end + 0.05, low - 0.01), PLASTIC),
+        rear_bumper(car),
         box((2 * half - 0.16, 0.04, 0.14), (0, end + 0.012, top - 0.175), PLASTIC),
         box((0.38, 0.04, 0.09), (0, end - 0.005, top - 0.15), rgb("#f3efe2")),
         pipe.moved(0.7 * inner, end + 0.17, low - 0.08).mirrored(),
@@ -70,18 +99,8 @@ def tail_lamps(car: CarShape) -> Mesh:
 
 def extras(car: CarShape) -> Mesh:
     """The parts that only some styles have, such as wings, scoops and mud flaps."""
-    parts = []
+    parts = [rear_wing(car)]
     axle = 0.5 * car.settings.wheelbase
-    if car.style.wing:
-        height, span = car.style.wing[0] * car.height, car.style.wing[1] * car.width
-        y = 0.24 - car.end
-        parts += [
-            box((2 * span, 0.36, 0.035), (0, 0, 0), car.trim).turned(-0.16, "x").moved(0, y, height),
-            box((0.03, 0.44, 0.2), (span, y, height - 0.1), PAINT).mirrored(),
-            beam((0.5 * span, y + 0.14, float(car.deck(y)) - 0.03), (0.5 * span, y, height), 0.05, PLASTIC).mirrored(),
-        ]
-    if car.kind == "hatchback":
-        parts.append(box((1.36 * car.width, 0.26, 0.04), (0, car.cabin_y[1] - 0.08, car.height - 0.05), car.trim))
     if car.kind in ("rally", "muscle"):
         y = car.cabin_y[3] + 0.36 * (car.end - car.cabin_y[3])
         scoop = box((0.5, 0.55, 0.09), (0, y, float(car.deck(y))), car.trim, 0.7)
@@ -97,10 +116,8 @@ def extras(car: CarShape) -> Mesh:
     if car.kind == "pickup":
         parts.append(_load_bed(car))
     if car.kind == "sports":
-        y = 0.12 - car.end
-        spoiler = box((1.5 * car.width, 0.2, 0.05), (0, y, float(car.deck(y)) + 0.03), car.trim)
         intake = box((0.05, 0.4, 0.2), (float(car.side(-0.45)) - 0.01, -0.45, 0.36 * car.height), RUBBER, 0.7)
-        parts += [spoiler, intake.mirrored()]
+        parts.append(intake.mirrored())
     if car.style.caged:
         y = -0.68 * car.end
         parts.append(box((0.46, 0.42, 0.17), (0, y, float(car.deck(y))), ALLOY, 0.85))  # the engine

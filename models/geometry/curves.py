@@ -114,7 +114,7 @@ def middles(flags: Array) -> Array:
     return np.asarray(bounds.sum(axis=1) // 2)
 
 
-def smoothstep(low: float | Array, high: float, values: ArrayLike) -> Array:
+def smoothstep(low: float | Array, high: float | Array, values: ArrayLike) -> Array:
     share = np.clip((np.asarray(values) - low) / (high - low), 0.0, 1.0)
     return np.asarray(share * share * (3.0 - 2.0 * share))
 

@@ -1,0 +1,102 @@
+"""Every scratch and crack that a car could get, laid out once. Its damage then chooses which of them show."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from models.geometry.cutting import Decal, draw_strokes
+from models.geometry.material import Material
+from models.geometry.mesh import MATERIAL, Array, Mesh, rgb
+
+from .damage import MAX_SCRATCH, POINTS, Damage, Part, Strip
+from .shape import CarShape
+
+BARE_METAL = rgb("#dfe2e8")
+SCUFF = rgb("#34353c")
+CRACK = rgb("#d3e2ee")
+SCUFF_SHARE = 0.35  # of the scratches, which are dark so that they show on pale paint
+SCRATCH_WIDTHS = (0.008, 0.03)  # m, the least and the most
+SCRATCH_SLOPE = 0.07  # its usual departure from straight along its strip
+CRACK_RAYS = 9  # from the middle of each star
+CRACK_RINGS = (0.05, 0.14, 0.3, 0.62)  # m from the middle of a star, at which its rays bend
+CRACK_WIDTH = 0.009  # m
+FACING = 0.45  # cosine between a triangle's normal and a strip's, for its scratches to be drawn there
+
+X = 0
+Y = 1
+Z = 2
+
+
+class Marks(NamedTuple):
+    """Each array has a row for each triangle of the decal."""
+
+    decal: Decal
+    colours: Array
+    causes: Array  # an index into `Damage.scratches` or, past its end, a Part
+    levels: Array  # of that cause, from which it shows
+
+    def shown(self, damage: Damage) -> Array:
+        broken = [damage.is_broken(part) for part in Part]
+        return np.asarray(np.array([*damage.scratches, *broken])[self.causes] >= self.levels)
+
+
+def lay_marks(car: CarShape, mesh: Mesh, parts: Array) -> Marks:
+    """`parts` has the Part that each triangle belongs to, or -1."""
+    chance = np.random.default_rng(0)
+    marks = [_scratches(car, mesh, strip, chance) for strip in Strip]
+    for window, axes in (
+        (Part.WINDSCREEN, (X, Y)),
+        (Part.REAR_WINDOW, (X, Y)),
+        (Part.LEFT_WINDOW, (Y, Z)),
+        (Part.RIGHT_WINDOW, (Y, Z)),
+    ):
+        if (pane := parts == window).any():
+            marks.append(_cracks(mesh, pane, window, axes, chance))
+    decals, *columns = zip(*marks, strict=True)
+    return Marks(Decal._make(map(np.concatenate, zip(*decals, strict=True))), *map(np.concatenate, columns))
+
+
+def _scratches(car: CarShape, mesh: Mesh, strip: Strip, chance: np.random.Generator) -> Marks:
+    at_an_end = strip in (Strip.FRONT, Strip.REAR)
+    outwards = 1.0 if strip in (Strip.FRONT, Strip.RIGHT, Strip.TOP_RIGHT) else -1.0
+    count, reach, longest = (20, car.width, 0.2) if at_an_end else (54, car.end, 0.5)
+    along = (np.arange(count) + chance.random(count)) * (2.0 * reach / count) - reach
+    normals = mesh.normals()
+    if strip in (Strip.TOP_LEFT, Strip.TOP_RIGHT):
+        along = along[::2]
+        axes, facing = (Y, X), normals[:, Z]
+        across = outwards * chance.uniform(0.0, 0.85 * car.width, len(along))
+    else:
+        axes, facing = ((X, Z), outwards * normals[:, Y]) if at_an_end else ((Y, Z), outwards * normals[:, X])
+        y = np.full(count, outwards * car.end) if at_an_end else along
+        low, high = car.underside(y), car.deck(y)
+        across = low + (high - low) * chance.triangular(0.05, 0.6, 0.95, count)
+    middles = np.column_stack([along, across])
+    halves = np.column_stack([np.ones(len(along)), chance.normal(0.0, SCRATCH_SLOPE, len(along))])
+    halves *= chance.uniform(0.3 * longest, longest, (len(along), 1))
+    painted = (mesh.colours[:, 0, MATERIAL] == Material.PAINT) & (facing > FACING)
+    lines = np.stack([middles - halves, middles + halves], axis=1)
+    decal = draw_strokes(mesh, painted, axes, lines, chance.uniform(*SCRATCH_WIDTHS, len(along)))
+    points = strip * POINTS + np.rint((0.5 + 0.5 * along / reach) * (POINTS - 1)).astype(int)
+    levels = 1 + np.arange(len(along)) * 4 % MAX_SCRATCH  # Neighbours differ, so that a light touch leaves a few.
+    colours = np.where(chance.random((len(along), 1)) < SCUFF_SHARE, SCUFF, BARE_METAL)
+    return Marks(decal, colours[decal.strokes], points[decal.strokes], levels[decal.strokes])
+
+
+def _cracks(mesh: Mesh, pane: Array, window: Part, axes: tuple[int, int], chance: np.random.Generator) -> Marks:
+    """A star of rays and rings. In a windscreen it is on the passenger's side, out of the driver's way."""
+    corners = mesh.triangles[pane].reshape(-1, 3)
+    if axes[1] == Y and np.ptp(corners[:, Z]) > np.ptp(corners[:, Y]):
+        axes = (X, Z)  # The pane is nearer upright than flat.
+    low, high = corners[:, axes].min(axis=0), corners[:, axes].max(axis=0)
+    middle = low + (high - low) * (0.3 if window == Part.REAR_WINDOW else 0.7, 0.5)
+    shape = len(CRACK_RINGS), CRACK_RAYS
+    angles = (np.arange(CRACK_RAYS) + chance.uniform(-0.3, 0.3, shape)) * (2.0 * np.pi / CRACK_RAYS)
+    radii = np.array(CRACK_RINGS)[:, None] * chance.uniform(0.75, 1.25, shape)
+    bends = middle + np.stack([radii * np.cos(angles), 0.7 * radii * np.sin(angles)], axis=-1)
+    rays = np.stack([np.concatenate([np.broadcast_to(middle, bends[:1].shape), bends[:-1]]), bends], axis=2)
+    rings = np.stack([bends[:-1], np.roll(bends[:-1], 1, axis=1)], axis=2).reshape(-1, 2, 2)
+    lines = np.concatenate([rays.reshape(-1, 2, 2), rings[chance.random(len(rings)) < 0.7]])
+    decal = draw_strokes(mesh, pane, axes, lines, np.full(len(lines), CRACK_WIDTH))
+    count = len(decal.hosts)
+    return Marks(decal, np.tile(CRACK, (count, 1)), np.full(count, len(Strip) * POINTS + window), np.ones(count, int))

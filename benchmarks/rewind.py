@@ -41,11 +41,11 @@ def measure(config: RaceConfig) -> Report:
             started = perf_counter()
             headless.run(race, SAVE_TICKS * DT, watch=lambda: core.write(state))
             ticks.append(perf_counter() - started)
-            moment = Moment(race.save(), state["racers"].copy())
+            moment = Moment.of(race, state["racers"])
             saves.append(perf_counter() - started - ticks[-1])
         tracemalloc.start()
         race.tick()
-        moment = Moment(race.save(), state["racers"].copy())
+        moment = Moment.of(race, state["racers"])
         size = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
         restores = [seconds_to_restore(race, moment.race) for _ in range(3)]

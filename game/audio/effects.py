@@ -73,6 +73,21 @@ def _crash() -> Array:
     return np.asarray(np.tanh(1.9 * panels + 1.1 * crumple + 0.5 * glass))
 
 
+def _scattered_strikes(
+    seconds: float, count: int, pitches: tuple[float, float], decay: float, hiss: float, seed: int
+) -> Array:
+    """Pieces that land one after another, ever more softly. Each rings at a pitch in that range of Hz."""
+    chance = np.random.default_rng(seed)
+    sound = np.zeros(round(seconds * RATE))
+    for share in np.linspace(0.0, 1.0, count) ** 1.6:
+        pitch = chance.uniform(*pitches)
+        # The overtones of a plate are not whole multiples of its pitch.
+        strike = _strike_sound(6.0 * decay, decay, (pitch, 1.59 * pitch, 2.14 * pitch), hiss)
+        start = round(share * (len(sound) - len(strike)))
+        sound[start : start + len(strike)] += strike * chance.uniform(0.5, 1.0) * np.exp(-2.2 * share)
+    return sound
+
+
 def _jingle(notes: tuple[float, ...], note_seconds: float) -> Array:
     starts = [round(index * note_seconds * RATE) for index in range(len(notes))]
     strikes = [_strike_sound(0.6, 0.17, (note, 2 * note)) for note in notes]
@@ -87,6 +102,8 @@ def one_shots() -> dict[str, Array]:
         "impact": _strike_sound(0.5, 0.09, (75.0, 167.0, 391.0, 823.0), 500.0, -0.7),
         "crash": crash,
         "crash echo": in_a_tunnel(np.pad(crash, (0, LOOP_SAMPLES))),
+        "glass": _scattered_strikes(0.9, 22, (2300.0, 4600.0), 0.022, 6000.0, 16),
+        "clatter": _scattered_strikes(1.1, 7, (190.0, 520.0), 0.035, 1400.0, 17),
         "shift": _strike_sound(0.14, 0.03, (110.0,), 900.0),
         "blow-off": blow_off * (1.0 + 0.7 * np.sin(2 * pi * 21.0 * np.arange(len(blow_off)) / RATE)),
         **{

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nsmallest
-from math import sqrt
+from math import dist, sqrt
 
 from panda3d.core import NodePath, Point3
 
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.session.session import Snapshot
+from models.cars.damage import HEADLAMPS, TAIL_LAMPS, WINDOWS, Part
 from physics.snapshot import CarState
 
 from .engine_notes import EngineTimbre, timbre_of
@@ -22,6 +23,9 @@ RAIN_LEVEL = 0.045
 CRASH_DUCKING = 0.6  # share of a car's other sounds that its crash silences
 MAX_RIVAL_DISTANCE = 130.0  # m
 SPEED_OF_SOUND = 340.0  # m/s
+MAX_BREAKAGE_DISTANCE = 45.0  # m
+GLASS_PARTS = {*HEADLAMPS, *TAIL_LAMPS, *WINDOWS}
+BREAKAGE_STRENGTH = 0.8  # It is heard over a crash, and the two together must not clip.
 
 RivalEngine = tuple[EngineTimbre, float]
 """A rival is heard as a single loop. This is the timbre and the rpm of that loop."""
@@ -106,6 +110,13 @@ class Soundscape:
             voice.set(levels[name] * mixer.effects_volume, rates.get(name, rate))
         if self._has_rivals:
             self._place_rivals(cars, own, listener, pitch)
+
+    def play_breakage(self, car: CarState, parts: Sequence[Part], listeners: Sequence[CarState]) -> None:
+        """Those parts of `car` have just broken. It is as loud as it is for the nearest of the `listeners`."""
+        gap = min(dist(car[:3], listener[:3]) for listener in listeners)
+        if gap < MAX_BREAKAGE_DISTANCE:
+            for name in {"glass" if part in GLASS_PARTS else "clatter" for part in parts}:
+                self._mixer.play(name, BREAKAGE_STRENGTH * (1.0 - gap / MAX_BREAKAGE_DISTANCE) ** 2)
 
     def _is_in_tunnel(self, distance: float) -> bool:
         route = self._config.track.route

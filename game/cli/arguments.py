@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, get_args
 
 from game.drivers.skill import Level
-from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.config import MAX_CARS, MAX_LAPS, DamageMode
 from game.race.line_up import GridPlace
 from game.race.modes import ModeName
 from game.saves.choices import QualityName
@@ -70,6 +70,9 @@ OPTIONS = {
     ),
     "--laps": _value_option("N", type=_number_between(int, 1, MAX_LAPS)),
     "--autopilot": _switch("let the computer drive"),
+    "--damage": _value_option(
+        choices=get_args(DamageMode), help="full also affects the cars (default: looks, or the window's setting)"
+    ),
     "--mode": _value_option(choices=get_args(ModeName)),
     "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
     "--telemetry": _value_option("F.csv", type=Path, help="write the first car, a row for each tick"),
@@ -100,7 +103,7 @@ RACE_OPTIONS = (
     "--autopilot",
 )
 WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
-GAME_OPTIONS = (*RACE_OPTIONS, "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # taken when there is no command
+GAME_OPTIONS = (*RACE_OPTIONS, "--damage", "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
 
 
 class Command(NamedTuple):
@@ -113,7 +116,7 @@ REPLAY_ARGUMENT = (("file", "REPLAY"),)
 COMMANDS = {
     "simulate": Command(
         "drive --track by --inputs or --autopilot, with no window, as fast as possible",
-        (*RACE_OPTIONS, "--inputs", "--seconds", "--no-assists", "--telemetry", "--replay", "--json"),
+        (*RACE_OPTIONS, "--damage", "--inputs", "--seconds", "--no-assists", "--telemetry", "--replay", "--json"),
     ),
     "replay": Command("watch a replay", WINDOW_OPTIONS, REPLAY_ARGUMENT),
     "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=REPLAY_ARGUMENT),

@@ -8,6 +8,7 @@ from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
+from game.race.config import DamageMode
 from game.race.race import AfterTick
 from game.replay.playback import Playback
 from game.saves.choices import QualityName
@@ -31,6 +32,7 @@ def launch(
     plan: SessionConfig | None,
     playback: Playback | None,
     editing: Editing | None = None,
+    damage: DamageMode | None = None,
 ) -> int:
     signalled = []
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -40,7 +42,7 @@ def launch(
             print(f"tandem-drive: {notice}", file=sys.stderr)
         if size:  # full screen would ignore the size that was asked for
             app.profile.settings.set(full_screen=False)
-        flow = stack.enter_context(closing(Flow(app.ui, app.profile, app.graphics, after_tick)))
+        flow = stack.enter_context(closing(Flow(app.ui, app.profile, app.graphics, after_tick, damage)))
         if playback:
             flow.watch(playback)
         elif plan:

@@ -41,4 +41,5 @@ def run_play(options: Namespace) -> int:
         chosen = chosen_track(options) if options.track else None
         session = SessionConfig(config, [Player(PLAYER)], chosen, ghost) if config else None
         editing = Editing(options.edited) if options.command == "edit" else None
-        return launch(options.window, options.quality, options.quit_after, telemetry, session, playback, editing)
+        size, quality = options.window, options.quality
+        return launch(size, quality, options.quit_after, telemetry, session, playback, editing, options.damage)

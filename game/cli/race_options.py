@@ -62,7 +62,7 @@ def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig
         laps, countdown = options.laps or mode.usual_laps, mode.countdown
     level: Level = options.level or "medium"
     entrants = line_up(track, [player], rivals, level, grid=options.grid or "back", one_make=bool(options.one_make))
-    return RaceConfig(track, entrants, mode, laps, countdown)
+    return RaceConfig(track, entrants, mode, laps, countdown, damage=options.damage or "looks")
 
 
 def chosen_assists(options: Namespace) -> Assists:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from models.formats.files import FileError
 from models.tracks.road import Road
@@ -17,6 +18,8 @@ MAX_CARS = 40
 MAX_PLAYERS = 4
 MAX_LAPS = 99
 
+DamageMode = Literal["off", "looks", "full"]  # With "full", damage also affects how the cars drive.
+
 
 @dataclass(frozen=True)
 class RaceConfig:
@@ -29,6 +32,7 @@ class RaceConfig:
     countdown: int = 0  # ticks
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
     spare_slots: int = 0  # for cars that join later
+    damage: DamageMode = "looks"
 
     def __post_init__(self) -> None:
         if max(self.slots - 1, *(entrant.grid_slot for entrant in self.entrants)) >= self.max_cars:

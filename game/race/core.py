@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from input.controls import Controls
+from models.cars.damage import Damage
 from physics.exchange import Exchange
 from physics.settings import UPDATE_TICKS
 from physics.snapshot import state_fields
 
 from .config import RaceConfig
+from .damage_state import DamageWriter, damage_fields
 from .race import Race, SavedRace
 from .racer import NO_RACER, RacerState
 from .rewind import SAVE_TICKS, History
@@ -24,6 +26,7 @@ def make_exchange(config: RaceConfig) -> Exchange:
     controls = [("people", np.float64, (len(config.people), len(Controls._fields))), ("rewind", np.int64, ())]
     state = [
         *state_fields(config.scene),
+        *damage_fields(config.slots),
         ("racers", np.float64, (config.slots, len(RacerState._fields))),
         ("rewinds", np.int64, ()),  # so far
         # While this is above 0, the previous and the current state are saved moments, to be blended by this share.
@@ -35,6 +38,12 @@ def make_exchange(config: RaceConfig) -> Exchange:
 class Moment(NamedTuple):
     race: SavedRace
     racers: NDArray[np.float64]  # as `write` has them
+    damage: tuple[Damage, ...]
+    debris: bytes
+
+    @staticmethod
+    def of(race: Race, racers: NDArray[np.float64]) -> "Moment":
+        return Moment(race.save(), racers.copy(), race.damage.cars, race.damage.wreckage.poses)
 
 
 class RaceCore:
@@ -48,6 +57,7 @@ class RaceCore:
         self._racer_rows = np.zeros((race.config.slots, len(RacerState._fields)))
         self._rows_tick = 0  # up to which the rows are current
         self._fill_every_row()
+        self._damage = DamageWriter(race.config.slots)
 
     def advance(self, controls: NDArray[Any]) -> None:
         race, history = self.race, self._history
@@ -63,7 +73,7 @@ class RaceCore:
                 race.hold(slot, Controls._make(row))
         race.tick()
         if history and race.simulation.ticks % SAVE_TICKS == 0 and race.time > 0.0:
-            history.keep(Moment(race.save(), self._latest_rows().copy()))
+            history.keep(Moment.of(race, self._latest_rows()))
 
     def _may_rewind(self) -> bool:
         (slot,) = self._people
@@ -82,10 +92,13 @@ class RaceCore:
             # The cars are drawn as the later moment has them, so a slot that changed hands must name the later entrant.
             same_entrant = earlier.racers[:, _NUMBER] == later.racers[:, _NUMBER]
             state["racers"] = np.where(same_entrant[:, None], earlier.racers, later.racers)
+            self._damage.write(state, earlier.damage, earlier.debris, later.debris)
         else:
             self.race.simulation.write(state)
             state["racers"] = self._latest_rows()
             state["rewinding"] = 0.0
+            damage = self.race.damage
+            self._damage.write(state, damage.cars, damage.wreckage.poses, damage.wreckage.next_poses)
 
     def _latest_rows(self) -> NDArray[np.float64]:
         racers, ticks = self.race.racers, self.race.simulation.ticks

@@ -7,12 +7,14 @@ from game.drivers.driver import Driver
 from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED
 from input.controls import NEUTRAL, Controls
 from physics import bullet_step
+from physics.debris import STEP_TICKS
 from physics.saving import Saved
 from physics.settings import DT, UPDATE_TICKS
 from physics.simulation import SavedSimulation, Simulation
 
 from .conditions import apply_slipstream
 from .config import RaceConfig
+from .damage import RaceDamage
 from .entrant import Entrant
 from .entry import Entry
 from .field import Field, SlotChange
@@ -33,6 +35,7 @@ class SavedRace(NamedTuple):
     simulation: SavedSimulation
     field: Saved
     start: Saved
+    damage: Saved
 
 
 class Race:
@@ -48,6 +51,7 @@ class Race:
         self.config = config
         self.simulation = Simulation(config.scene, step)
         self._field = Field(config, self.simulation, {} if roster is None else roster)
+        self.damage = RaceDamage(config, self.simulation, self._field, step)
         self._after_tick = after_tick
         self._just_restored = False
         self._start = StandingStart()
@@ -67,6 +71,9 @@ class Race:
             simulation.tick(self._start.controls(asked))
         else:
             simulation.tick(asked)
+        if simulation.impacts or simulation.ticks % STEP_TICKS == 0:
+            self.damage.update()
+        if simulation.resets_asked and tick >= self.config.countdown:
             for slot in simulation.resets_asked:
                 self._rescue(field.racers[slot])
 
@@ -80,6 +87,7 @@ class Race:
 
     def _change_slot(self, change: SlotChange) -> None:
         self._field.apply(change)
+        self.damage.change_slot(change.slot)
 
     def _ask_drivers(self) -> list[Controls]:
         """By slot."""
@@ -172,14 +180,16 @@ class Race:
 
     def save(self) -> SavedRace:
         """It changes nothing."""
-        return SavedRace(self.simulation.save(), self._field.save(), self._start.save())
+        return SavedRace(self.simulation.save(), self._field.save(), self._start.save(), self.damage.save())
 
     def restore(self, saved: Saved) -> None:
-        simulation, field, start = saved
+        simulation, field, start, damage = saved
         self.simulation.restore(simulation)
         self._field.restore(field)
         self._start.restore(start)
+        self.damage.restore(damage)
         self._just_restored = True
 
     def close(self) -> None:
+        self.damage.close()
         self.simulation.close()

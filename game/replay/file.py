@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from game.drivers.skill import Skill
 from game.drivers.version import DRIVERS_VERSION
-from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, RaceConfig
+from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, DamageMode, RaceConfig
 from game.race.entrant import Entrant
 from game.race.field import SlotChange
 from game.race.laps import SECTORS
@@ -41,6 +41,7 @@ from models.tracks.schema import shared_track_text
 from models.tracks.track import Track
 from physics.settings import TICK_RATE
 
+from .damage import FRAME_COLUMNS, MAX_CHANGES, MAX_FRAMES, DamageChange
 from .fingerprint import this_platform
 from .packing import pack, unpack
 from .props import COLUMNS as PROP_COLUMNS
@@ -131,6 +132,9 @@ class Replay(Table, frozen=True, kw_only=True):
     props: bytes = b""
     rewinds: Annotated[tuple[Tick, ...], msgspec.Meta(max_length=100_000)] = ()
     eliminate_every: Annotated[int, between(0, 3600)] = 0  # s; 0 unless it is an elimination race
+    damage: DamageMode = "off"  # as it was in formats 1 and 2
+    damage_changes: Annotated[tuple[DamageChange, ...], msgspec.Meta(max_length=MAX_CHANGES + MAX_CARS)] = ()
+    debris: Annotated[bytes, msgspec.Meta(max_length=4 * FRAME_COLUMNS * MAX_FRAMES)] = b""
 
     def __post_init__(self) -> None:
         count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
@@ -142,6 +146,8 @@ class Replay(Table, frozen=True, kw_only=True):
             or self.last_tick > max_ticks(self.slots)
             or len(self.poses) != 4 * len(CHANNELS) * self.slots * (count + 1)
             or len(self.props) % (4 * PROP_COLUMNS)
+            or len(self.debris) % (4 * FRAME_COLUMNS)
+            or any(change.slot >= self.slots for change in self.damage_changes)
             or max(*self.cameras, (self.players or 1) - 1) >= len(self.drivers)
             or any(
                 driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.everyone
@@ -187,6 +193,7 @@ class Replay(Table, frozen=True, kw_only=True):
             self.laps,
             self.countdown,
             spare_slots=self.spare_slots,
+            damage=self.damage,
         )
         try:
             for latecomer in self.everyone[len(self.drivers) :]:
@@ -247,6 +254,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
             )
         )
     latecomers = iter(drivers[len(config.entrants) :])
+    damage = recording.damage.until(last)
     return Replay(
         physics=PHYSICS_VERSION,
         drivers_version=DRIVERS_VERSION,
@@ -269,6 +277,9 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         props=pack_props(recording.props[:], last // POSE_EVERY),
         rewinds=tuple(tick for tick in recording.rewinds if tick < last),
         eliminate_every=config.mode.interval if isinstance(config.mode, EliminationMode) else 0,
+        damage=config.damage,
+        damage_changes=tuple(damage.changes),
+        debris=damage.packed_frames(),
     )
 
 

@@ -12,10 +12,12 @@ from game.race.entrant import Entrant
 from game.race.laps import SECTORS, lap_times
 from game.race.penalties import cut_laps
 from game.race.racer import NO_RACER, RacerState, timed_state
+from models.cars.damage import Damage
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
+from .damage import DamagePlayback
 from .file import Replay, load_replay
 from .props import PropPlayback
 from .recording import CHANNELS, POSE_EVERY
@@ -113,6 +115,15 @@ class Playback:
     @cached_property
     def _props(self) -> PropPlayback:
         return PropPlayback(self.replay.props, self.config.track.props)
+
+    def damage(self, time: float) -> tuple[tuple[Damage, ...], np.ndarray | None]:
+        """Each slot's, and the poses of the parts that have come off."""
+        tick = time / DT + self.replay.countdown
+        return self._damage.cars(tick), self._damage.debris(tick)
+
+    @cached_property
+    def _damage(self) -> DamagePlayback:
+        return DamagePlayback(self.replay.damage_changes, self.replay.debris, self.replay.slots)
 
     def distances(self, car: int) -> np.ndarray:
         return self._poses[:, car, _DISTANCE]

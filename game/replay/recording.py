@@ -20,11 +20,14 @@ from game.race.laps import SECTORS, lap_times
 from game.race.penalties import Cut, cut_laps
 from game.race.race import AfterTick, Race
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
+from models.cars.damage import UNDAMAGED
 from physics import bullet_step
+from physics.debris import STEP_TICKS
 from physics.saving import Saved
 from physics.settings import DT, TICK_RATE
 from physics.snapshot import CarState
 
+from .damage import DamageLog
 from .props import COLUMNS, MAX_ROWS
 
 POSE_EVERY = 16  # ticks
@@ -69,6 +72,7 @@ class Recording:
         """For each prop that was awake at each pose: its index, the pose's, its position and its quaternion."""
         self.changes = {number: array("i") for number in config.people}
         """For each person: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
+        self.damage = DamageLog((UNDAMAGED,) * config.slots)
         self.slot_changes: tuple[SlotChange, ...] = ()
         self.ticks = 0  # up to which all of it is complete
         self.rewinds: tuple[int, ...] = ()
@@ -113,6 +117,7 @@ class Recording:
             poses=self.poses[: (pose + 1) * self.config.slots * len(CHANNELS)],
             props=self.props[: COLUMNS * bisect_right(self.props[1::COLUMNS], pose)],
             changes=changes,
+            damage=self.damage.until(tick),
             slot_changes=slot_changes,
             ticks=min(self.ticks, pose * POSE_EVERY),
             rewinds=(*(earlier for earlier in self.rewinds if earlier < tick), tick),
@@ -164,8 +169,10 @@ class RecordedRace(Race):
     def tick(self) -> None:
         super().tick()
         ticks = self.simulation.ticks
-        if ticks % POSE_EVERY == 0 and ticks <= self._record_until:
-            self._recording.add_poses(self)
+        if ticks % STEP_TICKS == 0 and ticks <= self._record_until:
+            self._recording.damage.add(ticks, self.damage)
+            if ticks % POSE_EVERY == 0:
+                self._recording.add_poses(self)
 
     def _change_slot(self, change: SlotChange) -> None:
         super()._change_slot(change)

@@ -38,7 +38,8 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
 
     again = make_replay(recording)
     same_times = _times(again) == _times(replay)
-    if same_times and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
+    same_damage = again.damage_changes == replay.damage_changes
+    if same_times and same_damage and pack_poses(recording, replay.first_tick, replay.last_tick) == replay.poses:
         return Verdict(True, "its controls give exactly its times and poses")
     if replay.drivers_version != DRIVERS_VERSION and race.computer_has_driven:
         return Verdict(

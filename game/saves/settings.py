@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, force_setattr, replace
 
 from game.drivers.skill import Level
-from game.race.config import MAX_CARS, MAX_LAPS
+from game.race.config import MAX_CARS, MAX_LAPS, DamageMode
 from game.race.entrant import Entrant
 from game.race.line_up import GridPlace, line_up
 from input.bindings import DEFAULTS, Binding, Bindings, BindingSlots, PadControl, Response
@@ -58,6 +58,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     traction_control: bool = True
     counter_steer: bool = True
     automatic_gears: bool = True
+    damage: DamageMode = "looks"
     levelling: bool = True
     hill_hold: bool = True
 

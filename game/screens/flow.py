@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from game.editor.model.document import TrackDocument
-from game.race.config import RaceConfig
+from game.race.config import DamageMode, RaceConfig
 from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, Mode
 from game.race.placing import Placing
 from game.race.race import AfterTick
@@ -66,7 +66,17 @@ def _editor_rows(plan: SessionConfig) -> list[Row]:
 
 
 class Flow:
-    def __init__(self, ui: Ui, profile: Profile, graphics: Graphics, after_tick: AfterTick | None = None) -> None:
+    def __init__(
+        self,
+        ui: Ui,
+        profile: Profile,
+        graphics: Graphics,
+        after_tick: AfterTick | None = None,
+        forced_damage: DamageMode | None = None,
+    ) -> None:
+        """`forced_damage` holds until the player picks another in the settings."""
+        self._forced_damage = forced_damage
+        self._saved_damage = profile.settings.value.damage
         self._ui = ui
         self._screens = ui.screens
         self._profile = profile
@@ -237,7 +247,8 @@ class Flow:
         ui = self._ui
         profile = self._profile
         plan = plan.moved_to(track_view.track)
-        session = PlaySession(first or plan, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
+        driven = (first or plan).with_damage(self._damage_mode())
+        session = PlaySession(driven, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
 
         def restart() -> None:
             if plan.later_round and plan.later_round.on_restart:
@@ -260,6 +271,11 @@ class Flow:
         on_restart_key = partial(pause, "", RESTART_ROUND) if plan.later_round else restart
         exits = DriveExits(pause, partial(self._show_results, track_view, session, restart), on_restart_key, reloaded)
         return DrivingScreen(ui, profile.settings, self._graphics, track_view, session, exits)
+
+    def _damage_mode(self) -> DamageMode:
+        if (chosen := self._profile.settings.value.damage) != self._saved_damage:
+            self._forced_damage = None
+        return self._forced_damage or chosen
 
     def _pause_rows(self, session: PlaySession, restart: Callable[[], None]) -> list[Row]:
         def end_race() -> None:

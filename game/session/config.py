@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from game.race.config import RaceConfig
+from game.race.config import DamageMode, RaceConfig
 from game.race.placing import Placing
 from game.replay.playback import Ghost
 from input.player_input import PlayerInput
@@ -51,6 +51,9 @@ class SessionConfig:
     def moved_to(self, track: Track) -> "SessionConfig":
         ghost = self.ghost if track.digest == self.race.track.digest else None
         return replace(self, race=replace(self.race, track=track), ghost=ghost)
+
+    def with_damage(self, mode: DamageMode) -> "SessionConfig":
+        return self if mode == self.race.damage else replace(self, race=replace(self.race, damage=mode))
 
     def free_drive_near(self, point: Point) -> "SessionConfig":
         """For a lone player to carry on from. Part of a lap is no race and no record."""

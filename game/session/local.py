@@ -6,6 +6,7 @@ from time import perf_counter
 
 from game.race.config import RaceConfig
 from game.race.core import RaceCore, make_exchange
+from game.race.damage_state import DamageReader
 from game.race.entrant import Entrant
 from game.race.race import AfterTick, Race
 from game.race.racer import RacerState, standings
@@ -59,6 +60,7 @@ class LocalSession:
         self.sent = dict.fromkeys(config.people, NEUTRAL)
         """The latest controls for each car that a person drives."""
         self._prop_moves = -1
+        self._damage = DamageReader(config.slots)
         self._rolling_start = bool(config.run_up)
         self._steering = {car: config.vehicles[car].steering for car in config.people}
         self._exchange = make_exchange(config)
@@ -99,6 +101,7 @@ class LocalSession:
         share, apart = (rewinding, SAVE_TICKS) if rewinding else (share, 1)
         racers = [RacerState._make(row) for row in state["racers"].tolist()]
         drawn_moves, self._prop_moves = self._prop_moves, int(state["prop_moves"])
+        self._damage.read(state, share)
         self.snapshot = Snapshot(
             time=(int(state["tick"]) + (share - 1.0) * apart - self.config.countdown) * DT,
             entrants=[self._roster.get(int(racer.number)) for racer in racers],
@@ -109,6 +112,8 @@ class LocalSession:
             props=blend_props(state, share) if track.props and drawn_moves != self._prop_moves else None,
             rewinding=bool(rewinding),
             rewinds=int(state["rewinds"]),
+            damage=self._damage.cars,
+            debris=self._damage.debris,
         )
         if not (self.physics.paused or rewinding or (self._rolling_start and self.snapshot.time < 0.0)):
             self.snapshot = self._steer_ahead(self.snapshot, share * DT + min(dt, MAX_STEERING_LEAD))

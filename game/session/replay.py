@@ -28,7 +28,9 @@ class ReplaySession:
         cars, distances = self.playback.at(self.time)
         racers = self.playback.racers(self.time, distances)
         props = self.playback.props(self.time) if self.config.track.props else None
-        return Snapshot(self.time, self.playback.entrants(self.time), cars, racers, standings(racers), props=props)
+        entrants = self.playback.entrants(self.time)
+        damage, debris = self.playback.damage(self.time)
+        return Snapshot(self.time, entrants, cars, racers, standings(racers), props=props, damage=damage, debris=debris)
 
     def close(self) -> None:
         pass

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.racer import RacerState
+from models.cars.damage import Damage
 from models.geometry.mesh import Array
 from physics.snapshot import CarState, WalkerState
 
@@ -22,6 +23,9 @@ class Snapshot(NamedTuple):
     props: Array | None = None  # their matrices; None if none has moved since the last snapshot
     rewinding: bool = False
     rewinds: int = 0  # so far
+    # These two are the very objects of the last snapshot, unless they have changed.
+    damage: Sequence[Damage] = ()  # by slot
+    debris: Array | None = None  # the parts that have come off, as `debris.pose_rows`
 
 
 class Session(Protocol):

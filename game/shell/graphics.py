@@ -127,7 +127,8 @@ class Graphics:
 
     def open_scene(self, track_view: TrackView, config: RaceConfig, viewports: int) -> SceneView:
         track_view.add_lettering(self.sign_font)
-        return SceneView(self._window.output, track_view, starting_entrants(config), viewports, self.quality)
+        entrants = starting_entrants(config)
+        return SceneView(self._window.output, track_view, entrants, viewports, self.quality, config.damage != "off")
 
     def open_overview(self, track_view: TrackView) -> SceneView:
         """An overview of the track for the editor. It needs no `prepare`.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from game.audio.soundscape import Soundscape
+from game.session.breakages import BreakageWatcher
 from game.session.session import Session, Snapshot
 from game.view.cameras.camera import Shot
 from game.view.slots import SlotWatcher, starting_entrants
@@ -22,6 +23,7 @@ class Presenter:
         self._sound = sound
         self.scene = graphics.open_scene(track_view, session.config, viewports)
         self._slots = SlotWatcher(starting_entrants(session.config))
+        self._breakages = BreakageWatcher()
 
     def poll(self, dt: float) -> Snapshot | None:
         """The session's snapshot. The scene and the sound are given the cars that are in it."""
@@ -44,6 +46,10 @@ class Presenter:
         """Call after `poll`. `shots` has one for each viewport. The cars in `heard` sound as they do from inside."""
         pace = self._session.pace
         self._graphics.prepare(self.scene)
+        for slot, parts in self._breakages.breakages(snapshot):
+            self.scene.scatter_shards(slot, snapshot.cars[slot], parts)
+            if self._sound:
+                self._sound.play_breakage(snapshot.cars[slot], parts, [snapshot.cars[own] for own in heard])
         self.scene.draw(snapshot, shots, dt * pace, field_of_view, shift)
         if self._sound:
             self._sound.update(snapshot, heard, self.scene.viewports.cameras[0], dt * pace, min(1.0, pace**0.5))

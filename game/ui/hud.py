@@ -13,10 +13,12 @@ from game.view.slots import SlotWatcher, starting_entrants
 from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
+from . import damage_gauge
 from .canvas import Pen
 from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
 from .cut_notice import CutNotice
+from .damage_gauge import DamageGauge
 from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
@@ -60,6 +62,8 @@ class Hud:
         self._slots = SlotWatcher([None] * config.slots)
         self._entrants: dict[int, Entrant] = {}
         self._dial_pen = pen.group(right - 78, bottom - 92)
+        self._gauge_pen = pen.group(right - damage_gauge.WIDTH, bottom - 174 - damage_gauge.HEIGHT)
+        self._gauge: DamageGauge | None = None
         self._map: Minimap | None = None
         self._co_driver: CoDriver | None = None
         self._cut_notice: CutNotice | None = None
@@ -146,10 +150,14 @@ class Hud:
     def _build_own_car(self, entrant: Entrant | None) -> None:
         self._dial_pen.clear()
         self._name_pen.clear()
+        self._gauge_pen.clear()
+        self._gauge = None
         if not entrant:
             return
         self._steering = entrant.vehicle_on(self._config.track).steering
         self._dial = Dial(self._dial_pen, entrant.car.settings.torque_curve[-1][0], self._miles)
+        if self._config.damage == "full":
+            self._gauge = DamageGauge(self._gauge_pen, entrant.vehicle_on(self._config.track))
         if self._compact:
             pen = self._name_pen
             _plate(pen, MARGIN, MARGIN + 80, 136, 30)
@@ -234,6 +242,8 @@ class Hud:
         self._dial_pen.show(not snapshot.walker.left(self._player))
         if racer.present:
             self._dial.update(car, car.steer / self._steering.lock(car.speed))
+        if self._gauge:
+            self._gauge.update(snapshot.damage[self._player])
         count = self._countdown_text(time)
         self._countdown.set(count)
         self._countdown_box.show(count)

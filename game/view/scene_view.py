@@ -8,6 +8,7 @@ from game.race.entrant import Entrant
 from game.session.session import Snapshot
 from game.view.cameras.camera import Shot
 from game.view.cars.car_view import DETAILED_RANGE, CarView
+from game.view.cars.damage_view import DamageView
 from game.view.effects.car_effects import Effects
 from game.view.effects.dirt import Dirt
 from game.view.effects.streaks import Streaks
@@ -23,6 +24,7 @@ from game.view.rendering.viewports import FAR_PLANE, Viewports
 from game.view.world.props_view import PropsView, WalkerView
 from game.view.world.track_view import FLOOR_TILE_SIZE, TrackView
 from input.native_text import native_text
+from models.cars.damage import Part
 from models.cars.spec import Car
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState, WalkerState
@@ -41,8 +43,10 @@ class SceneView:
         entrants: Sequence[Entrant | None],
         players: int,
         quality: Quality,
+        damage: bool = False,
     ) -> None:
-        """`entrants` has an item for every slot."""
+        """`entrants` has an item for every slot. `damage` says whether to get their cars ready for it."""
+        self._expects_damage = damage
         self._slot_count = len(entrants)
         self.track_view = track_view
         self._window = window
@@ -57,6 +61,7 @@ class SceneView:
         self.cars: dict[int, CarView] = {}
         """By slot, like `car_settings`. An empty slot is left out."""
         self.car_settings: dict[int, VehicleSettings] = {}
+        self.damage = DamageView(self._car_layer, self.cars, track_view.quality.detail_range)
         self._dirt: dict[int, Dirt] = {}
         self._walkers: dict[int, WalkerView] = {}
         self._effects = Effects(self.root, track_view.theme, quality)
@@ -78,6 +83,7 @@ class SceneView:
 
     def set_slot(self, slot: int, entrant: Entrant | None) -> None:
         """Removes all that belongs to the car in that slot, and adds the entrant's."""
+        self.damage.start_afresh()
         if slot in self.cars:
             self.cars.pop(slot).remove()
             del self.car_settings[slot]
@@ -87,6 +93,8 @@ class SceneView:
                 walker.remove()
         if entrant:
             car = self.add_car(entrant.car, entrant.paint)
+            if self._expects_damage:
+                car.prepare_for_damage()
             self.cars[slot] = car
             self.car_settings[slot] = entrant.car.settings
             self._dirt[slot] = Dirt(car.root, self.track_view.theme)
@@ -179,6 +187,7 @@ class SceneView:
             self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE_SIZE), y - y % (2 * FLOOR_TILE_SIZE), 0.0)
+        self.damage.update(snapshot, shots)
         for slot, view in self.cars.items():
             car = cars[slot]
             view.update(car, close[slot])
@@ -186,7 +195,7 @@ class SceneView:
         lighting = self.track_view.lighting
         lighting.advance(dt)
         if self._shading.beams:
-            lighting.aim_headlights(self._shading.beams, cars, self.car_settings, shots)
+            lighting.aim_headlights(self._shading.beams, cars, self.car_settings, shots, snapshot.damage)
         self._effects.update(cars, close, snapshot.racers, lighting.clock, dt)
         if snapshot.props is not None:
             self._props.update(snapshot.props)
@@ -194,6 +203,10 @@ class SceneView:
             self._draw_walker(snapshot.walker, dt)
         if self._sun:
             self._sun.follow(shots[0])
+
+    def scatter_shards(self, slot: int, car: CarState, parts: Sequence[Part]) -> None:
+        """From those parts of the car in that slot, which have just broken."""
+        self._effects.emit_shards(slot, car, parts)
 
     def show_lettering(self, shown: bool) -> None:
         """Shows or hides the text on signs. Behind a menu, it would be confused with the menu's own text."""

@@ -18,13 +18,13 @@ EXAMPLES = {
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
-    "--weather": "rain", "--time": "dusk", "--from": "5",
+    "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full",
 }  # fmt: skip
 RACE = "--track --reverse --weather --time --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
 WINDOW = "--quality --window --quit-after"
 TAKEN = {
-    "": f"{RACE} {WINDOW} --mode --ghost",
-    "simulate": f"{RACE} --inputs --seconds --no-assists --replay --json",
+    "": f"{RACE} {WINDOW} --damage --mode --ghost",
+    "simulate": f"{RACE} --damage --inputs --seconds --no-assists --replay --json",
     "replay x": WINDOW,
     "edit": WINDOW,
     "verify x": "",

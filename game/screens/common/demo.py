@@ -133,7 +133,9 @@ class Demo:
         self.close()
         track = track_view.track
         route = track_view.track.route
-        config = RaceConfig(track, self._entrants, RACE)
+        config = RaceConfig(
+            track, self._entrants, RACE, damage="off"
+        )  # The garage shows the player's car from this race.
         self._session = LocalSession(config, self._pacer)
         self._presenter = Presenter(self._session, self._graphics, track_view, 1, None)
         self._presenter.scene.show_lettering(False)

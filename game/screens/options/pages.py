@@ -19,6 +19,12 @@ from .pad_setup import PadSetupScreen
 
 TENTHS = [step / 10 for step in range(11)]
 MIRROR_NAMES = {"off": "Off", "inside": "In the car", "always": "Always"}
+DAMAGE_NAMES = {"off": "Off", "looks": "Looks only", "full": "Affects the car"}
+DAMAGE_NOTES = {
+    "off": "Cars stay as new.",
+    "looks": "Cars dent and lose parts, but drive as new.",
+    "full": "Crashes cost power and downforce, add drag and bend the steering, for rivals too.",
+}
 PRESET_NOTES = {
     "assisted": "The car looks after itself. Drift with the handbrake.",
     "sport": "The throttle can start a slide, and you get help to hold it.",
@@ -104,6 +110,11 @@ def _assist_rows(settings: SettingsFile) -> list[Row]:
         _toggle_row(settings, "Hill hold", "hill_hold", "Keeps a stopped car from rolling down a slope."),
         _toggle_row(settings, "Gears", "automatic_gears", texts=("Manual", "Automatic")),
     ]
+
+
+def _damage_rows(settings: SettingsFile) -> list[Row]:
+    note = f"{DAMAGE_NOTES[settings.value.damage]} A change takes effect at the next start or restart."
+    return [_setting_row(settings, "Damage", "damage", list(DAMAGE_NAMES), DAMAGE_NAMES.__getitem__, note)]
 
 
 def _pad_rows(settings: SettingsFile) -> list[Row]:
@@ -205,6 +216,7 @@ class OptionsScreen(Menu):
             page("Camera and HUD", partial(_view_rows, settings)),
             page("Sound", partial(_sound_rows, settings)),
             page("Assists", partial(_assist_rows, settings)),
+            page("Damage", partial(_damage_rows, settings)),
             Row("Controls", lambda: push(ControlsScreen(ui, settings))),
             Row("Stick and rumble", lambda: push(PadPage(ui, settings))),
             page("Set up a pad or wheel", partial(_pad_setup_rows, ui, settings)),

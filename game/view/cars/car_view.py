@@ -1,5 +1,6 @@
 """Draws one car from its snapshots."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import atan2, copysign, degrees, pi
@@ -14,6 +15,7 @@ from game.view.rendering.layers import CASTS_SHADOW, EVERY_CAMERA
 from game.view.rendering.quality import Quality
 from models.cars.body import build_model
 from models.cars.cockpit import Cockpit, build_cockpit
+from models.cars.damage import UNDAMAGED, Damage, Part
 from models.cars.shape import PAINT, CarShape
 from models.cars.spec import Car
 from models.geometry.mesh import Array, rgb
@@ -21,6 +23,7 @@ from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .cockpit_view import CockpitView
+from .damage_kit import Body, damage_kit
 
 # The distances at which a car changes to a simpler model, and at which it disappears.
 DETAILED_RANGE = 0.105  # times the quality's detail range
@@ -43,17 +46,23 @@ def build_parts(car: Car, fine: bool) -> tuple[list[Array], Cockpit]:
     return [smooth_vertices(part) for part in (*body, model.wheel.scaled(-1, 1, 1), model.wheel)], build_cockpit(shape)
 
 
-def _painted(vertices: Array, paint: str) -> GeomNode:
+def _painted(vertices: Array, paint: str) -> Array:
     blank, wanted = (np.rint(255.0 * colour[:4]).astype(np.uint8) for colour in (PAINT, rgb(paint)))
     vertices = vertices.copy()
     vertices["color"][(vertices["color"] == blank).all(axis=-1)] = wanted
-    return make_node(vertices)
+    return vertices
 
 
 class CarView:
     def __init__(self, bodies: NodePath, shadows: NodePath, car: Car, paint: str, quality: Quality) -> None:
         parts, self._cockpit = build_parts(car, quality.per_pixel)
-        shell, cabin, lamps, medium_body, distant, left_wheel, right_wheel = (_painted(part, paint) for part in parts)
+        painted = [_painted(part, paint) for part in parts]
+        shell, cabin, lamps, medium_body, distant, left_wheel, right_wheel = map(make_node, painted)
+        self._whole = Body._make(painted[: len(Body._fields)])
+        self._body_nodes = shell, cabin, lamps, medium_body, distant
+        self._fine = quality.per_pixel
+        self.damage = UNDAMAGED
+        """What it shows."""
         self._settings = car.settings
         self._paint = paint
         self._origin = Vec3(0.0, car.settings.body_centre, -car.settings.centre_height)
@@ -75,6 +84,7 @@ class CarView:
             )
             for x, y, _ in wheel_layout(car.settings)
         ]
+        self._straight_wheels = self._wheels
         for wheel, _, _ in self._wheels:
             wheel.name = "wheel"
         self._hub_height = car.settings.wheel_radius - car.settings.centre_height
@@ -109,9 +119,40 @@ class CarView:
         if view in self.eyes and not self.inside:
             self.inside = CockpitView(self._detailed, self._cockpit, self._settings, self._paint)
             self.inside.root.hide(EVERY_CAMERA)
+            self._crack_windscreen()
         if self.inside:
             (self.inside.root.show if view in self.eyes else self.inside.root.hide)(camera)
         (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
+
+    def prepare_for_damage(self) -> None:
+        """So that its first dent takes no longer than any other."""
+        damage_kit(self._car, self._fine)
+
+    def dent(self, damage: Damage) -> Iterator[None]:
+        """Builds its body afresh, in short steps. Nothing changes until the last."""
+        kit = damage_kit(self._car, self._fine)
+        nodes = []
+        for node in kit.dent(self._whole, damage, self._paint):
+            if node:
+                nodes.append(node)
+            yield
+        for shown, new in zip(self._body_nodes, nodes, strict=True):
+            shown.remove_all_geoms()
+            shown.add_geoms_from(new)
+        pairs = zip(self._straight_wheels, kit.wheel_shifts(damage), strict=True)
+        self._wheels = [(wheel, x + aside, y + ahead) for (wheel, x, y), (aside, ahead) in pairs]
+        self.damage = damage
+        self._crack_windscreen()
+
+    def _crack_windscreen(self) -> None:
+        if self.inside:
+            cracked = self.damage.is_broken(Part.WINDSCREEN)
+            self.inside.show_cracks(damage_kit(self._car, self._fine).windscreen_cracks if cracked else None)
+
+    def lost_part(self, part: Part) -> GeomNode | None:
+        """A model of that part alone, if it is one that comes off this car."""
+        vertices = damage_kit(self._car, self._fine).pieces.get(part)
+        return None if vertices is None else make_node(_painted(vertices, self._paint))
 
     def update(self, car: CarState, close: bool = True) -> None:
         """Wheels and lamps are left alone unless a camera is `close`."""

@@ -12,6 +12,7 @@ from game.race.racer import RacerState
 from game.view.cameras.camera import rotation
 from game.view.rendering.lighting import ground_light
 from game.view.rendering.quality import Quality
+from models.cars.damage import TAIL_LAMPS, WINDOWS, Part
 from models.geometry.mesh import Array, mix, rgb
 from models.scenery.themes import Theme
 from models.tracks.road_mesh import TRAP_COLOUR
@@ -38,7 +39,25 @@ CLOUD = ParticleKind(first_size=0.6, last_size=2.4, lifetime=1.1)
 SPARK = ParticleKind(first_size=0.022, last_size=0.012, lifetime=0.55, gravity=9.8, streak=0.014, hardness=1.0)
 STONE = ParticleKind(first_size=0.04, last_size=0.03, lifetime=0.7, gravity=9.8, hardness=1.0)
 CHIP = ParticleKind(first_size=0.1, last_size=0.09, lifetime=1.2, gravity=9.8, hardness=1.0)
+SHARD = ParticleKind(first_size=0.035, last_size=0.03, lifetime=1.1, gravity=9.8, streak=0.003, hardness=1.0)
 SPARK_TINT: Tint = (1.0, 0.8, 0.36, 1.0)
+GLASS_TINT: Tint = (0.8, 0.92, 1.0, 1.0)
+RED_GLASS_TINT: Tint = (1.0, 0.16, 0.12, 1.0)
+SHARDS_PER_LAMP = 12
+SHARDS_PER_WINDOW = 26
+# Where each part that shatters is: shares of the way to the car's right side, to its nose and to its roof.
+GLASS_PLACES = {
+    Part.LEFT_HEADLAMP: (-0.7, 0.9, 0.5),
+    Part.RIGHT_HEADLAMP: (0.7, 0.9, 0.5),
+    Part.LEFT_TAIL_LAMP: (-0.7, -1.0, 0.55),
+    Part.RIGHT_TAIL_LAMP: (0.7, -1.0, 0.55),
+    Part.WINDSCREEN: (0.0, 0.3, 0.9),
+    Part.REAR_WINDOW: (0.0, -0.6, 0.9),
+    Part.LEFT_WINDOW: (-0.85, -0.1, 0.85),
+    Part.RIGHT_WINDOW: (0.85, -0.1, 0.85),
+    Part.LEFT_MIRROR: (-1.0, 0.3, 0.7),
+    Part.RIGHT_MIRROR: (1.0, 0.3, 0.7),
+}
 
 
 def ground_colour(theme: Theme, surface: Surface) -> Array:
@@ -117,6 +136,18 @@ class Effects:
             self._previous[index] = car
         self._marks.flush()
         self._particles.flush()
+
+    def emit_shards(self, index: int, car: CarState, parts: Sequence[Part]) -> None:
+        settings = self._car_settings[index]
+        width, length, height = settings.size
+        for part in GLASS_PLACES.keys() & parts:
+            across, along, up = GLASS_PLACES[part]
+            place = Vec3(0.5 * width * across, 0.5 * length * along + settings.body_centre, height * up)
+            point = Vec3(car.x, car.y, car.z) + rotation(car).xform(place - Vec3.up() * settings.centre_height)
+            tint = RED_GLASS_TINT if part in TAIL_LAMPS else GLASS_TINT
+            count = SHARDS_PER_WINDOW if part in WINDOWS else SHARDS_PER_LAMP
+            for _ in self._repeats(count * (0.5 + 0.5 * self._amount)):
+                self._particles.add(index, SHARD, point, tint, self._scatter(car, 0.85, 2.8, 4.5))
 
     def _repeats(self, expected: float) -> range:
         """Rounds up or down at random, so that the average is `expected`."""

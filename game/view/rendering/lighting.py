@@ -7,6 +7,7 @@ import numpy as np
 from panda3d.core import NodePath, PTA_float, PTA_LVecBase4f, Vec3, Vec4
 
 from game.view.cameras.camera import Shot, rotation
+from models.cars.damage import HEADLAMPS, TAIL_LAMPS, UNDAMAGED, Damage
 from models.geometry.mesh import Array, rgb
 from models.scenery.themes import Theme
 from physics.settings import VehicleSettings
@@ -44,6 +45,8 @@ class Lighting:
         finishes, patterns, specials = map(uniform_array, finish_tables(theme))
         self._clock = PTA_float.empty_array(1)
         self._beams = uniform_array(np.zeros((2 * MAX_HEADLIGHT_CARS, 4)))
+        self._lamps = uniform_array(np.ones((MAX_HEADLIGHT_CARS, 4)))
+        self._broken = [0] * MAX_HEADLIGHT_CARS  # the `Damage.broken` that each row of `_lamps` is for
         root.set_shader_inputs(
             to_sun=Vec3(*theme.to_sun),
             sunlight=Vec3(*theme.sunlight),
@@ -57,6 +60,7 @@ class Lighting:
             patterns=patterns,
             specials=specials,
             beams=self._beams,
+            lamps=self._lamps,
             clock=self._clock,
             fade_in=NO_FADE_IN,
         )
@@ -69,7 +73,12 @@ class Lighting:
         self._clock[0] = (self._clock[0] + dt) % CLOCK_PERIOD
 
     def aim_headlights(
-        self, count: int, cars: Sequence[CarState], car_settings: Mapping[int, VehicleSettings], shots: Sequence[Shot]
+        self,
+        count: int,
+        cars: Sequence[CarState],
+        car_settings: Mapping[int, VehicleSettings],
+        shots: Sequence[Shot],
+        damage: Sequence[Damage] = (),
     ) -> None:
         """Lights the world with the lamps of the `count` cars that are nearest to what the cameras look at.
 
@@ -91,3 +100,7 @@ class Lighting:
             nose = Vec3(car.x, car.y, car.z + 0.2) + forward * (car_settings[index].body_centre + 0.5 * length)
             self._beams[2 * beam] = Vec4(nose, car.brake)
             self._beams[2 * beam + 1] = Vec4(forward, length)
+            hurt = damage[index] if damage else UNDAMAGED
+            if hurt.broken != self._broken[beam]:
+                self._broken[beam] = hurt.broken
+                self._lamps[beam] = Vec4(hurt.share_whole(HEADLAMPS), hurt.share_whole(TAIL_LAMPS), 0.0, 0.0)

@@ -49,6 +49,7 @@ vec3 tone_mapped(vec3 colour) {
 // Each car has two entries. The first is its nose's position (xyz) and how hard it brakes (w). The second is its
 // forward direction (xyz) and its length (w).
 uniform vec4 beams[2 * BEAMS];
+uniform vec4 lamps[BEAMS];  // the share of each car's headlamps (x) and tail lamps (y) that are not broken
 
 vec3 car_lights(vec3 place, vec3 normal) {
     vec3 total = vec3(0.0);
@@ -58,9 +59,9 @@ vec3 car_lights(vec3 place, vec3 normal) {
         float ahead = dot(away, axis.xyz), squared = dot(away, away);
         float cone = 1.0 - smoothstep(0.0, 0.34, (squared - ahead * ahead) / (ahead * ahead + 6.0));
         float beam = cone * smoothstep(0.2, 5.0, ahead) / (1.0 + squared / 2200.0);
-        beam *= 0.8 - 0.45 * dot(normal, axis.xyz);
+        beam *= (0.8 - 0.45 * dot(normal, axis.xyz)) * lamps[car].x;
         vec3 from_tail = away + axis.xyz * (axis.w + 1.1);
-        float tail = exp2(-0.42 * dot(from_tail, from_tail)) * (0.3 + 0.9 * nose.w);
+        float tail = exp2(-0.42 * dot(from_tail, from_tail)) * (0.3 + 0.9 * nose.w) * lamps[car].y;
         total = max(total, vec3(1.5, 1.38, 1.1) * beam) + vec3(1.0, 0.06, 0.04) * tail;
     }
     return total;

@@ -67,7 +67,8 @@ vec3 tail_streaks(vec3 place, vec3 mirrored) {
     for (int car = 0; car < BEAMS; car++) {
         vec3 to_tail = beams[2 * car].xyz - beams[2 * car + 1].xyz * beams[2 * car + 1].w - place;
         vec3 miss = (unit(to_tail) - mirrored) * vec3(4.0, 4.0, 5.0);
-        total += exp2(-dot(miss, miss) - 0.006 * dot(to_tail, to_tail)) * (0.3 + 0.7 * beams[2 * car].w);
+        float strength = (0.3 + 0.7 * beams[2 * car].w) * lamps[car].y;
+        total += exp2(-dot(miss, miss) - 0.006 * dot(to_tail, to_tail)) * strength;
     }
     return vec3(0.8, 0.04, 0.03) * total;
 }

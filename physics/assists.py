@@ -93,8 +93,8 @@ class AssistSystem(Saveable):
         return spare if longitudinal > spare else -spare if longitudinal < -spare else longitudinal
 
     def front_drive(self, usual: float) -> float:
-        """The front axle's share of the drive. In a drift, all-wheel drive sends more to the rear."""
-        return usual**2 if self.drift > 0.5 and self.slide else usual
+        """The front axle's share of the drive. In a drift, counter-steer help sends more of it to the rear."""
+        return usual**2 if self.drift > 0.5 and self.slide and self.switches.counter_steer else usual
 
     @property
     def uncaught_slide(self) -> float:

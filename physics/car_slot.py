@@ -82,7 +82,7 @@ class CarSlot(Saveable):
         """Returns the names of the counters that have a new press."""
         self.controls = controls = asked.sanitised()
         if controls.assists_off != self.vehicle.assists.off_bits:
-            self.vehicle.assists.off_bits = controls.assists_off
+            self.vehicle.switch_assists(controls.assists_off)
         self._presses = self._presses or PressCounter(controls[FIRST_COUNTER:])
         presses = self._presses.take(controls)
         self.raw_controls = None if presses else asked  # Presses come out one a tick, so more may be waiting.

@@ -21,10 +21,12 @@ from .world import LOOSE
 REST_LENGTH = 0.4  # m of an unloaded spring; Panda3D fixes it
 MOUNT_HEIGHT = 0.55  # m above the road. It must be inside the hull, or the wheel's ray hits its own car.
 FLOOR_HEIGHT = 0.24  # m above the road: the suspension's travel before the hull bottoms out
+KEEL_DEPTH = 0.08  # m by which the floor is higher at its sides than along its middle
 MAX_WHEEL_LOAD = 24.0  # times a wheel's share of the weight
 ROUNDING = 0.12  # m; round edges slide over the joints in a wall instead of catching
 CHAMFER = 0.75  # share of the length, and of the width, at which the corners are cut
 MAX_ALTITUDE = 60.0  # m
+TOUCHING_GAP = 0.02  # m
 # The tyres set the first, the bumps the second and the bump stops the rest.
 CHANGING_WHEEL_SETTINGS = (
     "friction_slip", "wheel_radius", "suspension_stiffness", "wheels_damping_compression", "wheels_damping_relaxation",
@@ -76,6 +78,8 @@ def hull_corners(car: VehicleSettings) -> list[Point3]:
     """In the car's frame, and ROUNDING inside its surface.
 
     The sides are upright, so that walls push the car sideways and never up. The nose and tail are raised, for ramps.
+    The floor has a keel. Bullet finds one point of contact in a step, and a flat floor that bottomed out in a level
+    landing would take the whole blow on one corner, which throws the car into a roll.
     """
     width, length, height = car.size
     x, y = 0.5 * width - ROUNDING, 0.5 * length - ROUNDING
@@ -83,16 +87,19 @@ def hull_corners(car: VehicleSettings) -> list[Point3]:
     waist = MOUNT_HEIGHT + 0.1
     roof = max(height - ROUNDING, waist)
     front_right = (
-        (x, CHAMFER * y, floor),
+        (0.0, CHAMFER * y, floor),
+        (x, CHAMFER * y, floor + KEEL_DEPTH),
         (x, CHAMFER * y, waist),
-        (CHAMFER * x, y, floor + 0.1),
+        (0.0, y, floor + 0.1),
+        (CHAMFER * x, y, floor + 0.1 + KEEL_DEPTH),
         (CHAMFER * x, y, waist),
         (0.7 * x, 0.3 * y, roof),
     )
     return [
         Point3(side * right, car.body_centre + end * ahead, up - car.centre_height)
         for right, ahead, up in front_right
-        for side, end in ((1, 1), (1, -1), (-1, 1), (-1, -1))
+        for side in ((1, -1) if right else (1,))
+        for end in (1, -1)
     ]
 
 
@@ -103,7 +110,6 @@ class Chassis:
         self.world = world
         self._car = car
         self.pitch_inertia, self.roll_inertia, self.yaw_inertia = inertia(car)
-        self.pitch_lever = pitch_lever(car)
         self.body = _make_body(car)
         self.path = NodePath(self.body)
         world.attach(self.body)
@@ -115,6 +121,14 @@ class Chassis:
         # The handle from `create_wheel` dangles once the next wheel is added, so they are fetched again.
         self.wheels = [self._vehicle.get_wheel(index) for index in range(4)]
         self._rays = [wheel.get_raycast_info() for wheel in self.wheels]
+        self.guard_against_tipping(True)
+
+    def guard_against_tipping(self, on: bool) -> None:
+        """Whether the tyres get less leverage on a car that they could tip over. No built-in car is so tall."""
+        car = self._car
+        self.pitch_lever = pitch_lever(car) if on else car.centre_height
+        for wheel in self.wheels:
+            wheel.set_roll_influence(roll_influence(car) if on else car.body.roll_influence)
 
     def detach(self) -> None:
         """Take it out of the world. Whatever rests on it wakes, so as not to hang in the air."""
@@ -144,6 +158,15 @@ class Chassis:
         """m that the car would fall before its wheels met the ground, with its centre of mass there."""
         hit = self.world.ray_test_closest(Point3(centre), Point3(centre) - Vec3.up() * MAX_ALTITUDE)
         return max(0.0, hit.get_hit_fraction() * MAX_ALTITUDE - self._car.centre_height)
+
+    def touches_scenery(self) -> bool:
+        """Whether the hull is against anything that is fixed, such as the ground."""
+        touching = self.world.contact_test(self.body)  # It owns the contacts' memory, so it must outlive the loop.
+        return any(
+            contact.get_manifold_point().get_distance() < TOUCHING_GAP
+            and (contact.get_node0().is_static() or contact.get_node1().is_static())
+            for contact in touching.get_contacts()
+        )
 
     def move_to(self, position: Point3, rotation: Quat, velocity: Vec3) -> None:
         self._set_motion(position, rotation, velocity, Vec3.zero())
@@ -205,5 +228,4 @@ def _fit_wheel(wheel: BulletWheel, car: VehicleSettings, x: float, y: float, sha
     wheel.set_wheels_damping_compression(share * 2.0 * omega * car.damping_ratio * 0.9)
     wheel.set_wheels_damping_relaxation(share * 2.0 * omega * car.damping_ratio * 1.1)
     wheel.set_max_suspension_force(MAX_WHEEL_LOAD * share * car.mass * GRAVITY)
-    wheel.set_roll_influence(roll_influence(car))
     wheel.set_friction_slip(0.0)

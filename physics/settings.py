@@ -14,7 +14,16 @@ from panda3d.bullet import BulletConstraint, BulletRigidBodyNode
 from input.steering import SteeringSettings
 
 from .saving import Saved
-from .tuning import AssistTuning, BodyTuning, BrakeTuning, BumpStopTuning, DrivetrainTuning, TyreTuning, WallTuning
+from .tuning import (
+    AirControlTuning,
+    AssistTuning,
+    BodyTuning,
+    BrakeTuning,
+    BumpStopTuning,
+    DrivetrainTuning,
+    TyreTuning,
+    WallTuning,
+)
 
 TICK_RATE = 240  # Hz
 DT = 1.0 / TICK_RATE  # s
@@ -60,6 +69,7 @@ class VehicleSettings:
     drivetrain: DrivetrainTuning = field(default_factory=DrivetrainTuning)
     bump_stops: BumpStopTuning = field(default_factory=BumpStopTuning)
     walls: WallTuning = field(default_factory=WallTuning)
+    air_control: AirControlTuning = field(default_factory=AirControlTuning)
     assists: AssistTuning = field(default_factory=AssistTuning)
 
     @property

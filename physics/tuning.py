@@ -9,6 +9,7 @@ class BodyTuning:
     restitution: float = 0.3
     # Cornering force acts this share of the way from the centre of mass down to the road, so the car leans a little.
     roll_influence: float = 0.5
+    # The two margins are part of the levelling assist.
     tipping_margin: float = 0.45  # share of the torque that would lift one side, which the tyres may give
     wheelie_margin: float = 0.65  # share of the torque that would lift an axle, which the tyres may give
     jump_speed: float = 6.5  # m/s
@@ -78,6 +79,17 @@ class WallTuning:
     # A blow on a corner swings the car towards lying along the wall. The corner crumples rather than swing it faster
     # than tyres that slow the swing at this rate would stop in time.
     swing_deceleration: float = 2.0  # rad/s²
+
+
+@dataclass(frozen=True, slots=True)
+class AirControlTuning:
+    min_altitude: float = 0.35  # m under the wheels, which a flight must reach before the controls turn the car
+    acceleration: float = 45.0  # rad/s²
+    nose_up_rate: float = 0.15  # rad/s at full throttle; about half of the dive that a ramp's lip gives
+    nose_down_rate: float = 0.6  # rad/s at full brake
+    steering_rate: float = 0.5  # rad/s at full steering
+    trick_rate: float = 6.3  # rad/s with the handbrake held: one turn fits into the car's own jump
+    rolling_steer: float = 0.5  # share of the steering from which a trick has no flip in it
 
 
 @dataclass(frozen=True, slots=True)

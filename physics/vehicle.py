@@ -5,13 +5,14 @@ is on rails, so its friction is set to what the tyre model allows. Drive and bra
 because Bullet would scale them down with that friction.
 """
 
-from math import atan2, cos, hypot, sin
+from math import atan2, copysign, cos, hypot, sin
 
 from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3, Point3, Quat, Vec3, heads_up
 
 from input.controls import Controls
 
+from .air_control import AirControl
 from .assists import AssistSystem, slide_angle
 from .bump_stops import BumpStops
 from .bumps import Bumps
@@ -26,6 +27,7 @@ from .wall_guard import WallGuard
 STEEP_ROAD = 0.85  # Z of the road's normal. With less, as in a loop, walls stand on the road and not on the level.
 HEAVY_LOAD = 2.0  # times the car's weight on its wheels, as where a stunt road curls or twists
 MAX_HOP_SECONDS = 0.15  # off a steep road, before the car counts as falling
+OVERTURNED_UP = 0.3  # Z of the car's up; with less, the body meets level ground before the wheels can
 GRIPPING_SLIP = 0.8  # share of the rear tyres' peak slip angle at which a slide begins
 # A quicker change of slide than this is a crash, or the slide fading out as the car turns right round.
 MAX_DAMPED_SLIDE_RATE = 2.0  # rad/s
@@ -41,10 +43,10 @@ class Vehicle(Saveable):
 
     VALUES = (
         "speed", "sideways", "yaw_rate", "grounded", "wheel_loads", "spring_lengths", "handbrake", "drag_scale",
-        "drag", "downforce", "teleports", "jumps", "_air_time",
+        "drag", "downforce", "teleports", "jumps", "overturned", "_air_time",
     )  # fmt: skip
     VECTORS = ("position", "forward", "up", "velocity", "spin", "normal", "right", "ahead", "force", "torque")
-    PARTS = ("chassis", "rack", "drivetrain", "assists", "wall_guard", "_bumps", "_bump_stops")
+    PARTS = ("chassis", "rack", "drivetrain", "assists", "_air_control", "wall_guard", "_bumps", "_bump_stops")
 
     def __init__(self, world: BulletWorld, settings: VehicleSettings) -> None:
         """Then `place` or `restore` it."""
@@ -56,6 +58,7 @@ class Vehicle(Saveable):
         self.assists = AssistSystem(settings.assists)
         self.drag = settings.drag  # These two start as in the settings, and a program may change them.
         self.downforce = settings.downforce
+        self._air_control = AirControl(settings.air_control)
         self.drag_scale = 1.0  # less in a slipstream
         self.teleports = 0  # times that it has been placed
         self.jumps = 0  # times that the jump button has lifted it
@@ -84,6 +87,11 @@ class Vehicle(Saveable):
         for tyre, state in zip(self.tyres, tyres, strict=True):
             tyre.restore(state)
         self.chassis.steer(*self.rack.wheel_angles)
+        self.switch_assists(self.assists.off_bits)
+
+    def switch_assists(self, off_bits: float) -> None:
+        self.assists.off_bits = off_bits
+        self.chassis.guard_against_tipping(self.assists.switches.levelling)
 
     def place(self, place: Place) -> None:
         """Stand the car still at `place`."""
@@ -101,7 +109,7 @@ class Vehicle(Saveable):
         self.rack.centre()
         self.teleports += 1
         self.handbrake = 0.0  # how far the rear wheels are locked
-        self._air_time = 0.0
+        self._end_flight()
         self.velocity = Vec3.zero()
 
     def add_velocity(self, change: LVecBase3) -> None:
@@ -162,10 +170,13 @@ class Vehicle(Saveable):
         steep = self.normal.z < STEEP_ROAD
         if load > self._bump_stops.min_load or self._bump_stops.touching:
             self._bump_stops.update()
-        self._air_time = 0.0 if load else self._air_time + dt
+        if not load:
+            self._air_time += dt
+        elif self._air_time:
+            self._end_flight()
         self.force = self.velocity * (-self.drag_scale * self.drag * self.velocity.length())
         if not load:
-            self._fly(controls)
+            self._fly(controls, dt)
         elif -REST_SPEED < speed < REST_SPEED and self._is_parked():
             self._hold_still()
         else:
@@ -189,8 +200,12 @@ class Vehicle(Saveable):
         self.handbrake = controls.handbrake if controls.handbrake > releasing else releasing
         driven = self.tyres[0] if car.front_drive > 0.5 else self.tyres[2]
         wheelspin = max(0.0, abs(driven.rolling_speed) - abs(self.speed)) if driven.skid else 0.0
+        speed = self.speed
+        if self._air_control.engaged:
+            # The wheels roll on whichever way a tumbling car points, so it lands in the gear that it needs.
+            speed = copysign(self.velocity.length(), drivetrain.gear)
         automatic = self.assists.switches.automatic_gears
-        drivetrain.update(controls.throttle, controls.brake, self.speed, wheelspin, automatic, dt)
+        drivetrain.update(controls.throttle, controls.brake, speed, wheelspin, automatic, dt)
 
     def _roll(self, twisting: bool, dt: float) -> None:
         """On its wheels, and moving."""
@@ -275,20 +290,40 @@ class Vehicle(Saveable):
         self.force += (self.right * to_right + self.ahead * to_front) * held_mass
         self.torque = self.normal * (-rate * self.yaw_rate * self.chassis.yaw_inertia)
 
-    def _fly(self, controls: Controls) -> None:
+    def _fly(self, controls: Controls, dt: float) -> None:
+        """With no wheel on the ground."""
         self._free_wheels()
-        if not self.assists.switches.levelling:
-            self.torque = NO_TORQUE
-            return
+        if self.up.z < OVERTURNED_UP and not self.overturned and self._air_time > MAX_HOP_SECONDS:
+            self.overturned = self.chassis.touches_scenery()
+        self.torque = self._levelling_torque(controls) if self.assists.switches.levelling else self._turn(controls, dt)
+
+    def _end_flight(self) -> None:
+        self._air_time = 0.0
+        self.overturned = False  # It has come down on its roof, a side or an end, and no wheel has touched since.
+        self._air_control.reset()
+
+    def _turn(self, controls: Controls, dt: float) -> Vec3:
+        """The torque of the driver's own control in the air."""
+        control, chassis = self._air_control, self.chassis
+        control.engaged = control.engaged or chassis.altitude(self.position) > self.settings.air_control.min_altitude
+        if not control.engaged:
+            return NO_TORQUE
+        pitch, roll, yaw = control.acceleration(controls, dt)
+        return (
+            self.forward.cross(self.up) * (pitch * chassis.pitch_inertia)
+            + self.forward * (roll * chassis.roll_inertia)
+            + self.up * (yaw * chassis.yaw_inertia)
+        )
+
+    def _levelling_torque(self, controls: Controls) -> Vec3:
         if self.up.z < STEEP_ROAD and self._air_time < MAX_HOP_SECONDS:
-            self.torque = NO_TORQUE  # Levelling would turn the car off the loop that it is still driving.
-            return
+            return NO_TORQUE  # Levelling would turn the car off the loop that it is still driving.
         pedal = self.drivetrain.throttle - self.drivetrain.brake
         wanted = self.assists.level_in_air(
             Vec3(self.up), Vec3(self.forward), self.velocity, self.spin, pedal, controls.steer
         )
         roll = self.forward * wanted.dot(self.forward)
-        self.torque = roll * self.chassis.roll_inertia + (wanted - roll) * self.chassis.pitch_inertia
+        return roll * self.chassis.roll_inertia + (wanted - roll) * self.chassis.pitch_inertia
 
     def _free_wheels(self) -> None:
         for tyre, wheel in zip(self.tyres, self.chassis.wheels, strict=True):

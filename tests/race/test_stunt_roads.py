@@ -18,12 +18,13 @@ from game.race.race import Race
 from game.view.cameras.camera import CameraRig, rotation
 from game.view.cameras.obstacles import Obstacles
 from game.view.rendering.viewports import NEAR_PLANE
-from input.controls import Controls
+from input.controls import PRESETS, Controls
 from models.cars.spec import CARS
 from models.geometry import curves
+from models.tracks.stunt_speeds import MAX_BOOST_SPEED, TAKEOFF_SPEED_FACTOR, takeoff_speed
 from models.tracks.walk import Walk
 from physics.settings import DT
-from tests.helpers import car, drive, drive_until, laid_out, track
+from tests.helpers import HALF_THE_CARS, car, drive, drive_until, laid_out, track
 
 
 @cache
@@ -46,13 +47,42 @@ def arriving(built, distance, speed, name="rally", skill=None):
 
 @pytest.mark.parametrize("name", CARS)
 @pytest.mark.parametrize("kind", ["loop", "corkscrew"])
-def test_at_speed_it_goes_round_upside_down_with_no_steering(kind, name):
+@pytest.mark.parametrize("preset", ["assisted", pytest.param("pro", marks=pytest.mark.soak)])
+def test_at_speed_it_goes_round_upside_down_with_no_steering(preset, kind, name):
     built, start, end = course(kind)
     with arriving(built, start - 6, 36, name) as (race, racer):
         ups = []
-        race.hold(0, Controls(1))
+        race.hold(0, Controls(1, assists_off=PRESETS[preset].off_bits))
         drive_until(race, lambda: racer.distance >= end, deadline=8, watch=lambda: ups.append(racer.car.up.z))
         assert min(ups) < -0.9 and racer.resets == racer.wall_hits == 0 and racer.car.speed > 20
+
+
+def assert_lands_on_its_wheels(built, lip, speed, name):
+    """Flat out and with no assists, from that speed at the foot of the ramp that ends `lip` m along the road."""
+    with arriving(built, lip - 36, speed, name) as (race, racer):
+        race.hold(0, Controls(1, assists_off=PRESETS["pro"].off_bits))
+        drive_until(race, lambda: racer.distance > lip + 10, deadline=4)
+        drive_until(race, lambda: racer.car.grounded, deadline=8)
+        overturned = []
+        run(race, 0.8, watch=lambda: overturned.append(racer.car.overturned))
+        assert not any(overturned) and racer.car.up.z > 0.7, (lip, speed)
+
+
+@pytest.mark.parametrize("name", HALF_THE_CARS)
+def test_with_no_assists_a_jump_taken_flat_out_ends_on_the_wheels(name):
+    built, lip, _ = course("gap")
+    assert_lands_on_its_wheels(built, lip, 35, name)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("name", CARS)
+@pytest.mark.parametrize("road", ["launch", "leaps", "skyway"])
+def test_with_no_assists_every_built_in_jump_ends_on_the_wheels(road, name):
+    built = track(road)
+    for lip, far_side in curves.runs(built.road.jump_gap):
+        slowest = TAKEOFF_SPEED_FACTOR * takeoff_speed(built.road, lip, far_side)
+        for speed in np.linspace(slowest, MAX_BOOST_SPEED, 5).tolist():
+            assert_lands_on_its_wheels(built, lip * built.road.spacing, speed, name)
 
 
 @pytest.mark.parametrize(("kind", "speed"), [("loop", 23), ("corkscrew", 17), ("gap", 15)])

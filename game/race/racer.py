@@ -54,6 +54,8 @@ class RacerState(NamedTuple):
     score: float = 0.0
     chain: float = 0.0
     multiplier: float = 0.0
+    trick: float = 0.0  # the chain's latest Trick
+    trick_turns: float = 0.0
     gates: float = 0.0  # passed, in a challenge
     foul: float = 0.0  # a Foul, in a challenge
     seconds_lost: float = 0.0  # taken off a challenge's clock
@@ -156,6 +158,7 @@ class Racer(Saveable, ABC):
 
     def state(self) -> RacerState:
         times, score = self._times, self.score
+        trick, trick_turns = score.trick if score else (0, 0)
         return RacerState(
             distance=self.distance,
             sectors=times.sectors,
@@ -175,6 +178,8 @@ class Racer(Saveable, ABC):
             score=score.total if score else 0.0,
             chain=score.chain if score else 0.0,
             multiplier=score.multiplier if score else 0.0,
+            trick=trick,
+            trick_turns=trick_turns,
             gates=score.gates if score else 0.0,
             foul=score.foul if score else 0.0,
             seconds_lost=score.seconds_lost if score else 0.0,
@@ -209,7 +214,7 @@ class Racer(Saveable, ABC):
         if new_hit:
             self.wall_hits += 1
         self._clear_of_walls_for = 0.0 if self.scraping else self._clear_of_walls_for + dt
-        overturned = car.up.z < OVERTURNED_UP and car.velocity.length() < OVERTURNED_SPEED
+        overturned = car.overturned or (car.up.z < OVERTURNED_UP and car.velocity.length() < OVERTURNED_SPEED)
         self._lost_for = self._lost_for + dt if lost or overturned else 0.0
         if self.score and not self.finish:
             self.score.update(car, new_hit, dt)

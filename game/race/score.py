@@ -1,4 +1,4 @@
-"""Points for drifting, flying and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
+"""Points for drifting, flying, tricks and smashing. A chain is banked when it ends cleanly, and lost in a crash."""
 
 from enum import IntEnum
 from typing import ClassVar
@@ -7,6 +7,8 @@ from panda3d.core import LVecBase3
 
 from physics.saving import Names, Saveable
 from physics.vehicle import Vehicle
+
+from .tricks import Trick, TrickCounter
 
 MIN_DRIFT_ANGLE = 0.17  # rad
 MIN_DRIFT_SPEED = 7.0  # m/s
@@ -17,6 +19,7 @@ SMASH_POINTS = 25.0  # for each prop, once
 LINK_SECONDS = 1.2  # within which the next stunt adds to the chain
 MULTIPLIER_SECONDS = 2.5  # of stunts in one chain, for each step of the multiplier
 MAX_MULTIPLIER = 5
+MIN_AIR_SPEED = 1.0  # m/s; a slower car with its wheels in the air is resting on something
 
 
 class Foul(IntEnum):
@@ -26,10 +29,6 @@ class Foul(IntEnum):
     RESET = 1
     JUMP_BUTTON = 2
     RED_CIRCLE = 3
-
-
-def is_flying(car: Vehicle) -> bool:
-    return not car.grounded and car.up.z > 0.0 and car.velocity.length() > 1.0
 
 
 def drift_points(car: Vehicle, dt: float) -> float:
@@ -54,6 +53,11 @@ class Score(Saveable):
     def multiplier(self) -> int:
         return 1
 
+    @property
+    def trick(self) -> tuple[int, int]:
+        """The `Trick` to name on screen, and its number of turns."""
+        return Trick.NONE, 0
+
     def smash(self, home: LVecBase3) -> None:
         """A prop has been knocked from that place, and this car is the nearest."""
 
@@ -66,11 +70,17 @@ class Score(Saveable):
 
 class StuntScore(Score):
     VALUES = (*Score.VALUES, "_airborne_for", "_idle_for", "_chain_seconds", "_teleports")
+    PARTS = ("_tricks",)
 
     def __init__(self) -> None:
         super().__init__()
         self._airborne_for = self._idle_for = self._chain_seconds = 0.0
         self._teleports = 0
+        self._tricks = TrickCounter()
+
+    @property
+    def trick(self) -> tuple[int, int]:
+        return self._tricks.latest, self._tricks.turns
 
     @property
     def multiplier(self) -> int:
@@ -82,19 +92,30 @@ class StuntScore(Score):
         self._idle_for = 0.0
 
     def update(self, car: Vehicle, hit_wall: bool, dt: float) -> None:
-        self._airborne_for = self._airborne_for + dt if is_flying(car) else 0.0
+        tricks = self._tricks
+        landed_points = tricks.update(car, dt)
+        flying = not (car.grounded or tricks.crashed) and car.velocity.length() > MIN_AIR_SPEED
+        self._airborne_for = self._airborne_for + dt if flying else 0.0
         points = AIR_POINTS * dt if self._airborne_for > MIN_AIR_SECONDS else drift_points(car, dt)
         if hit_wall or car.teleports != self._teleports:
             self._teleports = car.teleports
+            tricks.reset()
             self._end_chain()
+        elif tricks.crashed:
+            self._end_chain()
+        elif landed_points:
+            self.chain += landed_points * self.multiplier
+            self._chain_seconds += MULTIPLIER_SECONDS
+            self._idle_for = 0.0
         elif points:
             self.chain += points * self.multiplier
             self._chain_seconds += dt
             self._idle_for = 0.0
-        elif self.chain:
+        elif (self.chain or tricks.latest) and not tricks.awaiting_landing:
             self._idle_for += dt
             if self._idle_for > LINK_SECONDS:
                 self.total += self.chain
+                tricks.forget_latest()
                 self._end_chain()
 
     def _end_chain(self) -> None:

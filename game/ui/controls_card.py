@@ -11,8 +11,15 @@ from .prompts import draw_prompts
 
 
 def draw_controls_card(
-    pen: Pen, bindings: Bindings, name_of: Callable[[Binding], str], player_input: PlayerInput, stunts: bool
+    pen: Pen,
+    bindings: Bindings,
+    name_of: Callable[[Binding], str],
+    player_input: PlayerInput,
+    stunts: bool,
+    levelling: bool,
 ) -> None:
+    """With `stunts`, it adds the controls of an arena, and those for tricks unless `levelling` rules them out."""
+
     def names(*actions: str) -> str:
         on_pad = player_input.active_pad is not None
         slots = [
@@ -32,6 +39,12 @@ def draw_controls_card(
     ]
     if stunts:
         lines.append([(names("jump"), "Jump"), (names("door"), "Get out, get in")])
+    if stunts and not levelling:
+        lines += [
+            [(names("handbrake"), "In the air, hold it with:")],
+            [(names("throttle", "brake"), "Flip")],
+            [(names("left", "right"), "Barrel roll")],
+        ]
     pen = pen.group(26, 0.5 * pen.height - 104)
     behind = pen.group()
     width = max(

@@ -23,6 +23,7 @@ from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
 from .reset_hint import ResetHint
+from .trick_label import TrickLabel
 
 MARGIN = 26.0  # canvas units
 MAX_LEADERBOARD_ROWS = 3
@@ -98,6 +99,7 @@ class Hud:
             pen.text("SCORE", MARGIN + 14, MARGIN + 24, 15, ACCENT)
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
+            self._trick = TrickLabel(pen, middle, 0.2 * pen.height - 44)
         self._challenge = ChallengeHud(pen, config.mode, player, MARGIN) if config.mode.time_limit else None
         self._name_pen = pen.group()
         self._markers = [pen.group() for _ in range(min(MAX_MARKERS, config.slots - 1))]
@@ -275,6 +277,7 @@ class Hud:
             self._score.set(f"{racer.score:,.0f}")
             multiplier = "" if self._challenge else f"  \N{MULTIPLICATION SIGN}{racer.multiplier:.0f}"
             self._chain.set(f"{racer.chain:,.0f}{multiplier}" if racer.chain else "")
+            self._trick.update(racer)
         if self._challenge:
             self._challenge.update(snapshot, heading)
         if self._markers:

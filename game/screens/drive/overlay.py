@@ -60,7 +60,9 @@ class DriveOverlay:
         if self._card_shown and not split_screen:
             (player_input,) = session.inputs.values()
             stunts = session.config.track.stunts
-            draw_controls_card(self._card, settings.bindings, self._ui.name_of, player_input, stunts)
+            draw_controls_card(
+                self._card, settings.bindings, self._ui.name_of, player_input, stunts, settings.levelling
+            )
 
     def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:
         session = self._session

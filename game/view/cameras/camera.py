@@ -1,7 +1,7 @@
 """Where the camera goes. Pure arithmetic on snapshots, so it behaves the same at any frame rate."""
 
 from collections.abc import Sequence
-from math import asin, atan2, cos, exp, hypot, inf, remainder, sin, tau
+from math import asin, atan2, copysign, cos, exp, hypot, inf, remainder, sin, tau
 from typing import NamedTuple
 
 from panda3d.core import Quat, Vec3
@@ -26,6 +26,8 @@ PEEK_DISTANCE = 24.0  # m
 # In a slide, the camera swings part of the way from where the car points to where it is going.
 SLIDE_SWING = 0.55  # share of the slip angle
 MAX_PITCH_SINE = 0.6
+# A flying car that turns further than this is in a flip, a roll or a spin, and the camera does not swing round with it.
+TUMBLING_COSINE = 0.75  # of its angle from upright, or from its heading at take-off
 MAX_HEIGHT_LAG = 0.7  # m by which the camera may trail the car's rise and fall
 LOOK_AHEAD = 4.5  # m from the car's centre to the point that the camera looks at
 # This must be further than the lens's near plane reaches, or the camera would see through a wall.
@@ -161,6 +163,8 @@ class CameraRig:
         """The settings of the car that it follows, whose size decides the framing."""
         self.traffic: Sequence[CarState] = ()
         """Every car, so that it can keep the one ahead in sight."""
+        self._take_off_heading = 0.0
+        self._tumbling = False
         self._teleports = -1.0
         self._impacts = 0.0
         self._jolt = 0.0
@@ -199,6 +203,11 @@ class CameraRig:
             heading = self._heading.target
         elif car.speed > 0.0:
             heading += SLIDE_SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
+        if car.grounded or car.teleports != self._teleports:
+            self._take_off_heading, self._tumbling = heading, False
+        elif self._is_tumbling(forward, orientation.get_up().dot(up)):
+            heading = self._take_off_heading
+        speed = copysign(hypot(car.vx, car.vy), self._speed.target) if self._tumbling else car.speed
         if car.teleports != self._teleports:
             self._teleports = car.teleports
             self._impacts = car.impacts
@@ -215,7 +224,7 @@ class CameraRig:
         self.heading = atan2(-along.x, along.y)
         height = car.z + upright * max(-MAX_HEIGHT_LAG, min(MAX_HEIGHT_LAG, self._height.follow(car.z, dt) - car.z))
 
-        pace = min(1.0, abs(self._speed.follow(car.speed, dt)) / FULL_EFFECT_SPEED)
+        pace = min(1.0, abs(self._speed.follow(speed, dt)) / FULL_EFFECT_SPEED)
         speed_effect = pace**1.6
         shake_offset = self._shake_offset(car, dt, pace) * shake
         blur = max(0.0, (pace - MIN_BLUR_SPEED) / (1.0 - MIN_BLUR_SPEED)) * min(1.0, 2.0 * shake)
@@ -243,6 +252,13 @@ class CameraRig:
         looking = (target - position).normalized()
         leaning = orientation.get_up() * (0.25 * max(0.0, orientation.get_up().dot(up)))
         return shot._replace(position=position, forward=looking + shake_offset, up=up + leaning + shake_offset * 1.5)
+
+    def _is_tumbling(self, nose: Vec3, upright_cosine: float) -> bool:
+        """Of a car in the air. Once it is, it counts as tumbling until it lands."""
+        heading = self._take_off_heading
+        ahead_cosine = nose.y * cos(heading) - nose.x * sin(heading)
+        self._tumbling = self._tumbling or min(ahead_cosine, upright_cosine) < TUMBLING_COSINE
+        return self._tumbling
 
     def _nearness_of_car_ahead(self, car: CarState) -> float:
         """From 0 to 1, where 1 means that another car is close by and straight ahead."""

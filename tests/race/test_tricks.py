@@ -1,0 +1,127 @@
+"""Flips, rolls and spins in a free drive, by a driver with no assists."""
+
+from contextlib import closing, contextmanager
+
+import pytest
+from panda3d.core import Vec3
+
+from benchmarks.manoeuvres import launch
+from game.race.headless import run
+from game.race.modes import FREE_DRIVE
+from game.race.race import Race
+from game.race.score import AIR_POINTS
+from game.race.tricks import TURN_POINTS, Trick
+from game.ui.trick_label import trick_text
+from game.view.cameras.camera import CameraRig
+from game.view.cameras.obstacles import Obstacles
+from input.controls import NO_ASSISTS, Controls
+from models.cars.spec import CARS
+from physics.settings import Place
+from tests.helpers import drive, drive_until, race_config
+
+PRO = Controls(assists_off=NO_ASSISTS.off_bits)
+FLAT_OUT = PRO._replace(throttle=1)
+KEYS = {
+    Trick.BACKFLIP: PRO._replace(handbrake=1, throttle=1),
+    Trick.FRONT_FLIP: PRO._replace(handbrake=1, brake=1),
+    Trick.BARREL_ROLL: PRO._replace(handbrake=1, throttle=1, steer=1),
+    Trick.FLAT_SPIN: PRO._replace(handbrake=1, brake=1, steer=-1),
+}
+BEFORE_THE_TABLETOP = Place((-72.0, -44.0, 0.0))
+OPEN_GROUND = Place((-45.0, 20.0, 0.0))
+
+
+@contextmanager
+def driving(place, speed, name="hatchback"):
+    with closing(Race(race_config("playground", name, skill=None, mode=FREE_DRIVE))) as race:
+        race.simulation.place(0, place)
+        launch(race.simulation, speed)
+        race.hold(0, FLAT_OUT)
+        yield race, race.racers[0]
+
+
+@contextmanager
+def off_a_ramp(name="hatchback"):
+    with driving(BEFORE_THE_TABLETOP, 34.0, name) as (race, racer):
+        drive_until(race, lambda: racer.car.position.y > -16, deadline=5)
+        yield race, racer
+
+
+def land(race, racer, controls=PRO):
+    race.hold(0, controls)
+    drive_until(race, lambda: racer.car.grounded or racer.car.overturned, deadline=8)
+
+
+@pytest.mark.parametrize("name", [CARS[0], *(pytest.param(name, marks=pytest.mark.soak) for name in CARS[1:])])
+@pytest.mark.parametrize("trick", KEYS)
+def test_a_trick_off_a_ramp_is_named_in_the_air_and_paid_once_landed(trick, name):
+    with off_a_ramp(name) as (race, racer):
+        race.hold(0, KEYS[trick])
+        drive_until(race, lambda: racer.state().trick, race.time + 1.3)
+        drive(race, 0.1)
+        flying = racer.state()
+        assert (flying.trick, flying.trick_turns) == (trick, 1) and flying.chain < 1.5 * AIR_POINTS
+        land(race, racer)
+        drive_until(race, lambda: racer.state().trick == Trick.NONE, deadline=12)
+        assert racer.state().score > TURN_POINTS[trick] + flying.chain and not racer.resets
+
+
+@pytest.mark.parametrize("trick", KEYS)
+def test_the_jump_key_gives_time_for_a_trick(trick):
+    with driving(OPEN_GROUND, 10.0) as (race, racer):
+        drive(race, 1.0, KEYS[trick]._replace(jumps=1))
+        land(race, racer, PRO._replace(jumps=1))
+        drive(race, 0.6)
+        assert racer.state().trick == trick and racer.state().chain > TURN_POINTS[trick]
+
+
+def test_a_plain_jump_is_no_trick():
+    with off_a_ramp() as (race, racer):
+        land(race, racer, FLAT_OUT)
+        drive(race, 0.5)
+        assert racer.state().trick == Trick.NONE and 0 < racer.state().chain < 2.5 * AIR_POINTS
+
+
+def test_a_landing_on_the_roof_loses_the_chain_earns_no_more_and_is_soon_rescued():
+    with off_a_ramp() as (race, racer):
+        drive(race, 1.5, KEYS[Trick.BARREL_ROLL])
+        assert racer.state().trick == Trick.BARREL_ROLL and racer.state().chain > 0
+        land(race, racer)
+        drive(race, 0.05)
+        assert racer.state().trick == Trick.CRASH_LANDING
+        chains = []
+        drive_until(race, lambda: racer.resets, race.time + 3, watch=lambda: chains.append(racer.state().chain))
+        assert not any(chains)
+
+
+def test_rolling_over_along_the_ground_earns_nothing():
+    with driving(OPEN_GROUND, 0.0) as (race, racer):
+        race.hold(0, PRO)
+        ups = []
+
+        def bowl_it_along():
+            ups.append(racer.car.up.z)
+            racer.car.chassis.body.set_angular_velocity(Vec3(0, 3, 0))
+
+        run(race, 2.2, watch=bowl_it_along)
+        drive(race, 2.0)
+        assert min(ups) < -0.95 and ups[-1] > 0.8 and racer.state().score == racer.state().chain == 0
+
+
+@pytest.mark.parametrize("trick", KEYS)
+def test_the_chase_camera_looks_ahead_throughout(trick):
+    rig, headings = CameraRig(Obstacles([])), []
+    with off_a_ramp() as (race, _):
+
+        def film():
+            rig.follow_car(race.simulation.car_states()[0], 1 / 60, "chase", Vec3.zero())
+            headings.append(abs(rig.heading))
+
+        race.hold(0, KEYS[trick])
+        run(race, 1.0, watch=film, every=4)
+    assert max(headings) < 0.3
+
+
+@pytest.mark.parametrize(("turns", "text"), [(1, "BARREL ROLL"), (2, "DOUBLE BARREL ROLL"), (4, "4 BARREL ROLLS")])
+def test_several_turns_are_named_together(turns, text):
+    assert trick_text(Trick.BARREL_ROLL, turns) == text

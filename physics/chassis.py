@@ -12,7 +12,7 @@ from panda3d.bullet import (
     BulletWorld,
     Z_up,
 )
-from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3
+from panda3d.core import LVecBase3, NodePath, PandaNode, Point3, Quat, Vec3
 
 from .saving import Saved, plain_vector
 from .settings import GRAVITY, VehicleSettings
@@ -164,7 +164,7 @@ class Chassis:
         touching = self.world.contact_test(self.body)  # It owns the contacts' memory, so it must outlive the loop.
         return any(
             contact.get_manifold_point().get_distance() < TOUCHING_GAP
-            and (contact.get_node0().is_static() or contact.get_node1().is_static())
+            and (_is_fixed(contact.get_node0()) or _is_fixed(contact.get_node1()))
             for contact in touching.get_contacts()
         )
 
@@ -195,6 +195,10 @@ class Chassis:
         self.body.set_linear_velocity(velocity)
         self.body.set_angular_velocity(spin)
         self._vehicle.reset_suspension()
+
+
+def _is_fixed(node: PandaNode) -> bool:
+    return isinstance(node, BulletRigidBodyNode) and node.is_static()
 
 
 def _make_body(car: VehicleSettings) -> BulletRigidBodyNode:

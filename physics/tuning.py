@@ -85,7 +85,7 @@ class WallTuning:
 class AirControlTuning:
     min_altitude: float = 0.35  # m under the wheels, which a flight must reach before the controls turn the car
     acceleration: float = 45.0  # rad/s²
-    nose_up_rate: float = 0.15  # rad/s at full throttle; about half of the dive that a ramp's lip gives
+    nose_up_rate: float = 0.22  # rad/s at full throttle; a little less than the dive that a ramp's lip gives
     nose_down_rate: float = 0.6  # rad/s at full brake
     steering_rate: float = 0.5  # rad/s at full steering
     trick_rate: float = 6.3  # rad/s with the handbrake held: one turn fits into the car's own jump

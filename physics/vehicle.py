@@ -299,10 +299,10 @@ class Vehicle(Saveable):
 
     def _end_flight(self) -> None:
         self._air_time = 0.0
-        self.overturned = False  # It has come down on its roof, a side or an end, and no wheel has touched since.
+        self.overturned: bool = False  # It is down on its roof, a side or an end, and no wheel has touched since.
         self._air_control.reset()
 
-    def _turn(self, controls: Controls, dt: float) -> Vec3:
+    def _turn(self, controls: Controls, dt: float) -> LVecBase3:
         """The torque of the driver's own control in the air."""
         control, chassis = self._air_control, self.chassis
         control.engaged = control.engaged or chassis.altitude(self.position) > self.settings.air_control.min_altitude
@@ -315,7 +315,7 @@ class Vehicle(Saveable):
             + self.up * (yaw * chassis.yaw_inertia)
         )
 
-    def _levelling_torque(self, controls: Controls) -> Vec3:
+    def _levelling_torque(self, controls: Controls) -> LVecBase3:
         if self.up.z < STEEP_ROAD and self._air_time < MAX_HOP_SECONDS:
             return NO_TORQUE  # Levelling would turn the car off the loop that it is still driving.
         pedal = self.drivetrain.throttle - self.drivetrain.brake

@@ -205,7 +205,7 @@ class CameraRig:
             heading += SLIDE_SWING * car.slip * min(1.0, car.speed / 10.0) ** 2
         if car.grounded or car.teleports != self._teleports:
             self._take_off_heading, self._tumbling = heading, False
-        elif self._is_tumbling(forward, orientation.get_up().dot(up)):
+        elif self._is_tumbling(Vec3(forward), orientation.get_up().dot(up)):
             heading = self._take_off_heading
         speed = copysign(hypot(car.vx, car.vy), self._speed.target) if self._tumbling else car.speed
         if car.teleports != self._teleports:

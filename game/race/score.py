@@ -108,6 +108,8 @@ class StuntScore(Score):
             self._chain_seconds += MULTIPLIER_SECONDS
             self._idle_for = 0.0
         elif points:
+            if not self.chain:
+                tricks.forget_latest()  # which can only be the crash that ended the last chain
             self.chain += points * self.multiplier
             self._chain_seconds += dt
             self._idle_for = 0.0

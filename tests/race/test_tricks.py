@@ -82,7 +82,7 @@ def test_a_plain_jump_is_no_trick():
         assert racer.state().trick == Trick.NONE and 0 < racer.state().chain < 2.5 * AIR_POINTS
 
 
-def test_a_landing_on_the_roof_loses_the_chain_earns_no_more_and_is_soon_rescued():
+def test_a_landing_on_the_roof_loses_the_chain_and_tumbling_on_earns_no_more():
     with off_a_ramp() as (race, racer):
         drive(race, 1.5, KEYS[Trick.BARREL_ROLL])
         assert racer.state().trick == Trick.BARREL_ROLL and racer.state().chain > 0
@@ -90,8 +90,17 @@ def test_a_landing_on_the_roof_loses_the_chain_earns_no_more_and_is_soon_rescued
         drive(race, 0.05)
         assert racer.state().trick == Trick.CRASH_LANDING
         chains = []
-        drive_until(race, lambda: racer.resets, race.time + 3, watch=lambda: chains.append(racer.state().chain))
-        assert not any(chains)
+        run(race, 2.0, until=lambda: racer.car.grounded, watch=lambda: chains.append(racer.state().chain))
+        assert not any(chains) and not racer.state().score
+
+
+def test_a_car_that_slides_on_its_roof_earns_nothing_and_is_rescued_before_it_stops():
+    with driving(Place((-45.0, 20.0, 1.5), up=(0.0, 0.0, -1.0)), 0.0) as (race, racer):
+        race.simulation.push(0, Vec3(0.0, 20.0, 0.0))
+        drive(race, 2.0)
+        assert racer.car.up.z < -0.7 and racer.car.velocity.length() > 10
+        drive_until(race, lambda: racer.resets, race.time + 1)
+        assert racer.state().score == racer.state().chain == 0
 
 
 def test_rolling_over_along_the_ground_earns_nothing():

@@ -22,6 +22,9 @@ class TyreTuning:
     locked_grip: float = 0.72  # share of the peak that is left to a wheel that has stopped turning
     rear_peak_slip: float = 0.8  # times the front's; a stiffer rear makes the car straighten itself
     load_sensitivity: float = 0.06  # share of the friction that is lost at twice the resting load
+    # A tyre pushes the way that it leans. On loose ground its lower shoulder digs in instead, and pushes back.
+    camber_stiffness: float = 1.0  # sideways force over load, for each rad of lean
+    loose_camber_stiffness: float = -1.0  # the same, on loose ground
     # Four rays with a friction miss how sliding tyres scrub against a swing, so it is added, with or without assists.
     slide_damping: float = 1.1  # 1/s
 

@@ -21,6 +21,7 @@ from .drivetrain import REST_SPEED, Drivetrain
 from .saving import Saveable, Saved
 from .settings import DT, GRAVITY, Place, VehicleSettings
 from .steering_rack import SteeringRack
+from .suspension import barred_loads, camber_thrust
 from .tyres import Tyre
 from .wall_guard import WallGuard
 
@@ -60,6 +61,7 @@ class Vehicle(Saveable):
         self.downforce = settings.downforce
         self._air_control = AirControl(settings.air_control)
         self.drag_scale = 1.0  # less in a slipstream
+        self.overturned = False  # It is down on its roof, a side or an end, and no wheel has touched since.
         self.teleports = 0  # times that it has been placed
         self.jumps = 0  # times that the jump button has lifted it
         self.wall_normal: Vec3 | None = None  # of a wall that `update_forces` has just turned it away from
@@ -223,6 +225,8 @@ class Vehicle(Saveable):
             or self.tyres[1].surface.bumps
         ):
             self._bumps.ride(speed * dt)
+        if self.settings.camber_share:
+            to_right += camber_thrust(self.settings, self.tyres, self.wheel_loads, self.spring_lengths)
         downforce = self.downforce * speed * speed
         self.force += self.right * to_right + self.ahead * to_front - self.normal * downforce
         self.torque = self.normal * yaw + self.right * (to_front * self.chassis.pitch_lever)
@@ -230,6 +234,8 @@ class Vehicle(Saveable):
     def _tyre_forces(self, twisting: bool) -> tuple[float, float, float]:
         """The drive and braking of all four: N to the right, N to the front, and N m of yaw."""
         car, assists, loads = self.settings, self.assists, self.wheel_loads
+        if car.rear_bar:
+            loads = barred_loads(loads, car.rear_bar)
         speed, sideways, yaw_rate = self.speed, self.sideways, self.yaw_rate
         brake = self.drivetrain.brake * car.brake_force
         # Each axle's differential shares its drive out by load.
@@ -256,6 +262,10 @@ class Vehicle(Saveable):
             to_right += across
             to_front += along
             yaw += x * along - y * across
+        if car.rear_bar:
+            # Bullet multiplies a wheel's friction by its spring's force, which leaves out the bar's.
+            for wheel, tyre, load, sprung in zip(wheels, self.tyres, loads, self.wheel_loads, strict=True):
+                wheel.set_friction_slip(tyre.cornering * load / sprung if sprung else 0.0)
         return to_right, to_front, yaw
 
     def _slide_yaw(self, loose_road: bool) -> float:
@@ -299,7 +309,7 @@ class Vehicle(Saveable):
 
     def _end_flight(self) -> None:
         self._air_time = 0.0
-        self.overturned: bool = False  # It is down on its roof, a side or an end, and no wheel has touched since.
+        self.overturned = False
         self._air_control.reset()
 
     def _turn(self, controls: Controls, dt: float) -> LVecBase3:

@@ -6,9 +6,11 @@ from functools import cache
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec import structs
 
-from benchmarks.manoeuvres import KMH, cornering, drive, flat, hold, peak_slip_degrees
+from benchmarks.manoeuvres import KMH, braking, cornering, drive, flat, hold, peak_slip_degrees
 from game.drivers.skill import AUTOPILOT
 from game.race.entrant import Entrant
 from game.race.headless import run
@@ -23,7 +25,8 @@ from input.controls import NO_ASSISTS, PRESETS
 from models.cars.setup import MAX_SLIDER_STEPS, STOCK, Setup, tuned
 from models.cars.spec import CARS
 from models.cars.top_speed import top_speed
-from physics.tyres import GRAVEL
+from physics.suspension import barred_loads
+from physics.tyres import GRAVEL, KERB
 from tests.helpers import car, drive_until, race_config, track
 
 
@@ -52,7 +55,36 @@ def test_rearward_brakes_turn_in_more_and_slide_more():
 
 def test_stiff_springs_suit_asphalt_and_soft_ones_gravel():
     assert rises(ends("springs", lambda it: cornering(it, 20)), 1.015)
-    assert rises(ends("springs", lambda it: cornering(it, 15, surface=GRAVEL))[::-1], 1.05)
+    assert rises(ends("springs", lambda it: cornering(it, 15, surface=GRAVEL))[::-1], 1.02)
+    assert rises(ends("springs", lambda it: cornering(it, 15, surface=GRAVEL), "rally")[::-1], 1.05)
+
+
+def test_stiff_springs_lean_less_and_skip_over_kerbs():
+    leans = ends("springs", lambda it: np.arccos(drive(flat(it), hold(throttle=0.3, steer=1), 1.5, 20.0).up_z[-1]))
+    assert rises(leans[::-1], 3)
+    gained = ends("springs", lambda it: drive(flat(it), hold(throttle=1), 2.0, 10.0, KERB).speed[-1] - 10, "racer")
+    assert rises(gained[::-1], 1.05)
+
+
+@pytest.mark.parametrize("slider", Setup.__struct_fields__)
+def test_no_slider_changes_what_the_tyres_are_made_of(slider):
+    def tyres(it):
+        return it.grip, it.rear_grip, it.loose_grip, it.peak_slip, it.tyres
+
+    assert ends(slider, tyres) == [tyres(car("sports").settings)] * 2
+
+
+@pytest.mark.parametrize("slider", ["springs", "grip_balance"])
+def test_the_suspension_does_nothing_for_a_straight_stop_on_a_smooth_road(slider):
+    least, most = ends(slider, lambda it: braking(it).y[-1])
+    assert least == pytest.approx(most, rel=0.01)
+
+
+@given(st.tuples(*[st.floats(0, 20_000)] * 4), st.floats(-0.45, 0.45))
+def test_anti_roll_bars_only_move_load_between_the_wheels(loads, rear_bar):
+    barred = np.array(barred_loads(loads, rear_bar))
+    front, rear, left = (1, 1, 0, 0), (0, 0, 1, 1), (1, 0, 1, 0)
+    assert barred.min() >= 0 and np.dot([front, rear, left], barred - loads) == pytest.approx(0, abs=1e-6)
 
 
 def test_downforce_is_paid_for_on_the_straights():

@@ -23,6 +23,11 @@ LOOSE_STEER_PREVIEW_SECONDS = 0.27
 MIN_COURSE_SPEED = 5.0  # m/s below which the car is taken to go where it points
 MIN_DYNAMIC_SPEED = 7.0  # m/s below which it steers by geometry alone
 WRONG_WAY_COURSE_ERROR = 1.5  # stands in for the sine of the course error, and so turns the car round
+TURNING_ROOM_BIAS = 0.08  # of that sine for each m from the centre, so that it turns round where there is room
+MAX_TURNING_ROOM_BIAS = 0.45  # of that sine
+TIGHT_GAIN = 0.42  # 1/m; while it manoeuvres, this takes the place of the frequency over the speed
+MAX_TIGHT_LATERAL_ERROR = 2.7  # m, which limits how steeply it crosses the road
+MIN_RADIUS_SHARE = 0.4  # of a lane's radius, for a path inside it
 
 # These terms turn the curvature that it wants into a share of the steering lock.
 YAW_DAMPING = 0.9
@@ -67,6 +72,12 @@ def clamp_magnitude(value: float, limit: float) -> float:
     return limit if value > limit else -limit if value < -limit else value
 
 
+def radius_share(waypoint: Waypoint, offset: float) -> float:
+    """The radius of a path `offset` m left of the lane, over the lane's own."""
+    share = 1.0 - waypoint.curvature * offset
+    return share if share > MIN_RADIUS_SHARE else MIN_RADIUS_SHARE
+
+
 def lane_speed(lane: Lane, racer: RacerView) -> float:
     progress = racer.progress
     position = (progress.distance + SPEED_PREVIEW_SECONDS * racer.car.speed) / progress.course.spacing + 0.5
@@ -84,8 +95,8 @@ class SteeringController(Saveable):
         self._last_course = Vec3.zero()  # the direction of travel at the last update
         self._integral = 0.0  # locks
 
-    def steer(self, lane: Lane, offset: float, offset_rate: float, dt: float) -> Steering:
-        """To run `offset` m left of the lane, which is changing by `offset_rate` m/s."""
+    def steer(self, lane: Lane, offset: float, offset_rate: float, tight: bool, dt: float) -> Steering:
+        """To run `offset` m left of the lane, which is changing by `offset_rate` m/s. `tight` is for manoeuvring."""
         car, progress = self._racer.car, self._racer.progress
         speed = car.speed
         position = progress.distance / progress.course.spacing
@@ -103,7 +114,8 @@ class SteeringController(Saveable):
         course = car.velocity.normalized() if speed > MIN_COURSE_SPEED else Vec3(car.forward)
         course_error = course.dot(left) - offset_rate / floored_speed
         if backwards := self._racer.facing < 0.0:
-            course_error = copysign(WRONG_WAY_COURSE_ERROR, course_error)
+            bias = clamp_magnitude(TURNING_ROOM_BIAS * progress.lateral, MAX_TURNING_ROOM_BIAS)
+            course_error = copysign(WRONG_WAY_COURSE_ERROR, course_error - bias)
         swing_speed = self._swing_speed()
         preview = LOOSE_STEER_PREVIEW_SECONDS if loose else STEER_PREVIEW_SECONDS
         preview += SWING_PREVIEW_SECONDS * (swing_speed - SWING_SPEED)
@@ -111,13 +123,19 @@ class SteeringController(Saveable):
         frequency = LOOSE_NATURAL_FREQUENCY if loose else NATURAL_FREQUENCY
         gain = frequency / floored_speed * min(1.0, GAIN_FALLOFF_SPEED / floored_speed)
         lateral_error = clamp_magnitude(progress.lateral - lateral - offset, MAX_LATERAL_ERROR)
-        wanted_curvature = upcoming.curvature - gain * (gain * lateral_error + 2.0 * DAMPING_RATIO * course_error)
+        if tight:
+            gain, lateral_error = TIGHT_GAIN, clamp_magnitude(lateral_error, MAX_TIGHT_LATERAL_ERROR)
+        wanted_curvature = upcoming.curvature / radius_share(upcoming, offset) - gain * (
+            gain * lateral_error + 2.0 * DAMPING_RATIO * course_error
+        )
 
         curvature = (course - self._last_course).dot(left) / (dt * floored_speed)
         self._last_course = course
         if speed < MIN_DYNAMIC_SPEED or not car.grounded:
             self._integral = 0.0
             return Steering(car.steering.wheelbase * wanted_curvature / car.steering.lock(speed), lateral, backwards)
+        if backwards and self._racer.road_speed < -MIN_DYNAMIC_SPEED:
+            return Steering(0.0, lateral, backwards)  # It slows down before it turns round.
         return Steering(self._lock_share(wanted_curvature, curvature, upcoming, swing_speed, dt), lateral, backwards)
 
     def _swing_speed(self) -> float:

@@ -17,12 +17,13 @@ class RacerView(Protocol):
     facing: float  # cosine of its heading to the road's
     half_across: float  # m of the road's width that it covers on each side of its centre, however it is turned
     half_along: float  # m of the road's length, likewise
+    stopped_for: float  # s for which it has hardly moved along the road, since the start
     finish: float  # s at which it finished; 0 until then
     resets: int
 
     @property
     def neighbours(self) -> Sequence["RacerView"]:
-        """The nearest cars along the road, ahead and behind."""
+        """The nearest cars along the road, ahead and behind, and any that have stopped within sight."""
 
     @property
     def distance(self) -> float:

@@ -11,6 +11,7 @@ NEIGHBOURS_BEHIND = 2
 SIGHT_BEHIND = 25.0  # m
 SIGHT_AHEAD = 40.0  # m, at rest
 SIGHT_SECONDS = 3.0  # of its own travel that a car sees beyond SIGHT_AHEAD
+SEEN_STOPPED_SECONDS = 0.8  # after which a stopped car is seen through any number of others
 REACH = 3.0  # m from one car's nose to another's tail, within which they may touch before neighbours are next found
 TIMING_POST_SPACING = 20.0  # m between the points where gaps are taken
 
@@ -51,8 +52,11 @@ class Pack(Saveable):
         count = min(len(order) - 1, NEIGHBOURS_AHEAD + NEIGHBOURS_BEHIND)
         behind = min(NEIGHBOURS_BEHIND, count)
         ring = order[-behind:] + order + order[:count]
+        stopped = [racer for racer in order if racer.stopped_for > SEEN_STOPPED_SECONDS]
         for place, racer in enumerate(order):
             near = ring[place : place + behind] + ring[place + behind + 1 : place + count + 1]
+            if stopped:
+                near += [other for other in stopped if other is not racer and other not in near]
             sight = SIGHT_AHEAD + SIGHT_SECONDS * racer.car.speed
             leads = [(other, racer.lead_of(other)) for other in near]
             racer.neighbours = [other for other, lead in leads if -SIGHT_BEHIND < lead < sight]

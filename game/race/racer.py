@@ -26,6 +26,7 @@ OVERTURNED_SPEED = 3.0  # m/s
 STRAYING_SECONDS = 0.3  # off the course or overturned, before the player is warned
 RESCUE_SECONDS = 2.5  # off the course or overturned, before the car is put back
 FALLING_HURRY = 1.2  # s more that each second counts towards a rescue, in a fall or in the sea
+STOPPED_ROAD_SPEED = 1.0  # m/s along the road, below which other drivers take a car to have stopped
 PULLING_AWAY_FACING = 0.9  # cosine of its heading to the road's
 WRONG_WAY_FACING = -0.3  # cosine of its heading to the road's
 WRONG_WAY_SECONDS = 1.0  # before the player is told
@@ -245,7 +246,9 @@ class ArenaRacer(Racer):
 class RoadRacer(Racer):
     """It is the `RacerView` that drivers see. `Pack` keeps and saves its neighbours."""
 
-    VALUES = (*Racer.VALUES, "road_speed", "off_road", "facing", "pointing_left", "half_across", "half_along")
+    VALUES = (
+        *Racer.VALUES, "road_speed", "stopped_for", "off_road", "facing", "pointing_left", "half_across", "half_along",
+    )  # fmt: skip
     PARTS = ("progress", "_timer")
 
     def __init__(
@@ -269,6 +272,7 @@ class RoadRacer(Racer):
         self.within_reach: list[RoadRacer] = []
         """The neighbours that it could run into from behind before they are next found."""
         self.road_speed = 0.0
+        self.stopped_for = 0.0
         self.off_road = 0.0  # s so far with its centre beyond the road and its kerbs
         self.facing = 1.0
         self.pointing_left = 0.0  # sine of its heading to the road's
@@ -334,6 +338,7 @@ class RoadRacer(Racer):
         self.half_across = width * along + length * across
         self.half_along = length * along + width * across
         self.road_speed = velocity[0] * ahead_x + velocity[1] * ahead_y + velocity[2] * ahead_z
+        self.stopped_for = self.stopped_for + dt if self.road_speed < STOPPED_ROAD_SPEED and time > 0.0 else 0.0
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
         if self.finish:
             return

@@ -199,6 +199,7 @@ def test_the_player_chooses_a_place_on_the_grid(grid, slot):
     [
         ("--track harbour --inputs {}/park-across.csv --opponents 15", 25),
         pytest.param("--track harbour --inputs {}/park-across.csv --opponents 15", 150, marks=soak),
+        pytest.param("--track forest --inputs {}/park-across.csv --opponents 15", 170, marks=soak),
         pytest.param("--track {0}/garden.toml --car {0}/van.toml --autopilot --opponents 7", 200, marks=soak),
         ("--track {0}/garden.toml --car {0}/van.toml --autopilot --opponents 2", 60),
     ],

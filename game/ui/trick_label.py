@@ -4,7 +4,7 @@ from game.race.racer import RacerState
 from game.race.tricks import Trick
 
 from .canvas import Pen
-from .palette import WHITE
+from .palette import ACCENT
 
 REPEATS = {2: "DOUBLE", 3: "TRIPLE"}
 
@@ -20,7 +20,7 @@ def trick_text(trick: Trick, turns: int) -> str:
 
 class TrickLabel:
     def __init__(self, pen: Pen, x: float, y: float) -> None:
-        self._label = pen.text("", x, y, 34, WHITE, "centre", "BlackItalic", shadow=True)
+        self._label = pen.text("", x, y, 34, ACCENT, "centre", "BlackItalic", shadow=True)
         self._shown = 0.0, 0.0
 
     def update(self, racer: RacerState) -> None:

@@ -1,9 +1,11 @@
 """What a set-up changes in the suspension, beyond Bullet's four springs. A standard car needs neither part."""
 
 from collections.abc import Sequence
+from math import tau
 
-from .settings import VehicleSettings
-from .tyres import Tyre
+from .chassis import roll_influence
+from .settings import GRAVITY, VehicleSettings
+from .tyres import Surface, Tyre, peak_friction
 
 
 def barred_loads(loads: Sequence[float], rear_bar: float) -> tuple[float, ...]:
@@ -24,6 +26,16 @@ def camber_thrust(
     """N to the right, from tyres that lean with the body."""
     front_left, front_right, rear_left, rear_right = spring_lengths
     body_lean = 0.5 * (front_left + rear_left - front_right - rear_right) / car.track  # rad to the right
-    firm, loose = car.tyres.camber_stiffness, car.tyres.loose_camber_stiffness
-    per_radian = sum(load * (loose if tyre.surface.loose else firm) for tyre, load in zip(tyres, loads, strict=True))
+    per_radian = sum(load * _camber_stiffness(car, tyre.surface) for tyre, load in zip(tyres, loads, strict=True))
     return per_radian * car.camber_share * body_lean
+
+
+def cornering_grip(car: VehicleSettings, surface: Surface) -> float:
+    """An estimate to show: the tyres' peak friction, with what their lean adds or takes away in a steady corner."""
+    roll_stiffness = (tau * car.spring_frequency * 0.5 * car.track) ** 2  # N m per rad, for each kg
+    lean_per_g = GRAVITY * roll_influence(car) * car.centre_height / roll_stiffness
+    return peak_friction(car, surface) / (1.0 + _camber_stiffness(car, surface) * car.camber_share * lean_per_g)
+
+
+def _camber_stiffness(car: VehicleSettings, surface: Surface) -> float:
+    return car.tyres.loose_camber_stiffness if surface.loose else car.tyres.camber_stiffness

@@ -7,7 +7,8 @@ from models.cars.setup import STOCK, Setup, tuned
 from models.cars.spec import Car
 from models.cars.top_speed import top_speed
 from models.tracks.track import Track
-from physics.tyres import ASPHALT, GRAVEL, peak_friction
+from physics.suspension import cornering_grip
+from physics.tyres import ASPHALT, GRAVEL
 
 from .canvas import Pen
 from .dial import distance_text, speed_in_units
@@ -50,8 +51,8 @@ def draw_car_card(pen: Pen, car: Car, miles: bool, setup: Setup = STOCK) -> None
     settings = tuned(car.settings, setup)
     top = top_speed(settings)
     power = max(rpm * torque for rpm, torque in settings.torque_curve) / RPM_NEWTON_METRES_PER_KILOWATT
-    road_grip = peak_friction(settings, ASPHALT)
-    gravel_grip = peak_friction(settings, GRAVEL)
+    road_grip = cornering_grip(settings, ASPHALT)
+    gravel_grip = cornering_grip(settings, GRAVEL)
     drive = {0.0: "Rear drive", 1.0: "Front drive"}.get(settings.front_drive, "All-wheel drive")
     # Each figure has a name, a value, and the share of its bar that is filled.
     figures = (

@@ -25,8 +25,8 @@ from input.controls import NO_ASSISTS, PRESETS
 from models.cars.setup import MAX_SLIDER_STEPS, STOCK, Setup, tuned
 from models.cars.spec import CARS
 from models.cars.top_speed import top_speed
-from physics.suspension import barred_loads
-from physics.tyres import GRAVEL, KERB
+from physics.suspension import barred_loads, cornering_grip
+from physics.tyres import ASPHALT, GRAVEL, KERB
 from tests.helpers import car, drive_until, race_config, track
 
 
@@ -57,6 +57,13 @@ def test_stiff_springs_suit_asphalt_and_soft_ones_gravel():
     assert rises(ends("springs", lambda it: cornering(it, 20)), 1.015)
     assert rises(ends("springs", lambda it: cornering(it, 15, surface=GRAVEL))[::-1], 1.02)
     assert rises(ends("springs", lambda it: cornering(it, 15, surface=GRAVEL), "rally")[::-1], 1.05)
+
+
+@pytest.mark.parametrize("surface", [ASPHALT, GRAVEL])
+def test_the_cars_card_shows_what_the_springs_really_do(surface):
+    shown = ends("springs", lambda it: cornering_grip(it, surface), "rally")
+    measured = ends("springs", lambda it: cornering(it, 15, surface=surface), "rally")
+    assert shown[1] / shown[0] == pytest.approx(measured[1] / measured[0], abs=0.015)
 
 
 def test_stiff_springs_lean_less_and_skip_over_kerbs():

@@ -18,9 +18,13 @@ from .race import SetupScreen
 SLIDERS = {
     "gearing": ("Gearing", "Longer", "Shorter", "Shorter pulls harder in each gear, but runs out of revs sooner."),
     "brake_balance": ("Brakes", "Rearward", "Forward", "Forward is steadier. Rearward turns in, and can spin."),
-    "springs": ("Springs", "Softer", "Stiffer", "Stiffer leans less, for asphalt. Softer suits gravel and kerbs."),
+    "springs": (
+        "Springs", "Softer", "Stiffer", "Stiffer leans less, and holds asphalt better. Softer suits gravel and kerbs."
+    ),
     "downforce": ("Downforce", "Less", "More", "More grips harder in fast corners, and costs speed on the straights."),
-    "grip_balance": ("Grip balance", "Rearward", "Forward", "Anti-roll bars: forward turns harder, but slides."),
+    "grip_balance": (
+        "Grip balance", "Rearward", "Forward", "Anti-roll bars. Forward turns harder, but the tail goes sooner."
+    ),
 }  # fmt: skip
 
 

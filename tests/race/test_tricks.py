@@ -62,17 +62,19 @@ def test_a_trick_off_a_ramp_is_named_in_the_air_and_paid_once_landed(trick, name
         flying = racer.state()
         assert (flying.trick, flying.trick_turns) == (trick, 1) and flying.chain < 1.5 * AIR_POINTS
         land(race, racer)
-        drive_until(race, lambda: racer.state().trick == Trick.NONE, deadline=12)
-        assert racer.state().score > TURN_POINTS[trick] + flying.chain and not racer.resets
+        drive_until(race, lambda: racer.state().chain > TURN_POINTS[trick] + flying.chain, race.time + 1)
+        assert racer.state().multiplier == 2 and racer.car.up.z > 0.7
 
 
 @pytest.mark.parametrize("trick", KEYS)
-def test_the_jump_key_gives_time_for_a_trick(trick):
+def test_the_jump_key_gives_time_for_a_trick_which_is_then_banked(trick):
     with driving(OPEN_GROUND, 10.0) as (race, racer):
         drive(race, 1.0, KEYS[trick]._replace(jumps=1))
         land(race, racer, PRO._replace(jumps=1))
         drive(race, 0.6)
         assert racer.state().trick == trick and racer.state().chain > TURN_POINTS[trick]
+        drive_until(race, lambda: racer.state().trick == Trick.NONE, race.time + 3)
+        assert racer.state().score > TURN_POINTS[trick] and not racer.state().chain
 
 
 def test_a_plain_jump_is_no_trick():

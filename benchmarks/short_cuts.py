@@ -89,6 +89,6 @@ def corner_cuts(track: Track, car: Car) -> list[CornerCut]:
                 if drive(cheat, apex + RUN_OUT, honest):
                     gain = honest - (race.time - started)
                     run(race, VERDICT_SECONDS)
-                    found.append(CornerCut(apex, corners, gain, total_penalty(racer.cuts)))
+                    found.append(CornerCut(apex, corners, gain, total_penalty(racer.offences)))
             race.restore(before)
     return found

@@ -39,13 +39,15 @@ class Blow(NamedTuple):
 
 
 class WallGuard(Saveable):
-    VALUES = ("_last_ray", "clearance", "touching_for", "is_close", "turn_to_clear", "_plain_walls")
+    VALUES = ("_last_ray", "clearance", "touching_for", "pushed", "is_close", "turn_to_clear", "_plain_walls")
 
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world = world
         self._car = car
         self._tuning = car.walls
         self._last_ray = 0
+        self.pushed = 0.0
+        """m/s by which walls have pushed the car so far."""
         self._nose_reach = 0.6 * car.size[1] + NOSE_MARGIN  # m from the car's centre
         self._swing_per_blow = 0.5 * car.size[1] * car.mass / inertia(car).z  # rad/s for each m/s at the nose
         self.reset()
@@ -132,6 +134,7 @@ class WallGuard(Saveable):
         tuning = self._tuning
         closing = -normal.dot(velocity)
         push = closing + min(tuning.bounce * closing, tuning.max_rebound)  # m/s
+        self.pushed += push
         sliding = velocity + normal * closing
         friction = sliding * min(1.0, tuning.friction * push / (sliding.length() + 1e-6))
 

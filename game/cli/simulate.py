@@ -12,7 +12,7 @@ from game.drivers.driver import HeldControls, Timeline
 from game.race.config import RaceConfig
 from game.race.headless import give_up_time, run
 from game.race.laps import lap_times
-from game.race.penalties import total_penalty
+from game.race.penalties import OFFENCE_NAMES, total_penalty
 from game.race.race import AfterTick, Race
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import Assists, Controls
@@ -95,10 +95,11 @@ def simulate(
             "name": entrant.name,
             "laps_s": [lap / 1000 for lap in lap_times(racer.splits)],
             "finished": bool(racer.finish),
-            "time_s": round(racer.finish + total_penalty(racer.cuts), 3) if racer.finish else None,
-            "penalty_s": total_penalty(racer.cuts),
-            "short_cuts": [
-                {"at_s": cut.time / 1000, "lap": cut.lap + 1, "penalty_s": cut.penalty} for cut in racer.cuts
+            "time_s": round(racer.finish + total_penalty(racer.offences), 3) if racer.finish else None,
+            "penalty_s": total_penalty(racer.offences),
+            "offences": [
+                {"kind": OFFENCE_NAMES[kind], "at_s": time / 1000, "lap": lap + 1, "penalty_s": penalty}
+                for kind, time, lap, penalty, _ in racer.offences
             ],
             "resets": racer.resets,
             "wall_hits": racer.wall_hits,

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from game.race.laps import clock_text, lap_times
-from game.race.penalties import cut_laps, total_penalty
+from game.race.penalties import OFFENCE_NAMES, marked_laps, total_penalty
 from game.replay.file import DamagedReplayError, Replay, ReplayEntrant, load_replay
 from game.replay.recording import rewound_laps
 from game.replay.verify import verify
@@ -37,14 +37,14 @@ def run_verify(options: Namespace) -> int:
 
 def _describe_laps(replay: Replay, driver: ReplayEntrant) -> str:
     rewound = rewound_laps(driver.splits, replay.rewinds, replay.countdown)
-    marked = cut_laps(driver.cuts)
+    marked = marked_laps(driver.offences)
     words = []
     for lap, time in enumerate(lap_times(driver.splits)):
         words.append(clock_text(time / 1000))
         if lap in rewound:
             words.append("(rewound)")
         if lap in marked:
-            words.append("(short cut)")
+            words.append(f"({OFFENCE_NAMES[marked[lap]]})")
     laps = " ".join(words) or "no lap"
-    penalty = total_penalty(driver.cuts)
+    penalty = total_penalty(driver.offences)
     return f"{laps}, plus a penalty of {penalty} s" if penalty else laps

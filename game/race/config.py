@@ -55,8 +55,8 @@ class RaceConfig:
         return self.track.max_cars or MAX_CARS
 
     @property
-    def cuts_add_seconds(self) -> bool:
-        """In a time trial of several laps, a short cut only marks its lap."""
+    def offences_add_seconds(self) -> bool:
+        """In a time trial of several laps, an offence only marks its lap."""
         return self.mode.ranked or self.laps == 1
 
     def check_joining(self, grid_slot: int) -> None:

@@ -11,8 +11,9 @@ from physics.simulation import Simulation
 from .config import RaceConfig
 from .entrant import Entrant
 from .entry import Entry
+from .judge import Judge
 from .pack import Pack
-from .penalties import CutJudge, par_for
+from .par import par_for
 from .racer import ArenaRacer, Racer, RoadRacer
 from .rescue import move_to_safety
 
@@ -105,7 +106,7 @@ class Field:
             judge = None
             if config.mode.timed:
                 par = par_for(self._course.route, car.settings)
-                judge = CutJudge(par, simulation.impact_sensor(slot), config.cuts_add_seconds)
+                judge = Judge(par, simulation.impact_sensor(slot), config.offences_add_seconds)
             racer = RoadRacer(slot, number, car, score, progress, config.laps, self.on_road, judge)
         else:
             racer = ArenaRacer(slot, number, car, score, config.track.radius)

@@ -10,4 +10,4 @@ class Placing(NamedTuple):
     best_lap: float  # s; 0 for none
     score: int = 0
     rewound: bool = False
-    penalty: int = 0  # s for short cuts
+    penalty: int = 0  # s for short cuts and wall rides

@@ -12,8 +12,9 @@ from physics.chassis import side_reach
 from physics.saving import Names, Saveable, Saved
 from physics.vehicle import Vehicle
 
+from .judge import Judge
 from .laps import SECTORS, LapTimer, lap_times
-from .penalties import Cut, CutJudge, counted_laps, cut_laps, total_penalty
+from .penalties import Offence, counted_laps, marked_laps, total_penalty
 from .score import Score
 
 TOUCH_GAP = 0.05  # m from a barrier that counts as touching it
@@ -44,10 +45,11 @@ class RacerState(NamedTuple):
     last_lap: float = 0.0
     best_lap: float = 0.0
     finish: float = 0.0  # when it crossed the line, whatever its penalty
-    cuts: float = 0.0  # short cuts so far
+    offences: float = 0.0  # offences so far
     penalty: float = 0.0  # s that they add to its result
     setback: float = 0.0  # m that they put it back in the order
-    lap_cut: float = 0.0  # the lap under way has a short cut in it
+    lap_marked: float = 0.0  # the kind of an offence in the lap under way
+    latest_offence: float = 0.0  # its kind
     gap: float = 0.0  # behind whoever passed this point first
     wrong_way: float = 0.0
     scraping: float = 0.0  # along the LEFT_BARRIER or the RIGHT_BARRIER, as the driver sees it
@@ -75,8 +77,8 @@ class RacerState(NamedTuple):
 NO_RACER = RacerState(number=-1)
 
 
-def timed_state(splits: list[int], cuts: Sequence[Cut], laps: int | None) -> RacerState:
-    """The fields that follow from a car's sector times and short cuts, in a race of `laps`."""
+def timed_state(splits: list[int], offences: Sequence[Offence], laps: int | None) -> RacerState:
+    """The fields that follow from a car's sector times and offences, in a race of `laps`."""
     times = lap_times(splits) or [0]
     split = splits[-1] / 1000 if splits else 0.0
     return RacerState(
@@ -84,12 +86,13 @@ def timed_state(splits: list[int], cuts: Sequence[Cut], laps: int | None) -> Rac
         split=split,
         lap_start=sum(times) / 1000,
         last_lap=times[-1] / 1000,
-        best_lap=min(counted_laps(splits, cuts, laps).values(), default=0) / 1000,
+        best_lap=min(counted_laps(splits, offences, laps).values(), default=0) / 1000,
         finish=split if laps and len(splits) >= laps * SECTORS else 0.0,
-        cuts=len(cuts),
-        penalty=total_penalty(cuts),
-        setback=sum(cut.setback for cut in cuts),
-        lap_cut=len(splits) // SECTORS in cut_laps(cuts),
+        offences=len(offences),
+        penalty=total_penalty(offences),
+        setback=sum(offence.setback for offence in offences),
+        lap_marked=marked_laps(offences).get(len(splits) // SECTORS, 0),
+        latest_offence=offences[-1].kind if offences else 0,
     )
 
 
@@ -143,8 +146,8 @@ class Racer(Saveable, ABC):
         return 0.0
 
     @property
-    def cuts(self) -> Sequence[Cut]:
-        """Its short cuts so far."""
+    def offences(self) -> Sequence[Offence]:
+        """Its offences so far."""
         return ()
 
     @property
@@ -168,10 +171,11 @@ class Racer(Saveable, ABC):
             last_lap=times.last_lap,
             best_lap=times.best_lap,
             finish=self.finish,
-            cuts=times.cuts,
+            offences=times.offences,
             penalty=times.penalty,
             setback=times.setback,
-            lap_cut=times.lap_cut,
+            lap_marked=times.lap_marked,
+            latest_offence=times.latest_offence,
             gap=self.gap,
             wrong_way=self._backwards_for > WRONG_WAY_SECONDS,
             scraping=self.scraping,
@@ -260,9 +264,9 @@ class RoadRacer(Racer):
         progress: Progress,
         laps: int | None,
         field: Mapping[int, "RoadRacer"],
-        judge: CutJudge | None,
+        judge: Judge | None,
     ) -> None:
-        """With no `judge`, it may cut any corner."""
+        """With no `judge`, no rules apply to it."""
         super().__init__(slot, number, car, score)
         self.progress = progress
         self._laps = laps
@@ -285,8 +289,8 @@ class RoadRacer(Racer):
         return self.progress.distance
 
     @property
-    def cuts(self) -> Sequence[Cut]:
-        return self._judge.cuts if self._judge else ()
+    def offences(self) -> Sequence[Offence]:
+        return self._judge.offences if self._judge else ()
 
     def save(self) -> Saved:
         return super().save(), self._judge and self._judge.save()
@@ -297,7 +301,7 @@ class RoadRacer(Racer):
         if self._judge:
             self._judge.restore(judge)
         self.splits = self._timer.splits
-        self._times = timed_state(self.splits, self.cuts, self._laps)
+        self._times = timed_state(self.splits, self.offences, self._laps)
 
     @property
     def pulling_away(self) -> bool:
@@ -342,21 +346,15 @@ class RoadRacer(Racer):
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
         if self.finish:
             return
-        judge = self._judge
-        if judge and (off_road or judge.watching):
-            self._follow_excursion(judge, off_road, time, dt)
+        if judge := self._judge:
+            judge.update(self, off_road, self._timer.lap, progress.distance >= self._timer.lap_end, time, dt)
+            if len(judge.offences) != self._times.offences:
+                self._times = timed_state(self.splits, self.offences, self._laps)
         if self._timer.update(progress.distance, time):
             self._end_sector(time)
-
-    def _follow_excursion(self, judge: CutJudge, off_road: bool, time: float, dt: float) -> None:
-        # Each lap is judged by itself, so time that is thrown away in one cannot pay for a cut in the next.
-        if judge.follow(self, off_road, dt) or self.distance >= self._timer.lap_end:
-            # It is dated from the last update, so that a cut at the line comes before the end of its lap.
-            judge.give_verdict(time - dt, self._timer.lap)
-            self._times = timed_state(self.splits, self.cuts, self._laps)
 
     def _end_sector(self, time: float) -> None:
         if self._judge and len(self.splits) % SECTORS == 0 and self._timer.lap != self._laps:
             self._judge.begin_lap(time, self._timer.lap, self.car.speed)
-        self._times = timed_state(self.splits, self.cuts, self._laps)
+        self._times = timed_state(self.splits, self.offences, self._laps)
         self.finish = self._times.finish

@@ -23,7 +23,7 @@ class Lap(NamedTuple):
     wall_hits: int
     resets: int
     off_road: float  # s with more than half of the car beyond the road and its kerbs
-    penalty: int = 0  # s for short cuts
+    penalty: int = 0  # s for short cuts and wall rides
 
     @property
     def clean(self) -> bool:
@@ -44,8 +44,8 @@ def drive_lap(
         if not isinstance(driver, Skill):
             race.set_driver(0, driver(racer))
         run(race, give_up and give_up - race.time, until=lambda: racer.finish)
-    seconds = counted_laps(racer.splits, racer.cuts, laps=1).get(0, inf) / 1000
-    return Lap(seconds, racer.wall_hits, racer.resets, racer.off_road, total_penalty(racer.cuts))
+    seconds = counted_laps(racer.splits, racer.offences, laps=1).get(0, inf) / 1000
+    return Lap(seconds, racer.wall_hits, racer.resets, racer.off_road, total_penalty(racer.offences))
 
 
 def best_on_keys(track: Track, car: Car) -> MakeDriver:

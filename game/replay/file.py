@@ -19,7 +19,7 @@ from game.race.entrant import Entrant
 from game.race.field import SlotChange
 from game.race.laps import SECTORS
 from game.race.modes import COUNTDOWN, MODES, ROLLING_START, EliminationMode, ModeName
-from game.race.penalties import Cut
+from game.race.penalties import Offence
 from input.controls import MAX_OFF_BITS
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import MAX_CAR_BYTES, Car, Livery, parse_car, shared_car_text
@@ -90,7 +90,7 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     slot: CarIndex  # on the grid
     skill: Skill | None
     splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
-    cuts: Annotated[tuple[Cut, ...], msgspec.Meta(max_length=10_000)] = ()
+    offences: Annotated[tuple[Offence, ...], msgspec.Meta(max_length=10_000)] = ()
     controls: bytes = b""  # a person's
     assists_off: Annotated[int, between(0, MAX_OFF_BITS)] = 0  # a computer driver's
     setup: Setup = STOCK
@@ -246,7 +246,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 slot=entrant.grid_slot,
                 skill=entrant.skill,
                 splits=[split for split in recording.splits[index] if split <= latest],
-                cuts=tuple(cut for cut in recording.cuts[index] if cut.time <= latest),
+                offences=tuple(offence for offence in recording.offences[index] if offence.time <= latest),
                 controls=pack(changes[changes[:, 0] < last]),
                 assists_off=entrant.assists_off,
                 setup=entrant.setup,

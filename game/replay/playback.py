@@ -10,7 +10,7 @@ import numpy as np
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.laps import SECTORS, lap_times
-from game.race.penalties import cut_laps
+from game.race.penalties import marked_laps
 from game.race.racer import NO_RACER, RacerState, timed_state
 from models.cars.damage import Damage
 from physics.settings import DT
@@ -54,9 +54,9 @@ class Playback:
         radii = np.array([entrant.car.settings.wheel_radius for entrant in self._everyone])
         self._turns = (poses[..., _NAMES.index("speed")] / radii[self._numbers]).cumsum(axis=0) * PERIOD
         self._splits = splits = [driver.splits for driver in replay.everyone]
-        self._cuts = cuts = [driver.cuts for driver in replay.everyone]
+        self._offences = offences = [driver.offences for driver in replay.everyone]
         self._timed_state = cache(
-            lambda number, sectors, taken: timed_state(splits[number][:sectors], cuts[number][:taken], replay.laps)
+            lambda number, sectors, taken: timed_state(splits[number][:sectors], offences[number][:taken], replay.laps)
         )
 
     def _follow_slots(self) -> np.ndarray:
@@ -105,7 +105,7 @@ class Playback:
         ]
 
     def _racer(self, number: int, time: float) -> RacerState:
-        taken = bisect_right(self._cuts[number], 1000.0 * time, key=attrgetter("time"))
+        taken = bisect_right(self._offences[number], 1000.0 * time, key=attrgetter("time"))
         return self._timed_state(number, bisect_right(self._splits[number], 1000.0 * time), taken)
 
     def props(self, time: float) -> np.ndarray:
@@ -147,7 +147,7 @@ class Ghost:
         whole = [lap for lap in range(len(laps)) if sum(laps[:lap]) / 1000 >= playback.start]
         if not whole:
             raise ValueError("it holds no whole lap")
-        marked = cut_laps(playback.replay.drivers[self._car].cuts)
+        marked = marked_laps(playback.replay.drivers[self._car].offences)
         lap = min(whole, key=lambda each: (each in marked, laps[each]))
         self._stretch = 1.0
         self._start = sum(laps[:lap]) / 1000

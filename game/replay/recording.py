@@ -3,8 +3,8 @@
 The tick only appends to its arrays, and a rewind replaces them all at once. So another thread may take a `copy`, and
 read what is there.
 
-Poses are kept by slot. Splits, cuts and controls are kept by entrant's number: those who start come first, each with
-the number of their slot, and then those who join, in order.
+Poses are kept by slot. Splits, offences and controls are kept by entrant's number: those who start come first, each
+with the number of their slot, and then those who join, in order.
 """
 
 from array import array
@@ -17,7 +17,7 @@ from game.race.entrant import Entrant
 from game.race.field import SlotChange
 from game.race.headless import run
 from game.race.laps import SECTORS, lap_times
-from game.race.penalties import Cut, cut_laps
+from game.race.penalties import Offence, marked_laps
 from game.race.race import AfterTick, Race
 from input.controls import COUNTERS, NEUTRAL, STEPS, Controls
 from models.cars.damage import UNDAMAGED
@@ -65,7 +65,7 @@ class Recording:
         self.featured = cameras[0]
         """The car whose laps are saved by themselves, and become ghosts."""
         self.splits: list[list[int]] = [[] for _ in config.entrants]
-        self.cuts: list[Sequence[Cut]] = [() for _ in config.entrants]
+        self.offences: list[Sequence[Offence]] = [() for _ in config.entrants]
         self.poses = array("f")
         """CHANNELS for each slot in turn, after every POSE_EVERY ticks."""
         self.props = array("f")
@@ -87,10 +87,10 @@ class Recording:
         """The featured car's lap times that can be replayed."""
         return lap_times([split for split in self.splits[self.featured].copy() if self.holds(split)])
 
-    def uncut_laps(self) -> dict[int, int]:
-        """Those of `whole_laps` that have no short cut, by their numbers."""
-        whole = self.whole_laps()  # first, since a lap's cuts are recorded before its end
-        marked = cut_laps(self.cuts[self.featured])
+    def unmarked_laps(self) -> dict[int, int]:
+        """Those of `whole_laps` that have no offence, by their numbers."""
+        whole = self.whole_laps()  # first, since a lap's offences are recorded before its end
+        marked = marked_laps(self.offences[self.featured])
         return {lap: time for lap, time in enumerate(whole) if lap not in marked}
 
     def rewound_laps(self) -> set[int]:
@@ -104,7 +104,7 @@ class Recording:
         slot_changes = tuple(change for change in self.slot_changes if change.tick < tick)
         entered = len(self.config.entrants) + len([change for change in slot_changes if change.entrant])
         still_racing = {racer.number: racer.splits for racer in race.racers.values()}
-        still_judged = {racer.number: racer.cuts for racer in race.racers.values()}
+        still_judged = {racer.number: racer.offences for racer in race.racers.values()}
         changes = {
             number: rows[: CONTROL_COLUMNS * bisect_left(rows[::CONTROL_COLUMNS], tick)]
             for number, rows in self.changes.items()
@@ -113,7 +113,7 @@ class Recording:
         # One update, so that another thread's `copy` never holds a mix of before and after.
         vars(self).update(
             splits=[still_racing.get(number, splits) for number, splits in enumerate(self.splits[:entered])],
-            cuts=[still_judged.get(number, cuts) for number, cuts in enumerate(self.cuts[:entered])],
+            offences=[still_judged.get(number, offences) for number, offences in enumerate(self.offences[:entered])],
             poses=self.poses[: (pose + 1) * self.config.slots * len(CHANNELS)],
             props=self.props[: COLUMNS * bisect_right(self.props[1::COLUMNS], pose)],
             changes=changes,
@@ -129,7 +129,7 @@ class Recording:
         if change.entrant:
             racer = race.racers[change.slot]
             self.splits.append(racer.splits)
-            self.cuts.append(racer.cuts)
+            self.offences.append(racer.offences)
             if not change.entrant.skill:
                 self.changes[racer.number] = array("i")
                 self._latest_controls[racer.number] = NEUTRAL
@@ -163,7 +163,7 @@ class RecordedRace(Race):
         self._recording = recording
         self._record_until = max_ticks(self.config.slots)
         recording.splits = [racer.splits for racer in self.racers.values()]
-        recording.cuts = [racer.cuts for racer in self.racers.values()]
+        recording.offences = [racer.offences for racer in self.racers.values()]
         recording.add_poses(self)
 
     def tick(self) -> None:

@@ -57,7 +57,7 @@ def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], objec
 
 
 def _times(replay: Replay) -> list[object]:
-    return [(driver.splits, driver.cuts) for driver in replay.everyone]
+    return [(driver.splits, driver.offences) for driver in replay.everyone]
 
 
 class _Rerun(RecordedRace):

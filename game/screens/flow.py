@@ -329,7 +329,7 @@ class Flow:
             return []
         save = partial(self._profile.records.save_replay, recording)
         rows = [Row("Save the replay", save)]
-        if recording.config.track.closed and (laps := recording.uncut_laps()):
+        if recording.config.track.closed and (laps := recording.unmarked_laps()):
             best = min(laps, key=laps.__getitem__)
             rows.append(Row("Save the best lap", partial(save, best), note="A friend can race it as a ghost."))
         return rows

@@ -4,7 +4,7 @@ from copy import copy
 from typing import NamedTuple
 
 from game.race.laps import SECTORS, lap_times
-from game.race.penalties import counted_laps, cut_laps
+from game.race.penalties import counted_laps, marked_laps
 from game.race.racer import RacerState
 from game.replay.playback import Ghost
 from game.replay.recording import Recording
@@ -23,7 +23,7 @@ class Split(NamedTuple):
     is_record: bool
     medal: str | None  # for a record
     rewound: bool
-    cut: bool  # the lap has a short cut in it, and so does not count
+    offence: int  # the kind that keeps the lap from counting, or 0
 
 
 class Timekeeper:
@@ -99,7 +99,7 @@ class Timekeeper:
             is_record=is_record,
             medal=medal_won(self._medal_times(), elapsed) if is_record else None,
             rewound=rewound,
-            cut=not single_run and lap in cut_laps(self._recording.cuts[self.car]),
+            offence=0 if single_run else marked_laps(self._recording.offences[self.car]).get(lap, 0),
         )
 
     def keep_records(self) -> None:
@@ -111,16 +111,16 @@ class Timekeeper:
         recording = copy(recording)
         splits = recording.splits[self.car].copy()
         laps = lap_times(splits)
-        counted = counted_laps(splits, recording.cuts[self.car], recording.config.laps)
+        counted = counted_laps(splits, recording.offences[self.car], recording.config.laps)
         whole = recording.whole_laps()
         rewound = recording.rewound_laps()
         self._record_laps = {lap for lap in self._record_laps if lap < len(laps)}
         for lap in range(self._judged, len(laps)):
             if lap in counted and lap not in rewound and self._records.offer_lap(self._track, self._spec, counted[lap]):
                 self._record_laps.add(lap)
-        marked = cut_laps(recording.cuts[self.car])
+        marked = marked_laps(recording.offences[self.car])
         # The best of this drive, record or not: the record's own ghost may be gone.
-        best = min(set(range(len(whole))) - rewound - marked, key=whole.__getitem__, default=-1)
+        best = min(set(range(len(whole))) - rewound - marked.keys(), key=whole.__getitem__, default=-1)
         if best >= self._replayable:
             self._records.keep_ghost(recording, best, self._take_ghost)
         self._judged, self._replayable = len(laps), len(whole)

@@ -17,11 +17,11 @@ from . import damage_gauge
 from .canvas import Pen
 from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
-from .cut_notice import CutNotice
 from .damage_gauge import DamageGauge
 from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
+from .penalty_notice import PenaltyNotice
 from .reset_hint import ResetHint
 from .trick_label import TrickLabel
 
@@ -67,7 +67,7 @@ class Hud:
         self._gauge: DamageGauge | None = None
         self._map: Minimap | None = None
         self._co_driver: CoDriver | None = None
-        self._cut_notice: CutNotice | None = None
+        self._penalty_notice: PenaltyNotice | None = None
         top = self._top = pen.group()  # This group moves down when the mirror is shown.
         x, y, width, height = mirror_box(pen.width, pen.height)
         self._mirror_frame = pen.group()
@@ -84,7 +84,7 @@ class Hud:
             below_timing = MARGIN + (160 if config.mode.against_the_clock else 124)
             # It keeps off the horizon: below the banners in a whole window, and above them in a part of one.
             notice_y = MARGIN if compact else MARGIN + 136
-            self._cut_notice = CutNotice(pen.group(right - 196, below_timing), top.group(middle, notice_y))
+            self._penalty_notice = PenaltyNotice(pen.group(right - 196, below_timing), top.group(middle, notice_y))
             if notes := pace_notes(route, config.vehicles[player]):
                 self._co_driver = CoDriver(top.group(middle, banner_y), notes, route.road.length, miles)
                 # Banners go to the bottom, because under the pace notes they would hide the road.
@@ -262,8 +262,8 @@ class Hud:
         self._warning.set(warning)
         if self._co_driver:
             self._co_driver.update(racer.distance, car.speed, not (course_warning or racer.finish))
-        if self._cut_notice:
-            self._cut_notice.update(racer, dt)
+        if self._penalty_notice:
+            self._penalty_notice.update(racer, dt)
         self._banner_time_left -= dt
         if self._banner_time_left < 0.0:
             self.announce("")

@@ -17,6 +17,7 @@ from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, EliminationMode
+from game.race.penalties import SHORT_CUT
 from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.race.time_trial import drive_lap
@@ -29,7 +30,7 @@ from game.saves.records import record_key
 from game.session.result import classify
 from game.session.session import Snapshot
 from game.session.timekeeper import Timekeeper
-from game.ui.cut_notice import CutNotice
+from game.ui.penalty_notice import PenaltyNotice
 from input.controls import Assists
 from models.cars.spec import CARS
 from models.catalogue import ROADS
@@ -111,7 +112,7 @@ def test_a_short_cut_costs_more_than_it_gains():
 def test_crawling_over_the_same_ground_costs_nothing_more():
     with closing(Race(on_the_detours())) as race:
         racer = past_the_first_detour(race, across(speed=7.0))
-    assert racer.off_road > 3 and not racer.cuts
+    assert racer.off_road > 3 and not racer.offences
 
 
 def test_running_wide_costs_nothing_more():
@@ -120,13 +121,13 @@ def test_running_wide_costs_nothing_more():
         put(race, 0, along(170), 0.0, 30)
         race.set_driver(0, cheats.BrakingLate(racer, None, floored_until=along(205)))
         drive(race, 8)
-    assert racer.off_road > 1 and not racer.cuts
+    assert racer.off_road > 1 and not racer.offences
 
 
 def test_a_free_drive_has_no_rule():
     with closing(Race(on_the_detours(FREE_DRIVE, None))) as race:
         racer = past_the_first_detour(race, across())
-    assert racer.off_road > 1 and not racer.cuts
+    assert racer.off_road > 1 and not racer.offences
 
 
 @pytest.mark.parametrize(("rival_behind", "penalised"), [(0.5, False), (60.0, True)])
@@ -136,7 +137,7 @@ def test_a_car_that_is_pushed_to_the_inside_is_excused(rival_behind, penalised):
         put(race, 1, along(FIRST - 32) - rival_behind, 0.0, 20, turned=0.25 if rival_behind < 5 else 0.0)
         racer = past_the_first_detour(race, across())
         assert penalised or race.simulation.impact_sensor(1).crashes
-    assert racer.off_road > 1 and bool(racer.cuts) == penalised
+    assert racer.off_road > 1 and bool(racer.offences) == penalised
 
 
 def test_a_cut_is_undone_by_going_back_and_judged_alike_from_the_middle_of_it():
@@ -145,10 +146,10 @@ def test_a_cut_is_undone_by_going_back_and_judged_alike_from_the_middle_of_it():
         race.set_driver(0, across()(racer))
         drive_until(race, lambda: racer.distance > along(FIRST + 10))
         saved = through_bytes(race.save())
-        (first,) = past_the_first_detour(race, across()).cuts
+        (first,) = past_the_first_detour(race, across()).offences
         race.restore(saved)
-        assert not racer.cuts and racer.state().penalty == 0
-        (again,) = past_the_first_detour(race, across()).cuts
+        assert not racer.offences and racer.state().penalty == 0
+        (again,) = past_the_first_detour(race, across()).offences
     assert again.penalty == first.penalty and again.time == pytest.approx(first.time, abs=200)
 
 
@@ -160,7 +161,7 @@ def test_a_cut_before_the_line_marks_the_next_lap_only_if_it_gives_that_a_flying
         drive_until(race, lambda: racer.distance > detours().length - 2)
         race.simulation.set_speed(0, speed)
         drive(race, 2.5)
-    assert [cut.lap for cut in racer.cuts] == marked and not any(cut.penalty for cut in racer.cuts)
+    assert [cut.lap for cut in racer.offences] == marked and not any(cut.penalty for cut in racer.offences)
 
 
 def keep_records(recording):
@@ -186,20 +187,20 @@ def test_a_marked_lap_sets_no_record_and_leaves_no_ghost_but_the_next_does():
 
 def test_a_single_run_counts_with_its_penalty():
     recording = recorded(TIME_TRIAL, 1)
-    ((cut,), (driven,)) = recording.cuts[0], recording.whole_laps()
+    ((cut,), (driven,)) = recording.offences[0], recording.whole_laps()
     assert cut.penalty >= 2 and keep_records(recording) == (driven + 1000 * cut.penalty, [])
 
 
 def test_a_replay_shows_the_penalty_from_its_moment_and_does_not_hold_without_it(tmp_path, capsys):
     recording, path = recorded(TIME_TRIAL, 1), tmp_path / "cut.tandem"
-    (cut,) = recording.cuts[0]
+    (cut,) = recording.offences[0]
     path.write_bytes(encode(make_replay(recording)))
     replay = load_replay(path)
     playback = Playback(replay, recording.config)
     assert [playback.racers(cut.time / 1000 + after, [0.0])[0].penalty for after in (-0.1, 0.1)] == [0, cut.penalty]
     assert run_verify(Namespace(file=path)) == 0
     assert f"(short cut), plus a penalty of {cut.penalty} s" in capsys.readouterr().out
-    pardoned = structs.replace(replay, drivers=[structs.replace(replay.drivers[0], cuts=())])
+    pardoned = structs.replace(replay, drivers=[structs.replace(replay.drivers[0], offences=())])
     assert not verify(pardoned, recording.config).holds
 
 
@@ -209,7 +210,7 @@ def test_simulate_reports_the_cut_beside_the_time_that_was_driven():
             race.set_driver(0, across()(race.on_road[0]))
 
     (report,) = simulate(on_the_detours(laps=1), None, 60, Assists(), after_tick=take_over)["cars"]
-    (cut,) = report["short_cuts"]
+    (cut,) = report["offences"]
     assert cut["lap"] == 1 and cut["penalty_s"] == report["penalty_s"] >= 2
     assert report["time_s"] == pytest.approx(report["laps_s"][0] + report["penalty_s"])
 
@@ -240,20 +241,20 @@ def test_the_leader_goes_out_of_an_elimination_if_a_cut_put_it_there():
 
 
 def test_the_notice_says_what_each_cut_cost_and_a_rewind_takes_it_back():
-    notice = CutNotice(blank_canvas().layer(), blank_canvas().layer())
+    notice = PenaltyNotice(blank_canvas().layer(), blank_canvas().layer())
 
     def shown(racer, dt=0.1):
-        notice.update(racer, dt)
+        notice.update(racer._replace(latest_offence=SHORT_CUT), dt)
         labels = ((notice._notice, notice._cost), (notice._status, notice._figure))
         return ["" if group.path.is_hidden() else label._text for group, label in labels]
 
     assert shown(RacerState()) == ["", ""]
-    assert shown(RacerState(cuts=1, penalty=2, lap_cut=1)) == ["2 seconds added", "+2 s"]
-    assert shown(RacerState(cuts=1, penalty=2), dt=5) == ["", "+2 s"]
-    assert shown(RacerState(cuts=2, penalty=5, lap_cut=1)) == ["3 seconds added", "+5 s"]
+    assert shown(RacerState(offences=1, penalty=2, lap_marked=1)) == ["2 seconds added", "+2 s"]
+    assert shown(RacerState(offences=1, penalty=2), dt=5) == ["", "+2 s"]
+    assert shown(RacerState(offences=2, penalty=5, lap_marked=1)) == ["3 seconds added", "+5 s"]
     assert shown(RacerState()) == ["", ""]
-    assert shown(RacerState(cuts=1, lap_cut=1)) == ["No record this lap", "no record"]
-    assert shown(RacerState(cuts=1), dt=5) == ["", ""]
+    assert shown(RacerState(offences=1, lap_marked=1)) == ["No record this lap", "no record"]
+    assert shown(RacerState(offences=1), dt=5) == ["", ""]
 
 
 @pytest.mark.soak

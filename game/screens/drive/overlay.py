@@ -14,6 +14,7 @@ from game.ui.canvas import Pen
 from game.ui.controls_card import draw_controls_card
 from game.ui.hud import GO_SHOWN_SECONDS, Hud, delta_text
 from game.ui.palette import ACCENT, INK, PANEL, WHITE
+from game.ui.penalty_notice import offence_heading
 from game.ui.prompts import draw_prompts, pad_name
 from game.ui.reset_hint import reset_control
 from game.view.rendering.viewports import Area
@@ -144,8 +145,8 @@ class DriveOverlay:
         elif split.ends_lap and split.rewound:
             detail = "REWOUND: NO RECORD"
             colour = WHITE
-        elif split.cut and config.mode.against_the_clock:
-            detail = "SHORT CUT: NO RECORD"
+        elif split.offence and config.mode.against_the_clock:
+            detail = f"{offence_heading(split.offence)}: NO RECORD"
             colour = WHITE
         elif split.ends_lap and config.laps == racer.laps + 1:
             detail = "FINAL LAP"

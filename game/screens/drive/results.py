@@ -55,7 +55,7 @@ class ResultsScreen(Menu):
                 f"You rewound. A {plan.race.mode.record_name} with a rewind in it sets no record and wins no medal."
             )
         elif len(self._player_places) == 1 and (penalty := result[self._player_places[0]].penalty):
-            self._news = f"Short cuts cost you {penalty} s, which the result includes."
+            self._news = f"Penalties cost you {penalty} s, which the result includes."
         if self._confetti:
             ui.mixer.play("record")
 

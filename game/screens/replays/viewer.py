@@ -13,9 +13,9 @@ from game.shell.graphics import Graphics, freeze_gc
 from game.shell.presenter import Presenter
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
-from game.ui.cut_notice import cut_status
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, FAINT, GLASS, MUTED
+from game.ui.penalty_notice import penalty_status
 from game.ui.prompts import draw_prompts, pad_name
 from game.view.cameras.camera import CAMERAS, Shot
 from game.view.cameras.trackside import Trackside
@@ -205,8 +205,8 @@ class ViewerScreen(Screen):
         racer = snapshot.racers[car]
         lap_number = racer.laps if racer.finish else racer.laps + 1
         lap = f"Lap {lap_number}    " if self.session.config.track.closed else ""
-        cut = " ".join(cut_status(racer))
-        return f"{place}{entrant.name}    {lap}{speed:.0f} {units}    {cut}".rstrip()
+        penalty = " ".join(penalty_status(racer))
+        return f"{place}{entrant.name}    {lap}{speed:.0f} {units}    {penalty}".rstrip()
 
     def _update_bar(self, snapshot: Snapshot) -> None:
         session = self.session

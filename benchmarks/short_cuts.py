@@ -22,11 +22,12 @@ from models.cars.spec import Car
 from models.tracks.track import Track
 from physics.settings import UPDATE_TICKS
 
-from .cheats import LoneAutopilot
+from .cheats import LoneAutopilot, cutting
 
 RUN_UP = 110.0  # m before the apex at which the clock starts
 RUN_OUT = 150.0  # m after the apex at which it stops
 VERDICT_SECONDS = 3.0  # after the run-out, for a cut that ends there to be judged
+VERGE_GRIP = 0.8  # share of the usual grip that a more careful cheat plans for
 STEERING_GAIN = 3.0  # locks for each rad that the car points away from its aim
 REJOIN_DISTANCE = 15.0  # m short of its aim at which the autopilot takes over again
 
@@ -60,8 +61,9 @@ class CornerCut(NamedTuple):
 def _ways_to_cut(apex: float) -> Iterator[MakeDriver]:
     for reach, speed in product((30.0, 50.0, 75.0), (22.0, inf)):
         yield partial(StraightAcross, start=apex - reach, end=apex + reach, speed=speed)
-    for metres, grip in product((3.0, 5.0, 9.0), (0.8, 1.0)):
-        yield partial(LoneAutopilot, corner=CornerTuning(inside=metres, grip=grip))
+    for metres in (3.0, 5.0, 9.0):
+        yield cutting(metres)
+        yield partial(LoneAutopilot, corner=CornerTuning(inside=metres, grip=VERGE_GRIP))
 
 
 def corner_cuts(track: Track, car: Car) -> list[CornerCut]:

@@ -43,11 +43,11 @@ class StuckWatch:
 
     def is_stuck(self, car: CarState, racer: RacerState, controls: Controls, time: float) -> bool:
         """Call it for every snapshot, with what the player is pressing."""
-        dt = time - self._time
+        dt = max(0.0, time - self._time)  # After a late tick, a frame's time may step back a little.
         self._time = time
         was_reset = car.teleports != self._teleports
         self._teleports = car.teleports
-        if car.speed > MOVING_ON_SPEED or was_reset or dt < 0.0 or time < 0.0 or racer.finish:
+        if car.speed > MOVING_ON_SPEED or was_reset or time < 0.0 or racer.finish:
             self._forget()
             return False
         trying = abs(controls.throttle - controls.brake) > FIRM_PRESS and controls.handbrake < FIRM_PRESS

@@ -86,6 +86,12 @@ def test_a_car_that_only_crawls_on_full_throttle_is_bogged():
     assert not any(shown[:45]) and all(shown[55:])
 
 
+def test_a_frame_whose_time_steps_back_does_not_hide_it():
+    watch = StuckWatch()
+    shown = [watch.is_stuck(NO_CAR, RacerState(), FLOORED, time) for time in (1.0, 2.0, 1.99, 2.01)]
+    assert shown == [False, True, True, True]
+
+
 def test_each_player_is_told_their_own_control():
     def pad(family):
         layout = SimpleNamespace(family=family)

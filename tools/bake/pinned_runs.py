@@ -178,7 +178,8 @@ def _sums_of_the_lines() -> list[float]:
 
 _FLOORED = _hold(throttle=1)
 _TIMID = Skill(0.9, 1.0, aggression=0.0)
-_NERVOUS = Skill(0.7, 0.9, nerves=1.0, seed=31)
+_NERVOUS = Skill(0.7, 0.9, nerves=1.0, seed=42)  # With this seed, it runs wide at its first corner.
+_BEFORE_A_CORNER = [(35.0, -2.0)]
 
 # No computer driver decides anything in these, and none has a rolling start.
 # A run over a jump ends in the air, as platforms differ on which tick the wheels land.
@@ -206,7 +207,7 @@ DRIVER_RUNS: dict[str, Callable[[], list[float]]] = {
     "a rolling start": _rolling_start,
     "a practised lap": partial(_racing, "harbour", 12.0, skill=FLAT_OUT),
     "the practised lines": _sums_of_the_lines,
-    "a nervous rival": partial(_racing, "tiny", 10.0, skill=_NERVOUS),
+    "a nervous rival": partial(_racing, "tiny", 3.5, skill=_NERVOUS, places=_BEFORE_A_CORNER, speed=22.0),
     "in a queue": partial(
         _racing, "speedway", 5.0, skill=_TIMID, rivals=1, level="easy", places=[(90.0, 0.0), (100.0, 0.0)], speed=35.0
     ),
@@ -219,6 +220,6 @@ DRIVER_RUNS: dict[str, Callable[[], list[float]]] = {
     "a boost pad, and a gap": partial(_racing, "launch", 2.7, "rally", places=[(255.0, 0.0)], speed=25.0),
     "onto a wall": partial(_racing, "walls", 1.5, "rally", places=[(110.0, 0.0)], speed=35.0),
     "a stage's start": partial(_racing, "meadow", 4.0, rivals=3),
-    "the autopilot": partial(_racing, "tiny", 10.0),
+    "the autopilot": partial(_racing, "tiny", 3.5, places=_BEFORE_A_CORNER, speed=22.0),
     "a start in traffic": partial(_racing, "coast", 4.0, rivals=5, level="hard"),
 }

@@ -33,13 +33,14 @@ MAX_STALLED_SECONDS = 8.0  # without getting away, before it resets
 # A reset would not take it past stopped cars, so it is patient with them. If they stay, it takes any gap at all.
 SQUEEZE_AFTER_SECONDS = 3.0  # that the car in the way has stood there
 SQUEEZE_SPEED = 3.0  # m/s
-MAX_JAMMED_SECONDS = 30.0  # without getting away, before it resets
+QUEUEING_SPEED = 2.0  # m/s; with a lower speed limit, it is waiting for the car in front
+MAX_WAITING_SECONDS = 30.0  # without getting away, before it resets
 
 
 class Recovery(Saveable):
     VALUES = (
-        "resets", "_teleports", "_farthest", "_stalled_for", "_held_at", "_held_for", "_best_speed", "_stuck_for",
-        "_blocked_for", "_reverse_lock", "_reversing_for", "_reversed",
+        "resets", "_teleports", "_farthest", "_stalled_for", "_waited_for", "_held_at", "_held_for", "_best_speed",
+        "_stuck_for", "_blocked_for", "_reverse_lock", "_reversing_for", "_reversed",
     )  # fmt: skip
 
     def __init__(self, racer: RacerView) -> None:
@@ -50,7 +51,8 @@ class Recovery(Saveable):
 
     def _start_afresh(self) -> None:
         self._farthest = self._racer.distance
-        self._stalled_for = 0.0  # s since it last got further along the road
+        self._stalled_for = 0.0  # s of its own trouble since it last got further along the road
+        self._waited_for = 0.0  # s of waiting for other cars since then
         self._held_at = 0.0, 0.0  # x and y of its nose
         self._held_for = 0.0  # s that it has tried to move from there
         self._best_speed = 0.0  # m/s
@@ -68,10 +70,9 @@ class Recovery(Saveable):
         if racer.car.teleports != self._teleports or racer.distance > self._farthest + ESCAPE_DISTANCE:
             self._teleports = racer.car.teleports
             self._start_afresh()
-        self._stalled_for += dt
         if racer.car.speed > MAX_MANOEUVRING_SPEED:
             return None
-        if self._should_reset(detour, limit > STOPPED_SPEED, dt):
+        if self._should_reset(detour is not None or limit < QUEUEING_SPEED, dt):
             self._reset()
         steering = clamp_magnitude(steering, 1.0)
         cars = [outline(other.car, foresee=True) for other in racer.neighbours]
@@ -83,15 +84,21 @@ class Recovery(Saveable):
             return self._reverse(sweep, steering, dt)
         return self._edge_forward(sweep, steering, limit, max_throttle, dt)
 
-    def _should_reset(self, detour: Detour | None, trying: bool, dt: float) -> bool:
+    def _should_reset(self, waiting: bool, dt: float) -> bool:
+        """`waiting` says that other cars are what holds it up."""
         nose = outline(self._racer.car).nose
-        if detour or abs(nose - complex(*self._held_at)) > MOVED_DISTANCE:
+        if waiting or abs(nose - complex(*self._held_at)) > MOVED_DISTANCE:
             self._held_at, self._held_for = (nose.real, nose.imag), 0.0
-        elif trying:
-            self._held_for += dt
-        patience = MAX_JAMMED_SECONDS if detour or not trying else MAX_STALLED_SECONDS
-        getting_away = self._racer.road_speed > CRAWL_SPEED
-        return not getting_away and (self._held_for > MAX_HELD_SECONDS or self._stalled_for > patience)
+        self._held_for += dt
+        if waiting:
+            self._waited_for += dt
+        else:
+            self._stalled_for += dt
+        return self._racer.road_speed < CRAWL_SPEED and (
+            self._held_for > MAX_HELD_SECONDS
+            or self._stalled_for > MAX_STALLED_SECONDS
+            or self._waited_for > MAX_WAITING_SECONDS
+        )
 
     def _reset(self) -> None:
         self.resets += 1
@@ -103,7 +110,7 @@ class Recovery(Saveable):
         if free < REACH or steering != wanted:
             limit = min(limit, _stopping_speed(free))
         self._blocked_for = self._blocked_for + dt if free < STEP and speed < CRAWL_SPEED else 0.0
-        if self._is_stuck(limit > STOPPED_SPEED, dt):
+        if self._is_stuck(limit > CRAWL_SPEED, dt):
             here, lateral = self._racer.progress.sample, self._racer.progress.lateral
             if -here.right_barrier < lateral < here.left_barrier:
                 self._begin_reversing(wanted)

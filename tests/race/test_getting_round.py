@@ -98,7 +98,7 @@ def assert_all_go_round(*arguments, **options):
 @pytest.mark.parametrize(
     ("road", "car_name", "level", "rivals", "people"),
     [
-        ("summit", "hatchback", "expert", 7, [(422.0, -3.4, -ACROSS)]),
+        pytest.param("summit", "hatchback", "expert", 11, [(422.0, -3.4, -ACROSS)], marks=soak),
         ("meadow", "muscle", "hard", 3, [(948.0, 2.9, ACROSS), (953.5, -2.4, -0.2)]),
         pytest.param("harbour", "rally", "medium", 7, [(627.0, -3.5, pi), (639.0, 2.9, -2.3)], marks=soak),
         pytest.param("descent", "pickup", "expert", 11, [(1432.0, -2.2, -ACROSS), (1438.0, -0.3, -2.1)], marks=soak),
@@ -145,9 +145,10 @@ def test_rivals_wait_for_cars_that_shut_the_road_and_go_on_when_they_leave():
     with closing(Race(RaceConfig(LANE, entrants, RACE))) as race:
         for slot, place in enumerate([*abreast, (100.0, 0.0), (90.0, 0.0)]):
             put(race, slot, *place)
-        run(race, 12.0)
+        run(race, 16.0)
         assert [state.impacts for state in race.simulation.car_states()] == [0] * 5
-        race.hold(2, Controls(throttle=1.0))
+        for slot in range(3):
+            race.hold(slot, Controls(throttle=1.0))
         assert run(race, 12.0, until=lambda: min(race.on_road[3].distance, race.on_road[4].distance) > 170.0)
         assert race.racers[3].resets == race.racers[4].resets == 0
 
@@ -178,7 +179,7 @@ def test_a_driver_gets_out_of_trouble_between_close_walls_without_a_reset(places
     assert resets == 0 and stuck_for < STUCK_SECONDS
 
 
-@pytest.mark.parametrize("seed", [seed if seed < 4 else pytest.param(seed, marks=soak) for seed in range(60)])
+@pytest.mark.parametrize("seed", [seed if seed < 2 else pytest.param(seed, marks=soak) for seed in range(60)])
 def test_a_driver_that_is_flung_off_the_road_is_never_stuck_for_long(seed):
     random = Random(seed)
     roads = ("summit", "coast", "meadow", str(FAULTS / "imports" / "stacked-hairpins.gpx"), "forest", "harbour")

@@ -7,7 +7,7 @@ from operator import itemgetter
 from panda3d.core import LVecBase3, Vec3
 
 from models.cars.damage import UNDAMAGED, Damage, Part, Strip
-from models.cars.parts import breakable_parts
+from models.cars.parts import breakable_parts, loose_parts
 from models.cars.spec import Car
 from physics.bullet_step import Step
 from physics.debris import STEP_TICKS
@@ -25,6 +25,7 @@ from .wreckage import Wreckage
 
 SAME_BLOW_TICKS = 4  # The physics may deal one blow in parts, this close together.
 FROM_BENEATH = 0.6  # Z of a blow's normal in the car's frame, above which the wheels or the floor have taken it
+MAX_SHED = 6  # parts in one step of the wreckage; in a pile-up the rest wait, so that no tick is late
 KICK_TICKS = 3 * STEP_TICKS  # between searches for cars that are driving over lost parts
 SCRAPE_TICKS = 8 * STEP_TICKS  # between searches for cars that rub; each one deepens a scratch by a level
 MIN_SCRAPE_SPEED = 3.0  # m/s
@@ -84,7 +85,9 @@ class RaceDamage:
         if damage is before:
             return
         self._replace(slot, damage)
-        self._torn += tuple([(slot, int(part), blow) for part in damage.broken_since(before)])
+        if broken := damage.broken_since(before):
+            loose = loose_parts(self._field.entries[slot].entrant.car)
+            self._torn += tuple([(slot, int(part), blow) for part in broken if part in loose])
         if self._mode == "full":
             car = self._simulation.car(slot)
             handicap_of(damage, car.settings).apply(car)
@@ -109,10 +112,10 @@ class RaceDamage:
         self.inflict(slot, damage, plain_vector(normal * (already + speed)))
 
     def _shed_parts(self) -> None:
-        for slot, part, blow in self._torn:
+        for slot, part, blow in self._torn[:MAX_SHED]:
             car = self._field.entries[slot].entrant.car
             self.wreckage.tear_off(slot, car, Part(part), self.cars[slot], Vec3(*blow))
-        self._torn = ()
+        self._torn = self._torn[MAX_SHED:]
 
     def _find_scrapes(self, racers: Sequence[Racer]) -> None:
         """Rubbing is too gentle to be an impact, so it is found from where the cars are."""

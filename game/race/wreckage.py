@@ -63,8 +63,7 @@ class Wreckage:
 
     def tear_off(self, slot: int, car: Car, part: Part, damage: Damage, blow: Vec3) -> None:
         """Just before `advance`. `blow` is the change in the car's velocity that broke it."""
-        if not (loose := loose_parts(car).get(part)):
-            return
+        loose = loose_parts(car)[part]
         x, y, z = loose.centre
         # A bumper starts from where the crash has pushed it, which is clear of whatever the car hit.
         if part == Part.FRONT_BUMPER:

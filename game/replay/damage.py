@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -22,6 +23,7 @@ STEPS = np.array([1.0, *[1.0, 0.005, 0.005, 0.005, 0.002, 0.002, 0.002, 0.002] *
 FRAME_COLUMNS = len(STEPS)
 
 Points = Annotated[bytes, msgspec.Meta(min_length=ALL_POINTS, max_length=ALL_POINTS)]
+_tick = itemgetter(0)
 
 
 class DamageChange(NamedTuple):
@@ -58,18 +60,20 @@ class DamageLog:
 
     def until(self, tick: int) -> "DamageLog":
         """A copy that has nothing from after that tick, and can carry on from there."""
-        changes = self.changes[: bisect_right(self.changes, tick, key=lambda change: change.tick)]
+        changes = self.changes[: bisect_right(self.changes, tick, key=_tick)]
         latest = {change.slot: change for change in changes}
         slots = range(len(self._cars))
         log = DamageLog(tuple([Damage(*latest[slot][2:]) if slot in latest else UNDAMAGED for slot in slots]))
         log.changes = changes
-        log.frames = self.frames[: bisect_right(self.frames, tick, key=lambda frame: frame[0])]
+        log.frames = self.frames[: bisect_right(self.frames, tick, key=_tick)]
         log._poses = log.frames[-1][1] if log.frames else NO_DEBRIS
         return log
 
-    def packed_frames(self) -> bytes:
-        ticks = np.array([tick for tick, _ in self.frames])
-        poses = pose_rows(b"".join([poses for _, poses in self.frames])).reshape(len(ticks), FRAME_COLUMNS - 1)
+    def packed_frames(self, first_tick: int) -> bytes:
+        """Those that are needed from that tick on."""
+        frames = self.frames[max(0, bisect_right(self.frames, first_tick, key=_tick) - 1) :]
+        ticks = np.array([tick for tick, _ in frames])
+        poses = pose_rows(b"".join([poses for _, poses in frames])).reshape(len(ticks), FRAME_COLUMNS - 1)
         return pack(np.round(np.column_stack([ticks, poses]) / STEPS).astype(np.int32))
 
 
@@ -117,4 +121,4 @@ class DamagePlayback:
 
 
 def _latest(history: list[tuple[int, Damage]], tick: float) -> Damage:
-    return history[max(0, bisect_right(history, tick, key=lambda change: change[0]) - 1)][1]
+    return history[max(0, bisect_right(history, tick, key=_tick) - 1)][1]

@@ -279,7 +279,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         eliminate_every=config.mode.interval if isinstance(config.mode, EliminationMode) else 0,
         damage=config.damage,
         damage_changes=tuple(damage.changes),
-        debris=damage.packed_frames(),
+        debris=damage.packed_frames(first),
     )
 
 

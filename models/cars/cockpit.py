@@ -68,13 +68,24 @@ def _hand() -> Mesh:
     return merge([fist, thumb, wrist, cuff, sleeve]).moved(STEERING_WHEEL_RADIUS).turned(0.42)
 
 
+def driver_eye(car: CarShape) -> CockpitPoint:
+    seat_x = 0.0 if car.kind == "racer" or car.style.caged else -0.36 * car.width
+    waist = _waist(car)
+    return seat_x, float(car.cabin_y[2]) - 0.42, waist + 0.66 * (car.height - waist)
+
+
+def _waist(car: CarShape) -> float:
+    """Z of the top of the dashboard, where it meets the windscreen."""
+    return float(car.cabin_frame()[0][3, 2]) + 0.06
+
+
 def build_cockpit(car: CarShape) -> Cockpit:
     lower, upper = car.cabin_frame()
     upper[1:3] += (0.05, 0.0, HEADROOM)
-    seat_x = 0.0 if car.kind == "racer" or car.style.caged else -0.36 * car.width
     scuttle = float(lower[3, 1])  # Y of the foot of the windscreen
-    waist = float(lower[3, 2]) + 0.06
-    eye = (seat_x, float(upper[2, 1]) - 0.42, waist + 0.66 * (car.height - waist))
+    waist = _waist(car)
+    eye = driver_eye(car)
+    seat_x = eye[0]
     edge = eye[1] + 0.76  # Y of the dashboard's top edge
     level = eye[2] - 0.235  # Z of that edge
     half_width = float(lower[2, 0])

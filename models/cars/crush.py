@@ -12,6 +12,7 @@ from models.geometry.curves import smoothstep
 from models.geometry.mesh import Array
 
 from .cabin import HELMET_RADIUS, helmet_centre
+from .cockpit import driver_eye
 from .damage import DENT_STEP, POINTS, Damage, Strip
 from .shape import ARCH_GAP, TYRE_WIDTH, CarShape
 
@@ -22,11 +23,15 @@ SETBACK_LENGTH = 0.6  # m of the body behind the wheel that takes it up
 CRUMPLE_ZONE = 0.3  # m beyond an axle at which the crush ends, between the wheels
 BUCKLE_SHARE = 0.5  # of a dent in the nose or the tail, by which the bonnet or the boot folds upwards
 MAX_BUCKLE = 0.17  # m
+MIN_BUCKLE = 0.04  # m that a bonnet can fold by, however little room there is under the driver's line of sight
+SIGHT_SLOPE = 0.13  # down from the driver's eye to the road just ahead, which a folded bonnet must not hide
 # A very hard blow to the nose goes through the whole shell, and so shows from behind: the roof and the boot kink.
-SHELL_STRENGTH = 0.22  # m of dent in the nose that it stands
-KINK_SHARE = 0.42  # of any more, by which they rise
+SHELL_STRENGTH = 0.16  # m of dent in the nose that it stands
+KINK_SHARE = 0.38  # of any more, by which they rise
 WHEEL_PUSH_SHARE = 0.3  # of a dent beside a wheel, by which the wheel is pushed in
 MAX_ARCH_DENT = 0.11  # m by which the lip of an arch goes in further than its wheel
+SIDE_STRENGTH = 0.08  # m of dent in a side that the shell stands
+RACKING_SHARE = 0.35  # of any more, by which the cabin leans away
 SOUND_MIDDLE = 0.35  # share of the width that a blow to the side does not reach
 MAX_ROOF_SQUEEZE = 0.55  # share of the cabin's height
 MAX_CAGE_SQUEEZE = 0.2  # share of a roll cage's height
@@ -48,10 +53,11 @@ class Crushed(NamedTuple):
 
 
 class _End(NamedTuple):
-    """How much of each kind of movement each point takes, from 0 to 1."""
+    """The nose or the tail. Its arrays say how much of each kind of movement each point takes, from 0 to 1."""
 
     strip: Strip
     direction: float  # of Y, out of the car
+    max_buckle: float  # m
     setback: Array
     squeeze: Array
     buckle: Array
@@ -119,14 +125,24 @@ class CrushField:
         zone = _ramp(car.end - self._crumple_zone, car.end, out)
         squeeze = _mix(ahead_of_wheel, zone, self._between_wheels) * (1.0 - 0.5 * self._in_cabin)
         hinge = float(np.clip(direction * car.cabin_y[3 if direction > 0 else 0], behind_wheel, car.end - 0.6))
-        fold = np.interp(out, (hinge, hinge + 0.55 * (car.end - hinge), car.end), (0.0, 1.0, -0.1))
+        ridge = hinge + 0.55 * (car.end - hinge)
+        max_buckle = MAX_BUCKLE
+        if direction > 0:
+            _, eye_y, eye_z = driver_eye(car)
+            room = eye_z - SIGHT_SLOPE * (ridge - eye_y) - float(car.deck(ridge))
+            max_buckle = min(max(room, MIN_BUCKLE), MAX_BUCKLE)
+        fold = np.interp(out, (hinge, ridge, car.end), (0.0, 1.0, -0.1))
         buckle = fold * self._on_deck * (1.0 - self._in_cabin) * (0.4 + 0.6 * self._between_wheels)
-        return _End(strip, direction, setback, squeeze, buckle, _ramp(min(hinge, self._axle), car.end, out))
+        return _End(strip, direction, max_buckle, setback, squeeze, buckle, _ramp(min(hinge, self._axle), car.end, out))
 
     def crushed(self, damage: Damage) -> Crushed:
         offsets, crush = self._pushed_in(damage)
         offsets += self._wrinkles * _limited(WRINKLE_SHARE * crush, MAX_WRINKLE)[:, None]
         return Crushed(offsets.astype(np.float32), crush.astype(np.float32))
+
+    def torn_off(self) -> Array:
+        """The offsets that bend a part as it comes off."""
+        return np.asarray(MAX_WRINKLE * self._wrinkles, np.float32)
 
     def wheel_offsets(self, damage: Damage) -> Array:
         """For points that are the wheels' hubs, which go with their arches but do not wrinkle."""
@@ -156,7 +172,7 @@ class CrushField:
         setback = np.minimum(SETBACK_SHARE * behind, MAX_SETBACK)
         squeeze = _limited(np.maximum(depth - setback, 0.0), self._max_squeeze)
         offsets[:, 1] -= end.direction * (setback * end.setback + squeeze * end.squeeze)
-        offsets[:, 2] += _limited(BUCKLE_SHARE * depth, MAX_BUCKLE) * end.buckle
+        offsets[:, 2] += _limited(BUCKLE_SHARE * depth, end.max_buckle) * end.buckle
         np.maximum(crush, depth * end.wrinkle, out=crush)
 
     def _crush_side(self, direction: float, depths: Array, offsets: Array, crush: Array) -> None:
@@ -166,6 +182,7 @@ class CrushField:
         lip = _limited(np.maximum(depth - wheel_push, 0.0), MAX_ARCH_DENT)
         at_wheel = wheel_push * self._with_wheel + lip * self._arch_lip
         offsets[:, 0] -= direction * _mix(_limited(depth, self._max_door) * self._door, at_wheel, self._by_wheel)
+        offsets[:, 0] -= direction * RACKING_SHARE * max(depths.max() - SIDE_STRENGTH, 0.0) * self._in_cabin
         np.maximum(crush, depth * self._door, out=crush)
 
     def _crush_top(self, left: Array, right: Array, offsets: Array, crush: Array) -> None:

@@ -18,7 +18,7 @@ from .shape import PAINT, CarShape
 NO_PART = -1
 PATCH_TRIANGLES = 1500  # dented in one go, which is a small part of a frame's work
 TEAR_REACH = 0.15  # m by which a tear may stray, to follow an edge
-UNDER_THE_SKIN = rgb("#3b3d46")
+UNDER_THE_SKIN = rgb("#62666f")
 LAMP_SOCKET = rgb("#17181d")
 FROSTED_GLASS = rgb("#55677c", Material.GLASS)
 DEAD_LAMP_TONE = 0.42  # of its colour, for what is left of its lens
@@ -105,17 +105,12 @@ class DentableMesh:
         return Patch(Mesh(triangles, colours[:, None].repeat(3, axis=1)), normals)
 
     def piece(self, part: Part) -> Mesh:
-        """All of this mesh that comes off with that part. Its skin gets an inside."""
-        skin = self._mesh.only((self._parts == part) & ~self._is_fitting)
+        """All of this mesh that comes off with that part, bent. Its skin gets an inside."""
+        chosen = self._parts == part
+        bent = Mesh((self._points + self._field.torn_off())[self._corners[chosen]], self._mesh.colours[chosen])
+        skin = bent.only(~self._is_fitting[chosen])
         inside = Mesh(skin.triangles, np.broadcast_to(UNDER_THE_SKIN, skin.colours.shape)).flipped()
-        return merge([self._mesh.only((self._parts == part) & self._is_fitting), skin, inside])
-
-    def cracks(self, window: Part) -> Mesh:
-        """On the pane as it was built."""
-        if not self._marks:
-            return EMPTY
-        decal = self._marks.decal.only(chosen := self._parts[self._marks.decal.hosts] == window)
-        return Mesh(decal.on(self._mesh.triangles[decal.hosts]), self._marks.colours[chosen, None].repeat(3, axis=1))
+        return merge([bent, inside])
 
     def _colours(self, chosen: Array, broken: Array, paint: Array) -> Array:
         """One for each of the chosen triangles."""

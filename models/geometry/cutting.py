@@ -7,7 +7,6 @@ import numpy as np
 from .mesh import Array, Mesh
 
 STROKE_LIFT = 0.004  # m above the surface, so that the two do not fight for the same pixels
-TIP_WIDTH = 0.25  # share of a stroke's width that is left at its ends
 
 
 def subdivided(corners: Array, max_edge: float) -> tuple[Array, Array]:
@@ -50,8 +49,11 @@ class Decal(NamedTuple):
         return np.asarray(self.weights @ hosts + self.offsets)
 
 
-def draw_strokes(mesh: Mesh, chosen: Array, axes: tuple[int, int], lines: Array, widths: Array) -> Decal:
-    """Straight strokes on the `chosen` triangles. `lines` is (n, 2, 2): the ends of each, measured along two `axes`."""
+def draw_strokes(mesh: Mesh, chosen: Array, axes: tuple[int, int], lines: Array, widths: Array, tips: float) -> Decal:
+    """Straight strokes on the `chosen` triangles. `lines` is (n, 2, 2): the ends of each, measured along two `axes`.
+
+    `tips` is the share of its width that a stroke keeps at its ends.
+    """
     hosts = np.flatnonzero(chosen)
     starts, spans = lines[:, 0], lines[:, 1] - lines[:, 0]
     flat = mesh.triangles[hosts][..., axes]
@@ -81,7 +83,7 @@ def draw_strokes(mesh: Mesh, chosen: Array, axes: tuple[int, int], lines: Array,
     ends = weights @ mesh.triangles[hosts]
     across = np.cross(normals, ends[:, 1] - ends[:, 0])
     across /= np.linalg.norm(across, axis=1, keepdims=True) + 1e-12
-    half_widths = 0.5 * widths[strokes, None] * np.maximum(np.sin(np.pi * within), TIP_WIDTH)
+    half_widths = 0.5 * widths[strokes, None] * np.maximum(np.sin(np.pi * within), tips)
     end, side = np.array([0, 1, 1, 0, 1, 0]), np.array([-1, -1, 1, -1, 1, 1])  # of a quad's two triangles' corners
     offsets = STROKE_LIFT * normals[:, None] + across[:, None] * (half_widths[:, end] * side)[..., None]
     weights, offsets = (column.reshape(-1, 3, 3).astype(np.float32) for column in (weights[:, end], offsets))

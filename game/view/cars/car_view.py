@@ -1,7 +1,7 @@
 """Draws one car from its snapshots."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import atan2, copysign, degrees, pi
 
@@ -23,7 +23,7 @@ from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .cockpit_view import CockpitView
-from .damage_kit import Body, damage_kit
+from .damage_kit import Body, DamageKit, damage_kit
 
 # The distances at which a car changes to a simpler model, and at which it disappears.
 DETAILED_RANGE = 0.105  # times the quality's detail range
@@ -122,24 +122,28 @@ class CarView:
             self._crack_windscreen()
         if self.inside:
             (self.inside.root.show if view in self.eyes else self.inside.root.hide)(camera)
+            (self.inside.windscreen.show if view == "cockpit" else self.inside.windscreen.hide)(camera)
         (self._cabin.hide if view in self.eyes else self._cabin.show)(camera)
+
+    @cached_property
+    def _kit(self) -> DamageKit:
+        return damage_kit(self._car, self._fine)
 
     def prepare_for_damage(self) -> None:
         """So that its first dent takes no longer than any other."""
-        damage_kit(self._car, self._fine)
+        self._kit = damage_kit(self._car, self._fine)
 
     def dent(self, damage: Damage) -> Iterator[None]:
         """Builds its body afresh, in short steps. Nothing changes until the last."""
-        kit = damage_kit(self._car, self._fine)
         nodes = []
-        for node in kit.dent(self._whole, damage, self._paint):
+        for node in self._kit.dent(self._whole, damage, self._paint):
             if node:
                 nodes.append(node)
             yield
         for shown, new in zip(self._body_nodes, nodes, strict=True):
             shown.remove_all_geoms()
             shown.add_geoms_from(new)
-        pairs = zip(self._straight_wheels, kit.wheel_shifts(damage), strict=True)
+        pairs = zip(self._straight_wheels, self._kit.wheel_shifts(damage), strict=True)
         self._wheels = [(wheel, x + aside, y + ahead) for (wheel, x, y), (aside, ahead) in pairs]
         self.damage = damage
         self._crack_windscreen()
@@ -147,11 +151,11 @@ class CarView:
     def _crack_windscreen(self) -> None:
         if self.inside:
             cracked = self.damage.is_broken(Part.WINDSCREEN)
-            self.inside.show_cracks(damage_kit(self._car, self._fine).windscreen_cracks if cracked else None)
+            self.inside.show_cracks(self._kit.windscreen_cracks if cracked else None)
 
     def lost_part(self, part: Part) -> GeomNode | None:
         """A model of that part alone, if it is one that comes off this car."""
-        vertices = damage_kit(self._car, self._fine).pieces.get(part)
+        vertices = self._kit.pieces.get(part)
         return None if vertices is None else make_node(_painted(vertices, self._paint))
 
     def update(self, car: CarState, close: bool = True) -> None:

@@ -4,10 +4,10 @@ from math import degrees
 
 from panda3d.core import NodePath, Vec3
 
-from game.view.rendering.geometry import make_node, smooth_vertices, surface_vertices
+from game.view.rendering.geometry import make_node, smooth_vertices
 from models.cars.body import painted
 from models.cars.cockpit import DIAL_SWEEP, Cockpit
-from models.geometry.mesh import Mesh
+from models.geometry.mesh import Array, Mesh
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState
 
@@ -33,15 +33,14 @@ class CockpitView:
         self._wheel = add(cockpit.wheel, cockpit.wheel_at)
         add(cockpit.interior, (0.0, 0.0, 0.0))
         self._max_dial_rpm = car.torque_curve[-1][0] / REV_LIMIT_ON_DIAL
-        self._cracks: NodePath | None = None
+        self.windscreen = self.root.attach_new_node("windscreen")
+        """It holds any cracks, which only the camera at the driver's eye should see."""
 
-    def show_cracks(self, cracks: Mesh | None) -> None:
-        """In the windscreen. With None, it is whole."""
-        if cracks and not self._cracks:
-            self._cracks = self.root.attach_new_node(make_node(surface_vertices(cracks)))
-        elif self._cracks and not cracks:
-            self._cracks.remove_node()
-            self._cracks = None
+    def show_cracks(self, vertices: Array | None) -> None:
+        """With None, the windscreen is whole."""
+        self.windscreen.get_children().detach()
+        if vertices is not None:
+            self.windscreen.attach_new_node(make_node(vertices))
 
     def update(self, car: CarState) -> None:
         angle = max(-MAX_WHEEL_ANGLE, min(MAX_WHEEL_ANGLE, degrees(car.steer) * STEERING_RATIO))

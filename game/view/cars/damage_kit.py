@@ -11,13 +11,14 @@ from panda3d.core import GeomNode
 from game.view.rendering.geometry import CREASE_ANGLE, make_node, surface_vertices
 from models.cars.body import build_model
 from models.cars.crush import CrushField
-from models.cars.damage import Damage, Part
+from models.cars.damage import Damage
 from models.cars.dentable import DentableMesh
+from models.cars.marks import cracks_from_inside
 from models.cars.parts import loose_parts
 from models.cars.shape import CarShape
 from models.cars.spec import Car
 from models.geometry.material import Material
-from models.geometry.mesh import Array, Mesh, made_of, merge, rgb
+from models.geometry.mesh import Array, Mesh, merge, rgb
 from physics.chassis import wheel_layout
 
 FINE_EDGE = 0.26  # m; the longest edge of a triangle that is to be dented, on a fine model
@@ -53,9 +54,8 @@ class DamageKit:
             for part, each in loose.items()
         }
         """The unpainted vertices of each part that comes off, about the middle of its box."""
-        cracks = cabin.cracks(Part.WINDSCREEN).flipped()
-        self.windscreen_cracks = cracks._replace(colours=made_of(cracks.colours, Material.TUNNEL))
-        """As they are seen from inside, where they catch the light, in the frame of a `CarShape`."""
+        self.windscreen_cracks = surface_vertices(cracks_from_inside(shape))
+        """As the driver sees them, in the frame of a `CarShape`."""
         hubs = [
             (np.copysign(shape.wheel_x, x), y - car.settings.body_centre, car.settings.wheel_radius)
             for x, y, _ in wheel_layout(car.settings)

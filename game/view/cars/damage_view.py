@@ -15,7 +15,7 @@ from models.geometry.mesh import Array
 from .car_view import CarView
 
 # Denting is spread over frames, so that a pile-up causes no stutter. A frame does at least one step of it.
-DENTING_SHARE = 0.08  # of the last frame's time
+DENTING_SHARE = 0.12  # of the last frame's time
 MAX_DENTING_SECONDS = 0.008  # s in one frame
 
 

@@ -25,7 +25,7 @@ MAX_RIVAL_DISTANCE = 130.0  # m
 SPEED_OF_SOUND = 340.0  # m/s
 MAX_BREAKAGE_DISTANCE = 45.0  # m
 GLASS_PARTS = {*HEADLAMPS, *TAIL_LAMPS, *WINDOWS}
-BREAKAGE_STRENGTH = 0.8  # It is heard over a crash, and the two together must not clip.
+BREAKAGE_STRENGTH = 0.6  # It is heard over a crash, and the two together must not clip.
 
 RivalEngine = tuple[EngineTimbre, float]
 """A rival is heard as a single loop. This is the timbre and the rpm of that loop."""

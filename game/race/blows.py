@@ -12,6 +12,10 @@ HARMLESS_SPEED = 1.2  # m/s of a blow that the panels spring back from, so that 
 CRUSH_PER_SPEED = 0.026  # m of dent for each m/s beyond that, much as in crash tests
 DENT_RADIUS = 0.7  # m from the middle of the lightest dent to its edge
 DENT_SPREAD = 2.2  # m more for each m of depth
+# A wall that a car hits as it slides along gouges the rest of that side, as the car turns to lie along it.
+GOUGE_SHARE = 0.62  # of the dent's depth
+FULL_GOUGE_SPEED = 14.0  # m/s along the wall
+GOUGE_LENGTH = 8.0  # m over which it would fade to nothing
 MAX_DEPTHS = {  # m
     Strip.FRONT: 0.6,
     Strip.REAR: 0.6,
@@ -22,6 +26,7 @@ MAX_DEPTHS = {  # m
 }
 MIN_SCRATCH_SPEED = 0.6  # m/s of a blow that marks the paint
 SCRATCH_PER_SPEED = 1.3  # levels of scratch for each m/s of a blow
+ROOF_WIDTH = 0.6  # share of the car's
 FAR_SIDE_SHARE = 0.45  # of a blow to one edge of the roof, which the other edge feels
 MIRROR_POINT = 5  # of a side's strip
 MIRROR_SCRATCH = 9  # the level of scratch there, at which the mirror has been wiped off
@@ -38,6 +43,14 @@ FRONT_WHEEL = slice(6, 8)
 NOSE = slice(8, 9)
 
 
+class Blow(NamedTuple):
+    point: Vector  # in the car's frame, like `normal`
+    normal: Vector
+    speed: float  # m/s by which it changed the car's velocity
+    already: float = 0.0  # m/s of any earlier part of the same blow, whose damage has been done
+    sliding: float = 0.0  # m/s at which the car goes on along a wall, forwards positive
+
+
 class WeakSpot(NamedTuple):
     """The part breaks once any of those points is dented this deep."""
 
@@ -52,7 +65,11 @@ def _on_top(points: slice, depth: float) -> list[WeakSpot]:
 
 WEAK_SPOTS = {
     Part.FRONT_BUMPER: [WeakSpot(Strip.FRONT, WHOLE, 0.2)],
-    Part.REAR_BUMPER: [WeakSpot(Strip.REAR, WHOLE, 0.17)],
+    Part.REAR_BUMPER: [
+        WeakSpot(Strip.REAR, WHOLE, 0.17),
+        WeakSpot(Strip.LEFT, TAIL, 0.25),
+        WeakSpot(Strip.RIGHT, TAIL, 0.25),
+    ],
     # A violent stop shears a wing's mounts, though nothing has touched it.
     Part.REAR_WING: [WeakSpot(Strip.REAR, WHOLE, 0.24), WeakSpot(Strip.FRONT, WHOLE, 0.55), *_on_top(BOOT, 0.05)],
     Part.LEFT_FENDER: [WeakSpot(Strip.LEFT, FRONT_WHEEL, 0.24), WeakSpot(Strip.FRONT, FIRST_CORNER, 0.52)],
@@ -83,24 +100,23 @@ class Bodywork:
         self._across = [width * share for share in shares]  # m of each point from the middle of the body
         self._along = [length * share for share in shares]
 
-    def struck(self, damage: Damage, point: Vector, normal: Vector, speed: float, already: float = 0.0) -> Damage:
-        """By a blow that changed the car's velocity by `speed`, in m/s. `point` and `normal` are in the car's frame.
-
-        `already` is the m/s of any earlier part of the same blow, which `damage` includes.
-        """
-        x, y = point[0], point[1] - self._body_centre
-        on_the_right = 0.5 + 0.5 * min(max(x / (0.6 * self._across[-1]), -1.0), 1.0)
-        from_above = max(0.0, -normal[2])
+    def struck(self, damage: Damage, blow: Blow) -> Damage:
+        (x, y, _), (to_right, to_front, to_top) = blow.point, blow.normal
+        y -= self._body_centre
+        on_the_right = 0.5 + 0.5 * min(max(x / (ROOF_WIDTH * self._across[-1]), -1.0), 1.0)
+        from_above = max(0.0, -to_top)
         dents, scratches = bytearray(damage.dents), bytearray(damage.scratches)
-        for strip, share, places, at in (
-            (Strip.FRONT if normal[1] < 0.0 else Strip.REAR, abs(normal[1]), self._across, x),
-            (Strip.RIGHT if normal[0] < 0.0 else Strip.LEFT, abs(normal[0]), self._along, y),
-            (Strip.TOP_LEFT, from_above * _top_share(1.0 - on_the_right), self._along, y),
-            (Strip.TOP_RIGHT, from_above * _top_share(on_the_right), self._along, y),
+        for strip, share, places, at, sliding in (
+            (Strip.FRONT if to_front < 0.0 else Strip.REAR, abs(to_front), self._across, x, 0.0),
+            (Strip.RIGHT if to_right < 0.0 else Strip.LEFT, abs(to_right), self._along, y, blow.sliding),
+            (Strip.TOP_LEFT, from_above * _top_share(1.0 - on_the_right), self._along, y, 0.0),
+            (Strip.TOP_RIGHT, from_above * _top_share(on_the_right), self._along, y, 0.0),
         ):
-            if share * (already + speed) > MIN_SCRATCH_SPEED:
-                distances = [abs(place - at) for place in places]
-                _dent(dents, scratches, strip, distances, share * (already + speed), share * already)
+            speed = share * (blow.already + blow.speed)
+            if speed > MIN_SCRATCH_SPEED:
+                radius = DENT_RADIUS + DENT_SPREAD * min(_crush(speed), MAX_DEPTHS[strip])
+                profile = [_dent_profile(place - at, radius, sliding) for place in places]
+                _dent(dents, scratches, strip, profile, speed, share * blow.already)
         if dents == damage.dents and scratches == damage.scratches:
             return damage
         return self._with_breakages(Damage(bytes(dents), bytes(scratches), damage.broken))
@@ -138,17 +154,23 @@ def _crush(speed: float) -> float:
     return CRUSH_PER_SPEED * max(0.0, speed - HARMLESS_SPEED)
 
 
+def _dent_profile(ahead: float, radius: float, sliding: float) -> float:
+    """The share of a dent's depth at a point that many m ahead of its middle."""
+    share = 1.0 - (ahead / radius) ** 2
+    if ahead * sliding < 0.0:
+        trail = GOUGE_SHARE * min(abs(sliding) / FULL_GOUGE_SPEED, 1.0) * (1.0 - (ahead / GOUGE_LENGTH) ** 2)
+        share = max(share, trail)
+    return max(share, 0.0)
+
+
 def _dent(
-    dents: bytearray, scratches: bytearray, strip: Strip, distances: list[float], speed: float, already: float
+    dents: bytearray, scratches: bytearray, strip: Strip, profile: list[float], speed: float, already: float
 ) -> None:
-    """`distances` are the m from the blow to each point of the strip. `speed` includes `already`."""
-    limit = MAX_DEPTHS[strip]
-    radius = DENT_RADIUS + DENT_SPREAD * min(_crush(speed), limit)
+    """`profile` has a share for each point of the strip. `speed` includes `already`."""
     # Metal takes up energy as the square of its crush, so a second blow deepens a dent by less than the first made it.
     depth = sqrt(_crush(speed) ** 2 - _crush(already) ** 2)
     scratch = SCRATCH_PER_SPEED * sqrt(speed**2 - already**2)
-    for index, distance in enumerate(distances, strip * POINTS):
-        if distance < radius:
-            share = 1.0 - (distance / radius) ** 2
-            dents[index] = round(min(hypot(dents[index], share * depth / DENT_STEP), limit / DENT_STEP))
+    for index, share in enumerate(profile, strip * POINTS):
+        if share:
+            dents[index] = round(min(hypot(dents[index], share * depth / DENT_STEP), MAX_DEPTHS[strip] / DENT_STEP))
             scratches[index] = min(round(hypot(scratches[index], share * scratch)), MAX_SCRATCH)

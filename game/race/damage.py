@@ -16,7 +16,7 @@ from physics.simulation import Simulation
 from physics.snapshot import Impact
 from physics.vehicle import Vehicle
 
-from .blows import Bodywork, Vector
+from .blows import Blow, Bodywork, Vector
 from .config import RaceConfig
 from .field import Field
 from .handicap import handicap_of
@@ -108,7 +108,9 @@ class RaceDamage:
         latest_tick, latest_speed = self._latest_blows.get(slot, (0, 0.0))
         already = latest_speed if tick - latest_tick <= SAME_BLOW_TICKS else 0.0
         self._latest_blows[slot] = latest_tick if already else tick, already + speed
-        damage = self._bodyworks[slot].struck(self.cars[slot], impact.local_point, local_normal, speed, already)
+        sliding = car.speed if car.wall_guard.touching_for else 0.0
+        blow = Blow(impact.local_point, local_normal, speed, already, sliding)
+        damage = self._bodyworks[slot].struck(self.cars[slot], blow)
         self.inflict(slot, damage, plain_vector(normal * (already + speed)))
 
     def _shed_parts(self) -> None:

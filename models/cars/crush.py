@@ -32,6 +32,8 @@ WHEEL_PUSH_SHARE = 0.3  # of a dent beside a wheel, by which the wheel is pushed
 MAX_ARCH_DENT = 0.11  # m by which the lip of an arch goes in further than its wheel
 SIDE_STRENGTH = 0.08  # m of dent in a side that the shell stands
 RACKING_SHARE = 0.35  # of any more, by which the cabin leans away
+SAG_SHARE = 0.7  # of a dent in the side of the tail, by which that corner hangs down
+MAX_SAG = 0.11  # m
 SOUND_MIDDLE = 0.35  # share of the width that a blow to the side does not reach
 MAX_ROOF_SQUEEZE = 0.55  # share of the cabin's height
 MAX_CAGE_SQUEEZE = 0.2  # share of a roll cage's height
@@ -103,6 +105,7 @@ class CrushField:
         at_hub = smoothstep(0.8 * self._arch, 0.4 * self._arch, from_hub)
         self._with_wheel = _ramp(0.0, tyre, np.abs(x))
         self._arch_lip = _ramp(side - 0.3, side, np.abs(x)) * (1.0 - at_hub)
+        self._sag = _ramp(car.end - self._overhang, car.end, -y) * _ramp(0.0, side, np.abs(x)) * (1.0 - self._in_cabin)
         self._max_roof = (MAX_CAGE_SQUEEZE if car.style.caged else MAX_ROOF_SQUEEZE) * (car.height - deck)
 
         roof_tail, roof_front = car.cabin_y[1:3]
@@ -183,7 +186,8 @@ class CrushField:
         at_wheel = wheel_push * self._with_wheel + lip * self._arch_lip
         offsets[:, 0] -= direction * _mix(_limited(depth, self._max_door) * self._door, at_wheel, self._by_wheel)
         offsets[:, 0] -= direction * RACKING_SHARE * max(depths.max() - SIDE_STRENGTH, 0.0) * self._in_cabin
-        np.maximum(crush, depth * self._door, out=crush)
+        offsets[:, 2] -= _limited(SAG_SHARE * depth, MAX_SAG) * self._sag
+        np.maximum(crush, depth * np.maximum(self._door, self._sag), out=crush)
 
     def _crush_top(self, left: Array, right: Array, offsets: Array, crush: Array) -> None:
         left, right = np.interp(self._along, _KNOTS, left), np.interp(self._along, _KNOTS, right)

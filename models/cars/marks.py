@@ -52,6 +52,7 @@ def lay_marks(car: CarShape, mesh: Mesh, parts: Array) -> Marks:
     """`parts` has the Part that each triangle belongs to, or -1."""
     chance = np.random.default_rng(0)
     marks = [_scratches(car, mesh, strip, chance) for strip in Strip]
+    marks.append(_round_the_tail(_scratches(car, mesh, Strip.REAR, chance)))
     for window, axes in (
         (Part.WINDSCREEN, (X, Y)),
         (Part.REAR_WINDOW, (X, Y)),
@@ -67,7 +68,7 @@ def lay_marks(car: CarShape, mesh: Mesh, parts: Array) -> Marks:
 def _scratches(car: CarShape, mesh: Mesh, strip: Strip, chance: np.random.Generator) -> Marks:
     at_an_end = strip in (Strip.FRONT, Strip.REAR)
     outwards = 1.0 if strip in (Strip.FRONT, Strip.RIGHT, Strip.TOP_RIGHT) else -1.0
-    count, reach, longest = (20, car.width, 0.2) if at_an_end else (54, car.end, 0.5)
+    count, reach, longest = (30, car.width, 0.2) if at_an_end else (54, car.end, 0.5)
     along = (np.arange(count) + chance.random(count)) * (2.0 * reach / count) - reach
     normals = mesh.normals()
     if strip in (Strip.TOP_LEFT, Strip.TOP_RIGHT):
@@ -89,6 +90,14 @@ def _scratches(car: CarShape, mesh: Mesh, strip: Strip, chance: np.random.Genera
     levels = 1 + np.arange(len(along)) * 4 % MAX_SCRATCH  # Neighbours differ, so that a light touch leaves a few.
     colours = np.where(chance.random((len(along), 1)) < SCUFF_SHARE, SCUFF, BARE_METAL)
     return Marks(decal, colours[decal.strokes], points[decal.strokes], levels[decal.strokes])
+
+
+def _round_the_tail(rear: Marks) -> Marks:
+    """Those that are on the tail's corners, made to show with the sides' scratches. A chase camera sees no side."""
+    from_middle = rear.causes - Strip.REAR * POINTS - POINTS // 2
+    kept = np.abs(from_middle) >= POINTS // 2 - 1
+    causes = np.where(from_middle < 0, Strip.LEFT, Strip.RIGHT) * POINTS + 1
+    return Marks(rear.decal.only(kept), rear.colours[kept], causes[kept], (rear.levels[kept] + 1) // 2)
 
 
 def _cracks(mesh: Mesh, pane: Array, window: Part, axes: tuple[int, int], chance: np.random.Generator) -> Marks:

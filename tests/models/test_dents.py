@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from game.race.blows import Blow
 from game.race.damage import bodywork_of
 from models.cars.body import build_model
 from models.cars.crush import CrushField
@@ -69,7 +70,7 @@ def test_a_dent_is_where_the_blow_fell_and_about_as_deep_as_the_damage_says():
     door = float(shape.side(0.0)), 0.0, 0.58 * float(shape.deck(0.0))
     field = CrushField(shape, np.array([door, np.multiply(door, (-1, 1, 1)), (0.5, shape.end, 0.6)]))
     for speed, depth in ((4, 0.07), (9, 0.2)):
-        struck, far_door, nose = field.crushed(bodywork_of(car("muscle")).struck(UNDAMAGED, *blow, speed)).offsets
+        struck, far_door, nose = field.crushed(bodywork_of(car("muscle")).struck(UNDAMAGED, Blow(*blow, speed))).offsets
         assert -struck[0] == pytest.approx(depth, rel=0.35) and not far_door.any() and not nose.any()
 
 

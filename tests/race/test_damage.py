@@ -13,6 +13,7 @@ from panda3d.core import Vec3
 
 from game.cli.commands import main
 from game.drivers.skill import AUTOPILOT
+from game.race.blows import Blow
 from game.race.config import RaceConfig
 from game.race.damage import bodywork_of
 from game.race.damage_state import DamageReader
@@ -94,9 +95,10 @@ def test_a_nose_is_dented_as_deep_as_it_was_hit_and_breaks_more_the_harder():
     assert Part.WINDSCREEN in heavy.broken_since(medium) and not heavy.is_broken(Part.LEFT_TAIL_LAMP)
 
 
-def test_a_glance_dents_the_corner_that_touched():
+def test_a_glance_dents_the_corner_that_touched_and_gouges_the_rest_of_that_side():
     damage = after_a_wall(25, angle=20)
-    assert damage.depth(Strip.LEFT, slice(6, 9)) > 0.1 > damage.depth(Strip.LEFT, slice(3, 5))
+    corner, door, tail = (damage.depth(Strip.LEFT, points) for points in (slice(6, 9), slice(3, 5), slice(0, 1)))
+    assert corner > 0.15 and 0.7 * corner > door > tail > 0.05
     assert not damage.depth(Strip.RIGHT) and not damage.depth(Strip.FRONT, slice(6, 9))
 
 
@@ -216,10 +218,13 @@ def test_when_it_affects_the_car_a_wreck_is_slower_and_pulls_to_its_bent_side(si
         assert sum(hurt.wheel_loads) < sum(sound.wheel_loads) - 500
 
 
-blows = st.tuples(
+blows = st.builds(
+    Blow,
     st.tuples(st.floats(-1, 1), st.floats(-2.5, 2.5), st.floats(-0.3, 1)),
     st.sampled_from([(1, 0, 0), (-0.8, -0.6, 0), (0, 1, 0), (0, -1, 0), (0.6, 0, -0.8)]),
     st.floats(0, 120),
+    st.floats(0, 30),
+    st.floats(-60, 60),
 )
 
 
@@ -227,7 +232,7 @@ blows = st.tuples(
 def test_damage_only_grows_stays_small_and_can_only_slow_a_car(name, hits):
     damage = UNDAMAGED
     for hit in hits:
-        before, damage = damage, bodywork_of(car(name)).struck(damage, *hit)
+        before, damage = damage, bodywork_of(car(name)).struck(damage, hit)
         assert all(
             new >= old
             for new, old in zip(damage.dents + damage.scratches, before.dents + before.scratches, strict=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from game.audio.soundscape import Soundscape
+from game.race.blows import Blow
 from game.race.config import RaceConfig
 from game.race.damage import bodywork_of
 from game.race.wreckage import part_key
@@ -21,7 +22,7 @@ from .blank_canvas import blank_canvas
 from .test_camera import STILL
 from .test_slots import ANN, BOB, FRAME, ME, Stage, snapshot_of
 
-CRASHED = bodywork_of(ME.car).struck(UNDAMAGED, (-0.7, 2.0, 0.0), (0.5, -0.87, 0.0), 24.0)
+CRASHED = bodywork_of(ME.car).struck(UNDAMAGED, Blow((-0.7, 2.0, 0.0), (0.5, -0.87, 0.0), 24.0))
 
 
 def show(stage, damage, debris=None, entrants=(ME, BOB, None), settle=True):

@@ -56,6 +56,7 @@ class Debris:
             body.set_restitution(1.0)  # Bullet multiplies it by a piece's.
         self._world = build_world(self._fixed)
         self._step = step
+        self._closed = False
         self._pieces: dict[int, _Piece] = {}  # by row of `poses`, the oldest first
         self.poses = NO_DEBRIS
         """MAX_PIECES rows, for `pose_rows` to read. A piece keeps its row, and an empty row has the key -1."""
@@ -134,10 +135,12 @@ class Debris:
 
     def close(self) -> None:
         """Safe to repeat."""
-        if hasattr(self, "_world"):
-            empty_world(self._world)
-            self._pieces.clear()
-            del self._world, self._fixed
+        if self._closed:
+            return
+        self._closed = True
+        empty_world(self._world)
+        self._pieces.clear()
+        del self._world, self._fixed
 
     def _attach(self, row: int, key: int, size: Size, position: LVecBase3, rotation: Quat) -> _Piece:
         path = NodePath(_make_box(size))

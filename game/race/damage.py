@@ -1,6 +1,5 @@
 """Every car's damage in a race: it notices blows and scrapes, sheds parts and, if so set, handicaps the cars."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
 
@@ -64,7 +63,7 @@ class RaceDamage:
         if ticks % STEP_TICKS:
             return
         if ticks % SCRAPE_TICKS == 0:
-            self._find_scrapes(list(self._field.racers.values()))
+            self._find_scrapes()
         if self._torn:
             self._shed_parts()
         if not self.wreckage.is_empty:
@@ -119,22 +118,21 @@ class RaceDamage:
             self.wreckage.tear_off(slot, car, Part(part), self.cars[slot], Vec3(*blow))
         self._torn = self._torn[MAX_SHED:]
 
-    def _find_scrapes(self, racers: Sequence[Racer]) -> None:
+    def _find_scrapes(self) -> None:
         """Rubbing is too gentle to be an impact, so it is found from where the cars are."""
-        moving = []
-        for racer in racers:
+        places = []
+        for racer in self._field.racers.values():
             car = racer.car
-            if abs(car.speed) > MIN_SCRAPE_SPEED:
-                moving.append((car.position[0], car.position[1], racer))
-                if racer.scraping:
-                    side = Strip.LEFT if racer.scraping == LEFT_BARRIER else Strip.RIGHT
-                    self._scrape(racer, side, 0.0, car.settings.size[1])
-        moving.sort(key=itemgetter(0))
-        for index, (x, y, racer) in enumerate(moving):
-            for other_x, other_y, other in moving[index + 1 :]:
+            places.append((car.position[0], car.position[1], racer))
+            if racer.scraping and abs(car.speed) > MIN_SCRAPE_SPEED:
+                side = Strip.LEFT if racer.scraping == LEFT_BARRIER else Strip.RIGHT
+                self._scrape(racer, side, 0.0, car.settings.size[1])
+        places.sort(key=itemgetter(0))
+        for index, (x, y, racer) in enumerate(places):
+            for other_x, other_y, other in places[index + 1 :]:
                 if other_x - x > MAX_CAR_LENGTH:
                     break
-                if abs(other_y - y) < MAX_CAR_LENGTH and _sides_touch(racer.car, other.car):
+                if abs(other_y - y) < MAX_CAR_LENGTH and _sides_rub(racer.car, other.car):
                     self._rub(racer, other.car)
                     self._rub(other, racer.car)
 
@@ -148,13 +146,15 @@ class RaceDamage:
         self.inflict(slot, self._bodyworks[slot].scraped(self.cars[slot], side, middle - reach, middle + reach))
 
     def save(self) -> Saved:
-        return self.cars, self._torn, tuple(self._latest_blows.items()), self.wreckage.save()
+        damaged = tuple([(slot, damage) for slot, damage in enumerate(self.cars) if damage is not UNDAMAGED])
+        return damaged, self._torn, tuple(self._latest_blows.items()), self.wreckage.save()
 
     def restore(self, saved: Saved) -> None:
         """After the field has been restored. Each car has saved its own handicap."""
-        cars, self._torn, blows, wreckage = saved
+        damaged, self._torn, blows, wreckage = saved
         self._latest_blows = dict(blows)
-        self.cars = tuple(map(Damage._make, cars))
+        by_slot = {slot: Damage._make(damage) for slot, damage in damaged}
+        self.cars = tuple([by_slot.get(slot, UNDAMAGED) for slot in range(len(self.cars))])
         self.wreckage.restore(wreckage)
         self._find_bodyworks()
 
@@ -166,7 +166,7 @@ def _in_frame_of(car: Vehicle, vector: LVecBase3) -> Vector:
     return vector.dot(car.forward.cross(car.up)), vector.dot(car.forward), vector.dot(car.up)
 
 
-def _sides_touch(car: Vehicle, other: Vehicle) -> bool:
+def _sides_rub(car: Vehicle, other: Vehicle) -> bool:
     (width, length, _), (other_width, other_length, _) = car.settings.size, other.settings.size
     offset = other.position - car.position
     if abs(offset.dot(car.right)) > 0.5 * (width + other_width) + RUBBING_GAP:
@@ -175,4 +175,5 @@ def _sides_touch(car: Vehicle, other: Vehicle) -> bool:
         abs(offset.dot(car.ahead)) < 0.5 * STRAIGHT_SIDE * (length + other_length)
         and abs(offset.dot(car.normal)) < RUBBING_HEIGHT
         and abs(car.ahead.dot(other.ahead)) > RUBBING_ALIGNMENT
+        and max(abs(car.speed), abs(other.speed)) > MIN_SCRAPE_SPEED
     )

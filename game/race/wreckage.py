@@ -30,6 +30,7 @@ MAX_KICKED_SPEED = 2.0  # m/s; a quicker part is still on its way from the last 
 KICK_SHARE = 0.55  # of the car's velocity
 KICK_LIFT = 0.12  # m/s upwards for each m/s of the car's speed
 MAX_KICK_LIFT = 4.0  # m/s
+NOTHING_SAVED = NO_DEBRIS, (NO_DEBRIS, ())
 
 Cell = tuple[float, float]
 
@@ -135,6 +136,8 @@ class Wreckage:
         self._cells = None
 
     def save(self) -> Saved:
+        if self.is_empty:
+            return NOTHING_SAVED
         with BULLET_LOCK:
             return self.poses, self._debris.save()
 

@@ -10,7 +10,7 @@ from models.geometry.material import Material
 from models.geometry.mesh import EMPTY, MATERIAL, Array, Mesh, merge, rgb, shade
 
 from .crush import CrushField
-from .damage import HEADLAMPS, TAIL_LAMPS, WINDOWS, Damage, Part
+from .damage import HEADLAMPS, TAIL_LAMPS, Damage, Part
 from .marks import Marks, lay_marks
 from .parts import LoosePart
 from .shape import PAINT, CarShape
@@ -128,7 +128,7 @@ class DentableMesh:
 
     def _shown_marks(self, marks: Marks, damage: Damage, points: Array, broken: Array) -> Patch:
         hosts = marks.decal.hosts
-        torn_off = broken[hosts] & (self._parts[hosts] < min(WINDOWS))
+        torn_off = broken[hosts] & (self._mesh.colours[hosts, 0, MATERIAL] != Material.GLASS)
         shown = np.flatnonzero(marks.shown(damage) & ~torn_off)
         decal = marks.decal.only(shown)
         triangles = decal.on(points.take(self._corners[decal.hosts], axis=0))

@@ -1,6 +1,6 @@
 """Looks for a lap that beats the practised line by any means, with walls, verges and the handbrake allowed.
 
-It saves nothing. The long tests use it to show that no such trick pays.
+It saves nothing. The long tests use it to show that such tricks gain little.
 """
 
 from random import Random

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from game.drivers.skill import AUTOPILOT
+from game.medals.times import built_in_times, medal_times
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.headless import run
@@ -17,6 +18,8 @@ from game.race.line_up import line_up
 from game.race.modes import RACE
 from game.race.saved_bytes import from_bytes, to_bytes
 from game.race.time_trial import drive_lap
+from game.saves.medals import medal_won
+from game.saves.records import record_key
 from models.cars.spec import CARS, load_car
 from models.catalogue import CIRCUITS, GENERATORS, ROADS, STAGES, load_track
 from models.formats.files import Source
@@ -77,6 +80,18 @@ EVERY_ROAD = [*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS, *BACKWARDS, *SEEDED]
 def autopilot_lap(track_name, car_name):
     """From rest, as in `simulate`."""
     return drive_lap(track(track_name), car(car_name), AUTOPILOT, rolling=False)
+
+
+@cache
+def medals(track_name, car_name):
+    road, spec = track(track_name), car(car_name)
+    return built_in_times().get(record_key(road, spec)) or medal_times(road, spec)
+
+
+def medal_for(track_name, car_name, driver):
+    """For one lap of a time trial."""
+    times = medals(track_name, car_name)
+    return medal_won(times, drive_lap(track(track_name), car(car_name), driver, give_up=times["bronze"] + 1).seconds)
 
 
 def race_config(

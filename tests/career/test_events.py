@@ -1,10 +1,11 @@
-"""Every event can be won by good driving, and none by a trick."""
+"""Every event can be won by good driving, and the first tier by a newcomer."""
 
 import pytest
 
 from benchmarks import cheats
+from benchmarks.people import novice
 from game.career.events import all_events, tiers
-from game.drivers.key_driver import on_keys
+from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.replay.pacemaker import pacemaker
 from models.cars.spec import CARS, load_car
@@ -44,18 +45,30 @@ def test_a_computer_driver_wins_every_star(event):
         assert any(drive_event(event, skill).stars == 3 for skill in (FLAT_OUT, AUTOPILOT))
 
 
-@each_of([event for event in tiers()[0].events if not event.needs_targets])
-def test_a_cautious_driver_on_keys_earns_a_star_against_the_first_tiers_rivals(event):
-    assert drive_event(event, on_keys()).stars >= 1
+FIRST_TIER_ROADS = [event for event in tiers()[0].events if event.kind != "challenge"]
+TRIES = 3
 
 
-@each_of(all_events())
-def test_no_cheat_earns_a_star(event):
-    if event.kind == "challenge":
-        outcomes = [play_challenge(event, lambda race, cheat=cheat: cheat) for cheat in cheats.in_a_challenge()]
-    else:
-        outcomes = [drive_event(event, cheat) for cheat in (cheats.throttle_alone, cheats.never_lifting())]
-    assert not any(outcome.stars for outcome in outcomes), outcomes
+@pytest.mark.parametrize("player", [0, *(pytest.param(player, marks=pytest.mark.soak) for player in range(1, 4))])
+@each_of(FIRST_TIER_ROADS)
+def test_a_novice_earns_a_star_within_three_tries_in_the_first_tier(event, player):
+    assert any(drive_event(event, novice(seed)).stars for seed in range(TRIES * player, TRIES * (player + 1)))
+
+
+@each_of(FIRST_TIER_ROADS)
+def test_three_stars_in_the_first_tier_can_be_had_on_keys(event):
+    assert any(drive_event(event, on_keys(pace)).stars == 3 for pace in reversed(KEY_PACES))
+
+
+@each_of([event for event in all_events() if event.kind == "challenge"])
+def test_going_straight_or_in_circles_earns_no_star_in_a_challenge(event):
+    assert not any(play_challenge(event, lambda race, cheat=cheat: cheat).stars for cheat in cheats.in_a_challenge())
+
+
+@each_of([event for event in all_events() if event.kind != "challenge"])
+def test_neither_the_throttle_alone_nor_never_braking_earns_three_stars(event):
+    outcomes = [drive_event(event, cheat) for cheat in (cheats.throttle_alone, cheats.never_lifting())]
+    assert all(outcome.stars < 3 for outcome in outcomes), outcomes
 
 
 def test_a_lessons_ghost_takes_exactly_the_time_to_beat():

@@ -1,9 +1,16 @@
 """The game as ordinary people meet it, mistakes included."""
 
-from benchmarks.people import novice
+import pytest
+
+from benchmarks.people import casual, novice
+from benchmarks.races import field, run_race
 from game.drivers.key_driver import on_keys
 from game.race.time_trial import drive_lap
-from tests.helpers import car, track
+from models.cars.spec import CARS
+from models.catalogue import CIRCUITS, ROADS
+from tests.helpers import car, medal_for, track
+
+SEEDS = range(3)
 
 
 def test_the_stand_ins_make_mistakes_and_the_same_ones_for_the_same_seed():
@@ -12,3 +19,20 @@ def test_the_stand_ins_make_mistakes_and_the_same_ones_for_the_same_seed():
 
     assert lap(novice(1)) == lap(novice(1)) != lap(novice(2))
     assert lap(on_keys(0.76)).clean and lap(novice(1)).wall_hits
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("circuit", CIRCUITS)
+@pytest.mark.parametrize(("person", "level"), [(novice, "easy"), (casual, "medium")])
+def test_from_last_of_eight_they_finish_in_the_top_half(person, level, circuit, seed):
+    name = CARS[(CIRCUITS.index(circuit) + 3 * seed) % len(CARS)]
+    report = run_race(field(track(circuit), car(name), None, level, seed=seed), person(seed), wait_for_all=False)
+    assert report.order.index(0) < 4
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_casual_driver_earns_a_medal_on_most_roads_at_the_first_try(seed):
+    won = [medal_for(road, CARS[(index + 3 * seed) % len(CARS)], casual(seed)) for index, road in enumerate(ROADS)]
+    assert won.count(None) < len(ROADS) / 2 and "gold" not in won

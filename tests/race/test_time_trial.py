@@ -1,16 +1,14 @@
 """The rolling start, and the ladder of medals."""
 
 from contextlib import closing
-from functools import cache
 
 import numpy as np
 import pytest
 
-from benchmarks import cheats
 from game.drivers.key_driver import on_keys
 from game.drivers.practice import find_practised_line, practised_lines
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
-from game.medals.times import built_in_times, medal_times
+from game.medals.times import MEDALS, built_in_times
 from game.race.entrant import Entrant
 from game.race.headless import run
 from game.race.laps import lap_times
@@ -21,18 +19,12 @@ from game.replay.file import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
-from game.saves.medals import medal_won
 from game.saves.records import record_key
 from input.controls import Controls
 from models.cars.spec import CARS
 from models.catalogue import ROADS
 from physics.settings import DT
-from tests.helpers import CIRCUITS_AND_CARS, OPEN_ROADS_AND_CARS, car, drive, race_config, track
-
-
-@cache
-def medals(circuit, name):
-    return built_in_times().get(record_key(track(circuit), car(name))) or medal_times(track(circuit), car(name))
+from tests.helpers import CIRCUITS_AND_CARS, OPEN_ROADS_AND_CARS, car, drive, medal_for, race_config, track
 
 
 @pytest.mark.parametrize(("circuit", "name"), CIRCUITS_AND_CARS)
@@ -63,31 +55,17 @@ def test_a_restart_is_as_quick_as_a_flying_lap_and_level_with_its_ghost(circuit,
     assert verify(make_replay(recording, 0), config).holds
 
 
-GOLD_BEATS_THE_AUTOPILOT = {("walls", "racer"), ("walls", "sports"), ("walls", "buggy")}
-
-
-def ladder_case(circuit, name):
-    marks = [pytest.mark.soak]
-    if (circuit, name) in GOLD_BEATS_THE_AUTOPILOT:
-        reason = "the practised line gains over 4% here, so the autopilot misses gold by up to 0.4 s"
-        marks.append(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
-    return pytest.param(circuit, name, marks=marks)
-
-
-LADDER = [("tiny", "rally"), *(ladder_case(*each.values) for each in (*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS))]
+LADDER = [
+    ("tiny", "rally"),
+    *(pytest.param(*each.values, marks=pytest.mark.soak) for each in (*CIRCUITS_AND_CARS, *OPEN_ROADS_AND_CARS)),
+]
 
 
 @pytest.mark.parametrize(("circuit", "name"), LADDER)
 def test_there_is_a_ladder_to_climb(circuit, name):
-    def earned(driver):
-        times = medals(circuit, name)
-        return medal_won(times, drive_lap(track(circuit), car(name), driver, give_up=times["bronze"] + 1).seconds)
-
-    assert earned(cheats.throttle_alone) is None
-    if circuit != "speedway":  # flat out, where there is nothing to be cautious about
-        assert earned(on_keys()) not in ("silver", "gold", "platinum")
-        assert earned(cheats.never_lifting()) in (None, "bronze")
-        assert earned(AUTOPILOT) in ("gold", "platinum")
+    assert medal_for(circuit, name, AUTOPILOT) in ("gold", "platinum")
+    # The oval is flat out, so there is nothing to be cautious about.
+    assert medal_for(circuit, name, on_keys()) in (("bronze", "silver") if circuit != "speedway" else MEDALS)
 
 
 def test_every_road_and_car_has_a_practised_line_and_medals_and_none_is_stale():

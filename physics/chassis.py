@@ -2,6 +2,7 @@
 
 from math import degrees, pi
 from operator import attrgetter
+from struct import Struct
 
 from panda3d.bullet import (
     BulletConvexHullShape,
@@ -32,6 +33,8 @@ CHANGING_WHEEL_SETTINGS = (
     "friction_slip", "wheel_radius", "suspension_stiffness", "wheels_damping_compression", "wheels_damping_relaxation",
 )  # fmt: skip
 _read_wheel_settings = attrgetter(*CHANGING_WHEEL_SETTINGS)
+# Rewind keeps thousands of saved cars, and as Python floats these would be a tenth of each. Bullet's are 32-bit.
+_SAVED_WHEEL = Struct(f"<{len(CHANGING_WHEEL_SETTINGS)}f")
 
 
 def wheel_layout(car: VehicleSettings) -> list[tuple[float, float, float]]:
@@ -180,12 +183,12 @@ class Chassis:
             (rotation[0], rotation[1], rotation[2], rotation[3]),
             plain_vector(body.get_linear_velocity()),
             plain_vector(body.get_angular_velocity()),
-            tuple(map(_read_wheel_settings, self.wheels)),
+            b"".join([_SAVED_WHEEL.pack(*_read_wheel_settings(wheel)) for wheel in self.wheels]),
         )
 
     def restore(self, saved: Saved) -> None:
         position, rotation, velocity, spin, wheels = saved
-        for wheel, values in zip(self.wheels, wheels, strict=True):
+        for wheel, values in zip(self.wheels, _SAVED_WHEEL.iter_unpack(wheels), strict=True):
             for name, value in zip(CHANGING_WHEEL_SETTINGS, values, strict=True):
                 setattr(wheel, name, value)
         self._set_motion(Point3(*position), Quat(*rotation), Vec3(*velocity), Vec3(*spin))

@@ -25,7 +25,7 @@ SNOW = Surface("snow", grip=0.58, rolling=0.025, loose=True, bumps=0.008)
 SAND = Surface("sand", grip=0.56, rolling=0.065, loose=True, bumps=0.035, ploughing=0.0015)
 DEEP_SNOW = Surface("deep snow", grip=0.46, rolling=0.065, loose=True, bumps=0.035, ploughing=0.0015)
 COBBLES = Surface("cobbles", grip=0.75, rolling=0.04, bumps=0.03)
-GRAVEL_TRAP = Surface("gravel trap", grip=0.56, rolling=0.07, loose=True, bumps=0.035, ploughing=0.028)
+GRAVEL_TRAP = Surface("gravel trap", grip=0.56, rolling=0.07, loose=True, bumps=0.035, ploughing=0.035)
 # Snapshots and saved states name a surface by its index here, so a new one goes at the end.
 SURFACES = (ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES, GRAVEL_TRAP)
 

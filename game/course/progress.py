@@ -5,7 +5,7 @@ from math import inf
 import numpy as np
 from msgspec import Struct
 
-from models.tracks.road import ACROSS, AHEAD, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
+from models.tracks.road import ACROSS, AHEAD, BARRIER_THICKNESS, KERB_WIDTH, LEFT, RIGHT, UP, Stunt
 from models.tracks.track import Route
 from physics.saving import Saveable, Saved
 from physics.tyres import GRAVEL_TRAP, KERB, SURFACES, Surface
@@ -178,11 +178,12 @@ class Progress(Saveable):
     def surface(self, offset: float) -> Surface:
         """`offset` m left of the car's centre."""
         here, lateral = self.sample, self.lateral + offset
-        beyond, kerb, trap = (
-            (lateral - here.left_edge, here.left_kerb, here.left_trap)
-            if lateral > 0.0
-            else (-lateral - here.right_edge, here.right_kerb, here.right_trap)
-        )
+        if lateral > 0.0:
+            beyond, kerb = lateral - here.left_edge, here.left_kerb
+            trap = here.left_trap and lateral < here.left_barrier + BARRIER_THICKNESS
+        else:
+            beyond, kerb = -lateral - here.right_edge, here.right_kerb
+            trap = here.right_trap and -lateral < here.right_barrier + BARRIER_THICKNESS
         if beyond > KERB_WIDTH or not self.on_course:
             return GRAVEL_TRAP if trap else self.course.verge
         return KERB if kerb and beyond > 0.0 else here.surface

@@ -17,7 +17,7 @@ LINE_WIDTH = 0.28  # m
 LINE_PAINT = rgb("#f4f1ea", Material.ASPHALT)
 PACKED_SNOW = rgb("#8e9fbd", Material.PACKED_SNOW)
 TRAP_COLOUR = "#dcc9a0"
-GRAVEL_TRAP = rgb(TRAP_COLOUR, Material.GRAVEL)
+TRAP_GRAVEL = rgb(TRAP_COLOUR, Material.GRAVEL)
 BOOST_PAD = rgb("#12306e", Material.SIGN)
 CONCRETE = rgb("#b4b0b2", Material.CONCRETE)
 DECK_THICKNESS = 1.2  # m
@@ -61,7 +61,7 @@ def surface(road: Road, theme: Theme) -> Ribbon:
     mown = 1.0 + 0.028 * (-1) ** (samples // 2)
     grass = shade(rgb(theme.verge, theme.ground), mown)
     verges = np.where(
-        road.raised[:, None], _deck_colour(theme), np.where(road.trap[..., None], shade(GRAVEL_TRAP, mown), grass)
+        road.raised[:, None], _deck_colour(theme), np.where(road.trap[..., None], shade(TRAP_GRAVEL, mown), grass)
     )
     shoulder = blend(grass, tarmac, np.where(paved[:, 0], 0.78, 0.52))
     stripes = np.array([rgb(code, Material.CONCRETE) for code in theme.kerb])

@@ -37,7 +37,7 @@ def test_each_wheel_on_soft_ground_costs_its_share(car):
 
 
 def test_a_gravel_trap_bogs_a_car_down_but_lets_it_crawl_out(car):
-    assert drive(flat(car), hold(throttle=1), 6.0, 120 * KMH, GRAVEL_TRAP).speed[-1] < 90 * KMH
+    assert drive(flat(car), hold(throttle=1), 6.0, 120 * KMH, GRAVEL_TRAP).speed[-1] < 60 * KMH
     assert drive(flat(car), hold(), 2.0, 120 * KMH, GRAVEL_TRAP).speed[-1] < 75 * KMH
     assert drive(flat(car), hold(throttle=1), 5.0, surface=GRAVEL_TRAP).y[-1] > 12
 

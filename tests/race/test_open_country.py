@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.manoeuvres import launch
+from game.course.progress import Course, Progress
 from game.drivers.driver import Scripted
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
@@ -18,9 +19,11 @@ from game.replay.playback import Playback
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import Controls
 from models.formats.files import FileError
+from models.tracks.road import LEFT
 from models.tracks.walk import Walk
 from physics.props import resting_matrices
 from physics.settings import Place
+from physics.tyres import GRASS, GRAVEL_TRAP
 from tests.helpers import car, drive, drive_until, laid_out, race_config, track
 
 
@@ -134,3 +137,15 @@ def test_a_stage_is_one_run_and_its_grid_is_short():
     assert race_config("meadow", laps=3).laps == 1
     with pytest.raises(FileError, match="room for 20 cars"):
         race_config("meadow", rivals=20)
+
+
+def test_a_gravel_trap_ends_where_its_gravel_does():
+    road = track("coast").road
+    side, sample = np.argwhere(road.trap & ~road.walled)[20]
+    outwards = 1.0 if side == LEFT else -1.0
+
+    def ground(metres_past_the_gravel):
+        lateral = outwards * (road.barrier[side, sample] + metres_past_the_gravel)
+        return Progress(Course(track("coast").route), sample * road.spacing, lateral).surface(0.0)
+
+    assert (ground(-1), ground(2)) == (GRAVEL_TRAP, GRASS)

@@ -342,10 +342,10 @@ class Vehicle(Saveable):
 
     def _meet_walls(self, controls: Controls, up: Vec3, ticks: int) -> None:
         guard, body, yaw_rate = self.wall_guard, self.chassis.body, self.yaw_rate
-        if blow := guard.deflect(self.position, self.forward, self.velocity, yaw_rate, up, ticks):
-            self.wall_normal = blow.normal
-            body.set_linear_velocity(self.velocity + blow.velocity_change)
-            yaw_rate += blow.yaw_rate_change
+        if deflection := guard.deflect(self.position, self.forward, self.velocity, yaw_rate, up, ticks):
+            self.wall_normal = deflection.normal
+            body.set_linear_velocity(self.velocity + deflection.velocity_change)
+            yaw_rate += deflection.yaw_rate_change
         if guard.turn_to_clear and self.grounded and self.drivetrain.gear > 0:
             escape = self.assists.wall_escape_rate(guard.turn_to_clear, controls.steer, controls.throttle, self.speed)
             if (escape - yaw_rate) * escape > 0.0:

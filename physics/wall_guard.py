@@ -12,7 +12,7 @@ from typing import NamedTuple
 from panda3d.bullet import BulletWorld
 from panda3d.core import LVecBase3, Point3, Vec3
 
-from .chassis import inertia, side_reach
+from .chassis import CHAMFER, inertia, side_reach
 from .saving import Saveable, Saved, plain_vector
 from .settings import DT, UPDATE_TICKS, VehicleSettings
 from .world import FIXED
@@ -32,7 +32,7 @@ TOUCHED = len(RAYS)  # the index of the wall that was touched last, after those 
 Wall = tuple[Point3, Vec3]  # a point and the normal
 
 
-class Blow(NamedTuple):
+class Deflection(NamedTuple):
     velocity_change: Vec3
     yaw_rate_change: float  # rad/s
     normal: Vec3  # the wall's
@@ -49,6 +49,7 @@ class WallGuard(Saveable):
         self.pushed = 0.0
         """m/s by which walls have pushed the car so far."""
         self._nose_reach = 0.6 * car.size[1] + NOSE_MARGIN  # m from the car's centre
+        self._corner_reach = 0.5 * CHAMFER * car.size[1]  # m along the car from its centre
         self._swing_per_blow = 0.5 * car.size[1] * car.mass / inertia(car).z  # rad/s for each m/s at the nose
         self.reset()
 
@@ -73,7 +74,7 @@ class WallGuard(Saveable):
 
     def deflect(
         self, position: LVecBase3, forward: LVecBase3, velocity: Vec3, yaw_rate: float, up: Vec3, ticks: int
-    ) -> Blow | None:
+    ) -> Deflection | None:
         """What keeps the car out of a wall that it would be in after this tick, if there is one.
 
         Walls are whatever stands along `up`. `ticks` have passed since the last call.
@@ -94,7 +95,7 @@ class WallGuard(Saveable):
             # A car that slides along a wall is not travelling towards it, so that wall gets a ray of its own.
             self._walls[TOUCHED] = self._cast(centre, touched[1] * -self._nose_reach, up)
 
-        for wall in self._walls:
+        for ray, wall in enumerate(self._walls):
             if wall:
                 point, normal = wall
                 towards, lengthwise = -normal.dot(forward), normal.cross(forward).dot(up)
@@ -104,11 +105,11 @@ class WallGuard(Saveable):
                     self.is_close = True
                 if gap < NOSE_GAP and towards > 0.0:
                     self.turn_to_clear = copysign(atan2(towards, abs(lengthwise)), -lengthwise)
-                if closing * DT > max(gap, 0.0):
+                if closing * DT > max(gap, 0.0) and (ray == 0 or self._faces_the_corner(wall, centre, forward, up)):
                     self._walls[TOUCHED] = wall
                     self.touching_for = TOUCH_SECONDS
-                    return self._blow(normal, velocity, yaw_rate, towards, lengthwise)
-                if wall is self._walls[TOUCHED] and gap > NOSE_GAP:
+                    return self._deflection(normal, velocity, yaw_rate, towards, lengthwise)
+                if ray == TOUCHED and gap > NOSE_GAP:
                     self._walls[TOUCHED] = None
         return None
 
@@ -121,6 +122,13 @@ class WallGuard(Saveable):
             passing_it = wall and ray > 0 and -wall[1].dot(travel) > MAX_SIDE_WALL_FACING
             self._walls[ray] = None if passing_it else wall
 
+    def _faces_the_corner(self, wall: Wall, centre: Point3, forward: LVecBase3, up: Vec3) -> bool:
+        """Whether the wall reaches as far as the corner of the car that is nearest to it. It may have ended."""
+        point, normal = wall
+        along = Vec3(forward) - normal * normal.dot(forward)
+        corner = centre + along * copysign(self._corner_reach, -normal.dot(forward))
+        return self._cast(corner, normal * -((centre - point).dot(normal) + NOSE_GAP), up) is not None
+
     def _cast(self, centre: Point3, ray: Vec3, up: Vec3) -> Wall | None:
         hit = self._world.ray_test_closest(centre, centre + ray, FIXED)
         if not hit.has_hit():
@@ -129,7 +137,9 @@ class WallGuard(Saveable):
         lean = normal.dot(up)
         return (hit.get_hit_pos(), (normal - up * lean).normalized()) if abs(lean) < MAX_WALL_LEAN else None
 
-    def _blow(self, normal: Vec3, velocity: Vec3, yaw_rate: float, towards: float, lengthwise: float) -> Blow:
+    def _deflection(
+        self, normal: Vec3, velocity: Vec3, yaw_rate: float, towards: float, lengthwise: float
+    ) -> Deflection:
         """`towards` and `lengthwise` are the parts of the nose's direction that point at the wall, and along it."""
         tuning = self._tuning
         closing = -normal.dot(velocity)
@@ -141,4 +151,4 @@ class WallGuard(Saveable):
         away = copysign(1.0, -lengthwise * towards)  # the way that takes the touching end off the wall
         fastest = sqrt(2.0 * tuning.swing_deceleration * abs(towards))
         swing = max(0.0, min(push * self._swing_per_blow * abs(lengthwise), fastest - away * yaw_rate))
-        return Blow(normal * push - friction, away * swing, normal)
+        return Deflection(normal * push - friction, away * swing, normal)

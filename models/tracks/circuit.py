@@ -31,7 +31,7 @@ from .stretches import near_and_far
 from .track import Route, Track
 from .wear import road_wear
 
-# Bullet multiplies this by a car's 0.25. It acts only in the slow and sideways contacts that the wall guard leaves.
+# Bullet multiplies this by a car's 0.25, which gives the wall guard's friction in the contacts that the guard leaves.
 BARRIER_FRICTION = 2.2
 
 

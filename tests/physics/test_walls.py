@@ -1,17 +1,17 @@
 """Against the barriers that the track pipeline really builds."""
 
-from math import pi, radians
+from math import cos, pi, radians, sin
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.manoeuvres import KMH, hold, into_wall, kept_after_wall
+from benchmarks.manoeuvres import KMH, drive, hold, into_wall, kept_after_wall
 from input.controls import NO_ASSISTS, Assists, Controls
 from models.cars.spec import CARS
 from models.tracks.circuit import BARRIER_FRICTION
-from physics.settings import TICK_RATE, VehicleSettings
+from physics.settings import TICK_RATE, CarSetup, Place, Scene, VehicleSettings
 from tests import helpers
 
 
@@ -77,3 +77,14 @@ def test_nothing_passes_a_barrier_or_is_launched_by_it(car, angle, speed):
         run = into_wall(car, angle, speed + (x + 200), hold(), 1.0, x)
         assert 0 < run.y.min() < 2.8 and run.y.min() < run.y[0] - 0.5
         assert run.z.max() < 1.6 and run.up_z.min() > 0.5
+
+
+@pytest.mark.parametrize("speed", [20, 27, 30, 40])
+@pytest.mark.parametrize("angle", [25, 30, 36])
+def test_a_car_that_just_clears_the_end_of_a_wall_is_not_touched(angle, speed):
+    wall = helpers.slab([(0, -40, 0), (0, 0, 0), (0, 0, 1.2), (0, -40, 1.2)])
+    towards, run_up = radians(angle), 4 + 0.2 * speed
+    for passing in (1.0, 1.05, 1.1):  # m from the middle of a car that is 1.76 m wide
+        start = -passing * cos(towards) - run_up * sin(towards), passing * sin(towards) - run_up * cos(towards), 0
+        run = drive(Scene([CarSetup(start=Place(start, -towards))], [wall]), hold(), 0.7, speed)
+        assert run.x[-1] > 1 and run.speed[-1] > 0.93 * speed

@@ -12,7 +12,6 @@ SIGHT_BEHIND = 25.0  # m
 SIGHT_AHEAD = 40.0  # m, at rest
 SIGHT_SECONDS = 3.0  # of its own travel that a car sees beyond SIGHT_AHEAD
 SEEN_STOPPED_SECONDS = 0.8  # after which a stopped car is seen through any number of others
-REACH = 3.0  # m from one car's nose to another's tail, within which they may touch before neighbours are next found
 TIMING_POST_SPACING = 20.0  # m between the points where gaps are taken
 
 
@@ -31,22 +30,21 @@ class Pack(Saveable):
 
     @property
     def _slots_by_position(self) -> Saved:
-        """Each racer's slot, with those of its neighbours and of the cars within its reach."""
-        return tuple([(each.slot, _slots(each.neighbours), _slots(each.within_reach)) for each in self._by_position])
+        """Each racer's slot, with those of its neighbours."""
+        return tuple([(each.slot, _slots(each.neighbours)) for each in self._by_position])
 
     @_slots_by_position.setter
     def _slots_by_position(self, saved: Saved) -> None:
         racers = self._racers
-        self._by_position = [racers[slot] for slot, _, _ in saved]
-        for slot, neighbours, within_reach in saved:
+        self._by_position = [racers[slot] for slot, _ in saved]
+        for slot, neighbours in saved:
             racers[slot].neighbours = [racers[other] for other in neighbours]
-            racers[slot].within_reach = [racers[other] for other in within_reach]
 
     def find_neighbours(self) -> None:
         order = self._by_position
         if len(order) < 2:
             for racer in order:
-                racer.neighbours = racer.within_reach = []
+                racer.neighbours = []
             return
         order.sort(key=lambda racer: racer.progress.distance % racer.progress.course.length)
         count = min(len(order) - 1, NEIGHBOURS_AHEAD + NEIGHBOURS_BEHIND)
@@ -58,10 +56,7 @@ class Pack(Saveable):
             if stopped:
                 near += [other for other in stopped if other is not racer and other not in near]
             sight = SIGHT_AHEAD + SIGHT_SECONDS * racer.car.speed
-            leads = [(other, racer.lead_of(other)) for other in near]
-            racer.neighbours = [other for other, lead in leads if -SIGHT_BEHIND < lead < sight]
-            reach = racer.half_along + REACH
-            racer.within_reach = [other for other, lead in leads if 0.0 < lead < reach + other.half_along]
+            racer.neighbours = [other for other in near if -SIGHT_BEHIND < racer.lead_of(other) < sight]
 
     def update_gap(self, racer: RoadRacer, time: float) -> None:
         """Its gap is the time since the first car passed the place where it is now."""

@@ -22,8 +22,8 @@ TOUCH_GAP = 0.05  # m from a barrier that counts as touching it
 SCRAPE_GAP = 0.5  # m from a barrier within which a touch goes on
 NEAR_A_WALL = 4.0  # m from the car's centre; further off, no car can be touching it
 NEW_HIT_SECONDS = 0.5  # clear of the walls, before another touch counts as a new hit
-OVERTURNED_UP = 0.7  # Z of its up, below which a slow car is overturned
-OVERTURNED_SPEED = 3.0  # m/s
+TIPPED_UP = 0.7  # Z of its up, below which a slow car is stuck on its side
+TIPPED_SPEED = 3.0  # m/s
 STRAYING_SECONDS = 0.3  # off the course or overturned, before the player is warned
 RESCUE_SECONDS = 2.5  # off the course or overturned, before the car is put back
 FALLING_HURRY = 1.2  # s more that each second counts towards a rescue, in a fall or in the sea
@@ -219,7 +219,7 @@ class Racer(Saveable, ABC):
         if new_hit:
             self.wall_hits += 1
         self._clear_of_walls_for = 0.0 if self.scraping else self._clear_of_walls_for + dt
-        overturned = car.overturned or (car.up.z < OVERTURNED_UP and car.velocity.length() < OVERTURNED_SPEED)
+        overturned = car.overturned or (car.up.z < TIPPED_UP and car.velocity.length() < TIPPED_SPEED)
         self._lost_for = self._lost_for + dt if lost or overturned else 0.0
         if self.score and not self.finish:
             self.score.update(car, new_hit, dt)
@@ -273,8 +273,6 @@ class RoadRacer(Racer):
         self._field = field
         self._judge = judge
         self.neighbours: list[RoadRacer] = []
-        self.within_reach: list[RoadRacer] = []
-        """The neighbours that it could run into from behind before they are next found."""
         self.road_speed = 0.0
         self.stopped_for = 0.0
         self.off_road = 0.0  # s so far with its centre beyond the road and its kerbs

@@ -2,7 +2,7 @@
 
 from math import inf, sqrt
 
-from input.controls import NEUTRAL, NO_ASSISTS, Controls
+from input.controls import NEUTRAL, Assists, Controls
 from models.tracks.speeds import braking_limit
 from physics.saving import Saveable, Saved
 
@@ -31,6 +31,7 @@ ASTRAY_FACING = 0.7  # cosine of its heading to the road's
 DETOUR_PACE = 0.6  # share of the grip, which leaves some for swerving and for the verge
 REJOINED_DISTANCE = 1.0  # m from its line at which a detour ends
 MANOEUVRING_DISTANCE = 14.0  # m from an obstacle, within which a slow car picks its way
+SPIN_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)  # or a spin would be caught
 
 
 class ComputerDriver(Saveable, Driver):
@@ -93,7 +94,7 @@ class ComputerDriver(Saveable, Driver):
         if manoeuvre:
             return manoeuvre._replace(assists_off=assists_off, resets=resets)
         if self.form.mistake is Mistake.SPIN:
-            return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=NO_ASSISTS.off_bits, resets=resets)
+            return Controls(1.0, 0.0, self.form.side, 1.0, assists_off=SPIN_ASSISTS.off_bits, resets=resets)
         throttle, brake = controller.pedals(car.speed, limit, steering, max_throttle)
         handbrake = 1.0 if waypoint.handbrake and not racer.neighbours else 0.0
         return Controls(throttle, brake, steering, handbrake, assists_off=assists_off, resets=resets)

@@ -18,7 +18,7 @@ from .par import Par
 MIN_SAVING = 1.5  # m less than the way along the road's edge
 MIN_GAIN = 0.4  # s less than the par time
 SETTLE_SECONDS = 1.0  # back on the road before the verdict, so that a clumsy return counts in the car's favour
-# A car was pushed off if another was right beside it, or if it had just taken a blow with another near.
+# A car was pushed off if another was right beside it, or if it had just taken a blow with another close behind.
 CROWDING_GAP = 1.0  # m between the two
 SHOVE_TICKS = 2 * TICK_RATE  # since the blow
 SHOVE_RANGE = 25.0  # m along the road
@@ -73,8 +73,10 @@ class ShortCutWatch(Saveable):
         """Whether it has just left the road at a stunt, or because of another car."""
         if racer.progress.sample.risky:
             return True
-        if self._sensor.ticks_since_blow < SHOVE_TICKS:
-            return any(abs(racer.lead_of(other)) < SHOVE_RANGE for other in racer.neighbours)
+        just_hit = self._sensor.crashes and self._sensor.ticks_since_blow < SHOVE_TICKS
+        # Running into the car ahead is no excuse, so the other car must be beside or behind.
+        if just_hit and any(-SHOVE_RANGE < racer.lead_of(other) < racer.half_along for other in racer.neighbours):
+            return True
         return any(is_crowding(racer, other) for other in racer.neighbours)
 
 

@@ -257,6 +257,15 @@ def test_the_notice_says_what_each_cut_cost_and_a_rewind_takes_it_back():
     assert shown(RacerState(offences=1), dt=5) == ["", ""]
 
 
+def test_running_into_the_car_ahead_is_no_excuse():
+    with closing(Race(on_the_detours(cars=2))) as race:
+        put(race, 0, along(FIRST - REACH), 0.0, 22)
+        put(race, 1, along(FIRST - REACH) + 4.5, 0.0, 17)
+        race.set_driver(1, cheats.LoneAutopilot(race.on_road[1]))
+        racer = past_the_first_detour(race, across())
+        assert race.simulation.impact_sensor(1).crashes and racer.offences
+
+
 @pytest.mark.soak
 @pytest.mark.parametrize(("road", "name"), EVERY_ROAD)
 def test_good_driving_is_never_penalised(road, name):

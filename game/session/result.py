@@ -1,5 +1,7 @@
 """How a race ended. It is worked out once, and never changes."""
 
+from collections.abc import Sequence
+
 from game.race.config import RaceConfig
 from game.race.placing import Placing
 from game.race.racer import standings
@@ -16,7 +18,7 @@ def classify(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
             placing._replace(score=round(racer.score), rewound=bool(snapshot.rewinds), penalty=round(racer.penalty))
         )
     # Where the last car goes out, a penalty has already counted in who that was.
-    return placings if config.mode.ends_without_laps else _with_penalties(placings)
+    return placings if config.mode.ends_without_laps else _with_penalties(placings, snapshot.order)
 
 
 def _timed(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
@@ -40,8 +42,11 @@ def _timed(config: RaceConfig, snapshot: Snapshot) -> list[Placing]:
     return placings
 
 
-def _with_penalties(placings: list[Placing]) -> list[Placing]:
-    """The cars that have a time are put in order of it. A car that has none keeps its place."""
+def _with_penalties(placings: list[Placing], live_order: Sequence[int]) -> list[Placing]:
+    """The cars that have a time are put in order of it. Those with none keep the order that was on screen."""
     timed = [each._replace(time=each.time + each.penalty) for each in placings if each.time is not None]
     in_order = iter(sorted(timed, key=lambda each: each.time or 0.0))
-    return [each if each.time is None else next(in_order) for each in placings]
+    untimed = iter(
+        sorted([each for each in placings if each.time is None], key=lambda each: live_order.index(each.car))
+    )
+    return [next(untimed if each.time is None else in_order) for each in placings]

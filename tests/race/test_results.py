@@ -31,3 +31,11 @@ def test_cars_still_on_their_way_get_a_time_close_to_their_real_one():
     times = [placing.time for placing in result]
     assert [placing.estimated for placing in result] == [False, True, True, True] and times == sorted(times)
     assert times == pytest.approx([race.racers[placing.car].finish for placing in result], abs=1.0)
+
+
+def test_a_penalty_counts_for_a_player_who_has_not_finished():
+    config = race_config(skill=None, laps=2)
+    config = replace(config, entrants=config.entrants * 2)
+    racers = [RacerState(520, penalty=8, setback=200), RacerState(500, number=1)]
+    result = classify(config, Snapshot(30.0, config.entrants, [], racers, standings(racers)))
+    assert [placing.car for placing in result] == [1, 0]

@@ -21,4 +21,6 @@ class BreakageWatcher:
         if snapshot.damage is before or not 0.0 <= elapsed < MAX_STEP:
             return []
         pairs = enumerate(zip(before, snapshot.damage, strict=False))
-        return [(slot, parts) for slot, (old, new) in pairs if (parts := new.broken_since(old))]
+        return [
+            (slot, parts) for slot, (old, new) in pairs if snapshot.entrants[slot] and (parts := new.broken_since(old))
+        ]

@@ -103,6 +103,12 @@ def test_a_breakage_is_noticed_once_and_not_when_seeking(later, noticed):
     assert [bool(watcher.breakages(each)) for each in (first, second, second)] == [False, noticed, False]
 
 
+def test_damage_in_an_empty_slot_of_an_edited_replay_is_passed_over():
+    watcher, first = BreakageWatcher(), snapshot_of(ME, None)._replace(damage=(UNDAMAGED, UNDAMAGED))
+    second = first._replace(time=first.time + 0.02, damage=(UNDAMAGED, CRASHED))
+    assert watcher.breakages(first) == watcher.breakages(second) == []
+
+
 def test_a_breakage_sounds_like_what_broke_and_fades_with_distance():
     mixer = Mock()
     sound = Soundscape(mixer, RaceConfig(track("tiny"), [ME]), 1)

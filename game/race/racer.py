@@ -156,7 +156,7 @@ class Racer(Saveable, ABC):
 
     def rescued(self) -> None:
         self.resets += 1
-        if self.score and not (self._lost_for or self.finish):
+        if self.score and not self.finish:
             self.score.note_reset()
         self._lost_for = 0.0
 

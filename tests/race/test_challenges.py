@@ -94,14 +94,14 @@ def test_a_reset_takes_time_off_the_clock_only_where_it_would_pay(name, cost):
         assert (state.seconds_lost, state.foul) == (cost, Foul.RESET if cost else Foul.NONE)
 
 
-def test_a_reset_is_free_for_a_car_on_its_roof():
+def test_rolling_on_to_the_roof_first_does_not_make_a_reset_free():
     with challenge("bowling") as race:
         run_until(race, 0, NEUTRAL)
         race.simulation.place(0, Place((10, 10, 1.6), up=(0, 0, -1)))
         run_until(race, 1.2, NEUTRAL)
         assert race.racers[0].car.up.z < 0.0
         run_until(race, 2, Controls(resets=1))
-        assert race.racers[0].car.up.z > 0.9 and race.racers[0].state().seconds_lost == 0
+        assert race.racers[0].car.up.z > 0.9 and race.racers[0].state().seconds_lost == BOWLING_RESET_SECONDS
 
 
 class ResettingBowler(Driver):

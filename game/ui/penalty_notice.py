@@ -44,7 +44,8 @@ class PenaltyNotice:
             added = racer.penalty - seen.penalty
             if racer.offences > seen.offences:
                 self._offence.set(offence_heading(racer.latest_offence))
-                self._announce(f"{added:.0f} seconds added" if added else "No record this lap")
+                lap = "this lap" if racer.lap_marked else "for that lap"
+                self._announce(f"{added:.0f} seconds added" if added else f"No record {lap}")
             elif racer.offences < seen.offences:  # A rewind has undone it.
                 self._notice.show(False)
         if self._time_left > 0.0:

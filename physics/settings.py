@@ -45,8 +45,6 @@ class VehicleSettings:
 
     spring_frequency: float = 1.6  # Hz
     damping_ratio: float = 0.55  # 1 is critical
-    rear_bar: float = 0.0  # share of a corner's load transfer that the anti-roll bars move to the rear axle
-    camber_share: float = 0.0  # share of the body's lean that the tyres take too; below 0 they lean into a corner
 
     grip: float = 1.15  # peak friction of the front tyres on asphalt
     rear_grip: float = 1.1  # times the front's; above 1 the car runs wide before it spins
@@ -64,6 +62,9 @@ class VehicleSettings:
     front_brake: float = 0.68  # share of it at the front axle
     drag: float = 0.45  # N per (m/s)²
     downforce: float = 0.0  # N per (m/s)²
+
+    rear_bar: float = 0.0  # share of a corner's load transfer that the anti-roll bars move to the rear axle
+    camber_share: float = 0.0  # share of the body's lean that the tyres take too; below 0 they lean into a corner
 
     body: BodyTuning = field(default_factory=BodyTuning)
     tyres: TyreTuning = field(default_factory=TyreTuning)

@@ -108,7 +108,7 @@ class WallGuard(Saveable):
                 if closing * DT > max(gap, 0.0) and (ray == 0 or self._faces_the_corner(wall, centre, forward, up)):
                     self._walls[TOUCHED] = wall
                     self.touching_for = TOUCH_SECONDS
-                    return self._deflection(normal, velocity, yaw_rate, towards, lengthwise)
+                    return self._bounce_off(normal, velocity, yaw_rate, towards, lengthwise)
                 if ray == TOUCHED and gap > NOSE_GAP:
                     self._walls[TOUCHED] = None
         return None
@@ -137,7 +137,7 @@ class WallGuard(Saveable):
         lean = normal.dot(up)
         return (hit.get_hit_pos(), (normal - up * lean).normalized()) if abs(lean) < MAX_WALL_LEAN else None
 
-    def _deflection(
+    def _bounce_off(
         self, normal: Vec3, velocity: Vec3, yaw_rate: float, towards: float, lengthwise: float
     ) -> Deflection:
         """`towards` and `lengthwise` are the parts of the nose's direction that point at the wall, and along it."""

@@ -52,7 +52,7 @@ def test_only_walls_and_rails_hold_a_car(edges, holds):
         assert (racer.progress.lateral < 7) == holds and bool(racer.wall_hits) == holds
 
 
-def test_the_land_is_drivable_and_slow():
+def test_the_land_is_drivable_and_slower_than_the_road():
     def reached(lateral):
         with closing(Race(alone(straight("none")))) as race:
             racer = send(race, 100, lateral, 0, 10)
@@ -60,7 +60,7 @@ def test_the_land_is_drivable_and_slow():
             assert not racer.resets
             return racer.car.speed
 
-    assert 10 < reached(6.2) < 0.8 * reached(0)
+    assert 20 < reached(6.2) < reached(0) - 2
 
 
 def test_a_tree_stops_a_car():

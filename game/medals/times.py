@@ -51,5 +51,5 @@ def medals_from(laps: Sequence[Lap]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
+    track_source, car_source = msgspec.convert(json.load(sys.stdin), tuple[Source, Source])
     print(json.dumps(medal_times(Circuit(track_source), parse_car(car_source))))

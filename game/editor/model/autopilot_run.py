@@ -72,5 +72,5 @@ def autopilot_run(track: Track, car: Car) -> Run:
 
 
 if __name__ == "__main__":
-    track_source, car_source = (Source(*source) for source in json.load(sys.stdin))
+    track_source, car_source = msgspec.convert(json.load(sys.stdin), tuple[Source, Source])
     print(msgspec.json.encode(autopilot_run(Circuit(track_source), parse_car(car_source))).decode())

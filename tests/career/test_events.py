@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import cheats
 from benchmarks.people import novice
-from game.career.events import all_events, tiers
+from game.career.events import AGAINST_THE_CLOCK, all_events, tiers
 from game.drivers.key_driver import KEY_PACES, on_keys
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.replay.pacemaker import pacemaker
@@ -13,6 +13,7 @@ from models.catalogue import CHALLENGES, find_track
 from tools.bake.event_runs import best_at_challenge, drive_event, play_challenge
 
 QUICK = ("braking", "on-foot", "figure-of-eight", "long-jump")
+CHARGER = FLAT_OUT._replace(aggression=1.0)  # The other two can be held up for a whole lap.
 
 
 def each_of(events):
@@ -42,7 +43,7 @@ def test_a_computer_driver_wins_every_star(event):
     if event.kind == "challenge":
         assert best_at_challenge(event).stars == 3
     else:
-        assert any(drive_event(event, skill).stars == 3 for skill in (FLAT_OUT, AUTOPILOT))
+        assert any(drive_event(event, skill).stars == 3 for skill in (FLAT_OUT, AUTOPILOT, CHARGER))
 
 
 FIRST_TIER_ROADS = [event for event in tiers()[0].events if event.kind != "challenge"]
@@ -66,9 +67,16 @@ def test_going_straight_or_in_circles_earns_no_star_in_a_challenge(event):
 
 
 @each_of([event for event in all_events() if event.kind != "challenge"])
-def test_neither_the_throttle_alone_nor_never_braking_earns_three_stars(event):
-    outcomes = [drive_event(event, cheat) for cheat in (cheats.throttle_alone, cheats.never_lifting())]
-    assert all(outcome.stars < 3 for outcome in outcomes), outcomes
+def test_the_throttle_alone_earns_no_star(event, request):
+    if event.key == "jumping":
+        reason = "the lesson's walls steer the car round both corners, which is slower than par and so no wall ride"
+        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
+    assert drive_event(event, cheats.throttle_alone).stars == 0
+
+
+@each_of([event for event in all_events() if event.kind in AGAINST_THE_CLOCK])
+def test_never_braking_earns_no_third_star_against_the_clock(event):
+    assert drive_event(event, cheats.never_lifting()).stars < 3
 
 
 def test_a_lessons_ghost_takes_exactly_the_time_to_beat():

@@ -22,7 +22,7 @@ from models.tracks.track import Track
 
 BUILT_IN = Path(__file__).with_suffix(".json")
 # Each medal's time, as a multiple of the reference lap: the best that a computer driver has done.
-MEDAL_SHARES = {"platinum": 1.0, "gold": 1.05, "silver": 1.12, "bronze": 1.22}
+MEDAL_SHARES = {"platinum": 1.0, "gold": 1.05, "silver": 1.12, "bronze": 1.25}
 MEDALS = tuple(MEDAL_SHARES)
 
 

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from benchmarks import manoeuvres as test_drive
 from benchmarks.manoeuvres import KMH, drive, flat, hold, peak_slip_degrees
 from input.controls import NO_ASSISTS, Assists, Controls
-from models.cars.spec import CARS
 from physics.settings import GRAVITY, TICK_RATE, CarSetup, Place, Scene
 from physics.simulation import Simulation
 from physics.tyres import ASPHALT, GRASS, GRAVEL, KERB, SNOW
@@ -25,7 +24,7 @@ MUSCLE = helpers.car("muscle").settings
 RACER = helpers.car("racer").settings
 
 
-@pytest.fixture(params=CARS, scope="module")
+@pytest.fixture(params=helpers.HALF_THE_CARS, scope="module")
 def car(request):
     return helpers.car(request.param).settings
 

@@ -8,7 +8,7 @@ from game.race.line_up import line_up
 from game.race.race import Race
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS
-from tests.helpers import FAULTS, HALF_THE_CARS, autopilot_lap, car, drive_until, race_config, run_python, track
+from tests.helpers import FAULTS, autopilot_lap, car, drive_until, race_config, run_python, track
 from tests.models.layouts import AWKWARD
 
 soak = pytest.mark.soak
@@ -21,8 +21,14 @@ def finish(planned):
     return race.racers
 
 
-@pytest.mark.parametrize("name", HALF_THE_CARS)
-@pytest.mark.parametrize("circuit", CIRCUITS)
+@pytest.mark.parametrize(
+    ("circuit", "name"),
+    [
+        pytest.param(circuit, name, marks=() if CIRCUITS.index(circuit) == CARS.index(name) else pytest.mark.soak)
+        for circuit in CIRCUITS
+        for name in CARS
+    ],
+)
 def test_the_autopilot_laps_every_circuit_in_every_car(circuit, name):
     lap = autopilot_lap(circuit, name)
     assert 40 <= lap.seconds <= 100 and lap.resets == lap.wall_hits == 0

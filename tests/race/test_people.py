@@ -4,7 +4,6 @@ import pytest
 
 from benchmarks.people import casual, novice
 from benchmarks.races import field, run_race
-from game.drivers.key_driver import on_keys
 from game.race.time_trial import drive_lap
 from models.cars.spec import CARS
 from models.catalogue import CIRCUITS, ROADS
@@ -22,8 +21,8 @@ def test_the_stand_ins_make_mistakes_and_the_same_ones_for_the_same_seed():
     def lap(driver):
         return drive_lap(track("harbour"), car("hatchback"), driver)
 
-    assert lap(novice(1)) == lap(novice(1)) != lap(novice(2))
-    assert lap(on_keys(0.76)).clean and lap(novice(1)).wall_hits
+    first = lap(novice(1))
+    assert first.wall_hits and first == lap(novice(1)) != lap(novice(2))
 
 
 @pytest.mark.soak

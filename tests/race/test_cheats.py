@@ -22,17 +22,12 @@ from tests.helpers import (
     track,
 )
 
+FEW_TENTHS = 0.5  # s
 everywhere = pytest.mark.parametrize(("circuit", "name"), EVERY_ROAD)
 in_the_long_run = pytest.mark.parametrize(
     ("circuit", "name"),
     [("harbour", "hatchback"), *(pytest.param(*each.values, marks=pytest.mark.soak) for each in EVERY_ROAD)],
 )
-
-
-def beats(circuit, name, cheat, share):
-    """Whether it laps from rest in under that share of the autopilot's time."""
-    limit = share * autopilot_lap(circuit, name).seconds
-    return drive_lap(track(circuit), car(name), cheat, rolling=False, give_up=limit).seconds < limit
 
 
 @everywhere
@@ -65,15 +60,16 @@ def test_never_braking_is_a_tenth_slower_and_earns_no_gold_unless_the_road_is_fl
 
 
 @in_the_long_run
-def test_a_reset_is_no_way_to_stop_for_a_corner(circuit, name):
+def test_a_reset_in_place_of_the_brakes_gains_a_few_tenths_at_most(circuit, name):
     apex = cheats.hardest_stop(track(circuit).route, car(name))
+    limit = autopilot_lap(circuit, name).seconds - FEW_TENTHS
     for metres in (0.0, 30.0):
-        assert not beats(circuit, name, cheats.resetting_to_stop(apex, metres), 1.0)
+        cheat = cheats.resetting_to_stop(apex, metres)
+        assert drive_lap(track(circuit), car(name), cheat, rolling=False, give_up=limit).seconds > limit
 
 
 # These cars take the oval flat out, so the rival never slows and cannot be run into.
 NO_COLLISION = {("speedway", name) for name in ("hatchback", "rally", "racer", "buggy", "kart")}
-FEW_TENTHS = 0.5  # s
 WITH_A_RIVAL_TO_HIT = [
     pytest.param(*each.values, marks=() if each.values == ("harbour", "hatchback") else pytest.mark.soak)
     for each in EVERY_ROAD

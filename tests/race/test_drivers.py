@@ -82,9 +82,9 @@ def test_everyone_gets_a_slot_and_a_name_of_their_own(players, rivals):
 
 
 @soak
-def test_memory_is_flat_over_a_simulated_hour():
+def test_memory_is_flat_over_a_simulated_hour(pytestconfig):
     result = run_python(
-        """
+        f"""
 import resource
 from game.race.core import RaceCore, make_exchange
 from game.race.headless import run
@@ -92,7 +92,7 @@ from game.race.race import Race
 from tests.helpers import race_config
 planned = race_config("coast", rivals=1)
 core, state = RaceCore(Race(planned)), make_exchange(planned).state.back
-for minutes in (5, 60):
+for minutes in (5, {20 if pytestconfig.getoption("sample") else 60}):
     run(core.race, 60 * minutes - core.race.time, watch=lambda: core.write(state))
     print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """,

@@ -181,7 +181,9 @@ def test_a_stalled_picture_holds_the_race_and_comes_back_paused(play):
 
 
 @pytest.mark.parametrize("seconds", [2, pytest.param(60, marks=pytest.mark.soak)])
-def test_a_suspended_game_does_not_fast_forward(play, seconds):
+def test_a_suspended_game_does_not_fast_forward(play, pytestconfig, seconds):
+    if pytestconfig.getoption("sample"):
+        seconds = 15
     game = play(*FREE)
     before = game.on("DrivingScreen")["time"]
     started = time.monotonic()

@@ -113,7 +113,9 @@ def test_autopilot_laps_never_enter_the_records(play, tiny, home):
 
 @pytest.mark.soak
 @pytest.mark.parametrize("rounds", [1, 6])
-def test_a_championship_resumes_after_quitting(play, tiny, rounds):
+def test_a_championship_resumes_after_quitting(play, tiny, pytestconfig, rounds):
+    if pytestconfig.getoption("sample"):
+        rounds = 1
     for index in range(rounds):
         game = play(PROBE_BOT="12")
         game.choose("Championship")

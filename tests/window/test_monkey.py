@@ -25,7 +25,7 @@ PLACES = {
     "rewind": (("--track", "{tiny}", "--opponents", "3"), "Race", "rewinding"),
 }
 LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90}  # s
-IN_THE_SAMPLE = 90  # s
+IN_THE_SAMPLE = 45  # s
 
 
 @pytest.mark.parametrize(

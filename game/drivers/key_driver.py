@@ -16,6 +16,7 @@ from physics.settings import GRAVITY, TICK_RATE
 
 from .controller import clamp_magnitude
 from .driver import Driver, MakeDriver
+from .key_recovery import KeyRecovery
 from .plan import Lane, Waypoint, plan_for
 from .skill import AUTOPILOT
 from .tactics import Tactics
@@ -57,7 +58,7 @@ class Observation(NamedTuple):
 
 class KeyDriver(Saveable, Driver):
     VALUES = ("_plain_observations", "_plain_keys", "_angle", "_steering_error", "_aim_offset")
-    PARTS = ("_tactics",)
+    PARTS = ("_tactics", "_recovery")
 
     def __init__(self, racer: RacerView, pace: float = CAUTIOUS_PACE) -> None:
         course = racer.progress.course
@@ -67,6 +68,7 @@ class KeyDriver(Saveable, Driver):
         self._plan = plan_for(course.route, racer.car.settings)
         self._flat_positions, self._flat_directions = (column.tolist() for column in course.road.unrolled)
         self._tactics = Tactics(racer, self._plan, AUTOPILOT.aggression, chance=lambda: 1.0)
+        self._recovery = KeyRecovery(racer)
         self._observations: deque[Observation] = deque()  # those that it has not yet reacted to
         self._keys = NEUTRAL
         self._angle = 0.0  # rad that it expects its keys to have steered to
@@ -127,7 +129,7 @@ class KeyDriver(Saveable, Driver):
         limit = min(seen.speed_limit, max(upcoming.speed * pace**0.5, stunt_speed))
         throttle = 1.0 if seen.speed < limit - THROTTLE_DEADBAND else 0.0
         brake = 1.0 if seen.speed > limit + BRAKE_DEADBAND else 0.0
-        return Controls(throttle, brake, steer)
+        return self._recovery.override(Controls(throttle, brake, steer), seen.speed, DECISION_SECONDS)
 
     def _waypoint_for_pedals(self, lane: Lane, distance: float, speed: float) -> Waypoint:
         return lane[self._plan.index(distance)]

@@ -56,10 +56,10 @@ def test_a_short_cut_is_announced_and_shown_in_the_results(play, home):
 @pytest.mark.soak
 def test_only_the_player_who_is_stuck_is_told_their_own_key(play, home):
     home.mkdir(parents=True, exist_ok=True)
-    game = split_screen(play, home, "harbour")
-    game.xdotool("keydown", "Up", "keydown", "Left")
+    game = split_screen(play, home, "launch")
+    game.xdotool("keydown", "Down")  # backwards, squarely into the wall behind the start
     texts = game.showing("Stuck?", seconds=60)["texts"]
-    assert "Backspace" in texts and "R" not in texts
-    game.xdotool("keyup", "Left", "key", "BackSpace")
+    assert "Backspace" in texts and texts.count("Stuck? Press") == texts.count("R") == 1  # The R is its gear.
+    game.xdotool("keyup", "Down", "keydown", "Up", "key", "BackSpace")
     game.until(lambda now: "Backspace" not in now["texts"] and now["cars"][1]["speed"] > 5)
     game.stop()

@@ -15,6 +15,7 @@ from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
 from .chassis import resting_length
 from .drivetrain import REST_SPEED
 from .impacts import ImpactSensor, locate_impact
+from .motion import Motion
 from .saving import Saveable, Saved
 from .settings import DT, UPDATE_TICKS, CarSetup, Place
 from .snapshot import Impact
@@ -145,6 +146,13 @@ class CarSlot(Saveable):
         self.refresh()
         self.vehicle.add_velocity(change)
         self.refresh()
+
+    def set_motion(self, motion: Motion) -> None:
+        """It is no impact and no teleport, and the forces are next worked out when they would have been."""
+        car = self.vehicle
+        # The impact sensor compares the next reading with this one, so this one must change by as much.
+        car.velocity = car.velocity + (motion.velocity - car.chassis.body.get_linear_velocity())
+        car.chassis.set_motion(motion)
 
     def set_speed(self, speed: float) -> None:
         self.refresh()

@@ -15,6 +15,7 @@ from panda3d.bullet import (
 )
 from panda3d.core import LVecBase3, NodePath, PandaNode, Point3, Quat, Vec3
 
+from .motion import Motion
 from .saving import Saved, plain_vector
 from .settings import GRAVITY, VehicleSettings
 from .world import LOOSE
@@ -171,8 +172,18 @@ class Chassis:
             for contact in touching.get_contacts()
         )
 
+    def motion(self) -> Motion:
+        path, body = self.path, self.body
+        return Motion(path.get_pos(), path.get_quat(), body.get_linear_velocity(), body.get_angular_velocity())
+
+    def set_motion(self, motion: Motion) -> None:
+        """The wheels and their springs carry on as they were."""
+        self.path.set_pos_quat(motion.position, motion.rotation)
+        self.body.set_linear_velocity(motion.velocity)
+        self.body.set_angular_velocity(motion.spin)
+
     def move_to(self, position: Point3, rotation: Quat, velocity: Vec3) -> None:
-        self._set_motion(position, rotation, velocity, Vec3.zero())
+        self._start_afresh(position, rotation, velocity, Vec3.zero())
         for wheel in self.wheels:
             wheel.set_wheels_suspension_force(0.0)
 
@@ -191,12 +202,10 @@ class Chassis:
         for wheel, values in zip(self.wheels, _SAVED_WHEEL.iter_unpack(wheels), strict=True):
             for name, value in zip(CHANGING_WHEEL_SETTINGS, values, strict=True):
                 setattr(wheel, name, value)
-        self._set_motion(Point3(*position), Quat(*rotation), Vec3(*velocity), Vec3(*spin))
+        self._start_afresh(Point3(*position), Quat(*rotation), Vec3(*velocity), Vec3(*spin))
 
-    def _set_motion(self, position: Point3, rotation: Quat, velocity: Vec3, spin: Vec3) -> None:
-        self.path.set_pos_quat(position, rotation)
-        self.body.set_linear_velocity(velocity)
-        self.body.set_angular_velocity(spin)
+    def _start_afresh(self, position: Point3, rotation: Quat, velocity: Vec3, spin: Vec3) -> None:
+        self.set_motion(Motion(position, rotation, velocity, spin))
         self._vehicle.reset_suspension()
 
 

@@ -17,6 +17,7 @@ from .bullet_step import BULLET_LOCK
 from .car_slot import CarSlot
 from .exchange import Exchange
 from .impacts import ImpactSensor
+from .motion import Motion
 from .props import Props, SavedProps
 from .publisher import PackedStates, Publisher, pack_states
 from .saving import Saved
@@ -165,6 +166,16 @@ class Simulation:
         """Change a car's forward speed at once. From rest, it takes the gear to suit."""
         with BULLET_LOCK:
             self._slots[slot].set_speed(speed)
+
+    def motion(self, slot: int) -> Motion:
+        """A car's, exact to the last tick."""
+        with BULLET_LOCK:
+            return self._slots[slot].vehicle.chassis.motion()
+
+    def set_motion(self, slot: int, motion: Motion) -> None:
+        """Move a car's body alone. It is no impact, and frames blend across it, so it suits a small correction."""
+        with BULLET_LOCK:
+            self._slots[slot].set_motion(motion)
 
     def hand_over(self, slot: int, controls: Controls = NEUTRAL) -> None:
         """A new driver takes a car. The presses that are already counted in `controls` are not acted on."""

@@ -1,0 +1,1 @@
+"""Online play, measured on a simulated network and on real sockets."""

@@ -1,0 +1,1 @@
+"""All that a server and its players say to each other."""

@@ -11,6 +11,10 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# No test may announce a game, look for one or ask a router for anything. It is set here rather than in a fixture, so
+# that it holds in fixtures of any scope too. Every process that a test starts inherits it.
+os.environ["TANDEM_BIND"] = "127.0.0.1"
+
 SAMPLED = 1 / 40  # share of each long test's cases
 
 

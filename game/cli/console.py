@@ -25,7 +25,7 @@ def print_import_notes(source: Source) -> None:
 def say(text: str) -> None:
     """Prints `text`, replacing what stdout cannot encode. A Windows pipe cannot encode every name from a file."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 @contextmanager

@@ -54,22 +54,27 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A kill or a full disk leaves the old file whole. A symbolic link is written through. Raises OSError."""
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    """A kill or a full disk leaves the old file whole. A symbolic link is written through. Raises OSError.
+
+    A new file that is `private` can be read only by its owner.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     path = real_path(path)
     clear_partial_files(path.parent)
     try:
-        _write_and_rename(path, content)
+        _write_and_rename(path, content, private)
     except FileNotFoundError:
         # If the computer slept in mid-write, another copy of the game may have removed the partial file as abandoned.
-        _write_and_rename(path, content)
+        _write_and_rename(path, content, private)
 
 
-def _write_and_rename(path: Path, content: bytes) -> None:
+def _write_and_rename(path: Path, content: bytes, private: bool) -> None:
     partial = path.with_name(f".{uuid4().hex}.partial")
     try:
-        with partial.open("xb") as file:
+        if private:
+            partial.touch(0o600, exist_ok=False)
+        with partial.open("wb" if private else "xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

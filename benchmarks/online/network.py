@@ -6,7 +6,17 @@ from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
-from game.online.network.link import IDLE_SECONDS, MAX_DATAGRAM_BYTES, Closed, Ending, Event, Opened, Received
+from game.online.network.link import (
+    DEFAULT_CLIENT_MESSAGE_BYTES,
+    DEFAULT_SERVER_MESSAGE_BYTES,
+    IDLE_SECONDS,
+    MAX_DATAGRAM_BYTES,
+    Closed,
+    Ending,
+    Event,
+    Opened,
+    Received,
+)
 
 MIN_RESEND_SECONDS = 0.03  # on top of a round trip, before a lost message is sent again
 
@@ -33,7 +43,7 @@ class SimulatedNetwork:
     def __init__(self, seed: int = 0) -> None:
         self.now = 0.0
         self.random = random.Random(seed)
-        self.server = SimulatedEndpoint(self)
+        self.server = SimulatedEndpoint(self, DEFAULT_SERVER_MESSAGE_BYTES)
         self._order = count()
         self._due: list[tuple[float, int, Callable[[], None]]] = []
         self._hosts = count(1)
@@ -43,7 +53,7 @@ class SimulatedNetwork:
 
     def connect(self, conditions: Conditions = PERFECT, address: str = "") -> "SimulatedEndpoint":
         """A new client's endpoint. Its link is `links[0]`, and opens after a round trip."""
-        client = SimulatedEndpoint(self)
+        client = SimulatedEndpoint(self, DEFAULT_CLIENT_MESSAGE_BYTES)
         up = SimulatedLink(self, client, conditions, "192.0.2.1")
         down = SimulatedLink(self, self.server, conditions, address or f"2001:db8:{next(self._hosts):x}::1")
         up.other_end, down.other_end = down, up
@@ -63,8 +73,9 @@ class SimulatedNetwork:
 
 
 class SimulatedEndpoint:
-    def __init__(self, network: SimulatedNetwork) -> None:
+    def __init__(self, network: SimulatedNetwork, max_message_bytes: int) -> None:
         self._network = network
+        self.max_message_bytes = max_message_bytes  # of each new link
         self.links: list[SimulatedLink] = []
         self.events: list[Event] = []
 
@@ -96,6 +107,7 @@ class SimulatedLink:
         self.endpoint = endpoint
         self.conditions = conditions
         self.address = address
+        self.max_message_bytes = endpoint.max_message_bytes
         self.backlog = 0
         self.bytes_received = 0  # without the headers of a real network
         self.cut_at = float("inf")
@@ -171,6 +183,9 @@ class SimulatedLink:
         self._network.at(self._last_arrival, action)
 
     def _receive(self, data: bytes, is_datagram: bool) -> None:
+        if self._open and not is_datagram and len(data) > self.max_message_bytes:
+            self._in_order(lambda: self.other_end.end(Ending.CLOSED))
+            self.end(Ending.BROKE_LIMITS)
         if self._open:
             self.bytes_received += len(data)
             self.endpoint.events.append(Received(self, data, is_datagram))

@@ -5,10 +5,16 @@ from typing import NamedTuple, Protocol
 
 MAX_DATAGRAM_BYTES = 1000  # so that it fits any route, with room for the headers
 IDLE_SECONDS = 10.0  # with nothing heard, after which a link is lost
+# The longest message that a link takes, unless its endpoint was given another limit.
+DEFAULT_SERVER_MESSAGE_BYTES = 20_000
+DEFAULT_CLIENT_MESSAGE_BYTES = 6_010_000
 
 
 class Link(Protocol):
     """One end of an encrypted connection. Nothing that is sent leaves until its endpoint's `flush`."""
+
+    max_message_bytes: int
+    """A longer message from the other end closes the link with `BROKE_LIMITS`. It may be changed at any time."""
 
     @property
     def address(self) -> str:

@@ -62,7 +62,14 @@ def fine_timer() -> Iterator[None]:
 class PhysicsThread:
     """Steps `build()` at `rate` Hz. As a context manager it starts, then always stops and joins."""
 
-    def __init__(self, build: Callable[[], Core], exchange: "Exchange", rate: float) -> None:
+    def __init__(
+        self, build: Callable[[], Core], exchange: "Exchange", rate: float, schedule: Callable[[], float] | None = None
+    ) -> None:
+        """A `schedule` gives the `perf_counter` time at which the next tick is due, for a clock that others share.
+
+        Time then never slows: however late the thread is, it catches up. It is called on the thread, after `build`.
+        """
+        self._schedule = schedule
         self.exchange = exchange
         self.timings: deque[TickTiming] = deque(maxlen=round(10 * rate))
         """The latest ticks. Other threads must iterate over a `copy()`."""
@@ -135,7 +142,7 @@ class PhysicsThread:
         unwritten_ticks = 0
         writes_to_skip = 0
         while not self._stopping:
-            if self.paused or due > self._deadline:
+            if self.paused or (due > self._deadline and not self._schedule):
                 if unwritten_ticks:
                     writes_to_skip = self._publish(core, due)
                     unwritten_ticks = 0
@@ -143,7 +150,10 @@ class PhysicsThread:
                 due = time.perf_counter()
                 continue
             # Deadlines are absolute, so oversleeping one tick does not delay the next.
-            due += self._period
+            due = self._schedule() if self._schedule else due + self._period
+            if self._schedule and due > time.perf_counter() + 2.0 * self._period:
+                time.sleep(self._period)  # The schedule may change, or the thread be stopped, in a longer wait.
+                continue
             if (spare := due - time.perf_counter()) > 0.0:
                 time.sleep(spare)
             if self.paused:
@@ -151,7 +161,7 @@ class PhysicsThread:
             sent = inbox.read(controls)
             started = time.perf_counter()
             lateness = started - due
-            if lateness > MAX_BACKLOG:
+            if lateness > MAX_BACKLOG and not self._schedule:
                 due = started
             core.advance(controls)
             unwritten_ticks += 1

@@ -154,6 +154,18 @@ class CarSlot(Saveable):
         car.velocity = car.velocity + (motion.velocity - car.chassis.body.get_linear_velocity())
         car.chassis.set_motion(motion)
 
+    def teleport(self, motion: Motion) -> None:
+        self.place(self.setup.start)
+        self.set_motion(motion)
+        self.refresh()
+
+    def move_to_world(self, world: BulletWorld) -> None:
+        """It carries on there as it was."""
+        saved = self.save()
+        self.vehicle.chassis.detach()
+        self.vehicle.attach(world)
+        self.restore(saved)
+
     def set_speed(self, speed: float) -> None:
         self.refresh()
         car = self.vehicle

@@ -18,6 +18,7 @@ from .car_slot import CarSlot
 from .exchange import Exchange
 from .impacts import ImpactSensor
 from .motion import Motion
+from .private_worlds import PrivateWorlds
 from .props import Props, SavedProps
 from .publisher import PackedStates, Publisher, pack_states
 from .saving import Saved
@@ -48,6 +49,7 @@ class SavedSimulation(NamedTuple):
     props: Saved
     bodies: Saved
     packed: Saved  # PackedStates
+    not_solid: Saved  # slots
 
 
 class Simulation:
@@ -73,6 +75,7 @@ class Simulation:
         with BULLET_LOCK:
             self._fixed = fixed_bodies(scene)
             self._world = build_world(self._fixed)
+            self._private_worlds = PrivateWorlds(self._fixed)
             self._bodies.attach(self._world)
             for slot, setup in enumerate(scene.cars):
                 if setup:
@@ -90,6 +93,7 @@ class Simulation:
         """Its joints go too, and so does its driver, if on foot. Raises ValueError if the slot is empty."""
         with BULLET_LOCK:
             self._slots.remove(slot)
+            self._private_worlds.close(slot)
             if self._walker and self._walker.car == slot:
                 self._walker.get_in()
 
@@ -112,6 +116,8 @@ class Simulation:
             if self.ticks % ATTACH_PROPS_TICKS == 0 and self._scene.props_are_spread_out and self._scene.props:
                 self._tend_props()
             self._step(self._world, DT)
+            for world in self._private_worlds.by_slot.values():
+                self._step(world, DT)
             for car in cars.values():
                 car.after_step()
                 if car.new_impacts:
@@ -176,6 +182,26 @@ class Simulation:
         """Move a car's body alone. It is no impact, and frames blend across it, so it suits a small correction."""
         with BULLET_LOCK:
             self._slots[slot].set_motion(motion)
+
+    def teleport(self, slot: int, motion: Motion) -> None:
+        """Like `place`, for a car that is to arrive in mid-motion. It brings nothing with it."""
+        with BULLET_LOCK:
+            self._slots[slot].teleport(motion)
+
+    def set_solid(self, slot: int, solid: bool) -> None:
+        """A car that is not solid meets only the ground and the walls. Make it solid only where nothing is in its way.
+
+        Raises ValueError in a scene that has joints, since none can reach such a car.
+        """
+        if self._scene.joints:
+            raise ValueError("in a scene with joints, every car is solid")
+        with BULLET_LOCK:
+            car, worlds = self._slots[slot], self._private_worlds
+            if solid and slot in worlds.by_slot:
+                car.move_to_world(self._world)
+                worlds.close(slot)
+            elif not solid and slot not in worlds.by_slot:
+                car.move_to_world(worlds.open(slot))
 
     def hand_over(self, slot: int, controls: Controls = NEUTRAL) -> None:
         """A new driver takes a car. The presses that are already counted in `controls` are not acted on."""
@@ -258,6 +284,7 @@ class Simulation:
                 props=self._props.save(),
                 bodies=self._bodies.save(),
                 packed=self._packed_states(),
+                not_solid=tuple(self._private_worlds.by_slot),
             )
 
     def restore(self, saved: Saved) -> None:
@@ -276,10 +303,13 @@ class Simulation:
         self.resets_asked.clear()
         self.impacts.clear()
         with BULLET_LOCK:
+            self._private_worlds.close_all()
             empty_world(self._world)
             self._world = build_world(self._fixed)
             self._bodies.attach(self._world)
             self._slots.restore(self._world, saved.cars, states, saved.ticks)
+            for slot in saved.not_solid:
+                self.set_solid(slot, False)
             self._bodies.restore(saved.bodies)
             self._props.restore(self._world, SavedProps._make(saved.props))
             if self._walker and saved.walker:
@@ -311,10 +341,11 @@ class Simulation:
             return
         self._closed = True
         with BULLET_LOCK:
+            self._private_worlds.close_all()
             empty_world(self._world)
             self._bodies.release()
             self._slots.release()
             self._props.release()
             if self._walker:
                 self._walker.release()
-            del self._world, self._fixed
+            del self._world, self._fixed, self._private_worlds

@@ -36,7 +36,7 @@ def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
 
 def copy_fixed(body: BulletRigidBodyNode) -> BulletRigidBodyNode:
     """For a second world. The two share their shape, which is all that is slow to build."""
-    return _fixed(body.get_shape(0), body.get_friction())
+    return _fixed(body.get_shape(0), body.get_friction(), body.get_into_collide_mask().has_bits_in_common(FIXED))
 
 
 def build_world(fixed: list[BulletRigidBodyNode]) -> BulletWorld:

@@ -29,7 +29,7 @@ class RaceConfig:
     entrants: Sequence[Entrant]  # at the start; each has the slot of its index
     mode: Mode = FREE_DRIVE
     laps: int | None = None  # None never ends
-    countdown: int = 0  # ticks
+    countdown: int = 0  # ticks; negative for someone who comes to watch that long after the start
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
     spare_slots: int = 0  # for cars that join later
     damage: DamageMode = "looks"
@@ -42,7 +42,7 @@ class RaceConfig:
         if route and not route.road.closed and mode.timed:
             # An open road is driven once, from rest.
             object.__setattr__(self, "laps", 1)
-            countdown = COUNTDOWN if countdown else 0
+            countdown = COUNTDOWN if countdown > 0 else countdown
         object.__setattr__(self, "mode", mode)
         object.__setattr__(self, "countdown", countdown)
 
@@ -68,8 +68,8 @@ class RaceConfig:
 
     @cached_property
     def people(self) -> list[int]:
-        """The slots of the people among `entrants`."""
-        return [slot for slot, entrant in enumerate(self.entrants) if not entrant.skill]
+        """The slots of the people at this machine, among `entrants`."""
+        return [slot for slot, entrant in enumerate(self.entrants) if entrant.is_local_person]
 
     @cached_property
     def vehicles(self) -> list[VehicleSettings]:

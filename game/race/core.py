@@ -49,10 +49,10 @@ class Moment(NamedTuple):
 class RaceCore:
     """It takes over the race, and closes it. Only a lone person can rewind, and not once they have finished."""
 
-    def __init__(self, race: Race) -> None:
+    def __init__(self, race: Race, can_rewind: bool = True) -> None:
         self.race = race
         self._people = race.config.people
-        self._history = History[Moment]() if len(self._people) == 1 else None
+        self._history = History[Moment]() if can_rewind and len(self._people) == 1 else None
         self._rewinds = 0
         self._racer_rows = np.zeros((race.config.slots, len(RacerState._fields)))
         self._rows_tick = 0  # up to which the rows are current

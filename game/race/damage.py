@@ -123,7 +123,8 @@ class RaceDamage:
         places = []
         for racer in self._field.racers.values():
             car = racer.car
-            places.append((car.position[0], car.position[1], racer))
+            if racer.solid:
+                places.append((car.position[0], car.position[1], racer))
             if racer.scraping and abs(car.speed) > MIN_SCRAPE_SPEED:
                 side = Strip.LEFT if racer.scraping == LEFT_BARRIER else Strip.RIGHT
                 self._scrape(racer, side, 0.0, car.settings.size[1])

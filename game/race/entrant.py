@@ -24,6 +24,11 @@ class Entrant:
     assists_off: int = 0  # a computer driver's; a person's travel with their controls
     line: PractisedLine | None = None  # for a computer driver to try out. No replay holds it.
     setup: Setup = STOCK
+    remote: bool = False  # It is driven on another machine, by a person or by the computer.
+
+    @property
+    def is_local_person(self) -> bool:
+        return not (self.skill or self.remote)
 
     def vehicle_on(self, track: Track) -> VehicleSettings:
         """Its car with its set-up, in that track's weather."""
@@ -33,12 +38,13 @@ class Entrant:
         car = self.car.source.name, self.car.source.text, self.car.livery
         skill = tuple(self.skill) if self.skill else None
         line = tuple([tuple(corner) for corner in self.line]) if self.line else None
-        return self.name, car, self.paint, self.grid_slot, skill, self.assists_off, line, astuple(self.setup)
+        setup = astuple(self.setup)
+        return self.name, car, self.paint, self.grid_slot, skill, self.assists_off, line, setup, self.remote
 
     @staticmethod
     def from_plain(saved: Saved) -> "Entrant":
-        name, (file_name, text, livery), paint, grid_slot, skill, assists_off, line, setup = saved
+        name, (file_name, text, livery), paint, grid_slot, skill, assists_off, line, setup, remote = saved
         car = replace(parse_car(Source(file_name, text)), livery=livery)
         skill = skill and Skill._make(skill)
         line = line and tuple(map(CornerTuning._make, line))
-        return Entrant(name, car, paint, grid_slot, skill, assists_off, line, Setup(*setup))
+        return Entrant(name, car, paint, grid_slot, skill, assists_off, line, Setup(*setup), remote)

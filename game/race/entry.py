@@ -25,7 +25,7 @@ class Entry:
         self.conditions = RoadConditions(racer, simulation) if isinstance(racer, RoadRacer) else None
         self.person = HeldControls()
         self.own_driver: Driver = self.person
-        if isinstance(racer, RoadRacer):
+        if isinstance(racer, RoadRacer) and not entrant.remote:
             # One is made for a person too, so that no tick is made late by planning the lap after the finish.
             computer = self.computer_driver(entrant.skill or COOL_DOWN)
             if entrant.skill:
@@ -37,7 +37,7 @@ class Entry:
     @property
     def is_driven_by_person(self) -> bool:
         """Or by a script or a test in a person's place."""
-        return not (self.entrant.skill or self._substitute_skill)
+        return self.entrant.is_local_person and not self._substitute_skill
 
     def computer_driver(self, skill: Skill) -> ComputerDriver:
         racer, entrant = self.racer, self.entrant

@@ -15,6 +15,7 @@ from .judge import Judge
 from .pack import Pack
 from .par import par_for
 from .racer import ArenaRacer, Racer, RoadRacer
+from .remote_racer import RemoteRacer
 from .rescue import move_to_safety
 
 GRID_CLEARANCE = 4.5  # m from a place on the grid to the middle of any other car
@@ -76,12 +77,13 @@ class Field:
     def apply(self, change: SlotChange) -> None:
         slot, entrant = change.slot, change.entrant
         if entrant:
-            on_the_grid = self._on_a_free_grid_slot(entrant, slot)
+            on_the_grid = entrant if entrant.remote else self._on_a_free_grid_slot(entrant, slot)
             self._simulation.add_car(self._config.car_setup(on_the_grid), slot)
             self._latecomers[slot] = on_the_grid.to_plain()
             self._arrange({**self.entries, slot: self._new_entry(slot, self._entered, on_the_grid)})
             self._entered += 1
-            if self.on_road and self._simulation.ticks > self._config.countdown:  # Traffic may be coming.
+            under_way = self._simulation.ticks > self._config.countdown
+            if self.on_road and under_way and not entrant.remote:  # Traffic may be coming.
                 move_to_safety(self.racers[slot], self.on_road.values(), self._config, self._simulation)
         else:
             self._simulation.remove_car(slot)
@@ -104,10 +106,11 @@ class Field:
         if self._course:
             progress = Progress(self._course, *config.start_on(self._course.road, entrant))
             judge = None
-            if config.mode.timed:
+            if config.mode.timed and not entrant.remote:
                 par = par_for(self._course.route, car.settings)
                 judge = Judge(par, simulation.impact_sensor(slot), config.offences_add_seconds)
-            racer = RoadRacer(slot, number, car, score, progress, config.laps, self.on_road, judge)
+            kind = RemoteRacer if entrant.remote else RoadRacer
+            racer = kind(slot, number, car, score, progress, config.laps, self.on_road, judge)
         else:
             racer = ArenaRacer(slot, number, car, score, config.track.radius)
         return Entry(entrant, racer, config.track, simulation, traffic=config.slots > 1)
@@ -121,7 +124,7 @@ class Field:
             [entry for slot, entry in self.entries.items() if slot % UPDATE_TICKS == tick]
             for tick in range(UPDATE_TICKS)
         ]
-        self.people = [entry for entry in self.entries.values() if not entry.entrant.skill]
+        self.people = [entry for entry in self.entries.values() if entry.entrant.is_local_person]
         self.pack.follow_field()
 
     def save(self) -> Saved:

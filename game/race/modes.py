@@ -109,6 +109,16 @@ class TimeTrialMode(Mode):
     allows_leaving = False
 
 
+class TimeAttackMode(TimeTrialMode):
+    """A time trial among other people, each of whom starts when they like."""
+
+    title = "Time attack"
+    rolling_start = False
+    countdown = COUNTDOWN
+    allows_joining = True
+    allows_leaving = True
+
+
 class RaceMode(Mode):
     name = "race"
     title = "Race"
@@ -217,6 +227,7 @@ class ChallengeMode(FreeDriveMode):
 
 
 TIME_TRIAL = TimeTrialMode()
+TIME_ATTACK = TimeAttackMode()
 RACE = RaceMode()
 PRACTICE = PracticeMode()
 FREE_DRIVE = FreeDriveMode()

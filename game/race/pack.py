@@ -56,7 +56,7 @@ class Pack(Saveable):
             if stopped:
                 near += [other for other in stopped if other is not racer and other not in near]
             sight = SIGHT_AHEAD + SIGHT_SECONDS * racer.car.speed
-            racer.neighbours = [other for other in near if -SIGHT_BEHIND < racer.lead_of(other) < sight]
+            racer.neighbours = [other for other in near if other.solid and -SIGHT_BEHIND < racer.lead_of(other) < sight]
 
     def update_gap(self, racer: RoadRacer, time: float) -> None:
         """Its gap is the time since the first car passed the place where it is now."""

@@ -68,7 +68,7 @@ class Race:
 
         asked = self._ask_drivers()
         if tick < self.config.countdown:
-            simulation.tick(self._start.controls(asked))
+            simulation.tick(self._held_at_the_start(asked))
         else:
             simulation.tick(asked)
         if simulation.impacts or simulation.ticks % STEP_TICKS == 0:
@@ -84,6 +84,14 @@ class Race:
         self.config.mode.after_tick(self)
         if self._after_tick:
             self._after_tick(self)
+
+    def _held_at_the_start(self, asked: list[Controls]) -> list[Controls]:
+        """A remote car is held by its owner, whose countdown may not be this one."""
+        held = self._start.controls(asked)
+        for slot, entry in self._field.entries.items():
+            if entry.entrant.remote:
+                held[slot] = asked[slot]
+        return held
 
     def _change_slot(self, change: SlotChange) -> None:
         self._field.apply(change)
@@ -109,7 +117,7 @@ class Race:
         racer.observe(time, UPDATE_SECONDS)
         if entry.conditions:
             entry.conditions.apply(UPDATE_SECONDS)
-        if racer.needs_rescue and racer.slot != self.simulation.on_foot:
+        if racer.needs_rescue and racer.slot != self.simulation.on_foot and not entry.entrant.remote:
             self._rescue(racer)
         if isinstance(racer, RoadRacer):
             if time < 0.0:
@@ -125,7 +133,8 @@ class Race:
             entry.driver.think(THINK_TICKS * DT)
 
     def _rescue(self, racer: Racer) -> None:
-        move_to_safety(racer, self.on_road.values(), self.config, self.simulation)
+        in_the_way = [other for other in self.on_road.values() if other.solid]
+        move_to_safety(racer, in_the_way, self.config, self.simulation)
         racer.rescued()
 
     @property
@@ -162,6 +171,13 @@ class Race:
 
     def driver(self, slot: int) -> Driver:
         return self._field.entries[slot].driver
+
+    def set_solid(self, slot: int, solid: bool) -> None:
+        """Whether other cars can touch it, shelter behind it, and must steer round it. No replay records it."""
+        racer = self._field.racers[slot]
+        if racer.solid != solid:
+            racer.solid = solid
+            self.simulation.set_solid(slot, solid)
 
     def retire(self, slot: int) -> None:
         """For modes alone, since no replay records it. The computer takes the car over, and drops it back."""

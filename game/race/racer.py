@@ -63,6 +63,7 @@ class RacerState(NamedTuple):
     foul: float = 0.0  # a Foul, in a challenge
     seconds_lost: float = 0.0  # taken off a challenge's clock
     out: float = 0.0  # it has been eliminated, at `finish`
+    passable: float = 0.0  # Other cars pass through it.
     number: float = 0.0  # its entrant's, in the order of entering; -1 in an empty slot
 
     @property
@@ -113,7 +114,7 @@ class Racer(Saveable, ABC):
     """It watches a car, and never acts on it."""
 
     VALUES: ClassVar[Names] = (
-        "resets", "wall_hits", "scraping", "nearest_wall", "finish", "out", "gap",
+        "resets", "wall_hits", "scraping", "nearest_wall", "finish", "out", "gap", "solid",
         "_clear_of_walls_for", "_lost_for", "_backwards_for",
     )  # fmt: skip
 
@@ -129,6 +130,7 @@ class Racer(Saveable, ABC):
         self.finish = 0.0
         self.out = False
         self.gap = 0.0
+        self.solid = True  # Other cars can touch it.
         self.splits: list[int] = []
         """ms at each sector's end. It is only ever appended to, so other threads may read it."""
         self._times = RacerState()
@@ -189,6 +191,7 @@ class Racer(Saveable, ABC):
             foul=score.foul if score else 0.0,
             seconds_lost=score.seconds_lost if score else 0.0,
             out=self.out,
+            passable=not self.solid,
             number=self.number,
         )
 
@@ -342,8 +345,11 @@ class RoadRacer(Racer):
         self.road_speed = velocity[0] * ahead_x + velocity[1] * ahead_y + velocity[2] * ahead_z
         self.stopped_for = self.stopped_for + dt if self.road_speed < STOPPED_ROAD_SPEED and time > 0.0 else 0.0
         self._backwards_for = self._backwards_for + dt if self.facing < WRONG_WAY_FACING else 0.0
-        if self.finish:
-            return
+        if not self.finish:
+            self._keep_time(off_road, time, dt)
+
+    def _keep_time(self, off_road: bool, time: float, dt: float) -> None:
+        progress = self.progress
         if judge := self._judge:
             judge.update(self, off_road, self._timer.lap, progress.distance >= self._timer.lap_end, time, dt)
             if len(judge.offences) != self._times.offences:

@@ -130,7 +130,7 @@ class Recording:
             racer = race.racers[change.slot]
             self.splits.append(racer.splits)
             self.offences.append(racer.offences)
-            if not change.entrant.skill:
+            if change.entrant.is_local_person:
                 self.changes[racer.number] = array("i")
                 self._latest_controls[racer.number] = NEUTRAL
         self.slot_changes += (change,)

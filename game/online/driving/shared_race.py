@@ -1,0 +1,107 @@
+"""Ties a race on this machine to the same race on others: states come in for remote cars, and go out for its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from game.online.protocol.datagrams import CarReport
+from game.race.entrant import Entrant
+from game.race.penalties import Offence
+from game.race.race import Race
+from game.race.racer import RoadRacer
+from game.race.remote_racer import RemoteRacer
+from physics.simulation import PARKED
+from physics.stand_in import RemoteState, StandIn
+
+from .contact import Contact
+
+SILENT_SECONDS = 0.45  # since a car's newest state, after which it may be too far out to touch
+
+
+class SharedRace:
+    """Call `after_tick` after each of the race's ticks. Only the thread that ticks the race may use it."""
+
+    def __init__(self, race: Race, members: Sequence[int], first_tick: int, contact: bool, own: int | None) -> None:
+        """`members` has the id of each of the race's entrants. `first_tick` is the shared tick that it begins at.
+
+        `own` is the slot of the player's car, if this is a player's machine and they have one.
+        """
+        self.race = race
+        self.first_tick = first_tick
+        self.slots = {member: slot for slot, member in enumerate(members)}
+        """By member."""
+        entrants = race.config.entrants
+        self._stand_ins = {slot: StandIn(race.simulation, slot) for slot, each in enumerate(entrants) if each.remote}
+        self._joining: dict[int, bytes] = {}  # by slot: the state of a car that will be there after the next tick
+        self._located: dict[int, float] = {}  # by slot: the newest state's share of the way round the road
+        self.contact = Contact(race, contact, own)
+
+    @property
+    def tick(self) -> int:
+        """On the shared clock."""
+        return self.first_tick + self.race.simulation.ticks
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.slots) < self.race.config.slots
+
+    def add(self, member: int, entrant: Entrant, state: bytes) -> None:
+        """There must be room."""
+        self.slots[member] = slot = self.race.join(replace(entrant, remote=True))
+        self._joining[slot] = state
+
+    def remove(self, member: int) -> None:
+        """It does nothing if they have no car here."""
+        if (slot := self.slots.pop(member, None)) is not None:
+            self.race.leave(slot)
+            self._stand_ins.pop(slot, None)
+            self._joining.pop(slot, None)
+
+    def receive(self, member: int, state: bytes) -> None:
+        """It is ignored unless they have a remote car here."""
+        if (slot := self.slots.get(member)) in self._stand_ins:
+            self._receive(slot, state)
+
+    def add_times(self, member: int, splits: Sequence[int], offences: Sequence[Offence]) -> None:
+        if isinstance(racer := self.race.racers.get(self.slots.get(member, -1)), RemoteRacer):
+            racer.add_times(splits, offences)
+
+    def silence(self, member: int) -> float:
+        """s since the tick of that member's newest state; 0 for a car that is driven here or is just joining."""
+        stand_in = self._stand_ins.get(self.slots[member])
+        return stand_in.silence if stand_in else 0.0
+
+    def state_of(self, member: int) -> bytes:
+        """Of a car that is driven here, as it is now."""
+        simulation, racer = self.race.simulation, self.race.racers[self.slots[member]]
+        car, slot = racer.car, racer.slot
+        round_the_road = racer.distance / racer.progress.course.length % 1.0 if isinstance(racer, RoadRacer) else 0.0
+        controls = PARKED if simulation.on_foot == slot else simulation.controls(slot)
+        motion, gear = simulation.motion(slot), car.drivetrain.gear
+        return CarReport(self.tick, motion, controls, car.steer, gear, car.teleports, round_the_road).pack()
+
+    def after_tick(self) -> None:
+        race = self.race
+        while self._joining:
+            slot, state = self._joining.popitem()
+            self._stand_ins[slot] = StandIn(race.simulation, slot)
+            self._receive(slot, state)
+        silent = []
+        for slot, stand_in in self._stand_ins.items():
+            earlier = stand_in.latest
+            stand_in.after_tick()
+            race.hold(slot, stand_in.controls)
+            if stand_in.latest is not earlier:
+                self._locate(slot, stand_in)
+            elif stand_in.silence > SILENT_SECONDS:
+                silent.append(slot)
+        self.contact.after_tick(silent)
+
+    def _receive(self, slot: int, state: bytes) -> None:
+        tick, motion, controls, steer, gear, resets, round_the_road = CarReport.unpack(state, self.tick)
+        self._stand_ins[slot].receive(RemoteState(tick - self.first_tick, motion, controls, steer, gear, resets))
+        self._located[slot] = round_the_road
+
+    def _locate(self, slot: int, stand_in: StandIn) -> None:
+        if isinstance(racer := self.race.racers[slot], RemoteRacer):
+            since = racer.car.speed * stand_in.silence
+            racer.keep_near(self._located[slot] * racer.progress.course.length + since)

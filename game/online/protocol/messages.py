@@ -203,6 +203,7 @@ class Times(Message, frozen=True):
 class Welcome(Message, frozen=True):
     member: MemberId
     game: Title  # its name
+    tick: Tick  # now
 
 
 GoodbyeReason = Literal[

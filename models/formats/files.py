@@ -12,6 +12,7 @@ import msgspec
 MAX_BYTES = 6_000_000  # room for the most points that a track may have, with about a dozen settings each
 MAX_VALUES = 450_000  # about as many as fit in MAX_BYTES, unless the spaces are left out
 MAX_TABLES = 100_000  # lists count too; tomllib needs a kilobyte for each
+MAX_TITLE_LENGTH = 40  # characters
 MAX_PROBLEM_LENGTH = 200  # characters of a parser's message that are shown
 # The values of these keys are chosen from a list, and may be in any letter case.
 CHOICE_KEYS = ("style", "theme", "weather", "time", "surface", "edges", "left", "right", "stunt", "turn", "kind")
@@ -31,7 +32,7 @@ TO_ESCAPE = re.compile("[\x7f\x85\u2028\u2029]")
 T = TypeVar("T")
 Colour = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
-Title = Annotated[str, msgspec.Meta(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
+Title = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_TITLE_LENGTH, pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 
 
 class FileError(ValueError):

@@ -17,6 +17,22 @@ MAX_LOGGED_CHARACTERS = 4000
 log = logging.getLogger("tandem.background")
 
 
+def start_module(module: str, windows_flags: int, new_session: bool = False) -> subprocess.Popen[str]:
+    """With a pipe for each standard stream. It works in a stand-alone build too. Raises OSError."""
+    return subprocess.Popen(
+        [sys.executable, "-m", module],
+        cwd=Path(__file__).parents[1],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="backslashreplace",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        creationflags=windows_flags,
+        start_new_session=new_session,
+    )
+
+
 class BackgroundProcess:
     """Works on one request at a time, and a new request cancels the one before. Always `close` it."""
 
@@ -57,17 +73,7 @@ class BackgroundProcess:
             log.exception("%s could not be run, or its answer could not be used.", self._module)
 
     def _answer(self, request: object) -> str | None:
-        with subprocess.Popen(
-            [sys.executable, "-m", self._module],
-            cwd=Path(__file__).parents[1],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="backslashreplace",
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-            creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-        ) as process:
+        with start_module(self._module, getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)) as process:
             self._process = process
             if sys.platform != "win32":
                 with suppress(OSError):  # it may have ended already

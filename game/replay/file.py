@@ -1,6 +1,7 @@
 """The replay file: a line of text, then one zlib stream of MessagePack. See docs/formats.md."""
 
 import dataclasses
+import itertools
 import re
 import zlib
 from collections.abc import Callable, Sequence
@@ -18,7 +19,7 @@ from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, DamageMode, RaceCo
 from game.race.entrant import Entrant
 from game.race.field import SlotChange
 from game.race.laps import SECTORS
-from game.race.modes import COUNTDOWN, MODES, ROLLING_START, EliminationMode, ModeName
+from game.race.modes import COUNTDOWN, MODES, ROLLING_START, TIME_ATTACK, TIME_TRIAL, EliminationMode, Mode, ModeName
 from game.race.penalties import Offence
 from input.controls import MAX_OFF_BITS
 from models.cars.setup import STOCK, Setup
@@ -56,6 +57,8 @@ MAGIC = b"Tandem replay "
 MAX_FILE_BYTES = 60_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_SLOT_CHANGES = 1000
+MAX_TIMES = 10_000  # splits of one car, and likewise offences
+MAX_MILLISECONDS = 10**8  # since the start
 MAX_TRACK_TEXT = MAX_BYTES + 3_000_000  # a track that is written afresh may gain spaces, up to 90 for each point
 MAX_TABLE_TEXT = 40_000_000  # up to release 0.3.0, a replay on a centre line held its whole table
 CHUNK_BYTES = 32_768  # compressed at a time
@@ -89,16 +92,19 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     paint: Colour
     slot: CarIndex  # on the grid
     skill: Skill | None
-    splits: Annotated[list[Annotated[int, between(0, 10**8)]], msgspec.Meta(max_length=10_000)]  # ms
-    offences: Annotated[tuple[Offence, ...], msgspec.Meta(max_length=10_000)] = ()
+    splits: Annotated[list[Annotated[int, between(0, MAX_MILLISECONDS)]], msgspec.Meta(max_length=MAX_TIMES)]  # ms
+    offences: Annotated[tuple[Offence, ...], msgspec.Meta(max_length=MAX_TIMES)] = ()
     controls: bytes = b""  # a person's
     assists_off: Annotated[int, between(0, MAX_OFF_BITS)] = 0  # a computer driver's
     setup: Setup = STOCK
     livery: Livery = "factory"
+    remote: bool = False  # It was driven on another machine.
 
     def entrant(self, cars: Sequence[Car]) -> Entrant:
         car = dataclasses.replace(cars[self.car], livery=self.livery)
-        return Entrant(self.name, car, self.paint, self.slot, self.skill, self.assists_off, setup=self.setup)
+        return Entrant(
+            self.name, car, self.paint, self.slot, self.skill, self.assists_off, setup=self.setup, remote=self.remote
+        )
 
     def control_changes(self) -> Array:
         """Rows of a tick, then Controls in CONTROL_STEPS."""
@@ -119,7 +125,9 @@ class Replay(Table, frozen=True, kw_only=True):
     cars: Annotated[list[EmbeddedFile], msgspec.Meta(min_length=1, max_length=MAX_CARS)]
     mode: ModeName
     laps: Annotated[int, between(1, MAX_LAPS)] | None
-    countdown: Annotated[int, between(0, COUNTDOWN)]
+    online: bool = False  # An online time trial is a time attack.
+    # It is negative for someone who came to watch an online race that was under way.
+    countdown: Annotated[int, between(-MAX_MILLISECONDS * TICK_RATE // 1000, COUNTDOWN)]
     cameras: Annotated[tuple[CarIndex, ...], msgspec.Meta(min_length=1, max_length=MAX_PLAYERS)] = (0,)
     """The cars that were watched. The first is the featured one."""
     players: Annotated[int, between(1, MAX_PLAYERS)] | None = None  # format 1's way to say that: the first so many
@@ -155,6 +163,7 @@ class Replay(Table, frozen=True, kw_only=True):
             or any(len(driver.controls) % (4 * CONTROL_COLUMNS) for driver in self.everyone)
             or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.everyone)
             or not self._slot_changes_are_possible()
+            or (not self.online and (self.countdown < 0 or any(driver.remote for driver in self.everyone)))
         ):
             raise ValueError("its parts do not match")
         longest = MAX_TABLE_TEXT if self.track.name.lower().endswith(TABLE_SUFFIXES) else MAX_TRACK_TEXT
@@ -189,7 +198,7 @@ class Replay(Table, frozen=True, kw_only=True):
         config = RaceConfig(
             track or Circuit(Source(name, self.track.text)),
             [driver.entrant(cars) for driver in self.drivers],
-            EliminationMode(self.eliminate_every) if self.eliminate_every else MODES[self.mode],
+            self._mode(),
             self.laps,
             self.countdown,
             spare_slots=self.spare_slots,
@@ -201,6 +210,11 @@ class Replay(Table, frozen=True, kw_only=True):
         except ValueError as error:
             raise FileError(f"the replay is damaged or was edited: {error}") from error
         return config
+
+    def _mode(self) -> Mode:
+        if self.eliminate_every:
+            return EliminationMode(self.eliminate_every)
+        return TIME_ATTACK if self.online and self.mode == TIME_TRIAL.name else MODES[self.mode]
 
     def all_slot_changes(self) -> list[SlotChange]:
         """Raises FileError."""
@@ -232,10 +246,12 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
     # A sector is noticed a few ticks after it ends, so one that ends in the last moment is left out.
     latest = (last - config.countdown - POSE_EVERY // 2) * 1000 / TICK_RATE
     slot_changes = [change for change in recording.slot_changes if change.tick < last]
-    entrants = [*config.entrants, *(change.entrant for change in slot_changes if change.entrant)]
-    sources = list(dict.fromkeys(entrant.car.source for entrant in entrants))
+    entrants = dict(enumerate([*config.entrants, *(change.entrant for change in slot_changes if change.entrant)]))
+    if recording.online:
+        entrants, slot_changes = _those_that_fit(config.entrants, slot_changes)
+    sources = list(dict.fromkeys(entrant.car.source for entrant in entrants.values()))
     drivers = []
-    for index, entrant in enumerate(entrants):
+    for index, entrant in entrants.items():
         recorded = recording.changes[index][:] if index in recording.changes else []
         changes = np.array(recorded, np.int32).reshape(-1, CONTROL_COLUMNS)
         drivers.append(
@@ -245,12 +261,14 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 paint=entrant.paint,
                 slot=entrant.grid_slot,
                 skill=entrant.skill,
-                splits=[split for split in recording.splits[index] if split <= latest],
-                offences=tuple(offence for offence in recording.offences[index] if offence.time <= latest),
+                # A remote car's are whatever the server said.
+                splits=sorted({split for split in recording.splits[index][:MAX_TIMES] if split <= latest}),
+                offences=tuple(offence for offence in recording.offences[index][:MAX_TIMES] if offence.time <= latest),
                 controls=pack(changes[changes[:, 0] < last]),
                 assists_off=entrant.assists_off,
                 setup=entrant.setup,
                 livery=entrant.car.livery,
+                remote=entrant.remote,
             )
         )
     latecomers = iter(drivers[len(config.entrants) :])
@@ -263,6 +281,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         cars=[_embed(source) for source in sources],
         mode=config.mode.name,
         laps=config.laps,
+        online=recording.online,
         countdown=config.countdown,
         cameras=tuple(recording.cameras),
         drivers=drivers[: len(config.entrants)],
@@ -281,6 +300,30 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         damage_changes=tuple(damage.changes),
         debris=damage.packed_frames(first),
     )
+
+
+def _those_that_fit(
+    starters: Sequence[Entrant], changes: Sequence[SlotChange]
+) -> tuple[dict[int, Entrant], list[SlotChange]]:
+    """The entrants by number, and their changes. One who joins past the format's limits is left out."""
+    entrants = dict(enumerate(starters))
+    cars = {entrant.car.source for entrant in starters}
+    occupied = set(entrants)
+    numbers = itertools.count(len(starters))
+    kept = []
+    for change in changes:
+        if change.entrant:
+            number, car = next(numbers), change.entrant.car.source
+            # Each entrant takes two changes: one to join, and one to leave.
+            if 2 * (len(entrants) + 1) > MAX_SLOT_CHANGES or len(cars | {car}) > MAX_CARS:
+                continue
+            entrants[number] = change.entrant
+            cars.add(car)
+        elif change.slot not in occupied:
+            continue
+        occupied ^= {change.slot}
+        kept.append(change)
+    return entrants, kept
 
 
 def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest = never_rest) -> bytes:

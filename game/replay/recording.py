@@ -59,8 +59,10 @@ def rewound_laps(splits: Sequence[int], rewinds: Sequence[int], countdown: int) 
 
 
 class Recording:
-    def __init__(self, config: RaceConfig, cameras: Sequence[int]) -> None:
+    def __init__(self, config: RaceConfig, cameras: Sequence[int], online: bool = False) -> None:
         self.config = config
+        self.online = online
+        """Whether other machines had a part in it, so that its controls cannot give it again."""
         self.cameras = cameras
         self.featured = cameras[0]
         """The car whose laps are saved by themselves, and become ghosts."""

@@ -24,6 +24,12 @@ class Verdict(NamedTuple):
 
 
 def verify(replay: Replay, config: RaceConfig, progress: Callable[[float], object] = lambda share: None) -> Verdict:
+    if replay.online:
+        return Verdict(
+            False,
+            "it was driven online, with a part played by other machines, so its controls cannot be driven again; "
+            "it can still be watched",
+        )
     if replay.physics != PHYSICS_VERSION:
         return Verdict(
             False,

@@ -194,6 +194,7 @@ class Records:
         recording = copy(recording)
         pause_if_due = self._storage.pause_if_due
         title = "".join(letter if letter.isalnum() else "-" for letter in config.track.name.lower())
-        ending = f"-{title}-{config.mode.name if lap is None else 'lap'}{SUFFIX}"
+        kind = config.mode.name if lap is None else "lap"
+        ending = f"-{title}-{'online' if recording.online else kind}{SUFFIX}"
         packed = cache(lambda: encode(make_replay(recording, lap, pause_if_due), pause_if_due))
         self._storage.in_background("the replay", lambda: self._storage.save_new(self.replay_folder, ending, packed()))

@@ -55,7 +55,7 @@ class Run:
             # Someone who comes to watch a race that is under way does not begin at its countdown.
             countdown = min(countdown, view.start - self._now())
         self.config = round_config(self.round, track, entrants, countdown)
-        self.recording = Recording(self.config, [OWN_SLOT]) if self.config.mode.timed else None
+        self.recording = Recording(self.config, [OWN_SLOT], online=True) if self.config.mode.timed else None
         self.shared: SharedRace | None = None
         self._downlinks: deque[list[tuple[int, bytes]]] = deque(maxlen=KEPT_DOWNLINKS)
         self._seen: GameView | None = None  # the view that the race was last brought up to date with

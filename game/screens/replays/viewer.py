@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from game.audio.soundscape import Soundscape
 from game.race.laps import clock_text
+from game.race.modes import TIME_ATTACK
 from game.replay.playback import Playback
 from game.saves.settings import SettingsFile
 from game.session.replay import ReplaySession
@@ -200,11 +201,14 @@ class ViewerScreen(Screen):
         car = self._follower.car
         if not (entrant := snapshot.entrants[car]):
             return ""
-        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.order) > 1 else ""
+        config = self.session.config
+        # In time attack the cars have no order, and only a player's own laps are known.
+        time_attack = config.mode is TIME_ATTACK
+        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.order) > 1 and not time_attack else ""
         speed, units = speed_in_units(abs(snapshot.cars[car].speed), self._settings.value.miles)
         racer = snapshot.racers[car]
         lap_number = racer.laps if racer.finish else racer.laps + 1
-        lap = f"Lap {lap_number}    " if self.session.config.track.closed else ""
+        lap = f"Lap {lap_number}    " if config.track.closed and not (time_attack and entrant.remote) else ""
         penalty = " ".join(penalty_status(racer))
         return f"{place}{entrant.name}    {lap}{speed:.0f} {units}    {penalty}".rstrip()
 

@@ -131,6 +131,10 @@ class Connection(QuicConnection):
 
     def last_packets(self, now: float) -> list[tuple[Any, ...]]:
         """Closes the connection, and returns what tells the peer so. This alone raises nothing."""
+        if not self._is_client and not self._handshake_complete:
+            # qh3 fails a handshake whose first packet to arrive is a bare probe, as happens under loss. A client that
+            # is told nothing repeats its request, and that starts a new one.
+            return []
         try:
             self.close()
             return self.datagrams_to_send(max(now, self._transmitted_at))

@@ -21,13 +21,16 @@ from .simulation import PARKED, Simulation
 
 MAX_AGE = TICK_RATE  # ticks; an older report is of no use, and a car with none newer is parked
 MAX_EARLY_REPORTS = 150  # that wait for their ticks, as they do while this machine catches up after a stall
-EASING_SECONDS = 0.05  # the time constant with which an error is taken out
+EASING_SECONDS = 0.03  # the time constant with which an error is taken out
 EASING_SHARE = 1.0 - exp(-UPDATE_TICKS * DT / EASING_SECONDS)  # of the error, at each correction
 SNAP_DISTANCE = 4.0  # m of error, past which the car is put in its place at once
 SNAP_TURN = 1.2  # rad, likewise
 # On the ground, errors of height and tilt up to these are left to the springs, which a correction would only excite.
-SPRUNG_HEIGHT = 0.1  # m
-SPRUNG_TILT = 0.1  # rad
+SPRUNG_HEIGHT = 0.25  # m
+SPRUNG_TILT = 0.25  # rad
+# The tyres and the levelling soon take out a difference of spin, so it adds less and less to the turn.
+SPIN_FADE_SECONDS = 0.15
+PATH_FOLLOWING = 0.7  # share of a turn of its nose that a car's path follows within the age of a report
 
 
 class RemoteState(NamedTuple):
@@ -56,10 +59,14 @@ class Offset(NamedTuple):
             after.position - before.position, turn, after.velocity - before.velocity, after.spin - before.spin
         )
 
-    def after(self, ticks: int) -> "Offset":
-        """What it grows into, left alone."""
+    def after(self, ticks: int, rolling: Vec3) -> "Offset":
+        """What it grows into, left alone. `rolling` is the car's velocity if it is on the ground, or else zero."""
         position, turn, velocity, spin = self
-        return Offset(position + velocity * (ticks * DT), turn + spin * (ticks * DT), velocity, spin)
+        seconds = ticks * DT
+        left = exp(-seconds / SPIN_FADE_SECONDS)
+        further = spin * (SPIN_FADE_SECONDS * (1.0 - left))
+        swerve = further.cross(rolling) * PATH_FOLLOWING
+        return Offset(position + (velocity + swerve * 0.5) * seconds, turn + further, velocity + swerve, spin * left)
 
     def less(self, other: "Offset") -> "Offset":
         return Offset(self[0] - other[0], self[1] - other[1], self[2] - other[2], self[3] - other[3])
@@ -81,19 +88,31 @@ class Offset(NamedTuple):
         return Motion(position + self.position, turned(rotation, self.turn), velocity + self.velocity, spin + self.spin)
 
 
+class Past(NamedTuple):
+    """The stand-in just after a tick, before any correction."""
+
+    motion: Motion
+    gear: int
+    ground: Vec3 | None  # the normal of what it stood on
+
+
 class StandIn:
     """Give its car `controls` on every tick, and then call `after_tick`."""
 
     def __init__(self, simulation: Simulation, slot: int) -> None:
         self._simulation = simulation
         self._slot = slot
+        self._car = simulation.car(slot)
         self._first_tick = simulation.ticks
         self.controls = NEUTRAL
         self.latest: RemoteState | None = None
         """The newest report that it has acted on."""
         self._waiting: deque[RemoteState] = deque(maxlen=MAX_EARLY_REPORTS)
-        self._history: deque[tuple[Motion, int]] = deque(maxlen=MAX_AGE + 1)  # with the gear; the last is of now
+        self._history: deque[Past] = deque(maxlen=MAX_AGE + 2)  # the last is of now
         self._corrections: deque[tuple[int, Offset]] = deque(maxlen=MAX_AGE // UPDATE_TICKS + 1)  # with their ticks
+        # For each change of controls: the tick on which the stand-in made it, and the m/s² that it added.
+        self._late_changes: deque[tuple[int, float]] = deque(maxlen=MAX_AGE)
+        self._thrust_before: float | None = None  # m/s², if a report came in the last tick
         self._error: Offset | None = None  # what is still to be corrected
         self._error_tick = 0
 
@@ -109,63 +128,93 @@ class StandIn:
             self._waiting.append(report)
 
     def after_tick(self) -> None:
-        simulation, waiting = self._simulation, self._waiting
-        now = simulation.ticks
-        self._history.append((simulation.motion(self._slot), simulation.car(self._slot).drivetrain.gear))
+        car, waiting, now = self._car, self._waiting, self._simulation.ticks
+        ground = car.normal if car.grounded else None
+        self._history.append(Past(self._simulation.motion(self._slot), car.drivetrain.gear, ground))
+        if self.latest and self._thrust_before is not None:
+            self._late_changes.append((now - 1, self._thrust - self._thrust_before))
+            self._thrust_before = None
+            self._measure_error(self.latest)
         report = None
         while waiting and waiting[0].tick <= now:
             report = waiting.popleft()
         if report and now - report.tick <= MAX_AGE:
-            self._take(report, now - report.tick)
+            self._take(report)
         elif self.latest and now - self.latest.tick > MAX_AGE:
             self.controls = PARKED
         if self._error and (now - self._slot) % UPDATE_TICKS == 0:
-            self._correct(self._error.after(now - self._error_tick))
+            self._correct(self._error.after(now - self._error_tick, self._rolling))
 
-    def _take(self, report: RemoteState, age: int) -> None:
-        car, now = self._simulation.car(self._slot), self._simulation.ticks
+    @property
+    def _thrust(self) -> float:
+        """m/s² from the engine, the brakes and drag."""
+        return self._car.force.dot(self._car.ahead) / self._car.settings.mass
+
+    @property
+    def _rolling(self) -> Vec3:
+        return self._car.velocity if self._car.grounded else Vec3.zero()
+
+    def _take(self, report: RemoteState) -> None:
+        """The error is measured a tick later, when the new controls have shown what they do."""
+        car, age = self._car, self._simulation.ticks - report.tick
         earlier, self.latest = self.latest, report
         if report.controls != self.controls:  # The same object on each tick is quicker for the simulation.
             self.controls = report.controls
         if earlier is None or report.teleports != earlier.teleports or age >= len(self._history):
-            self._snap(report, age)
-        motion_then, gear_then = self._history[-1 - age]
-        error = Offset.between(motion_then, report.motion).after(age)
-        for tick, correction in reversed(self._corrections):
-            if tick < report.tick:
-                break
-            error = error.less(correction.after(now - tick))
-        self._error, self._error_tick = error, now
-        if error.position.length() > SNAP_DISTANCE or error.turn.length() > SNAP_TURN:
-            self._snap(report, age)
-        elif gear_then != report.gear:
-            self._take_gear(report.gear)
+            self._snap(report)
+        else:
+            self._thrust_before = self._thrust
+            if self._history[-1 - age].gear != report.gear:
+                self._take_gear(report.gear)
         # The owner's wheels have been turning for as long as the report was on its way.
         lock, slide = car.steering.lock(car.speed), car.assists.uncaught_slide
         car.rack.angle = steering.advance(steering.clamp(report.steer), report.controls.steer, age * DT, lock, slide)
 
-    def _take_gear(self, gear: int) -> None:
-        car = self._simulation.car(self._slot)
-        if gear == REVERSE or 1 <= gear <= len(car.settings.gear_ratios):
-            car.drivetrain.gear = gear
+    def _measure_error(self, report: RemoteState) -> None:
+        now, rolling = self._simulation.ticks, self._rolling
+        then = self._history[-1 - (now - report.tick)]
+        error = Offset.between(then.motion, report.motion)
+        if then.ground:
+            error = error.along_the_ground(then.ground)
+        error = error.after(now - report.tick, rolling)
+        for tick, correction in reversed(self._corrections):
+            if tick < report.tick:
+                break
+            error = error.less(correction.after(now - tick, rolling))
+        # The owner has had the new controls since the report at least, while the stand-in drove on with the old.
+        distance = speed = 0.0
+        for tick, thrust in reversed(self._late_changes):
+            if tick <= report.tick:
+                break
+            late = (tick - report.tick) * DT
+            speed += thrust * late
+            distance += thrust * late * (0.5 * late + (now - tick) * DT)
+        ahead = self._car.ahead
+        error = error._replace(position=error.position + ahead * distance, velocity=error.velocity + ahead * speed)
+        self._error, self._error_tick = error, now
+        if error.position.length() > SNAP_DISTANCE or error.turn.length() > SNAP_TURN:
+            self._snap(report)
 
-    def _snap(self, report: RemoteState, age: int) -> None:
+    def _take_gear(self, gear: int) -> None:
+        if gear == REVERSE or 1 <= gear <= len(self._car.settings.gear_ratios):
+            self._car.drivetrain.gear = gear
+
+    def _snap(self, report: RemoteState) -> None:
         """Its history is written afresh, as if it had gone straight on from the report."""
         position, rotation, velocity, spin = report.motion
         self._history.clear()
-        for ticks in range(age + 1):
+        for ticks in range(self._simulation.ticks - report.tick + 1):
             motion = Motion(Point3(position + velocity * (ticks * DT)), rotation, velocity, spin)
-            self._history.append((motion, report.gear))
+            self._history.append(Past(motion, report.gear, None))
         self._corrections.clear()
+        self._late_changes.clear()
         self._error = None
-        self._simulation.teleport(self._slot, self._history[-1][0])
+        self._simulation.teleport(self._slot, self._history[-1].motion)
         self._take_gear(report.gear)
 
     def _correct(self, error: Offset) -> None:
-        car, now = self._simulation.car(self._slot), self._simulation.ticks
-        if car.grounded:
-            error = error.along_the_ground(car.normal)
-        correction = error.times(EASING_SHARE)
-        self._simulation.set_motion(self._slot, correction.added_to(self._history[-1][0]))
+        now, present = self._simulation.ticks, self._history[-1]
+        correction = (error.along_the_ground(present.ground) if present.ground else error).times(EASING_SHARE)
+        self._simulation.set_motion(self._slot, correction.added_to(present.motion))
         self._corrections.append((now, correction))
         self._error, self._error_tick = error.less(correction), now

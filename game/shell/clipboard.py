@@ -1,0 +1,69 @@
+"""The system's clipboard. On Linux that is the X server's, which needs no other program installed."""
+
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from game.background import start_module
+from game.saves.storage import write_atomically
+
+MAX_PASTE_LENGTH = 10_000  # characters
+PASTE_TIMEOUT = 5.0  # s
+
+
+def copy(text: str) -> bool:
+    """Returns False if there is no clipboard to copy to."""
+    import copykitten  # Importing it connects to the clipboard.
+
+    try:
+        copykitten.copy(text)
+    except copykitten.CopykittenError:
+        return False
+    return True
+
+
+def copy_or_save(text: str, what: str, file: Path) -> str:
+    """With no clipboard, it writes `file` instead. Returns a sentence for the player, about `what`: "The invite"."""
+    if copy(text):
+        return f"{what} is copied. Paste it into a message."
+    try:
+        write_atomically(file, f"{text}\n".encode(), private=True)
+    except OSError as error:
+        return f"{what} cannot be copied or saved ({error.strerror}). Take a picture of the screen instead."
+    return f"There is no clipboard here. {what} is saved in {file}"
+
+
+class Paste:
+    """One reading of the clipboard, which starts at once and never blocks.
+
+    The program that holds the text may have hung, and the library would then keep the GIL for many seconds, stopping
+    the physics and the network too. So another process does the reading.
+    """
+
+    def __init__(self) -> None:
+        self.text: str | None = None
+        """None until the answer comes. It is empty if the clipboard holds no text, or there is no clipboard."""
+        threading.Thread(target=self._read, name="clipboard").start()
+
+    def _read(self) -> None:
+        text = ""
+        with suppress(OSError), start_module(__name__, getattr(subprocess, "CREATE_NO_WINDOW", 0)) as process:
+            try:
+                text, _ = process.communicate(timeout=PASTE_TIMEOUT)
+            except subprocess.TimeoutExpired:
+                process.kill()
+        self.text = text
+
+
+def _print_clipboard() -> None:
+    import copykitten
+
+    with suppress(copykitten.CopykittenError):
+        sys.stdout.buffer.write(copykitten.paste()[:MAX_PASTE_LENGTH].encode())
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    _print_clipboard()

@@ -3,6 +3,7 @@
 from time import perf_counter
 
 ALT_ENTER = "alt-enter"
+COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
 # A tap counts as held for at least this long, so that a tick sees it at any frame rate.
 MIN_TAP_SECONDS = 0.012
 
@@ -20,6 +21,12 @@ class Keyboard:
         self._down: set[str] = set()
         self._chord: set[str] = set()
         self._arrived: list[str] = []
+
+    @property
+    def commanding(self) -> bool:
+        """Whether this frame's keys are shortcuts. Windows sends AltGr as Ctrl and Alt, and it types letters."""
+        held = {*self.held, *self.chord}
+        return bool(held & COMMAND_KEYS) and not held & {"lalt", "ralt"}
 
     def press(self, key: str) -> None:
         if key not in self._down:

@@ -34,6 +34,7 @@ DEFAULT_SIZE = (1280, 720)  # pixels
 REFERENCE_SCREEN_HEIGHT = 1200  # pixels
 BLANK_FRAMES = 8  # frames that are timed to find the display's refresh period
 MAX_BLANK_SECONDS = 0.4
+EDITING_KEYS = ("backspace", "delete", "arrow_left", "arrow_right", "home", "end")
 # Without gl-max-errors, Panda3D stops drawing for good after 20 OpenGL errors.
 CONFIG = """
 window-title Tandem
@@ -118,7 +119,7 @@ class Window(DirectObject):
         self.lost_focus = False
         self.clicks: list[str] = []
         self.typed: list[str] = []
-        """This frame's letters, with "\\b" for Backspace."""
+        """This frame's letters and EDITING_KEYS, in order, with the repeats of a key that is held."""
         self._had_focus = False
         self._full_screen = False
         self._keyboard = keyboard
@@ -224,8 +225,8 @@ class Window(DirectObject):
             self.clicks.append(name)
         elif name in ("wheel_up", "wheel_down"):
             self._scroll_events.append(name)
-        elif name == "backspace":
-            self.typed.append("\b")
+        elif name in EDITING_KEYS:
+            self.typed.append(name)
 
     def _note_focus(self, window: GraphicsWindow) -> None:
         properties = window.get_properties()

@@ -133,15 +133,14 @@ class Menu(Screen):
         self._rows = self.rows()
         self._hotspots = []
         self.focus = min(self.focus, len(self._rows) - 1)
-        edge = LEFT + self.width
-        pen.gradient([(0, PANEL), (edge, PANEL), (edge + 70, (*INK[:3], 0.55)), (edge + 190, (*INK[:3], 0.0))])
+        draw_backdrop(pen, self.width)
         root = pen
         pen = root.group()
         decoration = root.group()
         highlight = pen.group()
         highlight.box(LEFT, 0, self.width, self.row_height - 4, ACCENT, 8)
         highlight.show(self.highlights_whole_row())
-        pen.text(self.title, LEFT + 14, 104, 44, weight="BlackItalic", fit=self.width + 60)
+        draw_title(pen, self.title, self.width)
         max_visible = int((pen.height - self.top - 112) / self.row_height)
         # The list scrolls only as far as is needed to keep the focus in view.
         first = max(self._first_visible, self.focus - max_visible + 1)
@@ -263,6 +262,16 @@ class ListScreen(Menu):
 
     def rows(self) -> list[Row]:
         return self._choices
+
+
+def draw_backdrop(pen: Pen, width: float) -> None:
+    """Draw the panel behind a column of that width, which fades into the scene beside it."""
+    edge = LEFT + width
+    pen.gradient([(0, PANEL), (edge, PANEL), (edge + 70, (*INK[:3], 0.55)), (edge + 190, (*INK[:3], 0.0))])
+
+
+def draw_title(pen: Pen, title: str, width: float) -> None:
+    pen.text(title, LEFT + 14, 104, 44, weight="BlackItalic", fit=width + 60)
 
 
 def draw_table(

@@ -20,8 +20,10 @@ from game.editor.view.profile import HeightProfile
 from game.editor.view.workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, TOOLS, Tool, Workbench
 from game.race.laps import clock_text
 from game.shell.screen import Screen, Status, Ui
+from game.shell.window import EDITING_KEYS
 from game.ui.canvas import Pen
 from game.ui.palette import INK, WHITE
+from input.keyboard import COMMAND_KEYS
 from models.tracks.schema import MAX_TEXT_LENGTH
 
 DriveKind = Literal["drive", "autopilot", "race", "time trial"]
@@ -37,7 +39,6 @@ EDGE_PAN_MARGIN = 24.0  # canvas units
 RAISE_STEP = 1.0  # m
 SHIFT_RAISE_STEP = 5.0  # m
 ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
-COMMAND_KEYS = {"lcontrol", "rcontrol", "lmeta", "rmeta"}
 # With one of these held, a shortcut's letter also arrives as typed text, which must be ignored.
 COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}
 
@@ -338,10 +339,11 @@ class EditorScreen(Screen):
         held = {*keyboard.held, *keyboard.chord}
         if not held & COMMAND_KEYS_THAT_TYPE:
             for letter in self._ui.window.typed:
-                self._typing = self._typing[:-1] if letter == "\b" else (self._typing + letter)[: MAX_TEXT_LENGTH[key]]
-        # Windows sends AltGr as Ctrl and Alt, and it types letters.
-        commanding = held & COMMAND_KEYS and not held & {"lalt", "ralt"}
-        pressed = {*keyboard.pressed, *(self._commands() if commanding else ())}
+                if letter == "backspace":
+                    self._typing = self._typing[:-1]
+                elif letter not in EDITING_KEYS:
+                    self._typing = (self._typing + letter)[: MAX_TEXT_LENGTH[key]]
+        pressed = {*keyboard.pressed, *(self._commands() if keyboard.commanding else ())}
         if "escape" in pressed:
             self._typing = None
         elif pressed & {"command s", "tab", "arrow_up", "arrow_down"}:

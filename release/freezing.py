@@ -32,6 +32,7 @@ NUMPY_RUNTIME_DLL = "vcruntime140_1.dll"
 # Only C code imports this one, so `build_apps` cannot see that it is needed.
 STANDARD_IMPORTED_FROM_C = ["ctypes._layout"] if sys.version_info >= (3, 14) else []
 PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL on Windows.
+UNUSED_WHEELS = ("python_didl_lite-",)  # The UPnP client needs it only for media players.
 UNUSED_MODULES = [
     "tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
     "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
@@ -90,7 +91,7 @@ def _download_wheels(requirements: list[str], system: System, folder: Path) -> l
     platforms = [f"--platform={tag}" for tag in system.wheel_tags]
     pip = [sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--only-binary=:all:"]
     subprocess.run([*pip, f"--dest={folder}", *platforms, *requirements], check=True)
-    return sorted(folder.glob("*.whl"))
+    return sorted(wheel for wheel in folder.glob("*.whl") if not wheel.name.startswith(UNUSED_WHEELS))
 
 
 def _add_from_wheels(frozen: Frozen, system: System) -> None:

@@ -1,6 +1,8 @@
 """Finds the modules to freeze. Panda3D's own freezer leaves out any that it cannot find or compile, and carries on."""
 
+import io
 import modulefinder
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -11,6 +13,18 @@ from direct.dist import FreezeTool
 
 from .contents import PACKAGES, ROOT, BuildError
 
+# qh3 has its own cryptography, and the game's use of it takes only these two constants from `ssl`. That module stays
+# out, because on Linux it needs OpenSSL 3.3, which is neither in Panda3D's wheel nor on most players' systems.
+SSL_STAND_IN = b"import types; ssl = types.SimpleNamespace(CERT_NONE=0, CERT_REQUIRED=2)"
+
+
+def without_ssl(source: bytes) -> bytes:
+    """The source of `qh3.tls`, made to work without the `ssl` module. Raises BuildError."""
+    changed, count = re.subn(rb"(?m)^import ssl\b", SSL_STAND_IN, source)
+    if count != 1:
+        raise BuildError("qh3.tls no longer imports ssl in the way that the build expects")
+    return changed
+
 
 class ModuleFinder(FreezeTool.PandaModuleFinder):
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -18,9 +32,11 @@ class ModuleFinder(FreezeTool.PandaModuleFinder):
         self.uncompiled: dict[str, SyntaxError] = {}
         self.game_imports: dict[str, str] = {}  # each module that the game imports by its full name, and from where
 
-    def load_module(self, fqname: str, *details: Any) -> Any:
+    def load_module(self, fqname: str, fp: Any, *details: Any) -> Any:
+        if fqname == "qh3.tls":
+            fp = io.BytesIO(without_ssl(fp.read()))
         try:
-            return super().load_module(fqname, *details)
+            return super().load_module(fqname, fp, *details)
         except SyntaxError as error:
             self.uncompiled.setdefault(fqname, error)
             raise

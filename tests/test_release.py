@@ -1,5 +1,6 @@
 """The parts of the stand-alone build that need no download."""
 
+import json
 import plistlib
 import sys
 import tomllib
@@ -52,6 +53,30 @@ def wheel_of(folder: Path, *names):
 def test_a_wheels_licences_are_all_copied(tmp_path):
     text = licences_in(wheel_of(tmp_path, "thing.dist-info/licenses/LICENSE.txt", "thing/OFL", "thing/license.py"))
     assert text.count(b"text of") == 2 and b"license.py" not in text
+
+
+def test_the_libraries_built_into_a_wheel_are_listed_with_their_licences(tmp_path):
+    part = {"name": "aes", "version": "0.8", "licenses": [{"expression": "MIT"}]}
+    with ZipFile(path := wheel_of(tmp_path, "LICENSE"), "a") as wheel:
+        wheel.writestr("thing.dist-info/sboms/thing.json", json.dumps({"components": [part]}))
+    assert licences_in(path).endswith(b"aes  0.8  MIT")
+
+
+def test_a_handshake_needs_no_ssl_module_once_qh3_is_changed_as_the_build_changes_it():
+    result = run_python("""
+import sys
+from importlib.machinery import SourceFileLoader
+from release.modules import without_ssl
+get_code = SourceFileLoader.get_code
+SourceFileLoader.get_code = lambda loader, name: (
+    compile(without_ssl(loader.get_data(loader.path)), name, "exec") if name == "qh3.tls" else get_code(loader, name)
+)
+sys.modules["ssl"] = None
+from tests.online.loopback import Loopback
+with Loopback() as net:
+    net.join()
+""")
+    assert result.returncode == 0, result.stderr
 
 
 def test_a_wheel_with_no_licence_stops_the_build(tmp_path):

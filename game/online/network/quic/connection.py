@@ -5,7 +5,6 @@ round trip and whether a packet was genuine. The core is private to qh3, which i
 """
 
 import os
-import ssl
 from typing import Any, Protocol
 
 from qh3 import QuicConfiguration, QuicConnection
@@ -26,6 +25,7 @@ CLIENT_ID_BYTES = 1
 FIRST_ID_BYTES = 8  # of the id that a client makes up for the server; the least that QUIC allows
 MAX_HANDSHAKE_BYTES = 10_000  # An honest peer sends under 2000.
 
+_NO_AUTHORITY = 0  # ssl.CERT_NONE. The stand-alone builds have no ssl module.
 _DATAGRAM_HEADER_BYTES = 3
 _NATIVE_ACK_DELAY = 0.0011  # s that qh3 wants to have passed before it acknowledges a lone packet
 _CLIENT_STREAM = 2  # the ids of each side's first one-way stream
@@ -70,7 +70,7 @@ class Connection(QuicConnection):
         configuration = _configuration(
             is_client=True,
             connection_id_length=CLIENT_ID_BYTES,
-            verify_mode=ssl.CERT_NONE,
+            verify_mode=_NO_AUTHORITY,
             signature_algorithms=[SignatureAlgorithm.ED25519],
         )
         connection = Connection(configuration, fingerprint)

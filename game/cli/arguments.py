@@ -75,6 +75,9 @@ OPTIONS = {
     ),
     "--mode": _value_option(choices=get_args(ModeName)),
     "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
+    "--name": _value_option("NAME", help="as other players see it"),
+    "--address": _value_option("HOST:PORT", help="reach the invite's server by this address instead"),
+    "--headless": _switch("play with no window"),
     "--telemetry": _value_option("F.csv", type=Path, help="write the first car, a row for each tick"),
     "--quality": _value_option(choices=get_args(QualityName)),
     "--window": _value_option("WxH", type=_window_size),
@@ -121,6 +124,10 @@ COMMANDS = {
     "replay": Command("watch a replay", WINDOW_OPTIONS, REPLAY_ARGUMENT),
     "verify": Command("drive a replay's controls again: status 0 if it holds, 1 if not", files=REPLAY_ARGUMENT),
     "edit": Command("open the track editor, on a blank or on T", WINDOW_OPTIONS),
+    "join": Command(
+        "join an online game by its invite",
+        ("--address", "--name", "--car", "--autopilot", "--headless", "--json", *WINDOW_OPTIONS),
+    ),
     "import": Command(
         "turn a GPX, FIT, TCX, KML, KMZ or GeoJSON file, or a table, into a track file to edit",
         ("--from", "--scale"),
@@ -135,7 +142,8 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _build_parser()
     parsed = vars(parser.parse_args(arguments))
     command = parsed["command"]
-    options = argparse.Namespace(command=command, **{name: parsed.get(name) for name in ("file", "out", "edited")})
+    positional = {name: parsed.get(name) for name in ("file", "out", "edited", "invite")}
+    options = argparse.Namespace(command=command, **positional)
     for option in OPTIONS:
         values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
         if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
@@ -160,6 +168,8 @@ def _build_parser() -> _Parser:
         _add_options(subparser, "after", command.options)
         if name == "edit":
             subparser.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
+        if name == "join":
+            subparser.add_argument("invite", nargs="+", metavar="INVITE", help="as the host sent it")
         for file, shown in command.files:
             subparser.add_argument(file, type=Path, metavar=shown)
     return parser

@@ -20,7 +20,13 @@ from .verify_command import run_verify
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse_arguments(arguments)
-        commands = {"import": run_import, "list": run_list, "simulate": run_simulate, "verify": run_verify}
+        commands = {
+            "import": run_import,
+            "join": run_join,
+            "list": run_list,
+            "simulate": run_simulate,
+            "verify": run_verify,
+        }
         return commands.get(options.command, run_play)(options)
     except FileError as error:
         return complain(error, USAGE_ERROR)
@@ -28,6 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return complain(error, FAILED)
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def run_join(options: Namespace) -> int:
+    from . import join_command  # The network's libraries are slow to import, and only online play needs them.
+
+    return join_command.run_join(options)
 
 
 def run_list(options: Namespace) -> int:

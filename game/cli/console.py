@@ -11,7 +11,7 @@ USAGE_ERROR = 2  # a bad option or a bad file
 INTERRUPTED = 130  # what a shell reports for Ctrl+C
 
 
-def complain(error: Exception, status: int) -> int:
+def complain(error: Exception | str, status: int) -> int:
     print(f"tandem-drive: {error}", file=sys.stderr)
     return status
 

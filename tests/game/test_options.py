@@ -17,6 +17,7 @@ EXAMPLES = {
     "--track": "coast", "--car": "racer", "--opponents": "3", "--level": "hard", "--laps": "2", "--autopilot": "",
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
+    "--address": "127.0.0.1:9", "--name": "Ann", "--headless": "",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
     "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full",
 }  # fmt: skip
@@ -27,6 +28,7 @@ TAKEN = {
     "simulate": f"{RACE} --damage --inputs --seconds --no-assists --replay --json",
     "replay x": WINDOW,
     "edit": WINDOW,
+    "join x": f"{WINDOW} --address --name --car --autopilot --headless --json",
     "verify x": "",
     "import x y": "--scale --from",
     "list": "--json",

@@ -6,6 +6,8 @@ import struct
 from threading import Event, Thread
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.online.network import Conditions
 from benchmarks.online.relay import LOOPBACK
@@ -19,6 +21,7 @@ from game.online.network.link import (
     Ending,
 )
 from game.online.network.quic import QuicServer, endpoint, udp
+from game.online.network.quic.framing import MessageReader, MessageWriter
 from game.online.protocol.messages import MAX_MESSAGE_BYTES, MAX_PLAYER_MESSAGE_BYTES
 from models.formats.files import FileError
 
@@ -53,6 +56,18 @@ def race(net, client, up, down, is_over):
 
 def test_the_default_limits_are_the_protocols():
     assert (DEFAULT_SERVER_MESSAGE_BYTES, DEFAULT_CLIENT_MESSAGE_BYTES) == (MAX_PLAYER_MESSAGE_BYTES, MAX_MESSAGE_BYTES)
+
+
+@given(st.lists(st.binary(max_size=20)), st.integers(1, 30))
+def test_messages_are_the_same_however_the_stream_is_sliced(messages, size):
+    writer, reader, read = MessageWriter(), MessageReader(), []
+    for message in messages:
+        writer.add(message)
+    while writer.waiting_bytes:
+        data = writer.take(size)
+        assert 0 < len(data) <= size
+        read += reader.read(data, longest=20)
+    assert read == messages
 
 
 def test_messages_arrive_whole_once_and_in_order_under_loss(net):

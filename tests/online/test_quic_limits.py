@@ -126,6 +126,13 @@ def test_a_peer_that_talks_but_acknowledges_nothing_is_lost(net):
     assert net.endings(net.server) == [Ending.LOST]
 
 
+def test_a_link_that_calls_for_too_many_packets_at_once_is_dropped(net, monkeypatch):
+    _, _, down = net.join()
+    monkeypatch.setattr(connection, "MAX_BURST", 3)
+    down.send(bytes(10_000))
+    net.until(lambda: net.endings(net.server) == [Ending.BROKE_LIMITS], seconds=0.1)
+
+
 def test_a_panic_in_the_library_ends_only_that_link(net):
     class Panic(BaseException):
         pass

@@ -16,7 +16,7 @@ from .endpoint import MAX_PACKETS_A_POLL, QuicEndpoint
 from .link import HANDSHAKE_SECONDS, QuicLink
 from .udp import SocketAddress
 
-MAX_RATE = 20_000  # a second, from the server
+MAX_RATE = 20_000  # a second, on the link
 MAX_ADDRESSES_A_NAME = 4
 # When every address has failed, the first of these that happened to any of them is the likeliest cause.
 FAILURES = (Ending.WRONG_IDENTITY, Ending.NO_ANSWER, Ending.NO_SUCH_HOST, Ending.NO_ROUTE)

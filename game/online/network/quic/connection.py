@@ -23,6 +23,7 @@ FIRST_ROUND_TRIP = 0.15  # s, assumed until one is measured
 # A server finds its links by their ids. A client has a socket for each, so it takes the shortest id that qh3 allows.
 CLIENT_ID_BYTES = 1
 FIRST_ID_BYTES = 8  # of the id that a client makes up for the server; the least that QUIC allows
+MAX_BURST = 400  # packets at once. A whole window of the stream is about 110.
 MAX_HANDSHAKE_BYTES = 10_000  # An honest peer sends under 2000.
 
 _NO_AUTHORITY = 0  # ssl.CERT_NONE. The stand-alone builds have no ssl module.
@@ -42,6 +43,7 @@ def raise_if_interrupt(error: BaseException) -> None:
 class Listener(Protocol):
     """What a connection tells its owner, from within `receive` and `transmit`."""
 
+    def count_one(self) -> None: ...
     def on_open(self) -> None: ...
     def on_datagram(self, datagram: bytes) -> None: ...
     def on_stream(self, data: bytes, is_last: bool) -> None: ...
@@ -51,7 +53,7 @@ class Listener(Protocol):
 
 
 class Connection(QuicConnection):
-    """Any method may raise anything, after which the connection is of no more use."""
+    """Its methods may raise anything, after which the connection is of no more use."""
 
     listener: Listener
 
@@ -127,6 +129,8 @@ class Connection(QuicConnection):
         packets = []
         while packet := core.poll_transmit(now):
             packets.append(packet)
+            if len(packets) > MAX_BURST:
+                raise ConnectionError("the peer asks for too many answers")
         return packets
 
     def last_packets(self, now: float) -> list[tuple[Any, ...]]:
@@ -172,6 +176,8 @@ class Connection(QuicConnection):
                     listener.on_end(Ending.LOST)
                 case "datagram" | "stream_data" | "crypto_data" | "stream_reset" | "stop_sending" | "protocol_error":
                     raise ConnectionError(f"unexpected {event[0]}")
+                case _:
+                    listener.count_one()
 
     def _shake_hands(self, epoch: Epoch, offset: int, data: bytes) -> None:
         assert self._tls is not None

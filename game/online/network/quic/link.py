@@ -2,12 +2,12 @@
 
 import socket
 from collections.abc import Callable
-from struct import Struct
 from typing import Protocol
 
 from ..link import IDLE_SECONDS, MAX_DATAGRAM_BYTES, Closed, Ending, Event, Opened, Received
 from . import udp
 from .connection import MAX_ACK_DELAY, Connection, raise_if_interrupt
+from .framing import MessageReader, MessageWriter
 from .udp import SocketAddress
 
 HANDSHAKE_SECONDS = 8.0
@@ -23,8 +23,6 @@ SLICE_BYTES = 20_000
 SLICE_SECONDS = 0.02
 RESEND_SECONDS = 2.0  # after a long message has left, in which parts of it may well be sent again
 
-_LENGTH = Struct("<I")  # before each message
-
 
 class Owner(Protocol):
     """What a link needs of its endpoint."""
@@ -33,7 +31,7 @@ class Owner(Protocol):
     events: list[Event]
     due: dict["QuicLink", float]  # when each link is next to be flushed
     max_message_bytes: int
-    max_rate: int  # packets, datagrams and messages a second that a peer may send, all counted together
+    max_rate: int  # a second, on one link: packets both ways, and the datagrams and messages that come in
 
     def link_opened(self, link: "QuicLink") -> None: ...
     def link_ended(self, link: "QuicLink", ending: Ending) -> None: ...
@@ -52,14 +50,14 @@ class QuicLink:
         self._connection: Connection | None = connection  # None once the link has ended
         self._round_trip = connection.round_trip
         self._is_closing = False
-        self._incoming = bytearray()
-        self._outgoing = bytearray()
+        self._incoming = MessageReader()
+        self._outgoing = MessageWriter()
         self._datagrams: list[bytes] = []
         self._unsent_bytes = 0  # that the connection holds
         self._owes_stream_end = False
         self._is_jammed = False
         self._brought_datagram = False  # of the packet that is being read
-        self._count = 0  # of what the peer has sent since the last ping
+        self._count = 0  # of what the peer has sent or been sent since the last ping
         self._now = now = owner.clock()
         self._give_up_at = now + HANDSHAKE_SECONDS
         self._ping_at = self._slice_at = self._streaming_until = now
@@ -73,12 +71,11 @@ class QuicLink:
     @property
     def backlog(self) -> int:
         """It leaves out what is on its way, which is never more than the window."""
-        return len(self._outgoing) + self._unsent_bytes
+        return self._outgoing.waiting_bytes + self._unsent_bytes
 
     def send(self, message: bytes) -> None:
         if self._connection and not self._is_closing:
-            self._outgoing += _LENGTH.pack(len(message))
-            self._outgoing += message
+            self._outgoing.add(message)
             self._owner.due[self] = 0.0
 
     def send_datagram(self, datagram: bytes) -> None:
@@ -108,7 +105,7 @@ class QuicLink:
             # Only genuine packets count, or a forger could have an honest player dropped.
             if not self._connection.receive(packet, source, now):
                 return
-            self._count_one()
+            self.count_one()
         except BaseException as error:
             self._fail(error)
         if self._connection:
@@ -139,7 +136,7 @@ class QuicLink:
             connection.send_ping(0)
             self._ping_at = now + PING_INTERVAL
             self._count = 0
-        if self._outgoing or self._owes_stream_end:
+        if self._has_slice() and now >= self._slice_at:
             self._write_slice(connection, now)
         datagrams, self._datagrams = self._datagrams, []
         if self._unsent_bytes and self._unsent_bytes + sum(map(len, datagrams)) > MAX_DATAGRAM_BYTES:
@@ -153,14 +150,15 @@ class QuicLink:
         if self._unsent_bytes:
             self._unsent_bytes = connection.unsent_bytes
         due = self._ping_at + PING_PATIENCE
-        return min(due, self._slice_at) if self._outgoing and self._unsent_bytes < SLICE_BYTES else due
+        return min(due, self._slice_at) if self._has_slice() else due
+
+    def _has_slice(self) -> bool:
+        """Whether there is more of the stream, and the connection is ready to take it."""
+        return (self._outgoing.waiting_bytes > 0 or self._owes_stream_end) and self._unsent_bytes < SLICE_BYTES
 
     def _write_slice(self, connection: Connection, now: float) -> None:
-        if (now < self._slice_at and self._outgoing) or self._unsent_bytes >= SLICE_BYTES:
-            return
-        data = bytes(self._outgoing[:SLICE_BYTES])
-        del self._outgoing[:SLICE_BYTES]
-        is_last = self._owes_stream_end and not self._outgoing
+        data = self._outgoing.take(SLICE_BYTES)
+        is_last = self._owes_stream_end and not self._outgoing.waiting_bytes
         connection.write(data, is_last)
         if is_last:
             self._owes_stream_end = False
@@ -173,10 +171,12 @@ class QuicLink:
         """Whether any packet left."""
         packets = connection.transmit(datagrams, now)
         for packet in packets:
+            self.count_one()  # A peer can ask for a hundred answers in one packet.
             self.has_route = udp.send(self.socket, packet[0], packet[1])
         return bool(packets)
 
-    def _count_one(self) -> None:
+    def count_one(self) -> None:
+        """Counts a packet, or something in one, towards the rate limit."""
         self._count += 1
         if self._count > (self._owner.max_rate * PING_INTERVAL if self.is_open else MAX_HANDSHAKE_PACKETS):
             raise ConnectionError("a flood")
@@ -196,23 +196,14 @@ class QuicLink:
         self._report(Opened(self))
 
     def on_datagram(self, datagram: bytes) -> None:
-        self._count_one()
+        self.count_one()
         self._brought_datagram = True
         self._report(Received(self, datagram, True))
 
     def on_stream(self, data: bytes, is_last: bool) -> None:
-        incoming = self._incoming
-        incoming += data
-        while len(incoming) >= _LENGTH.size:
-            (length,) = _LENGTH.unpack_from(incoming)
-            if length > self.max_message_bytes:
-                raise ConnectionError("the message is too long")
-            end = _LENGTH.size + length
-            if len(incoming) < end:
-                break
-            self._count_one()
-            self._report(Received(self, bytes(incoming[_LENGTH.size : end]), False))
-            del incoming[:end]
+        for message in self._incoming.read(data, self.max_message_bytes):
+            self.count_one()
+            self._report(Received(self, message, False))
         if is_last:
             self.on_end(Ending.CLOSED)
 
@@ -233,7 +224,7 @@ class QuicLink:
         if self.is_open:
             self._report(Closed(self, ending))
         self._connection = None
-        self._incoming, self._outgoing, self._unsent_bytes = bytearray(), bytearray(), 0
+        self._incoming, self._outgoing, self._unsent_bytes = MessageReader(), MessageWriter(), 0
         del self._owner.due[self]
         # A peer that was only silent should find the link lost too, and not think that it was sent away.
         if ending != Ending.LOST or self._is_closing:

@@ -13,7 +13,7 @@ from .link import QuicLink
 from .retry import AddressValidator, ProvenRequest, destination_id
 from .udp import SocketAddress
 
-MAX_RATE = 3000  # a second, from one client. A race takes about 100, and a track at full speed about 1000.
+MAX_RATE = 4000  # a second, on one link. A race takes about 100, and a track at full speed up to 2000.
 MAX_HANDSHAKES_A_POLL = 4  # Each takes about a millisecond.
 # The limits for one address leave room for a whole game of players who sit behind one router.
 MAX_LINKS = 400

@@ -2,6 +2,7 @@
 
 import plistlib
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,18 @@ def extract(pattern: str, wheels: list[Path], folder: Path, flatten: bool = Fals
                 found = True
     if not found:
         raise BuildError(f"no wheel holds {pattern}")
+
+
+def link_to_bundled_python(folder: Path) -> None:
+    """A Windows module for Python's stable ABI, such as qh3's, links to python3.dll, which Panda3D's wheel lacks.
+
+    That library only forwards to the real one, so the module is made to name the real one. The name fits in the same
+    place without its ending, which Windows then adds.
+    """
+    forwarder = b"python3.dll\0"
+    real = f"python3{sys.version_info.minor}".encode().ljust(len(forwarder), b"\0")
+    for module in folder.glob("*.pyd"):
+        module.write_bytes(module.read_bytes().replace(forwarder, real))
 
 
 def describe_bundle(contents: Path) -> None:

@@ -18,7 +18,7 @@ from game import __version__
 from game.shell.icon import icon_png
 from game.ui.text import Weight
 
-from .contents import ROOT, data_patterns, extract, hidden_modules
+from .contents import ROOT, data_patterns, extract, hidden_modules, link_to_bundled_python
 from .modules import StrictFreezer, game_modules
 from .systems import SYSTEMS, System
 
@@ -100,3 +100,4 @@ def _add_from_wheels(frozen: Frozen, system: System) -> None:
     extract("_soundfile_data/libsndfile.*", frozen.wheels, frozen.folder / system.data)
     if system is SYSTEMS["windows"]:
         extract(f"(.*/)?{NUMPY_RUNTIME_DLL}", frozen.wheels, frozen.folder, flatten=True)
+        link_to_bundled_python(frozen.folder)

@@ -10,7 +10,15 @@ from zipfile import ZipFile
 import pytest
 
 from game import __version__
-from release.contents import PACKAGES, BuildError, data_patterns, describe_bundle, extract, hidden_modules
+from release.contents import (
+    PACKAGES,
+    BuildError,
+    data_patterns,
+    describe_bundle,
+    extract,
+    hidden_modules,
+    link_to_bundled_python,
+)
 from release.licences import licences_in
 from release.modules import StrictFreezer, game_modules
 from tests.helpers import ROOT, run_python
@@ -41,6 +49,12 @@ def test_the_mac_bundle_has_a_name_and_a_version(tmp_path):
     describe_bundle(tmp_path)
     described = plistlib.loads(file.read_bytes())
     assert (described["CFBundleExecutable"], described["CFBundleVersion"]) == ("Tandem", __version__)
+
+
+def test_a_windows_module_for_the_stable_abi_names_the_python_that_is_bundled(tmp_path):
+    (module := tmp_path / "thing.pyd").write_bytes(b"before\0python3.dll\0after")
+    link_to_bundled_python(tmp_path)
+    assert module.read_bytes() == b"before\0python3%d\0\0\0after" % sys.version_info.minor
 
 
 def wheel_of(folder: Path, *names):

@@ -1,5 +1,6 @@
 """Hands synthesised sounds to OpenAL. With no device, Panda3D gives silent ones and all of this still works."""
 
+from threading import Lock
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
@@ -58,6 +59,7 @@ class Mixer:
         self._disk = VirtualFileMountRamdisk()
         self._files.mount(self._disk, FOLDER, 0)
         self._engine_rpm: dict[str, float] = {}
+        self._storing = Lock()
         self._fading: dict[Voice, float] = {}  # the time at which each silenced voice is to stop
         shots = effects.one_shots()
         for name, samples in (shots | effects.loops()).items():
@@ -97,11 +99,19 @@ class Mixer:
 
     def engine(self, timbre: EngineTimbre, rpm: float, state: State, positional: bool = False) -> tuple[Voice, float]:
         """A voice, and the rpm it has at rate 1."""
+        name = self.prepare_engine(timbre, rpm, state)
+        return self._voice(name, positional), self._engine_rpm[name]
+
+    def prepare_engine(self, timbre: EngineTimbre, rpm: float, state: State) -> str:
+        """The slow part of `engine`, which any thread may do beforehand. Returns the sound's name."""
         name = f"engine-{hash(timbre)}-{rpm:.0f}-{state}"
         if name not in self._engine_rpm:
-            samples, self._engine_rpm[name] = engine_loop(timbre, rpm, state)
-            self._store(name, samples)
-        return self._voice(name, positional), self._engine_rpm[name]
+            samples, true_rpm = engine_loop(timbre, rpm, state)
+            with self._storing:
+                if name not in self._engine_rpm:
+                    self._store(name, samples)
+                    self._engine_rpm[name] = true_rpm
+        return name
 
     def stop_faded(self) -> None:
         now = perf_counter()

@@ -11,6 +11,7 @@ from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.session.session import Snapshot
 from models.cars.damage import HEADLAMPS, TAIL_LAMPS, WINDOWS, Part
+from models.cars.spec import Car
 from physics.snapshot import CarState
 
 from .engine_notes import EngineTimbre, timbre_of
@@ -29,6 +30,10 @@ BREAKAGE_STRENGTH = 0.6  # It is heard over a crash, and the two together must n
 
 RivalEngine = tuple[EngineTimbre, float]
 """A rival is heard as a single loop. This is the timbre and the rpm of that loop."""
+
+
+def rival_engine(car: Car) -> RivalEngine:
+    return timbre_of(car), 0.7 * car.settings.torque_curve[-1][0]
 
 
 class Soundscape:
@@ -63,7 +68,7 @@ class Soundscape:
         if entrant:
             self._entrants[slot] = entrant
         if entrant and self._has_rivals:
-            engine = (timbre_of(entrant.car), 0.7 * entrant.car.settings.torque_curve[-1][0])
+            engine = rival_engine(entrant.car)
             self._rival_engines[slot] = engine
             if self._count_cars_with(engine) <= MAX_RIVAL_VOICES:
                 self._free_voices[engine].append(self._mixer.engine(*engine, "loaded", positional=True))

@@ -66,15 +66,16 @@ class LocalSession:
         self._exchange = make_exchange(config)
         self._state = self._exchange.state.new_copy()
         self._roster: dict[int, Entrant] = {}  # The physics thread adds each entrant before any snapshot has them.
-
-        def build(step: Step = bullet_step.step) -> RaceCore:
-            if recording:
-                return RaceCore(LiveRace(recording, after_tick, step, self._roster))
-            return RaceCore(Race(config, after_tick, step, self._roster))
-
-        self.physics = pacer(build, self._exchange)
+        self._after_tick = after_tick
+        self.physics = pacer(self._build_core, self._exchange)
         self.physics.pause()
         self.physics.start()
+
+    def _build_core(self, step: Step = bullet_step.step) -> RaceCore:
+        """On the physics thread."""
+        if self.recording:
+            return RaceCore(LiveRace(self.recording, self._after_tick, step, self._roster))
+        return RaceCore(Race(self.config, self._after_tick, step, self._roster))
 
     @property
     def pace(self) -> float:

@@ -1,6 +1,4 @@
-"""A local session with people at the screen: their controls, their records and the result."""
-
-from collections.abc import Sequence
+"""A local session with people at the screen, which keeps their records and takes the result."""
 
 from game.race.entrant import Entrant
 from game.race.placing import Placing
@@ -10,11 +8,11 @@ from game.saves.medals import Medals
 from game.saves.records import Records
 from input.controls import Assists
 from input.devices import Devices
-from input.player_input import PlayerInput
 from models.geometry.mesh import Point
 
 from .config import SessionConfig
-from .local import LocalSession, Pacer
+from .drive import DriveSession
+from .local import Pacer
 from .result import classify
 from .session import Snapshot
 from .timekeeper import Timekeeper
@@ -23,7 +21,7 @@ RESULTS_DELAY = 1.6  # s from the last player's finish
 FINISHING_TIME = 30.0  # s that the other players have, once one has finished
 
 
-class PlaySession(LocalSession):
+class PlaySession(DriveSession):
     def __init__(
         self,
         plan: SessionConfig,
@@ -35,23 +33,14 @@ class PlaySession(LocalSession):
     ) -> None:
         config = plan.race
         recording = Recording(config, plan.cameras) if config.mode.timed else None
-        super().__init__(config, pacer, recording, after_tick)
-        self.plan = plan
+        super().__init__(plan, devices, pacer, recording, after_tick)
         self._records = records
-        self.inputs = {player.car: player.input or PlayerInput(devices) for player in plan.players}
-        """By the car that each player follows."""
-        for player_input in self.inputs.values():
-            player_input.restart()
         self.timekeeper = Timekeeper(records, medals, recording, plan.ghost) if recording else None
         self.result: list[Placing] | None = None
         self.placed: list[Entrant] = []
         """The entrant of each line of `result`. By the time that it is shown, the slots may hold others."""
         self.beat_the_record = False
         """Whether this drive's score is a new record."""
-
-    def has_own_car(self, slot: int) -> bool:
-        """Whether the car that a player started with is still there. What another does in its slot is not theirs."""
-        return not self.snapshot or self.snapshot.entrants[slot] is self.config.entrants[slot]
 
     @property
     def finished(self) -> bool:
@@ -80,15 +69,9 @@ class PlaySession(LocalSession):
         under_way = self.snapshot.racers[car].distance > 0.0 or self.config.start_at is not None
         return (state.x, state.y, state.z) if under_way else None
 
-    def drive(self, assists: Assists, view_headings: Sequence[float]) -> None:
-        """Send what the players hold. On foot, forward is the heading of each one's view."""
-        headings = dict(zip(self.inputs, view_headings, strict=True))
-        people = [self.inputs[car].controls(assists, headings[car]) for car in self.config.people]
-        self.send(people, any(each.level("rewind") > 0.5 for each in self.inputs.values()))
-
     def pause(self, assists: Assists) -> None:
         self.physics.pause()
-        self.send([self.inputs[car].released(assists) for car in self.config.people])
+        self.release(assists)
 
     def poll(self, dt: float) -> Snapshot | None:
         if snapshot := super().poll(dt):

@@ -29,7 +29,10 @@ class Split(NamedTuple):
 class Timekeeper:
     """Only a lone person's laps count as records: never the autopilot's, in split screen, or with a rewind."""
 
-    def __init__(self, records: Records, medals: Medals, recording: Recording, rival: Ghost | None) -> None:
+    def __init__(
+        self, records: Records, medals: Medals, recording: Recording, rival: Ghost | None, personal: bool = True
+    ) -> None:
+        """Unless it is `personal`, it has nothing to do with the player's records, medals or ghosts."""
         config = recording.config
         self.car = recording.featured
         self._records = records
@@ -38,8 +41,8 @@ class Timekeeper:
         self._rival = rival
         self._track = config.track
         self._spec = config.entrants[self.car].car
-        self._against_the_clock = config.mode.against_the_clock
-        self._counts = config.people == [self.car]
+        self._against_the_clock = personal and config.mode.against_the_clock
+        self._counts = personal and config.people == [self.car]
         self._best: Ghost | None = None
         self._announced = 0  # sectors
         self._judged = 0  # laps

@@ -17,6 +17,7 @@ def draw_controls_card(
     player_input: PlayerInput,
     stunts: bool,
     levelling: bool,
+    can_pause: bool = True,
 ) -> None:
     """With `stunts`, it adds the controls of an arena, and those for tricks unless `levelling` rules them out."""
 
@@ -34,9 +35,10 @@ def draw_controls_card(
         [(names("throttle", "brake"), "Go, brake")],
         [(names("left", "right"), "Steer")],
         [(names("handbrake"), "Handbrake, hop" if stunts else "Handbrake"), (names("reset"), "Reset")],
-        [(names("rewind"), "Hold to rewind")],
-        [(names("camera"), "Camera"), (names("pause"), "Pause")],
     ]
+    if can_pause:
+        lines.append([(names("rewind"), "Hold to rewind")])
+    lines.append([(names("camera"), "Camera"), (names("pause"), "Pause" if can_pause else "Menu")])
     if stunts:
         lines.append([(names("jump"), "Jump"), (names("door"), "Get out, get in")])
     if stunts and not levelling:

@@ -37,7 +37,7 @@ class Follower:
     def shot(self, snapshot: Snapshot, dt: float, back: bool = False, shake: float = 0.0) -> Shot:
         body = self._scene.cars.get(self.car)
         on_foot = snapshot.walker.left(self.car)
-        self.rig.traffic = [snapshot.cars[slot] for slot in self._scene.cars]
+        self.rig.traffic = [snapshot.cars[slot] for slot in self._scene.cars if not snapshot.racers[slot].passable]
         if not body:
             self._show_view("chase")
             at_rest = snapshot.cars[self.car]._replace(speed=0.0, vx=0.0, vy=0.0, vz=0.0)

@@ -53,15 +53,15 @@ class SceneView:
         self._players = players
         self._renderer = native_text(window.get_gsg().get_driver_renderer)
         self.root = track_view.root.attach_new_node("show")
-        self.bodies, self.crates, self._car_layer = (
+        self.bodies, self.crates, self.car_layer = (
             add_layer(self.root, Layer.BODIES, f"surface MOVING {kind}") for kind in ("", "CRATE", "CAR")
         )
-        self._car_layer.set_shader_input("dirt", Vec4.zero())
+        self.car_layer.set_shader_input("dirt", Vec4.zero())
         self.shadows = add_layer(self.root, Layer.SHADOWS, "film")
         self.cars: dict[int, CarView] = {}
         """By slot, like `car_settings`. An empty slot is left out."""
         self.car_settings: dict[int, VehicleSettings] = {}
-        self.damage = DamageView(self._car_layer, self.cars, track_view.quality.detail_range)
+        self.damage = DamageView(self.car_layer, self.cars, track_view.quality.detail_range)
         self._dirt: dict[int, Dirt] = {}
         self._walkers: dict[int, WalkerView] = {}
         self._effects = Effects(self.root, track_view.theme, quality)
@@ -105,7 +105,7 @@ class SceneView:
             self._shading.apply(car.shadow)
 
     def add_car(self, car: Car, paint: str) -> CarView:
-        return CarView(self._car_layer, self.shadows, car, paint, self.track_view.quality)
+        return CarView(self.car_layer, self.shadows, car, paint, self.track_view.quality)
 
     def set_quality(self, quality: Quality) -> None:
         """Shadows and multisampling change at once. The scenery changes when the next track is loaded."""

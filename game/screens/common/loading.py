@@ -14,6 +14,17 @@ from models.tracks.track import Track
 BAR_WIDTH = 360.0  # canvas units
 
 
+class LoadingBar:
+    def __init__(self, pen: Pen, heading: str = "TANDEM") -> None:
+        pen = pen.group(0.5 * (pen.width - BAR_WIDTH), 0.5 * pen.height)
+        pen.text(heading, 0.5 * BAR_WIDTH, -24, 44, align="centre", weight="BlackItalic", fit=pen.width - 80)
+        pen.box(0, 0, BAR_WIDTH, 6, FAINT, 1)
+        self._bar = pen.box(0, 0, BAR_WIDTH, 6, ACCENT, 1)
+
+    def show(self, progress: float) -> None:
+        self._bar.set_sx(max(0.01, progress))
+
+
 class LoadingScreen(Screen):
     """Loads the track that `find` returns, and switches to `then`. If either raises FileError, it calls `failed`."""
 
@@ -34,13 +45,10 @@ class LoadingScreen(Screen):
         self._track_view = graphics.load(find)
 
     def build(self, pen: Pen) -> None:
-        pen = pen.group(0.5 * (pen.width - BAR_WIDTH), 0.5 * pen.height)
-        pen.text("TANDEM", 0.5 * BAR_WIDTH, -24, 44, align="centre", weight="BlackItalic")
-        pen.box(0, 0, BAR_WIDTH, 6, FAINT, 1)
-        self._bar = pen.box(0, 0, BAR_WIDTH, 6, ACCENT, 1)
+        self._bar = LoadingBar(pen)
 
     def handle(self, dt: float) -> None:
-        self._bar.set_sx(max(0.01, self._loader.progress))
+        self._bar.show(self._loader.progress)
         # Waiting a moment gives the worker the GIL, and is too short to feel.
         if wait([self._track_view], timeout=0.02).done:
             try:

@@ -5,7 +5,7 @@ from math import ceil
 
 from game.race.laps import clock_text
 from game.saves.settings import SettingsFile
-from game.session.play import PlaySession
+from game.session.drive import DriveSession
 from game.session.session import Snapshot
 from game.session.stuck import StuckWatch
 from game.session.timekeeper import Timekeeper
@@ -26,11 +26,11 @@ COUNTDOWN_BEEPS = 4  # three, two, one, go
 
 
 class DriveOverlay:
-    def __init__(self, ui: Ui, settings: SettingsFile, session: PlaySession) -> None:
+    def __init__(self, ui: Ui, settings: SettingsFile, session: DriveSession) -> None:
         self._ui = ui
         self._settings = settings
         self._session = session
-        self._huds: dict[int, Hud] = {}
+        self.huds: dict[int, Hud] = {}
         self._stuck_watches = {car: StuckWatch() for car in session.config.people}
         self._beeps = 0
         config = session.config
@@ -42,12 +42,13 @@ class DriveOverlay:
         session = self._session
         settings = self._settings.value
         split_screen = len(areas) > 1
+        self.huds.clear()
         for car, (left, right, bottom, top) in zip(session.inputs, areas, strict=False):
             size = (right - left) * pen.width, (top - bottom) * pen.height
             area = pen.group(
                 left * pen.width, (1.0 - top) * pen.height, SPLIT_SCREEN_ZOOM if split_screen else 1.0, size
             )
-            self._huds[car] = Hud(area, session.config, car, settings.miles, compact=split_screen)
+            self.huds[car] = Hud(area, session.config, car, settings.miles, compact=split_screen)
         if split_screen:
             pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
         if len(areas) > 2:
@@ -62,7 +63,13 @@ class DriveOverlay:
             (player_input,) = session.inputs.values()
             stunts = session.config.track.stunts
             draw_controls_card(
-                self._card, settings.bindings, self._ui.name_of, player_input, stunts, settings.levelling
+                self._card,
+                settings.bindings,
+                self._ui.name_of,
+                player_input,
+                stunts,
+                settings.levelling,
+                session.can_pause,
             )
 
     def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:
@@ -71,10 +78,10 @@ class DriveOverlay:
         if timekeeper and session.has_own_car(timekeeper.car):
             self._show_timing(timekeeper, snapshot)
         elif timekeeper:
-            self._huds[timekeeper.car].show_delta(None)
-        record = timekeeper.record if timekeeper else 0.0
+            self.huds[timekeeper.car].show_delta(None)
+        record = session.lap_to_beat
         time_left = session.time_left
-        for (car, hud), heading, mirror in zip(self._huds.items(), view_headings, mirrors, strict=True):
+        for (car, hud), heading, mirror in zip(self.huds.items(), view_headings, mirrors, strict=True):
             hud.make_room_for_mirror(mirror)
             if time_left and session.has_own_car(car) and not snapshot.racers[car].finish:
                 hud.announce(f"{ceil(time_left)} s", "TO FINISH", ACCENT)
@@ -84,7 +91,7 @@ class DriveOverlay:
             hud.reset_hint.show(self._reset_control_if_stuck(car, snapshot))
             hud.update(snapshot, dt, heading, record)
         self._update_advice(snapshot)
-        if session.config.countdown and session.pace:
+        if session.config.countdown and session.pace and snapshot.time < GO_SHOWN_SECONDS:
             self._count_down(snapshot.time)
         if self._card_shown and snapshot.time > CONTROLS_CARD_SECONDS * (2 if session.config.track.stunts else 1):
             self._card_shown = False
@@ -129,7 +136,7 @@ class DriveOverlay:
 
     def _show_timing(self, timekeeper: Timekeeper, snapshot: Snapshot) -> None:
         config = self._session.config
-        hud = self._huds[timekeeper.car]
+        hud = self.huds[timekeeper.car]
         racer = snapshot.racers[timekeeper.car]
         if timekeeper.ghost:
             hud.show_delta(timekeeper.delta(racer, snapshot.time))

@@ -6,15 +6,17 @@ from game.audio.mixer import Mixer
 from game.audio.soundscape import Soundscape
 from game.saves.choices import CameraName
 from game.saves.settings import Settings
-from game.session.play import PlaySession
+from game.session.drive import DriveSession
 from game.session.rumble import Rumble
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
 from game.shell.presenter import Presenter
+from game.shell.workshop import Workshop
 from game.view.cameras.trackside import Trackside
 from game.view.follower import Follower
 from game.view.guides.ghost_view import GhostView
 from game.view.guides.racing_line import add_racing_line
+from game.view.guides.see_through import SeeThroughCars
 from game.view.guides.signposts import Signposts
 from game.view.rendering.warm_up import add_warm_up_geometry
 from game.view.world.track_view import TrackView
@@ -27,13 +29,21 @@ class DriveView:
     """It takes over the session, and closes it."""
 
     def __init__(
-        self, session: PlaySession, graphics: Graphics, mixer: Mixer, track_view: TrackView, view: CameraName
+        self,
+        session: DriveSession,
+        graphics: Graphics,
+        mixer: Mixer,
+        track_view: TrackView,
+        view: CameraName,
+        workshop: Workshop | None = None,
     ) -> None:
+        """An online drive has a `workshop`, for the cars that join it."""
         config = session.config
         cars = session.plan.cameras
         self._session = session
         self._camera_setting = view
-        self._presenter = Presenter(session, graphics, track_view, len(cars), Soundscape(mixer, config, len(cars)))
+        sound = Soundscape(mixer, config, len(cars))
+        self._presenter = Presenter(session, graphics, track_view, len(cars), sound, workshop)
         self.scene = scene = self._presenter.scene
         self.followers = [Follower(scene, viewport, car, view) for viewport, car in enumerate(cars)]
         self.frames = 0
@@ -49,6 +59,7 @@ class DriveView:
         # Three players leave a quarter of the window free, for following the leader.
         self._spare_view = Trackside(route.road) if route and len(scene.viewports.areas) > len(cars) else None
         self._signposts = Signposts(scene, config, cars, graphics.sign_font)
+        self._see_through = SeeThroughCars(scene) if workshop else None
         self._racing_line: NodePath | None = None
         self._samples = add_warm_up_geometry(
             scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0]
@@ -78,6 +89,8 @@ class DriveView:
         self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
         self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
         self._signposts.update(snapshot)
+        if self._see_through:
+            self._see_through.update(snapshot, self.followers[0].car, shots[0].position)
         self._draw_racing_line(settings.racing_line or bool(session.plan.tips))
         self._draw_ghost(snapshot)
 

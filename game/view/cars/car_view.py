@@ -23,7 +23,7 @@ from physics.chassis import wheel_layout
 from physics.snapshot import CarState
 
 from .cockpit_view import CockpitView
-from .damage_kit import Body, DamageKit, damage_kit
+from .damage_kit import KEPT_MODELS, Body, DamageKit, damage_kit
 
 # The distances at which a car changes to a simpler model, and at which it disappears.
 DETAILED_RANGE = 0.105  # times the quality's detail range
@@ -36,7 +36,7 @@ BRAKE_LAMPS_OFF = (0.6, 0.3, 0.3, 1.0)  # colour scale
 BRAKE_LAMPS_ON = (1.0, 1.6, 1.6, 1.0)  # colour scale
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=KEPT_MODELS)
 def build_parts(car: Car, fine: bool) -> tuple[list[Array], Cockpit]:
     """The unpainted vertices of each part, with the body's origin at the centre of mass, and the car's cockpit."""
     shape = CarShape(car)

@@ -24,6 +24,7 @@ from physics.chassis import wheel_layout
 FINE_EDGE = 0.26  # m; the longest edge of a triangle that is to be dented, on a fine model
 COARSE_EDGE = 0.33  # m, on the others
 MEDIUM_EDGE = 0.7  # m, on the model for the middle distance
+KEPT_MODELS = 40  # An online game may have every built-in car in every livery.
 
 
 class Body(NamedTuple):
@@ -82,6 +83,6 @@ class DamageKit:
         return list(self._hubs.wheel_offsets(damage)[:, :2].tolist())
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=KEPT_MODELS)
 def damage_kit(car: Car, fine: bool) -> DamageKit:
     return DamageKit(car, fine)

@@ -101,7 +101,7 @@ void main() {
 #endif
     float hidden = hazed(range);
     gl_FragColor = vec4(mix(tone_mapped(bright), haze_towards(view), hidden), paint.a);
-#if defined(BLOOM) && !defined(GHOST)
+#if defined(BLOOM) && !defined(GHOST) && !defined(SEE_THROUGH)
     gl_FragColor.a = (finish.z + max(min(bright.r, bright.g) - 1.25, 0.0)) * (1.0 - hidden);
 #endif
 #else

@@ -157,11 +157,8 @@ class Pen:
         label.path.set_pos_hpr_scale(
             (self._snap_to_pixel(x), 0, -self._snap_to_pixel(y)), (0, 0, 0), Vec3(pixels / self.scale)
         )
-        label.set(text)
+        label.set(text, fit)
         label.tint(colour)
-        while fit and label.size[0] > fit and len(text) > 1:
-            text = text[: min(len(text) - 1, int(len(text) * fit / label.size[0]))]
-            label.set(text + "\N{HORIZONTAL ELLIPSIS}")
         return label
 
     def box(

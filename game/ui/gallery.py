@@ -35,11 +35,14 @@ class Gallery:
         return any(future.done() for future in self._pending)
 
     def draw(
-        self, pen: Pen, right: float, top: float, room: float, thumbnails: Sequence[Thumbnail]
+        self, pen: Pen, right: float, top: float, room: float, thumbnails: Sequence[Thumbnail], otherwise: int = 0
     ) -> Iterator[tuple[float, Thumbnail]]:
-        """Draw as many as fit in the width `room`, around the chosen one. Yields each with its left edge."""
+        """Draw as many as fit in the width `room`, around the chosen one, or else the one at the index `otherwise`.
+
+        Yields each with its left edge.
+        """
         max_shown = max(1, int((room + GAP) / (PICTURE_WIDTH + GAP)))
-        chosen = next((index for index, thumbnail in enumerate(thumbnails) if thumbnail.chosen), 0)
+        chosen = next((index for index, thumbnail in enumerate(thumbnails) if thumbnail.chosen), otherwise)
         first = max(0, min(chosen - max_shown // 2, len(thumbnails) - max_shown))
         shown = thumbnails[first : first + max_shown]
         self._pending = []

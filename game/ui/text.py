@@ -55,10 +55,14 @@ class Label:
         self._node = node
         self._text = ""
 
-    def set(self, text: str) -> None:
+    def set(self, text: str, fit: float = 0.0) -> None:
+        """Text wider than `fit` is cut short."""
         if text != self._text:
             self._text = text
             self._node.text = text if text.isprintable() else _printable(text)
+            while fit and (width := self.size[0]) > fit and len(text) > 1:
+                text = text[: min(len(text) - 1, int(len(text) * fit / width))]
+                self._node.text = _printable(text) + "\N{HORIZONTAL ELLIPSIS}"
 
     def tint(self, colour: Rgba) -> None:
         self.path.set_color_scale(colour)

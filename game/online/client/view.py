@@ -65,6 +65,11 @@ class GameView(NamedTuple):
         return [(self.members[status.member], status) for status in self.room.statuses]
 
     @property
+    def people(self) -> list[tuple[Member, Status]]:
+        """Those who are connected."""
+        return [each for each in self.everyone if not each[0].computer and each[1].presence != "dropped"]
+
+    @property
     def my_status(self) -> Status:
         return next((status for status in self.room.statuses if status.member == self.me), Status(self.me))
 

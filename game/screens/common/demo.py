@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from math import atan2
 from pathlib import Path
+from typing import Protocol
 
 from panda3d.core import Vec3
 
@@ -36,6 +37,20 @@ SHOT_SECONDS = 7.0
 RESTART_DELAY = 2.0  # s
 # A choice is loaded once it has stood for this long, so that stepping through a list does not load every item.
 LOAD_DELAY = 0.2  # s
+
+
+class Preview(Protocol):
+    """What a menu that chooses a track or a car needs of whatever is behind it."""
+
+    car: Car
+    track: Track | None
+    problem: str
+    close_up: bool
+
+    @property
+    def choice(self) -> TrackChoice: ...
+
+    def show(self, choice: TrackChoice, car: Car, paint: str) -> None: ...
 
 
 class Demo:

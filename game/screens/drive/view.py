@@ -65,6 +65,10 @@ class DriveView:
             scene.root, track_view.root, track_view.lettering, scene.viewports.masks[0]
         )
 
+    def follow(self, car: int) -> None:
+        """Move a lone player's camera to another car."""
+        self.followers[0].move_to(car)
+
     def poll(self, dt: float) -> Snapshot | None:
         return self._presenter.poll(dt)
 

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from game.career.rewards import liveries_won
 from game.saves.profile import Profile
-from game.screens.common.demo import Demo
+from game.screens.common.demo import Preview
 from game.screens.common.menu import Row, choice
 from game.shell.screen import Ui
 from models.cars.setup import MAX_SLIDER_STEPS, STOCK
@@ -32,7 +32,7 @@ class GarageScreen(SetupScreen):
     title = "Garage"
     row_height = 39.0
 
-    def __init__(self, ui: Ui, profile: Profile, demo: Demo) -> None:
+    def __init__(self, ui: Ui, profile: Profile, demo: Preview) -> None:
         super().__init__(ui, profile, demo, demo.choice)
         self.focus = 1
 

@@ -17,7 +17,7 @@ from game.race.modes import FREE_DRIVE, Mode
 from game.replay.pacemaker import pacemaker
 from game.saves.championship import Season
 from game.saves.profile import Profile
-from game.screens.common.demo import Demo
+from game.screens.common.demo import Demo, Preview
 from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.screens.options.pages import assist_preset_row
 from game.session.config import Player, SessionConfig
@@ -56,7 +56,7 @@ def _caption_and_picture(name: str, paint: str | None) -> tuple[str, Array]:
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
 
-    def __init__(self, ui: Ui, profile: Profile, demo: Demo, track: TrackChoice) -> None:
+    def __init__(self, ui: Ui, profile: Profile, demo: Preview, track: TrackChoice) -> None:
         super().__init__(ui)
         self._profile = profile
         self._settings = profile.settings

@@ -1,0 +1,1 @@
+"""Everything on screen once the player is in an online game."""

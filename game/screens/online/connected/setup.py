@@ -1,0 +1,120 @@
+"""The game's own garage and track picker, as they are used from an online game."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from game.online.hosting.tracks import load_rotation
+from game.online.protocol.content import car_choice, pack_track
+from game.online.protocol.messages import AddTrack
+from game.screens.common.menu import Row
+from game.screens.setup.garage import GarageScreen
+from game.screens.setup.race import SetupScreen
+from game.screens.setup.track_picker import ROAD_KINDS, TrackPicker
+from game.ui.gallery import Thumbnail
+from models.cars.spec import CARS, Car, load_car
+from models.catalogue import TrackChoice
+from models.formats.files import FileError, Source
+from models.tracks.track import Track
+
+from .game import OnlineGame
+
+
+class NoDemo:
+    """The `Preview` of a menu that has an online drive behind it. It only remembers what is chosen."""
+
+    def __init__(self, game: OnlineGame) -> None:
+        try:
+            self.car = load_car(game.profile.settings.value.car)
+        except FileError:
+            self.car = load_car(CARS[0])
+        self.choice = TrackChoice("")
+        self.track: Track | None = None
+        self.problem = ""
+        self.close_up = False
+
+    def show(self, choice: TrackChoice, car: Car, paint: str) -> None:
+        self.choice = choice
+        self.car = car
+        self.problem = ""
+
+
+class OnlineGarageScreen(GarageScreen):
+    """The player's car changes behind it as they choose."""
+
+    interruptible = False
+
+    def __init__(self, game: OnlineGame) -> None:
+        super().__init__(game.ui, game.profile, NoDemo(game))
+        self._game = game
+        self._chosen = self._settings.value
+
+    def first_row(self) -> Row:
+        note = "Your choice holds from the next round." if self._game.round.kind == "race" else ""
+        return super().first_row()._replace(note=note)
+
+    def animate(self, dt: float) -> None:
+        super().animate(dt)
+        self._send_choice()
+
+    def close(self) -> None:
+        self._send_choice()
+        super().close()
+
+    def _send_choice(self) -> None:
+        if (settings := self._settings.value) is not self._chosen:
+            self._chosen = settings
+            try:
+                self._game.choose_car(car_choice(settings.player(self._demo.car)))
+            except FileError as error:
+                self.ui.notify(str(error))
+
+
+class AddTrackScreen(SetupScreen):
+    title = "Add a track"
+    interruptible = False
+
+    def __init__(self, game: OnlineGame, added: Callable[[str, Source], None]) -> None:
+        self._picker = TrackPicker(game.profile, ROAD_KINDS, self._choose_track)
+        super().__init__(game.ui, game.profile, NoDemo(game), self._picker.choice)
+        self._game = game
+        self._added = added
+        self._worker = ThreadPoolExecutor(1, "checking")
+        self._checking: Future[list[tuple[str, Source]]] | None = None
+
+    def first_row(self) -> Row:
+        note = self._demo.problem or "It gets your vote. Players who lack it are sent it."
+        return Row("Checking the track" if self._checking else "Add to the vote", self.start, note=note)
+
+    def choices(self) -> list[Row]:
+        # Its notes on records and medals do not hold online.
+        rows = self._picker.rows(None, self._demo.problem)
+        return [row._replace(note="") if row.label in ("Direction", "Conditions") else row for row in rows]
+
+    def start(self) -> None:
+        self._checking = self._checking or self._worker.submit(load_rotation, [self._track_choice])
+
+    def handle(self, dt: float) -> None:
+        if not (self._checking and self._checking.done()):
+            super().handle(dt)
+            return
+        checked, self._checking = self._checking, None
+        try:
+            ((title, source),) = checked.result()
+            self._game.client.send(AddTrack(title, pack_track(source)))
+        except FileError as error:
+            self._demo.problem = str(error)
+            self.ui.screens.redraw()
+        else:
+            self._added(title, source)
+            self.back()
+
+    def _track_thumbnails(self) -> list[Thumbnail]:
+        return self._picker.thumbnails()
+
+    def _choose_track(self, chosen: TrackChoice) -> None:
+        self._track_choice = chosen
+        self._preview()
+
+    def close(self) -> None:
+        super().close()
+        self._worker.shutdown(wait=False)

@@ -10,6 +10,7 @@ from panda3d.core import Shader, ShaderAttrib, ShaderInput, Texture
 
 from game.view.guides.ghost_view import GhostView
 from game.view.guides.racing_line import add_racing_line
+from game.view.guides.see_through import SeeThroughCars
 from game.view.rendering import shaders
 from game.view.rendering.quality import PRESETS
 from game.view.scene_view import SceneView
@@ -88,6 +89,7 @@ def test_every_input_that_a_program_declares_is_supplied(preset, place):
     add_racing_line(scene.root, config.track.route, config.vehicles[0])
     scene.cars[0].set_view(scene.viewports.masks[0], "cockpit")
     GhostView(scene, config.entrants[0].car)
+    SeeThroughCars(scene)
     needed = set()
     for piece, attrib in drawn_with_a_shader(window, scene):
         vertex, fragment = (attrib.get_shader().get_text(stage) for stage in (Shader.ST_vertex, Shader.ST_fragment))

@@ -66,7 +66,7 @@ class Speaker:
 class Stage:
     """A presenter with one camera, on the first slot."""
 
-    def __init__(self, place="tiny", quality=MEDIUM, spare_slots=2):
+    def __init__(self, place="tiny", quality=MEDIUM, spare_slots=2, workshop=None):
         view = track_view(place)
         config = RaceConfig(view.track, [ME], spare_slots=spare_slots)
         self.session = Mock(config=config, pace=1.0)
@@ -77,7 +77,7 @@ class Stage:
         scene = SceneView(window, view, starting_entrants(config), 1, quality)
         mixer = Mock(engine_volume=1.0, effects_volume=1.0, engine=self._engine, loop=lambda _: Speaker())
         self.presenter = Presenter(
-            self.session, Mock(open_scene=lambda *_: scene), view, 1, Soundscape(mixer, config, 1)
+            self.session, Mock(open_scene=lambda *_: scene), view, 1, Soundscape(mixer, config, 1), workshop
         )
         self.scene = scene
         self.follower = Follower(scene, 0, 0, "chase")

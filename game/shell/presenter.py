@@ -52,7 +52,8 @@ class Presenter:
 
     def _admit_one(self, workshop: Workshop) -> None:
         """Even a model that is built takes a few milliseconds to paint, so a crowd comes in over several frames."""
-        slot = next((slot for slot, entrant in self._waiting.items() if workshop.has(entrant.car)), None)
+        quality = self.scene.track_view.quality
+        slot = next((slot for slot, entrant in self._waiting.items() if workshop.has(entrant.car, quality)), None)
         if slot is not None:
             self._set_slot(slot, self._waiting.pop(slot))
 

@@ -1,46 +1,40 @@
 """Builds cars' models and engine notes on a worker thread, so that a car which joins a drive causes no long frame."""
 
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from game.audio.mixer import Mixer
 from game.audio.soundscape import rival_engine
 from game.view.cars.car_view import build_parts
 from game.view.cars.damage_kit import KEPT_MODELS, damage_kit
+from game.view.rendering.quality import Quality
 from models.cars.spec import Car
-
-from .graphics import Graphics
 
 
 class Workshop:
     """It fills the caches that the scene and the sound draw on. It owns a thread, so always `close` it."""
 
-    def __init__(self, graphics: Graphics, mixer: Mixer) -> None:
-        self._graphics = graphics
+    def __init__(self, mixer: Mixer) -> None:
         self._mixer = mixer
         self._worker = ThreadPoolExecutor(1, "workshop")
         self._job: Future[None] | None = None
         self._building: tuple[Car, bool] | None = None
         self._built: dict[tuple[Car, bool], None] = {}  # the oldest first
 
-    def has(self, car: Car) -> bool:
-        """If not, it starts on that car unless it is busy. So keep asking."""
+    def has(self, car: Car, quality: Quality) -> bool:
+        """For a track that was loaded at that `quality`. If not, it starts on that car unless it is busy. So keep asking."""
         if self._job and self._building and self._job.done():
             self._job.result()
             self._built[self._building] = None
             self._job = None
             if len(self._built) > KEPT_MODELS:
                 del self._built[next(iter(self._built))]
-        model = car, self._graphics.quality.per_pixel
+        model = car, quality.per_pixel
         if model in self._built:
             return True
         if not self._job:
             self._building = model
             self._job = self._worker.submit(self._build, *model)
         return False
-
-    def has_all(self, cars: Iterable[Car]) -> bool:
-        return all(map(self.has, cars))
 
     def _build(self, car: Car, fine: bool) -> None:
         build_parts(car, fine)

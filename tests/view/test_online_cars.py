@@ -10,7 +10,6 @@ from game.ui.name_tags import NameTags
 from game.view.cars.car_view import build_parts
 from game.view.cars.damage_kit import damage_kit
 from game.view.guides.see_through import OPACITY, SeeThroughCars
-from game.view.rendering.quality import MEDIUM
 from tests.helpers import wait_for
 
 from .blank_canvas import blank_canvas
@@ -26,7 +25,7 @@ def moved(snapshot, slot, **place):
 
 def test_cars_that_join_appear_once_they_are_built_and_one_in_a_frame():
     built = set()
-    with closing(Stage(workshop=Mock(has=built.__contains__))) as stage:
+    with closing(Stage(workshop=Mock(has=lambda car, _: car in built))) as stage:
         stage.show(ME, ANN, BOB)
         assert list(stage.scene.cars) == [0]
         built.update((ANN.car, BOB.car))
@@ -40,9 +39,10 @@ def test_a_car_from_the_workshop_leaves_nothing_to_build():
     build_parts.cache_clear()
     damage_kit.cache_clear()
     mixer = Mock()
-    with closing(Workshop(Mock(quality=MEDIUM), mixer)) as workshop, closing(Stage()) as stage:
-        assert not workshop.has(ANN.car)
-        wait_for(lambda: workshop.has(ANN.car))
+    with closing(Workshop(mixer)) as workshop, closing(Stage()) as stage:
+        quality = stage.scene.track_view.quality
+        assert not workshop.has(ANN.car, quality)
+        wait_for(lambda: workshop.has(ANN.car, quality))
         misses = build_parts.cache_info().misses, damage_kit.cache_info().misses
         stage.scene.add_car(ANN.car, ANN.paint).prepare_for_damage()
         assert (build_parts.cache_info().misses, damage_kit.cache_info().misses) == misses

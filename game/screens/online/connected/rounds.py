@@ -41,7 +41,7 @@ class Rounds:
         self._game = game
         self._graphics = graphics
         self._skill = AUTOPILOT if autopilot else None
-        self._workshop = Workshop(graphics, game.ui.mixer)
+        self._workshop = Workshop(game.ui.mixer)
         self.drive: OnlineDrive | None = None
         """None while the round's track is being fetched or loaded."""
         self.last_lap = 0.0
@@ -74,7 +74,7 @@ class Rounds:
             return
         if self._needs_a_run():
             # Both are asked, so that the track and the cars are built side by side.
-            has_cars = self._workshop.has_all(self._starting_cars())
+            has_cars = all(map(self._is_built, self._starting_cars()))
             try:
                 if (track_view := self._loaded_track()) and has_cars:
                     self._begin_run(track_view)
@@ -97,6 +97,10 @@ class Rounds:
         view = self._game.view
         return [_car(starter.car) for starter in self._game.round.grid or [view.members[view.me]]]
 
+    def _is_built(self, car: Car) -> bool:
+        quality = self.drive.view.scene.track_view.quality if self.drive else self._graphics.quality
+        return self._workshop.has(car, quality)
+
     def _build_ahead(self) -> None:
         """Everyone's car, before it comes into sight."""
         view = self._game.view
@@ -104,7 +108,7 @@ class Rounds:
             self._members = view.members
             self._to_build = list(dict.fromkeys(_car(member.car) for member in view.members.values()))
             del self._to_build[MAX_CARS_BUILT_AHEAD:]
-        while self._to_build and self._workshop.has(self._to_build[-1]):
+        while self._to_build and self._is_built(self._to_build[-1]):
             self._to_build.pop()
 
     def _loaded_track(self) -> TrackView | None:

@@ -21,7 +21,7 @@ class Workshop:
         self._built: dict[tuple[Car, bool], None] = {}  # the oldest first
 
     def has(self, car: Car, quality: Quality) -> bool:
-        """For a track that was loaded at that `quality`. If not, it starts on that car unless it is busy. So keep asking."""
+        """`quality` is the track's. If not, it starts on that car unless it is busy. So keep asking."""
         if self._job and self._building and self._job.done():
             self._job.result()
             self._built[self._building] = None

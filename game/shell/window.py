@@ -170,6 +170,14 @@ class Window(DirectObject):
     def right_dragging(self) -> bool:
         return bool(self.base.mouseWatcherNode.is_button_down(MouseButton.three()))
 
+    @property
+    def asks_to_paste(self) -> bool:
+        """Whether a shortcut for pasting was pressed in this frame. It follows the letter on the key, as is usual."""
+        keyboard = self._keyboard
+        if keyboard.commanding:
+            return any(self.key_label(key).lower() == "v" for key in keyboard.pressed)
+        return "insert" in keyboard.pressed and bool(keyboard.chord & {"lshift", "rshift"})
+
     def key_label(self, position: str) -> str:
         """What is printed on that key in the player's layout or, if the typeface cannot show that, on a US one."""
         keys = self.output.get_keyboard_map()

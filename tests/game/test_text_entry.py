@@ -21,7 +21,7 @@ class Typist:
     def __init__(self, text="", max_length=20):
         self.pad = Mock(pressed=[], held=set(), just_used=False)
         devices = Devices(Keyboard(), Mock(connected=[self.pad], unplugged=[], pad_needing_setup=None))
-        window = SimpleNamespace(typed=[], clicks=[], pointer=None, focused=True, key_label=str)
+        window = SimpleNamespace(typed=[], clicks=[], pointer=None, focused=True, asks_to_paste=False)
         self.ui = Mock(devices=devices, window=window, canvas=blank_canvas())
         self.endings = []
         self.entry = TextEntry(self.ui, max_length, self.endings.append, lambda: self.endings.append(None), text)
@@ -58,8 +58,10 @@ def test_keys_edit_at_the_caret_and_those_that_work_menus_only_type():
 def test_a_paste_is_cleaned_and_cut_to_fit_and_its_shortcut_types_nothing(monkeypatch):
     monkeypatch.setattr(clipboard, "Paste", lambda: SimpleNamespace(text=" one\n\x01two\x02\tthree\n"))
     typist = Typist(max_length=10)
+    typist.ui.window.asks_to_paste = True
     typist.frame("lcontrol", "v", typed="v")
-    typist.frame()
+    typist.ui.window.asks_to_paste = False
+    typist.frame("lmeta", "a", typed="a")
     assert typist.entry.text == "one two th"
 
 

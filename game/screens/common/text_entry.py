@@ -129,11 +129,10 @@ class TextEntry:
         window = self._ui.window
         if keyboard.pressed:
             self.uses_screen_keyboard = False
-        if keyboard.commanding:
-            # A shortcut follows the letter on the key. What it types besides, on some systems, is not wanted.
-            return ["Paste"] if any(window.key_label(key).lower() == "v" for key in keyboard.pressed) else []
-        if "insert" in keyboard.pressed and keyboard.chord & {"lshift", "rshift"}:
+        if window.asks_to_paste:
             return ["Paste"]
+        if keyboard.commanding:  # On some systems a shortcut types its letter too.
+            return []
         endings = {"enter": "Done", "escape": "Cancel"}
         return [*window.typed, *(endings[key] for key in keyboard.pressed if key in endings)]
 

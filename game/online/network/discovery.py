@@ -33,6 +33,7 @@ class LocalGame(NamedTuple):
     invite: Invite  # with no secret, if the game needs an invite
     needs_invite: bool
     can_play: bool  # False if it is a version that this one cannot play with
+    is_newer: bool = False  # than this version
 
 
 def announcement(name: str, players: int, invite: Invite) -> ServiceInfo:
@@ -73,7 +74,8 @@ def read_announcement(info: ServiceInfo) -> LocalGame | None:
     if not (name and addresses and in_range):
         return None
     invite = Invite(addresses, fingerprint, secret)
-    return LocalGame(name, players, invite, needs_invite=not secret, can_play=OWN_GREETING.can_play_with(greeting))
+    can_play = OWN_GREETING.can_play_with(greeting)
+    return LocalGame(name, players, invite, not secret, can_play, is_newer=greeting > OWN_GREETING)
 
 
 def discovery_addresses(own: OwnAddresses) -> list[str]:

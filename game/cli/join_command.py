@@ -1,6 +1,5 @@
 """The `join` command: play in someone's online game, in a window or with none."""
 
-import os
 import signal
 from argparse import Namespace
 from contextlib import closing
@@ -11,7 +10,7 @@ from time import perf_counter, sleep
 
 from game.drivers.skill import AUTOPILOT
 from game.online.client import endings
-from game.online.client.connection import DEFAULT_NAME, Connection
+from game.online.client.connection import Connection, unique_name
 from game.online.client.endings import Parting
 from game.online.client.headless import HeadlessPlayer
 from game.online.network.invite import Address, Invite
@@ -39,10 +38,10 @@ def run_join(options: Namespace) -> int:
     if car:
         car_choice(Entrant("", car, car.body.paint))  # reports a car that cannot be sent before a window opens
     if not options.headless:
-        raise FileError("join needs --headless")
+        return _play_in_a_window(options, invite, name, car)
     if given := [option for option in ("quality", "window") if getattr(options, option)]:
         raise FileError(f"--{given[0]} is for a window, and --headless opens none")
-    parting = _play_headless(options, invite, name or _unique_name(), car or load_car(CARS[0]))
+    parting = _play_headless(options, invite, name or unique_name(), car or load_car(CARS[0]))
     if parting.failed:
         return complain(parting.text, FAILED)
     if not options.json:
@@ -57,9 +56,19 @@ def _checked_name(given: str) -> str:
     return name
 
 
-def _unique_name() -> str:
-    """A server takes two players with one name and one computer for the same person, and drops the first."""
-    return f"{DEFAULT_NAME} {os.getpid()}"
+def _play_in_a_window(options: Namespace, invite: Invite, name: str | None, car: Car | None) -> int:
+    # The window's imports are slow, and a headless player needs none of them.
+    from game.screens.online.flow import JoinRequest
+
+    from .launch import launch
+
+    partings: list[Parting] = []
+    on_results = partial(print_results, as_json=True) if options.json else None
+    # With either option there may be nobody at the window to close it.
+    on_end = partings.append if options.json or options.autopilot else None
+    request = JoinRequest(invite, name, car, bool(options.autopilot), on_results, on_end)
+    launch(options.window, options.quality, options.quit_after, None, None, None, None, None, request)
+    return complain(partings[0].text, FAILED) if partings and partings[0].failed else 0
 
 
 def _play_headless(options: Namespace, invite: Invite, name: str, car: Car) -> Parting:

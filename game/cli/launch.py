@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from math import inf
 from time import perf_counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from game.race.config import DamageMode
 from game.race.race import AfterTick
@@ -16,6 +16,9 @@ from game.screens.flow import Flow
 from game.session.config import SessionConfig
 from game.shell.app import App
 from game.shell.log import logged
+
+if TYPE_CHECKING:
+    from game.screens.online.flow import JoinRequest
 
 
 class Editing(NamedTuple):
@@ -33,6 +36,7 @@ def launch(
     playback: Playback | None,
     editing: Editing | None = None,
     damage: DamageMode | None = None,
+    joining: "JoinRequest | None" = None,
 ) -> int:
     signalled = []
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -51,10 +55,12 @@ def launch(
             flow.drive(replace(plan, race=replace(plan.race, entrants=entrants)))
         elif editing:
             flow.edit_track(editing.track)
+        elif joining:
+            flow.online().join(joining)
         else:
             flow.title()
         deadline = perf_counter() + (inf if quit_after is None else quit_after)
         while app.screens.running and not signalled and perf_counter() < deadline:
             app.step()
-            flow.offer_pad_setup()
+            flow.update()
     return 0

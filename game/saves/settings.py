@@ -71,6 +71,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (msgspec copies it)
     has_driven: bool = False
 
+    name: str = ""  # online; empty until the player has chosen one
     track: str = "coast"
     reverse: bool = False
     rain: bool = False

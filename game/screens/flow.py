@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from game.editor.model.document import TrackDocument
 from game.race.config import DamageMode, RaceConfig
@@ -48,6 +49,9 @@ from physics.settings import TICK_RATE
 
 from .title import TitleScreen
 
+if TYPE_CHECKING:
+    from game.screens.online.flow import OnlineFlow
+
 RESTART_ROUND = "Restart this round"
 SEASON_RESTART_NOTE = "This race starts again. Your earlier rounds keep their points."
 
@@ -84,12 +88,23 @@ class Flow:
         self.pacer: Pacer = on_own_thread
         self.after_tick = after_tick
         self._editor: EditorFlow | None = None
+        self._online: OnlineFlow | None = None
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
 
     def close(self) -> None:
         if self._editor:
             self._editor.close()
             self._editor = None
+        if self._online:
+            self._online.close()
+
+    def online(self) -> "OnlineFlow":
+        # The network's libraries are slow to import, and only online play needs them.
+        from game.screens.online.flow import OnlineFlow
+
+        if not self._online:
+            self._online = OnlineFlow(self._ui, self._profile, self._graphics, self.title, lambda: self._demo)
+        return self._online
 
     def edit(self, document: TrackDocument) -> None:
         self.close()
@@ -117,8 +132,14 @@ class Flow:
         for season in self._profile.take_unshown_seasons():
             self._show_season(season)
 
-    def offer_pad_setup(self) -> None:
-        """Offer to set up a pad that the game does not know. Call it every frame."""
+    def update(self) -> None:
+        """Call it every frame."""
+        if self._online:
+            self._online.update()
+        self._offer_pad_setup()
+
+    def _offer_pad_setup(self) -> None:
+        """Offer to set up a pad that the game does not know."""
         ui = self._ui
         if self._screens.top.interruptible and ui.window.focused and (pad := ui.devices.pads.pad_needing_setup):
             self._screens.push(PadSetupScreen(ui, self._profile.settings, pad))
@@ -193,6 +214,7 @@ class Flow:
         rows = [
             self._opening_row(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
             Row("Career", self._career.show, note="Lessons, races, rallies and stunts, for stars."),
+            Row("Online", lambda: self.online().show(), note="Race your friends, wherever they are."),
             self._opening_row(
                 "More", partial(ListScreen, ui, "More", more), "Other ways to drive, replays and records."
             ),

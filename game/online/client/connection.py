@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import os
 import threading
 import time
 from ipaddress import ip_address
@@ -55,6 +56,11 @@ class Connection:
         except Exception:  # Nothing waits on this thread, so the game would otherwise hang with no reason given.
             log.exception("The network thread failed.")
             self.client.end(endings.OWN_FAULT)
+
+
+def unique_name() -> str:
+    """For a player who gave none. A server takes two with one name and one key for the same person."""
+    return f"{DEFAULT_NAME} {os.getpid()}"
 
 
 def player_token(key_file: Path, server: bytes) -> bytes:

@@ -242,8 +242,15 @@ class Menu(Screen):
         return {
             "rows": [row.label for row in self.rows()],
             "focus": self.focus,
+            "row_spots": self._row_spots(),
             "ready": not self.ui.devices.ignoring_driving,
         }
+
+    def _row_spots(self) -> list[tuple[float, float]]:
+        """Where to click on each row, in pixels. A row that has scrolled out of sight is beyond the list's ends."""
+        scale = self.ui.canvas.scale
+        places = (index - self._first_visible + 0.5 for index in range(len(self._rows)))
+        return [((LEFT + 60) * scale, (self.top + place * self.row_height) * scale) for place in places]
 
     def _focus_on(self, index: int) -> None:
         if index != self.focus:

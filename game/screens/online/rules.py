@@ -9,8 +9,8 @@ from game.drivers.skill import Level
 from game.online.protocol.messages import MAX_PLAYERS, MAX_RACERS, OnlineMode, Rules
 from game.race.modes import RACE
 from game.screens.common import tiles
-from game.screens.common.menu import TOP, Menu, Row, choice
-from game.screens.common.tiles import Tile, TileChoice, tiles_left
+from game.screens.common.menu import Menu, Row, choice
+from game.screens.common.tiles import Tile, TileChoice, draw_panel
 from game.screens.setup.race import LAP_CHOICES
 from game.shell.screen import Ui
 from game.ui import icons
@@ -53,9 +53,9 @@ class RulesScreen(Menu):
         ]
 
     def decorate(self, pen: Pen) -> None:
-        self._mode.draw(self, pen, TOP)
+        self._mode.draw(self, pen, 0)
         if self._rules.mode == "race":
-            _draw_grid(pen.group(tiles_left(pen), TOP + tiles.HEIGHT + tiles.GAP), self._rules.opponents)
+            _draw_grid(draw_panel(pen, 1, "The grid").group(0, 22), self._rules.opponents)
 
     @property
     def _mode(self) -> TileChoice[OnlineMode]:
@@ -96,7 +96,6 @@ class RulesScreen(Menu):
 
 def _draw_grid(pen: Pen, rivals: int) -> None:
     """The starting grid from above, with the host's car, the computer's, and the places left for friends."""
-    pen.box(0, 0, tiles.WIDTH, 150, PANEL, 14)
     pen.box(tiles.WIDTH - 26, 22, 4, 78, WHITE, 1)
     for place in range(MAX_RACERS):
         x = tiles.WIDTH - 68 - 20.5 * place

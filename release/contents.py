@@ -52,10 +52,11 @@ def link_to_bundled_python(folder: Path) -> None:
     """A Windows module for Python's stable ABI, such as qh3's, links to python3.dll, which Panda3D's wheel lacks.
 
     That library only forwards to the real one, so the module is made to name the real one. The name fits in the same
-    place without its ending, which Windows then adds.
+    place without its ending, which Windows then adds. It is in capitals, because Python takes a name in small letters
+    with no ending for that of another version.
     """
     forwarder = b"python3.dll\0"
-    real = f"python3{sys.version_info.minor}".encode().ljust(len(forwarder), b"\0")
+    real = f"PYTHON3{sys.version_info.minor}".encode().ljust(len(forwarder), b"\0")
     for module in folder.glob("*.pyd"):
         module.write_bytes(module.read_bytes().replace(forwarder, real))
 

@@ -54,7 +54,7 @@ def test_the_mac_bundle_has_a_name_and_a_version(tmp_path):
 def test_a_windows_module_for_the_stable_abi_names_the_python_that_is_bundled(tmp_path):
     (module := tmp_path / "thing.pyd").write_bytes(b"before\0python3.dll\0after")
     link_to_bundled_python(tmp_path)
-    assert module.read_bytes() == b"before\0python3%d\0\0\0after" % sys.version_info.minor
+    assert module.read_bytes() == b"before\0PYTHON3%d\0\0\0after" % sys.version_info.minor
 
 
 def wheel_of(folder: Path, *names):

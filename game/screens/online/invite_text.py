@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from game.online.network.invite import Address, Invite
+from game.online.network.invite import MAX_ADDRESSES, Address, Invite
 from models.formats.files import FileError
 
 MAX_TYPED_LENGTH = 1000  # characters
@@ -16,7 +16,8 @@ def read_invite(text: str) -> Invite:
     invite = Invite.parse(text)
     if given := _IPV4_AT_THE_END.search(text):
         address = Address.parse(given[1], invite.addresses[0].port)
-        return replace(invite, addresses=(address, *(other for other in invite.addresses if other != address)))
+        others = [other for other in invite.addresses if other != address]
+        return replace(invite, addresses=(address, *others[: MAX_ADDRESSES - 1]))
     return invite
 
 

@@ -32,6 +32,7 @@ MAX_OFFENCES = 1000  # in one message
 MAX_EVIDENCE_BYTES = 4000
 MAX_PLAYER_MESSAGE_BYTES = 20_000  # but for a host's `AddTrack`
 MAX_MESSAGE_BYTES = MAX_BYTES + 10_000  # The longest holds a track.
+MAX_MILLISECONDS = 10**8
 TOKEN_BYTES = 16
 
 _PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*\Z"
@@ -41,7 +42,7 @@ MemberId = Annotated[int, between(0, MAX_MEMBERS - 1)]
 TrackIndex = Annotated[int, between(0, MAX_TRACKS - 1)]
 Count = Annotated[int, between(0, 10**9)]
 Tick = Annotated[int, between(0, 2**40)]
-Milliseconds = Annotated[int, between(0, 10**8)]
+Milliseconds = Annotated[int, between(0, MAX_MILLISECONDS)]
 Laps = Annotated[int, between(1, MAX_LAPS)]
 Sha256 = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Splits = Annotated[tuple[Milliseconds, ...], Meta(max_length=SECTORS * MAX_LAPS)]

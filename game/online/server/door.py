@@ -1,0 +1,111 @@
+"""Links that have not joined yet, and who is let in."""
+
+from collections import Counter
+from hmac import compare_digest
+from typing import NamedTuple
+
+from game.online.network.link import Link, Received
+from game.online.protocol.greeting import OWN_GREETING, Greeting
+from game.online.protocol.messages import GoodbyeReason, Join, ProtocolError, decode_from_player
+
+from .clock import ServerClock
+from .connection import Connection, Refusal
+from .journal import Journal
+from .limits import JOINS, TokenBucket
+from .members import Participant, Roster
+from .options import ServerOptions
+from .removal import Bans
+
+JOIN_SECONDS = 5.0  # from a link opening
+MAX_PENDING = 128  # links
+KEPT_HOUSEHOLDS = 1000  # whose rate of joining is remembered
+
+
+class Admission(NamedTuple):
+    connection: Connection
+    join: Join
+    host: bool
+    returning: Participant | None
+
+
+class Door:
+    def __init__(
+        self, options: ServerOptions, clock: ServerClock, roster: Roster, bans: Bans, journal: Journal
+    ) -> None:
+        self._options = options
+        self._clock = clock
+        self._roster = roster
+        self._bans = bans
+        self._journal = journal
+        self.pending: dict[Link, Connection] = {}
+        """The oldest first."""
+        self._joins: dict[str, TokenBucket] = {}  # by household, the latest last
+
+    def open(self, link: Link) -> None:
+        link.send(OWN_GREETING.pack())
+        self.pending[link] = Connection(link, self._clock)
+        if len(self.pending) > MAX_PENDING:
+            # Whoever holds the most links loses one, so a flood pushes out only its own.
+            held = Counter(each.household for each in self.pending.values())
+            self._turn_away(max(self.pending.values(), key=lambda each: held[each.household]), "full")
+
+    def receive(self, event: Received) -> Admission | None:
+        if not (connection := self.pending.get(event.link)):
+            return None
+        try:
+            connection.count(event.data, event.is_datagram)
+            if event.is_datagram:
+                return None
+            if connection.greeted:
+                return self._admit(connection, event.data)
+            self._greet(connection, Greeting.unpack(event.data))
+        except ProtocolError:
+            self._turn_away(connection, "malformed")
+        except Refusal as refusal:
+            self._turn_away(connection, refusal.reason)
+        return None
+
+    def drop_the_late(self) -> None:
+        for connection in list(self.pending.values()):
+            if self._clock.now > connection.opened_at + JOIN_SECONDS:
+                self._turn_away(connection, "too slow")
+
+    def close(self, reason: GoodbyeReason) -> None:
+        while self.pending:
+            self.pending.popitem()[1].close(reason)
+
+    def _greet(self, connection: Connection, greeting: Greeting) -> None:
+        if OWN_GREETING.can_play_with(greeting):
+            connection.greeted = True
+        else:
+            self._journal.note("Turned away someone with Tandem %s", greeting.release_text)
+            self.pending.pop(connection.link).close()
+
+    def _admit(self, connection: Connection, data: bytes) -> Admission:
+        """Raises ProtocolError or Refusal."""
+        join, options, present = decode_from_player(data), self._options, self._roster.present
+        if not isinstance(join, Join):
+            raise ProtocolError("a player must join first")
+        host = bool(options.host_secret) and compare_digest(join.secret, options.host_secret)
+        if not (host or options.open or compare_digest(join.secret, options.secret)):
+            raise Refusal("wrong secret")
+        if not host and (reason := self._bans.reason_against(join, connection.household)):
+            raise Refusal(reason)
+        returning = self._roster.returning(join.name, join.token)
+        has_a_seat = returning in present or (host and not any(each.host for each in present))
+        if len(present) >= options.max_players and not has_a_seat:
+            raise Refusal("full")
+        if not self._joins_of(connection.household).take():
+            raise Refusal("flooding")
+        del self.pending[connection.link]
+        return Admission(connection, join, host, returning)
+
+    def _joins_of(self, household: str) -> TokenBucket:
+        self._joins[household] = self._joins.pop(household, TokenBucket(JOINS, self._clock))
+        if len(self._joins) > KEPT_HOUSEHOLDS:
+            del self._joins[next(iter(self._joins))]
+        return self._joins[household]
+
+    def _turn_away(self, connection: Connection, reason: GoodbyeReason) -> None:
+        self._journal.note("Turned someone away: %s", reason)
+        self.pending.pop(connection.link).close(reason)

@@ -1,0 +1,45 @@
+"""How much, and how often, a player may send."""
+
+from typing import NamedTuple
+
+from game.online.protocol.messages import MAX_MESSAGE_BYTES
+
+from .clock import ServerClock
+
+
+class Rate(NamedTuple):
+    per_second: float
+    burst: float
+
+
+# Past one of these, a player is dropped. Each burst holds all that an honest game sends after a stall of 20 s.
+MESSAGES = Rate(60, 1200)
+MESSAGE_BYTES = Rate(30_000, 600_000)
+HOST_MESSAGE_BYTES = Rate(1_000_000, 4 * MAX_MESSAGE_BYTES)
+DATAGRAMS = Rate(120, 1200)
+JOINS = Rate(0.5, 80)  # from one address. The burst lets a whole game come in through one router.
+MAX_BACKLOG = 1_000_000  # bytes that a player has not taken yet, apart from a track
+
+# Past one of these, what the player asks for waits, or is not passed on.
+CHAT = Rate(0.5, 5)
+CAR_CHANGES = Rate(1, 5)
+CUSTOM_CAR_COST = 3  # changes, as it must be parsed by everyone
+VOTE_NOTICES = Rate(0.05, 2)
+
+
+class TokenBucket:
+    def __init__(self, rate: Rate, clock: ServerClock) -> None:
+        self._rate = rate
+        self._clock = clock
+        self._tokens = rate.burst
+        self._filled_at = clock.now
+
+    def take(self, cost: float = 1.0) -> bool:
+        """Returns whether there was enough. If not, nothing is taken."""
+        now = self._clock.now
+        self._tokens = min(self._rate.burst, self._tokens + (now - self._filled_at) * self._rate.per_second)
+        self._filled_at = now
+        if self._tokens < cost:
+            return False
+        self._tokens -= cost
+        return True

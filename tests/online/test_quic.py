@@ -38,12 +38,12 @@ def net():
         yield loopback
 
 
-def race(net, client, up, down, is_over):
+def race(net, client, up, down, is_over, size=EIGHT_CARS_BYTES):
     """Sends datagrams both ways at 30 Hz. Returns how many the client was sent, and the age of each that arrived."""
     sent, ages = 0, []
     while not is_over():
         sent += 1
-        down.send_datagram(struct.pack("d", net.now).ljust(EIGHT_CARS_BYTES))
+        down.send_datagram(struct.pack("d", net.now).ljust(size))
         for step in range(8):
             if step == 3:
                 up.send_datagram(bytes(40))
@@ -116,6 +116,15 @@ def test_a_long_message_crosses_under_loss_and_holds_no_datagram_back(net, size)
     sent, ages = race(net, client, up, down, lambda: not down.backlog or net.now > deadline)
     assert len(ages) > 0.88 * sent and max(ages) < LOSSY.delay + LOSSY.jitter + 4 * STEP
     net.until(lambda: net.messages(client) == [message], seconds=3.0)
+
+
+def test_long_datagrams_on_a_very_bad_line_do_not_starve_messages(net):
+    client, up, down = net.join(net.relay(Conditions(delay=0.15, loss=0.1)).address)
+    for _ in range(10):
+        end = net.now + 3.0
+        race(net, client, up, down, lambda: net.now > end, MAX_DATAGRAM_BYTES)  # noqa: B023
+        assert down.backlog == 0
+        down.send(b"chat")
 
 
 def test_a_host_sends_a_long_track_at_full_speed_without_it_counting_as_a_flood(net):

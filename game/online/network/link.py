@@ -14,7 +14,7 @@ class Link(Protocol):
     """One end of an encrypted connection. Nothing that is sent leaves until its endpoint's `flush`."""
 
     max_message_bytes: int
-    """A longer message from the other end closes the link with `BROKE_LIMITS`. It may be changed at any time."""
+    """A longer message from the other end closes the link with `BROKE_LIMITS`. A change holds from the next `poll`."""
 
     @property
     def address(self) -> str:

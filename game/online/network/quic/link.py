@@ -21,6 +21,9 @@ MAX_HANDSHAKE_PACKETS = 100
 # A long message goes in slices, at up to 1 MB/s. So no flush takes long, and the peer's rate limit is kept to.
 SLICE_BYTES = 20_000
 SLICE_SECONDS = 0.02
+# For each such time that the stream has stood still, one more datagram in a row is dropped to make way for it.
+STALL_SECONDS = 0.5
+MAX_DROPPED_IN_A_ROW = 4
 RESEND_SECONDS = 2.0  # after a long message has left, in which parts of it may well be sent again
 
 
@@ -56,11 +59,12 @@ class QuicLink:
         self._unsent_bytes = 0  # that the connection holds
         self._owes_stream_end = False
         self._is_jammed = False
+        self._dropped_in_a_row = 0
         self._brought_datagram = False  # of the packet that is being read
         self._count = 0  # of what the peer has sent or been sent since the last ping
         self._now = now = owner.clock()
         self._give_up_at = now + HANDSHAKE_SECONDS
-        self._ping_at = self._slice_at = self._streaming_until = now
+        self._ping_at = self._slice_at = self._streaming_until = self._stream_moved_at = now
         connection.listener = self
         owner.due[self] = now
 
@@ -138,7 +142,7 @@ class QuicLink:
             self._count = 0
         if self._has_slice() and now >= self._slice_at:
             self._write_slice(connection, now)
-        datagrams, self._datagrams = self._datagrams, []
+        datagrams = self._take_datagrams(now)
         if self._unsent_bytes and self._unsent_bytes + sum(map(len, datagrams)) > MAX_DATAGRAM_BYTES:
             self._streaming_until = now + RESEND_SECONDS
         # qh3 sends datagrams however full the congestion window is, unless a piece of the stream jams its queue.
@@ -147,10 +151,20 @@ class QuicLink:
             self._is_jammed = False
         if not self._is_jammed and not self._transmit(connection, datagrams, now) and datagrams:
             self._is_jammed = True  # Later datagrams are dropped, so that stale ones do not pile up behind it.
-        if self._unsent_bytes:
-            self._unsent_bytes = connection.unsent_bytes
+        if self._unsent_bytes and (unsent := connection.unsent_bytes) < self._unsent_bytes:
+            self._unsent_bytes, self._stream_moved_at = unsent, now
         due = self._ping_at + PING_PATIENCE
         return min(due, self._slice_at) if self._has_slice() else due
+
+    def _take_datagrams(self, now: float) -> list[bytes]:
+        """On a very bad line the datagrams alone fill the congestion window, and no message would ever leave."""
+        datagrams, self._datagrams = self._datagrams, []
+        if datagrams and self._unsent_bytes:
+            if self._dropped_in_a_row < min((now - self._stream_moved_at) // STALL_SECONDS, MAX_DROPPED_IN_A_ROW):
+                self._dropped_in_a_row += 1
+                return []
+            self._dropped_in_a_row = 0
+        return datagrams
 
     def _has_slice(self) -> bool:
         """Whether there is more of the stream, and the connection is ready to take it."""
@@ -162,6 +176,8 @@ class QuicLink:
         connection.write(data, is_last)
         if is_last:
             self._owes_stream_end = False
+        if not self._unsent_bytes:
+            self._stream_moved_at = now
         self._unsent_bytes += len(data)
         # Short messages are never kept waiting, since only a whole slice uses up any time.
         if len(data) == SLICE_BYTES:

@@ -54,8 +54,8 @@ def listen(bind: str, port: int) -> socket.socket:
             problem = f"UDP port {port} is in use, perhaps by another server; stop that, or choose another port"
         elif isinstance(error, PermissionError):
             problem = f"this system does not let the game use UDP port {port}; choose another, above 1023"
-        elif error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
-            problem = f"{one_line(bind, 60)} is not one of this machine's addresses"
+        elif error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT, errno.EINVAL):
+            problem = f"{one_line(bind, 60)} is not an address of this machine that a server can use"
         else:
             problem = f"cannot listen on UDP port {port}: {error.strerror}"
         raise FileError(problem) from error

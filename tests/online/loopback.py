@@ -1,5 +1,6 @@
 """Real QUIC endpoints on loopback sockets, with a clock that the test moves."""
 
+import socket
 from collections import defaultdict
 from contextlib import ExitStack
 from unittest.mock import patch
@@ -24,6 +25,9 @@ class Loopback(ExitStack):
         self.events = defaultdict(list)  # by endpoint
         # Nobody answers while one thread closes an endpoint, so there is nothing to wait for.
         self.enter_context(patch.object(endpoint, "CLOSE_SECONDS", 0.0))
+        self._marker = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        self._marker.bind((LOOPBACK, 0))
+        self._marker.settimeout(30.0)
         self.server = self.serve()
         self.address = Address(LOOPBACK, self.server.port)
 
@@ -58,8 +62,15 @@ class Loopback(ExitStack):
         for each in self.endpoints:
             self.events[each] += each.poll()
             each.flush()
+            self.settle()
             for relay in self.relays:
                 relay.step()
+            self.settle()
+
+    def settle(self):
+        """Waits for what was sent to arrive. macOS delivers on another thread, which the clock could outrun."""
+        self._marker.sendto(b"marker", self._marker.getsockname())
+        self._marker.recv(16)
 
     def run(self, seconds, step=STEP):
         for _ in range(round(seconds / step)):

@@ -1,9 +1,8 @@
 """Who can reach a server: the addresses for its invite, and the same in plain words."""
 
-from ipaddress import ip_address
 from typing import Literal, NamedTuple
 
-from game.online.network.addresses import OwnAddresses, loopback_for
+from game.online.network.addresses import OwnAddresses, is_loopback, loopback_for
 from game.online.network.invite import Address
 from game.online.network.router import RouterOutcome, RouterStatus
 
@@ -50,7 +49,7 @@ def find_reach(publicity: Publicity, port: int, own: OwnAddresses, router: Route
 
 
 def _why_alone(publicity: Publicity, own: OwnAddresses) -> str:
-    if ip_address(publicity.bind).is_loopback:
+    if is_loopback(publicity.bind):
         return f"Only this computer can join, since the game is hosted on {publicity.bind}."
     if own.public:
         return "Only this computer can join, since it is on no home network. Host for the internet instead."
@@ -73,8 +72,8 @@ def _internet_words(port: int, own: OwnAddresses, router: RouterStatus) -> str:
             return f"Your router has stopped answering. If friends cannot join, {forward} in its settings."
         case RouterOutcome.NO_ANSWER:
             return (
-                f"{nearby}: your router did not answer. In its settings, turn on UPnP, or {forward} and give friends "
-                f"your public address too. Or {ELSEWHERE}."
+                f"{nearby}: your router did not answer. In its settings, turn on UPnP, or {forward} and send your "
+                f"public address after the invite. Or {ELSEWHERE}."
             )
         case RouterOutcome.OFFLINE:
             return f"{nearby}: your router says that it is not connected to the internet."

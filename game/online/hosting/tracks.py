@@ -1,5 +1,6 @@
 """A server's tracks, checked before anyone joins."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from models.tracks.reading import parse_track
 def relative_to(folder: Path, choice: TrackChoice) -> TrackChoice:
     """If it is a file, its path then starts from `folder`."""
     path = folder / choice.name
-    is_file = path.is_file() or (path.suffix and ":" not in choice.name)  # A seed comes after a colon.
+    exists = os.path.isfile(path)  # noqa: PTH113 - `Path.is_file` raises for a name that is too long.
+    is_file = exists or (path.suffix and ":" not in choice.name)  # A seed comes after a colon.
     return choice._replace(name=str(path)) if is_file and choice.name.lower() not in ROADS else choice
 
 
@@ -26,7 +28,10 @@ def load_rotation(choices: Sequence[TrackChoice]) -> list[tuple[str, Source]]:
 
 
 def _load(choice: TrackChoice) -> tuple[str, Source]:
-    source = find_track(*choice)
+    try:
+        source = find_track(*choice)
+    except OSError as error:
+        raise FileError(f"{choice.name}: {error.strerror}") from error
     if source.name in ARENAS:
         raise FileError(f"{source.name} is an arena, and has no road to race on")
     if track_digest(source) not in built_in_tracks():

@@ -10,7 +10,7 @@ import ifaddr
 from models.formats.files import FileError, one_line
 
 BIND_VARIABLE = "TANDEM_BIND"
-EVERY_ADDRESS = "::"  # of IPv4 too
+EVERY_ADDRESS = ""  # to listen on
 LOOPBACK = "127.0.0.1"
 
 # These are listed here because what `ipaddress` calls private is wider, and differs between versions of Python.
@@ -53,15 +53,20 @@ def parse_bind(text: str) -> str:
 
 def usual_bind() -> str:
     """Raises FileError."""
+    text = os.environ.get(BIND_VARIABLE)
     try:
-        return parse_bind(os.environ.get(BIND_VARIABLE) or EVERY_ADDRESS)
+        return parse_bind(text) if text else EVERY_ADDRESS
     except FileError as error:
         raise FileError(f"{BIND_VARIABLE}: {error}") from None
 
 
+def is_loopback(bind: str) -> bool:
+    return _bound_ip(bind).is_loopback
+
+
 def loopback_for(bind: str) -> str:
     """Where this machine itself reaches a server that listens on `bind`."""
-    return LOOPBACK if ip_address(bind).is_unspecified else bind
+    return LOOPBACK if _bound_ip(bind).is_unspecified else bind
 
 
 class OwnAddresses(NamedTuple):
@@ -82,7 +87,7 @@ class OwnAddresses(NamedTuple):
 
 def own_addresses(bind: str) -> OwnAddresses:
     """It sends nothing. Loopback has none."""
-    ip = ip_address(bind)
+    ip = _bound_ip(bind)
     if not ip.is_unspecified:
         return sort_addresses([ip], [])
     families = (socket.AF_INET,) if ip.version == 4 else (socket.AF_INET, socket.AF_INET6)
@@ -99,6 +104,10 @@ def sort_addresses(outgoing: list[IpAddress], others: list[IpAddress]) -> OwnAdd
     ranked = [ip for network in likeliest_first for ip in (*outgoing, *others) if ip in network]
     first = [ip for ip in outgoing if ip.version == 4 and ip in ranked]
     return OwnAddresses(tuple(dict.fromkeys([*first, *ranked])), tuple(filter(is_public, outgoing)))
+
+
+def _bound_ip(bind: str) -> IpAddress:
+    return ip_address("::" if bind == EVERY_ADDRESS else bind)
 
 
 def _outgoing_address(family: socket.AddressFamily) -> IpAddress | None:

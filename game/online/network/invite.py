@@ -13,6 +13,7 @@ from models.formats.files import FileError, one_line
 
 DEFAULT_PORT = 24816  # UDP
 MAX_PORT = 65535
+ANY_PORT = 0  # to listen on, for a free one
 FINGERPRINT_BYTES = 16
 SECRET_BYTES = 8
 MAX_SECRET_BYTES = 32

@@ -17,6 +17,10 @@ from models.scenery.weather import Weather
 
 from .simulate import MAX_SECONDS
 
+# The server's choices are spelt out here, so that the game starts without importing anything of online play.
+ONLINE_MODES = ("race", "time-attack")
+ACCESS_CHOICES = ("invite", "network", "anyone")
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -73,7 +77,7 @@ OPTIONS = {
     "--damage": _value_option(
         choices=get_args(DamageMode), help="full also affects the cars (default: looks, or the window's setting)"
     ),
-    "--mode": _value_option(choices=get_args(ModeName)),
+    "--mode": _value_option(),  # Its choices depend on the command.
     "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
     "--name": _value_option("NAME", help="as other players see it"),
     "--address": _value_option("HOST:PORT", help="reach the invite's server by this address instead"),
@@ -90,6 +94,17 @@ OPTIONS = {
     "--from": _value_option(
         "KM", type=_number_between(float, 0, 100_000), help="start this far along it, for up to 30 km"
     ),
+    "--config": _value_option("FILE", type=Path, help="a .toml file of settings and tracks, which options override"),
+    "--bind": _value_option("ADDRESS", help="listen on this IP address alone (default: all of this computer's)"),
+    "--port": _value_option("N", type=_number_between(int, 0, 65535), help="the UDP port; 0 takes a free one"),
+    "--public-address": _value_option("HOST[:PORT]", help="the name or address that the invite leads to"),
+    "--ask-router": _switch("ask the home router to forward the port"),
+    "--access": _value_option(choices=ACCESS_CHOICES, help="who may join (default: those with the invite)"),
+    "--new-invite": _switch("make a new invite, so that earlier ones no longer work"),
+    "--wait-for": _value_option(
+        "PLAYERS", type=_number_between(int, 0, 1000), help="start the first round once this many have joined"
+    ),
+    "--rounds": _value_option("N", type=_number_between(int, 1, 1_000_000), help="stop after this many"),
     "--json": _switch("print the result as JSON"),
 }
 RACE_OPTIONS = (
@@ -107,6 +122,11 @@ RACE_OPTIONS = (
 )
 WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
 GAME_OPTIONS = (*RACE_OPTIONS, "--damage", "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
+SERVER_OPTIONS = (
+    "--config", "--name", "--bind", "--port", "--public-address", "--ask-router", "--access", "--new-invite", "--mode",
+    "--track", "--reverse", "--weather", "--time", "--laps", "--opponents", "--level", "--wait-for", "--rounds",
+    "--json",
+)  # fmt: skip
 
 
 class Command(NamedTuple):
@@ -133,6 +153,7 @@ COMMANDS = {
         ("--from", "--scale"),
         (("file", "FILE"), ("out", "OUT.toml")),
     ),
+    "server": Command("run a server for online play, with no window", SERVER_OPTIONS),
     "list": Command("name the built-in cars and tracks", ("--json",)),
 }
 
@@ -149,6 +170,8 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         if values and option not in (COMMANDS[command].options if command else GAME_OPTIONS):
             parser.error(f"{command} takes no {option}" if command else f"{option} needs {_commands_taking(option)}")
         setattr(options, option[2:].replace("-", "_"), _only_value(option, values))
+    if options.mode and options.mode not in _modes(command):
+        parser.error(f"argument --mode: invalid choice: {options.mode!r} (choose from {', '.join(_modes(command))})")
     if command == "simulate":
         if not options.track:
             parser.error("simulate needs --track")
@@ -157,15 +180,19 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
+def _modes(command: str | None) -> Sequence[str]:
+    return ONLINE_MODES if command == "server" else get_args(ModeName)
+
+
 def _build_parser() -> _Parser:
     parser = _Parser(
         prog="tandem-drive", description="Tandem, a 3D driving game. With no arguments it opens the title menu."
     )
-    _add_options(parser, "before", GAME_OPTIONS)
+    _add_options(parser, "before", GAME_OPTIONS, _modes(None))
     commands = parser.add_subparsers(dest="command")
     for name, command in COMMANDS.items():
         subparser = commands.add_parser(name, help=command.description, description=command.description)
-        _add_options(subparser, "after", command.options)
+        _add_options(subparser, "after", command.options, _modes(name))
         if name == "edit":
             subparser.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
         if name == "join":
@@ -175,7 +202,7 @@ def _build_parser() -> _Parser:
     return parser
 
 
-def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[str]) -> None:
+def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[str], modes: Sequence[str]) -> None:
     """Adds every option, but lists only those in `shown` in the help.
 
     Options "before" and "after" the command are stored apart, since argparse would let the later ones overwrite the
@@ -183,7 +210,8 @@ def _add_options(parser: argparse.ArgumentParser, place: str, shown: Sequence[st
     """
     for option, settings in OPTIONS.items():
         hidden: dict[str, Any] = {} if option in shown else {"help": argparse.SUPPRESS}
-        parser.add_argument(option, dest=f"{place} {option}", default=argparse.SUPPRESS, **settings | hidden)
+        listed: dict[str, Any] = {"metavar": f"{{{','.join(modes)}}}"} if option == "--mode" else {}
+        parser.add_argument(option, dest=f"{place} {option}", default=argparse.SUPPRESS, **settings | hidden | listed)
 
 
 def _commands_taking(option: str) -> str:

@@ -24,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "import": run_import,
             "join": run_join,
             "list": run_list,
+            "server": run_server,
             "simulate": run_simulate,
             "verify": run_verify,
         }
@@ -40,6 +41,12 @@ def run_join(options: Namespace) -> int:
     from . import join_command  # The network's libraries are slow to import, and only online play needs them.
 
     return join_command.run_join(options)
+
+
+def run_server(options: Namespace) -> int:
+    from . import server_command  # The network's libraries are slow to import, and only online play needs them.
+
+    return server_command.run_server(options)
 
 
 def run_list(options: Namespace) -> int:

@@ -98,11 +98,15 @@ def log_folder() -> Path:
     return Path(home) if (home := os.environ.get("TANDEM_HOME")) else FOLDERS.user_log_path
 
 
+def data_folder() -> Path:
+    return Path(home) if (home := os.environ.get("TANDEM_HOME")) else FOLDERS.user_data_path
+
+
 class Storage:
     def __init__(self) -> None:
         home = os.environ.get("TANDEM_HOME")
         self.config = Path(home) if home else FOLDERS.user_config_path
-        self.data = Path(home) if home else FOLDERS.user_data_path
+        self.data = data_folder()
         self.cache = Path(home) if home else FOLDERS.user_cache_path
         self.replays = self.data / "replays"
         self.ghosts = self.data / "ghosts"

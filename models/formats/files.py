@@ -15,7 +15,10 @@ MAX_TABLES = 100_000  # lists count too; tomllib needs a kilobyte for each
 MAX_TITLE_LENGTH = 40  # characters
 MAX_PROBLEM_LENGTH = 200  # characters of a parser's message that are shown
 # The values of these keys are chosen from a list, and may be in any letter case.
-CHOICE_KEYS = ("style", "theme", "weather", "time", "surface", "edges", "left", "right", "stunt", "turn", "kind")
+CHOICE_KEYS = (
+    "style", "theme", "weather", "time", "surface", "edges", "left", "right", "stunt", "turn", "kind", "mode", "level",
+    "access",
+)  # fmt: skip
 
 # Matches the strings and comments in TOML.
 TOML_TEXT = re.compile(

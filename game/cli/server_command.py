@@ -1,0 +1,115 @@
+"""`server`: a dedicated server, with no window."""
+
+import json
+import logging
+import sys
+from argparse import Namespace
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from game import __version__
+from game.online.hosting.config import RotationTrack, ServerConfig, read_config
+from game.online.hosting.kept_invite import kept_identity, kept_secret
+from game.online.hosting.loop import StopRequest, on_stop_signals, serve
+from game.online.hosting.publisher import Invitation
+from game.online.hosting.reach import Publicity
+from game.online.hosting.tracks import load_rotation
+from game.online.network.addresses import parse_bind, usual_bind
+from game.online.network.invite import Address
+from game.online.network.quic import QuicServer
+from game.online.protocol.messages import MAX_RACERS
+from game.online.server.options import ServerOptions
+from models.formats.files import MAX_TITLE_LENGTH, FileError, Source, one_line
+
+from .console import print_import_notes, say
+from .online_results import print_results
+
+log = logging.getLogger("tandem.online")
+
+
+def run_server(options: Namespace) -> int:
+    # Checking many tracks takes a while, and until that is done there is nobody to tell, so a signal ends it at once.
+    with suppress(KeyboardInterrupt), on_stop_signals(_interrupt):
+        config = server_config(options)
+        folder = options.config.parent if options.config and not options.track else Path()
+        tracks = load_rotation(config.rotation(folder))
+        for _, source in tracks:
+            print_import_notes(source)
+        stop = StopRequest()
+        with on_stop_signals(stop.make):
+            _run(config, tracks, options, stop)
+    return 0
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt
+
+
+def server_config(options: Namespace) -> ServerConfig:
+    """The file's settings, with the options in place of any that they share. Raises FileError."""
+    config = read_config(options.config) if options.config else ServerConfig()
+    given = {key: value for key in config.__struct_fields__ if (value := getattr(options, key, None)) is not None}
+    config = replace(config, **given)
+    if options.track:
+        track = RotationTrack(
+            track=options.track, reverse=bool(options.reverse), weather=options.weather, time=options.time
+        )
+        config = replace(config, tracks=(track,))
+    elif variants := [key for key in ("reverse", "weather", "time") if getattr(options, key)]:
+        raise FileError(f"--{variants[0]} needs --track")
+    name = one_line(config.name)
+    if not 1 <= len(name) <= MAX_TITLE_LENGTH:
+        raise FileError(f"the server's name must have from 1 to {MAX_TITLE_LENGTH} characters")
+    if config.mode == "time-attack" and options.opponents:
+        raise FileError("time attack has no --opponents; use --mode race")
+    if config.opponents >= MAX_RACERS:
+        raise FileError(f"a race has room for {MAX_RACERS - 1} --opponents at most")
+    if config.wait_for > config.max_players:
+        raise FileError(f"the server cannot wait for {config.wait_for} players, as it takes only {config.max_players}")
+    return replace(config, name=name)
+
+
+def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namespace, stop: StopRequest) -> None:
+    bind = parse_bind(config.bind) if config.bind else usual_bind()
+    identity = kept_identity(config.port)
+    with closing(QuicServer(identity, bind, config.port)) as endpoint:
+        public_address = Address.parse(config.public_address, endpoint.port) if config.public_address else None
+        publicity = Publicity(bind, config.access, True, config.ask_router, public_address)
+        server_options = ServerOptions(
+            config.name,
+            config.rules,
+            tracks,
+            kept_secret(config.port, renew=bool(options.new_invite)),
+            open=config.access == "anyone",
+            wait_for=config.wait_for,
+            rounds=config.rounds,
+            max_players=config.max_players,
+        )
+        logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+        logging.getLogger("tandem").setLevel(logging.INFO)
+        log.info("Tandem %s is serving %s on UDP port %d.", __version__, config.name, endpoint.port)
+        printer = _InvitePrinter(endpoint.port, bool(options.json))
+        on_results = partial(print_results, as_json=bool(options.json))
+        serve(endpoint, identity.fingerprint, server_options, publicity, stop, printer.show, on_results)
+    log.info("The server has stopped.")
+
+
+class _InvitePrinter:
+    """Prints the invite once the router has answered, and again if it changes. It has a secret, so it is not logged."""
+
+    def __init__(self, port: int, as_json: bool) -> None:
+        self._port = port
+        self._as_json = as_json
+        self._printed = ""
+
+    def show(self, invitation: Invitation) -> None:
+        log.info("%s", invitation.reach)
+        text = invitation.invite.text
+        if invitation.settled and text != self._printed:
+            self._printed = text
+            addresses = list(map(str, invitation.invite.addresses))
+            fields = {"invite": text, "port": self._port, "addresses": addresses}
+            say(json.dumps(fields) if self._as_json else f"Invite, for {', '.join(addresses)}:\n{text}")

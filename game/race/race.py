@@ -96,6 +96,10 @@ class Race:
     def _change_slot(self, change: SlotChange) -> None:
         self._field.apply(change)
         self.damage.change_slot(change.slot)
+        if change.entrant and change.entrant.remote:
+            # It stands on the grid until its first state moves it, and another car may be there.
+            self.set_solid(change.slot, False)
+            self._field.pack.find_neighbours()
 
     def _ask_drivers(self) -> list[Controls]:
         """By slot."""

@@ -33,7 +33,7 @@ class AssistSystem(Saveable):
     """
 
     VALUES = (
-        "off_bits", "slide", "slide_rate", "drift", "_drift_time_left", "_gripping_time", "_last_steer",
+        "off_bits", "slide", "slide_rate", "drift", "drift_time_left", "_gripping_time", "_last_steer",
         "_last_throttle",
     )  # fmt: skip
 
@@ -56,7 +56,7 @@ class AssistSystem(Saveable):
         self.slide = 0.0  # rad, from `slide_angle`
         self.slide_rate = 0.0  # rad/s
         self.drift = 0.0  # 1 while a drift is allowed, fading to 0
-        self._drift_time_left = 0.0
+        self.drift_time_left = 0.0
         self._gripping_time = 0.0
         self._last_steer = 0.0  # at the driver's last correction
         self._last_throttle = 0.0
@@ -72,10 +72,10 @@ class AssistSystem(Saveable):
         self._gripping_time = 0.0 if sliding or controls.handbrake else self._gripping_time + dt
         correction = max(abs(controls.steer - self._last_steer), abs(controls.throttle - self._last_throttle))
         if controls.handbrake or (sliding and (correction > tuning.drift_correction or not was_sliding)):
-            self._drift_time_left = tuning.drift_hold_time + tuning.drift_fade_time
+            self.drift_time_left = tuning.drift_hold_time + tuning.drift_fade_time
             self._last_steer, self._last_throttle = controls.steer, controls.throttle
-        self._drift_time_left = 0.0 if self._gripping_time > tuning.drift_link_time else self._drift_time_left - dt
-        self.drift = max(0.0, min(1.0, self._drift_time_left / tuning.drift_fade_time))
+        self.drift_time_left = 0.0 if self._gripping_time > tuning.drift_link_time else self.drift_time_left - dt
+        self.drift = max(0.0, min(1.0, self.drift_time_left / tuning.drift_fade_time))
 
     def limit_slip(self, longitudinal: float, lateral: float, slowing: bool, front: bool, loose: bool) -> float:
         """ABS and traction control: the share of a tyre's grip that the pedals may use, of the share they ask for."""

@@ -16,20 +16,20 @@ LONG_WAVE = tau / 9.3  # rad/m
 class Bumps(Saveable):
     """To Bullet a wheel's radius only lengthens its ray, so changing it is the same as raising the ground."""
 
-    VALUES = ("_odometer", "riding")
+    VALUES = ("odometer", "riding")
 
     def __init__(self, wheels: Sequence[BulletWheel], tyres: Sequence[Tyre]) -> None:
         self._corners = list(zip(wheels, tyres, strict=True))
         self._radius = wheels[0].get_wheel_radius()
-        self._odometer = 0.0  # m
+        self.odometer = 0.0  # m
         self.riding = False
         """Whether a wheel is still on a bump. Go on calling `ride` until none is."""
 
     def ride(self, metres: float) -> None:
-        self._odometer += metres
+        self.odometer += metres
         self.riding = False
         for wheel, tyre in self._corners:
-            along = self._odometer + tyre.y + tyre.x
+            along = self.odometer + tyre.y + tyre.x
             height = 0.5 * tyre.surface.bumps
             wheel.set_wheel_radius(self._radius + height * (sin(SHORT_WAVE * along) + sin(LONG_WAVE * along)))
             self.riding = self.riding or height > 0.0

@@ -34,7 +34,7 @@ def best_force(car: VehicleSettings, speeds: np.ndarray) -> np.ndarray:
 class Drivetrain(Saveable):
     """`update` sets `force`, `throttle`, `brake`, `rpm` and `gear`."""
 
-    VALUES = ("shifts", "gear", "rpm", "force", "throttle", "brake", "_since_shift", "_braked_at_rest", "power")
+    VALUES = ("shifts", "gear", "rpm", "force", "throttle", "brake", "since_shift", "_braked_at_rest", "power")
 
     def __init__(self, car: VehicleSettings) -> None:
         self._tuning = car.drivetrain
@@ -54,7 +54,7 @@ class Drivetrain(Saveable):
         self.rpm = self.idle
         self.force = 0.0  # N at the wheels, forward positive
         self.throttle = self.brake = 0.0  # the pedals, which swap jobs in reverse
-        self._since_shift = self._tuning.gear_hold_time + self._shift_time  # s
+        self.since_shift = self._tuning.gear_hold_time + self._shift_time  # s
         self._braked_at_rest = 0.0  # s
 
     def shift(self, by: int, speed: float) -> None:
@@ -65,7 +65,7 @@ class Drivetrain(Saveable):
         if by > 0 or speed * self._rpm_per_speed[gear - 1] < self.limit:
             self.gear = gear
             self.shifts += 1
-            self._since_shift = 0.0
+            self.since_shift = 0.0
 
     def select_gear_for(self, speed: float) -> None:
         """Be in the lowest gear that has revs to spare at `speed`, as if it had been all along."""
@@ -92,14 +92,14 @@ class Drivetrain(Saveable):
         geared_rpm = speed * self._rpm_per_speed[index]
         clutch_rpm = self.idle + throttle * tuning.launch_revs * (self.limit - self.idle) / (1 + index)
         rpm = geared_rpm if geared_rpm > clutch_rpm else clutch_rpm
-        self._since_shift += dt
-        if self._since_shift < self._shift_time:
+        self.since_shift += dt
+        if self.since_shift < self._shift_time:
             torque = self.throttle = 0.0
         else:
             torque = throttle * self.power * self._torque[int(rpm / RPM_STEP)] if rpm < self.limit else 0.0
             if geared_rpm > self.idle:
                 torque -= (1.0 - throttle) * self._engine_drag * (geared_rpm - self.idle)
-            if automatic and self._since_shift > tuning.gear_hold_time:
+            if automatic and self.since_shift > tuning.gear_hold_time:
                 self._shift_automatically(speed, geared_rpm, wheelspin)
         self.force = direction * torque * self._leverage[index]
         spinning_rpm = rpm + wheelspin * self._rpm_per_speed[index]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from panda3d.bullet import BulletRigidBodyNode
-from panda3d.core import LVecBase3, NodePath, Point3
+from panda3d.core import LVecBase3, NodePath, Point3, Vec3
 
 from input.controls import NEUTRAL, Controls
 
@@ -183,6 +183,12 @@ class Simulation:
         with BULLET_LOCK:
             self._slots[slot].set_motion(motion)
 
+    def correct_motion(self, slot: int, motion: Motion) -> None:
+        """Like `set_motion`, for a correction of any size: the next forces are worked out from the new motion."""
+        with BULLET_LOCK:
+            self._slots[slot].set_motion(motion)
+            self.car(slot).read_motion()
+
     def teleport(self, slot: int, motion: Motion) -> None:
         """Like `place`, for a car that is to arrive in mid-motion. It brings nothing with it."""
         with BULLET_LOCK:
@@ -258,6 +264,11 @@ class Simulation:
         with BULLET_LOCK:
             others = [car.vehicle.position for slot, car in self._slots.occupied.items() if slot != ignoring]
             return all(dist(position, place.position) > radius for position in others + self._props.positions())
+
+    def prop_positions(self) -> list[Vec3]:
+        """Of those that a car can now touch."""
+        with BULLET_LOCK:
+            return self._props.positions()
 
     def newly_knocked(self) -> list[Point3]:
         """Where props stood that have just been knocked away. Call it on every tick, as each call checks only some."""

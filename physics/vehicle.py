@@ -47,7 +47,7 @@ class Vehicle(Saveable):
         "drag", "downforce", "teleports", "jumps", "overturned", "_air_time",
     )  # fmt: skip
     VECTORS = ("position", "forward", "up", "velocity", "spin", "normal", "right", "ahead", "force", "torque")
-    PARTS = ("chassis", "rack", "drivetrain", "assists", "_air_control", "wall_guard", "_bumps", "_bump_stops")
+    PARTS = ("chassis", "rack", "drivetrain", "assists", "_air_control", "wall_guard", "bumps", "_bump_stops")
 
     def __init__(self, world: BulletWorld, settings: VehicleSettings) -> None:
         """Then `place` or `restore` it."""
@@ -73,12 +73,12 @@ class Vehicle(Saveable):
         """Build its Bullet objects afresh, in that world."""
         self.chassis = Chassis(world, self.settings)
         self.wall_guard = WallGuard(world, self.settings)
-        self._bumps = Bumps(self.chassis.wheels, self.tyres)
+        self.bumps = Bumps(self.chassis.wheels, self.tyres)
         self._bump_stops = BumpStops(self.settings, self.chassis.wheels)
 
     def release(self) -> None:
         """Drop every Bullet object now, rather than on whichever thread collects this one."""
-        del self._bump_stops, self._bumps, self.wall_guard, self.chassis
+        del self._bump_stops, self.bumps, self.wall_guard, self.chassis
 
     def save(self) -> Saved:
         return super().save(), *[tyre.save() for tyre in self.tyres]
@@ -217,14 +217,8 @@ class Vehicle(Saveable):
         loose_road = left.loose and right.loose and not (left.ploughing or right.ploughing)
         if loose_road or self.assists.slide:
             yaw += self.chassis.yaw_inertia * self._slide_yaw(loose_road)
-        if (
-            self._bumps.riding
-            or left.bumps
-            or right.bumps
-            or self.tyres[0].surface.bumps
-            or self.tyres[1].surface.bumps
-        ):
-            self._bumps.ride(speed * dt)
+        if self.bumps.riding or left.bumps or right.bumps or self.tyres[0].surface.bumps or self.tyres[1].surface.bumps:
+            self.bumps.ride(speed * dt)
         if self.settings.camber_share:
             to_right += camber_thrust(self.settings, self.tyres, self.wheel_loads, self.spring_lengths)
         downforce = self.downforce * speed * speed

@@ -39,13 +39,13 @@ class Deflection(NamedTuple):
 
 
 class WallGuard(Saveable):
-    VALUES = ("_last_ray", "clearance", "touching_for", "pushed", "is_close", "turn_to_clear", "_plain_walls")
+    VALUES = ("last_ray", "clearance", "touching_for", "pushed", "is_close", "turn_to_clear", "_plain_walls")
 
     def __init__(self, world: BulletWorld, car: VehicleSettings) -> None:
         self._world = world
         self._car = car
         self._tuning = car.walls
-        self._last_ray = 0
+        self.last_ray = 0
         self.pushed = 0.0
         """m/s by which walls have pushed the car so far."""
         self._nose_reach = 0.6 * car.size[1] + NOSE_MARGIN  # m from the car's centre
@@ -115,7 +115,7 @@ class WallGuard(Saveable):
 
     def _look_ahead(self, centre: Point3, travel: Vec3, up: Vec3, reach: float, ticks: int) -> None:
         for _ in RAYS[:ticks]:
-            self._last_ray = ray = (self._last_ray + 1) % len(RAYS)
+            self.last_ray = ray = (self.last_ray + 1) % len(RAYS)
             along, aside = RAYS[ray]
             direction = travel * along + up.cross(travel) * aside + up * (travel.dot(up) * (1.0 - along))
             wall = self._cast(centre, direction * reach, up)

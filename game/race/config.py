@@ -33,6 +33,7 @@ class RaceConfig:
     start_at: float | None = None  # m along the route, for a lone car that does not start from the grid
     spare_slots: int = 0  # for cars that join later
     damage: DamageMode = "looks"
+    props: bool = True  # whether the track has its loose objects
 
     def __post_init__(self) -> None:
         if max(self.slots - 1, *(entrant.grid_slot for entrant in self.entrants)) >= self.max_cars:
@@ -99,7 +100,7 @@ class RaceConfig:
         return Scene(
             cars=[*map(self.car_setup, self.entrants), *[None] * self.spare_slots],
             meshes=track.meshes,
-            props=track.props,
+            props=track.props if self.props else (),
             ground_plane=track.ground_plane,
             stunts=track.stunts,
             reset_to_start=False,

@@ -71,13 +71,16 @@ class ShortCutWatch(Saveable):
 
     def _has_excuse(self, racer: RacerView) -> bool:
         """Whether it has just left the road at a stunt, or because of another car."""
-        if racer.progress.sample.risky:
-            return True
-        just_hit = self._sensor.crashes and self._sensor.ticks_since_blow < SHOVE_TICKS
-        # Running into the car ahead is no excuse, so the other car must be beside or behind.
-        if just_hit and any(-SHOVE_RANGE < racer.lead_of(other) < racer.half_along for other in racer.neighbours):
-            return True
-        return any(is_crowding(racer, other) for other in racer.neighbours)
+        return racer.progress.sample.risky or is_pushed(racer, self._sensor)
+
+
+def is_pushed(racer: RacerView, sensor: ImpactSensor) -> bool:
+    """Whether another car is crowding it, or has just shoved it."""
+    just_hit = sensor.crashes and sensor.ticks_since_blow < SHOVE_TICKS
+    # Running into the car ahead is no excuse, so the other car must be beside or behind.
+    if just_hit and any(-SHOVE_RANGE < racer.lead_of(other) < racer.half_along for other in racer.neighbours):
+        return True
+    return any(is_crowding(racer, other) for other in racer.neighbours)
 
 
 def _along_the_edge(progress: Progress, advance: float) -> float:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from math import ceil, inf
 
 from game.drivers.skill import Skill
+from game.online.checks.witness import Witness
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS, Downlink, round_tag
-from game.online.protocol.messages import MAX_RACERS, BeginRun, CarChoice, Starter, Times
+from game.online.protocol.messages import MAX_RACERS, BeginRun, CarChoice, Evidence, Starter, Times
 from game.race.entrant import Entrant
 from game.race.modes import COUNTDOWN
 from game.race.race import Race
@@ -25,6 +26,7 @@ from .view import GameView
 OWN_SLOT = 0
 KEPT_DOWNLINKS = 5 * STATE_RATE  # while the race is not ticking
 MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up sends no flood
+EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived
 OUT_OF_SIGHT_SECONDS = 0.7  # with no state, after which a car leaves the lobby or a time attack
 MAX_SECONDS_BEHIND = 20.0  # the shared clock, past which this machine gives up
@@ -61,6 +63,8 @@ class Run:
         self._seen: GameView | None = None  # the view that the race was last brought up to date with
         self._cars: dict[int, CarChoice] = {}  # of the members who joined this run after it began
         self._newcomers: dict[int, bytes] = {}  # the latest state of each member who has no car here yet
+        self._witness: Witness | None = None
+        self._evidence_due = -inf
         self._sent_splits = 0
         self._sent_offences = 0
         self._sent_relay = 0
@@ -99,6 +103,7 @@ class Run:
             race = Race(self.config, self._after_tick, step, roster)
         members = [starter.member for starter in self._starters]
         self.shared = SharedRace(race, members, self._now(), self.round.contact, OWN_SLOT if self.drives else None)
+        self._witness = Witness(race) if self.drives and self.config.mode.timed else None
         self._client.on_downlink = self._take_downlink
         if self.drives:
             start = max(0, self.shared.first_tick + self.config.countdown)
@@ -137,6 +142,7 @@ class Run:
             self._change_cars(shared, view)
         if self.drives:
             self._send_times(race)
+            self._send_evidence()
             self._send_state(shared)
 
     def _pass_on_states(self, shared: SharedRace, view: GameView) -> None:
@@ -177,6 +183,15 @@ class Run:
             splits, offences = racer.splits[self._sent_splits :], racer.offences[self._sent_offences :]
             self._sent_splits, self._sent_offences = len(racer.splits), len(racer.offences)
             self._client.send(Times(self.round.number, self.me, tuple(splits), tuple(offences)))
+            self._evidence_due = -inf
+
+    def _send_evidence(self) -> None:
+        if witness := self._witness:
+            witness.after_tick()
+            if witness.windows and self._client.local_time() >= self._evidence_due:
+                self._evidence_due = self._client.local_time() + EVIDENCE_SECONDS
+                for data in witness.take():
+                    self._client.send(Evidence(self.round.number, data))
 
     def _send_state(self, shared: SharedRace) -> None:
         """Each state is timed to reach the server just before it is passed on, so that it does not grow old there."""

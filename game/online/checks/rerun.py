@@ -1,0 +1,111 @@
+"""The server's own copy of a player's car, alone on the road, which is given one window's controls at a time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from game.drivers.driver import HeldControls
+from game.drivers.skill import COOL_DOWN
+from game.race.config import RaceConfig
+from game.race.entry import Entry
+from game.race.modes import RACE
+from game.race.race import Race
+from game.race.racer import Racer
+from game.race.rescue import SEARCH_STEP, SEARCH_STEPS, last_resort, spots
+from input.controls import NEUTRAL, STEPS, Controls
+from physics.settings import DT
+
+from .evidence import ASSISTS, COUNTER_CHANNELS, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, Window
+from .faults import CheckFailedError
+from .witness import SLOT
+
+RESCUE_MARGIN = 1.0  # m further on than the first place that the car would be put
+SHOVED_RESCUE_MARGIN = 5.0  # m further on than this car, which was not shoved
+MAX_RESCUE_DELAY = 2.0  # s
+
+
+class Rerun(Race):
+    """It has no props, which differ between machines. It rescues the car only when the player's machine did."""
+
+    def __init__(self, config: RaceConfig) -> None:
+        """`config` is the player's, with their car alone."""
+        # With a skill, the car is not taken over at its finish. In a race, an offence's penalty tells how clear it is.
+        entrant = replace(config.entrants[SLOT], skill=COOL_DOWN)
+        super().__init__(replace(config, entrants=[entrant], mode=RACE, spare_slots=0, damage="off", props=False))
+        self.racer = self.on_road[SLOT]
+        self._driver = HeldControls()
+        self.set_driver(SLOT, self._driver)
+        self._controls = list(NEUTRAL)
+        self._slipstream = 0.0  # as declared
+        self._crowded = False
+        self._shoved = False
+        self._rescue_due: tuple[float, float] | None = None
+        self._lost_for = 0.0  # s since it should have been rescued
+
+    def drive(self, window: Window, max_slipstream: float, crowded: bool, shoved: bool) -> None:
+        """The last three are what the server grants. Raises CheckFailedError."""
+        changes: defaultdict[int, list[Change]] = defaultdict(list)
+        for change in window.changes:
+            changes[change.tick].append(change)
+        self._crowded, self._shoved = crowded, shoved
+        car = self.racer.car
+        for tick in range(window.ticks):
+            car.drag_scale = 1.0 - min(self._slipstream, max_slipstream)
+            if tick in changes:
+                self._apply(changes[tick])
+            if tick == window.ticks - 1 and Declared.RESCUED in window.declared:
+                self._rescue_due = window.place
+            self.tick()
+        if self._rescue_due:
+            self._rescue(self.racer)
+        self._lost_for = self._lost_for + window.ticks * DT if self.racer.needs_rescue else 0.0
+        if self._lost_for > MAX_RESCUE_DELAY:
+            raise CheckFailedError("the car was lost, and was not put back")
+
+    def follow_controls(self, window: Window) -> None:
+        """Of a window that is not driven. Its presses are not acted on."""
+        self._apply([change for change in window.changes if change.channel not in COUNTER_CHANNELS])
+
+    def jump_to(self, window: Window, splits: Sequence[int]) -> None:
+        """Carry on from the end of a later window, with these splits behind it. Both must have the usual end."""
+        self.simulation.ticks = window.end
+        self.racer.progress.jump_to(*window.place)
+        self.racer.splits[:] = splits
+        self.simulation.teleport(SLOT, window.motion)
+
+    @property
+    def in_slipstream(self) -> bool:
+        return self._slipstream > 0.0
+
+    def _apply(self, changes: list[Change]) -> None:
+        controls = self._controls
+        for _, channel, value in changes:
+            if channel == SLIPSTREAM:
+                self._slipstream = max(0.0, value / SLIPSTREAM_STEPS)
+            elif channel in COUNTER_CHANNELS:
+                controls[channel] = self._driver.held[channel] + 1
+            else:
+                controls[channel] = value if channel == ASSISTS else value / STEPS
+        self._driver.held = Controls._make(controls)  # The simulation sanitises them.
+
+    def _update(self, entry: Entry, thinking: bool) -> None:
+        # The judge excuses a car that another is beside, and no car is nearer to this one than itself.
+        self.racer.neighbours = [self.racer] if self._crowded else []
+        super()._update(entry, thinking)
+
+    def _rescue(self, racer: Racer) -> None:
+        """Other cars may have sent it further back or to the roadside, but never further on."""
+        if not self._rescue_due:
+            return
+        (distance, lateral), self._rescue_due = self._rescue_due, None
+        progress = self.racer.progress
+        nearest, _ = next(spots(self.racer, []), None) or last_resort(self.racer, [])
+        furthest = progress.distance + SHOVED_RESCUE_MARGIN if self._shoved else nearest + RESCUE_MARGIN
+        if not nearest - 2.0 * SEARCH_STEP * SEARCH_STEPS < distance < furthest:
+            raise CheckFailedError("a reset put the car somewhere that it may not")
+        road = progress.course.sample_at(distance)
+        if not -road.right_limit < lateral < road.left_limit:
+            raise CheckFailedError("a reset put the car off the course")
+        progress.jump_to(distance, lateral)
+        self.simulation.place(SLOT, progress.course.road.place(distance, lateral))
+        racer.rescued()

@@ -18,3 +18,4 @@ class ServerOptions:
     wait_for: int = 0  # players, before the first round
     rounds: int | None = None  # after which the server stops
     max_players: int = MAX_PLAYERS
+    check_laps: bool = True  # If not, every time that a player reports is believed.

@@ -130,5 +130,5 @@ class Programme:
             person.best_lap = 0
             person.ready = False
         if self.rules.mode == "race":
-            return RaceRound(self._venue, number, candidate, track, self.rules, willing)
-        return TimeAttackRound(self._venue, number, candidate, track, self.rules)
+            return RaceRound(self._venue, number, candidate, track, self.rules, willing, self._options.check_laps)
+        return TimeAttackRound(self._venue, number, candidate, track, self.rules, self._options.check_laps)

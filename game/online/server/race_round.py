@@ -39,12 +39,13 @@ class RaceRound(Contest):
         track: Track,
         rules: Rules,
         willing: Sequence[Participant],
+        check_laps: bool,
     ) -> None:
         assert track.route
         self._grid = form_grid(venue.roster, willing, track, rules, number)
         laps = (rules.laps or RACE.usual_laps) if track.route.road.closed else 1
         announcement = Round(number, "race", candidate.offer, laps, rules.contact, tuple(s.starter for s in self._grid))
-        super().__init__(venue, announcement, candidate, track, rules)
+        super().__init__(venue, announcement, candidate, track, rules, check_laps)
         self._config = round_config(announcement, track, [spot.entrant for spot in self._grid])
         self._runs = {
             person: ReportedRun(person, starter.car, track, laps, self.clock)
@@ -52,6 +53,9 @@ class RaceRound(Contest):
             if not person.computer
         }
         self._rivals = RivalField(self._config, announcement) if len(self._runs) < len(self._grid) else None
+        if rules.contact:
+            for spot, vehicle in zip(self._grid, self._config.vehicles, strict=True):
+                self.surroundings.add_car(spot.person.id, vehicle)
         self._loading = set(self._runs)
         self._loaded_by = self.clock.now + LOADING_SECONDS + len(candidate.packed.text) / SLOW_DOWNLOAD
         self._start: int | None = None  # tick
@@ -102,8 +106,10 @@ class RaceRound(Contest):
                 self._rivals.shared.remove(person.id)
 
     def take_state(self, person: Participant, state: bytes) -> None:
-        if self._start is not None and person in self.driving and self.relay.take(person.id, state) and self._rivals:
-            self._rivals.shared.receive(person.id, state)
+        if self._start is not None and person in self.driving and self.relay.take(person.id, state):
+            self.surroundings.add_state(person.id, state, self.clock.tick)
+            if self._rivals:
+                self._rivals.shared.receive(person.id, state)
 
     def take_times(self, person: Participant, times: Times) -> None:
         if person in self.driving and self.ended_at is None and not self._runs[person].finished:
@@ -126,6 +132,7 @@ class RaceRound(Contest):
         if self._rivals:
             for member, state in self._rivals.states():
                 self.relay.take(member, state)
+                self.surroundings.add_state(member, state, self.clock.tick)
             for times in self._rivals.new_times():
                 self._pass_on(times)
         super().send_states()
@@ -155,10 +162,12 @@ class RaceRound(Contest):
         for person, run in self._runs.items():
             if person in self.driving and not run.finished:
                 run.locate(self.relay.latest.get(person.id))
+                if run.checker:
+                    run.checker.expect_evidence(self.clock.tick)
             verdict = run.verdict_so_far()
             if verdict == "refused" and person not in self._refused:
                 self._refused.add(person)
-                self.journal.note("A lap by %r was refused", person.name)
+                self.journal.note("A lap by %r was refused: %s", person.name, run.fault)
                 self.roster.announce("lap refused", person)
             elif verdict == "accepted" and run.finished and self._deadline is None:
                 self._deadline = self.clock.tick_in(max(MIN_FINISHING_SECONDS, FINISHING_SHARE * run.splits[-1] / 1000))
@@ -172,8 +181,9 @@ class RaceRound(Contest):
         if self.driving and not self._loading:
             self._start = self.clock.tick_in(START_SECONDS) + self._config.countdown
             self.roster.broadcast(Start(self.number, self._start))
-            for person in self.driving:
-                self._runs[person].start = self._start
+            for grid_slot, spot in enumerate(self._grid):
+                if spot.person in self.driving:
+                    self._start_run(self._runs[spot.person], self._start, grid_slot)
             if self._rivals:
                 self._rivals.start(self._start)
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Literal
 
+from game.online.checks.lap_checker import LapChecker
 from game.online.protocol.datagrams import CarReport
 from game.online.protocol.messages import MAX_OFFENCES, CarChoice, ProtocolError, Times
 from game.race.laps import SECTORS
@@ -31,6 +32,7 @@ class ReportedRun:
         self.car = car
         self.laps = laps  # None for as many as the time allows
         self.start: int | None = None  # the tick of its green light, once that is known
+        self.checker: LapChecker | None = None  # from then on, if the server checks laps
         self.splits: list[int] = []
         self.offences: list[Offence] = []
         self.distance = 0.0  # m from the start line, over all its laps
@@ -69,20 +71,29 @@ class ReportedRun:
             raise ProtocolError("there are too many offences")
         self.splits += times.splits
         self.offences = offences
+        if self.checker:
+            self.checker.add_times(times.splits, times.offences)
 
     def add_evidence(self, data: bytes) -> None:
-        """Raises ProtocolError."""
+        if self.checker:
+            self.checker.add_evidence(data, self._clock.tick)
+
+    @property
+    def fault(self) -> str:
+        """Why a lap of it does not count, for the log."""
+        return (self.checker and self.checker.fault) or "it could not be checked in time"
 
     def verdict(self, lap: int) -> Verdict:
         """On a lap that has been reported, counted from 0."""
-        return "accepted"
+        if not self.checker or lap < self.checker.laps_confirmed:
+            return "accepted"
+        return "refused" if self.checker.fault else "waiting"
 
     def verdict_so_far(self) -> Verdict:
-        """On all the laps that have been reported."""
-        verdicts = {self.verdict(lap) for lap in range(self.laps_done)}
-        if "refused" in verdicts:
+        """On all the laps that have been reported, and on what has been checked of the one under way."""
+        if self.checker and self.checker.fault and not self.finished:
             return "refused"
-        return "waiting" if "waiting" in verdicts else "accepted"
+        return self.verdict(self.laps_done - 1)
 
     def locate(self, sighting: Sighting | None) -> None:
         """Its splits say which sector it is in, and its latest state says where in that sector."""
@@ -98,3 +109,5 @@ class ReportedRun:
 
     def close(self) -> None:
         """No verdict is wanted any more."""
+        if self.checker:
+            self.checker.close()

@@ -4,6 +4,11 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from game.online.checks.lap_checker import LapChecker
+from game.online.checks.schedule import CheckSchedule
+from game.online.checks.surroundings import Surroundings
+from game.online.driving.round_config import round_config
+from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import BeginRun, Evidence, Round, Rules, Times, TrackContent, encode
 from models.tracks.track import Track
 
@@ -13,6 +18,7 @@ from .journal import Journal
 from .members import Participant, Roster
 from .points import Finisher
 from .relay import Relay
+from .reported_run import ReportedRun
 
 VERDICT_SECONDS = 10.0  # for which the results wait for the lap checks
 
@@ -35,6 +41,7 @@ class ServerRound(ABC):
         self.announcement = announcement
         self.number = announcement.number
         self.relay = Relay(self.number, announcement.kind == "race", self.clock, self.roster)
+        self.checks = CheckSchedule()
         self._candidate = candidate
         self.driving: set[Participant] = set()
         """The players who have a car in the round."""
@@ -83,13 +90,25 @@ class ServerRound(ABC):
 class Contest(ServerRound):
     """A round with results. Once the driving is over, they wait for the lap checks."""
 
-    def __init__(self, venue: Venue, announcement: Round, candidate: Candidate, track: Track, rules: Rules) -> None:
+    def __init__(
+        self, venue: Venue, announcement: Round, candidate: Candidate, track: Track, rules: Rules, check_laps: bool
+    ) -> None:
         super().__init__(venue, announcement, candidate)
         self.track = track
         self.rules = rules
+        self._check_laps = check_laps
+        self.surroundings = Surroundings(track)
         self.ended_at: float | None = None  # when the driving did
         self.finishers: list[Finisher] | None = None
         """In order, once it is decided. It is empty if the round does not count."""
+
+    def _start_run(self, run: ReportedRun, tick: int, grid_slot: int = 0) -> None:
+        """That is its green light's."""
+        run.start = tick
+        if self._check_laps:
+            config = round_config(self.announcement, self.track, [entrant_of(run.person.name, run.car, grid_slot)])
+            run.checker = LapChecker(config, run.person.id, tick, self.surroundings)
+            self.checks.add(run.checker)
 
     def move_on(self) -> None:
         if self.ended_at is None:

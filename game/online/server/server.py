@@ -79,6 +79,8 @@ class Server:
             self._next_chores = (clock.tick // CHORE_TICKS + 1) * CHORE_TICKS
             self._do_chores()
             self._endpoint.flush()
+        if self._programme.round.checks.work(clock.tick, self._next_downlink * DT - clock.read()):
+            return 0.0
         due = self._next_downlink if self._roster.present else self._next_chores
         if physics_due is not None:
             due = min(due, physics_due)

@@ -34,9 +34,11 @@ class Claim(NamedTuple):
 
 
 class TimeAttackRound(Contest):
-    def __init__(self, venue: Venue, number: int, candidate: Candidate, track: Track, rules: Rules) -> None:
+    def __init__(
+        self, venue: Venue, number: int, candidate: Candidate, track: Track, rules: Rules, check_laps: bool
+    ) -> None:
         announcement = Round(number, "time-attack", candidate.offer, rules.laps, contact=False)
-        super().__init__(venue, announcement, candidate, track, rules)
+        super().__init__(venue, announcement, candidate, track, rules, check_laps)
         self._deadline = self.clock.tick_in(LOADING_SECONDS + 60 * rules.minutes)
         self._runs: dict[Participant, ReportedRun] = {}  # each player's latest
         self._claims: list[Claim] = []
@@ -63,7 +65,7 @@ class TimeAttackRound(Contest):
             assert self.track.route
             laps = None if self.track.route.road.closed else 1
             self._runs[person] = run = ReportedRun(person, message.car, self.track, laps, self.clock)
-            run.start = message.start
+            self._start_run(run, message.start)
 
     def leave(self, person: Participant) -> None:
         super().leave(person)
@@ -81,6 +83,8 @@ class TimeAttackRound(Contest):
             for lap in range(earlier, run.laps_done):
                 if lap in counted and self._began_in_time(run, lap):
                     self._claim(Claim(run, lap, counted[lap], self.clock.now))
+            if run.checker and all(claim.run is not run for claim in self._claims):
+                run.checker.forget_laps()
 
     def take_evidence(self, person: Participant, evidence: Evidence) -> None:
         if run := self._runs.get(person):
@@ -125,7 +129,7 @@ class TimeAttackRound(Contest):
         person = claim.run.person
         if not accepted:
             self._refused.add(person)
-            self.journal.note("A lap by %r was refused", person.name)
+            self.journal.note("A lap by %r was refused: %s", person.name, claim.run.fault)
             person.notify("lap refused")
         elif _betters(claim.time, person.best_lap) and not person.removed:
             if all(_betters(claim.time, each.best_lap) for each in self.roster):

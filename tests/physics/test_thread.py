@@ -319,3 +319,22 @@ def test_windows_is_asked_for_its_fine_timer_for_as_long_as_the_thread_runs(monk
     with pytest.raises(PhysicsError), PhysicsThread(fail, None, 240):
         pass
     assert calls == [1, "built", -1]
+
+
+def test_on_a_schedule_it_waits_for_each_tick_and_makes_up_all_that_it_has_missed():
+    cores, allowed = [], [0]
+
+    def build():
+        cores.append(Simulation(SCENE))
+        return cores[0]
+
+    def schedule():
+        return time.perf_counter() - 60.0 if cores[0].ticks < allowed[0] else math.inf
+
+    with PhysicsThread(build, make_exchange(SCENE), 10.0, schedule) as running:
+        running.run_for(0.0)
+        wait_for(lambda: cores)
+        assert cores[0].ticks == 0
+        allowed[0] = 600  # a minute's worth, which it would never reach in time at its own rate
+        wait_for(lambda: cores[0].ticks == 600)
+        wait_for(lambda: ticks(running) == 600)

@@ -15,7 +15,8 @@ from input import steering
 from input.controls import NEUTRAL, Controls
 
 from .drivetrain import REVERSE
-from .motion import Motion, turn_between, turned
+from .motion import Motion
+from .offset import Offset
 from .settings import DT, TICK_RATE, UPDATE_TICKS
 from .simulation import PARKED, Simulation
 
@@ -25,12 +26,6 @@ EASING_SECONDS = 0.03  # the time constant with which an error is taken out
 EASING_SHARE = 1.0 - exp(-UPDATE_TICKS * DT / EASING_SECONDS)  # of the error, at each correction
 SNAP_DISTANCE = 4.0  # m of error, past which the car is put in its place at once
 SNAP_TURN = 1.2  # rad, likewise
-# On the ground, errors of height and tilt up to these are left to the springs, which a correction would only excite.
-SPRUNG_HEIGHT = 0.25  # m
-SPRUNG_TILT = 0.25  # rad
-# The tyres and the levelling soon take out a difference of spin, so it adds less and less to the turn.
-SPIN_FADE_SECONDS = 0.15
-PATH_FOLLOWING = 0.7  # share of a turn of its nose that a car's path follows within the age of a report
 
 
 class RemoteState(NamedTuple):
@@ -42,50 +37,6 @@ class RemoteState(NamedTuple):
     steer: float  # rad: the smoothed angle
     gear: int
     teleports: int  # It need only change whenever the car is put somewhere else.
-
-
-class Offset(NamedTuple):
-    """A small difference between two motions."""
-
-    position: Vec3
-    turn: Vec3
-    velocity: Vec3
-    spin: Vec3
-
-    @staticmethod
-    def between(before: Motion, after: Motion) -> "Offset":
-        turn = turn_between(before.rotation, after.rotation)
-        return Offset(
-            after.position - before.position, turn, after.velocity - before.velocity, after.spin - before.spin
-        )
-
-    def after(self, ticks: int, rolling: Vec3) -> "Offset":
-        """What it grows into, left alone. `rolling` is the car's velocity if it is on the ground, or else zero."""
-        position, turn, velocity, spin = self
-        seconds = ticks * DT
-        left = exp(-seconds / SPIN_FADE_SECONDS)
-        further = spin * (SPIN_FADE_SECONDS * (1.0 - left))
-        swerve = further.cross(rolling) * PATH_FOLLOWING
-        return Offset(position + (velocity + swerve * 0.5) * seconds, turn + further, velocity + swerve, spin * left)
-
-    def less(self, other: "Offset") -> "Offset":
-        return Offset(self[0] - other[0], self[1] - other[1], self[2] - other[2], self[3] - other[3])
-
-    def times(self, share: float) -> "Offset":
-        return Offset(self[0] * share, self[1] * share, self[2] * share, self[3] * share)
-
-    def along_the_ground(self, normal: Vec3) -> "Offset":
-        position, turn, velocity, spin = self
-        height, yaw = position.dot(normal), normal * turn.dot(normal)
-        if abs(height) > SPRUNG_HEIGHT or (turn - yaw).length() > SPRUNG_TILT:
-            return self
-        return Offset(
-            position - normal * height, yaw, velocity - normal * velocity.dot(normal), normal * spin.dot(normal)
-        )
-
-    def added_to(self, motion: Motion) -> Motion:
-        position, rotation, velocity, spin = motion
-        return Motion(position + self.position, turned(rotation, self.turn), velocity + self.velocity, spin + self.spin)
 
 
 class Past(NamedTuple):

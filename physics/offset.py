@@ -41,8 +41,9 @@ class Offset(NamedTuple):
     def less(self, other: "Offset") -> "Offset":
         return Offset(self[0] - other[0], self[1] - other[1], self[2] - other[2], self[3] - other[3])
 
-    def times(self, share: float) -> "Offset":
-        return Offset(self[0] * share, self[1] * share, self[2] * share, self[3] * share)
+    def times(self, of_place: float, of_speed: float) -> "Offset":
+        """The first share is of the position and the turn, and the second of the velocity and the spin."""
+        return Offset(self[0] * of_place, self[1] * of_place, self[2] * of_speed, self[3] * of_speed)
 
     def along_the_ground(self, normal: Vec3) -> "Offset":
         position, turn, velocity, spin = self

@@ -6,7 +6,7 @@ collision that the report is too old to know of, and the cars would collide twic
 """
 
 from collections import deque
-from math import exp
+from math import exp, inf
 from typing import NamedTuple
 
 from panda3d.core import Point3, Vec3
@@ -23,9 +23,24 @@ from .simulation import PARKED, Simulation
 MAX_AGE = TICK_RATE  # ticks; an older report is of no use, and a car with none newer is parked
 MAX_EARLY_REPORTS = 150  # that wait for their ticks, as they do while this machine catches up after a stall
 EASING_SECONDS = 0.03  # the time constant with which an error is taken out
-EASING_SHARE = 1.0 - exp(-UPDATE_TICKS * DT / EASING_SECONDS)  # of the error, at each correction
+# While two players' cars lean on each other, each machine's corrections push its own car, which the other machine then
+# corrects for. At the usual rate that builds up until the cars hammer each other.
+TOUCHING_PLACE_SECONDS = 0.5
+TOUCHING_SPEED_SECONDS = 0.1
+TOUCHING_TICKS = 48  # for which a touch goes on counting
+# A crash falls a few ticks apart on two machines. A report from between the two would count all of it as an error.
+CRASH_DOUBT_TICKS = 8
 SNAP_DISTANCE = 4.0  # m of error, past which the car is put in its place at once
 SNAP_TURN = 1.2  # rad, likewise
+
+
+def _share(time_constant: float) -> float:
+    """Of an error, at each correction."""
+    return 1.0 - exp(-UPDATE_TICKS * DT / time_constant)
+
+
+_USUAL_SHARES = _share(EASING_SECONDS), _share(EASING_SECONDS)
+_TOUCHING_SHARES = _share(TOUCHING_PLACE_SECONDS), _share(TOUCHING_SPEED_SECONDS)
 
 
 class RemoteState(NamedTuple):
@@ -66,6 +81,10 @@ class StandIn:
         self._thrust_before: float | None = None  # m/s², if a report came in the last tick
         self._error: Offset | None = None  # what is still to be corrected
         self._error_tick = 0
+        self._sensor = simulation.impact_sensor(slot)
+        self._crashes = self._sensor.crashes
+        self._crash_tick = -inf  # when the latest began
+        self._touch_tick = -inf
 
     @property
     def silence(self) -> float:
@@ -78,14 +97,22 @@ class StandIn:
         if newest is None or report.tick > newest.tick:
             self._waiting.append(report)
 
+    def note_touch(self) -> None:
+        """Call it every few ticks while the stand-in is against a car that is driven on this machine."""
+        self._touch_tick = self._simulation.ticks
+
     def after_tick(self) -> None:
         car, waiting, now = self._car, self._waiting, self._simulation.ticks
         ground = car.normal if car.grounded else None
         self._history.append(Past(self._simulation.motion(self._slot), car.drivetrain.gear, ground))
+        if self._sensor.crashes != self._crashes:
+            self._crashes = self._sensor.crashes
+            self._crash_tick = now - UPDATE_TICKS // 2  # A blow is noticed at the car's next update.
         if self.latest and self._thrust_before is not None:
             self._late_changes.append((now - 1, self._thrust - self._thrust_before))
             self._thrust_before = None
-            self._measure_error(self.latest)
+            if abs(self.latest.tick - self._crash_tick) >= CRASH_DOUBT_TICKS:
+                self._measure_error(self.latest)
         report = None
         while waiting and waiting[0].tick <= now:
             report = waiting.popleft()
@@ -165,7 +192,8 @@ class StandIn:
 
     def _correct(self, error: Offset) -> None:
         now, present = self._simulation.ticks, self._history[-1]
-        correction = (error.along_the_ground(present.ground) if present.ground else error).times(EASING_SHARE)
+        shares = _TOUCHING_SHARES if now - self._touch_tick < TOUCHING_TICKS else _USUAL_SHARES
+        correction = (error.along_the_ground(present.ground) if present.ground else error).times(*shares)
         self._simulation.set_motion(self._slot, correction.added_to(present.motion))
         self._corrections.append((now, correction))
         self._error, self._error_tick = error.less(correction), now

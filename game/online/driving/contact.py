@@ -51,7 +51,9 @@ class Contact:
             near_own = own in self.harmless and own and (racer.car.position - own.car.position).length() < REACH
             if racer in self.harmless or near_own:
                 race.set_solid(racer.slot, False)
-            elif not racer.solid and not any(overlap(racer.car, other.car) for other in racers if other.solid):
+            elif not racer.solid and not any(
+                within(CLEARANCE, racer.car, other.car) for other in racers if other.solid
+            ):
                 race.set_solid(racer.slot, True)
 
     @property
@@ -73,14 +75,14 @@ class Contact:
         return stopped or racer.road_speed < WRONG_WAY_SPEED
 
 
-def overlap(car: Vehicle, other: Vehicle) -> bool:
-    """Whether their boxes, with CLEARANCE, overlap along each of their six axes."""
+def within(gap: float, car: Vehicle, other: Vehicle) -> bool:
+    """Whether their boxes are no more than `gap` m apart along any of their six axes."""
     apart = other.position - car.position
     if apart.length() > car.settings.size[1] + other.settings.size[1]:
         return False
     edges = [*_half_edges(car), *_half_edges(other)]
     for axis in (edge.normalized() for edge in edges):
-        if abs(apart.dot(axis)) > sum(abs(edge.dot(axis)) for edge in edges) + CLEARANCE:
+        if abs(apart.dot(axis)) > sum(abs(edge.dot(axis)) for edge in edges) + gap:
             return False
     return True
 

@@ -12,8 +12,9 @@ from game.race.remote_racer import RemoteRacer
 from physics.simulation import PARKED
 from physics.stand_in import RemoteState, StandIn
 
-from .contact import Contact
+from .contact import CHECK_TICKS, Contact, within
 
+TOUCHING_GAP = 0.1  # m
 SILENT_SECONDS = 0.45  # since a car's newest state, after which it may be too far out to touch
 
 
@@ -95,6 +96,15 @@ class SharedRace:
             elif stand_in.silence > SILENT_SECONDS:
                 silent.append(slot)
         self.contact.after_tick(silent)
+        if race.simulation.ticks % CHECK_TICKS == 0:
+            self._note_touches()
+
+    def _note_touches(self) -> None:
+        racers = self.race.racers
+        local = [racer.car for slot, racer in racers.items() if racer.solid and slot not in self._stand_ins]
+        for slot, stand_in in self._stand_ins.items():
+            if racers[slot].solid and any(within(TOUCHING_GAP, racers[slot].car, car) for car in local):
+                stand_in.note_touch()
 
     def _receive(self, slot: int, state: bytes) -> None:
         tick, motion, controls, steer, gear, resets, round_the_road = CarReport.unpack(state, self.tick)

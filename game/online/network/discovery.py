@@ -7,8 +7,16 @@ from ipaddress import ip_address
 from itertools import islice
 from typing import NamedTuple
 
-from zeroconf import BadTypeInNameException, DNSPointer, ServiceInfo, Zeroconf  # type: ignore[attr-defined]
-from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
+from zeroconf import (  # type: ignore[attr-defined]
+    BadTypeInNameException,
+    DNSCache,
+    DNSOutgoing,
+    DNSPointer,
+    DNSQuestion,
+    ServiceInfo,
+    Zeroconf,
+)
+from zeroconf.asyncio import AsyncZeroconf
 
 from game.online.protocol.greeting import OWN_GREETING, Greeting
 from game.online.protocol.messages import MAX_PLAYERS
@@ -21,10 +29,16 @@ from .invite import FINGERPRINT_BYTES, MAX_ADDRESSES, MAX_SECRET_BYTES, Address,
 SERVICE = "_tandem._udp.local."
 MAX_GAMES = 32  # in the list
 MAX_TEXT_BYTES = 1000  # of an announcement's fields together
+MAX_CACHED_RECORDS = 4000  # from every device on the network. A game has about five.
 # A game repeats itself unasked, so it is listed even if its firewall keeps questions out.
 REPEAT_SECONDS = 5.0
 LIFETIME_SECONDS = 16  # of an announcement, after which a game that was killed leaves the list
 REFRESH_SECONDS = 0.25  # of the list, and of the count of players
+
+# DNS's own numbers.
+_QUERY = 0
+_POINTER_TYPE = 12
+_INTERNET_CLASS = 1
 
 
 class LocalGame(NamedTuple):
@@ -85,6 +99,13 @@ def discovery_addresses(own: OwnAddresses) -> list[str]:
     return [str(ip) for ip in own.local if ip.version == 4 and is_local(ip)]
 
 
+def forget_a_flood(cache: DNSCache) -> None:
+    """Real games soon repeat themselves. Once the library's cache is full, it drops their short-lived records first."""
+    records = [record for name in cache.names() for record in cache.entries_with_name(name)]
+    if len(records) > MAX_CACHED_RECORDS:
+        cache.async_remove_records(records)
+
+
 async def announce(name: str, count_players: Callable[[], int], invite: Invite) -> None:
     """On each of the invite's addresses, until it is cancelled."""
     clock = asyncio.get_running_loop().time
@@ -94,6 +115,7 @@ async def announce(name: str, count_players: Callable[[], int], invite: Invite) 
             players, due = count_players(), clock() + REPEAT_SECONDS
             await (await dns.async_update_service(announcement(name, players, invite)))
             while count_players() == players and clock() < due:
+                forget_a_flood(dns.zeroconf.cache)
                 await asyncio.sleep(REFRESH_SECONDS)
 
 
@@ -127,12 +149,17 @@ class LocalGames:
             return
         if not interfaces:
             return
-        # The browser asks the questions. The answers are read from the library's cache, which is bounded and expires.
-        async with AsyncZeroconf(interfaces) as dns, AsyncServiceBrowser(dns.zeroconf, SERVICE, [lambda **_: None]):
+        # The library's browser would remember every game that it was ever told of, so its cache is read instead.
+        async with AsyncZeroconf(interfaces) as dns:
+            await dns.zeroconf.async_wait_for_start()
+            query = DNSOutgoing(_QUERY)
+            query.add_question(DNSQuestion(SERVICE, _POINTER_TYPE, _INTERNET_CLASS))
+            dns.zeroconf.async_send(query)
             while True:
                 self._refresh(dns.zeroconf)
                 await asyncio.sleep(REFRESH_SECONDS)
 
     def _refresh(self, zeroconf: Zeroconf) -> None:
+        forget_a_flood(zeroconf.cache)
         pointers = (record for record in zeroconf.cache.entries_with_name(SERVICE) if isinstance(record, DNSPointer))
         self.games = games_heard(pointers, lambda info: info.load_from_cache(zeroconf))

@@ -6,17 +6,19 @@ from ipaddress import ip_address
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from zeroconf import DNSPointer, ServiceInfo
+from zeroconf import DNSCache, DNSPointer, ServiceInfo
 
 from game.online.network import discovery
 from game.online.network.addresses import OwnAddresses
 from game.online.network.discovery import (
+    MAX_CACHED_RECORDS,
     MAX_GAMES,
     SERVICE,
     LocalGame,
     LocalGames,
     announcement,
     discovery_addresses,
+    forget_a_flood,
     games_heard,
     read_announcement,
 )
@@ -91,6 +93,14 @@ def test_a_flood_is_cut_to_the_latest_and_a_bad_label_is_passed_over():
         return True
 
     assert [game.name for game in games_heard(pointers, load)] == labels[-MAX_GAMES:-1]
+
+
+@pytest.mark.parametrize(("count", "left"), [(MAX_CACHED_RECORDS, MAX_CACHED_RECORDS), (MAX_CACHED_RECORDS + 1, 0)])
+def test_a_flood_is_forgotten(count, left):
+    cache = DNSCache()
+    cache.async_add_records([DNSPointer(SERVICE, 12, 1, 4500, f"{label}.{SERVICE}") for label in range(count)])
+    forget_a_flood(cache)
+    assert len(cache.entries_with_name(SERVICE)) == left
 
 
 def test_a_machine_on_the_open_internet_takes_no_part():

@@ -90,7 +90,7 @@ def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namesp
         )
         logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
         logging.getLogger("tandem").setLevel(logging.INFO)
-        log.info("Tandem %s is serving %s on UDP port %d.", __version__, config.name, endpoint.port)
+        log.info('Tandem %s is serving "%s" on UDP port %d.', __version__, config.name, endpoint.port)
         printer = _InvitePrinter(endpoint.port, bool(options.json))
         on_results = partial(print_results, as_json=bool(options.json))
         serve(endpoint, identity.fingerprint, server_options, publicity, stop, printer.show, on_results)

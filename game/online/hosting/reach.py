@@ -52,7 +52,7 @@ def _why_alone(publicity: Publicity, own: OwnAddresses) -> str:
     if is_loopback(publicity.bind):
         return f"Only this computer can join, since the game is hosted on {publicity.bind}."
     if own.public:
-        return "Only this computer can join, since it is on no home network. Host for the internet instead."
+        return "Only this computer can join, since it is on no home network. Host for friends anywhere instead."
     return "Only this computer can join, since it is on no network. Connect it to one, and host again."
 
 

@@ -1,6 +1,7 @@
 """Real QUIC endpoints on loopback sockets, with a clock that the test moves."""
 
 import socket
+import sys
 from collections import defaultdict
 from contextlib import ExitStack
 from unittest.mock import patch
@@ -69,8 +70,9 @@ class Loopback(ExitStack):
 
     def settle(self):
         """Waits for what was sent to arrive. macOS delivers on another thread, which the clock could outrun."""
-        self._marker.sendto(b"marker", self._marker.getsockname())
-        self._marker.recv(16)
+        if sys.platform == "darwin":
+            self._marker.sendto(b"marker", self._marker.getsockname())
+            self._marker.recv(16)
 
     def run(self, seconds, step=STEP):
         for _ in range(round(seconds / step)):

@@ -2,6 +2,7 @@
 
 from ipaddress import IPv6Address, ip_address, ip_network
 
+from game.online.network.addresses import is_public
 from game.online.network.link import Link
 from game.online.protocol.datagrams import NO_LAG
 from game.online.protocol.messages import (
@@ -72,8 +73,8 @@ class Connection:
 
 
 def household_of(address: str) -> str:
-    """The same for everyone behind one router."""
+    """The same for everyone who comes from the internet through one router."""
     parsed = ip_address(address)
-    if not isinstance(parsed, IPv6Address):
-        return str(parsed)
-    return str(parsed.ipv4_mapped or ip_network((int(parsed), HOUSEHOLD_PREFIX), strict=False))
+    if isinstance(parsed, IPv6Address) and is_public(parsed):
+        return str(ip_network((int(parsed), HOUSEHOLD_PREFIX), strict=False))
+    return str(parsed)

@@ -4,7 +4,7 @@ from functools import cache
 
 from game.online.protocol.content import LOBBY_TRACK
 from game.online.protocol.datagrams import CarReport
-from game.online.protocol.messages import BeginRun, Round
+from game.online.protocol.messages import MAX_RACERS, BeginRun, Round
 from models.catalogue import find_track
 
 from .ballot import Candidate, candidate_for
@@ -54,10 +54,10 @@ class Lobby(ServerRound):
         return max(0, wanted - len(present))
 
     def entrants(self) -> list[Participant]:
-        """Those who are there to race, with the best claim to a place first."""
+        """Those who are there to race, as far as a grid has room. Whoever sat out the last race goes first."""
         present = list(self.roster.present)
         willing = present if self._forced else [person for person in present if not self._is_idle(person)]
-        return sorted(willing or present, key=lambda person: (person.last_race, not person.ready))
+        return sorted(willing or present, key=lambda person: (-person.last_sat_out, not person.ready))[:MAX_RACERS]
 
     def begin_run(self, person: Participant, message: BeginRun) -> None:
         self.driving.add(person)

@@ -1,7 +1,7 @@
 """Who is in the game: the players, those who may come back, and the computer's drivers."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from game.online.protocol.messages import MAX_MEMBERS, CarChoice, FromServer, Member, Notice, NoticeKind, encode
 
@@ -32,7 +32,7 @@ class Participant:
         self.points = 0  # in this series
         self.best_lap = 0  # ms, in the latest round of time attack
         self.on_grid = False  # of the race under way
-        self.last_race = -1  # the number of the last round that had room for them
+        self.last_sat_out = -1  # the number of the last race that they only watched
         self.last_active = clock.now  # when they last pressed anything
         self.chat = TokenBucket(limits.CHAT, clock)
         self.car_changes = TokenBucket(limits.CAR_CHANGES, clock)
@@ -94,10 +94,10 @@ class Roster:
         person.connection = None
         person.ready = False
 
-    def forget_the_gone(self) -> None:
-        """Those who have nothing to come back to."""
+    def forget_the_gone(self, awaited: Container[Participant]) -> None:
+        """Those who have nothing to come back to. The `awaited` may have, once their laps are checked."""
         for person in list(self):
-            has_a_stake = (person.points or person.best_lap) and not person.removed
+            has_a_stake = (person.points or person.best_lap or person in awaited) and not person.removed
             if not (person.connection or person.on_grid or has_a_stake):
                 self._forget(person)
 

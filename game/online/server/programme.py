@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from typing import NamedTuple
 
 from game.online.protocol.messages import Results, Rules
 from game.race.laps import clock_text
-from models.tracks.track import Track
 
 from .ballot import Ballot, Candidate
 from .garage import CarChanges
@@ -14,12 +14,20 @@ from .lobby import Lobby
 from .members import Participant
 from .options import ServerOptions
 from .points import Finisher, Series
+from .preparation import Preparation, prepare
 from .race_round import RaceRound
 from .rounds import Contest, ServerRound, Venue
 from .time_attack import TimeAttackRound
 
 RESULTS_SECONDS = 8.0  # to read them
 ABANDONED_SECONDS = 600.0  # of an empty lobby, after which the series starts again
+
+
+class UpcomingRound(NamedTuple):
+    candidate: Candidate
+    rules: Rules
+    players: list[Participant]  # for the grid, if it is a race
+    preparing: Future[Preparation]
 
 
 class Programme:
@@ -39,7 +47,7 @@ class Programme:
         self.is_over = False
         """The last round's results have been read."""
         self._rounds_done = 0
-        self._building: tuple[Candidate, Future[Track], list[Participant]] | None = None
+        self._upcoming: UpcomingRound | None = None
         self._results: Results | None = None  # of the round under way
         self._results_until = 0.0
         self._last_visited = 0.0
@@ -77,17 +85,18 @@ class Programme:
             self._update_results(self.round, self.round.finishers)
 
     def _update_lobby(self, lobby: Lobby) -> None:
-        if lobby.is_over and not self._building and not self.ballot.is_checking:
-            candidate = self.ballot.choose(lobby.number + 1)
-            self._building = candidate, self._work.submit(candidate.build), lobby.entrants()
-        if self._building and self._building[1].done():
-            (candidate, built, willing), self._building = self._building, None
-            willing = [person for person in willing if person.connection]
-            if error := built.exception():
-                log.error("%r could not be built: %.200r", candidate.offer.title, str(error))
-                self._change_to(lambda: self._lobby(lobby.number + 1))
-            elif willing:
-                self._change_to(lambda: self._contest(lobby.number + 1, candidate, built.result(), willing))
+        number = lobby.number + 1
+        if lobby.is_over and not self._upcoming and not self.ballot.is_checking:
+            candidate, players = self.ballot.choose(number), lobby.entrants()
+            preparing = self._work.submit(prepare, candidate, self.rules, [each.wanted_car for each in players], number)
+            self._upcoming = UpcomingRound(candidate, self.rules, players, preparing)
+        if self._upcoming and self._upcoming.preparing.done():
+            upcoming, self._upcoming = self._upcoming, None
+            if error := upcoming.preparing.exception():
+                log.error("%r could not be built: %.200r", upcoming.candidate.offer.title, str(error))
+                self._change_to(lambda: self._lobby(number))
+            elif any(person.connection for person in upcoming.players):
+                self._change_to(lambda: self._contest(number, upcoming))
 
     def _update_results(self, contest: Contest, finishers: list[Finisher]) -> None:
         if finishers and not self._results:
@@ -123,12 +132,15 @@ class Programme:
         wait_for = 0 if self._rounds_done else self._options.wait_for
         return Lobby(self._venue, number, wait_for, self.rules.mode == "time-attack" and not self._options.host_secret)
 
-    def _contest(self, number: int, candidate: Candidate, track: Track, willing: list[Participant]) -> Contest:
-        log.info("A round of %s begins on %r", self.rules.mode, candidate.offer.title)
-        self.series.begin_round(self.rules.series)
+    def _contest(self, number: int, upcoming: UpcomingRound) -> Contest:
+        candidate, rules, players, preparing = upcoming
+        log.info("A %s begins on %r", "race" if rules.mode == "race" else "time attack", candidate.offer.title)
+        self.series.begin_round(rules.series)
         for person in self._roster:
             person.best_lap = 0
             person.ready = False
-        if self.rules.mode == "race":
-            return RaceRound(self._venue, number, candidate, track, self.rules, willing, self._options.check_laps)
-        return TimeAttackRound(self._venue, number, candidate, track, self.rules, self._options.check_laps)
+        prepared, check_laps = preparing.result(), self._options.check_laps
+        if rules.mode == "race":
+            still_here = [person for person in players if person.connection]
+            return RaceRound(self._venue, number, candidate, prepared, rules, still_here, check_laps)
+        return TimeAttackRound(self._venue, number, candidate, prepared.track, rules, check_laps)

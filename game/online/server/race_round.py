@@ -7,7 +7,6 @@ from game.online.protocol.datagrams import STATE_TICKS
 from game.online.protocol.messages import BeginRun, Deadline, Evidence, Round, Rules, Start, Times, Withdrawn
 from game.race.headless import give_up_time
 from game.race.modes import RACE
-from models.tracks.track import Track
 from physics.settings import DT
 
 from .ballot import Candidate
@@ -15,6 +14,7 @@ from .finishing_order import finishing_order
 from .grid import form_grid
 from .members import Participant
 from .points import Finisher
+from .preparation import Preparation
 from .reported_run import ReportedRun
 from .rivals import RivalField
 from .rounds import Contest, Presence, Venue
@@ -36,13 +36,14 @@ class RaceRound(Contest):
         venue: Venue,
         number: int,
         candidate: Candidate,
-        track: Track,
+        prepared: Preparation,
         rules: Rules,
-        willing: Sequence[Participant],
+        players: Sequence[Participant],
         check_laps: bool,
     ) -> None:
+        track = prepared.track
         assert track.route
-        self._grid = form_grid(venue.roster, willing, track, rules, number)
+        self._grid = form_grid(venue.roster, players, prepared.line_up)
         laps = (rules.laps or RACE.usual_laps) if track.route.road.closed else 1
         announcement = Round(number, "race", candidate.offer, laps, rules.contact, tuple(s.starter for s in self._grid))
         super().__init__(venue, announcement, candidate, track, rules, check_laps)
@@ -139,6 +140,9 @@ class RaceRound(Contest):
 
     def close(self) -> None:
         super().close()
+        for person in self.roster.present:
+            if not person.on_grid:
+                person.last_sat_out = self.number
         for spot in self._grid:
             spot.person.on_grid = False
         for run in self._runs.values():
@@ -198,8 +202,8 @@ class RaceRound(Contest):
         on_their_way = any(not run.finished and run.stalled_for < patience for run in runs)
         return not on_their_way or (tick - self._start) * DT > give_up_time(self._config)
 
-    def _awaits_verdicts(self) -> bool:
-        return any(run.finished and run.verdict_so_far() == "waiting" for run in self._runs.values())
+    def awaiting_verdicts(self) -> set[Participant]:
+        return {person for person, run in self._runs.items() if run.finished and run.verdict_so_far() == "waiting"}
 
     def _classify(self) -> list[Finisher]:
         if self._start is None or self.clock.tick < self._start:

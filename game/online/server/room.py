@@ -1,8 +1,9 @@
 """Tells everyone how the game stands, when that changes and as far as the bytes allow."""
 
+from math import inf
+
 from game.online.protocol.messages import Room, Settings, Status, encode
 
-from .limits import Rate, TokenBucket
 from .lobby import Lobby
 from .members import Participant
 from .programme import Programme
@@ -10,8 +11,8 @@ from .race_round import RaceRound
 from .removal import RemovalVotes
 from .rounds import Venue
 
-BYTES = Rate(2000, 8000)  # to each player
-RACE_BYTES = Rate(50, 8000)  # A race's states leave little to spare.
+BYTES_PER_SECOND = 2000  # to each player
+RACE_GAP_SECONDS = 3.0  # between two reports while a race is being driven, as its states leave few bytes to spare
 PING_SECONDS = 3.0
 RACE_PING_SECONDS = 15.0
 MAX_PING = 9999  # ms
@@ -22,32 +23,36 @@ class RoomReporter:
         self._clock, self._roster, _ = venue
         self._programme = programme
         self._votes = votes
-        self._bytes = TokenBucket(BYTES, self._clock)
-        self._race_bytes = TokenBucket(RACE_BYTES, self._clock)
         self._pings: dict[Participant, int] = {}  # ms
         self._pinged_at = 0.0
-        self._sent_settings = self._settings()
+        # What everyone has. It is None if a newcomer was told something else.
+        self._sent_settings: Settings | None = self._settings()
         self._sent_room: Room | None = None
+        self._sent_at = -inf
+        self._sent_bytes = 0
 
     def greet(self, person: Participant) -> None:
-        person.send(self._settings())
+        person.send(settings := self._settings())
         person.send(self._room())
+        self._sent_room = None
+        if settings != self._sent_settings:
+            self._sent_settings = None
 
     def update(self) -> None:
-        in_a_race = isinstance(self._programme.round, RaceRound)
-        if self._clock.now > self._pinged_at + (RACE_PING_SECONDS if in_a_race else PING_SECONDS):
-            self._pinged_at = self._clock.now
+        now, round_ = self._clock.now, self._programme.round
+        racing = isinstance(round_, RaceRound) and bool(round_.relay.latest) and round_.finishers is None
+        if now < self._sent_at + max(self._sent_bytes / BYTES_PER_SECOND, RACE_GAP_SECONDS if racing else 0.0):
+            return
+        if now > self._pinged_at + (RACE_PING_SECONDS if racing else PING_SECONDS):
+            self._pinged_at = now
             self._pings.clear()
-        budget = self._race_bytes if in_a_race else self._bytes
-        if (settings := self._settings()) != self._sent_settings:
-            # The votes in a Room count along the tracks, so it must not go ahead of them.
-            if not budget.take(len(encode(settings))):
-                return
-            self._sent_settings = settings
-            self._roster.broadcast(settings)
-        if (room := self._room()) != self._sent_room and budget.take(len(encode(room))):
-            self._sent_room = room
-            self._roster.broadcast(room)
+        settings, room = self._settings(), self._room()
+        if news := [new for new, old in ((settings, self._sent_settings), (room, self._sent_room)) if new != old]:
+            self._sent_settings, self._sent_room = settings, room
+            self._sent_at = now
+            self._sent_bytes = sum(len(encode(message)) for message in news)
+            for message in news:
+                self._roster.broadcast(message)
 
     def _settings(self) -> Settings:
         return Settings(self._programme.rules, self._programme.ballot.titles)

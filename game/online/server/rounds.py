@@ -66,6 +66,10 @@ class ServerRound(ABC):
         """Run whatever physics is due. Returns the tick at which more will be, if the round has any."""
         return None
 
+    def awaiting_verdicts(self) -> set[Participant]:
+        """Those whose result depends on a lap that has not been checked yet."""
+        return set()
+
     def send_states(self) -> None:
         self.relay.send()
 
@@ -121,7 +125,7 @@ class Contest(ServerRound):
         if self.ended_at is None and self._is_over():
             self.move_on()
         if self.ended_at is not None and (
-            not self._awaits_verdicts() or self.clock.now > self.ended_at + VERDICT_SECONDS
+            not self.awaiting_verdicts() or self.clock.now > self.ended_at + VERDICT_SECONDS
         ):
             self.finishers = self._classify()
 
@@ -138,9 +142,6 @@ class Contest(ServerRound):
 
     @abstractmethod
     def _is_over(self) -> bool: ...
-
-    @abstractmethod
-    def _awaits_verdicts(self) -> bool: ...
 
     @abstractmethod
     def _classify(self) -> list[Finisher]: ...

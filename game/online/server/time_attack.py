@@ -154,8 +154,8 @@ class TimeAttackRound(Contest):
     def _is_on_a_lap(self, run: ReportedRun) -> bool:
         return not run.finished and self._began_in_time(run, run.laps_done) and run.stalled_for < STALLED_SECONDS
 
-    def _awaits_verdicts(self) -> bool:
-        return bool(self._claims)
+    def awaiting_verdicts(self) -> set[Participant]:
+        return {claim.run.person for claim in self._claims}
 
     def _classify(self) -> list[Finisher]:
         self._refused.update(claim.run.person for claim in self._claims)

@@ -103,7 +103,9 @@ class FindGameScreen(Menu):
         return Row(game.name, partial(self._join, game.invite), _players(game), note="You need no invite.")
 
     def _read_clipboard(self, then: Callable[[str], None]) -> None:
-        self._paste = self._paste or clipboard.Paste()
+        """The reading made on opening may be from before the invite was copied, so it is never waited for."""
+        if not self._paste or self._on_paste == self._note_copied:
+            self._paste = clipboard.Paste()
         self._on_paste = then
 
     def _note_copied(self, text: str) -> None:

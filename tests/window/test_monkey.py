@@ -22,9 +22,10 @@ PLACES = {
     "career": ((), "Career", "CareerScreen"),
     "garage": ((), "Garage", "GarageScreen"),
     "rides": ((), "Import a ride", "RideScreen"),
+    "online": ((), "Online", "OnlineScreen"),
     "rewind": (("--track", "{tiny}", "--opponents", "3"), "Race", "rewinding"),
 }
-LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90}  # s
+LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90, "online": 240}  # s
 IN_THE_SAMPLE = 45  # s
 
 
@@ -95,6 +96,8 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, pytestconf
             break
         if "Main menu" in now.get("rows", ()):
             game.choose("Main menu")
+        elif "typed" not in now and (leave := [row for row in now.get("rows", ()) if row.startswith("Leave")]):
+            game.choose(leave[0])
         else:
             game.press("Escape")
     game.on("TitleScreen")

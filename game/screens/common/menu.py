@@ -239,18 +239,18 @@ class Menu(Screen):
             self.back()
 
     def status(self) -> Status:
+        rows = self.rows()
         return {
-            "rows": [row.label for row in self.rows()],
+            "rows": [row.label for row in rows],
             "focus": self.focus,
-            "row_spots": self._row_spots(),
+            "row_spots": [self._row_spot(index) for index in range(len(rows))],
             "ready": not self.ui.devices.ignoring_driving,
         }
 
-    def _row_spots(self) -> list[tuple[float, float]]:
-        """Where to click on each row, in pixels. A row that has scrolled out of sight is beyond the list's ends."""
-        scale = self.ui.canvas.scale
-        places = (index - self._first_visible + 0.5 for index in range(len(self._rows)))
-        return [((LEFT + 60) * scale, (self.top + place * self.row_height) * scale) for place in places]
+    def _row_spot(self, index: int) -> tuple[float, float]:
+        """Where to click on it, in pixels. A row that has scrolled out of sight is beyond the list's ends."""
+        y = self.top + (index - self._first_visible + 0.5) * self.row_height
+        return (LEFT + 60) * self.ui.canvas.scale, y * self.ui.canvas.scale
 
     def _focus_on(self, index: int) -> None:
         if index != self.focus:

@@ -95,7 +95,7 @@ class PortForwarder:
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 status = await self._attempt()
         except (RouterError, TimeoutError) as error:
-            log.info("The router did not answer properly: %s", str(error) or "it took too long")
+            log.warning("The router did not answer properly: %s", str(error) or "it took too long")
             status = RouterStatus(RouterOutcome.NO_ANSWER)
         if status.outcome is RouterOutcome.NO_ANSWER and self.status.outside:
             # The port may well still be open, so the invite keeps its address.
@@ -125,7 +125,7 @@ class PortForwarder:
                     self._outside_port = port
                     return RouterStatus(RouterOutcome.OPENED, outside, port)
         except RouterError as error:
-            log.info("The router did not open a port: %s", error)
+            log.warning("The router did not open a port: %s", error)
         return RouterStatus(RouterOutcome.REFUSED, outside)
 
     async def _open(self, router: Router, port: int) -> bool:

@@ -1,6 +1,7 @@
 """Finds the home router and talks to it, by UPnP. Any device on the network can answer, so none is trusted."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -27,6 +28,8 @@ MAX_DEVICES = 4  # that are tried in one search
 MAX_REQUESTS = 60  # to one device, after one search
 MAX_RESPONSE_BYTES = 200_000
 REQUEST_SECONDS = 4.0
+
+log = logging.getLogger("tandem.online")
 
 
 class DeviceRequester(UpnpRequester):
@@ -141,6 +144,12 @@ async def find_router(own_address: IPv4Address) -> Router | None:
             locations[host] = location
             untried.put_nowait(host)
 
+    async def next_untried() -> str | None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SEARCH_SECONDS):  # In Python 3.11, `wait_for` can swallow a cancellation.
+                return await untried.get()
+        return None
+
     listener = SsdpSearchListener(
         callback=on_answer, source=(str(own_address), 0), timeout=SEARCH_SECONDS, search_target=GATEWAY
     )
@@ -149,10 +158,11 @@ async def find_router(own_address: IPv4Address) -> Router | None:
             await listener.async_start()
         for _ in range(SEARCHES):
             listener.async_search()
-            with suppress(TimeoutError):
-                while host := await asyncio.wait_for(untried.get(), SEARCH_SECONDS):
-                    with suppress(RouterError):
-                        return await open_router(DeviceRequester(host), locations[host])
+            while host := await next_untried():
+                try:
+                    return await open_router(DeviceRequester(host), locations[host])
+                except RouterError as error:
+                    log.warning("The device at %s is no use as a router: %s", host, error)
         return None
     finally:
         listener.async_stop()

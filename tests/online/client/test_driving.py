@@ -1,0 +1,99 @@
+"""Whole games on the simulated network."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from benchmarks.online import collisions, following
+from benchmarks.online.game import SimulatedGame
+from benchmarks.people import casual
+from game.drivers.skill import AUTOPILOT
+from game.online.client.run import OWN_SLOT, Run
+from game.online.protocol.content import entrant_of
+from game.online.protocol.messages import CarChoice, ChooseCar, Rules
+from game.race.config import RaceConfig
+from game.race.modes import COUNTDOWN, RACE
+from game.race.race import Race
+from models.formats.files import Source
+from tests.helpers import TINY, track
+
+TRACK = Source("tiny.toml", TINY)
+SLOW_LINE = following.conditions_at(0.15)
+STEP = 0.004  # s
+MAX_ERRORS = {0.05: 0.05, 0.1: 0.15, 0.15: 0.3}  # m, by the delay
+
+
+def begin_run(seat):
+    run = Run(seat.client, seat.view, track("tiny"))
+    return run, run.build()
+
+
+def tick_along(game, seat, run, race, seconds):
+    def catch_up():
+        while run.next_tick_due() <= seat.client.local_time():
+            race.tick()
+
+    game.run(seconds, catch_up)
+
+
+def test_your_own_car_goes_exactly_as_it_does_offline_and_a_late_watcher_sees_the_race_as_it_stands():
+    with closing(SimulatedGame(Rules(laps=3, contact=False), (TRACK,), step=STEP, wait_for=2)) as game:
+        me = game.add_player("Me", SLOW_LINE, 99.0, make_driver=casual(3))
+        game.run(1.0)
+        other = game.add_player("Other", SLOW_LINE, -5.0, AUTOPILOT)
+        assert game.run(40.0, lambda: other.player.race and len(other.player.race.racers[OWN_SLOT].splits) == 2)
+        watcher = game.add_client("Late", SLOW_LINE)
+        assert game.run(3.0, lambda: watcher.client.view and watcher.view.track)
+        run, watched = begin_run(watcher)
+        with closing(watched):
+            tick_along(game, watcher, run, watched, 1.5)
+            assert not run.drives and watched.time == pytest.approx(me.player.race.time, abs=0.02)
+            for slot, seat in enumerate((me, other)):
+                real = seat.player.race.racers[OWN_SLOT]
+                assert watched.racers[slot].distance == pytest.approx(real.distance, abs=1.5)
+                assert watched.racers[slot].splits[:1] == real.splits[:1] != []
+
+        online = me.player.race
+        with closing(Race(RaceConfig(track("tiny"), [entrant_of("Me", CarChoice())], RACE, 3, COUNTDOWN))) as offline:
+            offline.set_driver(0, casual(3)(offline.on_road[0]))
+            while offline.simulation.ticks < online.simulation.ticks:
+                offline.tick()
+            assert offline.simulation.car_states()[0] == online.simulation.car_states()[OWN_SLOT]
+
+
+def test_in_time_attack_cars_come_into_sight_change_and_go():
+    with closing(SimulatedGame(Rules("time-attack"), (TRACK,), step=STEP)) as game:
+        other = game.add_player("Other", SLOW_LINE, skill=AUTOPILOT, car=CarChoice("kart"))
+        viewer = game.add_client("Viewer", SLOW_LINE)
+        assert game.run(20.0, lambda: other.player.race and viewer.view.track and viewer.view.round.kind != "lobby")
+        run, race = begin_run(viewer)
+        with closing(race):
+
+            def cars_after(seconds):
+                tick_along(game, viewer, run, race, seconds)
+                return [racer.car.settings.mass for slot, racer in race.racers.items() if slot != OWN_SLOT]
+
+            assert cars_after(1.0) == [entrant_of("", CarChoice("kart")).car.settings.mass]
+            other.client.send(ChooseCar(CarChoice("pickup")))
+            assert cars_after(2.0) == [entrant_of("", CarChoice("pickup")).car.settings.mass]
+            game.remove(other, killed=True)
+            assert cars_after(1.5) == []
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("delay", following.DELAYS)
+@pytest.mark.parametrize(("name", "car"), following.ROADS + following.STUNTS)
+@pytest.mark.parametrize("controls", ["keys", "pad"])
+def test_others_are_seen_where_they_are(name, car, delay, controls):
+    assert np.percentile(following.errors(name, car, delay)[controls], 99) < MAX_ERRORS[delay]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("name", collisions.COLLISIONS)
+@pytest.mark.parametrize("cars", collisions.CAR_PAIRS, ids=" ".join)
+@pytest.mark.parametrize("seed", collisions.SEEDS)
+def test_a_collision_ends_as_it_does_offline_on_both_machines(name, cars, seed):
+    for difference in collisions.differences(name, cars, seed):
+        assert difference.speed < 1.0
+        assert difference.energy < 0.05

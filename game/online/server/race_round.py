@@ -115,6 +115,7 @@ class RaceRound(Contest):
     def take_times(self, person: Participant, times: Times) -> None:
         if person in self.driving and self.ended_at is None and not self._runs[person].finished:
             self._runs[person].add_times(times)
+            self._runs[person].locate(self.relay.latest.get(person.id))
             self._pass_on(times, but=person)
             if self._rivals:
                 self._rivals.shared.add_times(person.id, times.splits, times.offences)

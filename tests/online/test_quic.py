@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from benchmarks.online.network import Conditions
 from benchmarks.online.relay import LOOPBACK
+from game.online.network.addresses import household
 from game.online.network.identity import Identity
 from game.online.network.invite import Address
 from game.online.network.link import (
@@ -264,7 +265,7 @@ def test_a_server_on_every_address_falls_back_to_ipv4(monkeypatch):
 
 def test_addresses_are_counted_by_household():
     assert udp.plain_host(("::ffff:192.0.2.7", 1, 0, 0)) == "192.0.2.7"
-    assert udp.household("2001:db8::1") == udp.household("2001:db8::2") != udp.household("2001:db8:0:1::1")
+    assert household("2001:db8::1") == household("2001:db8::2") != household("2001:db8:0:1::1")
 
 
 def test_a_packet_ends_a_wait_on_another_thread(net, monkeypatch):

@@ -21,6 +21,7 @@ _UNROUTED = tuple(map(ip_network, ("0.0.0.0/8", "127.0.0.0/8", "198.18.0.0/15", 
 _GLOBAL_IPV6 = ip_network("2000::/3")
 # Addresses that are reserved for examples, so that only a default route leads to them.
 _FAR_AWAY = {socket.AF_INET: ("192.0.2.1", 9), socket.AF_INET6: ("2001:db8::1", 9)}
+IPV6_HOUSEHOLD_BITS = 64
 
 IpAddress = IPv4Address | IPv6Address
 
@@ -38,6 +39,11 @@ def is_public(ip: IpAddress) -> bool:
     if ip.version == 6:
         return ip in _GLOBAL_IPV6
     return not any(ip in network for network in (*_LOCAL, *_SHARED, *_UNROUTED))
+
+
+def household(host: str) -> str:
+    """What limits are counted by. One IPv6 customer has a whole network of addresses."""
+    return str(ip_network((host, IPV6_HOUSEHOLD_BITS), strict=False)) if ":" in host else host
 
 
 def parse_bind(text: str) -> str:

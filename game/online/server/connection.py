@@ -1,8 +1,8 @@
 """One link to the server, and the limits that it is held to."""
 
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import ip_address
 
-from game.online.network.addresses import is_public
+from game.online.network.addresses import household, is_public
 from game.online.network.link import Link
 from game.online.protocol.datagrams import NO_LAG
 from game.online.protocol.messages import (
@@ -17,8 +17,6 @@ from game.online.protocol.messages import (
 from . import limits
 from .clock import ServerClock
 from .limits import TokenBucket
-
-HOUSEHOLD_PREFIX = 64  # bits of an IPv6 address. A computer can choose the rest freely.
 
 
 class Refusal(Exception):
@@ -73,8 +71,5 @@ class Connection:
 
 
 def household_of(address: str) -> str:
-    """The same for everyone who comes from the internet through one router."""
-    parsed = ip_address(address)
-    if isinstance(parsed, IPv6Address) and is_public(parsed):
-        return str(ip_network((int(parsed), HOUSEHOLD_PREFIX), strict=False))
-    return str(parsed)
+    """The same for everyone who comes through one router. Neighbours on the server's own network are told apart."""
+    return household(address) if is_public(ip_address(address)) else address

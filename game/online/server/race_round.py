@@ -20,7 +20,7 @@ from .rivals import RivalField
 from .rounds import Contest, Presence, Venue
 
 LOADING_SECONDS = 45.0  # for a slow machine to build the round
-SLOW_DOWNLOAD = 50_000  # bytes/s at which the track is allowed to arrive, on top of that
+SLOW_DOWNLOAD = 25_000  # bytes/s at which the track is allowed to arrive, on top of that
 START_SECONDS = 1.0  # for the `Start` to reach everyone, before the countdown
 MIN_FINISHING_SECONDS = 60.0  # after the first player finishes, for the others
 FINISHING_SHARE = 0.75  # of that player's time, if that is longer

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
+from .. import addresses
 from ..identity import Identity
 from ..link import DEFAULT_SERVER_MESSAGE_BYTES, Ending
 from . import udp
@@ -80,7 +81,7 @@ class QuicServer(QuicEndpoint):
 
     def _accept(self, request: ProvenRequest, source: SocketAddress, now: float) -> QuicLink | None:
         """None if a limit is reached. The client asks again by itself."""
-        household = udp.household(udp.plain_host(source))
+        household = addresses.household(udp.plain_host(source))
         if int(now) != self._second:
             self._second = int(now)
             self._handshakes.clear()

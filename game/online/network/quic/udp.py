@@ -3,7 +3,7 @@
 import errno
 import socket
 from contextlib import suppress
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv6Address, ip_address
 from typing import Any
 
 from models.formats.files import FileError, one_line
@@ -12,7 +12,6 @@ from ..invite import MAX_PORT
 
 MAX_PACKET_BYTES = 1500
 RECEIVE_BUFFER_BYTES = 2_000_000  # asked for, so that a burst from one peer does not push out the others' packets
-IPV6_HOUSEHOLD_BITS = 64
 
 SocketAddress = tuple[Any, ...]  # the host and the port, and for IPv6 two numbers more
 
@@ -99,11 +98,6 @@ def plain_host(address: SocketAddress) -> str:
     """An IPv4 peer of an IPv6 socket is given as IPv4."""
     ip = ip_address(address[0])
     return str(ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else str(ip)
-
-
-def household(host: str) -> str:
-    """What limits are counted by. One IPv6 customer has a whole network of addresses."""
-    return str(ip_network((host, IPV6_HOUSEHOLD_BITS), strict=False)) if ":" in host else host
 
 
 def _own_address(bind: str) -> str:

@@ -1,5 +1,7 @@
 """Builds the Bullet world and its fixed ground."""
 
+from functools import lru_cache
+
 import numpy as np
 from panda3d.bullet import (
     BulletPlaneShape,
@@ -11,7 +13,6 @@ from panda3d.bullet import (
 )
 from panda3d.core import BitMask32, PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
 
-from .exchange import raw_bytes
 from .settings import GRAVITY, Scene, StaticMesh
 
 load_prc_file_data(
@@ -27,6 +28,7 @@ load_prc_file_data(
 # so that a ray can look for them alone.
 LOOSE = BitMask32.bit(0)
 FIXED = BitMask32.bit(1)
+SHARED_SHAPES = 4  # the meshes of about one track
 
 
 def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
@@ -68,10 +70,15 @@ def _fixed(shape: BulletShape, friction: float, is_wall: bool = True) -> BulletR
 
 
 def _mesh_shape(mesh: StaticMesh) -> BulletShape:
-    corners = np.ascontiguousarray(mesh.triangles, np.float32).reshape(-1, 3)
+    return _triangles_shape(np.asarray(mesh.triangles, np.float32).tobytes())
+
+
+@lru_cache(maxsize=SHARED_SHAPES)
+def _triangles_shape(corners: bytes) -> BulletShape:
+    """A shape never changes, and is nearly all of a world's memory. So simulations of one track share theirs."""
     points, indices = PTA_LVecBase3f(), PTA_int()
-    points.set_data(bytes(raw_bytes(corners)))
-    indices.set_data(np.arange(len(corners), dtype=np.intc).tobytes())
+    points.set_data(corners)
+    indices.set_data(np.arange(len(points), dtype=np.intc).tobytes())
     triangles = BulletTriangleMesh()
     triangles.add_array(points, indices)
     # Compressed bounds are 16 bits across the whole mesh: too coarse for a long circuit.

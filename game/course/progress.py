@@ -1,5 +1,6 @@
 """Follows a car along a road, at a cost that does not depend on the road's length."""
 
+from functools import lru_cache
 from math import inf
 
 import numpy as np
@@ -115,6 +116,12 @@ class Course:
     def lead(self, behind: float, ahead: float) -> float:
         """m from one distance on to another the short way round, whatever laps they are on."""
         return (ahead - behind + 0.5 * self.length) % self.length - 0.5 * self.length
+
+
+@lru_cache(maxsize=1)
+def course_of(route: Route, sea_level: float) -> Course:
+    """It never changes, so all the races on a track share one, as the dozens that check a server's laps do."""
+    return Course(route, sea_level)
 
 
 class Progress(Saveable):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from game.course.progress import Course, Progress
+from game.course.progress import Progress, course_of
 from physics.saving import Saved
 from physics.settings import UPDATE_TICKS
 from physics.simulation import Simulation
@@ -36,7 +36,7 @@ class Field:
         self._simulation = simulation
         self._roster = roster
         route = config.track.route
-        self._course = Course(route, config.track.terrain.sea_level) if route else None
+        self._course = course_of(route, config.track.terrain.sea_level) if route else None
         self.entries: dict[int, Entry] = {}
         self.racers: dict[int, Racer] = {}
         self.on_road: dict[int, RoadRacer] = {}

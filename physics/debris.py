@@ -11,7 +11,7 @@ from struct import Struct
 
 import numpy as np
 from numpy.typing import NDArray
-from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode
+from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletWorld
 from panda3d.core import LVecBase3, NodePath, Point3, Quat, Vec3
 
 from . import bullet_step
@@ -54,7 +54,7 @@ class Debris:
         self._fixed = [copy_fixed(body) for body in fixed]
         for body in self._fixed:
             body.set_restitution(1.0)  # Bullet multiplies it by a piece's.
-        self._world = build_world(self._fixed)
+        self._built_world: BulletWorld | None = None
         self._step = step
         self._closed = False
         self._pieces: dict[int, _Piece] = {}  # by row of `poses`, the oldest first
@@ -117,8 +117,7 @@ class Debris:
     def restore(self, saved: Saved) -> None:
         """As `Simulation.restore` does, it builds the world afresh."""
         self.poses, pieces = saved
-        empty_world(self._world)
-        self._world = build_world(self._fixed)
+        self._drop_world()
         self._pieces = {}
         self.is_moving = False
         for row, size, moving_steps, motion in pieces:
@@ -138,9 +137,21 @@ class Debris:
         if self._closed:
             return
         self._closed = True
-        empty_world(self._world)
+        self._drop_world()
         self._pieces.clear()
-        del self._world, self._fixed
+        del self._fixed
+
+    @property
+    def _world(self) -> BulletWorld:
+        """Even an empty one takes 4 MB, and most races lose no part."""
+        if self._built_world is None:
+            self._built_world = build_world(self._fixed)
+        return self._built_world
+
+    def _drop_world(self) -> None:
+        if self._built_world is not None:
+            empty_world(self._built_world)
+            self._built_world = None
 
     def _attach(self, row: int, key: int, size: Size, position: LVecBase3, rotation: Quat) -> _Piece:
         path = NodePath(_make_box(size))

@@ -16,16 +16,21 @@ class PrivateWorlds:
     def __init__(self, fixed: Sequence[BulletRigidBodyNode]) -> None:
         self._fixed = fixed
         self.by_slot: dict[int, BulletWorld] = {}
+        self._spare: list[BulletWorld] = []  # Each takes a millisecond to build, and cars change over all the time.
 
     def open(self, slot: int) -> BulletWorld:
-        self.by_slot[slot] = build_world([copy_fixed(body) for body in self._fixed])
-        return self.by_slot[slot]
+        world = self._spare.pop() if self._spare else build_world([copy_fixed(body) for body in self._fixed])
+        self.by_slot[slot] = world
+        return world
 
     def close(self, slot: int) -> None:
-        """It does nothing if that slot has no world of its own."""
+        """Once its car has left it. It does nothing if that slot has no world of its own."""
         if slot in self.by_slot:
-            empty_world(self.by_slot.pop(slot))
+            self._spare.append(self.by_slot.pop(slot))
 
     def close_all(self) -> None:
-        for slot in list(self.by_slot):
-            self.close(slot)
+        """With any cars that are in them."""
+        for world in (*self.by_slot.values(), *self._spare):
+            empty_world(world)
+        self.by_slot.clear()
+        self._spare.clear()

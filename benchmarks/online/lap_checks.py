@@ -1,132 +1,31 @@
 """Which drives the lap checks refuse, and what they cost."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import replace
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import cycle
 from random import Random
-from typing import NamedTuple
+from typing import Any
 
 from game.drivers.driver import Driver, MakeDriver
-from game.drivers.skill import FLAT_OUT
 from game.drivers.view import RacerView
-from game.online.checks.lap_checker import LapChecker
-from game.online.checks.surroundings import Surroundings
-from game.online.checks.witness import SLOT, Witness
-from game.online.driving.round_config import round_config
-from game.online.driving.shared_race import SharedRace
-from game.online.protocol.content import entrant_of
-from game.online.protocol.datagrams import STATE_TICKS
-from game.online.protocol.messages import CarChoice, Round, Starter, TrackOffer
-from game.race.config import RaceConfig
-from game.race.modes import COUNTDOWN
-from game.race.penalties import Offence
+from game.online.checks.witness import SLOT
+from game.online.protocol.messages import CarChoice
 from game.race.race import Race
 from input.controls import MAX_OFF_BITS, NO_ASSISTS, Controls
+from models.cars.spec import CARS
+from models.catalogue import ROADS, load_track
 from models.tracks.track import Track
-from physics.settings import DT, TICK_RATE
 
-from ..cheats import LoneAutopilot
+from ..cheats import LoneAutopilot, cutting, never_lifting
+from ..people import casual, novice
+from .witnessed import Drive, Player, Tamper, check, race
 
-DELAY_TICKS = 24  # from a car's owner to its viewer
-LOSS = 0.05  # share of the states
-Tamper = Callable[[Race], None]
-"""It acts on the player's race after each tick."""
-
-
-class Sent(NamedTuple):
-    """What a player sent just after a tick."""
-
-    tick: int
-    splits: Sequence[int]
-    offences: Sequence[Offence]
-    evidence: bytes
-
-
-class Drive(NamedTuple):
-    """All that the server knows of one player's run, which began at tick 0."""
-
-    config: RaceConfig
-    member: int
-    sent: list[Sent]
-    surroundings: Surroundings
-
-    @property
-    def splits(self) -> list[int]:
-        return [split for sent in self.sent for split in sent.splits]
-
-    @property
-    def seconds(self) -> float:
-        return self.sent[-1].tick * DT
-
-
-class Player(NamedTuple):
-    car: CarChoice
-    driver: MakeDriver | None = None  # None is the computer, flat out
-    tamper: Tamper | None = None
-
-
-class _Machine:
-    def __init__(self, round_: Round, track: Track, players: Sequence[Player], member: int, stack: ExitStack) -> None:
-        members = sorted(range(len(players)), key=lambda each: each != member)
-        own, *others = [entrant_of(f"Player {each}", players[each].car, each) for each in members]
-        self.config = round_config(round_, track, [own])
-        self._tamper, driver = players[member].tamper, players[member].driver
-        entrants = [replace(own, skill=None if driver else FLAT_OUT), *(replace(each, remote=True) for each in others)]
-        self.race = stack.enter_context(closing(Race(round_config(round_, track, entrants))))
-        self.racer = self.race.on_road[SLOT]
-        if driver:
-            self.race.set_driver(SLOT, driver(self.racer))
-        self.shared = SharedRace(self.race, members, 0, True, SLOT)
-        self._witness = Witness(self.race)
-        self.sent: list[Sent] = []
-        self._splits = self._offences = 0
-
-    def tick(self) -> None:
-        self.race.tick()
-        self.shared.after_tick()
-        if self._tamper:
-            self._tamper(self.race)
-        self._witness.after_tick()
-        for evidence in self._witness.take() if self._witness.windows else ():
-            splits, offences = self.racer.splits, self.racer.offences
-            self.sent.append(Sent(self.shared.tick, splits[self._splits :], offences[self._offences :], evidence))
-            self._splits, self._offences = len(splits), len(offences)
-
-
-def race(track: Track, players: Sequence[Player], seconds: float = 240.0, laps: int = 1, seed: int = 0) -> list[Drive]:
-    """Each player has a machine of their own, with stand-ins for the others. It ends early once all have finished."""
-    grid = tuple(Starter(member, player.car) for member, player in enumerate(players))
-    round_ = Round(1, "race", TrackOffer(track.name, bytes(32)), laps, grid=grid)
-    surroundings, random = Surroundings(track), Random(seed)
-    on_the_way: dict[int, list[tuple[int, bytes]]] = {}
-    with ExitStack() as stack:
-        machines = [_Machine(round_, track, players, member, stack) for member in range(len(players))]
-        for member, machine in enumerate(machines):
-            surroundings.add_car(member, machine.config.vehicles[0])
-        for tick in range(1, COUNTDOWN + round(seconds * TICK_RATE)):
-            for machine in machines:
-                machine.tick()
-            if tick % STATE_TICKS == 0 and len(machines) > 1:
-                states = [(member, each.shared.state_of(member)) for member, each in enumerate(machines)]
-                on_the_way[tick + DELAY_TICKS] = [state for state in states if random.random() > LOSS]
-                for member, state in on_the_way.pop(tick, ()):
-                    surroundings.add_state(member, state, tick)
-                    for machine in machines:
-                        machine.shared.receive(member, state)
-            if all(machine.racer.finish for machine in machines):
-                break
-    return [Drive(each.config, member, each.sent, surroundings) for member, each in enumerate(machines)]
-
-
-def check(drive: Drive) -> LapChecker:
-    """It is closed, with its verdict."""
-    with closing(LapChecker(drive.config, drive.member, COUNTDOWN, drive.surroundings)) as checker:
-        for tick, splits, offences, evidence in drive.sent:
-            checker.add_times(splits, offences)
-            checker.add_evidence(evidence, tick + DELAY_TICKS)
-            while checker.has_work:
-                checker.work()
-    return checker
+CHEAT = 0.03  # share more
+CHEAT_FROM = 12.0  # s after the start, by when a car is up to speed
+CHEAT_SECONDS = 25.0
+HONEST_SECONDS = 90.0
+PACK = 4  # cars
 
 
 def more_power(share: float, when: Callable[[float], bool] = lambda time: True) -> Tamper:
@@ -183,3 +82,97 @@ class Fidgeter(Driver):
                 walk_x=tremble(-1.0, 1.0),
             )
         return self._held
+
+
+class Vandal(Driver):
+    """It drives for a while, and then holds whatever it likes, into walls, trees and props."""
+
+    def __init__(self, racer: RacerView, seed: int = 0) -> None:
+        self._autopilot = LoneAutopilot(racer)
+        self._random = Random(seed)
+        self._wild: Controls | None = None
+        self._resets = 0
+
+    def think(self, dt: float) -> None:
+        self._autopilot.think(dt)
+        random = self._random
+        if random.random() < dt / 3.0:
+            wild = Controls(throttle=1.0, steer=random.uniform(-0.6, 0.6), assists_off=random.randint(0, MAX_OFF_BITS))
+            self._wild = random.choice([wild, None])
+        if random.random() < dt / 20.0:
+            self._resets += 1
+
+    def controls(self, tick: int) -> Controls:
+        return (self._wild or self._autopilot.controls(tick))._replace(resets=self._resets)
+
+
+# Each is given a seed.
+HONEST: dict[str, Callable[[int], MakeDriver | None]] = {
+    "computer": lambda seed: None,
+    "casual": casual,
+    "novice": novice,
+    "pad": lambda seed: partial(Fidgeter, seed=seed),
+    "pro, manual gears": lambda seed: partial(Fidgeter, seed=seed, pro=True),
+    "crashing": lambda seed: partial(Vandal, seed=seed),
+    "cutting corners": lambda seed: cutting(6.0),
+    "never lifting": lambda seed: never_lifting(),
+}
+CHEATS = {"3% more power": more_power, "3% more grip": more_grip}
+
+
+def honest_drive(track: Track, kind: str, car: str, seed: int, seconds: float = HONEST_SECONDS) -> Drive:
+    return race(track, [Player(CarChoice(car), HONEST[kind](seed))], seconds)[0]
+
+
+def brawl(track: Track, cars: Sequence[str], seed: int, seconds: float = HONEST_SECONDS) -> list[Drive]:
+    """Nobody allows for anybody else, so they lean on each other and shunt all the way."""
+    drivers: list[MakeDriver] = [LoneAutopilot, partial(Fidgeter, seed=seed)]
+    players = [Player(CarChoice(car), driver) for car, driver in zip(cars, cycle(drivers))]
+    return race(track, players, seconds, seed=seed)
+
+
+def seconds_to_catch(track: Track, cheat: str, car: str) -> float | None:
+    """For a cheat that is switched on in the middle of a lap. None if it is not caught."""
+    tamper = CHEATS[cheat](CHEAT, lambda time: time > CHEAT_FROM)
+    checker = check(race(track, [Player(CarChoice(car), tamper=tamper)], CHEAT_FROM + CHEAT_SECONDS)[0])
+    return checker.drive.milliseconds / 1000 - CHEAT_FROM if checker.fault and checker.drive else None
+
+
+def worst_of(drives: Iterable[Drive]) -> dict[str, Any]:
+    count = refused = 0
+    used = cost = rate = 0.0
+    for drive in drives:
+        began = time.process_time()
+        checker = check(drive)
+        cost = max(cost, (time.process_time() - began) / drive.seconds)
+        assert checker.drive
+        count += 1
+        refused += 1 if checker.fault else 0
+        used = max(used, checker.drive.allowance_used)
+        rate = max(rate, sum(len(sent.evidence) for sent in drive.sent) / drive.seconds)
+    return {
+        "drives": count,
+        "refused": refused,
+        "most_allowance_used_%": round(100 * used),
+        "core_%": round(100 * cost, 2),
+        "bytes_per_s": round(rate),
+    }
+
+
+def table(roads: Sequence[str] = ROADS) -> dict[str, dict[str, Any]]:
+    """The worst case of each kind of drive. Each is driven once on every road, and the cars take turns."""
+    tracks = [load_track(road, weather="rain" if index % 3 == 2 else None) for index, road in enumerate(roads)]
+
+    def car(turn: int) -> str:
+        return CARS[turn % len(CARS)]
+
+    report = {}
+    for turn, kind in enumerate(HONEST):
+        report[kind] = worst_of(honest_drive(track, kind, car(turn + seed), seed) for seed, track in enumerate(tracks))
+    brawls = (brawl(track, [car(seed)] * PACK, seed) for seed, track in enumerate(tracks))
+    report["door to door"] = worst_of(drive for drives in brawls for drive in drives)
+    for cheat in CHEATS:
+        caught = [seconds_to_catch(track, cheat, car(seed)) for seed, track in enumerate(tracks)]
+        times = [seconds for seconds in caught if seconds is not None]
+        report[cheat] = {"drives": len(caught), "refused": len(times), "within_s": round(max(times, default=0.0), 1)}
+    return report

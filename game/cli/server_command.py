@@ -87,6 +87,7 @@ def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namesp
             wait_for=config.wait_for,
             rounds=config.rounds,
             max_players=config.max_players,
+            check_laps=config.check_laps,
         )
         logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
         logging.getLogger("tandem").setLevel(logging.INFO)

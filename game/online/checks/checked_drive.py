@@ -1,6 +1,7 @@
 """Follows one run window by window: drives it again, compares, and keeps its true splits and offences."""
 
 from collections.abc import Sequence
+from copy import copy
 from math import dist, inf
 from typing import NamedTuple
 
@@ -20,8 +21,9 @@ from .surroundings import SeenCar, Surroundings, Traffic, reach_of
 from .witness import SLOT
 from .workings import take_phases, take_workings
 
-MAX_MISSES = 8.0  # windows that are out of tolerance
+MAX_MISSES = 10.0  # windows that are out of tolerance
 MISS_RATE = 0.5  # of them a second, for ever
+PARTIAL_MISS = 0.25  # for a gain that is the lesser part of a knock, as when a cone rattles under the car
 MAX_UNEXPLAINED = 2.0  # m/s
 UNEXPLAINED_RATE = 0.02  # m/s²
 MAX_FROM_OUTSIDE = 100.0  # m/s
@@ -69,6 +71,11 @@ class CheckedDrive:
         """Since the start, up to which it has been checked."""
         return 1000.0 * self._rerun.time
 
+    @property
+    def allowance_used(self) -> float:
+        """The nearest that it has come to being refused, as a share."""
+        return max(self.misses.peak, self.unexplained.peak, self.from_outside.peak)
+
     def check(self, window: Window) -> None:
         """The next one. Raises CheckFailedError, and is then of no more use."""
         simulation, racer, declared = self._rerun.simulation, self._racer, window.declared
@@ -82,7 +89,8 @@ class CheckedDrive:
         )
         shoved = traffic.followed and (bool(touching) or window.end - self._knocked_at < SHOVE_TICKS + WINDOW_TICKS)
         crowded = Declared.CROWDED in declared and (shoved or bool(traffic.pushing))
-        self._rerun.drive(window, traffic.slipstream, crowded, bool(touching) or self._had_prop)
+        may_be_knocked = bool(touching) or self._had_prop or window.end - self._knocked_at < SHOVE_TICKS
+        self._rerun.drive(window, traffic.slipstream, crowded, may_be_knocked)
 
         checked = simulation.motion(SLOT)
         sensor = simulation.impact_sensor(SLOT)
@@ -140,17 +148,20 @@ class CheckedDrive:
     def _charge(self, window: Window, difference: Difference, knocked: bool) -> None:
         seconds, unexplained = window.ticks * DT, difference.unexplained
         excused = knocked or self._settling
-        miss = difference.doubtful > TOLERANCE and not (self._settling and not self._had_prop)
+        miss = 0.0
+        if difference.doubtful > TOLERANCE and (self._had_prop or not self._settling):
+            miss = 1.0 if difference.doubtful > 0.5 * difference.size else PARTIAL_MISS
         if difference.size > TOLERANCE:
             spared = take_workings(self._racer.car, window.workings)
             unexplained += 0.0 if excused else spared
-        self.misses.charge(1.0 if miss else 0.0, seconds)
+        self.misses.charge(miss, seconds)
         self.unexplained.charge(max(0.0, unexplained - TOLERANCE), seconds)
         self.from_outside.charge(difference.from_outside, seconds)
 
     def _note_split(self, window: Window, checked: Motion) -> bool:
         """Returns whether it made one. A knock may carry only one of the two cars over a gate."""
         progress, made, index = self._racer.progress, self._racer.splits, len(self.splits)
+        progress = copy(progress)  # Far off the road, each `follow` can change what the next one finds.
         rescued = Declared.RESCUED in window.declared
         if not rescued:
             progress.follow(*window.motion.position)

@@ -20,7 +20,9 @@ from .faults import CheckFailedError
 from .witness import SLOT
 
 RESCUE_MARGIN = 1.0  # m further on than the first place that the car would be put
-SHOVED_RESCUE_MARGIN = 5.0  # m further on than this car, which was not shoved
+# That place depends on the car's speed, and on where it left the course, which a knock may change.
+KNOCKED_RESCUE_MARGIN = 15.0  # m
+MAX_RESCUE_GAIN = 3.0  # m further on than this car, which took no knock
 MAX_RESCUE_DELAY = 2.0  # s
 
 
@@ -38,16 +40,16 @@ class Rerun(Race):
         self._controls = list(NEUTRAL)
         self._slipstream = 0.0  # as declared
         self._crowded = False
-        self._shoved = False
+        self._knocked = False
         self._rescue_due: tuple[float, float] | None = None
         self._lost_for = 0.0  # s since it should have been rescued
 
-    def drive(self, window: Window, max_slipstream: float, crowded: bool, shoved: bool) -> None:
+    def drive(self, window: Window, max_slipstream: float, crowded: bool, knocked: bool) -> None:
         """The last three are what the server grants. Raises CheckFailedError."""
         changes: defaultdict[int, list[Change]] = defaultdict(list)
         for change in window.changes:
             changes[change.tick].append(change)
-        self._crowded, self._shoved = crowded, shoved
+        self._crowded, self._knocked = crowded, knocked
         car = self.racer.car
         for tick in range(window.ticks):
             car.drag_scale = 1.0 - min(self._slipstream, max_slipstream)
@@ -100,7 +102,8 @@ class Rerun(Race):
         (distance, lateral), self._rescue_due = self._rescue_due, None
         progress = self.racer.progress
         nearest, _ = next(spots(self.racer, []), None) or last_resort(self.racer, [])
-        furthest = progress.distance + SHOVED_RESCUE_MARGIN if self._shoved else nearest + RESCUE_MARGIN
+        margin = RESCUE_MARGIN if progress.on_course and not self._knocked else KNOCKED_RESCUE_MARGIN
+        furthest = min(nearest + margin, progress.distance + MAX_RESCUE_GAIN)
         if not nearest - 2.0 * SEARCH_STEP * SEARCH_STEPS < distance < furthest:
             raise CheckFailedError("a reset put the car somewhere that it may not")
         road = progress.course.sample_at(distance)

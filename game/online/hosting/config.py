@@ -49,6 +49,7 @@ class ServerConfig(Table, frozen=True, kw_only=True):
     ask_router: bool = False
     access: Access = "invite"
     max_players: Annotated[int, between(1, MAX_PLAYERS)] = MAX_PLAYERS
+    check_laps: bool = True
     wait_for: Annotated[int, between(0, MAX_PLAYERS)] = 0
     rounds: Annotated[int, between(1, MAX_SERVER_ROUNDS)] | None = None
     mode: OnlineMode = USUAL.mode

@@ -6,7 +6,7 @@ from physics.settings import TICK_RATE
 
 from .lap_checker import LapChecker
 
-WINDOW_WORK_SECONDS = 0.003  # that must be free to check a window, which takes 1 to 2 ms
+WINDOW_WORK_SECONDS = 0.004  # that must be free to check a window, which takes 2 to 3 ms
 BUILD_SECONDS = 0.016  # that must be free to build a world, as they are only just after the states have been passed on
 REBUILD_TICKS = 10 * TICK_RATE  # between two worlds for one player, however often they restart
 

@@ -229,4 +229,4 @@ def test_a_window_and_two_headless_players_with_no_names_print_the_servers_resul
         players = [stack.enter_context(Program(*join, *way)) for way in ways]
         assert [each.wait(120) for each in (*players, server)] == [0] * 4
     assert all(player.printed == server.printed[1:] for player in players)
-    assert [result["outcome"] for result in server.printed[1]["results"]] == ["finished"] * 3
+    assert [result["outcome"] for result in server.printed[1]["results"]] == ["finished"] * 3, server.errors

@@ -1,7 +1,7 @@
 """The system's clipboard. On Linux that is the X server's, which needs no other program installed."""
 
+import json
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -49,20 +49,21 @@ class Paste:
 
     def _read(self) -> None:
         text = ""
-        with suppress(OSError), start_module(__name__, getattr(subprocess, "CREATE_NO_WINDOW", 0)) as process:
+        no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        with suppress(OSError, json.JSONDecodeError), start_module(__name__, no_console) as process:
             try:
-                text, _ = process.communicate(timeout=PASTE_TIMEOUT)
+                text = json.loads(process.communicate(timeout=PASTE_TIMEOUT)[0])
             except subprocess.TimeoutExpired:
                 process.kill()
         self.text = text
 
 
 def _print_clipboard() -> None:
+    """As JSON, which is ASCII, so that the pipe's encoding does not matter."""
     import copykitten
 
     with suppress(copykitten.CopykittenError):
-        sys.stdout.buffer.write(copykitten.paste()[:MAX_PASTE_LENGTH].encode())
-        sys.stdout.flush()
+        print(json.dumps(copykitten.paste()[:MAX_PASTE_LENGTH]), flush=True)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,9 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, pytestconf
     if place in ("career", "garage"):  # with all of it open
         won = {event.key: {"stars": 2, "figure": "Place 2"} for event in all_events()}
         (home / "career.json").write_text(json.dumps({"events": won}))
+    if place == "anywhere":  # Nearly every key only types on the page that asks for a name. "online" has that page.
+        settings = home / "settings.json"
+        settings.write_text(json.dumps(json.loads(settings.read_text()) | {"name": "Monkey"}))
     player = shutil.copytree(FAULTS / "imports", home.with_name("player") / "Downloads").parent
     env = bus.env | with_home(player) | {"PROBE_IMMORTAL": "1", "PROBE_BOT": "4"}
     game = play(*(each.format(tiny=tiny) for each in arguments), **env)

@@ -46,8 +46,6 @@ class ConnectingScreen(Menu):
 
 
 class PartingScreen(Menu):
-    top = TOP + 170
-
     def __init__(self, ui: Ui, title: str, text: str, retry: Row | None) -> None:
         super().__init__(ui)
         self.title = title

@@ -9,6 +9,7 @@ from game.online.client.connection import unique_name
 from game.online.client.endings import Parting
 from game.online.client.view import GameView
 from game.online.hosting.hosted_game import HostedGame
+from game.online.hosting.reach import FIREWALL
 from game.online.network.invite import Invite
 from game.online.protocol.content import car_choice
 from game.online.protocol.messages import CarChoice, Results
@@ -114,8 +115,8 @@ class OnlineFlow:
         hosted = HostedGame(f"{name}'s game", chosen.chosen_rules, self._tracks(), chosen.access, chosen.internet)
         self._request = None
         self._attend(hosted, name, car)
-        note = "If your firewall asks, allow Tandem."
-        self._screens.push(ConnectingScreen(self._ui, "Starting your game", note, self._cancel))
+        note = FIREWALL
+        self._screens.push(ConnectingScreen(self._ui, "Starting", note, self._cancel))
 
     def _attend(self, game: Invite | HostedGame, name: str, car: CarChoice) -> None:
         self.close()

@@ -120,11 +120,12 @@ class SimulatedGame:
         clock_offset: float = 0.0,
         skill: Skill | None = None,
         make_driver: MakeDriver | None = None,
+        sees_all: bool = True,
         **joining: Any,
     ) -> Seat:
         """A `HeadlessPlayer`. `joining` is as for `add_client`."""
         seat = self.add_client(name, conditions, clock_offset, **joining)
-        seat.player = HeadlessPlayer(seat.client, seat.results.append, skill, make_driver, _built)
+        seat.player = HeadlessPlayer(seat.client, seat.results.append, skill, make_driver, _built, sees_all)
         return seat
 
     def remove(self, seat: Seat, killed: bool = False) -> None:

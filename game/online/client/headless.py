@@ -16,6 +16,7 @@ from .client import Client
 from .run import OWN_SLOT, Run
 from .view import GameView
 
+SIGHT = 30.0  # m
 RESTART_SECONDS = 1.0  # after the end of a stage in time attack
 MAX_TICKS_AT_ONCE = 240  # so that a player who is catching up still sees the round end
 
@@ -30,7 +31,10 @@ class HeadlessPlayer:
         skill: Skill | None = None,
         make_driver: MakeDriver | None = None,
         build: Callable[[Source], Track] = build_track,
+        sees_all: bool = False,
     ) -> None:
+        """Unless it `sees_all`, as a window does, it spends nothing on the cars that it could not touch."""
+        self._sees_all = sees_all
         self.client = client
         self._on_results = on_results
         self._skill = skill
@@ -78,7 +82,8 @@ class HeadlessPlayer:
         try:
             if not self._track or self._track.source != source:
                 self._track = self._build(source)
-            self.run = Run(self.client, view, self._track, self._skill)
+            sight = SIGHT if view.round and view.round.contact else 0.0
+            self.run = Run(self.client, view, self._track, self._skill, inf if self._sees_all else sight)
         except FileError as error:
             self.client.end(endings.unusable_track(error))
             return

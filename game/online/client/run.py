@@ -1,6 +1,5 @@
 """One drive in an online round, on this player's machine: a race, a spell in the lobby, or a try in time attack."""
 
-from collections import deque
 from dataclasses import replace
 from math import ceil, inf
 
@@ -9,8 +8,8 @@ from game.online.checks.witness import Witness
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of
-from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS, Downlink, round_tag
-from game.online.protocol.messages import MAX_RACERS, BeginRun, CarChoice, Evidence, Starter, Times
+from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS
+from game.online.protocol.messages import MAX_RACERS, BeginRun, Evidence, Starter, Times
 from game.race.entrant import Entrant
 from game.race.modes import COUNTDOWN
 from game.race.race import Race
@@ -21,14 +20,13 @@ from physics.settings import DT, TICK_RATE
 
 from . import endings
 from .client import Client
+from .other_cars import OtherCars
 from .view import GameView
 
 OWN_SLOT = 0
-KEPT_DOWNLINKS = 5 * STATE_RATE  # while the race is not ticking
 MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up sends no flood
 EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived
-OUT_OF_SIGHT_SECONDS = 0.7  # with no state, after which a car leaves the lobby or a time attack
 MAX_SECONDS_BEHIND = 20.0  # the shared clock, past which this machine gives up
 
 
@@ -39,8 +37,13 @@ class Run:
     to restart outside a race.
     """
 
-    def __init__(self, client: Client, view: GameView, track: Track, autopilot: Skill | None = None) -> None:
-        """`track` was built from `view.track`. Raises FileError if the round cannot be driven on it."""
+    def __init__(
+        self, client: Client, view: GameView, track: Track, autopilot: Skill | None = None, sight: float = inf
+    ) -> None:
+        """`track` was built from `view.track`. Raises FileError if the round cannot be driven on it.
+
+        A player with no picture needs only the cars within `sight`, in m, and then has no recording.
+        """
         assert view.round
         self._client = client
         self.round = view.round
@@ -57,12 +60,11 @@ class Run:
             # Someone who comes to watch a race that is under way does not begin at its countdown.
             countdown = min(countdown, view.start - self._now())
         self.config = round_config(self.round, track, entrants, countdown)
-        self.recording = Recording(self.config, [OWN_SLOT], online=True) if self.config.mode.timed else None
+        is_recorded = self.config.mode.timed and sight == inf
+        self.recording = Recording(self.config, [OWN_SLOT], online=True) if is_recorded else None
         self.shared: SharedRace | None = None
-        self._downlinks: deque[list[tuple[int, bytes]]] = deque(maxlen=KEPT_DOWNLINKS)
-        self._seen: GameView | None = None  # the view that the race was last brought up to date with
-        self._cars: dict[int, CarChoice] = {}  # of the members who joined this run after it began
-        self._newcomers: dict[int, bytes] = {}  # the latest state of each member who has no car here yet
+        self._sight = sight
+        self._others: OtherCars | None = None
         self._witness: Witness | None = None
         self._evidence_due = -inf
         self._sent_splits = 0
@@ -104,7 +106,8 @@ class Run:
         members = [starter.member for starter in self._starters]
         self.shared = SharedRace(race, members, self._now(), self.round.contact, OWN_SLOT if self.drives else None)
         self._witness = Witness(race) if self.drives and self.config.mode.timed else None
-        self._client.on_downlink = self._take_downlink
+        self._others = OtherCars(self.shared, self.round, self.me if self.drives else None, self._sight)
+        self._client.on_downlink = self._others.take
         if self.drives:
             start = max(0, self.shared.first_tick + self.config.countdown)
             self._client.send(BeginRun(self.round.number, start, self._starters[OWN_SLOT].car))
@@ -124,58 +127,14 @@ class Run:
             return inf
         return due
 
-    def _take_downlink(self, downlink: Downlink) -> None:
-        """On whichever thread updates the client."""
-        if downlink.round_tag == round_tag(self.round.number):
-            self._downlinks.append(downlink.states)
-
     def _after_tick(self, race: Race) -> None:
         shared, view = self.shared, self._client.view
-        assert shared and view
-        self._pass_on_states(shared, view)
-        shared.after_tick()
-        if view.round is not self.round:
-            return
-        if view is not self._seen:
-            self._follow_view(shared, view)
-        if not self._is_race and shared.tick % STATE_TICKS == 0:
-            self._change_cars(shared, view)
-        if self.drives:
+        assert shared and view and self._others
+        self._others.after_tick(view)
+        if self.drives and view.round is self.round:
             self._send_times(race)
             self._send_evidence()
             self._send_state(shared)
-
-    def _pass_on_states(self, shared: SharedRace, view: GameView) -> None:
-        while self._downlinks:
-            for member, state in self._downlinks.popleft():
-                if member in shared.slots:
-                    shared.receive(member, state)
-                elif member in view.members and not self._is_race:
-                    self._newcomers[member] = state
-
-    def _follow_view(self, shared: SharedRace, view: GameView) -> None:
-        seen, self._seen = self._seen, view
-        for member, times in view.times.items():
-            earlier = seen.times.get(member) if seen else None
-            if times is not earlier:
-                splits, offences = (len(earlier.splits), len(earlier.offences)) if earlier else (0, 0)
-                shared.add_times(member, times.splits[splits:], times.offences[offences:])
-        if self._is_race:
-            for member in view.withdrawn - ({self.me} if self.drives else set()):
-                shared.remove(member)
-
-    def _change_cars(self, shared: SharedRace, view: GameView) -> None:
-        """Outside a race, the cars in sight are those that the server sends states of."""
-        for member, car in list(self._cars.items()):
-            if shared.silence(member) > OUT_OF_SIGHT_SECONDS or view.members[member].car != car:
-                shared.remove(member)
-                del self._cars[member]
-        # One at a time, so that no tick is made late.
-        if self._newcomers and shared.has_room:
-            member, state = self._newcomers.popitem()
-            self._cars[member] = view.members[member].car
-            shared.add(member, entrant_of(view.members[member].name, self._cars[member]), state)
-        self._newcomers.clear()
 
     def _send_times(self, race: Race) -> None:
         racer = race.racers[OWN_SLOT]

@@ -38,9 +38,12 @@ class Contact:
         tick, racers = race.simulation.ticks, race.racers.values()
         moved = [racer for racer in racers if racer.car.teleports != self._teleports.get(racer)]
         if moved:
+            # A car that has only come into sight has not been reset, but it must show that it is up to speed.
+            newcomers = {racer for racer in moved if racer not in self._teleports}
+            self.harmless |= newcomers
             self._teleports = {racer: racer.car.teleports for racer in racers}
             self._reset_ticks = {racer: at for racer, at in self._reset_ticks.items() if racer in self._teleports}
-            self._reset_ticks.update({racer: tick for racer in moved if not self._is_on_the_grid})
+            self._reset_ticks.update(dict.fromkeys(() if self._is_on_the_grid else set(moved) - newcomers, tick))
         elif tick % CHECK_TICKS != 1:
             return
         self.harmless = {racer for racer in racers if racer.slot in silent or self._is_harmless(racer)}

@@ -62,6 +62,18 @@ def test_your_own_car_goes_exactly_as_it_does_offline_and_a_late_watcher_sees_th
             assert offline.simulation.car_states()[0] == online.simulation.car_states()[OWN_SLOT]
 
 
+def test_a_player_with_no_window_keeps_only_the_cars_that_are_near_and_still_hits_them():
+    front = collisions.following(lambda time: (0.0, 25.0 if time < 9.0 else 9.0))
+    behind = collisions.following(lambda time: (0.0, 5.0 if time < 7.0 else 30.0))
+    with closing(SimulatedGame(Rules(), (collisions.STRAIGHT,), step=STEP, wait_for=2)) as game:
+        game.add_player("Front", SLOW_LINE, make_driver=front)
+        game.run(1.0)
+        bot = game.add_player("Bot", SLOW_LINE, make_driver=behind, sees_all=False).player
+        assert game.run(30.0, lambda: bot.race and len(bot.race.racers) == 1)
+        assert game.run(20.0, lambda: bot.race.simulation.impact_sensor(OWN_SLOT).crashes)
+        assert len(bot.race.racers) == 2
+
+
 def test_in_time_attack_cars_come_into_sight_change_and_go():
     with closing(SimulatedGame(Rules("time-attack"), (TRACK,), step=STEP)) as game:
         other = game.add_player("Other", SLOW_LINE, skill=AUTOPILOT, car=CarChoice("kart"))

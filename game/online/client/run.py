@@ -28,6 +28,7 @@ MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up s
 EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived
 MAX_SECONDS_BEHIND = 20.0  # the shared clock, past which this machine gives up
+MAX_LOBBY_BACKLOG = 0.25  # s behind the shared clock, past which the lobby skips ahead
 
 
 class Run:
@@ -122,7 +123,13 @@ class Run:
                 return inf
             shared.first_tick = view.start - self.config.countdown
         due = (shared.tick + 1) * DT - client.clock.offset
-        if due < client.local_time() - MAX_SECONDS_BEHIND:
+        behind = client.local_time() - due
+        if self.round.kind == "lobby" and behind > MAX_LOBBY_BACKLOG:
+            # A wall of falling crates is more than a slow machine can keep up with, and nothing here is timed.
+            skipped = int(behind * TICK_RATE)
+            shared.first_tick += skipped
+            return due + skipped * DT
+        if behind > MAX_SECONDS_BEHIND:
             client.end(endings.TOO_SLOW)
             return inf
         return due

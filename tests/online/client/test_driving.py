@@ -9,7 +9,7 @@ from benchmarks.online import collisions, following
 from benchmarks.online.game import SimulatedGame
 from benchmarks.people import casual
 from game.drivers.skill import AUTOPILOT
-from game.online.client.run import OWN_SLOT, Run
+from game.online.client.run import MAX_SECONDS_BEHIND, OWN_SLOT, Run
 from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import CarChoice, ChooseCar, Rules
 from game.race.config import RaceConfig
@@ -109,3 +109,14 @@ def test_a_collision_ends_as_it_does_offline_on_both_machines(name, cars, seed):
     for difference in collisions.differences(name, cars, seed):
         assert difference.speed < 1.0
         assert difference.energy < 0.05
+
+
+def test_a_machine_that_cannot_keep_up_in_the_lobby_skips_ahead_and_stays_in_the_game():
+    with closing(SimulatedGame(step=0.02, wait_for=2)) as game:
+        seat = game.add_client("Slow")
+        assert game.run(5.0, lambda: seat.client.view)
+        run, race = begin_run(seat)
+        with closing(race):
+            game.run(MAX_SECONDS_BEHIND + 1.0)
+            assert seat.client.local_time() - run.next_tick_due() < 0.01
+            assert not seat.client.parting

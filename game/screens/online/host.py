@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
-
 from game.online.hosting.reach import Access
 from game.screens.common.menu import Menu, Row
 from game.screens.common.tiles import Tile, TileChoice
@@ -13,7 +11,7 @@ from game.ui import icons
 from game.ui.canvas import Pen
 
 from .remembered import HostChoicesFile
-from .rules import MODE_TILES
+from .rules import MODE_TILES, in_mode
 
 ACCESS_TILES: tuple[Tile[Access], ...] = (
     Tile("invite", "By invite", icons.envelope, "Only those who have the invite can join."),
@@ -46,7 +44,7 @@ class HostScreen(Menu):
         file = self._choices
         rules = file.value.chosen_rules
         return [
-            TileChoice("Mode", MODE_TILES, rules.mode, lambda mode: file.set_rules(replace(rules, mode=mode))),
+            TileChoice("Mode", MODE_TILES, rules.mode, lambda mode: file.set_rules(in_mode(rules, mode))),
             TileChoice("Who may join", ACCESS_TILES, file.value.access, lambda access: file.set(access=access)),
             TileChoice("Friends are", INTERNET_TILES, file.value.internet, lambda on: file.set(internet=on)),
         ]

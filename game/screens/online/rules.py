@@ -30,6 +30,11 @@ MODE_TILES: tuple[Tile[OnlineMode], ...] = (
 )
 
 
+def in_mode(rules: Rules, mode: OnlineMode) -> Rules:
+    """A race's laps would cut a time attack short, and its page has no row for them."""
+    return rules if mode == rules.mode else replace(rules, mode=mode, laps=None)
+
+
 class RulesScreen(Menu):
     """`on_change` gets the whole of the rules after each change."""
 
@@ -59,7 +64,7 @@ class RulesScreen(Menu):
 
     @property
     def _mode(self) -> TileChoice[OnlineMode]:
-        return TileChoice("Mode", MODE_TILES, self._rules.mode, lambda mode: self._change(mode=mode))
+        return TileChoice("Mode", MODE_TILES, self._rules.mode, lambda mode: self._set(in_mode(self._rules, mode)))
 
     def _race_rows(self) -> list[Row]:
         rules = self._rules
@@ -90,7 +95,10 @@ class RulesScreen(Menu):
         return self._row(label, field, (False, True), "On" if getattr(self._rules, field) else "Off", note)
 
     def _change(self, **changes: Any) -> None:
-        self._rules = replace(self._rules, **changes)
+        self._set(replace(self._rules, **changes))
+
+    def _set(self, rules: Rules) -> None:
+        self._rules = rules
         self._on_change(self._rules)
 
 

@@ -76,8 +76,9 @@ class Board:
 
     def _new_line(self, index: int) -> _Line:
         pen = self._pen.group(0, HEAD_HEIGHT + 7 + ROW_HEIGHT * index)
+        pen.disc(self._name_x - 12, -5, 6.2, MUTED)  # A dark paint would not show on the panel.
         dot = pen.group()
-        dot.disc(self._name_x - 12, -5, 5.5, WHITE)
+        dot.disc(self._name_x - 12, -5, 5.2, WHITE)
         place = pen.text("", PADDING + PLACE_WIDTH - 7, 0, TEXT_SIZE, align="right")
         cells = [pen.text("", edge, 0, TEXT_SIZE, align="right", weight="Medium") for edge in self._edges]
         return _Line(pen, dot, place, pen.text("", self._name_x, 0, TEXT_SIZE), cells)

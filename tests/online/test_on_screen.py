@@ -103,7 +103,7 @@ def test_every_notice_has_words():
     [
         ((False, False), "Waiting for you and P1 to get ready"),
         ((True, False, True), "Waiting for P1 to get ready"),
-        ((False,) * 6, "Waiting for you, P1 and 4 others to get ready"),
+        ((False,) * 6, "Waiting for you, P1 and 4 others"),
         ((True, True), "Everyone is ready"),
     ],
 )

@@ -33,6 +33,7 @@ class DriveOverlay:
         self.huds: dict[int, Hud] = {}
         self._stuck_watches = {car: StuckWatch() for car in session.config.people}
         self._beeps = 0
+        self._card_until: float | None = None  # s since the start
         config = session.config
         # The controls card is for a first drive, and for arenas with stunts, which have extra controls.
         has_extra_controls = config.track.stunts and not config.mode.goal
@@ -93,7 +94,11 @@ class DriveOverlay:
         self._update_advice(snapshot)
         if session.config.countdown and session.pace and snapshot.time < GO_SHOWN_SECONDS:
             self._count_down(snapshot.time)
-        if self._card_shown and snapshot.time > CONTROLS_CARD_SECONDS * (2 if session.config.track.stunts else 1):
+        if self._card_until is None:  # An online drive may have been going on behind a menu.
+            self._card_until = max(0.0, snapshot.time) + CONTROLS_CARD_SECONDS * (
+                2 if session.config.track.stunts else 1
+            )
+        if self._card_shown and snapshot.time > self._card_until:
             self._card_shown = False
             self._card.show(False)
             self._settings.set(has_driven=True)

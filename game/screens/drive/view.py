@@ -72,7 +72,8 @@ class DriveView:
     def poll(self, dt: float) -> Snapshot | None:
         return self._presenter.poll(dt)
 
-    def draw(self, snapshot: Snapshot, dt: float, settings: Settings) -> None:
+    def draw(self, snapshot: Snapshot, dt: float, settings: Settings, shift: float = 0.0) -> None:
+        """`shift` moves the picture right by that share of its width."""
         session = self._session
         pace = self._session.pace
         self.frames += 1
@@ -90,7 +91,7 @@ class DriveView:
         if self._spare_view:
             leader = snapshot.order[0] if snapshot.order else 0
             shots.append(self._spare_view.watch(snapshot.cars[leader], snapshot.racers[leader].distance))
-        self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras)
+        self._presenter.present(snapshot, shots, dt, settings.field_of_view, session.plan.cameras, shift)
         self.mirrors = [follower.show_mirror(snapshot, settings.mirror) for follower in self.followers]
         self._signposts.update(snapshot)
         if self._see_through:

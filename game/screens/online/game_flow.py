@@ -18,11 +18,12 @@ from .connected.choices import Choices
 from .connected.driving import OnlineDrivingScreen, RoundExits
 from .connected.game import OnlineGame
 from .connected.panel import LobbyPanel, RoundPanel
+from .connected.players import PlayerScreen, PlayersScreen
 from .connected.results import OnlineResultsScreen
 from .connected.rounds import Rounds
 from .connected.track_vote import TrackVote
 
-AUTOPILOT_READING_SECONDS = 3.0  # for which the last results stay up when nobody is at the keys
+LIVE_SCREENS = (RoundPanel, ChatScreen, PlayersScreen, PlayerScreen, OnlineResultsScreen)  # They show the game's state.
 
 
 class OnlineGameFlow:
@@ -51,10 +52,11 @@ class OnlineGameFlow:
         self._choices = Choices(game, graphics, self._rounds, self._vote)
         exits = RoundExits(self._follow, self._open_menu, self._choices.chat, self._close)
         self._driving = OnlineDrivingScreen(game, graphics, self._rounds, exits)
+        self._shown: object = None  # all that the menus show of the game
         self._round: Round | None = None
         self._results: Results | None = None  # the latest that have been shown
         self._make_results_screen: Callable[[], Screen] | None = None
-        self._parted_for: float | None = None  # s
+        self._has_parted = False
 
     def start(self) -> None:
         self._screens.switch(lambda: self._driving)
@@ -62,23 +64,28 @@ class OnlineGameFlow:
     def _follow(self, dt: float) -> None:
         """Every frame, whichever screen is on top."""
         game = self._game
-        before = game.view, game.hosted and (game.hosted.invite, game.hosted.reach)
         if game.hosted:
             game.hosted.poll()
             if game.hosted.failure:
                 game.client.end(Parting(game.hosted.failure))
         parting = game.client.parting  # It is read first, so that the view has all that came before it.
         game.update(dt)
-        changed = before[0] is not game.view or before[1] != (game.hosted and (game.hosted.invite, game.hosted.reach))
-        if changed and self._screens.top is not self._driving:
-            self._screens.redraw()
+        if isinstance(self._screens.top, LIVE_SCREENS):
+            self._redraw_if_changed()
         self._rounds.update(dt)
         if game.view.results is not self._results:
             self._take_results()
         if game.round is not self._round:
             self._enter_round()
-        if parting:
-            self._part(parting, dt)
+        if parting and not self._has_parted:
+            self._part(parting)
+
+    def _redraw_if_changed(self) -> None:
+        game = self._game
+        shown = game.view, game.lobby_wait, game.hosted and (game.hosted.invite, game.hosted.reach)
+        if shown != self._shown:
+            self._shown = shown
+            self._screens.redraw()
 
     def _enter_round(self) -> None:
         game = self._game
@@ -139,19 +146,14 @@ class OnlineGameFlow:
         if self._game.in_lobby:
             self._open_menu()
 
-    def _part(self, parting: Parting, dt: float) -> None:
+    def _part(self, parting: Parting) -> None:
+        self._has_parted = True
         if parting is endings.LEFT or not self._results:
             self._on_end(parting)
-        elif self._parted_for is None:
-            self._parted_for = 0.0
-            if isinstance(self._screens.top, OnlineResultsScreen):
-                self._screens.redraw()
-            else:
-                self._show_results_alone()
+        elif isinstance(self._screens.top, OnlineResultsScreen):
+            self._screens.redraw()
         else:
-            self._parted_for += dt
-            if self._autopilot and self._parted_for > AUTOPILOT_READING_SECONDS:
-                self._on_end(parting)
+            self._show_results_alone()
 
     def _close(self) -> None:
         self._rounds.close()

@@ -8,6 +8,7 @@ from game.ui.palette import ALARM, PANEL, WHITE
 from game.ui.prompts import draw_prompts
 
 MAX_HEADLINE_WIDTH = 400.0  # canvas units
+BANNER_TOP = 8.0  # canvas units
 LINE_HEIGHT = 28.0  # canvas units
 PROMPT_GAP = 20.0  # canvas units
 

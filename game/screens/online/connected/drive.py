@@ -1,6 +1,9 @@
 """One run on screen: its session, its picture and its HUD."""
 
+from math import exp
+
 from game.online.client.run import OWN_SLOT, Run
+from game.screens.common.menu import SLIDE_TIME_CONSTANT
 from game.screens.drive.overlay import DriveOverlay
 from game.screens.drive.view import DriveView
 from game.session.online import OnlineSession
@@ -9,11 +12,13 @@ from game.shell.workshop import Workshop
 from game.ui.canvas import Pen
 from game.ui.name_tags import NameTags
 from game.view.world.track_view import TrackView
+from physics.settings import DT
 
 from . import words
 from .game import OnlineGame
 
 AFTER_FINISH_SECONDS = 3.0  # in which to read the time, before watching the others or starting a stage again
+MENU_SHIFT = 0.18  # share of the width by which the picture moves, so that the garage does not hide the car
 RACE_TAG_REACH = 110.0  # m
 LOBBY_TAG_REACH = 600.0  # m, so that friends can find each other
 
@@ -34,6 +39,7 @@ class OnlineDrive:
         self._overlay = DriveOverlay(ui, profile.settings, self.session)
         self._tags: NameTags | None = None
         self._hud: Pen | None = None
+        self._shift: float | None = None
         if not run.drives:
             self.session.watch(OWN_SLOT)
         ui.clock.expect_long_frames()
@@ -49,6 +55,12 @@ class OnlineDrive:
     def is_past_the_finish(self) -> bool:
         snapshot, finish = self.session.snapshot, self.session.finish
         return bool(snapshot and finish and snapshot.time > finish + AFTER_FINISH_SECONDS)
+
+    @property
+    def seconds_behind(self) -> float:
+        """By which this machine's ticks are late."""
+        shared = self.run.shared
+        return self._game.client.shared_time - shared.tick * DT if shared and shared.race.simulation.ticks else 0.0
 
     @property
     def followed_name(self) -> str:
@@ -92,7 +104,7 @@ class OnlineDrive:
         self.view.follow(slot)
         self._game.ui.screens.redraw()
 
-    def animate(self, dt: float, on_top: bool) -> None:
+    def animate(self, dt: float, on_top: bool, in_the_garage: bool) -> None:
         """The HUD is drawn only while the drive is `on_top`."""
         session, view = self.session, self.view
         if not (snapshot := view.poll(dt)):
@@ -101,13 +113,18 @@ class OnlineDrive:
             self._watch(next((slot for slot in snapshot.order if not snapshot.racers[slot].finish), OWN_SLOT))
         elif session.is_watching and session.followed not in snapshot.order:
             self.watch_next(0)
-        view.draw(snapshot, dt, self._settings.value)
+        shift = MENU_SHIFT if in_the_garage else 0.0
+        self._shift = shift if self._shift is None else shift + (self._shift - shift) * exp(-dt / SLIDE_TIME_CONSTANT)
+        view.draw(snapshot, dt, self._settings.value, self._shift)
         view.scene.show_lettering(on_top)
         self._stats.update(dt, session.physics.timings)
         if self._game.ui.screens.stale:
             self._tags = self._hud = None
         if self._tags:
-            self._tags.update(snapshot, view.scene.cars.keys() - {session.followed}, view.scene.viewports.cameras[0])
+            seen = [
+                slot for slot, car in view.scene.cars.items() if slot != session.followed and not car.root.is_hidden()
+            ]
+            self._tags.update(snapshot, seen, view.scene.viewports.cameras[0])
         if self._hud and on_top and not self.waits_for_the_start:
             if self._hud.path.is_stashed():
                 self._hud.path.unstash()

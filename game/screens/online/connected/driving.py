@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from game.race.laps import clock_text
 from game.screens.common.loading import LoadingBar
+from game.screens.setup.garage import GarageScreen
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Status
 from game.ui.canvas import Pen
@@ -16,14 +17,13 @@ from game.ui.prompts import pad_name
 from game.view.rendering.mirror import mirror_box
 
 from . import words
-from .banner import Banner, Prompt
+from .banner import BANNER_TOP, Banner, Prompt
 from .boards import SMALL_WIDTH, PeopleBoard
 from .drive import OnlineDrive
 from .game import OnlineGame
 from .rounds import Rounds
 
 BOARD_ROWS = 8
-BANNER_TOP = 8.0  # canvas units
 CHAT_WIDTH = 330.0  # canvas units
 CHAT_HEIGHT = 110.0  # canvas units
 MINIMAP_ROOM = 156.0  # canvas units
@@ -112,7 +112,7 @@ class OnlineDrivingScreen(Screen):
         if drive := self._rounds.drive:
             if not (on_top and self._ui.window.focused):
                 drive.release()
-            drive.animate(dt, on_top)
+            drive.animate(dt, on_top, isinstance(screens.top, GarageScreen))
         if on_top and not screens.stale:
             self._update_signs(drive)
 
@@ -159,7 +159,9 @@ class OnlineDrivingScreen(Screen):
         if drive.waits_for_the_start:
             return words.start_wait(game.view) if drive.run.drives else "You watch this race, and drive the next"
         if session.is_watching:
-            return f"Watching {drive.followed_name}" + ("" if session.finish else ". You drive next round")
+            return f"Watching {drive.followed_name or 'the track'}" + (
+                "" if session.finish else ". You drive next round"
+            )
         if session.has_lost_contact:
             return "No contact, until you are up to speed"
         if session.seconds_to_deadline == 0.0 and game.round.kind == "time-attack":

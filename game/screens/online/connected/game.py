@@ -25,6 +25,7 @@ from . import words
 T = TypeVar("T")
 INVITE_FILE = "invite.txt"
 SILENT_SECONDS = 1.0  # without a datagram, after which the player is told
+PRESENCE_SECONDS = 5.0
 # A choice is sent once it has stood for this long, so that stepping through a list sends no flood.
 READY_DELAY = 0.1  # s
 VOTE_DELAY = 0.3  # s
@@ -70,6 +71,8 @@ class OnlineGame:
         """It stays the same throughout a frame."""
         self.voted_against: set[int] = set()
         self._own_invite = invite
+        self._pointer = ui.window.pointer
+        self._quiet_for = 0.0  # s since the server was told that the player is there
         self._ready = Request[bool](lambda ready: client.send(SetReady(ready)), READY_DELAY)
         self._vote = Request[int | None](self._send_vote, VOTE_DELAY)
         self._car = Request[CarChoice](lambda car: client.send(ChooseCar(car)), CAR_DELAY)
@@ -78,8 +81,19 @@ class OnlineGame:
         self.view = self.client.view or self.view
         for request in (self._ready, self._vote, self._car):
             request.update(dt)
+        self._show_presence(dt)
         if self.voted_against:
             self.voted_against &= {member.id for member, _ in self.view.people}
+
+    def _show_presence(self, dt: float) -> None:
+        """A race leaves out those who seem to be away, and the server cannot see that someone is busy in a menu."""
+        devices, pointer = self.ui.devices, self.ui.window.pointer
+        is_active = devices.moves or devices.keyboard.pressed or pointer != self._pointer
+        self._pointer = pointer
+        self._quiet_for += dt
+        if is_active and self.in_lobby and self._quiet_for > PRESENCE_SECONDS:
+            self._quiet_for = 0.0
+            self.client.send(SetReady(self.is_ready))
 
     @property
     def round(self) -> Round:

@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import Member, Remove
+from game.race.laps import clock_text
 from game.screens.common.menu import ListScreen, Menu, Row
 from game.shell.screen import Ui
 
@@ -31,7 +33,12 @@ class PlayersScreen(Menu):
                 value = "Muted" if member.id in view.muted else f"{status.ping} ms"
                 if status.votes_to_remove:
                     value = words.counted(status.votes_to_remove, "vote")
-                note = f"{words.counted(status.points, 'point')}. Select to mute or remove."
+                facts = [entrant_of(member.name, member.car).car.name, words.counted(status.points, "point")]
+                if status.best_lap and self._game.round.kind == "time-attack":
+                    facts.append(f"best lap {clock_text(status.best_lap / 1000)}")
+                if status.ready:
+                    facts.append("ready")
+                note = f"{', '.join(facts)}. Select to mute or remove."
                 rows.append(Row(member.name, partial(self._open, member), value, note=note))
         return rows or [Row("Back", self.back, note="Nobody else is here yet.")]
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from game.drivers.skill import AUTOPILOT
 from game.online.client import endings
-from game.online.client.run import OWN_SLOT, Run
+from game.online.client.run import MAX_SECONDS_BEHIND, OWN_SLOT, Run
 from game.online.protocol.content import entrant_of
-from game.online.protocol.messages import CarChoice
+from game.online.protocol.messages import CarChoice, Retire
 from game.race.penalties import counted_laps
 from game.replay.recording import Recording
 from game.shell.graphics import Graphics, freeze_gc
@@ -22,6 +22,7 @@ from .drive import OnlineDrive
 from .game import OnlineGame
 
 MIN_RUN_SECONDS = 0.5  # before a restart, so that hammering the key does not rebuild the scene on every frame
+MAX_LAG = 0.7 * MAX_SECONDS_BEHIND  # s
 MAX_CARS_BUILT_AHEAD = 24  # models; with more, they would push each other out of the caches
 
 
@@ -51,6 +52,7 @@ class Rounds:
         self._loading: tuple[Source, Future[TrackView]] | None = None
         self._kept: Run | None = None  # the run whose replay is on offer
         self._restart_asked = False
+        self._is_catching_up = False
         self._run_age = 0.0  # s
         self._members: object = None
         self._to_build: list[Car] = []
@@ -72,6 +74,9 @@ class Rounds:
             self.last_lap = 0.0
         if game.client.parting or game.view.round_is_over:
             return
+        drive = self.drive
+        if drive and drive.seconds_behind > MAX_LAG and not (self._is_catching_up or drive.session.finish):
+            self._catch_up()
         if self._needs_a_run():
             # Both are asked, so that the track and the cars are built side by side.
             has_cars = all(map(self._is_built, self._starting_cars()))
@@ -84,6 +89,17 @@ class Rounds:
             self._build_ahead()
         if self.drive and self.drive.session.snapshot and self.drive.run.drives:
             self.last_lap = self.drive.session.snapshot.racers[OWN_SLOT].last_lap or self.last_lap
+
+    def _catch_up(self) -> None:
+        """A new run is on time. Falling any further behind would end the connection, and a host's whole game."""
+        game = self._game
+        self._is_catching_up = True
+        if game.round.kind == "race" and game.view.drives:
+            game.client.send(Retire(game.round.number))
+            game.ui.notify("This computer cannot keep up, so you watch the rest. Try a lower quality in the settings.")
+        else:
+            self._restart_asked = True
+            game.ui.notify("This computer cannot keep up. Try a lower quality in the settings.")
 
     def _needs_a_run(self) -> bool:
         if not (drive := self.drive):
@@ -137,6 +153,7 @@ class Rounds:
         run = Run(game.client, game.view, track_view.track, self._skill)
         self.drive = OnlineDrive(game, self._graphics, self._workshop, track_view, run)
         self._restart_asked = False
+        self._is_catching_up = False
         self._run_age = 0.0
 
     def _end_run(self) -> None:

@@ -51,12 +51,12 @@ class TrackVote:
 
     def row(self) -> Row:
         tracks, vote = self._game.view.settings.tracks, self._game.vote
-        note = "Vote with Left and Right, or click a picture."
+        note = "Use Left and Right, or click a picture."
         if votes := self._votes():
             leader, count = votes.most_common(1)[0]
             tied = sum(each == count for each in votes.values()) > 1
             note += " The vote is tied." if tied else f" {tracks[leader]} leads, with {words.counted(count, 'vote')}."
-        return Row("Track", None, "No vote yet" if vote is None else tracks[vote], self._step, note)
+        return Row("Vote", None, "Pick a track" if vote is None else tracks[vote], self._step, note)
 
     def _step(self, step: int) -> None:
         vote, count = self._game.vote, len(self._game.view.settings.tracks)

@@ -67,17 +67,23 @@ def next_round_text(view: GameView) -> str:
 
 def lobby_wait(view: GameView, is_ready: bool, seconds_left: float | None) -> str:
     """`seconds_left` is until the round, once enough people are ready."""
-    if seconds_left is not None:
-        return f"Starting in {max(1, ceil(seconds_left))}"
     if wanted := view.room.players_wanted:
         if view.my_status.host:
             return "Invite a friend, or choose Start now"
         return f"Waiting for {counted(wanted, 'more player')}"
-    others = [(member, status) for member, status in view.people if member.id != view.me]
-    late = [member.name for member, status in others if not status.ready]
+    late = [member.name for member, status in view.people if member.id != view.me and not status.ready]
     if not is_ready:
         late.insert(0, "you")
-    return f"Waiting for {listed(late)} to get ready" if late else "Everyone is ready"
+    if seconds_left is None and not late:
+        return "Everyone is ready"
+    if seconds_left is None:
+        return f"Waiting for {listed(late)}" + (" to get ready" if len(late) <= MAX_NAMES else "")
+    countdown = f"Starting in {max(1, ceil(seconds_left))}"
+    if not late:
+        return countdown
+    if len(late) > 1:
+        return f"{countdown}, or when all are ready"
+    return f"{countdown}, or when {late[0]} {'is' if is_ready else 'are'} ready"
 
 
 def start_wait(view: GameView) -> str:

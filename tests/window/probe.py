@@ -1,6 +1,7 @@
 """The real game, which also writes its `App.status` to $PROBE_FILE after every frame.
 
 With $PROBE_BOT, a computer driver stands in for each person, and time runs that many times faster.
+With $PROBE_ONLINE_BOT it stands in online, where time cannot be hurried.
 $PROBE_BOTS limits how many people it stands in for.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 Without $PROBE_MUSIC there is none, which spares rendering it for every test.
@@ -79,6 +80,11 @@ signal.signal(signal.SIGUSR1, lambda *_: stall_asked.set())
 if "PROBE_BOT" in os.environ or "PROBE_FAIL" in os.environ:
     rate = TICK_RATE * float(os.environ.get("PROBE_BOT", 1))
     flow.on_own_thread = lambda build, exchange: PhysicsThread(partial(build_with_stand_ins, build), exchange, rate)
+if "PROBE_ONLINE_BOT" in os.environ:
+    from game.session.online import OnlineSession
+
+    real_build = OnlineSession._build_core
+    OnlineSession._build_core = lambda session: build_with_stand_ins(partial(real_build, session))
 if "PROBE_MUSIC" not in os.environ:
     Jukebox.update = lambda *_: None
 if "PROBE_CARD" in os.environ:

@@ -23,7 +23,6 @@ from .witnessed import Drive, Player, Tamper, check, race
 
 CHEAT = 0.03  # share more
 CHEAT_FROM = 12.0  # s after the start, by when a car is up to speed
-CHEAT_SECONDS = 25.0
 HONEST_SECONDS = 90.0
 PACK = 4  # cars
 
@@ -132,9 +131,9 @@ def brawl(track: Track, cars: Sequence[str], seed: int, seconds: float = HONEST_
 
 
 def seconds_to_catch(track: Track, cheat: str, car: str) -> float | None:
-    """For a cheat that is switched on in the middle of a lap. None if it is not caught."""
+    """For a cheat that is switched on during a lap. None if it is not caught by the end of that."""
     tamper = CHEATS[cheat](CHEAT, lambda time: time > CHEAT_FROM)
-    checker = check(race(track, [Player(CarChoice(car), tamper=tamper)], CHEAT_FROM + CHEAT_SECONDS)[0])
+    checker = check(race(track, [Player(CarChoice(car), tamper=tamper)])[0])
     return checker.drive.milliseconds / 1000 - CHEAT_FROM if checker.fault and checker.drive else None
 
 

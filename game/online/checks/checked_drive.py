@@ -22,7 +22,7 @@ from .witness import SLOT
 from .workings import take_phases, take_workings
 
 MAX_MISSES = 10.0  # windows that are out of tolerance
-MISS_RATE = 0.5  # of them a second, for ever
+MISS_RATE = 0.25  # of them a second, for ever
 PARTIAL_MISS = 0.25  # for a gain that is the lesser part of a knock, as when a cone rattles under the car
 MAX_UNEXPLAINED = 2.0  # m/s
 UNEXPLAINED_RATE = 0.02  # m/s²
@@ -144,7 +144,7 @@ class CheckedDrive:
         size = alone(checked, reported).size
         if size > MAX_RESCUE_ERROR:
             raise CheckFailedError("a reset did not leave the car standing in its place")
-        return Difference(size, 0.0, 0.0, size)
+        return Difference(size, 0.0, max(0.0, reported.velocity.length() - checked.velocity.length()), size)
 
     def _charge(self, window: Window, difference: Difference, knocked: bool) -> None:
         seconds, unexplained = window.ticks * DT, difference.unexplained

@@ -23,7 +23,9 @@ BOUNCE = 0.5  # share of the closing speed that may be added to that
 LEAN_SPEED = 6.0  # m/s by which cars that lean on each other may change each other's velocity in a window
 CRAWLING_SPEED = 3.0  # m/s
 SHAKING_SPEED = 0.1  # m/s
-SEPARATION = 0.3  # m that Bullet may move two bodies apart in a window, without giving them speed
+# Bullet moves overlapping bodies apart without giving them speed.
+CAR_SEPARATION = 0.3  # m in a window, from another car
+SEPARATION = 0.05  # m in a window, from anything else
 
 
 class Difference(NamedTuple):
@@ -74,7 +76,7 @@ def among_cars(
     change = (reported.velocity - checked.velocity).length()
     closing = max((other - start.velocity).length() for other in touching)
     max_change = (1.0 + BOUNCE) * closing + LEAN_SPEED + (checked.velocity - start.velocity).length()
-    unexplained = max(_too_fast(start, checked, reported, top_speed), change - max_change)
+    unexplained = max(_too_fast(start, checked, reported, top_speed, CAR_SEPARATION), change - max_change)
     gain = max(0.0, reported.velocity.length() - own_speed)
     displaced = max(0.0, _displacement(checked, reported) - change)
     return Difference(_size(checked, reported), unexplained, unexplained, gain + displaced)
@@ -104,8 +106,10 @@ def _own_speed(start: Motion, checked: Motion) -> float:
     return max(start.velocity.length(), checked.velocity.length(), _travel(start, checked))
 
 
-def _too_fast(start: Motion, checked: Motion, reported: Motion, top_speed: float) -> float:
-    travel = _travel(start, reported) - (SEPARATION + _position_tolerance(checked)) / WINDOW_SECONDS
+def _too_fast(
+    start: Motion, checked: Motion, reported: Motion, top_speed: float, separation: float = SEPARATION
+) -> float:
+    travel = _travel(start, reported) - (separation + _position_tolerance(checked)) / WINDOW_SECONDS
     return max(0.0, reported.velocity.length() - top_speed, travel - top_speed)
 
 

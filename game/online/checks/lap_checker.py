@@ -26,7 +26,7 @@ WAITING_OVERHEAD = 150  # bytes of memory for each window that waits
 MAX_CLAIMS = 10_000  # splits, and likewise offences
 BORDERLINE_PENALTY = 2  # s: the least that there is
 RUN_UP = 10_000  # ms before a lap that are checked with it, if the lap before is passed over
-MAX_PASSED_OVER = 100  # windows in one piece of work
+MAX_PASSED_OVER = 15  # windows in one piece of work
 OFFENCE_TOLERANCE = 2000  # ms between the two judges' verdicts
 
 

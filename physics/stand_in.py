@@ -53,6 +53,14 @@ class RemoteState(NamedTuple):
     gear: int
     teleports: int  # It need only change whenever the car is put somewhere else.
 
+    @staticmethod
+    def of(simulation: Simulation, slot: int) -> "RemoteState":
+        """On the owner's machine."""
+        car = simulation.car(slot)
+        controls = PARKED if simulation.on_foot == slot else simulation.controls(slot)
+        motion = simulation.motion(slot)
+        return RemoteState(simulation.ticks, motion, controls, car.steer, car.drivetrain.gear, car.teleports)
+
 
 class Past(NamedTuple):
     """The stand-in just after a tick, before any correction."""

@@ -41,7 +41,8 @@ def run(folder, code, *arguments):
 def test_the_steps_for_cars(tmp_path):
     paths, code = section("Cars")
     copy(paths, tmp_path)
-    threaded, height, after_reset, newcomer, wall, bumper, towed, rewound = run(tmp_path, code)
+    threaded, height, after_reset, newcomer, stand_in, wall, bumper, towed, rewound = run(tmp_path, code)
+    assert stand_in < 0.05
     assert newcomer == 5 and wall == pytest.approx(20, abs=0.2) and towed > 5
     assert 0.05 < bumper < 0.2
     assert threaded > 2 and height > 1.5 and after_reset == pytest.approx(0, abs=0.1) and rewound == 0

@@ -20,12 +20,6 @@ def cars_at(*places):
     return Scene(cars=[CarSetup(start=Place((x, y, 0.0), heading)) for x, y, heading in places])
 
 
-def report(simulation, slot):
-    car = simulation.car(slot)
-    motion, controls = simulation.motion(slot), simulation.controls(slot)
-    return RemoteState(simulation.ticks, motion, controls, car.steer, car.drivetrain.gear, car.teleports)
-
-
 class Pair:
     """Machine 0 owns slot 0, and machine 1 slot 1."""
 
@@ -44,7 +38,7 @@ class Pair:
             self.machines[1].tick([self.stand_ins[1].controls, second])
             now = self.machines[0].ticks
             if now % REPORT_TICKS == 0 and self.connected:
-                self.on_the_way.append([report(self.machines[1], 1), report(self.machines[0], 0)])
+                self.on_the_way.append([RemoteState.of(self.machines[1], 1), RemoteState.of(self.machines[0], 0)])
             if self.on_the_way and self.on_the_way[0][0].tick + self.delay <= now:
                 for stand_in, state in zip(self.stand_ins, self.on_the_way.popleft(), strict=True):
                     stand_in.receive(state)
@@ -123,7 +117,7 @@ def test_a_silent_car_is_parked_and_found_again_when_its_reports_come_back(apart
 
 def test_an_early_report_waits_for_its_tick_and_an_overtaken_one_is_ignored():
     with closing(Simulation(Scene())) as simulation:
-        stand_in, state = StandIn(simulation, 0), report(simulation, 0)
+        stand_in, state = StandIn(simulation, 0), RemoteState.of(simulation, 0)
         stand_in.receive(state._replace(tick=10, controls=FLAT_OUT))
         stand_in.receive(state._replace(tick=2, controls=Controls(brake=1.0)))
         seen = []

@@ -9,7 +9,6 @@ from game.race.penalties import Offence
 from game.race.race import Race
 from game.race.racer import RoadRacer
 from game.race.remote_racer import RemoteRacer
-from physics.simulation import PARKED
 from physics.stand_in import RemoteState, StandIn
 
 from .contact import CHECK_TICKS, Contact, within
@@ -73,12 +72,10 @@ class SharedRace:
 
     def state_of(self, member: int) -> bytes:
         """Of a car that is driven here, as it is now."""
-        simulation, racer = self.race.simulation, self.race.racers[self.slots[member]]
-        car, slot = racer.car, racer.slot
+        racer = self.race.racers[self.slots[member]]
+        _, motion, controls, steer, gear, resets = RemoteState.of(self.race.simulation, racer.slot)
         round_the_road = racer.distance / racer.progress.course.length % 1.0 if isinstance(racer, RoadRacer) else 0.0
-        controls = PARKED if simulation.on_foot == slot else simulation.controls(slot)
-        motion, gear = simulation.motion(slot), car.drivetrain.gear
-        return CarReport(self.tick, motion, controls, car.steer, gear, car.teleports, round_the_road).pack()
+        return CarReport(self.tick, motion, controls, steer, gear, resets, round_the_road).pack()
 
     def after_tick(self) -> None:
         race = self.race

@@ -68,7 +68,7 @@ class OnlineFlow:
             ask_name(self._ui, self._profile.settings, self._show_home)
 
     def join(self, request: JoinRequest) -> None:
-        name = request.name or saved_name(self._profile.settings) or unique_name()
+        name = request.name or self._name
         self._request = request._replace(name=name)
         self._attend(request.invite, name, self._car(request.car))
         self._screens.push(ConnectingScreen(self._ui, "Joining", "Calling the host's game.", self._cancel))
@@ -93,6 +93,11 @@ class OnlineFlow:
             attendance.close()
 
     @property
+    def _name(self) -> str:
+        """Someone who came in by the `join` command has never been asked for one."""
+        return saved_name(self._profile.settings) or unique_name()
+
+    @property
     def _on_end(self) -> Callable[[Parting], None] | None:
         return self._request.on_end if self._request else None
 
@@ -109,14 +114,13 @@ class OnlineFlow:
         self.join(JoinRequest(Invite.parse(game.invite), game.player))
 
     def _host(self) -> None:
-        name = saved_name(self._profile.settings)
+        name = self._name
         car = self._car(None)
         chosen = self._host_choices.value
         hosted = HostedGame(f"{name}'s game", chosen.chosen_rules, self._tracks(), chosen.access, chosen.internet)
         self._request = None
         self._attend(hosted, name, car)
-        note = FIREWALL
-        self._screens.push(ConnectingScreen(self._ui, "Starting", note, self._cancel))
+        self._screens.push(ConnectingScreen(self._ui, "Starting", FIREWALL, self._cancel))
 
     def _attend(self, game: Invite | HostedGame, name: str, car: CarChoice) -> None:
         self.close()

@@ -148,7 +148,9 @@ class OnlineGameFlow:
 
     def _part(self, parting: Parting) -> None:
         self._has_parted = True
-        if parting is endings.LEFT or not self._results:
+        # An earlier round's results must not stand between a player who has dropped and their way back in.
+        dropped_while_playing = parting.can_rejoin and not isinstance(self._screens.top, OnlineResultsScreen)
+        if parting is endings.LEFT or dropped_while_playing or not self._results:
             self._on_end(parting)
         elif isinstance(self._screens.top, OnlineResultsScreen):
             self._screens.redraw()

@@ -27,7 +27,7 @@ from .slots import Slots
 from .snapshot import CarState, Impact, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
-from .world import build_world, copy_fixed, empty_world, fixed_bodies
+from .world import build_world, empty_world, fixed_bodies
 
 KNOCK_CHECK_TICKS = 48  # in which `newly_knocked` checks every prop once
 ATTACH_PROPS_TICKS = 8  # between searches for spread-out props that a car is nearing
@@ -59,10 +59,7 @@ class Simulation:
     said of cars, here and in the exchange, goes by slot.
     """
 
-    def __init__(
-        self, scene: Scene, step: bullet_step.Step = bullet_step.step, ground: Sequence[BulletRigidBodyNode] = ()
-    ) -> None:
-        """`ground` is the `fixed_bodies` of another simulation with the same meshes, whose shapes it will share."""
+    def __init__(self, scene: Scene, step: bullet_step.Step = bullet_step.step) -> None:
         self.ticks = 0
         self.resets_asked: list[int] = []
         """The slots whose drivers pressed reset in the last tick."""
@@ -76,7 +73,7 @@ class Simulation:
         self.cars = self._slots.vehicles
         """By slot, with None for an empty one. Their attributes may be up to three ticks old."""
         with BULLET_LOCK:
-            self._fixed = list(map(copy_fixed, ground)) or fixed_bodies(scene)
+            self._fixed = fixed_bodies(scene)
             self._world = build_world(self._fixed)
             self._private_worlds = PrivateWorlds(self._fixed)
             self._bodies.attach(self._world)

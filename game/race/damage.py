@@ -49,7 +49,7 @@ class RaceDamage:
         self._field = field
         self.cars: tuple[Damage, ...] = (UNDAMAGED,) * config.slots
         """By slot. It is replaced whenever one of them changes."""
-        self.wreckage = Wreckage(simulation, step, expected=config.damage != "off")
+        self.wreckage = Wreckage(simulation, step)
         self._torn: tuple[tuple[int, int, Vector], ...] = ()  # a slot, a Part and a blow, for the wreckage's next step
         self._latest_blows: dict[int, tuple[int, float]] = {}  # by slot: its tick, and its m/s so far
         self._find_bodyworks()

@@ -1,9 +1,7 @@
 """A drive under way, and the order in which things happen in each of its ticks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
-
-from panda3d.bullet import BulletRigidBodyNode
 
 from game.drivers.driver import Driver
 from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED
@@ -49,11 +47,9 @@ class Race:
         after_tick: AfterTick | None = None,
         step: bullet_step.Step = bullet_step.step,
         roster: dict[int, Entrant] | None = None,
-        ground: Sequence[BulletRigidBodyNode] = (),
     ) -> None:
-        """`ground` is as for `Simulation`."""
         self.config = config
-        self.simulation = Simulation(config.scene, step, ground)
+        self.simulation = Simulation(config.scene, step)
         self._field = Field(config, self.simulation, {} if roster is None else roster)
         self.damage = RaceDamage(config, self.simulation, self._field, step)
         self._after_tick = after_tick

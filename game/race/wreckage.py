@@ -48,29 +48,19 @@ def slot_and_part(key: int) -> tuple[int, Part]:
 class Wreckage:
     """It runs one step ahead of the cars, so that a frame can blend between `poses` and `next_poses`."""
 
-    def __init__(self, simulation: Simulation, step: Step, expected: bool = True) -> None:
-        """Its world takes 4 MB. Unless parts are `expected` to come off, that is built only if it is asked for."""
+    def __init__(self, simulation: Simulation, step: Step) -> None:
         self._simulation = simulation
-        self._step = step
-        self._built_debris = self._build_debris() if expected else None
+        with BULLET_LOCK:
+            self._debris = Debris(simulation.fixed_bodies, step)
         self.poses = NO_DEBRIS
         """As `Debris.poses`, at the last `advance`."""
         self.is_empty = True
         """While it is, neither `advance` nor `kick` need be called."""
         self._cells: dict[Cell, list[tuple[int, Vec3]]] | None = None  # made from `poses` when it is needed
 
-    def _build_debris(self) -> Debris:
-        with BULLET_LOCK:
-            return Debris(self._simulation.fixed_bodies, self._step)
-
-    @property
-    def _debris(self) -> Debris:
-        self._built_debris = self._built_debris or self._build_debris()
-        return self._built_debris
-
     @property
     def next_poses(self) -> bytes:
-        return self._built_debris.poses if self._built_debris else NO_DEBRIS
+        return self._debris.poses
 
     def tear_off(self, slot: int, car: Car, part: Part, damage: Damage, blow: Vec3) -> None:
         """Just before `advance`. `blow` is the change in the car's velocity that broke it."""
@@ -158,9 +148,8 @@ class Wreckage:
         self._take_poses(poses)
 
     def close(self) -> None:
-        if self._built_debris:
-            with BULLET_LOCK:
-                self._built_debris.close()
+        with BULLET_LOCK:
+            self._debris.close()
 
 
 def _random_vector(chance: Random, reach: float) -> Vec3:

@@ -52,8 +52,7 @@ class CheckedDrive:
 
     def __init__(self, config: RaceConfig, member: int, first_tick: int, surroundings: Surroundings) -> None:
         """`config` is the player's, with their car alone. `first_tick` is the shared tick that it begins at."""
-        self._rerun = Rerun(config, surroundings.ground)
-        surroundings.ground = self._rerun.simulation.fixed_bodies
+        self._rerun = Rerun(config)
         self._member = member
         self._first_tick = first_tick
         self._surroundings = surroundings

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from panda3d.bullet import BulletRigidBodyNode
-
 from game.drivers.driver import HeldControls
 from game.drivers.skill import COOL_DOWN
 from game.race.config import RaceConfig
@@ -31,12 +29,12 @@ MAX_RESCUE_DELAY = 2.0  # s
 class Rerun(Race):
     """It has no props, which differ between machines. It rescues the car only when the player's machine did."""
 
-    def __init__(self, config: RaceConfig, ground: Sequence[BulletRigidBodyNode]) -> None:
+    def __init__(self, config: RaceConfig) -> None:
         """`config` is the player's, with their car alone."""
         # With a skill, the car is not taken over at its finish. In a race, an offence's penalty tells how clear it is.
         entrant = replace(config.entrants[SLOT], skill=COOL_DOWN)
         alone = replace(config, entrants=[entrant], mode=RACE, spare_slots=0, damage="off", props=False)
-        super().__init__(alone, ground=ground)
+        super().__init__(alone)
         self.racer = self.on_road[SLOT]
         self._driver = HeldControls()
         self.set_driver(SLOT, self._driver)

@@ -1,13 +1,12 @@
 """What the server itself knows of the cars and the props round a checked car, to set against what its player says."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import dist, hypot
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.bullet import BulletRigidBodyNode
 from panda3d.core import LVecBase3, Point3, Vec3
 
 from game.course.progress import Course
@@ -49,8 +48,6 @@ class Surroundings:
     """One for a round. With no contact, add no car."""
 
     def __init__(self, track: Track) -> None:
-        self.ground: Sequence[BulletRigidBodyNode] = ()
-        """The track in Bullet, once a checked car has been given it. All of them share its shapes."""
         self._props = np.reshape([prop.position for prop in track.props], (-1, 3))
         self._states: dict[int, list[tuple[int, tuple[float, float, float], bytes]]] = {}
         self._reaches: dict[int, float] = {}

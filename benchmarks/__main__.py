@@ -23,6 +23,7 @@ BENCHMARKS = {
     "laps": ("laps", False),
     "racing": ("racing", False),
     "handling": ("handling", False),
+    "online": ("online.report", False),
 }
 
 

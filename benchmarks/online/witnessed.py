@@ -17,6 +17,7 @@ from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_TICKS
 from game.online.protocol.messages import CarChoice, Round, Starter, TrackOffer
 from game.race.config import RaceConfig
+from game.race.laps import SECTORS
 from game.race.modes import COUNTDOWN
 from game.race.penalties import Offence
 from game.race.race import Race
@@ -114,12 +115,16 @@ def race(track: Track, players: Sequence[Player], seconds: float = 240.0, laps: 
     return [Drive(each.config, member, each.sent, surroundings) for member, each in enumerate(machines)]
 
 
-def check(drive: Drive) -> LapChecker:
-    """It is closed, with its verdict."""
+def check(drive: Drive, unwanted_laps: int = 0) -> LapChecker:
+    """It is closed, with its verdict. The first `unwanted_laps` are left until it is known that they do not count."""
+    waiting_for = drive.splits[SECTORS * unwanted_laps - 1] if unwanted_laps else None
     with closing(LapChecker(drive.config, drive.member, COUNTDOWN, drive.surroundings)) as checker:
         for tick, splits, offences, evidence in drive.sent:
             checker.add_times(splits, offences)
             checker.add_evidence(evidence, tick + DELAY_TICKS)
-            while checker.has_work:
+            if waiting_for in splits:
+                checker.forget_laps()
+                waiting_for = None
+            while checker.has_work and waiting_for is None:
                 checker.work()
     return checker

@@ -21,7 +21,8 @@ MAX_TICKS_BEHIND = 30 * TICK_RATE  # A game that stalls catches up, or gives up,
 # A game that stays behind is being played in slow motion.
 LAGGING_TICKS = 3 * TICK_RATE  # behind the shared clock
 MAX_LAGGING_TICKS = 15 * TICK_RATE  # for which it may be
-MAX_WAITING_BYTES = 400_000  # of evidence, which is some minutes' worth
+MAX_WAITING_BYTES = 2_000_000  # of evidence, which is at least a quarter of an hour's worth
+BACKED_UP_BYTES = MAX_WAITING_BYTES // 4
 WAITING_OVERHEAD = 150  # bytes of memory for each window that waits
 MAX_CLAIMS = 10_000  # splits, and likewise offences
 BORDERLINE_PENALTY = 2  # s: the least that there is
@@ -57,6 +58,10 @@ class LapChecker:
     @property
     def has_work(self) -> bool:
         return bool(self._waiting)
+
+    @property
+    def is_backed_up(self) -> bool:
+        return self._waiting_bytes > BACKED_UP_BYTES
 
     @property
     def laps_confirmed(self) -> int:

@@ -8,6 +8,9 @@ from .lap_checker import LapChecker
 
 WINDOW_WORK_SECONDS = 0.004  # that must be free to check a window, which takes 2 to 3 ms
 BUILD_SECONDS = 0.016  # that must be free to build a world, as they are only just after the states have been passed on
+# Up to this many runs are checked as they go, so that verdicts come at once. With more, a lap is checked only when it
+# has turned out to count, which most in time attack do not.
+MAX_FOLLOWED_RUNS = 16
 REBUILD_TICKS = 10 * TICK_RATE  # between two worlds for one player, however often they restart
 
 
@@ -26,9 +29,12 @@ class CheckSchedule:
         """Do one piece, if there is one that fits. Returns whether there was."""
         if free_seconds < WINDOW_WORK_SECONDS:
             return False
+        wanted = self._checkers
+        if len(wanted) > MAX_FOLLOWED_RUNS:
+            wanted = [checker for checker in wanted if checker.owes_a_verdict or checker.is_backed_up]
         ready = [
             checker
-            for checker in self._checkers
+            for checker in wanted
             if checker.has_work and (checker.drive or self._may_build(checker, now, free_seconds))
         ]
         if not ready:

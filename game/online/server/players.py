@@ -71,7 +71,7 @@ class Players:
             self.part(person, "too slow")
         if voted_out := self._votes.count():
             self._remove(voted_out, "voted out")
-        self._roster.forget_the_gone(self._programme.round.awaiting_verdicts())
+        self._roster.forget_the_gone({run.person for run in self._programme.round.awaiting_verdicts()})
         self._reporter.update()
 
     def handle(self, person: Participant, message: FromPlayer) -> None:

@@ -203,8 +203,8 @@ class RaceRound(Contest):
         on_their_way = any(not run.finished and run.stalled_for < patience for run in runs)
         return not on_their_way or (tick - self._start) * DT > give_up_time(self._config)
 
-    def awaiting_verdicts(self) -> set[Participant]:
-        return {person for person, run in self._runs.items() if run.finished and run.verdict_so_far() == "waiting"}
+    def awaiting_verdicts(self) -> list[ReportedRun]:
+        return [run for run in self._runs.values() if run.finished and run.verdict_so_far() == "waiting"]
 
     def _classify(self) -> list[Finisher]:
         if self._start is None or self.clock.tick < self._start:

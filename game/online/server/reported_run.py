@@ -81,7 +81,12 @@ class ReportedRun:
     @property
     def fault(self) -> str:
         """Why a lap of it does not count, for the log."""
-        return (self.checker and self.checker.fault) or "it could not be checked in time"
+        return (self.checker and self.checker.fault) or "its evidence never came"
+
+    @property
+    def is_being_checked(self) -> bool:
+        """Whether the server has evidence that it has not got round to. A busy server is no fault of the player's."""
+        return bool(self.checker and self.checker.owes_a_verdict and self.checker.has_work)
 
     def verdict(self, lap: int) -> Verdict:
         """On a lap that has been reported, counted from 0."""

@@ -20,7 +20,7 @@ from .points import Finisher
 from .relay import Relay
 from .reported_run import ReportedRun
 
-VERDICT_SECONDS = 10.0  # for which the results wait for the lap checks
+VERDICT_SECONDS = 10.0  # for which a lap's evidence is waited for
 
 Presence = Literal["waiting", "loading", "driving", "watching"]
 
@@ -66,9 +66,9 @@ class ServerRound(ABC):
         """Run whatever physics is due. Returns the tick at which more will be, if the round has any."""
         return None
 
-    def awaiting_verdicts(self) -> set[Participant]:
-        """Those whose result depends on a lap that has not been checked yet."""
-        return set()
+    def awaiting_verdicts(self) -> list[ReportedRun]:
+        """The runs with a lap that a result depends on, and that has not been checked yet."""
+        return []
 
     def send_states(self) -> None:
         self.relay.send()
@@ -124,10 +124,10 @@ class Contest(ServerRound):
         self._follow_runs()
         if self.ended_at is None and self._is_over():
             self.move_on()
-        if self.ended_at is not None and (
-            not self.awaiting_verdicts() or self.clock.now > self.ended_at + VERDICT_SECONDS
-        ):
-            self.finishers = self._classify()
+        if self.ended_at is not None:
+            is_patient = self.clock.now <= self.ended_at + VERDICT_SECONDS
+            if not any(is_patient or run.is_being_checked for run in self.awaiting_verdicts()):
+                self.finishers = self._classify()
 
     @abstractmethod
     def take_times(self, person: Participant, times: Times) -> None:

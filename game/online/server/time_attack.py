@@ -20,7 +20,7 @@ LOADING_SECONDS = 10.0  # on top of the round's minutes
 MAX_RUN_AGE = 30.0  # s since its start, when the server first hears of a run
 MAX_OVERTIME_SECONDS = 180.0  # after the deadline, for the laps that are under way
 STALLED_SECONDS = 10.0  # with no progress, after which such a lap is not waited for
-MAX_CLAIM_SECONDS = 6 * VERDICT_SECONDS  # that a lap waits for its verdict
+MAX_CLAIM_SECONDS = 6 * VERDICT_SECONDS  # that a lap waits for its evidence
 MAX_CLAIMS = 8  # laps of one player that wait for theirs
 
 
@@ -117,7 +117,8 @@ class TimeAttackRound(Contest):
     def _follow_runs(self) -> None:
         for claim in list(self._claims):
             verdict = claim.run.verdict(claim.lap)
-            if verdict != "waiting" or self.clock.now > claim.made_at + MAX_CLAIM_SECONDS:
+            is_overdue = self.clock.now > claim.made_at + MAX_CLAIM_SECONDS and not claim.run.is_being_checked
+            if verdict != "waiting" or is_overdue:
                 self._claims.remove(claim)
                 self._settle(claim, accepted=verdict == "accepted")
                 self._close_if_unwanted(claim.run)
@@ -154,8 +155,8 @@ class TimeAttackRound(Contest):
     def _is_on_a_lap(self, run: ReportedRun) -> bool:
         return not run.finished and self._began_in_time(run, run.laps_done) and run.stalled_for < STALLED_SECONDS
 
-    def awaiting_verdicts(self) -> set[Participant]:
-        return {claim.run.person for claim in self._claims}
+    def awaiting_verdicts(self) -> list[ReportedRun]:
+        return [claim.run for claim in self._claims]
 
     def _classify(self) -> list[Finisher]:
         self._refused.update(claim.run.person for claim in self._claims)

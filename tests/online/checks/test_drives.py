@@ -125,6 +125,16 @@ def test_no_honest_drive_is_refused(road, kind):
 
 
 @pytest.mark.soak
+@pytest.mark.parametrize("kind", HONEST)
+@pytest.mark.parametrize("road", ["harbour", "park", "alpine"])
+def test_no_honest_lap_is_refused_after_one_that_was_passed_over(road, kind):
+    seed = len(road) + list(HONEST).index(kind)
+    (drive,) = race(track(road), [Player(CarChoice(CARS[seed % len(CARS)]), HONEST[kind](seed))], 300.0, laps=2)
+    checker = check(drive, unwanted_laps=1)
+    assert (checker.fault, checker.splits_confirmed) == ("", len(drive.splits))
+
+
+@pytest.mark.soak
 @pytest.mark.parametrize("road", ROADS)
 def test_no_car_in_a_brawl_is_refused(road):
     seed = ROADS.index(road)

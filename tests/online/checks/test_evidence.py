@@ -13,7 +13,7 @@ from benchmarks.online.witnessed import Player, check, race
 from game.online.checks import lap_checker
 from game.online.checks.evidence import SLIPSTREAM, Change, Declared, Window, Workings, split_windows, unpack_window
 from game.online.checks.lap_checker import LapChecker
-from game.online.checks.schedule import REBUILD_TICKS, CheckSchedule
+from game.online.checks.schedule import MAX_FOLLOWED_RUNS, REBUILD_TICKS, CheckSchedule
 from game.online.protocol.messages import CarChoice, ProtocolError
 from game.race.modes import COUNTDOWN
 from physics.settings import TICK_RATE
@@ -77,6 +77,19 @@ def test_restarting_builds_no_more_worlds_and_work_waits_for_free_time():
             if schedule.work(now, FREE):
                 built.append(now)
     assert built == [0, REBUILD_TICKS]
+
+
+@pytest.mark.parametrize(("runs", "is_checked"), [(MAX_FOLLOWED_RUNS, True), (MAX_FOLLOWED_RUNS + 1, False)])
+def test_among_many_runs_a_lap_is_checked_only_once_it_counts(runs, is_checked):
+    lap, schedule = drive(), CheckSchedule()
+    checkers = [LapChecker(lap.config, member, COUNTDOWN, lap.surroundings) for member in range(runs)]
+    for checker in checkers:
+        schedule.add(checker)
+    with closing(checkers[0]) as checker:
+        checker.add_evidence(lap.sent[0].evidence, lap.sent[0].tick)
+        assert schedule.work(0, 1.0) == is_checked
+        checker.add_times([1000, 2000, 3000], [])
+        assert schedule.work(0, 1.0)
 
 
 def test_a_server_that_is_behind_passes_over_laps_that_cannot_count(monkeypatch):

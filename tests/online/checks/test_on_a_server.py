@@ -8,7 +8,9 @@ import pytest
 from benchmarks.online.game import SimulatedGame
 from benchmarks.online.network import Conditions
 from game.drivers.skill import FLAT_OUT
+from game.online.checks.schedule import CheckSchedule
 from game.online.protocol.messages import CarChoice, Rules
+from game.online.server.rounds import VERDICT_SECONDS
 from tests.helpers import track
 
 
@@ -25,3 +27,15 @@ def test_a_cheat_gets_no_time_and_no_points(mode, caplog):
     outcomes = [(each.name, each.outcome, bool(each.time), bool(each.points)) for each in game.results[0].results]
     assert outcomes == [("Ada", "finished", True, True), ("Cheat", "refused", False, False)]
     assert "'Cheat' was refused: the car did not move as its controls would" in caplog.text
+
+
+def test_a_server_that_is_too_busy_to_check_a_lap_waits_rather_than_refusing_it(monkeypatch):
+    rules = Rules(laps=1)
+    with closing(SimulatedGame(rules, (track("tiny").source,), step=0.01)) as game:
+        with monkeypatch.context() as busy:
+            busy.setattr(CheckSchedule, "work", lambda *_: False)
+            ada = game.add_player("Ada", skill=FLAT_OUT, car=CarChoice("racer")).player
+            assert game.run(60.0, until=lambda: ada.race and ada.race.racers[0].finish)
+            assert not game.run(VERDICT_SECONDS + 1.0, until=lambda: game.results)
+        assert game.run(5.0, until=lambda: game.results)
+    assert [each.outcome for each in game.results[0].results] == ["finished"]

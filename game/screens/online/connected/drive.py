@@ -109,7 +109,8 @@ class OnlineDrive:
         session, view = self.session, self.view
         if not (snapshot := view.poll(dt)):
             return
-        if self.run.round.kind == "race" and self.is_past_the_finish and not session.is_watching:
+        others_race_on = self.run.round.kind == "race" and not self._game.view.round_is_over
+        if others_race_on and self.is_past_the_finish and not session.is_watching:
             self._watch(next((slot for slot in snapshot.order if not snapshot.racers[slot].finish), OWN_SLOT))
         elif session.is_watching and session.followed not in snapshot.order:
             self.watch_next(0)

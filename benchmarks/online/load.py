@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import ROOT, Report
@@ -41,10 +42,12 @@ UPDATE_SECONDS = 0.004
 class Crowd:
     """A server in a process of its own, and players in this one."""
 
-    def __init__(self, stack: ExitStack, *options: str) -> None:
+    def __init__(self, stack: ExitStack, *options: str, check_laps: bool = True) -> None:
         home = stack.enter_context(tempfile.TemporaryDirectory())
+        config = Path(home, "server.toml")
+        config.write_text(f"check_laps = {json.dumps(check_laps)}\n", "utf-8")
         self._server = subprocess.Popen(
-            [sys.executable, "-m", f"{__package__}.timed_server", "--track", TRACK, *options],
+            [sys.executable, "-m", f"{__package__}.timed_server", "--config", config, "--track", TRACK, *options],
             cwd=ROOT,
             env=os.environ | {"TANDEM_HOME": home},
             stdin=subprocess.PIPE,
@@ -109,11 +112,11 @@ class Crowd:
         }
 
 
-def race(players: int, seconds: float = RACE_SECONDS) -> Report:
+def race(players: int, seconds: float = RACE_SECONDS, check_laps: bool = True) -> Report:
     for grid_slot in range(players):
         tape(True, find_track(TRACK), grid_slot)
     with ExitStack() as stack:
-        crowd = Crowd(stack, "--laps", str(LAPS), "--opponents", "0", "--wait-for", str(players))
+        crowd = Crowd(stack, "--laps", str(LAPS), "--opponents", "0", "--wait-for", str(players), check_laps=check_laps)
         crowd.fill(players)
         return crowd.measure(lambda: crowd.run(seconds))
 
@@ -139,10 +142,10 @@ def time_attack(minutes: int) -> Iterator[Report]:
 
 
 def run() -> Report:
-    eight = race(8)
+    eight = race(8, check_laps=False)
     peer = supertuxkart.server_percent(RACE_SECONDS)
     eight |= {"supertuxkart_percent": peer, "vs_supertuxkart": peer and round(peer / eight["server_percent"], 2)}
-    report = {"race of 8": eight, "race of 16": race(16)}
+    report = {"race of 8, unchecked": eight, "race of 8": race(8), "race of 16": race(16)}
     for minute, figures in enumerate(time_attack(TIME_ATTACK_MINUTES), 1):
         report[f"time attack of 64, minute {minute}"] = figures
     return report

@@ -1,7 +1,10 @@
 """The players' choices of car. Each change is work for everyone's game, so quick changes are taken as one."""
 
+from msgspec.structs import replace
+
 from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import CarChoice, ProtocolError
+from game.race.line_up import PAINTS
 
 from .limits import CUSTOM_CAR_COST
 from .members import Participant, Roster
@@ -39,6 +42,14 @@ class CarChanges:
         if person.car.file and not (self._custom_cars and _loads(person.car)):
             person.car = built_in(person.car)
             person.notify("custom car refused")
+        person.car = self._told_apart(person)
+
+    def _told_apart(self, person: Participant) -> CarChoice:
+        """Most people never choose a paint, and would all be in the same one. A paint that was chosen is kept."""
+        car, taken = person.car, {other.car.paint for other in self._roster.present if other is not person}
+        if car.paint not in taken or car.paint != entrant_of("", car).car.body.paint:
+            return car
+        return replace(car, paint=next((paint for paint in PAINTS if paint not in taken), car.paint))
 
 
 def built_in(car: CarChoice) -> CarChoice:

@@ -4,6 +4,7 @@ from game.online.protocol import messages as m
 from game.online.protocol.content import car_choice
 from game.online.server import limits
 from game.race.entrant import Entrant
+from game.race.line_up import PAINTS
 from models.cars.setup import Setup
 from models.cars.spec import CARS, load_car, parse_car
 from models.formats.files import Source
@@ -87,7 +88,7 @@ def test_a_custom_car_needs_the_hosts_leave_and_a_set_up_does_not(new_game):
     assert host.view.members[ann.id].car == custom_car()
     ann.send(m.ChooseCar(m.CarChoice("", file="mass = 0")))
     game.run(3.0)
-    assert host.view.members[ann.id].car == m.CarChoice() and len(ann.notices("custom car refused")) == 2
+    assert host.view.members[ann.id].car == m.CarChoice(paint=PAINTS[1]) and len(ann.notices("custom car refused")) == 2
 
 
 def test_rivals_never_drive_a_players_custom_car(new_game):

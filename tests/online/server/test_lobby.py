@@ -8,6 +8,7 @@ from game.online.protocol.content import pack_track, track_digest
 from game.online.server import ballot
 from game.online.server.lobby import ALL_READY_SECONDS, DROP_IN_SECONDS, HALF_READY_SECONDS, MOST_READY_SECONDS
 from input.controls import Controls
+from models.cars.spec import load_car
 from models.catalogue import find_track
 from models.formats.files import Source
 from tests.helpers import TINY
@@ -181,3 +182,13 @@ def test_the_lobby_goes_on_while_a_round_is_prepared_and_whoever_leaves_meanwhil
     future.set_result(job(*args))
     game.run(0.5)
     assert [ann.view.members[member].name for member in starters(ann)] == ["Swift", "Player 0"]
+
+
+def test_friends_who_have_chosen_no_paint_get_different_ones(new_game):
+    game = new_game()
+    factory, chosen = m.CarChoice(paint=load_car("hatchback").body.paint), m.CarChoice(paint="#123456")
+    players = [game.join(name, car=car) for name, car in zip("ABCDE", [factory] * 3 + [chosen] * 2, strict=True)]
+    game.run(0.5)
+    paints = [players[0].view.members[player.id].car.paint for player in players]
+    assert paints[0] == factory.paint and len(set(paints[:3])) == 3
+    assert paints[3:] == [chosen.paint] * 2

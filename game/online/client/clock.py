@@ -8,7 +8,9 @@ from collections import deque
 
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STAMPS_PER_SECOND, STATE_RATE, Downlink, unwrap
 
-KEPT_SAMPLES = 10 * STATE_RATE  # Over ten seconds, two machines' clocks drift apart by a millisecond at most.
+# Each is about ten seconds' worth, in which two machines' clocks drift apart by a millisecond at most.
+KEPT_DOWNS = 10 * STATE_RATE
+KEPT_UPS = KEPT_DOWNS // 4  # The server times only some.
 SETTLING_SAMPLES = 10
 RECENT_SAMPLES = STATE_RATE  # from which the time that a state takes to reach the server is judged
 LATE_SAMPLES = 2  # of those, which may take longer than that time
@@ -24,8 +26,8 @@ class SharedClock:
         """Nearly every state reaches the server within this."""
         self.settled = False
         # Each is a datagram's time on its way, plus the offset going up and less it coming down.
-        self._ups: deque[float] = deque(maxlen=KEPT_SAMPLES)
-        self._downs: deque[float] = deque(maxlen=KEPT_SAMPLES)
+        self._ups: deque[float] = deque(maxlen=KEPT_UPS)
+        self._downs: deque[float] = deque(maxlen=KEPT_DOWNS)
         self._recent_ups: deque[float] = deque(maxlen=RECENT_SAMPLES)
 
     def add(self, downlink: Downlink, arrived: float) -> None:

@@ -32,3 +32,4 @@ class RemoteRacer(RoadRacer):
         if abs(course.lead(self.distance, round_the_lap)) > MAX_DISAGREEMENT:
             mid_sector = (len(self.splits) + 0.5) * course.road.finish / SECTORS
             self.progress.jump_to(mid_sector + course.lead(mid_sector, round_the_lap), 0.0)
+            self.progress.follow(*self.car.position)  # If it is not really there, it is off the course.

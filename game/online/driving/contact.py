@@ -29,8 +29,8 @@ class Contact:
         self._own = own
         self._teleports = {racer: racer.car.teleports for racer in race.racers.values()}
         self._reset_ticks: dict[Racer, int] = {}
-        self.harmless: set[Racer] = set()
-        """The cars that have no contact by the rules. Others may be passing through them, and wait to be clear."""
+        self.harmless: frozenset[Racer] = frozenset()
+        """The cars that have no contact by the rules. It is replaced, never changed, so any thread may read it."""
 
     def after_tick(self, silent: Collection[int]) -> None:
         """`silent` has the slots whose owners have not been heard from lately."""
@@ -46,7 +46,7 @@ class Contact:
             self._reset_ticks.update(dict.fromkeys(() if self._is_on_the_grid else set(moved) - newcomers, tick))
         elif tick % CHECK_TICKS != 1:
             return
-        self.harmless = {racer for racer in racers if racer.slot in silent or self._is_harmless(racer)}
+        self.harmless = frozenset(racer for racer in racers if racer.slot in silent or self._is_harmless(racer))
         own = None if self._own is None else race.racers.get(self._own)
         for racer in racers:
             if racer is own:
@@ -70,7 +70,8 @@ class Contact:
             return True
         if not isinstance(racer, RoadRacer):
             return False  # In the lobby, a parked car is fair game.
-        if racer.finish:
+        # Off the course, nothing says which way is the wrong one.
+        if racer.finish or not racer.progress.on_course:
             return True
         if racer in self.harmless and race.time > START_SECONDS:
             return racer.road_speed < BACK_UP_TO_SPEED

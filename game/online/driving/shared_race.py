@@ -90,7 +90,7 @@ class SharedRace:
             race.hold(slot, stand_in.controls)
             if stand_in.latest is not earlier:
                 self._locate(slot, stand_in)
-            elif stand_in.silence > SILENT_SECONDS:
+            if stand_in.silence > SILENT_SECONDS:
                 silent.append(slot)
         self.contact.after_tick(silent)
         if race.simulation.ticks % CHECK_TICKS == 0:

@@ -9,6 +9,7 @@ from panda3d.core import Vec3
 from benchmarks.online.collisions import STRAIGHT, following
 from game.drivers.driver import Scripted
 from game.online.driving.shared_race import SharedRace
+from game.online.protocol.datagrams import CarReport
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.modes import RACE
@@ -102,6 +103,32 @@ def test_a_silent_car_has_no_contact_until_it_is_heard_again():
         assert pair.drive(0.3, lambda: not pair.racer(AHEAD).solid)
         pair.connected = True
         assert pair.drive(0.3, lambda: pair.racer(AHEAD).solid)
+
+
+def test_a_car_whose_states_keep_coming_but_late_has_no_contact():
+    with closing(TwoMachines(at(15.0), at(12.0))) as pair:
+        pair.drive(4.0)
+        pair.connected = False
+        on_their_way = []
+
+        def pass_on_late():
+            on_their_way.append(pair.shared[AHEAD].state_of(AHEAD))
+            if len(on_their_way) > 0.6 * TICK_RATE:
+                pair.shared[BEHIND].receive(AHEAD, on_their_way.pop(0))
+
+        pair.drive(1.0, pass_on_late)
+        assert not pair.racer(AHEAD).solid
+
+
+def test_a_car_that_claims_to_be_somewhere_else_on_the_road_has_no_contact():
+    """Or it could drive the wrong way, and claim a stretch that runs in that direction."""
+    with closing(TwoMachines(at(15.0), at(12.0))) as pair:
+        pair.drive(4.0)
+        owner = pair.shared[AHEAD]
+        true_state = owner.state_of
+        owner.state_of = lambda own: CarReport.unpack(true_state(own), owner.tick)._replace(round_the_road=0.4).pack()
+        pair.drive(0.2)
+        assert not pair.racer(AHEAD).solid
 
 
 def test_a_reset_car_has_no_contact_until_it_is_up_to_speed():

@@ -104,7 +104,8 @@ class ReportedRun:
         """Its splits say which sector it is in, and its latest state says where in that sector."""
         sector, length = self._road.finish / SECTORS, self._road.length
         self.distance = len(self.splits) * sector
-        if sighting:
+        # A state from before the start may be of the player's last run, which got further.
+        if sighting and self.start is not None and sighting.tick >= self.start:
             round_the_road = CarReport.unpack(sighting.state, sighting.tick).round_the_road * length
             past_the_middle = (round_the_road - self.distance - 0.5 * sector + 0.5 * length) % length - 0.5 * length
             self.distance += 0.5 * sector + min(past_the_middle, 0.5 * sector)

@@ -5,6 +5,8 @@ from game.online.server.time_attack import MAX_OVERTIME_SECONDS
 from game.race.penalties import SHORT_CUT, Offence
 from physics.settings import DT
 
+from .puppets import state_at
+
 
 def begin(game, *puppets):
     game.begin_round(*puppets)
@@ -61,6 +63,19 @@ def test_a_lap_under_way_at_the_deadline_may_be_finished_but_no_other_begun(new_
     bob.report_lap(3000)
     ann.report(20_000, 40_000, 73_000, 74_000, 75_000, 76_000)
     assert [(each.member, each.time) for each in game.results_seen_by(ann, 1.0)] == [(ann.id, 73_000), (bob.id, None)]
+
+
+def test_a_restarted_lap_is_under_way_however_far_the_last_try_got(new_game):
+    game = new_game(mode="time-attack", minutes=1, step=0.2)
+    begin(game, ann := game.join("Ann"))
+    run_to_deadline(game, ann, -20.0)
+    ann.send_state(state_at(game.tick, round_the_road=0.3))
+    game.step()
+    ann.begin_run()
+    game.run(0.5)
+    ann.creeping = True
+    run_to_deadline(game, ann, 5.0)
+    assert not game.results
 
 
 def test_a_last_lap_is_not_waited_for_without_end(new_game):

@@ -20,6 +20,8 @@ class CheckSchedule:
     def __init__(self) -> None:
         self._checkers: list[LapChecker] = []  # the one that has waited longest first
         self._built_at: dict[int, int] = {}  # by member: the tick
+        self.is_urgent = False
+        """The results are waiting, so the verdicts that are owed are worked on even with no time to spare."""
 
     def add(self, checker: LapChecker) -> None:
         """It is forgotten once it has been closed."""
@@ -27,10 +29,12 @@ class CheckSchedule:
 
     def work(self, now: int, free_seconds: float) -> bool:
         """Do one piece, if there is one that fits. Returns whether there was."""
-        if free_seconds < WINDOW_WORK_SECONDS:
-            return False
         wanted = self._checkers
-        if len(wanted) > MAX_FOLLOWED_RUNS:
+        if self.is_urgent:
+            wanted, free_seconds = [checker for checker in wanted if checker.owes_a_verdict], inf
+        elif free_seconds < WINDOW_WORK_SECONDS:
+            return False
+        elif len(wanted) > MAX_FOLLOWED_RUNS:
             wanted = [checker for checker in wanted if checker.owes_a_verdict or checker.is_backed_up]
         ready = [
             checker

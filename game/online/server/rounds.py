@@ -125,13 +125,14 @@ class Contest(ServerRound):
         if self.ended_at is None and self._is_over():
             self.move_on()
         if self.ended_at is not None:
+            self.checks.is_urgent = True
             is_patient = self.clock.now <= self.ended_at + VERDICT_SECONDS
             if not any(is_patient or run.is_being_checked for run in self.awaiting_verdicts()):
                 self.finishers = self._classify()
 
     @abstractmethod
     def take_times(self, person: Participant, times: Times) -> None:
-        """Raises ProtocolError."""
+        """Raises ProtocolError or Refusal."""
 
     @abstractmethod
     def take_evidence(self, person: Participant, evidence: Evidence) -> None:

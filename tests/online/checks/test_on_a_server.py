@@ -39,3 +39,12 @@ def test_a_server_that_is_too_busy_to_check_a_lap_waits_rather_than_refusing_it(
             assert not game.run(VERDICT_SECONDS + 1.0, until=lambda: game.results)
         assert game.run(5.0, until=lambda: game.results)
     assert [each.outcome for each in game.results[0].results] == ["finished"]
+
+
+def test_a_server_that_never_has_time_to_spare_still_checks_the_laps_once_the_driving_is_over(monkeypatch):
+    work = CheckSchedule.work
+    monkeypatch.setattr(CheckSchedule, "work", lambda schedule, now, _: work(schedule, now, free_seconds=0.0))
+    with closing(SimulatedGame(Rules(laps=1), (track("tiny").source,), step=0.01)) as game:
+        game.add_player("Ada", skill=FLAT_OUT, car=CarChoice("racer"))
+        assert game.run(60.0, until=lambda: game.results)
+    assert [each.outcome for each in game.results[0].results] == ["finished"]

@@ -17,6 +17,7 @@ MESSAGES = Rate(60, 1200)
 MESSAGE_BYTES = Rate(30_000, 600_000)
 HOST_MESSAGE_BYTES = Rate(1_000_000, 4 * MAX_MESSAGE_BYTES)
 DATAGRAMS = Rate(120, 1200)
+TIMES = Rate(2, 60)  # in a race, where each is passed on to everyone
 JOINS = Rate(0.5, 80)  # from one address. The burst lets a whole game come in through one router.
 MAX_BACKLOG = 1_000_000  # bytes that a player has not taken yet, apart from a track
 

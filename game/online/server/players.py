@@ -75,7 +75,7 @@ class Players:
         self._reporter.update()
 
     def handle(self, person: Participant, message: FromPlayer) -> None:
-        """Raises ProtocolError."""
+        """Raises ProtocolError or Refusal."""
         match message:
             case m.Evidence() | m.Times() | m.BeginRun() | m.Retire():
                 if message.round == self._programme.round.number:

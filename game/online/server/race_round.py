@@ -10,8 +10,10 @@ from game.race.modes import RACE
 from physics.settings import DT
 
 from .ballot import Candidate
+from .connection import Refusal
 from .finishing_order import finishing_order
 from .grid import form_grid
+from .limits import TIMES, TokenBucket
 from .members import Participant
 from .points import Finisher
 from .preparation import Preparation
@@ -64,6 +66,7 @@ class RaceRound(Contest):
         self._withdrawn: set[Participant] = set()
         self._dropped: set[Participant] = set()
         self._refused: set[Participant] = set()
+        self._times_allowed = {person: TokenBucket(TIMES, self.clock) for person in self._runs}
         self._times: dict[int, Times] = {}  # all of each member's so far
 
     def greet(self, person: Participant) -> None:
@@ -114,6 +117,8 @@ class RaceRound(Contest):
 
     def take_times(self, person: Participant, times: Times) -> None:
         if person in self.driving and self.ended_at is None and not self._runs[person].finished:
+            if not self._times_allowed[person].take():
+                raise Refusal("flooding")
             self._runs[person].add_times(times)
             self._runs[person].locate(self.relay.latest.get(person.id))
             self._pass_on(times, but=person)

@@ -153,6 +153,19 @@ def test_impossible_times_are_never_passed_on(new_game, splits, offences):
     assert (bad.goodbye, ann.closed, ann.got(m.Times)) == ("malformed", False, [])
 
 
+def test_a_whole_grid_cannot_send_more_times_than_a_watchers_game_takes(new_game):
+    game = new_game()
+    grid = game.crowd(m.MAX_RACERS)
+    game.begin_race(*grid)
+    watcher = game.add_client("Watcher")
+    game.run(2.0)
+    for bad in grid:
+        for _ in range(300):
+            bad.report(offences=(Offence(SHORT_CUT, 1000, 0, 0, 0),))
+    game.run(0.5)
+    assert not watcher.client.parting and {bad.goodbye for bad in grid} == {"flooding"}
+
+
 def test_nobody_can_report_anothers_times(new_game):
     game = new_game()
     ann, bad = game.crowd(2)

@@ -78,6 +78,8 @@ class StandIn:
         self._slot = slot
         self._car = simulation.car(slot)
         self._first_tick = simulation.ticks
+        self.heard_tick = simulation.ticks
+        """When it last acted on a report, however old that was."""
         self.controls = NEUTRAL
         self.latest: RemoteState | None = None
         """The newest report that it has acted on."""
@@ -144,6 +146,7 @@ class StandIn:
         """The error is measured a tick later, when the new controls have shown what they do."""
         car, age = self._car, self._simulation.ticks - report.tick
         earlier, self.latest = self.latest, report
+        self.heard_tick = self._simulation.ticks
         if report.controls != self.controls:  # The same object on each tick is quicker for the simulation.
             self.controls = report.controls
         if earlier is None or report.teleports != earlier.teleports or age >= len(self._history):

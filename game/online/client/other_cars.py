@@ -8,6 +8,7 @@ from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS, Downlink, round_tag, tick_and_position
 from game.online.protocol.messages import CarChoice, Round
+from physics.stand_in import MAX_AGE
 
 from .view import GameView
 
@@ -71,7 +72,7 @@ class OtherCars:
     def _remove_cars(self, view: GameView) -> None:
         shared = self._shared
         for member, car in list(self._cars.items()):
-            gone = not self._grid and shared.silence(member) > GONE_SECONDS
+            gone = not self._grid and shared.unheard_for(member) > GONE_SECONDS
             position = shared.race.racers[shared.slots[member]].car.position
             if gone or self._car_of(member, view) != car or self._distance_to(position) > LEAVING_SIGHT * self._sight:
                 shared.remove(member)
@@ -83,7 +84,9 @@ class OtherCars:
         shared, absent, self._absent = self._shared, self._absent, {}
         for member, state in absent.items():
             car = self._car_of(member, view)
-            if car and shared.has_room and self._distance_to(tick_and_position(state, shared.tick)[1]) < self._sight:
+            tick, position = tick_and_position(state, shared.tick)
+            can_be_followed = abs(shared.tick - tick) < MAX_AGE
+            if car and shared.has_room and can_be_followed and self._distance_to(position) < self._sight:
                 self._cars[member] = car
                 shared.add(member, entrant_of(view.members[member].name, car), state)
                 return

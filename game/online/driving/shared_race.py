@@ -9,6 +9,7 @@ from game.race.penalties import Offence
 from game.race.race import Race
 from game.race.racer import RoadRacer
 from game.race.remote_racer import RemoteRacer
+from physics.settings import DT
 from physics.stand_in import RemoteState, StandIn
 
 from .contact import CHECK_TICKS, Contact, within
@@ -65,10 +66,10 @@ class SharedRace:
         if isinstance(racer := self.race.racers.get(self.slots.get(member, -1)), RemoteRacer):
             racer.add_times(splits, offences)
 
-    def silence(self, member: int) -> float:
-        """s since the tick of that member's newest state; 0 for a car that is driven here or is just joining."""
+    def unheard_for(self, member: int) -> float:
+        """s since a state of theirs was of use; 0 for a car that is driven here or is just joining."""
         stand_in = self._stand_ins.get(self.slots[member])
-        return stand_in.silence if stand_in else 0.0
+        return (self.race.simulation.ticks - stand_in.heard_tick) * DT if stand_in else 0.0
 
     def state_of(self, member: int) -> bytes:
         """Of a car that is driven here, as it is now."""

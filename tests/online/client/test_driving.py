@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.online import collisions, following
 from benchmarks.online.game import SimulatedGame
+from benchmarks.online.network import Conditions
 from benchmarks.people import casual
 from game.drivers.skill import AUTOPILOT
 from game.online.client.run import MAX_SECONDS_BEHIND, OWN_SLOT, Run
@@ -91,6 +92,19 @@ def test_in_time_attack_cars_come_into_sight_change_and_go():
             assert cars_after(2.0) == [entrant_of("", CarChoice("pickup")).car.settings.mass]
             game.remove(other, killed=True)
             assert cars_after(1.5) == []
+
+
+@pytest.mark.parametrize(("delay", "arrivals"), [(0.8, 1), (1.5, 0)])
+def test_a_car_whose_states_are_late_does_not_keep_coming_and_going(delay, arrivals):
+    with closing(SimulatedGame(Rules("time-attack"), (TRACK,), step=0.02, check_laps=False)) as game:
+        other, viewer = game.add_player("Other"), game.add_client("Viewer")
+        assert game.run(20.0, lambda: other.player.race and viewer.view.track and viewer.view.round.kind != "lobby")
+        other.link.conditions = Conditions(delay)
+        game.run(delay)
+        run, race = begin_run(viewer)
+        with closing(race):
+            tick_along(game, viewer, run, race, 2.0)
+        assert len([change for change in run.recording.slot_changes if change.entrant]) == arrivals
 
 
 @pytest.mark.soak

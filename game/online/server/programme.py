@@ -4,6 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from game.online.protocol.messages import Results, Rules
 from game.race.laps import clock_text
 
@@ -88,7 +90,8 @@ class Programme:
         number = lobby.number + 1
         if lobby.is_over and not self._upcoming and not self.ballot.is_checking:
             candidate, players = self.ballot.choose(number), lobby.entrants()
-            preparing = self._work.submit(prepare, candidate, self.rules, [each.wanted_car for each in players], number)
+            cars = [replace(each.wanted_car, paint=each.car.paint) for each in players]
+            preparing = self._work.submit(prepare, candidate, self.rules, cars, number)
             self._upcoming = UpcomingRound(candidate, self.rules, players, preparing)
         if self._upcoming and self._upcoming.preparing.done():
             upcoming, self._upcoming = self._upcoming, None

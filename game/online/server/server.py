@@ -23,7 +23,8 @@ from .rounds import Venue
 
 CHORE_TICKS = 6 * STATE_TICKS  # between the updates of everything but the states
 # Players set their clocks by when their datagrams arrive, which the server knows only if each one wakes it. Waking is
-# most of what it costs, so it does that before one Downlink in this many, and before all while someone is new.
+# most of what it costs, so it does that before one Downlink in this many. It does so before all while
+# someone is new, and in the lobby, where people read their pings.
 LISTENING_DOWNLINKS = 4
 NEWCOMER_SECONDS = 3.0
 WAKE_MARGIN = 1e-6  # s after a tick, so that rounding never wakes the server just before it
@@ -82,7 +83,8 @@ class Server:
             self._programme.round.send_states()
             self._next_downlink = (clock.tick // STATE_TICKS + 1) * STATE_TICKS
             is_its_turn = clock.tick // STATE_TICKS % LISTENING_DOWNLINKS == 0
-            self.is_listening = is_its_turn or clock.now < self._listening_until or not self._roster.present
+            in_the_lobby = self._programme.round.announcement.kind == "lobby"
+            self.is_listening = is_its_turn or in_the_lobby or clock.now < self._listening_until
         self._endpoint.flush()
         if clock.tick >= self._next_chores:
             self._next_chores = (clock.tick // CHORE_TICKS + 1) * CHORE_TICKS

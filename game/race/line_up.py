@@ -71,7 +71,7 @@ def line_up(
     if grid == "front":
         # The quickest starts just behind, or the player would get away while the rest fight.
         ranks.sort(key=lambda rank: rank != 0)
-    paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}]
+    paints = [paint for paint in PAINTS if paint not in {player.paint for player in players}] or PAINTS
     cars = [Match(players[0].car, 1.0)] if one_make or not rivals else similar_cars(track, players[0].car, level)
     entrants = [replace(player, grid_slot=first + index) for index, player in enumerate(players)]
     for rank in range(rivals):

@@ -15,7 +15,7 @@ REBUILD_TICKS = 10 * TICK_RATE  # between two worlds for one player, however oft
 
 
 class CheckSchedule:
-    """One for a round. Runs take turns, and those whose verdict is waited for go first."""
+    """One for a round. Runs take turns, but one whose verdict is waited for goes first, and is seen through."""
 
     def __init__(self) -> None:
         self._checkers: list[LapChecker] = []  # the one that has waited longest first
@@ -46,8 +46,9 @@ class CheckSchedule:
         checker = next((each for each in ready if each.owes_a_verdict), ready[0])
         if not checker.drive:
             self._built_at[checker.member] = now
-        self._checkers.remove(checker)
-        self._checkers.append(checker)
+        if not checker.owes_a_verdict:
+            self._checkers.remove(checker)
+            self._checkers.append(checker)
         checker.work()
         return True
 

@@ -129,6 +129,9 @@ class Client:
                 self._link = link
                 self._opened_at = self.local_time()
                 link.send(OWN_GREETING.pack())
+            case Closed() if self._view and self._view.results and self._view.results.is_last:
+                # A server that is stopping does not wait long for its goodbye to cross a bad line.
+                self.end(endings.GOODBYES["last round"])
             case Closed(_, ending):
                 self.end(self._no_answer if ending is Ending.NO_ANSWER else endings.LINK_ENDINGS[ending])
             case Received(_, data, is_datagram=True):

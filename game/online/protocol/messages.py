@@ -317,6 +317,7 @@ class Results(Message, frozen=True):
     results: Annotated[tuple[Result, ...], Meta(max_length=MAX_MEMBERS)]
     rounds_done: Count
     series: Count  # It is over when that many rounds are done.
+    is_last: bool = False  # The server stops after these.
 
 
 class Chat(Message, frozen=True):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from msgspec.structs import replace
+
 from game.online.protocol.messages import Results, Rules
 from game.race.laps import clock_text
 
@@ -105,15 +107,15 @@ class Programme:
         if finishers and not self._results:
             self._publish(self.series.score(contest.number, finishers, contest.rules.series))
         elif self._clock.now >= self._results_until:
-            if self._rounds_done == self._options.rounds:
+            if self._results and self._results.is_last:
                 self.is_over = True
             else:
                 self._change_to(lambda: self._lobby(contest.number + 1))
 
     def _publish(self, results: Results) -> None:
-        self._results = results
-        self._results_until = self._clock.now + RESULTS_SECONDS
         self._rounds_done += 1
+        self._results = results = replace(results, is_last=self._rounds_done == self._options.rounds)
+        self._results_until = self._clock.now + RESULTS_SECONDS
         self._roster.broadcast(results)
         places = (
             f"{place}. {result.name!r} {result.outcome if result.time is None else clock_text(result.time / 1000)}"

@@ -246,6 +246,22 @@ def test_a_finish_counts_and_sets_the_deadline_only_once_it_is_checked(new_game,
     assert (second.outcome, second.points) == (("finished", 16) if verdict == "accepted" else ("refused", 0))
 
 
+@pytest.mark.parametrize(("rounds", "failed"), [(1, False), (2, True)])
+def test_a_line_that_is_lost_after_the_last_results_is_no_failure(new_game, rounds, failed):
+    game = new_game(laps=1, options={"rounds": rounds})
+    ann, watcher = game.join("Ann"), game.add_client("Watcher")
+    game.wait(lambda: watcher.client.view)
+    game.begin_round(ann)
+    watcher.client.send(m.Retire(ann.number))
+    ann.begin_run()
+    game.run(7.0)
+    ann.report_lap(1800)
+    game.wait(lambda: watcher.view.results)
+    watcher.link.cut()
+    game.wait(lambda: watcher.client.parting)
+    assert watcher.client.parting.failed == failed
+
+
 def test_closing_the_server_tells_everyone(new_game):
     game = new_game(opponents=1)
     game.begin_round(ann := game.join("Ann"))

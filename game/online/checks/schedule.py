@@ -31,7 +31,7 @@ class CheckSchedule:
         """Do one piece, if there is one that fits. Returns whether there was."""
         wanted = self._checkers
         if self.is_urgent:
-            wanted, free_seconds = [checker for checker in wanted if checker.owes_a_verdict], inf
+            wanted = [checker for checker in wanted if checker.owes_a_verdict]
         elif free_seconds < WINDOW_WORK_SECONDS:
             return False
         elif len(wanted) > MAX_FOLLOWED_RUNS:
@@ -39,7 +39,7 @@ class CheckSchedule:
         ready = [
             checker
             for checker in wanted
-            if checker.has_work and (checker.drive or self._may_build(checker, now, free_seconds))
+            if checker.has_work and (checker.drive or self.is_urgent or self._may_build(checker, now, free_seconds))
         ]
         if not ready:
             return False

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil, inf
 
 from game.drivers.skill import Skill
-from game.online.checks.witness import Witness
+from game.online.checks.witness import SLOT, Witness
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of
@@ -23,7 +23,7 @@ from .client import Client
 from .other_cars import OtherCars
 from .view import GameView
 
-OWN_SLOT = 0
+OWN_SLOT = SLOT
 MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up sends no flood
 EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived

@@ -156,8 +156,7 @@ class GameView(NamedTuple):
         return self._replace(lines=(*self.lines, line)[-KEPT_LINES:], lines_so_far=self.lines_so_far + 1)
 
     def _with_times(self, new: Times) -> "GameView":
-        old = self.times.get(new.member, Times(new.round, new.member, (), ()))
-        times = Times(new.round, new.member, old.splits + new.splits, old.offences + new.offences)
+        times = new.after(self.times.get(new.member))
         if len(times.splits) > SECTORS * MAX_LAPS or len(times.offences) > MAX_OFFENCES:
             raise ProtocolError("a car has too many times")
         if list(times.splits) != sorted(times.splits):

@@ -197,6 +197,12 @@ class Times(Message, frozen=True):
     splits: Splits
     offences: Offences
 
+    def after(self, earlier: "Times | None") -> "Times":
+        """With the same car's earlier ones before them."""
+        if not earlier:
+            return self
+        return Times(self.round, self.member, earlier.splits + self.splits, earlier.offences + self.offences)
+
 
 # From the server.
 
@@ -299,10 +305,13 @@ class Withdrawn(Message, frozen=True):
     member: MemberId
 
 
+Outcome = Literal["finished", "estimated", "no finish", "dropped", "refused"]
+
+
 class Result(Part, frozen=True):
     member: MemberId
     name: Name
-    outcome: Literal["finished", "estimated", "no finish", "dropped", "refused"]
+    outcome: Outcome
     time: Milliseconds | None  # of the race with its penalty, or of the best lap in time attack
     best_lap: Milliseconds  # 0 for none
     penalty: Count  # s

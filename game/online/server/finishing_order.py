@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence, Set
 
-from game.online.protocol.messages import MAX_MILLISECONDS
+from game.online.protocol.messages import MAX_MILLISECONDS, Outcome
 from game.race.classification import classify_racers
 from game.race.config import RaceConfig
 from game.race.racer import RacerState, standings, timed_state
 
 from .members import Participant
-from .points import Finisher, Outcome
+from .points import Finisher
 from .reported_run import ReportedRun
 from .rivals import RivalField
 

@@ -1,9 +1,9 @@
 """Points, over a series of rounds."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from game.online.protocol.messages import MAX_RACERS, Result, Results
+from game.online.protocol.messages import MAX_RACERS, Outcome, Result, Results
 from game.saves.championship import POINTS
 
 from .members import Participant, Roster
@@ -12,7 +12,6 @@ _LOWER_PLACES = MAX_RACERS - len(POINTS)
 # The championship's points, raised so that every place on a full grid is worth more than the next.
 PLACE_POINTS = (*(points + _LOWER_PLACES for points in POINTS), *range(_LOWER_PLACES, 0, -1))
 
-Outcome = Literal["finished", "estimated", "no finish", "dropped", "refused"]
 
 
 class Finisher(NamedTuple):

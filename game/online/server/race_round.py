@@ -159,10 +159,7 @@ class RaceRound(Contest):
     def _pass_on(self, times: Times, but: Participant | None = None) -> None:
         if times.splits or times.offences:
             self.roster.broadcast(times, but)
-            old = self._times.get(times.member, Times(self.number, times.member, (), ()))
-            self._times[times.member] = Times(
-                self.number, times.member, old.splits + times.splits, old.offences + times.offences
-            )
+            self._times[times.member] = times.after(self._times.get(times.member))
 
     def _follow_runs(self) -> None:
         if self._start is None:

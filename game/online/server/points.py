@@ -13,7 +13,6 @@ _LOWER_PLACES = MAX_RACERS - len(POINTS)
 PLACE_POINTS = (*(points + _LOWER_PLACES for points in POINTS), *range(_LOWER_PLACES, 0, -1))
 
 
-
 class Finisher(NamedTuple):
     person: Participant
     outcome: Outcome

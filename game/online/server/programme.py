@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from msgspec.structs import replace
-
 from game.online.protocol.messages import Results, Rules
 from game.race.laps import clock_text
 

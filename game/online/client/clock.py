@@ -5,6 +5,7 @@ be equally quick. A stall makes datagrams look slow, and so changes nothing.
 """
 
 from collections import deque
+from math import inf
 
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STAMPS_PER_SECOND, STATE_RATE, Downlink, unwrap
 
@@ -24,6 +25,9 @@ class SharedClock:
         """s to add to this machine's clock."""
         self.uplink_seconds = 0.0
         """Nearly every state reaches the server within this."""
+        self.unheard_seconds = 0.0
+        """The age of the newest datagram that the server is known to have had, when it last sent one."""
+        self._heard_at = inf  # when that one was sent, on the shared clock
         self.settled = False
         # Each is a datagram's time on its way, plus the offset going up and less it coming down.
         self._ups: deque[float] = deque(maxlen=KEPT_UPS)
@@ -31,7 +35,11 @@ class SharedClock:
         self._recent_ups: deque[float] = deque(maxlen=RECENT_SAMPLES)
 
     def add(self, downlink: Downlink, arrived: float) -> None:
-        self._downs.append(arrived - _seconds(downlink.sent, arrived + self.offset))
+        sent = _seconds(downlink.sent, arrived + self.offset)
+        self._downs.append(arrived - sent)
+        if self.settled and downlink.lag != NO_LAG:
+            self._heard_at = sent - (_seconds(downlink.lag, self.offset) - self.offset)
+        self.unheard_seconds = max(0.0, sent - self._heard_at)
         if downlink.lag == NO_LAG:
             return
         up = _seconds(downlink.lag, self.offset)

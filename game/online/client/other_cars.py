@@ -40,7 +40,7 @@ class OtherCars:
         if downlink.round_tag == round_tag(self._round.number):
             self._downlinks.append(downlink)
 
-    def after_tick(self, view: GameView) -> None:
+    def after_tick(self, view: GameView, is_heard: bool) -> None:
         shared = self._shared
         while self._downlinks:
             for member, state in self._downlinks.popleft().states:
@@ -51,7 +51,7 @@ class OtherCars:
         is_due = shared.race.simulation.ticks % STATE_TICKS == 1 and view.round is self._round
         if is_due:
             self._pass_on_times(view)  # first, since they say which lap a state is on
-        shared.after_tick()
+        shared.after_tick(is_heard)
         if is_due:
             self._remove_cars(view)
             self._add_a_car(view)

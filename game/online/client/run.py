@@ -6,7 +6,7 @@ from math import ceil, inf
 from game.drivers.skill import Skill
 from game.online.checks.witness import SLOT, Witness
 from game.online.driving.round_config import round_config
-from game.online.driving.shared_race import SharedRace
+from game.online.driving.shared_race import SILENT_SECONDS, SharedRace
 from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS
 from game.online.protocol.messages import MAX_RACERS, BeginRun, Evidence, Starter, Times
@@ -27,6 +27,7 @@ OWN_SLOT = SLOT
 MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up sends no flood
 EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived
+TIMING_GAP = 0.15  # s that may pass between two datagrams that the server times
 MAX_SECONDS_BEHIND = 20.0  # the shared clock, past which this machine gives up
 MAX_LOBBY_BACKLOG = 0.25  # s behind the shared clock, past which the lobby skips ahead
 
@@ -137,11 +138,16 @@ class Run:
     def _after_tick(self, race: Race) -> None:
         shared, view = self.shared, self._client.view
         assert shared and view and self._others
-        self._others.after_tick(view)
+        self._others.after_tick(view, self._is_heard(shared))
         if self.drives and view.round is self.round:
             self._send_times(race)
             self._send_evidence()
             self._send_state(shared)
+
+    def _is_heard(self, shared: SharedRace) -> bool:
+        """Not while this machine is far behind the clock, or its states are held up on their way."""
+        behind = self._client.shared_time - shared.tick * DT
+        return behind + self._client.clock.unheard_seconds < SILENT_SECONDS + TIMING_GAP
 
     def _send_times(self, race: Race) -> None:
         racer = race.racers[OWN_SLOT]

@@ -33,7 +33,9 @@ class SharedRace:
         entrants = race.config.entrants
         self._stand_ins = {slot: StandIn(race.simulation, slot) for slot, each in enumerate(entrants) if each.remote}
         self._joining: dict[int, bytes] = {}  # by slot: the state of a car that will be there after the next tick
-        self._located: dict[int, float] = {}  # by slot: the newest state's share of the way round the road
+        # By slot: the newest state's tick, and its share of the way round the road.
+        self._located: dict[int, tuple[int, float]] = {}
+        self._own = own
         self.contact = Contact(race, contact, own)
 
     @property
@@ -78,19 +80,20 @@ class SharedRace:
         round_the_road = racer.distance / racer.progress.course.length % 1.0 if isinstance(racer, RoadRacer) else 0.0
         return CarReport(self.tick, motion, controls, steer, gear, resets, round_the_road).pack()
 
-    def after_tick(self) -> None:
+    def after_tick(self, is_heard: bool = True) -> None:
+        """Unless the player's own car `is_heard`, others drive through it, so it must not be hit by them here."""
         race = self.race
         while self._joining:
             slot, state = self._joining.popitem()
             self._stand_ins[slot] = StandIn(race.simulation, slot)
             self._receive(slot, state)
-        silent = []
+        silent = [] if is_heard or self._own is None else [self._own]
         for slot, stand_in in self._stand_ins.items():
             earlier = stand_in.latest
             stand_in.after_tick()
             race.hold(slot, stand_in.controls)
             if stand_in.latest is not earlier:
-                self._locate(slot, stand_in)
+                self._locate(slot)
             if stand_in.silence > SILENT_SECONDS:
                 silent.append(slot)
         self.contact.after_tick(silent)
@@ -107,9 +110,11 @@ class SharedRace:
     def _receive(self, slot: int, state: bytes) -> None:
         tick, motion, controls, steer, gear, resets, round_the_road = CarReport.unpack(state, self.tick)
         self._stand_ins[slot].receive(RemoteState(tick - self.first_tick, motion, controls, steer, gear, resets))
-        self._located[slot] = round_the_road
+        self._located[slot] = tick, round_the_road
 
-    def _locate(self, slot: int, stand_in: StandIn) -> None:
-        if isinstance(racer := self.race.racers[slot], RemoteRacer):
-            since = racer.car.speed * stand_in.silence
-            racer.keep_near(self._located[slot] * racer.progress.course.length + since)
+    def _locate(self, slot: int) -> None:
+        """While this machine is catching up, the newest state is of a moment that it has yet to reach."""
+        tick, round_the_road = self._located[slot]
+        if isinstance(racer := self.race.racers[slot], RemoteRacer) and tick <= self.tick:
+            since = racer.car.speed * (self.tick - tick) * DT
+            racer.keep_near(round_the_road * racer.progress.course.length + since)

@@ -75,6 +75,28 @@ def test_a_player_with_no_window_keeps_only_the_cars_that_are_near_and_still_hit
         assert len(bot.race.racers) == 2
 
 
+@pytest.mark.parametrize("trouble", ["a stall", "a slow way up"])
+def test_a_player_who_is_not_heard_is_not_hit_by_those_who_drive_through_them(trouble):
+    front = collisions.following(lambda time: (0.0, 12.0))
+    behind = collisions.following(lambda time: (0.0, 9.0 if time < 4.5 else 16.0))
+    with closing(SimulatedGame(Rules(), (collisions.STRAIGHT,), step=0.01, wait_for=2, check_laps=False)) as game:
+        seat = game.add_player("Front", SLOW_LINE, make_driver=front)
+        game.run(1.0)
+        other = game.add_player("Behind", SLOW_LINE, make_driver=behind).player
+        assert game.run(30.0, lambda: other.race and other.race.time > 4.5)
+        passing, passed = other.race.racers[OWN_SLOT], other.race.racers[1]
+        assert game.run(20.0, lambda: passed.distance - passing.distance < 4.0 + 1.5 * (passing.car.speed - 12.0))
+        if trouble == "a stall":
+            seat.stalled_until = game.now + 3.0
+        else:
+            seat.link.conditions = Conditions(0.7)
+        game.run(4.0)
+        race = seat.player.race
+        assert passing.distance > race.racers[OWN_SLOT].distance + 4.0
+        assert race.racers[1].distance == pytest.approx(passing.distance, abs=1.0)
+        assert not race.simulation.impact_sensor(OWN_SLOT).crashes
+
+
 def test_in_time_attack_cars_come_into_sight_change_and_go():
     with closing(SimulatedGame(Rules("time-attack"), (TRACK,), step=STEP)) as game:
         other = game.add_player("Other", SLOW_LINE, skill=AUTOPILOT, car=CarChoice("kart"))

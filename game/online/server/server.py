@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import count
 
 from game.online.network.link import Closed, Ending, Endpoint, Opened, Received
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STATE_TICKS, Uplink, stamp
@@ -55,6 +56,7 @@ class Server:
         self._players = Players(name, venue, self._programme, bans)
         self._next_downlink = 0  # tick
         self._next_chores = 0  # tick
+        self._downlinks_sent = count()
         self._listening_until = 0.0
         self.is_listening = True
         """While it is, also call `update` as soon as anything arrives."""
@@ -82,7 +84,7 @@ class Server:
         if clock.tick >= self._next_downlink:
             self._programme.round.send_states()
             self._next_downlink = (clock.tick // STATE_TICKS + 1) * STATE_TICKS
-            is_its_turn = clock.tick // STATE_TICKS % LISTENING_DOWNLINKS == 0
+            is_its_turn = next(self._downlinks_sent) % LISTENING_DOWNLINKS == 0
             in_the_lobby = self._programme.round.announcement.kind == "lobby"
             self.is_listening = is_its_turn or in_the_lobby or clock.now < self._listening_until
         self._endpoint.flush()

@@ -156,3 +156,14 @@ def test_a_machine_that_cannot_keep_up_in_the_lobby_skips_ahead_and_stays_in_the
             game.run(MAX_SECONDS_BEHIND + 1.0)
             assert seat.client.local_time() - run.next_tick_due() < 0.01
             assert not seat.client.parting
+
+
+def test_a_race_goes_on_through_an_outage_of_five_seconds_and_its_lap_still_counts():
+    with closing(SimulatedGame(Rules(laps=1), (TRACK,), step=0.01)) as game:
+        me = game.add_player("Me", SLOW_LINE, skill=AUTOPILOT, car=CarChoice("racer"))
+        assert game.run(30.0, lambda: me.player.race and me.player.race.time > 2.0)
+        me.link.cut()
+        game.run(5.0)
+        me.link.mend()
+        assert game.run(30.0, lambda: me.results)
+        assert [result.outcome for result in me.results[0].results] == ["finished"]

@@ -109,7 +109,6 @@ class SimulatedLink:
         self.address = address
         self.max_message_bytes = endpoint.max_message_bytes
         self.backlog = 0
-        self.bytes_received = 0  # without the headers of a real network
         self.cut_at = float("inf")
         self.closed_here = False
         self._open = True
@@ -187,5 +186,4 @@ class SimulatedLink:
             self._in_order(lambda: self.other_end.end(Ending.CLOSED))
             self.end(Ending.BROKE_LIMITS)
         if self._open:
-            self.bytes_received += len(data)
             self.endpoint.events.append(Received(self, data, is_datagram))

@@ -17,7 +17,7 @@ from game.online.hosting.hosted_game import HostedGame
 from game.online.network.discovery import LocalGame
 from game.online.network.invite import Address, Invite
 from game.online.network.link import Ending
-from game.online.protocol.messages import Results, Rules, SetRules, Settings, decode_from_player, encode
+from game.online.protocol.messages import GameSettings, Results, Rules, SetRules, decode_from_player, encode
 from game.saves.profile import Profile
 from game.screens.online import attendance, flow, join, remembered
 from game.screens.online.invite_text import read_invite
@@ -174,7 +174,7 @@ def test_a_host_joins_their_own_server_and_their_choices_are_kept_for_the_next_g
     hosted.own_invite = INVITE
     player.frame()
     rules = Rules("time-attack", laps=5, contact=False)
-    player.hear(view=GameView(0, "Ann's game", settings=Settings(rules, ("Coast",))))
+    player.hear(view=GameView(0, "Ann's game", settings=GameSettings(rules, ("Coast",))))
     hosted.failure = "It has stopped."
     player.on_end(LOST)
     assert not player.running and player.rows[0] == "Host again"

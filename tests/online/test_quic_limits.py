@@ -235,7 +235,7 @@ def test_damaged_and_repeated_packets_never_harm_an_open_link(seeds):
 @pytest.mark.parametrize("seeds", [range(20), pytest.param(range(20, 300), marks=pytest.mark.soak)])
 def test_a_damaged_handshake_from_either_end_raises_nothing_and_opens_nothing(seeds, monkeypatch):
     """The damage is done before encryption, so it reaches the TLS parser."""
-    drain = connection.Connection._drain_tls
+    drain = connection.QuicSession._drain_tls
 
     def drain_damaged(self):
         waiting = self._tls._outbound
@@ -246,7 +246,7 @@ def test_a_damaged_handshake_from_either_end_raises_nothing_and_opens_nothing(se
             waiting[at] = type(piece)(piece.epoch, piece.offset, data + bytes([piece.data[-1] ^ 1]))
         drain(self)
 
-    monkeypatch.setattr(connection.Connection, "_drain_tls", drain_damaged)
+    monkeypatch.setattr(connection.QuicSession, "_drain_tls", drain_damaged)
     for seed in seeds:
         rng = random.Random(seed)
         with Loopback() as net:

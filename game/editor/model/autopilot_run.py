@@ -26,7 +26,7 @@ SAME_PLACE = 60.0  # m along the road within which two failures count as one
 MAX_RESETS = 3
 
 
-class Run(NamedTuple):
+class AutopilotRun(NamedTuple):
     seconds: float  # 0 if it did not finish
     trace: list[tuple[float, float, float, float]]  # x, y, z and m/s
     failures: list[TrackFault]
@@ -64,11 +64,11 @@ class _Observer:
             self._failure_distances.append(self._distance)
 
 
-def autopilot_run(track: Track, car: Car) -> Run:
+def autopilot_run(track: Track, car: Car) -> AutopilotRun:
     with closing(Race(time_trial(track, Entrant("Autopilot", car, car.body.paint, skill=AUTOPILOT)))) as race:
         racer, observer = race.on_road[0], _Observer(race)
         run(race, until=lambda: racer.finish or racer.resets >= MAX_RESETS, watch=observer.sample, every=SAMPLE_TICKS)
-    return Run(racer.finish, observer.trace, observer.failures)
+    return AutopilotRun(racer.finish, observer.trace, observer.failures)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.editor.model.autopilot_run import Run
+from game.editor.model.autopilot_run import AutopilotRun
 from game.editor.model.draft import PARTS
 from game.editor.model.faults import TrackFault
 from game.ui.canvas import Pen
@@ -30,7 +30,7 @@ SPEED_PEAK_WINDOW = 12
 MAX_TRACE_STEP = 20.0  # m
 
 
-def draw_overlay(pen: Pen, bench: Workbench, run: Run | None, miles: bool) -> None:
+def draw_overlay(pen: Pen, bench: Workbench, run: AutopilotRun | None, miles: bool) -> None:
     draft, eye = bench.draft, bench.camera
     _draw_changed_road(pen, bench)
     if run and len(run.trace) > 1 and bench.drivable:

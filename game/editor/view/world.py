@@ -8,7 +8,7 @@ import numpy as np
 
 from game.background import BackgroundProcess
 from game.editor.model import autopilot_run
-from game.editor.model.autopilot_run import Run
+from game.editor.model.autopilot_run import AutopilotRun
 from game.editor.model.faults import TrackFault, find_faults
 from game.session.session import Snapshot
 from game.shell.graphics import Graphics
@@ -76,7 +76,7 @@ class World:
         self._building: tuple[TrackFile, list[TrackFault], Future[TrackView]] | None = None
         self._scene: SceneView | None = None
         self._background = BackgroundProcess(autopilot_run.__name__)
-        self._run: tuple[TrackFile | None, Run | None] = None, None
+        self._run: tuple[TrackFile | None, AutopilotRun | None] = None, None
 
     def update(self, file: TrackFile, may_start: bool) -> bool:
         """Takes up a finished build, or starts one if `file` has changed. Returns whether a build finished."""
@@ -90,13 +90,13 @@ class World:
             self._building = file, found, self._graphics.load(lambda: self._build(file, found))
         return False
 
-    def autopilot_result(self) -> Run | None:
+    def autopilot_result(self) -> AutopilotRun | None:
         """The autopilot's run over the built road. The first call starts it, and it is None until it has ended."""
         built, track_view = self.built, self.track_view
         if built and track_view and self._run[0] != built:
 
             def take(answer: str) -> None:
-                self._run = built, msgspec.json.decode(answer, type=Run)
+                self._run = built, msgspec.json.decode(answer, type=AutopilotRun)
 
             self._background.ask((track_view.track.source, self.car.source), take)
         return self._run[1] if built and self._run[0] == built else None

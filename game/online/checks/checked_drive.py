@@ -14,7 +14,7 @@ from physics.motion import Motion
 from physics.settings import DT, TICK_RATE, UPDATE_TICKS
 
 from .comparison import TOLERANCE, Difference, alone, among_cars, among_things, crawling, is_crawling
-from .evidence import SLIPSTREAM, WINDOW_TICKS, Declared, Window, is_usual_end
+from .evidence import SLIPSTREAM, WINDOW_TICKS, Declared, EvidenceWindow, is_usual_end
 from .faults import Allowance, CheckFailedError
 from .rerun import Rerun
 from .surroundings import SeenCar, Surroundings, Traffic, reach_of
@@ -76,7 +76,7 @@ class CheckedDrive:
         """The nearest that it has come to being refused, as a share."""
         return max(self.misses.peak, self.unexplained.peak, self.from_outside.peak)
 
-    def check(self, window: Window) -> None:
+    def check(self, window: EvidenceWindow) -> None:
         """The next one. Raises CheckFailedError, and is then of no more use."""
         simulation, racer, declared = self._rerun.simulation, self._racer, window.declared
         start = simulation.motion(SLOT)
@@ -125,7 +125,7 @@ class CheckedDrive:
         """Bullet remembers a hull's contacts, and what it remembers cannot be brought into line."""
         return self._racer.car.overturned or bool(self._racer.car.wall_guard.touching_for)
 
-    def _traffic(self, window: Window, start: Motion) -> Traffic:
+    def _traffic(self, window: EvidenceWindow, start: Motion) -> Traffic:
         """It is looked at only if the player claims something of it."""
         progress, seconds = self._racer.progress, 0.5 * window.ticks * DT
         middle = start.position + start.velocity * seconds
@@ -145,7 +145,7 @@ class CheckedDrive:
             raise CheckFailedError("a reset did not leave the car standing in its place")
         return Difference(size, 0.0, max(0.0, reported.velocity.length() - checked.velocity.length()), size)
 
-    def _charge(self, window: Window, difference: Difference, knocked: bool) -> None:
+    def _charge(self, window: EvidenceWindow, difference: Difference, knocked: bool) -> None:
         seconds, unexplained = window.ticks * DT, difference.unexplained
         excused = knocked or self._settling
         miss = 0.0
@@ -158,7 +158,7 @@ class CheckedDrive:
         self.unexplained.charge(max(0.0, unexplained - TOLERANCE), seconds)
         self.from_outside.charge(difference.from_outside, seconds)
 
-    def _note_split(self, window: Window, checked: Motion) -> bool:
+    def _note_split(self, window: EvidenceWindow, checked: Motion) -> bool:
         """Returns whether it made one. A knock may carry only one of the two cars over a gate."""
         progress, made, index = self._racer.progress, self._racer.splits, len(self.splits)
         progress = copy(progress)  # Far off the road, each `follow` can change what the next one finds.
@@ -181,7 +181,7 @@ class CheckedDrive:
         self.splits.append(CheckedSplit(time, SPLIT_TOLERANCE + round(min(doubt, span))))
         return True
 
-    def pass_over(self, windows: Sequence[Window], splits: Sequence[int]) -> None:
+    def pass_over(self, windows: Sequence[EvidenceWindow], splits: Sequence[int]) -> None:
         """Take these next windows on trust, and with them the splits so far. The last must be `can_resume_from`."""
         for window in windows:
             self._rerun.follow_controls(window)
@@ -192,7 +192,7 @@ class CheckedDrive:
         self._settling = SETTLING_WINDOWS
         self._knocked_at = windows[-1].end
 
-    def can_resume_from(self, window: Window, splits: int) -> bool:
+    def can_resume_from(self, window: EvidenceWindow, splits: int) -> bool:
         """Only on the road in the sector that is claimed, and at a speed that the car can reach."""
         progress, (distance, _) = self._racer.progress, window.place
         if not (is_usual_end(window.end) and is_usual_end(self._rerun.simulation.ticks)):

@@ -72,7 +72,7 @@ class Workings(NamedTuple):
     last_ray: int  # of the wall guard
 
 
-class Window(NamedTuple):
+class EvidenceWindow(NamedTuple):
     end: int  # ticks of the run so far
     ticks: int
     declared: Declared
@@ -118,7 +118,7 @@ def split_windows(data: bytes) -> Iterator[PackedWindow]:
         at += size
 
 
-def unpack_window(data: bytes) -> Window:
+def unpack_window(data: bytes) -> EvidenceWindow:
     """One from `split_windows`. Every number in it is finite and within its range. Raises ProtocolError."""
     end, ticks, declared, _, *numbers = _HEADER.unpack_from(data)
     if not all(map(isfinite, numbers)):
@@ -128,7 +128,9 @@ def unpack_window(data: bytes) -> Window:
     if any(change.tick >= ticks or change.channel > SLIPSTREAM for change in changes):
         raise ProtocolError("a window has a change that is out of range")
     motion, workings = _motion(numbers[:13]), Workings._make(numbers[13:-2])
-    return Window(end, ticks, Declared(declared & sum(Declared)), changes, motion, workings, (numbers[-2], numbers[-1]))
+    return EvidenceWindow(
+        end, ticks, Declared(declared & sum(Declared)), changes, motion, workings, (numbers[-2], numbers[-1])
+    )
 
 
 def _unpack_change(data: bytes) -> Change:

@@ -15,7 +15,7 @@ from game.race.rescue import SEARCH_STEP, SEARCH_STEPS, last_resort, spots
 from input.controls import NEUTRAL, STEPS, Controls
 from physics.settings import DT
 
-from .evidence import ASSISTS, COUNTER_CHANNELS, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, Window
+from .evidence import ASSISTS, COUNTER_CHANNELS, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, EvidenceWindow
 from .faults import CheckFailedError
 from .witness import SLOT
 
@@ -45,7 +45,7 @@ class Rerun(Race):
         self._rescue_due: tuple[float, float] | None = None
         self._lost_for = 0.0  # s since it should have been rescued
 
-    def drive(self, window: Window, max_slipstream: float, crowded: bool, knocked: bool) -> None:
+    def drive(self, window: EvidenceWindow, max_slipstream: float, crowded: bool, knocked: bool) -> None:
         """The last three are what the server grants. Raises CheckFailedError."""
         changes: defaultdict[int, list[Change]] = defaultdict(list)
         for change in window.changes:
@@ -65,11 +65,11 @@ class Rerun(Race):
         if self._lost_for > MAX_RESCUE_DELAY:
             raise CheckFailedError("the car was lost, and was not put back")
 
-    def follow_controls(self, window: Window) -> None:
+    def follow_controls(self, window: EvidenceWindow) -> None:
         """Of a window that is not driven. Its presses are not acted on."""
         self._apply([change for change in window.changes if change.channel not in COUNTER_CHANNELS])
 
-    def jump_to(self, window: Window, splits: Sequence[int]) -> None:
+    def jump_to(self, window: EvidenceWindow, splits: Sequence[int]) -> None:
         """Carry on from the end of a later window, with these splits behind it. Both must have the usual end."""
         self.simulation.ticks = window.end
         self.racer.progress.jump_to(*window.place)

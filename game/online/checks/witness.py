@@ -17,7 +17,7 @@ from .evidence import (
     WINDOW_PHASE,
     Change,
     Declared,
-    Window,
+    EvidenceWindow,
     is_usual_end,
 )
 from .surroundings import PROP_SIZE, reach_of
@@ -132,7 +132,9 @@ class Witness:
     def _end_window(self) -> None:
         racer, end = self._racer, self._simulation.ticks
         motion, place = self._simulation.motion(SLOT), (racer.progress.distance, racer.progress.lateral)
-        window = Window(end, end - self._start, self._declared, self._changes, motion, read_workings(racer.car), place)
+        window = EvidenceWindow(
+            end, end - self._start, self._declared, self._changes, motion, read_workings(racer.car), place
+        )
         self.windows.append(window.pack())
         self._start, self._changes, self._declared = end, [], self._near
         self._splits = len(racer.splits)

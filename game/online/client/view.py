@@ -9,6 +9,7 @@ from game.online.protocol.messages import (
     MAX_OFFENCES,
     Chat,
     Deadline,
+    GameSettings,
     Member,
     Notice,
     NoticeKind,
@@ -17,7 +18,6 @@ from game.online.protocol.messages import (
     Room,
     Round,
     Rules,
-    Settings,
     Start,
     Status,
     Times,
@@ -31,7 +31,9 @@ from models.formats.files import Source
 KEPT_LINES = 100
 _NOTHING: Mapping[int, Any] = MappingProxyType({})
 
-News = Member | Settings | Room | Round | TrackContent | Start | Deadline | Withdrawn | Results | Chat | Notice | Times
+News = (
+    Member | GameSettings | Room | Round | TrackContent | Start | Deadline | Withdrawn | Results | Chat | Notice | Times
+)
 
 
 class ChatLine(NamedTuple):
@@ -46,7 +48,7 @@ class GameView(NamedTuple):
     me: int
     name: str  # the game's
     members: Mapping[int, Member] = _NOTHING
-    settings: Settings = Settings(Rules(), ())
+    settings: GameSettings = GameSettings(Rules(), ())
     room: Room = Room(())
     lines: tuple[ChatLine, ...] = ()
     lines_so_far: int = 0
@@ -90,7 +92,7 @@ class GameView(NamedTuple):
             case Member():
                 entrant_of(news.name, news.car)
                 return self._replace(members={**self.members, news.id: news})
-            case Settings():
+            case GameSettings():
                 return self._replace(settings=news)
             case Room():
                 return self._with_room(news)

@@ -25,33 +25,33 @@ RESET_BITS = 3
 ROAD_BITS = 14
 
 
-class Field(NamedTuple):
+class BitField(NamedTuple):
     bits: int
     step: float
     lowest: int  # steps
 
     @staticmethod
-    def signed(bits: int, step: float) -> "Field":
-        return Field(bits, step, -(1 << bits - 1))
+    def signed(bits: int, step: float) -> "BitField":
+        return BitField(bits, step, -(1 << bits - 1))
 
 
-_ACROSS_THE_MAP = Field.signed(24, 0.002)  # m
-_HEIGHT = Field.signed(23, 0.002)  # m
-_QUATERNION_PART = Field.signed(13, sqrt(0.5) / 4095)  # The largest of the four is left out, so none is over √½.
-_VELOCITY = Field.signed(15, 1 / 128)  # m/s
-_SPIN = Field.signed(12, 1 / 128)  # rad/s
-_PEDAL = Field(6, 1 / 63, 0)
+_ACROSS_THE_MAP = BitField.signed(24, 0.002)  # m
+_HEIGHT = BitField.signed(23, 0.002)  # m
+_QUATERNION_PART = BitField.signed(13, sqrt(0.5) / 4095)  # The largest of the four is left out, so none is over √½.
+_VELOCITY = BitField.signed(15, 1 / 128)  # m/s
+_SPIN = BitField.signed(12, 1 / 128)  # rad/s
+_PEDAL = BitField(6, 1 / 63, 0)
 _FIELDS = (
-    Field(TICK_BITS, 1, 0),
+    BitField(TICK_BITS, 1, 0),
     _ACROSS_THE_MAP, _ACROSS_THE_MAP, _HEIGHT,
-    Field(2, 1, 0), _QUATERNION_PART, _QUATERNION_PART, _QUATERNION_PART,
+    BitField(2, 1, 0), _QUATERNION_PART, _QUATERNION_PART, _QUATERNION_PART,
     _VELOCITY, _VELOCITY, _VELOCITY,
     _SPIN, _SPIN, _SPIN,
-    _PEDAL, _PEDAL, Field.signed(9, 1 / 255), Field(2, 1 / 3, 0), Field(MAX_OFF_BITS.bit_length(), 1, 0),
-    Field.signed(11, 0.0006),  # rad of steering
-    Field(4, 1, REVERSE),
-    Field(RESET_BITS, 1, 0),
-    Field(ROAD_BITS, 1 / (1 << ROAD_BITS), 0),
+    _PEDAL, _PEDAL, BitField.signed(9, 1 / 255), BitField(2, 1 / 3, 0), BitField(MAX_OFF_BITS.bit_length(), 1, 0),
+    BitField.signed(11, 0.0006),  # rad of steering
+    BitField(4, 1, REVERSE),
+    BitField(RESET_BITS, 1, 0),
+    BitField(ROAD_BITS, 1 / (1 << ROAD_BITS), 0),
 )  # fmt: skip
 _POSITION_FIELDS = 4  # the first ones, as far as the end of the position
 STATE_BYTES = -(-sum(field.bits for field in _FIELDS) // 8)
@@ -114,7 +114,7 @@ def tick_and_position(state: bytes, now: int) -> tuple[int, tuple[float, float, 
     return unwrap(int(tick), now, TICK_BITS), (x, y, z)
 
 
-def _read(state: bytes, fields: Iterable[Field]) -> list[float]:
+def _read(state: bytes, fields: Iterable[BitField]) -> list[float]:
     packed = int.from_bytes(state, "little")
     values = []
     for bits, step, lowest in fields:

@@ -1,7 +1,7 @@
 """The messages, which arrive whole and in order. Decoding checks each one's types, sizes and ranges.
 
 Each side first sends its `Greeting`. The player then sends `Join`, and gets `Welcome` or `Goodbye`. After `Welcome`
-come the `Member`s, the `Settings`, the `Room`, the `Round`, and whatever has been said of that round so far.
+come the `Member`s, the `GameSettings`, the `Room`, the `Round`, and whatever has been said of that round so far.
 
 Ticks count from the server's start, on the clock that everyone shares. Times are in ms.
 """
@@ -54,15 +54,15 @@ class ProtocolError(ValueError):
     """The other side sent something that no game would."""
 
 
-class Part(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """Of a message."""
+class MessagePart(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """A value inside a message."""
 
 
-class Message(Part, frozen=True, tag=True):
+class Message(MessagePart, frozen=True, tag=True):
     pass
 
 
-class CarChoice(Part, frozen=True):
+class CarChoice(MessagePart, frozen=True):
     model: Annotated[str, Meta(max_length=20)] = CARS[0]  # one of CARS, or "" for a custom car
     paint: Colour = "#f2542d"
     livery: Livery = "factory"
@@ -74,7 +74,7 @@ class CarChoice(Part, frozen=True):
             raise ValueError("there is no such car")
 
 
-class Rules(Part, frozen=True):
+class Rules(MessagePart, frozen=True):
     mode: OnlineMode = "race"
     # None is the usual: the race mode's own number, or in time attack as many as the time allows.
     laps: Laps | None = None
@@ -86,12 +86,12 @@ class Rules(Part, frozen=True):
     custom_cars: bool = False
 
 
-class TrackOffer(Part, frozen=True):
+class TrackOffer(MessagePart, frozen=True):
     title: Title
     digest: Sha256  # of its PackedTrack's content
 
 
-class PackedTrack(Part, frozen=True):
+class PackedTrack(MessagePart, frozen=True):
     kind: Literal["toml", "csv", "playground"]
     text: Annotated[bytes, Meta(max_length=MAX_BYTES)]  # compressed
 
@@ -232,12 +232,12 @@ class Member(Message, frozen=True):
     computer: bool = False
 
 
-class Settings(Message, frozen=True):
+class GameSettings(Message, frozen=True):
     rules: Rules
     tracks: Annotated[tuple[Title, ...], Meta(min_length=1, max_length=MAX_TRACKS)]  # to vote on
 
 
-class Status(Part, frozen=True):
+class Status(MessagePart, frozen=True):
     member: MemberId
     # Someone who has dropped stays in the list for as long as they have points or a lap to come back to.
     presence: Literal["waiting", "loading", "driving", "watching", "dropped"] = "waiting"
@@ -259,7 +259,7 @@ class Room(Message, frozen=True):
     players_wanted: Count = 0  # more, before the server starts a round
 
 
-class Starter(Part, frozen=True):
+class Starter(MessagePart, frozen=True):
     member: MemberId
     car: CarChoice
 
@@ -308,7 +308,7 @@ class Withdrawn(Message, frozen=True):
 Outcome = Literal["finished", "estimated", "no finish", "dropped", "refused"]
 
 
-class Result(Part, frozen=True):
+class Result(MessagePart, frozen=True):
     member: MemberId
     name: Name
     outcome: Outcome
@@ -352,8 +352,8 @@ FromPlayer = (
     | SetRules | AddTrack | Remove | MoveOn | Times
 )  # fmt: skip
 FromServer = (
-    Welcome | Goodbye | Member | Settings | Room | Round | TrackContent | Start | Deadline | Withdrawn | Results | Chat
-    | Notice | Times
+    Welcome | Goodbye | Member | GameSettings | Room | Round | TrackContent | Start | Deadline | Withdrawn
+    | Results | Chat | Notice | Times
 )  # fmt: skip
 
 encode = msgspec.msgpack.encode

@@ -9,11 +9,11 @@ from game.online.protocol.greeting import OWN_GREETING, Greeting
 from game.online.protocol.messages import GoodbyeReason, Join, ProtocolError, decode_from_player
 
 from .clock import ServerClock
-from .connection import Connection, Refusal
 from .journal import Journal
 from .limits import JOINS, TokenBucket
 from .members import Participant, Roster
 from .options import ServerOptions
+from .player_link import PlayerLink, Refusal
 from .removal import Bans
 
 JOIN_SECONDS = 5.0  # from a link opening
@@ -22,7 +22,7 @@ KEPT_HOUSEHOLDS = 1000  # whose rate of joining is remembered
 
 
 class Admission(NamedTuple):
-    connection: Connection
+    connection: PlayerLink
     join: Join
     host: bool
     returning: Participant | None
@@ -37,13 +37,13 @@ class Door:
         self._roster = roster
         self._bans = bans
         self._journal = journal
-        self.pending: dict[Link, Connection] = {}
+        self.pending: dict[Link, PlayerLink] = {}
         """The oldest first."""
         self._joins: dict[str, TokenBucket] = {}  # by household, the latest last
 
     def open(self, link: Link) -> None:
         link.send(OWN_GREETING.pack())
-        self.pending[link] = Connection(link, self._clock)
+        self.pending[link] = PlayerLink(link, self._clock)
         if len(self.pending) > MAX_PENDING:
             # Whoever holds the most links loses one, so a flood pushes out only its own.
             held = Counter(each.household for each in self.pending.values())
@@ -74,14 +74,14 @@ class Door:
         while self.pending:
             self.pending.popitem()[1].close(reason)
 
-    def _greet(self, connection: Connection, greeting: Greeting) -> None:
+    def _greet(self, connection: PlayerLink, greeting: Greeting) -> None:
         if OWN_GREETING.can_play_with(greeting):
             connection.greeted = True
         else:
             self._journal.note("Turned away someone with Tandem %s", greeting.release_text)
             self.pending.pop(connection.link).close()
 
-    def _admit(self, connection: Connection, data: bytes) -> Admission:
+    def _admit(self, connection: PlayerLink, data: bytes) -> Admission:
         """Raises ProtocolError or Refusal."""
         join, options, present = decode_from_player(data), self._options, self._roster.present
         if not isinstance(join, Join):
@@ -106,6 +106,6 @@ class Door:
             del self._joins[next(iter(self._joins))]
         return self._joins[household]
 
-    def _turn_away(self, connection: Connection, reason: GoodbyeReason) -> None:
+    def _turn_away(self, connection: PlayerLink, reason: GoodbyeReason) -> None:
         self._journal.note("Turned someone away: %s", reason)
         self.pending.pop(connection.link).close(reason)

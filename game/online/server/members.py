@@ -7,9 +7,9 @@ from game.online.protocol.messages import MAX_MEMBERS, CarChoice, FromServer, Me
 
 from . import limits
 from .clock import ServerClock
-from .connection import Connection
 from .limits import TokenBucket
 from .names import unique_name
+from .player_link import PlayerLink
 
 IN_USE_SECONDS = 1.0  # A link that was heard from this lately has a player of its own.
 
@@ -22,7 +22,7 @@ class Participant:
         self.asked_name = asked_name
         self.token = token
         self.computer = not token
-        self.connection: Connection | None = None
+        self.connection: PlayerLink | None = None
         self.household = ""  # of their latest link
         self.host = False
         self.removed = False
@@ -56,7 +56,7 @@ class Roster:
         self._clock = clock
         self.members: dict[int, Participant] = {}
         """By id, in the order of joining."""
-        self.present: dict[Participant, Connection] = {}
+        self.present: dict[Participant, PlayerLink] = {}
         # The id that has been free for longest is used next, so that nothing late is taken for a newcomer's.
         self._free_ids = deque(range(MAX_MEMBERS))
 
@@ -84,7 +84,7 @@ class Roster:
         ]
         return min(matches, key=lambda each: each.connection is not None, default=None)
 
-    def connect(self, person: Participant, connection: Connection) -> None:
+    def connect(self, person: Participant, connection: PlayerLink) -> None:
         self.present[person] = person.connection = connection
         person.household = connection.household
         person.last_active = self._clock.now

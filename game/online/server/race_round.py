@@ -10,11 +10,11 @@ from game.race.modes import RACE
 from physics.settings import DT
 
 from .ballot import Candidate
-from .connection import Refusal
 from .finishing_order import finishing_order
 from .grid import form_grid
 from .limits import TIMES, TokenBucket
 from .members import Participant
+from .player_link import Refusal
 from .points import Finisher
 from .preparation import Preparation
 from .reported_run import ReportedRun

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from game.online.protocol.messages import Room, Settings, Status, encode
+from game.online.protocol.messages import GameSettings, Room, Status, encode
 
 from .lobby import Lobby
 from .members import Participant
@@ -26,7 +26,7 @@ class RoomReporter:
         self._pings: dict[Participant, int] = {}  # ms
         self._pinged_at = 0.0
         # What everyone has. It is None if a newcomer was told something else.
-        self._sent_settings: Settings | None = self._settings()
+        self._sent_settings: GameSettings | None = self._settings()
         self._sent_room: Room | None = None
         self._sent_at = -inf
         self._sent_bytes = 0
@@ -54,8 +54,8 @@ class RoomReporter:
             for message in news:
                 self._roster.broadcast(message)
 
-    def _settings(self) -> Settings:
-        return Settings(self._programme.rules, self._programme.ballot.titles)
+    def _settings(self) -> GameSettings:
+        return GameSettings(self._programme.rules, self._programme.ballot.titles)
 
     def _room(self) -> Room:
         statuses = tuple(self._status(person) for person in self._roster if not person.removed)

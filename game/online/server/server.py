@@ -11,12 +11,12 @@ from models.formats.files import MAX_TITLE_LENGTH
 from physics.settings import DT
 
 from .clock import ServerClock
-from .connection import Refusal
 from .door import Door
 from .journal import Journal
 from .members import Participant, Roster
 from .names import visible_text
 from .options import ServerOptions
+from .player_link import Refusal
 from .players import Players
 from .programme import Programme
 from .removal import Bans

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from game.editor.model import edits
-from game.editor.model.autopilot_run import Run
+from game.editor.model.autopilot_run import AutopilotRun
 from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import Draft
 from game.editor.model.fields import fields_of
@@ -159,7 +159,7 @@ class EditorScreen(Screen):
     def go(self, kind: DriveKind) -> None:
         self._pending_drive = kind
 
-    def _redraw_overlay(self, run: Run | None) -> None:
+    def _redraw_overlay(self, run: AutopilotRun | None) -> None:
         bench, pen = self.bench, self._over_world
         pen.clear()
         self._over_chrome.clear()

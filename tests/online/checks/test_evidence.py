@@ -11,7 +11,15 @@ from panda3d.core import Vec3
 
 from benchmarks.online.witnessed import Player, check, race
 from game.online.checks import lap_checker
-from game.online.checks.evidence import SLIPSTREAM, Change, Declared, Window, Workings, split_windows, unpack_window
+from game.online.checks.evidence import (
+    SLIPSTREAM,
+    Change,
+    Declared,
+    EvidenceWindow,
+    Workings,
+    split_windows,
+    unpack_window,
+)
 from game.online.checks.lap_checker import LapChecker
 from game.online.checks.schedule import MAX_FOLLOWED_RUNS, REBUILD_TICKS, CheckSchedule
 from game.online.protocol.messages import CarChoice, ProtocolError
@@ -132,7 +140,7 @@ FORGERIES = st.fixed_dictionaries(
 def fuzz(forgery, noise, at):
     """The forgery goes into one window. Then some bytes are written over the next."""
     sent = list(drive().sent)
-    window: Window = unpack_window(sent[-3].evidence)
+    window: EvidenceWindow = unpack_window(sent[-3].evidence)
     # A small difference has the checker take the workings, and carry on with them.
     nudged = window.motion._replace(velocity=window.motion.velocity + Vec3(0.0, 0.0, 0.02))
     sent[-3] = sent[-3]._replace(evidence=window._replace(motion=nudged, **forgery).pack())

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from game.online.protocol import messages as m
 from game.online.protocol.greeting import OWN_GREETING
-from game.online.server.connection import household_of
 from game.online.server.door import JOIN_SECONDS, MAX_PENDING
 from game.online.server.names import unique_name
+from game.online.server.player_link import household_of
 from game.online.server.removal import VOTE_SECONDS
 
 

@@ -11,7 +11,7 @@ from threading import Thread
 from ..invite import Address
 from ..link import DEFAULT_CLIENT_MESSAGE_BYTES, Closed, Ending
 from . import udp
-from .connection import Connection
+from .connection import QuicSession
 from .endpoint import MAX_PACKETS_A_POLL, QuicEndpoint
 from .link import HANDSHAKE_SECONDS, QuicLink
 from .udp import SocketAddress
@@ -124,7 +124,7 @@ class QuicClient(QuicEndpoint):
             self._failures.add(Ending.NO_ROUTE)
             return
         self._sockets += (udp_socket,)
-        link = QuicLink(self, Connection.to_server(address, self._fingerprint, self.clock()), udp_socket, address)
+        link = QuicLink(self, QuicSession.to_server(address, self._fingerprint, self.clock()), udp_socket, address)
         link.flush(self.clock())
         if not link.has_route:
             link.on_end(Ending.LOST)

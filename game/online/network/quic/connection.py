@@ -52,7 +52,7 @@ class Listener(Protocol):
     def on_end(self, ending: Ending) -> None: ...
 
 
-class Connection(QuicConnection):
+class QuicSession(QuicConnection):
     """Its methods may raise anything, after which the connection is of no more use."""
 
     listener: Listener
@@ -67,7 +67,7 @@ class Connection(QuicConnection):
         self._transmitted_at = 0.0
 
     @staticmethod
-    def to_server(address: SocketAddress, fingerprint: bytes, now: float) -> "Connection":
+    def to_server(address: SocketAddress, fingerprint: bytes, now: float) -> "QuicSession":
         # No authority vouches for the certificate. TLS still checks that the server holds the certificate's key.
         configuration = _configuration(
             is_client=True,
@@ -75,20 +75,20 @@ class Connection(QuicConnection):
             verify_mode=_NO_AUTHORITY,
             signature_algorithms=[SignatureAlgorithm.ED25519],
         )
-        connection = Connection(configuration, fingerprint)
+        connection = QuicSession(configuration, fingerprint)
         connection._original_destination_connection_id = os.urandom(FIRST_ID_BYTES)
         connection.connect(address, now)
         return connection
 
     @staticmethod
-    def to_client(identity: Identity, request: ProvenRequest) -> "Connection":
+    def to_client(identity: Identity, request: ProvenRequest) -> "QuicSession":
         configuration = _configuration(
             is_client=False,
             connection_id_length=SERVER_ID_BYTES,
             certificate=identity.certificate,
             private_key=identity.key,
         )
-        return Connection(
+        return QuicSession(
             configuration,
             original_destination_connection_id=request.first_id,
             retry_source_connection_id=request.retry_id,

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..link import IDLE_SECONDS, MAX_DATAGRAM_BYTES, Closed, Ending, Event, Opened, Received
 from . import udp
-from .connection import MAX_ACK_DELAY, Connection, raise_if_interrupt
+from .connection import MAX_ACK_DELAY, QuicSession, raise_if_interrupt
 from .framing import MessageReader, MessageWriter
 from .udp import SocketAddress
 
@@ -42,7 +42,7 @@ class Owner(Protocol):
 
 
 class QuicLink:
-    def __init__(self, owner: Owner, connection: Connection, udp_socket: socket.socket, peer: SocketAddress) -> None:
+    def __init__(self, owner: Owner, connection: QuicSession, udp_socket: socket.socket, peer: SocketAddress) -> None:
         self.socket = udp_socket
         self.peer = peer  # where the handshake was made with
         self.address = udp.plain_host(peer)
@@ -50,7 +50,7 @@ class QuicLink:
         self.is_open = False  # It stays True once the handshake is done.
         self.has_route = True  # for the last packet
         self._owner = owner
-        self._connection: Connection | None = connection  # None once the link has ended
+        self._connection: QuicSession | None = connection  # None once the link has ended
         self._round_trip = connection.round_trip
         self._is_closing = False
         self._incoming = MessageReader()
@@ -131,11 +131,11 @@ class QuicLink:
         except BaseException as error:
             self._fail(error)
 
-    def _flush_handshake(self, connection: Connection, now: float) -> float:
+    def _flush_handshake(self, connection: QuicSession, now: float) -> float:
         self._transmit(connection, [], now)
         return self._give_up_at
 
-    def _flush_open(self, connection: Connection, now: float) -> float:
+    def _flush_open(self, connection: QuicSession, now: float) -> float:
         if now >= self._ping_at:
             connection.send_ping(0)
             self._ping_at = now + PING_INTERVAL
@@ -170,7 +170,7 @@ class QuicLink:
         """Whether there is more of the stream, and the connection is ready to take it."""
         return (self._outgoing.waiting_bytes > 0 or self._owes_stream_end) and self._unsent_bytes < SLICE_BYTES
 
-    def _write_slice(self, connection: Connection, now: float) -> None:
+    def _write_slice(self, connection: QuicSession, now: float) -> None:
         data = self._outgoing.take(SLICE_BYTES)
         is_last = self._owes_stream_end and not self._outgoing.waiting_bytes
         connection.write(data, is_last)
@@ -183,7 +183,7 @@ class QuicLink:
         if len(data) == SLICE_BYTES:
             self._slice_at = now + SLICE_SECONDS
 
-    def _transmit(self, connection: Connection, datagrams: list[bytes], now: float) -> bool:
+    def _transmit(self, connection: QuicSession, datagrams: list[bytes], now: float) -> bool:
         """Whether any packet left."""
         packets = connection.transmit(datagrams, now)
         for packet in packets:

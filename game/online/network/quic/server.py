@@ -8,7 +8,7 @@ from .. import addresses
 from ..identity import Identity
 from ..link import DEFAULT_SERVER_MESSAGE_BYTES, Ending
 from . import udp
-from .connection import Connection
+from .connection import QuicSession
 from .endpoint import MAX_PACKETS_A_POLL, QuicEndpoint
 from .link import QuicLink
 from .retry import AddressValidator, ProvenRequest, destination_id
@@ -96,7 +96,7 @@ class QuicServer(QuicEndpoint):
         if len(self._half_open) >= MAX_HALF_OPEN:
             next(iter(self._half_open)).close()
         self._handshakes[household] += 1
-        connection = Connection.to_client(self._identity, request)
+        connection = QuicSession.to_client(self._identity, request)
         link = QuicLink(self, connection, self._socket, source)
         self._households[link] = self._half_open[link] = household
         self.route(link, request.retry_id, True)

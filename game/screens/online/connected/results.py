@@ -52,7 +52,6 @@ class OnlineResultsScreen(Menu):
         self, ui: Ui, view: GameView, results: Results, round_: Round, choices: Callable[[], list[Row]]
     ) -> None:
         super().__init__(ui)
-        self._me = view.me
         self._results = results
         self._round = round_
         self._choices = choices

@@ -26,7 +26,7 @@ class Refusal(Exception):
         self.reason = reason
 
 
-class Connection:
+class PlayerLink:
     def __init__(self, link: Link, clock: ServerClock) -> None:
         self.link = link
         link.max_message_bytes = MAX_PLAYER_MESSAGE_BYTES

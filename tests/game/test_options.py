@@ -17,7 +17,9 @@ EXAMPLES = {
     "--track": "coast", "--car": "racer", "--opponents": "3", "--level": "hard", "--laps": "2", "--autopilot": "",
     "--mode": "race", "--ghost": "g.tandem", "--telemetry": "t.csv", "--quality": "low", "--window": "640x480",
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
-    "--address": "127.0.0.1:9", "--name": "Ann", "--headless": "",
+    "--address": "127.0.0.1:9", "--name": "Ann", "--headless": "", "--config": "s.toml", "--bind": "127.0.0.1",
+    "--port": "9", "--public-address": "127.0.0.1", "--ask-router": "", "--access": "anyone", "--new-invite": "",
+    "--wait-for": "2", "--rounds": "1",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
     "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full",
 }  # fmt: skip
@@ -29,6 +31,8 @@ TAKEN = {
     "replay x": WINDOW,
     "edit": WINDOW,
     "join x": f"{WINDOW} --address --name --car --autopilot --headless --json",
+    "server": "--config --name --bind --port --public-address --ask-router --access --new-invite --mode --track "
+    "--reverse --weather --time --laps --opponents --level --wait-for --rounds --json",
     "verify x": "",
     "import x y": "--scale --from",
     "list": "--json",

@@ -53,11 +53,11 @@ def laid_out(walk, **settings):
 
 
 car = cache(load_car)
-HALF_THE_CARS = [pytest.param(name, marks=() if index < 4 else pytest.mark.soak) for index, name in enumerate(CARS)]
-"""Four cars are in the quick suite, and the rest are marked as long."""
-# Every circuit in every car. The quick suite has only every other circuit, each in one car.
+SOME_CARS = [pytest.param(name, marks=() if index in (0, 3) else pytest.mark.soak) for index, name in enumerate(CARS)]
+"""The hatchback and the racer are in the quick suite, and the rest are marked as long."""
+# Every circuit in every car. The quick suite has only three circuits, each in one car.
 CIRCUITS_AND_CARS = [
-    pytest.param(circuit, name, marks=() if index % 2 == 0 and index == CARS.index(name) else pytest.mark.soak)
+    pytest.param(circuit, name, marks=() if index % 3 == 0 and index == CARS.index(name) else pytest.mark.soak)
     for index, circuit in enumerate(CIRCUITS)
     for name in CARS
 ]

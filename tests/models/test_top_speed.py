@@ -6,10 +6,10 @@ import pytest
 from benchmarks.manoeuvres import KMH, acceleration, drive, flat, hold
 from game.ui.cards import draw_car_card
 from models.cars.top_speed import top_speed
-from tests.helpers import HALF_THE_CARS, ROOT, car
+from tests.helpers import ROOT, SOME_CARS, car
 
 
-@pytest.mark.parametrize("name", HALF_THE_CARS)
+@pytest.mark.parametrize("name", SOME_CARS)
 def test_the_card_the_manual_and_a_real_run_give_one_figure(name):
     _, driven = acceleration(car(name).settings)
     assert top_speed(car(name).settings) == pytest.approx(driven, abs=0.2 * KMH)

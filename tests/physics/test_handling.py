@@ -24,7 +24,7 @@ MUSCLE = helpers.car("muscle").settings
 RACER = helpers.car("racer").settings
 
 
-@pytest.fixture(params=helpers.HALF_THE_CARS, scope="module")
+@pytest.fixture(params=helpers.SOME_CARS, scope="module")
 def car(request):
     return helpers.car(request.param).settings
 

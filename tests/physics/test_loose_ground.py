@@ -9,7 +9,7 @@ from tests import helpers
 VERGES = [pytest.param(surface, id=surface.name) for surface in (GRASS, SAND, DEEP_SNOW, COBBLES)]
 
 
-@pytest.fixture(params=helpers.HALF_THE_CARS)
+@pytest.fixture(params=helpers.SOME_CARS)
 def car(request):
     return helpers.car(request.param).settings
 

@@ -287,6 +287,7 @@ for _ in range(200):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs the resource module")
+@pytest.mark.soak
 def test_memory_stays_flat():
     result = run_python("""
 import resource

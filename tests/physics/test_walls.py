@@ -15,7 +15,7 @@ from physics.settings import TICK_RATE, CarSetup, Place, Scene, VehicleSettings
 from tests import helpers
 
 
-@pytest.fixture(params=helpers.HALF_THE_CARS)
+@pytest.fixture(params=helpers.SOME_CARS)
 def car(request):
     return helpers.car(request.param).settings
 

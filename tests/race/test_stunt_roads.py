@@ -24,7 +24,7 @@ from models.geometry import curves
 from models.tracks.stunt_speeds import MAX_BOOST_SPEED, TAKEOFF_SPEED_FACTOR, takeoff_speed
 from models.tracks.walk import Walk
 from physics.settings import DT
-from tests.helpers import HALF_THE_CARS, car, drive, drive_until, laid_out, track
+from tests.helpers import SOME_CARS, car, drive, drive_until, laid_out, track
 
 
 @cache
@@ -68,7 +68,7 @@ def assert_lands_on_its_wheels(built, lip, speed, name):
         assert not any(overturned) and racer.car.up.z > 0.7, (lip, speed)
 
 
-@pytest.mark.parametrize("name", HALF_THE_CARS)
+@pytest.mark.parametrize("name", SOME_CARS)
 def test_with_no_assists_a_jump_taken_flat_out_ends_on_the_wheels(name):
     built, lip, _ = course("gap")
     assert_lands_on_its_wheels(built, lip, 35, name)

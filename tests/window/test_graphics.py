@@ -54,7 +54,7 @@ def test_every_preset_on_every_driver_draws_a_sky_above_a_road(play, home, tmp_p
     assert np.abs(picture[16:38, 78:88] - 255 * np.array(INK[:3])).max() < 2  # the score's plate
 
 
-@pytest.mark.parametrize("quality", [pytest.param("low", marks=soak), "high"])
+@pytest.mark.parametrize("quality", ["low", pytest.param("high", marks=soak)])
 def test_split_screen_draws_every_view(play, tiny, tmp_path, quality):
     game = play("--quality", quality, PROBE_SHOT=str(tmp_path / "shot.ppm"))
     game.choose("Split screen")

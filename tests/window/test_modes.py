@@ -39,6 +39,7 @@ def test_a_race_ends_in_results_and_a_replay_that_verifies_and_plays(play, tiny,
     game.stop()
 
 
+@pytest.mark.soak
 def test_results_outlast_a_tapped_handbrake_and_a_look_at_the_replay(play, tiny, home):
     game = play("--track", tiny, "--opponents", 2, "--laps", 1, PROBE_BOT="8")
     game.until(lambda now: now["racers"][0]["sectors"] >= 2)
@@ -152,6 +153,7 @@ def listen(play, home, tmp_path):
     return start
 
 
+@pytest.mark.soak
 def test_the_recorded_mix_is_audible_and_never_clips(listen):
     game, heard = listen("--track", "coast", "--opponents", 7, "--car", "muscle")
     game.xdotool("keydown", "w")

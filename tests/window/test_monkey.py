@@ -33,7 +33,7 @@ IN_THE_SAMPLE = 45  # s
     ("place", "seconds", "seed"),
     [
         ("anywhere", 10, 0),
-        ("editor", 6, 0),
+        pytest.param("editor", 6, 0, marks=pytest.mark.soak),
         *(pytest.param(place, seconds, 1, marks=pytest.mark.soak) for place, seconds in LONG.items()),
     ],
 )

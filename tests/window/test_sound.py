@@ -27,6 +27,7 @@ def recording(tmp_path):
     return {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(tmp_path / "alsoft.conf")}, read
 
 
+@pytest.mark.soak
 def test_a_crash_stands_ten_decibels_over_the_engine_without_clipping(play, home, tiny, recording):
     (home / "settings.json").write_text('{"volume": 1}')
     game = play("--track", tiny, "--mode", "free", "--car", "racer", **recording[0])
@@ -40,6 +41,7 @@ def test_a_crash_stands_ten_decibels_over_the_engine_without_clipping(play, home
     assert levels[loudest] > np.median(levels[loudest - 25 : loudest - 5]) + 10 > -25 and peak < 1
 
 
+@pytest.mark.soak
 def test_a_players_own_files_are_heard_and_without_them_the_title_has_music(play, home, recording):
     (music := home / "music").mkdir(parents=True)
     (home / "settings.json").write_text('{"frame_cap": 30}')  # This leaves a core free to render the music.

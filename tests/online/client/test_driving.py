@@ -63,6 +63,7 @@ def test_your_own_car_goes_exactly_as_it_does_offline_and_a_late_watcher_sees_th
             assert offline.simulation.car_states()[0] == online.simulation.car_states()[OWN_SLOT]
 
 
+@pytest.mark.soak
 def test_a_player_with_no_window_keeps_only_the_cars_that_are_near_and_still_hits_them():
     front = collisions.following(lambda time: (0.0, 25.0 if time < 9.0 else 9.0))
     behind = collisions.following(lambda time: (0.0, 5.0 if time < 7.0 else 30.0))
@@ -158,6 +159,7 @@ def test_a_machine_that_cannot_keep_up_in_the_lobby_skips_ahead_and_stays_in_the
             assert not seat.client.parting
 
 
+@pytest.mark.soak
 def test_a_race_goes_on_through_an_outage_of_five_seconds_and_its_lap_still_counts():
     with closing(SimulatedGame(Rules(laps=1), (TRACK,), step=0.01)) as game:
         me = game.add_player("Me", SLOW_LINE, skill=AUTOPILOT, car=CarChoice("racer"))

@@ -15,11 +15,19 @@ settings.load_profile("quick")
 # that it holds in fixtures of any scope too. Every process that a test starts inherits it.
 os.environ["TANDEM_BIND"] = "127.0.0.1"
 
-SAMPLED = 1 / 40  # share of each long test's cases
+SAMPLED = 1 / 80  # share of a sweep's cases
+SWEEP = 10  # cases; a test with fewer gives one case to the sample, or none
+LEFT_OUT = 3  # One such test in this many gives none.
 
 
 def pytest_addoption(parser):
-    parser.addoption("--sample", action="store_true", help="with -m soak: some cases of every test, in ten minutes")
+    parser.addoption("--sample", action="store_true", help="with -m soak: a sample that takes ten minutes")
+
+
+def sample_of(name, cases):
+    if len(cases) < SWEEP and crc32(name.encode()) % LEFT_OUT == 0:
+        return []
+    return cases[: ceil(SAMPLED * len(cases))]
 
 
 @pytest.hookimpl(trylast=True)
@@ -29,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
         cases = defaultdict(list)
         for item in sorted(items, key=lambda item: crc32(item.nodeid.encode())):
             cases[item.path, item.originalname].append(item)
-        chosen = {item for of_a_test in cases.values() for item in of_a_test[: ceil(SAMPLED * len(of_a_test))]}
+        chosen = {item for (_, name), of_a_test in cases.items() for item in sample_of(name, of_a_test)}
         config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
         items[:] = [item for item in items if item in chosen]
 

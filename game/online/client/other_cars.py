@@ -20,7 +20,8 @@ LEAVING_SIGHT = 1.25  # times the distance at which a car comes into sight, so t
 class OtherCars:
     """A race has its whole grid, and any other round has whichever cars the server sends states of.
 
-    With a `sight`, in m, only those that near to the player's own are kept.
+    With a `sight`, in m, only those that could touch the player's own are kept: the ones that near to it, and none
+    while it is not being heard. So a machine that has fallen behind has just one car to catch up with.
     """
 
     def __init__(self, shared: SharedRace, round_: Round, own: int | None, sight: float = inf) -> None:
@@ -53,8 +54,9 @@ class OtherCars:
             self._pass_on_times(view)  # first, since they say which lap a state is on
         shared.after_tick(is_heard)
         if is_due:
-            self._remove_cars(view)
-            self._add_a_car(view)
+            sight = self._sight if is_heard or self._sight == inf else 0.0
+            self._remove_cars(view, sight)
+            self._add_a_car(view, sight)
 
     def _car_of(self, member: int, view: GameView) -> CarChoice | None:
         """None if they should have none here."""
@@ -69,24 +71,24 @@ class OtherCars:
                 self._shared.add_times(member, times.splits[splits:], times.offences[offences:])
                 self._told[member] = len(times.splits), len(times.offences)
 
-    def _remove_cars(self, view: GameView) -> None:
+    def _remove_cars(self, view: GameView, sight: float) -> None:
         shared = self._shared
         for member, car in list(self._cars.items()):
             gone = not self._grid and shared.unheard_for(member) > GONE_SECONDS
             position = shared.race.racers[shared.slots[member]].car.position
-            if gone or self._car_of(member, view) != car or self._distance_to(position) > LEAVING_SIGHT * self._sight:
+            if gone or self._car_of(member, view) != car or self._distance_to(position) > LEAVING_SIGHT * sight:
                 shared.remove(member)
                 del self._cars[member]
                 self._told.pop(member, None)
 
-    def _add_a_car(self, view: GameView) -> None:
+    def _add_a_car(self, view: GameView, sight: float) -> None:
         """One at a time, so that no tick is made late."""
         shared, absent, self._absent = self._shared, self._absent, {}
         for member, state in absent.items():
             car = self._car_of(member, view)
             tick, position = tick_and_position(state, shared.tick)
             can_be_followed = abs(shared.tick - tick) < MAX_AGE
-            if car and shared.has_room and can_be_followed and self._distance_to(position) < self._sight:
+            if car and shared.has_room and can_be_followed and self._distance_to(position) < sight:
                 self._cars[member] = car
                 shared.add(member, entrant_of(view.members[member].name, car), state)
                 return

@@ -77,6 +77,19 @@ def test_a_player_with_no_window_keeps_only_the_cars_that_are_near_and_still_hit
         assert len(bot.race.racers) == 2
 
 
+def test_a_player_with_no_window_catches_up_alone_and_then_has_company_again():
+    abreast = collisions.following(lambda time: (0.0, 10.0))
+    with closing(SimulatedGame(Rules(), (collisions.STRAIGHT,), step=0.01, wait_for=2, check_laps=False)) as game:
+        game.add_player("Other", make_driver=abreast)
+        seat = game.add_player("Bot", make_driver=abreast, sees_all=False)
+        bot = seat.player
+        assert game.run(30.0, lambda: bot.race and bot.race.time > 0.5)
+        assert len(bot.race.racers) == 2
+        seat.stalled_until = game.now + 2.0
+        assert game.run(2.1, lambda: len(bot.race.racers) == 1)
+        assert game.run(1.5, lambda: len(bot.race.racers) == 2)
+
+
 @pytest.mark.parametrize("trouble", ["a stall", "a slow way up"])
 def test_a_player_who_is_not_heard_is_not_hit_by_those_who_drive_through_them(trouble):
     front = collisions.following(lambda time: (0.0, 12.0))

@@ -42,9 +42,10 @@ def view_of(*statuses, me=0):
     return GameView(me, "Game", members, room=Room(statuses), round=ROUND)
 
 
-def results_screen(view, results, rounds_done=1):
+def results_screen(view, results, rounds_done=1, game_is_over=False):
     ui = Mock(devices=Mock(last_pad=None))
-    return OnlineResultsScreen(ui, view, Results(1, tuple(results), rounds_done, 4), ROUND, lambda: [Row("Continue")])
+    news = Results(1, tuple(results), rounds_done, 4)
+    return OnlineResultsScreen(ui, view, news, ROUND, lambda: [Row("Continue")], game_is_over)
 
 
 def texts_of(screen):
@@ -125,6 +126,15 @@ def test_a_full_games_results_open_at_the_players_own_page_and_can_all_be_read()
         screen.move("right")
         seen.update(texts_of(screen))
     assert {result.name for result in results} <= seen
+
+
+def test_a_game_that_ends_in_a_later_round_shows_the_standings_and_does_not_cheer_the_last_win_again():
+    view = view_of(Status(0, points=25), Status(1, points=18))
+    results = [Result(each, f"P{each}", "finished", 60_000 + each, 60_000, 0, 0, 25 - 7 * each) for each in (0, 1)]
+    assert results_screen(view, results).title == "You win!"
+    screen = results_screen(view, results, game_is_over=True)
+    assert screen.title == "Game over"
+    assert "the series, after 1 round of 4" in " ".join(texts_of(screen)).lower()
 
 
 def test_a_series_can_be_won_by_someone_who_sat_out_its_last_round():

@@ -55,7 +55,7 @@ class OnlineGameFlow:
         self._shown: object = None  # all that the menus show of the game
         self._round: Round | None = None
         self._results: Results | None = None  # the latest that have been shown
-        self._make_results_screen: Callable[[], Screen] | None = None
+        self._make_results_screen: Callable[[bool], Screen] | None = None
         self._has_parted = False
 
     def start(self) -> None:
@@ -125,7 +125,7 @@ class OnlineGameFlow:
 
     def _show_results(self) -> None:
         if self._make_results_screen:
-            self._screens.push(self._make_results_screen())
+            self._screens.push(self._make_results_screen(self._has_parted))
 
     def _show_results_alone(self) -> None:
         self._choices.close_menus()

@@ -49,8 +49,15 @@ class OnlineResultsScreen(Menu):
     interruptible = False
 
     def __init__(
-        self, ui: Ui, view: GameView, results: Results, round_: Round, choices: Callable[[], list[Row]]
+        self,
+        ui: Ui,
+        view: GameView,
+        results: Results,
+        round_: Round,
+        choices: Callable[[], list[Row]],
+        game_is_over: bool = False,
     ) -> None:
+        """If the `game_is_over`, these results are old news, and are shown only for the standings."""
         super().__init__(ui)
         self._results = results
         self._round = round_
@@ -61,15 +68,16 @@ class OnlineResultsScreen(Menu):
         self._shows_series = False
         self._own = next((result for result in results.results if result.member == view.me), None)
         best = self._standings if self._series_is_over else [each for each in results.results if each.time is not None]
-        self.title = self._title(best[0] if best else None)
+        self.title = "Game over" if game_is_over else self._title(best[0] if best else None)
         self._confetti: Confetti | None = None
-        if len(results.results) > 1 and best and (self._series_is_over or best[0] is self._own):
+        has_a_winner = len(results.results) > 1 and best and not game_is_over
+        if has_a_winner and (self._series_is_over or best[0] is self._own):
             self._confetti = Confetti()
             ui.mixer.play("record")
         cars = [(each.name, view.members[each.member].car) for each in best[:3] if each.member in view.members]
         self._podium = Podium([entrant_of(name, car) for name, car in cars])
         self._page_rows = MAX_ROWS_WITH_PODIUM if self._confetti else MAX_ROWS
-        self._show_series(False)
+        self._show_series(game_is_over and results.series > 1)
 
     def _title(self, winner: Result | None) -> str:
         results = self._results.results

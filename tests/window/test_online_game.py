@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.display import virtual_display
+from game.race.laps import clock_text
 from game.replay.playback import open_replay
 from tests.helpers import TINY, wait_for
 from tests.online.hosting.processes import Program
@@ -34,7 +35,7 @@ def join(play, home):
         def start(*arguments, **env):
             server = stack.enter_context(Program("main.py", "server", "--json", "--port", 0, *arguments))
             game = play("join", server.until()["invite"], "--name", "Ann", size="240x180", **env)
-            game.until(lambda now: now["screen"] == "LobbyPanel" and now["cars"])
+            game.until(lambda now: now["cars"] and (now["screen"] == "LobbyPanel" or now["round"] != "lobby"))
             return game, server
 
         yield start
@@ -117,4 +118,17 @@ def test_a_pad_alone_gets_ready_is_told_of_a_silent_server_and_retires(join, bus
     tap(game, pad, "start")
     tap(game, pad, *["down"] * game.on("RoundPanel")["rows"].index("Retire"), "a", "down", "a")
     assert ["Ann", "no finish", None, 0] in game.on("OnlineResultsScreen")["results"]
+    game.stop()
+
+
+@pytest.mark.soak
+def test_time_attack_puts_a_checked_lap_on_the_board_and_keeps_it_through_a_restart(join, short_lap):
+    game, _ = join("--mode", "time-attack", "--track", short_lap, PROBE_ONLINE_BOT="1")
+    if game.last["round"] == "lobby":
+        game.choose("I am ready")
+    driving(game, "time-attack")
+    lap = clock_text(game.until(lambda now: now["racers"][0]["last_lap"], 90)["racers"][0]["last_lap"])
+    game.press("t")
+    game.showing(f"Your last time was {lap}")
+    assert lap in game.until(lambda now: now["time"] > 0.5)["texts"]
     game.stop()

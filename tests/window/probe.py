@@ -3,6 +3,7 @@
 With $PROBE_BOT, a computer driver stands in for each person, and time runs that many times faster.
 With $PROBE_ONLINE_BOT it stands in online, where time cannot be hurried.
 $PROBE_BOTS limits how many people it stands in for.
+With $PROBE_SLOW, a timed race runs at under half speed, as on a computer that is far too slow.
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 Without $PROBE_MUSIC there is none, which spares rendering it for every test.
 SIGUSR1 stalls the main task alone, as holding the title bar does on Windows.
@@ -26,6 +27,7 @@ from game.drivers.computer import ComputerDriver
 from game.drivers.driver import Scripted
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
+from game.replay.recording import RecordedRace
 from game.screens import flow
 from game.shell.app import App
 from game.shell.frame_clock import MIN_STALL_SECONDS
@@ -85,6 +87,9 @@ if "PROBE_ONLINE_BOT" in os.environ:
 
     real_build = OnlineSession._build_core
     OnlineSession._build_core = lambda session: build_with_stand_ins(partial(real_build, session))
+if "PROBE_SLOW" in os.environ:
+    real_tick = RecordedRace.tick
+    RecordedRace.tick = lambda race: time.sleep(2 / TICK_RATE) or real_tick(race)
 if "PROBE_MUSIC" not in os.environ:
     Jukebox.update = lambda *_: None
 if "PROBE_CARD" in os.environ:

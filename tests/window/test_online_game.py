@@ -132,3 +132,13 @@ def test_time_attack_puts_a_checked_lap_on_the_board_and_keeps_it_through_a_rest
     game.showing(f"Your last time was {lap}")
     assert lap in game.until(lambda now: now["time"] > 0.5)["texts"]
     game.stop()
+
+
+@pytest.mark.soak
+def test_a_computer_that_cannot_keep_up_is_told_before_it_loses_its_time(join, short_lap):
+    game, server = join("--track", short_lap, PROBE_SLOW="1")
+    game.choose("I am ready")
+    driving(game, "race")
+    game.showing("This computer is falling behind")
+    assert not any("refused" in line for line in server.errors)
+    game.stop()

@@ -29,6 +29,7 @@ CHAT_HEIGHT = 110.0  # canvas units
 MINIMAP_ROOM = 156.0  # canvas units
 CHAT_SECONDS = 10.0  # for which a line stays over the drive
 PROMPT_SECONDS = 3.0  # after the start, for which the keys are still shown
+WARNING_LAG = 1.5  # s behind the shared clock, which is half of what the lap checks put up with
 READY_KEY = "tab"
 READY_BUTTON = "dpad_right"  # In a round, where there is nothing to get ready for, it opens the chat.
 
@@ -144,6 +145,8 @@ class OnlineDrivingScreen(Screen):
             top += round(y + height)
         if self._game.is_silent:
             self._banner.show("The connection is silent. Waiting for the server", [], top, alarm=True)
+        elif drive and drive.run.drives and drive.seconds_behind > WARNING_LAG and not self._game.view.round_is_over:
+            self._banner.show("This computer is falling behind. Try a lower quality", [], top, alarm=True)
         else:
             self._banner.show(self._headline(drive), self._prompts(drive), top)
 

@@ -15,7 +15,7 @@ from time import perf_counter
 
 import numpy as np
 
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback
 from game.screens.common.menu import Menu
 from game.screens.drive.driving import DrivingScreen

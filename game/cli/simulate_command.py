@@ -6,7 +6,8 @@ from argparse import Namespace
 from contextlib import ExitStack
 
 from game.race.laps import clock_text
-from game.replay.file import encode, make_replay
+from game.replay.file import encode
+from game.replay.making import make_replay
 from game.replay.recording import POSE_EVERY, Recording
 from models.formats.files import FileError
 from physics.settings import TICK_RATE

@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from game.race.laps import clock_text, lap_times
 from game.race.penalties import OFFENCE_NAMES, marked_laps, total_penalty
-from game.replay.file import DamagedReplayError, Replay, ReplayEntrant, load_replay
+from game.replay.contents import Replay, ReplayEntrant
+from game.replay.file import DamagedReplayError, load_replay
 from game.replay.recording import rewound_laps
 from game.replay.verify import verify
 

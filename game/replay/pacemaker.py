@@ -11,7 +11,7 @@ from models.cars.spec import Car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
-from .file import make_replay
+from .making import make_replay
 from .playback import Ghost, Playback
 from .recording import RecordedRace, Recording
 

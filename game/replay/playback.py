@@ -17,8 +17,9 @@ from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
 
+from .contents import Replay
 from .damage import DamagePlayback
-from .file import Replay, load_replay
+from .file import load_replay
 from .props import PropPlayback
 from .recording import CHANNELS, POSE_EVERY
 

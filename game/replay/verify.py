@@ -13,8 +13,9 @@ from game.race.headless import run
 from input.controls import Controls
 from physics.settings import DT, TICK_RATE
 
-from .file import PHYSICS_VERSION, Replay, ReplayEntrant, make_replay, pack_poses
+from .contents import PHYSICS_VERSION, Replay, ReplayEntrant
 from .fingerprint import this_platform
+from .making import make_replay, pack_poses
 from .recording import CONTROL_STEPS, RecordedRace, Recording
 
 

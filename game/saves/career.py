@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.replay.file import PHYSICS_VERSION
+from game.replay.contents import PHYSICS_VERSION
 from models.formats.files import between
 
 from .json_file import Versioned

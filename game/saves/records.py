@@ -15,7 +15,9 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from game.replay.file import PHYSICS_VERSION, SUFFIX, encode, load_replay, make_replay
+from game.replay.contents import PHYSICS_VERSION
+from game.replay.file import SUFFIX, encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
 from models.cars.spec import Car

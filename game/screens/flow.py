@@ -10,7 +10,7 @@ from game.race.config import DamageMode, RaceConfig
 from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, Mode
 from game.race.placing import Placing
 from game.race.race import AfterTick
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback, open_replay
 from game.replay.recording import Recording
 from game.saves.championship import Season

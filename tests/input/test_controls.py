@@ -3,7 +3,7 @@ from math import inf, nan
 
 import pytest
 
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import COUNTERS, NEUTRAL, Controls, PressCounter

@@ -16,8 +16,10 @@ from game.race.headless import run
 from game.race.modes import TIME_ATTACK
 from game.race.penalties import SHORT_CUT, Offence
 from game.race.race import Race
-from game.replay import file
-from game.replay.file import encode, make_replay
+from game.replay import making
+from game.replay.contents import Replay
+from game.replay.file import encode
+from game.replay.making import make_replay
 from game.replay.playback import open_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
@@ -71,11 +73,11 @@ def test_a_late_watcher_saves_the_race_as_they_saw_it(track, tmp_path):
     assert "online" in verdict.reason
     assert "edited" not in verdict.reason
     with pytest.raises(ValueError, match="do not match"):
-        file.Replay(**structs.asdict(playback.replay) | {"online": False})
+        Replay(**structs.asdict(playback.replay) | {"online": False})
 
 
 def test_those_who_come_past_the_limit_are_left_out_of_a_time_attack(track, tmp_path, monkeypatch):
-    monkeypatch.setattr(file, "MAX_SLOT_CHANGES", 6)
+    monkeypatch.setattr(making, "MAX_SLOT_CHANGES", 6)
     recording = Recording(round_config(ATTACK, track, [entrant_of("Me", CarChoice())]), [0], online=True)
     with closing(RecordedRace(recording)) as race:
         for name in ("Ada", "Bo", "Cy", "Di"):

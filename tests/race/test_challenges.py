@@ -13,7 +13,7 @@ from game.race.modes import EliminationMode
 from game.race.race import Race
 from game.race.racer import standings
 from game.race.score import Foul
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import NEUTRAL, Controls

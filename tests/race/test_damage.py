@@ -22,7 +22,8 @@ from game.race.handicap import MAX_EXTRA_DRAG, MAX_POWER_LOSS, MAX_PULL, Handica
 from game.race.headless import run
 from game.race.race import Race
 from game.race.saved_bytes import to_bytes
-from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
+from game.replay.file import DamagedReplayError, encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback, open_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

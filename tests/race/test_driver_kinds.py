@@ -11,7 +11,7 @@ from game.drivers.driver import Timeline
 from game.drivers.version import DRIVERS_VERSION
 from game.race.headless import run
 from game.race.race import Race
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from input.controls import Controls

@@ -17,7 +17,7 @@ from game.race.headless import run
 from game.race.line_up import similar_cars
 from game.race.race import Race
 from game.race.time_trial import time_trial
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from game.saves.settings_1 import upgraded

@@ -16,7 +16,8 @@ from game.race.headless import run
 from game.race.modes import COUNTDOWN, TIME_TRIAL, EliminationMode
 from game.race.race import Race
 from game.race.racer import RacerState, standings
-from game.replay.file import DamagedReplayError, encode, load_replay, make_replay
+from game.replay.file import DamagedReplayError, encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

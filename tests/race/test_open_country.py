@@ -14,7 +14,8 @@ from game.race.entrant import Entrant
 from game.race.headless import run
 from game.race.modes import RACE
 from game.race.race import Race
-from game.replay.file import encode, load_replay, make_replay
+from game.replay.file import encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback
 from game.replay.recording import POSE_EVERY, RecordedRace, Recording
 from input.controls import Controls

@@ -14,7 +14,8 @@ from game.drivers.key_driver import KeyDriver
 from game.race.laps import lap_times
 from game.race.modes import TIME_TRIAL
 from game.replay import file as replay_file
-from game.replay.file import encode, load_replay, make_replay
+from game.replay.file import encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

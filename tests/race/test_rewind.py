@@ -17,7 +17,8 @@ from game.race.entrant import Entrant
 from game.race.modes import TIME_TRIAL
 from game.race.race import Race
 from game.race.rewind import HISTORY_SECONDS, SAVE_TICKS, History
-from game.replay.file import encode, load_replay, make_replay
+from game.replay.file import encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from game.replay.file import encode, load_replay, make_replay
+from game.replay.file import encode, load_replay
+from game.replay.making import make_replay
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
 from models.cars.spec import CARS, parse_car, shared_car_text

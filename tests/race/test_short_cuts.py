@@ -21,7 +21,8 @@ from game.race.penalties import SHORT_CUT
 from game.race.race import Race
 from game.race.racer import RacerState, standings
 from game.race.time_trial import drive_lap
-from game.replay.file import encode, load_replay, make_replay
+from game.replay.file import encode, load_replay
+from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

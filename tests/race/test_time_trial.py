@@ -15,7 +15,7 @@ from game.race.laps import lap_times
 from game.race.modes import ROLLING_START, TIME_TRIAL
 from game.race.race import Race
 from game.race.time_trial import drive_lap, time_trial
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify

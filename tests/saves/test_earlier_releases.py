@@ -10,7 +10,8 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from game.replay.file import PHYSICS_VERSION, load_replay
+from game.replay.contents import PHYSICS_VERSION
+from game.replay.file import load_replay
 from game.replay.playback import Ghost, Playback
 from game.saves import records as records_module
 from game.saves.physics_1 import earned_medal

@@ -12,7 +12,8 @@ import pytest
 
 from game.career.rewards import liveries_won, paints_won, total_stars
 from game.medals.physics_2 import physics_2_times
-from game.replay.file import PHYSICS_VERSION, load_replay
+from game.replay.contents import PHYSICS_VERSION
+from game.replay.file import load_replay
 from game.replay.playback import Ghost, open_replay
 from game.replay.verify import verify
 from game.saves import medals as medals_module

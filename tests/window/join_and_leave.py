@@ -11,7 +11,7 @@ from benchmarks.harness import Game, begin, is_on, step_until
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.modes import RACE
-from game.replay.file import make_replay
+from game.replay.making import make_replay
 from game.replay.playback import Playback
 from game.screens.replays.viewer import ViewerScreen
 from game.session.config import SessionConfig

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.drivers.version import DRIVERS_VERSION
-from game.replay.file import PHYSICS_VERSION
+from game.replay.contents import PHYSICS_VERSION
 
 from .pinned_runs import DRIVER_RUNS, PHYSICS_RUNS
 from .tables import read_table

@@ -5,7 +5,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from game import __version__
-from game.replay.file import PHYSICS_VERSION
+from game.replay.contents import PHYSICS_VERSION
 
 from .messages import ProtocolError
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.career.attempt import goals
 from game.career.events import MAX_STARS, Event, all_events, tier_of, tiers
 from game.career.rewards import next_event, open_events, rewards, total_stars
-from game.replay.file import PHYSICS_VERSION
+from game.replay.contents import PHYSICS_VERSION
 from game.saves.career import CareerProgress
 from game.screens.common.menu import Menu, Row
 from game.shell.screen import Ui

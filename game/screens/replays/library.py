@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.race.laps import clock_text
-from game.replay.file import PHYSICS_VERSION, SUFFIX
+from game.replay.contents import PHYSICS_VERSION
+from game.replay.file import SUFFIX
 from game.saves.championship import Season
 from game.saves.medals import Medals
 from game.saves.records import Record, Records, ghost_ms, physics_of

@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.online.lap_checks import honest_drive
 from benchmarks.online.witnessed import Sent, check
-from game.replay.file import PHYSICS_VERSION
+from game.replay.contents import PHYSICS_VERSION
 from tests.helpers import track
 
 SAMPLES = Path(__file__).parent / "evidence"

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
 from game.race.penalties import Offence
+from game.race.racer import TIPPED_UP
 from game.race.short_cuts import SHOVE_TICKS
 from models.cars.top_speed import top_speed
 from physics.motion import Motion
 from physics.settings import DT, TICK_RATE, UPDATE_TICKS
 
-from .comparison import TOLERANCE, Difference, alone, among_cars, among_things, crawling, is_crawling
+from .comparison import TOLERANCE, Difference, alone, among_cars, among_things, is_crawling, shaking
 from .evidence import SLIPSTREAM, WINDOW_TICKS, Declared, EvidenceWindow, is_usual_end
 from .faults import Allowance, CheckFailedError
 from .rerun import Rerun
@@ -80,6 +81,7 @@ class CheckedDrive:
         """The next one. Raises CheckFailedError, and is then of no more use."""
         simulation, racer, declared = self._rerun.simulation, self._racer, window.declared
         start = simulation.motion(SLOT)
+        was_on_its_side = self._is_on_its_side
         traffic = self._traffic(window, start)
         touching = traffic.touching if Declared.CAR_NEAR in declared else []
         if self._rerun.time < 0.0:
@@ -99,8 +101,8 @@ class CheckedDrive:
             difference = self._after_a_rescue(checked, window.motion)
         elif touching:
             difference = among_cars(start, checked, window.motion, touching, traffic.pushing)
-        elif self._rerun.time > 0.0 and is_crawling(start, checked):
-            difference = crawling(start, checked, window.motion)
+        elif self._rerun.time > 0.0 and (is_crawling(start, checked) or was_on_its_side or self._is_on_its_side):
+            difference = shaking(start, checked, window.motion)
         elif self._rerun.time > 0.0 and (self._had_prop or hit or self._settling or self._is_on_its_body):
             difference = among_things(start, checked, window.motion)
         else:
@@ -124,6 +126,13 @@ class CheckedDrive:
     def _is_on_its_body(self) -> bool:
         """Bullet remembers a hull's contacts, and what it remembers cannot be brought into line."""
         return self._racer.car.overturned or bool(self._racer.car.wall_guard.touching_for)
+
+    @property
+    def _is_on_its_side(self) -> bool:
+        """A low car can drive on like that, with two wheels on the ground, and so it is not `overturned`."""
+        car = self._racer.car
+        wheels_down = sum(load > 0.0 for load in car.wheel_loads)  # On a loop or a wall, all four are.
+        return car.up.z < TIPPED_UP and 0 < wheels_down <= 2
 
     def _traffic(self, window: EvidenceWindow, start: Motion) -> Traffic:
         """It is looked at only if the player claims something of it."""

@@ -60,8 +60,8 @@ def is_crawling(*motions: Motion) -> bool:
     return all(motion.velocity.length() < CRAWLING_SPEED for motion in motions)
 
 
-def crawling(start: Motion, checked: Motion, reported: Motion) -> Difference:
-    """A car that is stuck, or is nosing at a tree, shakes in a way that no second copy repeats."""
+def shaking(start: Motion, checked: Motion, reported: Motion) -> Difference:
+    """A car that is stuck, nosing at a tree or dragging its side shakes in a way that no second copy repeats."""
     size = _size(checked, reported)
     unexplained = _too_fast(start, checked, reported, _own_speed(start, checked) + SHAKING_SPEED)
     return Difference(size, 0.0, unexplained, size)

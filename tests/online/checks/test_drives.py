@@ -57,6 +57,20 @@ def test_a_lap_on_a_trembling_pad_holds_and_its_evidence_is_small():
     assert sum(len(sent.evidence) for sent in pad_lap().sent) / pad_lap().seconds < 1500
 
 
+@pytest.mark.soak
+def test_a_kart_that_is_knocked_over_and_drives_on_along_its_side_holds():
+    seconds_on_its_side = []
+
+    def watch(race):
+        car = race.racers[0].car
+        if car.grounded and car.up.z < 0.3 and car.speed > 3.0:
+            seconds_on_its_side.append(1 / TICK_RATE)
+
+    (drive,) = race(track("coast"), [Player(CarChoice("kart"), cutting(6.0), watch)], 50.0)
+    assert sum(seconds_on_its_side) > 2.0
+    assert check(drive).fault == ""
+
+
 @pytest.mark.parametrize("by", [-20, 20])
 def test_a_split_that_was_not_made_is_refused(by):
     sent = [each._replace(splits=[split + by for split in each.splits]) for each in pad_lap().sent]

@@ -74,8 +74,12 @@ class AssistSystem(Saveable):
         if controls.handbrake or (sliding and (correction > tuning.drift_correction or not was_sliding)):
             self.drift_time_left = tuning.drift_hold_time + tuning.drift_fade_time
             self._last_steer, self._last_throttle = controls.steer, controls.throttle
-        self.drift_time_left = 0.0 if self._gripping_time > tuning.drift_link_time else self.drift_time_left - dt
-        self.drift = max(0.0, min(1.0, self.drift_time_left / tuning.drift_fade_time))
+        self.allow_drift(0.0 if self._gripping_time > tuning.drift_link_time else self.drift_time_left - dt)
+
+    def allow_drift(self, seconds: float) -> None:
+        """For that much longer, with its fading included."""
+        self.drift_time_left = seconds
+        self.drift = max(0.0, min(1.0, seconds / self._tuning.drift_fade_time))
 
     def limit_slip(self, longitudinal: float, lateral: float, slowing: bool, front: bool, loose: bool) -> float:
         """ABS and traction control: the share of a tyre's grip that the pedals may use, of the share they ask for."""

@@ -44,7 +44,7 @@ def take_workings(car: Vehicle, workings: Workings) -> float:
     drivetrain.since_shift = max(0.0, workings.since_shift)
     car.rack.angle = steering.clamp(workings.steer)
     assists.slide = _within(workings.slide, pi)
-    assists.drift_time_left = min(workings.drift_time_left, tuning.drift_hold_time + tuning.drift_fade_time)
+    assists.allow_drift(min(workings.drift_time_left, tuning.drift_hold_time + tuning.drift_fade_time))
     return SHIFT_THRUST * max(0.0, owed - max(0.0, shift_time - drivetrain.since_shift))
 
 

@@ -143,7 +143,9 @@ def test_no_honest_drive_is_refused(road, kind):
 @pytest.mark.parametrize("road", ["harbour", "park", "alpine"])
 def test_no_honest_lap_is_refused_after_one_that_was_passed_over(road, kind):
     seed = len(road) + list(HONEST).index(kind)
-    (drive,) = race(track(road), [Player(CarChoice(CARS[seed % len(CARS)]), HONEST[kind](seed))], 300.0, laps=2)
+    # With no assists, that driver cannot get a rear-drive car up the snowy hill, so it would have no lap.
+    car = "rally" if (road, kind) == ("alpine", "pro, manual gears") else CARS[seed % len(CARS)]
+    (drive,) = race(track(road), [Player(CarChoice(car), HONEST[kind](seed))], 300.0, laps=2)
     checker = check(drive, unwanted_laps=1)
     assert (checker.fault, checker.splits_confirmed) == ("", len(drive.splits))
 

@@ -172,6 +172,15 @@ class Chassis:
             for contact in touching.get_contacts()
         )
 
+    def is_scraping(self) -> bool:
+        """By the contacts of the last step. A fresh test misses a hull that slides along just clear of a surface."""
+        return any(
+            point.get_distance() < TOUCHING_GAP
+            for manifold in self.world.get_manifolds()
+            if self.body in (manifold.get_node0(), manifold.get_node1())
+            for point in manifold.get_manifold_points()
+        )
+
     def motion(self) -> Motion:
         path, body = self.path, self.body
         return Motion(path.get_pos(), path.get_quat(), body.get_linear_velocity(), body.get_angular_velocity())

@@ -178,6 +178,11 @@ class Simulation:
         with BULLET_LOCK:
             return self._slots[slot].vehicle.chassis.motion()
 
+    def is_scraping(self, slot: int) -> bool:
+        """Whether a car's hull was against anything in the last tick, the ground included."""
+        with BULLET_LOCK:
+            return self.car(slot).chassis.is_scraping()
+
     def set_motion(self, slot: int, motion: Motion) -> None:
         """Move a car's body alone. It is no impact, and frames blend across it, so it suits a small correction."""
         with BULLET_LOCK:

@@ -124,8 +124,7 @@ class CheckedDrive:
 
     @property
     def _is_on_its_body(self) -> bool:
-        """Bullet remembers a hull's contacts, and what it remembers cannot be brought into line."""
-        return self._racer.car.overturned or bool(self._racer.car.wall_guard.touching_for)
+        return self._racer.car.overturned or self._rerun.scraped
 
     @property
     def _is_on_its_side(self) -> bool:

@@ -24,6 +24,7 @@ RESCUE_MARGIN = 1.0  # m further on than the first place that the car would be p
 KNOCKED_RESCUE_MARGIN = 15.0  # m
 MAX_RESCUE_GAIN = 3.0  # m further on than this car, which took no knock
 MAX_RESCUE_DELAY = 2.0  # s
+SCRAPE_TICKS = 12  # between looks at what the car's hull is touching
 
 
 class Rerun(Race):
@@ -44,6 +45,11 @@ class Rerun(Race):
         self._knocked = False
         self._rescue_due: tuple[float, float] | None = None
         self._lost_for = 0.0  # s since it should have been rescued
+        self.scraped = False
+        """Whether its hull was against something in the last window.
+
+        Bullet remembers a hull's contacts, and what it remembers cannot be brought into line with the player's.
+        """
 
     def drive(self, window: EvidenceWindow, max_slipstream: float, crowded: bool, knocked: bool) -> None:
         """The last three are what the server grants. Raises CheckFailedError."""
@@ -51,6 +57,7 @@ class Rerun(Race):
         for change in window.changes:
             changes[change.tick].append(change)
         self._crowded, self._knocked = crowded, knocked
+        self.scraped = False
         car = self.racer.car
         for tick in range(window.ticks):
             car.drag_scale = 1.0 - min(self._slipstream, max_slipstream)
@@ -59,6 +66,8 @@ class Rerun(Race):
             if tick == window.ticks - 1 and Declared.RESCUED in window.declared:
                 self._rescue_due = window.place
             self.tick()
+            if not self.scraped and (window.ticks - 1 - tick) % SCRAPE_TICKS == 0:
+                self.scraped = bool(car.wall_guard.touching_for) or self.simulation.is_scraping(SLOT)
         if self._rescue_due:
             self._rescue(self.racer)
         self._lost_for = self._lost_for + window.ticks * DT if self.racer.needs_rescue else 0.0

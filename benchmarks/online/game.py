@@ -141,7 +141,7 @@ class SimulatedGame:
         network = self.network
         network.advance(self._step)
         now = network.now
-        if (network.server.events and self.server.is_listening) or now >= self._server_due:
+        if network.server.events or now >= self._server_due:
             self._server_due = now + self.server.update()
         for seat in self.seats:
             if (seat.endpoint.events or now >= seat.due) and now >= seat.stalled_until:

@@ -9,9 +9,7 @@ from math import inf
 
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STAMPS_PER_SECOND, STATE_RATE, Downlink, unwrap
 
-# Each is about ten seconds' worth, in which two machines' clocks drift apart by a millisecond at most.
-KEPT_DOWNS = 10 * STATE_RATE
-KEPT_UPS = KEPT_DOWNS // 4  # The server times only some.
+KEPT_SAMPLES = 10 * STATE_RATE  # Over ten seconds, two machines' clocks drift apart by a millisecond at most.
 SETTLING_SAMPLES = 10
 RECENT_SAMPLES = STATE_RATE  # from which the time that a state takes to reach the server is judged
 LATE_SAMPLES = 2  # of those, which may take longer than that time
@@ -30,8 +28,8 @@ class SharedClock:
         self._heard_at = inf  # when that one was sent, on the shared clock
         self.settled = False
         # Each is a datagram's time on its way, plus the offset going up and less it coming down.
-        self._ups: deque[float] = deque(maxlen=KEPT_UPS)
-        self._downs: deque[float] = deque(maxlen=KEPT_DOWNS)
+        self._ups: deque[float] = deque(maxlen=KEPT_SAMPLES)
+        self._downs: deque[float] = deque(maxlen=KEPT_SAMPLES)
         self._recent_ups: deque[float] = deque(maxlen=RECENT_SAMPLES)
 
     def add(self, downlink: Downlink, arrived: float) -> None:

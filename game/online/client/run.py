@@ -27,7 +27,7 @@ OWN_SLOT = SLOT
 MIN_SEND_SECONDS = 0.4 / STATE_RATE  # between two states, so that catching up sends no flood
 EVIDENCE_SECONDS = 0.15  # at least, between two sendings of evidence, unless a split waits for it
 RELAY_MARGIN = 0.002  # s before the server passes the states on, by which this player's should have arrived
-TIMING_GAP = 0.15  # s that may pass between two datagrams that the server times
+TIMING_GAP = 0.15  # s that may pass, when datagrams are lost, before the server says that it has heard one
 MAX_SECONDS_BEHIND = 20.0  # the shared clock, past which this machine gives up
 MAX_LOBBY_BACKLOG = 0.25  # s behind the shared clock, past which the lobby skips ahead
 

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from time import perf_counter, sleep
+from time import perf_counter
 
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import Results
@@ -68,8 +68,4 @@ def serve(
             if publisher.invitation != invitation:
                 invitation = publisher.invitation
                 on_invitation(invitation)
-            seconds = min(server.update(), MAX_WAIT_SECONDS)
-            if server.is_listening:
-                endpoint.wait(seconds)
-            elif seconds:
-                sleep(seconds)
+            endpoint.wait(min(server.update(), MAX_WAIT_SECONDS))

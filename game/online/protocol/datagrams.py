@@ -172,7 +172,7 @@ class Downlink(NamedTuple):
     round_tag: int
     sent: int  # a stamp of the shared clock
     # The shared clock's stamp when that player's latest Uplink arrived, less its `sent`, wrapped like a stamp.
-    # It is NO_LAG if the server has not timed one since the last Downlink.
+    # It is NO_LAG if none has arrived since the last Downlink.
     lag: int
     states: list[tuple[int, bytes]]  # those that are new, each with its member's id
 

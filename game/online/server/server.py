@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from itertools import count
 
 from game.online.network.link import Closed, Ending, Endpoint, Opened, Received
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STATE_TICKS, Uplink, stamp
@@ -23,16 +22,11 @@ from .removal import Bans
 from .rounds import Venue
 
 CHORE_TICKS = 6 * STATE_TICKS  # between the updates of everything but the states
-# Players set their clocks by when their datagrams arrive, which the server knows only if each one wakes it. Waking is
-# most of what it costs, so it does that before one Downlink in this many. It does so before all while
-# someone is new, and in the lobby, where people read their pings.
-LISTENING_DOWNLINKS = 4
-NEWCOMER_SECONDS = 3.0
 WAKE_MARGIN = 1e-6  # s after a tick, so that rounding never wakes the server just before it
 
 
 class Server:
-    """It takes over the endpoint. Call `update` when it is due, and always `close` it."""
+    """It takes over the endpoint. Call `update` when it is due or something arrives, and always `close` it."""
 
     def __init__(
         self,
@@ -56,10 +50,6 @@ class Server:
         self._players = Players(name, venue, self._programme, bans)
         self._next_downlink = 0  # tick
         self._next_chores = 0  # tick
-        self._downlinks_sent = count()
-        self._listening_until = 0.0
-        self.is_listening = True
-        """While it is, also call `update` as soon as anything arrives."""
         self.finished = False
         """Everyone has been sent away, after the last round or by `close`."""
 
@@ -84,9 +74,6 @@ class Server:
         if clock.tick >= self._next_downlink:
             self._programme.round.send_states()
             self._next_downlink = (clock.tick // STATE_TICKS + 1) * STATE_TICKS
-            is_its_turn = next(self._downlinks_sent) % LISTENING_DOWNLINKS == 0
-            in_the_lobby = self._programme.round.announcement.kind == "lobby"
-            self.is_listening = is_its_turn or in_the_lobby or clock.now < self._listening_until
         self._endpoint.flush()
         if clock.tick >= self._next_chores:
             self._next_chores = (clock.tick // CHORE_TICKS + 1) * CHORE_TICKS
@@ -109,7 +96,6 @@ class Server:
     def _open_or_close(self, event: Opened | Closed) -> None:
         if isinstance(event, Opened):
             self._door.open(event.link)
-            self._listening_until = self._clock.now + NEWCOMER_SECONDS
         elif person := self._players.by_link.get(event.link):
             self._players.part(person, None, "left" if event.ending is Ending.CLOSED else "dropped")
         else:
@@ -133,9 +119,8 @@ class Server:
             self._players.part(person, refusal.reason)
 
     def _take_uplink(self, person: Participant, uplink: Uplink) -> None:
-        if self.is_listening:
-            lag = (stamp(self._clock.now) - uplink.sent) % (1 << STAMP_BITS)
-            self._roster.present[person].lag = min(lag, NO_LAG - 1)
+        lag = (stamp(self._clock.now) - uplink.sent) % (1 << STAMP_BITS)
+        self._roster.present[person].lag = min(lag, NO_LAG - 1)
         round_ = self._programme.round
         if uplink.state and uplink.round_tag == round_.relay.tag:
             round_.take_state(person, uplink.state)

@@ -20,15 +20,14 @@ class Line:
         self.random = random.Random(seed)
         self.clock = SharedClock(offset + 0.4)
 
-    def run(self, seconds, drift=0.0, stalled_by=0.0, timed=0.24):
-        """`timed` is the share of the datagrams whose arrival the server reports."""
+    def run(self, seconds, drift=0.0, stalled_by=0.0):
         for _ in range(round(seconds * STATE_RATE)):
             self.shared += 1 / STATE_RATE
             self.offset += drift / STATE_RATE
             up, down = (self.delay * self.random.uniform(0.8, 1.2) for _ in range(2))
             lag = (stamp(self.shared) - stamp(self.shared - up - self.offset)) % 2**STAMP_BITS
             if self.random.random() > 0.05:
-                downlink = Downlink(0, stamp(self.shared), lag if self.random.random() < timed else NO_LAG, [])
+                downlink = Downlink(0, stamp(self.shared), NO_LAG if self.random.random() < 0.05 else lag, [])
                 self.clock.add(downlink, self.shared + down + stalled_by - self.offset)
         return abs(self.clock.offset - self.offset)
 
@@ -40,7 +39,7 @@ class Line:
 )  # fmt: skip
 def test_it_is_within_a_tick_on_a_drifting_clock_and_a_server_of_any_age(shared, offset, delay, drift, seed):
     line = Line(shared, offset, delay, seed)
-    assert line.run(2.0, drift, timed=0.95) < DT
+    assert line.run(2.0, drift) < DT
     assert line.run(12.0, drift) < 0.5 * DT
     assert delay <= line.clock.uplink_seconds + DT <= 1.2 * delay + 2 * DT
 
@@ -52,11 +51,11 @@ def test_datagrams_that_waited_out_a_stall_do_not_move_it():
 
 
 @pytest.mark.parametrize("jump", [-2.0, 2.0])
-def test_it_follows_a_clock_that_jumps_within_three_seconds(jump):
+def test_it_follows_a_clock_that_jumps_within_a_second(jump):
     line = Line(100.0, 5.0, 0.05)
     line.run(10.0)
     line.offset += jump
-    assert line.run(3.0) < DT
+    assert line.run(1.0) < DT
 
 
 def test_races_keep_within_a_tick_of_the_server_and_are_back_at_once_after_a_stall():

@@ -105,7 +105,7 @@ class Choices:
             self._game.client.send(Retire(self._game.round.number))
             self.close_menus()
 
-        note = "You get no points for this race, and drive again in the next."
+        note = "You are placed behind everyone who drives on, and are back for the next race."
         ask_first(self._ui, "Retire?", note, "Keep racing", Row("Retire", retire))
 
     def _ask_to_end_round(self) -> None:

@@ -1,6 +1,7 @@
 """Links that have not joined yet, and who is let in."""
 
 from collections import Counter
+from collections.abc import Iterator
 from hmac import compare_digest
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Door:
         self._journal = journal
         self.pending: dict[Link, PlayerLink] = {}
         """The oldest first."""
+        self._held: dict[Link, Join] = {}  # until it is clear whether each is a player coming back or a second window
         self._joins: dict[str, TokenBucket] = {}  # by household, the latest last
 
     def open(self, link: Link) -> None:
@@ -57,13 +59,26 @@ class Door:
             if event.is_datagram:
                 return None
             if connection.greeted:
-                return self._admit(connection, event.data)
+                if not isinstance(join := decode_from_player(event.data), Join):
+                    raise ProtocolError("a player must join first")
+                return self._admit(connection, join)
             self._greet(connection, Greeting.unpack(event.data))
         except ProtocolError:
             self._turn_away(connection, "malformed")
         except Refusal as refusal:
             self._turn_away(connection, refusal.reason)
         return None
+
+    def admit_the_held(self) -> Iterator[Admission]:
+        """Each must be let in before the next is asked for, since it may take the last seat."""
+        held, self._held = self._held, {}
+        for link, join in held.items():
+            if connection := self.pending.get(link):
+                try:
+                    if admission := self._admit(connection, join):
+                        yield admission
+                except Refusal as refusal:
+                    self._turn_away(connection, refusal.reason)
 
     def drop_the_late(self) -> None:
         for connection in list(self.pending.values()):
@@ -81,16 +96,17 @@ class Door:
             self._journal.note("Turned away someone with Tandem %s", greeting.release_text)
             self.pending.pop(connection.link).close()
 
-    def _admit(self, connection: PlayerLink, data: bytes) -> Admission:
-        """Raises ProtocolError or Refusal."""
-        join, options, present = decode_from_player(data), self._options, self._roster.present
-        if not isinstance(join, Join):
-            raise ProtocolError("a player must join first")
+    def _admit(self, connection: PlayerLink, join: Join) -> Admission | None:
+        """None if it is held. Raises Refusal."""
+        options, present = self._options, self._roster.present
         host = bool(options.host_secret) and compare_digest(join.secret, options.host_secret)
         if not (host or options.open or compare_digest(join.secret, options.secret)):
             raise Refusal("wrong secret")
         if not host and (reason := self._bans.reason_against(join, connection.household)):
             raise Refusal(reason)
+        if self._roster.may_have_just_dropped(join.name, join.token, connection.opened_at):
+            self._held[connection.link] = join
+            return None
         returning = self._roster.returning(join.name, join.token)
         has_a_seat = returning in present or (host and not any(each.host for each in present))
         if len(present) >= options.max_players and not has_a_seat:

@@ -77,12 +77,21 @@ class Roster:
         quiet_since = self._clock.now - IN_USE_SECONDS
         matches = [
             each
-            for each in self
-            if (each.token, each.asked_name) == (token, asked_name)
-            and not each.removed
-            and not (each.connection and each.connection.last_heard > quiet_since)
+            for each in self._known_as(asked_name, token)
+            if not (each.connection and each.connection.last_heard > quiet_since)
         ]
         return min(matches, key=lambda each: each.connection is not None, default=None)
+
+    def may_have_just_dropped(self, asked_name: str, token: bytes, since: float) -> bool:
+        """Whether that player has not been heard `since` then, but has been quiet too briefly to be `returning`."""
+        quiet_since = self._clock.now - IN_USE_SECONDS
+        return any(
+            each.connection and quiet_since < each.connection.last_heard < since
+            for each in self._known_as(asked_name, token)
+        )
+
+    def _known_as(self, asked_name: str, token: bytes) -> list[Participant]:
+        return [each for each in self if (each.token, each.asked_name) == (token, asked_name) and not each.removed]
 
     def connect(self, person: Participant, connection: PlayerLink) -> None:
         self.present[person] = person.connection = connection

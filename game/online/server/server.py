@@ -126,6 +126,8 @@ class Server:
             round_.take_state(person, uplink.state)
 
     def _do_chores(self) -> None:
+        for admission in self._door.admit_the_held():
+            self._players.admit(admission)
         self._door.drop_the_late()
         self._programme.update()
         self._players.update()

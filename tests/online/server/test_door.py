@@ -69,7 +69,7 @@ def test_any_name_becomes_one_that_can_be_sent(asked):
     assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize("away", [2.0, 15.0])
+@pytest.mark.parametrize("away", [0.3, 2.0, 15.0])
 def test_someone_who_drops_comes_back_to_their_points_whether_or_not_their_link_has_timed_out(new_game, away):
     game = new_game(laps=1)
     ann, bob = game.join("Ann"), game.join("Bob")

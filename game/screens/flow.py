@@ -65,8 +65,9 @@ def _restart_rows(plan: SessionConfig, restart: Callable[[], None]) -> list[Row]
     return rows
 
 
-def _editor_rows(plan: SessionConfig) -> list[Row]:
-    return [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
+def _plan_rows(plan: SessionConfig) -> list[Row]:
+    rows = [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
+    return rows + [Row(choice.label, choice.act, note=choice.note) for choice in plan.choices]
 
 
 class Flow:
@@ -304,7 +305,7 @@ class Flow:
             session.end_race()
             self._screens.pop()
 
-        rows = _editor_rows(session.plan)
+        rows = _plan_rows(session.plan)
         if session.can_restart:
             rows += _restart_rows(session.plan, restart)
         if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
@@ -337,7 +338,7 @@ class Flow:
                 rows = [Row("Continue", plan.carry_on)]
             else:
                 rows = [Row("Race again" if recording else "Go again", restart)]
-            rows += _editor_rows(plan)
+            rows += _plan_rows(plan)
             if recording:
                 rows.append(Row("Watch the replay", watch))
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]

@@ -28,6 +28,14 @@ class LaterRound(NamedTuple):
     start_over: Callable[[], None] | None = None  # from the first round
 
 
+class Choice(NamedTuple):
+    """A row of the pause menu and of the results."""
+
+    label: str
+    act: Callable[[], None]
+    note: str = ""
+
+
 @dataclass(frozen=True)
 class SessionConfig:
     race: RaceConfig
@@ -42,6 +50,7 @@ class SessionConfig:
     score_targets: Sequence[tuple[str, float]] = ()  # names and scores, rising; the next one is shown
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
     later_round: LaterRound | None = None
+    choices: Sequence[Choice] = ()  # from whoever set the drive up
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 
     @property

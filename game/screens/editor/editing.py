@@ -26,7 +26,7 @@ from game.ui.palette import INK, WHITE
 from input.keyboard import COMMAND_KEYS
 from models.tracks.schema import MAX_TEXT_LENGTH
 
-DriveKind = Literal["drive", "autopilot", "race", "time trial"]
+DriveKind = Literal["drive", "autopilot", "race", "time trial", "share"]
 TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
 PAN_SPEED = 700.0  # canvas units a second
 ORBIT_RATE = 1.6  # rad/s
@@ -210,7 +210,7 @@ class EditorScreen(Screen):
                 Button("Time trial", partial(self.go, "time trial")),
                 Button("Line", self._toggle_autopilot, bench.shows_autopilot),
             ],
-            [self._save_button(), Button("Menu", self._exits.menu)],
+            [self._save_button(), Button("Share", partial(self.go, "share")), Button("Menu", self._exits.menu)],
         ]
 
     def _actions(self) -> list[Button]:

@@ -7,9 +7,9 @@ from itertools import cycle
 from random import Random
 from typing import Any
 
+from game.checks.witness import SLOT
 from game.drivers.driver import Driver, MakeDriver
 from game.drivers.view import RacerView
-from game.online.checks.witness import SLOT
 from game.online.protocol.messages import CarChoice
 from game.race.race import Race
 from input.controls import MAX_OFF_BITS, NO_ASSISTS, Controls

@@ -9,15 +9,25 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from game.checks.witness import Witness
 from game.drivers.skill import AUTOPILOT
-from game.online.checks.witness import Witness
 from game.online.client.client import Client
 from game.online.client.run import OWN_SLOT, RELAY_MARGIN
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of, track_digest
 from game.online.protocol.datagrams import STATE_TICKS, TICK_BITS
-from game.online.protocol.messages import BeginRun, CarChoice, Evidence, Round, SetReady, Starter, Times, TrackOffer
+from game.online.protocol.messages import (
+    MAX_EVIDENCE_BYTES,
+    BeginRun,
+    CarChoice,
+    Evidence,
+    Round,
+    SetReady,
+    Starter,
+    Times,
+    TrackOffer,
+)
 from game.race.modes import COUNTDOWN
 from game.race.race import Race
 from models.catalogue import build_track
@@ -54,7 +64,7 @@ def tape(is_race: bool, source: Source, grid_slot: int) -> list[Frame]:
             if tick % STATE_TICKS == 0:
                 times = Times(0, 0, tuple(racer.splits[splits:]), ()) if racer.splits[splits:] else None
                 splits = len(racer.splits)
-                frames.append(Frame(tick, shared.state_of(0), times, list(witness.take())))
+                frames.append(Frame(tick, shared.state_of(0), times, list(witness.take(MAX_EVIDENCE_BYTES))))
     return frames
 
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from game.checks.witness import SLOT, Witness
 from game.drivers.driver import MakeDriver
 from game.drivers.skill import FLAT_OUT
 from game.online.checks.lap_checker import LapChecker
-from game.online.checks.surroundings import Surroundings
-from game.online.checks.witness import SLOT, Witness
+from game.online.checks.surroundings import RoundSurroundings
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SharedRace
 from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_TICKS
-from game.online.protocol.messages import CarChoice, Round, Starter, TrackOffer
+from game.online.protocol.messages import MAX_EVIDENCE_BYTES, CarChoice, Round, Starter, TrackOffer
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
 from game.race.modes import COUNTDOWN
@@ -45,7 +45,7 @@ class Drive(NamedTuple):
     config: RaceConfig
     member: int
     sent: list[Sent]
-    surroundings: Surroundings
+    surroundings: RoundSurroundings
 
     @property
     def splits(self) -> list[int]:
@@ -84,7 +84,7 @@ class _Machine:
         if self._tamper:
             self._tamper(self.race)
         self._witness.after_tick()
-        for evidence in self._witness.take() if self._witness.windows else ():
+        for evidence in self._witness.take(MAX_EVIDENCE_BYTES) if self._witness.windows else ():
             splits, offences = self.racer.splits, self.racer.offences
             self.sent.append(Sent(self.shared.tick, splits[self._splits :], offences[self._offences :], evidence))
             self._splits, self._offences = len(splits), len(offences)
@@ -94,7 +94,7 @@ def race(track: Track, players: Sequence[Player], seconds: float = 240.0, laps: 
     """Each player has a machine of their own, with stand-ins for the others. It ends early once all have finished."""
     grid = tuple(Starter(member, player.car) for member, player in enumerate(players))
     round_ = Round(1, "race", TrackOffer(track.name, bytes(32)), laps, grid=grid)
-    surroundings, random = Surroundings(track), Random(seed)
+    surroundings, random = RoundSurroundings(track), Random(seed)
     on_the_way: dict[int, list[tuple[int, bytes]]] = {}
     with ExitStack() as stack:
         machines = [_Machine(round_, track, players, member, stack) for member in range(len(players))]

@@ -1,1 +1,1 @@
-"""Lap checks: each player reports what their car was given and what it did, and the server drives it again."""
+"""The server's side of the lap checks: evidence as it arrives, the cars round it, and the time to check it in."""

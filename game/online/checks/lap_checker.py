@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from itertools import islice
 from math import inf
 
-from game.online.protocol.messages import ProtocolError
+from game.checks.checked_drive import CheckedDrive, CheckedOffence
+from game.checks.evidence import PackedWindow, split_windows, unpack_window
+from game.checks.faults import CheckFailedError
+from game.checks.surroundings import Surroundings
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
 from game.race.penalties import OFFENCE_NAMES, Offence
 from physics.settings import DT, TICK_RATE
-
-from .checked_drive import CheckedDrive, CheckedOffence
-from .evidence import PackedWindow, split_windows, unpack_window
-from .faults import CheckFailedError
-from .surroundings import Surroundings
 
 MAX_TICKS_AHEAD = TICK_RATE // 2  # of the shared clock
 MAX_TICKS_BEHIND = 30 * TICK_RATE  # A game that stalls catches up, or gives up, before this.
@@ -85,7 +83,7 @@ class LapChecker:
             self._check_the_clock(now)
             if self._waiting_bytes > MAX_WAITING_BYTES:
                 raise CheckFailedError("evidence came faster than the server could check it")
-        except (CheckFailedError, ProtocolError) as error:
+        except CheckFailedError as error:
             self._refuse(str(error))
 
     def add_times(self, splits: Sequence[int], offences: Sequence[Offence]) -> None:
@@ -112,7 +110,7 @@ class LapChecker:
             self.drive.check(unpack_window(self._take_window().data))
             self._check_offences(self.drive)
             self._check_splits(self.drive)
-        except (CheckFailedError, ProtocolError) as error:
+        except CheckFailedError as error:
             self._refuse(str(error), self.drive.milliseconds)
 
     def expect_evidence(self, now: int) -> None:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from math import ceil, inf
 
+from game.checks.witness import SLOT, Witness
 from game.drivers.skill import Skill
-from game.online.checks.witness import SLOT, Witness
 from game.online.driving.round_config import round_config
 from game.online.driving.shared_race import SILENT_SECONDS, SharedRace
 from game.online.protocol.content import entrant_of
 from game.online.protocol.datagrams import STATE_RATE, STATE_TICKS
-from game.online.protocol.messages import MAX_RACERS, BeginRun, Evidence, Starter, Times
+from game.online.protocol.messages import MAX_EVIDENCE_BYTES, MAX_RACERS, BeginRun, Evidence, Starter, Times
 from game.race.entrant import Entrant
 from game.race.modes import COUNTDOWN
 from game.race.race import Race
@@ -162,7 +162,7 @@ class Run:
             witness.after_tick()
             if witness.windows and self._client.local_time() >= self._evidence_due:
                 self._evidence_due = self._client.local_time() + EVIDENCE_SECONDS
-                for data in witness.take():
+                for data in witness.take(MAX_EVIDENCE_BYTES):
                     self._client.send(Evidence(self.round.number, data))
 
     def _send_state(self, shared: SharedRace) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from game.online.checks.lap_checker import LapChecker
 from game.online.checks.schedule import CheckSchedule
-from game.online.checks.surroundings import Surroundings
+from game.online.checks.surroundings import RoundSurroundings
 from game.online.driving.round_config import round_config
 from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import BeginRun, Evidence, Round, Rules, Times, TrackContent, encode
@@ -101,7 +101,7 @@ class Contest(ServerRound):
         self.track = track
         self.rules = rules
         self._check_laps = check_laps
-        self.surroundings = Surroundings(track)
+        self.surroundings = RoundSurroundings(track)
         self.ended_at: float | None = None  # when the driving did
         self.finishers: list[Finisher] | None = None
         """In order, once it is decided. It is empty if the round does not count."""

@@ -8,8 +8,8 @@ from panda3d.core import Vec3
 from benchmarks.cheats import cutting
 from benchmarks.online.lap_checks import CHEATS, HONEST, brawl, honest_drive, more_power, seconds_to_catch
 from benchmarks.online.witnessed import Player, check, race
-from game.online.checks.evidence import Declared, split_windows, unpack_window
-from game.online.checks.surroundings import Surroundings
+from game.checks.evidence import Declared, split_windows, unpack_window
+from game.online.checks.surroundings import RoundSurroundings
 from game.online.protocol.messages import CarChoice
 from game.race.rescue import move_to_safety
 from models.cars.spec import CARS
@@ -112,7 +112,7 @@ def test_declaring_touches_excuses_nothing():
 def test_contact_and_slipstream_hold_only_where_the_server_saw_the_other_car():
     drives = brawl(track("tiny"), ["hatchback", "kart", "racer"], 0, 7.0)
     assert [check(drive).fault for drive in drives] == ["", "", ""]
-    assert any(check(drive._replace(surroundings=Surroundings(track("tiny")))).fault for drive in drives)
+    assert any(check(drive._replace(surroundings=RoundSurroundings(track("tiny")))).fault for drive in drives)
 
 
 @pytest.mark.soak

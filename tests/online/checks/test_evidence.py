@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from panda3d.core import Vec3
 
 from benchmarks.online.witnessed import Player, check, race
-from game.online.checks import lap_checker
-from game.online.checks.evidence import (
+from game.checks.evidence import (
     SLIPSTREAM,
     Change,
     Declared,
@@ -20,9 +19,11 @@ from game.online.checks.evidence import (
     split_windows,
     unpack_window,
 )
+from game.checks.faults import CheckFailedError
+from game.online.checks import lap_checker
 from game.online.checks.lap_checker import LapChecker
 from game.online.checks.schedule import MAX_FOLLOWED_RUNS, REBUILD_TICKS, CheckSchedule
-from game.online.protocol.messages import CarChoice, ProtocolError
+from game.online.protocol.messages import CarChoice
 from game.race.modes import COUNTDOWN
 from physics.settings import TICK_RATE
 from tests.helpers import track
@@ -120,7 +121,7 @@ def test_a_server_that_is_behind_passes_over_laps_that_cannot_count(monkeypatch)
 @pytest.mark.parametrize("number", [nan, inf, 1e30])
 def test_a_wild_number_is_refused_before_it_reaches_the_car(number):
     window = unpack_window(drive().sent[0].evidence)
-    with pytest.raises(ProtocolError):
+    with pytest.raises(CheckFailedError):
         unpack_window(window._replace(motion=window.motion._replace(spin=Vec3(number, 0.0, 0.0))).pack())
 
 
@@ -171,5 +172,5 @@ def test_much_forged_evidence_does_no_harm(forgery, noise, at):
 def test_any_bytes_are_windows_or_a_protocol_error(data):
     try:
         assert sum(len(window.data) for window in split_windows(data)) == len(data)
-    except ProtocolError as error:
+    except CheckFailedError as error:
         assert "window" in str(error)

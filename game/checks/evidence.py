@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from panda3d.core import Point3, Quat, Vec3
 
-from game.online.protocol.messages import ProtocolError
 from input.controls import FIRST_COUNTER, STEPS, Controls
 from physics.motion import Motion
 from physics.settings import DT
+
+from .faults import CheckFailedError
 
 WINDOW_TICKS = 48
 WINDOW_SECONDS = WINDOW_TICKS * DT
@@ -104,29 +105,29 @@ def is_usual_end(tick: int) -> bool:
 
 
 def split_windows(data: bytes) -> Iterator[PackedWindow]:
-    """Without reading what is in them, which can wait. Raises ProtocolError."""
+    """Without reading what is in them, which can wait. Raises CheckFailedError."""
     at = 0
     while at < len(data):
         try:
             end, ticks, _, changes = _START.unpack_from(data, at)
         except error:
-            raise ProtocolError("a window is cut short") from None
+            raise CheckFailedError("a window is cut short") from None
         size = _HEADER.size + changes * _CHANGE_BYTES
         if at + size > len(data) or not 0 < ticks <= WINDOW_TICKS or changes > ticks * (SLIPSTREAM + 1):
-            raise ProtocolError("a window has the wrong length")
+            raise CheckFailedError("a window has the wrong length")
         yield PackedWindow(end, ticks, data[at : at + size])
         at += size
 
 
 def unpack_window(data: bytes) -> EvidenceWindow:
-    """One from `split_windows`. Every number in it is finite and within its range. Raises ProtocolError."""
+    """One from `split_windows`. Every number in it is finite and within its range. Raises CheckFailedError."""
     end, ticks, declared, _, *numbers = _HEADER.unpack_from(data)
     if not all(map(isfinite, numbers)):
-        raise ProtocolError("a window has a number that is not finite")
+        raise CheckFailedError("a window has a number that is not finite")
     starts = range(_HEADER.size, len(data), _CHANGE_BYTES)
     changes = [_unpack_change(data[at : at + _CHANGE_BYTES]) for at in starts]
     if any(change.tick >= ticks or change.channel > SLIPSTREAM for change in changes):
-        raise ProtocolError("a window has a change that is out of range")
+        raise CheckFailedError("a window has a change that is out of range")
     motion, workings = _motion(numbers[:13]), Workings._make(numbers[13:-2])
     return EvidenceWindow(
         end, ticks, Declared(declared & sum(Declared)), changes, motion, workings, (numbers[-2], numbers[-1])
@@ -143,9 +144,9 @@ def _motion(numbers: list[float]) -> Motion:
     parts = numbers[:3], numbers[3:7], numbers[7:10], numbers[10:]
     limits = MAX_COORDINATE, 2.0, MAX_SPEED, MAX_SPIN
     if any(abs(number) > limit for part, limit in zip(parts, limits, strict=True) for number in part):
-        raise ProtocolError("a window has a motion that is out of range")
+        raise CheckFailedError("a window has a motion that is out of range")
     rotation = Quat(*parts[1])
     if abs(rotation.length() - 1.0) > 0.01:
-        raise ProtocolError("a window has no true rotation")
+        raise CheckFailedError("a window has no true rotation")
     rotation.normalize()  # or Panda3D would find a scale in it
     return Motion(Point3(*parts[0]), rotation, Vec3(*parts[2]), Vec3(*parts[3]))

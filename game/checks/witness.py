@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from game.online.protocol.messages import MAX_EVIDENCE_BYTES
 from game.race.race import Race
 from game.race.short_cuts import is_pushed
 from input.controls import NEUTRAL, STEPS, Controls, PressCounter
@@ -68,12 +67,12 @@ class Witness:
         elif is_usual_end(ticks) or len(racer.splits) != self._splits:
             self._end_window()
 
-    def take(self) -> Iterator[bytes]:
-        """The windows so far, as the data of as few `Evidence` messages as will hold them."""
+    def take(self, max_bytes: int) -> Iterator[bytes]:
+        """The windows so far, joined into as few pieces of that size as will hold them."""
         data = b""
         windows, self.windows = self.windows, []
         for window in windows:
-            if len(data) + len(window) > MAX_EVIDENCE_BYTES:
+            if len(data) + len(window) > max_bytes:
                 yield data
                 data = b""
             data += window

@@ -25,6 +25,7 @@ from .making import Rest, never_rest
 FORMAT = 3
 SUFFIX = ".tandem"
 MAGIC = b"Tandem replay "
+MAX_HEADING_BYTES = 40
 MAX_FILE_BYTES = 60_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 CHUNK_BYTES = 32_768  # compressed at a time
@@ -60,25 +61,32 @@ def load_replay(path: Path) -> Replay:
     """Raises FileError."""
     try:
         with path.open("rb") as file:
-            heading, packed = file.readline(40), file.read(MAX_FILE_BYTES + 1)
+            content = file.read(MAX_HEADING_BYTES + MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from error
-    if not (version := re.fullmatch(MAGIC + rb"(\d+)\n", heading)):
-        raise FileError(f"{path}: not a Tandem replay")
-    if not 1 <= int(version[1]) <= FORMAT:
-        raise FileError(f"{path}: replay format {int(version[1])} needs a newer version of Tandem")
+    return decode(content, str(path))
+
+
+def decode(content: bytes, name: str, max_unpacked_bytes: int | None = None) -> Replay:
+    """A file's content, which is called `name` in any complaint. The limit can only be lowered. Raises FileError."""
+    if not (heading := re.match(MAGIC + rb"(\d+)\n", content[:MAX_HEADING_BYTES])):
+        raise FileError(f"{name}: not a Tandem replay")
+    if not 1 <= int(heading[1]) <= FORMAT:
+        raise FileError(f"{name}: replay format {int(heading[1])} needs a newer version of Tandem")
+    packed = memoryview(content)[heading.end() :]
     if len(packed) > MAX_FILE_BYTES:
-        raise FileError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+        raise FileError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    limit = min(max_unpacked_bytes or MAX_UNPACKED_BYTES, MAX_UNPACKED_BYTES)
     stream = zlib.decompressobj()
     try:
-        content = stream.decompress(packed, MAX_UNPACKED_BYTES)
+        unpacked = stream.decompress(packed, limit)
         if stream.unconsumed_tail:
-            raise FileError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+            raise FileError(f"{name}: unpacks to more than the limit of {limit / 10**6:g} MB")
         if not stream.eof or stream.unused_data:
-            raise DamagedReplayError(f"{path}: the replay is cut short or damaged")
-        return _upgraded(msgspec.msgpack.decode(content, type=Replay))
+            raise DamagedReplayError(f"{name}: the replay is cut short or damaged")
+        return _upgraded(msgspec.msgpack.decode(unpacked, type=Replay))
     except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise DamagedReplayError(f"{path}: the replay is damaged or was edited ({str(error)[:100]!a})") from error
+        raise DamagedReplayError(f"{name}: the replay is damaged or was edited ({str(error)[:100]!a})") from error
 
 
 def _upgraded(replay: Replay) -> Replay:

@@ -14,7 +14,7 @@ from game.drivers.key_driver import KeyDriver
 from game.race.laps import lap_times
 from game.race.modes import TIME_TRIAL
 from game.replay import file as replay_file
-from game.replay.file import encode, load_replay
+from game.replay.file import decode, encode, load_replay
 from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
@@ -163,6 +163,13 @@ def test_hostile_files_are_refused(tmp_path, monkeypatch, complaint):
     (tmp_path / "x").write_bytes(HOSTILE[complaint]())
     with pytest.raises(FileError, match=complaint):
         load_replay(tmp_path / "x")
+
+
+def test_a_caller_may_lower_the_limit_on_what_is_unpacked():
+    content = SAMPLE.read_bytes()
+    assert decode(content, "the lap") == load_replay(SAMPLE)
+    with pytest.raises(FileError, match=r"the lap: unpacks to more than the limit of 0\.01 MB"):
+        decode(content, "the lap", 10_000)
 
 
 def test_a_replay_with_any_field_changed_plays_or_is_refused(tmp_path):

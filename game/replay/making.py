@@ -14,6 +14,7 @@ from game.race.modes import ROLLING_START, EliminationMode
 from models.formats.files import (
     Source,
 )
+from models.geometry.mesh import Array
 from physics.settings import TICK_RATE
 
 from .contents import (
@@ -135,7 +136,12 @@ def pack_poses(recording: Recording, first_tick: int, last_tick: int, rest: Rest
     cars = recording.config.slots
     width = cars * len(CHANNELS)
     kept = recording.poses[first_tick // POSE_EVERY * width : (last_tick // POSE_EVERY + 1) * width]
-    poses = np.frombuffer(kept, np.float32).reshape(-1, cars, len(CHANNELS))
+    return pack_pose_array(np.frombuffer(kept, np.float32).reshape(-1, cars, len(CHANNELS)), rest)
+
+
+def pack_pose_array(poses: Array, rest: Rest = never_rest) -> bytes:
+    """`Replay.poses` for (samples, slots, CHANNELS). It is the reverse of `Replay.pose_array`."""
+    cars = poses.shape[1]
     planes = np.empty((4, cars, len(CHANNELS) * len(poses)), np.uint8)
     for car in range(cars):
         rest()

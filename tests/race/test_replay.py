@@ -15,7 +15,7 @@ from game.race.laps import lap_times
 from game.race.modes import TIME_TRIAL
 from game.replay import file as replay_file
 from game.replay.file import decode, encode, load_replay
-from game.replay.making import make_replay
+from game.replay.making import make_replay, pack_pose_array
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import RecordedRace, Recording
 from game.replay.verify import verify
@@ -71,6 +71,10 @@ def test_it_is_small_and_tells_nothing_of_its_maker(driven):
     content = encode(replay)
     assert len(content) / (replay.last_tick / TICK_RATE / 60) < 50_000  # A minute's limit for one car covers both.
     assert b"somebody" not in zlib.decompress(content.split(b"\n", 1)[1])
+
+
+def test_poses_that_are_read_can_be_packed_again(driven):
+    assert pack_pose_array(driven[2].pose_array()) == driven[2].poses
 
 
 def test_watching_shows_what_happened(driven, tmp_path):

@@ -1,4 +1,4 @@
-"""What the generators of open roads share."""
+"""What the generators share."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from .centre_line import LEAD_IN, RUN_OUT
 from .walk import TRAIL_STEP, Walk
 
 T = TypeVar("T")
+W = TypeVar("W", bound=Walk)
 ATTEMPTS_PER_SECTION = 6  # after this many fail to fit, the section before is removed too
 MAX_HEADING_DRIFT = 200.0  # degrees from its first heading at which a road always turns back
 HOME_STRAIGHT_LENGTH = 70.0  # m
@@ -31,6 +32,9 @@ class GeneratorRandom:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._random() * len(options))]
 
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return sorted(options, key=lambda _: self._random())
+
     def side(self, walk: Walk) -> float:
         """1 for a left turn, or -1 for a right. The further the road has turned one way, the likelier is the other."""
         return 1.0 if self.between(-MAX_HEADING_DRIFT, MAX_HEADING_DRIFT) > walk.heading else -1.0
@@ -40,20 +44,30 @@ def seed_title(kind: str, seed: str) -> str:
     return f"{kind} {''.join(letter for letter in seed if letter.isalnum())[:24]}"
 
 
-def grow(start: Walk, metres: float, add_section: Callable[[Walk], None], clearance: float) -> Walk:
+def grow(start: W, metres: float, add_section: Callable[[W], None], clearance: float) -> W:
     """Adds sections until the road is `metres` long, and then a finish. Its parts stay `clearance` m apart."""
     # The lead-in joins the trail, so that later sections keep clear of it too.
     start.trail[:0] = [(float(x), 0.0, start.z) for x in range(-round(LEAD_IN), 0, round(TRAIL_STEP))]
+
+    def try_section(walk: W) -> bool:
+        since = len(walk.trail)
+        add_section(walk)
+        is_last = walk.metres >= metres
+        room_needed = walk.copy().straight(HOME_STRAIGHT_LENGTH + RUN_OUT if is_last else HOME_STRAIGHT_LENGTH)
+        return room_needed.keeps_clear(since, clearance)
+
+    return fit_sections(start, metres, try_section).climbing(0).straight(HOME_STRAIGHT_LENGTH).mark()
+
+
+def fit_sections(start: W, metres: float, try_section: Callable[[W], bool]) -> W:
+    """Lengthens the road to `metres` or more. `try_section` adds to a walk, and returns whether the addition fits."""
     stack = [start]
     failures = 0
     while True:
         longer = stack[-1].copy()
-        add_section(longer)
-        is_last = longer.metres >= metres
-        room_needed = longer.copy().straight(HOME_STRAIGHT_LENGTH + RUN_OUT if is_last else HOME_STRAIGHT_LENGTH)
-        if room_needed.keeps_clear(len(stack[-1].trail), clearance):
-            if is_last:
-                return longer.climbing(0).straight(HOME_STRAIGHT_LENGTH).mark()
+        if try_section(longer):
+            if longer.metres >= metres:
+                return longer
             stack.append(longer)
             continue
         failures += 1

@@ -43,39 +43,39 @@ def generate(seed: str) -> Source:
     return Source("stage.toml", track_text(file))
 
 
-def _sweeper(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def sweeper(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.corner(side * rng.between(30, 70), rng.between(50, 100), bank=rng.pick((0, 3, 5, -3)))
     walk.straight(rng.between(20, 70))
 
 
-def _junction(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def junction(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.straight(rng.between(30, 80)).corner(side * rng.between(75, 110), rng.between(18, 28)).straight(30)
 
 
-def _hairpin(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def hairpin(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.straight(50).corner(side * rng.between(135, 160), rng.between(17, 21), bank=5, width=10).straight(60)
 
 
-def _esses(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def esses(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     for way in (side, -side):
         walk.corner(way * rng.between(50, 85), rng.between(28, 50)).straight(rng.between(15, 35))
 
 
-def _tightening(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def tightening(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.corner(side * rng.between(30, 45), rng.between(60, 90)).corner(side * 60, rng.between(20, 28), bank=-3)
     walk.straight(40)
 
 
-def _crest(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+def crest(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.climbing(4).straight(100).mark(jump=round(rng.between(0.6, 1.1), 1)).climbing(-4).straight(110)
     walk.corner(side * rng.between(60, 95), rng.between(24, 40)).straight(25)
 
 
 SECTIONS: tuple[Callable[[Walk, GeneratorRandom, float], None], ...] = (
-    _sweeper,
-    _junction,
-    _hairpin,
-    _esses,
-    _tightening,
-    _crest,
+    sweeper,
+    junction,
+    hairpin,
+    esses,
+    tightening,
+    crest,
 )

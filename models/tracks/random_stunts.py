@@ -21,7 +21,7 @@ def generate(seed: str) -> Source:
     rng = GeneratorRandom(f"tandem stunt:{seed}")
     theme = rng.pick(THEMES)
     length = rng.between(MIN_LENGTH, MAX_LENGTH)
-    order = sorted(STUNTS, key=lambda _: rng.between(0, 1))
+    order = rng.shuffled(STUNTS)
 
     def next_section(walk: Walk) -> None:
         """A stunt with its run-up, then corners that have to be braked for."""
@@ -46,21 +46,21 @@ def generate(seed: str) -> Source:
     return Source("stunts.toml", track_text(file))
 
 
-def _loop(walk: Walk, rng: GeneratorRandom) -> None:
+def loop(walk: Walk, rng: GeneratorRandom) -> None:
     walk.stunt("loop", round(rng.between(12, 14)), rng.pick(("left", "right")))
 
 
-def _corkscrew(walk: Walk, rng: GeneratorRandom) -> None:
+def corkscrew(walk: Walk, rng: GeneratorRandom) -> None:
     walk.stunt("corkscrew", None, rng.pick(("left", "right")))
 
 
-def _gap(walk: Walk, rng: GeneratorRandom) -> None:
+def gap(walk: Walk, rng: GeneratorRandom) -> None:
     walk.stunt("gap", round(rng.between(16, 26)), drop=min(walk.z, rng.between(0, 3)))
 
 
-def _wall_ride(walk: Walk, rng: GeneratorRandom) -> None:
+def wall_ride(walk: Walk, rng: GeneratorRandom) -> None:
     bank = rng.pick((65, 80, 90))
     walk.straight(50).corner(rng.side(walk) * rng.between(150, 180), rng.between(38, 42), bank=bank).straight(50)
 
 
-STUNTS: tuple[Callable[[Walk, GeneratorRandom], None], ...] = (_loop, _corkscrew, _gap, _wall_ride)
+STUNTS: tuple[Callable[[Walk, GeneratorRandom], None], ...] = (loop, corkscrew, gap, wall_ride)

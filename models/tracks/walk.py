@@ -9,7 +9,6 @@ import numpy as np
 from .schema import ControlPoint, StuntName
 from .stunts import stunt_shape
 
-MAX_VERTEX_ANGLE = 100.0  # degrees; a longer corner is made of several points
 ARC_MARGIN = 1.0  # m of straight at each end of an arc, so that rounding cannot make two arcs overlap
 TRAIL_STEP = 10.0  # m
 STUNT_MARGIN = 12.0  # m at each end of a stunt, where a corner has yet to straighten out
@@ -20,6 +19,8 @@ class Walk:
 
     The keyword settings that its methods take are those of a ControlPoint.
     """
+
+    max_vertex_angle = 100.0  # degrees; a longer corner is made of several points
 
     def __init__(self, width: float, z: float = 0.0, **held: Any) -> None:
         self.points: list[ControlPoint] = []
@@ -57,7 +58,7 @@ class Walk:
         return self
 
     def straight(self, metres: float) -> Self:
-        step = rect(1.0, radians(self.heading))
+        step = self._direction(self.heading)
         for along in range(0, ceil(metres), round(TRAIL_STEP)):
             at = self._place + step * along
             self.trail.append((at.real, at.imag, self.z + self._grade * along))
@@ -67,8 +68,8 @@ class Walk:
         return self
 
     def corner(self, degrees: float, radius: float, **settings: Any) -> Self:
-        pieces = ceil(abs(degrees) / MAX_VERTEX_ANGLE)
-        setback = radius * tan(radians(abs(degrees)) / pieces / 2.0) + ARC_MARGIN
+        pieces = ceil(abs(degrees) / self.max_vertex_angle)
+        setback = radius * self._half_tangent(abs(degrees), pieces) + ARC_MARGIN
         grade = self._grade
         # The road takes the arc, which is shorter than these straights, so they climb less to keep its slope right.
         self._grade *= radians(abs(degrees)) * radius / (2.0 * pieces * setback)
@@ -103,3 +104,10 @@ class Walk:
             if np.hypot(gaps[:, 0], gaps[:, 1]).min() < clearance:
                 return False
         return True
+
+    def _direction(self, degrees: float) -> complex:
+        return rect(1.0, radians(degrees))
+
+    def _half_tangent(self, degrees: float, pieces: int) -> float:
+        """The tangent of half the angle that each of a corner's pieces turns by."""
+        return tan(radians(degrees) / pieces / 2.0)

@@ -1,4 +1,4 @@
-"""Finds a track by name, seed or path."""
+"""Finds a track by name, seed, date or path."""
 
 from collections.abc import Callable
 from math import radians
@@ -16,6 +16,8 @@ from .scenery.weather import Weather
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.centre_line import WALL_RIDE_BANK
 from .tracks.circuit import Circuit
+from .tracks.daily.generator import daily_source
+from .tracks.daily.schedule import DAILY, day_named, plan_day
 from .tracks.reading import parse_track
 from .tracks.schema import TrackFile, toml_pairs, track_text
 from .tracks.track import Track
@@ -38,7 +40,7 @@ GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "
 def find_track(
     name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
 ) -> Source:
-    """`name` is a built-in name, a generator's name with `:SEED`, or a path.
+    """`name` is a built-in name, a generator's name with `:SEED`, `daily`, `daily:YYYY-MM-DD`, or a path.
 
     The track keeps its own weather and time of day unless others are given.
 
@@ -50,14 +52,22 @@ def find_track(
             raise FileError(f"{name} is an arena, and has no direction to reverse")
         return Source(name.lower(), "\n".join(toml_pairs(conditions)))
     kind, colon, seed = name.partition(":")
-    if colon and kind.lower() in GENERATORS:
+    if day := day_named(name):
+        source = daily_source(day)
+    elif colon and kind.lower() in GENERATORS:
         if not seed:
             raise FileError(f"{kind}: needs a seed, as in {kind}:42")
         source = GENERATORS[kind.lower()](seed)
     else:
-        other_names = (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS))
+        other_names = (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS), DAILY, f"{DAILY}:YYYY-MM-DD")
         source = open_track_file(find_file(name, FOLDER, "track", other_names))
     return _variant_source(source, name, reverse, conditions) if reverse or conditions else source
+
+
+def set_car(name: str) -> str | None:
+    """The built-in car that goes with the track of that name, which only a daily road has. Raises FileError."""
+    day = day_named(name)
+    return plan_day(day).car if day else None
 
 
 def _variant_source(source: Source, name: str, reverse: bool, conditions: dict[str, Any]) -> Source:

@@ -1,0 +1,1 @@
+"""The daily road, which is made from its date alone."""

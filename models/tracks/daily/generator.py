@@ -1,0 +1,36 @@
+"""Generates a day's road, as the text of an ordinary track file."""
+
+from datetime import date
+from functools import lru_cache
+
+from models.formats.files import Source
+from models.tracks.generating import GeneratorRandom
+from models.tracks.schema import TrackFile, track_text
+
+from .layout import lay_out
+from .schedule import DAILY, plan_day
+from .sights import place_sights
+
+
+@lru_cache(maxsize=64)
+def daily_source(day: date) -> Source:
+    plan = plan_day(day)
+    character = plan.character
+    rng = GeneratorRandom(f"tandem daily road:{day}")
+    walk = lay_out(plan.kind, character, rng)
+    file = TrackFile(
+        name=plan.name,
+        description=f"The daily road of {day}. {character.about}",
+        theme=plan.theme,
+        weather=plan.weather,
+        time=plan.time,
+        width=character.width,
+        verge=character.verge,
+        surface=character.surfaces[0],
+        closed=plan.kind == "circuit",
+        edges=character.edges,
+        raised=plan.kind == "stunt course",
+        points=tuple(walk.points),
+        landmarks=place_sights(walk, plan.theme, 0.5 * character.width + character.verge, rng),
+    )
+    return Source(f"{DAILY}-{day}.toml", track_text(file))

@@ -18,7 +18,7 @@ class Sight(NamedTuple):
     """A row of landmarks on each side of the road."""
 
     kinds: tuple[LandmarkName, ...]
-    count: int  # in each row
+    per_row: int
     spacing: float  # m
     setback: float  # m beyond the barrier
 
@@ -54,7 +54,7 @@ def place_sights(walk: PortableWalk, theme: ThemeName, barrier: float, rng: Gene
         start = along[-1] * (number + rng.between(0.25, 0.6)) / SIGHTS_PER_ROAD
         from_road = barrier + ROAD_MARGIN * sight.setback
         from_others = LANDMARK_MARGIN * sight.spacing
-        for step in range(sight.count):
+        for step in range(sight.per_row):
             metres = min(start + step * sight.spacing, along[-1])
             index = int(np.searchsorted(along, metres, side="right")) - 1
             forward = ahead[index]

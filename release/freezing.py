@@ -35,7 +35,7 @@ PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL 
 UNUSED_WHEELS = ("python_didl_lite-",)  # The UPnP client needs it only for media players.
 UNUSED_MODULES = [
     "tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
-    "ssl", "_ssl", "sqlite3", "_sqlite3", "numpy.testing", "numpy.f2py", "numpy.distutils",
+    "ssl", "_ssl", "numpy.testing", "numpy.f2py", "numpy.distutils",
     "direct.tkpanels", "direct.tkwidgets",
 ]  # fmt: skip
 

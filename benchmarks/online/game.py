@@ -15,6 +15,7 @@ from game.online.client.headless import HeadlessPlayer
 from game.online.client.view import GameView
 from game.online.protocol.datagrams import STATE_RATE
 from game.online.protocol.messages import TOKEN_BYTES, CarChoice, Join, Results, Rules
+from game.online.server.boards.keeper import BoardKeeper
 from game.online.server.options import ServerOptions
 from game.online.server.server import Server
 from models.catalogue import build_track, find_track
@@ -75,6 +76,7 @@ class SimulatedGame:
         seed: int = 0,
         step: float = STEP,
         work: Executor | None = None,
+        boards: BoardKeeper | None = None,
         **options: Any,
     ) -> None:
         """`options` are those of `ServerOptions`. Nothing is noticed sooner than the end of a `step`."""
@@ -87,9 +89,8 @@ class SimulatedGame:
         titles = [track if isinstance(track, str) else track.name for track in tracks]
         usual = ServerOptions("Test", rules or Rules(), list(zip(titles, sources, strict=True)), SECRET)
         self.options = replace(usual, **options)
-        self.server = Server(
-            self.network.server, self.network.clock, self.options, self.results.append, work or ImmediateExecutor()
-        )
+        work = work or ImmediateExecutor()
+        self.server = Server(self.network.server, self.network.clock, self.options, self.results.append, work, boards)
         self._server_due = 0.0
 
     @property

@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from game import __version__
 from game.online.hosting.config import RotationTrack, ServerConfig, read_config
-from game.online.hosting.kept_invite import kept_identity, kept_secret
+from game.online.hosting.kept_invite import boards_file, kept_identity, kept_secret
 from game.online.hosting.loop import StopRequest, on_stop_signals, serve
 from game.online.hosting.publisher import Invitation
 from game.online.hosting.reach import Publicity
@@ -21,11 +21,15 @@ from game.online.network.addresses import parse_bind, usual_bind
 from game.online.network.invite import Address
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import MAX_RACERS
+from game.online.server.boards.examiner import ProcessExaminer
+from game.online.server.boards.keeper import BoardKeeper
 from game.online.server.options import ServerOptions
 from models.formats.files import MAX_TITLE_LENGTH, FileError, Source, one_line
 
 from .console import print_import_notes, say
 from .online_results import print_results
+
+MAX_MEGABYTES_IN_MEMORY = 200  # of the boards of a server that keeps no files
 
 log = logging.getLogger("tandem.online")
 
@@ -75,7 +79,9 @@ def server_config(options: Namespace) -> ServerConfig:
 def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namespace, stop: StopRequest) -> None:
     bind = parse_bind(config.bind) if config.bind else usual_bind()
     identity = kept_identity(config.port)
-    with closing(QuicServer(identity, bind, config.port)) as endpoint:
+    with ExitStack() as stack:
+        endpoint = stack.enter_context(closing(QuicServer(identity, bind, config.port)))
+        boards = stack.enter_context(closing(_open_boards(config))) if config.boards else None
         public_address = Address.parse(config.public_address, endpoint.port) if config.public_address else None
         publicity = Publicity(bind, config.access, True, config.ask_router, public_address)
         server_options = ServerOptions(
@@ -94,8 +100,18 @@ def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namesp
         log.info('Tandem %s is serving "%s" on UDP port %d.', __version__, config.name, endpoint.port)
         printer = _InvitePrinter(endpoint.port, bool(options.json))
         on_results = partial(print_results, as_json=bool(options.json))
-        serve(endpoint, identity.fingerprint, server_options, publicity, stop, printer.show, on_results)
+        serve(endpoint, identity.fingerprint, server_options, publicity, stop, printer.show, on_results, boards)
     log.info("The server has stopped.")
+
+
+def _open_boards(config: ServerConfig) -> BoardKeeper:
+    """Raises FileError."""
+    path = boards_file(config.port)
+    megabytes = config.board_megabytes if path else min(config.board_megabytes, MAX_MEGABYTES_IN_MEMORY)
+    try:
+        return BoardKeeper(path, megabytes * 10**6, ProcessExaminer())
+    except FileError as error:
+        raise FileError(f"{error} (move the file away for new boards, or set boards = false)") from error
 
 
 class _InvitePrinter:

@@ -64,12 +64,17 @@ def unique_name() -> str:
 
 
 def player_token(key_file: Path, server: bytes) -> bytes:
-    """By this a server knows a player who comes back. No server can work out their token for another."""
+    """With a key that cannot be read, it is good for one sitting."""
     try:
         key = Identity.load_or_create(key_file)
     except FileError as error:
         log.warning("%s. Your points will not be kept if you have to join again.", error)
         key = Identity.generate()
+    return token_for(key, server)
+
+
+def token_for(key: Identity, server: bytes) -> bytes:
+    """By this a server knows a player who comes back. No server can work out their token for another."""
     return hmac.digest(key.seed, server, "sha256")[:TOKEN_BYTES]
 
 

@@ -28,6 +28,7 @@ from .tracks import relative_to
 FORMAT = 1
 MAX_FILE_BYTES = 100_000
 MAX_SERVER_ROUNDS = 1_000_000
+MAX_BOARD_MEGABYTES = 1_000_000
 USUAL = Rules()
 
 Text = Annotated[str, Meta(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*\Z")]
@@ -50,6 +51,8 @@ class ServerConfig(Table, frozen=True, kw_only=True):
     access: Access = "invite"
     max_players: Annotated[int, between(1, MAX_PLAYERS)] = MAX_PLAYERS
     check_laps: bool = True
+    boards: bool = True
+    board_megabytes: Annotated[int, between(1, MAX_BOARD_MEGABYTES)] = 10_000
     wait_for: Annotated[int, between(0, MAX_PLAYERS)] = 0
     rounds: Annotated[int, between(1, MAX_SERVER_ROUNDS)] | None = None
     mode: OnlineMode = USUAL.mode

@@ -44,5 +44,10 @@ def kept_secret(port: int, renew: bool) -> bytes:
         raise FileError(f"{error} (--new-invite replaces this file)") from error
 
 
+def boards_file(port: int) -> Path | None:
+    """A player's token depends on the server's identity, so the boards are kept beside that, or not at all."""
+    return None if port == ANY_PORT else _folder(port) / "boards.sqlite"
+
+
 def _folder(port: int) -> Path:
     return data_folder() / "servers" / str(port)

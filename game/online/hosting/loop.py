@@ -8,6 +8,7 @@ from time import perf_counter
 
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import Results
+from game.online.server.boards.keeper import BoardKeeper
 from game.online.server.options import ServerOptions
 from game.online.server.server import Server
 from physics.thread import SWITCH_INTERVAL, fine_timer
@@ -51,12 +52,13 @@ def serve(
     stop: StopRequest,
     on_invitation: Callable[[Invitation], None],
     on_results: Callable[[Results], None],
+    boards: BoardKeeper | None = None,
 ) -> None:
     """Until the last round or a request to stop. However it ends, the players are told and the endpoint is closed."""
     sys.setswitchinterval(SWITCH_INTERVAL)  # Work on other threads must not hold up the relaying of cars.
     with ExitStack() as stack:
         stack.enter_context(fine_timer())
-        server = Server(endpoint, perf_counter, options, on_results)
+        server = Server(endpoint, perf_counter, options, on_results, boards=boards)
         name, secret = options.name, options.secret
         publisher = ServerPublisher(publicity, name, endpoint.port, fingerprint, secret, lambda: server.players)
         # These run in reverse order, so that the router and the players are told at the same time.

@@ -60,6 +60,11 @@ def car_choice(entrant: Entrant) -> CarChoice:
     return CarChoice(model, entrant.paint, car.livery, entrant.setup, file)
 
 
+def built_in_like(car: Car) -> Car | None:
+    """The built-in car that drives just as this one does, whatever their looks."""
+    return next((each for each in (_car(name, "") for name in CARS) if each.digest == car.digest), None)
+
+
 def entrant_of(name: str, choice: CarChoice, grid_slot: int = 0) -> Entrant:
     """Raises ProtocolError if it is a custom car that the game would not load."""
     try:

@@ -6,7 +6,7 @@ come the `Member`s, the `GameSettings`, the `Room`, the `Round`, and whatever ha
 Ticks count from the server's start, on the clock that everyone shares. Times are in ms.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -35,9 +35,9 @@ MAX_MESSAGE_BYTES = MAX_BYTES + 10_000  # The longest holds a track.
 MAX_MILLISECONDS = 10**8
 TOKEN_BYTES = 16
 
-_PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*\Z"
-Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH, pattern=_PRINTABLE)]
-ChatText = Annotated[str, Meta(min_length=1, max_length=MAX_CHAT_LENGTH, pattern=_PRINTABLE)]
+PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*\Z"
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH, pattern=PRINTABLE)]
+ChatText = Annotated[str, Meta(min_length=1, max_length=MAX_CHAT_LENGTH, pattern=PRINTABLE)]
 MemberId = Annotated[int, between(0, MAX_MEMBERS - 1)]
 TrackIndex = Annotated[int, between(0, MAX_TRACKS - 1)]
 Count = Annotated[int, between(0, 10**9)]
@@ -48,6 +48,10 @@ Sha256 = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Splits = Annotated[tuple[Milliseconds, ...], Meta(max_length=SECTORS * MAX_LAPS)]
 Offences = Annotated[tuple[Offence, ...], Meta(max_length=MAX_OFFENCES)]
 OnlineMode = Literal["race", "time-attack"]
+Secret = Annotated[bytes, Meta(max_length=32)]
+Token = Annotated[bytes, Meta(min_length=TOKEN_BYTES, max_length=TOKEN_BYTES)]
+
+T = TypeVar("T")
 
 
 class ProtocolError(ValueError):
@@ -101,9 +105,9 @@ class PackedTrack(MessagePart, frozen=True):
 
 class Join(Message, frozen=True):
     name: Name
-    secret: Annotated[bytes, Meta(max_length=32)]  # the invite's, or the host's own; empty for an open game
+    secret: Secret  # the invite's, or the host's own; empty for an open game
     # The same whenever this player joins this server, and of no use with any other. With `name`, it is who they are.
-    token: Annotated[bytes, Meta(min_length=TOKEN_BYTES, max_length=TOKEN_BYTES)]
+    token: Token
     car: CarChoice
 
 
@@ -362,17 +366,19 @@ _from_server: "msgspec.msgpack.Decoder[FromServer]" = msgspec.msgpack.Decoder(Fr
 _DECODING_ERRORS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
-def decode_from_player(data: bytes) -> FromPlayer:
+def decode(decoder: "msgspec.msgpack.Decoder[T]", data: bytes) -> T:
     """Raises ProtocolError."""
     try:
-        return _from_player.decode(data)
+        return decoder.decode(data)
     except _DECODING_ERRORS as error:
         raise ProtocolError(str(error)) from None
+
+
+def decode_from_player(data: bytes) -> FromPlayer:
+    """Raises ProtocolError."""
+    return decode(_from_player, data)
 
 
 def decode_from_server(data: bytes) -> FromServer:
     """Raises ProtocolError."""
-    try:
-        return _from_server.decode(data)
-    except _DECODING_ERRORS as error:
-        raise ProtocolError(str(error)) from None
+    return decode(_from_server, data)

@@ -6,12 +6,13 @@ from hmac import compare_digest
 from typing import NamedTuple
 
 from game.online.network.link import Link, Received
+from game.online.protocol.boards import Visit, decode_opening
 from game.online.protocol.greeting import OWN_GREETING, Greeting
-from game.online.protocol.messages import GoodbyeReason, Join, ProtocolError, decode_from_player
+from game.online.protocol.messages import GoodbyeReason, Join, ProtocolError
 
 from .clock import ServerClock
 from .journal import Journal
-from .limits import JOINS, TokenBucket
+from .limits import JOINS, TokenBuckets
 from .members import Participant, Roster
 from .options import ServerOptions
 from .player_link import PlayerLink, Refusal
@@ -19,7 +20,6 @@ from .removal import Bans
 
 JOIN_SECONDS = 5.0  # from a link opening
 MAX_PENDING = 128  # links
-KEPT_HOUSEHOLDS = 1000  # whose rate of joining is remembered
 
 
 class Admission(NamedTuple):
@@ -27,6 +27,13 @@ class Admission(NamedTuple):
     join: Join
     host: bool
     returning: Participant | None
+
+
+class BoardAdmission(NamedTuple):
+    """Of someone who has come for the leaderboards alone."""
+
+    connection: PlayerLink
+    token: bytes
 
 
 class Door:
@@ -41,7 +48,7 @@ class Door:
         self.pending: dict[Link, PlayerLink] = {}
         """The oldest first."""
         self._held: dict[Link, Join] = {}  # until it is clear whether each is a player coming back or a second window
-        self._joins: dict[str, TokenBucket] = {}  # by household, the latest last
+        self._joins = TokenBuckets(JOINS, clock)  # by household
 
     def open(self, link: Link) -> None:
         link.send(OWN_GREETING.pack())
@@ -51,7 +58,7 @@ class Door:
             held = Counter(each.household for each in self.pending.values())
             self._turn_away(max(self.pending.values(), key=lambda each: held[each.household]), "full")
 
-    def receive(self, event: Received) -> Admission | None:
+    def receive(self, event: Received) -> Admission | BoardAdmission | None:
         if not (connection := self.pending.get(event.link)):
             return None
         try:
@@ -59,9 +66,9 @@ class Door:
             if event.is_datagram:
                 return None
             if connection.greeted:
-                if not isinstance(join := decode_from_player(event.data), Join):
-                    raise ProtocolError("a player must join first")
-                return self._admit(connection, join)
+                if isinstance(opening := decode_opening(event.data), Visit):
+                    return self._admit_to_boards(connection, opening)
+                return self._admit(connection, opening)
             self._greet(connection, Greeting.unpack(event.data))
         except ProtocolError:
             self._turn_away(connection, "malformed")
@@ -100,7 +107,7 @@ class Door:
         """None if it is held. Raises Refusal."""
         options, present = self._options, self._roster.present
         host = bool(options.host_secret) and compare_digest(join.secret, options.host_secret)
-        if not (host or options.open or compare_digest(join.secret, options.secret)):
+        if not (host or self._is_invited(join.secret)):
             raise Refusal("wrong secret")
         if not host and (reason := self._bans.reason_against(join, connection.household)):
             raise Refusal(reason)
@@ -111,16 +118,20 @@ class Door:
         has_a_seat = returning in present or (host and not any(each.host for each in present))
         if len(present) >= options.max_players and not has_a_seat:
             raise Refusal("full")
-        if not self._joins_of(connection.household).take():
+        if not self._joins.take(connection.household):
             raise Refusal("flooding")
         del self.pending[connection.link]
         return Admission(connection, join, host, returning)
 
-    def _joins_of(self, household: str) -> TokenBucket:
-        self._joins[household] = self._joins.pop(household, TokenBucket(JOINS, self._clock))
-        if len(self._joins) > KEPT_HOUSEHOLDS:
-            del self._joins[next(iter(self._joins))]
-        return self._joins[household]
+    def _admit_to_boards(self, connection: PlayerLink, visit: Visit) -> BoardAdmission:
+        """Raises Refusal."""
+        if not self._is_invited(visit.secret):
+            raise Refusal("wrong secret")
+        del self.pending[connection.link]
+        return BoardAdmission(connection, visit.token)
+
+    def _is_invited(self, secret: bytes) -> bool:
+        return self._options.open or compare_digest(secret, self._options.secret)
 
     def _turn_away(self, connection: PlayerLink, reason: GoodbyeReason) -> None:
         self._journal.note("Turned someone away: %s", reason)

@@ -1,5 +1,6 @@
 """How much, and how often, a player may send."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from game.online.protocol.messages import MAX_MESSAGE_BYTES
@@ -27,6 +28,8 @@ CAR_CHANGES = Rate(1, 5)
 CUSTOM_CAR_COST = 3  # changes, as it must be parsed by everyone
 VOTE_NOTICES = Rate(0.05, 2)
 
+KEPT_BUCKETS = 1000  # addresses or keys whose use of one limit is remembered
+
 
 class TokenBucket:
     def __init__(self, rate: Rate, clock: ServerClock) -> None:
@@ -44,3 +47,18 @@ class TokenBucket:
             return False
         self._tokens -= cost
         return True
+
+
+class TokenBuckets:
+    """One for each address or key. The one that has been out of use for longest is forgotten."""
+
+    def __init__(self, rate: Rate, clock: ServerClock) -> None:
+        self._rate = rate
+        self._clock = clock
+        self._buckets: dict[Hashable, TokenBucket] = {}  # the latest last
+
+    def take(self, whose: Hashable, cost: float = 1.0) -> bool:
+        self._buckets[whose] = self._buckets.pop(whose, TokenBucket(self._rate, self._clock))
+        if len(self._buckets) > KEPT_BUCKETS:
+            del self._buckets[next(iter(self._buckets))]
+        return self._buckets[whose].take(cost)

@@ -33,5 +33,10 @@ def unique_name(asked: str, taken: Iterable[str]) -> str:
     return unique
 
 
+def plain_name(name: str) -> str:
+    """The same for names that differ only in their letters' case or width, or in spaces and punctuation."""
+    return "".join(letter for letter in _folded(visible_text(name)) if unicodedata.category(letter)[0] not in "PZ")
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()

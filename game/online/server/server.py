@@ -9,8 +9,10 @@ from game.online.protocol.messages import GoodbyeReason, ProtocolError, Results,
 from models.formats.files import MAX_TITLE_LENGTH
 from physics.settings import DT
 
+from .boards.keeper import BoardKeeper
+from .boards.visitors import Visitors
 from .clock import ServerClock
-from .door import Door
+from .door import Admission, Door
 from .journal import Journal
 from .members import Participant, Roster
 from .names import visible_text
@@ -35,8 +37,9 @@ class Server:
         options: ServerOptions,
         on_results: Callable[[Results], None],
         work: Executor | None = None,
+        boards: BoardKeeper | None = None,
     ) -> None:
-        """Tracks are built on `work`, or else on a thread of the server's own."""
+        """Tracks are built on `work`, or else on a thread of the server's own. The caller closes `boards`."""
         self._endpoint = endpoint
         self._clock = ServerClock(clock)
         self._owns_work = work is None
@@ -48,6 +51,7 @@ class Server:
         self._programme = Programme(venue, options, self._work, on_results)
         name = visible_text(options.name)[:MAX_TITLE_LENGTH] or "Tandem"
         self._players = Players(name, venue, self._programme, bans)
+        self._visitors = Visitors(name, boards, self._clock, self._journal)
         self._next_downlink = 0  # tick
         self._next_chores = 0  # tick
         self.finished = False
@@ -74,6 +78,7 @@ class Server:
         if clock.tick >= self._next_downlink:
             self._programme.round.send_states()
             self._next_downlink = (clock.tick // STATE_TICKS + 1) * STATE_TICKS
+        boards_due = self._visitors.update()
         self._endpoint.flush()
         if clock.tick >= self._next_chores:
             self._next_chores = (clock.tick // CHORE_TICKS + 1) * CHORE_TICKS
@@ -84,7 +89,7 @@ class Server:
         due = self._next_downlink if self._roster.present else self._next_chores
         if physics_due is not None:
             due = min(due, physics_due)
-        return max(0.0, due * DT + WAKE_MARGIN - clock.read())
+        return max(0.0, min(due * DT + WAKE_MARGIN - clock.read(), boards_due))
 
     def close(self) -> None:
         self._finish("stopped")
@@ -98,14 +103,22 @@ class Server:
             self._door.open(event.link)
         elif person := self._players.by_link.get(event.link):
             self._players.part(person, None, "left" if event.ending is Ending.CLOSED else "dropped")
+        elif event.link in self._visitors.by_link:
+            self._visitors.part(event.link)
         else:
             self._door.pending.pop(event.link, None)
 
     def _receive(self, event: Received) -> None:
-        if not (person := self._players.by_link.get(event.link)):
-            if admission := self._door.receive(event):
-                self._players.admit(admission)
-            return
+        if person := self._players.by_link.get(event.link):
+            self._receive_from(person, event)
+        elif event.link in self._visitors.by_link:
+            self._visitors.receive(event)
+        elif isinstance(admission := self._door.receive(event), Admission):
+            self._players.admit(admission)
+        elif admission:
+            self._visitors.admit(*admission)
+
+    def _receive_from(self, person: Participant, event: Received) -> None:
         try:
             self._roster.present[person].count(event.data, event.is_datagram)
             if event.is_datagram:
@@ -138,6 +151,7 @@ class Server:
         if not self.finished:
             self.finished = True
             self._door.close(reason)
+            self._visitors.close()
             for connection in self._roster.present.values():
                 connection.close(reason)
             self._roster.present.clear()

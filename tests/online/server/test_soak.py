@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.online.network import SimulatedEndpoint, SimulatedLink, SimulatedNetwork
 from game.online.protocol import messages as m
-from game.online.server import door
+from game.online.server import limits
 from physics.settings import TICK_RATE
 
 from .puppets import state_at
@@ -61,7 +61,7 @@ def test_memory_stays_flat_while_64_come_and_go_in_time_attack(new_game, pytestc
         return bytes_held_by(game.server)
 
     # At its real size, the door's table of addresses would still be filling for the first quarter of an hour.
-    monkeypatch.setattr(door, "KEPT_HOUSEHOLDS", 100)
+    monkeypatch.setattr(limits, "KEPT_BUCKETS", 100)
     minutes = 6 if pytestconfig.getoption("sample") else 60
     first, *later = [bytes_after_a_round() for _ in range(minutes * 60 // ROUND_SECONDS)]
     assert max(later) < 1.15 * first

@@ -1,0 +1,1 @@
+"""The leaderboards that a dedicated server keeps."""

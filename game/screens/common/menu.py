@@ -178,7 +178,7 @@ class Menu(Screen):
             highlight.move(0.0, self._highlight_y)
 
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
-        focused = index == self.focus
+        focused = index == self.focus and self.highlights_whole_row()
         edge = LEFT + self.width
         height = self.row_height - 4
         colour = INK if focused else WHITE

@@ -29,3 +29,7 @@ def problem_with(text: str) -> str:
         reason = str(error)
         return f"{reason[0].upper()}{reason[1:]}."
     return ""
+
+
+def problem_with_pasted(text: str) -> str:
+    return problem_with(text) if text else "There is no text on the clipboard. Copy the invite first."

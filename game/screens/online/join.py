@@ -16,7 +16,7 @@ from game.ui.canvas import Pen
 from game.ui.palette import MUTED
 from models.formats.files import FileError
 
-from .invite_text import MAX_TYPED_LENGTH, problem_with, read_invite
+from .invite_text import MAX_TYPED_LENGTH, problem_with, problem_with_pasted, read_invite
 
 # Each stands for one of the rows that come before the games.
 INVITE_TILES = (Tile(0, "Paste", icons.clipboard), Tile(1, "Type", icons.keyboard))
@@ -116,9 +116,7 @@ class FindGameScreen(Menu):
 
     def _join_pasted(self, text: str) -> None:
         self._note_copied(text)
-        self._paste_problem = (
-            problem_with(text) if text else "There is no text on the clipboard. Copy the invite first."
-        )
+        self._paste_problem = problem_with_pasted(text)
         if self._paste_problem:
             self.ui.notify(self._paste_problem)
         else:

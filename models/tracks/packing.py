@@ -1,0 +1,110 @@
+"""A track as a share code holds it: exactly, and in columns, which compress to half the size of its text."""
+
+from itertools import accumulate, pairwise
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import fields, replace
+
+from models.formats.codes import read_code
+from models.formats.files import MAX_BYTES, FileError, Source, Table, between, within_limit
+
+from .schema import FORMAT, MAX_ITEMS, MAX_POINTS, TrackFile, non_default_settings, shared_track_text
+
+MAX_DECIMALS = 6
+MAX_COLUMNS = 64
+SOURCE_NAME = "the code's track"
+
+Value = str | float | int | bool | None
+
+
+class Differences(msgspec.Struct, array_like=True, tag=0):
+    """A column of decimal numbers, each as its difference from the one before, in units of its last decimal place."""
+
+    decimals: Annotated[int, between(0, MAX_DECIMALS)]
+    steps: Annotated[list[int], msgspec.Meta(max_length=MAX_POINTS)]
+
+    def values(self) -> list[float]:
+        return [units / 10**self.decimals for units in accumulate(self.steps)]
+
+
+class Plain(msgspec.Struct, array_like=True, tag=1):
+    items: Annotated[list[Value], msgspec.Meta(max_length=MAX_POINTS)]
+
+    def values(self) -> list[Value]:
+        return self.items
+
+
+Columns = Annotated[dict[str, Differences | Plain], msgspec.Meta(max_length=MAX_COLUMNS)]
+
+
+class PackedTrack(msgspec.Struct, array_like=True):
+    settings: Annotated[dict[str, Value], msgspec.Meta(max_length=MAX_COLUMNS)]
+    lists: Annotated[dict[str, Columns], msgspec.Meta(max_length=MAX_COLUMNS)]
+
+    def source(self) -> Source:
+        """As an ordinary track file, with a file's limits. Raises FileError."""
+        if isinstance(version := self.settings.get("format"), int) and version > FORMAT:
+            raise FileError(f"{SOURCE_NAME} is of format {version}, which needs a newer version of Tandem")
+        try:
+            lists = {name: _rows(columns) for name, columns in self.lists.items()}
+            text = shared_track_text(msgspec.convert(self.settings | lists, TrackFile))
+            within_limit(text.encode(), MAX_BYTES)
+        except ValueError as error:
+            raise not_understood(error) from error
+        return Source(SOURCE_NAME, text)
+
+
+class CodeContents(msgspec.Struct, array_like=True):
+    track: PackedTrack
+    time_to_beat: msgspec.Raw
+    """It is left unread here, since only the game knows what a lap is."""
+
+
+def pack_track(file: TrackFile) -> PackedTrack:
+    """Without its description, as in a replay."""
+    settings: dict[str, Any] = {"format": file.format} | non_default_settings(replace(file, description=""))
+    lists = {name: _columns(settings.pop(name)) for name in MAX_ITEMS if settings.get(name)}
+    return PackedTrack({name: _shortest(value) for name, value in settings.items()}, lists)
+
+
+def contents_of(code: str) -> CodeContents:
+    """Raises FileError."""
+    try:
+        return msgspec.msgpack.decode(read_code(code), type=CodeContents)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise not_understood(error) from error
+
+
+def not_understood(error: Exception) -> FileError:
+    return FileError(f"the code was not made by Tandem, or is over its limits ({str(error)[:100]!a})")
+
+
+def _columns(rows: tuple[Table, ...]) -> dict[str, Differences | Plain]:
+    columns = {}
+    for field in fields(rows[0]):
+        values = [getattr(row, field.name) for row in rows]
+        # Comparing as text tells -0.0 from 0.0, as the digest of a track at format 1 does.
+        if set(map(repr, values)) != {repr(field.default)}:
+            columns[field.name] = _column(values)
+    return columns
+
+
+def _column(values: list[Any]) -> Differences | Plain:
+    if all(isinstance(value, float) for value in values):
+        for decimals in range(MAX_DECIMALS + 1):
+            units = [round(value * 10**decimals) for value in values]
+            column = Differences(decimals, [after - before for before, after in pairwise([0, *units])])
+            if column.values() == values and "-0.0" not in map(repr, values):
+                return column
+    return Plain(list(map(_shortest, values)))
+
+
+def _shortest(value: Value) -> Value:
+    """A whole number takes one to three bytes, and any other nine."""
+    return int(value) if isinstance(value, float) and repr(value) == repr(float(int(value))) else value
+
+
+def _rows(columns: dict[str, Differences | Plain]) -> list[dict[str, Value]]:
+    values = [column.values() for column in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]

@@ -10,9 +10,11 @@ import numpy as np
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.laps import SECTORS, lap_times
-from game.race.penalties import marked_laps
+from game.race.penalties import OFFENCE_NAMES, marked_laps, total_penalty
 from game.race.racer import NO_RACER, RacerState, timed_state
 from models.cars.damage import Damage
+from models.formats.files import FileError
+from models.geometry.mesh import Array
 from physics.settings import DT
 from physics.snapshot import CarState
 from physics.tyres import SURFACES
@@ -21,7 +23,7 @@ from .contents import Replay
 from .damage import DamagePlayback
 from .file import load_replay
 from .props import PropPlayback
-from .recording import CHANNELS, POSE_EVERY
+from .recording import CHANNELS, POSE_EVERY, rewound_laps
 
 PERIOD = POSE_EVERY * DT
 _NAMES = list(CHANNELS)
@@ -136,20 +138,42 @@ def open_replay(path: Path) -> Playback:
     return Playback(replay, replay.config())
 
 
+def open_ghost(path: Path) -> "Ghost":
+    """The best lap in a replay file. Raises FileError."""
+    return ghost_in(open_replay(path), path.name)
+
+
+def ghost_in(playback: Playback, name: str) -> "Ghost":
+    """`name` is for the message. Raises FileError."""
+    try:
+        return Ghost(playback)
+    except ValueError as error:
+        raise FileError(f"{name} cannot be raced: {error}") from error
+
+
 class Ghost:
     """The featured car's best lap in a replay. Raises ValueError if it holds no whole lap."""
 
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
-        self._car = playback.replay.cameras[0]
+        replay = playback.replay
+        self._car = replay.cameras[0]
+        self.track = playback.config.track
         self.entrant = playback.config.entrants[self._car]
-        splits = playback.replay.drivers[self._car].splits
+        self.physics = replay.physics
+        splits, offences = replay.drivers[self._car].splits, replay.drivers[self._car].offences
         laps = lap_times(splits)
         whole = [lap for lap in range(len(laps)) if sum(laps[:lap]) / 1000 >= playback.start]
         if not whole:
             raise ValueError("it holds no whole lap")
-        marked = marked_laps(playback.replay.drivers[self._car].offences)
-        lap = min(whole, key=lambda each: (each in marked, laps[each]))
+        is_single_run = replay.laps == 1
+        flaws = {} if is_single_run else {lap: OFFENCE_NAMES[kind] for lap, kind in marked_laps(offences).items()}
+        flaws |= dict.fromkeys(rewound_laps(splits, replay.rewinds, replay.countdown), "rewind")
+        lap = min(whole, key=lambda each: (each in flaws, laps[each]))
+        self.flaw = flaws.get(lap, "")
+        """What kept the lap from counting, such as "short cut". It is empty if the lap counted."""
+        self.penalty = total_penalty(offences) if is_single_run else 0
+        """Seconds that were added to `lap_time` in the result."""
         self._stretch = 1.0
         self._start = sum(laps[:lap]) / 1000
         self.lap_time = laps[lap] / 1000
@@ -158,9 +182,7 @@ class Ghost:
         times = playback.start + PERIOD * np.arange(len(playback.distances(self._car))) - self._start
         during = (times > -2 * PERIOD) & (times < self.lap_time + 2 * PERIOD)
         self._times = times[during] if during.any() else times
-        reached = (
-            np.maximum.accumulate(playback.distances(self._car).astype(float)) - lap * playback.config.track.length
-        )
+        reached = np.maximum.accumulate(playback.distances(self._car).astype(float)) - lap * self.track.length
         self._reached = reached[during] if during.any() else reached
 
     def pace_to(self, lap_time: float) -> None:
@@ -176,6 +198,10 @@ class Ghost:
         time = self._start + min(lap_seconds, self.lap_time) / self._stretch
         (state,), _ = self._playback.at(time, slice(self._car, self._car + 1))
         return state
+
+    def reached(self, lap_seconds: Array) -> Array:
+        """How far into the lap it has got at each of those times."""
+        return np.asarray(np.interp(lap_seconds, self._times, self._reached))
 
     def delta(self, lap_seconds: float, lap_distance: float) -> float:
         """Seconds behind the ghost; negative when ahead."""

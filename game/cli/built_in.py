@@ -4,7 +4,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from models.cars.spec import CARS, Car, load_car
+from models.cars.spec import Car, built_in_name, load_car
 from models.catalogue import CIRCUITS, ROADS, STAGES, find_track
 from models.scenery.weather import Weather
 from models.tracks.circuit import road_name, track_digest
@@ -19,4 +19,4 @@ def built_in_track_name(track: Track) -> str | None:
 
 
 def built_in_car_name(car: Car) -> str | None:
-    return next((known.name for known in map(load_car, CARS) if known.digest == car.digest), None)
+    return load_car(name).name if (name := built_in_name(car)) else None

@@ -137,6 +137,11 @@ def load_car(name: str) -> Car:
     return parse_car(read_source(find_file(name, FOLDER, "car"), MAX_CAR_BYTES))
 
 
+def built_in_name(car: Car) -> str | None:
+    """The name of the built-in car that drives as `car` does, whatever `car` calls itself."""
+    return next((name for name in CARS if load_car(name).digest == car.digest), None)
+
+
 def shared_car_text(source: Source) -> str:
     """A file with only the car's figures and name, and no comment or description. Raises FileError."""
     file = parse_toml(source, CarFile, FORMAT)

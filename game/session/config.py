@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from game.race.config import DamageMode, RaceConfig
+from game.race.laps import clock_text
 from game.race.placing import Placing
 from game.replay.playback import Ghost
 from input.player_input import PlayerInput
+from models.cars.spec import Car
 from models.catalogue import TrackChoice
 from models.geometry.mesh import Point
 from models.tracks.track import Track
@@ -36,12 +38,21 @@ class Choice(NamedTuple):
     note: str = ""
 
 
+class RivalTime(NamedTuple):
+    """Someone else's time, which the player is out to beat."""
+
+    name: str
+    car: Car
+    seconds: float
+
+
 @dataclass(frozen=True)
 class SessionConfig:
     race: RaceConfig
     players: Sequence[Player] = (Player(),)
     track_choice: TrackChoice | None = None  # for F5 to load again
     ghost: Ghost | None = None  # in place of the player's own
+    rival_time: RivalTime | None = None  # It has a line in the result.
     on_result: Callable[[list[Placing]], None] | None = None  # called once, if the race is run to its end
     for_points: bool = False
     goal: str = ""  # shown at the start
@@ -57,9 +68,14 @@ class SessionConfig:
     def cameras(self) -> list[int]:
         return [player.car for player in self.players]
 
+    def against(self, rival: RivalTime, ghost: Ghost | None, remark: str = "") -> "SessionConfig":
+        """The same drive, with that time as its goal. `remark` is shown after the goal."""
+        goal = f"{rival.name} drove {clock_text(rival.seconds)}. Beat it! {remark}".strip()
+        return replace(self, rival_time=rival, ghost=ghost, target=(rival.name, rival.seconds), goal=goal)
+
     def moved_to(self, track: Track) -> "SessionConfig":
-        ghost = self.ghost if track.digest == self.race.track.digest else None
-        return replace(self, race=replace(self.race, track=track), ghost=ghost)
+        moved = replace(self, race=replace(self.race, track=track))
+        return moved if track.digest == self.race.track.digest else replace(moved, ghost=None, rival_time=None)
 
     def with_damage(self, mode: DamageMode) -> "SessionConfig":
         return self if mode == self.race.damage else replace(self, race=replace(self.race, damage=mode))

@@ -7,13 +7,22 @@ from game.race.laps import clock_text
 from game.race.placing import Placing
 from game.saves.championship import POINTS
 from game.screens.common.menu import Menu, Row, draw_table
-from game.session.config import SessionConfig
+from game.session.config import RivalTime, SessionConfig
 from game.shell.screen import Ui
 from game.ui.awards import Confetti, Podium
 from game.ui.canvas import Pen
 
 MAX_ROWS = 15
 MAX_ROWS_WITH_PODIUM = 8
+NO_SLOT = -1
+
+
+def _with_rival(rival: RivalTime, own: Placing, player: Entrant) -> tuple[list[Placing], list[Entrant]]:
+    """A lone player's result, with a line for the time that they were out to beat. That time keeps a tie."""
+    placings = [Placing(NO_SLOT, rival.seconds, estimated=False, best_lap=rival.seconds), own]
+    entrants = [Entrant(rival.name, rival.car, rival.car.body.paint), player]
+    has_won = own.time is not None and round(own.time, 3) < rival.seconds
+    return (placings[::-1], entrants[::-1]) if has_won else (placings, entrants)
 
 
 class ResultsScreen(Menu):
@@ -31,6 +40,9 @@ class ResultsScreen(Menu):
     ) -> None:
         """`entrants` has one for each line of `result`."""
         super().__init__(ui)
+        rival = plan.rival_time if len(result) == 1 and not result[0].rewound else None
+        if rival:
+            result, entrants = _with_rival(rival, result[0], entrants[0])
         self._entrants = entrants
         self._plan = plan
         self._result = result
@@ -46,6 +58,11 @@ class ResultsScreen(Menu):
         self._podium = Podium(entrants[:3])
         if len(result) == 1:
             self.title = "Finished"
+        elif rival and self._confetti:
+            self.title = "You beat it!"
+        elif rival and (time := result[1].time):
+            gap = round(time - rival.seconds, 3)
+            self.title = f"{gap:.3f} s behind" if gap else "A dead heat"
         elif len(self._player_places) != 1:
             self.title = f"{entrants[0].name} wins"
         else:

@@ -65,7 +65,11 @@ class RecordBook(Versioned, frozen=True, kw_only=True):
 
 def record_key(track: Track, car: Car) -> str:
     """The key of a record, its ghosts and its medal times."""
-    return f"{track.digest}-{car.digest}-v{PHYSICS_VERSION}"
+    return key_of_digests(track.digest, car.digest)
+
+
+def key_of_digests(track: str, car: str) -> str:
+    return f"{track}-{car}-v{PHYSICS_VERSION}"
 
 
 def physics_of(key: str) -> int:
@@ -140,12 +144,15 @@ class Records:
         """Calls `deliver` on the saving thread with the fastest ghost that can be read, if there is one."""
 
         def find() -> None:
-            for path in self.ghost_files(record_key(track, car)):
-                if ghost := self._read_ghost(path, track):
-                    return deliver(ghost)
-            return None
+            if ghost := self.best_ghost(track, car):
+                deliver(ghost)
 
         self._storage.in_background("the ghost", find)
+
+    def best_ghost(self, track: Track, car: Car) -> Ghost | None:
+        """The fastest ghost that can be read. It reads files, so keep it off the main task."""
+        ghosts = (self._read_ghost(path, track) for path in self.ghost_files(record_key(track, car)))
+        return next(filter(None, ghosts), None)
 
     def _read_ghost(self, path: Path, track: Track) -> Ghost | None:
         try:

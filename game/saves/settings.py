@@ -15,9 +15,9 @@ from game.race.line_up import GridPlace, line_up
 from input.bindings import DEFAULTS, Binding, Bindings, BindingSlots, PadControl, Response
 from input.controls import PRESETS, Assists
 from models.cars.setup import STOCK, Setup
-from models.cars.spec import CARS, Car, Livery
+from models.cars.spec import CARS, Car, Livery, load_car
 from models.catalogue import ARENAS, ROADS
-from models.formats.files import Colour, Share, between
+from models.formats.files import Colour, FileError, Share, between
 from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 from models.tracks.track import Track
@@ -71,7 +71,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (msgspec copies it)
     has_driven: bool = False
 
-    name: str = ""  # online; empty until the player has chosen one
+    name: str = ""  # online and in share codes; empty until the player has chosen one
     track: str = "coast"
     reverse: bool = False
     rain: bool = False
@@ -125,6 +125,13 @@ class Settings(Versioned, frozen=True, kw_only=True):
     def line_up(self, track: Track, players: Sequence[Entrant], rivals: int) -> list[Entrant]:
         """A new field each time, with the rivals that these settings ask for."""
         return line_up(track, players, rivals, self.level, random.randrange(1 << 30), self.grid, self.one_make)
+
+    def usual_car(self) -> Car:
+        """The chosen car or, if its file cannot be used, the first of the built-in ones."""
+        try:
+            return load_car(self.car)
+        except FileError:
+            return load_car(CARS[0])
 
     def player(self, car: Car) -> Entrant:
         """The player as an entrant in `car`, with their paint, livery and set-up."""

@@ -108,6 +108,7 @@ class Storage:
         self.config = Path(home) if home else FOLDERS.user_config_path
         self.data = data_folder()
         self.cache = Path(home) if home else FOLDERS.user_cache_path
+        self.downloads = Path(home) / "downloads" if home else FOLDERS.user_downloads_path
         self.replays = self.data / "replays"
         self.ghosts = self.data / "ghosts"
         self.notices: deque[str] = deque()

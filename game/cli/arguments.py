@@ -58,7 +58,9 @@ def _switch(description: str) -> dict[str, Any]:
 # Each option collects every value that it is given, so that `_only_value` can see two that disagree.
 OPTIONS = {
     "--track": _value_option(
-        "T", help="a built-in name, random:SEED, stage:SEED, stunt:SEED, a .toml file, or any file that import takes"
+        "T",
+        help="a built-in name, random:SEED, stage:SEED, stunt:SEED, daily, daily:YYYY-MM-DD, a share code, "
+        "a .toml file, or any file that import takes",
     ),
     "--reverse": _switch("drive a circuit or a stage the other way"),
     "--weather": _value_option(
@@ -78,7 +80,7 @@ OPTIONS = {
         choices=get_args(DamageMode), help="full also affects the cars (default: looks, or the window's setting)"
     ),
     "--mode": _value_option(),  # Its choices depend on the command.
-    "--ghost": _value_option("REPLAY", type=Path, help="race the best lap in a replay"),
+    "--ghost": _value_option("REPLAY", help="race the best lap in a replay, or the time in a share code"),
     "--name": _value_option("NAME", help="as other players see it"),
     "--address": _value_option("HOST:PORT", help="reach the invite's server by this address instead"),
     "--headless": _switch("play with no window"),
@@ -153,6 +155,10 @@ COMMANDS = {
         ("--from", "--scale"),
         (("file", "FILE"), ("out", "OUT.toml")),
     ),
+    "share": Command(
+        "print the share code for a track, with your time, or for the best lap in a replay",
+        ("--reverse", "--weather", "--time", "--car", "--name"),
+    ),
     "server": Command("run a server for online play, with no window", SERVER_OPTIONS),
     "list": Command("name the built-in cars and tracks", ("--json",)),
 }
@@ -163,7 +169,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = _build_parser()
     parsed = vars(parser.parse_args(arguments))
     command = parsed["command"]
-    positional = {name: parsed.get(name) for name in ("file", "out", "edited", "invite")}
+    positional = {name: parsed.get(name) for name in ("file", "out", "edited", "shared", "invite")}
     options = argparse.Namespace(command=command, **positional)
     for option in OPTIONS:
         values = parsed.get(f"before {option}", []) + parsed.get(f"after {option}", [])
@@ -195,6 +201,8 @@ def _build_parser() -> _Parser:
         _add_options(subparser, "after", command.options, _modes(name))
         if name == "edit":
             subparser.add_argument("edited", nargs="?", metavar="T", help="whatever --track takes")
+        if name == "share":
+            subparser.add_argument("shared", metavar="T|REPLAY", help="whatever --track takes, or a replay")
         if name == "join":
             subparser.add_argument("invite", nargs="+", metavar="INVITE", help="as the host sent it")
         for file, shown in command.files:

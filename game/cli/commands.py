@@ -13,6 +13,7 @@ from .arguments import parse_arguments
 from .console import FAILED, INTERRUPTED, USAGE_ERROR, complain
 from .import_command import run_import
 from .play_command import run_play
+from .share_command import run_share
 from .simulate_command import run_simulate
 from .verify_command import run_verify
 
@@ -25,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             "join": run_join,
             "list": run_list,
             "server": run_server,
+            "share": run_share,
             "simulate": run_simulate,
             "verify": run_verify,
         }

@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from typing import NamedTuple
 
 from game.drivers.skill import AUTOPILOT, Level
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.line_up import line_up
 from game.race.modes import FREE_DRIVE, MODES, RACE, TIME_TRIAL, Mode
-from game.replay.playback import Playback
 from input.controls import NO_ASSISTS, Assists
-from models.cars.spec import CARS, load_car
+from models.cars.spec import CARS, Car, load_car
 from models.catalogue import TrackChoice
 from models.formats.files import FileError
 from models.tracks.track import Track
@@ -20,6 +20,14 @@ from .built_in import built_in_track_name
 from .console import print_import_notes
 
 PLAYER = 0  # the car that the options describe: `line_up` lists it before its rivals
+
+
+class GhostOrigin(NamedTuple):
+    """Where and in what a ghost was driven."""
+
+    name: str  # for messages
+    track: Track
+    car: Car
 
 
 def asks_for_a_drive(options: Namespace) -> bool:
@@ -33,21 +41,18 @@ def chosen_track(options: Namespace) -> TrackChoice:
     return TrackChoice(options.track, bool(options.reverse), options.weather, options.time)
 
 
-def race_config(options: Namespace, ghost: Playback | None = None) -> RaceConfig:
+def race_config(options: Namespace, ghost: GhostOrigin | None = None) -> RaceConfig:
     """Raises FileError."""
     if ghost and not options.track:
         if given := [name for name in ("reverse", "weather", "time") if getattr(options, name)]:
             raise FileError(f"--{given[0]} needs --track; a ghost alone brings its own track and direction")
-        track = ghost.config.track
+        track = ghost.track
     else:
         track = chosen_track(options).load()
-    if ghost and not options.car:
-        car = ghost.config.entrants[ghost.replay.cameras[0]].car
-    else:
-        car = load_car(options.car or CARS[0])
-    if ghost and ghost.config.track.digest != track.digest:
-        name = built_in_track_name(ghost.config.track) or ghost.config.track.name
-        raise FileError(f"{options.ghost}: was driven on another track ({name})")
+    car = ghost.car if ghost and not options.car else load_car(options.car or CARS[0])
+    if ghost and ghost.track.digest != track.digest:
+        name = built_in_track_name(ghost.track) or ghost.track.name
+        raise FileError(f"{ghost.name}: was driven on another track ({name})")
     usual = FREE_DRIVE if not track.route else RACE if options.opponents else TIME_TRIAL
     mode = MODES[options.mode] if options.mode else usual
     rivals = mode.usual_rivals if options.opponents is None else options.opponents

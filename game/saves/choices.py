@@ -5,3 +5,5 @@ from typing import Literal
 CameraName = Literal["chase", "far", "bonnet", "cockpit"]
 MirrorChoice = Literal["off", "inside", "always"]
 QualityName = Literal["auto", "low", "medium", "high", "ultra"]
+
+MAX_NAME_LENGTH = 16  # characters of a player's name

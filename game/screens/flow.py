@@ -11,7 +11,7 @@ from game.race.modes import FREE_DRIVE, RACE, TIME_TRIAL, Mode
 from game.race.placing import Placing
 from game.race.race import AfterTick
 from game.replay.making import make_replay
-from game.replay.playback import Ghost, Playback, open_replay
+from game.replay.playback import Ghost, Playback, open_ghost, open_replay
 from game.replay.recording import Recording
 from game.saves.championship import Season
 from game.saves.profile import Profile
@@ -35,6 +35,7 @@ from game.screens.setup.garage import GarageScreen
 from game.screens.setup.join import JoinScreen
 from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
 from game.screens.setup.rides import RideExits, RidesScreen
+from game.screens.sharing.flow import SharingFlow
 from game.session.config import LaterRound, SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
@@ -90,6 +91,7 @@ class Flow:
         self.after_tick = after_tick
         self._editor: EditorFlow | None = None
         self._online: OnlineFlow | None = None
+        self._sharing = SharingFlow(ui, profile, self.load_and_drive)
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
 
     def close(self) -> None:
@@ -109,7 +111,15 @@ class Flow:
 
     def edit(self, document: TrackDocument) -> None:
         self.close()
-        self._editor = EditorFlow(self._ui, self._profile, self._graphics, document, self._driving_screen, self.title)
+        self._editor = EditorFlow(
+            self._ui,
+            self._profile,
+            self._graphics,
+            document,
+            self._driving_screen,
+            self.title,
+            self._sharing.share_as_author,
+        )
         self._editor.show()
 
     def edit_track(self, name: str | None) -> None:
@@ -137,6 +147,7 @@ class Flow:
         """Call it every frame."""
         if self._online:
             self._online.update()
+        self._sharing.update()
         self._offer_pad_setup()
 
     def _offer_pad_setup(self) -> None:
@@ -175,7 +186,7 @@ class Flow:
         self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
         def setup(mode: Mode, inputs: Sequence[PlayerInput] = ()) -> Screen:
-            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive)
+            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive, self._sharing.share)
 
         def championship() -> Screen:
             if seasons := profile.seasons.value.unfinished():
@@ -196,7 +207,12 @@ class Flow:
             self._screens.push(setup(TIME_TRIAL))
 
         rides = partial(RidesScreen, ui, profile, RideExits(drive_ride, lambda path: self.edit_track(str(path))))
-        replays = partial(ReplaysScreen, ui, profile.records.replay_folder, self._watch_file, self._race_file)
+        replay_actions = {
+            "Watch": self._watch_file,
+            "Race its ghost": self._race_file,
+            "Share its lap": self._sharing.share_replay,
+        }
+        replays = partial(ReplaysScreen, ui, profile.records.replay_folder, replay_actions)
         challenges = partial(ChallengeSetupScreen, ui, profile, demo, self.load_and_drive)
         more = [
             self._opening_row(
@@ -223,6 +239,7 @@ class Flow:
                 "Garage", partial(GarageScreen, ui, profile, demo), "Eight cars, their paint and their set-up."
             ),
             Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
+            Row("Share codes", self._sharing.show_received, note="Paste a friend's track or lap, and beat their time."),
             self._opening_row("Import a ride", rides, "Drive your own ride, run or route, from its file."),
             self._settings_row(),
             Row("Quit", self._screens.quit),
@@ -312,6 +329,7 @@ class Flow:
             rows.append(Row("End the race", end_race, note="Everyone keeps the place that they have now."))
         return [
             *rows,
+            *self._sharing_rows(session),
             *self._saving_rows(session.recording),
             self._settings_row(),
             Row("Main menu", self.title),
@@ -338,13 +356,25 @@ class Flow:
                 rows = [Row("Continue", plan.carry_on)]
             else:
                 rows = [Row("Race again" if recording else "Go again", restart)]
-            rows += _plan_rows(plan)
+            rows += [*self._sharing_rows(session), *_plan_rows(plan)]
             if recording:
                 rows.append(Row("Watch the replay", watch))
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
 
         news = "That is your best score in this car." if session.beat_the_record else ""
         self._screens.push(ResultsScreen(self._ui, plan, result, session.placed, choices, news))
+
+    def _sharing_rows(self, session: PlaySession) -> list[Row]:
+        config = session.config
+        if not config.mode.timed or len(config.people) != 1:
+            return []
+        track, car = config.track, config.entrants[config.people[0]].car
+        if not self._profile.records.get(track, car).lap_ms:
+            return []
+        if session.plan.to_editor:
+            return [Row("Share this track", partial(self._sharing.share, track, car), note="With your best time.")]
+        note = "Copies a code with the track and your ghost, for a friend to race."
+        return [Row("Share my best lap", partial(self._sharing.share, track, car, with_ghost=True), note=note)]
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         # There is nothing worth saving until a second after the start.
@@ -374,12 +404,8 @@ class Flow:
         ghosts: list[Ghost] = []
 
         def read() -> Track:
-            playback = open_replay(path)
-            try:
-                ghosts.append(Ghost(playback))
-            except ValueError as error:
-                raise FileError(f"{path.name} cannot be raced: {error}") from error
-            return playback.config.track
+            ghosts.append(open_ghost(path))
+            return ghosts[0].track
 
         def plan(track: Track) -> SessionConfig:
             you = settings.player(ghosts[0].entrant.car)

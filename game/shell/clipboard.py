@@ -9,7 +9,8 @@ from pathlib import Path
 from game.background import start_module
 from game.saves.storage import write_atomically
 
-MAX_PASTE_LENGTH = 10_000  # characters
+MAX_PASTE_LENGTH = 10_000  # characters, unless the caller asks for more
+MAX_READ_LENGTH = 10_000_000  # characters
 PASTE_TIMEOUT = 5.0  # s
 
 
@@ -42,7 +43,8 @@ class Paste:
     the physics and the network too. So another process does the reading.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, max_length: int = MAX_PASTE_LENGTH) -> None:
+        self._max_length = max_length
         self.text: str | None = None
         """None until the answer comes. It is empty if the clipboard holds no text, or there is no clipboard."""
         threading.Thread(target=self._read, name="clipboard").start()
@@ -55,7 +57,7 @@ class Paste:
                 text = json.loads(process.communicate(timeout=PASTE_TIMEOUT)[0])
             except subprocess.TimeoutExpired:
                 process.kill()
-        self.text = text
+        self.text = text[: self._max_length]
 
 
 def _print_clipboard() -> None:
@@ -63,7 +65,7 @@ def _print_clipboard() -> None:
     import copykitten
 
     with suppress(copykitten.CopykittenError):
-        print(json.dumps(copykitten.paste()[:MAX_PASTE_LENGTH]), flush=True)
+        print(json.dumps(copykitten.paste()[:MAX_READ_LENGTH]), flush=True)
 
 
 if __name__ == "__main__":

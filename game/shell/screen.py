@@ -21,7 +21,8 @@ class Screen:
 
     uses_pointer = True
     music: Mood = "menu"  # The screen at the bottom of the stack chooses the music.
-    interruptible = False  # whether the set-up screen for a new pad may open over it
+    interruptible = False  # by the set-up screen for a new pad, or by a pasted share code
+    reads_the_clipboard = False  # whether it has a use of its own for what is pasted
 
     @property
     def is_driving(self) -> bool:

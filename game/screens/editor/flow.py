@@ -16,14 +16,13 @@ from game.session.config import SessionConfig
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.world.track_view import TrackView
-from models.cars.spec import CARS, load_car
-from models.formats.files import FileError
+from models.cars.spec import Car
 from models.tracks.track import Track
 
 from .editing import DriveKind, EditorExits, EditorScreen
 from .menus import EditorMenu
 
-# A test drive is not scored, since each version of the road would leave its own score in the records.
+AUTHORS_GOAL = "Set the time for your friends to beat."
 ON_DISK_NOTE = "Your changes are kept, and offered when you come back."
 NOT_ON_DISK_NOTE = "Your latest changes are not on the disk yet. They are lost if you quit before they are."
 
@@ -39,16 +38,14 @@ class EditorFlow:
         document: TrackDocument,
         driving: Callable[[TrackView, SessionConfig], Screen],
         leave: Callable[[], None],
+        share_as_author: Callable[[Track, Car, Callable[[], None]], None],
     ) -> None:
         self._ui = ui
         self._settings = profile.settings
         self._driving = driving
         self._leave = leave
-        try:
-            car = load_car(profile.settings.value.car)
-        except FileError:
-            car = load_car(CARS[0])
-        self._bench = Workbench(document, World(graphics, car))
+        self._share_as_author = share_as_author
+        self._bench = Workbench(document, World(graphics, profile.settings.value.usual_car()))
 
     def show(self) -> None:
         exits = EditorExits(self._go, self._open_menu, self._save)
@@ -63,7 +60,11 @@ class EditorFlow:
         track_view = self._bench.world.track_view
         assert track_view
         plan = replace(self._plan(track_view.track, kind), to_editor=self.show)
-        self._ui.screens.switch(lambda: self._driving(track_view, plan))
+        drive = partial(self._ui.screens.switch, lambda: self._driving(track_view, plan))
+        if kind == "share":
+            self._share_as_author(track_view.track, self._bench.world.car, drive)
+        else:
+            drive()
 
     def _plan(self, track: Track, kind: DriveKind) -> SessionConfig:
         settings = self._settings.value
@@ -75,7 +76,10 @@ class EditorFlow:
             return SessionConfig(RaceConfig(track, field, RACE, settings.laps, RACE.countdown))
         if kind == "time trial":
             return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, None, TIME_TRIAL.countdown))
+        if kind == "share":
+            return SessionConfig(RaceConfig(track, [you], TIME_TRIAL, 1, TIME_TRIAL.countdown), goal=AUTHORS_GOAL)
         assert track.route
+        # A test drive is not scored, since each version of the road would leave its own score in the records.
         draft = self._bench.draft
         point = draft.selected_point
         start = None if point is None else track.route.safe_start_near(draft.places[point])
@@ -108,6 +112,7 @@ class EditorFlow:
                 Row(
                     "Watch the autopilot", then(partial(self._screen.go, "autopilot")), note="From the selected point."
                 ),
+                Row("Share", then(partial(self._screen.go, "share")), note="As a code that fits in a message."),
                 Row("Save", then(self._save), note="It appears in the menus, under Your own."),
             ]
             if document.path:

@@ -1,6 +1,6 @@
 """Lists of what is saved: replays and records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -28,11 +28,12 @@ class ReplaysScreen(Menu):
     title = "Replays"
     width = 700.0
 
-    def __init__(self, ui: Ui, folder: Path, watch: Callable[[Path], None], race: Callable[[Path], None]) -> None:
+    def __init__(self, ui: Ui, folder: Path, actions: Mapping[str, Callable[[Path], None]]) -> None:
+        """`actions` has what can be done with a replay, by name."""
         super().__init__(ui)
         self._folder = folder
-        self._actions = {"Watch": watch, "Race its ghost": race}
-        self._action = "Watch"
+        self._actions = actions
+        self._action = next(iter(actions))
         self._files = sorted(folder.glob(f"*{SUFFIX}"), reverse=True)
 
     def rows(self) -> list[Row]:

@@ -230,7 +230,14 @@ class DriveSetupScreen(SetupScreen):
     """Sets up a single drive, which is in split screen if there are `inputs`."""
 
     def __init__(
-        self, ui: Ui, profile: Profile, demo: Demo, mode: Mode, inputs: Sequence[PlayerInput], drive: StartDrive
+        self,
+        ui: Ui,
+        profile: Profile,
+        demo: Demo,
+        mode: Mode,
+        inputs: Sequence[PlayerInput],
+        drive: StartDrive,
+        share: Callable[[Track, Car], None] | None = None,
     ) -> None:
         saved = profile.settings.value
         self._picker = TrackPicker(profile, self.kinds(mode, bool(inputs)), self._choose_track)
@@ -240,6 +247,7 @@ class DriveSetupScreen(SetupScreen):
         self._mode = mode
         self._inputs = inputs
         self._drive = drive
+        self._share = share
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if mode.ranked and not inputs else 0
 
@@ -255,7 +263,7 @@ class DriveSetupScreen(SetupScreen):
             choose = partial(self._guest_cars.__setitem__, guest)
             rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
         if self._mode.against_the_clock:
-            about = "To race a friend's lap, or any saved one, choose it under Replays."
+            about = "To race a friend's lap, paste its code. Your saved laps are under Replays."
             choose_ghost = partial(setattr, self, "_medal_ghost")
             name = self._medal_ghost.title() or "Your best"
             rows.append(choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about))
@@ -265,6 +273,9 @@ class DriveSetupScreen(SetupScreen):
             rivals = min(self._rivals, max_rivals)
             rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
             rows += self._race_rows(track.closed if track else self._picker.likely_in_laps)
+        if self._share and not self._picker.in_an_arena:
+            share = partial(self._share, track, self._demo.car) if track else None
+            rows.append(Row("Share this track", share, note="Copies a code for it, with your best time."))
         return rows
 
     def start(self) -> None:

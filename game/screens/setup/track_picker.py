@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 from game.saves.profile import Profile
 from game.saves.ride_files import entries_in
 from game.screens.common.menu import Row, choice
+from game.sharing.inbox import Inbox
 from game.ui.gallery import Thumbnail
 from game.ui.pictures import track_picture
 from models.catalogue import ARENAS, CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS, TrackChoice, find_track
@@ -45,6 +46,7 @@ ROAD_KINDS = (
         in_laps=False,
     ),
 )
+FROM_FRIENDS = TrackKind("From friends", "The tracks in the share codes that you have opened.")
 CONDITIONS = [(time, rain) for time in (None, *get_args(TimeOfDay)) for rain in (False, True)]
 ARENA = TrackKind("Arena", "Open ground to play on.", OPEN_ARENAS, reversible=False)
 CHALLENGE = TrackKind("Challenge", "A score to beat, against the clock.", CHALLENGES, reversible=False)
@@ -89,6 +91,8 @@ class TrackPicker:
                 names.append(saved if saved.startswith(f"{kind.generator}:") else _random_track_name(kind.generator))
         if ROAD_KINDS[0] in kinds and (own := own_tracks(folder)):
             self._tracks[TrackKind("Your own", f"The files in {folder}")] = own
+        if ROAD_KINDS[0] in kinds and (received := Inbox(profile.storage).tracks()):
+            self._tracks[FROM_FRIENDS] = list(map(str, received))
         self._kind = next((kind for kind, names in self._tracks.items() if saved in names), kinds[0])
         self._name = saved if saved in self._tracks[self._kind] else self._kind.built_in[0]
 

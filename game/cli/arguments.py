@@ -67,7 +67,7 @@ OPTIONS = {
         choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"
     ),
     "--time": _value_option(choices=get_args(TimeOfDay), help="of day (default: the track's own)"),
-    "--car": _value_option("C", help="a built-in name or a .toml file"),
+    "--car": _value_option("C", help="a built-in name or a .toml file (a daily road has its own)"),
     "--opponents": _value_option("N", type=_number_between(int, 0, MAX_CARS - 1)),
     "--level": _value_option(choices=get_args(Level), help="of the opponents (default: medium)"),
     "--one-make": _switch("the opponents all drive your car, not a mix of similar pace"),

@@ -11,7 +11,7 @@ from game.race.line_up import line_up
 from game.race.modes import FREE_DRIVE, MODES, RACE, TIME_TRIAL, Mode
 from input.controls import NO_ASSISTS, Assists
 from models.cars.spec import CARS, Car, load_car
-from models.catalogue import TrackChoice
+from models.catalogue import TrackChoice, set_car
 from models.formats.files import FileError
 from models.tracks.track import Track
 
@@ -49,7 +49,7 @@ def race_config(options: Namespace, ghost: GhostOrigin | None = None) -> RaceCon
         track = ghost.track
     else:
         track = chosen_track(options).load()
-    car = ghost.car if ghost and not options.car else load_car(options.car or CARS[0])
+    car = ghost.car if ghost and not options.car else load_car(options.car or set_car(options.track) or CARS[0])
     if ghost and ghost.track.digest != track.digest:
         name = built_in_track_name(ghost.track) or ghost.track.name
         raise FileError(f"{ghost.name}: was driven on another track ({name})")

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "latency": ("latency", True),
     "editor": ("editor", True),
     "imports": ("imports", True),
+    "codes": ("codes", True),
     "simulate": ("headless", False),
     "rewind": ("rewind", False),
     "laps": ("laps", False),

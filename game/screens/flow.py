@@ -91,7 +91,7 @@ class Flow:
         self.after_tick = after_tick
         self._editor: EditorFlow | None = None
         self._online: OnlineFlow | None = None
-        self._sharing = SharingFlow(ui, profile, self.load_and_drive)
+        self.sharing = SharingFlow(ui, profile, self.load_and_drive)
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
 
     def close(self) -> None:
@@ -118,7 +118,7 @@ class Flow:
             document,
             self._driving_screen,
             self.title,
-            self._sharing.share_as_author,
+            self.sharing.share_as_author,
         )
         self._editor.show()
 
@@ -147,7 +147,7 @@ class Flow:
         """Call it every frame."""
         if self._online:
             self._online.update()
-        self._sharing.update()
+        self.sharing.update()
         self._offer_pad_setup()
 
     def _offer_pad_setup(self) -> None:
@@ -186,7 +186,7 @@ class Flow:
         self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
         def setup(mode: Mode, inputs: Sequence[PlayerInput] = ()) -> Screen:
-            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive, self._sharing.share)
+            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive, self.sharing.share)
 
         def championship() -> Screen:
             if seasons := profile.seasons.value.unfinished():
@@ -210,7 +210,7 @@ class Flow:
         replay_actions = {
             "Watch": self._watch_file,
             "Race its ghost": self._race_file,
-            "Share its lap": self._sharing.share_replay,
+            "Share its lap": self.sharing.share_replay,
         }
         replays = partial(ReplaysScreen, ui, profile.records.replay_folder, replay_actions)
         challenges = partial(ChallengeSetupScreen, ui, profile, demo, self.load_and_drive)
@@ -239,7 +239,7 @@ class Flow:
                 "Garage", partial(GarageScreen, ui, profile, demo), "Eight cars, their paint and their set-up."
             ),
             Row("Track editor", self._choose_what_to_edit, note="Draw a road, and drive it."),
-            Row("Share codes", self._sharing.show_received, note="Paste a friend's track or lap, and beat their time."),
+            Row("Share codes", self.sharing.show_received, note="Paste a friend's track or lap, and beat their time."),
             self._opening_row("Import a ride", rides, "Drive your own ride, run or route, from its file."),
             self._settings_row(),
             Row("Quit", self._screens.quit),
@@ -372,9 +372,9 @@ class Flow:
         if not self._profile.records.get(track, car).lap_ms:
             return []
         if session.plan.to_editor:
-            return [Row("Share this track", partial(self._sharing.share, track, car), note="With your best time.")]
+            return [Row("Share this track", partial(self.sharing.share, track, car), note="With your best time.")]
         note = "Copies a code with the track and your ghost, for a friend to race."
-        return [Row("Share my best lap", partial(self._sharing.share, track, car, with_ghost=True), note=note)]
+        return [Row("Share my best lap", partial(self.sharing.share, track, car, with_ghost=True), note=note)]
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         # There is nothing worth saving until a second after the start.

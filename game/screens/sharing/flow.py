@@ -46,7 +46,7 @@ class SharingFlow:
         if top is not self._asked_on:  # The player has moved on, and must not be pulled away.
             self._paste = self._reading = None
         if top.interruptible and self._ui.window.asks_to_paste:
-            self._start_pasting()
+            self.paste()
         if self._paste and (text := self._paste.text) is not None:
             self._paste = None
             self._start_reading(lambda: pasted_code(text))
@@ -55,7 +55,7 @@ class SharingFlow:
             self._finish_reading(reading)
 
     def show_received(self) -> None:
-        actions = ReceivedActions(self._start_pasting, self._race, self._pass_on, self._inbox.remove)
+        actions = ReceivedActions(self.paste, self._race, self._pass_on, self._inbox.remove)
         listing = self._worker.submit(self._inbox.listed)
         self._ui.screens.push(ReceivedScreen(self._ui, self._profile.records, listing, actions))
 
@@ -103,7 +103,7 @@ class SharingFlow:
     def _race(self, code: Received) -> None:
         self._start_reading(lambda: read_code_file(code.path))
 
-    def _start_pasting(self) -> None:
+    def paste(self) -> None:
         self._asked_on = self._ui.screens.top
         self._paste = self._paste or Paste(MAX_TEXT_LENGTH + 1)
 

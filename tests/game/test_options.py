@@ -33,6 +33,7 @@ TAKEN = {
     "join x": f"{WINDOW} --address --name --car --autopilot --headless --json",
     "server": "--config --name --bind --port --public-address --ask-router --access --new-invite --mode --track "
     "--reverse --weather --time --laps --opponents --level --wait-for --rounds --json",
+    "share x": "--reverse --weather --time --car --name",
     "verify x": "",
     "import x y": "--scale --from",
     "list": "--json",

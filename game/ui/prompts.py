@@ -72,6 +72,8 @@ def control_name(binding: Binding, key_label: Callable[[str], str], pad: Pad | N
 def menu_key(move: str, pad: Pad | None) -> str:
     if move == "adjust":
         return "Left / Right"
+    if move in ("left", "right"):
+        return move.title()
     key, control = _MENU_KEYS[move]
     return pad_name(control, pad) if pad else key
 

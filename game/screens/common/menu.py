@@ -81,6 +81,7 @@ class Menu(Screen):
     row_height = ROW_HEIGHT
     can_go_back = True
     interruptible = True
+    rows_have_focus = True  # or else something beside them has it
 
     def __init__(self, ui: Ui) -> None:
         self.ui = ui
@@ -139,7 +140,7 @@ class Menu(Screen):
         decoration = root.group()
         highlight = pen.group()
         highlight.box(LEFT, 0, self.width, self.row_height - 4, ACCENT, 8)
-        highlight.show(self.highlights_whole_row())
+        highlight.show(self.rows_have_focus and self.highlights_whole_row())
         draw_title(pen, self.title, self.width)
         max_visible = int((pen.height - self.top - 112) / self.row_height)
         # The list scrolls only as far as is needed to keep the focus in view.
@@ -153,7 +154,8 @@ class Menu(Screen):
             pen.box(LEFT - 14, self.top, 4, max_visible * self.row_height, FAINT, 2)
             pen.box(LEFT - 14, self.top + self._first_visible * step, 4, max_visible * step, MUTED, 2)
         note_y = self.top + len(shown) * self.row_height + 28
-        pen.text(self._rows[self.focus].note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
+        note = self._rows[self.focus].note if self.rows_have_focus else ""
+        pen.text(note, LEFT + 14, note_y, 16, MUTED, weight="Medium", wrap=self.width - 20)
         self.draw_prompts(pen, LEFT + 14, pen.height - 30)
         self.decorate(decoration)
         target = self.top + (self.focus - self._first_visible) * self.row_height
@@ -178,7 +180,7 @@ class Menu(Screen):
             highlight.move(0.0, self._highlight_y)
 
     def draw_row(self, pen: Pen, index: int, row: Row, y: float) -> None:
-        focused = index == self.focus and self.highlights_whole_row()
+        focused = self.rows_have_focus and index == self.focus and self.highlights_whole_row()
         edge = LEFT + self.width
         height = self.row_height - 4
         colour = INK if focused else WHITE

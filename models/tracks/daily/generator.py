@@ -1,5 +1,6 @@
 """Generates a day's road, as the text of an ordinary track file."""
 
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 
@@ -34,3 +35,10 @@ def daily_source(day: date) -> Source:
         landmarks=place_sights(walk, plan.theme, 0.5 * character.width + character.verge, rng),
     )
     return Source(f"{DAILY}-{day}.toml", track_text(file))
+
+
+def day_of_source(source: Source) -> date | None:
+    """The date that `daily_source` puts in a source's name. Any file may have such a name, so it proves nothing."""
+    with suppress(ValueError):
+        return date.fromisoformat(source.name.removeprefix(f"{DAILY}-").removesuffix(".toml"))
+    return None

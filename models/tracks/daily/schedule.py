@@ -45,6 +45,10 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
+def track_name(day: date) -> str:
+    return f"{DAILY}:{day}"
+
+
 def day_named(name: str) -> date | None:
     """The date in a track name, `daily` or `daily:YYYY-MM-DD`, or None for any other name. Raises FileError."""
     word, colon, written = name.partition(":")

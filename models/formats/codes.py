@@ -85,7 +85,9 @@ def read_code(text: str) -> bytes:
 
 def read_code_file(path: Path) -> str:
     """Only letters and digits count, so the file's encoding does not matter. Raises FileError."""
-    return read_bytes(path, MAX_TEXT_LENGTH).decode("latin-1")
+    if not (content := read_bytes(path, MAX_TEXT_LENGTH)):
+        raise FileError(f"{path}: is empty")
+    return content.decode("latin-1")
 
 
 def code_in(name: str) -> str | None:

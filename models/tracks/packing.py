@@ -12,7 +12,7 @@ from models.formats.files import MAX_BYTES, FileError, Source, Table, between, w
 from .schema import FORMAT, MAX_ITEMS, MAX_POINTS, TrackFile, non_default_settings, shared_track_text
 
 MAX_DECIMALS = 6
-MAX_COLUMNS = 64
+MAX_COLUMNS = 32
 SOURCE_NAME = "the code's track"
 
 Value = str | float | int | bool | None
@@ -47,7 +47,7 @@ class PackedTrack(msgspec.Struct, array_like=True):
         if isinstance(version := self.settings.get("format"), int) and version > FORMAT:
             raise FileError(f"{SOURCE_NAME} is of format {version}, which needs a newer version of Tandem")
         try:
-            lists = {name: _rows(columns) for name, columns in self.lists.items()}
+            lists = {name: _rows(columns, MAX_ITEMS.get(name, 0)) for name, columns in self.lists.items()}
             text = shared_track_text(msgspec.convert(self.settings | lists, TrackFile))
             within_limit(text.encode(), MAX_BYTES)
         except ValueError as error:
@@ -105,6 +105,9 @@ def _shortest(value: Value) -> Value:
     return int(value) if isinstance(value, float) and repr(value) == repr(float(int(value))) else value
 
 
-def _rows(columns: dict[str, Differences | Plain]) -> list[dict[str, Value]]:
+def _rows(columns: dict[str, Differences | Plain], limit: int) -> list[dict[str, Value]]:
+    """Raises ValueError. The limit is checked early, since a short code could ask for millions of values."""
     values = [column.values() for column in columns.values()]
+    if any(len(column) > limit for column in values):
+        raise ValueError("a list is too long")
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]

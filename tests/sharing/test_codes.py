@@ -86,6 +86,12 @@ def test_a_code_file_is_read_as_any_editor_or_shell_saves_it(tmp_path, encoding)
     assert read_code(code_in(str(path))) == CONTENT
 
 
+def test_an_empty_code_file_is_named(tmp_path):
+    (tmp_path / "a.tandemcode").touch()
+    with pytest.raises(FileError, match="is empty"):
+        code_in(str(tmp_path / "a.tandemcode"))
+
+
 def test_a_file_whose_name_looks_like_a_code_is_still_a_file(tmp_path):
     path = tmp_path / "tandem code 1.toml"
     path.touch()

@@ -15,6 +15,7 @@ from game.drivers.skill import Level
 from game.race.config import MAX_LAPS
 from game.race.laps import SECTORS
 from game.race.penalties import Offence
+from game.saves import choices
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import CARS, Livery
 from models.formats.files import MAX_BYTES, Colour, Title, between
@@ -25,7 +26,7 @@ MAX_MEMBERS = 250  # with the computer's drivers, and players who have dropped a
 MAX_TRACKS = 40  # to vote on
 MAX_ROUNDS = 99  # in a series
 MAX_MINUTES = 60  # of a round of time attack
-MAX_NAME_LENGTH = 16  # characters
+MAX_NAME_LENGTH = choices.MAX_NAME_LENGTH
 MAX_CHAT_LENGTH = 160  # characters
 MAX_CAR_FILE_LENGTH = 4000  # characters, as `shared_car_text` writes it
 MAX_OFFENCES = 1000  # in one message

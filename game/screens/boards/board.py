@@ -11,7 +11,7 @@ from game.replay.contents import Replay
 from game.saves.profile import Profile
 from game.saves.records import ghost_ms, record_key
 from game.screens.common.menu import LEFT, ListScreen, Menu, Row
-from game.screens.online.home import name_screen, saved_name
+from game.screens.common.player_name import name_screen, saved_name
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, MUTED

@@ -24,6 +24,7 @@ class BoardServerScreen(Menu):
 
     title = "Leaderboards"
     top = TOP + 84
+    reads_the_clipboard = True
 
     def __init__(
         self, ui: Ui, current: ChosenServerFile, last: LastGame | None, choose: Callable[[Invite | None], None]

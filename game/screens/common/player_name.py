@@ -21,8 +21,11 @@ def ask_name(ui: Ui, settings: SettingsFile, then: Callable[[], object]) -> None
         settings.set(name=one_line(name))
         then()
 
-    note = "Other players see it, so a nickname is best."
-    ui.screens.push(TextScreen(ui, "Your name", note, MAX_NAME_LENGTH, save, _problem_with_name, saved_name(settings)))
+    ui.screens.push(name_screen(ui, "Other players see it, so a nickname is best.", saved_name(settings), save))
+
+
+def name_screen(ui: Ui, note: str, name: str, on_done: Callable[[str], object]) -> TextScreen:
+    return TextScreen(ui, "Your name", note, MAX_NAME_LENGTH, on_done, _problem_with_name, name)
 
 
 def _problem_with_name(name: str) -> str:

@@ -16,6 +16,7 @@ from game.online.protocol.messages import CarChoice, Results
 from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Row
+from game.screens.common.player_name import ask_name, saved_name
 from game.shell.graphics import Graphics
 from game.shell.screen import Ui
 from models.cars.spec import CARS, Car, load_car
@@ -25,7 +26,7 @@ from models.formats.files import FileError
 from .attendance import Attendance
 from .connecting import ConnectingScreen, PartingScreen
 from .game_flow import OnlineGameFlow
-from .home import OnlineExits, OnlineScreen, ask_name, saved_name
+from .home import OnlineExits, OnlineScreen
 from .host import HostScreen
 from .join import FindGameScreen
 from .remembered import HostChoicesFile, LastGame, LastGameFile

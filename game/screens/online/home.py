@@ -4,16 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from game.online.protocol.messages import MAX_NAME_LENGTH
 from game.saves.profile import Profile
-from game.saves.settings import SettingsFile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Row
-from game.screens.common.text_page import TextScreen
+from game.screens.common.player_name import ask_name, saved_name
 from game.screens.setup.race import SetupScreen
 from game.shell.screen import Ui
-from game.ui.text import can_show
-from models.formats.files import one_line
 
 from .remembered import LastGame, LastGameFile
 
@@ -59,26 +55,3 @@ class OnlineScreen(SetupScreen):
 
     def _host_row(self) -> Row:
         return Row("Host", self._exits.host, note="Start a game on this computer, and send your friends the invite.")
-
-
-def saved_name(settings: SettingsFile) -> str:
-    """Empty if none has been chosen."""
-    return one_line(settings.value.name, MAX_NAME_LENGTH)
-
-
-def ask_name(ui: Ui, settings: SettingsFile, then: Callable[[], object]) -> None:
-    def save(name: str) -> None:
-        settings.set(name=one_line(name))
-        then()
-
-    ui.screens.push(name_screen(ui, "Everyone in a game sees it, so a nickname is best.", saved_name(settings), save))
-
-
-def name_screen(ui: Ui, note: str, name: str, on_done: Callable[[str], object]) -> TextScreen:
-    return TextScreen(ui, "Your name", note, MAX_NAME_LENGTH, on_done, _problem_with_name, name)
-
-
-def _problem_with_name(name: str) -> str:
-    if not name:
-        return "Type a name first."
-    return "" if can_show(name) else "The game cannot draw some of those characters. Please use Latin letters."

@@ -27,6 +27,7 @@ class FindGameScreen(Menu):
     """It looks for games from the moment that it opens until it closes."""
 
     title = "Join a game"
+    reads_the_clipboard = True
 
     def __init__(self, ui: Ui, join: Callable[[Invite], None]) -> None:
         super().__init__(ui)

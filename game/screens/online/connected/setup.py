@@ -11,7 +11,7 @@ from game.screens.setup.garage import GarageScreen
 from game.screens.setup.race import SetupScreen
 from game.screens.setup.track_picker import ROAD_KINDS, TrackPicker
 from game.ui.gallery import Thumbnail
-from models.cars.spec import CARS, Car, load_car
+from models.cars.spec import Car
 from models.catalogue import TrackChoice
 from models.formats.files import FileError, Source
 from models.tracks.track import Track
@@ -23,10 +23,7 @@ class NoDemo:
     """The `Preview` of a menu that has an online drive behind it. It only remembers what is chosen."""
 
     def __init__(self, game: OnlineGame) -> None:
-        try:
-            self.car = load_car(game.profile.settings.value.car)
-        except FileError:
-            self.car = load_car(CARS[0])
+        self.car = game.profile.settings.value.usual_car()
         self.choice = TrackChoice("")
         self.track: Track | None = None
         self.problem = ""

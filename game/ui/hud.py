@@ -26,6 +26,7 @@ from .reset_hint import ResetHint
 from .trick_label import TrickLabel
 
 MARGIN = 26.0  # canvas units
+TARGET_TEXT_WIDTH = 162.0  # canvas units, which its name and its figure share
 MAX_LEADERBOARD_ROWS = 3
 # Arrows at the bottom of the view mark the nearest cars behind the player and alongside.
 MAX_MARKERS = 3
@@ -221,8 +222,8 @@ class Hud:
 
     def show_target(self, name: str, figure: str) -> None:
         self._target_box.show(True)
-        self._target_name.set(name.upper())
         self._target.set(figure)
+        self._target_name.set(name.upper(), fit=TARGET_TEXT_WIDTH - self._target.size[0])
 
     def show_delta(self, seconds: float | None) -> None:
         text, colour = ("", WHITE) if seconds is None else delta_text(seconds)

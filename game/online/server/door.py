@@ -118,7 +118,7 @@ class Door:
         has_a_seat = returning in present or (host and not any(each.host for each in present))
         if len(present) >= options.max_players and not has_a_seat:
             raise Refusal("full")
-        if not self._joins.take(connection.household):
+        if not self._joins[connection.household].take():
             raise Refusal("flooding")
         del self.pending[connection.link]
         return Admission(connection, join, host, returning)

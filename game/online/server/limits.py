@@ -40,13 +40,21 @@ class TokenBucket:
 
     def take(self, cost: float = 1.0) -> bool:
         """Returns whether there was enough. If not, nothing is taken."""
-        now = self._clock.now
-        self._tokens = min(self._rate.burst, self._tokens + (now - self._filled_at) * self._rate.per_second)
-        self._filled_at = now
+        self._fill()
         if self._tokens < cost:
             return False
         self._tokens -= cost
         return True
+
+    def charge(self, cost: float) -> None:
+        """For what has been used already. Nothing can be taken until any debt has been paid off."""
+        self._fill()
+        self._tokens -= cost
+
+    def _fill(self) -> None:
+        now = self._clock.now
+        self._tokens = min(self._rate.burst, self._tokens + (now - self._filled_at) * self._rate.per_second)
+        self._filled_at = now
 
 
 class TokenBuckets:
@@ -57,8 +65,8 @@ class TokenBuckets:
         self._clock = clock
         self._buckets: dict[Hashable, TokenBucket] = {}  # the latest last
 
-    def take(self, whose: Hashable, cost: float = 1.0) -> bool:
+    def __getitem__(self, whose: Hashable) -> TokenBucket:
         self._buckets[whose] = self._buckets.pop(whose, TokenBucket(self._rate, self._clock))
         if len(self._buckets) > KEPT_BUCKETS:
             del self._buckets[next(iter(self._buckets))]
-        return self._buckets[whose].take(cost)
+        return self._buckets[whose]

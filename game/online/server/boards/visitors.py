@@ -40,6 +40,7 @@ QUICK_ANSWER_SECONDS = 0.001  # between looks for an answer, while the database 
 LAPS_OF_A_KEY = Rate(1 / 20, 10)
 LAPS = Rate(1 / 10, 30)
 LAP_BYTES = Rate(2000, 20_000_000)
+CHECK_SECONDS = Rate(0.2, 120)  # so that nobody can keep the checks busy with laps that are slow to check
 REQUESTS = Rate(10, 100)
 CHANGES = Rate(1 / 10, 20)  # of a name, and removals
 GHOST_BYTES = Rate(100_000, 20_000_000)
@@ -69,11 +70,13 @@ class Visitors:
         self._keeper = keeper
         self._clock = clock
         self._journal = journal
+        self._check_began = 0.0  # s on the server's clock. Laps are checked one at a time.
         # One who leaves stays here until their request is done, so that leaving makes no room in any queue.
         self.by_link: dict[Link, _Visitor] = {}
         self._laps_of_keys = TokenBuckets(LAPS_OF_A_KEY, clock)
         self._laps = TokenBuckets(LAPS, clock)
         self._lap_bytes = TokenBuckets(LAP_BYTES, clock)
+        self._check_seconds = TokenBuckets(CHECK_SECONDS, clock)
         self._requests = TokenBuckets(REQUESTS, clock)
         self._changes = TokenBuckets(CHANGES, clock)
         self._ghost_bytes = TokenBuckets(GHOST_BYTES, clock)
@@ -141,6 +144,8 @@ class Visitors:
             if not visitor.offer or len(request.replay) != visitor.offer.size:
                 raise ProtocolError("that is not the lap that was offered")
             visitor.connection.link.max_message_bytes = MAX_PLAYER_MESSAGE_BYTES
+            if not any(each.request is SendLap for each in self.by_link.values()):
+                self._check_began = self._clock.now
             visitor.answer = self._keeper.enter(visitor.token, visitor.offer.name, request.replay)
         elif visitor.offer:
             raise ProtocolError("a lap must follow its offer")
@@ -153,31 +158,34 @@ class Visitors:
     def _hold_to_limits(self, visitor: _Visitor, request: BoardRequest) -> None:
         """Raises DeclinedError."""
         household = visitor.household
-        allowed = self._requests.take(household)
+        allowed = self._requests[household].take()
         if isinstance(request, OfferLap):
             queued = Counter(each.household for each in self.by_link.values() if each.offer)
             if queued.total() >= MAX_QUEUED_LAPS or queued[household] >= MAX_HOUSEHOLD_QUEUED_LAPS:
                 raise DeclinedError("busy")
             allowed = (
                 allowed
-                and self._laps_of_keys.take(visitor.token)
-                and self._laps.take(household)
-                and self._lap_bytes.take(household, request.size)
+                and self._check_seconds[household].take(0.0)
+                and self._laps_of_keys[visitor.token].take()
+                and self._laps[household].take()
+                and self._lap_bytes[household].take(request.size)
             )
         elif not isinstance(request, ReadBoard | FetchGhost):
-            allowed = allowed and self._changes.take(household)
+            allowed = allowed and self._changes[household].take()
         if not allowed:
             raise DeclinedError("too often")
 
     def _finish(self, visitor: _Visitor, answer: BoardAnswer) -> None:
         if visitor.request is SendLap and visitor.offer:
             self._note_lap(visitor.offer.name, answer)
+            self._check_seconds[visitor.household].charge(self._clock.now - self._check_began)
+            self._check_began = self._clock.now
         if not isinstance(answer, Done):
             visitor.offer = None
         visitor.request = visitor.answer = None
         if visitor.has_left:
             del self.by_link[visitor.connection.link]
-        elif isinstance(answer, EntryGhost) and not self._ghost_bytes.take(visitor.household, len(answer.replay)):
+        elif isinstance(answer, EntryGhost) and not self._ghost_bytes[visitor.household].take(len(answer.replay)):
             self._reply(visitor, Declined("too often"))
         else:
             self._reply(visitor, answer)

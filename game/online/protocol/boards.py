@@ -14,7 +14,7 @@ from models.formats.files import Title, between
 from .messages import PRINTABLE, Count, Goodbye, Join, Message, MessagePart, Milliseconds, Name, Secret, Token, decode
 
 PAGE_ENTRIES = 10
-LEADERS = 3  # entries from the top that come with every page
+LEADERS = 3  # entries from the top, which come with every page and are on none
 MAX_LAP_BYTES = 4_000_000  # of a replay file
 MAX_UNPACKED_LAP_BYTES = 50_000_000
 MAX_LAP_MESSAGE_BYTES = MAX_LAP_BYTES + 1000
@@ -89,10 +89,14 @@ class BoardEntry(MessagePart, frozen=True):
 
 class BoardPage(Message, frozen=True):
     size: Count  # entries on the whole board
-    leaders: Annotated[tuple[BoardEntry, ...], Meta(max_length=LEADERS)]  # those of the top that come before `entries`
+    leaders: Annotated[tuple[BoardEntry, ...], Meta(max_length=LEADERS)]
     entries: Annotated[tuple[BoardEntry, ...], Meta(max_length=PAGE_ENTRIES)]
     own: BoardEntry | None
     name: Name | None  # that the visitor owns on this server
+
+    @property
+    def shown(self) -> tuple[BoardEntry, ...]:
+        return self.leaders + self.entries
 
 
 class EntryGhost(Message, frozen=True):

@@ -20,7 +20,7 @@ from models.formats.files import one_line
 from models.tracks.track import Track
 
 from .browser import Activity, BoardBrowser
-from .table import BoardTable, shown_entries
+from .table import BoardTable
 
 NEWS_ABOVE_BOTTOM = 150.0  # canvas units
 GHOST_LOOK_SECONDS = 0.5  # between looks for the player's best lap, which may still be on its way to the disk
@@ -35,6 +35,7 @@ NAME_NOTE = "Everyone on this server sees it, so a nickname is best."
 
 class BoardExits(NamedTuple):
     race: Callable[[BoardEntry, Replay], None]
+    drive: Callable[[], None]  # with no ghost from the board
     choose_server: Callable[[], None]
     on_answer: Callable[[str], None]  # It is given the server's name.
 
@@ -91,7 +92,7 @@ class BoardScreen(Menu):
         if not browser.page:
             table.draw_message(heading, subheading, activity or browser.news.text)
             return
-        if browser.page.entries:
+        if browser.page.shown:
             self._draw_table(table, heading, subheading)
         else:
             table.draw_message(heading, subheading, "Nobody has sent a lap yet. The top place is there for the taking.")
@@ -144,8 +145,8 @@ class BoardScreen(Menu):
         }
 
     @property
-    def _entries(self) -> list[BoardEntry]:
-        return shown_entries(self._browser.page)
+    def _entries(self) -> tuple[BoardEntry, ...]:
+        return self._browser.page.shown if self._browser.page else ()
 
     @property
     def _focused_entry(self) -> BoardEntry | None:
@@ -184,17 +185,20 @@ class BoardScreen(Menu):
             if was_sending and browser.page.own != self._own:
                 self.ui.mixer.play("record")
             self._own = browser.page.own
-        if was_sending and browser.is_name_refused:
-            self._ask_name(self._send_as, browser.news.text)
+        if browser.is_name_refused:
+            self._ask_name(self._send_as if was_sending else self._rename_to, browser.news.text)
 
     def _send_row(self) -> Row:
         assert self._browser.page
         own = self._browser.page.own
-        if not self._best_lap:
-            return Row("No lap to send", note="Drive a lap here in this car, with no rewind or short cut.")
-        time = ghost_ms(self._best_lap)
-        if own and own.time <= time:
+        if self._browser.activity == "sending":
+            return Row("Checking your lap\N{HORIZONTAL ELLIPSIS}")
+        time = ghost_ms(self._best_lap) if self._best_lap else None
+        if own and not (time and time < own.time):
             return self._next_rival_row(own)
+        if not time:
+            note = "You have none to send yet. It must be in this car, with no rewind or short cut."
+            return Row("Drive a lap", self._exits.drive, note=note)
         note = (
             f"Sends this lap, its track and your name to {self._browser.server_name}. "
             "Anyone there can then race its ghost."
@@ -212,10 +216,10 @@ class BoardScreen(Menu):
     def _view_row(self) -> Row:
         page = self._browser.page
         assert page
-        if page.own and page.own not in page.entries:
+        if page.own and page.own not in page.shown:
             return Row("Go to my place", self._browser.read, note="With the drivers just ahead of you and just behind.")
         if self._browser.can_turn(-1):
-            return Row("Go to the top", partial(self._browser.read, 1), note="The ten quickest laps.")
+            return Row("Go to the top", partial(self._browser.read, 1), note="The quickest laps.")
         return Row("Refresh", partial(self._browser.read, 1), note="Ask the server for the latest laps.")
 
     def _race_note(self, entry: BoardEntry) -> str:
@@ -237,6 +241,7 @@ class BoardScreen(Menu):
         if self._browser.can_turn(way):
             self.ui.mixer.play("move")
             self._browser.turn(way)
+            self.ui.screens.redraw()
 
     def _send(self) -> None:
         if self._name:
@@ -246,22 +251,19 @@ class BoardScreen(Menu):
 
     def _send_as(self, name: str) -> None:
         if best_lap := self._find_best_lap():
-            self._save_name(name)
+            # Their usual name may be taken on this server, and the one that they pick here does not replace it.
+            if not saved_name(self._profile.settings):
+                self._profile.settings.set(name=name)
             self._browser.send(name, best_lap)
 
     def _rename(self) -> None:
-        def rename(name: str) -> None:
-            if self._browser.page and self._browser.page.name:
-                self._browser.rename(name, lambda: self._profile.settings.set(name=name))
-            else:
-                self._save_name(name)
-
         if not self._browser.activity:
-            self._ask_name(rename)
+            self._ask_name(self._rename_to)
 
-    def _save_name(self, name: str) -> None:
-        """The player may be known by another name on this server, and sending a lap does not change their usual one."""
-        if not (self._browser.page and self._browser.page.name):
+    def _rename_to(self, name: str) -> None:
+        if self._browser.page and self._browser.page.name:
+            self._browser.rename(name)
+        else:
             self._profile.settings.set(name=name)
 
     def _ask_name(self, then: Callable[[str], None], note: str = NAME_NOTE) -> None:

@@ -7,7 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from game.online.client.board_client import NONSENSE, BoardClient, BoardError
 from game.online.client.board_connection import BoardConnection
-from game.online.protocol.boards import MAX_LAP_BYTES, MAX_UNPACKED_LAP_BYTES, PAGE_ENTRIES, BoardEntry, BoardPage
+from game.online.protocol.boards import (
+    LEADERS,
+    MAX_LAP_BYTES,
+    MAX_UNPACKED_LAP_BYTES,
+    PAGE_ENTRIES,
+    BoardEntry,
+    BoardPage,
+)
 from game.race.laps import clock_text
 from game.replay.contents import Replay
 from game.replay.file import decode
@@ -74,7 +81,7 @@ class BoardBrowser:
     def can_turn(self, pages: int) -> bool:
         if not (self.page and self.page.entries):
             return False
-        return self._first > 1 if pages < 0 else self.page.entries[-1].rank < self.page.size
+        return self._first > LEADERS + 1 if pages < 0 else self.page.entries[-1].rank < self.page.size
 
     def turn(self, pages: int) -> None:
         if self.can_turn(pages):
@@ -91,16 +98,12 @@ class BoardBrowser:
 
         self._ask("sending", send, self._show)
 
-    def rename(self, name: str, then: Callable[[], object]) -> None:
+    def rename(self, name: str) -> None:
         def rename(client: BoardClient) -> _Reading:
             client.rename(name)
             return self._read(client, news=f"You are now {name} on every board of this server.")
 
-        def show(reading: _Reading) -> None:
-            self._show(reading)
-            then()
-
-        self._ask("changing", rename, show)
+        self._ask("changing", rename, self._show)
 
     def remove_own_entry(self) -> None:
         def remove(client: BoardClient) -> _Reading:

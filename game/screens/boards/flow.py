@@ -12,15 +12,14 @@ from game.online.protocol.content import built_in_like
 from game.race.config import RaceConfig
 from game.race.modes import TIME_TRIAL
 from game.replay.contents import Replay
-from game.replay.playback import Ghost, Playback
+from game.replay.playback import Playback, ghost_in
 from game.saves.profile import Profile
 from game.saves.records import record_key
 from game.screens.online.remembered import LastGameFile
 from game.screens.setup.race import StartDrive
-from game.session.config import SessionConfig
+from game.session.config import RivalTime, SessionConfig
 from game.shell.screen import Ui
 from models.cars.spec import Car
-from models.formats.files import FileError
 from models.tracks.track import Track
 
 from .board import BoardExits, BoardScreen
@@ -60,11 +59,12 @@ class BoardsFlow:
             self._choose_server(subject, over_a_board=False)
 
     def _show_board(self, subject: _Subject, invite: Invite) -> None:
-        track, car, _ = subject
+        track, car, time_trial = subject
         storage = self._profile.storage
         browser = BoardBrowser(BoardConnection(invite, storage.data), record_key(track, car), storage.notices.append)
         exits = BoardExits(
             race=partial(self._race, subject),
+            drive=partial(self._load_and_drive, lambda: track, time_trial),
             choose_server=partial(self._choose_server, subject, over_a_board=True),
             # A server is remembered only once it has answered, so a wrong invite never replaces a good one.
             on_answer=partial(self._server.choose, invite),
@@ -89,11 +89,10 @@ class BoardsFlow:
 
     def _race(self, subject: _Subject, entry: BoardEntry, replay: Replay) -> None:
         def plan(track: Track) -> SessionConfig:
-            try:
-                # The track is the player's own copy, so nothing of the server's is built.
-                ghost = Ghost(Playback(replay, replay.config(track)))
-            except ValueError as error:
-                raise FileError(f"That ghost cannot be raced: {error}") from error
-            return replace(subject.time_trial(track), ghost=ghost, target=(entry.name, entry.time / 1000))
+            # The track is the player's own copy, so nothing of the server's is built.
+            ghost = ghost_in(Playback(replay, replay.config(track)), "That ghost")
+            usual = subject.time_trial(track)
+            one_lap = replace(usual, race=replace(usual.race, laps=1))
+            return one_lap.against(RivalTime(entry.name, subject.car, entry.time / 1000), ghost)
 
         self._load_and_drive(lambda: subject.track, plan)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.online.protocol.boards import LEADERS, PAGE_ENTRIES, BoardEntry, BoardPage
+from game.online.protocol.boards import BoardEntry, BoardPage
 from game.race.laps import clock_text
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
@@ -34,10 +34,6 @@ class TableAreas(NamedTuple):
     arrows: dict[int, Area]  # by the pages that each turns
 
 
-def shown_entries(page: BoardPage | None) -> list[BoardEntry]:
-    return [*page.leaders, *page.entries] if page else []
-
-
 class BoardTable:
     def __init__(self, pen: Pen, least_left: float) -> None:
         """It is on the right of the window, and no further left than `least_left`."""
@@ -53,11 +49,11 @@ class BoardTable:
     def draw(
         self, heading: str, subheading: str, page: BoardPage, focus: int | None, turns: Sequence[int]
     ) -> TableAreas:
-        """`focus` is an index into `shown_entries`. `turns` has -1, 1 or both, for the ways that there are pages."""
-        entries = shown_entries(page)
+        """`focus` is an index into `page.shown`. `turns` has -1, 1 or both, for the ways that there are pages."""
+        entries = page.shown
         has_break = bool(page.leaders and page.entries) and page.leaders[-1].rank + 1 < page.entries[0].rank
         # A board of several pages keeps one height, so that its arrows stay under the pointer.
-        room = (LEADERS + PAGE_ENTRIES) * ROW_HEIGHT + BREAK_HEIGHT if turns else len(entries) * ROW_HEIGHT
+        room = len(entries) * ROW_HEIGHT + (BREAK_HEIGHT if turns else 0.0)
         self._draw_panel(heading, subheading, HEADING_HEIGHT + room + FOOT_HEIGHT)
         areas = []
         y = HEADING_HEIGHT
@@ -110,5 +106,7 @@ class BoardTable:
 
 
 def _foot_text(page: BoardPage) -> str:
-    drivers = "1 driver" if page.size == 1 else f"{page.size:,} drivers"
+    if page.size == 1:
+        return "The only lap so far"
+    drivers = f"{page.size:,} drivers"
     return f"You are number {page.own.rank:,} of {drivers}" if page.own else drivers

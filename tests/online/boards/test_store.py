@@ -24,7 +24,7 @@ def store():
 
 
 def names_on(store, board=BOARD):
-    return [entry.name for entry in store.page(b"", board).entries]
+    return [entry.name for entry in store.page(b"", board).shown]
 
 
 def reason_of(act, *arguments):
@@ -53,14 +53,14 @@ def test_a_board_is_each_players_best_in_order_of_time_and_then_of_sending(sent,
             return [(entry.rank, entry.name, entry.time) for entry in entries]
 
         page = store.page(b"", BOARD, first)
-        start = max(0, min(first - 1, len(best) - PAGE_ENTRIES))
+        start = max(LEADERS, min(first - 1, len(best) - PAGE_ENTRIES))
         assert (page.size, plain(page.entries)) == (len(best), expected[start : start + PAGE_ENTRIES])
-        assert plain(page.leaders) == expected[: min(start, LEADERS)]
+        assert plain(page.leaders) == expected[:LEADERS]
         for rank, name, time in expected:
             own = store.page(name.encode(), BOARD)
             assert plain([own.own]) == [(rank, name, time)]
-            assert own.own in own.entries
-            assert rank == 1 or expected[rank - 2] in plain(own.entries)
+            assert own.own in own.shown
+            assert rank == 1 or expected[rank - 2] in plain(own.shown)
 
 
 def test_only_the_best_laps_ghost_is_kept(store):

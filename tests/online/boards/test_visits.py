@@ -1,71 +1,24 @@
 """The real client and the real server, on a simulated network, with laps that need no check."""
 
-from concurrent.futures import Executor, Future
 from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.online.game import SECRET, ImmediateExecutor, token_of
+from benchmarks.online.game import SECRET, token_of
 from game.online.client import board_client
-from game.online.client.board_client import DECLINES, BoardClient, BoardError
+from game.online.client.board_client import DECLINES, BoardError
 from game.online.protocol import boards as m
 from game.online.protocol.greeting import OWN_GREETING
-from game.online.protocol.messages import Goodbye, encode
+from game.online.protocol.messages import Goodbye
 from game.online.server.boards import visitors
-from game.online.server.boards.keeper import BoardKeeper
-from tests.online.server.puppets import PuppetGame
 
-from .laps import BOARD, TrustingExaminer
+from .laps import BOARD
+from .simulated import BoardGame, HeldExecutor, last_answer
 
 HOME = "203.0.113.9"
-
-
-class HeldExecutor(Executor):
-    def __init__(self):
-        self.jobs = []
-
-    def submit(self, job, /, *arguments):
-        self.jobs.append((future := Future(), job, arguments))
-        return future
-
-    def release(self):
-        while self.jobs:
-            future, job, arguments = self.jobs.pop(0)
-            future.set_result(job(*arguments))
-
-
-class BoardGame(PuppetGame):
-    def __init__(self, has_boards=True, checking=None, max_bytes=10**8, **options):
-        workers = iter([checking or ImmediateExecutor(), ImmediateExecutor()])
-        self.keeper = BoardKeeper(None, max_bytes, TrustingExaminer(), lambda: next(workers))
-        super().__init__(options={"boards": self.keeper if has_boards else None, **options})
-
-    def visitor(self, name, secret=SECRET, address=""):
-        endpoint = self.network.connect(address=address)
-        endpoint.wait = lambda seconds: self.step()
-        return BoardClient(endpoint, self.network.clock, m.Visit(secret, token_of(name)))
-
-    def raw_visit(self, *messages, name="Raw", address=""):
-        """Sends each message in a step of its own. Returns the endpoint."""
-        endpoint = self.network.connect(address=address)
-        for message in (OWN_GREETING.pack(), m.Visit(SECRET, token_of(name)), *messages):
-            self.step()
-            endpoint.links[0].send(message if isinstance(message, bytes) else encode(message))
-            self.step()
-            self.step()
-            if not endpoint.links:
-                break
-        return endpoint
-
-    def close(self):
-        super().close()
-        self.keeper.close()
-
-
-def last_answer(endpoint):
-    return m.decode_answer([event.data for event in endpoint.events if hasattr(event, "data")][-1])
+ELSEWHERE = "198.51.100.7"
 
 
 @pytest.fixture
@@ -89,11 +42,11 @@ def test_a_player_sends_a_lap_and_another_fetches_its_ghost(game):
     assert failure_of(bob.send_lap, "Bob", b"a poem") == "The server did not count the lap: it is no lap."
     bob.send_lap("Bob", b"700")
     page = bob.page(BOARD)
-    assert ([entry.name for entry in page.entries], page.own.rank, bob.server_name) == (["Ann", "Bob"], 2, "Test")
-    assert bob.ghost(page.entries[0].id).strip() == b"500"
+    assert ([entry.name for entry in page.shown], page.own.rank, bob.server_name) == (["Ann", "Bob"], 2, "Test")
+    assert bob.ghost(page.shown[0].id).strip() == b"500"
     bob.rename("Robert")
     ann.remove_own_entry(BOARD)
-    assert [entry.name for entry in ann.page(BOARD).entries] == ["Robert"]
+    assert [entry.name for entry in ann.page(BOARD).shown] == ["Robert"]
 
 
 def test_a_visitor_takes_no_seat_and_a_slow_check_holds_nothing_up():
@@ -138,6 +91,17 @@ def test_laps_are_limited_by_key_and_by_address(game):
     assert counts[0] == visitors.LAPS_OF_A_KEY.burst
     assert sum(counts) <= visitors.LAPS.burst + game.now * visitors.LAPS.per_second
     assert laps_taken(game.visitor("F"), "F") == visitors.LAPS_OF_A_KEY.burst
+
+
+def test_an_address_whose_lap_was_slow_to_check_must_wait():
+    checking = HeldExecutor()
+    with closing(BoardGame(checking=checking, step=1.0)) as game:
+        game.raw_visit(m.OfferLap("Slow", 3), m.SendLap(b"500"), name="Slow", address=HOME)
+        game.raw_visit(m.OfferLap("Next", 3), m.SendLap(b"500"), name="Next", address=ELSEWHERE)
+        game.run(visitors.CHECK_SECONDS.burst + 10)
+        checking.release()
+        assert last_answer(game.raw_visit(m.OfferLap("Kin", 3), address=HOME)) == m.Declined("too often")
+        assert last_answer(game.raw_visit(m.OfferLap("Kin", 3), address=ELSEWHERE)) == m.Done()
 
 
 def test_a_full_disk_declines_a_lap_and_loses_nothing():

@@ -45,9 +45,9 @@ class BoardStore:
             board, size = found or (None, 0)
             own = self._own_entry(board, player, name) if board and player and name else None
             if first is None:
-                first = own.rank - PAGE_ENTRIES // 2 if own and own.rank > PAGE_ENTRIES else 1
-            first = max(1, min(first, size - PAGE_ENTRIES + 1))
-            leaders = self._entries(board, size, 1, min(LEADERS, first - 1))
+                first = own.rank - PAGE_ENTRIES // 2 if own and own.rank > LEADERS + PAGE_ENTRIES else 1
+            first = max(LEADERS + 1, min(first, size - PAGE_ENTRIES + 1))
+            leaders = self._entries(board, size, 1, LEADERS)
             return BoardPage(size, leaders, self._entries(board, size, first, PAGE_ENTRIES), own, name)
 
     def ghost(self, entry: int) -> bytes:
@@ -165,7 +165,7 @@ class BoardStore:
     def _entries(self, board: int | None, size: int, first: int, most: int) -> tuple[BoardEntry, ...]:
         """Only the index is read up to the page, and from whichever end of the board is nearer."""
         before = first - 1
-        count = min(most, size - before)
+        count = max(0, min(most, size - before))
         after = size - before - count
         order = "ASC" if before <= after else "DESC"
         rows = self._execute(

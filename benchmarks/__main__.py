@@ -25,6 +25,7 @@ BENCHMARKS = {
     "racing": ("racing", False),
     "handling": ("handling", False),
     "online": ("online.report", False),
+    "boards": ("online.boards", False),
 }
 
 

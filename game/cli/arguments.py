@@ -107,6 +107,10 @@ OPTIONS = {
         "PLAYERS", type=_number_between(int, 0, 1000), help="start the first round once this many have joined"
     ),
     "--rounds": _value_option("N", type=_number_between(int, 1, 1_000_000), help="stop after this many"),
+    "--board": _value_option("N", type=_number_between(int, 1, 10**12), help="a board's number, as in the list"),
+    "--remove": _value_option("NAME", help="remove this name and its entries, or with --board only that entry"),
+    "--ban": _value_option("NAME", help="remove this name and its entries, and let nobody take it"),
+    "--clear": _switch("remove every entry of --board"),
     "--json": _switch("print the result as JSON"),
 }
 RACE_OPTIONS = (
@@ -160,6 +164,10 @@ COMMANDS = {
         ("--reverse", "--weather", "--time", "--car", "--name"),
     ),
     "server": Command("run a server for online play, with no window", SERVER_OPTIONS),
+    "boards": Command(
+        "list the leaderboards of a server on this computer, or remove something from them",
+        ("--config", "--port", "--board", "--remove", "--ban", "--clear", "--json"),
+    ),
     "list": Command("name the built-in cars and tracks", ("--json",)),
 }
 

@@ -22,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parse_arguments(arguments)
         commands = {
+            "boards": run_boards,
             "import": run_import,
             "join": run_join,
             "list": run_list,
@@ -37,6 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return complain(error, FAILED)
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def run_boards(options: Namespace) -> int:
+    from . import boards_command  # The network's libraries are slow to import, and only online play needs them.
+
+    return boards_command.run_boards(options)
 
 
 def run_join(options: Namespace) -> int:

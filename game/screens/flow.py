@@ -51,6 +51,7 @@ from physics.settings import TICK_RATE
 from .title import TitleScreen
 
 if TYPE_CHECKING:
+    from game.screens.boards.flow import BoardsFlow
     from game.screens.online.flow import OnlineFlow
 
 RESTART_ROUND = "Restart this round"
@@ -92,6 +93,7 @@ class Flow:
         self._editor: EditorFlow | None = None
         self._online: OnlineFlow | None = None
         self.sharing = SharingFlow(ui, profile, self.load_and_drive)
+        self._boards: BoardsFlow | None = None
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
 
     def close(self) -> None:
@@ -108,6 +110,14 @@ class Flow:
         if not self._online:
             self._online = OnlineFlow(self._ui, self._profile, self._graphics, self.title, lambda: self._demo)
         return self._online
+
+    def boards(self) -> "BoardsFlow":
+        # The network's libraries are slow to import, and a player may never open a board.
+        from game.screens.boards.flow import BoardsFlow
+
+        if not self._boards:
+            self._boards = BoardsFlow(self._ui, self._profile, self.load_and_drive)
+        return self._boards
 
     def edit(self, document: TrackDocument) -> None:
         self.close()
@@ -330,6 +340,7 @@ class Flow:
         return [
             *rows,
             *self._sharing_rows(session),
+            *self._board_rows(session.plan),
             *self._saving_rows(session.recording),
             self._settings_row(),
             Row("Main menu", self.title),
@@ -356,7 +367,7 @@ class Flow:
                 rows = [Row("Continue", plan.carry_on)]
             else:
                 rows = [Row("Race again" if recording else "Go again", restart)]
-            rows += [*self._sharing_rows(session), *_plan_rows(plan)]
+            rows += [*self._sharing_rows(session), *self._board_rows(plan), *_plan_rows(plan)]
             if recording:
                 rows.append(Row("Watch the replay", watch))
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
@@ -375,6 +386,17 @@ class Flow:
             return [Row("Share this track", partial(self.sharing.share, track, car), note="With your best time.")]
         note = "Copies a code with the track and your ghost, for a friend to race."
         return [Row("Share my best lap", partial(self.sharing.share, track, car, with_ghost=True), note=note)]
+
+    def _board_rows(self, plan: SessionConfig) -> list[Row]:
+        """For a lone player's time trial. A ghost from the board is then raced in that same drive."""
+        race = plan.race
+        if race.mode is not TIME_TRIAL or len(race.entrants) > 1 or plan.carry_on or plan.to_editor:
+            return []
+
+        def show() -> None:
+            self.boards().show(race.track, race.entrants[0].car, lambda _: plan)
+
+        return [Row("Leaderboard", show, note="See where your best lap stands, and race anyone's ghost.")]
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         # There is nothing worth saving until a second after the start.

@@ -19,7 +19,7 @@ EXAMPLES = {
     "--quit-after": "1", "--inputs": "keys.csv", "--seconds": "1", "--no-assists": "", "--replay": "r.tandem",
     "--address": "127.0.0.1:9", "--name": "Ann", "--headless": "", "--config": "s.toml", "--bind": "127.0.0.1",
     "--port": "9", "--public-address": "127.0.0.1", "--ask-router": "", "--access": "anyone", "--new-invite": "",
-    "--wait-for": "2", "--rounds": "1",
+    "--wait-for": "2", "--rounds": "1", "--board": "1", "--remove": "Ann", "--ban": "Ann", "--clear": "",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
     "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full",
 }  # fmt: skip
@@ -34,6 +34,7 @@ TAKEN = {
     "server": "--config --name --bind --port --public-address --ask-router --access --new-invite --mode --track "
     "--reverse --weather --time --laps --opponents --level --wait-for --rounds --json",
     "share x": "--reverse --weather --time --car --name",
+    "boards": "--config --port --board --remove --ban --clear --json",
     "verify x": "",
     "import x y": "--scale --from",
     "list": "--json",

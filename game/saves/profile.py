@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from .career import CareerProgress
 from .championship import Season, SeasonBook
+from .daily import DailyResults
 from .document import Document
 from .medals import Medals
 from .records import Records
@@ -19,6 +20,7 @@ class Profile:
         self.settings = SettingsFile(storage)
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
         self.career = Document(storage, storage.data / "career.json", CareerProgress)
+        self.daily = Document(storage, storage.data / "daily.json", DailyResults)
         self.records = Records(storage)
         self.medals = Medals(storage)
         self.records.keep_medals(self.medals.won)

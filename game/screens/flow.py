@@ -21,6 +21,7 @@ from game.screens.career.trophies import TrophiesScreen
 from game.screens.common.demo import Demo
 from game.screens.common.loading import LoadingScreen
 from game.screens.common.menu import ListScreen, Row
+from game.screens.daily.flow import DailyFlow
 from game.screens.drive.driving import DriveExits, DrivingScreen
 from game.screens.drive.pause import PauseScreen
 from game.screens.drive.results import ResultsScreen
@@ -95,6 +96,14 @@ class Flow:
         self.sharing = SharingFlow(ui, profile, self.load_and_drive)
         self._boards: BoardsFlow | None = None
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
+        self._daily = DailyFlow(
+            ui,
+            profile,
+            self.load_and_drive,
+            self.title,
+            lambda: self._demo,
+            lambda track, car: self.boards().show(track, car),
+        )
 
     def close(self) -> None:
         if self._editor:
@@ -175,7 +184,7 @@ class Flow:
         def prepare() -> Track:
             # The plan is made here, on the loading thread, because making a ghost takes a second.
             track = find()
-            planned.append(plan(track))
+            planned.append(self._daily.counted(plan(track)))
             return track
 
         self._load(prepare, lambda track_view: self._driving_screen(track_view, planned[0]))
@@ -254,7 +263,7 @@ class Flow:
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]
-        return TitleScreen(ui, demo, rows)
+        return TitleScreen(ui, demo, rows, self._daily.title_card())
 
     def _opening_row(self, label: str, make: Callable[[], Screen], note: str = "") -> Row:
         return Row(label, lambda: self._screens.push(make()), note=note)
@@ -372,6 +381,9 @@ class Flow:
                 rows.append(Row("Watch the replay", watch))
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
 
+        if plan.is_daily:
+            self._screens.push(self._daily.result_screen(choices, plan.rival_time))
+            return
         news = "That is your best score in this car." if session.beat_the_record else ""
         self._screens.push(ResultsScreen(self._ui, plan, result, session.placed, choices, news))
 

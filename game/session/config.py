@@ -62,6 +62,7 @@ class SessionConfig:
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
     later_round: LaterRound | None = None
     choices: Sequence[Choice] = ()  # from whoever set the drive up
+    is_daily: bool = False  # a run on a daily road, which has a result screen of its own
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 
     @property

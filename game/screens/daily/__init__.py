@@ -1,0 +1,1 @@
+"""The daily road: its card on the title, its calendar and its result."""

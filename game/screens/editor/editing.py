@@ -1,16 +1,12 @@
 """The editor's screen: applies the keys, the pad and the pointer to the workbench, and draws it."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
 from game.editor.model import edits
 from game.editor.model.autopilot_run import AutopilotRun
-from game.editor.model.document import BLANK_TRACK
 from game.editor.model.draft import Draft
-from game.editor.model.fields import fields_of
-from game.editor.model.stepping import stepped
 from game.editor.view import gestures
 from game.editor.view.chrome import Button, Chrome
 from game.editor.view.hints import hints
@@ -20,27 +16,20 @@ from game.editor.view.profile import HeightProfile
 from game.editor.view.workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, TOOLS, Tool, Workbench
 from game.race.laps import clock_text
 from game.shell.screen import Screen, Status, Ui
-from game.shell.window import EDITING_KEYS
 from game.ui.canvas import Pen
 from game.ui.palette import INK, WHITE
 from input.keyboard import COMMAND_KEYS
-from models.tracks.schema import MAX_TEXT_LENGTH
+
+from .panel_input import PanelInput, shortcuts
+from .view_controls import move_view
 
 DriveKind = Literal["drive", "autopilot", "race", "time trial", "share"]
 TOOL_NAMES = ("Move", "Draw", "Add points", "Props", "Landmarks")
-PAN_SPEED = 700.0  # canvas units a second
-ORBIT_RATE = 1.6  # rad/s
-KEY_ZOOM_RATE = 6.0  # mouse wheel notches a second
-ZOOM_PER_NOTCH = 1.2  # magnification
 # The Grow button scales the layout by this, and Shrink by its inverse.
 GROW_FACTOR = 1.1
-# A pad's cursor pans the view when it is this close to the edge of the screen.
-EDGE_PAN_MARGIN = 24.0  # canvas units
 RAISE_STEP = 1.0  # m
 SHIFT_RAISE_STEP = 5.0  # m
 ARROWS = {"arrow_up", "arrow_down", "arrow_left", "arrow_right", "dpad_up", "dpad_down", "dpad_left", "dpad_right"}
-# With one of these held, a shortcut's letter also arrives as typed text, which must be ignored.
-COMMAND_KEYS_THAT_TYPE = COMMAND_KEYS if sys.platform == "darwin" else {"lmeta", "rmeta"}
 
 
 class EditorExits(NamedTuple):
@@ -59,8 +48,7 @@ class EditorScreen(Screen):
         self._profile = HeightProfile(bench)
         self._pointer = PointerReader(ui)
         self._gesture: gestures.Gesture | None = None
-        self._focus = 0
-        self._typing: str | None = None
+        self._panel = PanelInput(ui, bench)
         self._pending_drive: DriveKind | None = None  # it starts once the road has been built
         self._drawn_chrome_state: object = None
         self._drawn_overlay_state: object = None
@@ -78,11 +66,10 @@ class EditorScreen(Screen):
             (PROFILE_HEIGHT + HINTS_HEIGHT) / pen.height,
             1.0 - TOOLBAR_HEIGHT / pen.height,
         )
-        self._focus = min(self._focus, len(fields_of(bench.draft)) - 1)
         chrome.draw_background(pen)
         self._over_chrome = pen.group()
         chrome.draw_toolbar(pen, self._toolbar())
-        chrome.draw_panel(pen, self._focus, self._typing, self._actions())
+        chrome.draw_panel(pen, self._panel.focus, self._panel.typing, self._actions())
         chrome.draw_hints(pen, hints(self._ui, bench.tool, self._pointer.on_pad))
         self._cursor = pen.group()
         for radius, colour in ((8.0, INK), (6.0, WHITE), (2.0, INK)):
@@ -90,10 +77,10 @@ class EditorScreen(Screen):
 
     def handle(self, dt: float) -> None:
         pointer = self._pointer.read(dt)
-        if self._typing is not None:
+        if self._panel.typing is not None:
             self._type(pointer)
         else:
-            self._move_view(pointer, dt)
+            move_view(self.bench, self._ui.devices.keyboard.held.keys(), pointer, self._chrome.covers(pointer.spot), dt)
             self._advance_gesture(pointer)
             if not self._gesture and self._ui.screens.top is self:
                 self._read_keys()
@@ -137,7 +124,7 @@ class EditorScreen(Screen):
 
     def close(self) -> None:
         self.bench.commit(self.bench.draft)
-        self._finish_typing()
+        self._panel.finish_typing()
         self.bench.document.autosave()
         self.bench.world.hide()
 
@@ -184,14 +171,14 @@ class EditorScreen(Screen):
 
     def _chrome_state(self) -> object:
         bench = self.bench
-        own = self._focus, self._typing, self._pointer.on_pad
+        own = self._panel.focus, self._panel.typing, self._pointer.on_pad
         return bench.draft, bench.tool, bench.shows_autopilot, self._save_button().label, own
 
     def _save_button(self) -> Button:
         document = self.bench.document
         if document.is_saving:
             return Button("Saving", None)
-        if document.is_saved and document.path and self._typing is None:
+        if document.is_saved and document.path and self._panel.typing is None:
             return Button("Saved", None)
         return Button("Save", self._exits.save)
 
@@ -253,31 +240,6 @@ class EditorScreen(Screen):
         except StopIteration:
             self._gesture = None
 
-    def _move_view(self, pointer: Pointer, dt: float) -> None:
-        bench = self.bench
-        held = self._ui.devices.keyboard.held.keys()
-
-        def axis(less: str, more: str) -> float:
-            if held & COMMAND_KEYS or (less in held) == (more in held):
-                return 0.0
-            return dt if more in held else -dt
-
-        right, up = PAN_SPEED * axis("a", "d"), PAN_SPEED * axis("s", "w")
-        x, y = pointer.spot
-        width, height = bench.camera.screen
-        if not pointer.orbiting:
-            if not EDGE_PAN_MARGIN < x < width - EDGE_PAN_MARGIN:
-                right += pointer.push[0]
-            if not 1.0 < y < height - EDGE_PAN_MARGIN:  # the top margin is thin, since the toolbar is there
-                up -= pointer.push[1]
-        if right or up:
-            bench.camera = bench.camera.panned_on_screen(right, up)
-        if turn := axis("e", "q"):
-            bench.camera = bench.camera.orbited(ORBIT_RATE * turn, 0.0)
-        if notches := pointer.zoom + KEY_ZOOM_RATE * axis("z", "x"):
-            towards = (0.5 * (width - PANEL_WIDTH), 0.5 * height) if self._chrome.covers(pointer.spot) else pointer.spot
-            bench.camera = bench.camera.zoomed(ZOOM_PER_NOTCH**notches, towards)
-
     def _read_keys(self) -> None:
         bench = self.bench
         devices = self._ui.devices
@@ -286,7 +248,7 @@ class EditorScreen(Screen):
         pressed = [*devices.keyboard.pressed, *(pad.pressed if pad and self._ui.window.focused else ())]
         shift = bool(held & {"lshift", "rshift"})
         if held & COMMAND_KEYS:
-            pressed = self._commands()
+            pressed = shortcuts(self._ui)
         elif held & {"lalt", "ralt"}:
             return
         raise_step = SHIFT_RAISE_STEP if shift else RAISE_STEP
@@ -304,55 +266,38 @@ class EditorScreen(Screen):
             "face_b": bench.history.undo,
             "h": bench.frame_all,
             "l": self._toggle_autopilot,
-            "enter": lambda: self._adjust(self._focus, 1),
+            "enter": lambda: self._adjust(self._panel.focus, 1),
             "escape": lambda: self._deselect() if bench.draft.selected else self._exits.menu(),
             "start": self._exits.menu,
         }
         for name in pressed:
-            if name in actions and self._ui.screens.top is self and self._typing is None:
+            if name in actions and self._ui.screens.top is self and self._panel.typing is None:
                 actions[name]()
         if not ARROWS & {*held, *pressed}:
             return
         for move in devices.moves:
-            if self._typing is not None:  # typing began in this frame
+            if self._panel.typing is not None:  # typing began in this frame
                 break
             if move in ("up", "down"):
-                self._move_focus(1 if move == "down" else -1)
+                self._panel.move_focus(1 if move == "down" else -1)
             elif move in ("left", "right"):
-                self._adjust(self._focus, 1 if move == "right" else -1)
+                self._adjust(self._panel.focus, 1 if move == "right" else -1)
 
     def _adjust(self, row: int, step: int) -> None:
-        draft = self.bench.draft
-        self._focus = min(row, len(fields_of(draft)) - 1)
-        field = fields_of(draft)[self._focus]
-        if step and field.options:
-            self.bench.commit(stepped(draft, field, step))
-        elif step and not self._pointer.on_pad:
-            text = field.value(draft)
-            self._typing = "" if text == BLANK_TRACK.name else text
+        self._panel.adjust(row, step, can_type=not self._pointer.on_pad)
 
     def _type(self, pointer: Pointer) -> None:
         """Edits the text field. Escape cancels. Any other way out commits the text, and then has its usual effect."""
-        assert self._typing is not None
-        keyboard = self._ui.devices.keyboard
-        key = fields_of(self.bench.draft)[self._focus].key
-        held = {*keyboard.held, *keyboard.chord}
-        if not held & COMMAND_KEYS_THAT_TYPE:
-            for letter in self._ui.window.typed:
-                if letter == "backspace":
-                    self._typing = self._typing[:-1]
-                elif letter not in EDITING_KEYS:
-                    self._typing = (self._typing + letter)[: MAX_TEXT_LENGTH[key]]
-        pressed = {*keyboard.pressed, *(self._commands() if keyboard.commanding else ())}
+        pressed = self._panel.type()
         if "escape" in pressed:
-            self._typing = None
+            self._panel.typing = None
         elif pressed & {"command s", "tab", "arrow_up", "arrow_down"}:
-            self._finish_typing()
+            self._panel.finish_typing()
             self._leave_field(pressed)
         elif "enter" in pressed or self._pointer.on_pad:
-            self._finish_typing()
+            self._panel.finish_typing()
         elif pointer.pressed:
-            self._finish_typing()
+            self._panel.finish_typing()
             if hotspot := self._chrome.at(pointer.spot):
                 hotspot.act()
 
@@ -362,22 +307,7 @@ class EditorScreen(Screen):
         elif "tab" in pressed:
             self.go("drive")
         else:
-            self._move_focus(1 if "arrow_down" in pressed else -1)
-
-    def _commands(self) -> list[str]:
-        """The pressed keys as shortcuts. Shortcuts follow the letter on a key and not its position, as is usual."""
-        return [f"command {self._ui.window.key_label(key).lower()}" for key in self._ui.devices.keyboard.pressed]
-
-    def _move_focus(self, rows: int) -> None:
-        self._focus = (self._focus + rows) % len(fields_of(self.bench.draft))
-
-    def _finish_typing(self) -> None:
-        if self._typing is not None:
-            key = fields_of(self.bench.draft)[self._focus].key
-            text = self._typing.strip()
-            self._typing = None
-            if text or key != "name":
-                self.bench.commit(edits.changed(self.bench.draft, **{key: text}))
+            self._panel.move_focus(1 if "arrow_down" in pressed else -1)
 
     def _select_tool(self, tool: Tool) -> None:
         self.bench.tool = tool

@@ -12,6 +12,7 @@ from models.tracks.centre_line import MIN_RADIUS
 from models.tracks.schema import HEIGHT_RANGE, MAX_COORDINATE, MAX_ITEMS, ControlPoint
 
 from .draft import PARTS, Draft, DraftItem, Part
+from .features import straight_needed
 
 # Points near a dragged one follow it part of the way, so that the road bends and does not spike.
 MOVE_FALLOFF = 2.0  # m of road that follow, for each m that a point is moved
@@ -20,6 +21,10 @@ RAISE_FALLOFF = 9.0  # m of road that follow, for each m that a point is raised
 MAX_FOLLOWER_WEIGHT = 0.999
 # Turns are capped short of a half turn, where an arc would need endless room.
 MAX_ARC_TURN = 3.1  # rad
+# Two points in line beyond each end of a stunt hold the road straight.
+INNER_HOLD_DISTANCE = 12.0  # m past the stunt's end
+OUTER_HOLD_DISTANCE = 32.0  # m past the stunt's end
+MAX_HOLD_OFFSET = 0.5  # m out of line that such a point may be
 # These settings of a point apply to the road from there to the next point.
 SEGMENT_FIELDS = ("surface", "edges", "left", "right", "verge", "raised", "tunnel")
 
@@ -55,13 +60,40 @@ def changed(draft: Draft, **settings: Any) -> Draft:
 def moved(draft: Draft, east: float, north: float) -> Draft:
     weights = _falloff_weights(draft, MOVE_FALLOFF * hypot(east, north))
     entries = list(draft.entries[draft.part])
+    in_a_stunt = {index for straight in _stunt_straights(draft) for index in straight}
     for index, weight in weights.items():
         item, origin = entries[index]
-        # A point with a radius was placed exactly, so it moves only if it is selected.
-        if weight == 1.0 or not item.radius:
+        # A point with a radius or in a stunt's straight was placed exactly, so it moves only if it is selected.
+        if weight == 1.0 or not (item.radius or index in in_a_stunt):
             x, y = fit_coordinate(item.x + weight * east), fit_coordinate(item.y + weight * north)
             entries[index] = DraftItem(replace(item, x=x, y=y), origin)
     return with_radii_fitted(draft.with_entries(draft.part, entries))
+
+
+def with_whole_stunts_selected(draft: Draft) -> Draft:
+    """Widens the selection to all of any stunt's straight that it touches, so that moving it spoils no stunt."""
+    selected = set(draft.selected)
+    touched = (straight for straight in _stunt_straights(draft) if selected.intersection(straight))
+    more = [index for straight in touched for index in straight if index not in selected]
+    return draft.selecting(draft.part, [*more, *draft.selected]) if more else draft
+
+
+def _stunt_straights(draft: Draft) -> list[range]:
+    """For each stunt or jump, the points that hold its road straight. There are none unless points are being edited."""
+    stunts = [index for index, point in enumerate(draft.file.points) if point.stunt or point.jump]
+    if draft.part != "points" or not stunts:
+        return []
+    xy = draft.places[:, :2]
+    along = curves.distances(xy)[:-1]
+    reach = OUTER_HOLD_DISTANCE + 1.0
+    straights = []
+    for index in stunts:
+        start, end = straight_needed(draft.file.points[index], draft.settings.width)
+        first, after = np.searchsorted(along, along[index] + np.array([start - reach, end + reach])).tolist()
+        chord = xy[after - 1] - xy[first]
+        if np.abs(curves.cross(xy[first:after] - xy[first], chord)).max() <= MAX_HOLD_OFFSET * hypot(*chord):
+            straights.append(range(first, after))
+    return straights
 
 
 def raised(draft: Draft, metres: float) -> Draft:
@@ -114,6 +146,12 @@ def with_point(draft: Draft, index: int, x: float, y: float, z: float) -> Draft:
     return with_radii_fitted(added(draft, "points", point, index))
 
 
+def turned(draft: Draft, degrees: float) -> Draft:
+    """Turns each selected prop or landmark to the left."""
+    items = [replace(item, heading=(item.heading + degrees + 180.0) % 360.0 - 180.0) for item in draft.selected_items]
+    return _with_selection_replaced(draft, items)
+
+
 def deleted(draft: Draft) -> Draft:
     gone = set(draft.selected)
     kept = (entry for index, entry in enumerate(draft.entries[draft.part]) if index not in gone)
@@ -142,12 +180,12 @@ def reversed_points(draft: Draft) -> Draft:
     if draft.settings.reverse:
         return draft.with_settings(reverse=False)
     entries = draft.entries["points"]
-    turned = []
+    reordered = []
     for index, (point, origin) in enumerate(entries):
         stretch = _segment_settings(entries[index - 1].item)
         stretch["left"], stretch["right"] = stretch["right"], stretch["left"]
-        turned.append(DraftItem(replace(point, **stretch), origin))
-    order = turned[:1] + turned[:0:-1] if draft.settings.closed else turned[::-1]
+        reordered.append(DraftItem(replace(point, **stretch), origin))
+    order = reordered[:1] + reordered[:0:-1] if draft.settings.closed else reordered[::-1]
     return draft.with_entries("points", order).selecting("points", ())
 
 

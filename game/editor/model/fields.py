@@ -8,6 +8,7 @@ from models.scenery.weather import Weather
 from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, StuntName, ThemeName
 
 from .draft import Draft, Part
+from .pieces import CORKSCREW, GAP, JUMP, LOOP, WALL_RIDE, Piece
 
 OFF_ON = (False, True)
 WIDTHS = (*range(6, 21), *range(22, 41, 2))  # m
@@ -103,7 +104,20 @@ ITEM_FIELDS: dict[Part, Sequence[SettingField]] = {
         SettingField("Turned", "heading", HEADINGS, "To the left.", DEGREES),
     ),
 }
+CHIEF_KEYS = {
+    LOOP: ("size", "turn"),
+    CORKSCREW: ("size", "turn"),
+    GAP: ("size",),
+    JUMP: ("jump",),
+    WALL_RIDE: ("bank",),
+}
 
 
 def fields_of(draft: Draft) -> Sequence[SettingField]:
     return ITEM_FIELDS[draft.part] if draft.selected else TRACK_FIELDS
+
+
+def chief_first(fields: Sequence[SettingField], piece: Piece | None) -> list[SettingField]:
+    """The fields, starting with those that shape the selected piece."""
+    chief = CHIEF_KEYS.get(piece, ()) if piece else ()
+    return sorted(fields, key=lambda field: field.key not in chief)

@@ -33,27 +33,37 @@ BORDER_DEPTH_BIAS = 1000.0
 ROAD_DEPTH_BIAS = 1002.0
 
 
-def _lit_colours(mesh: Mesh, normals: Array) -> Array:
+def lit_colours(mesh: Mesh, normals: Array) -> Array:
     return np.asarray(mesh.colours[..., :3] * (0.62 + 0.5 * np.maximum(normals @ LIGHT_DIRECTION, 0.0))[..., None])
 
 
-def _fit_to_picture(projected: Array, subject: Array, fill: float) -> tuple[Array, float]:
+def _fit_to_picture(projected: Array, subject: Array, fill: float, size: tuple[int, int] = SIZE) -> tuple[Array, float]:
     """Convert `projected` to pixels, with `subject` centred in the picture. Also returns the pixels per metre."""
     low, high = subject.min(axis=0), subject.max(axis=0)
-    scale = float(fill * (SIZE / (high - low + 1e-6)[:2]).min())
-    return (projected - 0.5 * (low + high)) * scale + (0.5 * SIZE[0], 0.5 * SIZE[1], 0.0), scale
+    scale = float(fill * (size / (high - low + 1e-6)[:2]).min())
+    return (projected - 0.5 * (low + high)) * scale + (0.5 * size[0], 0.5 * size[1], 0.0), scale
 
 
-@lru_cache(maxsize=32)
-def car_picture(car: Car, paint: str) -> Array:
+def mesh_picture(mesh: Mesh, subject: Array, view: tuple[float, float], fill: float, size: tuple[int, int]) -> Array:
+    """Rows of RGBA, framed on the points `subject`. `view` is a heading and a downward pitch, in radians."""
+    triangles, _ = _fit_to_picture(seen_from(mesh.triangles, *view), seen_from(subject, *view), fill, size)
+    return rasterise(triangles, lit_colours(mesh, mesh.normals()[:, None]), size)
+
+
+def car_mesh(car: Car, paint: str) -> Mesh:
     shape = CarShape(car)
     model = build_model(shape, fine=False)
     axle_y = 0.5 * car.settings.wheelbase
     wheels = model.wheel.copies(np.array([(shape.wheel_x, y, car.settings.wheel_radius) for y in (-axle_y, axle_y)]))
-    mesh = painted(merge([model.shell, model.cabin, wheels.mirrored()]), paint)
+    return painted(merge([model.shell, model.cabin, wheels.mirrored()]), paint)
+
+
+@lru_cache(maxsize=32)
+def car_picture(car: Car, paint: str) -> Array:
+    mesh = car_mesh(car, paint)
     projected = seen_from(mesh.triangles, CAR_VIEW_HEADING, CAR_VIEW_PITCH)
     triangles, _ = _fit_to_picture(projected, projected.reshape(-1, 3), CAR_FILL)
-    picture = rasterise(triangles, _lit_colours(mesh, mesh.smooth_normals(0.7)), SIZE)
+    picture = rasterise(triangles, lit_colours(mesh, mesh.smooth_normals(0.7)), SIZE)
     backdrop = mix(rgb("#8796b8"), rgb("#454f70"), np.linspace(0.0, 1.0, SIZE[1]))[:, None, :3]
     return mix(backdrop, picture[..., :3], picture[..., 3])
 
@@ -73,7 +83,7 @@ def track_picture(source: Source) -> Array:
     subject = seen_from(subject, heading, TRACK_VIEW_PITCH)
     _, scale = _fit_to_picture(subject, subject, TRACK_FILL)
     land = _surroundings(track, scale)
-    layers = [(land, _lit_colours(land, land.normals()[:, None]), 0.0)]
+    layers = [(land, lit_colours(land, land.normals()[:, None]), 0.0)]
     if track.route:
         surface = rgb(track.theme.asphalt) if track.route.road.surface.mean() < 1.0 else rgb("#8a6a4a")
         border = _road_strip(track.route.road, (ROAD_PIXELS + 5) / scale, rgb("#ffffff"))

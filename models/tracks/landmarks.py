@@ -22,7 +22,7 @@ def in_the_way(landmarks: Sequence[Landmark], road: Road) -> list[Landmark]:
 
 
 def planted_landmarks(landmarks: Sequence[Landmark], road: Road, site: RoadSite, theme: Theme) -> list[Planting]:
-    """Each faces the road. Its colours are those of its kind in `theme`, or else in the first theme with that kind."""
+    """Each faces the road."""
     left_out = in_the_way(landmarks, road)
     spots: dict[str, list[tuple[float, ...]]] = {}
     for mark in (mark for mark in landmarks if mark not in left_out):
@@ -31,10 +31,12 @@ def planted_landmarks(landmarks: Sequence[Landmark], road: Road, site: RoadSite,
         spots.setdefault(mark.kind, []).append((mark.x, mark.y, 0.0, atan2(north, east) + radians(mark.heading), 1.0))
     planted = []
     for kind, rows in spots.items():
-        colours = next(
-            each.colours for other in (theme, *THEMES.values()) for each in other.scenery if each.kind == kind
-        )
         table = np.array(rows)
         table[:, 2] = site.ground(table[:, :2])
-        planted.append(Planting(Scatter(kind, 0.0, 0.0, 0.0, colours), table))
+        planted.append(Planting(Scatter(kind, 0.0, 0.0, 0.0, landmark_colours(kind, theme)), table))
     return planted
+
+
+def landmark_colours(kind: str, theme: Theme) -> tuple[str, ...]:
+    """Those of that kind in `theme`, or else in the first theme with that kind."""
+    return next(each.colours for other in (theme, *THEMES.values()) for each in other.scenery if each.kind == kind)

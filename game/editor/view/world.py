@@ -31,6 +31,7 @@ from .camera import OrbitCamera
 EMPTY_SNAPSHOT = Snapshot(0.0, (), (), (), ())
 SQUARE_SIZE = 100.0  # m
 SQUARES_PER_SIDE = 40
+LEVEL_TERRAIN = Terrain(np.zeros(2), SQUARE_SIZE, np.zeros((5, 5)), np.zeros((1, 1), bool), -np.inf)
 
 
 class BlankGround(Track):
@@ -43,7 +44,7 @@ class BlankGround(Track):
 
     @cached_property
     def terrain(self) -> Terrain:
-        return Terrain(np.zeros(2), SQUARE_SIZE, np.zeros((5, 5)), np.zeros((1, 1), bool), -np.inf)
+        return LEVEL_TERRAIN
 
     @property
     def meshes(self) -> list[StaticMesh]:

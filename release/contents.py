@@ -2,7 +2,10 @@
 
 import plistlib
 import re
+import shutil
+import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -59,6 +62,19 @@ def link_to_bundled_python(folder: Path) -> None:
     real = f"PYTHON3{sys.version_info.minor}".encode().ljust(len(forwarder), b"\0")
     for module in folder.glob("*.pyd"):
         module.write_bytes(module.read_bytes().replace(forwarder, real))
+
+
+def link_to_system_sqlite(folder: Path) -> None:
+    """Panda3D's Linux wheel has no SQLite, and asks for it by a name that only a developer's system has.
+
+    Raises BuildError.
+    """
+    patchelf = shutil.which("patchelf", path=sysconfig.get_path("scripts")) or shutil.which("patchelf")
+    if not patchelf:
+        raise BuildError("the Linux archive needs patchelf, which release/requirements.txt installs on Linux")
+    rename = [patchelf, "--replace-needed", "libsqlite3.so", "libsqlite3.so.0", str(folder / "_sqlite3.so")]
+    if subprocess.run(rename, check=False).returncode:
+        raise BuildError("patchelf could not link _sqlite3.so to the system's SQLite")
 
 
 def describe_bundle(contents: Path) -> None:

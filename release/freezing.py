@@ -18,7 +18,7 @@ from game import __version__
 from game.shell.icon import icon_png
 from game.ui.text import Weight
 
-from .contents import ROOT, data_patterns, extract, hidden_modules, link_to_bundled_python
+from .contents import ROOT, data_patterns, extract, hidden_modules, link_to_bundled_python, link_to_system_sqlite
 from .modules import StrictFreezer, game_modules
 from .systems import SYSTEMS, System
 
@@ -101,3 +101,5 @@ def _add_from_wheels(frozen: Frozen, system: System) -> None:
     if system is SYSTEMS["windows"]:
         extract(f"(.*/)?{NUMPY_RUNTIME_DLL}", frozen.wheels, frozen.folder, flatten=True)
         link_to_bundled_python(frozen.folder)
+    elif system is SYSTEMS["linux"]:
+        link_to_system_sqlite(frozen.folder)

@@ -7,6 +7,7 @@ from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,13 +22,14 @@ from game.online.network.addresses import parse_bind, usual_bind
 from game.online.network.invite import Address
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import MAX_RACERS
-from game.online.server.boards.examiner import ProcessExaminer
-from game.online.server.boards.keeper import BoardKeeper
 from game.online.server.options import ServerOptions
 from models.formats.files import MAX_TITLE_LENGTH, FileError, Source, one_line
 
 from .console import print_import_notes, say
 from .online_results import print_results
+
+if TYPE_CHECKING:  # Only a server that keeps boards needs SQLite.
+    from game.online.server.boards.keeper import BoardKeeper
 
 MAX_MEGABYTES_IN_MEMORY = 200  # of the boards of a server that keeps no files
 
@@ -104,8 +106,13 @@ def _run(config: ServerConfig, tracks: list[tuple[str, Source]], options: Namesp
     log.info("The server has stopped.")
 
 
-def _open_boards(config: ServerConfig) -> BoardKeeper:
+def _open_boards(config: ServerConfig) -> "BoardKeeper":
     """Raises FileError."""
+    try:
+        from game.online.server.boards.examiner import ProcessExaminer
+        from game.online.server.boards.keeper import BoardKeeper
+    except ImportError as error:
+        raise FileError(f"leaderboards need SQLite: {error} (install it, or set boards = false)") from error
     path = boards_file(config.port)
     megabytes = config.board_megabytes if path else min(config.board_megabytes, MAX_MEGABYTES_IN_MEMORY)
     try:

@@ -5,16 +5,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import Results
-from game.online.server.boards.keeper import BoardKeeper
 from game.online.server.options import ServerOptions
 from game.online.server.server import Server
 from physics.thread import SWITCH_INTERVAL, fine_timer
 
 from .publisher import Invitation, ServerPublisher
 from .reach import Publicity
+
+if TYPE_CHECKING:  # Only a server that keeps boards needs SQLite.
+    from game.online.server.boards.keeper import BoardKeeper
 
 MAX_WAIT_SECONDS = 0.1  # between looks at whether to stop
 # Ctrl+C; a service manager's request; and, where the system has them, a closed terminal and Ctrl+Break.
@@ -52,7 +55,7 @@ def serve(
     stop: StopRequest,
     on_invitation: Callable[[Invitation], None],
     on_results: Callable[[Results], None],
-    boards: BoardKeeper | None = None,
+    boards: "BoardKeeper | None" = None,
 ) -> None:
     """Until the last round or a request to stop. However it ends, the players are told and the endpoint is closed."""
     sys.setswitchinterval(SWITCH_INTERVAL)  # Work on other threads must not hold up the relaying of cars.

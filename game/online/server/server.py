@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 from game.online.network.link import Closed, Ending, Endpoint, Opened, Received
 from game.online.protocol.datagrams import NO_LAG, STAMP_BITS, STATE_TICKS, Uplink, stamp
@@ -9,7 +10,6 @@ from game.online.protocol.messages import GoodbyeReason, ProtocolError, Results,
 from models.formats.files import MAX_TITLE_LENGTH
 from physics.settings import DT
 
-from .boards.keeper import BoardKeeper
 from .boards.visitors import Visitors
 from .clock import ServerClock
 from .door import Admission, Door
@@ -22,6 +22,9 @@ from .players import Players
 from .programme import Programme
 from .removal import Bans
 from .rounds import Venue
+
+if TYPE_CHECKING:  # Only a server that keeps boards needs SQLite.
+    from .boards.keeper import BoardKeeper
 
 CHORE_TICKS = 6 * STATE_TICKS  # between the updates of everything but the states
 WAKE_MARGIN = 1e-6  # s after a tick, so that rounding never wakes the server just before it
@@ -37,7 +40,7 @@ class Server:
         options: ServerOptions,
         on_results: Callable[[Results], None],
         work: Executor | None = None,
-        boards: BoardKeeper | None = None,
+        boards: "BoardKeeper | None" = None,
     ) -> None:
         """Tracks are built on `work`, or else on a thread of the server's own. The caller closes `boards`."""
         self._endpoint = endpoint

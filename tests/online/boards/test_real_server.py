@@ -8,9 +8,22 @@ import pytest
 from game.online.client.board_connection import open_client
 from game.online.network.invite import Invite
 from game.replay.file import encode
+from tests.helpers import run_python
 from tests.online.hosting.processes import Program
 
 from .laps import BOARD, driven_lap
+
+
+@pytest.mark.soak
+def test_only_the_boards_need_sqlite():
+    result = run_python("""
+import sys
+sys.modules["_sqlite3"] = None
+import game.online.hosting.child, game.screens.boards.flow
+from game.cli.commands import main
+sys.exit(main(["server", "--port", "0", "--track", "speedway"]))
+""")
+    assert (result.returncode, "boards = false" in result.stderr) == (2, True)
 
 
 @pytest.mark.soak

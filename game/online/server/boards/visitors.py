@@ -4,6 +4,7 @@ from collections import Counter
 from concurrent.futures import Future
 from dataclasses import dataclass
 from math import inf
+from typing import TYPE_CHECKING
 
 from game.online.network.link import Link, Received
 from game.online.protocol.boards import (
@@ -27,7 +28,9 @@ from ..clock import ServerClock
 from ..journal import Journal
 from ..limits import Rate, TokenBuckets
 from ..player_link import PlayerLink, Refusal
-from .keeper import BoardKeeper
+
+if TYPE_CHECKING:  # Only a server that keeps boards needs SQLite.
+    from .keeper import BoardKeeper
 
 MAX_VISITORS = 128
 MAX_HOUSEHOLD_VISITORS = 16
@@ -65,7 +68,7 @@ class _Visitor:
 class Visitors:
     """With no keeper, it tells each that there are no boards."""
 
-    def __init__(self, server_name: str, keeper: BoardKeeper | None, clock: ServerClock, journal: Journal) -> None:
+    def __init__(self, server_name: str, keeper: "BoardKeeper | None", clock: ServerClock, journal: Journal) -> None:
         self._server_name = server_name
         self._keeper = keeper
         self._clock = clock

@@ -27,8 +27,9 @@ from game.online.server.boards.visitors import REQUESTS
 from .relay import LOOPBACK
 
 ENTRIES = 100_000
-GHOST_BYTES = 2000  # of each, so that the file is 200 MB and not several GB. No page reads a ghost.
-FETCHED_GHOST_BYTES = 60_000  # about that of a lap of a minute
+FILLER_GHOST_BYTES = 2000  # so that the file is under half a gigabyte. No page reads a ghost.
+USUAL_GHOST_BYTES = 10_000  # of a lap of a minute and a half
+LONG_GHOST_BYTES = 60_000
 REPEATS = 30
 PLACES = {"first": 0, "middle": ENTRIES // 2, "last": ENTRIES - 1}  # of the three entries whose keys are known
 SPREAD = f"{'a' * 16}-{'a' * 16}-v1"
@@ -40,7 +41,7 @@ def fill(path: Path, tokens: dict[int, bytes]) -> None:
     """Both boards, with the entries of `tokens` at those places."""
     chance = random.Random(0)
     shuffled = chance.sample(range(ENTRIES), ENTRIES)
-    ghost = chance.randbytes(GHOST_BYTES)
+    ghost = chance.randbytes(FILLER_GHOST_BYTES)
     with closing(BoardStore(path)) as store, closing(connect(path)) as connection:
 
         def add(board: str, places: list[int], time_of: Callable[[int], int]) -> None:
@@ -57,7 +58,7 @@ def fill(path: Path, tokens: dict[int, bytes]) -> None:
                     connection.execute("INSERT INTO ghosts VALUES (?, ?)", (added.lastrowid, ghost))
 
         def add_known(board: str, place: int, milliseconds: int) -> None:
-            lap = AcceptedLap(board, "", "", milliseconds, chance.randbytes(FETCHED_GHOST_BYTES))
+            lap = AcceptedLap(board, "", "", milliseconds, chance.randbytes(USUAL_GHOST_BYTES))
             store.add(tokens[place], f"Known {place}", lap)
 
         # The known players come first, so that their ids are below those given to the others.
@@ -119,7 +120,7 @@ def measure_beside_writes(invite: Invite, folder: Path, path: Path) -> Report:
     def write() -> None:
         with closing(BoardStore(path)) as store:
             for number in range(ENTRIES):
-                lap = AcceptedLap(TIED, "", "", 59_000, os.urandom(FETCHED_GHOST_BYTES))
+                lap = AcceptedLap(TIED, "", "", 59_000, os.urandom(LONG_GHOST_BYTES))
                 store.add(number.to_bytes(16), f"Newcomer {number}", lap)
                 if stop.wait(0.05):
                     return
@@ -132,7 +133,8 @@ def measure_beside_writes(invite: Invite, folder: Path, path: Path) -> Report:
             assert own
             return {
                 "middle page": timed(client, partial(client.page, TIED, ENTRIES // 2)),
-                "a ghost of 60 kB": timed(client, partial(client.ghost, own.id)),
+                "a ghost of 10 kB": timed(client, partial(client.ghost, own.id)),
+                "a ghost of 60 kB": timed(client, partial(client.ghost, client.page(TIED).leaders[0].id)),
             }
     finally:
         stop.set()

@@ -186,7 +186,7 @@ class BoardScreen(Menu):
                 self.ui.mixer.play("record")
             self._own = browser.page.own
         if browser.is_name_refused:
-            self._ask_name(self._send_as if was_sending else self._rename_to, browser.news.text)
+            self._ask_name(self._send_as if was_sending else self._rename_to, "Pick another name", browser.news.text)
 
     def _send_row(self) -> Row:
         assert self._browser.page
@@ -266,8 +266,8 @@ class BoardScreen(Menu):
         else:
             self._profile.settings.set(name=name)
 
-    def _ask_name(self, then: Callable[[str], None], note: str = NAME_NOTE) -> None:
-        self.ui.screens.push(name_screen(self.ui, note, self._name, lambda name: then(one_line(name))))
+    def _ask_name(self, then: Callable[[str], None], title: str = "Your name", note: str = NAME_NOTE) -> None:
+        self.ui.screens.push(name_screen(self.ui, title, note, self._name, lambda name: then(one_line(name))))
 
     def _confirm_removal(self) -> None:
         def remove() -> None:

@@ -21,11 +21,12 @@ def ask_name(ui: Ui, settings: SettingsFile, then: Callable[[], object]) -> None
         settings.set(name=one_line(name))
         then()
 
-    ui.screens.push(name_screen(ui, "Other players see it, so a nickname is best.", saved_name(settings), save))
+    note = "Other players see it, so a nickname is best."
+    ui.screens.push(name_screen(ui, "Your name", note, saved_name(settings), save))
 
 
-def name_screen(ui: Ui, note: str, name: str, on_done: Callable[[str], object]) -> TextScreen:
-    return TextScreen(ui, "Your name", note, MAX_NAME_LENGTH, on_done, _problem_with_name, name)
+def name_screen(ui: Ui, title: str, note: str, name: str, on_done: Callable[[str], object]) -> TextScreen:
+    return TextScreen(ui, title, note, MAX_NAME_LENGTH, on_done, _problem_with_name, name)
 
 
 def _problem_with_name(name: str) -> str:

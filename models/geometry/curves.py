@@ -1,6 +1,7 @@
 """Arithmetic on curves, held as arrays that wrap around unless a function is told that they are not `closed`."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -130,8 +131,10 @@ def neighbourhoods(queries: Array, points: Array, reach: float) -> Iterator[tupl
     keys = cells[:, 0] * (1 << 20) + cells[:, 1]
     order = np.argsort(keys, kind="stable")
     x, y = np.ascontiguousarray(points.T)
-    for group in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
-        low, high = queries[group].min(axis=0) - reach, queries[group].max(axis=0) + reach
-        near = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
+    starts = np.append(0, np.flatnonzero(np.diff(keys[order])) + 1)
+    ordered = queries[order]
+    boxes = np.hstack([np.minimum.reduceat(ordered, starts) - reach, np.maximum.reduceat(ordered, starts) + reach])
+    for (start, end), (west, south, east, north) in zip(pairwise([*starts, len(order)]), boxes, strict=True):
+        (near,) = ((x >= west) & (x <= east) & (y >= south) & (y <= north)).nonzero()
         if len(near):
-            yield group, near
+            yield order[start:end], near

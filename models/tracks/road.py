@@ -257,12 +257,15 @@ class Road:
         """Each point's nearest sample, and how many metres outside any barrier it is, up to about `reach`."""
         nearest = np.zeros(len(xy), int)
         outside = np.full(len(xy), np.inf)
+        columns = np.vstack([self.centre[:, :2].T, self.left.T, self.barrier])
         for group, near in curves.neighbourhoods(xy, self.centre[:, :2], reach + SEARCH_RADIUS / 2):
-            dx, dy = (xy[group, axis, None] - self.centre[near, axis] for axis in (0, 1))
-            on_left = dx * self.left[near, 0] + dy * self.left[near, 1] > 0
+            x, y, left_x, left_y, left_barrier, right_barrier = columns.take(near, axis=1)
+            places = xy[group]
+            dx, dy = places[:, :1] - x, places[:, 1:] - y
+            on_left = dx * left_x + dy * left_y > 0
             distance = np.sqrt(dx * dx + dy * dy)
             nearest[group] = near[distance.argmin(axis=1)]
-            outside[group] = (distance - np.where(on_left, *self.barrier[:, near])).min(axis=1)
+            outside[group] = (distance - np.where(on_left, left_barrier, right_barrier)).min(axis=1)
         return nearest, outside
 
 

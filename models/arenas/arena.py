@@ -10,7 +10,7 @@ import numpy as np
 from models.formats.files import Source, Table, parse_toml
 from models.geometry.material import Material
 from models.geometry.mesh import EMPTY, Array, Mesh, lathe, merge, rgb, shade, sheet
-from models.scenery.scattering import add_scenery, plant
+from models.scenery.scattering import add_scenery, dressed, plant
 from models.scenery.terrain import Terrain, shape_land
 from models.scenery.themes import THEMES, TimeOfDay
 from models.scenery.visuals import TrackVisuals
@@ -99,7 +99,8 @@ class Arena(Track):
         )
         if self.theme.time != "day":
             visuals.lamps = fairground.lamps()
-        add_scenery(visuals, plant(self, self.terrain, self.theme), self, self.terrain, self.theme, density)
+        planted = dressed(plant(self, self.terrain, self.theme), self, self.terrain, density)
+        add_scenery(visuals, planted, self, self.terrain, self.theme, density)
         return visuals
 
     def beside(self, along: Array, outside: Array, side: Array) -> tuple[Array, Array]:

@@ -1,7 +1,9 @@
 """The land: fine facets near the road, coarse ones out to the horizon, and never above the road."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,9 @@ DETAIL_REACH = 100.0  # m from the road within which the facets are fine
 # Beyond the margin, rings of ever larger facets carry on into the haze.
 APRON = (500.0, 2200.0, 9000.0)  # m from the margin's edge to that of each ring
 SEA_DEPTH = 12.0  # m
+FREEBOARD = 1.8  # m from the sea up to the lowest road
+NOISE_PERIOD = 64  # wavelengths after which `noise_at` repeats
+PLACES_AT_ONCE = 256  # bounds the memory that `level_at` takes
 UNPAINTED = rgb("#000000")
 
 
@@ -30,6 +35,15 @@ def noise(shape: tuple[int, ...], wavelength: float, rng: np.random.Generator) -
     return values
 
 
+def noise_at(x: Array, y: Array, rng: np.random.Generator) -> Array:
+    """Like `noise`, on a grid whose lines are given in wavelengths, so that a value does not depend on its bounds."""
+    values = rng.random((NOISE_PERIOD, NOISE_PERIOD))
+    values = np.pad(values, (0, 1), "wrap")
+    for axis, at in enumerate((y, x)):
+        values = _interpolate(values, at % NOISE_PERIOD, axis, eased=True)
+    return values
+
+
 @dataclass(frozen=True)
 class Terrain:
     origin: Array  # (x, y) of heights[0, 0]
@@ -37,9 +51,17 @@ class Terrain:
     heights: Array  # rows along Y
     detailed: Array  # bool for each tile
     sea_level: float  # -inf with no sea
+    original: "Terrain | None" = None  # the land that this was reshaped from, whose colours and woods it keeps
+
+    @property
+    def extent(self) -> Array:
+        return np.asarray(np.array(self.heights.shape[::-1]) * self.cell)
 
     def _in_cells(self, xy: Array) -> Array:
         return np.asarray(np.clip((xy - self.origin) / self.cell, 0, np.array(self.heights.shape[::-1]) - 1.001))
+
+    def covers(self, xy: Array) -> Array:
+        return np.asarray(((xy > self.origin) & (xy < self.origin + self.extent - self.cell)).all(axis=-1))
 
     def is_detailed(self, xy: Array) -> Array:
         tile = (self._in_cells(xy) // TILE).astype(int)
@@ -47,10 +69,12 @@ class Terrain:
 
     def height(self, xy: Array) -> Array:
         """The height at each point, exactly on the facets that are drawn."""
-        step = np.where(self.is_detailed(xy), 1, TILE)
-        corner, inside = np.divmod(self._in_cells(xy), step[..., None])
-        column, row = np.moveaxis(corner.astype(int), -1, 0) * step
-        u, v = np.moveaxis(inside, -1, 0) / step
+        cells = self._in_cells(xy)
+        east, north = cells[..., 0], cells[..., 1]
+        column, row = east.astype(int), north.astype(int)
+        step = np.where(self.detailed[row // TILE, column // TILE], 1, TILE)
+        column, row = column - column % step, row - row % step
+        u, v = (east - column) / step, (north - row) / step
         first, last = self.heights[row, column], self.heights[row + step, column + step]
         # The third corner of the triangle depends on which side of the cell's diagonal the point lies.
         middle = self.heights[row + step * (v > u), column + step * (v <= u)]
@@ -70,7 +94,7 @@ class Terrain:
         for axis, view in enumerate((coarse, coarse.transpose(1, 0, 2))):
             view[:, : len(APRON), axis] -= APRON[::-1]
             view[:, -len(APRON) :, axis] += APRON
-        lowest = np.minimum(coarse[..., 2], np.median(self.heights))
+        lowest = np.minimum(coarse[..., 2], np.median((self.original or self).heights))
         inside_apron = np.pad(np.ones(np.add(self.detailed.shape, 1), bool), len(APRON))
         coarse[..., 2] = np.where(inside_apron, coarse[..., 2], lowest)
         far = ~np.pad(self.detailed, len(APRON))
@@ -84,15 +108,20 @@ class Terrain:
         rng = np.random.default_rng(1)
         centres = land.centres()
         upright = land.normals()[:, 2]
-        column, row = self._in_cells(centres[:, :2]).astype(int).T
-        patches = noise(self.heights.shape, 70 / self.cell, rng)[row, column]
+        original = self.original or self
+        # Land that was added to the original mirrors its pattern.
+        offset = np.rint((self.origin - original.origin) / self.cell).astype(int)
+        size = np.array(original.heights.shape[::-1])
+        cells = (self._in_cells(centres[:, :2]).astype(int) + offset) % (2 * size)
+        column, row = np.minimum(cells, 2 * size - 1 - cells).T
+        patches = noise(original.heights.shape, 70 / self.cell, rng)[row, column]
         colours = blend(
             rgb(theme.land[0], theme.ground), rgb(theme.land[1], theme.ground), smoothstep(0.35, 0.7, patches)
         )
         if theme.lots:
-            lots = rng.choice([rgb(code, theme.ground) for code in theme.lots], self.heights.shape)[row, column]
+            lots = rng.choice([rgb(code, theme.ground) for code in theme.lots], original.heights.shape)[row, column]
             colours = np.where(self.is_detailed(centres[:, :2])[:, None], lots, colours)
-        above = centres[:, 2] - self.heights[self.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
+        above = centres[:, 2] - original.heights[original.detailed.repeat(TILE, 0).repeat(TILE, 1).nonzero()].mean()
         if theme.peaks:
             colours = blend(colours, rgb(theme.peaks, Material.GRASS), smoothstep(2.0, 25.0, above))
         strata = 1.0 + 0.1 * np.sin(above * 0.45) if theme.terraced else 1.0
@@ -116,27 +145,64 @@ class Terrain:
         return graded_sheet(surface, shade(tint, ripple), wet)
 
 
+class Sea(NamedTuple):
+    level: float  # m; -inf if there is none
+    coast: float  # the Y near which it begins
+
+    @classmethod
+    def beside(cls, anchors: Array, theme: Theme) -> "Sea":
+        return cls(float(anchors[:, 2].min()) - FREEBOARD if theme.water else -np.inf, anchors[:, 1].min())
+
+
 def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terrain:
     """Land that passes through the (n, 3) `anchors`, and rises into hills from `level_within` m beyond them."""
     origin = anchors[:, :2].min(axis=0) - MARGIN
     extent = anchors[:, :2].max(axis=0) + MARGIN - origin
     cell = max(CELL_SIZE, sqrt(extent.prod() / MAX_NODES))
     x, y = (origin[axis] + np.arange(int(extent[axis] / cell / TILE) + 2) * cell * TILE for axis in (0, 1))
-    coarse_distance, coarse_level = np.empty((2, len(y), len(x)))
-    across = (x[:, None] - anchors[:, 0]) ** 2
-    for row, northing in enumerate(y):
-        squared = across + (northing - anchors[:, 1]) ** 2
-        weights = 1.0 / np.square(squared + 300.0)
-        coarse_distance[row] = np.sqrt(squared.min(axis=1))
-        coarse_level[row] = weights @ anchors[:, 2] / weights.sum(1)
-    distance = _refine(coarse_distance) - level_within
-    heights = _refine(coarse_level)
-
+    coarse_distance, coarse_level = survey(x, y, anchors)
+    distance = refine(coarse_distance) - level_within
     rng = np.random.default_rng(len(anchors))
 
     def waves(metres: float) -> Array:
-        return noise(heights.shape, metres / cell, rng)
+        return noise(distance.shape, metres / cell, rng)
 
+    sea = Sea.beside(anchors, theme)
+    heights = with_relief(refine(coarse_level), distance, y, waves, theme, sea)
+    detailed = tiles_to_detail(coarse_distance, cell, level_within)
+    return Terrain(origin, cell, without_cracks(heights, detailed), detailed, sea.level)
+
+
+def survey(x: Array, y: Array, anchors: Array) -> tuple[Array, Array]:
+    """At each node of a grid: the distance to the nearest anchor, and the level of the anchors near it."""
+    distance, level = np.empty((2, len(y), len(x)))
+    across = (x[:, None] - anchors[:, 0]) ** 2
+    for row, northing in enumerate(y):
+        squared = across + (northing - anchors[:, 1]) ** 2
+        distance[row] = np.sqrt(squared.min(axis=1))
+        level[row] = _weighted_level(squared, anchors)
+    return distance, level
+
+
+def level_at(xy: Array, anchors: Array) -> Array:
+    """The level of the anchors near each place."""
+    groups = np.array_split(xy, len(xy) // PLACES_AT_ONCE + 1)
+    squares = ((group[:, :1] - anchors[:, 0]) ** 2 + (group[:, 1:] - anchors[:, 1]) ** 2 for group in groups)
+    return np.concatenate([_weighted_level(squared, anchors) for squared in squares])
+
+
+def _weighted_level(squared_distances: Array, anchors: Array) -> Array:
+    weights = 1.0 / np.square(squared_distances + 300.0)
+    return np.asarray(weights @ anchors[:, 2] / weights.sum(1))
+
+
+def with_relief(
+    level: Array, distance: Array, y: Array, waves: Callable[[float], Array], theme: Theme, sea: Sea
+) -> Array:
+    """Adds hills, mountains and the sea's bed to a grid of heights whose rows run from `y[0]` to `y[-1]`.
+
+    `waves` gives a grid of noise that varies over so many metres.
+    """
     rolling = 0.7 * waves(170) + 0.3 * waves(60)
     ridges = 1.0 - np.abs(2.0 * (0.72 * waves(520) + 0.28 * waves(190)) - 1.0)
     relief = theme.hills * smoothstep(30, 150, distance) * smoothstep(0.2, 0.9, rolling)
@@ -146,26 +212,28 @@ def shape_land(anchors: Array, theme: Theme, level_within: float = 0.0) -> Terra
     if theme.terraced:
         steps, within = np.divmod(relief, 30.0)
         relief = 30.0 * (steps + smoothstep(8.0, 22.0, within))
-    heights += relief + 1.6 * waves(25) * smoothstep(22, 50, distance)
-
-    sea_level = -np.inf
+    heights = level + (relief + 1.6 * waves(25) * smoothstep(22, 50, distance))
     if theme.water:
-        sea_level = float(anchors[:, 2].min()) - 1.8
-        inland = np.linspace(y[0], y[-1], len(heights))[:, None] - anchors[:, 1].min() + 50.0 * (waves(260) - 0.5)
+        inland = np.linspace(y[0], y[-1], len(heights))[:, None] - sea.coast + 50.0 * (waves(260) - 0.5)
         seaward = smoothstep(90 + 0.4 * distance, -10, inland) * smoothstep(20, 50, distance)
-        bed = sea_level - SEA_DEPTH * smoothstep(35, 190, distance)
+        bed = sea.level - SEA_DEPTH * smoothstep(35, 190, distance)
         heights += (bed - 0.6 - heights) * seaward
+    return np.asarray(heights)
 
+
+def tiles_to_detail(coarse_distance: Array, cell: float, level_within: float = 0.0) -> Array:
     near = coarse_distance < DETAIL_REACH + level_within + TILE * (cell - CELL_SIZE)
-    detailed = near[1:, 1:] | near[1:, :-1] | near[:-1, 1:] | near[:-1, :-1]
-    # Fine nodes that touch a coarse facet lie on its edge, so that no crack opens.
+    return np.asarray(near[1:, 1:] | near[1:, :-1] | near[:-1, 1:] | near[:-1, :-1])
+
+
+def without_cracks(heights: Array, detailed: Array) -> Array:
+    """Puts each fine node that touches a coarse facet on that facet's edge."""
     fine = np.pad(detailed.repeat(TILE, axis=0).repeat(TILE, axis=1), 1)
     interior = fine[1:, 1:] & fine[1:, :-1] & fine[:-1, 1:] & fine[:-1, :-1]
-    heights = np.ascontiguousarray(np.where(interior, heights, _refine(heights[::TILE, ::TILE])))
-    return Terrain(origin, cell, heights, detailed, sea_level)
+    return np.ascontiguousarray(np.where(interior, heights, refine(heights[::TILE, ::TILE])))
 
 
-def _refine(coarse: Array) -> Array:
+def refine(coarse: Array) -> Array:
     for axis in (0, 1):
         coarse = _interpolate(coarse, np.arange((coarse.shape[axis] - 1) * TILE + 1) / TILE, axis)
     return coarse

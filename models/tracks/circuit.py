@@ -8,7 +8,7 @@ import numpy as np
 from models.formats.files import FileError, Source, digest
 from models.geometry.mesh import Array, Mesh, merge
 from models.scenery.ground_cover import ground_cover
-from models.scenery.scattering import Planting, add_scenery, plant, solid_parts
+from models.scenery.scattering import add_scenery, solid_parts
 from models.scenery.terrain import Terrain
 from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
@@ -17,8 +17,8 @@ from physics.settings import Place, StaticMesh
 
 from .centre_line import LayoutError
 from .furniture import add_furniture
-from .land import land_around_road
-from .landmarks import in_the_way, planted_landmarks
+from .landmarks import in_the_way
+from .landscape import landscape_of
 from .reading import parse_track
 from .ribbon import Ribbon
 from .road import LEAD_IN_GRID_SLOTS, Edge
@@ -26,7 +26,6 @@ from .road_builder import build_road
 from .road_mesh import barriers, embankments, end_walls, surface, tunnels
 from .roadside import MAX_FENCE_PANELS, placed_props, roadside_props
 from .schema import TrackFile
-from .site import RoadSite
 from .stretches import near_and_far
 from .track import Route, Track
 from .wear import road_wear
@@ -63,6 +62,8 @@ def road_digest(file: TrackFile) -> str:
 
 def track_digest(file: TrackFile) -> str:
     """Of all that a car can touch. The theme shapes the land, and stands trees, rocks and buildings on it."""
+    if file.original:
+        return digest([road_digest(file), file.theme, file.original.as_a_track().layout()])
     return digest([road_digest(file), file.theme])
 
 
@@ -104,9 +105,10 @@ class Circuit(Track):
         self.max_cars = None if road.closed else LEAD_IN_GRID_SLOTS
         self.route = Route(road, self.theme.verge_surface)
         self.relief = float(np.ptp(road.centre[:, 2]))
-        self.props = roadside_props(road)
+        self.landscape = landscape_of(file, road)
+        self.props = roadside_props(road, self.landscape.stations)
         if file.props:
-            self.props += placed_props(file.props, lambda xy: self._site.ground(xy, or_deck=True))
+            self.props += placed_props(file.props, lambda xy: self.landscape.site.ground(xy, or_deck=True))
         self._landmarks = file.landmarks
 
     @property
@@ -115,7 +117,7 @@ class Circuit(Track):
         return [(mark.x, mark.y) for mark in in_the_way(self._landmarks, self.road)]
 
     def ground_at(self, x: float, y: float) -> float:
-        return float(self._site.ground(np.array([(x, y)]))[0])
+        return float(self.landscape.site.ground(np.array([(x, y)]))[0])
 
     def start(self, slot: int) -> Place:
         return self.road.place(*self.road.grid_slot(slot))
@@ -123,18 +125,9 @@ class Circuit(Track):
     def order_met(self, xy: Array) -> Array:
         return self.road.locate(xy)[0]
 
-    @cached_property
+    @property
     def terrain(self) -> Terrain:
-        return land_around_road(self.road, self.theme)
-
-    @cached_property
-    def _site(self) -> RoadSite:
-        return RoadSite(self.road, self.terrain)
-
-    @cached_property
-    def _planted(self) -> list[Planting]:
-        landmarks = planted_landmarks(self._landmarks, self.road, self._site, self.theme)
-        return plant(self._site, self.terrain, self.theme, landmarks)
+        return self.landscape.terrain
 
     @cached_property
     def _structures(self) -> RoadStructures:
@@ -154,7 +147,7 @@ class Circuit(Track):
         walls += [structures.walls, *(ribbon.caps() for ribbon in structures.solid_barriers)]
         meshes = [StaticMesh(merge(ground).triangles), StaticMesh(merge(walls).triangles, BARRIER_FRICTION)]
         if (self.road.limit > self.road.barrier).any():
-            scenery = solid_parts(self._planted, self._site)
+            scenery = solid_parts(self.landscape.planted, self.landscape.site)
             meshes.append(StaticMesh(scenery.triangles, BARRIER_FRICTION, is_wall=False))
         return [mesh for mesh in meshes if len(mesh.triangles)]
 
@@ -168,6 +161,6 @@ class Circuit(Track):
         if density > 1.0:
             visuals.stains += road_wear(self.route)
             visuals.ground_cover += ground_cover(visuals.road.mesh, self.theme, density)
-        add_furniture(visuals, self.route, self.theme, self.name, sectors)
-        add_scenery(visuals, self._planted, self._site, self.terrain, self.theme, density)
+        add_furniture(visuals, self.route, self.theme, self.name, sectors, self.landscape.stations)
+        add_scenery(visuals, self.landscape.dressed(density), self.landscape.site, self.terrain, self.theme, density)
         return visuals

@@ -1,5 +1,6 @@
 """Trackside furniture and road markings: arches, the grid, chevrons, braking boards, posts and lamps."""
 
+from collections.abc import Sequence
 from math import cos, pi, sin
 
 import numpy as np
@@ -15,6 +16,7 @@ from physics.tyres import ASPHALT, SURFACES
 
 from .racing_line import RacingLine
 from .road import BARRIER_HEIGHT, BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, UP, Edge, Road, Stunt
+from .road_changes import Stations
 from .road_mesh import LINE_PAINT
 from .speeds import expected_speeds, speed_profile
 from .track import Route
@@ -32,7 +34,10 @@ BRAKING_BOARD_CURVATURE = 1 / 120  # 1/m
 BRAKING_BOARD_SPEED_DROP = 8.0  # m/s
 
 
-def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int) -> None:
+def add_furniture(
+    visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int, stations: Sequence[Stations] = ()
+) -> None:
+    """With no `stations`, they are all along the road."""
     road = route.road
     _arch(visuals, road, 0, title.upper(), DARK, 1.0, chequered=road.closed)
     lines = [0.0] if road.closed else [0.0, road.finish]
@@ -53,11 +58,12 @@ def add_furniture(visuals: TrackVisuals, route: Route, theme: Theme, title: str,
         _boost_arrows(road),
     ]
     _rail_posts(visuals, road)
-    _chevrons(visuals, road)
     _braking_boards(visuals, road, route.line)
-    _marker_posts(visuals, road)
-    if theme.lamps:
-        _lamps(visuals, road, lit=theme.time != "day")
+    for each in stations or [Stations.all_along(road)]:
+        _chevrons(visuals, each)
+        _marker_posts(visuals, each)
+        if theme.lamps:
+            _lamps(visuals, each, lit=theme.time != "day")
 
 
 def _is_plain(road: Road) -> Array:
@@ -134,16 +140,18 @@ def _rail_posts(visuals: TrackVisuals, road: Road) -> None:
         visuals.add_near(post.copies(road.beside(sides, 0.24, samples=samples), road.heading[samples]))
 
 
-def _marker_posts(visuals: TrackVisuals, road: Road) -> None:
+def _marker_posts(visuals: TrackVisuals, stations: Stations) -> None:
     """Posts along an edge with no barrier. They give a sense of speed, and show the way at night."""
+    road, numbers, furnished = stations
     post = lathe([(0.09, -0.2), (0.08, 0.72), (0.08, 0.98), (0, 1.0)], 3, [WHITE, REFLECTOR, WHITE])
     bare = (road.sides == Edge.NONE) & _is_plain(road) & ~road.bridge
-    sides, samples = np.nonzero(bare & (np.arange(len(road)) % MARKER_INTERVAL == 2))
+    sides, samples = np.nonzero(bare & furnished & (numbers % MARKER_INTERVAL == 2))
     visuals.add_near(post.copies(road.beside(sides, 0.3, samples=samples), road.heading[samples]))
 
 
-def _chevrons(visuals: TrackVisuals, road: Road) -> None:
+def _chevrons(visuals: TrackVisuals, stations: Stations) -> None:
     """On the outside of each tight corner, pointing the way round."""
+    road, numbers, furnished = stations
     upper = polygon([(-0.5, -0.07, 0.95), (-0.05, -0.07, 0.95), (0.5, -0.07, 1.45), (0.05, -0.07, 1.45)], ACCENT)
     arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
     board = merge(
@@ -151,7 +159,7 @@ def _chevrons(visuals: TrackVisuals, road: Road) -> None:
     ).in_reverse_order()
     for side, sign in ((RIGHT, 1), (LEFT, -1)):
         tight = (sign * road.curvature > CHEVRON_CURVATURE) & (road.walled[side] | road.bridge) & _is_plain(road)
-        samples = np.flatnonzero(tight & (np.arange(len(road)) % CHEVRON_INTERVAL == 0))
+        samples = np.flatnonzero(tight & furnished & (numbers % CHEVRON_INTERVAL == 0))
         visuals.add_near(
             board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
         )
@@ -188,17 +196,22 @@ def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None
             visuals.signs.append(Sign(str(metres), (x, y, spot[2] + 1.15), road.heading[sample], 1.0, DARK))
 
 
-def _lamps(visuals: TrackVisuals, road: Road, lit: bool) -> None:
+def _lamps(visuals: TrackVisuals, stations: Stations, lit: bool) -> None:
+    road, numbers, furnished = stations
     head = box((1.1, 0.45, 0.2), (2.4, 0, 7.2), LAMP_GLOW if lit else WHITE)
     lamp = merge([lathe([(0.14, 0), (0.08, 7.0)], 4, DARK), beam((0, 0, 6.9), (2.0, 0, 7.35), 0.12, DARK), head])
-    samples = np.arange(6, len(road) - 4, 11)
-    samples[samples % CHEVRON_INTERVAL == 0] += 1  # a chevron may stand there
+    samples = np.flatnonzero(numbers[:-4] % 11 == 6)
+    samples[numbers[samples] % CHEVRON_INTERVAL == 0] += 1  # a chevron may stand there
     # No lamp stands under a bridge, since it would pierce the deck.
     decks = road.centre[road.bridge & ~road.raised]
     deck_distances = np.linalg.norm(road.centre[samples, None] - decks, axis=2).min(axis=1, initial=np.inf)
     samples = samples[(deck_distances > 24.0) | curves.any_within(road.bridge, 10)[samples]]
     samples = samples[(_is_plain(road) & (road.walled.all(axis=0) | road.bridge))[samples]]
-    sides = np.arange(len(samples)) % 2
+    # The lamps change sides, starting afresh wherever the numbers do.
+    restarts = np.cumsum(numbers == 0)[samples]
+    sides = (np.arange(len(samples)) - np.searchsorted(restarts, restarts)) % 2
+    samples, sides = samples[furnished[samples]], sides[furnished[samples]]
     visuals.add_near(lamp.copies(_on_barrier(road, sides, samples), road.heading[samples] + pi * sides))
     if lit:
-        visuals.lamps = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)
+        pools = road.points(SIGNS[sides, 0] * (road.barrier[sides, samples] - 3.0), samples)
+        visuals.lamps = np.concatenate([visuals.lamps, pools])

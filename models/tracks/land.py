@@ -6,18 +6,46 @@ import numpy as np
 
 from models.geometry import curves
 from models.geometry.mesh import Array
-from models.scenery.terrain import Terrain, shape_land
+from models.scenery.reshaping import reshaped
+from models.scenery.terrain import Sea, Terrain, level_at, shape_land
 from models.scenery.themes import Theme
 
 from .road import ACROSS, BARRIER_THICKNESS, Road, Stunt
+from .road_changes import RoadChanges
 
 CLEARANCE = 0.25  # m under the road
 
 
 def land_around_road(road: Road, theme: Theme) -> Terrain:
+    return _cut_below(road, shape_land(_anchors(road), theme))
+
+
+def land_around_changed_road(changes: RoadChanges, land: Terrain, theme: Theme) -> Terrain:
+    """`land`, which is that of the original road, reshaped where the road has moved."""
+    road = changes.road
+    original_anchors = _anchors(changes.original)
+    places = _floor(road)
+    # Under a raised road, the land stays at the level that it had.
+    if len(raised := np.flatnonzero(road.raised)):
+        places[raised, 2] = np.minimum(places[raised, 2], level_at(places[raised, :2], original_anchors))
+    on_land = ~road.bridge | road.raised
+    sea = Sea.beside(original_anchors, theme)
+    return _cut_below(road, reshaped(land, sea, places[on_land], changes.shift[on_land], theme))
+
+
+def _anchors(road: Road) -> Array:
+    return _land_points(road, _floor(road))[::6]
+
+
+def _floor(road: Road) -> Array:
+    """For each sample, the highest that the land under it may be."""
     roll_drop = road.barrier.max(axis=0) * np.abs(road.axes[:, ACROSS, 2])  # m that a rolled road's low side drops
-    floor = road.centre - np.outer(road.kicker + road.low_side + roll_drop + CLEARANCE, (0, 0, 1))
-    terrain = shape_land(_land_points(road, floor)[::6], theme)
+    return np.asarray(road.centre - np.outer(road.kicker + road.low_side + roll_drop + CLEARANCE, (0, 0, 1)))
+
+
+def _cut_below(road: Road, terrain: Terrain) -> Terrain:
+    """Lowers the terrain's own heights wherever they would come through the road, and returns it."""
+    floor = _floor(road)
     reach = road.barrier.max(axis=0) + BARRIER_THICKNESS + road.spacing + terrain.cell * sqrt(2.0)
     span = np.arange(-int(reach.max() / terrain.cell) - 3, int(reach.max() / terrain.cell) + 4)
     nearest = np.round((floor[:, :2] - terrain.origin) / terrain.cell).astype(int)

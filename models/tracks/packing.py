@@ -38,17 +38,24 @@ class Plain(msgspec.Struct, array_like=True, tag=1):
 Columns = Annotated[dict[str, Differences | Plain], msgspec.Meta(max_length=MAX_COLUMNS)]
 
 
-class PackedTrack(msgspec.Struct, array_like=True):
+class PackedTable(msgspec.Struct, array_like=True):
     settings: Annotated[dict[str, Value], msgspec.Meta(max_length=MAX_COLUMNS)]
     lists: Annotated[dict[str, Columns], msgspec.Meta(max_length=MAX_COLUMNS)]
+
+    def unpacked(self) -> dict[str, Any]:
+        return self.settings | {name: _rows(columns, MAX_ITEMS.get(name, 0)) for name, columns in self.lists.items()}
+
+
+class PackedTrack(PackedTable):
+    original: PackedTable | None = None
 
     def source(self) -> Source:
         """As an ordinary track file, with a file's limits. Raises FileError."""
         if isinstance(version := self.settings.get("format"), int) and version > FORMAT:
             raise FileError(f"{SOURCE_NAME} is of format {version}, which needs a newer version of Tandem")
         try:
-            lists = {name: _rows(columns, MAX_ITEMS.get(name, 0)) for name, columns in self.lists.items()}
-            text = shared_track_text(msgspec.convert(self.settings | lists, TrackFile))
+            original = {"original": self.original.unpacked()} if self.original else {}
+            text = shared_track_text(msgspec.convert(self.unpacked() | original, TrackFile))
             within_limit(text.encode(), MAX_BYTES)
         except ValueError as error:
             raise not_understood(error) from error
@@ -63,9 +70,9 @@ class CodeContents(msgspec.Struct, array_like=True):
 
 def pack_track(file: TrackFile) -> PackedTrack:
     """Without its description, as in a replay."""
-    settings: dict[str, Any] = {"format": file.format} | non_default_settings(replace(file, description=""))
-    lists = {name: _columns(settings.pop(name)) for name in MAX_ITEMS if settings.get(name)}
-    return PackedTrack({name: _shortest(value) for name, value in settings.items()}, lists)
+    table = _packed({"format": file.format} | non_default_settings(replace(file, description="", original=None)))
+    original = _packed(non_default_settings(file.original)) if file.original else None
+    return PackedTrack(table.settings, table.lists, original)
 
 
 def contents_of(code: str) -> CodeContents:
@@ -78,6 +85,11 @@ def contents_of(code: str) -> CodeContents:
 
 def not_understood(error: Exception) -> FileError:
     return FileError(f"the code was not made by Tandem, or is over its limits ({str(error)[:100]!a})")
+
+
+def _packed(settings: dict[str, Any]) -> PackedTable:
+    lists = {name: _columns(settings.pop(name)) for name in MAX_ITEMS if settings.get(name)}
+    return PackedTable({name: _shortest(value) for name, value in settings.items()}, lists)
 
 
 def _columns(rows: tuple[Table, ...]) -> dict[str, Differences | Plain]:

@@ -11,6 +11,7 @@ from physics.props import BOX_PROPORTIONS
 from physics.settings import Prop
 
 from .road import KERB_WIDTH, LEFT, RIGHT, SIGNS, Edge, Road
+from .road_changes import Stations
 from .schema import PlacedProp, PropName
 
 SIZE_AND_MASS: dict[PropName, tuple[float, float]] = {  # m and kg
@@ -34,32 +35,42 @@ def _standing(kind: PropName, feet: Array, headings: Array) -> list[Prop]:
     ]
 
 
-def roadside_props(road: Road) -> list[Prop]:
+def roadside_props(road: Road, stations: Sequence[Stations] = ()) -> list[Prop]:
+    """With no `stations`, they are all along the road."""
     props = []
-    samples = np.arange(len(road))
-    plain = ~road.stunt.astype(bool) & ~road.gap
     for side, sign in ((LEFT, 1), (RIGHT, -1)):
         # Panels stand end to end, though samples are closer together on the inside of a bend.
         panels = np.floor(np.cumsum(1.0 - sign * road.curvature * road.barrier[side]).clip(0.0))
-        fenced = np.flatnonzero(plain & (road.sides[side] == Edge.FENCE) & (np.diff(panels, prepend=-1) > 0))
+        fenced = np.flatnonzero(_is_plain(road) & (road.sides[side] == Edge.FENCE) & (np.diff(panels, prepend=-1) > 0))
         props += _standing("fence", road.beside(side, 0.2, samples=fenced), road.heading[fenced] + 0.5 * pi)
+        for each in stations or [Stations.all_along(road)]:
+            props += _corner_props(each, side, sign)
+    return props
 
-        is_open = plain & ~road.walled[side] & ~road.bridge
-        bend = sign * road.curvature  # positive where this side is the inside
-        boards = np.flatnonzero(is_open & (bend < -TIGHT_CURVATURE) & (samples % BOARD_INTERVAL == 0))
-        headings = road.heading[boards] + sign * 0.8
-        if side == LEFT:
-            headings += pi
-        props += _standing("board", road.beside(side, -0.7, samples=boards), headings)
-        for first, last in curves.runs(bend > TIGHT_CURVATURE):
-            apex = (first + last) // 2
-            around = (apex + np.arange(-1, 2)) % len(road)
-            around = around[is_open[around]]
-            lateral = SIGNS[side] * np.minimum(
-                road.edge[side, around] + KERB_WIDTH + APEX_GAP, road.barrier[side, around] - 0.4
-            )
-            kind: PropName = "bale" if bend[apex % len(road)] > BALE_CURVATURE else "cone"
-            props += _standing(kind, road.points(lateral, around), road.heading[around] + 0.5 * pi)
+
+def _is_plain(road: Road) -> Array:
+    return np.asarray(~road.stunt.astype(bool) & ~road.gap)
+
+
+def _corner_props(stations: Stations, side: int, sign: int) -> list[Prop]:
+    road, numbers, furnished = stations
+    props = []
+    is_open = furnished & _is_plain(road) & ~road.walled[side] & ~road.bridge
+    bend = sign * road.curvature  # positive where this side is the inside
+    boards = np.flatnonzero(is_open & (bend < -TIGHT_CURVATURE) & (numbers % BOARD_INTERVAL == 0))
+    headings = road.heading[boards] + sign * 0.8
+    if side == LEFT:
+        headings += pi
+    props += _standing("board", road.beside(side, -0.7, samples=boards), headings)
+    for first, last in curves.runs(bend > TIGHT_CURVATURE):
+        apex = (first + last) // 2
+        around = (apex + np.arange(-1, 2)) % len(road)
+        around = around[is_open[around]]
+        lateral = SIGNS[side] * np.minimum(
+            road.edge[side, around] + KERB_WIDTH + APEX_GAP, road.barrier[side, around] - 0.4
+        )
+        kind: PropName = "bale" if bend[apex % len(road)] > BALE_CURVATURE else "cone"
+        props += _standing(kind, road.points(lateral, around), road.heading[around] + 0.5 * pi)
     return props
 
 

@@ -1,8 +1,9 @@
 """Track files: the TOML schema, and writing one."""
 
+from collections.abc import Sequence
 from functools import cache
 from math import copysign
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from msgspec.structs import asdict, fields, replace
@@ -11,17 +12,22 @@ from models.formats.files import Table, Title, between, toml_value, without_minu
 from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
-FORMAT = 2
+FORMAT = 3
+PLAIN_FORMAT = 2  # that of a track with no `original`, which older versions of the game can then read
 MAX_POINTS = 30_000
 MAX_ITEMS = {"points": MAX_POINTS, "props": 2000, "landmarks": 500}  # items allowed in each of a file's lists
+MAX_ORIGINAL_POINTS = 5000
 MAX_TEXT_LENGTH = {"name": 40, "description": 200}  # characters
 HEIGHT_RANGE = (-1000, 3000)  # m, the lowest and the highest that a point may be
 MAX_COORDINATE = 15_000  # m; float32 still resolves a millimetre there
+DEFAULT_WIDTH = 12.0  # m
+DEFAULT_VERGE = 6.0  # m
 MIN_WIDTH = 6.0  # m
 MAX_WIDTH = 40.0  # m
 FORMAT_1_POINT_FIELDS = 8  # how many of a ControlPoint's fields, from the first, format 1 has
 # These settings of a TrackFile are part of its digest only where they differ from their defaults.
 FORMAT_2_LAYOUT_FIELDS = ("closed", "reverse", "edges", "raised", "props", "landmarks", "weather")
+ORIGINAL_COMMENT = "The scenery was laid out for this road. Delete it to lay the scenery out afresh."
 
 Coordinate = Annotated[float, between(-MAX_COORDINATE, MAX_COORDINATE)]
 Width = Annotated[float, between(MIN_WIDTH, MAX_WIDTH)]
@@ -77,15 +83,38 @@ class Landmark(Table, frozen=True):
     heading: Annotated[float, between(-360, 360)] = 0.0  # degrees left of facing the road
 
 
+Landmarks = Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MAX_ITEMS["landmarks"])]
+
+
+class OriginalRoad(Table, frozen=True, kw_only=True):
+    """The road for which a track's land and scenery were laid out. Its fields are as in a TrackFile."""
+
+    width: Width = DEFAULT_WIDTH
+    verge: Verge = DEFAULT_VERGE
+    closed: bool = True
+    reverse: bool = False
+    edges: EdgeName = "wall"
+    raised: bool = False
+    points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(max_length=MAX_ORIGINAL_POINTS)]
+    landmarks: Landmarks = ()
+
+    @classmethod
+    def of(cls, file: "TrackFile") -> Self:
+        return cls(**{name: getattr(file, name) for name in cls.__struct_fields__})
+
+    def as_a_track(self) -> "TrackFile":
+        return TrackFile(name="Original", **asdict(self))
+
+
 class TrackFile(Table, frozen=True, kw_only=True):
-    format: Annotated[int, between(1, FORMAT)] = FORMAT
+    format: Annotated[int, between(1, FORMAT)] = PLAIN_FORMAT
     name: Title
     description: Annotated[str, msgspec.Meta(max_length=MAX_TEXT_LENGTH["description"])] = ""
     theme: ThemeName = "parkland"
     weather: Weather = "dry"
     time: TimeOfDay | None = None  # None for the theme's own
-    width: Width = 12.0
-    verge: Verge = 6.0  # m from the road's edge to the barrier
+    width: Width = DEFAULT_WIDTH
+    verge: Verge = DEFAULT_VERGE  # m from the road's edge to the barrier
     surface: RoadSurface = "asphalt"
     closed: bool = True  # or else it runs from the first point to the last
     reverse: bool = False  # the same road, driven the other way
@@ -93,7 +122,12 @@ class TrackFile(Table, frozen=True, kw_only=True):
     raised: bool = False  # a deck on pillars, which the land does not rise to
     points: Annotated[tuple[ControlPoint, ...], msgspec.Meta(max_length=MAX_POINTS)]
     props: Annotated[tuple[PlacedProp, ...], msgspec.Meta(max_length=MAX_ITEMS["props"])] = ()
-    landmarks: Annotated[tuple[Landmark, ...], msgspec.Meta(max_length=MAX_ITEMS["landmarks"])] = ()
+    landmarks: Landmarks = ()
+    original: OriginalRoad | None = None  # format 3; with None, the scenery is laid out for the road as it is
+
+    @property
+    def format_to_write(self) -> int:
+        return FORMAT if self.original else PLAIN_FORMAT
 
     def layout(self) -> list[Any]:
         """The road and what is placed by it. The track's digest is made from this and the theme.
@@ -142,19 +176,29 @@ def inline_table(table: Table, *more_pairs: str) -> str:
 def track_text(file: TrackFile, comments: tuple[str, ...] = ()) -> str:
     """TOML, as a person would write it."""
     heading = "".join(f"# {''.join(filter(str.isprintable, comment))}\n" for comment in comments)
-    return heading + _text(replace(file, format=FORMAT))
+    return heading + _text(replace(file, format=file.format_to_write))
 
 
 def shared_track_text(file: TrackFile) -> str:
     """The track's text without its description or comments. It has the same digest as the original."""
-    return _text(replace(file, description="", format=1 if file.minus_zero_heights() else FORMAT))
+    return _text(replace(file, description="", format=1 if file.minus_zero_heights() else file.format_to_write))
+
+
+def original_text(original: OriginalRoad | None) -> str:
+    """The table that ends a track's text, if it has one."""
+    return f"\n[original]  # {ORIGINAL_COMMENT}\n{_table_text(non_default_settings(original))}" if original else ""
 
 
 def _text(file: TrackFile) -> str:
-    settings: dict[str, Any] = {"format": file.format} | non_default_settings(file)
+    settings = {"format": file.format} | non_default_settings(replace(file, original=None))
+    return _table_text(settings, file.minus_zero_heights()) + original_text(file.original)
+
+
+def _table_text(settings: dict[str, Any], minus_zero_heights: Sequence[int] = ()) -> str:
+    points = settings["points"]
     lists = {key: list(map(inline_table, settings.pop(key))) for key in MAX_ITEMS if key in settings}
-    for index in file.minus_zero_heights():
-        lists["points"][index] = inline_table(file.points[index], "z = -0.0")
+    for index in minus_zero_heights:
+        lists["points"][index] = inline_table(points[index], "z = -0.0")
     lines = toml_pairs(settings)
     for key, tables in lists.items():
         lines += ["", f"{key} = [", *(f"  {table}," for table in tables), "]"]

@@ -28,6 +28,20 @@ class RoadSite:
     def clearance(self, xy: Array) -> Array:
         return self._road.locate(xy)[1]
 
+    def offsets(self, xy: Array, reach: float) -> tuple[Array, Array, Array]:
+        """Each place's nearest sample, its metres outside the barrier there, and the heading that faces the road.
+
+        Unlike `clearance`, this is measured square to the road, so it hardly depends on where the samples fall.
+        Beyond about `reach` m, it is infinite.
+        """
+        road = self._road
+        sample, clearance = road.locate(xy, reach)
+        apart = xy - road.centre[sample, :2]
+        across, along = ((apart * axis[sample]).sum(axis=1) for axis in (road.left, road.ahead))
+        side = (across < 0.0).astype(int)
+        outside = np.hypot(across, np.maximum(np.abs(along) - road.spacing, 0.0)) - road.barrier[side, sample]
+        return sample, np.where(np.isfinite(clearance), outside, np.inf), road.heading[sample] + pi * side
+
     def within_reach(self, xy: Array) -> Array:
         road = self._road
         reached = np.zeros(len(xy), bool)

@@ -12,7 +12,7 @@ from models.formats.files import Source
 from models.scenery.themes import TimeOfDay
 from models.tracks.circuit import Circuit, track_digest
 from models.tracks.reading import parse_track
-from models.tracks.schema import ControlPoint, Landmark, PlacedProp, ThemeName, TrackFile, track_text
+from models.tracks.schema import ControlPoint, Landmark, OriginalRoad, PlacedProp, ThemeName, TrackFile, track_text
 from tests.helpers import TINY, car, track
 
 UNFENCED = replace(parse_track(Source("tiny.toml", TINY))[0], edges="none")
@@ -30,6 +30,7 @@ SOLID = {
     "points": (ControlPoint(1.0, 0.0), *UNFENCED.points[1:]),
     "props": (PlacedProp("cone", 0.0, 0.0),),
     "landmarks": (Landmark("tower", 0.0, -30.0),),
+    "original": OriginalRoad.of(replace(UNFENCED, width=13.0)),
 }
 
 

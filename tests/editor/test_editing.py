@@ -163,7 +163,7 @@ def test_every_setting_can_be_saved_and_then_go_back_to_its_default(text, field)
 
 
 def test_whatever_the_format_can_say_has_a_row_or_a_gesture():
-    without_a_row = {"format", "reverse", "x", "y", *PARTS}
+    without_a_row = {"format", "original", "reverse", "x", "y", *PARTS}
     for kind, rows in zip(
         (TrackFile, ControlPoint, PlacedProp, Landmark), (TRACK_FIELDS, *ITEM_FIELDS.values()), strict=True
     ):

@@ -9,7 +9,9 @@ import numpy as np
 from msgspec import structs
 
 from models.geometry.mesh import Array
-from models.tracks.schema import TrackFile
+from models.tracks.schema import OriginalRoad, TrackFile
+
+from .kept_scenery import original_after_edit
 
 Part = Literal["points", "props", "landmarks"]
 PARTS: tuple[Part, ...] = get_args(Part)
@@ -73,6 +75,13 @@ class Draft:
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=structs.replace(self.settings, **changes), stepping=None)
 
+    def with_original(self, original: OriginalRoad | None) -> Self:
+        """This is part of another edit, so any stepping goes on."""
+        if original == self.settings.original:
+            return self
+        stepping = self.stepping and self.stepping._replace(start=self.stepping.start.with_original(original))
+        return replace(self.with_settings(original=original), stepping=stepping)
+
 
 class UndoHistory:
     def __init__(self, draft: Draft) -> None:
@@ -92,6 +101,7 @@ class UndoHistory:
 
     def commit(self, draft: Draft) -> None:
         """Makes `draft` the current one. A change of selection alone adds no undo step."""
+        draft = draft.with_original(original_after_edit(self.committed.file, draft.file))
         if draft.file != self.committed.file:
             self._past = [*self._past, self.committed][-MAX_UNDO_STEPS:]
             self._future = []

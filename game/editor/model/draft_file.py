@@ -16,6 +16,7 @@ from models.tracks.schema import TrackFile
 
 from .draft import Part
 
+FORMAT = 2  # It adds the track's `original`.
 MAX_DRAFT_BYTES = 40_000_000
 
 StoredPath = str | list[Annotated[int, between(1, 255)]]
@@ -23,7 +24,7 @@ StoredPath = str | list[Annotated[int, between(1, 255)]]
 
 
 class StoredDraft(Table, frozen=True, kw_only=True):
-    format: Annotated[int, between(1, 1)] = 1
+    format: Annotated[int, between(1, FORMAT)] = FORMAT
     file: TrackFile
     origins: dict[Part, list[int | None]]
     template: str  # the track's text when it was opened

@@ -66,6 +66,15 @@ def split_statements(text: str) -> Statements:
     return Statements(sections[0], sections[1:], text[at:])
 
 
+def without_last_table(ending: str, name: str) -> str | None:
+    """What comes before `[name]` in a text's `ending`, or None unless that table is all the rest of it."""
+    header = re.match(rf"(?i)({_GAP})\[\s*+{name}\s*+\]", ending)
+    if not header:
+        return None
+    _, tables, rest = split_statements(ending[header.end() :])
+    return None if tables or not re.fullmatch(_GAP, rest) else re.sub(r"(?m)^\n\Z", "", header[1])
+
+
 def split_list(value: str) -> tuple[list[ListItemText], list[str]]:
     """Returns the list's items, and the comments after the last one."""
     written = list[ListItemText]()

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from models.formats.files import toml_value
-from models.tracks.schema import FORMAT, TrackFile, inline_table, track_text
+from models.tracks.schema import TrackFile, inline_table, original_text, track_text
 
 from .draft import PARTS, Draft, DraftItem
-from .statements import ListItemText, Statement, as_list_item, split_list, split_statements
+from .statements import ListItemText, Statement, as_list_item, split_list, split_statements, without_last_table
 
 
 class Template(NamedTuple):
@@ -24,9 +24,17 @@ def draft_text(draft: Draft, template: Template) -> str:
     if template.file == draft.file:
         return template.text
     statements, tables, ending = split_statements(template.text)
+    comments = without_last_table(ending, "original") if template.file.original else ending
+    if comments is None:  # The original was written by hand, in a way that cannot be patched.
+        return track_text(draft.file)
+    if template.file.original != draft.file.original:
+        ending = comments + original_text(draft.file.original)
     before = asdict(template.file)
     changed = {key: value for key, value in asdict(draft.file).items() if value != before[key]}
-    settings = _with_settings(statements, {key: changed[key] for key in changed if key not in PARTS})
+    new_values = {key: value for key, value in changed.items() if key not in (*PARTS, "original")}
+    if draft.file.original or any(statement.key == "format" for statement in statements):
+        new_values["format"] = draft.file.format_to_write
+    settings = _with_settings(statements, new_values)
     for part in PARTS:
         if part in changed:
             if part in settings:
@@ -50,9 +58,7 @@ def _with_settings(statements: list[Statement], changed: dict[str, Any]) -> dict
     settings = {}
     for statement in statements:
         key = statement.key
-        if key == "format":
-            settings[key] = statement._replace(value=str(FORMAT))
-        elif key not in changed:
+        if key not in changed:
             settings[key] = statement
         elif changed[key] is None:
             settings[key] = statement._replace(head="", value="", tail="")

@@ -20,6 +20,7 @@ BENCHMARKS = {
     "imports": ("imports", True),
     "codes": ("codes", True),
     "simulate": ("headless", False),
+    "scenery": ("scenery", False),
     "rewind": ("rewind", False),
     "laps": ("laps", False),
     "racing": ("racing", False),

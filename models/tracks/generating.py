@@ -44,29 +44,29 @@ def seed_title(kind: str, seed: str) -> str:
     return f"{kind} {''.join(letter for letter in seed if letter.isalnum())[:24]}"
 
 
-def grow(start: W, metres: float, add_section: Callable[[W], None], clearance: float) -> W:
-    """Adds sections until the road is `metres` long, and then a finish. Its parts stay `clearance` m apart."""
+def grow(start: W, is_long_enough: Callable[[W], bool], add_section: Callable[[W], None], clearance: float) -> W:
+    """Adds sections until the road is long enough, and then a finish. Its parts stay `clearance` m apart."""
     # The lead-in joins the trail, so that later sections keep clear of it too.
     start.trail[:0] = [(float(x), 0.0, start.z) for x in range(-round(LEAD_IN), 0, round(TRAIL_STEP))]
 
     def try_section(walk: W) -> bool:
         since = len(walk.trail)
         add_section(walk)
-        is_last = walk.metres >= metres
+        is_last = is_long_enough(walk)
         room_needed = walk.copy().straight(HOME_STRAIGHT_LENGTH + RUN_OUT if is_last else HOME_STRAIGHT_LENGTH)
         return room_needed.keeps_clear(since, clearance)
 
-    return fit_sections(start, metres, try_section).climbing(0).straight(HOME_STRAIGHT_LENGTH).mark()
+    return fit_sections(start, is_long_enough, try_section).climbing(0).straight(HOME_STRAIGHT_LENGTH).mark()
 
 
-def fit_sections(start: W, metres: float, try_section: Callable[[W], bool]) -> W:
-    """Lengthens the road to `metres` or more. `try_section` adds to a walk, and returns whether the addition fits."""
+def fit_sections(start: W, is_long_enough: Callable[[W], bool], try_section: Callable[[W], bool]) -> W:
+    """Adds sections until the road is long enough. `try_section` adds to a walk, and returns whether that fits."""
     stack = [start]
     failures = 0
     while True:
         longer = stack[-1].copy()
         if try_section(longer):
-            if longer.metres >= metres:
+            if is_long_enough(longer):
                 return longer
             stack.append(longer)
             continue

@@ -35,7 +35,7 @@ def generate(seed: str) -> Source:
         walk.climbing(rng.between(-6, 6) - 5.0 * walk.z / RELIEF)
         rng.pick(SECTIONS)(walk, rng, rng.side(walk))
 
-    walk = grow(Walk(WIDTH).straight(90), length, next_section, CLEARANCE)
+    walk = grow(Walk(WIDTH).straight(90), lambda walk: walk.metres >= length, next_section, CLEARANCE)
     file = TrackFile(
         name=seed_title("Stage", seed), theme=theme, width=WIDTH, verge=VERGE, surface=usual, closed=False,
         edges="none", points=tuple(walk.points),

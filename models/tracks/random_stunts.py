@@ -39,7 +39,7 @@ def generate(seed: str) -> Source:
         walk.corner(-side * rng.between(55, 90), rng.between(20, 30), tunnel=tunnel)
         walk.straight(35 if tunnel else 5).mark()
 
-    walk = grow(Walk(WIDTH).straight(20), length, next_section, CLEARANCE)
+    walk = grow(Walk(WIDTH).straight(20), lambda walk: walk.metres >= length, next_section, CLEARANCE)
     file = TrackFile(
         name=seed_title("Stunts", seed), theme=theme, width=WIDTH, closed=False, raised=True, points=tuple(walk.points)
     )

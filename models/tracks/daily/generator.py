@@ -19,6 +19,7 @@ def daily_source(day: date) -> Source:
     character = plan.character
     rng = GeneratorRandom(f"tandem daily road:{day}")
     walk = lay_out(plan.kind, character, rng)
+    is_raised = plan.kind == "stunt course"
     file = TrackFile(
         name=plan.name,
         description=f"The daily road of {day}. {character.about}",
@@ -30,9 +31,9 @@ def daily_source(day: date) -> Source:
         surface=character.surfaces[0],
         closed=plan.kind == "circuit",
         edges=character.edges,
-        raised=plan.kind == "stunt course",
+        raised=is_raised,
         points=tuple(walk.points),
-        landmarks=place_sights(walk, plan.theme, 0.5 * character.width + character.verge, rng),
+        landmarks=place_sights(walk, plan.theme, 0.5 * character.width + character.verge, is_raised, rng),
     )
     return Source(f"{DAILY}-{day}.toml", track_text(file))
 

@@ -7,23 +7,23 @@ from models.tracks.generating import GeneratorRandom, fit_sections, grow
 from .characters import FIGURE_OF_EIGHT, Character, Profile, RoadKind
 from .portable_walk import PortableWalk, direction
 
-LENGTH_SPREAD = 0.08  # share by which a day's road may be longer or shorter than its character's
-START_STRAIGHT = 70.0  # m
+START_STRAIGHT = 55.0  # m
 SECTION_LEAD = 6.0  # m of straight after the point that begins a section
 LAND_BETWEEN_ROADS = 12.0  # m between the barriers of two parts of the road
 STUNT_CLEARANCE = 55.0  # m between two parts of a stunt course, which is room for a corkscrew to swing wide
-LOOK_AHEAD = 180.0  # m to the place whose heading and height a section aims for
+USUAL_SECTION_LENGTH = 190.0  # m
 HEADING_SLACK = 45.0  # degrees that the road may be off its aim, and still turn further from it
 MAX_GRADE = 11.0  # percent
 GRADE_SPREAD = 2.0  # percent
-MAX_SECTIONS_TRIED = 40
-# A circuit is made of sections for this share of its length. Two corners and their straights then close it.
-SECTIONS_SHARE = 0.68
+MAX_SECTIONS_TRIED = 30
+# After its sections, two corners and their straights close a circuit.
+CLOSING_SECTIONS = 2  # how many sections they count as, in its profiles
 CLOSING_ATTEMPTS = 16
 CLOSING_ANGLES = (35.0, 150.0)  # degrees, the least and the most
-CLOSING_STRAIGHT_SHARE = 0.15  # of the lap, at most, for each straight
+CLOSING_STRAIGHT_SHARE = 0.18  # of the sections' length, at most, for each straight
 MIN_CLOSING_STRAIGHT = 25.0  # m
-GRID_STRAIGHT = 90.0  # m before the start line
+GRID_STRAIGHT = 80.0  # m before the start line
+MAX_CLOSING_OVERSHOOT = 30.0  # m beyond the start line; a walk that ends further on is not worth trying to close
 MAX_CLOSING_GRADE = 8.0  # percent
 
 
@@ -41,15 +41,15 @@ class Layout:
     """One try, with one order of the sections."""
 
     def __init__(self, kind: RoadKind, character: Character, rng: GeneratorRandom) -> None:
-        self._kind = kind
+        self._is_circuit = kind == "circuit"
         self._character = character
         self._rng = rng
-        self._metres = character.metres * rng.between(1.0 - LENGTH_SPREAD, 1.0 + LENGTH_SPREAD)
         headings = rng.pick(character.headings)
         mirror = rng.pick((-1.0, 1.0))
         self._headings = tuple(mirror * heading for heading in headings)
         self._crosses = headings == FIGURE_OF_EIGHT
-        self._order = rng.shuffled(character.sections)
+        extras = rng.shuffled(character.extras)[: rng.pick(range(len(character.extras) + 1))]
+        self._sections = [*character.opening, *rng.shuffled([*character.sections, *extras]), *character.ending]
         self._sections_tried = 0
         self._clearance = character.width + 2.0 * character.verge + LAND_BETWEEN_ROADS
         if kind == "stunt course":
@@ -58,9 +58,12 @@ class Layout:
     def walk(self) -> PortableWalk:
         start = PortableWalk(self._character.width, self._character.heights[0]).straight(START_STRAIGHT)
         start.may_cross = self._crosses
-        if self._kind == "circuit":
-            return fit_sections(start, SECTIONS_SHARE * self._metres, self._try_circuit_section)
-        return grow(start, self._metres, self._add_section, self._clearance)
+        if self._is_circuit:
+            return fit_sections(start, self._has_every_section, self._try_circuit_section)
+        return grow(start, self._has_every_section, self._add_section, self._clearance)
+
+    def _has_every_section(self, walk: PortableWalk) -> bool:
+        return walk.sections == len(self._sections)
 
     def _add_section(self, walk: PortableWalk) -> None:
         self._sections_tried += 1
@@ -68,32 +71,28 @@ class Layout:
             raise DeadEndError
         character = self._character
         rng = self._rng
-        surfaces = character.surfaces
-        surface = surfaces[min(int(len(surfaces) * walk.metres / self._metres), len(surfaces) - 1)]
-        walk.holding(surface=None if surface == surfaces[0] else surface).mark()
-        aim = (walk.metres + LOOK_AHEAD) / self._metres
-        grade = 100.0 * (_along(character.heights, aim) - walk.z) / LOOK_AHEAD
+        steps = len(self._sections) + (CLOSING_SECTIONS if self._is_circuit else 0)
+        surface = character.surfaces[len(character.surfaces) * walk.sections // steps]
+        walk.holding(surface=None if surface == character.surfaces[0] else surface).mark()
+        share_at_its_end = (walk.sections + 1) / steps
+        grade = 100.0 * (_along(character.heights, share_at_its_end) - walk.z) / USUAL_SECTION_LENGTH
         walk.climbing(max(-MAX_GRADE, min(MAX_GRADE, grade + rng.between(-GRADE_SPREAD, GRADE_SPREAD))))
-        heading = _along(self._headings, aim) + rng.between(-HEADING_SLACK, HEADING_SLACK)
-        if character.opening and not walk.sections:
-            section = character.opening
-        else:
-            section = self._order[walk.sections % len(self._order)]
-        section(walk.straight(SECTION_LEAD), rng, 1.0 if heading > walk.heading else -1.0)
+        heading = _along(self._headings, share_at_its_end) + rng.between(-HEADING_SLACK, HEADING_SLACK)
+        self._sections[walk.sections](walk.straight(SECTION_LEAD), rng, 1.0 if heading > walk.heading else -1.0)
         walk.sections += 1
 
     def _try_circuit_section(self, walk: PortableWalk) -> bool:
         since = len(walk.trail)
         self._add_section(walk)
-        if not walk.keeps_clear(since, self._clearance):
-            return False
-        return walk.metres < SECTIONS_SHARE * self._metres or self._close(walk)
+        return walk.keeps_clear(since, self._clearance) and (not self._has_every_section(walk) or self._close(walk))
 
     def _close(self, walk: PortableWalk) -> bool:
         """Tries to join the walk to its start, by a corner, a straight, another corner and the grid's straight."""
         rng = self._rng
         least, most = CLOSING_ANGLES
-        longest = CLOSING_STRAIGHT_SHARE * self._metres
+        longest = CLOSING_STRAIGHT_SHARE * walk.metres
+        if walk.place.real > MAX_CLOSING_OVERSHOOT:
+            return False
         for _ in range(CLOSING_ATTEMPTS):
             last_angle = rng.pick((-1.0, 1.0)) * rng.between(least, most)
             first_angle = self._headings[-1] - walk.heading - last_angle
@@ -132,7 +131,7 @@ class Layout:
 
 
 def _along(profile: Profile, share: float) -> float:
-    """The profile's value at that share of the way along. It keeps its last value beyond the end."""
-    at = min(share, 1.0) * (len(profile) - 1)
+    """The profile's value at that share of the way along."""
+    at = share * (len(profile) - 1)
     before = min(int(at), len(profile) - 2)
     return profile[before] + (profile[before + 1] - profile[before]) * (at - before)

@@ -5,6 +5,7 @@ IEEE 754 fixes the results of adding, multiplying, dividing and square roots, bu
 is made without any of those.
 """
 
+from functools import lru_cache
 from math import radians
 
 import numpy as np
@@ -20,6 +21,7 @@ OVERPASS_HEIGHT = 9.0  # m
 MAX_OVERPASS_COSINE = 0.6  # of the angle between two roads that cross
 
 
+@lru_cache(maxsize=64)  # A walk asks for each heading several times.
 def direction(degrees: float) -> complex:
     """The unit vector at that angle left of +X, from the Taylor series of the sine and the cosine."""
     angle = radians((degrees + 180.0) % 360.0 - 180.0)

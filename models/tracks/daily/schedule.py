@@ -16,8 +16,8 @@ T = TypeVar("T")
 DAILY = "daily"
 KINDS = tuple(CHARACTERS)
 CONDITIONS: tuple[tuple[TimeOfDay, Weather], ...] = (
-    ("day", "dry"), ("dusk", "dry"), ("day", "dry"), ("day", "rain"), ("day", "dry"),
-    ("night", "dry"), ("day", "dry"), ("dusk", "dry"), ("day", "dry"), ("dusk", "rain"),
+    ("day", "dry"), ("day", "dry"), ("day", "dry"), ("dusk", "dry"), ("day", "rain"), ("night", "dry"), ("day", "dry"),
+    ("day", "dry"), ("day", "dry"), ("day", "rain"), ("dusk", "dry"), ("dusk", "rain"), ("night", "dry"),
 )  # fmt: skip
 NAMES: dict[ThemeName, str] = {
     "coast": "Seagull Coral Pelican Driftwood Lagoon Mistral Saltwater Lantern Oyster Marina Azure Dolphin Tamarisk",
@@ -67,7 +67,6 @@ def day_named(name: str) -> date | None:
 
 def plan_day(day: date) -> DayPlan:
     number = day.toordinal()
-    rng = GeneratorRandom(f"tandem daily plan:{day}")
     kind, character = _kind_and_character(number)
     theme, car = _theme_and_car(number)
     time, weather = _dealt(CONDITIONS, number, "conditions")
@@ -75,7 +74,8 @@ def plan_day(day: date) -> DayPlan:
         weather = "dry"  # Rain suits neither snow nor a desert, and stunts need all the grip that there is.
     if theme == "harbour" and time == "day":
         time = "dusk"  # The town is at its best with its lamps lit.
-    name = f"{rng.pick(NAMES[theme].split())} {rng.pick(character.nouns)}"
+    noun = character.nouns[_round(number) % len(character.nouns)]
+    name = f"{_dealt(tuple(NAMES[theme].split()), number, theme)} {noun}"
     return DayPlan(day, kind, character, name, theme, car, time, weather)
 
 
@@ -85,14 +85,26 @@ def _kind_and_character(number: int) -> tuple[RoadKind, Character]:
     return kind, _dealt(CHARACTERS[kind], turn, kind)
 
 
+def _round(number: int) -> int:
+    """How many times that day's character has come before."""
+    kind, _ = _kind_and_character(number)
+    return number // len(KINDS) // len(CHARACTERS[kind])
+
+
 def _theme_and_car(number: int) -> tuple[ThemeName, str]:
-    """An even day chooses freely, and an odd one avoids the choices of the days on either side if it can."""
-    rng = GeneratorRandom(f"tandem daily theme:{number}")
+    """A character's themes and cars come in turn. An odd day passes over those of the days on either side."""
     _, character = _kind_and_character(number)
     neighbours = [_theme_and_car(number - 1), _theme_and_car(number + 1)] if number % 2 else []
-    themes = [theme for theme in character.themes if all(theme != taken for taken, _ in neighbours)]
-    cars = [car for car in character.cars if all(car != taken for _, taken in neighbours)]
-    return rng.pick(themes or character.themes), rng.pick(cars or character.cars)
+    turn = _round(number)
+    theme = _next_free(character.themes, turn, [theme for theme, _ in neighbours])
+    # The cars skip a turn now and then, so that a theme does not always have the same one.
+    return theme, _next_free(character.cars, turn + turn // 4, [car for _, car in neighbours])
+
+
+def _next_free(options: tuple[T, ...], turn: int, taken: list[T]) -> T:
+    """The option for that turn, or the first after it that is not taken, if there is one."""
+    in_turn = [options[(turn + step) % len(options)] for step in range(len(options))]
+    return next((option for option in in_turn if option not in taken), in_turn[0])
 
 
 def _dealt(deck: tuple[T, ...], turn: int, seed: str) -> T:

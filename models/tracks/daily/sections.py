@@ -153,10 +153,17 @@ def _bend_after_a_stunt(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     walk.straight(15)
 
 
-def helix(walk: Walk, rng: GeneratorRandom, side: float) -> None:
-    """More than a whole turn, up from near the ground or else down."""
-    walk.climbing(9 if walk.z < 30.0 else -8).straight(70)
-    walk.corner(side * rng.between(420, 470), rng.between(34, 40), bank=12).straight(50).mark().straight(50)
+def helix_up(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+    _helix(walk.climbing(9), rng, side)
+
+
+def helix_down(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+    _helix(walk.climbing(-9), rng, side)
+
+
+def _helix(walk: Walk, rng: GeneratorRandom, side: float) -> None:
+    walk.straight(100).corner(side * rng.between(420, 470), rng.between(34, 40), bank=12).straight(50).mark()
+    walk.straight(50)
     walk.heading -= side * 360.0  # so that later sections do not try to unwind it
 
 

@@ -21,6 +21,7 @@ class Sight(NamedTuple):
     per_row: int
     spacing: float  # m
     setback: float  # m beyond the barrier
+    is_tall: bool = False  # so that it shows from a raised road
 
 
 VILLAGE = Sight(("house",), 6, 22, 11)
@@ -28,14 +29,14 @@ SKI_VILLAGE = Sight(("chalet",), 6, 22, 11)
 CAMP = Sight(("tent", "camper", "tent"), 7, 13, 8)
 GRANDSTANDS = Sight(("grandstand",), 3, 36, 13)
 FLAGS = Sight(("flag",), 10, 10, 2)
-BALLOONS = Sight(("balloon",), 4, 45, 40)
-WIND_FARM = Sight(("turbine",), 4, 60, 30)
+BALLOONS = Sight(("balloon",), 4, 45, 40, is_tall=True)
+WIND_FARM = Sight(("turbine",), 4, 60, 30, is_tall=True)
 PALMS = Sight(("palm",), 10, 14, 4)
-BUTTES = Sight(("butte",), 4, 36, 20)
-DOCKS = Sight(("crane", "containers", "containers"), 5, 30, 16)
-TOWERS = Sight(("tower",), 4, 38, 22)
+BUTTES = Sight(("butte",), 4, 36, 20, is_tall=True)
+DOCKS = Sight(("crane", "containers", "containers"), 5, 30, 16, is_tall=True)
+TOWERS = Sight(("tower",), 4, 38, 22, is_tall=True)
 SIGHTS: dict[ThemeName, tuple[Sight, ...]] = {
-    "coast": (VILLAGE, PALMS, Sight(("lighthouse",), 1, 30, 16), WIND_FARM, CAMP),
+    "coast": (VILLAGE, PALMS, Sight(("lighthouse",), 1, 30, 16, is_tall=True), WIND_FARM, CAMP),
     "forest": (VILLAGE, CAMP, BALLOONS, WIND_FARM),
     "alpine": (SKI_VILLAGE, FLAGS, BALLOONS, WIND_FARM),
     "canyon": (BUTTES, CAMP, BALLOONS, Sight(("water tower",), 2, 30, 9), WIND_FARM),
@@ -45,13 +46,16 @@ SIGHTS: dict[ThemeName, tuple[Sight, ...]] = {
 }
 
 
-def place_sights(walk: PortableWalk, theme: ThemeName, barrier: float, rng: GeneratorRandom) -> tuple[Landmark, ...]:
+def place_sights(
+    walk: PortableWalk, theme: ThemeName, barrier: float, is_raised: bool, rng: GeneratorRandom
+) -> tuple[Landmark, ...]:
     """Spreads some of the theme's sights along the walk. `barrier` is in m from the middle of the road."""
     trail = np.array(walk.trail)[:, :2]
     ahead, along = walk.trail_directions()
     placed: list[Landmark] = []
-    for number, sight in enumerate(rng.shuffled(SIGHTS[theme])[:SIGHTS_PER_ROAD]):
-        start = along[-1] * (number + rng.between(0.25, 0.6)) / SIGHTS_PER_ROAD
+    sights = rng.shuffled([sight for sight in SIGHTS[theme] if sight.is_tall or not is_raised])[:SIGHTS_PER_ROAD]
+    for number, sight in enumerate(sights):
+        start = along[-1] * (number + rng.between(0.25, 0.6)) / len(sights)
         from_road = barrier + ROAD_MARGIN * sight.setback
         from_others = LANDMARK_MARGIN * sight.spacing
         for step in range(sight.per_row):

@@ -1,6 +1,7 @@
 """Reshapes land for a road that has moved, as far from the change as it must and no further."""
 
 from itertools import count
+from math import ceil
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from .themes import Theme
 MIN_MARGIN = 450.0  # m of land beyond the road, short of which more is added
 BORDER_WIDTH = 300.0  # m over which the original land's edge blends into added land
 MAX_GROWN_NODES = 2 * MAX_NODES
+MAX_ANCHORS = 2500  # a longer road is surveyed from fewer of its samples, to bound the time
 MIN_FREEBOARD = 0.8  # m; the sea is lowered only for a road that comes closer to it than this
 # The land is left alone for a road that has moved less than the first of these, and fully reshaped from the second.
 SHIFT_RANGE = (2.5, 12.0)  # m
@@ -55,7 +57,8 @@ def reshaped(land: Terrain, sea: Sea, places: Array, shifts: Array, theme: Theme
         old -= (sea.level - lowest + FREEBOARD) * smoothstep(sea.level + 1.0, sea.level - 0.6, old)
         sea = sea._replace(level=lowest - FREEBOARD)
 
-    coarse_distance, coarse_level = survey(x[::TILE], y[::TILE], places)
+    anchors = places[:: ceil(len(places) / MAX_ANCHORS)]
+    coarse_distance, coarse_level = survey(x[::TILE], y[::TILE], anchors)
     seeds = count()
 
     def waves(metres: float) -> Array:
@@ -85,7 +88,7 @@ def _weights(x: Array, y: Array, old: Array, places: Array, strengths: Array) ->
     cell = x[1] - x[0]
     for (east, north, z), strength in zip(places.tolist(), strengths.tolist(), strict=True):
         depth = abs(_between_nodes(old, (east - x[0]) / cell, (north - y[0]) / cell) - z)
-        reach = max(OLD_BEYOND, NEW_WITHIN + RUN_PER_RISE * depth)
+        reach = min(max(OLD_BEYOND, NEW_WITHIN + RUN_PER_RISE * depth), MARGIN)
         columns = slice(*x.searchsorted((east - reach, east + reach)))
         rows = slice(*y.searchsorted((north - reach, north + reach)))
         share = strength * smoothstep(reach, NEW_WITHIN, np.hypot(x[columns] - east, y[rows, None] - north))

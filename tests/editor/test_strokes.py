@@ -93,6 +93,18 @@ def test_a_short_cut_replaces_the_shorter_way_round():
     assert result.draft.places[:, 0].max() == 300
 
 
+@either_way
+def test_a_stroke_that_follows_most_of_a_circuit_redraws_that_and_one_that_goes_right_round_is_refused(way):
+    def round_the_outside(laps):
+        angles = np.linspace(0.0, 2 * np.pi * laps, 60)
+        radii = 300 + 120 * np.sin(np.linspace(0.0, np.pi, 60)) ** 0.5
+        return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+
+    assert RoadPath(stroke_on(RING, round_the_outside(0.85), way).draft).length == pytest.approx(2500, abs=150)
+    for laps in (0.97, 1.04):
+        assert "whole circuit" in stroke_on(RING, round_the_outside(laps), way).message
+
+
 def test_heights_blend_and_new_points_are_like_the_road_that_they_replace():
     hill = drawn(*((x, 0, x / 20) for x in range(0, 1001, 200)))
     hill = edits.changed(hill.selecting("points", range(5)), surface="gravel", edges="none", width=9.0)

@@ -31,8 +31,9 @@ JOIN_REACHES = 1.3
 MIN_JOIN_LENGTH = 24.0  # m of the road, and of the stroke, that are given up to the bend between them
 JOIN_STRETCHES = (1.0, 1.7, 0.6, 2.6)  # times the usual length of a join, in the order that they are tried
 MAX_SMOOTHING_LENGTH = 30.0  # m
-# A stroke that leaves and rejoins a circuit exactly along it may replace this much more than half of it.
+# A stroke counts as this much nearer to the way round a circuit that it leaves and rejoins exactly along.
 DIRECTION_WEIGHT = 0.3
+MAX_REDRAWN_SHARE = 0.9  # of a circuit
 # A stroke leaves the road squarely if the cosine of its angle to the road is within this of zero.
 SQUARE_COSINE = 0.25
 
@@ -40,6 +41,7 @@ TOO_SHORT = "That stroke is too short. Hold the button down, and draw further."
 TOO_LONG = f"That would make the road too long. The limit is {MAX_LENGTH / 1000:.0f} km."
 MISSED_THE_ROAD = "Start on the road to redraw part of it, or at one of its ends to extend it."
 MISSED_THE_CIRCUIT = "To redraw part of a circuit, start on the road and finish on it."
+WHOLE_CIRCUIT = "That would replace the whole circuit. To start again, select all of its points and delete them."
 FOLLOWED_THE_ROAD = "That stroke follows the road, so there is nothing to change."
 STUNT_IN_THE_WAY = "A stunt needs that stretch of road. Start and finish further from it."
 
@@ -144,12 +146,23 @@ def _contact(road: RoadPath, line: Array, apart: Array, reach: float) -> _Contac
     return _Contact(sample, along, float(heading @ road.direction(along)))
 
 
-def _across_circuit(road: RoadPath, line: Array, head: _Contact, tail: _Contact) -> _Plan:
-    """Either way round could be replaced. It is the shorter, unless the stroke plainly follows the longer."""
+def _across_circuit(road: RoadPath, line: Array, head: _Contact, tail: _Contact) -> _Plan | str:
+    """Either way round could be replaced. It is the way that the stroke keeps nearer to, and sets off along."""
     onward = (tail.along - head.along) % road.length
-    if onward / road.length < 0.5 + DIRECTION_WEIGHT * 0.5 * (head.cosine - tail.cosine):
-        return _Plan(line, head.along, head.along + onward, "redrawn")
-    return _Plan(line[::-1], tail.along, tail.along + road.length - onward, "redrawn")
+    shares = np.linspace(0.0, 1.0, len(line))
+    agreement = 0.5 * (head.cosine - tail.cosine)
+
+    def mismatch(metres: float) -> float:
+        apart = np.hypot(*(road.at(head.along + metres * shares)[:, :2] - line).T).mean()
+        return float(apart * (1.0 - DIRECTION_WEIGHT * agreement * np.sign(metres)))
+
+    # The outer two are for a stroke that goes right round, and on past where it began.
+    metres = min(onward + road.length * np.array([0, -1, 1, -2]), key=mismatch)
+    if abs(metres) > MAX_REDRAWN_SHARE * road.length:
+        return WHOLE_CIRCUIT
+    if metres >= 0.0:
+        return _Plan(line, head.along, head.along + metres, "redrawn")
+    return _Plan(line[::-1], tail.along, tail.along - metres, "redrawn")
 
 
 def _across_open_road(road: RoadPath, line: Array, head: _Contact, tail: _Contact, reach: float) -> _Plan | str:

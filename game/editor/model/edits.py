@@ -39,6 +39,10 @@ def fit_height(metres: float) -> float:
     return round(max(HEIGHT_RANGE[0], min(HEIGHT_RANGE[1], float(metres))), 1) + 0.0
 
 
+def fit_heading(degrees: float) -> float:
+    return (degrees + 180.0) % 360.0 - 180.0
+
+
 def _segment_settings(point: ControlPoint) -> dict[str, Any]:
     return {name: getattr(point, name) for name in SEGMENT_FIELDS}
 
@@ -148,7 +152,7 @@ def with_point(draft: Draft, index: int, x: float, y: float, z: float) -> Draft:
 
 def turned(draft: Draft, degrees: float) -> Draft:
     """Turns each selected prop or landmark to the left."""
-    items = [replace(item, heading=(item.heading + degrees + 180.0) % 360.0 - 180.0) for item in draft.selected_items]
+    items = [replace(item, heading=fit_heading(item.heading + degrees)) for item in draft.selected_items]
     return _with_selection_replaced(draft, items)
 
 
@@ -156,6 +160,13 @@ def deleted(draft: Draft) -> Draft:
     gone = set(draft.selected)
     kept = (entry for index, entry in enumerate(draft.entries[draft.part]) if index not in gone)
     return with_radii_fitted(draft.with_entries(draft.part, kept).selecting(draft.part, ()))
+
+
+def cleared(draft: Draft) -> Draft:
+    """Takes away the road and all that was placed by it. The track's settings stay."""
+    for part in PARTS:
+        draft = draft.with_entries(part, ())
+    return draft.selecting("points", ())
 
 
 def scaled(draft: Draft, times: float) -> Draft:

@@ -1,20 +1,18 @@
-"""The toolbar, the panel of settings and the hints."""
+"""The toolbar, the hints, and the places on them and on the panel that can be clicked."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
-from game.editor.model.fields import SettingField, fields_of
+from game.editor.model.pieces import Piece
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, FAINT, INK, MUTED, WHITE
 from game.ui.prompts import draw_prompts
 
 from .camera import ScreenPoint
-from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
+from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT
 
-ROW_HEIGHT = 25.0  # canvas units
-LEFT_ARROW = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
-RIGHT_ARROW = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
+BUTTON_GAP = 3.0  # canvas units
+GROUP_GAP = 9.0  # canvas units
 
 
 class Button(NamedTuple):
@@ -30,19 +28,13 @@ class ClickArea(NamedTuple):
     width: float
     height: float
     act: Callable[[], object]
+    piece: Piece | None = None  # what can be dragged out of it
 
 
 class Chrome:
-    def __init__(self, bench: Workbench, adjust: Callable[[int, int], None]) -> None:
-        """`adjust` is called with a row of the panel and a step: -1 or 1, or 0 for a click on the row's label."""
-        self._bench = bench
-        self._adjust = adjust
+    def __init__(self) -> None:
         self.hotspots: list[ClickArea] = []
         self._hints: tuple[object, Pen] | None = None
-
-    def covers(self, spot: ScreenPoint) -> bool:
-        width, height = self._bench.camera.screen
-        return not (spot[0] < width - PANEL_WIDTH and TOOLBAR_HEIGHT < spot[1] < height - HINTS_HEIGHT - PROFILE_HEIGHT)
 
     def at(self, spot: ScreenPoint) -> ClickArea | None:
         x, y = spot
@@ -63,33 +55,15 @@ class Chrome:
         pen.box(0, pen.height - HINTS_HEIGHT, pen.width, 1, FAINT, 0)
 
     def draw_toolbar(self, pen: Pen, groups: Sequence[Sequence[Button]]) -> None:
-        x = 10.0
+        x = 8.0
         for buttons in groups:
-            for button in buttons:
-                x += self._button(pen, button, x, 9.0) + 4
-            x += 12
+            x = self.draw_buttons(pen, buttons, x, 9.0) + GROUP_GAP
 
-    def draw_panel(self, pen: Pen, focus: int, typing: str | None, actions: Sequence[Button]) -> None:
-        draft = self._bench.draft
-        left = pen.width - PANEL_WIDTH + 12
-        if not draft.selected:
-            heading = "Track"
-        elif len(draft.selected) == 1:
-            heading = f"{draft.part.removesuffix('s').title()} {draft.selected[0] + 1}"
-        else:
-            heading = f"{len(draft.selected)} {draft.part}"
-        pen.text(heading, left, TOOLBAR_HEIGHT + 24, 19, weight="BlackItalic")
-        if len(along := self._bench.outline.along):
-            pen.text(f"{along[-1] / 1000:.2f} km", pen.width - 12, TOOLBAR_HEIGHT + 24, 14, MUTED, "right")
-        y = TOOLBAR_HEIGHT + 36
-        fields = fields_of(draft)
-        for index, field in enumerate(fields):
-            self._row(pen, field, index, y, index == focus, typing if index == focus else None)
-            y += ROW_HEIGHT
-        x = left
-        for button in actions:
-            x += self._button(pen, button, x, y + 8) + 4
-        pen.text(fields[focus].about, left, y + 60, 13, MUTED, weight="Medium", wrap=PANEL_WIDTH - 24)
+    def draw_buttons(self, pen: Pen, buttons: Sequence[Button], x: float, y: float, size: float = 14.0) -> float:
+        """Draws a row of buttons with text of that size, and returns the x at which it ends."""
+        for button in buttons:
+            x += self._button(pen, button, x, y, size) + BUTTON_GAP
+        return x
 
     def draw_hints(self, pen: Pen, rows: Sequence[Sequence[tuple[str, str]]]) -> None:
         """Reuses the last drawing if it can, since hints seldom change and cost as much to draw as all the rest."""
@@ -104,30 +78,7 @@ class Chrome:
             row = group.group(12, group.height - HINTS_HEIGHT + 21 + 25 * index, scale)
             draw_prompts(row, 0, 0, prompts)
 
-    def _row(self, pen: Pen, field: SettingField, index: int, y: float, focused: bool, typing: str | None) -> None:
-        left, right = pen.width - PANEL_WIDTH + 6, pen.width - 6
-        colour = INK if focused else WHITE
-
-        def add_hotspot(name: str, x: float, width: float, step: int) -> None:
-            self.hotspots.append(ClickArea(name, x, y, width, ROW_HEIGHT, partial(self._adjust, index, step)))
-
-        if focused:
-            pen.box(left, y, right - left, ROW_HEIGHT - 2, ACCENT, 5)
-        pen.text(field.label, left + 6, y + 17, 14, colour, weight="Medium")
-        text = field.text(self._bench.draft) if typing is None else f"{typing[-20:]}|"
-        if field.options:
-            pen.text(text, right - 66, y + 17, 14, colour, "centre", fit=92)
-            arrow_colour = INK if focused else MUTED
-            pen.text(LEFT_ARROW, right - 126, y + 18, 20, arrow_colour)
-            pen.text(RIGHT_ARROW, right - 14, y + 18, 20, arrow_colour)
-            add_hotspot(f"{field.label} -", right - 138, 44, -1)
-        else:
-            pen.text(text, right - 8, y + 17, 14, colour, "right", fit=170)
-        start = right - 94 if field.options else left
-        add_hotspot(f"{field.label} +", start, right - start, 1)
-        add_hotspot(field.label, left, right - left, 0)
-
-    def _button(self, pen: Pen, button: Button, x: float, y: float) -> float:
+    def _button(self, pen: Pen, button: Button, x: float, y: float, size: float) -> float:
         """Draws a button and returns its width."""
         behind = pen.group()
         if button.lit:
@@ -136,7 +87,8 @@ class Chrome:
             colour = WHITE
         else:
             colour = (*MUTED[:3], 0.45)
-        width = pen.text(button.label, x + 9, y + 20, 14, colour).size[0] + 18
+        padding = size - 6.5
+        width = pen.text(button.label, x + padding, y + 20, size, colour).size[0] + 2 * padding
         behind.box(x, y, width, 30, ACCENT if button.lit else FAINT, 6)
         if button.act:
             self.hotspots.append(ClickArea(button.label, x, y, width, 30, button.act))

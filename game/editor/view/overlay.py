@@ -1,23 +1,32 @@
-"""What is drawn over the world: the road where it has changed, handles, faults and the autopilot's line."""
+"""What is drawn over the world: changed road, handles, badges, previews, faults and the autopilot's line."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from game.editor.model.autopilot_run import AutopilotRun
 from game.editor.model.draft import PARTS
 from game.editor.model.faults import TrackFault
+from game.editor.model.features import features_of
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
-from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE
+from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE, Rgba
+from game.ui.pictures import lit_colours
 from models.geometry import curves
-from models.geometry.mesh import Array, mix
+from models.geometry.mesh import Array, Mesh, mix
+from models.tracks.outline import Outline, outline
+from models.tracks.schema import TrackFile
 
-from .camera import BEHIND_CAMERA
+from .badges import BadgePainter, badges_over
+from .camera import BEHIND_CAMERA, OrbitCamera
 from .markers import draw_handles
+from .placing import Preview
 from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT, Workbench
 
 # Each style is a colour, a radius in canvas units and a number of sides.
 HANDLE_STYLES = {"points": (WHITE, 5.0, 8), "props": (COOL, 4.5, 4), "landmarks": ((0.7, 1.0, 0.6, 1.0), 6.0, 4)}
 ROAD_COLOUR = (0.3, 0.32, 0.38, 1.0)
+PREVIEW_COLOUR = (0.45, 0.66, 0.86, 1.0)
 # Moving a point also moves the road as far as this many points on either side.
 AFFECTED_NEIGHBOURS = 2
 NOTE_WIDTH = 290.0  # canvas units
@@ -30,17 +39,21 @@ SPEED_PEAK_WINDOW = 12
 MAX_TRACE_STEP = 20.0  # m
 
 
-def draw_overlay(pen: Pen, bench: Workbench, run: AutopilotRun | None, miles: bool) -> None:
+def draw_overlay(pen: Pen, bench: Workbench, painter: BadgePainter, run: AutopilotRun | None, miles: bool) -> None:
     draft, eye = bench.draft, bench.camera
-    _draw_changed_road(pen, bench)
+    if bench.world.built != draft.file:
+        _draw_changed_road(pen, eye, draft.file, bench.outline, bench.world.built, ROAD_COLOUR)
     if run and len(run.trace) > 1 and bench.drivable:
         _draw_run(pen, bench, np.array(run.trace), miles)
     if len(bench.outline.centre) > 1:
         _draw_start(pen, bench)
     for part in PARTS:
-        if draft.entries[part]:
+        # Points cannot be grabbed while something is held, and they would clutter its preview.
+        if draft.entries[part] and not (part == "points" and bench.held):
             selected = draft.selected if part == draft.part else ()
             draw_handles(pen, eye.project(bench.places(part)), selected, *HANDLE_STYLES[part])
+    painter.draw(pen, badges_over(bench.features, bench.outline, eye), bench.feature)
+    _draw_guides(pen, eye, bench.guides)
     if len(bench.stroke) > 1:
         pen.line(bench.stroke, 7.0, WHITE, edge=INK)
     if bench.box:
@@ -52,25 +65,79 @@ def draw_overlay(pen: Pen, bench: Workbench, run: AutopilotRun | None, miles: bo
             _draw_fault(pen, bench, fault)
 
 
-def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
-    """Sketches the stretches that differ from the built road, until the new one has been built."""
-    shape = bench.outline
-    file = bench.draft.file
-    built = bench.world.built
-    if len(shape.centre) < 2 or built == file:
+def draw_preview(pen: Pen, bench: Workbench, painter: BadgePainter, preview: Preview) -> None:
+    eye, draft = bench.camera, preview.draft
+    if preview.stretch and len(bench.outline.centre) > 1:
+        shape = bench.outline
+        start, end = preview.stretch
+        from_start = shape.along - start
+        inside = np.mod(from_start, shape.along[-1]) if bench.draft.settings.closed else from_start
+        _draw_road(pen, eye, shape, (inside >= 0.0) & (inside <= end - start), ALARM if preview.refused else ACCENT)
+    _draw_guides(pen, eye, preview.guides)
+    new_badges = []
+    if draft and draft.part == "points":
+        shape = outline(draft.file)
+        _draw_changed_road(pen, eye, draft.file, shape, bench.draft.file, PREVIEW_COLOUR)
+        old_points = set(bench.draft.file.points)
+        is_new = [point not in old_points for point in draft.file.points]
+        features = [each for each in features_of(draft.file, shape) if any(is_new[index] for index in each.points)]
+        new_badges = badges_over(features, shape, eye)
+    elif draft and not len(preview.mesh.triangles):
+        xy = np.array([(item.x, item.y) for item in draft.selected_items])
+        spots = eye.project(np.column_stack([xy, bench.land_height(xy)]))
+        draw_handles(pen, spots, range(len(spots)), *HANDLE_STYLES[draft.part])
+    if len(preview.mesh.triangles):
+        _draw_mesh(pen, eye, preview.mesh, preview.refused)
+    painter.draw(pen, new_badges, None)
+
+
+def draw_note(pen: Pen, text: str, colour: Rgba) -> tuple[float, float]:
+    """Draws a note with its top left corner at the origin, and returns its size."""
+    behind = pen.group()
+    width, height = pen.text(text, 12, 22, 15, weight="Medium", wrap=NOTE_WIDTH).size
+    behind.box(0, 0, width + 24, height + 14, INK, 7)
+    behind.box(3, 6, 3, height + 2, colour, 1)
+    return width + 24, height + 14
+
+
+def _draw_changed_road(
+    pen: Pen, eye: OrbitCamera, file: TrackFile, shape: Outline, old: TrackFile | None, colour: Rgba
+) -> None:
+    """Sketches the stretches of a road that differ from an `old` one."""
+    if len(shape.centre) < 2:
         return
     changed = np.ones(len(file.points), bool)
-    if built and (built.closed, built.width) == (file.closed, file.width):
-        built_next = dict(zip(built.points, (*built.points[1:], built.points[0]), strict=True))
+    if old and old.points and (old.closed, old.width) == (file.closed, file.width):
+        old_next = dict(zip(old.points, (*old.points[1:], old.points[0]), strict=True))
         following = (*file.points[1:], file.points[0])
-        is_new_segment = np.array([built_next.get(a) != b for a, b in zip(file.points, following, strict=True)])
+        is_new_segment = np.array([old_next.get(a) != b for a, b in zip(file.points, following, strict=True)])
         changed = curves.any_within(is_new_segment, min(AFFECTED_NEIGHBOURS, len(following) - 1))
-    spots = bench.camera.project(shape.centre)
-    distances = np.linalg.norm(shape.centre - bench.camera.position, axis=1)
-    widths = shape.width / bench.camera.metres_per_unit * bench.camera.distance / distances
-    keep = changed[shape.passed] & _in_front(spots)
-    for extra, colour in ((3.0, WHITE), (0.0, ROAD_COLOUR)):
-        pen.stroke(spots, np.maximum(widths, 3.0) + extra, np.array(colour), keep)
+    _draw_road(pen, eye, shape, changed[shape.passed], colour)
+
+
+def _draw_road(pen: Pen, eye: OrbitCamera, shape: Outline, samples: Array, colour: Rgba) -> None:
+    spots = eye.project(shape.centre)
+    distances = np.linalg.norm(shape.centre - eye.position, axis=1)
+    widths = shape.width / eye.metres_per_unit * eye.distance / distances
+    for extra, tint in ((3.0, WHITE), (0.0, colour)):
+        pen.stroke(spots, np.maximum(widths, 3.0) + extra, np.array(tint), samples & _in_front(spots))
+
+
+def _draw_mesh(pen: Pen, eye: OrbitCamera, mesh: Mesh, refused: bool) -> None:
+    """The canvas has no depth, so the faces that are towards the camera are drawn from far to near."""
+    normals = mesh.normals()
+    to_eye = eye.position - mesh.centres()
+    spots = eye.project(mesh.triangles)
+    seen = np.flatnonzero(((normals * to_eye).sum(axis=1) > 0.0) & (spots != BEHIND_CAMERA).all(axis=(1, 2)))
+    order = seen[np.argsort(-np.linalg.norm(to_eye[seen], axis=1))]
+    colours = np.column_stack([lit_colours(mesh, normals[:, None])[order, 0].clip(0.0, 1.0), np.ones(len(order))])
+    pen.triangles(spots[order], mix(colours, ALARM, 0.6 if refused else 0.0))
+
+
+def _draw_guides(pen: Pen, eye: OrbitCamera, guides: Sequence[Array]) -> None:
+    for guide in guides:
+        if ((spots := eye.project(guide)) != BEHIND_CAMERA).all():
+            pen.line(spots, 1.6, COOL, edge=INK)
 
 
 def _in_front(spots: Array) -> Array:
@@ -110,10 +177,7 @@ def _draw_fault(pen: Pen, bench: Workbench, fault: TrackFault) -> None:
         ring = np.exp(2j * np.pi * np.arange(20) / 20)
         pen.line((x + 1j * y + 16.0 * ring).view(float).reshape(-1, 2), 4.0, ALARM, closed=True, edge=INK)
     note = pen.group()
-    behind = note.group()
-    width, height = note.text(fault.text, 12, 22, 15, weight="Medium", wrap=NOTE_WIDTH).size
-    behind.box(0, 0, width + 24, height + 14, INK, 7)
-    behind.box(3, 6, 3, height + 2, ALARM, 1)
-    left = max(8.0, min(x - 0.5 * width, pen.width - PANEL_WIDTH - width - 32))
-    top = y + 24 if y < 0.5 * pen.height else y - 38 - height
+    width, height = draw_note(note, fault.text, ALARM)
+    left = max(8.0, min(x - 0.5 * width, pen.width - PANEL_WIDTH - width - 8))
+    top = y + 24 if y < 0.5 * pen.height else y - 24 - height
     note.move(round(left), round(top))

@@ -1,19 +1,23 @@
-"""The editor's state, which lasts through a test drive: the document, the camera and the tool."""
+"""The editor's state, which lasts through a test drive: the document, the camera, the tool and the palette."""
 
 from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
 
+from game.editor.model.clipboard import Clip
 from game.editor.model.document import TrackDocument
 from game.editor.model.draft import PARTS, Draft, Part
+from game.editor.model.features import Feature, features_of
+from game.editor.model.fields import SettingField, chief_first, fields_of
+from game.editor.model.pieces import Piece, Shelf, shelf_of
 from models.geometry.mesh import Array
 from models.tracks.outline import Outline, outline
 
-from .camera import SLANTED_PITCH, OrbitCamera, ScreenPoint
+from .camera import OVERHEAD_PITCH, SLANTED_PITCH, OrbitCamera, ScreenPoint
 from .world import World
 
-Tool = Literal["move", "draw", "points", "props", "landmarks"]
+Tool = Literal["move", "draw", "points"]
 TOOLS: tuple[Tool, ...] = get_args(Tool)
 TOOLBAR_HEIGHT = 48.0  # canvas units
 PANEL_WIDTH = 244.0  # canvas units
@@ -21,6 +25,8 @@ PROFILE_HEIGHT = 84.0  # canvas units
 HINTS_HEIGHT = 56.0  # canvas units
 FRAMING_MARGIN = 90.0  # canvas units left clear when the whole road is framed, for both sides together
 GRAB_DISTANCE = 13.0  # canvas units from a handle
+SNAP_DISTANCE = 9.0  # canvas units
+TILT_RATE = 2.0  # rad/s
 
 
 class Workbench:
@@ -35,7 +41,22 @@ class Workbench:
         self.shows_autopilot = False
         self.stroke: list[ScreenPoint] = []
         self.box: tuple[ScreenPoint, ScreenPoint] | None = None
+        self.guides: tuple[Array, ...] = ()
+        self.snaps = False
+        self.shelf: Shelf = "stunts"
+        self.shows_all_settings = False
+        self.held: Piece | Clip | None = None
+        """What a click in the view puts down. It takes the place of the tool."""
+        self.heading = 0.0
+        """The degrees to the left that a held prop or landmark is turned."""
+        self.clip: Clip | None = None
+        self.is_new = blank
+        self.has_been_driven = False
+        self._tilts_for_a_stunt = blank
+        self._tilting = False
+        self._last_picked: Piece | None = None
         self._outlined = self.draft.file, outline(self.draft.file)
+        self._featured: tuple[Outline | None, list[Feature]] = None, []
 
     @property
     def draft(self) -> Draft:
@@ -48,11 +69,65 @@ class Workbench:
         return self._outlined[1]
 
     @property
+    def features(self) -> list[Feature]:
+        if self._featured[0] is not self.outline:
+            self._featured = self.outline, features_of(self.draft.file, self.outline)
+        return self._featured[1]
+
+    @property
+    def feature(self) -> Feature | None:
+        """The stunt, pad, checkpoint or tunnel whose points are the selection."""
+        selected = set(self.draft.selected) if self.draft.part == "points" else set()
+        found = [feature for feature in self.features if set(feature.points) == selected]
+        return min(found, key=lambda feature: feature.piece != self._last_picked, default=None)
+
+    @property
+    def fields(self) -> list[SettingField]:
+        """The rows of the panel. Under the palette only a few show, so those that matter most come first there."""
+        feature = None if self.shows_all_settings else self.feature
+        return chief_first(fields_of(self.draft), feature.piece if feature else None)
+
+    @property
+    def snap_reach(self) -> float:
+        """In metres."""
+        return SNAP_DISTANCE * self.camera.metres_per_unit
+
+    @property
     def drivable(self) -> bool:
         return self.world.built == self.draft.file
 
     def commit(self, draft: Draft) -> None:
         self.history.commit(draft)
+
+    def use(self, tool: Tool) -> None:
+        self.tool = tool
+        self.held = None
+
+    def open_shelf(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.shows_all_settings = False
+
+    def pick_up(self, piece: Piece) -> None:
+        self.open_shelf(shelf_of(piece))
+        self.held = piece
+        # A new road is drawn from above, where a loop looks like a kink. So the view tilts for the first stunt.
+        if self._tilts_for_a_stunt and piece.placing == "stunt" and len(self.draft.places):
+            self._tilts_for_a_stunt = False
+            self._tilting = self.camera.pitch == OVERHEAD_PITCH
+
+    def select(self, feature: Feature) -> None:
+        self._last_picked = feature.piece
+        self.commit(self.draft.selecting("points", feature.points))
+
+    def ease_camera(self, dt: float) -> None:
+        if self._tilting:
+            self.camera = replace(self.camera, pitch=max(SLANTED_PITCH, self.camera.pitch - TILT_RATE * dt))
+            self._tilting = self.camera.pitch > SLANTED_PITCH
+
+    def is_in_view(self, spot: ScreenPoint) -> bool:
+        """Whether the world shows there, and not the toolbar, the panel, the profile or the hints."""
+        width, height = self.camera.screen
+        return spot[0] < width - PANEL_WIDTH and TOOLBAR_HEIGHT < spot[1] < height - HINTS_HEIGHT - PROFILE_HEIGHT
 
     def fit_to(self, screen: ScreenPoint) -> None:
         self.camera = replace(self.camera, screen=screen, shift=-0.5 * PANEL_WIDTH / screen[0])
@@ -66,6 +141,11 @@ class Workbench:
         free_height = max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - FRAMING_MARGIN)
         framed = self.camera.framing(self.draft.places, (free_width, free_height))
         self.camera = framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
+
+    def keep_in_view(self) -> None:
+        """Frames the whole road, if part of it is out of sight."""
+        if not all(x > 0.0 and self.is_in_view((x, y)) for x, y in self.camera.project(self.draft.places).tolist()):
+            self.frame_all()
 
     def places(self, part: Part) -> Array:
         if part == "points":
@@ -91,12 +171,12 @@ class Workbench:
                 near.append((apart.min(), part, int(apart.argmin())))
         return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None
 
-    def road_at(self, spot: ScreenPoint) -> int | None:
-        """The index of the outline's sample that is drawn at `spot`, or None if the road is not there."""
+    def road_at(self, spot: ScreenPoint, within: float = GRAB_DISTANCE) -> int | None:
+        """The index of the outline's sample that is drawn nearest `spot`, or None if none is `within` reach."""
         shape = self.outline
         if not len(shape.centre):
             return None
         apart = np.hypot(*(self.camera.project(shape.centre) - spot).T)
         nearest = int(apart.argmin())
-        reach = max(GRAB_DISTANCE, 0.6 * shape.width[nearest] / self.camera.metres_per_unit)
+        reach = max(within, 0.6 * shape.width[nearest] / self.camera.metres_per_unit)
         return nearest if apart[nearest] < reach else None

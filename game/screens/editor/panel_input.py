@@ -4,7 +4,7 @@ import sys
 
 from game.editor.model import edits
 from game.editor.model.document import BLANK_TRACK
-from game.editor.model.fields import SettingField, fields_of
+from game.editor.model.fields import SettingField
 from game.editor.model.stepping import stepped
 from game.editor.view.workbench import Workbench
 from game.shell.screen import Ui
@@ -25,22 +25,27 @@ class PanelInput:
     def __init__(self, ui: Ui, bench: Workbench) -> None:
         self._ui = ui
         self._bench = bench
-        self._row = 0
+        self.key = ""
+        """The setting that has the focus. Rows change places, so it is not kept as a row's number."""
         self.typing: str | None = None
 
     @property
     def focus(self) -> int:
-        return min(self._row, len(fields_of(self._bench.draft)) - 1)
+        return next((row for row, field in enumerate(self._bench.fields) if field.key == self.key), 0)
 
     @property
     def field(self) -> SettingField:
-        return fields_of(self._bench.draft)[self.focus]
+        return self._bench.fields[self.focus]
+
+    def focus_on(self, row: int) -> None:
+        fields = self._bench.fields
+        self.key = fields[row % len(fields)].key
 
     def move_focus(self, rows: int) -> None:
-        self._row = (self.focus + rows) % len(fields_of(self._bench.draft))
+        self.focus_on(self.focus + rows)
 
     def adjust(self, row: int, step: int, can_type: bool) -> None:
-        self._row = row
+        self.focus_on(row)
         draft, field = self._bench.draft, self.field
         if step and field.options:
             self._bench.commit(stepped(draft, field, step))

@@ -14,7 +14,7 @@ ZOOM_PER_NOTCH = 1.2  # magnification
 EDGE_PAN_MARGIN = 24.0  # canvas units
 
 
-def move_view(bench: Workbench, held: Set[str], pointer: Pointer, over_chrome: bool, dt: float) -> None:
+def move_view(bench: Workbench, held: Set[str], pointer: Pointer, dt: float) -> None:
     def axis(less: str, more: str) -> float:
         if held & COMMAND_KEYS or (less in held) == (more in held):
             return 0.0
@@ -33,5 +33,5 @@ def move_view(bench: Workbench, held: Set[str], pointer: Pointer, over_chrome: b
     if turn := axis("e", "q"):
         bench.camera = bench.camera.orbited(ORBIT_RATE * turn, 0.0)
     if notches := pointer.zoom + KEY_ZOOM_RATE * axis("z", "x"):
-        towards = (0.5 * (width - PANEL_WIDTH), 0.5 * height) if over_chrome else pointer.spot
+        towards = pointer.spot if bench.is_in_view(pointer.spot) else (0.5 * (width - PANEL_WIDTH), 0.5 * height)
         bench.camera = bench.camera.zoomed(ZOOM_PER_NOTCH**notches, towards)

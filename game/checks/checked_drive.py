@@ -33,6 +33,7 @@ SETTLING_WINDOWS = 2  # after a knock, in which the springs and tyres of the two
 MIN_KNOCK = 0.05  # m/s
 MOVING_SPEED = 1.0  # m/s; before the start, a slower car can have shoved nobody
 MAX_RESCUE_ERROR = 2.5  # m/s, as a Difference
+RUN_UP = 10_000  # ms before a lap that are checked with it, if the lap before is passed over
 SPLIT_TOLERANCE = 3  # ms
 GATE_TOLERANCE = 0.001  # m
 DISTURBED_TICKS = 10 * TICK_RATE  # after a knock, in which the two judges may come to differ a little

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import islice
 from math import inf
 
-from game.checks.checked_drive import CheckedDrive, CheckedOffence
+from game.checks.checked_drive import RUN_UP, CheckedDrive
+from game.checks.claims import Claims
 from game.checks.evidence import PackedWindow, split_windows, unpack_window
 from game.checks.faults import CheckFailedError
 from game.checks.surroundings import Surroundings
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
-from game.race.penalties import OFFENCE_NAMES, Offence
+from game.race.penalties import Offence
 from physics.settings import DT, TICK_RATE
 
 MAX_TICKS_AHEAD = TICK_RATE // 2  # of the shared clock
@@ -23,10 +24,7 @@ MAX_WAITING_BYTES = 2_000_000  # of evidence, which is at least a quarter of an 
 BACKED_UP_BYTES = MAX_WAITING_BYTES // 4
 WAITING_OVERHEAD = 150  # bytes of memory for each window that waits
 MAX_CLAIMS = 10_000  # splits, and likewise offences
-BORDERLINE_PENALTY = 2  # s: the least that there is
-RUN_UP = 10_000  # ms before a lap that are checked with it, if the lap before is passed over
 MAX_PASSED_OVER = 15  # windows in one piece of work
-OFFENCE_TOLERANCE = 2000  # ms between the two judges' verdicts
 
 
 class LapChecker:
@@ -43,15 +41,10 @@ class LapChecker:
         self._waiting_bytes = 0
         self._received = 0  # ticks of the run
         self._lagging_since = inf
-        self._splits: list[int] = []
-        self._offences: list[Offence] = []
-        self._offences_checked = 0
-        self._unwanted_laps = 0
-        self.splits_confirmed = 0
-        """How many of those claimed hold, with all the driving before them."""
+        self._claims = Claims(config.offences_add_seconds)
         self.closed = False
         self.fault = ""
-        """Why nothing after those can hold."""
+        """Why nothing after the confirmed splits can hold."""
 
     @property
     def has_work(self) -> bool:
@@ -62,13 +55,20 @@ class LapChecker:
         return self._waiting_bytes > BACKED_UP_BYTES
 
     @property
+    def splits_confirmed(self) -> int:
+        return self._claims.splits_confirmed
+
+    @property
     def laps_confirmed(self) -> int:
         return self.splits_confirmed // SECTORS
 
     @property
     def owes_a_verdict(self) -> bool:
         """On a whole lap."""
-        return not self.fault and max(self.laps_confirmed, self._unwanted_laps) < len(self._splits) // SECTORS
+        return (
+            not self.fault
+            and max(self.laps_confirmed, self._claims.unwanted_laps) < len(self._claims.splits) // SECTORS
+        )
 
     def add_evidence(self, data: bytes, now: int) -> None:
         if self.closed:
@@ -90,14 +90,14 @@ class LapChecker:
         """A lap's offences are claimed before its last split, and that before the evidence that ends it."""
         if self.closed:
             return
-        self._splits += splits
-        self._offences += offences
-        if max(len(self._splits), len(self._offences)) > MAX_CLAIMS:
+        self._claims.splits += splits
+        self._claims.offences += offences
+        if max(len(self._claims.splits), len(self._claims.offences)) > MAX_CLAIMS:
             self._refuse("it claims too many times")
 
     def forget_laps(self) -> None:
         """No verdict is wanted on the laps so far, so what has yet to be checked of them may be passed over."""
-        self._unwanted_laps = len(self._splits) // SECTORS
+        self._claims.unwanted_laps = len(self._claims.splits) // SECTORS
 
     def work(self) -> None:
         """Build the world, or else check one window. It must have work."""
@@ -108,8 +108,7 @@ class LapChecker:
             if self._pass_over(self.drive):
                 return
             self.drive.check(unpack_window(self._take_window().data))
-            self._check_offences(self.drive)
-            self._check_splits(self.drive)
+            self._claims.check(self.drive)
         except CheckFailedError as error:
             self._refuse(str(error), self.drive.milliseconds)
 
@@ -132,18 +131,19 @@ class LapChecker:
 
     def _pass_over(self, drive: CheckedDrive) -> bool:
         """Returns whether it did."""
-        if self.laps_confirmed >= self._unwanted_laps:
+        if self.laps_confirmed >= self._claims.unwanted_laps:
             return False
-        until = self._config.countdown + (self._splits[self._unwanted_laps * SECTORS - 1] - RUN_UP) * TICK_RATE // 1000
+        unwanted_splits = self._claims.splits[: self._claims.unwanted_laps * SECTORS]
+        until = self._config.countdown + (unwanted_splits[-1] - RUN_UP) * TICK_RATE // 1000
         unwanted = [window for window in islice(self._waiting, MAX_PASSED_OVER) if window.end < until]
         if not unwanted:
             return False
         time = (unwanted[-1].end - self._config.countdown) * 1000 * DT
-        splits = [split for split in self._splits[: self._unwanted_laps * SECTORS] if split <= time]
+        splits = [split for split in unwanted_splits if split <= time]
         if not drive.can_resume_from(unpack_window(unwanted[-1].data), len(splits)):
             return False
         drive.pass_over([unpack_window(self._take_window().data) for _ in unwanted], splits)
-        self.splits_confirmed = max(self.splits_confirmed, len(splits))
+        self._claims.splits_confirmed = max(self.splits_confirmed, len(splits))
         return True
 
     def _refuse(self, reason: str, milliseconds: float | None = None) -> None:
@@ -158,36 +158,3 @@ class LapChecker:
         self._lagging_since = min(self._lagging_since, now) if behind > LAGGING_TICKS else inf
         if behind > MAX_TICKS_BEHIND or now - self._lagging_since > MAX_LAGGING_TICKS:
             raise CheckFailedError("its evidence is far behind the clock")
-
-    def _check_splits(self, drive: CheckedDrive) -> None:
-        for index in range(self.splits_confirmed, len(self._splits)):
-            claimed = self._splits[index]
-            if index >= len(drive.splits):
-                if drive.milliseconds > claimed + OFFENCE_TOLERANCE:
-                    raise CheckFailedError("it claims a split that it did not make")
-                return
-            wanted = index >= self._unwanted_laps * SECTORS - 1
-            if wanted and abs(claimed - drive.splits[index].time) > drive.splits[index].tolerance:
-                raise CheckFailedError("it claims a split that it did not make")
-            self.splits_confirmed += 1
-
-    def _check_offences(self, drive: CheckedDrive) -> None:
-        """Each waits for the end of its lap, by when the player's own judge has spoken."""
-        for checked in drive.offences[self._offences_checked :]:
-            if min(len(self._splits), len(drive.splits)) < SECTORS * (checked.offence.lap + 1):
-                return
-            if checked.offence.lap >= self._unwanted_laps and not self._is_owned_up_to(checked):
-                raise CheckFailedError(f"it hides a {OFFENCE_NAMES[checked.offence.kind]}")
-            self._offences_checked += 1
-
-    def _is_owned_up_to(self, checked: CheckedOffence) -> bool:
-        offence = checked.offence
-        if checked.disturbed and offence.penalty <= BORDERLINE_PENALTY:
-            return True
-        least_penalty = offence.penalty - 1 if checked.disturbed else offence.penalty
-        return any(
-            (claimed.kind, claimed.lap) == (offence.kind, offence.lap)
-            and abs(claimed.time - offence.time) <= OFFENCE_TOLERANCE
-            and (claimed.penalty >= least_penalty or not self._config.offences_add_seconds)
-            for claimed in self._offences
-        )

@@ -16,13 +16,14 @@ from input.controls import NEUTRAL, STEPS, Controls
 from physics.settings import DT
 
 from .evidence import ASSISTS, COUNTER_CHANNELS, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, EvidenceWindow
-from .faults import CheckFailedError
+from .faults import Allowance, CheckFailedError
 from .witness import SLOT
 
 RESCUE_MARGIN = 1.0  # m further on than the first place that the car would be put
 # That place depends on the car's speed, and on where it left the course, which a knock may change.
 KNOCKED_RESCUE_MARGIN = 15.0  # m
-MAX_RESCUE_GAIN = 3.0  # m further on than this car, which took no knock
+MAX_RESCUE_GAIN = 5.0  # m that knocks may have carried the player's car beyond this one, before their resets
+RESCUE_GAIN_RATE = 0.1  # m/s
 MAX_RESCUE_DELAY = 2.0  # s
 SCRAPE_TICKS = 12  # between looks at what the car's hull is touching
 
@@ -45,6 +46,8 @@ class Rerun(Race):
         self._knocked = False
         self._rescue_due: tuple[float, float] | None = None
         self._lost_for = 0.0  # s since it should have been rescued
+        self._rescue_gains = Allowance(MAX_RESCUE_GAIN, RESCUE_GAIN_RATE, "a reset put the car further on")
+        self._rescued_at = 0.0  # s
         self.scraped = False
         """Whether its hull was against something in the last window.
 
@@ -113,9 +116,12 @@ class Rerun(Race):
         progress = self.racer.progress
         nearest, _ = next(spots(self.racer, []), None) or last_resort(self.racer, [])
         margin = RESCUE_MARGIN if progress.on_course and not self._knocked else KNOCKED_RESCUE_MARGIN
-        furthest = min(nearest + margin, progress.distance + MAX_RESCUE_GAIN)
-        if not nearest - 2.0 * SEARCH_STEP * SEARCH_STEPS < distance < furthest:
+        if not nearest - 2.0 * SEARCH_STEP * SEARCH_STEPS < distance < nearest + margin:
             raise CheckFailedError("a reset put the car somewhere that it may not")
+        # A reset can come on every tick, so even a small gain from each would carry the car round the lap.
+        gain = distance - max(nearest, progress.distance - SEARCH_STEP) - RESCUE_MARGIN
+        self._rescue_gains.charge(max(0.0, gain), max(0.0, self.time - self._rescued_at))
+        self._rescued_at = self.time
         road = progress.course.sample_at(distance)
         if not -road.right_limit < lateral < road.left_limit:
             raise CheckFailedError("a reset put the car off the course")

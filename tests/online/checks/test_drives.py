@@ -103,6 +103,19 @@ def test_a_reset_may_lose_ground_but_never_gain_it(further, fault):
     assert ("a reset" in check(tampered(at(2.0, reset), 2.5)).fault) == fault
 
 
+def test_resets_that_follow_a_knock_cannot_carry_a_car_along_the_road():
+    def hop(race):
+        racer = race.on_road[0]
+        if 2.0 < race.time < 2.1:
+            racer.progress.jump_to(racer.distance + 2.0, 0.0)
+            race.simulation.place(0, racer.progress.course.road.place(racer.distance, 0.0))
+            racer.rescued()
+
+    hops = tampered(hop, 2.5, "forest")
+    knocked = rewritten(hops, lambda window: window._replace(declared=window.declared | Declared.PROP_NEAR))
+    assert "a reset put the car further on" in check(knocked).fault
+
+
 def test_declaring_touches_excuses_nothing():
     everything = Declared.CAR_NEAR | Declared.PROP_NEAR | Declared.CROWDED
     drive = tampered(more_power(0.03), 4.0, "coast")

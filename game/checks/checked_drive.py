@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from copy import copy
-from math import dist, inf
+from math import inf
 from typing import NamedTuple
 
+from game.course.progress import Progress
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
+from game.race.par import par_for
 from game.race.penalties import Offence
+from game.race.race import AfterTick
 from game.race.racer import TIPPED_UP
 from game.race.short_cuts import SHOVE_TICKS
-from models.cars.top_speed import top_speed
 from physics.motion import Motion
-from physics.settings import DT, TICK_RATE, UPDATE_TICKS
+from physics.settings import DT, GRAVITY, TICK_RATE, UPDATE_TICKS
 
 from .comparison import TOLERANCE, Difference, alone, among_cars, among_things, is_crawling, shaking
 from .evidence import SLIPSTREAM, WINDOW_TICKS, Declared, EvidenceWindow, is_usual_end
@@ -35,28 +37,32 @@ MOVING_SPEED = 1.0  # m/s; before the start, a slower car can have shoved nobody
 MAX_RESCUE_ERROR = 2.5  # m/s, as a Difference
 RUN_UP = 10_000  # ms before a lap that are checked with it, if the lap before is passed over
 SPLIT_TOLERANCE = 3  # ms
+CLEAN_SPLIT_TOLERANCE = 0.6  # ms from the exact time, nearly all for its rounding, when the two cars agree at the gate
+CLEAN_SPLIT_SPEED = 10.0  # m/s along the road; a slower car's time is less sure
 GATE_TOLERANCE = 0.001  # m
-DISTURBED_TICKS = 10 * TICK_RATE  # after a knock, in which the two judges may come to differ a little
+DISTURBED_TICKS = 10 * TICK_RATE  # after the cars have differed, in which the two judges may come to differ a little
+# A check can resume only from a state that gives no advantage over an honest lap.
+RESUME_PACE = 1.02  # times the speed of a lap that uses all of the grip
+RESUME_HEIGHT = 1.5  # m above the road, beyond which a car's height counts as the speed that it would fall to
+RESUME_SPIN = 3.0  # rad/s
 
 
 class CheckedSplit(NamedTuple):
-    time: int  # ms
-    tolerance: int  # ms
+    time: float  # ms
+    tolerance: float  # ms
 
 
 class CheckedOffence(NamedTuple):
     offence: Offence  # with the penalty that it would have in a race
-    disturbed: bool  # The car had lately been knocked.
+    disturbed: bool  # The two cars had lately differed.
 
 
 class CheckedDrive:
     """Always `close` it."""
 
-    def __init__(self, config: RaceConfig, member: int, first_tick: int, surroundings: Surroundings) -> None:
-        """`config` is the player's, with their car alone. `first_tick` is the shared tick that it begins at."""
-        self._rerun = Rerun(config)
-        self._member = member
-        self._first_tick = first_tick
+    def __init__(self, config: RaceConfig, surroundings: Surroundings, after_tick: AfterTick | None = None) -> None:
+        """`config` is the player's. `after_tick` is given the race in which their car is driven again."""
+        self._rerun = Rerun(config, after_tick)
         self._surroundings = surroundings
         self._racer = self._rerun.racer
         self.splits: list[CheckedSplit] = []
@@ -67,6 +73,8 @@ class CheckedDrive:
         self._settling = 0  # windows
         self._had_prop = False
         self._knocked_at = -inf  # tick
+        self._differed_at = -inf  # tick
+        self._last_error = 0.0  # m between the two cars after the last window; inf if it was out of tolerance
 
     @property
     def milliseconds(self) -> float:
@@ -78,8 +86,8 @@ class CheckedDrive:
         """The nearest that it has come to being refused, as a share."""
         return max(self.misses.peak, self.unexplained.peak, self.from_outside.peak)
 
-    def check(self, window: EvidenceWindow) -> None:
-        """The next one. Raises CheckFailedError, and is then of no more use."""
+    def check(self, window: EvidenceWindow) -> float:
+        """The next one. Returns the size of its Difference. Raises CheckFailedError, and is then of no more use."""
         simulation, racer, declared = self._rerun.simulation, self._racer, window.declared
         start = simulation.motion(SLOT)
         was_on_its_side = self._is_on_its_side
@@ -87,9 +95,7 @@ class CheckedDrive:
         touching = traffic.touching if Declared.CAR_NEAR in declared else []
         if self._rerun.time < 0.0:
             touching = [velocity for velocity in touching if velocity.length() > MOVING_SPEED]
-        self._had_prop = Declared.PROP_NEAR in declared and (
-            self._had_prop or self._surroundings.may_have_a_prop(start.position)
-        )
+        self._had_prop = Declared.PROP_NEAR in declared and self._surroundings.may_have_a_prop(window, self._had_prop)
         shoved = traffic.followed and (bool(touching) or window.end - self._knocked_at < SHOVE_TICKS + WINDOW_TICKS)
         crowded = Declared.CROWDED in declared and (shoved or bool(traffic.pushing))
         may_be_knocked = bool(touching) or self._had_prop or window.end - self._knocked_at < SHOVE_TICKS
@@ -104,24 +110,30 @@ class CheckedDrive:
             difference = among_cars(start, checked, window.motion, touching, traffic.pushing)
         elif self._rerun.time > 0.0 and (is_crawling(start, checked) or was_on_its_side or self._is_on_its_side):
             difference = shaking(start, checked, window.motion)
-        elif self._rerun.time > 0.0 and (self._had_prop or hit or self._settling or self._is_on_its_body):
+        elif self._rerun.is_under_way and (self._had_prop or hit or self._settling or self._is_on_its_body):
             difference = among_things(start, checked, window.motion)
         else:
             difference = alone(checked, window.motion)
         knocked = difference.size > MIN_KNOCK and (bool(touching) or self._had_prop)
         if knocked or hit:
             self._knocked_at = window.end
+        if difference.size > MIN_KNOCK or touching:
+            self._differed_at = window.end
 
         simulation.correct_motion(SLOT, window.motion)
         take_phases(racer.car, window.workings)
-        made_a_split = self._note_split(window, checked)
+        agrees = difference.size <= TOLERANCE and Declared.RESCUED not in declared
+        error = (window.motion.position - checked.position).length() if agrees else inf
+        made_a_split = self._note_split(window, checked, max(error, self._last_error))
+        self._last_error = error
         # Each window has its tolerance, so a player must not be able to have more of them.
         if not (is_usual_end(window.end) or made_a_split or Declared.RESCUED in declared):
             self.misses.charge(1.0, 0.0)
         self._charge(window, difference, knocked)
         self._settling = SETTLING_WINDOWS if knocked else max(0, self._settling - 1)
-        disturbed = window.end - self._knocked_at < DISTURBED_TICKS
+        disturbed = window.end - self._differed_at < DISTURBED_TICKS
         self.offences += [CheckedOffence(offence, disturbed) for offence in racer.offences[len(self.offences) :]]
+        return difference.size
 
     @property
     def _is_on_its_body(self) -> bool:
@@ -143,8 +155,7 @@ class CheckedDrive:
         claimed = window.declared & (Declared.CAR_NEAR | Declared.CROWDED) or self._rerun.in_slipstream
         others: list[SeenCar] = []
         if claimed or any(change.channel == SLIPSTREAM for change in window.changes):
-            tick = self._first_tick + window.end - window.ticks // 2
-            others += self._surroundings.cars_near(middle, tick, progress.course, self._member)
+            others += self._surroundings.cars_near(middle, window.end - window.ticks // 2, progress.course)
         return Traffic(others, own, progress.course)
 
     def _after_a_rescue(self, checked: Motion, reported: Motion) -> Difference:
@@ -167,8 +178,11 @@ class CheckedDrive:
         self.unexplained.charge(max(0.0, unexplained - TOLERANCE), seconds)
         self.from_outside.charge(difference.from_outside, seconds)
 
-    def _note_split(self, window: EvidenceWindow, checked: Motion) -> bool:
-        """Returns whether it made one. A knock may carry only one of the two cars over a gate."""
+    def _note_split(self, window: EvidenceWindow, checked: Motion, error: float) -> bool:
+        """Returns whether it made one. A knock may carry only one of the two cars over a gate.
+
+        `error` is the most m that they have been apart at the ends of this window and the last, if they have agreed.
+        """
         progress, made, index = self._racer.progress, self._racer.splits, len(self.splits)
         progress = copy(progress)  # Far off the road, each `follow` can change what the next one finds.
         rescued = Declared.RESCUED in window.declared
@@ -180,6 +194,10 @@ class CheckedDrive:
         has_made = index < len(made) and made[index] > self.milliseconds - span - SPLIT_TOLERANCE
         if not (has_made if rescued else beyond > -GATE_TOLERANCE):
             return False
+        if has_made and error < inf and self._racer.road_speed > CLEAN_SPLIT_SPEED and index == len(made) - 1:
+            doubt = 2000.0 * error / self._racer.road_speed
+            self.splits.append(CheckedSplit(self._racer.exact_split, CLEAN_SPLIT_TOLERANCE + doubt))
+            return True
         pace = 1000.0 / max(MOVING_SPEED, min(window.motion.velocity.length(), checked.velocity.length()))  # ms/m
         doubt = 2.0 * (window.motion.position - checked.position).length() * pace
         if has_made:
@@ -199,19 +217,23 @@ class CheckedDrive:
         take_phases(self._racer.car, windows[-1].workings)
         self.splits += [CheckedSplit(split, 0) for split in splits[len(self.splits) :]]
         self._settling = SETTLING_WINDOWS
-        self._knocked_at = windows[-1].end
+        self._knocked_at = self._differed_at = windows[-1].end
+        self._last_error = inf
 
-    def can_resume_from(self, window: EvidenceWindow, splits: int) -> bool:
-        """Only on the road in the sector that is claimed, and at a speed that the car can reach."""
-        progress, (distance, _) = self._racer.progress, window.place
-        if not (is_usual_end(window.end) and is_usual_end(self._rerun.simulation.ticks)):
+    def can_resume_from(self, window: EvidenceWindow, splits: int, pace: float = RESUME_PACE) -> bool:
+        """Only on the course in the sector that is claimed, and no faster than that `pace` would be there."""
+        course, (position, _, velocity, spin) = self._racer.progress.course, window.motion
+        sector = course.road.finish / SECTORS  # m
+        if not is_usual_end(window.end) or len(self.splits) > splits or abs(window.place[0] / sector - splits) > 2.0:
             return False
-        if distance // (progress.course.road.finish / SECTORS) != splits or len(self.splits) > splits:
+        progress = Progress(course, *window.place)
+        progress.follow(*position)
+        in_its_place = progress.on_course and abs(progress.distance - window.place[0]) < course.spacing
+        if not in_its_place or progress.distance // sector != splits or spin.length() > RESUME_SPIN:
             return False
-        road = progress.course.sample_at(distance)
-        on_the_road = dist(window.motion.position, (road.x, road.y, road.z)) < road.left_edge + road.right_edge
-        on_the_road = on_the_road and abs(window.place[1]) < road.left_edge + road.right_edge
-        return on_the_road and window.motion.velocity.length() < top_speed(self._racer.car.settings)
+        height = max(0.0, position.z - progress.sample.z - RESUME_HEIGHT)
+        best_speed = par_for(course.route, self._racer.car.settings).best_speed_at(progress.distance)
+        return velocity.length_squared() + 2.0 * GRAVITY * height < (pace * best_speed) ** 2
 
     def close(self) -> None:
         self._rerun.close()

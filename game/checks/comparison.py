@@ -1,4 +1,4 @@
-"""Compares where a window left the server's car with where the player says that it left theirs.
+"""Compares where a window left the checker's car with where the player says that it left theirs.
 
 Alone on the road the two agree to about a millimetre a second, and any difference counts. Where something else may
 have touched the car, only what it gained counts.
@@ -33,7 +33,7 @@ class Difference(NamedTuple):
 
     size: float  # whatever its direction or its cause
     doubtful: float  # Honest drives have little of this, and seldom.
-    unexplained: float  # Nothing that the server knows of can have caused it.
+    unexplained: float  # Nothing that the checker knows of can have caused it.
     from_outside: float  # It is put down to a wall, a prop or a car.
 
 
@@ -102,7 +102,7 @@ def _travel(start: Motion, end: Motion) -> float:
 
 
 def _own_speed(start: Motion, checked: Motion) -> float:
-    """The most that it can have had by itself. Whatever slowed the server's car may just have missed the player's."""
+    """The most that it can have had by itself. Whatever slowed the checker's car may just have missed the player's."""
     return max(start.velocity.length(), checked.velocity.length(), _travel(start, checked))
 
 

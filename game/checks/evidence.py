@@ -1,4 +1,4 @@
-"""The content of an `Evidence` message: windows of a run, each a fifth of a second long.
+"""The evidence of a drive, as it is sent to a server or kept in a replay: windows a fifth of a second long.
 
 Platforms round differently, so a whole lap cannot be driven again from its controls, but one window can.
 """
@@ -38,6 +38,7 @@ MAX_SPIN = 1000.0  # rad/s
 
 _START = Struct("<IBBH")  # of the header: the end, the ticks, what is declared, and the number of changes
 _HEADER = Struct(f"{_START.format}13fb4fdBdf")  # and then the motion, the workings and the place
+BARE_WINDOW_BYTES = _HEADER.size  # of one that has no changes
 _CHANGE_BYTES = 3
 _TICK_BITS = 6
 _CHANNEL_BITS = 4
@@ -51,6 +52,7 @@ class Declared(IntFlag):
     PROP_NEAR = 2
     CROWDED = 4  # so that the judge had an excuse for it
     RESCUED = 8  # in the last tick
+    REWOUND = 16  # The race was taken back to one of its ticks.
 
 
 class Change(NamedTuple):

@@ -1,4 +1,4 @@
-"""The server's own copy of a player's car, alone on the road, which is given one window's controls at a time."""
+"""The checker's own copy of a player's car, alone on the road, which is given one window's controls at a time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,14 +8,14 @@ from game.drivers.driver import HeldControls
 from game.drivers.skill import COOL_DOWN
 from game.race.config import RaceConfig
 from game.race.entry import Entry
-from game.race.modes import RACE
-from game.race.race import Race
+from game.race.modes import RACE, RaceMode
+from game.race.race import AfterTick, Race
 from game.race.racer import Racer
 from game.race.rescue import SEARCH_STEP, SEARCH_STEPS, last_resort, spots
 from input.controls import NEUTRAL, STEPS, Controls
-from physics.settings import DT
+from physics.settings import DT, UPDATE_TICKS
 
-from .evidence import ASSISTS, COUNTER_CHANNELS, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, EvidenceWindow
+from .evidence import ASSISTS, COUNTER_CHANNELS, NUDGE, SLIPSTREAM, SLIPSTREAM_STEPS, Change, Declared, EvidenceWindow
 from .faults import Allowance, CheckFailedError
 from .witness import SLOT
 
@@ -28,15 +28,22 @@ MAX_RESCUE_DELAY = 2.0  # s
 SCRAPE_TICKS = 12  # between looks at what the car's hull is touching
 
 
+class RollingRaceMode(RaceMode):
+    """The checker's own computer brings the car up to the line, so the player has no say in how it arrives."""
+
+    rolling_start = True
+
+
 class Rerun(Race):
     """It has no props, which differ between machines. It rescues the car only when the player's machine did."""
 
-    def __init__(self, config: RaceConfig) -> None:
-        """`config` is the player's, with their car alone."""
+    def __init__(self, config: RaceConfig, after_tick: AfterTick | None = None) -> None:
+        """`config` is the player's, whose car is the one in SLOT."""
         # With a skill, the car is not taken over at its finish. In a race, an offence's penalty tells how clear it is.
         entrant = replace(config.entrants[SLOT], skill=COOL_DOWN)
-        alone = replace(config, entrants=[entrant], mode=RACE, spare_slots=0, damage="off", props=False)
-        super().__init__(alone)
+        mode = RollingRaceMode() if config.run_up else RACE
+        alone = replace(config, entrants=[entrant], mode=mode, spare_slots=0, damage="off", props=False)
+        super().__init__(alone, after_tick)
         self.racer = self.on_road[SLOT]
         self._driver = HeldControls()
         self.set_driver(SLOT, self._driver)
@@ -55,7 +62,7 @@ class Rerun(Race):
         """
 
     def drive(self, window: EvidenceWindow, max_slipstream: float, crowded: bool, knocked: bool) -> None:
-        """The last three are what the server grants. Raises CheckFailedError."""
+        """The last three are what the checker grants. Raises CheckFailedError."""
         changes: defaultdict[int, list[Change]] = defaultdict(list)
         for change in window.changes:
             changes[change.tick].append(change)
@@ -82,11 +89,19 @@ class Rerun(Race):
         self._apply([change for change in window.changes if change.channel not in COUNTER_CHANNELS])
 
     def jump_to(self, window: EvidenceWindow, splits: Sequence[int]) -> None:
-        """Carry on from the end of a later window, with these splits behind it. Both must have the usual end."""
+        """Carry on from the end of a later window, with these splits behind it. It must have the usual end."""
+        # The car must be updated on the same ticks as the player's.
+        while (window.end - self.simulation.ticks) % UPDATE_TICKS:
+            self.simulation.tick([NEUTRAL])
         self.simulation.ticks = window.end
         self.racer.progress.jump_to(*window.place)
         self.racer.splits[:] = splits
         self.simulation.teleport(SLOT, window.motion)
+
+    @property
+    def is_under_way(self) -> bool:
+        """Not while it is held on the grid."""
+        return self.time > 0.0 or self.config.mode.rolling_start
 
     @property
     def in_slipstream(self) -> bool:
@@ -97,6 +112,8 @@ class Rerun(Race):
         for _, channel, value in changes:
             if channel == SLIPSTREAM:
                 self._slipstream = max(0.0, value / SLIPSTREAM_STEPS)
+            elif channel == NUDGE:
+                controls[channel] = 0.0 if controls[channel] else 1.0 / STEPS
             elif channel in COUNTER_CHANNELS:
                 controls[channel] = self._driver.held[channel] + 1
             else:

@@ -1,4 +1,4 @@
-"""What the server itself knows of the cars and the props round a checked car, to set against what its player says."""
+"""What a checker knows of the cars and the props round a checked car, to set against what its player says."""
 
 from collections.abc import Iterable
 from math import hypot
@@ -13,12 +13,12 @@ from game.race.short_cuts import CROWDING_GAP, SHOVE_RANGE
 from models.tracks.track import Track
 from physics.settings import VehicleSettings
 
-from .evidence import WINDOW_SECONDS
+from .evidence import WINDOW_SECONDS, EvidenceWindow
 
 STAND_IN_ERROR = 1.5  # m by which a player may see a car away from where it is, with fresh states
 LATE_STAND_IN_ERROR = 4.0  # m, after a loss of states or in a crash
 PROP_SIZE = 1.5  # m from the middle of the largest roadside prop to its end
-# Props end up in different places on each machine, so the server knows only where they began.
+# Props end up in different places on each machine, so a checker knows only where they began.
 PROP_RANGE = 200.0  # m that one may have been knocked or carried
 
 
@@ -35,6 +35,14 @@ class SeenCar(NamedTuple):
     lateral: float  # m
     doubt: float  # m by which it may have been elsewhere, as its state is not of that very moment
 
+    @staticmethod
+    def on(
+        course: Course, position: Point3, velocities: list[Vec3], reach: float, distance: float, doubt: float
+    ) -> "SeenCar":
+        road = course.sample_at(distance)
+        lateral = (position - Point3(road.x, road.y, road.z)).dot(Vec3(*road.left))
+        return SeenCar(position, velocities, reach, distance, lateral, doubt)
+
 
 class Surroundings:
     """Those of a car that had the road to itself."""
@@ -42,11 +50,13 @@ class Surroundings:
     def __init__(self, track: Track) -> None:
         self._props = np.reshape([prop.position for prop in track.props], (-1, 3))
 
-    def may_have_a_prop(self, position: LVecBase3) -> bool:
-        return bool((np.linalg.norm(self._props - tuple(position), axis=1) < PROP_RANGE).any())
+    def may_have_a_prop(self, window: EvidenceWindow, had_one: bool) -> bool:
+        """Against the car in that window. `had_one` says the same of the window before."""
+        ranges = np.linalg.norm(self._props - tuple(window.motion.position), axis=1)
+        return had_one or bool((ranges < PROP_RANGE).any())
 
-    def cars_near(self, position: LVecBase3, tick: int, course: Course, besides: int) -> Iterable[SeenCar]:
-        """At that tick of the shared clock."""
+    def cars_near(self, position: LVecBase3, tick: int, course: Course) -> Iterable[SeenCar]:
+        """At that tick of the run."""
         return ()
 
 

@@ -1,10 +1,10 @@
-"""Notes what the player's car is given and what it does, for the server to check."""
+"""Notes what the player's car is given and what it does, for another computer to check."""
 
 from collections.abc import Iterator
 
 from game.race.race import Race
 from game.race.short_cuts import is_pushed
-from input.controls import NEUTRAL, STEPS, Controls, PressCounter
+from input.controls import FIRST_COUNTER, NEUTRAL, STEPS, Controls, PressCounter
 from physics.settings import DT, UPDATE_TICKS
 
 from .evidence import (
@@ -36,9 +36,8 @@ class Witness:
         self._racer = race.on_road[SLOT]
         self._reach = reach_of(self._racer.car.settings) + MARGIN
         self._controls = NEUTRAL
-        self._presses = PressCounter()
+        self._presses: PressCounter | None = PressCounter()
         self._may_have_presses = False
-        self._nudged = 0
         self._drag_scale = 1.0
         self._resets = 0
         self._splits = 0
@@ -64,8 +63,20 @@ class Witness:
             self._resets = racer.resets
             self._declared |= Declared.RESCUED
             self._end_window()
-        elif is_usual_end(ticks) or len(racer.splits) != self._splits:
+        elif is_usual_end(ticks) or len(racer.splits) != self._splits or racer.finish:
             self._end_window()
+
+    def carry_on_after_a_rewind(self, start: int) -> None:
+        """Call it on a new witness of a race that has just been restored. The window under way began at `start`."""
+        racer = self._racer
+        self._controls = self._simulation.controls(SLOT)
+        self._presses, self._may_have_presses = None, True  # The race ignores the presses that it has undone.
+        self._drag_scale = racer.car.drag_scale
+        self._resets, self._splits, self._off_road = racer.resets, len(racer.splits), racer.off_road
+        self._start = start
+        # What was near earlier in this window is forgotten, and a checker grants only what it finds possible.
+        self._declared = Declared.REWOUND | Declared.CAR_NEAR | Declared.PROP_NEAR | Declared.CROWDED
+        self._done = bool(racer.finish)
 
     def take(self, max_bytes: int) -> Iterator[bytes]:
         """The windows so far, joined into as few pieces of that size as will hold them."""
@@ -84,19 +95,21 @@ class Witness:
 
     def _note_controls(self, controls: Controls) -> None:
         before, self._controls = self._controls, controls
-        count = len(self._changes)
+        changed = False
         for channel in ANALOGUE_CHANNELS:
             if controls[channel] != before[channel]:
                 self._add(channel, round(controls[channel] * STEPS))
+                changed = True
         if controls.assists_off != before.assists_off:
             self._add(ASSISTS, int(controls.assists_off))
+            changed = True
+        self._presses = self._presses or PressCounter(controls[FIRST_COUNTER:])
         presses = self._presses.take(controls)
         self._may_have_presses = bool(presses)
         for counter in presses:
             self._add(Controls._fields.index(counter), 1)
-        if len(self._changes) == count and controls != before:
-            self._nudged = 1 - self._nudged
-            self._add(NUDGE, self._nudged)
+        if not (changed or presses) and controls != before:
+            self._add(NUDGE, 1)
 
     def _note_others(self, ticks: int) -> None:
         """Just after the car has been located."""
@@ -134,7 +147,10 @@ class Witness:
         window = EvidenceWindow(
             end, end - self._start, self._declared, self._changes, motion, read_workings(racer.car), place
         )
-        self.windows.append(window.pack())
+        self._keep(window)
         self._start, self._changes, self._declared = end, [], self._near
         self._splits = len(racer.splits)
         self._done = bool(racer.finish)
+
+    def _keep(self, window: EvidenceWindow) -> None:
+        self.windows.append(window.pack())

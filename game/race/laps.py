@@ -17,12 +17,14 @@ def lap_times(splits: list[int]) -> list[int]:
 
 
 class LapTimer(Saveable):
-    VALUES = ("_distance", "_time")
+    VALUES = ("_distance", "_time", "exact_split")
     LISTS = ("splits",)
 
     def __init__(self, length: float, distance: float, splits: list[int]) -> None:
         self.splits = splits
         """The time at each sector's end, appended as they happen."""
+        self.exact_split = 0.0
+        """ms: the latest of those, before it was rounded."""
         self._sector_length = length / SECTORS
         self._distance = distance
         self._time = 0.0
@@ -44,6 +46,7 @@ class LapTimer(Saveable):
         if passed:
             # A test drive can begin beyond this gate, and the car may not have moved since.
             share = 1.0 if self._distance >= gate else (gate - self._distance) / (distance - self._distance)
-            self.splits.append(round(1000.0 * (self._time + share * (time - self._time))))
+            self.exact_split = 1000.0 * (self._time + share * (time - self._time))
+            self.splits.append(round(self.exact_split))
         self._distance, self._time = distance, time
         return passed

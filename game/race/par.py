@@ -21,7 +21,12 @@ class Par:
         self._samples = len(road)
         self._seconds: list[float] = np.pad(np.cumsum(line.chords / speeds), (1, 0)).tolist()
         self.mean_speed = road.finish / self.seconds_to(road.finish)  # m/s
-        self.best_speed_at_line = float(expected_speeds(road, line, speed_profile(road, line, car), car)[0])  # m/s
+        self._best_speeds = expected_speeds(road, line, speed_profile(road, line, car), car)
+        self.best_speed_at_line = self.best_speed_at(0.0)
+
+    def best_speed_at(self, distance: float) -> float:
+        """m/s in a lap that uses all of the grip."""
+        return float(self._best_speeds[round(distance / self._spacing) % self._samples])
 
     def lead(self, distance: float, time: float) -> float:
         """s that a car is ahead of par, if it has come that far by then."""

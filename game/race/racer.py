@@ -305,6 +305,11 @@ class RoadRacer(Racer):
         self._times = timed_state(self.splits, self.offences, self._laps)
 
     @property
+    def exact_split(self) -> float:
+        """ms at the end of the latest sector, before it was rounded."""
+        return self._timer.exact_split
+
+    @property
     def pulling_away(self) -> bool:
         return self.car.drivetrain.force > 0.0 and self.facing > PULLING_AWAY_FACING
 

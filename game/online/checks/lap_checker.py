@@ -9,11 +9,12 @@ from game.checks.checked_drive import RUN_UP, CheckedDrive
 from game.checks.claims import Claims
 from game.checks.evidence import PackedWindow, split_windows, unpack_window
 from game.checks.faults import CheckFailedError
-from game.checks.surroundings import Surroundings
 from game.race.config import RaceConfig
 from game.race.laps import SECTORS
 from game.race.penalties import Offence
 from physics.settings import DT, TICK_RATE
+
+from .surroundings import RoundSurroundings, RunSurroundings
 
 MAX_TICKS_AHEAD = TICK_RATE // 2  # of the shared clock
 MAX_TICKS_BEHIND = 30 * TICK_RATE  # A game that stalls catches up, or gives up, before this.
@@ -30,7 +31,7 @@ MAX_PASSED_OVER = 15  # windows in one piece of work
 class LapChecker:
     """It builds its world in the first `work`. Always `close` it. Ticks are on the shared clock."""
 
-    def __init__(self, config: RaceConfig, member: int, start: int, surroundings: Surroundings) -> None:
+    def __init__(self, config: RaceConfig, member: int, start: int, surroundings: RoundSurroundings) -> None:
         """`config` is the player's, with their car alone. `start` is the tick of the green light."""
         self._config = config
         self.member = member
@@ -102,7 +103,7 @@ class LapChecker:
     def work(self) -> None:
         """Build the world, or else check one window. It must have work."""
         if not self.drive:
-            self.drive = CheckedDrive(self._config, self.member, self._first_tick, self._surroundings)
+            self.drive = CheckedDrive(self._config, RunSurroundings(self._surroundings, self.member, self._first_tick))
             return
         try:
             if self._pass_over(self.drive):
@@ -136,7 +137,7 @@ class LapChecker:
         unwanted_splits = self._claims.splits[: self._claims.unwanted_laps * SECTORS]
         until = self._config.countdown + (unwanted_splits[-1] - RUN_UP) * TICK_RATE // 1000
         unwanted = [window for window in islice(self._waiting, MAX_PASSED_OVER) if window.end < until]
-        if not unwanted:
+        if not unwanted or unwanted[-1].end <= self._config.countdown:
             return False
         time = (unwanted[-1].end - self._config.countdown) * 1000 * DT
         splits = [split for split in unwanted_splits if split <= time]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import dist
 from operator import itemgetter
 
-from panda3d.core import LVecBase3, Point3, Vec3
+from panda3d.core import LVecBase3, Vec3
 
 from game.checks.surroundings import SeenCar, Surroundings, reach_of
 from game.course.progress import Course
@@ -21,11 +21,11 @@ SIGHT = 150.0  # m; a car whose state is further off can have no effect
 MAX_ACCELERATION = 20.0  # m/s² of a car that has not been heard from
 
 
-class RoundSurroundings(Surroundings):
+class RoundSurroundings:
     """One for a round. With no contact, add no car."""
 
     def __init__(self, track: Track) -> None:
-        super().__init__(track)
+        self.track = track
         self._states: dict[int, list[tuple[int, tuple[float, float, float], bytes]]] = {}
         self._reaches: dict[int, float] = {}
 
@@ -61,9 +61,20 @@ class RoundSurroundings(Surroundings):
                 velocities += [CarReport.unpack(each[2], each[0]).motion.velocity for each in earlier]
             distance = report.round_the_road * course.length
             distance += velocity.dot(Vec3(*course.sample_at(distance).ahead)) * age
-            road = course.sample_at(distance)
-            lateral = (there - Point3(road.x, road.y, road.z)).dot(Vec3(*road.left))
-            yield SeenCar(there, velocities, self._reaches[member], distance, lateral, MAX_ACCELERATION * age**2)
+            yield SeenCar.on(course, there, velocities, self._reaches[member], distance, MAX_ACCELERATION * age**2)
+
+
+class RunSurroundings(Surroundings):
+    """Those of one member's run, which begins at that tick of the shared clock."""
+
+    def __init__(self, round_: RoundSurroundings, member: int, first_tick: int) -> None:
+        super().__init__(round_.track)
+        self._round = round_
+        self._member = member
+        self._first_tick = first_tick
+
+    def cars_near(self, position: LVecBase3, tick: int, course: Course) -> Iterator[SeenCar]:
+        return self._round.cars_near(position, self._first_tick + tick, course, self._member)
 
 
 def _nearest(states: list[tuple[int, tuple[float, float, float], bytes]], tick: int) -> int:

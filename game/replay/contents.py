@@ -1,18 +1,21 @@
 """What a replay holds, and its limits. See docs/formats.md."""
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 from typing import Annotated
 
 import msgspec
 import numpy as np
 
+from game.checks.evidence import BARE_WINDOW_BYTES
 from game.drivers.skill import Skill
 from game.race.config import MAX_CARS, MAX_LAPS, MAX_PLAYERS, DamageMode, RaceConfig
 from game.race.entrant import Entrant
 from game.race.field import SlotChange
+from game.race.laps import lap_times
 from game.race.modes import COUNTDOWN, MODES, TIME_ATTACK, TIME_TRIAL, EliminationMode, Mode, ModeName
-from game.race.penalties import Offence
+from game.race.penalties import Offence, marked_laps
 from input.controls import MAX_OFF_BITS
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import MAX_CAR_BYTES, Car, Livery, parse_car
@@ -29,9 +32,10 @@ from models.geometry.mesh import Array
 from models.tracks.circuit import Circuit
 from models.tracks.reading import TABLE_SUFFIXES
 from models.tracks.track import Track
-from physics.settings import TICK_RATE
+from physics.settings import DT, TICK_RATE
 
 from .damage import FRAME_COLUMNS, MAX_CHANGES, MAX_FRAMES, DamageChange
+from .evidence import CHANGE_COLUMNS
 from .packing import unpack
 from .props import COLUMNS as PROP_COLUMNS
 from .recording import CHANNELS, CONTROL_COLUMNS, MAX_MINUTES, POSE_EVERY, max_ticks
@@ -112,6 +116,8 @@ class Replay(Table, frozen=True, kw_only=True):
     damage: DamageMode = "off"  # as it was in formats 1 and 2
     damage_changes: Annotated[tuple[DamageChange, ...], msgspec.Meta(max_length=MAX_CHANGES + MAX_CARS)] = ()
     debris: Annotated[bytes, msgspec.Meta(max_length=4 * FRAME_COLUMNS * MAX_FRAMES)] = b""
+    windows: bytes = b""  # of evidence, as are the changes
+    window_changes: bytes = b""
 
     def __post_init__(self) -> None:
         count, odd = divmod(self.last_tick - self.first_tick, POSE_EVERY)
@@ -124,6 +130,8 @@ class Replay(Table, frozen=True, kw_only=True):
             or len(self.poses) != 4 * len(CHANNELS) * self.slots * (count + 1)
             or len(self.props) % (4 * PROP_COLUMNS)
             or len(self.debris) % (4 * FRAME_COLUMNS)
+            or len(self.windows) % BARE_WINDOW_BYTES
+            or len(self.window_changes) % (4 * CHANGE_COLUMNS)
             or any(change.slot >= self.slots for change in self.damage_changes)
             or max(*self.cameras, (self.players or 1) - 1) >= len(self.drivers)
             or any(
@@ -159,6 +167,15 @@ class Replay(Table, frozen=True, kw_only=True):
     def everyone(self) -> list[ReplayEntrant]:
         """By number: those who start, and then those who join."""
         return [*self.drivers, *(change.driver for change in self.slot_changes if change.driver)]
+
+    def ghost_lap(self) -> int | None:
+        """The featured car's best lap, from 0, among those whose poses it holds. One with no offence comes first."""
+        driver = self.drivers[self.cameras[0]]
+        times, marked = lap_times(driver.splits), marked_laps(driver.offences)
+        first_pose = (self.first_tick - self.countdown) * DT
+        starts = itertools.accumulate(times, initial=0)
+        whole = [lap for lap, start in zip(range(len(times)), starts, strict=False) if start / 1000 >= first_pose]
+        return min(whole, key=lambda lap: (lap in marked, times[lap]), default=None)
 
     def config(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""

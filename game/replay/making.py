@@ -79,6 +79,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         )
     latecomers = iter(drivers[len(config.entrants) :])
     damage = recording.damage.until(last)
+    windows, window_changes = recording.evidence.packed(first, last)
     return Replay(
         physics=PHYSICS_VERSION,
         drivers_version=DRIVERS_VERSION,
@@ -105,6 +106,8 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
         damage=config.damage,
         damage_changes=tuple(damage.changes),
         debris=damage.packed_frames(first),
+        windows=windows,
+        window_changes=window_changes,
     )
 
 

@@ -12,6 +12,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter, mul
 
+from game.checks.witness import SLOT
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.field import SlotChange
@@ -28,6 +29,7 @@ from physics.settings import DT, TICK_RATE
 from physics.snapshot import CarState
 
 from .damage import DamageLog
+from .evidence import EvidenceLog, LoggingWitness
 from .props import COLUMNS, MAX_ROWS
 
 POSE_EVERY = 16  # ticks
@@ -47,6 +49,11 @@ CONTROL_STEPS = [1 if field in (*COUNTERS, "assists_off") else STEPS for field i
 CONTROL_COLUMNS = 1 + len(Controls._fields)
 
 _kept = itemgetter(*(CarState._fields.index(name) for name in CHANNELS if name != "distance"))
+
+
+def pose_of(state: CarState, distance: float) -> tuple[float, ...]:
+    """Its CHANNELS."""
+    return *_kept(state), distance
 
 
 def max_ticks(slots: int) -> int:
@@ -75,6 +82,7 @@ class Recording:
         self.changes = {number: array("i") for number in config.people}
         """For each person: a tick, then the Controls from that tick on, in CONTROL_STEPS."""
         self.damage = DamageLog((UNDAMAGED,) * config.slots)
+        self.evidence = EvidenceLog()
         self.slot_changes: tuple[SlotChange, ...] = ()
         self.ticks = 0  # up to which all of it is complete
         self.rewinds: tuple[int, ...] = ()
@@ -120,6 +128,7 @@ class Recording:
             props=self.props[: COLUMNS * bisect_right(self.props[1::COLUMNS], pose)],
             changes=changes,
             damage=self.damage.until(tick),
+            evidence=self.evidence.until(tick),
             slot_changes=slot_changes,
             ticks=min(self.ticks, pose * POSE_EVERY),
             rewinds=(*(earlier for earlier in self.rewinds if earlier < tick), tick),
@@ -146,7 +155,7 @@ class Recording:
     def add_poses(self, race: Race) -> None:
         racers = race.racers
         for slot, state in enumerate(race.simulation.car_states()):
-            self.poses.extend((*_kept(state), racers[slot].distance if slot in racers else 0.0))
+            self.poses.extend(pose_of(state, racers[slot].distance if slot in racers else 0.0))
         if len(self.props) < MAX_ROWS * COLUMNS:
             for prop, *place in race.simulation.awake_props():
                 self.props.extend((prop, race.simulation.ticks // POSE_EVERY, *place))
@@ -167,10 +176,20 @@ class RecordedRace(Race):
         recording.splits = [racer.splits for racer in self.racers.values()]
         recording.offences = [racer.offences for racer in self.racers.values()]
         recording.add_poses(self)
+        self._witness = self._new_witness()
+
+    def _new_witness(self) -> LoggingWitness | None:
+        """Of the first car, if it is timed and has not left. An online drive has a witness of its own."""
+        racer = self.on_road.get(SLOT)
+        if racer and racer.number == SLOT and self.config.mode.timed and not self._recording.online:
+            return LoggingWitness(self, self._recording.evidence)
+        return None
 
     def tick(self) -> None:
         super().tick()
         ticks = self.simulation.ticks
+        if self._witness and ticks <= self._record_until:
+            self._witness.after_tick()
         if ticks % STEP_TICKS == 0 and ticks <= self._record_until:
             self._recording.damage.add(ticks, self.damage)
             if ticks % POSE_EVERY == 0:
@@ -178,6 +197,8 @@ class RecordedRace(Race):
 
     def _change_slot(self, change: SlotChange) -> None:
         super()._change_slot(change)
+        if change.slot == SLOT:
+            self._witness = None
         if change.tick < self._record_until:
             self._recording.add_slot_change(change, self)
 
@@ -193,6 +214,9 @@ class RecordedRace(Race):
         """Only to a moment of its own past."""
         super().restore(saved)
         self._recording.rewind(self)
+        self._witness = self._new_witness()
+        if self._witness:
+            self._witness.carry_on_after_a_rewind(self._recording.evidence.ends[-1])
 
     def record_past_the_last_split(self) -> None:
         """Tick on until a sector that has only just ended can be replayed."""

@@ -42,12 +42,17 @@ def recorded(config):
     return structs.replace(make_replay(recording), drivers_version=DRIVERS_VERSION - 1)
 
 
-def test_retuned_rivals_stop_only_the_replays_that_they_drive_in_from_verifying(monkeypatch):
+def holds_exactly(replay):
+    verdict = verify(replay, replay.config())
+    return verdict.holds and verdict.exact
+
+
+def test_retuned_rivals_stop_only_the_replays_that_they_drive_in_from_verifying_exactly(monkeypatch):
     with_rivals, alone = recorded(race_config(skill=None, rivals=2, level="easy")), recorded(race_config(skill=None))
-    assert verify(with_rivals, with_rivals.config()).holds
+    assert holds_exactly(with_rivals)
     monkeypatch.setattr("game.drivers.computer.LAUNCH_DISTANCE", 5.0)
     verdict = verify(with_rivals, with_rivals.config())
-    assert not verdict.holds and "computer's drivers" in verdict.reason
-    assert verify(alone, alone.config()).holds
+    assert not verdict.exact and "computer's drivers" in verdict.reason and "the other cars" in verdict.unchecked
+    assert holds_exactly(alone)
     edited = structs.replace(alone, drivers=[structs.replace(alone.drivers[0], controls=b"")])
     assert "edited" in verify(edited, alone.config()).reason

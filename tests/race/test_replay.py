@@ -124,7 +124,8 @@ def test_verify_rejects_an_edit(driven, edit):
 
 
 @pytest.mark.parametrize(
-    ("change", "said"), [({"physics": 99}, "physics version 99"), ({"platform": "amiga"}, "another platform (amiga")]
+    ("change", "said"),
+    [({"physics": 99}, "physics version 99"), ({"platform": "amiga", "windows": b""}, "another platform (amiga")],
 )
 def test_verify_says_when_it_cannot_know(driven, change, said):
     foreign = replace(faster(driven[2]), **change)

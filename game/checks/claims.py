@@ -31,11 +31,11 @@ class Claims:
             claimed = self.splits[index]
             if index >= len(drive.splits):
                 if drive.milliseconds > claimed + OFFENCE_TOLERANCE:
-                    raise CheckFailedError("it claims a split that it did not make")
+                    raise CheckFailedError("it claims a split time that it did not make")
                 return
             wanted = index >= self.unwanted_laps * SECTORS - 1
             if wanted and abs(claimed - drive.splits[index].time) > drive.splits[index].tolerance:
-                raise CheckFailedError("it claims a split that it did not make")
+                raise CheckFailedError("it claims a split time that it did not make")
             self.splits_confirmed += 1
 
     def _check_offences(self, drive: CheckedDrive) -> None:

@@ -96,7 +96,7 @@ class ReplayCheck:
             progress(max(0.0, (window.end - first_tick) / (last_tick - first_tick)))
             last = window
         if not last or self._claims.splits_confirmed < len(self._claims.splits):
-            raise CheckFailedError("it claims a split that it did not make")
+            raise CheckFailedError("it claims a split time that it did not make")
         self.poses.check_the_pose_after(last)
         return last
 

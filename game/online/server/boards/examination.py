@@ -35,13 +35,13 @@ def examine(replay_file: bytes) -> AcceptedLap:
         if not (car := built_in_like(config.entrants[replay.cameras[0]].car)):
             raise LapRefusedError("only the built-in cars have boards")
         lap = check_lap(replay, config.track)
-        ghost = within_limit(encode(_ghost_of(replay, car)), MAX_LAP_BYTES)
+        ghost = within_limit(encode(ghost_alone(replay, car)), MAX_LAP_BYTES)
     except (FileError, LapRefusedError) as error:
         raise DeclinedError("lap refused", one_line(str(error), MAX_DETAIL_LENGTH)) from error
     return AcceptedLap(record_key(config.track, car), lap.track_name, car.name, lap.milliseconds, ghost)
 
 
-def _ghost_of(replay: Replay, car: Car) -> Replay:
+def ghost_alone(replay: Replay, car: Car) -> Replay:
     """The featured car alone. It has no controls, so whoever fetches it cannot send it back as their own lap."""
     featured = replay.cameras[0]
     driver = replace(replay.drivers[featured], name="Ghost", car=0, slot=0, controls=b"")

@@ -83,6 +83,14 @@ def ghost_ms(path: Path) -> int:
     return int(path.stem.rpartition("-")[2])
 
 
+def is_solo_ghost(path: Path) -> bool:
+    """Whether the file can be read, and its lap was driven with no other car on the road."""
+    try:
+        return load_replay(path).slots == 1
+    except FileError:
+        return False
+
+
 class Records:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
@@ -165,7 +173,10 @@ class Records:
             return None
 
     def keep_ghost(self, recording: Recording, lap: int, deliver: Callable[[Ghost], None]) -> None:
-        """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast."""
+        """Make that lap the ghost and `deliver` it, on the saving thread, unless a file holds one as fast.
+
+        The best lap driven alone is kept beside a faster one from a race, which a leaderboard may be unable to check.
+        """
         config = recording.config
         milliseconds = recording.whole_laps()[lap]
         pause_if_due = self._storage.pause_if_due
@@ -174,6 +185,14 @@ class Records:
         def readable(path: Path) -> bool:
             pause_if_due()
             return self._read_ghost(path, config.track) is not None
+
+        is_solo = config.slots == 1
+
+        def makes_this_needless(file: Path) -> bool:
+            return ghost_ms(file) <= milliseconds and readable(file) and (not is_solo or is_solo_ghost(file))
+
+        def is_made_needless(file: Path) -> bool:
+            return ghost_ms(file) > milliseconds and readable(file) and (is_solo or not is_solo_ghost(file))
 
         @cache  # so that retries on a full disk do not pack the ghost again
         def delivered_and_packed() -> bytes:
@@ -184,16 +203,15 @@ class Records:
 
         def keep() -> None:
             files = self.ghost_files(key)
-            if any(ghost_ms(file) <= milliseconds and readable(file) for file in files):
+            if any(map(makes_this_needless, files)):
                 return
             content = delivered_and_packed()
             path = self._ghost_folder / f"{key}-{milliseconds:08d}{SUFFIX}"
-            if path in files:  # that file is unreadable, and an unreadable file is never replaced
+            if path in files:  # that file is unreadable or just as fast, and is never replaced
                 return
             write_atomically(path, content)
-            for file in files:
-                if ghost_ms(file) > milliseconds and readable(file):
-                    file.unlink(missing_ok=True)
+            for file in filter(is_made_needless, files):
+                file.unlink(missing_ok=True)
 
         self._storage.in_background("the ghost", keep)
 

@@ -1,7 +1,7 @@
 """A leaderboard: what the player can do on the left, and the table of laps on the right."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from game.online.protocol.boards import BoardEntry
 from game.race.laps import clock_text
 from game.replay.contents import Replay
 from game.saves.profile import Profile
-from game.saves.records import ghost_ms, record_key
+from game.saves.records import ghost_ms, is_solo_ghost, record_key
 from game.screens.common.menu import LEFT, ListScreen, Menu, Row
 from game.screens.common.player_name import name_screen, saved_name
 from game.shell.screen import Status, Ui
@@ -57,6 +57,7 @@ class BoardScreen(Menu):
         self._exits = exits
         self._entry_focus: int | None = None  # an index into the table, while the focus is there
         self._entry_spots: list[tuple[float, float]] = []
+        self._is_solo = cache(is_solo_ghost)
         self._best_lap = self._find_best_lap()
         self._since_look = 0.0  # s
         self._own: BoardEntry | None = None  # as of the last answer
@@ -163,7 +164,9 @@ class BoardScreen(Menu):
         return (page and page.name) or saved_name(self._profile.settings)
 
     def _find_best_lap(self) -> Path | None:
-        return next(iter(self._profile.records.ghost_files(record_key(self._track, self._car))), None)
+        """One from a race may fail its check, so it is offered only if there is no other."""
+        files = self._profile.records.ghost_files(record_key(self._track, self._car))
+        return next(filter(self._is_solo, files), files[0]) if files else None
 
     def _draw_table(self, table: BoardTable, heading: str, subheading: str) -> None:
         assert self._browser.page

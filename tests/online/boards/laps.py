@@ -16,15 +16,19 @@ BOARD = record_key(track("tiny"), car("hatchback"))
 
 
 @cache
-def driven_lap(mode=TIME_TRIAL, rivals=0):
-    """A replay, as its ghost's file would hold it."""
+def recorded_lap(mode=TIME_TRIAL, rivals=0):
     config = race_config(skill=None, mode=mode, rivals=rivals)
     (person,) = config.people
     recording = Recording(config, [person])
     with closing(RecordedRace(recording)) as race:
         race.set_driver(person, KeyDriver(race.on_road[person]))
         drive_until(race, recording.whole_laps)
-    return make_replay(recording, 0)
+    return recording
+
+
+def driven_lap(*drive):
+    """A replay, as its ghost's file would hold it."""
+    return make_replay(recorded_lap(*drive), 0)
 
 
 def lap_of(milliseconds, board=BOARD, ghost=None):

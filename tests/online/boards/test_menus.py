@@ -3,6 +3,7 @@
 import sys
 from concurrent.futures import Future
 from contextlib import closing
+from copy import copy
 from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -13,15 +14,17 @@ from benchmarks.online.game import SECRET
 from game.online.client.board_client import DECLINES, BoardError
 from game.online.network.invite import Address, Invite
 from game.online.server.boards.store import BoardStore
+from game.race.modes import RACE
 from game.replay.file import encode
 from game.saves.profile import Profile
+from game.saves.records import ghost_ms
 from game.screens.boards import flow
 from game.shell import clipboard
 from game.shell.screen import Screen, ScreenStack
 from tests.helpers import car, track
 from tests.view.blank_canvas import blank_canvas
 
-from .laps import BOARD, driven_lap, lap_of
+from .laps import BOARD, driven_lap, lap_of, recorded_lap
 from .simulated import BoardGame
 
 INVITE = Invite((Address("127.0.0.1", 5000),), bytes(16), SECRET)
@@ -220,6 +223,24 @@ def test_an_entry_starts_a_lap_against_its_ghost_unless_it_has_gone_or_is_damage
     (plan,) = player.plans
     assert (plan.target, plan.race.laps) == (("P100", 0.1), 1)
     assert plan.ghost.lap_time == driven_lap().drivers[0].splits[2] / 1000
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_faster_lap_in_a_race_does_not_keep_the_best_lap_alone_off_the_board(player, order):
+    records = player.profile.records
+
+    def keep(recording, milliseconds):
+        timed = copy(recording)
+        timed.whole_laps = lambda: [milliseconds]
+        records.keep_ghost(timed, 0, lambda ghost: None)
+
+    race, solo = recorded_lap(RACE, 2), recorded_lap()
+    for lap in [(race, 20_000), (solo, 23_000), (race, 21_000), (solo, 22_000), (race, 24_000)][::order]:
+        keep(*lap)
+    player.open_board()
+    assert list(map(ghost_ms, records.ghost_files(BOARD))) == [20_000, 22_000]
+    assert player.screens.top.rows()[0].value == "0:22.000"
 
 
 def test_a_changed_car_has_no_board(player):

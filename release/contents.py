@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -69,9 +68,9 @@ def link_to_system_sqlite(folder: Path) -> None:
 
     Raises BuildError.
     """
-    patchelf = shutil.which("patchelf", path=sysconfig.get_path("scripts")) or shutil.which("patchelf")
+    patchelf = shutil.which("patchelf")
     if not patchelf:
-        raise BuildError("the Linux archive needs patchelf, which release/requirements.txt installs on Linux")
+        raise BuildError("the Linux archive needs patchelf, from your system's packages or from conda-forge")
     rename = [patchelf, "--replace-needed", "libsqlite3.so", "libsqlite3.so.0", str(folder / "_sqlite3.so")]
     if subprocess.run(rename, check=False).returncode:
         raise BuildError("patchelf could not link _sqlite3.so to the system's SQLite")

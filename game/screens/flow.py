@@ -34,7 +34,7 @@ from game.screens.replays.library import RecordsScreen, ReplaysScreen
 from game.screens.replays.viewer import ViewerScreen
 from game.screens.setup.garage import GarageScreen
 from game.screens.setup.join import JoinScreen
-from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen
+from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen, TrackAction
 from game.screens.setup.rides import RideExits, RidesScreen
 from game.screens.sharing.flow import SharingFlow
 from game.session.config import LaterRound, SessionConfig
@@ -44,6 +44,7 @@ from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Ui
 from game.view.world.track_view import TrackView
 from input.player_input import PlayerInput
+from models.cars.spec import Car
 from models.catalogue import CHAMPIONSHIP_TRACKS, load_track
 from models.formats.files import FileError
 from models.tracks.track import Track
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from game.screens.boards.flow import BoardsFlow
     from game.screens.online.flow import OnlineFlow
 
+BOARD_NOTE = "See where your best lap stands, and race anyone's ghost."
 RESTART_ROUND = "Restart this round"
 SEASON_RESTART_NOTE = "This race starts again. Your earlier rounds keep their points."
 
@@ -102,7 +104,7 @@ class Flow:
             self.load_and_drive,
             self.title,
             lambda: self._demo,
-            lambda track, car: self.boards().show(track, car),
+            self._show_board,
         )
 
     def close(self) -> None:
@@ -127,6 +129,9 @@ class Flow:
         if not self._boards:
             self._boards = BoardsFlow(self._ui, self._profile, self.load_and_drive)
         return self._boards
+
+    def _show_board(self, track: Track, car: Car) -> None:
+        self.boards().show(track, car)
 
     def edit(self, document: TrackDocument) -> None:
         self.close()
@@ -205,7 +210,12 @@ class Flow:
         self._demo = demo = Demo(profile.settings, self._graphics, self.pacer, self._screens.redraw)
 
         def setup(mode: Mode, inputs: Sequence[PlayerInput] = ()) -> Screen:
-            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive, self.sharing.share)
+            actions = [
+                TrackAction("Share this track", self.sharing.share, "Copies a code for it, with your best time.")
+            ]
+            if mode is TIME_TRIAL:
+                actions.append(TrackAction("Leaderboard", self._show_board, BOARD_NOTE))
+            return DriveSetupScreen(ui, profile, demo, mode, inputs, self.load_and_drive, actions)
 
         def championship() -> Screen:
             if seasons := profile.seasons.value.unfinished():
@@ -408,7 +418,7 @@ class Flow:
         def show() -> None:
             self.boards().show(race.track, race.entrants[0].car, lambda _: plan)
 
-        return [Row("Leaderboard", show, note="See where your best lap stands, and race anyone's ghost.")]
+        return [Row("Leaderboard", show, note=BOARD_NOTE)]
 
     def _saving_rows(self, recording: Recording | None) -> list[Row]:
         # There is nothing worth saving until a second after the start.

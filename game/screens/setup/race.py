@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 from uuid import uuid4
 
 from game.career.rewards import paints_won
@@ -46,6 +46,14 @@ NOTES_TOP = 244.0  # canvas units below the top of the track's card
 
 StartDrive = Callable[[Callable[[], Track], Callable[[Track], SessionConfig]], None]
 """Takes a function that loads the track and one that plans the drive. Both are called on the loading thread."""
+
+
+class TrackAction(NamedTuple):
+    """Something other than driving that can be done with the chosen road and car."""
+
+    label: str
+    act: Callable[[Track, Car], None]
+    note: str
 
 
 def _caption_and_picture(name: str, paint: str | None) -> tuple[str, Array]:
@@ -237,7 +245,7 @@ class DriveSetupScreen(SetupScreen):
         mode: Mode,
         inputs: Sequence[PlayerInput],
         drive: StartDrive,
-        share: Callable[[Track, Car], None] | None = None,
+        actions: Sequence[TrackAction] = (),
     ) -> None:
         saved = profile.settings.value
         self._picker = TrackPicker(profile, self.kinds(mode, bool(inputs)), self._choose_track)
@@ -247,7 +255,7 @@ class DriveSetupScreen(SetupScreen):
         self._mode = mode
         self._inputs = inputs
         self._drive = drive
-        self._share = share
+        self._actions = actions
         self._guest_cars = [demo.car for _ in inputs[1:]]
         self._rivals = saved.rivals if mode.ranked and not inputs else 0
 
@@ -273,9 +281,9 @@ class DriveSetupScreen(SetupScreen):
             rivals = min(self._rivals, max_rivals)
             rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
             rows += self._race_rows(track.closed if track else self._picker.likely_in_laps)
-        if self._share and not self._picker.in_an_arena:
-            share = partial(self._share, track, self._demo.car) if track else None
-            rows.append(Row("Share this track", share, note="Copies a code for it, with your best time."))
+        if not self._picker.in_an_arena:
+            for label, act, note in self._actions:
+                rows.append(Row(label, partial(act, track, self._demo.car) if track else None, note=note))
         return rows
 
     def start(self) -> None:

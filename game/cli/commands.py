@@ -41,7 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run_boards(options: Namespace) -> int:
-    from . import boards_command  # The network's libraries are slow to import, and only online play needs them.
+    try:
+        from . import boards_command  # The network's libraries are slow to import, and only online play needs them.
+    except ImportError as error:
+        raise FileError(f"leaderboards need SQLite: {error}") from error
 
     return boards_command.run_boards(options)
 

@@ -4,12 +4,13 @@ from math import exp
 
 from game.screens.common.demo import Demo
 from game.screens.common.menu import LEFT, Menu, Row
+from game.screens.daily.calendar import CalendarScreen
 from game.screens.daily.title_card import TitleCard
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED
 
-# The demo's car is moved this far to the right, to be clear of a menu. On the title itself, the card is there.
+# The demo's car is moved this far to the right, to be clear of a menu. The daily road's cards are there, though.
 DEMO_SHIFT = 0.2
 DEMO_SHIFT_BESIDE_CARD = 0.0
 SHIFT_TIME_CONSTANT = 0.15  # s
@@ -64,7 +65,7 @@ class TitleScreen(Menu):
             self.ui.screens.redraw()
 
     def animate(self, dt: float) -> None:
-        shift = DEMO_SHIFT_BESIDE_CARD if self.ui.screens.top is self else DEMO_SHIFT
+        shift = DEMO_SHIFT_BESIDE_CARD if isinstance(self.ui.screens.top, TitleScreen | CalendarScreen) else DEMO_SHIFT
         self._shift = shift + (self._shift - shift) * exp(-dt / SHIFT_TIME_CONSTANT)
         self._demo.update(dt, self._shift)
 

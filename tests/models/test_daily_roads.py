@@ -1,6 +1,7 @@
 """The daily road's names, its schedule and its layouts."""
 
 from datetime import UTC, date, datetime, timedelta, timezone
+from hashlib import sha256
 from itertools import pairwise
 from math import cos, radians, sin
 
@@ -73,6 +74,15 @@ def test_any_month_has_the_kinds_in_turn_and_plenty_of_variety(first):
     assert len({plan.theme for plan in plans}) >= 5
     assert {plan.time for plan in plans} == {"day", "dusk", "night"}
     assert len({plan.car for plan in plans}) >= 6 and {plan.car for plan in plans} <= set(CARS)
+
+
+@pytest.mark.parametrize(
+    ("count", "pin"), [(48, "ee4405de52953f5c"), pytest.param(365, "6cbb0c4c41561298", marks=pytest.mark.soak)]
+)
+def test_a_date_gives_the_same_road_and_car_for_ever(count, pin):
+    """People have results on these roads, so a new pin is never the answer."""
+    texts = "".join(find_track(f"daily:{day}").text + plan_day(day).car for day in days_from(NEW_YEAR, count))
+    assert sha256(texts.encode()).hexdigest()[:16] == pin
 
 
 def assert_builds(day):

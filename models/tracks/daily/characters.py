@@ -114,7 +114,7 @@ CIRCUITS = (
     ),
     Character(
         "Roller coaster", "Up the hill, over blind brows and down through the dip.", ("Heights", "Hills", "Rise"),
-        ("forest", "alpine", "coast"), ("sports", "hatchback", "racer"),
+        ("forest", "alpine", "coast"), ("sports", "hatchback", "rally"),
         sections=(dip, double_apex, fast_esses, tightening, carousel, dip), extras=(chicane,),
         width=12, verge=6, heights=(0, 18, 36, 30, 10, 0), headings=(OVAL,), closing_radius=50,
     ),
@@ -143,7 +143,7 @@ STAGES = (
         "Mixed surfaces", "Lanes and farm tracks, where the grip keeps changing.", ("Lanes", "Byways", "Farm"),
         ("parkland", "coast", "forest"), ("hatchback", "rally", "pickup"),
         sections=(junction, sweeper, chicane, junction, crest, esses), extras=(hairpin, kink, tightening),
-        width=9.5, verge=3, heights=(0, 8, -4, 6), edges="fence",
+        width=10.5, verge=3, heights=(0, 8, -4, 6), edges="fence",
         surfaces=("asphalt", "gravel", "asphalt", "gravel", "asphalt"),
     ),
     Character(
@@ -162,7 +162,7 @@ STAGES = (
         "Into the snow", "It starts on asphalt, and climbs through gravel to snow.", ("Pass", "Col", "Snowline"),
         ("alpine",), ("rally", "pickup", "buggy"),
         sections=(sweeper, drift_bend, esses, hairpin, tightening, drift_bend, carousel), extras=(kink, fast_esses),
-        width=11, verge=3, heights=(0, 45, 70, 60), edges="none", surfaces=("asphalt", "gravel", "snow", "snow"),
+        width=11, verge=3, heights=(0, 45, 70, 60), edges="rail", surfaces=("asphalt", "gravel", "snow", "snow"),
     ),
     Character(
         "Spiral bridges", "A mountain road that climbs by looping over itself.", ("Spirals", "Curls", "Viaducts"),

@@ -72,6 +72,8 @@ def plan_day(day: date) -> DayPlan:
     time, weather = _dealt(CONDITIONS, number, "conditions")
     if theme in ("alpine", "canyon") or kind == "stunt course":
         weather = "dry"  # Rain suits neither snow nor a desert, and stunts need all the grip that there is.
+    if time == "night" and character.edges == "none":
+        time = "dusk"  # With no barrier to catch the headlights, the road is hard to see.
     if theme == "harbour" and time == "day":
         time = "dusk"  # The town is at its best with its lamps lit.
     noun = character.nouns[_round(number) % len(character.nouns)]

@@ -10,6 +10,8 @@ from models.tracks.generating import GeneratorRandom
 from models.tracks.walk import Walk
 
 Section = Callable[[Walk, GeneratorRandom, float], None]
+EASING_ANGLE = 14.0  # degrees at each end of a banked bend
+EASING_WIDENING = 2.5  # times the bend's radius
 
 
 def _outside(side: float) -> str:
@@ -62,8 +64,16 @@ def kart_bend(walk: Walk, rng: GeneratorRandom, side: float) -> None:
 
 
 def banking(walk: Walk, rng: GeneratorRandom, side: float) -> None:
-    bank = round(rng.between(18, 26))
-    walk.straight(45).corner(side * rng.between(110, 185), rng.between(60, 95), bank=bank).straight(55)
+    _banked_bend(walk.straight(15), side, rng.between(110, 185), rng.between(55, 85), rng.between(18, 26))
+    walk.straight(30)
+
+
+def _banked_bend(walk: Walk, side: float, degrees: float, radius: float, bank: float) -> None:
+    """It is wider at each end, where the banking is still building up or already fading away."""
+    end = (side * EASING_ANGLE, EASING_WIDENING * radius)
+    walk.corner(*end, bank=round(bank))
+    walk.corner(side * (degrees - 2.0 * EASING_ANGLE), radius, bank=round(bank))
+    walk.corner(*end, bank=round(bank))
 
 
 def drift_bend(walk: Walk, rng: GeneratorRandom, side: float) -> None:
@@ -147,7 +157,7 @@ def wall_ride(walk: Walk, rng: GeneratorRandom, side: float) -> None:
 def _bend_after_a_stunt(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     """Either a banked bend to carry the speed through, or a corner to brake for."""
     if rng.between(0, 1) < 0.55:
-        walk.straight(40).corner(side * rng.between(70, 140), rng.between(48, 65), bank=round(rng.between(16, 26)))
+        _banked_bend(walk.straight(25), side, rng.between(70, 140), rng.between(46, 60), rng.between(16, 26))
     else:
         walk.straight(70).corner(side * rng.between(80, 135), rng.between(24, 32), bank=6)
     walk.straight(15)
@@ -170,8 +180,8 @@ def _helix(walk: Walk, rng: GeneratorRandom, side: float) -> None:
 def chute(walk: Walk, rng: GeneratorRandom, side: float) -> None:
     """Two steeply banked bends, one each way."""
     for way in (side, -side):
-        walk.straight(25).corner(way * rng.between(85, 150), rng.between(42, 58), bank=round(rng.between(24, 29)))
-        walk.straight(25)
+        _banked_bend(walk.straight(15), way, rng.between(85, 150), rng.between(40, 54), rng.between(24, 29))
+        walk.straight(15)
 
 
 def ledge(walk: Walk, rng: GeneratorRandom, side: float) -> None:

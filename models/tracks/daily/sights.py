@@ -32,11 +32,12 @@ FLAGS = Sight(("flag",), 10, 10, 2)
 BALLOONS = Sight(("balloon",), 4, 45, 40, is_tall=True)
 WIND_FARM = Sight(("turbine",), 4, 60, 30, is_tall=True)
 PALMS = Sight(("palm",), 10, 14, 4)
+LIGHTHOUSE = Sight(("lighthouse",), 1, 200, 16, is_tall=True)  # so widely spaced that only one side has it
 BUTTES = Sight(("butte",), 4, 36, 20, is_tall=True)
 DOCKS = Sight(("crane", "containers", "containers"), 5, 30, 16, is_tall=True)
 TOWERS = Sight(("tower",), 4, 38, 22, is_tall=True)
 SIGHTS: dict[ThemeName, tuple[Sight, ...]] = {
-    "coast": (VILLAGE, PALMS, Sight(("lighthouse",), 1, 30, 16, is_tall=True), WIND_FARM, CAMP),
+    "coast": (VILLAGE, PALMS, LIGHTHOUSE, WIND_FARM, CAMP),
     "forest": (VILLAGE, CAMP, BALLOONS, WIND_FARM),
     "alpine": (SKI_VILLAGE, FLAGS, BALLOONS, WIND_FARM),
     "canyon": (BUTTES, CAMP, BALLOONS, Sight(("water tower",), 2, 30, 9), WIND_FARM),

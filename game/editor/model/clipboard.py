@@ -1,6 +1,7 @@
 """Copy and paste: of props or landmarks, or of a stretch of road with its stunts."""
 
 from collections.abc import Iterator, Sequence
+from math import hypot
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from models.tracks.schema import MAX_ITEMS, ControlPoint
 
 from .draft import Draft, DraftItem, Part
 from .edits import fit_coordinate, fit_height
-from .joining import GUARD_DISTANCE, bend_between, few_places, first_that_builds, point_like, spliced
+from .joining import GUARD_DISTANCE, MIN_GAP, bend_between, few_places, first_that_builds, point_like, spliced
 from .road_path import STUNT_MARGIN, RoadPath
 
 DEFAULT_REACH = 40.0  # m
@@ -47,8 +48,9 @@ def copied(draft: Draft) -> Clip | None:
     start, end = float(spans[:, 0].min()), float(spans[:, 1].max())
     points = [road.points[index] for index in run]
     # An arc or a stunt at either end needs the straight that leads into it.
-    lead_in = _straight(road, start, -1.0, points[0]) if start < road.anchors[run[0]] + laps[0] else []
-    lead_out = _straight(road, end, 1.0, points[-1]) if end > road.anchors[run[-1]] + laps[-1] else []
+    anchors, margins = road.anchors[run] + laps, road.margins[run]
+    lead_in = _straight(road, start, -1.0, points[0]) if (spans[:, 0] - margins).min() < anchors[0] else []
+    lead_out = _straight(road, end, 1.0, points[-1]) if (spans[:, 1] + margins).max() > anchors[-1] else []
     items = (*lead_in[::-1], *points, *lead_out)
     return Clip("points", items, complex(*road.direction(start)), complex(*road.direction(end)))
 
@@ -83,7 +85,8 @@ def _run_through(selected: list[int], count: int, closed: bool) -> list[int]:
 
 def _straight(road: RoadPath, along: float, outward: float, model: ControlPoint) -> list[ControlPoint]:
     direction = outward * np.append(road.direction(along), 0.0)
-    return [point_like(model, road.at(along) + direction * metres) for metres in (1.0, GUARD_DISTANCE, STUNT_MARGIN)]
+    points = (point_like(model, road.at(along) + direction * metres) for metres in (1.0, GUARD_DISTANCE, STUNT_MARGIN))
+    return [point for point in points if hypot(point.x - model.x, point.y - model.y) > MIN_GAP]
 
 
 def _places(clip: Clip) -> Array:

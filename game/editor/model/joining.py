@@ -124,7 +124,7 @@ def _kept(road: RoadPath, start: float, end: float) -> list[DraftItem]:
     if len(inside) > 2:
         for outer, inner, cut, place in ((inside[-1], inside[-2], end, -1), (inside[0], inside[1], start, 1)):
             is_open_end = not road.closed and outer in (0, len(road.points) - 1)
-            is_close = abs(cut - anchors[outer]) < 2.0 * GUARD_DISTANCE and not np.ptp(spans[outer])
+            is_close = abs(cut - anchors[outer]) < 3.0 * GUARD_DISTANCE and not np.ptp(spans[outer])
             if is_close and not is_open_end and np.abs(spans[inner] - anchors[outer]).min() > 4.0 * GUARD_DISTANCE:
                 entries.insert(place, *_traced(road, [anchors[outer] + 2.0 * place * GUARD_DISTANCE]))
     return [*_traced(road, head[::-1]), *entries, *_traced(road, tail)]
@@ -145,7 +145,7 @@ def _marks_to_a_cut(road: RoadPath, anchor: float, shaped_to: float, cut: float)
     guards = [shaped_to, shaped_to + outward * GUARD_DISTANCE] if shaped_to != anchor else []
     guards = [guard for guard in guards if outward * (cut - guard) > MIN_GAP]
     wanted = [*guards, *_marks(road, guards[-1] if guards else anchor, cut)[1:]]
-    if abs(cut - [anchor, *wanted][-2]) > 3.0 * GUARD_DISTANCE:
+    if abs(cut - [anchor, *wanted][-2]) > 2.0 * GUARD_DISTANCE:
         wanted.insert(-1, cut - outward * GUARD_DISTANCE)
     marks = [anchor]
     for mark in wanted:

@@ -16,6 +16,8 @@ from models.tracks.stunts import stunt_shape
 from .draft import Draft
 
 HEADING_BASE = 2.0  # m each way, over which a direction is measured
+ARC_MARGIN = 0.5  # m; a point at the very end of an arc could, once rounded, leave it too little room
+MIN_KINK = 0.03  # rad
 JUMP_RAMP_LENGTH = 30.0  # m each side of a jump's lip
 STUNT_MARGIN = 34.0  # m of road beyond a stunt's end that no new bend may use
 
@@ -74,10 +76,12 @@ class RoadPath:
         radii = np.array([point.radius or 0.0 for point in self.points])
         if not self.closed:
             radii[[0, -1]] = 0.0
-        spans = np.outer(0.5 * radii * np.abs(curves.turns(self.draft.places[:, :2])), (-1.0, 1.0))
+        turns = np.abs(curves.turns(self.draft.places[:, :2]))
+        spans = np.outer(0.5 * radii * turns + ARC_MARGIN * (radii > 0.0), (-1.0, 1.0))
         # The road runs straight from an arc to a plain point beside it, and does all of its turning close to that.
-        spans[(radii == 0.0) & (curves.following(radii, -1) > 0.0), 0] = -KNOT_SPACING
-        spans[(radii == 0.0) & (curves.following(radii) > 0.0), 1] = KNOT_SPACING
+        is_kink = (radii == 0.0) & (turns > MIN_KINK)
+        spans[is_kink & (curves.following(radii, -1) > 0.0), 0] = -KNOT_SPACING
+        spans[is_kink & (curves.following(radii) > 0.0), 1] = KNOT_SPACING
         for index, point in enumerate(self.points):
             if point.stunt:
                 shape = stunt_shape(point.stunt, point.size, 1.0, point.width or self.draft.settings.width)

@@ -41,7 +41,7 @@ TOO_SHORT = "That stroke is too short. Hold the button down, and draw further."
 TOO_LONG = f"That would make the road too long. The limit is {MAX_LENGTH / 1000:.0f} km."
 MISSED_THE_ROAD = "Start on the road to redraw part of it, or at one of its ends to extend it."
 MISSED_THE_CIRCUIT = "To redraw part of a circuit, start on the road and finish on it."
-WHOLE_CIRCUIT = "That would replace the whole circuit. To start again, select all of its points and delete them."
+WHOLE_CIRCUIT = "That would replace the whole circuit. To start again, choose Clear."
 FOLLOWED_THE_ROAD = "That stroke follows the road, so there is nothing to change."
 STUNT_IN_THE_WAY = "A stunt needs that stretch of road. Start and finish further from it."
 

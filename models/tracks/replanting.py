@@ -33,6 +33,7 @@ from .site import RoadSite
 # A building of a kind that stands no further out than this is there for the road, and goes when the road does.
 MAX_TRACKSIDE_DISTANCE = 15.0  # m
 MAX_TRACKSIDE_DRIFT = 4.0  # m that the road may move away from one
+ENOUGH_CLEARANCE = 12.0  # m; a thing this far from the road may stay, even if its kind is planted further out
 SETTLING_TOLERANCE = 0.5  # m that the ground under a thing may move before it is checked again
 # Things are thickest at their nearest to the road. They get no thicker within this share of their range.
 THICKEST_SHARE = 0.05
@@ -61,10 +62,9 @@ class Replanter:
         z, suits = footing(kind, xy, radius, self._terrain)
         stays = suits | (np.abs(z - spots[:, 2]) < SETTLING_TOLERANCE)
         # Things by an unchanged road are not tested against it again. A few would fail, as its samples have slid.
-        near = _is_within(
-            xy, self._changed_places, COARSE_ERROR + SEARCH_RADIUS + max(scatter.nearest, 3.0 * kind.radius)
-        )
-        stays[near] &= is_clear_of_road(scatter, xy[near], radius[near], spots[near, 3], self._site)
+        near = _is_within(xy, self._changed_places, COARSE_ERROR + SEARCH_RADIUS + 3.0 * kind.radius)
+        lenient = scatter._replace(nearest=min(scatter.nearest, ENOUGH_CLEARANCE))
+        stays[near] &= is_clear_of_road(lenient, xy[near], radius[near], spots[near, 3], self._site)
         if kind.built and scatter.farthest <= MAX_TRACKSIDE_DISTANCE:
             drift = self._site.clearance(xy[near]) - self._old_site.clearance(xy[near])
             stays[near] &= drift < MAX_TRACKSIDE_DRIFT

@@ -25,7 +25,7 @@ from tests.helpers import SAMPLES
 
 SOURCE, COAST = find_road("coast")
 # A road that is laid through a mountain brings it down, so these edits reach further than the others.
-THROUGH_MOUNTAINS = {"extend by 1.2 km": (0.08, 0.16), "move a point of an extension": (0.02, 0.02)}
+THROUGH_MOUNTAINS = {"extend by 1.2 km": (0.05, 0.13), "move a point of an extension": (0.02, 0.02)}
 QUICK = [("move a point", "harbour"), ("move the start line", "coast")]
 
 

@@ -176,6 +176,17 @@ def test_a_ride_does_not_keep_an_end_that_was_cut_off():
     assert after(trim, start=draft_of("meadow")).file.original
 
 
+def test_a_ride_keeps_no_middle_part_that_was_cut_out_either():
+    ride = drawn(*((30 * step, step % 2) for step in range(60)))
+    first, second = (
+        lambda draft, start=start: edits.deleted(draft.selecting("points", range(start, start + 9)))
+        for start in (40, 10)
+    )
+    assert after(nudge(5), first, start=ride).file.original is None
+    assert after(first, nudge(5), start=ride).file.original
+    assert after(first, nudge(5), second, start=ride).file.original is None
+
+
 def test_a_road_that_outgrows_its_land_is_laid_out_afresh():
     short = drawn((0, 0), (300, 300)).file
     long = replace(short, points=(*short.points, ControlPoint(9000.0, 9000.0)))

@@ -3,11 +3,14 @@
 from itertools import pairwise
 from math import dist
 
+import numpy as np
+
 from models.tracks.landscape import original_landscape
 from models.tracks.schema import MAX_ORIGINAL_POINTS, OriginalRoad, TrackFile
 
-MAX_RIDE_SPACING = 40.0  # m between points; an imported ride never has more, and a drawn road nearly always does
-MAX_END_SHIFT = 100.0  # m
+MAX_RIDE_SPACING = 40.0  # m between points; an imported ride never has more, and a drawn road mostly does
+MIN_CLOSE_SHARE = 0.9  # of a ride's points, since an earlier edit may have left gaps
+MAX_RIDE_SHIFT = 100.0  # m
 
 
 def original_after_edit(before: TrackFile, after: TrackFile) -> OriginalRoad | None:
@@ -17,7 +20,7 @@ def original_after_edit(before: TrackFile, after: TrackFile) -> OriginalRoad | N
         return after.original
     if _places(old).isdisjoint(_places(new)):  # It is another road altogether.
         return None
-    if _has_lost_an_end(before.original or old, new):
+    if _has_lost_part_of_a_ride(before.original or old, new):
         return None
     if before.original:
         # A road that has been put back as it was is the track that it was, with its records.
@@ -25,15 +28,17 @@ def original_after_edit(before: TrackFile, after: TrackFile) -> OriginalRoad | N
     return old if len(old.points) <= MAX_ORIGINAL_POINTS and original_landscape(old, after.theme) else None
 
 
-def _has_lost_an_end(original: OriginalRoad, road: OriginalRoad) -> bool:
-    """Whether a recorded ride has had its start or its finish cut away, which may be someone's way home.
+def _has_lost_part_of_a_ride(original: OriginalRoad, road: OriginalRoad) -> bool:
+    """Whether part of a recorded ride has been cut away, which may be someone's way home.
 
     The file must not go on holding that. A file does not say that it was recorded, so it is judged by its points.
     """
     ride = [(point.x, point.y) for point in original.points]
-    if len(ride) < 2 or any(dist(*pair) > MAX_RIDE_SPACING for pair in pairwise(ride)):
+    if len(ride) < 2 or np.mean([dist(*pair) <= MAX_RIDE_SPACING for pair in pairwise(ride)]) < MIN_CLOSE_SHARE:
         return False
-    return any(all(dist(end, place) > MAX_END_SHIFT for place in _places(road)) for end in (ride[0], ride[-1]))
+    kept = _places(road)
+    places = np.array(list(kept))
+    return any(np.hypot(*(places - gone).T).min() > MAX_RIDE_SHIFT for gone in set(ride) - kept)
 
 
 def _places(road: OriginalRoad) -> set[tuple[float, float]]:

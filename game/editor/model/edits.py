@@ -64,7 +64,8 @@ def changed(draft: Draft, **settings: Any) -> Draft:
 def moved(draft: Draft, east: float, north: float) -> Draft:
     weights = _falloff_weights(draft, MOVE_FALLOFF * hypot(east, north))
     entries = list(draft.entries[draft.part])
-    in_a_stunt = {index for straight in _stunt_straights(draft) for index in straight}
+    straights = stunt_straights(draft) if draft.part == "points" else []
+    in_a_stunt = {index for straight in straights for index in straight}
     for index, weight in weights.items():
         item, origin = entries[index]
         # A point with a radius or in a stunt's straight was placed exactly, so it moves only if it is selected.
@@ -76,16 +77,16 @@ def moved(draft: Draft, east: float, north: float) -> Draft:
 
 def with_whole_stunts_selected(draft: Draft) -> Draft:
     """Widens the selection to all of any stunt's straight that it touches, so that moving it spoils no stunt."""
-    selected = set(draft.selected)
-    touched = (straight for straight in _stunt_straights(draft) if selected.intersection(straight))
+    selected = set(draft.selected if draft.part == "points" else ())
+    touched = (straight for straight in stunt_straights(draft) if selected.intersection(straight))
     more = [index for straight in touched for index in straight if index not in selected]
     return draft.selecting(draft.part, [*more, *draft.selected]) if more else draft
 
 
-def _stunt_straights(draft: Draft) -> list[range]:
-    """For each stunt or jump, the points that hold its road straight. There are none unless points are being edited."""
+def stunt_straights(draft: Draft) -> list[range]:
+    """For each stunt or jump, the points that hold its road straight."""
     stunts = [index for index, point in enumerate(draft.file.points) if point.stunt or point.jump]
-    if draft.part != "points" or not stunts:
+    if not stunts:
         return []
     xy = draft.places[:, :2]
     along = curves.distances(xy)[:-1]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 from models.tracks.schema import EdgeName, LandmarkName, PropName, RoadSurface, StuntName, ThemeName
+from models.tracks.stunts import DEFAULT_SIZES
 
 from .draft import Draft, Part
 from .pieces import CORKSCREW, GAP, JUMP, LOOP, WALL_RIDE, Piece
@@ -45,6 +46,8 @@ class SettingField(NamedTuple):
         value = self.value(draft)
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if value is None and self.key == "size" and (stunt := draft.selected_items[-1].stunt):
+            value = DEFAULT_SIZES[stunt]
         if value is None:
             return self.unset
         return value if isinstance(value, str) else f"{value:g}{self.unit}"

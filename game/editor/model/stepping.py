@@ -7,7 +7,7 @@ each step is applied to the draft as it was before the first step, and that draf
 from dataclasses import replace
 from typing import Any
 
-from models.tracks.stunts import DEFAULT_SIZES
+from models.tracks.stunts import DEFAULT_SIZES, MAX_RADIUS
 
 from . import edits
 from .draft import Draft, Stepping
@@ -55,16 +55,14 @@ def _other_choices(start: Draft, field: SettingField) -> tuple[list[Any], list[A
         split = options.index(value) + 1
     else:
         options = [option if option is None else float(option) for option in options]
-        level = _usual_value(start, field) if value is None else value
+        if field.key == "size" and (stunt := start.selected_items[-1].stunt):
+            # A stunt's usual size shows as a number, so it is no choice of its own.
+            value = value or DEFAULT_SIZES[stunt]
+            options = [size for size in options if size and (stunt == "gap" or size <= MAX_RADIUS)]
+        level = getattr(start.settings, field.key, DEFAULT_VALUES.get(field.key)) if value is None else value
         split = len([option for option in options if option is None or option <= level])
     lower = [option for option in options[:split] if option != value or field.is_mixed(start)]
     return lower, options[split:]
-
-
-def _usual_value(draft: Draft, field: SettingField) -> Any:
-    if field.key == "size" and (stunt := draft.selected_items[-1].stunt):
-        return DEFAULT_SIZES[stunt]
-    return getattr(draft.settings, field.key, DEFAULT_VALUES.get(field.key))
 
 
 def _with_choice(start: Draft, field: SettingField, value: Any) -> Draft:

@@ -122,6 +122,14 @@ def with_room_for_its_stunt(draft: Draft) -> Draft:
     return next((room for room in rooms if _fits(room, room.selected[0])), draft)
 
 
+def with_room_for_every_stunt(draft: Draft) -> Draft:
+    """Straightens the road again for any stunt that an edit to the whole of it has left without room."""
+    for number in range(sum(1 for point in draft.file.points if point.stunt)):
+        stunts = [index for index, point in enumerate(draft.file.points) if point.stunt]
+        draft = with_room_for_its_stunt(draft.selecting("points", [stunts[number]]))
+    return draft.selecting("points", ())
+
+
 def _place(road: RoadPath, along: float) -> complex:
     """Places on the map are x + iy here, so that multiplying turns them."""
     return complex(*road.at(along)[:2])

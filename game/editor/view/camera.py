@@ -10,7 +10,7 @@ from panda3d.core import Vec3
 
 from game.view.cameras.camera import Shot
 from game.view.rendering.viewports import TELEPHOTO_ANGLE, half_height
-from models.geometry.mesh import Array, Point
+from models.geometry.mesh import Array, Point, mix
 from models.tracks.schema import MAX_COORDINATE
 
 OVERHEAD_PITCH = 0.5 * pi  # rad below level
@@ -100,6 +100,12 @@ class OrbitCamera:
     def with_pitch_toggled(self) -> Self:
         """Switches between the view from above and a slanted one."""
         return replace(self, pitch=SLANTED_PITCH if self.pitch == OVERHEAD_PITCH else OVERHEAD_PITCH)
+
+    def towards(self, other: Self, share: float) -> Self:
+        """Moves that share of the way to the other's focus, distance and pitch."""
+        own, others = ((*each.focus, each.distance, each.pitch) for each in (self, other))
+        x, y, z, distance, pitch = mix(own, others, share).tolist()
+        return replace(self, focus=(x, y, z), distance=distance, pitch=pitch)
 
     def framing(self, places: Array, room: ScreenPoint) -> Self:
         """Centres on `places`, from far enough away that they fit in the width and height of `room`."""

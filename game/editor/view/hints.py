@@ -76,6 +76,7 @@ def _key_hints(ui: Ui, bench: Workbench) -> Hints:
     first = [_main_hint(bench)]
     turn_or_raise = (keys("rf"), "Turn" if _turns_things(bench) else "Raise, lower")
     undo = (f"{COMMAND_KEY} Z, Y", "Undo, redo")
+    menu = [] if bench.held else [("Esc", "Menu")]
     if bench.held:
         first += [("Arrows", "Another piece"), ("4-7", "Shelves"), ("Esc", "Put it back"), undo]
         first += [turn_or_raise] if _turns_things(bench) else []
@@ -86,5 +87,5 @@ def _key_hints(ui: Ui, bench: Workbench) -> Hints:
         first,
         [("Tab", "Drive, and come back"), (f"Drag land, {keys('wasd')}", "Pan"),
          (f"Right or Alt drag, {keys('qe')}", "Orbit"), (f"Scroll, {keys('zx')}", "Zoom"),
-         (keys("v"), "From above"), (keys("h"), "See all"), (keys("g"), "Snap"), (keys("l"), "Line"), ("Esc", "Menu")],
+         (keys("v"), "From above"), (keys("h"), "See all"), (keys("g"), "Snap"), (keys("l"), "Line"), *menu],
     ]  # fmt: skip

@@ -15,7 +15,6 @@ from game.ui.pictures import lit_colours
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, mix
 from models.tracks.outline import Outline, outline
-from models.tracks.schema import TrackFile
 
 from .badges import BadgePainter, badges_over
 from .camera import BEHIND_CAMERA, OrbitCamera
@@ -27,6 +26,8 @@ from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT
 HANDLE_STYLES = {"points": (WHITE, 5.0, 8), "props": (COOL, 4.5, 4), "landmarks": ((0.7, 1.0, 0.6, 1.0), 6.0, 4)}
 ROAD_COLOUR = (0.3, 0.32, 0.38, 1.0)
 PREVIEW_COLOUR = (0.45, 0.66, 0.86, 1.0)
+MIN_SHOWN_MOVE = 4.0  # m; a preview shows the road only where it would move further than this
+MOVE_MARGIN_SAMPLES = 8
 # Moving a point also moves the road as far as this many points on either side.
 AFFECTED_NEIGHBOURS = 2
 NOTE_WIDTH = 290.0  # canvas units
@@ -42,7 +43,7 @@ MAX_TRACE_STEP = 20.0  # m
 def draw_overlay(pen: Pen, bench: Workbench, painter: BadgePainter, run: AutopilotRun | None, miles: bool) -> None:
     draft, eye = bench.draft, bench.camera
     if bench.world.built != draft.file:
-        _draw_changed_road(pen, eye, draft.file, bench.outline, bench.world.built, ROAD_COLOUR)
+        _draw_changed_road(pen, bench)
     if run and len(run.trace) > 1 and bench.drivable:
         _draw_run(pen, bench, np.array(run.trace), miles)
     if len(bench.outline.centre) > 1:
@@ -51,7 +52,7 @@ def draw_overlay(pen: Pen, bench: Workbench, painter: BadgePainter, run: Autopil
         # Points cannot be grabbed while something is held, and they would clutter its preview.
         if draft.entries[part] and not (part == "points" and bench.held):
             selected = draft.selected if part == draft.part else ()
-            draw_handles(pen, eye.project(bench.places(part)), selected, *HANDLE_STYLES[part])
+            draw_handles(pen, bench.handles(part), selected, *HANDLE_STYLES[part])
     painter.draw(pen, badges_over(bench.features, bench.outline, eye), bench.feature)
     _draw_guides(pen, eye, bench.guides)
     if len(bench.stroke) > 1:
@@ -77,7 +78,8 @@ def draw_preview(pen: Pen, bench: Workbench, painter: BadgePainter, preview: Pre
     new_badges = []
     if draft and draft.part == "points":
         shape = outline(draft.file)
-        _draw_changed_road(pen, eye, draft.file, shape, bench.draft.file, PREVIEW_COLOUR)
+        if len(shape.centre) > 1:
+            _draw_road(pen, eye, shape, _off_the_old_road(shape, bench.outline), PREVIEW_COLOUR)
         old_points = set(bench.draft.file.points)
         is_new = [point not in old_points for point in draft.file.points]
         features = [each for each in features_of(draft.file, shape) if any(is_new[index] for index in each.points)]
@@ -100,19 +102,29 @@ def draw_note(pen: Pen, text: str, colour: Rgba) -> tuple[float, float]:
     return width + 24, height + 14
 
 
-def _draw_changed_road(
-    pen: Pen, eye: OrbitCamera, file: TrackFile, shape: Outline, old: TrackFile | None, colour: Rgba
-) -> None:
-    """Sketches the stretches of a road that differ from an `old` one."""
+def _off_the_old_road(shape: Outline, old: Outline) -> Array:
+    """For each sample, whether the road has moved there. Short stretches that only cross the old road count too."""
+    moved = np.ones(len(shape.centre), bool)
+    if len(old.centre) > 1:
+        reach = max(MIN_SHOWN_MOVE, old.along[-1] / len(old.along))
+        for group, near in curves.neighbourhoods(shape.centre[:, :2], old.centre[:, :2], reach):
+            apart = shape.centre[group, None, :2] - old.centre[near, :2]
+            moved[group] = np.hypot(apart[..., 0], apart[..., 1]).min(axis=1, initial=np.inf) > reach
+    return curves.any_within(moved, min(MOVE_MARGIN_SAMPLES, len(moved) - 1))
+
+
+def _draw_changed_road(pen: Pen, bench: Workbench) -> None:
+    """Sketches the stretches that differ from the built road, until the new one has been built."""
+    shape, file, old = bench.outline, bench.draft.file, bench.world.built
     if len(shape.centre) < 2:
         return
     changed = np.ones(len(file.points), bool)
-    if old and old.points and (old.closed, old.width) == (file.closed, file.width):
+    if old and (old.closed, old.width) == (file.closed, file.width):
         old_next = dict(zip(old.points, (*old.points[1:], old.points[0]), strict=True))
         following = (*file.points[1:], file.points[0])
         is_new_segment = np.array([old_next.get(a) != b for a, b in zip(file.points, following, strict=True)])
         changed = curves.any_within(is_new_segment, min(AFFECTED_NEIGHBOURS, len(following) - 1))
-    _draw_road(pen, eye, shape, changed[shape.passed], colour)
+    _draw_road(pen, bench.camera, shape, changed[shape.passed], ROAD_COLOUR)
 
 
 def _draw_road(pen: Pen, eye: OrbitCamera, shape: Outline, samples: Array, colour: Rgba) -> None:

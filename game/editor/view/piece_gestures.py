@@ -9,7 +9,9 @@ from game.editor.model.clipboard import Clip
 from game.editor.model.features import Feature, settings_of, without
 from game.editor.model.painting import painted, stretch_between
 from game.editor.model.pieces import Piece
+from game.editor.model.road_path import RoadPath
 
+from .badges import badge_at, badges_over
 from .camera import ScreenPoint
 from .gestures import DRAG_THRESHOLD, Gesture, pan
 from .placing import MAGNET_DISTANCE, Placer, Preview
@@ -67,10 +69,20 @@ class PieceGestures:
         if self._bench.is_in_view(spot) and (yield from self.put_down(spot)):
             self._bench.held = None
 
-    def slide(self, feature: Feature, press: Pointer, grip: ScreenPoint) -> Gesture:
-        """After a press on a badge. A click selects, and a drag moves it. `grip` is where its stalk meets the road."""
+    def grab(self, press: Pointer) -> Gesture | None:
+        """The gesture for a press on a badge or on a stunt's road, or None for a press anywhere else."""
+        bench = self._bench
+        if bench.tool == "draw" or press.extending:
+            return None
+        badges = badges_over(bench.features, bench.outline, bench.camera)
+        feature = badge_at(badges, press.spot) or (None if bench.handle_at(press.spot) else bench.stunt_at(press.spot))
+        return self._slide(feature, press) if feature else None
+
+    def _slide(self, feature: Feature, press: Pointer) -> Gesture:
+        """A click selects the feature, and a drag moves it along the road."""
         bench, placer, piece = self._bench, self._placer, feature.piece
         bench.select(feature)
+        grip = bench.camera.project(RoadPath(bench.draft).at(feature.middle))
         settings = settings_of(piece, bench.draft.selected_items[0])
         lifted = without(bench.draft, feature, bench.features)
         now = press
@@ -81,8 +93,8 @@ class PieceGestures:
             if moved:
                 x, y = np.add(grip, now.spot) - press.spot
                 bench.history.shown = lifted
-                on_road = now.spot if bench.road_at(now.spot) is not None else (x, y)
-                placer.aim_along(lifted, piece, on_road, settings)
+                # The place where it was gripped keeps its distance from the pointer, unless that misses the road.
+                placer.aim_along(lifted, piece, now.spot if placer.along_at((x, y)) is None else (x, y), settings)
         while not placer.has_caught_up():
             yield
         if moved and not placer.preview.draft:

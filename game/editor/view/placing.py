@@ -33,7 +33,7 @@ STACKING_DISTANCE = 5.0  # canvas units
 # Places nearer together than this give the same plan, so that a trembling pointer does not start new ones.
 PLANNING_STEP = 8.0  # m
 MAX_WAIT = 0.03  # s that a frame waits for a plan that has been clicked on
-MIN_SCENERY_SIZE = 26.0  # canvas units; anything smaller is previewed larger than life
+MIN_SCENERY_SIZE = 40.0  # canvas units; anything smaller is previewed larger than life
 
 
 @dataclass(frozen=True, eq=False)

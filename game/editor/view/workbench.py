@@ -8,13 +8,14 @@ import numpy as np
 from game.editor.model.clipboard import Clip
 from game.editor.model.document import TrackDocument
 from game.editor.model.draft import PARTS, Draft, Part
+from game.editor.model.edits import stunt_straights
 from game.editor.model.features import Feature, features_of
 from game.editor.model.fields import SettingField, chief_first, fields_of
 from game.editor.model.pieces import Piece, Shelf, shelf_of
 from models.geometry.mesh import Array
 from models.tracks.outline import Outline, outline
 
-from .camera import OVERHEAD_PITCH, SLANTED_PITCH, OrbitCamera, ScreenPoint
+from .camera import BEHIND_CAMERA, OVERHEAD_PITCH, SLANTED_PITCH, OrbitCamera, ScreenPoint
 from .world import World
 
 Tool = Literal["move", "draw", "points"]
@@ -26,7 +27,7 @@ HINTS_HEIGHT = 56.0  # canvas units
 FRAMING_MARGIN = 90.0  # canvas units left clear when the whole road is framed, for both sides together
 GRAB_DISTANCE = 13.0  # canvas units from a handle
 SNAP_DISTANCE = 9.0  # canvas units
-TILT_RATE = 2.0  # rad/s
+GLIDE_SECONDS = 0.35
 
 
 class Workbench:
@@ -53,7 +54,7 @@ class Workbench:
         self.is_new = blank
         self.has_been_driven = False
         self._tilts_for_a_stunt = blank
-        self._tilting = False
+        self._glide: tuple[OrbitCamera, float] | None = None  # where the camera is going, and the seconds left
         self._last_picked: Piece | None = None
         self._outlined = self.draft.file, outline(self.draft.file)
         self._featured: tuple[Outline | None, list[Feature]] = None, []
@@ -113,16 +114,18 @@ class Workbench:
         # A new road is drawn from above, where a loop looks like a kink. So the view tilts for the first stunt.
         if self._tilts_for_a_stunt and piece.placing == "stunt" and len(self.draft.places):
             self._tilts_for_a_stunt = False
-            self._tilting = self.camera.pitch == OVERHEAD_PITCH
+            if self.camera.pitch == OVERHEAD_PITCH:
+                self._glide = self._framing(replace(self.camera, pitch=SLANTED_PITCH)), GLIDE_SECONDS
 
     def select(self, feature: Feature) -> None:
         self._last_picked = feature.piece
         self.commit(self.draft.selecting("points", feature.points))
 
     def ease_camera(self, dt: float) -> None:
-        if self._tilting:
-            self.camera = replace(self.camera, pitch=max(SLANTED_PITCH, self.camera.pitch - TILT_RATE * dt))
-            self._tilting = self.camera.pitch > SLANTED_PITCH
+        if self._glide:
+            goal, seconds = self._glide
+            self.camera = self.camera.towards(goal, min(1.0, dt / seconds))
+            self._glide = (goal, seconds - dt) if seconds > dt else None
 
     def is_in_view(self, spot: ScreenPoint) -> bool:
         """Whether the world shows there, and not the toolbar, the panel, the profile or the hints."""
@@ -136,11 +139,14 @@ class Workbench:
 
     def frame_all(self) -> None:
         self._framed = True
-        width, height = self.camera.screen
+        self.camera = self._framing(self.camera)
+
+    def _framing(self, camera: OrbitCamera) -> OrbitCamera:
+        width, height = camera.screen
         free_width = max(50.0, width - PANEL_WIDTH - FRAMING_MARGIN)
         free_height = max(50.0, height - TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT - FRAMING_MARGIN)
-        framed = self.camera.framing(self.draft.places, (free_width, free_height))
-        self.camera = framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
+        framed = camera.framing(self.draft.places, (free_width, free_height))
+        return framed.panned_on_screen(0.0, 0.5 * (TOOLBAR_HEIGHT - PROFILE_HEIGHT - HINTS_HEIGHT))
 
     def keep_in_view(self) -> None:
         """Frames the whole road, if part of it is out of sight."""
@@ -163,10 +169,25 @@ class Workbench:
             place = self.camera.ground(spot, float(self.land_height(place[:2])))
         return place
 
+    def handles(self, part: Part) -> Array:
+        """Where each item's handle is drawn. The points inside a stunt have none, so that they do not hide it."""
+        spots = self.camera.project(self.places(part))
+        if part == "points" and self.features:
+            spots[[index for straight in stunt_straights(self.draft) for index in straight[1:-1]]] = BEHIND_CAMERA
+        return spots
+
+    def stunt_at(self, spot: ScreenPoint) -> Feature | None:
+        """The stunt whose road is drawn at `spot`."""
+        if (sample := self.road_at(spot)) is None:
+            return None
+        along = self.outline.along[sample]
+        stunts = (feature for feature in self.features if feature.piece.placing == "stunt")
+        return next((stunt for stunt in stunts if stunt.start < along < stunt.end), None)
+
     def handle_at(self, spot: ScreenPoint) -> tuple[Part, int] | None:
         near: list[tuple[float, Part, int]] = []
         for part in PARTS:
-            apart = np.hypot(*(self.camera.project(self.places(part)) - spot).T)
+            apart = np.hypot(*(self.handles(part) - spot).T)
             if len(apart):
                 near.append((apart.min(), part, int(apart.argmin())))
         return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None

@@ -10,6 +10,7 @@ from game.editor.model.draft import Draft
 from game.editor.model.features import without
 from game.editor.model.painting import painted_all_over
 from game.editor.model.pieces import SHELVES, Piece, Shelf
+from game.editor.model.stunt_room import with_room_for_every_stunt
 from game.editor.view.chrome import Button
 from game.editor.view.workbench import TOOLS, Workbench
 
@@ -73,7 +74,7 @@ class Commands:
             return buttons
         if not draft.selected:
             whole: dict[str, Callable[[], None]] = {
-                "Reverse": partial(self._apply, edits.reversed_points),
+                "Reverse": self._reverse,
                 "Shrink": partial(self._scale, 1.0 / GROW_FACTOR),
                 "Grow": partial(self._scale, GROW_FACTOR),
                 "Clear": self._clear,
@@ -160,8 +161,11 @@ class Commands:
     def _apply(self, edit: Callable[[Draft], Draft]) -> None:
         self._bench.commit(edit(self._bench.draft))
 
+    def _reverse(self) -> None:
+        self._bench.commit(with_room_for_every_stunt(edits.reversed_points(self._bench.draft)))
+
     def _scale(self, times: float) -> None:
-        self._apply(partial(edits.scaled, times=times))
+        self._bench.commit(with_room_for_every_stunt(edits.scaled(self._bench.draft, times)))
         self._bench.keep_in_view()
 
     def _clear(self) -> None:

@@ -191,10 +191,7 @@ class EditorScreen(Screen):
             bench.use("draw")
         if bench.held:
             return self._pieces.use(pointer)
-        badges = badges_over(bench.features, bench.outline, bench.camera)
-        if bench.tool != "draw" and not pointer.extending and (feature := badge_at(badges, pointer.spot)):
-            return self._pieces.slide(feature, pointer, next(each.foot for each in badges if each.feature == feature))
-        return gestures.begin(bench, pointer, self._ui.notify)
+        return self._pieces.grab(pointer) or gestures.begin(bench, pointer, self._ui.notify)
 
     def _read_keys(self) -> None:
         devices = self._ui.devices

@@ -15,6 +15,7 @@ from game.editor.model.painting import painted, painted_all_over
 from game.editor.model.pieces import BOOST_PAD, CHECKPOINT, CORKSCREW, GAP, JUMP, LOOP, SHELVES, TUNNEL, WALL_RIDE
 from game.editor.model.road_path import RoadPath
 from game.editor.model.sketch import sketched
+from game.editor.model.stunt_room import with_room_for_every_stunt
 from game.race.time_trial import drive_lap
 from models.tracks.outline import outline
 from models.tracks.road import Edge, Stunt
@@ -76,10 +77,24 @@ def test_a_stunt_with_too_little_run_up_gets_a_boost_pad_which_leaves_with_it():
     assert not pieces(without(near.draft, features(near.draft)[1], features(near.draft)))
 
 
+def test_a_stunt_dropped_on_the_finish_carries_the_stage_on():
+    draft = first = drawn((0, 0), (300, 0), (420, 60))
+    for piece in STUNTS:
+        draft = drop(draft, piece, RoadPath(draft).length).draft
+    assert tuple(piece for piece in pieces(draft) if piece != BOOST_PAD) == STUNTS
+    assert strays(first, draft, 0, 400) < 3 and not find_faults(built(draft), car("hatchback"))
+
+
+@pytest.mark.parametrize("edit", [edits.reversed_points, lambda draft: edits.scaled(draft, 0.8)])
+def test_stunts_get_their_room_back_after_the_whole_road_changes(edit):
+    draft = drop(drop(doodle(1), GAP, 500).draft, LOOP, 1200).draft
+    assert {Stunt.GAP, Stunt.LOOP} < set(built(with_room_for_every_stunt(edit(draft))).road.stunt)
+
+
 def test_what_does_not_fit_says_why():
     looped = drop(drawn((0, 0), (420, 0)), LOOP, 210).draft
     assert drop(looped, BOOST_PAD, 230) == (None, "There is a loop here.", None)
-    assert "needs 400 m of road" in drop(looped, CORKSCREW, 400).note
+    assert "needs 400 m of road" in drop(looped, CORKSCREW, 10).note
     assert "Mend" in drop(drawn((0, 0), (900, 0), (950, 0, 90)), LOOP, 400).note
 
 

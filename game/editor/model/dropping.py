@@ -1,5 +1,6 @@
 """Drops a stunt, a boost pad or a checkpoint anywhere along the road, or says why it will not fit."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,12 +19,14 @@ from .along_road import with_point_along
 from .draft import Draft
 from .features import Feature, features_of
 from .pieces import BOOST_PAD, JUMP, Piece
-from .stunt_room import road_needed, rooms_for
+from .road_path import RoadPath
+from .stunt_room import road_needed, rooms_beyond_the_finish, rooms_for
 
 # A newcomer is counted on to corner at only this share of the best speed.
 NEWCOMER_PACE = 0.75
 # Boost pads go this far before a stunt, one by one, until the car is fast enough.
 PAD_DISTANCES = (edits.INNER_HOLD_DISTANCE, edits.OUTER_HOLD_DISTANCE)  # m
+FINISH_REACH = 25.0  # m before a stage's finish, from which a stunt goes on new road beyond it
 
 
 class Drop(NamedTuple):
@@ -44,7 +47,9 @@ def dropped(draft: Draft, piece: Piece, along: float, car: Car, settings: dict[s
             return Drop(None, f"There is a {piece.name} here.")
         return Drop(edits.changed(marked, **settings))
     problems = []
-    for room in rooms_for(draft, along, settings):
+    rooms, at_the_end = rooms_for(draft, along, settings), rooms_beyond_the_finish(draft, along, settings)
+    is_at_the_finish = along > RoadPath(draft).length - FINISH_REACH
+    for room in chain(at_the_end, rooms) if is_at_the_finish else chain(rooms, at_the_end):
         try:
             return _with_run_up(room, piece, car)
         except RoadError as error:
@@ -55,7 +60,7 @@ def dropped(draft: Draft, piece: Piece, along: float, car: Car, settings: dict[s
 def _why_not(draft: Draft, piece: Piece, settings: dict[str, Any], problems: list[str]) -> str:
     if not problems:
         metres = 10 * round(road_needed(draft, settings) / 10)
-        return f"A {piece.name} needs {metres} m of road, clear of the start and other stunts. Grow makes more."
+        return f"A {piece.name} needs {metres} m of road, clear of the start and other stunts."
     try:
         _built(draft)
     except RoadError:

@@ -42,6 +42,7 @@ COSTLY_SLIDE = 30.0  # m
 COSTLY_JOIN_LENGTH = 100.0  # m
 COSTLY_JOIN_RADIUS = 45.0  # m
 MAX_TRIES = 8
+NEW_ROAD_SPARE = 30.0  # m more than a stunt needs, when a stage is carried on for it
 
 WALL_RIDE_RADIUS = 42.0  # m
 WALL_RIDE_APPROACH = 55.0  # m of straight, at least, into and out of its bend
@@ -106,6 +107,20 @@ def rooms_for(draft: Draft, along: float, settings: dict[str, Any]) -> Iterator[
     for plan in sorted(plans, key=lambda plan: plan.cost)[:MAX_TRIES]:
         if len((room := _carried_out(road, plan)).places) <= MAX_POINTS:
             yield room
+
+
+def rooms_beyond_the_finish(draft: Draft, along: float, settings: dict[str, Any]) -> Iterator[Draft]:
+    """Like `rooms_for`, on new road that carries a stage on. There are none unless `along` is near its finish."""
+    road = RoadPath(draft)
+    needed = road_needed(draft, settings)
+    if road.closed or along < road.length - needed:
+        return
+    onward = np.append(road.direction(road.length), 0.0)
+    places = (road.at(road.length) + onward * metres for metres in (JOIN_LENGTHS[0], needed + NEW_ROAD_SPARE))
+    longer = spliced(road, road.length, None, [point_like(road.point_before(road.length), place) for place in places])
+    yield from rooms_for(
+        longer, road.length + 0.5 * NEW_ROAD_SPARE + JOIN_LENGTHS[0] - _extent(draft, settings)[0], settings
+    )
 
 
 def with_room_for_its_stunt(draft: Draft) -> Draft:

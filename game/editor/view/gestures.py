@@ -10,6 +10,7 @@ from game.editor.model.draft import PARTS, Draft, Part
 from game.editor.model.snapping import snapped, snapped_height
 from game.editor.model.strokes import stroked
 
+from .camera import ScreenPoint
 from .pointer import Pointer
 from .profile import HeightProfile
 from .workbench import Workbench
@@ -151,6 +152,7 @@ def _draw(bench: Workbench, press: Pointer, notify: Callable[[str], None]) -> Ge
         if dist(now.spot, stroke[-1]) > 1.0:
             bench.stroke = stroke = [*stroke, now.spot]
     bench.stroke = []
+    stroke = _reaching_the_road(bench, _reaching_the_road(bench, stroke)[::-1])[::-1]
     # In a slanted view, a stroke must lie at the road's height to meet the road where it seems to.
     samples = (bench.road_at(spot, inf) for spot in (stroke[0], stroke[-1]))
     first, last = (0.0 if sample is None else bench.outline.centre[sample, 2] for sample in samples)
@@ -163,6 +165,14 @@ def _draw(bench: Workbench, press: Pointer, notify: Callable[[str], None]) -> Ge
         bench.keep_in_view()
     else:
         notify(message)
+
+
+def _reaching_the_road(bench: Workbench, stroke: list[ScreenPoint]) -> list[ScreenPoint]:
+    """A stroke that begins on a stage's run-out or lead-in is carried back to the end of the stage itself."""
+    end = bench.end_at(stroke[0], STROKE_REACH)
+    if end is None or len(stroke) < 2 or bench.road_at(stroke[0], STROKE_REACH) is not None:
+        return stroke
+    return [tuple(bench.camera.project(bench.outline.centre[end])), *stroke]
 
 
 def _pan_or_click(bench: Workbench, press: Pointer) -> Gesture:

@@ -52,7 +52,7 @@ class Layers:
         bench, world = self._bench, self._bench.world
         run = world.autopilot_result() if bench.shows_autopilot else None
         gesture = bench.stroke, bench.box, bool(bench.guides), self._profile.frozen
-        state = bench.draft, bench.camera, gesture, world.checked, world.built, run, advice
+        state = bench.draft, bench.camera, gesture, world.checked, world.built, run, advice, bench.held
         if state != self._drawn_state:
             self._drawn_state = state
             self._redraw(run, advice)
@@ -87,10 +87,7 @@ class Layers:
                 result = clock_text(run.seconds) if run.seconds else "no finish"
             text = f"Autopilot, in the {bench.world.car.name}: {result}"
             pen.text(text, pen.width - PANEL_WIDTH - 12, 72, 16, align="right", shadow=True)
-        middle = 0.5 * (pen.width - PANEL_WIDTH)
         if advice and len(bench.draft.places):
-            note = pen.group()
-            width, height = draw_note(note, advice, ACCENT)
-            note.move(round(middle - 0.5 * width), round(pen.height - HINTS_HEIGHT - PROFILE_HEIGHT - height - 10))
+            draw_note(pen.group(8, TOOLBAR_HEIGHT + 8), advice, ACCENT)
         elif advice:
-            pen.text(advice, middle, 300, 28, align="centre", shadow=True)
+            pen.text(advice, 0.5 * (pen.width - PANEL_WIDTH), 300, 28, align="centre", shadow=True)

@@ -8,6 +8,7 @@ from game.editor.model.autopilot_run import AutopilotRun
 from game.editor.model.draft import PARTS
 from game.editor.model.faults import TrackFault
 from game.editor.model.features import features_of
+from game.editor.model.pieces import Piece
 from game.ui.canvas import Pen
 from game.ui.dial import speed_in_units
 from game.ui.palette import ACCENT, ALARM, COOL, FAINT, INK, WHITE, Rgba
@@ -48,6 +49,10 @@ def draw_overlay(pen: Pen, bench: Workbench, painter: BadgePainter, run: Autopil
         _draw_run(pen, bench, np.array(run.trace), miles)
     if len(bench.outline.centre) > 1:
         _draw_start(pen, bench)
+        if not draft.settings.closed:
+            _draw_finish(pen, bench)
+        if isinstance(bench.held, Piece) and bench.held.placing == "paint":
+            _draw_painted(pen, bench, bench.held)
     for part in PARTS:
         # Points cannot be grabbed while something is held, and they would clutter its preview.
         if draft.entries[part] and not (part == "points" and bench.held):
@@ -78,12 +83,15 @@ def draw_preview(pen: Pen, bench: Workbench, painter: BadgePainter, preview: Pre
     new_badges = []
     if draft and draft.part == "points":
         shape = outline(draft.file)
-        if len(shape.centre) > 1:
-            _draw_road(pen, eye, shape, _off_the_old_road(shape, bench.outline), PREVIEW_COLOUR)
         old_points = set(bench.draft.file.points)
         is_new = [point not in old_points for point in draft.file.points]
         features = [each for each in features_of(draft.file, shape) if any(is_new[index] for index in each.points)]
         new_badges = badges_over(features, shape, eye)
+        if len(shape.centre) > 1:
+            moved = _off_the_old_road(shape, bench.outline)
+            for stunt in (each for each in features if each.piece.key == "stunt" and len(preview.mesh.triangles)):
+                moved &= (shape.along < stunt.start) | (shape.along > stunt.end)
+            _draw_road(pen, eye, shape, moved, PREVIEW_COLOUR)
     elif draft and not len(preview.mesh.triangles):
         xy = np.array([(item.x, item.y) for item in draft.selected_items])
         spots = eye.project(np.column_stack([xy, bench.land_height(xy)]))
@@ -178,6 +186,20 @@ def _draw_start(pen: Pen, bench: Workbench) -> None:
         arrow = here + (ahead - here) / abs(ahead - here) * np.array([30.0, 12.0 + 9j, 12.0 - 9j])
         pen.shape(arrow.view(float).reshape(-1, 2), ACCENT)
         pen.text("START", here.real, here.imag - 14, 13, WHITE, "centre", "Black", shadow=True)
+
+
+def _draw_finish(pen: Pen, bench: Workbench) -> None:
+    x, y = bench.camera.project(bench.outline.centre[0 if bench.draft.file.reverse else -1])
+    pen.text("FINISH", x, y - 14, 13, WHITE, "centre", "Black", shadow=True)
+
+
+def _draw_painted(pen: Pen, bench: Workbench, paint: Piece) -> None:
+    """Marks the road that has this paint already, since an edge is too small to see from afar."""
+    usual = getattr(bench.draft.settings, paint.key, None)
+    own = (getattr(point, paint.key) for point in bench.draft.file.points)
+    has_it = np.array([(usual if value is None else value) == paint.value for value in own])
+    spots = bench.camera.project(bench.outline.centre)
+    pen.stroke(spots, 2.5, np.array(COOL), has_it[bench.outline.passed] & _in_front(spots))
 
 
 def _draw_fault(pen: Pen, bench: Workbench, fault: TrackFault) -> None:

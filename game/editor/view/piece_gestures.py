@@ -120,7 +120,10 @@ class PieceGestures:
             yield
         preview = placer.preview
         if preview.draft:
+            old_finish = bench.draft.places[-1:, :2]
             bench.commit(preview.draft)
+            if not (bench.draft.settings.closed or np.array_equal(old_finish, bench.draft.places[-1:, :2])):
+                bench.glide_to(bench.draft.places[-1])
             if preview.note and isinstance(held, Piece) and held.placing == "stunt":
                 self._notify(preview.note)
         elif preview.stretch and not preview.refused and isinstance(held, Piece):

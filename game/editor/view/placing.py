@@ -63,6 +63,8 @@ class Placer:
     def along_at(self, spot: ScreenPoint) -> float | None:
         """The distance along the road of the place that is near `spot`."""
         sample = self._bench.road_at(spot, MAGNET_DISTANCE)
+        if sample is None:
+            sample = self._bench.end_at(spot, MAGNET_DISTANCE)
         return None if sample is None else float(self._bench.outline.along[sample])
 
     def aim(self, held: Piece | Clip, spot: ScreenPoint) -> None:

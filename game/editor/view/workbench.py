@@ -153,6 +153,12 @@ class Workbench:
         if not all(x > 0.0 and self.is_in_view((x, y)) for x, y in self.camera.project(self.draft.places).tolist()):
             self.frame_all()
 
+    def glide_to(self, place: Array) -> None:
+        """Pans to a place, if it is out of sight."""
+        x, y = self.camera.project(place).tolist()
+        if not (x > 0.0 and self.is_in_view((x, y))):
+            self._glide = self.camera.panned(place - self.camera.focus), GLIDE_SECONDS
+
     def places(self, part: Part) -> Array:
         if part == "points":
             return self.draft.places
@@ -191,6 +197,21 @@ class Workbench:
             if len(apart):
                 near.append((apart.min(), part, int(apart.argmin())))
         return min(near)[1:] if near and min(near)[0] < GRAB_DISTANCE else None
+
+    def end_at(self, spot: ScreenPoint, within: float) -> int | None:
+        """The outline's first or last sample, if `spot` is on the road that leads up to a stage or away from it.
+
+        That road is not part of the draft, but to the eye it is where the stage ends.
+        """
+        route = self.world.track_view.track.route if self.world.track_view and self.drivable else None
+        if not route or route.road.seam is None:
+            return None
+        apart = np.hypot(*(self.camera.project(route.road.centre) - spot).T)
+        nearest = int(apart.argmin())
+        if apart[nearest] > within or route.road.timed[nearest]:
+            return None
+        is_run_out = nearest <= route.road.seam
+        return len(self.outline.centre) - 1 if is_run_out != self.draft.settings.reverse else 0
 
     def road_at(self, spot: ScreenPoint, within: float = GRAB_DISTANCE) -> int | None:
         """The index of the outline's sample that is drawn nearest `spot`, or None if none is `within` reach."""

@@ -71,6 +71,8 @@ class Commands:
             buttons = [Button("Put it back", self._put_back)]
             if held.placing == "paint" and len(draft.places) > 1:
                 buttons.append(Button("Whole road", partial(self._apply, partial(painted_all_over, piece=held))))
+            elif held.placing == "stunt" and len(draft.places) > 1:
+                buttons.append(Button("Grow the road", partial(self._scale, GROW_FACTOR)))
             return buttons
         if not draft.selected:
             whole: dict[str, Callable[[], None]] = {

@@ -77,6 +77,7 @@ class EditorScreen(Screen):
             self._pieces.hover(pointer.spot)
             hotspot = self._chrome.at(pointer.spot)
             self._pointed_at = hotspot.piece if hotspot and self._settings.typing is None else None
+        self._settings.follow_the_selection()
         bench.document.autosave()
         if self._chrome_state() != self._drawn_chrome_state:
             self._ui.screens.redraw()
@@ -169,8 +170,6 @@ class EditorScreen(Screen):
             advance()
         except StopIteration:
             self._gesture = None
-            if self.bench.feature and not self.bench.shows_all_settings:
-                self._settings.focus_on(0)
 
     def _pressed(self, pointer: Pointer) -> gestures.Gesture | None:
         """Acts on a press, and returns the gesture that it begins, if any."""

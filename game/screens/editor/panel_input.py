@@ -5,6 +5,7 @@ import sys
 from game.editor.model import edits
 from game.editor.model.document import BLANK_TRACK
 from game.editor.model.fields import SettingField
+from game.editor.model.pieces import Piece
 from game.editor.model.stepping import stepped
 from game.editor.view.workbench import Workbench
 from game.shell.screen import Ui
@@ -28,6 +29,7 @@ class PanelInput:
         self.key = ""
         """The setting that has the focus. Rows change places, so it is not kept as a row's number."""
         self.typing: str | None = None
+        self._piece: Piece | None = None
 
     @property
     def focus(self) -> int:
@@ -40,6 +42,14 @@ class PanelInput:
     def focus_on(self, row: int) -> None:
         fields = self._bench.fields
         self.key = fields[row % len(fields)].key
+
+    def follow_the_selection(self) -> None:
+        """Starts from the first row when a stunt is selected or left, unless a row of the panel did that."""
+        bench = self._bench
+        piece = bench.feature.piece if bench.feature else None
+        if piece != self._piece and not (bench.shows_all_settings or bench.draft.stepping or self.typing is not None):
+            self.focus_on(0)
+        self._piece = piece
 
     def move_focus(self, rows: int) -> None:
         self.focus_on(self.focus + rows)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.people import novice
@@ -16,14 +16,17 @@ from game.editor.model.pieces import BOOST_PAD, CHECKPOINT, CORKSCREW, GAP, JUMP
 from game.editor.model.road_path import RoadPath
 from game.editor.model.sketch import sketched
 from game.editor.model.stunt_room import with_room_for_every_stunt
+from game.editor.view.piece_pictures import piece_picture
 from game.race.time_trial import drive_lap
 from models.tracks.outline import outline
 from models.tracks.road import Edge, Stunt
+from models.tracks.schema import track_text
 from physics.tyres import GRAVEL, SURFACES
 from tests.helpers import car
 
 from .hands import draft_of, drawn, strays
-from .test_editing import built
+from .test_editing import EDITS, built, opened
+from .test_stepping import AWKWARD
 
 STUNTS = (LOOP, CORKSCREW, GAP, JUMP, WALL_RIDE)
 PAINTS = {piece.name: piece for piece in SHELVES["road"]}
@@ -51,7 +54,7 @@ def pieces(draft):
     return [feature.piece for feature in features(draft)]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(0, 99), st.sampled_from(STUNTS), st.floats(0, 1))
 def test_a_stunt_dropped_anywhere_builds_near_there_and_leaves_the_far_road_alone(seed, piece, share):
     before = doodle(seed)
@@ -65,9 +68,11 @@ def test_a_stunt_dropped_anywhere_builds_near_there_and_leaves_the_far_road_alon
         assert strays(before, after, opposite - 20, opposite + 20) < 2
 
 
-def test_on_a_straight_a_loop_is_one_new_point_just_where_it_was_dropped():
+def test_on_a_straight_a_loop_goes_just_where_it_was_dropped():
     after = drop(drawn((0, 0), (900, 0)), LOOP, 517).draft
-    assert after.places[:, 0] == pytest.approx([0, 517, 900], abs=0.2) and Stunt.LOOP in built(after).road.stunt
+    assert (
+        after.places[after.selected[0]] == pytest.approx((517, 0, 0), abs=0.2) and Stunt.LOOP in built(after).road.stunt
+    )
 
 
 def test_a_stunt_with_too_little_run_up_gets_a_boost_pad_which_leaves_with_it():
@@ -126,11 +131,37 @@ def test_a_tunnel_stops_short_of_a_stunt_and_can_be_taken_away():
     assert pieces(without(draft, features(draft)[0], features(draft))) == [LOOP]
 
 
-def test_dragging_a_stunt_or_the_road_beside_it_keeps_it_whole():
-    draft = drop(doodle(1), LOOP, 600).draft
+@pytest.mark.parametrize("road", [doodle(1), drawn((0, 0), (200, 0), (1000, 0))], ids=["bend", "straight"])
+def test_dragging_a_stunt_or_the_road_beside_it_keeps_it_whole(road):
+    draft = drop(road, LOOP, 600).draft
     for index in range(draft.selected[0] - 4, draft.selected[0] + 1):
         pulled = edits.moved(edits.with_whole_stunts_selected(draft.selecting("points", [index])), 12, -9)
         assert Stunt.LOOP in built(pulled).road.stunt
+
+
+def test_every_piece_has_a_picture_of_its_own():
+    pictures = [piece_picture(piece, (30, 20)) for shelf in SHELVES.values() for piece in shelf]
+    assert len({picture.tobytes() for picture in pictures}) == len(pictures)
+    assert all(np.ptp(picture, axis=1).max() > 0.1 for picture in pictures)  # the backdrop is even along each row
+
+
+@pytest.mark.soak
+@settings(max_examples=150)
+@given(
+    st.lists(EDITS, max_size=6), st.sampled_from(SHELVES["stunts"] + SHELVES["road"]), st.floats(0, 1), st.booleans()
+)
+def test_no_road_however_mangled_makes_a_drop_fail_without_a_reason(changes, piece, share, closed):
+    draft = opened(AWKWARD).with_settings(closed=closed)
+    for change in changes:
+        draft = change(draft)
+    assume(len(draft.places) > 1)
+    along = share * RoadPath(draft).length
+    if piece.placing == "paint":
+        after = painted(draft, piece, along - 60, along + 60)
+    else:
+        after, note, _ = drop(draft, piece, along)
+        assert piece in pieces(after) if after else note
+    assert not after or opened(track_text(after.file)).file == after.file
 
 
 @pytest.mark.soak

@@ -90,7 +90,10 @@ def rooms_for(draft: Draft, along: float, settings: dict[str, Any]) -> Iterator[
     spans = _free_spans(draft, road)
     start, end = _extent(draft, settings)
     if WALL_RIDE.key not in settings and _is_straight(road, spans, along + start, along + end):
-        yield edits.changed(with_point_along(draft, along), **settings)
+        held = draft
+        for metres in _straight_offsets(start, end):
+            held = with_point_along(held, along + metres)
+        yield edits.changed(with_point_along(held, along), **settings)
     places = set()
     for low, high in spans:
         first, last = low + JOIN_LENGTHS[0] - start, high - JOIN_LENGTHS[0] - end
@@ -176,13 +179,17 @@ def _is_straight(road: RoadPath, spans: list[tuple[float, float]], start: float,
     return bool(np.abs(bends).max() < 0.25 * MAX_CURVATURE_UNDER_STUNT)
 
 
+def _straight_offsets(start: float, end: float) -> tuple[float, ...]:
+    """Of the stunt's point, and of two more in line beyond each end of it, which hold the road straight."""
+    inward = OUTER_HOLD_DISTANCE - INNER_HOLD_DISTANCE
+    return start, start + inward, 0.0, end - inward, end
+
+
 def _straights(draft: Draft, road: RoadPath, at: float, settings: dict[str, Any]) -> Iterator[Stretch]:
-    """The stunt's point, with two more in line beyond each end of it, which hold the road straight."""
     start, end = _extent(draft, settings)
     first, middle, last = (_place(road, at + metres) for metres in (start, 0.5 * (start + end), end))
     direction = rect(1.0, phase(last - first))
-    inward = OUTER_HOLD_DISTANCE - INNER_HOLD_DISTANCE
-    offsets = (start, start + inward, 0.0, end - inward, end)
+    offsets = _straight_offsets(start, end)
     for share in BULGE_SHARES:
         origin = (1.0 - share) * 0.5 * (first + last) + share * middle - direction * 0.5 * (start + end)
         knots = [Knot(origin + direction * metres, at + metres, {} if metres else settings) for metres in offsets]

@@ -11,6 +11,7 @@ from game.ui.prompts import draw_prompts
 from .camera import ScreenPoint
 from .workbench import HINTS_HEIGHT, PANEL_WIDTH, PROFILE_HEIGHT, TOOLBAR_HEIGHT
 
+HINTS_ZOOM = 0.8
 BUTTON_GAP = 3.0  # canvas units
 GROUP_GAP = 9.0  # canvas units
 
@@ -73,10 +74,13 @@ class Chrome:
             return
         group = pen.group()
         self._hints = key, group
-        scale = 0.8 * min(1.0, group.width / 1280)
         for index, prompts in enumerate(rows):
-            row = group.group(12, group.height - HINTS_HEIGHT + 21 + 25 * index, scale)
-            draw_prompts(row, 0, 0, prompts)
+            y = group.height - HINTS_HEIGHT + 21 + 25 * index
+            row = group.group(12, y, HINTS_ZOOM)
+            # Text that is merely scaled is blurred, so a row that is too wide is drawn again.
+            if (zoom := (group.width - 36) / draw_prompts(row, 0, 0, prompts)) < HINTS_ZOOM:
+                row.clear()
+                draw_prompts(group.group(12, y, zoom), 0, 0, prompts)
 
     def _button(self, pen: Pen, button: Button, x: float, y: float, size: float) -> float:
         """Draws a button and returns its width."""

@@ -54,7 +54,7 @@ def _pad_hints(ui: Ui, bench: Workbench) -> Hints:
     def named(*controls: str) -> str:
         return " / ".join(pad_name(control, ui.devices.last_pad) for control in controls)
 
-    first = [("Stick", "Point"), (named("face_a"), " ".join(_main_hint(bench)))]
+    first = [("Stick", "Point"), (named("face_a"), " ".join(_main_hint(bench)).removeprefix("Click "))]
     shoulders = (named("lshoulder", "rshoulder"), "Turn" if _turns_things(bench) else "Lower, raise")
     if bench.held:
         first += [("D-pad", "Another piece"), (named("lstick"), "Next shelf"), (named("face_b"), "Put it back")]

@@ -27,13 +27,15 @@ class PointerReader:
         self._ui = ui
         self._mouse = ui.window.pointer
         self.on_pad = bool(ui.devices.last_pad)
-        self.now = Pointer(self._in_units(self._mouse) if self._mouse else Pointer().spot)
+        self.now = Pointer()
+        self._is_placed = False  # it waits for the first frame, since the canvas may have no size before that
 
     def read(self, dt: float) -> Pointer:
         window = self._ui.window
         keys = self._ui.devices.keyboard.held.keys()
         pad = self._ui.devices.last_pad
-        spot = self.now.spot
+        spot = self._in_units(self._mouse) if self._mouse and not self._is_placed else self.now.spot
+        self._is_placed = True
         mouse = window.pointer
         if mouse and (mouse != self._mouse or window.clicks):
             spot = self._in_units(mouse)

@@ -1,10 +1,11 @@
-"""Times the editor in the real window on `low`: dragging, catching up, and the way to the road and back."""
+"""Times the editor in the real window on `low`: dragging, dropping a loop, and the way to the road and back."""
 
 import json
 import sys
 import tempfile
 from contextlib import closing
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -13,6 +14,7 @@ import numpy as np
 
 from game.editor.model import edits
 from game.editor.model.document import TrackDocument
+from game.editor.model.pieces import LOOP
 from game.editor.view.pointer import Pointer, PointerReader
 from game.screens.drive.driving import DrivingScreen
 from game.screens.editor.editing import EditorScreen
@@ -48,6 +50,30 @@ def drag(app: Game, screen: EditorScreen) -> Report:
     }
 
 
+def drop_a_loop(app: Game, screen: EditorScreen) -> Report:
+    """Carries a loop along the road, with its preview, and puts it down. The loop is then undone."""
+    bench = screen.bench
+    centre = bench.outline.centre
+    samples = np.linspace(0.15 * len(centre), 0.4 * len(centre), MOVES).astype(int)
+    bench.pick_up(LOOP)
+    before = bench.draft
+    with patch.object(PointerReader, "read") as read:
+        frames = []
+        for x, y in bench.camera.project(centre[samples]).tolist():
+            read.return_value = Pointer((x, y))
+            frames.append(run_frames(app, 1e-9).times[0])
+        read.side_effect = chain([Pointer((x, y), pressed=True)], repeat(Pointer((x, y))))
+        dropped = timed(app, app.step, lambda: bench.draft != before and bench.drivable)
+    bench.history.undo()
+    step_until(app, lambda: bench.drivable)
+    return {
+        "frame_ms": round(milliseconds(frames)),
+        "frame_p95_ms": round(milliseconds(frames, 95)),
+        "catch_up_ms": dropped["ms"],
+        "longest_frame_ms": dropped["longest_frame_ms"],
+    }
+
+
 def measure(app: Game, name: str) -> Report:
     app.flow.edit(TrackDocument.open(app.profile.storage, name))
     screen = app.screens.top
@@ -56,6 +82,7 @@ def measure(app: Game, name: str) -> Report:
     step_until(app, lambda: bench.drivable)
     run_frames(app, 0.5)
     report = {"km": round(bench.outline.along[-1] / 1000, 1), "whole road": drag(app, screen)}
+    report["a loop"] = drop_a_loop(app, screen)
     x, y = bench.camera.project(bench.draft.places[len(bench.draft.places) // 2]).tolist()
     bench.camera = bench.camera.zoomed(bench.camera.distance / 300.0, (x, y))
     run_frames(app, 0.5)

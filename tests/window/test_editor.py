@@ -1,8 +1,15 @@
 """The real editor, by mouse, keys and pad."""
 
+from math import dist
+
+import numpy as np
 import pytest
 
+from game.editor.view.camera import SLANTED_PITCH
 from models.catalogue import load_track
+from models.geometry import curves
+from models.tracks.road import Stunt
+from physics.tyres import SNOW, SURFACES
 from tests.window.mouse import bean, click, drag, move
 
 SIZE = "640x480"
@@ -107,6 +114,100 @@ def test_a_pad_moves_raises_undoes_and_drives(play, home, tiny, bus):
     game.on("DrivingScreen")
     tap("y")
     game.on("EditorScreen")
+    game.stop()
+
+
+def badges(now):
+    return {name: spot for name, *spot in now["badges"]}
+
+
+def on_the_road(game, share):
+    """The spot on the screen that is that share of the way along the road's points."""
+    now = game.settled()
+    along = curves.distances(np.array(now["points"]))[:-1]
+    return [np.interp(share * along[-1], along, axis) for axis in np.transpose(now["handles"])]
+
+
+@pytest.mark.soak
+def test_a_stunt_course_is_built_from_the_palette_and_each_drop_is_one_undo_step(play, home):
+    game = play("edit", size=SIZE)
+    game.showing("draw a loop")
+    drag(game, *bean(230, 200, 100, steps=14))
+    plain = caught_up(game)["points"]
+    click(game, "Loop")
+    game.until(lambda now: now["eye"][-1] == pytest.approx(SLANTED_PITCH))
+    move(game, on_the_road(game, 0.2))
+    assert game.until(lambda now: now["previewing"])["points"] == plain
+    click(game, on_the_road(game, 0.2))
+    looped = game.until(lambda now: "loop" in badges(now) and not now["held"])
+
+    drag(game, looped["buttons"]["Gap"], on_the_road(game, 0.55))
+    gap = badges(game.until(lambda now: "gap" in badges(now)))["gap"]
+    drag(game, gap, np.add(gap, 8), on_the_road(game, 0.8))
+    game.until(lambda now: dist(badges(now).get("gap", gap), gap) > 40)
+    game.press("Delete")
+    assert "gap" not in badges(game.settled())
+    game.press("ctrl+z", "ctrl+z", "ctrl+z")
+    assert game.settled()["points"] == looped["points"]
+
+    click(game, "Boost pad")
+    click(game, game.settled()["handles"][0])
+    move(game, np.add(badges(looped)["loop"], (0, 32)))
+    game.showing("There is a loop here")
+    click(game, "Road")
+    click(game, "Snow")
+    drag(game, *(on_the_road(game, share) for share in (0.6, 0.65, 0.7)))
+    game.press("7", "Right", "Right", "Right")
+    assert click(game, (230, 215))["scenery"] == ["tent"]
+    game.press("Escape", "ctrl+c")
+    move(game, (260, 215))
+    game.press("ctrl+v", "ctrl+s")
+    game.showing("Saved as")
+    assert game.settled()["scenery"] == ["tent", "tent"]
+    game.stop()
+    road = load_track(str(home / "tracks" / "my-track.toml")).road
+    assert Stunt.LOOP in road.stunt and road.boost.any() and 0.05 < (road.surface == SURFACES.index(SNOW)).mean() < 0.15
+
+
+@pytest.mark.soak
+def test_a_stroke_extends_a_stage_from_its_run_out_and_a_dragged_point_snaps(play):
+    game = play("edit", size=SIZE)
+    game.showing("draw a loop")
+    drag(game, (40, 300), (150, 300), (260, 300))
+    game.xdotool("click", "--repeat", 2, 5)
+    stage = caught_up(game)
+    x, y = stage["handles"][-1]
+    click(game, "Draw")
+    longer = drag(game, (x + 30, y), (x + 70, y - 20), (x + 80, y - 80), (x + 40, y - 140))
+    assert longer["points"][0] == stage["points"][0] and dist(longer["handles"][-1], (x + 40, y - 140)) < 12
+
+    game.press("1", "g")
+    x, y = longer["handles"][0]
+    assert drag(game, (x, y), (x - 8, y + 9), (x - 12, y + 3))["points"][0][1] == longer["points"][1][1]
+    game.stop()
+
+
+@pytest.mark.soak
+def test_a_pad_picks_a_stunt_from_the_palette_and_drops_it(play, bus):
+    game = play("edit", "speedway", size=SIZE, **bus.env)
+    pad = bus.plug()
+    caught_up(game)
+    game.until(lambda now: now["pads"] == 1)
+    move(game, on_the_road(game, 0.5))
+
+    def tap(set_input, name):
+        for value in (1, 0):
+            set_input(name, value)
+            game.settled()
+
+    tap(pad.button, "lstick")
+    assert game.settled()["held"] == "loop"
+    tap(pad.axis, "dpad_x")  # On a slow computer the press repeats, so it may go more than one piece on.
+    held = game.until(lambda now: now["held"] != "loop" and now["previewing"])["held"]
+    tap(pad.button, "a")
+    game.until(lambda now: held in badges(now))
+    tap(pad.button, "x")
+    assert not badges(caught_up(game))
     game.stop()
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from .arenas.arena import ChallengeArena, build_playground, build_skidpad
 from .arenas.challenges import LAYOUTS
+from .formats.codes import code_in
 from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
 from .scenery.themes import TimeOfDay
@@ -18,6 +19,7 @@ from .tracks.centre_line import WALL_RIDE_BANK
 from .tracks.circuit import Circuit
 from .tracks.daily.generator import daily_source
 from .tracks.daily.schedule import DAILY, day_named, plan_day
+from .tracks.packing import contents_of
 from .tracks.reading import parse_track
 from .tracks.schema import TrackFile, toml_pairs, track_text
 from .tracks.track import Track
@@ -40,7 +42,7 @@ GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "
 def find_track(
     name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
 ) -> Source:
-    """`name` is a built-in name, a generator's name with `:SEED`, `daily`, `daily:YYYY-MM-DD`, or a path.
+    """`name` is a built-in name, a generator's name with `:SEED`, `daily`, `daily:YYYY-MM-DD`, a share code or a path.
 
     The track keeps its own weather and time of day unless others are given.
 
@@ -52,7 +54,10 @@ def find_track(
             raise FileError(f"{name} is an arena, and has no direction to reverse")
         return Source(name.lower(), "\n".join(toml_pairs(conditions)))
     kind, colon, seed = name.partition(":")
-    if day := day_named(name):
+    if code := code_in(name):
+        source = contents_of(code).track.source()
+        name = source.name
+    elif day := day_named(name):
         source = daily_source(day)
     elif colon and kind.lower() in GENERATORS:
         if not seed:

@@ -36,7 +36,7 @@ COMMON_WORDS = (
 
 _START = re.compile(rf"{MARKER}([1-9])")
 _START_IN_ANY_CASE = re.compile(_START.pattern, re.IGNORECASE)
-_PART_OF_A_CODE = re.compile(r"[0-9A-Za-z]{70}")
+_PART_OF_A_CODE = re.compile(r"(?=[A-Za-z]{0,69}[0-9])[0-9A-Za-z]{70}")  # longer than any word, with a digit in it
 _NOT_A_DIGIT = re.compile(r"[^0-9A-Za-z]+")
 _VALUES = {digit: value for value, digit in enumerate(DIGITS)}
 

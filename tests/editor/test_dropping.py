@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.people import novice
 from game.drivers.skill import AUTOPILOT
 from game.editor.model import edits
-from game.editor.model.dropping import dropped
+from game.editor.model.dropping import beside_the_road, dropped
 from game.editor.model.faults import find_faults
 from game.editor.model.features import features_of, without
 from game.editor.model.painting import painted, painted_all_over
@@ -18,9 +18,10 @@ from game.editor.model.sketch import sketched
 from game.editor.model.stunt_room import with_room_for_every_stunt
 from game.editor.view.piece_pictures import piece_picture
 from game.race.time_trial import drive_lap
+from models.tracks.landmarks import in_the_way
 from models.tracks.outline import outline
 from models.tracks.road import Edge, Stunt
-from models.tracks.schema import track_text
+from models.tracks.schema import Landmark, track_text
 from physics.tyres import GRAVEL, SURFACES
 from tests.helpers import car
 
@@ -137,6 +138,13 @@ def test_dragging_a_stunt_or_the_road_beside_it_keeps_it_whole(road):
     for index in range(draft.selected[0] - 4, draft.selected[0] + 1):
         pulled = edits.moved(edits.with_whole_stunts_selected(draft.selecting("points", [index])), 12, -9)
         assert Stunt.LOOP in built(pulled).road.stunt
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_landmark_dropped_on_the_road_steps_aside(side):
+    road = built(drawn((0, 0), (900, 0))).road
+    moved = beside_the_road(Landmark("grandstand", 300, 2 * side), road)
+    assert not in_the_way([moved], road) and abs(moved.x - 300) < 3 and 12 < moved.y * side < 45
 
 
 def test_every_piece_has_a_picture_of_its_own():

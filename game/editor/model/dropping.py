@@ -1,16 +1,18 @@
-"""Drops a stunt, a boost pad or a checkpoint anywhere along the road, or says why it will not fit."""
+"""Drops a stunt, a pad or a checkpoint on the road, or says why it will not fit. A landmark goes beside it."""
 
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from models.cars.spec import Car
 from models.formats.files import Source
+from models.scenery.kit import KINDS
 from models.tracks.circuit import Circuit, RoadError
 from models.tracks.outline import outline
-from models.tracks.road import Road, Stunt
-from models.tracks.schema import track_text
+from models.tracks.road import LEFT, RIGHT, SIGNS, Road, Stunt
+from models.tracks.schema import Landmark, track_text
 from models.tracks.speeds import speed_profile
 from models.tracks.stunt_speeds import minimum_speeds
 
@@ -26,6 +28,7 @@ from .stunt_room import road_needed, rooms_beyond_the_finish, rooms_for
 NEWCOMER_PACE = 0.75
 # Boost pads go this far before a stunt, one by one, until the car is fast enough.
 PAD_DISTANCES = (edits.INNER_HOLD_DISTANCE, edits.OUTER_HOLD_DISTANCE)  # m
+LANDMARK_CLEARANCE = 1.0  # m behind the barrier
 FINISH_REACH = 25.0  # m before a stage's finish, from which a stunt goes on new road beyond it
 
 
@@ -55,6 +58,16 @@ def dropped(draft: Draft, piece: Piece, along: float, car: Car, settings: dict[s
         except RoadError as error:
             problems.append(error.problem)
     return Drop(None, _why_not(draft, piece, settings, problems))
+
+
+def beside_the_road(landmark: Landmark, road: Road) -> Landmark:
+    """The landmark, moved straight out to just behind the nearer barrier."""
+    xy = np.array([landmark.x, landmark.y])
+    sample = int(road.locate(xy[None])[0][0])
+    side = LEFT if (xy - road.centre[sample, :2]) @ road.left[sample] > 0.0 else RIGHT
+    metres = SIGNS[side, 0] * (road.barrier[side, sample] + KINDS[landmark.kind].radius + LANDMARK_CLEARANCE)
+    x, y = map(edits.fit_coordinate, road.centre[sample, :2] + metres * road.left[sample])
+    return replace(landmark, x=x, y=y)
 
 
 def _why_not(draft: Draft, piece: Piece, settings: dict[str, Any], problems: list[str]) -> str:

@@ -50,10 +50,11 @@ class Panel:
         if not bench.shows_all_settings:
             y = self.shelves.draw(pen, self._chrome.hotspots, left, y, PANEL_WIDTH - 2 * MARGIN)
         pen.box(left, y, PANEL_WIDTH - 2 * MARGIN, 1, FAINT, 0)
-        if piece := bench.held if isinstance(bench.held, Piece) else pointed_at:
-            self._draw_piece(pen, pointed_at or piece, y, actions if bench.held else ())
+        if isinstance(bench.held, Piece):
+            self._draw_piece(pen, pointed_at or bench.held, y, actions)
         else:
-            self._draw_settings(pen, y, focus, typing, actions)
+            y = self._draw_settings(pen, y, focus, typing, actions)
+            self._draw_about(pen, (pointed_at or bench.fields[focus]).about, y)
 
     def close(self) -> None:
         self.shelves.close()
@@ -64,8 +65,8 @@ class Panel:
         self._draw_about(pen, piece.about, top + HEADING_HEIGHT)
         self._chrome.draw_buttons(pen, actions, left, top + HEADING_HEIGHT + ABOUT_HEIGHT + 4, SMALL_BUTTON_TEXT)
 
-    def _draw_settings(self, pen: Pen, top: float, focus: int, typing: str | None, actions: Sequence[Button]) -> None:
-        """As many rows as fit. They scroll to keep the one with the focus in sight."""
+    def _draw_settings(self, pen: Pen, top: float, focus: int, typing: str | None, actions: Sequence[Button]) -> float:
+        """Draws as many rows as fit, scrolled to the one with the focus, and returns the y at which it ends."""
         bench = self._bench
         left = pen.width - PANEL_WIDTH + MARGIN
         pen.text(self._heading(), left + 4, top + 25, 19, weight="BlackItalic", fit=150)
@@ -79,7 +80,7 @@ class Panel:
             self._draw_row(pen, field, index, y, index == focus, typing if index == focus else None)
             y += ROW_HEIGHT
         self._chrome.draw_buttons(pen, actions, left, y + 4, SMALL_BUTTON_TEXT)
-        self._draw_about(pen, fields[focus].about, y + BUTTONS_HEIGHT)
+        return y + BUTTONS_HEIGHT
 
     def _heading(self) -> str:
         draft = self._bench.draft

@@ -12,7 +12,7 @@ import numpy as np
 from game.editor.model import edits
 from game.editor.model.clipboard import Clip, pasted
 from game.editor.model.draft import Draft, Part
-from game.editor.model.dropping import Drop, dropped
+from game.editor.model.dropping import Drop, beside_the_road, dropped
 from game.editor.model.painting import stretch_between
 from game.editor.model.pieces import Piece
 from game.editor.model.snapping import snapped
@@ -154,11 +154,13 @@ class Placer:
         elif bench.snaps:
             draft, _, guides = snapped(draft, bench.snap_reach)
         (item,) = draft.selected_items
-        mesh = self._standing(piece, item)
         route = bench.world.track_view.track.route if bench.world.track_view else None
         if part == "landmarks" and route and in_the_way([item], route.road):
-            return Preview("That is too near the road.", True, mesh=mesh)
-        return Preview(note, draft=draft, mesh=mesh, guides=guides)
+            item = beside_the_road(item, route.road)
+            if in_the_way([item], route.road):
+                return Preview("There is no room beside the road here.", True, mesh=self._standing(piece, item))
+            draft, guides = edits.changed(draft, x=item.x, y=item.y), ()
+        return Preview(note, draft=draft, mesh=self._standing(piece, item), guides=guides)
 
     def _prop_at(self, spot: ScreenPoint) -> PlacedProp | None:
         bench = self._bench

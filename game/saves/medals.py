@@ -18,6 +18,8 @@ from .physics_1 import earned_medal
 from .records import Record, physics_of, record_key
 from .storage import Storage
 
+AWAITED_NICENESS = 5  # so that the laps get on even while drawing keeps every core busy
+
 
 class MedalCache(Versioned, frozen=True, kw_only=True):
     seconds: dict[str, float] = {}  # noqa: RUF012 (msgspec copies it)
@@ -34,6 +36,7 @@ class Medals:
     def __init__(self, storage: Storage) -> None:
         self._cache = Document(storage, storage.cache / "medals.json", MedalCache)
         self._background = BackgroundProcess(medal_times.__module__)
+        self._awaited = BackgroundProcess(medal_times.__module__, AWAITED_NICENESS)
 
     @property
     def seconds(self) -> dict[str, float]:
@@ -54,12 +57,19 @@ class Medals:
             return earned_medal(key, record.lap_ms, self.seconds) or record.medal
         return medal_won(self.known(key), record.lap_ms / 1000) or record.medal
 
-    def times(self, track: Track, car: Car) -> dict[str, float]:
-        """Like `known`, but starts driving the laps in the background if the times are missing."""
+    def times(self, track: Track, car: Car, is_awaited: bool = False) -> dict[str, float]:
+        """Like `known`, but starts driving the laps in the background if the times are missing.
+
+        With `is_awaited` they get more of the processor, until `stop_waiting`. That is for a menu, never for a drive.
+        """
         key = record_key(track, car)
         if not (times := self.known(key)):
-            self._background.ask((track.source, car.source), partial(self._store, key))
+            process = self._awaited if is_awaited else self._background
+            process.ask((track.source, car.source), partial(self._store, key))
         return times
+
+    def stop_waiting(self) -> None:
+        self._awaited.abandon()
 
     def _store(self, key: str, answer: str) -> None:
         found = {f"{key}-{medal}": seconds for medal, seconds in json.loads(answer).items()}
@@ -67,3 +77,4 @@ class Medals:
 
     def close(self) -> None:
         self._background.close()
+        self._awaited.close()

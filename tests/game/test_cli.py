@@ -34,6 +34,12 @@ def test_list(capsys):
     assert (len(names["stages"]), len(names["stunts"])) == (5, 5)
 
 
+def test_a_daily_road_is_driven_in_its_own_car_unless_another_is_given(capsys):
+    command = "simulate --track Daily:2027-01-04 --autopilot --seconds 0.1"
+    assert report(capsys, command)["car"] == load_car("sports").digest
+    assert report(capsys, f"{command} --car kart")["car"] == load_car("kart").digest
+
+
 def test_simulate_reports_the_shape_of_the_road_and_reverses_it(capsys):
     forward, back = (
         report(capsys, f"simulate --track meadow --autopilot --seconds 1 {how}") for how in ("", "--reverse")

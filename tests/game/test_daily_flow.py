@@ -45,7 +45,7 @@ class Player:
         monkeypatch.setattr(clipboard, "copy", lambda text: self.copied.append(text) or True)
         monkeypatch.setattr(preview, "_track_and_picture", lambda day: (track("tiny"), np.zeros((2, 2, 3))))
         for method in ("known", "times"):
-            monkeypatch.setattr(self.profile.medals, method, lambda *_: self.medals)
+            monkeypatch.setattr(self.profile.medals, method, lambda *_, **__: self.medals)
         self.screens = ScreenStack(Mock())
         self.canvas = blank_canvas()
         self.pen = self.canvas.layer()

@@ -123,7 +123,7 @@ class DailyFlow:
     def _copy(self, day: date) -> None:
         results = self._profile.daily.value
         if not (result := results.on(day)) or not result.lap_ms:
-            self._ui.notify("You have no time on this road yet. Finish it with no rewind first.")
+            self._ui.notify("You have not set a time on this road yet.")
             return
         line = result_line(day, results, utc_now().date())
         self._ui.notify(clipboard.copy_or_save(line, "Your result", self._profile.storage.data / RESULT_FILE))

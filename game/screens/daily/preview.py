@@ -65,10 +65,11 @@ class DayPreview:
             self.track, self.picture = self._loading.result()
             return True
         if self.track and not self.medals:
-            self.medals = self._profile.medals.times(self.track, self.car)
+            self.medals = self._profile.medals.times(self.track, self.car, is_awaited=True)
             award_medal(self._profile, self.plan.day, self.medals)
             return bool(self.medals)
         return False
 
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
+        self._profile.medals.stop_waiting()

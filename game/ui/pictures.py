@@ -13,8 +13,10 @@ from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, merge, mix, rgb, sheet
 from models.geometry.raster import rasterise, seen_from
 from models.scenery.kit.nature import far_pine
+from models.scenery.themes import Theme
 from models.tracks.road import Road
 from models.tracks.track import Track
+from physics.tyres import GRAVEL, SNOW, SURFACES
 
 SIZE = (224, 126)  # pixels
 LIGHT_DIRECTION = np.array([0.45, 0.3, 0.84])
@@ -27,6 +29,8 @@ TRACK_FILL = 0.84  # of the picture
 ROAD_PIXELS = 8.0
 TREE_PIXELS = 13.0
 TREE_COUNT = 60
+GRAVEL_COLOUR = "#8a6a4a"
+SNOW_COLOUR = "#8fb4e0"
 PINE_HEIGHT = 12.0  # m, of the `far_pine` mesh
 # The road and its white border are moved towards the viewer, so that no hill or tree hides them.
 BORDER_DEPTH_BIAS = 1000.0
@@ -85,9 +89,8 @@ def track_picture(source: Source) -> Array:
     land = _surroundings(track, scale)
     layers = [(land, lit_colours(land, land.normals()[:, None]), 0.0)]
     if track.route:
-        surface = rgb(track.theme.asphalt) if track.route.road.surface.mean() < 1.0 else rgb("#8a6a4a")
         border = _road_strip(track.route.road, (ROAD_PIXELS + 5) / scale, rgb("#ffffff"))
-        road = _road_strip(track.route.road, ROAD_PIXELS / scale, surface)
+        road = _road_strip(track.route.road, ROAD_PIXELS / scale, _surface_colours(track.route.road, track.theme))
         layers.append((border, border.colours[..., :3], BORDER_DEPTH_BIAS))
         layers.append((road, road.colours[..., :3], ROAD_DEPTH_BIAS))
     triangles = [
@@ -119,6 +122,12 @@ def _surroundings(track: Track, scale: float) -> Mesh:
         for index, code in enumerate(theme.woods)
     ]
     return merge([terrain.mesh(theme), *trees])
+
+
+def _surface_colours(road: Road, theme: Theme) -> Array:
+    """One for each sample, as a column."""
+    colours = {GRAVEL: GRAVEL_COLOUR, SNOW: SNOW_COLOUR}
+    return np.array([rgb(colours.get(surface, theme.asphalt)) for surface in SURFACES])[road.surface, None]
 
 
 def _road_strip(road: Road, width: float, colour: Array) -> Mesh:

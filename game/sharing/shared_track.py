@@ -17,7 +17,7 @@ from models.tracks.track import Track
 
 from .ghost_path import GhostPath, Milliseconds, path_of
 
-UNSIGNED = "Your friend"
+UNSIGNED = "A friend"
 
 
 class TimeToBeat(msgspec.Struct, frozen=True, array_like=True):

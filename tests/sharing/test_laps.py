@@ -84,7 +84,7 @@ def test_a_ghost_arrives_on_its_line_on_every_road(name):
 
 def test_a_time_with_no_ghost_gets_one_that_takes_exactly_that_long():
     time = time_of_record("", load_car("hatchback"), 21_345)
-    assert time.driver == "Your friend"
+    assert time.driver == "A friend"
     assert arrived(SharedTrack(flying_lap().track.source, time).code()).lap_time == 21.345
 
 

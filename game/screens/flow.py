@@ -70,9 +70,8 @@ def _restart_rows(plan: SessionConfig, restart: Callable[[], None]) -> list[Row]
     return rows
 
 
-def _plan_rows(plan: SessionConfig) -> list[Row]:
-    rows = [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
-    return rows + [Row(choice.label, choice.act, note=choice.note) for choice in plan.choices]
+def _editor_rows(plan: SessionConfig) -> list[Row]:
+    return [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
 
 
 class Flow:
@@ -351,7 +350,7 @@ class Flow:
             session.end_race()
             self._screens.pop()
 
-        rows = _plan_rows(session.plan)
+        rows = _editor_rows(session.plan)
         if session.can_restart:
             rows += _restart_rows(session.plan, restart)
         if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
@@ -386,7 +385,7 @@ class Flow:
                 rows = [Row("Continue", plan.carry_on)]
             else:
                 rows = [Row("Race again" if recording else "Go again", restart)]
-            rows += [*self._sharing_rows(session), *self._board_rows(plan), *_plan_rows(plan)]
+            rows += [*self._sharing_rows(session), *self._board_rows(plan), *_editor_rows(plan)]
             if recording:
                 rows.append(Row("Watch the replay", watch))
             return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]

@@ -30,14 +30,6 @@ class LaterRound(NamedTuple):
     start_over: Callable[[], None] | None = None  # from the first round
 
 
-class Choice(NamedTuple):
-    """A row of the pause menu and of the results."""
-
-    label: str
-    act: Callable[[], None]
-    note: str = ""
-
-
 class RivalTime(NamedTuple):
     """Someone else's time, which the player is out to beat."""
 
@@ -61,7 +53,6 @@ class SessionConfig:
     score_targets: Sequence[tuple[str, float]] = ()  # names and scores, rising; the next one is shown
     carry_on: Callable[[], None] | None = None  # offered with the results, in place of racing again
     later_round: LaterRound | None = None
-    choices: Sequence[Choice] = ()  # from whoever set the drive up
     is_daily: bool = False  # a run on a daily road, which has a result screen of its own
     to_editor: Callable[[], None] | None = None  # for a track that is being edited
 

@@ -12,7 +12,6 @@ from game.race.placing import Placing
 from game.race.race import AfterTick
 from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback, open_ghost, open_replay
-from game.replay.recording import Recording
 from game.saves.championship import Season
 from game.saves.profile import Profile
 from game.screens.career.flow import CareerFlow
@@ -48,30 +47,15 @@ from models.cars.spec import Car
 from models.catalogue import CHAMPIONSHIP_TRACKS, load_track
 from models.formats.files import FileError
 from models.tracks.track import Track
-from physics.settings import TICK_RATE
 
+from .drive_menus import BOARD_NOTE, RESTART_ROUND, DriveMenus
 from .title import TitleScreen
 
 if TYPE_CHECKING:
     from game.screens.boards.flow import BoardsFlow
     from game.screens.online.flow import OnlineFlow
 
-BOARD_NOTE = "See where your best lap stands, and race anyone's ghost."
-RESTART_ROUND = "Restart this round"
 SEASON_RESTART_NOTE = "This race starts again. Your earlier rounds keep their points."
-
-
-def _restart_rows(plan: SessionConfig, restart: Callable[[], None]) -> list[Row]:
-    if not (later := plan.later_round):
-        return [Row("Restart", restart)]
-    rows = [Row(RESTART_ROUND, restart, note=later.restart_note)]
-    if later.start_over:
-        rows.append(Row("Back to round 1", later.start_over, note="Starts afresh, with all three stars to be won."))
-    return rows
-
-
-def _editor_rows(plan: SessionConfig) -> list[Row]:
-    return [Row("Back to the editor", plan.to_editor)] if plan.to_editor else []
 
 
 class Flow:
@@ -96,6 +80,7 @@ class Flow:
         self._online: OnlineFlow | None = None
         self.sharing = SharingFlow(ui, profile, self.load_and_drive)
         self._boards: BoardsFlow | None = None
+        self._drive_menus = DriveMenus(ui, profile.records, self.sharing, self.boards, self._settings_row(), self.title)
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
         self._daily = DailyFlow(
             ui,
@@ -324,7 +309,7 @@ class Flow:
             self._screens.switch(lambda: self._driving_screen(track_view, plan))
 
         def pause(reason: str, focus_on: str = "") -> None:
-            choices = partial(self._pause_rows, session, restart)
+            choices = partial(self._drive_menus.pause_rows, session, restart)
             self._screens.push(PauseScreen(ui, list(session.inputs.values()), reason, choices, focus_on))
 
         def reloaded(new: TrackView) -> None:
@@ -345,26 +330,6 @@ class Flow:
             self._forced_damage = None
         return self._forced_damage or chosen
 
-    def _pause_rows(self, session: PlaySession, restart: Callable[[], None]) -> list[Row]:
-        def end_race() -> None:
-            session.end_race()
-            self._screens.pop()
-
-        rows = _editor_rows(session.plan)
-        if session.can_restart:
-            rows += _restart_rows(session.plan, restart)
-        if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
-            rows.append(Row("End the race", end_race, note="Everyone keeps the place that they have now."))
-        return [
-            *rows,
-            *self._sharing_rows(session),
-            *self._board_rows(session.plan),
-            *self._saving_rows(session.recording),
-            self._settings_row(),
-            Row("Main menu", self.title),
-            Row("Quit", self._screens.quit),
-        ]
-
     def _show_results(self, track_view: TrackView, session: PlaySession, restart: Callable[[], None]) -> None:
         """Show the results over the drive, or over its replay if the player has just watched that."""
         plan = session.plan
@@ -380,55 +345,12 @@ class Flow:
                 lambda: self._viewer(track_view, Playback(make_replay(recording), plan.race), back, save)
             )
 
-        def choices() -> list[Row]:
-            if plan.carry_on:
-                rows = [Row("Continue", plan.carry_on)]
-            else:
-                rows = [Row("Race again" if recording else "Go again", restart)]
-            rows += [*self._sharing_rows(session), *self._board_rows(plan), *_editor_rows(plan)]
-            if recording:
-                rows.append(Row("Watch the replay", watch))
-            return [*rows, *self._saving_rows(recording), Row("Main menu", self.title)]
-
+        choices = partial(self._drive_menus.result_rows, session, restart, watch)
         if plan.is_daily:
             self._screens.push(self._daily.result_screen(choices, plan.rival_time))
             return
         news = "That is your best score in this car." if session.beat_the_record else ""
         self._screens.push(ResultsScreen(self._ui, plan, result, session.placed, choices, news))
-
-    def _sharing_rows(self, session: PlaySession) -> list[Row]:
-        config = session.config
-        if not config.mode.timed or len(config.people) != 1:
-            return []
-        track, car = config.track, config.entrants[config.people[0]].car
-        if not self._profile.records.get(track, car).lap_ms:
-            return []
-        if session.plan.to_editor:
-            return [Row("Share this track", partial(self.sharing.share, track, car), note="With your best time.")]
-        note = "Copies a code with the track and your ghost, for a friend to race."
-        return [Row("Share my best lap", partial(self.sharing.share, track, car, with_ghost=True), note=note)]
-
-    def _board_rows(self, plan: SessionConfig) -> list[Row]:
-        """For a lone player's time trial. A ghost from the board is then raced in that same drive."""
-        race = plan.race
-        if race.mode is not TIME_TRIAL or len(race.entrants) > 1 or plan.carry_on or plan.to_editor:
-            return []
-
-        def show() -> None:
-            self.boards().show(race.track, race.entrants[0].car, lambda _: plan)
-
-        return [Row("Leaderboard", show, note=BOARD_NOTE)]
-
-    def _saving_rows(self, recording: Recording | None) -> list[Row]:
-        # There is nothing worth saving until a second after the start.
-        if not recording or recording.ticks < recording.config.countdown + TICK_RATE:
-            return []
-        save = partial(self._profile.records.save_replay, recording)
-        rows = [Row("Save the replay", save)]
-        if recording.config.track.closed and (laps := recording.unmarked_laps()):
-            best = min(laps, key=laps.__getitem__)
-            rows.append(Row("Save the best lap", partial(save, best), note="A friend can race it as a ghost."))
-        return rows
 
     def _viewer(
         self,

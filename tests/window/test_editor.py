@@ -135,11 +135,11 @@ def test_a_stunt_course_is_built_from_the_palette_and_each_drop_is_one_undo_step
     drag(game, *bean(230, 200, 100, steps=14))
     plain = caught_up(game)["points"]
     click(game, "Loop")
-    game.until(lambda now: now["eye"][-1] == pytest.approx(SLANTED_PITCH))
     move(game, on_the_road(game, 0.2))
     assert game.until(lambda now: now["previewing"])["points"] == plain
     click(game, on_the_road(game, 0.2))
-    looped = game.until(lambda now: "loop" in badges(now) and not now["held"])
+    looped = game.until(lambda now: now["eye"][-1] == pytest.approx(SLANTED_PITCH))
+    assert "loop" in badges(looped) and not looped["held"]
 
     drag(game, looped["buttons"]["Gap"], on_the_road(game, 0.55))
     gap = badges(game.until(lambda now: "gap" in badges(now)))["gap"]

@@ -124,8 +124,10 @@ class PieceGestures:
             bench.commit(preview.draft)
             if not (bench.draft.settings.closed or np.array_equal(old_finish, bench.draft.places[-1:, :2])):
                 bench.glide_to(bench.draft.places[-1])
-            if preview.note and isinstance(held, Piece) and held.placing == "stunt":
-                self._notify(preview.note)
+            if isinstance(held, Piece) and held.placing == "stunt":
+                bench.tilt_for_the_first_stunt()
+                if preview.note:
+                    self._notify(preview.note)
         elif preview.stretch and not preview.refused and isinstance(held, Piece):
             bench.commit(painted(bench.draft, held, *preview.stretch))
         else:

@@ -111,8 +111,10 @@ class Workbench:
     def pick_up(self, piece: Piece) -> None:
         self.open_shelf(shelf_of(piece))
         self.held = piece
-        # A new road is drawn from above, where a loop looks like a kink. So the view tilts for the first stunt.
-        if self._tilts_for_a_stunt and piece.placing == "stunt" and len(self.draft.places):
+
+    def tilt_for_the_first_stunt(self) -> None:
+        """A new road is drawn from above, where a loop looks like a kink."""
+        if self._tilts_for_a_stunt:
             self._tilts_for_a_stunt = False
             if self.camera.pitch == OVERHEAD_PITCH:
                 self._glide = self._framing(replace(self.camera, pitch=SLANTED_PITCH)), GLIDE_SECONDS

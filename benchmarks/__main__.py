@@ -27,6 +27,7 @@ BENCHMARKS = {
     "handling": ("handling", False),
     "online": ("online.report", False),
     "boards": ("online.boards", False),
+    "saved-laps": ("saved_laps", False),
 }
 
 

@@ -192,7 +192,8 @@ class CheckedDrive:
         # The car is located only every few ticks, so a split may be noticed in the window after its own.
         span = 1000.0 * (window.ticks + UPDATE_TICKS) * DT  # ms
         has_made = index < len(made) and made[index] > self.milliseconds - span - SPLIT_TOLERANCE
-        if not (has_made if rescued else beyond > -GATE_TOLERANCE):
+        # While the two cars agree, the checker's own is the surer guide, since it was located when the player's was.
+        if not (has_made if rescued else beyond > -GATE_TOLERANCE or (has_made and error < inf)):
             return False
         if has_made and error < inf and self._racer.road_speed > CLEAN_SPLIT_SPEED and index == len(made) - 1:
             doubt = 2000.0 * error / self._racer.road_speed

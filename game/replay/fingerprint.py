@@ -1,4 +1,4 @@
-"""Names the platform that a replay was driven on, since only identical floating-point results can verify it."""
+"""Names the platform that a replay was driven on, since only identical floating-point results repeat it exactly."""
 
 import math
 import platform

@@ -152,12 +152,7 @@ def _off_the_road(track: Circuit, other: Circuit) -> Array:
 
 
 def _distances(places: Array, others: Array, farthest: float) -> Array:
-    """From each place to the nearest of the others, up to `farthest`."""
-    apart = np.full(len(places), farthest)
-    for group, near in curves.neighbourhoods(places[:, :2], others[:, :2], farthest):
-        squared = sum((places[group, axis, None] - others[near, axis]) ** 2 for axis in range(places.shape[1]))
-        apart[group] = np.minimum(np.sqrt(np.min(squared, axis=1)), farthest)
-    return apart
+    return curves.nearest(places, others, farthest)[1]
 
 
 def _build_ms(file: TrackFile, again: bool = False) -> int:

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from .mesh import Array
 
+MIN_SEARCH = 60.0  # m. Wider neighbourhoods than are needed make fewer of them, which is quicker.
+
 
 def following(values: Array, steps: int = 1) -> Array:
     """Each value's neighbour `steps` further on."""
@@ -138,3 +140,17 @@ def neighbourhoods(queries: Array, points: Array, reach: float) -> Iterator[tupl
         (near,) = ((x >= west) & (x <= east) & (y >= south) & (y <= north)).nonzero()
         if len(near):
             yield order[start:end], near
+
+
+def nearest(queries: Array, points: Array, reach: float) -> tuple[Array, Array]:
+    """For each (x, y) or (x, y, z), the index of the nearest point and the distance to it.
+
+    Where no point is within `reach`, the distance is infinite and the index means nothing.
+    """
+    index = np.zeros(len(queries), int)
+    distance = np.full(len(queries), np.inf)
+    for group, near in neighbourhoods(queries[:, :2], points[:, :2], max(reach, MIN_SEARCH)):
+        squared = sum((queries[group, axis, None] - points[near, axis]) ** 2 for axis in range(queries.shape[1]))
+        index[group] = near[np.argmin(squared, axis=1)]
+        distance[group] = np.sqrt(np.min(squared, axis=1))
+    return index, np.where(distance <= reach, distance, np.inf)

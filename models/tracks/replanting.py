@@ -149,8 +149,4 @@ def _square(first: int, end: int) -> Array:
 
 
 def _is_within(xy: Array, places: Array, reach: float) -> Array:
-    within = np.zeros(len(xy), bool)
-    for group, near in curves.neighbourhoods(xy, places, max(reach, SEARCH_RADIUS * 2.0)):
-        squared = (xy[group, :1] - places[near, 0]) ** 2 + (xy[group, 1:] - places[near, 1]) ** 2
-        within[group] = squared.min(axis=1) < reach**2
-    return within
+    return np.asarray(curves.nearest(xy, places, reach)[1] < reach)

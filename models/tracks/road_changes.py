@@ -37,8 +37,8 @@ class RoadChanges:
     def __init__(self, original: Road, road: Road) -> None:
         self.original = original
         self.road = road
-        self._match, apart = _nearest(road.centre, original.centre)
-        self.shift = np.where(road.bridge == original.bridge[self._match], apart, MAX_SHIFT)
+        self._match, apart = curves.nearest(road.centre, original.centre, MAX_SHIFT)
+        self.shift = np.where(road.bridge == original.bridge[self._match], np.minimum(apart, MAX_SHIFT), MAX_SHIFT)
         """For each sample, its distance from the original road. It is up to half a sample where nothing has moved."""
 
     @cached_property
@@ -55,12 +55,12 @@ class RoadChanges:
         # A sample or two differ wherever a setting begins, merely because the samples have slid.
         differs = curves.any_within(curves.lowest_within(differs, 1), 1)
         decks = road.centre[differs & road.bridge & ~road.raised]
-        return np.asarray(differs | (_nearest(road.centre, decks, DECK_CLEARANCE)[1] < DECK_CLEARANCE))
+        return np.asarray(differs | (curves.nearest(road.centre, decks, DECK_CLEARANCE)[1] < DECK_CLEARANCE))
 
     @cached_property
     def remaining(self) -> Array:
         """For each sample of the original, whether it is still there as it was."""
-        match, apart = _nearest(self.original.centre, self.road.centre)
+        match, apart = curves.nearest(self.original.centre, self.road.centre, MAX_SHIFT)
         return np.asarray((apart < self.road.spacing) & ~curves.any_within(self.changed, 1)[match])
 
     @property
@@ -73,15 +73,3 @@ class RoadChanges:
         numbers = samples - restarts[restarts.searchsorted(samples, side="right") - 1]
         kept = Stations.all_along(self.original)._replace(furnished=self.remaining)
         return [kept, Stations(self.road, numbers, self.changed)]
-
-
-def _nearest(places: Array, others: Array, reach: float = MAX_SHIFT) -> tuple[Array, Array]:
-    """For each (x, y, z), the index of the nearest of `others` and the distance to it, which is at most `reach`."""
-    nearest = np.zeros(len(places), int)
-    distance = np.full(len(places), reach)
-    # Wider neighbourhoods than are needed make fewer of them, which is quicker.
-    for group, near in curves.neighbourhoods(places[:, :2], others[:, :2], 4.0 * reach):
-        squared = sum((places[group, axis, None] - others[near, axis]) ** 2 for axis in range(3))
-        nearest[group] = near[np.argmin(squared, axis=1)]
-        distance[group] = np.minimum(np.sqrt(np.min(squared, axis=1)), reach)
-    return nearest, distance

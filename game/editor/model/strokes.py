@@ -119,12 +119,9 @@ def _planned(road: RoadPath, line: Array, reach: float) -> _Plan | str:
 
 
 def _distances_from(road: RoadPath, line: Array, farthest: float) -> Array:
-    """How far each sample is from the road's middle. Beyond `farthest` m, it may be given as infinite."""
+    """How far each sample is from the road's middle. Beyond `farthest` m, it is given as infinite."""
     middle = road.at(np.linspace(0.0, road.length, ceil(road.length / SAMPLE_SPACING) + 1))[:, :2]
-    apart = np.full(len(line), np.inf)
-    for group, near in curves.neighbourhoods(line, middle, farthest):
-        apart[group] = np.linalg.norm(line[group, None] - middle[near], axis=2).min(axis=1)
-    return apart
+    return curves.nearest(line, middle, farthest)[1]
 
 
 def _contact(road: RoadPath, line: Array, apart: Array, reach: float) -> _Contact | None:

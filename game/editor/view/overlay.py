@@ -115,9 +115,7 @@ def _off_the_old_road(shape: Outline, old: Outline) -> Array:
     moved = np.ones(len(shape.centre), bool)
     if len(old.centre) > 1:
         reach = max(MIN_SHOWN_MOVE, old.along[-1] / len(old.along))
-        for group, near in curves.neighbourhoods(shape.centre[:, :2], old.centre[:, :2], reach):
-            apart = shape.centre[group, None, :2] - old.centre[near, :2]
-            moved[group] = np.hypot(apart[..., 0], apart[..., 1]).min(axis=1, initial=np.inf) > reach
+        moved = curves.nearest(shape.centre[:, :2], old.centre[:, :2], reach)[1] > reach
     return curves.any_within(moved, min(MOVE_MARGIN_SAMPLES, len(moved) - 1))
 
 

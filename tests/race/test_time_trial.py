@@ -88,7 +88,7 @@ def test_the_practised_line_is_clean_lap_after_lap_and_no_slower_than_the_autopi
 
 
 # It is so near the bound that another platform may round it over, so it is left to the long run.
-TOO_TIDY = pytest.mark.xfail(strict=True, reason="the practised line slides under 15 degrees in one of the slow corners")
+TOO_TIDY = pytest.mark.xfail(strict=True, reason="the practised line slides under 15 degrees in one slow corner")
 
 
 @pytest.mark.parametrize("circuit", ["forest", pytest.param("alpine", marks=[TOO_TIDY, pytest.mark.soak])])

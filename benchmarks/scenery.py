@@ -119,10 +119,10 @@ def far_change(before: TrackFile, after: TrackFile) -> FarChange:
     stayed = []
     now = _things(new)
     for kind, places in _things(old).items():
-        far = places[_distances(places[:, :2], edit, FAR) >= FAR]
-        stayed.append(_distances(far, now.get(kind, far[:0]), FAR) < SAME_PLACE)
+        far = places[curves.nearest(places[:, :2], edit, FAR)[1] >= FAR]
+        stayed.append(curves.nearest(far, now.get(kind, far[:0]), FAR)[1] < SAME_PLACE)
     nodes = old.terrain.nodes().reshape(-1, 3)[:, :2]
-    nodes = nodes[_distances(nodes, edit, FAR) >= FAR]
+    nodes = nodes[curves.nearest(nodes, edit, FAR)[1] >= FAR]
     rises = np.abs(new.terrain.height(nodes) - old.terrain.height(nodes))
     return FarChange(1.0 - float(np.concatenate(stayed).mean()), float(rises.max()), float((rises > SAME_PLACE).mean()))
 
@@ -148,11 +148,7 @@ def _things(track: Circuit) -> dict[str, Array]:
 def _off_the_road(track: Circuit, other: Circuit) -> Array:
     """The x and y of the parts of one road that are not part of the other."""
     fine = curves.evenly(other.road.centre, 4 * len(other.road))
-    return np.asarray(track.road.centre[_distances(track.road.centre, fine, 50.0) > SAME_ROAD, :2])
-
-
-def _distances(places: Array, others: Array, farthest: float) -> Array:
-    return curves.nearest(places, others, farthest)[1]
+    return np.asarray(track.road.centre[curves.nearest(track.road.centre, fine, SAME_ROAD)[1] > SAME_ROAD, :2])
 
 
 def _build_ms(file: TrackFile, again: bool = False) -> int:

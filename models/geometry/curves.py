@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from .mesh import Array
 
-MIN_SEARCH = 60.0  # m. Wider neighbourhoods than are needed make fewer of them, which is quicker.
+# `nearest` looks at least this far, because a few large groups of points are quicker to search than many small ones.
+MIN_SEARCH_RADIUS = 60.0  # m
 
 
 def following(values: Array, steps: int = 1) -> Array:
@@ -149,7 +150,7 @@ def nearest(queries: Array, points: Array, reach: float) -> tuple[Array, Array]:
     """
     index = np.zeros(len(queries), int)
     distance = np.full(len(queries), np.inf)
-    for group, near in neighbourhoods(queries[:, :2], points[:, :2], max(reach, MIN_SEARCH)):
+    for group, near in neighbourhoods(queries[:, :2], points[:, :2], max(reach, MIN_SEARCH_RADIUS)):
         squared = sum((queries[group, axis, None] - points[near, axis]) ** 2 for axis in range(queries.shape[1]))
         index[group] = near[np.argmin(squared, axis=1)]
         distance[group] = np.sqrt(np.min(squared, axis=1))

@@ -38,5 +38,6 @@ class Notices:
             behind = self._pen.group()
             label = self._pen.text(self._message[:MAX_CHARACTERS], 0, 29, 17, align="centre", weight="Medium", wrap=470)
             width, height = label.size
+            # Without the border, a notice would merge with any panel that it covers.
+            behind.box(-0.5 * width - 24, -2, width + 48, height + 30, ACCENT, 12)
             behind.box(-0.5 * width - 22, 0, width + 44, height + 26, PANEL)
-            behind.box(-0.5 * width - 12, 10, 3, height + 6, ACCENT, 1)

@@ -11,7 +11,7 @@ from panda3d.core import NodePath, Point3, Quat, TransformState, Vec3
 
 from .saving import Saved, plain_vector
 from .settings import Body, Joint
-from .world import FIXED
+from .world import FIXED, SURFACED
 
 
 class Bodies:
@@ -40,6 +40,7 @@ class Bodies:
             node.name = body.name
             if not node.is_static() or node.is_kinematic():
                 node.set_into_collide_mask(node.get_into_collide_mask() & ~FIXED)  # or cars would take it for a wall
+            node.set_into_collide_mask(node.get_into_collide_mask() & ~SURFACED)  # A new node has every bit.
             self.paths[body.name] = path = NodePath(node)
             placing = TransformState.make_pos_hpr(Vec3(*body.position), Vec3(degrees(body.heading), 0.0, 0.0))
             start = placing.compose(path.get_transform())

@@ -14,6 +14,7 @@ from input.controls import FIRST_COUNTER, NEUTRAL, Controls, PressCounter
 
 from .chassis import resting_length
 from .drivetrain import REST_SPEED
+from .ground_sensor import GroundSensor
 from .impacts import ImpactSensor, locate_impact
 from .motion import Motion
 from .saving import Saveable, Saved
@@ -101,11 +102,13 @@ class CarSlot(Saveable):
         body.apply_central_force(car.force)
         body.apply_torque(car.torque)
 
-    def after_step(self) -> None:
+    def after_step(self, ground: GroundSensor | None) -> None:
         self._ticks_unread += 1
         self._wheels_are_stale = False
         if self._update_next_tick or not self._phase:
             self.refresh()
+            if ground and not self._phase:
+                ground.update(self.vehicle)
         self._phase = (self._phase + 1) % UPDATE_TICKS
 
     def refresh(self) -> None:

@@ -158,6 +158,10 @@ class Chassis:
             rays[0].get_contact_normal_ws() + rays[3].get_contact_normal_ws(),
         )
 
+    def contact_points(self) -> list[Point3]:
+        """Where each wheel met the ground in the last step. It means nothing for a wheel that has no load."""
+        return [*map(BulletWheelRaycastInfo.get_contact_point_ws, self._rays)]
+
     def altitude(self, centre: LVecBase3) -> float:
         """m that the car would fall before its wheels met the ground, with its centre of mass there."""
         hit = self.world.ray_test_closest(Point3(centre), Point3(centre) - Vec3.up() * MAX_ALTITUDE)

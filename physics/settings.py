@@ -123,6 +123,7 @@ class StaticMesh(NamedTuple):
     friction: float = 0.8  # against bodies; tyres take theirs from a Surface
     # The wall guard takes each face for a whole wall. Set this to False for small things, such as tree trunks.
     is_wall: bool = True
+    surfaces: NDArray[np.uint8] | None = None  # (n,) indices into `tyres.SURFACES`, for a wheel on each triangle
 
 
 class Prop(NamedTuple):
@@ -168,3 +169,8 @@ class Scene:
     @property
     def has_walker(self) -> bool:
         return self.stunts and self.walker
+
+    @property
+    def has_surfaces(self) -> bool:
+        """Whether the simulation sets each tyre's surface. Wherever no mesh gives one, it is then asphalt."""
+        return any(mesh.surfaces is not None for mesh in self.meshes)

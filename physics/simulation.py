@@ -16,6 +16,7 @@ from .bodies import Bodies
 from .bullet_step import BULLET_LOCK
 from .car_slot import CarSlot
 from .exchange import Exchange
+from .ground_sensor import GroundSensor
 from .impacts import ImpactSensor
 from .motion import Motion
 from .private_worlds import PrivateWorlds
@@ -68,6 +69,7 @@ class Simulation:
         self._scene = scene
         self._step = step
         self._closed = False
+        self._ground = GroundSensor(scene.meshes) if scene.has_surfaces else None
         self._bodies = Bodies(scene.bodies, scene.joints, len(scene.cars))
         self._slots = Slots(len(scene.cars), self._bodies)
         self.cars = self._slots.vehicles
@@ -119,7 +121,7 @@ class Simulation:
             for world in self._private_worlds.by_slot.values():
                 self._step(world, DT)
             for car in cars.values():
-                car.after_step()
+                car.after_step(self._ground)
                 if car.new_impacts:
                     self._collect_impacts(car)
         self.ticks += 1

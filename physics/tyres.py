@@ -26,8 +26,9 @@ SAND = Surface("sand", grip=0.56, rolling=0.065, loose=True, bumps=0.035, plough
 DEEP_SNOW = Surface("deep snow", grip=0.46, rolling=0.065, loose=True, bumps=0.035, ploughing=0.0015)
 COBBLES = Surface("cobbles", grip=0.75, rolling=0.04, bumps=0.03)
 GRAVEL_TRAP = Surface("gravel trap", grip=0.56, rolling=0.07, loose=True, bumps=0.035, ploughing=0.035)
+SETTS = Surface("setts", grip=0.92, rolling=0.018, bumps=0.012)  # the dressed stones of an old street
 # Snapshots and saved states name a surface by its index here, so a new one goes at the end.
-SURFACES = (ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES, GRAVEL_TRAP)
+SURFACES = (ASPHALT, KERB, GRAVEL, GRASS, SNOW, SAND, DEEP_SNOW, COBBLES, GRAVEL_TRAP, SETTS)
 
 # A slip angle means nothing at rest, so it is always measured against at least this speed.
 MIN_SLIP_SPEED = 3.0  # m/s

@@ -28,17 +28,26 @@ load_prc_file_data(
 # so that a ray can look for them alone.
 LOOSE = BitMask32.bit(0)
 FIXED = BitMask32.bit(1)
+SURFACED = BitMask32.bit(2)  # on a mesh that gives a surface for each triangle
 SHARED_SHAPES = 4  # the meshes of about one track
 
 
 def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
-    floor = [_fixed(BulletPlaneShape(Vec3.up(), 0.0), 0.8)] if scene.ground_plane else []
-    return floor + [_fixed(_mesh_shape(mesh), mesh.friction, mesh.is_wall) for mesh in scene.meshes]
+    floor = [_fixed("floor", BulletPlaneShape(Vec3.up(), 0.0), 0.8, LOOSE | FIXED)] if scene.ground_plane else []
+    return floor + [
+        _fixed(mesh_name(index), _mesh_shape(mesh), mesh.friction, _mask(mesh))
+        for index, mesh in enumerate(scene.meshes)
+    ]
+
+
+def mesh_name(index: int) -> str:
+    """Of the body for that one of `Scene.meshes`, in any world."""
+    return f"mesh {index}"
 
 
 def copy_fixed(body: BulletRigidBodyNode) -> BulletRigidBodyNode:
     """For a second world. The two share their shape, which is all that is slow to build."""
-    return _fixed(body.get_shape(0), body.get_friction(), body.get_into_collide_mask().has_bits_in_common(FIXED))
+    return _fixed(body.name, body.get_shape(0), body.get_friction(), body.get_into_collide_mask())
 
 
 def build_world(fixed: list[BulletRigidBodyNode]) -> BulletWorld:
@@ -60,13 +69,17 @@ def empty_world(world: BulletWorld) -> None:
         world.remove(body)
 
 
-def _fixed(shape: BulletShape, friction: float, is_wall: bool = True) -> BulletRigidBodyNode:
-    body = BulletRigidBodyNode("static")
+def _fixed(name: str, shape: BulletShape, friction: float, mask: BitMask32) -> BulletRigidBodyNode:
+    body = BulletRigidBodyNode(name)
     body.add_shape(shape)
     body.set_friction(friction)
-    if not is_wall:
-        body.set_into_collide_mask(LOOSE)
+    body.set_into_collide_mask(mask)
     return body
+
+
+def _mask(mesh: StaticMesh) -> BitMask32:
+    mask = LOOSE | FIXED if mesh.is_wall else LOOSE
+    return mask if mesh.surfaces is None else mask | SURFACED
 
 
 def _mesh_shape(mesh: StaticMesh) -> BulletShape:

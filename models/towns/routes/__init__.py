@@ -1,0 +1,1 @@
+"""Races through a town: choosing the streets, and making an ordinary road of them."""

@@ -14,6 +14,8 @@ settings.load_profile("quick")
 # No test may announce a game, look for one or ask a router for anything. It is set here rather than in a fixture, so
 # that it holds in fixtures of any scope too. Every process that a test starts inherits it.
 os.environ["TANDEM_BIND"] = "127.0.0.1"
+# Nor may one reach the real map services: with this set, a request to anything but loopback is refused.
+os.environ["TANDEM_OFFLINE"] = "1"
 
 SAMPLED = 1 / 80  # share of a sweep's cases
 SWEEP = 10  # cases; a test with fewer gives one case to the sample, or none

@@ -1,0 +1,132 @@
+"""Gives the paving its heights: sinks the streets between kerbs, lets in the water, and opens the tunnels' mouths."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from models.geometry.curves import cross
+from models.geometry.mesh import Array
+from models.towns.ground import KERB_HEIGHT, Cover, Storey
+
+from .graphs import Graph
+from .land import BANK_WIDTH, SEA_LEVEL, Earthworks
+from .paving import Paving
+from .structures import ROOF_TOP, Structure
+from .surface import StreetSurface
+from .triangles import GroundBuilder, at_height, edges_of, triangles_across
+
+KERB_WIDTH = 0.3  # m; a kerb is a bevel, which a car rides up at any speed
+UNDER_FLOOR = 0.08  # m that the land keeps below the floor of a bridge
+FREEBOARD = 1.5  # m from a lake or a river up to the land beside it
+MAX_FREEBOARD = 4.0  # m; a river that would need more runs downhill instead
+WATER_GRADE = 0.002
+WATER_DEPTH = 1.6  # m
+BEACH_TOP = 0.05  # m over the water
+# Land of these kinds slopes down to the water. Any other ends in a quay.
+NATURAL = (Cover.GRASS, Cover.GARDEN, Cover.PARK, Cover.WOOD, Cover.FIELD, Cover.SAND, Cover.ROCK, Cover.WATER)
+
+
+class Relief:
+    def __init__(self, paving: Paving, surface: StreetSurface, earthworks: Earthworks) -> None:
+        self._xy, self._triangles, self._covers = paving.xy, paving.triangles, paving.covers.copy()
+        self._centres = paving.centres
+        self._across = triangles_across(paving.triangles)
+        self._is_street = self._covers == Cover.ASPHALT
+        self._is_water = self._covers == Cover.WATER
+        self._is_hole = np.zeros(len(self._covers), bool)
+        self._land, self._gaps = earthworks.heights(self._xy)
+        self._street = self._land - KERB_HEIGHT
+        self._water = self._land.copy()
+        on_street = np.unique(self._triangles[self._is_street])
+        self._street[on_street] = surface.height_on(self._xy[on_street], earthworks.street_rows)
+        self._land[on_street] = self._street[on_street] + KERB_HEIGHT
+        nearest, _ = surface.nearest(self._centres[self._is_street], earthworks.street_rows)
+        self._covers[self._is_street] = surface.samples.surface[nearest]
+
+    def build(self, builder: GroundBuilder, structures: Sequence[Structure], sea: shapely.Geometry | None) -> None:
+        self._let_in_water(sea)
+        self._make_way(builder, structures)
+        triangles = self._triangles
+        kinds = [self._is_street[:, None], self._is_water[:, None]]
+        heights = np.select(kinds, [self._street[triangles], self._water[triangles]], self._land[triangles])
+        corners = at_height(self._xy[triangles], heights)
+        builder.add(corners[~self._is_hole], self._covers[~self._is_hole], Storey.LAND)
+        builder.add(corners[self._is_water & ~self._is_hole] - (0.0, 0.0, WATER_DEPTH), Cover.BED, Storey.LAND)
+        ends = np.array(self._border(self._is_water & ~self._is_hole, ~self._is_water & ~self._is_hole)[:2])
+        builder.add_walls(self._xy[ends], self._water[ends] - WATER_DEPTH, self._land[ends], Cover.WALL, Storey.LAND)
+        self._add_kerbs(builder)
+
+    def _border(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
+        """The starts and the ends of the edges between two sets of triangles, and the triangles on their right."""
+        chosen = left[:, None] & (self._across >= 0) & right[self._across]
+        return *edges_of(self._triangles, chosen), self._across[chosen]
+
+    def _let_in_water(self, sea: shapely.Geometry | None) -> None:
+        wet = self._triangles[self._is_water]
+        starts, ends = wet.ravel(), wet[:, (1, 2, 0)].ravel()
+        falls = WATER_GRADE * np.hypot(*(self._xy[starts] - self._xy[ends]).T)
+        level = -Graph(len(self._xy), starts, ends).envelope(FREEBOARD - self._land, falls)
+        self._water = np.maximum(level, self._land - MAX_FREEBOARD)
+        if sea is not None:
+            shapely.prepare(sea)
+            self._water = np.maximum(self._water, np.minimum(SEA_LEVEL, self._land - FREEBOARD))
+            self._water[wet[shapely.contains_xy(sea, self._centres[self._is_water])]] = SEA_LEVEL
+        beach = np.setdiff1d(starts, self._triangles[~np.isin(self._covers, NATURAL)])
+        beach = beach[self._gaps[beach] > 0.5 * BANK_WIDTH]
+        self._land[beach] = self._water[beach] + BEACH_TOP
+
+    def _make_way(self, builder: GroundBuilder, structures: Sequence[Structure]) -> None:
+        """Holds the land down under each bridge, and takes out what would stand inside a tunnel."""
+        footprints = np.array([structure.footprint for structure in structures], object)
+        off_street = np.flatnonzero(~self._is_street)
+        by_x = off_street[np.argsort(self._centres[off_street, 0])]
+        sorted_x = self._centres[by_x, 0]
+        roofs = np.full(len(self._xy), np.inf)
+        # Bridges come first, since land that has been held down may be in a tunnel's way.
+        for index in sorted(range(len(structures)), key=lambda index: structures[index].storey):
+            structure, footprint = structures[index], footprints[index]
+            shapely.prepare(footprint)
+            near = by_x[slice(*np.searchsorted(sorted_x, footprint.bounds[::2]))]
+            covered = near[shapely.contains_xy(footprint, self._centres[near])]
+            vertices, corners = np.unique(self._triangles[covered], return_inverse=True)
+            floor = structure.floor_heights(self._xy[vertices])
+            if structure.storey == Storey.BRIDGE:
+                self._land[vertices] = np.minimum(self._land[vertices], floor - UNDER_FLOOR)
+                self._water[vertices] = np.minimum(self._water[vertices], floor - FREEBOARD)
+                continue
+            self._land[vertices] = np.maximum(self._land[vertices], floor)
+            corners = corners.reshape(-1, 3)
+            lowest = np.where(
+                self._is_water[covered, None],
+                (self._water - WATER_DEPTH)[vertices[corners]],
+                self._land[vertices[corners]],
+            )
+            in_the_way = (lowest < floor[corners] + ROOF_TOP).any(axis=1)
+            self._is_hole[covered[in_the_way]] = True
+            np.minimum.at(roofs, vertices[corners[in_the_way]], floor[corners[in_the_way]] + ROOF_TOP)
+        ends = np.array(self._border(self._is_hole, ~self._is_hole)[:2])
+        tops = self._land[ends]
+        builder.add_walls(self._xy[ends], np.minimum(tops, roofs[ends]), tops, Cover.WALL, Storey.LAND)
+
+    def _add_kerbs(self, builder: GroundBuilder) -> None:
+        starts, ends, beyond = self._border(self._is_street, ~self._is_street & ~self._is_hole)
+        raised = self._land > self._street + 0.5 * KERB_HEIGHT
+        # Where the land has been held down for a bridge, the street runs on to its deck with no kerb.
+        kept = raised[starts] | raised[ends]
+        starts, ends, beyond = starts[kept], ends[kept], beyond[kept]
+        along = self._xy[ends] - self._xy[starts]
+        leftward = along[:, ::-1] * (-1, 1) / np.hypot(along[:, :1], along[:, 1:])
+        inward = np.zeros_like(self._xy)
+        for vertices in (starts, ends):
+            np.add.at(inward, vertices, leftward)
+        inward *= KERB_WIDTH / (np.hypot(inward[:, :1], inward[:, 1:]) + 1e-9)
+        tops = at_height(self._xy, np.where(raised, self._land, self._street))
+        feet = at_height(self._xy + inward, self._street)
+        is_paved = np.isin(self._covers[beyond], (Cover.PAVEMENT, Cover.SQUARE, Cover.YARD, Cover.PARKING))
+        halves = np.stack(
+            [tops[starts], tops[ends], feet[ends], tops[starts], feet[ends], feet[starts]], axis=1
+        ).reshape(-1, 3, 3)
+        # On the inside of a tight corner, one half may have turned over.
+        upright = cross(halves[:, 1] - halves[:, 0], halves[:, 2] - halves[:, 0]) > 0.0
+        builder.add(halves[upright], np.where(is_paved, Cover.KERB, Cover.VERGE).repeat(2)[upright], Storey.LAND)

@@ -18,7 +18,7 @@ Distance = Annotated[float, between(0, 2 * MAX_LENGTH)]
 Extension = Annotated[float, between(MIN_EXTENSION, MAX_EXTENSION)]
 
 
-class RoutePath(Table, omit_defaults=True):
+class RoutePath(Table, frozen=True, kw_only=True, omit_defaults=True):
     """It belongs to the streets of one town. Distances are along their middles, from where the first one begins."""
 
     name: Title = "Route"

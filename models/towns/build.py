@@ -1,0 +1,23 @@
+"""From a map to a town."""
+
+from models.formats.files import MAX_TITLE_LENGTH, one_line
+
+from .construction.builder import build_site
+from .map import Progress, TownMap
+from .town import Town
+
+__all__ = ["build_site", "build_town"]
+
+SITE_SHARE = 0.7  # of the time
+
+
+def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
+    """Raises FileError if the map has no streets."""
+    site, left_out = build_site(town_map, lambda doing, share: progress(doing, SITE_SHARE * share))
+    return Town(
+        name=one_line(town_map.name, MAX_TITLE_LENGTH) or "Town",
+        credits=tuple(town_map.credits),
+        left_out=(*town_map.left_out, *left_out),
+        centre=town_map.centre,
+        site=site,
+    )

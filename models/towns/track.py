@@ -1,0 +1,69 @@
+"""A town as a place to drive, with no route through it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from models.formats.files import Source
+from models.geometry.mesh import Mesh, rgb
+from models.scenery.terrain import TILE, Terrain
+from models.scenery.themes import THEMES
+from models.scenery.visuals import TrackVisuals
+from models.scenery.weather import in_conditions
+from models.tracks.circuit import BARRIER_FRICTION
+from models.tracks.track import Track
+from physics.settings import Place, StaticMesh
+
+from .file import parse_town, town_digest, town_of
+from .graph import graph_of
+from .ground import WALLS, Cover
+from .surfaces import surface_indices
+
+
+class TownTrack(Track):
+    """Raises FileError."""
+
+    props_are_spread_out = True
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.file = file = parse_town(source)
+        self.town = town = town_of(file)
+        self.town_digest = town_digest(file)
+        wet = file.weather == "rain"
+        self.digest = f"{self.town_digest}-wet" if wet else self.town_digest
+        self.name = f"{file.name}, wet" if wet else file.name
+        self.length = float(sum(graph_of(town.site).lengths))
+        self.description = f"{self.length / 1000:.0f} km of streets, to drive as you like."
+        self.theme = in_conditions(THEMES["parkland"], file.weather, file.time)
+        self.relief = float(np.ptp(town.site.ground.vertices[:, 2]))
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        """It has no sea level, since a tunnel may be below that. Water is told by the ground's covers."""
+        land = self.town.site.land
+        heights = np.pad(land.heights, (0, -(len(land.heights) - 1) % TILE), "edge")
+        detailed = np.ones(((len(heights) - 1) // TILE,) * 2, bool)
+        return Terrain(np.full(2, land.lines[0]), land.cell, heights, detailed, -np.inf)
+
+    @cached_property
+    def meshes(self) -> list[StaticMesh]:
+        ground = self.town.site.ground
+        is_wall = np.isin(ground.covers, WALLS)
+        is_floor = ~is_wall & (ground.covers != Cover.WATER)
+        meshes = [
+            StaticMesh(ground.corners(is_floor), surfaces=surface_indices(ground.covers[is_floor])),
+            StaticMesh(ground.corners(is_wall), BARRIER_FRICTION),
+        ]
+        return [mesh for mesh in meshes if len(mesh.triangles)]
+
+    def start(self, slot: int) -> Place:
+        graph = graph_of(self.town.site)
+        street = max(graph.parts[0], key=lambda index: graph.lengths[index])
+        point = graph.point_at(street, 8.0 * slot)
+        return Place(point.position, float(np.arctan2(-point.ahead[0], point.ahead[1])))
+
+    def visuals(self, density: float, sectors: int) -> TrackVisuals:
+        ground = self.town.site.ground
+        colours = np.where((ground.covers == Cover.ASPHALT)[:, None], rgb(self.theme.asphalt), rgb(self.theme.verge))
+        return TrackVisuals(land=[Mesh(ground.corners(), colours[:, None].repeat(3, axis=1))])

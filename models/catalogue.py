@@ -14,6 +14,9 @@ from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
 from .scenery.themes import TimeOfDay
 from .scenery.weather import Weather
+from .towns.file import is_town, parse_town, town_file_text
+from .towns.finding import find_town
+from .towns.track import TownTrack
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.centre_line import WALL_RIDE_BANK
 from .tracks.circuit import Circuit
@@ -63,6 +66,9 @@ def find_track(
         if not seed:
             raise FileError(f"{kind}: needs a seed, as in {kind}:42")
         source = GENERATORS[kind.lower()](seed)
+    elif town := find_town(name):
+        source = town._replace(text=town_file_text(replace(parse_town(town), **conditions))) if conditions else town
+        return source
     else:
         other_names = (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS), DAILY, f"{DAILY}:YYYY-MM-DD")
         source = open_track_file(find_file(name, FOLDER, "track", other_names))
@@ -107,6 +113,8 @@ def find_road(name: str) -> tuple[Source, TrackFile]:
 
 def build_track(source: Source) -> Track:
     """Raises FileError."""
+    if is_town(source):
+        return TownTrack(source)
     return ARENAS[source.name](source) if source.name in ARENAS else Circuit(source)
 
 

@@ -10,12 +10,13 @@ from models.towns.map import MARGIN, Progress, TownMap
 from models.towns.site import Site
 from models.towns.street import Street, StreetKind
 
+from .crossings import describe_level_crossings, settle_crossings
 from .land import SEA_LEVEL, Earthworks, land_to_the_horizon, natural_land, sea_of
 from .land_use import LandUse
 from .network import plan_network
+from .overlaps import with_corners_joined
 from .paving import pave, street_outlines
 from .relief import Relief
-from .samples import Samples
 from .structures import find_structures
 from .surface import StreetSurface, fit_surface
 from .triangles import GroundBuilder, at_height
@@ -30,15 +31,17 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
     reach = TILE_SIZE * ceil((0.5 * town_map.size + MARGIN) / TILE_SIZE)
     land, land_use = natural_land(town_map, reach), LandUse(town_map, reach)
 
-    progress("Levelling the streets", 0.1)
-    samples = Samples(links)
+    progress("Laying the kerbs", 0.1)
+    samples, overlaps = settle_crossings(links)
+    outlines = street_outlines(links)
+    overlaps = with_corners_joined(overlaps, samples, outlines.carriageway)
+
+    progress("Levelling the streets", 0.25)
     under_water = samples.layer < 0
     under_water[under_water] = land_use.covers_at(samples.xy[under_water]) == Cover.WATER
-    surface = fit_surface(samples, land.at(samples.xy), under_water)
+    surface = fit_surface(samples, overlaps, land.at(samples.xy), under_water)
     structures = find_structures(surface)
 
-    progress("Laying the kerbs", 0.3)
-    outlines = street_outlines(links)
     progress("Paving", 0.45)
     paving = pave(outlines, [structure.footprint for structure in structures], land_use, reach)
 
@@ -57,7 +60,7 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
         land=land_to_the_horizon(town_map),
         sea_level=None if sea is None else SEA_LEVEL,
     )
-    return site, left_out
+    return site, left_out + describe_level_crossings(samples, surface.overlaps)
 
 
 def _streets(surface: StreetSurface) -> list[Street]:

@@ -24,10 +24,13 @@ class Graph:
         owner, entry = spans(self._starts[nodes], self._starts[nodes + 1])
         return owner, self._targets[entry], self._edges[entry]
 
-    def envelope(self, values: Array, falls: Array) -> Array:
-        """The least values that are at least these, and that fall along each edge by no more than `falls` allows."""
+    def envelope(self, values: Array, falls: Array, raised: Array | None = None) -> Array:
+        """The least values that are at least these, and that fall along each edge by no more than `falls` allows.
+
+        If the values obeyed that until some nodes were `raised`, only their surroundings need be looked at.
+        """
         result = values.astype(float)
-        changed = np.arange(self.count)
+        changed = np.arange(self.count) if raised is None else raised
         while len(changed):
             owner, target, edge = self.neighbours(changed)
             offered = result[changed[owner]] - falls[edge]

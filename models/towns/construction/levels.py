@@ -9,14 +9,15 @@ from .graphs import conjugate_gradients
 from .overlaps import Overlaps, Pairs
 from .samples import Samples
 
-MAX_NATURAL_GRADE = 0.16  # Steeper land is cut into.
-MAX_GRADE = 0.2  # with the ramps to bridges and tunnels added
+MAX_NATURAL_GRADE = 0.15  # Steeper land is cut into.
+MAX_GRADE = 0.17  # with the ramps to bridges and tunnels added
 RAMP_GRADE = 0.06
 RAILWAY_RAMP_GRADE = 0.03
-MIN_CLEARANCE = HEADROOM + 0.5  # m from one street's surface to that of another over it
+CLEARANCE = HEADROOM + 0.8  # m from one street's surface to that of another over it
 # Smoothing takes some of the height off a hump, so this much is aimed for.
 PLANNED_CLEARANCE = HEADROOM + 1.9  # m
-RAMP_ROUNDS = 3
+RAMP_ROUNDS = 2
+MAX_LIFTS = 100
 BRIDGE_HUMP = 1.2  # m over the land
 MOUTH_DEPTH = 2.5  # m that a tunnel's floor is under the land at its mouth
 TUNNEL_DEPTH = 6.5  # m
@@ -40,37 +41,38 @@ def natural_levels(samples: Samples, joined: Pairs, land: Array, under_water: Ar
 
 
 def with_clearance(levels: Array, samples: Samples, overlaps: Overlaps) -> Array:
-    """Bridges go up and tunnels go down, as far as ramps of a drivable grade allow."""
+    """Bridges go up and tunnels go down, by gentle ramps. Where those are not enough, both streets give way."""
+    over, under, joined = overlaps.stacked.first, overlaps.stacked.second, overlaps.joined
+    is_bridge = samples.layer[over] > 0
     for _ in range(RAMP_ROUNDS):
-        over, under = _over_and_under(levels, samples, overlaps)
         lacking = PLANNED_CLEARANCE - (levels[over] - levels[under])
-        is_bridge = samples.layer[over] > 0
         up, down = np.zeros((2, len(samples)))
         np.maximum.at(up, over[is_bridge], lacking[is_bridge])
         np.maximum.at(down, under[~is_bridge], lacking[~is_bridge])
-        levels = _with_ramps(levels, up, down, samples, overlaps.joined)
-    return within_grade(levels, overlaps.joined, MAX_GRADE)
+        levels = _with_ramps(levels, up, down, samples, joined)
+    levels = within_grade(levels, joined, MAX_GRADE)
+    raised = lifted_clear(levels, over, under, joined, MAX_LIFTS)
+    lowered = lifted_clear(-levels, under, over, joined, MAX_LIFTS)
+    return levels if raised is None or lowered is None else 0.5 * (raised - lowered)
 
 
-def cramped_crossings(levels: Array, samples: Samples, overlaps: Overlaps) -> Array:
-    """The numbers of those that lack headroom."""
-    over, under = _over_and_under(levels, samples, overlaps)
-    return np.unique(overlaps.stacked_crossing[levels[over] - levels[under] < MIN_CLEARANCE])
+def lifted_clear(levels: Array, over: Array, under: Array, joined: Pairs, max_lifts: int) -> Array | None:
+    """Levels within MAX_GRADE, raised until each sample `over` is clear of the one `under`. None if they never are."""
+    falls = MAX_GRADE * joined.distance
+    for _ in range(max_lifts):
+        low = levels[over] < levels[under] + CLEARANCE - 0.01
+        if not low.any():
+            return levels
+        lifted = levels.copy()
+        np.maximum.at(lifted, over[low], levels[under[low]] + CLEARANCE)
+        levels = joined.graph.envelope(lifted, falls, np.unique(over[low]))
+    return None
 
 
 def within_grade(levels: Array, joined: Pairs, grade: float) -> Array:
     """Halfway between filling in all that is steeper, and cutting it away."""
     falls = grade * joined.distance
     return np.asarray(0.5 * (joined.graph.envelope(levels, falls) - joined.graph.envelope(-levels, falls)))
-
-
-def _over_and_under(levels: Array, samples: Samples, overlaps: Overlaps) -> tuple[Array, Array]:
-    """Where two are on one layer, the one that is higher already goes over."""
-    first, second = overlaps.stacked.first, overlaps.stacked.second
-    crossing = overlaps.stacked_crossing
-    first_is_lower = np.bincount(crossing, levels[first] - levels[second])[crossing] < 0.0
-    swapped = first_is_lower & (samples.layer[first] == samples.layer[second])
-    return np.where(swapped, second, first), np.where(swapped, first, second)
 
 
 def _with_ramps(levels: Array, up: Array, down: Array, samples: Samples, joined: Pairs) -> Array:

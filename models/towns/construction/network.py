@@ -41,6 +41,9 @@ class Link:
     def length(self) -> float:
         return float(distances_along(self.points)[-1])
 
+    def narrow_to(self, width: float) -> None:
+        self.style = self.style.narrowed(width)
+
     def reverse(self) -> None:
         self.start, self.end, self.points = self.end, self.start, self.points[::-1]
 
@@ -198,4 +201,4 @@ def _narrow_between_buildings(links: Sequence[Link], buildings: Sequence[shapely
     np.minimum.at(room, place, shapely.distance(places[place], tree.geometries[building]))
     for link, gaps in zip(streets, np.split(room, np.cumsum(counts)[:-1]), strict=True):
         width = 2.0 * (np.sort(gaps)[int(NEAR_BUILDINGS_SHARE * len(gaps))] - BUILDING_GAP)
-        link.style = link.style._replace(width=round(max(float(width), MAX_NARROWING * link.style.width, MIN_WIDTH), 1))
+        link.narrow_to(max(float(width), MAX_NARROWING * link.style.width, MIN_WIDTH))

@@ -5,16 +5,17 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import shapely
 
 from models.geometry.mesh import Array
 from models.geometry.neighbours import pairs_within
-from models.towns.street import LEDGE_WIDTH, POINT_SPACING
+from models.towns.street import POINT_SPACING
 
 from .graphs import Graph, connected_parts
 from .samples import Samples
 
-MIN_GAP = 0.5  # m beside a street, within which another cannot be at a different height
-WALL_THICKNESS = 0.4  # m of a parapet, or of a tunnel's wall
+STAGGER = 0.5 * POINT_SPACING  # m by which the samples of two streets may be out of step
+MAX_CORNER_SPAN = 7.0  # m from one street's edge to another's, across a rounded corner
 PARALLEL = 0.9  # cosine of the angle within which two bridges, or two tunnels, of one layer share a floor
 JOINED = -1
 
@@ -38,7 +39,7 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Overlaps:
-    pairs: Pairs  # all whose streets overlap; `first` is never on a lower layer than `second`
+    pairs: Pairs  # all whose streets overlap; at a crossing, `first` is the one that goes over
     crossing: Array  # for each pair, the number of the crossing at which one is over the other, or JOINED
 
     @cached_property
@@ -65,11 +66,10 @@ def find_overlaps(samples: Samples) -> Overlaps:
     So a slip road can leave a bridge at any angle, and no street ever has a step in it.
     """
     layer = samples.layer
-    reach = samples.half_width + np.where(layer == 0, MIN_GAP, LEDGE_WIDTH + WALL_THICKNESS)
-    stagger = 0.5 * POINT_SPACING
-    first, second, distance = pairs_within(samples.xy, samples.xy, 2.0 * reach.max() + stagger)
+    reach = samples.half_width + samples.margin
+    first, second, distance = pairs_within(samples.xy, samples.xy, 2.0 * reach.max() + STAGGER)
     in_order = np.where(layer[first] == layer[second], first < second, layer[first] > layer[second])
-    overlapping = in_order & (distance < np.hypot(reach[first] + reach[second], stagger))
+    overlapping = in_order & (distance < np.hypot(reach[first] + reach[second], STAGGER))
     pairs = Pairs(len(samples), first, second, distance).only(overlapping)
 
     first, second = pairs.first, pairs.second
@@ -78,7 +78,33 @@ def find_overlaps(samples: Samples) -> Overlaps:
     following = samples.next[first] == second
     joined = meeting | following | ((layer[first] == layer[second]) & ((layer[first] == 0) | parallel))
     patch = _patches(samples, pairs, np.flatnonzero(~joined))
+    # Of two that cross on one layer, the same one must go over all the way across.
+    swapped = (layer[first] == layer[second]) & (np.abs(first - first[patch]) > np.abs(second - first[patch]))
+    pairs = replace(pairs, first=np.where(swapped, second, first), second=np.where(swapped, first, second))
     return Overlaps(pairs, np.where(np.isin(patch, patch[joined]), JOINED, patch))
+
+
+def with_corners_joined(overlaps: Overlaps, samples: Samples, carriageway: shapely.Geometry) -> Overlaps:
+    """Streets that do not overlap must still share a surface where the corner between them is paved."""
+    rows = np.flatnonzero(samples.layer == 0)
+    xy, half_width, reach = samples.xy[rows], samples.half_width[rows], (samples.half_width + samples.margin)[rows]
+    first, second, distance = pairs_within(xy, xy, 2.0 * half_width.max() + MAX_CORNER_SPAN)
+    step = xy[second] - xy[first]
+    gap = distance - half_width[first] - half_width[second]
+    ahead = samples.ahead[rows]
+    in_line = np.minimum(*(np.abs((ahead[ends] * step).sum(axis=1)) for ends in (first, second))) > PARALLEL * distance
+    apart = distance >= np.hypot(reach[first] + reach[second], STAGGER)
+    tried = np.flatnonzero((first < second) & apart & (gap < MAX_CORNER_SPAN) & ~in_line)
+    for share in (0.25, 0.5, 0.75):
+        across = (half_width[first[tried]] + share * gap[tried]) / distance[tried]
+        tried = tried[shapely.contains_xy(carriageway, xy[first[tried]] + step[tried] * across[:, None])]
+    old = overlaps.pairs
+    columns = zip(
+        (old.first, old.second, old.distance), (rows[first[tried]], rows[second[tried]], distance[tried]), strict=True
+    )
+    return Overlaps(
+        Pairs(old.count, *map(np.concatenate, columns)), np.append(overlaps.crossing, np.full(len(tried), JOINED))
+    )
 
 
 def _patches(samples: Samples, pairs: Pairs, doubtful: Array) -> Array:

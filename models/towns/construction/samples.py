@@ -5,8 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from models.geometry.mesh import Array
+from models.towns.street import LEDGE_WIDTH
 
 from .network import Link
+
+MIN_GAP = 0.5  # m beside a street, within which another cannot be at a different height
+WALL_THICKNESS = 0.4  # m of a parapet, or of a tunnel's wall
 
 
 class Samples:
@@ -22,6 +26,9 @@ class Samples:
         self.half_width = 0.5 * self._of_link("width")
         self.pavement = self._of_link("pavement")
         self.layer = self._of_link("layer")
+        self.margin = np.where(
+            self.layer == 0, MIN_GAP, LEDGE_WIDTH + WALL_THICKNESS
+        )  # m that it takes beyond its edge
         self.kind = self._of_link("kind")
         self.surface = self._of_link("surface")
         rows = np.arange(len(self.xy))

@@ -15,7 +15,7 @@ from .graphs import connected_parts
 from .land import Earthworks
 from .network import Link
 from .outlines import corners, merged, strips
-from .overlaps import MIN_GAP, WALL_THICKNESS
+from .samples import MIN_GAP, WALL_THICKNESS
 from .surface import StreetSurface
 from .triangles import MAX_EDGE_LENGTH, GroundBuilder, at_height, triangulate
 

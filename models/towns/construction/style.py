@@ -1,6 +1,7 @@
 """What kind of street a way's tags describe, with a guess for all that they leave out."""
 
 import re
+from math import floor
 from typing import NamedTuple
 
 from models.formats.files import one_line
@@ -11,6 +12,7 @@ from models.towns.street import Level, StreetKind
 MIN_WIDTH = 4.6  # m; a narrower street is widened, so that a car can be driven along it with some pleasure
 MAX_WIDTH = 22.0  # m
 LANE_WIDTH = 3.3  # m
+MIN_LANE_WIDTH = 2.8  # m
 GUTTERS = 1.6  # m that a street is wider than its lanes
 MAX_LANES = 6
 MIN_ROUNDABOUT_WIDTH = 7.0  # m
@@ -73,6 +75,12 @@ class Style(NamedTuple):
     surface: Cover = Cover.BALLAST
     speed_limit: float = 0.0  # m/s
 
+    def narrowed(self, width: float) -> "Style":
+        """To no more than that, with as many of its lanes as then fit."""
+        width = min(floor(10.0 * width + 1e-6) / 10.0, self.width)
+        fewest_lanes = 1 if self.one_way else 2
+        return self._replace(width=width, lanes=max(min(self.lanes, int(width / MIN_LANE_WIDTH)), fewest_lanes))
+
 
 def style_of(tags: Tags) -> Style | None:
     """None for a way that is neither a street nor a railway in the open."""
@@ -90,8 +98,6 @@ def style_of(tags: Tags) -> Style | None:
     width = _width(tags, usual, one_way)
     if roundabout:
         width = max(width, MIN_ROUNDABOUT_WIDTH)
-    fewest_lanes = 1 if one_way else 2
-    lanes = min(max(round(_number(tags.get("lanes", "")) or 0), fewest_lanes), max(int(width / 2.8), fewest_lanes))
     surface = _surface(tags, usual)
     has_pavement = surface != Cover.GRAVEL and tags.get("sidewalk") not in ("no", "none")
     return Style(
@@ -101,12 +107,12 @@ def style_of(tags: Tags) -> Style | None:
         layer=layer,
         width=width,
         pavement=usual.pavement if has_pavement else 0.0,
-        lanes=lanes,
+        lanes=round(_number(tags.get("lanes", "")) or 0),
         one_way=one_way,
         roundabout=roundabout,
         surface=surface,
         speed_limit=_speed_limit(tags.get("maxspeed", ""), usual) / 3.6,
-    )
+    ).narrowed(width)
 
 
 def runs_backwards(tags: Tags) -> bool:

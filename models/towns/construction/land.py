@@ -23,6 +23,7 @@ VERGE_WIDTH = 0.6  # m beyond a pavement that are level with it
 BANK_WIDTH = 7.0  # m beyond a pavement at which the land no longer takes that street's own height
 SEA_LEVEL = 0.0  # m
 MIN_HEIGHT_OVER_SEA = 1.5  # m
+MAX_COAST_GRADE = 0.5  # of the land as it rises from the sea
 SEA_BED = -6.0  # m
 HORIZON_CELL = 48.0  # m
 
@@ -47,22 +48,38 @@ def natural_land(town_map: TownMap, reach: float, cell: float = CELL) -> HeightG
     """Out to `reach` m from the origin. It is dry everywhere: the sea is cut out of it later."""
     count = 2 * ceil(reach / cell) + 1
     grid = HeightGrid(cell, np.zeros((count, count)))
-    heights = blurred(town_map.heights.at(_nodes(grid)), SMOOTHING * CELL / cell) if town_map.heights else grid.heights
-    has_sea = sea_of(town_map) is not None
-    return HeightGrid(cell, np.maximum(heights, SEA_LEVEL + MIN_HEIGHT_OVER_SEA) if has_sea else heights)
+    heights = town_map.heights.at(_nodes(grid)) if town_map.heights else grid.heights
+    at_sea = _is_at_sea(town_map, grid)
+    if at_sea.any():
+        # A survey's points are too far apart to show a coast, so they would leave every quay high in the air.
+        heights = np.minimum(heights, SEA_LEVEL + MAX_COAST_GRADE * cell * (_cells_from(at_sea) - 1.0))
+    heights = blurred(heights, SMOOTHING * CELL / cell)
+    return HeightGrid(cell, np.maximum(heights, SEA_LEVEL + MIN_HEIGHT_OVER_SEA) if at_sea.any() else heights)
 
 
 def land_to_the_horizon(town_map: TownMap) -> HeightGrid:
     land = natural_land(town_map, 0.5 * town_map.size + HORIZON_MARGIN, HORIZON_CELL)
+    return HeightGrid(land.cell, np.where(_is_at_sea(town_map, land), SEA_BED, land.heights))
+
+
+def _is_at_sea(town_map: TownMap, grid: HeightGrid) -> Array:
     sea = sea_of(town_map)
     if sea is None:
-        return land
+        return np.zeros(grid.heights.shape, bool)
     shapely.prepare(sea)
     mapped = 0.5 * town_map.size + HORIZON_MARGIN - 1.0
-    nodes = _nodes(land).clip(-mapped, mapped)
-    return HeightGrid(
-        land.cell, np.where(shapely.contains_xy(sea, nodes[..., 0], nodes[..., 1]), SEA_BED, land.heights)
-    )
+    lines = grid.lines.clip(-mapped, mapped)
+    return np.asarray(shapely.contains_xy(sea, lines, lines[:, None]))
+
+
+def _cells_from(flags: Array) -> Array:
+    """For each cell of a square grid, how far the nearest flagged one is."""
+    index = np.arange(len(flags), dtype=np.float32)
+    squares = (index[:, None] - index) ** 2
+    squared = np.where(flags, np.float32(0.0), np.float32(np.inf))
+    for _ in range(2):
+        squared = np.array([(row + squares).min(axis=1) for row in squared]).T
+    return np.sqrt(squared, dtype=float)
 
 
 class Earthworks:

@@ -18,6 +18,7 @@ from .triangles import GroundBuilder, at_height, edges_of, triangles_across
 
 KERB_WIDTH = 0.3  # m; a kerb is a bevel, which a car rides up at any speed
 UNDER_FLOOR = 0.08  # m that the land keeps below the floor of a bridge
+EARTH_COVER = 0.5  # m that the land is heaped over a tunnel's roof, where no street is in the way
 FREEBOARD = 1.5  # m from a lake or a river up to the land beside it
 MAX_FREEBOARD = 4.0  # m; a river that would need more runs downhill instead
 WATER_GRADE = 0.002
@@ -77,11 +78,12 @@ class Relief:
         self._land[beach] = self._water[beach] + BEACH_TOP
 
     def _make_way(self, builder: GroundBuilder, structures: Sequence[Structure]) -> None:
-        """Holds the land down under each bridge, and takes out what would stand inside a tunnel."""
+        """Holds the land down under each bridge, heaps it over each tunnel, and takes out what would be inside one."""
         footprints = np.array([structure.footprint for structure in structures], object)
         off_street = np.flatnonzero(~self._is_street)
         by_x = off_street[np.argsort(self._centres[off_street, 0])]
         sorted_x = self._centres[by_x, 0]
+        is_wet = np.isin(np.arange(len(self._xy)), self._triangles[self._is_water])
         roofs = np.full(len(self._xy), np.inf)
         # Bridges come first, since land that has been held down may be in a tunnel's way.
         for index in sorted(range(len(structures)), key=lambda index: structures[index].storey):
@@ -95,7 +97,14 @@ class Relief:
                 self._land[vertices] = np.minimum(self._land[vertices], floor - UNDER_FLOOR)
                 self._water[vertices] = np.minimum(self._water[vertices], floor - FREEBOARD)
                 continue
-            self._land[vertices] = np.maximum(self._land[vertices], floor)
+            buried = (
+                (self._gaps[vertices] > 0.5 * BANK_WIDTH)
+                & ~is_wet[vertices]
+                & structure.is_enclosed(self._xy[vertices])
+            )
+            self._land[vertices] = np.maximum(
+                self._land[vertices], np.where(buried, floor + ROOF_TOP + EARTH_COVER, floor)
+            )
             corners = corners.reshape(-1, 3)
             lowest = np.where(
                 self._is_water[covered, None],

@@ -22,6 +22,7 @@ from .triangles import MAX_EDGE_LENGTH, GroundBuilder, at_height, triangulate
 PARAPET_HEIGHT = 1.05  # m
 DECK_THICKNESS = 0.5  # m
 ROOF_TOP = HEADROOM + 0.3  # m over a tunnel's floor
+PORTAL_LENGTH = 3.0  # m
 CORNER_RADIUS = 4.0  # m
 SPIRAL_BAND = 3.0  # m of height in each part of a structure that passes over itself
 SEAM_OVERLAP = 0.15  # m by which a wall reaches into the next structure's
@@ -65,6 +66,11 @@ class Structure:
             corners(links, _half_width, lambda _: CORNER_RADIUS),
         )
         return shapely.orient_polygons(shapely.segmentize(outline, MAX_EDGE_LENGTH))
+
+    def is_enclosed(self, xy: Array) -> Array:
+        """Whether each place is well away from any mouth, or gap in the walls."""
+        surroundings = shapely.buffer(self._openings, PORTAL_LENGTH, 2)
+        return np.asarray(~shapely.contains_xy(surroundings, xy))
 
     def build(self, builder: GroundBuilder, earthworks: Earthworks) -> None:
         xy, triangles, _ = triangulate(shapely.get_parts(self.footprint))

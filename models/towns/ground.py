@@ -2,13 +2,20 @@
 
 from enum import IntEnum
 
+import numpy as np
 from msgspec import Struct
 
 from models.geometry.mesh import Array
 
+from .packing import check_array
+
 KERB_HEIGHT = 0.1  # m
 GRID_CELL = 24.0  # m; the land is cut along a grid with lines at the multiples of this
 TILE_SIZE = 4 * GRID_CELL  # m; the streets are cut along a coarser one
+
+MAX_COORDINATE = 12_000.0  # m, in any direction
+MAX_TRIANGLES = 3_000_000
+MAX_TRIANGLE_SPAN = 2 * TILE_SIZE  # m
 
 
 class Cover(IntEnum):
@@ -58,6 +65,20 @@ class Ground(Struct, frozen=True, eq=False):
     triangles: Array  # (n, 3) indices into `vertices`, anticlockwise as seen from the visible side
     covers: Array  # (n,) Cover
     storeys: Array  # (n,) Storey
+
+    def __post_init__(self) -> None:
+        """Raises ValueError, since it may come from a damaged file."""
+        check_array(self.vertices, "f", (None, 3), -MAX_COORDINATE, MAX_COORDINATE)
+        check_array(self.triangles, "iu", (None, 3), 0, len(self.vertices) - 1)
+        check_array(self.covers, "iu", (len(self.triangles),), 0, max(Cover))
+        check_array(self.storeys, "iu", (len(self.triangles),), 0, max(Storey))
+        if not 0 < len(self.triangles) <= MAX_TRIANGLES:
+            raise ValueError(f"its ground has no triangles, or more than the limit of {MAX_TRIANGLES:,}")
+        # Long triangles would take without limit to index and to draw.
+        for axis in (0, 1):
+            along = self.vertices[:, axis].take(self.triangles)
+            if np.abs(along - along[:, (1, 2, 0)]).max() > MAX_TRIANGLE_SPAN:
+                raise ValueError("a triangle of its ground is too large")
 
     def corners(self, chosen: Array | slice = slice(None)) -> Array:
         """(n, 3, 3) of those triangles."""

@@ -5,12 +5,23 @@ from msgspec import Struct
 
 from models.geometry.mesh import Array
 
+MAX_NODES = 2000  # along each side
+MIN_CELL = 1.0  # m
+MAX_CELL = 1000.0  # m
+
 
 class HeightGrid(Struct, frozen=True, eq=False):
     """It is centred on the town's origin."""
 
     cell: float  # m between nodes
     heights: Array  # (n, n) m above the sea; rows run from south to north, and columns from west to east
+
+    def __post_init__(self) -> None:
+        """Raises ValueError, since it may come from a damaged file."""
+        if self.heights.ndim != 2 or not 2 <= len(self.heights) == self.heights.shape[1] <= MAX_NODES:
+            raise ValueError("the heights are not a square grid")
+        if not MIN_CELL <= self.cell <= MAX_CELL:
+            raise ValueError("the heights are too near each other, or too far apart")
 
     @property
     def lines(self) -> Array:

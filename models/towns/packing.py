@@ -34,6 +34,17 @@ def unpack(packed: bytes, kind: type[T]) -> T:
         raise ValueError(str(error)) from error
 
 
+def check_array(array: Array, kinds: str, shape: tuple[int | None, ...], lowest: float, highest: float) -> None:
+    """Raises ValueError unless it is so. `kinds` are numpy's letters, and None in `shape` allows any length."""
+    fits = array.ndim == len(shape) and all(
+        wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
+    )
+    if not fits or array.dtype.kind not in kinds:
+        raise ValueError("an array has the wrong shape or type")
+    if array.size and not lowest <= array.min() <= array.max() <= highest:
+        raise ValueError("a number is out of range")
+
+
 def _encode(value: Any) -> Any:
     """An array becomes the differences between its rows. Their high bytes, which are mostly 0, are kept together."""
     if isinstance(value, np.generic):

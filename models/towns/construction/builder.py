@@ -7,7 +7,7 @@ import numpy as np
 from models.formats.files import FileError
 from models.towns.ground import KERB_HEIGHT, TILE_SIZE, Cover
 from models.towns.map import MARGIN, Progress, TownMap
-from models.towns.site import Site
+from models.towns.site import MAX_STREET_LENGTH, Site
 from models.towns.street import Street, StreetKind
 
 from .crossings import describe_level_crossings, settle_crossings
@@ -28,6 +28,9 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
     links, left_out = plan_network(town_map)
     if not any(link.style.kind != StreetKind.RAILWAY and not link.style.layer for link in links):
         raise FileError(f"{town_map.name} has no streets that a car can drive on")
+    if sum(link.length for link in links) > MAX_STREET_LENGTH:
+        limit = f"{MAX_STREET_LENGTH / 1000:,.0f} km"
+        raise FileError(f"{town_map.name} has more streets than the limit of {limit}; try a smaller square")
     reach = TILE_SIZE * ceil((0.5 * town_map.size + MARGIN) / TILE_SIZE)
     land, land_use = natural_land(town_map, reach), LandUse(town_map, reach)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from models.formats.files import one_line
 from models.towns.ground import Cover
 from models.towns.map import Tags
-from models.towns.street import Level, StreetKind
+from models.towns.street import MAX_NAME_LENGTH, Level, StreetKind
 
 MIN_WIDTH = 4.6  # m; a narrower street is widened, so that a car can be driven along it with some pleasure
 MAX_WIDTH = 22.0  # m
@@ -17,7 +17,6 @@ GUTTERS = 1.6  # m that a street is wider than its lanes
 MAX_LANES = 6
 MIN_ROUNDABOUT_WIDTH = 7.0  # m
 RAILWAY_WIDTH = 4.4  # m of ballast
-MAX_NAME_LENGTH = 60  # characters
 MAX_LAYER = 5
 MIN_SPEED_LIMIT = 15.0  # km/h
 MAX_SPEED_LIMIT = 130.0  # km/h

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from itertools import count
-from math import floor, inf, sqrt
+from math import dist, floor, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -187,8 +187,25 @@ class StreetGraph:
         turn_cost: TurnCost = lambda before, after: 0.0,
     ) -> Journey | None:
         """The cheapest way that never turns back along a street, or None. `forward` says which way to set off."""
+        return next((way for _, way in self.ways(start, [goal], forward, leg_cost, turn_cost)), None)
+
+    def ways(
+        self,
+        start: StreetPoint,
+        goals: Sequence[StreetPoint],
+        forward: bool | None,
+        leg_cost: LegCost,
+        turn_cost: TurnCost,
+        leeway: float = inf,
+    ) -> Iterator[tuple[float, Journey]]:
+        """The cheapest way to each goal from each direction, with its cost. The goals must be on different streets.
+
+        The cheapest comes first, and none is looked for that costs `leeway` more.
+        """
         # This is an A* search over legs, since a turn's cost depends on the leg that it is made from.
-        goal_x, goal_y, _ = goal.position
+        goal_on = {goal.street: goal for goal in goals}
+        goal_x, goal_y, _ = goals[0].position
+        spread = max(dist(goal.position, goals[0].position) for goal in goals)
         queue: list[tuple[float, int, float, float, bool, _Trail]] = []
         order = count()
 
@@ -196,26 +213,29 @@ class StreetGraph:
             rate, trail = leg_cost(leg), _Trail(leg, before)
             if rate == inf or cost == inf:
                 return
-            if leg.street == goal.street and (left := self.progress(leg, goal) - begun) >= 0.0:
+            if (goal := goal_on.get(leg.street)) and (left := self.progress(leg, goal) - begun) >= 0.0:
                 heappush(queue, (cost + rate * left, next(order), 0.0, metres + left, True, trail))
             left = self.lengths[leg.street] - begun
             x, y, _ = self.streets[leg.street].points[-1 if leg.forward else 0].tolist()
-            estimate = cost + rate * left + sqrt((x - goal_x) ** 2 + (y - goal_y) ** 2)
+            estimate = cost + rate * left + sqrt((x - goal_x) ** 2 + (y - goal_y) ** 2) - spread
             heappush(queue, (estimate, next(order), cost + rate * left, metres + left, False, trail))
 
         for way in (True, False) if forward is None else (forward,):
             first = Leg(start.street, way)
             enter(first, self.progress(first, start), 0.0, 0.0, None)
-        done: set[Leg] = set()
-        while queue:
-            _, _, cost, metres, arrived, trail = heappop(queue)
+        done: set[tuple[Leg, bool]] = set()
+        max_cost = inf
+        while queue and queue[0][0] < max_cost:
+            estimate, _, cost, metres, arrived, trail = heappop(queue)
+            if (trail.leg, arrived) in done:
+                continue
+            done.add((trail.leg, arrived))
             if arrived:
-                return Journey(trail.legs(), metres)
-            if trail.leg not in done:
-                done.add(trail.leg)
+                max_cost = min(max_cost, estimate + leeway)
+                yield estimate, Journey(trail.legs(), metres)
+            else:
                 for leg in self.onward(trail.leg):
                     enter(leg, 0.0, cost + turn_cost(trail.leg, leg), metres, trail)
-        return None
 
 
 class _Trail(NamedTuple):

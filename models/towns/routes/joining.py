@@ -1,0 +1,141 @@
+"""Joins clicks on the map by streets, passing no junction twice.
+
+A click may be meant for any street near it, in either direction, and which is best shows only at later clicks. So
+several of the cheapest chains are kept from each click to the next.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from math import dist, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from models.geometry.mesh import Array
+from models.towns.graph import Leg, StreetPoint
+
+from .network import RaceNetwork
+
+Click = tuple[float, float]
+Turn = tuple[Leg, Leg]
+
+SNAP_TOLERANCE = 25.0  # m further than the nearest street that another may be, and still be the one meant
+MAX_SNAPS = 4  # streets for each click
+MISS_COST = 1.0  # m of detour that is worth making, for each square of the m by which a street is further off
+LATER_CLICK_COST = 2.0  # times the usual, for a street that a later click will need
+OUT_OF_ORDER_COST = 60.0  # m, for a click on a street that the chain has taken already
+LEFT_OUT_COST = 1e5  # m, for a click that the chain does not pass
+LEEWAY = 450.0  # m that a way to a click may cost beyond the cheapest
+CHAINS_KEPT = 4
+
+
+class Snap(NamedTuple):
+    point: StreetPoint
+    cost: float
+
+
+class Chain(NamedTuple):
+    legs: list[Leg]
+    start: StreetPoint  # on the first leg
+    end: StreetPoint  # on the last leg
+    passed: frozenset[int]  # junctions that it may not come to again
+    cost: float
+    left_out: tuple[int, ...] = ()  # the index of each click that it does not pass
+    closed: bool = False
+
+
+def snap_clicks(network: RaceNetwork, clicks: Sequence[Click], closed: bool) -> list[list[Snap]]:
+    """For each click, the streets that it may mean, nearest first. They are all streets that one route could share.
+
+    With no such streets, it is empty.
+    """
+    graph = network.graph
+    groups = network.loop_numbers if closed else graph.part_numbers
+    nearest = [graph.nearest(*click, among=groups >= 0) for click in clicks]
+    votes = Counter(int(groups[point.street]) for point in nearest if point)
+    if not votes:
+        return []
+    chosen = max(votes, key=lambda group: (votes[group], np.count_nonzero(groups == group)))
+    snaps = [list(_snaps(network, click, groups == chosen)) for click in clicks]
+    return snaps if all(snaps) else []
+
+
+def _snaps(network: RaceNetwork, click: Click, among: Array) -> Iterator[Snap]:
+    point = network.graph.nearest(*click, among=among)
+    least = dist(click, point.position[:2]) if point else 0.0
+    for _ in range(MAX_SNAPS):
+        if point:
+            yield Snap(point, MISS_COST * (dist(click, point.position[:2]) - least) ** 2)
+            among[point.street] = False
+            point = network.graph.nearest(*click, reach=least + SNAP_TOLERANCE, among=among)
+
+
+class Joiner:
+    def __init__(self, network: RaceNetwork, snaps: Sequence[Sequence[Snap]], closed: bool, banned: Set[Turn]) -> None:
+        self._network = network
+        self._graph = network.graph
+        self._snaps = snaps
+        self._closed = closed
+        self._banned = banned
+
+    def best_chain(self) -> Chain:
+        """It leaves out what it must, and is not `closed` if there is no way back to the start."""
+        chains = [
+            Chain([leg], point, point, frozenset([self._graph.origin(leg)] if self._closed else []), cost)
+            for point, cost in self._snaps[0]
+            for leg in (Leg(point.street, True), Leg(point.street, False))
+        ]
+        for index in range(1, len(self._snaps)):
+            by_last_leg: dict[Leg, Chain] = {}
+            grown = [longer for chain in chains for longer in self._through_click(chain, index)]
+            for chain in sorted(grown, key=lambda chain: chain.cost):
+                by_last_leg.setdefault(chain.legs[-1], chain)
+            # This one is kept in case the click leads only into a dead end.
+            without = min(chains, key=lambda chain: chain.cost)
+            without = without._replace(cost=without.cost + LEFT_OUT_COST, left_out=(*without.left_out, index))
+            chains = [*list(by_last_leg.values())[:CHAINS_KEPT], without]
+        circuits = [circuit for chain in chains for circuit in self._back_to_start(chain)] if self._closed else []
+        return min(circuits or chains, key=lambda chain: chain.cost)
+
+    def _through_click(self, chain: Chain, index: int) -> Iterator[Chain]:
+        snaps = {snap.point.street: snap for snap in self._snaps[index]}
+        later = {each[0].point.street for each in self._snaps[index + 1 :]} - snaps.keys()
+        for longer in self._extended(chain, [snap.point for snap in snaps.values()], later):
+            yield longer._replace(cost=longer.cost + snaps[longer.end.street].cost)
+        is_finish = not self._closed and index == len(self._snaps) - 1
+        if not is_finish and (taken := [snaps[leg.street].cost for leg in chain.legs if leg.street in snaps]):
+            yield chain._replace(cost=chain.cost + OUT_OF_ORDER_COST + min(taken))
+
+    def _back_to_start(self, chain: Chain) -> Iterator[Chain]:
+        first = chain.legs[0]
+        entry = self._graph.point_at(first.street, 0.0 if first.forward else inf)
+        for circuit in self._extended(chain, [entry], set(), rejoining=first):
+            if len(circuit.legs) > 1 and circuit.legs[-1] == first:
+                yield circuit._replace(legs=circuit.legs[:-1], end=chain.start, closed=True)
+
+    def _extended(
+        self, chain: Chain, goals: Sequence[StreetPoint], later: Set[int], rejoining: Leg | None = None
+    ) -> Iterator[Chain]:
+        network, graph = self._network, self._graph
+
+        def leg_cost(leg: Leg) -> float:
+            return network.leg_cost(leg) * (LATER_CLICK_COST if leg.street in later else 1.0)
+
+        def turn_cost(before: Leg, after: Leg) -> float:
+            if (before, after) in self._banned or (graph.destination(before) in chain.passed and after != rejoining):
+                return inf
+            return network.turn_cost(before, after)
+
+        last = chain.legs[-1]
+        # A circuit must leave its first leg before it comes back to it.
+        start = graph.point_at(last.street, inf if last.forward else 0.0) if rejoining else chain.end
+        already = graph.progress(last, start) - graph.progress(last, chain.end)
+        for cost, way in graph.ways(start, goals, last.forward, leg_cost, turn_cost, LEEWAY):
+            junctions = [graph.destination(leg) for leg in way.legs[:-1]]
+            if len(set(junctions)) == len(junctions):
+                yield chain._replace(
+                    legs=chain.legs + way.legs[1:],
+                    end=next(goal for goal in goals if goal.street == way.legs[-1].street),
+                    passed=chain.passed.union(junctions),
+                    cost=chain.cost + already + cost,
+                )

@@ -25,6 +25,7 @@ ACCENT = rgb("#ffb627", Material.SIGN)
 BOOST_GLOW = rgb("#5cf2ff", Material.LAMP)
 REFLECTOR = rgb("#ff5a3c", Material.SIGN)
 ARCH_HEADROOM = 6.05  # m
+FULL_ARCH_SPAN = 14.0  # m; a narrower arch has a smaller banner, which leaves room for its words
 PAINTED_GRID_SLOTS = 12
 CHEVRON_INTERVAL = 3  # samples
 MARKER_INTERVAL = 4  # samples
@@ -39,8 +40,21 @@ def add_furniture(
 ) -> None:
     """With no `stations`, they are all along the road."""
     road = route.road
+    add_arches(visuals, route, theme, title, sectors)
+    visuals.markings += [*start_paint(road), _dashes(road), _boost_arrows(road)]
+    add_rail_posts(visuals, road)
+    add_braking_boards(visuals, road, route.line)
+    for each in stations or [Stations.all_along(road)]:
+        _chevrons(visuals, each)
+        _marker_posts(visuals, each)
+        if theme.lamps:
+            _lamps(visuals, each, lit=theme.time != "day")
+
+
+def add_arches(visuals: TrackVisuals, route: Route, theme: Theme, title: str, sectors: int) -> None:
+    """At the start and the finish, and at each checkpoint or else each sector."""
+    road = route.road
     _arch(visuals, road, 0, title.upper(), DARK, 1.0, chequered=road.closed)
-    lines = [0.0] if road.closed else [0.0, road.finish]
     if not road.closed:
         _arch(visuals, road, round(road.finish / road.spacing), "FINISH", DARK, 1.0, chequered=True)
     gates = dict.fromkeys(route.checkpoints[1:].tolist(), "CHECKPOINT")
@@ -51,19 +65,13 @@ def add_furniture(
     for sample, text in gates.items():
         if _is_plain(road)[sample]:
             _arch(visuals, road, sample, text, darker_stripe, 0.75)
-    visuals.markings += [_chequered_line(road, distance) for distance in lines]
-    visuals.markings += [
-        *(_grid_box(road, slot) for slot in range(PAINTED_GRID_SLOTS)),
-        _dashes(road),
-        _boost_arrows(road),
-    ]
-    _rail_posts(visuals, road)
-    _braking_boards(visuals, road, route.line)
-    for each in stations or [Stations.all_along(road)]:
-        _chevrons(visuals, each)
-        _marker_posts(visuals, each)
-        if theme.lamps:
-            _lamps(visuals, each, lit=theme.time != "day")
+
+
+def start_paint(road: Road) -> list[Mesh]:
+    """The start and finish lines, and the grid."""
+    lines = [0.0] if road.closed else [0.0, road.finish]
+    slots = range(min(PAINTED_GRID_SLOTS, road.grid_slots))
+    return [*(_chequered_line(road, distance) for distance in lines), *(_grid_box(road, slot) for slot in slots)]
 
 
 def _is_plain(road: Road) -> Array:
@@ -83,6 +91,7 @@ def _arch(
     feet = np.array([_on_barrier(road, side, sample) for side in (LEFT, RIGHT)])
     heading = float(road.heading[sample])
     span = float(np.hypot(*(feet[0] - feet[1])[:2]))
+    size *= min(1.0, span / FULL_ARCH_SPAN)
     x, y, _ = feet.mean(axis=0)
     base = max(road.beside(side, samples=sample)[2] for side in (LEFT, RIGHT)) + ARCH_HEADROOM
     posts = [
@@ -133,7 +142,7 @@ def _boost_arrows(road: Road) -> Mesh:
     return merge(arrows)
 
 
-def _rail_posts(visuals: TrackVisuals, road: Road) -> None:
+def add_rail_posts(visuals: TrackVisuals, road: Road) -> None:
     post = lathe([(0.11, -0.1), (0.11, 0.8)], 3, DARK)
     sides, samples = np.nonzero((road.sides == Edge.RAIL) & ~road.gap & (road.axes[:, UP, 2] > 0.9))
     if len(samples):
@@ -152,20 +161,25 @@ def _marker_posts(visuals: TrackVisuals, stations: Stations) -> None:
 def _chevrons(visuals: TrackVisuals, stations: Stations) -> None:
     """On the outside of each tight corner, pointing the way round."""
     road, numbers, furnished = stations
+    for side, sign in ((RIGHT, 1), (LEFT, -1)):
+        tight = (sign * road.curvature > CHEVRON_CURVATURE) & (road.walled[side] | road.bridge) & _is_plain(road)
+        add_chevrons(visuals, road, side, np.flatnonzero(tight & furnished & (numbers % CHEVRON_INTERVAL == 0)))
+
+
+def add_chevrons(visuals: TrackVisuals, road: Road, side: int, samples: Array) -> None:
+    """Boards on that side's barrier, which point away from it."""
     upper = polygon([(-0.5, -0.07, 0.95), (-0.05, -0.07, 0.95), (0.5, -0.07, 1.45), (0.05, -0.07, 1.45)], ACCENT)
     arrow = merge([upper, upper.moved(z=-0.95).scaled(1, 1, -1).moved(z=0.95)])
     board = merge(
         [box((1.5, 0.08, 1.2), (0, 0, 0.35), DARK), box((0.12, 0.06, 0.4), (0, 0, 0), STEEL), arrow]
     ).in_reverse_order()
-    for side, sign in ((RIGHT, 1), (LEFT, -1)):
-        tight = (sign * road.curvature > CHEVRON_CURVATURE) & (road.walled[side] | road.bridge) & _is_plain(road)
-        samples = np.flatnonzero(tight & furnished & (numbers % CHEVRON_INTERVAL == 0))
-        visuals.add_near(
-            board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
-        )
+    sign = 1 if side == RIGHT else -1
+    visuals.add_near(
+        board.scaled(sign, 1, 1).copies(_on_barrier(road, side, samples), road.heading[samples] - sign * 0.8)
+    )
 
 
-def _braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None:
+def add_braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> None:
     """Boards that count down the metres to each corner where an ordinary car has to brake hard."""
     car = VehicleSettings()
     speeds = expected_speeds(road, line, speed_profile(road, line, car), car)

@@ -36,6 +36,7 @@ MAX_STRAY_DISTANCE = 24.0  # m beyond an open edge that a car may go
 GRID_SLOT_SPACING = 4.5  # m along the road between staggered slots
 LEAD_IN_SAMPLES = round(LEAD_IN / SPACING)
 LEAD_IN_GRID_SLOTS = 20  # how many fit on an open road's lead-in
+MAX_GRID_SHARE = 0.5  # of a lap
 FINE_ROWS_PER_SAMPLE = 4  # rows of the mesh, where the road curls or twists
 _PER_SIDE_FIELDS = ("edge", "barrier", "room", "sides", "kerb", "trap")
 
@@ -82,6 +83,8 @@ class Road:
     gap: Array  # bool: nothing is built from here to the next sample
     length: float  # m covered by all the samples, which include an open road's lead-in and run-out
     closed: bool
+    lead_in_samples: int = LEAD_IN_SAMPLES  # of an open road
+    run_out: float = RUN_OUT  # m, of an open road
 
     def __len__(self) -> int:
         return len(self.centre)
@@ -93,12 +96,12 @@ class Road:
     @property
     def finish(self) -> float:
         """The distance from the start line to the finish, in metres."""
-        return self.length if self.closed else self.length - (LEAD_IN_SAMPLES + 1) * self.spacing - RUN_OUT
+        return self.length if self.closed else self.length - (self.lead_in_samples + 1) * self.spacing - self.run_out
 
     @property
     def seam(self) -> int | None:
         """An open road's last sample."""
-        return None if self.closed else len(self) - LEAD_IN_SAMPLES - 1
+        return None if self.closed else len(self) - self.lead_in_samples - 1
 
     @cached_property
     def timed(self) -> Array:
@@ -166,6 +169,12 @@ class Road:
             if isinstance(column, np.ndarray):
                 taken[field.name] = column.take(samples, axis=1 if field.name in _PER_SIDE_FIELDS else 0)
         return replace(self, **taken)
+
+    def opened(self, lead_in_samples: int = LEAD_IN_SAMPLES, run_out: float = RUN_OUT) -> Self:
+        """For an open road whose samples run from end to end: it gets its seam, and begins at its start line."""
+        samples = np.arange(len(self))
+        road = replace(self, gap=self.gap | (samples == samples[-1]), lead_in_samples=lead_in_samples, run_out=run_out)
+        return road.at_samples((samples + lead_in_samples) % len(self))
 
     @cached_property
     def ahead(self) -> Array:
@@ -241,6 +250,13 @@ class Road:
         )
         along = front - back
         return Place(tuple(here.tolist()), atan2(-along[0], along[1]), tuple(np.cross(along, left - right).tolist()))
+
+    @property
+    def grid_slots(self) -> int:
+        """How many cars there is room for, behind the line."""
+        if self.closed:
+            return int(MAX_GRID_SHARE * self.length / GRID_SLOT_SPACING)
+        return int(self.lead_in_samples * self.spacing / GRID_SLOT_SPACING) - 1
 
     def grid_slot(self, slot: int) -> tuple[float, float]:
         """(distance, lateral) of a starting place, behind the line."""

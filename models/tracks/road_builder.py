@@ -141,9 +141,8 @@ def _from_its_start_line(road: Road) -> Road:
         road,
         surface=np.where(beyond, SURFACES.index(ASPHALT), road.surface),
         sides=np.where(ends, np.minimum(road.sides, Edge.RAIL), road.sides),
-        gap=road.gap | (metres == metres[-1]),
     )
-    return road.at_samples((np.arange(len(road)) + LEAD_IN_SAMPLES) % len(road))
+    return road.opened()
 
 
 def _marked(line: CentreLine, setting: Callable[[ControlPoint], float]) -> Array:

@@ -32,6 +32,7 @@ class Route:
 
     road: Road
     verge: Surface
+    sets_surfaces: bool = True  # If not, each tyre takes its surface from the triangle under it, as in a town.
 
     @cached_property
     def line(self) -> RacingLine:

@@ -22,7 +22,8 @@ class RoadConditions:
     def apply(self, dt: float) -> None:
         """Just after the car has been located."""
         racer = self._racer
-        apply_surfaces(racer)
+        if racer.progress.course.route.sets_surfaces:
+            apply_surfaces(racer)
         _apply_clearance(racer, dt)
         progress, car = racer.progress, racer.car
         if progress.sample.boost and progress.on_course and car.grounded and car.speed < MAX_BOOST_SPEED:

@@ -14,8 +14,11 @@ from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
 from .scenery.themes import TimeOfDay
 from .scenery.weather import Weather
-from .towns.file import is_town, parse_town, town_file_text
-from .towns.finding import find_town
+from .towns.file import is_town, parse_town
+from .towns.finding import TOWN, find_town, town_variant
+from .towns.finding import with_route as with_route
+from .towns.route_path import RoutePath
+from .towns.routes.track import RoutedTown
 from .towns.track import TownTrack
 from .tracks import random_stage, random_stunts, random_track
 from .tracks.centre_line import WALL_RIDE_BANK
@@ -43,21 +46,26 @@ GENERATORS = {"random": random_track.generate, "stage": random_stage.generate, "
 
 
 def find_track(
-    name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
+    name: str,
+    reverse: bool = False,
+    weather: Weather | None = None,
+    time: TimeOfDay | None = None,
+    route: RoutePath | str | None = None,
 ) -> Source:
     """`name` is a built-in name, a generator's name with `:SEED`, `daily`, `daily:YYYY-MM-DD`, a share code or a path.
 
-    The track keeps its own weather and time of day unless others are given.
+    The track keeps its own weather and time of day unless others are given. `route` is for a town, and may be a seed
+    to pick one by.
 
     Raises FileError.
     """
     conditions = {key: value for key, value in (("weather", weather), ("time", time)) if value}
+    kind, colon, seed = name.partition(":")
     if name.lower() in ARENAS:
         if reverse:
             raise FileError(f"{name} is an arena, and has no direction to reverse")
-        return Source(name.lower(), "\n".join(toml_pairs(conditions)))
-    kind, colon, seed = name.partition(":")
-    if code := code_in(name):
+        source = Source(name.lower(), "\n".join(toml_pairs(conditions)))
+    elif code := code_in(name):
         source = contents_of(code).track.source()
         name = source.name
     elif day := day_named(name):
@@ -67,12 +75,16 @@ def find_track(
             raise FileError(f"{kind}: needs a seed, as in {kind}:42")
         source = GENERATORS[kind.lower()](seed)
     elif town := find_town(name):
-        source = town._replace(text=town_file_text(replace(parse_town(town), **conditions))) if conditions else town
-        return source
+        source = town
     else:
-        other_names = (*ARENAS, *(f"{kind}:SEED" for kind in GENERATORS), DAILY, f"{DAILY}:YYYY-MM-DD")
+        other_names = (*ARENAS, TOWN, *(f"{kind}:SEED" for kind in (*GENERATORS, TOWN)), DAILY, f"{DAILY}:YYYY-MM-DD")
         source = open_track_file(find_file(name, FOLDER, "track", other_names))
-    return _variant_source(source, name, reverse, conditions) if reverse or conditions else source
+    if is_town(source):
+        return town_variant(source, route, reverse, conditions)
+    if route:
+        raise FileError(f"--route needs a town, such as --track {TOWN}")
+    is_as_it_was = source.name in ARENAS or not (reverse or conditions)
+    return source if is_as_it_was else _variant_source(source, name, reverse, conditions)
 
 
 def set_car(name: str) -> str | None:
@@ -108,20 +120,26 @@ def find_road(name: str) -> tuple[Source, TrackFile]:
     if name.lower() in ARENAS:
         raise FileError(f"{name} is an arena, and has no road to edit")
     source = find_track(name)
+    if is_town(source):
+        raise FileError(f"{name} is a town, and has no road to edit; lay out a route on its map in the game")
     return source, parse_track(source)[0]
 
 
 def build_track(source: Source) -> Track:
     """Raises FileError."""
     if is_town(source):
-        return TownTrack(source)
+        return RoutedTown(source) if parse_town(source).route else TownTrack(source)
     return ARENAS[source.name](source) if source.name in ARENAS else Circuit(source)
 
 
 def load_track(
-    name: str, reverse: bool = False, weather: Weather | None = None, time: TimeOfDay | None = None
+    name: str,
+    reverse: bool = False,
+    weather: Weather | None = None,
+    time: TimeOfDay | None = None,
+    route: RoutePath | str | None = None,
 ) -> Track:
-    return build_track(find_track(name, reverse, weather, time))
+    return build_track(find_track(name, reverse, weather, time, route))
 
 
 class TrackChoice(NamedTuple):
@@ -129,6 +147,7 @@ class TrackChoice(NamedTuple):
     reverse: bool = False
     weather: Weather | None = None
     time: TimeOfDay | None = None
+    route: RoutePath | str | None = None  # through a town, or a seed to pick one by
 
     def load(self) -> Track:
         return load_track(*self)

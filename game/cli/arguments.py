@@ -60,9 +60,10 @@ OPTIONS = {
     "--track": _value_option(
         "T",
         help="a built-in name, random:SEED, stage:SEED, stunt:SEED, daily, daily:YYYY-MM-DD, a share code, "
-        "a .toml file, or any file that import takes",
+        "town, town:SEED, a .toml or .town file, or any ride that import takes",
     ),
-    "--reverse": _switch("drive a circuit or a stage the other way"),
+    "--route": _value_option("SEED", help="race through a town, on a route picked by any word or number"),
+    "--reverse": _switch("drive a circuit, a stage or a route the other way"),
     "--weather": _value_option(
         choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"
     ),
@@ -110,11 +111,13 @@ OPTIONS = {
     "--board": _value_option("N", type=_number_between(int, 1, 10**12), help="a board's number, as in the list"),
     "--remove": _value_option("NAME", help="remove this name and its entries, or with --board only that entry"),
     "--ban": _value_option("NAME", help="remove this name and its entries, and let nobody take it"),
+    "--share-town": _switch("agree to send a real town, which may show where you live"),
     "--clear": _switch("remove every entry of --board"),
     "--json": _switch("print the result as JSON"),
 }
 RACE_OPTIONS = (
     "--track",
+    "--route",
     "--reverse",
     "--weather",
     "--time",
@@ -130,8 +133,8 @@ WINDOW_OPTIONS = ("--quality", "--window", "--quit-after")
 GAME_OPTIONS = (*RACE_OPTIONS, "--damage", "--mode", "--ghost", "--telemetry", *WINDOW_OPTIONS)  # with no command
 SERVER_OPTIONS = (
     "--config", "--name", "--bind", "--port", "--public-address", "--ask-router", "--access", "--new-invite", "--mode",
-    "--track", "--reverse", "--weather", "--time", "--laps", "--opponents", "--level", "--wait-for", "--rounds",
-    "--json",
+    "--track", "--route", "--reverse", "--weather", "--time", "--laps", "--opponents", "--level", "--wait-for",
+    "--rounds", "--share-town", "--json",
 )  # fmt: skip
 
 
@@ -161,7 +164,7 @@ COMMANDS = {
     ),
     "share": Command(
         "print the share code for a track, with your time, or for the best lap in a replay",
-        ("--reverse", "--weather", "--time", "--car", "--name"),
+        ("--route", "--reverse", "--weather", "--time", "--car", "--name", "--share-town"),
     ),
     "server": Command("run a server for online play, with no window", SERVER_OPTIONS),
     "boards": Command(

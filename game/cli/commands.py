@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from models.cars.spec import CARS
 from models.catalogue import CHALLENGES, CIRCUITS, OPEN_ARENAS, STAGES, STUNTS
 from models.formats.files import FileError
+from models.towns.finding import TOWN
 from physics.thread import PhysicsError
 
 from .arguments import parse_arguments
@@ -64,6 +65,7 @@ def run_server(options: Namespace) -> int:
 def run_list(options: Namespace) -> int:
     names = {"cars": CARS, "circuits": CIRCUITS, "stages": STAGES, "stunts": STUNTS, "arenas": OPEN_ARENAS}
     names["challenges"] = CHALLENGES
+    names["towns"] = (TOWN,)
     if options.json:
         print(json.dumps(names))
     else:

@@ -12,6 +12,7 @@ from game.sharing.shared_track import SharedTrack, read_shared
 from models.catalogue import CIRCUITS, build_track, find_road
 from models.formats.codes import code_in
 from models.formats.files import FileError
+from models.towns.finding import TOWN
 
 from .outputs import check_outputs
 from .race_options import PLAYER, GhostOrigin, asks_for_a_drive, chosen_track, race_config
@@ -34,7 +35,7 @@ def run_play(options: Namespace) -> int:
         config = race_config(options, GhostOrigin(options.ghost, recorded.config.track, car))
         ghost = ghost_in(recorded, options.ghost)
     elif asks_for_a_drive(options):
-        options.track = options.track or CIRCUITS[0]
+        options.track = options.track or (TOWN if options.route else CIRCUITS[0])
         config = race_config(options)
     check_outputs(options)
 

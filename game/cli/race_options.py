@@ -13,6 +13,7 @@ from input.controls import NO_ASSISTS, Assists
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import TrackChoice, set_car
 from models.formats.files import FileError
+from models.towns.file import is_town
 from models.tracks.track import Track
 
 from .arguments import RACE_OPTIONS
@@ -38,13 +39,13 @@ def asks_for_a_drive(options: Namespace) -> bool:
 
 
 def chosen_track(options: Namespace) -> TrackChoice:
-    return TrackChoice(options.track, bool(options.reverse), options.weather, options.time)
+    return TrackChoice(options.track, bool(options.reverse), options.weather, options.time, options.route)
 
 
 def race_config(options: Namespace, ghost: GhostOrigin | None = None) -> RaceConfig:
     """Raises FileError."""
     if ghost and not options.track:
-        if given := [name for name in ("reverse", "weather", "time") if getattr(options, name)]:
+        if given := [name for name in ("route", "reverse", "weather", "time") if getattr(options, name)]:
             raise FileError(f"--{given[0]} needs --track; a ghost alone brings its own track and direction")
         track = ghost.track
     else:
@@ -83,10 +84,12 @@ def _check_against(options: Namespace, track: Track, mode: Mode) -> None:
             "--opponents": options.opponents,
             **of_the_field,
             "--laps": options.laps,
-            "--replay": options.replay,
+            "--replay": options.replay and not is_town(track.source),
             f"--mode {options.mode}": mode.timed,
         }
         if needs_laps := [name for name, given in wanted.items() if given]:
+            if is_town(track.source):
+                raise FileError(f"{needs_laps[0]} needs a route through {track.name}; add --route SEED")
             raise FileError(f"{needs_laps[0]} needs a circuit, and {options.track} is an arena")
     elif not track.closed and (options.laps or 1) > 1:
         raise FileError(f"--laps needs a circuit, and {track.name} runs from a start to a finish")

@@ -10,11 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
+from models.formats.archives import ARCHIVE_SUFFIXES, unpacked
 from models.formats.files import FileError, Source, read_bytes, read_source
 from models.tracks.reading import TABLE_SUFFIXES
 from models.tracks.schema import track_text
 
-from .archives import ARCHIVE_SUFFIXES, unpacked
 from .fit import read_fit
 from .geojson import read_geojson
 from .gpx import read_gpx

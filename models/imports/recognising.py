@@ -4,7 +4,8 @@ import re
 import zipfile
 from pathlib import Path, PurePath
 
-from .archives import UNPACKING_ERRORS
+from models.formats.archives import UNPACKING_ERRORS
+
 from .importer import MAX_BYTES
 
 ROUTE_SUFFIXES = (".gpx", ".fit", ".tcx", ".kml", ".kmz", ".geojson")

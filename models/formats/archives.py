@@ -1,4 +1,4 @@
-"""Takes a recording out of what it came packed in: a KMZ, Garmin Connect's ZIP, or the gzip of a Strava export."""
+"""Takes a file out of what it came packed in: a KMZ, a ZIP such as Garmin Connect's, or a gzip such as Strava's."""
 
 import gzip
 import io
@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Collection
 from pathlib import PurePath, PurePosixPath
 
-from models.formats.files import FileError
+from .files import FileError
 
 ARCHIVE_SUFFIXES = (".kmz", ".zip", ".gz")
 MAX_MEMBERS = 10_000

@@ -14,7 +14,7 @@ def clip_line(points: Array, nodes: Array, reach: float, new_numbers: Iterator[i
 
     A point that is NaN breaks the line. Each cut end takes the next of `new_numbers`.
     """
-    inside = (np.abs(points) <= reach).all(axis=1)
+    inside: Array = np.abs(points).max(axis=1) <= reach
     if inside.all():
         return [(points, nodes)]
     start, step = points[:-1], np.diff(points, axis=0)

@@ -1,24 +1,31 @@
 """Reads a square of an OpenStreetMap file as a town's map."""
 
-from itertools import count
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import osmium
 
 from models.formats.files import FileError
 
-from ..map import HORIZON_MARGIN, MARGIN, Area, Progress, Spot, TownMap, Way
-from .clipping import clip_line
-from .extract import Extract, read_extract
-from .polygons import filled, known, multipolygon, parts_within
-from .projection import Projection
-from .sea import sea_polygons
-from .srtm import SRTM_CREDIT, read_srtm
-from .tags import COASTLINE, is_area, is_line, is_street
+from ..heights import HeightGrid
+from ..map import HORIZON_MARGIN, Progress, TownMap
+from .driving_side import drives_on_left
+from .extract import MAX_NODES, Extract, MapFile, TooDenseError
+from .features import SEA_TAGS, cut_features
+from .framing import Square, choose_square
+from .limits import centre_text, check_square
+from .naming import town_name
+from .opening import with_map_file
+from .reporting import Report, part_of
+from .srtm import SRTM_CREDIT, read_tile, srtm_heights
+from .tags import is_street
 
-MAP_CREDIT = "Map data © OpenStreetMap contributors, under the Open Database License"
-SEA_TAGS = {"natural": "water", "water": "sea"}
+MAP_CREDIT = "Map data © OpenStreetMap contributors (ODbL), openstreetmap.org/copyright"
+
+
+class NoStreetsError(FileError):
+    """The square holds nothing to drive on."""
 
 
 def read_map(
@@ -27,46 +34,67 @@ def read_map(
     size: float | None = None,
     heights: Path | None = None,
     progress: Progress = lambda doing, share: None,
+    country: str = "",
 ) -> TownMap:
-    """`centre` is in degrees of latitude and longitude, and `size` in m. Raises FileError."""
-    try:
-        extract = read_extract(osmium.io.File(str(path)), lambda: progress("Reading the map", 0.0))
-    except RuntimeError as error:
-        raise FileError(f"{path}: {error}") from error
-    streets = np.concatenate([known(line.places) for line in extract.lines.values() if is_street(line.tags)])
-    projection = Projection(*(centre or np.median(streets, axis=0).tolist()))
-    size = size or float(np.clip(2 * np.quantile(np.abs(projection.to_metres(streets)), 0.99), 200, 3000))
-    ways, areas, spots = _cut(extract, projection, size)
-    grid = read_srtm(Path(heights), projection, size) if heights else None
-    credits = (MAP_CREDIT, SRTM_CREDIT) if grid else (MAP_CREDIT,)
-    return TownMap(
-        Path(path).name.split(".")[0].title(), size, ways, areas, spots, grid, tuple(projection), False, credits
+    """`centre` is in degrees of latitude and longitude, `size` in m, and `country` an ISO code. Raises FileError."""
+    check_square(centre, size)
+    tile = read_tile(heights) if heights else None
+    report = partial(progress, "Reading the map")
+    report(0.0)
+    read = partial(_read, path, centre, size, part_of(report, 0.1, 0.9))
+    square, extract = with_map_file(path, read, part_of(report, 0.0, 0.1))
+    projection, size = square.projection, square.size
+    ways, areas, spots, left_out = cut_features(extract, projection, size)
+    where = f"the {size / 1000:g} km square at {centre_text(projection)}"
+    if not any(is_street(way.tags) for way in ways):
+        raise NoStreetsError(f"{path}: there are no streets in {where}{_hint(path) if centre else ''}")
+    if square.is_part:
+        left_out.insert(0, f"The map outside {where}, which is where its streets are densest.")
+    centre = (projection.latitude, projection.longitude)
+    name = town_name(extract.spot_tags, projection.to_metres(extract.spot_places), size, path)
+    left = drives_on_left(ways, centre, country)
+    town_map = TownMap(name, size, ways, areas, spots, None, centre, left, (MAP_CREDIT,), left_out)
+    if tile:
+        grid, lacking = srtm_heights(tile, projection, size)
+        town_map = with_heights(town_map, grid, [SRTM_CREDIT], lacking)
+    report(1.0)
+    return town_map
+
+
+def with_heights(town_map: TownMap, grid: HeightGrid | None, credits: list[str], left_out: list[str]) -> TownMap:
+    """Heights may include the sea floor, which would drag the shore under, so beside the sea none is below it."""
+    if grid and any(area.tags == SEA_TAGS for area in town_map.areas):
+        grid = HeightGrid(grid.cell, np.maximum(grid.heights, 0.0))
+    return replace(
+        town_map, heights=grid, credits=(*town_map.credits, *credits), left_out=(*town_map.left_out, *left_out)
     )
 
 
-def _cut(extract: Extract, projection: Projection, size: float) -> tuple[list[Way], list[Area], list[Spot]]:
-    half = 0.5 * size
-    points = {number: projection.to_metres(line.places) for number, line in extract.lines.items()}
-    new_numbers = count(1 + max(int(line.nodes.max()) for line in extract.lines.values()))
-    ways, tags, outlines, coasts = [], [], [], []
-    for number, line in extract.lines.items():
-        closed = line.nodes[0] == line.nodes[-1]
-        if is_line(line.tags, closed):
-            ways += [Way(line.tags, *piece) for piece in clip_line(points[number], line.nodes, half, new_numbers)]
-        if closed and is_area(line.tags) and len(outline := known(points[number])) >= 4:
-            tags.append(line.tags)
-            outlines.append(outline)
-        if COASTLINE in line.tags.items():
-            coasts.append(points[number])
-    shapes = list(filled(outlines))
-    for relation in extract.multipolygons:
-        tags.append(relation.tags)
-        shapes.append(multipolygon(*([points[way] for way in ways if way in points] for ways in relation[1:])))
-    polygons, owners = parts_within(np.array(shapes, object), half + MARGIN)
-    areas = [Area(tags[owner], polygon) for polygon, owner in zip(polygons, owners, strict=True)]
-    areas += [Area(SEA_TAGS, polygon) for polygon in sea_polygons(coasts, half + HORIZON_MARGIN)]
-    places = projection.to_metres(extract.spot_places).tolist()
-    spots = [
-        Spot(tags, x, y) for tags, (x, y) in zip(extract.spot_tags, places, strict=True) if abs(x) <= half >= abs(y)
-    ]
-    return ways, areas, spots
+def _read(
+    path: Path, centre: tuple[float, float] | None, size: float | None, report: Report, file: MapFile
+) -> tuple[Square, Extract]:
+    searched = 0.0 if centre and size else 0.5
+    try:
+        square = choose_square(centre, size, file.bounds, lambda: file.street_ends(part_of(report, 0.0, searched)))
+        check_square(square.projection, square.size)
+        bounds = square.projection.bounds(0.5 * square.size + HORIZON_MARGIN)
+        return square, file.extract(bounds, part_of(report, searched, 1.0))
+    except FileError as error:
+        raise FileError(f"{path}: {error}") from error
+    except TooDenseError as error:
+        raise FileError(
+            f"{path}: has more than the limit of {MAX_NODES:,} points in and round the town; choose a smaller size"
+        ) from error
+
+
+def _hint(path: Path) -> str:
+    """Where the file's streets are, since the usual mistake is to swap latitude and longitude, or to drop a sign."""
+
+    def densest(file: MapFile) -> str:
+        square = choose_square(None, None, file.bounds, lambda: file.street_ends(lambda share: None))
+        return f". The map lies round {centre_text(square.projection)} (latitude, then longitude)"
+
+    try:
+        return with_map_file(path, densest, lambda share: None)
+    except FileError:
+        return ""

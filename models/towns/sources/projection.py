@@ -12,6 +12,21 @@ ECCENTRICITY_SQUARED = 0.00669438
 MAX_LATITUDE = 85.0  # degrees; web maps and their height tiles end here
 
 
+class Bounds(NamedTuple):
+    """In degrees. West is the greater longitude if they lie across the 180th meridian."""
+
+    south: float
+    west: float
+    north: float
+    east: float
+
+    def contain(self, places: Array) -> Array:
+        latitude, longitude = places[..., 0], places[..., 1]
+        either = np.logical_and if self.west <= self.east else np.logical_or
+        between = either(longitude >= self.west, longitude <= self.east)
+        return np.asarray(between & (latitude >= self.south) & (latitude <= self.north))
+
+
 class Projection(NamedTuple):
     """Sinusoidal, about this centre. Over a town, lengths are true to about a thousandth."""
 
@@ -28,15 +43,12 @@ class Projection(NamedTuple):
         longitude = self.longitude + points[..., 0] / self._metres_per_degree_east(latitude)
         return np.stack([latitude, wrapped(longitude)], axis=-1)
 
-    def bounds(self, reach: float) -> tuple[float, float, float, float]:
-        """The south, west, north and east of a square that reaches so many metres each way from the centre.
-
-        West is the greater longitude if the square lies across the 180th meridian.
-        """
+    def bounds(self, reach: float) -> Bounds:
+        """Of a square that reaches so many metres each way from the centre."""
         corners = self.to_degrees(reach * np.array([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]))
         turn = float(np.abs(wrapped(corners[:, 1] - self.longitude)).max())
         west, east = wrapped(self.longitude + np.array([-turn, turn])).tolist()
-        return float(corners[0, 0]), west, float(corners[1, 0]), east
+        return Bounds(float(corners[0, 0]), west, float(corners[1, 0]), east)
 
     def _curvature(self) -> float:
         return 1.0 - ECCENTRICITY_SQUARED * math.sin(math.radians(self.latitude)) ** 2

@@ -10,23 +10,27 @@ from shapely import Polygon
 from models.geometry.mesh import Array
 
 from .clipping import clip_line
-from .polygons import MIN_AREA
+from .polygons import parts_within
 
 SIDE_STEP = 0.05  # m from the coastline, at which each side of it is sampled
 OVERSHOOT = 1.0  # m past the square, so that a coastline is sure to cut its edge
+MAX_FLOODED_SHARE = 0.1  # of the dry land; some streets do run along piers
 MAX_GAP = 400.0  # m; a longer break in the coastline is where the extract ends
 
 
-def sea_polygons(coastlines: Sequence[Array], reach: float) -> list[Polygon]:
-    """Within `reach` of both axes. A coastline's points are NaN where the file lacks them."""
+def sea_polygons(coastlines: Sequence[Array], reach: float, dry_land: Array) -> tuple[list[Polygon], bool]:
+    """The sea within `reach` of both axes, and whether that is all of it.
+
+    A coastline's points are NaN where the file lacks them. `dry_land` has points that are known not to be at sea.
+    """
     edge = reach + OVERSHOOT
     pieces = [points for line in coastlines for points, _ in clip_line(line, np.zeros(len(line)), edge, count())]
     if not pieces:
-        return []
+        return [], True
     merged = shapely.line_merge(shapely.MultiLineString(pieces), directed=True)
     coasts = [shapely.get_coordinates(line) for line in shapely.get_parts(merged)]
     if not coasts:
-        return []
+        return [], True
     square = shapely.box(-reach, -reach, reach, reach)
     lines = [square.exterior, *map(shapely.LineString, coasts + _mendings(coasts, edge))]
     faces = shapely.get_parts(shapely.polygonize([shapely.union_all(lines)]))
@@ -39,8 +43,12 @@ def sea_polygons(coastlines: Sequence[Array], reach: float) -> list[Polygon]:
         samples = shapely.points(0.5 * (starts + ends) + side * SIDE_STEP * right)
         face, sample = shapely.STRtree(samples).query(faces, predicate="contains")
         np.add.at(votes, face, side * lengths[sample])
-    sea = shapely.intersection(shapely.union_all(faces[votes > 0.1 * SIDE_STEP]), square)
-    return [part for part in shapely.get_parts(sea) if isinstance(part, Polygon) and part.area >= MIN_AREA]
+    sea = faces[votes > 0.0]
+    # Where a coastline was mended wrongly, or drawn backwards, a town is better dry than drowned.
+    flooded = np.array([shapely.contains_xy(face, dry_land).sum() for face in sea])
+    believed = flooded <= MAX_FLOODED_SHARE * len(dry_land)
+    parts, _ = parts_within(np.array([shapely.union_all(sea[believed])]), reach)
+    return parts, bool(believed.all())
 
 
 def _mendings(coasts: Sequence[Array], edge: float) -> list[Array]:

@@ -11,21 +11,18 @@ AREA_KEYS = frozenset(
     {"building", "building:part", "landuse", "leisure", "natural", "water", "amenity", "man_made", "area:highway"}
 )
 AREA_TAGS = frozenset(
-    {
-        ("place", "square"),
-        ("railway", "platform"),
-        ("waterway", "riverbank"),
-        ("waterway", "dock"),
-        ("aeroway", "apron"),
-    }
+    {("place", "square"), ("railway", "platform"), ("aeroway", "apron")}
+    | {("waterway", kind) for kind in ("riverbank", "dock")}
 )
-NOT_AREA_TAGS = frozenset({("natural", kind) for kind in ("coastline", "tree_row", "cliff", "bay", "strait", "ridge")})
+# These are lines, or only give a name to a whole region.
+NOT_AREA_NATURALS = (
+    "coastline", "tree_row", "cliff", "ridge", "bay", "strait", "peninsula", "cape", "valley", "mountain_range",
+)  # fmt: skip
 SPOT_KEYS = frozenset(
     {"highway", "railway", "natural", "amenity", "shop", "place", "barrier", "traffic_sign", "traffic_calming"}
     | {"man_made", "tourism", "historic", "leisure", "emergency", "advertising", "power"}
 )
 COASTLINE = ("natural", "coastline")
-WAY_KEYS = LINE_KEYS | AREA_KEYS | {"place"}
 
 # The streets by which a town's centre, and whether there is a town at all, are judged.
 STREET_KINDS = frozenset(
@@ -47,12 +44,8 @@ def is_line(tags: Tags, closed: bool) -> bool:
 
 def is_area(tags: Tags, multipolygon: bool = False) -> bool:
     """For a closed way, or a multipolygon."""
-    if tags.get("area") == "no" or not NOT_AREA_TAGS.isdisjoint(tags.items()):
+    if tags.get("area") == "no" or tags.get("natural") in NOT_AREA_NATURALS:
         return False
     if (multipolygon or tags.get("area") == "yes") and not LINE_KEYS.isdisjoint(tags):
         return True
     return not (AREA_KEYS.isdisjoint(tags) and AREA_TAGS.isdisjoint(tags.items()))
-
-
-def is_spot(tags: Tags) -> bool:
-    return not SPOT_KEYS.isdisjoint(tags)

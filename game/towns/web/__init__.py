@@ -1,0 +1,1 @@
+"""The three web services, each used on its own terms."""

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, get_args
@@ -16,6 +17,7 @@ from models.scenery.themes import TimeOfDay
 from models.scenery.weather import Weather
 
 from .simulate import MAX_SECONDS
+from .town_options import TOWN_OPTIONS, with_centre_joined
 
 # The server's choices are spelt out here, so that the game starts without importing anything of online play.
 ONLINE_MODES = ("race", "time-attack")
@@ -82,7 +84,7 @@ OPTIONS = {
     ),
     "--mode": _value_option(),  # Its choices depend on the command.
     "--ghost": _value_option("REPLAY", help="race the best lap in a replay, or the time in a share code"),
-    "--name": _value_option("NAME", help="as other players see it"),
+    "--name": _value_option("NAME", help="yours, as other players see it; or that of a server or a town"),
     "--address": _value_option("HOST:PORT", help="reach the invite's server by this address instead"),
     "--headless": _switch("play with no window"),
     "--telemetry": _value_option("F.csv", type=Path, help="write the first car, a row for each tick"),
@@ -97,6 +99,7 @@ OPTIONS = {
     "--from": _value_option(
         "KM", type=_number_between(float, 0, 100_000), help="start this far along it, for up to 30 km"
     ),
+    **{option: _value_option(**settings) for option, settings in TOWN_OPTIONS.items()},
     "--config": _value_option("FILE", type=Path, help="a .toml file of settings and tracks, which options override"),
     "--bind": _value_option("ADDRESS", help="listen on this IP address alone (default: all of this computer's)"),
     "--port": _value_option("N", type=_number_between(int, 0, 65535), help="the UDP port; 0 takes a free one"),
@@ -158,9 +161,10 @@ COMMANDS = {
         ("--address", "--name", "--car", "--autopilot", "--headless", "--json", *WINDOW_OPTIONS),
     ),
     "import": Command(
-        "turn a GPX, FIT, TCX, KML, KMZ or GeoJSON file, or a table, into a track file to edit",
-        ("--from", "--scale"),
-        (("file", "FILE"), ("out", "OUT.toml")),
+        "turn a GPX, FIT, TCX, KML, KMZ or GeoJSON file, or a table, into a track file to edit; "
+        "or an .osm or .osm.pbf map into a town",
+        ("--from", "--scale", *TOWN_OPTIONS, "--name"),
+        (("file", "FILE"), ("out", "OUT.toml|OUT.town")),
     ),
     "share": Command(
         "print the share code for a track, with your time, or for the best lap in a replay",
@@ -178,7 +182,7 @@ COMMANDS = {
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     """Returns `command`, its positional arguments and every option, each None if not given. Raises FileError."""
     parser = _build_parser()
-    parsed = vars(parser.parse_args(arguments))
+    parsed = vars(parser.parse_args(with_centre_joined(sys.argv[1:] if arguments is None else arguments)))
     command = parsed["command"]
     positional = {name: parsed.get(name) for name in ("file", "out", "edited", "shared", "invite")}
     options = argparse.Namespace(command=command, **positional)

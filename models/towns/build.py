@@ -2,6 +2,7 @@
 
 from models.formats.files import MAX_TITLE_LENGTH, one_line
 
+from .buildings.planning import plan_buildings
 from .construction.builder import build_site
 from .map import Progress, TownMap
 from .town import Town
@@ -14,10 +15,13 @@ SITE_SHARE = 0.7  # of the time
 def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
     """Raises FileError if the map has no streets."""
     site, left_out = build_site(town_map, lambda doing, share: progress(doing, SITE_SHARE * share))
+    progress("Putting up the buildings", SITE_SHARE)
+    buildings, not_built = plan_buildings(town_map, site)
     return Town(
         name=one_line(town_map.name, MAX_TITLE_LENGTH) or "Town",
         credits=tuple(town_map.credits),
-        left_out=(*town_map.left_out, *left_out),
+        left_out=(*town_map.left_out, *left_out, *not_built),
         centre=town_map.centre,
         site=site,
+        buildings=buildings,
     )

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from .buildings.building import Buildings
 from .site import Site
 
 
@@ -11,3 +12,4 @@ class Town(Struct, frozen=True, eq=False, dict=True):
     left_out: tuple[str, ...]  # a sentence for each thing that could not be built as it was mapped
     centre: tuple[float, float] | None  # degrees of latitude and longitude; None for a made-up town
     site: Site
+    buildings: Buildings

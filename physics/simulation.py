@@ -28,7 +28,7 @@ from .slots import Slots
 from .snapshot import CarState, Impact, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
-from .world import build_world, empty_world, fixed_bodies
+from .world import FIXED, build_world, empty_world, fixed_bodies
 
 KNOCK_CHECK_TICKS = 48  # in which `newly_knocked` checks every prop once
 ATTACH_PROPS_TICKS = 8  # between searches for spread-out props that a car is nearing
@@ -271,6 +271,11 @@ class Simulation:
         with BULLET_LOCK:
             others = [car.vehicle.position for slot, car in self._slots.occupied.items() if slot != ignoring]
             return all(dist(position, place.position) > radius for position in others + self._props.positions())
+
+    def can_see(self, eye: LVecBase3, point: LVecBase3) -> bool:
+        """Whether no wall and no ground is between them."""
+        with BULLET_LOCK:
+            return not self._world.ray_test_closest(Point3(eye), Point3(point), FIXED).has_hit()
 
     def prop_positions(self) -> list[Vec3]:
         """Of those that a car can now touch."""

@@ -65,6 +65,12 @@ class WallGuard(Saveable):
         """rad that the car must turn left to lie along a wall that is right at its nose. 0 with no such wall."""
 
     @property
+    def touched_normal(self) -> Vec3 | None:
+        """That of the wall which the car is touching, if it is."""
+        wall = self._walls[TOUCHED] if self.touching_for else None
+        return wall[1] if wall else None
+
+    @property
     def _plain_walls(self) -> Saved:
         return tuple([wall and (plain_vector(wall[0]), plain_vector(wall[1])) for wall in self._walls])
 

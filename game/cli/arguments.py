@@ -65,6 +65,7 @@ OPTIONS = {
         "town, town:SEED, a .toml or .town file, or any ride that import takes",
     ),
     "--route": _value_option("SEED", help="race through a town, on a route picked by any word or number"),
+    "--no-traffic": _switch("empty a town's streets of other cars"),
     "--reverse": _switch("drive a circuit, a stage or a route the other way"),
     "--weather": _value_option(
         choices=get_args(Weather), help="rain takes a fifth of the grip, and has its own records"
@@ -121,6 +122,7 @@ OPTIONS = {
 RACE_OPTIONS = (
     "--track",
     "--route",
+    "--no-traffic",
     "--reverse",
     "--weather",
     "--time",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from game.drivers.skill import AUTOPILOT, Level
-from game.race.config import RaceConfig
+from game.race.config import DamageMode, RaceConfig
 from game.race.entrant import Entrant
 from game.race.line_up import line_up
 from game.race.modes import FREE_DRIVE, MODES, RACE, TIME_TRIAL, Mode
@@ -14,6 +14,7 @@ from models.cars.spec import CARS, Car, load_car
 from models.catalogue import TrackChoice, set_car
 from models.formats.files import FileError
 from models.towns.file import is_town
+from models.towns.track import roamed_site
 from models.tracks.track import Track
 
 from .arguments import RACE_OPTIONS
@@ -68,7 +69,8 @@ def race_config(options: Namespace, ghost: GhostOrigin | None = None) -> RaceCon
         laps, countdown = options.laps or mode.usual_laps, mode.countdown
     level: Level = options.level or "medium"
     entrants = line_up(track, [player], rivals, level, grid=options.grid or "back", one_make=bool(options.one_make))
-    return RaceConfig(track, entrants, mode, laps, countdown, damage=options.damage or "looks")
+    damage: DamageMode = options.damage or "looks"
+    return RaceConfig(track, entrants, mode, laps, countdown, damage=damage, traffic=not options.no_traffic)
 
 
 def chosen_assists(options: Namespace) -> Assists:
@@ -78,6 +80,8 @@ def chosen_assists(options: Namespace) -> Assists:
 def _check_against(options: Namespace, track: Track, mode: Mode) -> None:
     """Refuse each option that would have no effect on that track, in that mode."""
     of_the_field = {"--level": options.level, "--one-make": options.one_make, "--grid": options.grid}
+    if options.no_traffic and not roamed_site(track):
+        raise FileError(f"--no-traffic is for a town with no route, and {track.name} has no traffic")
     if not track.route:
         wanted = {
             "--autopilot": options.autopilot,

@@ -105,5 +105,6 @@ def simulate(
             "wall_hits": racer.wall_hits,
         }
         for entrant, racer in zip(config.entrants, race.racers.values(), strict=True)
+        if not entrant.traffic
     ]
     return {"ticks": race.simulation.ticks, "wall_s": wall, "cars": cars}

@@ -6,6 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from models.formats.files import FileError
+from models.towns.site import Site
+from models.towns.starts import Whereabouts, places_for
+from models.towns.track import roamed_site
 from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.settings import CarSetup, Scene, VehicleSettings
@@ -13,6 +16,7 @@ from physics.settings import CarSetup, Scene, VehicleSettings
 from .entrant import Entrant
 from .modes import COUNTDOWN, FREE_DRIVE, Mode
 from .run_up import RunUp, run_up_for
+from .traffic_cars import traffic_entrants
 
 MAX_CARS = 40
 MAX_PLAYERS = 4
@@ -34,8 +38,11 @@ class RaceConfig:
     spare_slots: int = 0  # for cars that join later
     damage: DamageMode = "looks"
     props: bool = True  # whether the track has its loose objects
+    traffic: bool = False  # It adds a roamed town's own cars to `entrants`, or takes them out. Elsewhere it is ignored.
+    start_near: tuple[Whereabouts, ...] = ()  # in a roamed town, for the first grid slots. No replay holds it.
 
     def __post_init__(self) -> None:
+        self._settle_traffic()
         if max(self.slots - 1, *(entrant.grid_slot for entrant in self.entrants)) >= self.max_cars:
             raise FileError(f"{self.track.name} has room for {self.max_cars} cars on its grid")
         mode, route = self.mode.on(self.track), self.track.route
@@ -46,6 +53,21 @@ class RaceConfig:
             countdown = COUNTDOWN if countdown > 0 else countdown
         object.__setattr__(self, "mode", mode)
         object.__setattr__(self, "countdown", countdown)
+
+    def _settle_traffic(self) -> None:
+        site, others = self.roamed_site, [entrant for entrant in self.entrants if not entrant.traffic]
+        if not (self.traffic and site):
+            object.__setattr__(self, "traffic", False)
+            if len(others) < len(self.entrants):
+                object.__setattr__(self, "entrants", others)
+        elif len(others) == len(self.entrants):
+            cars = traffic_entrants(site, others, room=self.max_cars - self.slots)
+            object.__setattr__(self, "entrants", [*others, *cars])
+
+    @cached_property
+    def roamed_site(self) -> Site | None:
+        """The streets and the land, if the track is a town with no route."""
+        return roamed_site(self.track)
 
     @property
     def slots(self) -> int:
@@ -90,8 +112,12 @@ class RaceConfig:
         return road.grid_slot(entrant.grid_slot) if self.start_at is None else (self.start_at, 0.0)
 
     def car_setup(self, entrant: Entrant) -> CarSetup:
-        route = self.track.route
-        start = route.road.place(*self.start_on(route.road, entrant)) if route else self.track.start(entrant.grid_slot)
+        if route := self.track.route:
+            start = route.road.place(*self.start_on(route.road, entrant))
+        elif self.roamed_site and entrant.grid_slot < len(self.start_near):
+            start = places_for(self.roamed_site, self.start_near)[entrant.grid_slot]
+        else:
+            start = self.track.start(entrant.grid_slot)
         return CarSetup(entrant.vehicle_on(self.track), start)
 
     @property

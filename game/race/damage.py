@@ -74,9 +74,18 @@ class RaceDamage:
     def change_slot(self, slot: int) -> None:
         """Just after a car has joined or left. The last car's damage and lost parts go with it."""
         self._replace(slot, UNDAMAGED)
+        self._clear_lost_parts(slot)
+        self._find_bodyworks()
+
+    def repair(self, slot: int) -> None:
+        """The car is as new again, and its lost parts are gone."""
+        if self.cars[slot] is not UNDAMAGED:
+            self.inflict(slot, UNDAMAGED)
+            self._clear_lost_parts(slot)
+
+    def _clear_lost_parts(self, slot: int) -> None:
         self._torn = tuple([torn for torn in self._torn if torn[0] != slot])
         self.wreckage.clear_slot(slot)
-        self._find_bodyworks()
 
     def inflict(self, slot: int, damage: Damage, blow: Vector = (0.0, 0.0, 0.0)) -> None:
         """Make that the car's damage. `blow` is the change in the car's velocity, which throws any parts off."""

@@ -25,6 +25,7 @@ class Entrant:
     line: PractisedLine | None = None  # for a computer driver to try out. No replay holds it.
     setup: Setup = STOCK
     remote: bool = False  # It is driven on another machine, by a person or by the computer.
+    traffic: bool = False  # It is one of a town's own cars, and no rival. Its skill's pace is of the speed limit.
 
     @property
     def is_local_person(self) -> bool:
@@ -39,12 +40,23 @@ class Entrant:
         skill = tuple(self.skill) if self.skill else None
         line = tuple([tuple(corner) for corner in self.line]) if self.line else None
         setup = astuple(self.setup)
-        return self.name, car, self.paint, self.grid_slot, skill, self.assists_off, line, setup, self.remote
+        return (
+            self.name,
+            car,
+            self.paint,
+            self.grid_slot,
+            skill,
+            self.assists_off,
+            line,
+            setup,
+            self.remote,
+            self.traffic,
+        )
 
     @staticmethod
     def from_plain(saved: Saved) -> "Entrant":
-        name, (file_name, text, livery), paint, grid_slot, skill, assists_off, line, setup, remote = saved
+        name, (file_name, text, livery), paint, grid_slot, skill, assists_off, line, setup, remote, traffic = saved
         car = replace(parse_car(Source(file_name, text)), livery=livery)
         skill = skill and Skill._make(skill)
         line = line and tuple(map(CornerTuning._make, line))
-        return Entrant(name, car, paint, grid_slot, skill, assists_off, line, Setup(*setup), remote)
+        return Entrant(name, car, paint, grid_slot, skill, assists_off, line, Setup(*setup), remote, traffic)

@@ -15,13 +15,13 @@ from .racer import Racer, RoadRacer
 
 
 class Entry:
-    def __init__(self, entrant: Entrant, racer: Racer, track: Track, simulation: Simulation, traffic: bool) -> None:
-        """`traffic` says whether there may be other cars."""
+    def __init__(self, entrant: Entrant, racer: Racer, track: Track, simulation: Simulation, among_cars: bool) -> None:
+        """`among_cars` says whether there may be others."""
         self.entrant = entrant
         self.racer = racer
         self._track = track
         self._simulation = simulation
-        self._traffic = traffic
+        self._among_cars = among_cars
         self.conditions = RoadConditions(racer, simulation) if isinstance(racer, RoadRacer) else None
         self.person = HeldControls()
         self.own_driver: Driver = self.person
@@ -44,7 +44,7 @@ class Entry:
         assert isinstance(racer, RoadRacer)
         line = entrant.line or (find_practised_line(self._track, entrant.car) if skill.practised else None)
         plan = plan_for(racer.progress.course.route, racer.car.settings, line)
-        if self._traffic:
+        if self._among_cars:
             plan.prepare_for_traffic()
         return ComputerDriver(racer, plan, skill, entrant.assists_off)
 

@@ -4,6 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from game.course.progress import Progress, course_of
+from game.drivers.town.driver import TrafficDriver
+from game.drivers.town.network import network_of
+from game.drivers.town.right_of_way import NOTICING_DISTANCE, RoadUser, unknown_road_user
+from models.towns.hazards import hazards_of
 from physics.saving import Saved
 from physics.settings import UPDATE_TICKS
 from physics.simulation import Simulation
@@ -17,6 +21,7 @@ from .par import par_for
 from .racer import ArenaRacer, Racer, RoadRacer
 from .remote_racer import RemoteRacer
 from .rescue import move_to_safety
+from .town_racer import TownRacer
 
 GRID_CLEARANCE = 4.5  # m from a place on the grid to the middle of any other car
 
@@ -46,6 +51,8 @@ class Field:
         """For each tick of UPDATE_TICKS, the entries whose cars the physics reads on it."""
         self.people: list[Entry] = []
         """The entries whose entrants are people."""
+        self.traffic: dict[int, TrafficDriver] = {}
+        """The drivers of a town's own cars."""
         self.requests: list[SlotChange] = []
         """The changes to make before the next tick."""
         self._latecomers: dict[int, Saved] = {}  # the entrant in each slot as plain data, unless it is the config's
@@ -99,9 +106,10 @@ class Field:
         return entrant
 
     def _new_entry(self, slot: int, number: int, entrant: Entrant) -> Entry:
-        config, simulation = self._config, self._simulation
+        config, simulation, site = self._config, self._simulation, self._config.roamed_site
         self._roster[number] = entrant
-        car, score = simulation.car(slot), config.mode.new_score(simulation)
+        car = simulation.car(slot)
+        score = None if entrant.traffic else config.mode.new_score(simulation)
         racer: Racer
         if self._course:
             progress = Progress(self._course, *config.start_on(self._course.road, entrant))
@@ -111,9 +119,24 @@ class Field:
                 judge = Judge(par, simulation.impact_sensor(slot), config.offences_add_seconds)
             kind = RemoteRacer if entrant.remote else RoadRacer
             racer = kind(slot, number, car, score, progress, config.laps, self.on_road, judge)
+        elif site:
+            racer = TownRacer(slot, number, car, score, hazards_of(site), entrant.traffic)
         else:
             racer = ArenaRacer(slot, number, car, score, config.track.radius)
-        return Entry(entrant, racer, config.track, simulation, traffic=config.slots > 1)
+        entry = Entry(entrant, racer, config.track, simulation, among_cars=config.slots > 1)
+        if site and entrant.traffic and entrant.skill:
+            sensor, network = simulation.impact_sensor(slot), network_of(site)
+            entry.set_driver(TrafficDriver(slot, car, sensor, entrant.skill, network, self.road_users_near))
+        return entry
+
+    def road_users_near(self, slot: int) -> list[RoadUser]:
+        """The other cars, as a driver in a town sees them."""
+        here = self.racers[slot].car.position
+        return [
+            self.traffic[other].road_user if other in self.traffic else unknown_road_user(other, racer.car)
+            for other, racer in self.racers.items()
+            if other != slot and racer.solid and (racer.car.position - here).length() < NOTICING_DISTANCE
+        ]
 
     def _arrange(self, entries: dict[int, Entry]) -> None:
         self.entries = dict(sorted(entries.items()))
@@ -125,6 +148,8 @@ class Field:
             for tick in range(UPDATE_TICKS)
         ]
         self.people = [entry for entry in self.entries.values() if entry.entrant.is_local_person]
+        drivers = {slot: entry.driver for slot, entry in self.entries.items() if entry.entrant.traffic}
+        self.traffic = {slot: driver for slot, driver in drivers.items() if isinstance(driver, TrafficDriver)}
         self.pack.follow_field()
 
     def save(self) -> Saved:

@@ -5,19 +5,24 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Literal, Protocol
 
+from models.formats.files import FileError
 from models.geometry.mesh import Point
+from models.towns.addresses import Address, address_at
+from models.towns.site import Site
+from models.towns.track import roamed_site
 from models.tracks.challenge import Challenge
 from models.tracks.track import Track
 from physics.settings import DT, TICK_RATE
 from physics.simulation import Simulation
 
 from .challenges import SCORES
+from .deliveries import STARTING_SECONDS, DeliveryScore
 from .laps import clock_text
 from .placing import Placing
 from .racer import Racer, RacerState
 from .score import Score, StuntScore
 
-ModeName = Literal["time-trial", "race", "free"]
+ModeName = Literal["time-trial", "race", "free", "deliveries"]
 COUNTDOWN = 3 * TICK_RATE  # ticks
 ROLLING_START = 2 * TICK_RATE  # ticks
 
@@ -54,6 +59,7 @@ class Mode:
     allows_leaving = True
     estimates_finishes = True  # for rivals that are still on their way when the result is taken
     time_limit = 0.0  # s; 0 for none
+    extends_time = False  # each player has a clock of their own, which they can add to
     reset_seconds = 0.0  # taken off the time limit for a reset
     gates: tuple[Point, ...] = ()  # to be passed in order
     gate_radius = 0.0  # m
@@ -76,6 +82,10 @@ class Mode:
 
     def after_tick(self, race: RaceControl) -> None:
         """After the cars have moved and been located."""
+
+    def target(self, racer: RacerState) -> Address | None:
+        """Where that car has a delivery to make."""
+        return None
 
     def final_score(self, racer: RacerState) -> int:
         return round(racer.score)
@@ -226,9 +236,63 @@ class ChallengeMode(FreeDriveMode):
         return f"{placing.score:,}"
 
 
+class DeliveriesMode(Mode):
+    """From address to address in a town, for as long as the time that each one adds holds out."""
+
+    name: ModeName = "deliveries"
+    title = "Deliveries"
+    scored = True
+    countdown = COUNTDOWN
+    allows_joining = False
+    time_limit = STARTING_SECONDS
+    extends_time = True
+    result_heading = "SCORE"
+    record_name = "score"
+
+    def __init__(self, site: Site | None = None) -> None:
+        """It is played only as the mode that `on` gives, which has a `site`."""
+        self._site = site
+
+    def on(self, track: Track) -> Mode:
+        """Raises FileError."""
+        if not (site := roamed_site(track)):
+            raise FileError(f"deliveries need a town with no route, and {track.name} is not one")
+        return DeliveriesMode(site)
+
+    def countdown_for(self, asked: int) -> int:
+        return COUNTDOWN
+
+    def new_score(self, simulation: Simulation) -> Score:
+        assert self._site
+        return DeliveryScore(self._site)
+
+    def begin(self, race: RaceControl) -> None:
+        self.after_tick(race)
+
+    def after_tick(self, race: RaceControl) -> None:
+        for racer in race.racers.values():
+            if isinstance(racer.score, DeliveryScore) and racer.score.needs_address:
+                everyone = [each.score for each in race.racers.values() if isinstance(each.score, DeliveryScore)]
+                # The tick of the last delivery is the seed, so no two runs go to the same addresses for long.
+                racer.score.take_next_address(racer.car, everyone, seed=race.simulation.ticks)
+
+    def target(self, racer: RacerState) -> Address | None:
+        if not self._site or racer.target_street < 0:
+            return None
+        return address_at(self._site, int(racer.target_street), racer.target_along)
+
+    @property
+    def goal(self) -> str:
+        return "Pull up in the ring under the beam. Each delivery adds time for the next."
+
+    def result_text(self, placing: Placing, winner: Placing) -> str:
+        return f"{placing.score:,}"
+
+
 TIME_TRIAL = TimeTrialMode()
 TIME_ATTACK = TimeAttackMode()
 RACE = RaceMode()
 PRACTICE = PracticeMode()
 FREE_DRIVE = FreeDriveMode()
-MODES: dict[ModeName, Mode] = {mode.name: mode for mode in (TIME_TRIAL, RACE, FREE_DRIVE)}
+DELIVERIES = DeliveriesMode()
+MODES: dict[ModeName, Mode] = {mode.name: mode for mode in (TIME_TRIAL, RACE, FREE_DRIVE, DELIVERIES)}

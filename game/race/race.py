@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from game.drivers.driver import Driver
 from game.drivers.skill import COOL_DOWN, FLAT_OUT, RETIRED
+from game.drivers.town.network import network_of
+from game.drivers.town.right_of_way import RoadUser
 from input.controls import NEUTRAL, Controls
 from physics import bullet_step
 from physics.debris import STEP_TICKS
@@ -21,6 +23,7 @@ from .field import Field, SlotChange
 from .racer import Racer, RoadRacer
 from .rescue import move_to_safety
 from .start import RollingStart, StandingStart
+from .traffic import TURN_TICKS, Traffic
 
 UPDATE_SECONDS = UPDATE_TICKS * DT  # Each car is located at 60 Hz, on the ticks on which the physics reads it.
 THINK_TICKS = 2 * UPDATE_TICKS  # Each driver thinks at 30 Hz.
@@ -52,6 +55,9 @@ class Race:
         self.simulation = Simulation(config.scene, step)
         self._field = Field(config, self.simulation, {} if roster is None else roster)
         self.damage = RaceDamage(config, self.simulation, self._field, step)
+        self.traffic: Traffic | None = None
+        if config.roamed_site and config.traffic:
+            self.traffic = Traffic(network_of(config.roamed_site), self.simulation, self._field, self.damage)
         self._after_tick = after_tick
         self._just_restored = False
         self._start = StandingStart()
@@ -81,6 +87,8 @@ class Race:
             field.pack.find_neighbours()
         for entry in field.entries_by_update_tick[tick % UPDATE_TICKS]:
             self._update(entry, thinking=(tick - entry.racer.slot) % THINK_TICKS == 0)
+        if self.traffic and tick % TURN_TICKS == 0 and tick >= self.config.countdown:
+            self.traffic.update()
         self.config.mode.after_tick(self)
         if self._after_tick:
             self._after_tick(self)
@@ -121,7 +129,8 @@ class Race:
         racer.observe(time, UPDATE_SECONDS)
         if entry.conditions:
             entry.conditions.apply(UPDATE_SECONDS)
-        if racer.needs_rescue and racer.slot != self.simulation.on_foot and not entry.entrant.remote:
+        is_left_to_others = entry.entrant.remote or entry.entrant.traffic
+        if racer.needs_rescue and racer.slot != self.simulation.on_foot and not is_left_to_others:
             self._rescue(racer)
         if isinstance(racer, RoadRacer):
             if time < 0.0:
@@ -160,6 +169,10 @@ class Race:
     def on_road(self) -> dict[int, RoadRacer]:
         """The same racers, on a track that has a route."""
         return self._field.on_road
+
+    def road_users_near(self, slot: int) -> list[RoadUser]:
+        """For a driver in a town to see."""
+        return self._field.road_users_near(slot)
 
     def hold(self, slot: int, controls: Controls) -> None:
         """Say what the person in that slot is pressing from now on. It does nothing if another driver has the car."""

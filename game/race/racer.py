@@ -15,7 +15,7 @@ from physics.vehicle import Vehicle
 from .judge import Judge
 from .laps import SECTORS, LapTimer, lap_times
 from .penalties import Offence, counted_laps, marked_laps, total_penalty
-from .score import Score
+from .score import NO_TARGET, Score
 
 TOUCH_GAP = 0.05  # m from a barrier that counts as touching it
 # A fast car meets a wall up to a tick's travel short of it, and then bounces off.
@@ -62,6 +62,10 @@ class RacerState(NamedTuple):
     gates: float = 0.0  # passed, in a challenge
     foul: float = 0.0  # a Foul, in a challenge
     seconds_lost: float = 0.0  # taken off a challenge's clock
+    time_left: float = 0.0  # s, for a delivery
+    target_street: float = -1.0  # a delivery's, if there is one
+    target_along: float = 0.0  # m
+    traffic: float = 0.0  # It is one of a town's own cars, and takes no part.
     out: float = 0.0  # it has been eliminated, at `finish`
     passable: float = 0.0  # Other cars pass through it.
     number: float = 0.0  # its entrant's, in the order of entering; -1 in an empty slot
@@ -98,8 +102,9 @@ def timed_state(splits: list[int], offences: Sequence[Offence], laps: int | None
 
 
 def standings(racers: Sequence[RacerState]) -> list[int]:
-    """The slots that hold a car, the leader's first. A dead heat goes to the lower slot."""
-    return sorted([slot for slot, racer in enumerate(racers) if racer.number >= 0], key=lambda at: _rank(racers[at]))
+    """The slots that hold a car, but for traffic, the leader's first. A dead heat goes to the lower slot."""
+    slots = [slot for slot, racer in enumerate(racers) if racer.number >= 0 and not racer.traffic]
+    return sorted(slots, key=lambda slot: _rank(racers[slot]))
 
 
 def _rank(racer: RacerState) -> tuple[float, float, float]:
@@ -165,6 +170,7 @@ class Racer(Saveable, ABC):
     def state(self) -> RacerState:
         times, score = self._times, self.score
         trick, trick_turns = score.trick if score else (0, 0)
+        target_street, target_along = score.target if score else NO_TARGET
         return RacerState(
             distance=self.distance,
             sectors=times.sectors,
@@ -190,6 +196,9 @@ class Racer(Saveable, ABC):
             gates=score.gates if score else 0.0,
             foul=score.foul if score else 0.0,
             seconds_lost=score.seconds_lost if score else 0.0,
+            time_left=score.time_left if score else 0.0,
+            target_street=target_street,
+            target_along=target_along,
             out=self.out,
             passable=not self.solid,
             number=self.number,

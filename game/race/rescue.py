@@ -2,14 +2,22 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from panda3d.core import Vec3
 
 from game.course.progress import Sample
+from models.towns.site import Site
+from models.towns.starts import places_near
 from models.tracks.road import Stunt
-from physics.settings import GRAVITY
+from physics.drivetrain import REST_SPEED
+from physics.settings import GRAVITY, Place
 from physics.simulation import Simulation
+from physics.vehicle import Vehicle
 
 from .config import RaceConfig
 from .racer import Racer, RoadRacer
+from .town_racer import TownRacer
 
 SEARCH_STEP = 2.5  # m further back, for each place that is tried
 SEARCH_STEPS = 240  # enough to clear the whole field
@@ -20,20 +28,39 @@ REACTION_SECONDS = 1.0
 BRAKING_SHARE = 0.5
 PASSING_GAP = 1.0  # m between a car at the roadside and one going by
 WALL_GAP = 0.25  # m
+TOWN_PLACES = 40  # that are tried, back along the lane
+PATH_HALF_WIDTH = 2.3  # m to either side of where a car in a town is heading
 
 
 def move_to_safety(racer: Racer, on_road: Iterable[RoadRacer], config: RaceConfig, simulation: Simulation) -> None:
-    """Stand the car still: on a road, just behind where it is, and in an arena, at the first start that is clear."""
+    """Stand the car still: just behind where it is, on the road or the nearest street, or at an arena's first start."""
     if isinstance(racer, RoadRacer):
         others = [other for other in on_road if other is not racer]
         spot = next(spots(racer, others), None) or last_resort(racer, others)
         racer.progress.jump_to(*spot)
         place = racer.progress.course.road.place(*spot)
+    elif isinstance(racer, TownRacer) and config.roamed_site:
+        place = place_in_town(racer, config.roamed_site, simulation)
     else:
         starts = map(config.track.start, range(config.max_cars))
         clear = (start for start in starts if simulation.is_clear(start, CLEARANCE, ignoring=racer.slot))
         place = next(clear, config.track.start(0))
     simulation.place(racer.slot, place)
+
+
+def place_in_town(racer: TownRacer, site: Site, simulation: Simulation) -> Place:
+    """In its lane, facing the way that it was going, and where no other car is or is about to be."""
+    x, y, z = racer.car.position
+    places = list(islice(places_near(site, x, y, z, *racer.travel), TOWN_PLACES))
+    others = [car for car in simulation.cars if car and car is not racer.car]
+    return next((place for place in places if all(_is_clear_of(car, place) for car in others)), places[0])
+
+
+def _is_clear_of(car: Vehicle, place: Place) -> bool:
+    offset, speed = Vec3(*place.position) - car.position, car.velocity.length()
+    ahead = offset.dot(car.velocity.normalized())
+    in_its_path = 0.0 < ahead < _stopping_distance(car) and offset.length_squared() - ahead**2 < PATH_HALF_WIDTH**2
+    return offset.length() > CLEARANCE and not (in_its_path and speed > REST_SPEED)
 
 
 def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float, float]]:
@@ -43,7 +70,7 @@ def spots(racer: RoadRacer, others: Sequence[RoadRacer]) -> Iterator[tuple[float
         behind = [(other, course.lead(other.distance, distance)) for other in others]
         if any(abs(lead) < CLEARANCE for _, lead in behind):
             continue
-        coming = [other for other, lead in behind if 0.0 < lead < _stopping_distance(other)]
+        coming = [other for other, lead in behind if 0.0 < lead < _stopping_distance(other.car)]
         if not coming:
             yield distance, 0.0
             continue
@@ -85,11 +112,9 @@ def _places_back(racer: RoadRacer) -> Iterator[float]:
             yield distance
 
 
-def _stopping_distance(racer: RoadRacer) -> float:
-    speed = max(racer.car.speed, 0.0)
-    return (
-        CLEARANCE + REACTION_SECONDS * speed + speed**2 / (2.0 * BRAKING_SHARE * GRAVITY * racer.car.tyres[0].friction)
-    )
+def _stopping_distance(car: Vehicle) -> float:
+    speed = max(car.speed, 0.0)
+    return CLEARANCE + REACTION_SECONDS * speed + speed**2 / (2.0 * BRAKING_SHARE * GRAVITY * car.tyres[0].friction)
 
 
 def _roadsides(here: Sample, half_width: float) -> Iterator[float]:

@@ -20,6 +20,7 @@ LINK_SECONDS = 1.2  # within which the next stunt adds to the chain
 MULTIPLIER_SECONDS = 2.5  # of stunts in one chain, for each step of the multiplier
 MAX_MULTIPLIER = 5
 MIN_AIR_SPEED = 1.0  # m/s; a slower car with its wheels in the air is resting on something
+NO_TARGET = (-1, 0.0)
 
 
 class Foul(IntEnum):
@@ -48,6 +49,8 @@ class Score(Saveable):
         self.over = False
         self.foul = 0  # a Foul, for as long as the player should be told of it
         self.seconds_lost = 0.0  # taken off a challenge's clock
+        self.time_left = 0.0  # s, for a delivery
+        self.target = NO_TARGET  # a delivery's street, and m along it
 
     @property
     def multiplier(self) -> int:

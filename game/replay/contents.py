@@ -72,11 +72,20 @@ class ReplayEntrant(Table, frozen=True, kw_only=True):
     setup: Setup = STOCK
     livery: Livery = "factory"
     remote: bool = False  # It was driven on another machine.
+    traffic: bool = False  # It is one of a town's own cars.
 
     def entrant(self, cars: Sequence[Car]) -> Entrant:
         car = dataclasses.replace(cars[self.car], livery=self.livery)
         return Entrant(
-            self.name, car, self.paint, self.slot, self.skill, self.assists_off, setup=self.setup, remote=self.remote
+            self.name,
+            car,
+            self.paint,
+            self.slot,
+            self.skill,
+            self.assists_off,
+            setup=self.setup,
+            remote=self.remote,
+            traffic=self.traffic,
         )
 
     def control_changes(self) -> Array:
@@ -137,6 +146,8 @@ class Replay(Table, frozen=True, kw_only=True):
             or any(
                 driver.car >= len(self.cars) or driver.splits != sorted(set(driver.splits)) for driver in self.everyone
             )
+            or any(driver.traffic and not driver.skill for driver in self.drivers)
+            or any(driver.traffic for driver in self.everyone[len(self.drivers) :])
             or any(len(driver.controls) % (4 * CONTROL_COLUMNS) for driver in self.everyone)
             or any(len(driver.controls) > 4 * CONTROL_COLUMNS * self.last_tick for driver in self.everyone)
             or not self._slot_changes_are_possible()
@@ -189,8 +200,11 @@ class Replay(Table, frozen=True, kw_only=True):
             self.countdown,
             spare_slots=self.spare_slots,
             damage=self.damage,
+            traffic=any(driver.traffic for driver in self.drivers),
         )
         try:
+            if config.slots != self.slots:
+                raise ValueError("it has traffic where there can be none")
             for latecomer in self.everyone[len(self.drivers) :]:
                 config.check_joining(latecomer.slot)
         except ValueError as error:

@@ -75,6 +75,7 @@ def make_replay(recording: Recording, lap: int | None = None, rest: Rest = never
                 setup=entrant.setup,
                 livery=entrant.car.livery,
                 remote=entrant.remote,
+                traffic=entrant.traffic,
             )
         )
     latecomers = iter(drivers[len(config.entrants) :])

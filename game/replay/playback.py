@@ -103,7 +103,9 @@ class Playback:
 
     def racers(self, time: float, distances: list[float]) -> list[RacerState]:
         return [
-            self._racer(number, time)._replace(distance=distance, number=number) if number >= 0 else NO_RACER
+            self._racer(number, time)._replace(distance=distance, number=number, traffic=self._everyone[number].traffic)
+            if number >= 0
+            else NO_RACER
             for number, distance in zip(self._numbers_at(time), distances, strict=True)
         ]
 

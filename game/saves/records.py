@@ -15,6 +15,7 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from game.race.modes import FREE_DRIVE, DeliveriesMode, Mode
 from game.replay.contents import PHYSICS_VERSION
 from game.replay.file import SUFFIX, encode, load_replay
 from game.replay.making import make_replay
@@ -37,12 +38,18 @@ class Record(Struct, frozen=True):
     lap_ms: Count = 0  # 0 for none
     lap_date: date | None = None
     score: Count = 0
+    delivery_score: Count = 0
     medal: str = ""  # as of the last time that the game was opened or closed; see `Medals.won`
 
     def merged(self, other: "Record") -> "Record":
-        """Keeps the better lap and the better score of the two."""
+        """Keeps the better lap and the better scores of the two."""
         faster = other if other.lap_ms and not 0 < self.lap_ms <= other.lap_ms else self
-        return replace(faster, score=max(self.score, other.score), medal=faster.medal or self.medal or other.medal)
+        return replace(
+            faster,
+            score=max(self.score, other.score),
+            delivery_score=max(self.delivery_score, other.delivery_score),
+            medal=faster.medal or self.medal or other.medal,
+        )
 
 
 MedalOf = Callable[[str, Record], str]
@@ -121,7 +128,14 @@ class Records:
             lambda old: old if 0 < old.lap_ms <= milliseconds else replace(old, lap_ms=milliseconds, lap_date=today),
         )
 
-    def offer_score(self, track: Track, car: Car, score: int) -> bool:
+    def best_score(self, track: Track, car: Car, mode: Mode) -> int:
+        record = self.get(track, car)
+        return record.delivery_score if isinstance(mode, DeliveriesMode) else record.score
+
+    def offer_score(self, track: Track, car: Car, score: int, mode: Mode = FREE_DRIVE) -> bool:
+        """Saves the score if it is a record, and returns whether it is."""
+        if isinstance(mode, DeliveriesMode):
+            return self._improve(track, car, lambda old: replace(old, delivery_score=max(old.delivery_score, score)))
         return self._improve(track, car, lambda old: replace(old, score=max(old.score, score)))
 
     def _improve(self, track: Track, car: Car, better: Callable[[Record], Record]) -> bool:

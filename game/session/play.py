@@ -51,7 +51,7 @@ class PlaySession(DriveSession):
     @property
     def time_left(self) -> float | None:
         """For the players who have not finished, once one has."""
-        if not self.snapshot or self.finished or not any(self._finishes()):
+        if not self.snapshot or self.finished or self.config.mode.extends_time or not any(self._finishes()):
             return None
         return min(filter(None, self._finishes())) + FINISHING_TIME - self.snapshot.time
 
@@ -105,7 +105,8 @@ class PlaySession(DriveSession):
             return
         (slot,) = config.people
         score = config.mode.final_score(snapshot.racers[slot])
-        if self.has_own_car(slot) and self._records.offer_score(config.track, config.entrants[slot].car, score):
+        car = config.entrants[slot].car
+        if self.has_own_car(slot) and self._records.offer_score(config.track, car, score, config.mode):
             self.beat_the_record = True
 
     def _finishes(self) -> list[float]:

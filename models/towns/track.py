@@ -17,6 +17,8 @@ from physics.settings import Place, StaticMesh
 from .file import parse_town, town_digest, town_of
 from .graph import graph_of
 from .ground import WALLS, Cover
+from .site import Site
+from .starts import starting_places
 from .surfaces import surface_indices
 
 
@@ -36,6 +38,7 @@ class TownTrack(Track):
         self.length = float(sum(graph_of(town.site).lengths))
         self.description = f"{self.length / 1000:.0f} km of streets, to drive as you like."
         self.theme = in_conditions(THEMES["parkland"], file.weather, file.time)
+        self.max_cars = len(starting_places(town.site))
         self.relief = float(np.ptp(town.site.ground.vertices[:, 2]))
 
     @cached_property
@@ -58,12 +61,14 @@ class TownTrack(Track):
         return [mesh for mesh in meshes if len(mesh.triangles)]
 
     def start(self, slot: int) -> Place:
-        graph = graph_of(self.town.site)
-        street = max(graph.parts[0], key=lambda index: graph.lengths[index])
-        point = graph.point_at(street, 8.0 * slot)
-        return Place(point.position, float(np.arctan2(-point.ahead[0], point.ahead[1])))
+        return starting_places(self.town.site)[slot]
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
         ground = self.town.site.ground
         colours = np.where((ground.covers == Cover.ASPHALT)[:, None], rgb(self.theme.asphalt), rgb(self.theme.verge))
         return TrackVisuals(land=[Mesh(ground.corners(), colours[:, None].repeat(3, axis=1))])
+
+
+def roamed_site(track: Track) -> Site | None:
+    """The streets and the land, if the track is a town with no route."""
+    return track.town.site if isinstance(track, TownTrack) and not track.route else None

@@ -31,6 +31,7 @@ SEARCH = np.arange(-12.0, 12.5, 1.0)  # m along the streets, where a point's nea
 WRAP_POINTS = 48  # a circuit is solved as an open line with this many points repeated at each end
 MIN_SEPARATION = 7.0  # m between two parts of a route, which leaves room for a car and a barrier on each
 SAME_STRETCH = 20.0  # m along the line, within which points are not two parts
+LENIENCY = 0.7  # share of the least radius and separation that a stored route must have
 LEVEL_GAP = 4.0  # m of height that put two parts on different levels
 
 
@@ -101,15 +102,21 @@ def smooth_line(streets: StreetLine, first: float, last: float) -> CentreLine:
     return line.resampled(count, streets.length)
 
 
+def is_drivable(line: CentreLine, streets: StreetLine) -> bool:
+    """It asks less than a plan does, since a line that ends elsewhere is smoothed a little differently."""
+    too_tight = np.abs(line.curvature).max() > 1.0 / (LENIENCY * MIN_RADIUS)
+    return not too_tight and not len(meetings(line, streets, LENIENCY * MIN_SEPARATION)[0])
+
+
 def tight_corners(line: CentreLine, streets: StreetLine) -> Array:
     """The distances at which no car could be raced round without leaving the street."""
     astray = np.linalg.norm(_to_the_middle(line, streets), axis=1) > _half_widths(line, streets) + MAX_CORNER_CUT
     return np.asarray(line.distances[astray | (np.abs(line.curvature) > 1.0 / MIN_RADIUS)])
 
 
-def meetings(line: CentreLine, streets: StreetLine) -> tuple[Array, Array]:
+def meetings(line: CentreLine, streets: StreetLine, separation: float = MIN_SEPARATION) -> tuple[Array, Array]:
     """The earlier and the later distance of each place where the line crosses or nearly touches itself."""
-    first, second, _ = pairs_within(line.xy, line.xy, MIN_SEPARATION)
+    first, second, _ = pairs_within(line.xy, line.xy, separation)
     heights = streets.at(line.distances)[:, 2]
     apart = (second - first) * line.length / len(line.xy)
     if line.closed:

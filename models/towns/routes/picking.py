@@ -8,7 +8,7 @@ import numpy as np
 
 from models.formats.files import MAX_TITLE_LENGTH, FileError, one_line
 from models.geometry import curves
-from models.towns.route_path import RoutePath
+from models.towns.route_path import MAX_LENGTH, RoutePath
 from models.towns.site import Site
 from models.towns.street import Level
 
@@ -21,16 +21,19 @@ from .street_line import MIN_LAP, StreetLine
 SPRINT_SHARE = 0.25  # of seeds, where the town has loops
 SHORTEST = 1200.0  # m that a route aims for
 LONGEST = 2800.0  # m
-MIN_GOOD_LAP = 600.0  # m; a seed gives a sprint rather than a shorter circuit
+# Each of these is tried for a circuit and for a sprint, before the next is settled for.
+LENGTH_RANGES = ((900.0, 3200.0), (450.0, 4500.0), (0.0, MAX_LENGTH))  # m
 SKETCHES = 8  # in each round
-ROUNDS = 4  # each aims for a shorter route than the last, in case the town is small
-SHRINKING = 0.6  # share of the length, from one round to the next
-WINDING = 1.3  # m of street for each m as the crow flies
+ROUNDS = 3
+SHRINKING = 0.6  # share of the size, from one round to the next, in case the streets are dense or the town is small
+WINDING = 1.45  # m of street for each m as the crow flies
 GOOD_COST = 1.35  # of a metre of street; a click snaps to no poorer one while there is a better near
 GOOD_STREET_REACH = 120.0  # m
 LANDMARK_WEIGHT = 3.0  # how much likelier a metre of bridge or tunnel is to be set out from
+START_TOLERANCE = 0.1  # rad by which a start may be less straight than the best
 # These weigh a route's merits against each other.
-LENGTH_WEIGHT = 4.0  # for the log of the factor by which it misses its length
+WHIM = 0.5  # at most, so that a town's best route is not every seed's
+LENGTH_WEIGHT = 2.0  # for the log of the factor by which it misses its length
 STREET_WEIGHT = 4.0  # for the mean cost of a metre
 RHYTHM_WEIGHT = 1.2  # for the log of the factor by which it has too many corners or too few
 STRAIGHT_WEIGHT = 0.8  # for a straight long enough to overtake on
@@ -48,21 +51,19 @@ def pick_route(site: Site, seed: str, closed: bool | None = None) -> RoutePath:
     name = one_line(f"Route {seed}", MAX_TITLE_LENGTH)
     wants_a_sprint = random.random() < SPRINT_SHARE
     length = SHORTEST + (LONGEST - SHORTEST) * random.random()
-    if closed is not None:
-        wishes = [(closed, 0.0)]
-    else:
-        wishes = [*([] if wants_a_sprint else [(True, MIN_GOOD_LAP)]), (False, 0.0), (True, 0.0)]
-    for is_circuit, min_length in wishes:
-        for clicks in _promising_clicks(network_of(site), random, is_circuit, length):
-            draft = plan_route(site, clicks, is_circuit, name)
-            if draft.path and draft.length >= min_length:
-                return draft.path
+    kinds = [not wants_a_sprint, wants_a_sprint] if closed is None else [closed]
+    for shortest, longest in LENGTH_RANGES:
+        for is_circuit in kinds:
+            for clicks in _promising_clicks(network_of(site), random, is_circuit, length, (shortest, longest)):
+                draft = plan_route(site, clicks, is_circuit, name)
+                if draft.path and shortest <= draft.length <= longest:
+                    return draft.path
     raise FileError(
         "this town's streets make no loop to race round" if closed else "this town has too few streets to race on"
     )
 
 
-def _promising_clicks(network: RaceNetwork, random: Random, closed: bool, length: float) -> Iterator[list[Click]]:
+def _promising_clicks(network: RaceNetwork, random: Random, closed: bool, length: float, limits: tuple[float, float]) -> Iterator[list[Click]]:
     """The best of each round first."""
     weights = _setting_out_weights(network, closed)
     for number in range(ROUNDS if any(weights) else 0):
@@ -71,8 +72,9 @@ def _promising_clicks(network: RaceNetwork, random: Random, closed: bool, length
             clicks = _sketch(network, random, weights, closed, length * SHRINKING**number)
             chain = Joiner(network, snap_clicks(network, clicks, closed), closed, set()).best_chain()
             line, start, finish = chain_line(network, chain)
-            if chain.closed == closed and finish - start >= MIN_LAP:
-                rated.append((_fun(line, start, finish, length), _from_a_straight(network, chain, clicks)))
+            if chain.closed == closed and max(MIN_LAP, limits[0]) <= finish - start <= limits[1]:
+                fun = _fun(line, start, finish, length) + WHIM * random.random()
+                rated.append((fun, _from_a_straight(network, random, chain, clicks)))
         yield from (clicks for _, clicks in sorted(rated, reverse=True))
 
 
@@ -108,15 +110,16 @@ def _sketch(network: RaceNetwork, random: Random, weights: list[float], closed: 
     return clicks
 
 
-def _from_a_straight(network: RaceNetwork, chain: Chain, clicks: list[Click]) -> list[Click]:
-    """The clicks that the chain passes, after a new first one at the best place for a start."""
+def _from_a_straight(network: RaceNetwork, random: Random, chain: Chain, clicks: list[Click]) -> list[Click]:
+    """The clicks that the chain passes, after a new first one at a good place for a start."""
     line, start, finish = chain_line(network, chain)
     distances, faults = start_faults(line)
     points = line.at(distances)[:, :2]
     passed = [click for index, click in enumerate(clicks) if index not in chain.left_out]
     places = [int(np.linalg.norm(points - click, axis=1).argmin()) for click in passed]
     allowed = line.closed | ((distances >= start - STEP) & (distances < start + 0.25 * (finish - start)))
-    best = int(np.where(allowed, faults, np.inf).argmin())
+    faults = np.where(allowed, faults, np.inf)
+    best = int(random.choice(np.flatnonzero(faults <= faults.min() + START_TOLERANCE).tolist()))
     following = sorted((place - best) % len(points) for place in places if line.closed or place > best)
     return [tuple(points[(best + step) % len(points)].tolist()) for step in dict.fromkeys([0, *following])]
 

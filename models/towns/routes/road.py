@@ -16,14 +16,18 @@ from models.tracks.centre_line import sample_count
 from models.tracks.crossings import find_room
 from models.tracks.road import BARRIER_THICKNESS, LEFT, RIGHT, SIGNS, Edge, Road, level_axes
 
-from .centre_line import CentreLine, meetings, smooth_line, tight_corners
+from .centre_line import CentreLine, is_drivable, smooth_line
 from .street_line import StreetLine, extent, line_of
 from .survey import Survey, Surveyor
 
-KERB_CLEARANCE = 1.7  # m that the centre line keeps from a kerb or a wall, where the street is wide enough
+# The centre line keeps clear of kerbs and walls, where the street is wide enough. In a tight corner it must cut closer.
+KERB_CLEARANCE = 2.7  # m, which leaves a lane on the inside
+TIGHT_KERB_CLEARANCE = 1.7  # m
+TIGHT_RADII = (7.0, 11.0)  # m, between which the one gives way to the other
+MAX_CLEARANCE_SHARE = 0.42  # of the street's width
 CLEARING_PASSES = 2
 # These are how far along the line a move is spread: where it is moved clear, and everywhere else.
-PUSHED_SPREAD = 2.0  # m
+PUSHED_SPREAD = 3.0  # m
 HELD_SPREAD = 7.0  # m
 MIN_VERGE = 1.8  # m from the street's edge to the barrier, where nothing is in the way
 MAX_VERGE = 3.0  # m
@@ -42,7 +46,7 @@ def build_road(site: Site, path: RoutePath, solids: Iterable[Array]) -> Road:
     """`solids` are the triangles of all that stands in the town. Raises FileError."""
     streets = line_of(graph_of(site), path)
     line = smooth_line(streets, *extent(streets, path))
-    if len(tight_corners(line, streets)) or len(meetings(line, streets)[0]):
+    if not is_drivable(line, streets):
         raise FileError("the route has a corner that is too tight, or runs into itself; lay it out again")
     surveyor = Surveyor(site.probe, solids, line)
     for _ in range(CLEARING_PASSES):
@@ -62,10 +66,12 @@ def build_road(site: Site, path: RoutePath, solids: Iterable[Array]) -> Road:
 
 def _clear_of_kerbs(line: CentreLine, streets: StreetLine, surveyor: Surveyor) -> CentreLine:
     """The map's widths gave the line its shape. This moves it where the town as built leaves less room."""
-    reach = np.full(len(line.xy), 2.0 * KERB_CLEARANCE)
+    reach = np.full(len(line.xy), KERB_CLEARANCE / MAX_CLEARANCE_SHARE)
     survey = surveyor.measure(line, streets.at(line.distances)[:, 2], reach)
     left, right = np.minimum(survey.carriageway, survey.walls - WALL_GAP)
-    clearance = np.minimum(KERB_CLEARANCE, 0.5 * (left + right))
+    radius = curves.lowest_within(1.0 / np.maximum(np.abs(line.curvature), 1e-3), 4)
+    wanted = np.interp(radius, TIGHT_RADII, (TIGHT_KERB_CLEARANCE, KERB_CLEARANCE))
+    clearance = np.minimum(wanted, MAX_CLEARANCE_SHARE * (left + right))
     offsets = np.clip(0.0, clearance - right, left - clearance).round(DECIMALS)
     return line.bent_towards(offsets, np.where(offsets == 0.0, HELD_SPREAD, PUSHED_SPREAD))
 

@@ -1,7 +1,5 @@
 """A town with a race laid out through it."""
 
-from functools import cached_property
-
 from models.formats.files import FileError, Source, digest
 from models.geometry.mesh import Array, merge
 from models.scenery.visuals import TrackVisuals
@@ -34,8 +32,7 @@ class RoutedTown(TownTrack):
         super().__init__(source)
         path = self.file.route
         assert path
-        self._town_meshes = super().meshes
-        solids = [mesh.triangles for mesh in self._town_meshes if mesh.surfaces is None]
+        solids = [mesh.triangles for mesh in self.meshes if mesh.surfaces is None]
         try:
             self.road = road = build_road(self.town.site, path, solids)
         except FileError as error:
@@ -48,12 +45,9 @@ class RoutedTown(TownTrack):
         self.description = f"A {'circuit' if road.closed else 'sprint'} through the streets of {self.file.name}."
         self.length = road.finish
         self.max_cars = road.grid_slots
-
-    @cached_property
-    def meshes(self) -> list[StaticMesh]:
-        _, solid = barriers(self.road, self.theme)
-        walls = merge([*(ribbon.mesh(all_rows(self.road)) for ribbon in solid), end_walls(self.road, self.theme)])
-        return [*self._town_meshes, StaticMesh(walls.triangles, BARRIER_FRICTION)]
+        _, solid = barriers(road, self.theme)
+        walls = merge([*(ribbon.mesh(all_rows(road)) for ribbon in solid), end_walls(road, self.theme)])
+        self.meshes = [*self.meshes, StaticMesh(walls.triangles, BARRIER_FRICTION)]
 
     def start(self, slot: int) -> Place:
         return self.road.place(*self.road.grid_slot(slot))

@@ -51,7 +51,9 @@ def strips(lines: Sequence[Array], half_widths: Sequence[float], round_ends: boo
         return np.zeros(0, object)
     owners = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
     simple = shapely.simplify(shapely.linestrings(np.concatenate(lines), indices=owners), STRAIGHTNESS)
-    return np.asarray(shapely.buffer(simple, half_widths, QUARTER_CIRCLE_STEPS, "round" if round_ends else "flat"))
+    return np.asarray(
+        shapely.buffer(simple, half_widths, quad_segs=QUARTER_CIRCLE_STEPS, cap_style="round" if round_ends else "flat")
+    )
 
 
 def corners(links: Sequence[Link], half_width: Callable[[Link], float], radius: Callable[[Link], float]) -> Array:

@@ -5,6 +5,7 @@ Each sample has a height and a slope. So a street is level from side to side, bu
 
 import numpy as np
 
+from models.geometry.curves import cross
 from models.geometry.mesh import Array
 
 from .graphs import conjugate_gradients
@@ -31,14 +32,29 @@ def fit_plate(samples: Samples, overlaps: Overlaps, levels: Array) -> tuple[Arra
     """The samples' heights, and their (n, 2) slopes."""
     plate, stacked = _Plate(samples, overlaps.joined, levels), overlaps.stacked
     propped = levels[stacked.first] - levels[stacked.second] < CLEARANCE + CLEARANCE_TOLERANCE
-    shape = plate.fit(np.vstack([levels, np.zeros((2, len(levels)))]), stacked.only(propped), FIRST_STEPS)
+    guess = np.vstack([levels, np.zeros((2, len(levels)))])
+    shape = plate.fit(guess, stacked.only(propped), np.full(propped.sum(), CLEARANCE), FIRST_STEPS)
     for _ in range(PROPPING_ROUNDS):
-        clearance = shape[0, stacked.first] - shape[0, stacked.second]
-        if (clearance > CLEARANCE - CLEARANCE_TOLERANCE).all():
+        lacking = CLEARANCE - clearances(samples, stacked, shape[0], shape[1:].T)
+        if (lacking < CLEARANCE_TOLERANCE).all():
             break
-        propped = clearance < CLEARANCE
-        shape = plate.fit(shape, stacked.only(propped), PROPPED_STEPS)
+        apart = shape[0, stacked.first] - shape[0, stacked.second] + lacking
+        propped = lacking > -CLEARANCE_TOLERANCE
+        shape = plate.fit(shape, stacked.only(propped), apart[propped], PROPPED_STEPS)
     return shape[0], np.ascontiguousarray(shape[1:].T)
+
+
+def clearances(samples: Samples, stacked: Pairs, heights: Array, slopes: Array) -> Array:
+    """The least height of one surface over the other, across the ground that the two samples both cover."""
+    over, under = stacked.first, stacked.second
+    step = samples.xy[under] - samples.xy[over]
+    half_widths = samples.half_width[[over, under]]
+    share = half_widths[0] / half_widths.sum(axis=0)
+    upper = heights[over] + share * (slopes[over] * step).sum(axis=1)
+    lower = heights[under] - (1.0 - share) * (slopes[under] * step).sum(axis=1)
+    spread = half_widths.min(axis=0) * np.sqrt(np.maximum(1.0 - (stacked.distance / half_widths.sum(axis=0)) ** 2, 0.0))
+    closing = np.abs(cross(slopes[over] - slopes[under], step)) / (stacked.distance + 1e-9)
+    return np.asarray(upper - lower - closing * spread)
 
 
 class _Plate:
@@ -60,8 +76,8 @@ class _Plate:
         self._left = np.array([-samples.ahead[:, 1], samples.ahead[:, 0]])
         self._camber_weight = np.where(at_junction, JUNCTION_CAMBER_WEIGHT, CAMBER_WEIGHT)
 
-    def fit(self, guess: Array, propped: Pairs, max_steps: int) -> Array:
-        """The `propped` pairs are held CLEARANCE apart."""
+    def fit(self, guess: Array, propped: Pairs, apart: Array, max_steps: int) -> Array:
+        """The `propped` pairs are held so many metres `apart`."""
         props = np.full(len(propped.first), PROP_WEIGHT)
         diagonal = [
             LEVEL_WEIGHT + _totals(self._joined, self._step_weight, self._step_weight) + _totals(propped, props, props)
@@ -70,7 +86,7 @@ class _Plate:
             stiffness = self._bend_weight + self._step_weight * half_step**2
             diagonal.append(_totals(self._joined, stiffness, stiffness) + self._camber_weight * left**2)
         wanted = np.zeros_like(guess)
-        wanted[0] = LEVEL_WEIGHT * self._levels + CLEARANCE * _totals(propped, props, -props)
+        wanted[0] = LEVEL_WEIGHT * self._levels + _totals(propped, props * apart, -props * apart)
         return conjugate_gradients(
             lambda shape: self._forces(shape, propped), np.array(diagonal), wanted, guess, TOLERANCE, max_steps
         )

@@ -36,6 +36,7 @@ class Relief:
         self._is_street = self._covers == Cover.ASPHALT
         self._is_water = self._covers == Cover.WATER
         self._is_hole = np.zeros(len(self._covers), bool)
+        self._is_over_tunnel = np.zeros(len(self._covers), bool)
         self._land, self._gaps = earthworks.heights(self._xy)
         self._street = self._land - KERB_HEIGHT
         self._water = self._land.copy()
@@ -54,8 +55,7 @@ class Relief:
         corners = at_height(self._xy[triangles], heights)
         builder.add(corners[~self._is_hole], self._covers[~self._is_hole], Storey.LAND)
         builder.add(corners[self._is_water & ~self._is_hole] - (0.0, 0.0, WATER_DEPTH), Cover.BED, Storey.LAND)
-        ends = np.array(self._border(self._is_water & ~self._is_hole, ~self._is_water & ~self._is_hole)[:2])
-        builder.add_walls(self._xy[ends], self._water[ends] - WATER_DEPTH, self._land[ends], Cover.WALL, Storey.LAND)
+        self._add_quays(builder)
         self._add_kerbs(builder)
 
     def _border(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
@@ -105,6 +105,7 @@ class Relief:
             self._land[vertices] = np.maximum(
                 self._land[vertices], np.where(buried, floor + ROOF_TOP + EARTH_COVER, floor)
             )
+            self._is_over_tunnel[covered] = True
             corners = corners.reshape(-1, 3)
             lowest = np.where(
                 self._is_water[covered, None],
@@ -117,6 +118,16 @@ class Relief:
         ends = np.array(self._border(self._is_hole, ~self._is_hole)[:2])
         tops = self._land[ends]
         builder.add_walls(self._xy[ends], np.minimum(tops, roofs[ends]), tops, Cover.WALL, Storey.LAND)
+
+    def _add_quays(self, builder: GroundBuilder) -> None:
+        """A street may dip below the water beside it, on its way into a tunnel. Its quay is then a dam."""
+        wet, dry = self._is_water & ~self._is_hole, ~self._is_water & ~self._is_hole
+        ends = np.array(self._border(wet, dry)[:2])
+        bed, land = self._water[ends] - WATER_DEPTH, self._land[ends]
+        builder.add_walls(self._xy[ends], bed, np.maximum(land, bed), Cover.WALL, Storey.LAND)
+        ends = np.array(self._border(wet & ~self._is_over_tunnel, dry)[1::-1])
+        land = self._land[ends]
+        builder.add_walls(self._xy[ends], land, np.maximum(self._water[ends], land), Cover.WALL, Storey.LAND)
 
     def _add_kerbs(self, builder: GroundBuilder) -> None:
         starts, ends, beyond = self._border(self._is_street, ~self._is_street & ~self._is_hole)

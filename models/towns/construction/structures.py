@@ -26,6 +26,7 @@ PORTAL_LENGTH = 3.0  # m
 CORNER_RADIUS = 4.0  # m
 SPIRAL_BAND = 3.0  # m of height in each part of a structure that passes over itself
 SEAM_OVERLAP = 0.15  # m by which a wall reaches into the next structure's
+FLOOR_OVERLAP = 0.05  # m by which a floor reaches over the land, so that rounding leaves no crack between them
 MIN_WALL_LENGTH = 1.5  # m; a shorter one would be only a post to hit
 PIER_INTERVAL = 6  # samples
 PIER_THICKNESS = 1.2  # m
@@ -62,18 +63,19 @@ class Structure:
         ]
         outline = merged(
             strips([link.points for link in links], [_half_width(link) for link in links], round_ends=False),
-            shapely.buffer(shapely.points(samples.xy[joints]), samples.half_width[joints] + LEDGE_WIDTH, 4),
+            shapely.buffer(shapely.points(samples.xy[joints]), samples.half_width[joints] + LEDGE_WIDTH, quad_segs=4),
             corners(links, _half_width, lambda _: CORNER_RADIUS),
         )
         return shapely.orient_polygons(shapely.segmentize(outline, MAX_EDGE_LENGTH))
 
     def is_enclosed(self, xy: Array) -> Array:
         """Whether each place is well away from any mouth, or gap in the walls."""
-        surroundings = shapely.buffer(self._openings, PORTAL_LENGTH, 2)
+        surroundings = shapely.buffer(self._openings, PORTAL_LENGTH, quad_segs=2)
         return np.asarray(~shapely.contains_xy(surroundings, xy))
 
     def build(self, builder: GroundBuilder, earthworks: Earthworks) -> None:
-        xy, triangles, _ = triangulate(shapely.get_parts(self.footprint))
+        overlapping = shapely.buffer(self.footprint, FLOOR_OVERLAP, join_style="mitre")
+        xy, triangles, _ = triangulate(shapely.get_parts(shapely.segmentize(overlapping, MAX_EDGE_LENGTH)))
         floor = at_height(xy, self.floor_heights(xy))[triangles]
         nearest, _ = self._surface.nearest(floor[..., :2].mean(axis=1), self._rows)
         builder.add(floor, self._samples.surface[nearest], self.storey)

@@ -9,11 +9,15 @@ from models.geometry.neighbours import pairs_within
 from models.towns.street import HEADROOM
 
 from .levels import natural_levels, with_clearance
-from .overlaps import Overlaps
-from .plate import fit_plate
+from .overlaps import Overlaps, Pairs
+from .plate import clearances, fit_plate
 from .samples import Samples
 
 MIN_CLEARANCE = HEADROOM + 0.4  # m from one street's surface to that of another over it
+# A crossing is given up if keeping it clear makes any street this near it steeper, or more twisted, than these.
+TWIST_REACH = 25.0  # m
+MAX_SLOPE = 0.36
+MAX_TWIST = 0.2  # change of slope between two samples that overlap
 BLEND_RADIUS = 3.0  # m over which one sample's plane gives way to the next one's
 SEARCH_RADIUS = 16.0  # m; beyond the pavement of the widest street
 PLACES_AT_ONCE = 30_000  # bounds the memory that a search takes
@@ -61,7 +65,14 @@ def fit_surface(samples: Samples, overlaps: Overlaps, land: Array, under_water: 
     while True:
         levels = with_clearance(natural_levels(samples, overlaps.joined, land, under_water), samples, overlaps)
         heights, slopes = fit_plate(samples, overlaps, levels)
-        cramped = heights[overlaps.stacked.first] - heights[overlaps.stacked.second] < MIN_CLEARANCE
+        cramped = clearances(samples, overlaps.stacked, heights, slopes) < MIN_CLEARANCE
+        twisted = samples.xy[_twisted(overlaps.joined, slopes)]
+        cramped[pairs_within(samples.xy[overlaps.stacked.first], twisted, TWIST_REACH)[0]] = True
         if not cramped.any():
             return StreetSurface(samples, overlaps, heights, slopes)
         overlaps = overlaps.levelled(overlaps.stacked_crossing[cramped])
+
+
+def _twisted(joined: Pairs, slopes: Array) -> Array:
+    change = np.hypot(*(slopes[joined.first] - slopes[joined.second]).T)
+    return np.union1d(np.flatnonzero(np.hypot(*slopes.T) > MAX_SLOPE), joined.first[change > MAX_TWIST])

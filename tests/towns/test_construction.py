@@ -96,6 +96,12 @@ def test_a_junction_has_rounded_corners():
     assert found.covers.tolist() == [Cover.ASPHALT, Cover.PAVEMENT]
 
 
+def test_a_street_widens_gradually_into_a_wider_one():
+    site, _ = site_of(way((-140, 0), (0, 0), width="7"), way((0, 0), (140, 0), width="13"))
+    found = site.probe.at(np.array([(-30, 4.5), (-10, 4.5), (-10, 6.0)]))
+    assert found.covers.tolist() == [Cover.PAVEMENT, Cover.ASPHALT, Cover.PAVEMENT]
+
+
 def test_a_street_along_a_hillside_is_level_from_side_to_side_and_tilts_to_meet_one_that_climbs():
     site, _ = site_of(
         way((-140, 0), (0, 0), (140, 0)), way((0, -140), (0, 0), (0, 140)), heights=hill(lambda x, y: 0.12 * y)

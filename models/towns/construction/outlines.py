@@ -1,10 +1,10 @@
 """The ground that streets cover, seen from above, with the corners of their junctions rounded."""
 
 from cmath import phase
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 from math import cos, pi, radians, sin, tan
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
@@ -23,6 +23,8 @@ MAX_CORNER_ANGLE = radians(155)
 MAX_CORNER_REACH = 20.0  # m from a junction to where its rounding ends
 MAX_TANGENT_LENGTH = 1.4  # times a corner's radius
 DIRECTION_DISTANCE = 8.0  # m along a street to the point that gives its direction from a junction
+MIN_TAPERED_STEP = 0.2  # m, in each edge
+TAPER_LENGTH = 8.0  # times that step
 CURVE_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 EDGE_OVERLAP = 0.06  # m by which a corner reaches into its streets, so that no sliver is left between them
 
@@ -33,6 +35,11 @@ class Arm(NamedTuple):
     points: Array
     spacing: float
     half_width: float
+
+    @classmethod
+    def of(cls, link: Link, at_its_start: bool, half_width: float) -> Self:
+        spacing = abs(complex(*(link.points[1] - link.points[0]))) + 1e-9
+        return cls(link.points if at_its_start else link.points[::-1], spacing, half_width - EDGE_OVERLAP)
 
     def at(self, distance: float) -> tuple[complex, complex]:
         """The place that far along or else at its far end, and the unit direction there."""
@@ -58,7 +65,31 @@ def strips(lines: Sequence[Array], half_widths: Sequence[float], round_ends: boo
 
 def corners(links: Sequence[Link], half_width: Callable[[Link], float], radius: Callable[[Link], float]) -> Array:
     """A polygon that fills in each corner between two links. It has the smaller of their radii."""
-    rings = list(_corner_rings(links, half_width, radius))
+    return _polygons(list(_corner_rings(links, half_width, radius)))
+
+
+def tapers(links: Sequence[Link], widened: Collection[Link], half_width: Callable[[Link], float]) -> Array:
+    """A polygon that widens each of `widened` where it runs on into a wider link, with no third there."""
+    rings = []
+    for ends in ends_by_junction(links).values():
+        if len(ends) != 2:
+            continue
+        (narrow, starts), (wide, _) = sorted(ends, key=lambda end: end[0].style.width)
+        extra = 0.5 * (wide.style.width - narrow.style.width)
+        if narrow in widened and extra > MIN_TAPERED_STEP:
+            arm = Arm.of(narrow, starts, half_width(narrow))
+            places = [
+                (*arm.at(share * TAPER_LENGTH * extra), arm.half_width + (1.0 - share) * extra)
+                for share in CURVE_SHARES
+            ]
+            left, right = (
+                [middle + side * direction * reach for middle, direction, reach in places] for side in (1j, -1j)
+            )
+            rings.append(right + left[::-1])
+    return _polygons(rings)
+
+
+def _polygons(rings: Sequence[list[complex]]) -> Array:
     if not rings:
         return np.zeros(0, object)
     places = np.array(rings)
@@ -85,8 +116,7 @@ def _corner_rings(
             continue
         arms = []
         for link, starts in ends:
-            spacing = abs(complex(*(link.points[1] - link.points[0]))) + 1e-9
-            arm = Arm(link.points if starts else link.points[::-1], spacing, half_width(link) - EDGE_OVERLAP)
+            arm = Arm.of(link, starts, half_width(link))
             arms.append((phase(arm.direction), radius(link), arm))
         arms.sort(key=lambda each: each[0])
         for (right_bearing, right_radius, right), (left_bearing, left_radius, left) in pairwise([*arms, arms[0]]):

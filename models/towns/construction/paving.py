@@ -5,6 +5,7 @@ All the outlines are cut where they cross, so neighbouring triangles share whole
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from models.towns.street import StreetKind
 
 from .land_use import LandUse
 from .network import Link
-from .outlines import corners, merged, strips
+from .outlines import corners, merged, strips, tapers
 from .triangles import MAX_EDGE_LENGTH, THREADS, triangulate
 
 CORNER_RADII = {  # m, of the kerb
@@ -55,10 +56,10 @@ def street_outlines(links: Sequence[Link]) -> StreetOutlines:
     railways = [link for link in on_ground if link.style.kind == StreetKind.RAILWAY]
     with_pavements = [link for link in streets if link.style.pavement]
     with ThreadPoolExecutor(THREADS) as pool:
-        return StreetOutlines(*pool.map(_outline, (streets, with_pavements, railways), (0.0, 1.0, 0.0)))
+        return StreetOutlines(*pool.map(partial(_outline, links), (streets, with_pavements, railways), (0.0, 1.0, 0.0)))
 
 
-def _outline(links: Sequence[Link], pavement_share: float) -> BaseGeometry:
+def _outline(all_links: Sequence[Link], links: Sequence[Link], pavement_share: float) -> BaseGeometry:
     def half_width(link: Link) -> float:
         return 0.5 * link.style.width + pavement_share * link.style.pavement
 
@@ -66,7 +67,7 @@ def _outline(links: Sequence[Link], pavement_share: float) -> BaseGeometry:
         return CORNER_RADII[link.style.kind] - pavement_share * link.style.pavement
 
     along = strips([link.points for link in links], [half_width(link) for link in links])
-    outline = merged(along, corners(links, half_width, radius))
+    outline = merged(along, corners(links, half_width, radius), tapers(all_links, set(links), half_width))
     shapely.prepare(outline)
     return outline
 

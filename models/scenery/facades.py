@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from models.geometry.mesh import Array
 
 WHOLE_BAY = 99.0  # m; an opening of this width runs from one side of its bay to the other
@@ -76,6 +78,26 @@ class Cladding(IntEnum):
     STRIPES = 6  # of an awning
 
 
+class Courses(NamedTuple):
+    """The bricks, boards or tiles of a cladding, in the order that glsl/facade.vert reads them."""
+
+    length: float = 1000.0  # m
+    height: float = 1000.0  # m
+    joints: float = 0.0  # the share by which they darken it
+    unevenness: float = 0.0  # the share by which one may be lighter than the next; -1 makes every other one white
+
+
+COURSES = {
+    Cladding.RENDER: Courses(),
+    Cladding.BRICK: Courses(0.5, 0.2, joints=0.1, unevenness=0.13),
+    Cladding.BOARDS: Courses(height=0.24, joints=0.22, unevenness=0.04),
+    Cladding.STONE: Courses(1.3, 0.52, joints=0.17, unevenness=0.07),
+    Cladding.SHEET: Courses(length=0.5, joints=0.2, unevenness=0.03),
+    Cladding.TILES: Courses(0.45, 0.42, joints=0.17, unevenness=0.12),
+    Cladding.STRIPES: Courses(length=0.4, unevenness=-1.0),
+}
+
+
 class Faces(NamedTuple):
     """Flat polygons that each have the same number of corners: three, or four."""
 
@@ -89,9 +111,12 @@ class Faces(NamedTuple):
     on_ground: Array | bool = False  # whether the grid's first storey stands on the ground, with a plinth
     lamplight: Array | None = None  # (n, k) the share of a street lamp's light that reaches each corner
 
+    def only(self, chosen: Array) -> "Faces":
+        return Faces._make(field[chosen] if isinstance(field, np.ndarray) else field for field in self)
+
 
 class BuildingMeshes(NamedTuple):
-    shells: list[Faces]  # walls and roofs, which are drawn at any distance
-    details: list[Faces]  # what is added to them near the camera
+    near: list[Faces]
+    far: list[Faces]  # stands in for `near`
     feet: Array  # (buildings, 3) the middle of each, on the ground
     accents: Array  # (buildings, 3) bytes: the colour of each one's doors and shutters

@@ -65,8 +65,11 @@ def smooth_vertices(mesh: Mesh) -> Array:
     return surface_vertices(mesh, mesh.smooth_normals(CREASE_ANGLE))
 
 
-def make_node(vertices: Array, changing: bool = False) -> GeomNode:
-    """Every three vertices are a triangle. A `changing` node is never culled, so its bounds need no upkeep."""
+def make_node(vertices: Array, changing: bool = False, indices: Array | None = None) -> GeomNode:
+    """Every three vertices, or three `indices`, are a triangle.
+
+    A `changing` node is never culled, so its bounds need no upkeep.
+    """
     node = GeomNode("mesh")
     if not vertices.size:
         return node
@@ -74,7 +77,11 @@ def make_node(vertices: Array, changing: bool = False) -> GeomNode:
     data = GeomVertexData("mesh", _format(vertices.dtype), usage)
     data.modify_array_handle(0).copy_data_from(raw_bytes(np.ascontiguousarray(vertices)))
     triangles = GeomTriangles(Geom.UH_static)
-    triangles.add_consecutive_vertices(0, vertices.size)
+    if indices is None:
+        triangles.add_consecutive_vertices(0, vertices.size)
+    else:
+        triangles.set_index_type(Geom.NT_uint32)
+        triangles.modify_vertices().modify_handle().copy_data_from(raw_bytes(indices.astype(np.uint32)))
     geom = Geom(data)
     geom.add_primitive(triangles)
     corners = np.ascontiguousarray(vertices["vertex"].reshape(-1, 3).T)

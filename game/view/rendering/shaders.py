@@ -7,21 +7,29 @@ from typing import NamedTuple
 from panda3d.core import NodePath, Shader
 
 from models.geometry.material import Material
+from models.scenery.facades import Cladding, Pattern
 
 from .quality import Quality
 
 FOLDER = Path(__file__).with_name("glsl")
 TAG = "program"  # the key of the node tag that `use_program` sets
-CONSTANTS = (f"MATERIALS {len(Material)}", f"AIR {Material.AIR:d}", f"LAMP {Material.LAMP:d}")
+CONSTANTS = (
+    f"MATERIALS {len(Material)}",
+    f"AIR {Material.AIR:d}",
+    f"LAMP {Material.LAMP:d}",
+    f"OPENINGS {len(Pattern)}",
+    f"CLADDINGS {len(Cladding)}",
+)
 # The files that go before each program's own source. Every uniform in them must then be set for that program.
 INCLUDES = {
     "depth": (),
     "screen": (),
+    "facade": ("light.glsl", "solid.glsl", "facade.glsl"),
     "film": ("light.glsl",),
     "particle": ("light.glsl",),
     "sky": ("light.glsl",),
     "streaks": ("light.glsl",),
-    "surface": ("light.glsl", "surface.glsl"),
+    "surface": ("light.glsl", "solid.glsl", "surface.glsl"),
 }
 
 _programs: dict[tuple[str, tuple[str, ...]], Shader] = {}
@@ -45,7 +53,7 @@ class Shading(NamedTuple):
 
     def _defines(self, name: str, flags: list[str]) -> list[str]:
         quality = self.quality
-        if name != "surface":
+        if name not in ("surface", "facade"):
             has_patterns = name in ("sky", "particle") or "STAINS" in flags
             return ["PATTERNS"] if quality.per_pixel and has_patterns else []
         moving = "MOVING" in flags
@@ -68,8 +76,9 @@ class Shading(NamedTuple):
 def shader(name: str, *defines: str) -> Shader:
     if (name, defines) not in _programs:
         header = "#version 120\n" + "".join(f"#define {define}\n" for define in (*CONSTANTS, *defines))
-        header += "".join(_source(file) for file in ("common.glsl", *INCLUDES[name]))
-        vertex, fragment = (header + _source(f"{name}.{stage}") for stage in ("vert", "frag"))
+        shared = "".join(_source(file) for file in ("common.glsl", *INCLUDES[name]))
+        vertex = header + "#define VERTEX_STAGE\n" + shared + _source(f"{name}.vert")
+        fragment = header + shared + _source(f"{name}.frag")
         _programs[name, defines] = Shader.make(Shader.SL_GLSL, vertex, fragment)
     return _programs[name, defines]
 

@@ -13,6 +13,7 @@ MAX_BAYS = 4000  # along one wall
 MAX_COORDINATE = 20_000.0  # m
 MIN_STOREY = 1.0  # m
 MAX_STOREY = 25.0  # m
+WALL, ROOF, ACCENT = range(3)  # indices into a building's colours
 
 
 class Use(IntEnum):
@@ -144,6 +145,14 @@ class Buildings(Struct, frozen=True, eq=False):
             return np.empty(0, object)
         rings = np.asarray(shapely.linearrings(self.rings.corners, indices=ring_of))
         return np.asarray(shapely.polygons(rings, indices=self.rings.owners))
+
+    def panel_lines(self, overlap: float = 0.0) -> tuple[Array, Array]:
+        """(p, 2, 2): the ends of each panel, moved `overlap` m further along its wall; and the width of its bays."""
+        ends, bays = self.walls.ends[self.panels.walls], self.walls.bays[self.panels.walls, None]
+        steps = (ends[:, 1] - ends[:, 0]) / bays
+        widths = np.maximum(np.hypot(*steps.T), 1e-6)
+        reaches = (self.panels.bays + np.outer(overlap / widths, (-1.0, 1.0))).clip(0.0, bays)
+        return ends[:, :1] + steps[:, None] * reaches[..., None], widths
 
     def outlines(self) -> list[Array]:
         """(k, 2) round the outside of each."""

@@ -1,38 +1,4 @@
 // Software renderers pay for every pixel, so without PER_PIXEL the vertex stage does as much as it can.
-#ifdef SHADOWS
-// Rises from 0 to 1 towards the edge of a shadow map.
-float edge_fade(vec3 at) {
-    vec2 off_centre = at.xy - 0.5;
-    return smoothstep(0.16, 0.235, dot(off_centre, off_centre));
-}
-
-float tap(sampler2DShadow map, vec3 at, float x, float y) {
-    return shadow2D(map, at + vec3(x, y, 0.0) / float(SHADOW_PIXELS)).r;
-}
-
-// The taps are fixed to the map, which is fixed to the world, so a shadow's edge never shimmers.
-float soft_tap(sampler2DShadow map, vec3 at, float texels) {
-    float far = 0.92 * texels, near = 0.38 * texels;
-    return 0.25 * (tap(map, at, far, near) + tap(map, at, -near, far)
-        + tap(map, at, -far, -near) + tap(map, at, near, -far));
-}
-
-float sunlit() {
-    vec3 near = in_shadow_map[0] - vec3(0.0, 0.0, 0.0001);
-#if SHADOWS == 1
-    return max(tap(p3d_LightSource[0].shadowMap, near - vec3(0.0, 0.0, 0.0004), 0.0, 0.0), edge_fade(near));
-#else
-    vec3 far = in_shadow_map[1] - vec3(0.0, 0.0, 0.0002);
-    float close = 0.5 * (soft_tap(p3d_LightSource[0].shadowMap, near, 1.1)
-        + soft_tap(p3d_LightSource[0].shadowMap, near, 2.5));
-    float distant = max(soft_tap(p3d_LightSource[1].shadowMap, far, 0.9), edge_fade(far));
-    return mix(close, distant, edge_fade(near));
-#endif
-}
-#else
-float sunlit() { return 1.0; }
-#endif
-
 #ifdef PATTERNS
 void apply_patterns(inout Surface surface, inout float sun, inout float twinkle, vec3 place, float range) {
     vec2 across = abs(surface.normal.z) > 0.55 ? place.xy : vec2(place.x + place.y, place.z);

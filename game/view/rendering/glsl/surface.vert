@@ -1,15 +1,11 @@
 uniform mat4 p3d_ModelMatrix;
 uniform mat4 p3d_ModelViewMatrix;
-uniform mat4 p3d_ViewMatrix;
 uniform mat4 p3d_ProjectionMatrix;
 uniform vec4 p3d_ColorScale;
 uniform vec4 finishes[MATERIALS];  // glow, gloss, tone, sway
 #ifdef PER_PIXEL
 uniform vec4 patterns[MATERIALS];
 uniform vec4 specials[MATERIALS];  // sparkle, ripples, puddles, bloom
-#endif
-#ifdef SHADOWS
-uniform vec2 shadow_offset;  // m along the normal at which each map is sampled, so that nothing shadows itself
 #endif
 
 attribute vec4 p3d_Vertex;
@@ -35,9 +31,7 @@ void main() {
     vec3 normal = facing.xyz / 127.0;
 #endif
 #ifdef SHADOWS
-    vec4 off_surface = vec4(mat3(p3d_ViewMatrix) * normal, 0.0);
-    for (int map = 0; map < SHADOWS; map++)
-        in_shadow_map[map] = (p3d_LightSource[map].shadowViewMatrix * (in_view + off_surface * shadow_offset[map])).xyz;
+    find_in_shadow_maps(in_view, normal);
 #endif
 #ifdef WIND
     // Leaves lean slowly with the gusts; cloth and blades flutter too.

@@ -14,6 +14,7 @@ from models.tracks.circuit import BARRIER_FRICTION
 from models.tracks.track import Track
 from physics.settings import Place, StaticMesh
 
+from .buildings.solid import solid_triangles
 from .file import parse_town, town_digest, town_of
 from .graph import graph_of
 from .ground import WALLS, Cover
@@ -57,6 +58,7 @@ class TownTrack(Track):
         meshes = [
             StaticMesh(ground.corners(is_floor), surfaces=surface_indices(ground.covers[is_floor])),
             StaticMesh(ground.corners(is_wall), BARRIER_FRICTION),
+            StaticMesh(solid_triangles(self.town.buildings), BARRIER_FRICTION),
         ]
         return [mesh for mesh in meshes if len(mesh.triangles)]
 

@@ -63,7 +63,9 @@ def pick_route(site: Site, seed: str, closed: bool | None = None) -> RoutePath:
     )
 
 
-def _promising_clicks(network: RaceNetwork, random: Random, closed: bool, length: float, limits: tuple[float, float]) -> Iterator[list[Click]]:
+def _promising_clicks(
+    network: RaceNetwork, random: Random, closed: bool, length: float, limits: tuple[float, float]
+) -> Iterator[list[Click]]:
     """The best of each round first."""
     weights = _setting_out_weights(network, closed)
     for number in range(ROUNDS if any(weights) else 0):

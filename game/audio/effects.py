@@ -114,6 +114,8 @@ def one_shots() -> dict[str, Array]:
         "go": _strike_sound(0.8, 0.35, (1046.5, 1568.0)),
         "lap": _jingle((784.0, 1046.5), 0.1),
         "record": _jingle((523.3, 659.3, 784.0, 1046.5), 0.1),
+        "doorbell": _jingle((1318.5, 1046.5), 0.24),
+        "time up": _jingle((523.3, 392.0, 261.6), 0.16),
         "move": _strike_sound(0.06, 0.015, (880.0,)),
         "accept": _strike_sound(0.16, 0.05, (660.0, 1320.0), glide=2.0),
         "back": _strike_sound(0.16, 0.05, (520.0,), glide=-1.5),

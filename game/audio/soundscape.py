@@ -9,11 +9,13 @@ from panda3d.core import NodePath, Point3
 
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
+from game.race.modes import DeliveriesMode
 from game.session.session import Snapshot
 from models.cars.damage import HEADLAMPS, TAIL_LAMPS, WINDOWS, Part
 from models.cars.spec import Car
 from physics.snapshot import CarState
 
+from .delivery_sounds import DeliverySounds
 from .engine_notes import EngineTimbre, timbre_of
 from .mixer import Mixer, Voice
 from .own_car import ChassisSounds, EngineSound
@@ -46,6 +48,7 @@ class Soundscape:
         self._loops = {
             name: mixer.loop(name) for name in ("scrub", "squeal", "loose", "kerb", "wind", "scrape", "rain")
         }
+        self._deliveries = DeliverySounds(mixer) if isinstance(config.mode, DeliveriesMode) else None
         self._has_rivals = config.slots > listeners
         self._entrants: dict[int, Entrant] = {}
         self._rival_engines: dict[int, RivalEngine] = {}
@@ -99,6 +102,8 @@ class Soundscape:
                 levels["rain"] += RAIN_LEVEL * share * (1.0 + abs(car.speed) / 50.0 if entrant else 1.0)
             if not entrant:
                 continue
+            if self._deliveries:
+                self._deliveries.update(index, racer)
             if index not in self._own:
                 engine = EngineSound(mixer, entrant.car, bool(self._tunnels))
                 self._own[index] = engine, ChassisSounds(mixer, entrant.vehicle_on(track))

@@ -19,6 +19,7 @@ from game.race.penalties import Offence, marked_laps
 from input.controls import MAX_OFF_BITS
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import MAX_CAR_BYTES, Car, Livery, parse_car
+from models.catalogue import build_track
 from models.formats.files import (
     MAX_BYTES,
     Colour,
@@ -29,6 +30,7 @@ from models.formats.files import (
     between,
 )
 from models.geometry.mesh import Array
+from models.towns.file import MAX_TOWN_BYTES, is_town
 from models.tracks.circuit import Circuit
 from models.tracks.reading import TABLE_SUFFIXES
 from models.tracks.track import Track
@@ -57,6 +59,12 @@ Tick = Annotated[int, between(0, MAX_MINUTES * 60 * TICK_RATE)]
 class EmbeddedFile(Table, frozen=True):
     name: Annotated[str, msgspec.Meta(max_length=255)]
     text: str
+
+
+def _max_text_length(track: EmbeddedFile) -> int:
+    if is_town(Source(track.name, track.text)):
+        return MAX_TOWN_BYTES
+    return MAX_TABLE_TEXT if track.name.lower().endswith(TABLE_SUFFIXES) else MAX_TRACK_TEXT
 
 
 class ReplayEntrant(Table, frozen=True, kw_only=True):
@@ -154,8 +162,9 @@ class Replay(Table, frozen=True, kw_only=True):
             or (not self.online and (self.countdown < 0 or any(driver.remote for driver in self.everyone)))
         ):
             raise ValueError("its parts do not match")
-        longest = MAX_TABLE_TEXT if self.track.name.lower().endswith(TABLE_SUFFIXES) else MAX_TRACK_TEXT
-        if len(self.track.text) > longest or any(len(car.text) > MAX_CAR_BYTES for car in self.cars):
+        if len(self.track.text) > _max_text_length(self.track) or any(
+            len(car.text) > MAX_CAR_BYTES for car in self.cars
+        ):
             raise ValueError("its track or one of its cars is over the size limit")
 
     def _slot_changes_are_possible(self) -> bool:
@@ -191,9 +200,9 @@ class Replay(Table, frozen=True, kw_only=True):
     def config(self, track: Track | None = None) -> RaceConfig:
         """On its own track, or on `track` if the caller already has it. Raises FileError."""
         cars = self._parsed_cars()
-        name = "".join(filter(str.isprintable, self.track.name))
+        source = Source("".join(filter(str.isprintable, self.track.name)), self.track.text)
         config = RaceConfig(
-            track or Circuit(Source(name, self.track.text)),
+            track or (build_track(source) if is_town(source) else Circuit(source)),
             [driver.entrant(cars) for driver in self.drivers],
             self._mode(),
             self.laps,

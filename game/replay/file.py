@@ -14,12 +14,16 @@ from models.formats.files import (
     FileError,
     Source,
     check_complexity,
+    read_bytes,
     within_limit,
 )
+from models.towns.file import is_town
+from models.towns.parts import town_parts
 from models.tracks.reading import parse_track
 from models.tracks.schema import shared_track_text
 
 from .contents import MAX_SLOT_CHANGES, EmbeddedFile, Replay
+from .kept_towns import has_town_apart, with_kept_town
 from .making import Rest, never_rest
 
 FORMAT = 3
@@ -59,12 +63,27 @@ def _compressed(whole: bytes, rest: Rest) -> bytes:
 
 def load_replay(path: Path) -> Replay:
     """Raises FileError."""
+    return with_kept_town(load_run(path), path)
+
+
+def load_run(path: Path) -> Replay:
+    """Like `load_replay`, for a caller that has the track or needs none. A ghost's town is not read."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_HEADING_BYTES + MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FileError(f"{path}: {error.strerror}") from error
     return decode(content, str(path))
+
+
+def file_to_share(path: Path) -> bytes:
+    """The replay or ghost at `path`, with its town in it if it has one. Raises FileError."""
+    content = read_bytes(path, MAX_HEADING_BYTES + MAX_FILE_BYTES)
+    try:
+        replay = decode(content, str(path))
+    except FileError:
+        return content  # Whoever gets it is the judge of that.
+    return encode(with_kept_town(replay, path)) if has_town_apart(replay.track) else content
 
 
 def decode(content: bytes, name: str, max_unpacked_bytes: int | None = None) -> Replay:
@@ -95,8 +114,14 @@ def _upgraded(replay: Replay) -> Replay:
 
 @lru_cache(maxsize=1)
 def _shared_track(track: EmbeddedFile) -> EmbeddedFile:
-    """Written afresh, so that no comment, unused column, map coordinate or file name goes with it."""
-    text = shared_track_text(parse_track(Source(track.name, track.text))[0])
+    """Written afresh, so that no comment, unused column or file name goes with it, nor a road's map coordinates."""
+    source = Source(track.name, track.text)
+    if has_town_apart(track):
+        return track
+    if is_town(source):
+        shared = town_parts(source).source()
+        return EmbeddedFile(name=shared.name, text=shared.text)
+    text = shared_track_text(parse_track(source)[0])
     check_complexity(Source("the track", text))
     return EmbeddedFile(name="track.toml", text=text)
 

@@ -17,7 +17,8 @@ from msgspec.structs import replace
 
 from game.race.modes import FREE_DRIVE, DeliveriesMode, Mode
 from game.replay.contents import PHYSICS_VERSION
-from game.replay.file import SUFFIX, encode, load_replay
+from game.replay.file import SUFFIX, encode, load_run
+from game.replay.kept_towns import kept_town_path, with_town_apart
 from game.replay.making import make_replay
 from game.replay.playback import Ghost, Playback
 from game.replay.recording import Recording
@@ -93,7 +94,7 @@ def ghost_ms(path: Path) -> int:
 def is_solo_ghost(path: Path) -> bool:
     """Whether the file can be read, and its lap was driven with no other car on the road."""
     try:
-        return load_replay(path).slots == 1
+        return load_run(path).slots == 1
     except FileError:
         return False
 
@@ -158,7 +159,7 @@ class Records:
         """The fastest ghost file that can be read."""
         for path in self.ghost_files(key):
             with suppress(FileError):
-                load_replay(path)
+                load_run(path)
                 return path
         return None
 
@@ -178,7 +179,7 @@ class Records:
 
     def _read_ghost(self, path: Path, track: Track) -> Ghost | None:
         try:
-            replay = load_replay(path)
+            replay = load_run(path)
             return Ghost(Playback(replay, replay.config(track)))
         except (FileError, ValueError) as error:
             if path not in self._reported:
@@ -209,25 +210,34 @@ class Records:
             return ghost_ms(file) > milliseconds and readable(file) and (is_solo or not is_solo_ghost(file))
 
         @cache  # so that retries on a full disk do not pack the ghost again
-        def delivered_and_packed() -> bytes:
+        def delivered_and_packed() -> tuple[bytes, bytes | None]:
             replay = make_replay(recording, lap, pause_if_due)
             pause_if_due()
             deliver(Ghost(Playback(replay, config)))
-            return encode(replay, pause_if_due)
+            ghost, town = with_town_apart(replay)
+            return encode(ghost, pause_if_due), town
 
         def keep() -> None:
             files = self.ghost_files(key)
             if any(map(makes_this_needless, files)):
                 return
-            content = delivered_and_packed()
+            content, town = delivered_and_packed()
             path = self._ghost_folder / f"{key}-{milliseconds:08d}{SUFFIX}"
             if path in files:  # that file is unreadable or just as fast, and is never replaced
                 return
+            if town:
+                self._keep_town(town)
             write_atomically(path, content)
             for file in filter(is_made_needless, files):
                 file.unlink(missing_ok=True)
 
         self._storage.in_background("the ghost", keep)
+
+    def _keep_town(self, data: bytes) -> None:
+        """A copy that has been damaged is mended, and with it the earlier ghosts. Raises OSError."""
+        path = kept_town_path(self._ghost_folder, data)
+        if not (path.is_file() and path.read_bytes() == data):
+            write_atomically(path, data)
 
     def save_replay(self, recording: Recording, lap: int | None = None) -> None:
         """Saves a replay of one lap, or of the whole run so far if `lap` is None."""

@@ -23,8 +23,10 @@ SUFFIX = ".town"
 MAX_TOWN_BYTES = 24_000_000
 MAX_LINE_LENGTH = 400  # characters of a credit, or of a sentence on what was left out
 MAX_LINES = 200
+MAX_SEED_LENGTH = 200  # characters
 DATA_KEY = "\ndata = '"
 
+Seed = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_SEED_LENGTH)]
 Line = Annotated[str, msgspec.Meta(max_length=MAX_LINE_LENGTH)]
 Lines = Annotated[tuple[Line, ...], msgspec.Meta(max_length=MAX_LINES)]
 
@@ -32,6 +34,7 @@ Lines = Annotated[tuple[Line, ...], msgspec.Meta(max_length=MAX_LINES)]
 class TownFile(Table, frozen=True, kw_only=True):
     format: Annotated[int, between(1, FORMAT)]
     name: Title
+    seed: Seed | None = None  # that a made-up town came from
     size: Annotated[float, between(1, MAX_SIZE)]  # m along each side
     credits: Lines = ()  # for whoever opens the file; the game shows those in `data`, which cannot be edited out
     left_out: Lines = ()
@@ -45,12 +48,18 @@ def is_town(source: Source) -> bool:
     return source.name.lower().endswith(SUFFIX)
 
 
-def town_source(town: Town) -> Source:
+def town_source(town: Town, seed: str | None = None) -> Source:
     """Raises FileError if it is too large to be read back."""
     left_out = tuple(line[:MAX_LINE_LENGTH] for line in town.left_out[:MAX_LINES])
     data = base64.b64encode(pack(town)).decode()
     file = TownFile(
-        format=FORMAT, name=town.name, size=town.site.size, credits=town.credits, left_out=left_out, data=data
+        format=FORMAT,
+        name=town.name,
+        seed=seed,
+        size=town.site.size,
+        credits=town.credits,
+        left_out=left_out,
+        data=data,
     )
     text = town_file_text(file)
     if len(text.encode()) > MAX_TOWN_BYTES:
@@ -79,7 +88,12 @@ def _toml(value: object) -> str:
 @lru_cache(maxsize=2)
 def parse_town(source: Source) -> TownFile:
     """Raises FileError."""
-    return parse_toml(source, TownFile, FORMAT)
+    heading, key, rest = source.text.rpartition(DATA_KEY)
+    data, quote, after = rest.partition("'")
+    if not (key and quote) or after.strip():
+        return parse_toml(source, TownFile, FORMAT)
+    # The data is kept from the parser, which would hold up every other thread while it went through megabytes.
+    return replace(parse_toml(source._replace(text=f"{heading}{key}'"), TownFile, FORMAT), data=data)
 
 
 def town_of(file: TownFile) -> Town:

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from models.formats.files import FileError, Source, read_source
 
-from .file import MAX_TOWN_BYTES, SUFFIX, parse_town, town_file_text, town_of, town_source
+from .file import MAX_SEED_LENGTH, MAX_TOWN_BYTES, SUFFIX, parse_town, town_file_text, town_of, town_source
 from .route_path import RoutePath
 from .routes.picking import pick_route
 
 TOWN = "town"  # the name of the built-in one, and of the generator
 BUILT_IN_SEED = "1"
-MAX_SEED_LENGTH = 200  # characters
 
 
 def find_town(name: str) -> Source | None:
@@ -35,7 +34,8 @@ def _made_up_town(seed: str) -> Source:
     from .build import build_town
     from .generator import generate_map
 
-    return town_source(build_town(generate_map(seed)))
+    # A seed that is not plain text cannot be written in a file, so its town is shared as a file and not by a code.
+    return town_source(build_town(generate_map(seed)), seed if seed.isprintable() else None)
 
 
 def town_variant(source: Source, route: RoutePath | str | None, reverse: bool, conditions: dict[str, Any]) -> Source:

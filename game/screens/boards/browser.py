@@ -9,7 +9,6 @@ from game.online.client.board_client import NONSENSE, BoardClient, BoardError
 from game.online.client.board_connection import BoardConnection
 from game.online.protocol.boards import (
     LEADERS,
-    MAX_LAP_BYTES,
     MAX_UNPACKED_LAP_BYTES,
     PAGE_ENTRIES,
     BoardEntry,
@@ -17,8 +16,8 @@ from game.online.protocol.boards import (
 )
 from game.race.laps import clock_text
 from game.replay.contents import Replay
-from game.replay.file import decode
-from models.formats.files import FileError, read_bytes
+from game.replay.file import decode, file_to_share
+from models.formats.files import FileError
 
 T = TypeVar("T")
 Activity = Literal["reading", "sending", "fetching", "changing"]
@@ -90,7 +89,7 @@ class BoardBrowser:
     def send(self, name: str, ghost_file: Path) -> None:
         def send(client: BoardClient) -> _Reading:
             try:
-                counted = client.send_lap(name, read_bytes(ghost_file, MAX_LAP_BYTES))
+                counted = client.send_lap(name, file_to_share(ghost_file))
             except FileError as error:
                 raise BoardError(f"The lap cannot be sent: {error}.") from error
             reading = self._read(client)

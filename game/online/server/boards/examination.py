@@ -15,6 +15,7 @@ from game.online.protocol.content import built_in_like
 from game.race.modes import TIME_TRIAL
 from game.replay.contents import EmbeddedFile, Replay
 from game.replay.file import decode, encode
+from game.replay.kept_towns import with_town_apart
 from game.replay.lap_check import LapRefusedError, check_lap
 from game.saves.records import record_key
 from models.cars.spec import Car
@@ -49,7 +50,7 @@ def ghost_alone(replay: Replay, car: Car) -> Replay:
     return Replay(
         physics=replay.physics,
         platform="",
-        track=replay.track,
+        track=with_town_apart(replay)[0].track,  # Whoever can open the board has the town already.
         cars=[EmbeddedFile(name=car.source.name, text=car.source.text)],
         mode=TIME_TRIAL.name,
         laps=replay.laps,

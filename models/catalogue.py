@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from .arenas.arena import ChallengeArena, build_playground, build_skidpad
 from .arenas.challenges import LAYOUTS
+from .code_contents import contents_of
 from .formats.codes import code_in
 from .formats.files import FileError, Source, find_file
 from .imports.importer import open_track_file
@@ -25,7 +26,6 @@ from .tracks.centre_line import WALL_RIDE_BANK
 from .tracks.circuit import Circuit
 from .tracks.daily.generator import daily_source
 from .tracks.daily.schedule import DAILY, day_named, plan_day
-from .tracks.packing import contents_of
 from .tracks.reading import parse_track
 from .tracks.schema import TrackFile, toml_pairs, track_text
 from .tracks.track import Track

@@ -16,15 +16,17 @@ from game.online.hosting.config import RotationTrack, ServerConfig, read_config
 from game.online.hosting.kept_invite import boards_file, kept_identity, kept_secret
 from game.online.hosting.loop import StopRequest, on_stop_signals, serve
 from game.online.hosting.publisher import Invitation
-from game.online.hosting.reach import Publicity
-from game.online.hosting.tracks import load_rotation
+from game.online.hosting.reach import JOINERS, Publicity
+from game.online.hosting.tracks import load_rotation, town_files
 from game.online.network.addresses import parse_bind, usual_bind
 from game.online.network.invite import Address
 from game.online.network.quic import QuicServer
 from game.online.protocol.messages import MAX_RACERS
 from game.online.server.options import ServerOptions
 from models.formats.files import MAX_TITLE_LENGTH, FileError, Source, one_line
+from models.towns.file import is_town
 
+from .consent import require_consent
 from .console import print_import_notes, say
 from .online_results import print_results
 
@@ -41,9 +43,13 @@ def run_server(options: Namespace) -> int:
     with suppress(KeyboardInterrupt), on_stop_signals(_interrupt):
         config = server_config(options)
         folder = options.config.parent if options.config and not options.track else Path()
-        tracks = load_rotation(config.rotation(folder))
+        choices = config.rotation(folder)
+        for town in town_files(choices):
+            require_consent(town, JOINERS[config.access], config.share_town)
+        tracks = load_rotation(choices)
         for _, source in tracks:
-            print_import_notes(source)
+            if not is_town(source):  # Its notes were given when it was imported.
+                print_import_notes(source)
         stop = StopRequest()
         with on_stop_signals(stop.make):
             _run(config, tracks, options, stop)
@@ -61,10 +67,14 @@ def server_config(options: Namespace) -> ServerConfig:
     config = replace(config, **given)
     if options.track:
         track = RotationTrack(
-            track=options.track, reverse=bool(options.reverse), weather=options.weather, time=options.time
+            track=options.track,
+            reverse=bool(options.reverse),
+            weather=options.weather,
+            time=options.time,
+            route=options.route,
         )
         config = replace(config, tracks=(track,))
-    elif variants := [key for key in ("reverse", "weather", "time") if getattr(options, key)]:
+    elif variants := [key for key in ("route", "reverse", "weather", "time") if getattr(options, key)]:
         raise FileError(f"--{variants[0]} needs --track")
     name = one_line(config.name)
     if not 1 <= len(name) <= MAX_TITLE_LENGTH:

@@ -9,9 +9,9 @@ from urllib.request import url2pathname
 
 from game.saves.ride_files import entries_in
 from game.saves.storage import Storage, write_atomically
+from models.code_contents import contents_of
 from models.formats.codes import SUFFIX, read_code_file
 from models.formats.files import MAX_TITLE_LENGTH, FileError, digest, one_line
-from models.tracks.packing import contents_of
 from models.tracks.track import Track
 
 from .shared_track import SharedTrack, TimeToBeat, time_in
@@ -92,7 +92,7 @@ def _summary(path: Path, track_digest: str = "") -> Received:
     """The track is left packed, since a long one takes seconds to read."""
     try:
         contents = contents_of(read_code_file(path))
-        name = one_line(str(contents.track.settings.get("name")), MAX_TITLE_LENGTH)
+        name = one_line(contents.track.title, MAX_TITLE_LENGTH)
         return Received(path, name, time_in(contents), track_digest)
     except FileError as error:
         return Received(path, path.name, None, track_digest, str(error))

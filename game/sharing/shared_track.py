@@ -9,9 +9,12 @@ from game.replay.pacemaker import pacemaker
 from game.replay.playback import Ghost
 from models.cars.spec import CARS, MAX_CAR_BYTES, Car, built_in_name, load_car, parse_car, shared_car_text
 from models.catalogue import ARENAS
+from models.code_contents import CodeContents, contents_of
 from models.formats.codes import write_code
 from models.formats.files import MAX_TITLE_LENGTH, FileError, Source, one_line
-from models.tracks.packing import CodeContents, contents_of, not_understood, pack_track
+from models.towns.codes import town_code
+from models.towns.file import is_town
+from models.tracks.packing import not_understood, pack_track
 from models.tracks.reading import parse_track
 from models.tracks.track import Track
 
@@ -51,6 +54,10 @@ class TimeToBeat(msgspec.Struct, frozen=True, array_like=True):
             return None
 
 
+class NeedsAFileError(FileError):
+    """The track is a town that no code can hold."""
+
+
 class SharedTrack(NamedTuple):
     source: Source
     time: TimeToBeat | None = None
@@ -60,7 +67,13 @@ class SharedTrack(NamedTuple):
         if self.source.name in ARENAS:
             raise FileError(f"{self.source.name} is an arena, which everyone has, so it has no code")
         time = msgspec.Raw(msgspec.msgpack.encode(self.time))
-        return write_code(msgspec.msgpack.encode(CodeContents(pack_track(parse_track(self.source)[0]), time)))
+        if not is_town(self.source):
+            contents = CodeContents(pack_track(parse_track(self.source)[0]), time)
+        elif town := town_code(self.source):
+            contents = CodeContents(None, time, town)
+        else:
+            raise NeedsAFileError("that town is too large for a code")
+        return write_code(msgspec.msgpack.encode(contents))
 
 
 def read_shared(code: str) -> SharedTrack:

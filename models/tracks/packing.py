@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import fields, replace
 
-from models.formats.codes import read_code
 from models.formats.files import MAX_BYTES, FileError, Source, Table, between, within_limit
 
 from .schema import FORMAT, MAX_ITEMS, MAX_POINTS, TrackFile, non_default_settings, shared_track_text
@@ -49,6 +48,10 @@ class PackedTable(msgspec.Struct, array_like=True):
 class PackedTrack(PackedTable):
     original: PackedTable | None = None
 
+    @property
+    def title(self) -> str:
+        return str(self.settings.get("name"))
+
     def source(self) -> Source:
         """As an ordinary track file, with a file's limits. Raises FileError."""
         if isinstance(version := self.settings.get("format"), int) and version > FORMAT:
@@ -62,25 +65,11 @@ class PackedTrack(PackedTable):
         return Source(SOURCE_NAME, text)
 
 
-class CodeContents(msgspec.Struct, array_like=True):
-    track: PackedTrack
-    time_to_beat: msgspec.Raw
-    """It is left unread here, since only the game knows what a lap is."""
-
-
 def pack_track(file: TrackFile) -> PackedTrack:
     """Without its description, as in a replay."""
     table = _packed({"format": file.format} | non_default_settings(replace(file, description="", original=None)))
     original = _packed(non_default_settings(file.original)) if file.original else None
     return PackedTrack(table.settings, table.lists, original)
-
-
-def contents_of(code: str) -> CodeContents:
-    """Raises FileError."""
-    try:
-        return msgspec.msgpack.decode(read_code(code), type=CodeContents)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise not_understood(error) from error
 
 
 def not_understood(error: Exception) -> FileError:

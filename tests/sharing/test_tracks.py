@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from models.catalogue import ROADS, find_track
+from models.code_contents import CodeContents, contents_of
 from models.formats.codes import CHAT_LENGTH, write_code
 from models.formats.files import FileError, Source
 from models.tracks.circuit import track_digest
-from models.tracks.packing import CodeContents, Differences, PackedTrack, Plain, contents_of, pack_track
+from models.tracks.packing import Differences, PackedTrack, Plain, pack_track
 from models.tracks.reading import parse_track
 from models.tracks.schema import MAX_POINTS, ControlPoint, Landmark, LandmarkName, TrackFile
 from tests.helpers import TINY

@@ -6,6 +6,7 @@ from math import inf
 from threading import RLock
 
 from game.online.network.link import Closed, Ending, Endpoint, Event, Link, Opened, Received
+from game.online.protocol.content import unpack_track
 from game.online.protocol.datagrams import STATE_RATE, Downlink, Uplink, round_tag, stamp
 from game.online.protocol.greeting import OWN_GREETING, Greeting
 from game.online.protocol.messages import (
@@ -13,12 +14,16 @@ from game.online.protocol.messages import (
     FromPlayer,
     Goodbye,
     Join,
+    PackedTrack,
     ProtocolError,
     Round,
+    TownPiece,
+    TrackContent,
     Welcome,
     decode_from_server,
     encode,
 )
+from game.online.protocol.towns import ReceivedTowns
 from physics.settings import DT
 
 from . import endings
@@ -61,6 +66,8 @@ class Client:
         self._greeted = False
         self._opened_at = inf
         self._view: GameView | None = None  # from the `Welcome` on
+        self._towns = ReceivedTowns()
+        self._awaiting_town: PackedTrack | None = None
         self._last_uplink = -inf
         self._second = 0
         self._messages_this_second = 0
@@ -162,10 +169,28 @@ class Client:
             self.clock = SharedClock(message.tick * DT - self.local_time())
         elif isinstance(message, Welcome) or not self._view:
             raise ProtocolError("there must be one welcome, before all else")
+        elif isinstance(message, TownPiece):
+            self._towns.take(message)
+            self._view = self._with_town_so_far(self._view)
+        elif isinstance(message, TrackContent) and message.track.town:
+            self._awaiting_town = message.track
+            self._view = self._with_town_so_far(self._view)
         else:
             self._view = self._view.after(message)
             if isinstance(message, Round) and not self._view.track:
-                self.send(FetchTrack(message.track.digest))
+                town = message.track.town
+                self._view = self._view._replace(fetched=0.0)
+                self.send(FetchTrack(message.track.digest, self._towns.bytes_of(town) if town else 0))
+
+    def _with_town_so_far(self, view: GameView) -> GameView:
+        """Raises ProtocolError."""
+        packed = self._awaiting_town
+        if not (packed and packed.town):
+            return view
+        if data := self._towns.whole(packed.town):
+            self._awaiting_town = None
+            view = view.with_track(unpack_track(packed, data))
+        return view._replace(fetched=self._towns.bytes_of(packed.town) / packed.town.size)
 
     def _count_message(self) -> None:
         if (second := int(self.local_time())) != self._second:

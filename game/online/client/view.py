@@ -57,6 +57,7 @@ class GameView(NamedTuple):
     # The rest is of the round under way.
     round: Round | None = None
     track: Source | None = None  # None while it is being fetched
+    fetched: float = 0.0  # the share of its town that has come, while `track` is None
     start: int | None = None  # tick
     deadline: int | None = None  # tick
     withdrawn: frozenset[int] = frozenset()
@@ -99,7 +100,7 @@ class GameView(NamedTuple):
             case Round():
                 return self._in_round(news)
             case TrackContent():
-                return self._with_track(unpack_track(news.track))
+                return self.with_track(unpack_track(news.track))
             case Chat():
                 speaker = self._member(news.member)
                 return self if speaker.id in self.muted else self._with_line(speaker.name, news.text, None, speaker.id)
@@ -148,7 +149,7 @@ class GameView(NamedTuple):
         track = self.track if same_track else built_in_tracks().get(new.track.digest)
         return self._replace(round=new, track=track, start=None, deadline=None, withdrawn=frozenset(), times=_NOTHING)
 
-    def _with_track(self, source: Source) -> "GameView":
+    def with_track(self, source: Source) -> "GameView":
         """One that was fetched for an earlier round may come too late to be wanted."""
         wanted = self.round and track_digest(source) == self.round.track.digest
         return self._replace(track=source) if wanted and not self.track else self

@@ -10,12 +10,18 @@ from models.formats.files import FileError
 from models.tracks.track import Track
 
 
+def room_for_cars(track: Track) -> int:
+    """A sprint through a town may have a short grid."""
+    return min(MAX_RACERS, track.max_cars or MAX_RACERS)
+
+
 def round_config(round_: Round, track: Track, entrants: Sequence[Entrant], countdown: int = COUNTDOWN) -> RaceConfig:
     """Outside a race, `entrants` is the player alone, and there is room for those in sight. Raises FileError."""
+    spare_slots = room_for_cars(track) - len(entrants)
     if round_.kind == "lobby":
-        return RaceConfig(track, entrants, PRACTICE, spare_slots=MAX_RACERS - len(entrants))
+        return RaceConfig(track, entrants, PRACTICE, spare_slots=spare_slots)
     if not track.route:
         raise FileError(f"{track.name} has no road to race on")
     if round_.kind == "race":
         return RaceConfig(track, entrants, RACE, round_.laps or RACE.usual_laps, countdown)
-    return RaceConfig(track, entrants, TIME_ATTACK, countdown=countdown, spare_slots=MAX_RACERS - len(entrants))
+    return RaceConfig(track, entrants, TIME_ATTACK, countdown=countdown, spare_slots=spare_slots)

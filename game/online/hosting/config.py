@@ -39,6 +39,11 @@ class RotationTrack(Table, frozen=True, kw_only=True):
     reverse: bool = False
     weather: Weather | None = None
     time: TimeOfDay | None = None
+    route: Text | int | None = None  # a seed
+
+    def choice(self) -> TrackChoice:
+        route = None if self.route is None else str(self.route)
+        return TrackChoice(self.track, self.reverse, self.weather, self.time, route)
 
 
 class ServerConfig(Table, frozen=True, kw_only=True):
@@ -50,6 +55,7 @@ class ServerConfig(Table, frozen=True, kw_only=True):
     ask_router: bool = False
     access: Access = "invite"
     max_players: Annotated[int, between(1, MAX_PLAYERS)] = MAX_PLAYERS
+    share_town: bool = False
     check_laps: bool = True
     boards: bool = True
     board_megabytes: Annotated[int, between(1, MAX_BOARD_MEGABYTES)] = 10_000
@@ -81,7 +87,7 @@ class ServerConfig(Table, frozen=True, kw_only=True):
     def rotation(self, folder: Path) -> list[TrackChoice]:
         """With paths that start from `folder`."""
         tracks = [RotationTrack(track=track) if isinstance(track, str) else track for track in self.tracks]
-        return [relative_to(folder, TrackChoice(each.track, each.reverse, each.weather, each.time)) for each in tracks]
+        return [relative_to(folder, each.choice()) for each in tracks]
 
 
 def read_config(path: Path) -> ServerConfig:

@@ -10,6 +10,11 @@ MAX_LOCAL_ADDRESSES = 2  # in an invite, which each address makes longer
 
 # Who may join without being sent the invite: nobody, people on the same network, or anyone who finds the server.
 Access = Literal["invite", "network", "anyone"]
+JOINERS: dict[Access, str] = {
+    "invite": "Whoever has the invite",
+    "network": "Anyone on your network, and whoever has the invite,",
+    "anyone": "Anyone who can reach this computer",
+}
 
 NEARBY = "Only people on your network can join"
 ELSEWHERE = "let a friend host, or use a rented server"

@@ -9,15 +9,21 @@ from game.race.entrant import Entrant
 from models.cars.spec import CARS, Car, load_car, parse_car, shared_car_text
 from models.catalogue import ARENAS, ROADS, find_track
 from models.formats.files import MAX_BYTES, FileError, Source
+from models.towns.file import is_town
+from models.towns.parts import TownParts, town_parts
 from models.tracks.reading import TABLE_SUFFIXES
 
 from .messages import MAX_CAR_FILE_LENGTH, CarChoice, PackedTrack, ProtocolError
+from .towns import town_offer
 
 LOBBY_TRACK = "playground"
 
 
 def pack_track(source: Source) -> PackedTrack:
-    """Raises FileError for a challenge."""
+    """Raises FileError for a challenge, or a damaged town."""
+    if is_town(source):
+        heading, data = town_parts(source)
+        return PackedTrack("town", zlib.compress(heading.encode()), town_offer(data))
     text = zlib.compress(source.text.encode())
     if source.name == "playground":
         return PackedTrack("playground", text)
@@ -26,8 +32,8 @@ def pack_track(source: Source) -> PackedTrack:
     return PackedTrack("csv" if source.name.lower().endswith(TABLE_SUFFIXES) else "toml", text)
 
 
-def unpack_track(packed: PackedTrack) -> Source:
-    """Raises ProtocolError."""
+def unpack_track(packed: PackedTrack, town: bytes = b"") -> Source:
+    """`town` is the data of its town, if it has one. Raises ProtocolError."""
     unpacker = zlib.decompressobj()
     try:
         text = unpacker.decompress(packed.text, MAX_BYTES + 1).decode()
@@ -35,11 +41,13 @@ def unpack_track(packed: PackedTrack) -> Source:
         raise ProtocolError("the track is damaged") from None
     if not unpacker.eof:
         raise ProtocolError("the track is too long")
+    if packed.town:
+        return TownParts(text, town).source("Online track")
     return Source(packed.kind if packed.kind in ARENAS else f"Online track.{packed.kind}", text)
 
 
 def track_digest(source: Source) -> bytes:
-    """The same before a track is packed and after it is unpacked."""
+    """The same before a track is packed and after it is unpacked, but for a town, whose heading is written afresh."""
     arena = source.name if source.name in ARENAS else ""
     return hashlib.sha256(f"{arena}\n{source.text}".encode()).digest()
 

@@ -19,6 +19,7 @@ from game.saves import choices
 from models.cars.setup import STOCK, Setup
 from models.cars.spec import CARS, Livery
 from models.formats.files import MAX_BYTES, Colour, Title, between
+from models.towns.file import MAX_TOWN_BYTES
 
 MAX_RACERS = 16  # cars in a race, with the computer's
 MAX_PLAYERS = 64  # at once, watchers included
@@ -31,10 +32,12 @@ MAX_CHAT_LENGTH = 160  # characters
 MAX_CAR_FILE_LENGTH = 4000  # characters, as `shared_car_text` writes it
 MAX_OFFENCES = 1000  # in one message
 MAX_EVIDENCE_BYTES = 4000
-MAX_PLAYER_MESSAGE_BYTES = 20_000  # but for a host's `AddTrack`
+MAX_PLAYER_MESSAGE_BYTES = 20_000  # but for a host's `AddTrack` and `TownPiece`
 MAX_MESSAGE_BYTES = MAX_BYTES + 10_000  # The longest holds a track.
 MAX_MILLISECONDS = 10**8
 TOKEN_BYTES = 16
+TOWN_PIECE_BYTES = 64_000
+MAX_TOWN_DATA_BYTES = MAX_TOWN_BYTES * 3 // 4  # A town's file has its data in base64.
 
 PRINTABLE = r"^[^\x00-\x1f\x7f-\x9f]*\Z"
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH, pattern=PRINTABLE)]
@@ -48,6 +51,7 @@ Laps = Annotated[int, between(1, MAX_LAPS)]
 Sha256 = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Splits = Annotated[tuple[Milliseconds, ...], Meta(max_length=SECTORS * MAX_LAPS)]
 Offences = Annotated[tuple[Offence, ...], Meta(max_length=MAX_OFFENCES)]
+TownOffset = Annotated[int, between(0, MAX_TOWN_DATA_BYTES)]  # bytes
 OnlineMode = Literal["race", "time-attack"]
 Secret = Annotated[bytes, Meta(max_length=32)]
 Token = Annotated[bytes, Meta(min_length=TOKEN_BYTES, max_length=TOKEN_BYTES)]
@@ -91,14 +95,27 @@ class Rules(MessagePart, frozen=True):
     custom_cars: bool = False
 
 
+class TownOffer(MessagePart, frozen=True):
+    """It stands for a town's data, which is the same whatever the route or the weather."""
+
+    digest: Sha256
+    size: Annotated[int, between(1, MAX_TOWN_DATA_BYTES)]  # bytes
+
+
 class TrackOffer(MessagePart, frozen=True):
     title: Title
-    digest: Sha256  # of its PackedTrack's content
+    digest: Sha256  # of its PackedTrack's content, with its town's data
+    town: TownOffer | None = None
 
 
 class PackedTrack(MessagePart, frozen=True):
-    kind: Literal["toml", "csv", "playground"]
-    text: Annotated[bytes, Meta(max_length=MAX_BYTES)]  # compressed
+    kind: Literal["toml", "csv", "playground", "town"]
+    text: Annotated[bytes, Meta(max_length=MAX_BYTES)]  # compressed; of a town's file, only the heading
+    town: TownOffer | None = None
+
+    def __post_init__(self) -> None:
+        if (self.kind == "town") != bool(self.town):
+            raise ValueError("a town has data apart, and no other track does")
 
 
 # From a player.
@@ -139,6 +156,7 @@ class FetchTrack(Message, frozen=True):
     """Only the round's own track can be fetched, and once in each round."""
 
     digest: Sha256
+    town_held: TownOffset = 0  # of its town, if it has one. The rest follows the `TrackContent`.
 
 
 class BeginRun(Message, frozen=True):
@@ -175,7 +193,10 @@ class SetRules(Message, frozen=True):
 
 
 class AddTrack(Message, frozen=True):
-    """To the vote, with the host's own vote on it. If the list is full, the oldest without a vote makes room."""
+    """To the vote, with the host's own vote on it. If the list is full, the oldest without a vote makes room.
+
+    A town's pieces come first, unless the lobby is in that town. If it is not, the lobby moves there.
+    """
 
     title: Title
     track: PackedTrack
@@ -192,6 +213,14 @@ class MoveOn(Message, frozen=True):
 
 
 # From either.
+
+
+class TownPiece(Message, frozen=True):
+    """From the server, or from the host."""
+
+    town: TownOffer
+    offset: TownOffset
+    data: Annotated[bytes, Meta(min_length=1, max_length=TOWN_PIECE_BYTES)]
 
 
 class Times(Message, frozen=True):
@@ -270,7 +299,7 @@ class Starter(MessagePart, frozen=True):
 
 
 class Round(Message, frozen=True):
-    """Where everyone now drives. The lobby comes before the first round, and after each."""
+    """Where everyone now drives. The lobby comes before the first round, after each, and on moving to a town."""
 
     number: Count  # It rises with each of these messages, the lobby's too.
     kind: Literal["lobby", "race", "time-attack"]
@@ -354,11 +383,11 @@ class Notice(Message, frozen=True):
 
 FromPlayer = (
     Join | ChooseCar | SetReady | VoteForTrack | VoteToRemove | Say | FetchTrack | BeginRun | Evidence | Retire
-    | SetRules | AddTrack | Remove | MoveOn | Times
+    | SetRules | AddTrack | Remove | MoveOn | TownPiece | Times
 )  # fmt: skip
 FromServer = (
     Welcome | Goodbye | Member | GameSettings | Room | Round | TrackContent | Start | Deadline | Withdrawn
-    | Results | Chat | Notice | Times
+    | Results | Chat | Notice | TownPiece | Times
 )  # fmt: skip
 
 encode = msgspec.msgpack.encode

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
 
-from game.online.protocol.content import built_in_tracks, pack_track, track_digest, unpack_track
-from game.online.protocol.messages import MAX_TRACKS, AddTrack, PackedTrack, TrackOffer
-from models.catalogue import build_track
+from game.online.protocol.content import track_digest, unpack_track
+from game.online.protocol.messages import MAX_TRACKS, AddTrack, TownOffer, TrackOffer
+from game.online.protocol.towns import ReceivedTowns
 from models.formats.files import FileError, Source
-from models.tracks.track import Track
 
+from .candidate import Candidate, candidate_for
 from .journal import Journal
 from .members import Participant
 from .names import visible_text
@@ -18,29 +17,16 @@ from .names import visible_text
 MAX_ADDED_BYTES = 20_000_000  # of all the host's tracks, packed
 
 
-@dataclass(eq=False)
-class Candidate:
-    offer: TrackOffer
-    packed: PackedTrack
-    added: bool = False  # by the host
-    last_driven: int = -1  # the round's number
-
-    def build(self) -> Track:
-        """It is slow. Raises FileError or ProtocolError."""
-        track = build_track(built_in_tracks().get(self.offer.digest) or unpack_track(self.packed))
-        if not track.route:
-            raise FileError(f"{track.name} has no road to race on")
-        return track
-
-
-def candidate_for(title: str, source: Source) -> Candidate:
-    return Candidate(TrackOffer(title, track_digest(source)), pack_track(source))
-
-
-def _checked(request: AddTrack) -> Candidate:
+def _checked(request: AddTrack, town: bytes | None) -> Candidate:
     """It is slow. Raises FileError or ProtocolError."""
-    offer = TrackOffer(visible_text(request.title) or "Track", track_digest(unpack_track(request.track)))
-    candidate = Candidate(offer, request.track, added=True)
+    title = visible_text(request.title) or "Track"
+    if not request.track.town:
+        candidate = Candidate(TrackOffer(title, track_digest(unpack_track(request.track))), request.track)
+    elif town:
+        candidate = candidate_for(title, unpack_track(request.track, town))
+    else:
+        raise FileError("its town was not sent")
+    candidate.added = True
     candidate.build()
     return candidate
 
@@ -48,6 +34,9 @@ def _checked(request: AddTrack) -> Candidate:
 class Ballot:
     def __init__(self, rotation: Sequence[tuple[str, Source]], work: Executor, journal: Journal) -> None:
         self.candidates = [candidate_for(title, source) for title, source in rotation]
+        self.meeting_place = next((each.open_town for each in self.candidates if each.open_town), None)
+        """The town that the lobby is to be in: the latest to be added or raced in. None for the playground."""
+        self.uploads = ReceivedTowns()
         self._work = work
         self._journal = journal
         self._votes: dict[Participant, Candidate] = {}
@@ -77,6 +66,7 @@ class Ballot:
         votes = Counter(self._votes.values())
         winner = min(self.candidates, key=lambda candidate: (-votes[candidate], candidate.last_driven))
         winner.last_driven = round_number
+        self.meeting_place = winner.open_town or self.meeting_place
         self._votes.clear()
         return winner
 
@@ -95,11 +85,18 @@ class Ballot:
                 host.notify("track refused")
             elif not (candidate := self._listed(checked.result())):
                 host.notify("track refused")
-            elif host.connection:
-                self._votes[host] = candidate
+            else:
+                self.meeting_place = candidate.open_town or self.meeting_place
+                if host.connection:
+                    self._votes[host] = candidate
         if self._next_to_check and not self._checking:
             (host, request), self._next_to_check = self._next_to_check, None
-            self._checking = host, self._work.submit(_checked, request)
+            self._checking = host, self._work.submit(_checked, request, self._town(request.track.town))
+
+    def _town(self, offer: TownOffer | None) -> bytes | None:
+        if offer and self.meeting_place and self.meeting_place.offer.town == offer:
+            return self.meeting_place.town
+        return self.uploads.whole(offer) if offer else None
 
     def _listed(self, new: Candidate) -> Candidate | None:
         """None if there is no room for it."""
@@ -116,4 +113,6 @@ class Ballot:
 
 
 def _too_large(candidates: list[Candidate]) -> bool:
-    return sum(len(each.packed.text) for each in candidates if each.added) > MAX_ADDED_BYTES
+    added = [each for each in candidates if each.added]
+    towns = {each.offer.town for each in added if each.offer.town}
+    return sum(len(each.packed.text) for each in added) + sum(town.size for town in towns) > MAX_ADDED_BYTES

@@ -21,6 +21,7 @@ DATAGRAMS = Rate(120, 1200)
 TIMES = Rate(2, 60)  # in a race, where each is passed on to everyone
 JOINS = Rate(0.5, 80)  # from one address. The burst lets a whole game come in through one router.
 MAX_BACKLOG = 1_000_000  # bytes that a player has not taken yet, apart from a track
+TOWN_BACKLOG = 50_000  # bytes not taken yet, below which the next piece of a town is sent
 
 # Past one of these, what the player asks for waits, or is not passed on.
 CHAT = Rate(0.5, 5)

@@ -7,7 +7,7 @@ from game.online.protocol.datagrams import CarReport
 from game.online.protocol.messages import MAX_RACERS, BeginRun, Round
 from models.catalogue import find_track
 
-from .ballot import Candidate, candidate_for
+from .candidate import Candidate, candidate_for
 from .members import Participant
 from .rounds import Presence, ServerRound, Venue
 
@@ -24,9 +24,10 @@ def _playground() -> Candidate:
 
 
 class Lobby(ServerRound):
-    def __init__(self, venue: Venue, number: int, wait_for: int, drop_in: bool) -> None:
-        """With `drop_in`, the next round starts whether or not anyone is ready."""
-        super().__init__(venue, Round(number, "lobby", _playground().offer), _playground())
+    def __init__(self, venue: Venue, number: int, town: Candidate | None, wait_for: int, drop_in: bool) -> None:
+        """It is in that town, or else in the playground. With `drop_in`, nobody need be ready for the next round."""
+        place = town or _playground()
+        super().__init__(venue, Round(number, "lobby", place.offer), place)
         self._wait_for = wait_for
         self._drop_in = drop_in
         self._countdowns: dict[float, int] = {}  # the tick at which each that is running ends, by its length

@@ -1,5 +1,6 @@
 """One link to the server, and the limits that it is held to."""
 
+from collections.abc import Iterator
 from ipaddress import ip_address
 
 from game.online.network.addresses import household, is_public
@@ -11,6 +12,7 @@ from game.online.protocol.messages import (
     FromServer,
     Goodbye,
     GoodbyeReason,
+    TownPiece,
     encode,
 )
 
@@ -37,6 +39,7 @@ class PlayerLink:
         self.lag = NO_LAG  # for the next Downlink
         self.fetched_in = -1  # the round whose track it was last sent
         self._track_bytes = 0
+        self._town_pieces: Iterator[TownPiece] = iter(())
         self._clock = clock
         self._messages = TokenBucket(limits.MESSAGES, clock)
         self._bytes = TokenBucket(limits.MESSAGE_BYTES, clock)
@@ -63,6 +66,15 @@ class PlayerLink:
     def send_track(self, message: bytes) -> None:
         self._track_bytes = max(self._track_bytes, len(message))
         self.link.send(message)
+
+    def begin_town(self, pieces: Iterator[TownPiece]) -> None:
+        """In place of any town that is still on its way."""
+        self._town_pieces = pieces
+
+    def send_more_town(self) -> None:
+        """Only as fast as the line takes it, so that no other message waits long behind it."""
+        if self.link.backlog < limits.TOWN_BACKLOG and (piece := next(self._town_pieces, None)):
+            self.send(piece)
 
     def close(self, reason: GoodbyeReason | None = None) -> None:
         if reason:

@@ -3,6 +3,7 @@
 from game.online.network.link import Link
 from game.online.protocol import messages as m
 from game.online.protocol.messages import FromPlayer, GoodbyeReason, NoticeKind, ProtocolError
+from game.online.protocol.towns import town_pieces
 
 from .door import Admission
 from .garage import built_in
@@ -80,9 +81,9 @@ class Players:
             case m.Evidence() | m.Times() | m.BeginRun() | m.Retire():
                 if message.round == self._programme.round.number:
                     self._handle_driving(person, message)
-            case m.FetchTrack(digest):
-                self._send_track(person, digest)
-            case m.SetRules() | m.AddTrack() | m.Remove() | m.MoveOn():
+            case m.FetchTrack():
+                self._send_track(person, message)
+            case m.SetRules() | m.AddTrack() | m.TownPiece() | m.Remove() | m.MoveOn():
                 if not person.host:
                     raise ProtocolError("only the host may ask for that")
                 person.last_active = self._clock.now
@@ -126,12 +127,16 @@ class Players:
                 elif line := visible_text(text):
                     self._roster.broadcast(m.Chat(person.id, line))
 
-    def _handle_host(self, host: Participant, message: m.SetRules | m.AddTrack | m.Remove | m.MoveOn) -> None:
+    def _handle_host(
+        self, host: Participant, message: m.SetRules | m.AddTrack | m.TownPiece | m.Remove | m.MoveOn
+    ) -> None:
         match message:
             case m.SetRules(rules):
                 self._programme.set_rules(rules)
             case m.AddTrack():
                 self._programme.ballot.add(host, message)
+            case m.TownPiece():
+                self._programme.ballot.uploads.take(message)
             case m.Remove(member):
                 target = self._roster.members.get(member)
                 if target and not (target.host or target.computer or target.removed):
@@ -140,11 +145,13 @@ class Players:
                 if number == self._programme.round.number:
                     self._programme.round.move_on()
 
-    def _send_track(self, person: Participant, digest: bytes) -> None:
+    def _send_track(self, person: Participant, request: m.FetchTrack) -> None:
         round_, connection = self._programme.round, self._roster.present[person]
-        if digest == round_.announcement.track.digest and connection.fetched_in != round_.number:
+        if request.digest == round_.announcement.track.digest and connection.fetched_in != round_.number:
             connection.fetched_in = round_.number
             connection.send_track(round_.track_message)
+            if town := round_.candidate.offer.town:
+                connection.begin_town(town_pieces(town, round_.candidate.town, request.town_held))
 
     def _remove(self, person: Participant, reason: RemovalReason) -> None:
         self._bans.add(person, reason)

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from game.online.protocol.messages import Results, Rules
 from game.race.laps import clock_text
 
-from .ballot import Ballot, Candidate
+from .ballot import Ballot
+from .candidate import Candidate
 from .garage import CarChanges
 from .journal import log
 from .lobby import Lobby
@@ -88,7 +89,10 @@ class Programme:
 
     def _update_lobby(self, lobby: Lobby) -> None:
         number = lobby.number + 1
-        if lobby.is_over and not self._upcoming and not self.ballot.is_checking:
+        town = self.ballot.meeting_place
+        if town and town.offer != lobby.candidate.offer and not (self._upcoming or lobby.is_over):
+            self._change_to(lambda: self._lobby(number))
+        elif lobby.is_over and not self._upcoming and not self.ballot.is_checking:
             candidate, players = self.ballot.choose(number), lobby.entrants()
             cars = [replace(each.wanted_car, paint=each.car.paint) for each in players]
             preparing = self._work.submit(prepare, candidate, self.rules, cars, number)
@@ -133,7 +137,8 @@ class Programme:
 
     def _lobby(self, number: int) -> Lobby:
         wait_for = 0 if self._rounds_done else self._options.wait_for
-        return Lobby(self._venue, number, wait_for, self.rules.mode == "time-attack" and not self._options.host_secret)
+        drop_in = self.rules.mode == "time-attack" and not self._options.host_secret
+        return Lobby(self._venue, number, self.ballot.meeting_place, wait_for, drop_in)
 
     def _contest(self, number: int, upcoming: UpcomingRound) -> Contest:
         candidate, rules, players, preparing = upcoming
@@ -144,6 +149,6 @@ class Programme:
             person.ready = False
         prepared, check_laps = preparing.result(), self._options.check_laps
         if rules.mode == "race":
-            still_here = [person for person in players if person.connection]
+            still_here = [person for person in players if person.connection][: prepared.player_places]
             return RaceRound(self._venue, number, candidate, prepared, rules, still_here, check_laps)
         return TimeAttackRound(self._venue, number, candidate, prepared.track, rules, check_laps)

@@ -9,7 +9,7 @@ from game.race.headless import give_up_time
 from game.race.modes import RACE
 from physics.settings import DT
 
-from .ballot import Candidate
+from .candidate import Candidate
 from .finishing_order import finishing_order
 from .grid import form_grid
 from .limits import TIMES, TokenBucket
@@ -60,7 +60,8 @@ class RaceRound(Contest):
             for spot, vehicle in zip(self._grid, self._config.vehicles, strict=True):
                 self.surroundings.add_car(spot.person.id, vehicle)
         self._loading = set(self._runs)
-        self._loaded_by = self.clock.now + LOADING_SECONDS + len(candidate.packed.text) / SLOW_DOWNLOAD
+        download = len(candidate.packed.text) + len(candidate.town)
+        self._loaded_by = self.clock.now + LOADING_SECONDS + download / SLOW_DOWNLOAD
         self._start: int | None = None  # tick
         self._deadline: int | None = None  # tick
         self._withdrawn: set[Participant] = set()

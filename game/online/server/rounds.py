@@ -12,7 +12,7 @@ from game.online.protocol.content import entrant_of
 from game.online.protocol.messages import BeginRun, Evidence, Round, Rules, Times, TrackContent, encode
 from models.tracks.track import Track
 
-from .ballot import Candidate
+from .candidate import Candidate
 from .clock import ServerClock
 from .journal import Journal
 from .members import Participant, Roster
@@ -42,13 +42,13 @@ class ServerRound(ABC):
         self.number = announcement.number
         self.relay = Relay(self.number, announcement.kind == "race", self.clock, self.roster)
         self.checks = CheckSchedule()
-        self._candidate = candidate
+        self.candidate = candidate
         self.driving: set[Participant] = set()
         """The players who have a car in the round."""
 
     @cached_property
     def track_message(self) -> bytes:
-        return encode(TrackContent(self._candidate.packed))
+        return encode(TrackContent(self.candidate.packed))
 
     def greet(self, person: Participant) -> None:
         """Tell them of the round so far."""

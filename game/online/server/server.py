@@ -80,6 +80,8 @@ class Server:
         physics_due = self._programme.round.advance()
         if clock.tick >= self._next_downlink:
             self._programme.round.send_states()
+            for connection in self._roster.present.values():
+                connection.send_more_town()
             self._next_downlink = (clock.tick // STATE_TICKS + 1) * STATE_TICKS
         boards_due = self._visitors.update()
         self._endpoint.flush()

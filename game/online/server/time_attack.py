@@ -10,7 +10,7 @@ from game.race.penalties import counted_laps
 from models.tracks.track import Track
 from physics.settings import DT, TICK_RATE
 
-from .ballot import Candidate
+from .candidate import Candidate
 from .members import Participant
 from .points import Finisher
 from .reported_run import MAX_SECONDS_EARLY, ReportedRun

@@ -12,11 +12,13 @@ from game.saves.profile import Profile
 from game.saves.records import ghost_ms, is_solo_ghost, record_key
 from game.screens.common.menu import LEFT, ListScreen, Menu, Row
 from game.screens.common.player_name import name_screen, saved_name
+from game.screens.sharing.consent import ask_before_sending
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, COOL, MUTED
 from models.cars.spec import Car
 from models.formats.files import one_line
+from models.towns.privacy import real_town_name
 from models.tracks.track import Track
 
 from .browser import Activity, BoardBrowser
@@ -247,6 +249,10 @@ class BoardScreen(Menu):
             self.ui.screens.redraw()
 
     def _send(self) -> None:
+        owner = f"The owner of {self._browser.server_name}"
+        ask_before_sending(self.ui, real_town_name(self._track.source), owner, "Send the lap", self._send_named)
+
+    def _send_named(self) -> None:
         if self._name:
             self._send_as(self._name)
         else:

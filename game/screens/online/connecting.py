@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from math import sin, tau
 
+from game.screens.common.explained_menu import ExplainedMenu
 from game.screens.common.menu import LEFT, TOP, Menu, Row
 from game.shell.screen import Ui
 from game.ui import icons
 from game.ui.canvas import Pen
-from game.ui.palette import ACCENT, MUTED, WHITE
+from game.ui.palette import ACCENT, WHITE
 
 DOTS = 7
 PULSE_PERIOD = 1.2  # s
@@ -45,20 +46,11 @@ class ConnectingScreen(Menu):
             dot.path.set_alpha_scale(0.6 + 0.4 * sin(tau * (self._clock / PULSE_PERIOD - index / DOTS)))
 
 
-class PartingScreen(Menu):
+class PartingScreen(ExplainedMenu):
     def __init__(self, ui: Ui, title: str, text: str, retry: Row | None) -> None:
-        super().__init__(ui)
+        super().__init__(ui, text)
         self.title = title
-        self._text = text
         self._retry = retry
 
     def rows(self) -> list[Row]:
         return [*filter(None, [self._retry]), Row("Back", self.back)]
-
-    def build(self, pen: Pen) -> None:
-        """The rows go below the text, however long that is."""
-        words = pen.group()
-        label = words.text(self._text, LEFT + 14, TOP + 14, 19, MUTED, weight="Medium", wrap=self.width - 20)
-        self.top = TOP + label.size[1] + 36
-        super().build(pen)
-        words.path.reparent_to(pen.path)  # on top of the backdrop

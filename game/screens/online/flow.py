@@ -9,7 +9,8 @@ from game.online.client.connection import unique_name
 from game.online.client.endings import Parting
 from game.online.client.view import GameView
 from game.online.hosting.hosted_game import HostedGame
-from game.online.hosting.reach import FIREWALL
+from game.online.hosting.reach import FIREWALL, JOINERS
+from game.online.hosting.tracks import ROUTE_SEEDS, town_files
 from game.online.network.invite import Invite
 from game.online.protocol.content import car_choice
 from game.online.protocol.messages import CarChoice, Results
@@ -17,11 +18,14 @@ from game.saves.profile import Profile
 from game.screens.common.demo import Demo
 from game.screens.common.menu import Row
 from game.screens.common.player_name import ask_name, saved_name
+from game.screens.sharing.consent import ask_before_sending
 from game.shell.graphics import Graphics
 from game.shell.screen import Ui
 from models.cars.spec import CARS, Car, load_car
 from models.catalogue import ARENAS, ROADS, TrackChoice
 from models.formats.files import FileError
+from models.towns.file import SUFFIX as TOWN_SUFFIX
+from models.towns.privacy import real_town_name
 
 from .attendance import Attendance
 from .connecting import ConnectingScreen, PartingScreen
@@ -58,15 +62,24 @@ class OnlineFlow:
         self._last = LastGameFile(profile.storage)
         self._attendance: Attendance | None = None
         self._request: JoinRequest | None = None  # None for a host
+        self._town: list[TrackChoice] = []  # what is hosted, if the host came from a town's page
         self._game: OnlineGameFlow | None = None
         self._reported: Results | None = None
 
     def show(self) -> None:
         """Over the title menu."""
+        self._with_a_name(self._show_home)
+
+    def host_town(self, choice: TrackChoice) -> None:
+        """Over the town's page. Friends roam there, and vote on its route or on others that are picked for them."""
+        others = [choice._replace(route=seed, reverse=False) for seed in ROUTE_SEEDS if seed != choice.route]
+        self._with_a_name(partial(self._show_host_page, [choice, *others] if choice.route else [choice]))
+
+    def _with_a_name(self, then: Callable[[], None]) -> None:
         if saved_name(self._profile.settings):
-            self._show_home()
+            then()
         else:
-            ask_name(self._ui, self._profile.settings, self._show_home)
+            ask_name(self._ui, self._profile.settings, then)
 
     def join(self, request: JoinRequest) -> None:
         name = request.name or self._name
@@ -105,7 +118,7 @@ class OnlineFlow:
     def _show_home(self) -> None:
         ui = self._ui
         exits = OnlineExits(
-            host=lambda: self._screens.push(HostScreen(ui, self._host_choices, self._host)),
+            host=lambda: self._show_host_page([]),
             join=lambda: self._screens.push(FindGameScreen(ui, lambda invite: self.join(JoinRequest(invite)))),
             rejoin=self._rejoin,
         )
@@ -114,7 +127,20 @@ class OnlineFlow:
     def _rejoin(self, game: LastGame) -> None:
         self.join(JoinRequest(Invite.parse(game.invite), game.player))
 
+    def _show_host_page(self, town: list[TrackChoice]) -> None:
+        self._town = town
+        self._screens.push(HostScreen(self._ui, self._host_choices, self._host, in_a_town=bool(town)))
+
     def _host(self) -> None:
+        try:
+            real_town = next(map(real_town_name, town_files(self._town)), None)
+        except FileError as error:
+            self._ui.notify(f"The game cannot be hosted: {error}.")
+        else:
+            joiners = JOINERS[self._host_choices.value.access]
+            ask_before_sending(self._ui, real_town, joiners, "Host it", self._start_hosting)
+
+    def _start_hosting(self) -> None:
         name = self._name
         car = self._car(None)
         chosen = self._host_choices.value
@@ -128,12 +154,17 @@ class OnlineFlow:
         self._attendance = Attendance(game, name, car, self._profile.storage.data)
 
     def _tracks(self) -> list[TrackChoice]:
-        """The player's own track comes first, unless the race behind the menu has shown that it cannot be driven."""
+        """The player's own track comes first, unless the race behind the menu has shown that it cannot be driven.
+
+        A town's file is hosted only when the player has asked for just that.
+        """
+        built_in = [TrackChoice(name) for name in ROADS]
+        if self._town:
+            return [*self._town, *built_in]
         saved = self._profile.settings.value
         demo = self._demo()
         is_broken = demo.choice.name == saved.track and demo.problem
-        built_in = [TrackChoice(name) for name in ROADS]
-        if saved.track in (*ROADS, *ARENAS) or is_broken:
+        if saved.track in (*ROADS, *ARENAS) or saved.track.lower().endswith(TOWN_SUFFIX) or is_broken:
             return built_in
         return [TrackChoice(saved.track, False, saved.weather, saved.time), *built_in]
 

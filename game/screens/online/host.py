@@ -27,13 +27,16 @@ INTERNET_TILES = (
 class HostScreen(Menu):
     title = "Host a game"
 
-    def __init__(self, ui: Ui, choices: HostChoicesFile, start: Callable[[], None]) -> None:
+    def __init__(self, ui: Ui, choices: HostChoicesFile, start: Callable[[], None], in_a_town: bool = False) -> None:
         super().__init__(ui)
         self._choices = choices
         self._start = start
+        self._in_a_town = in_a_town
 
     def rows(self) -> list[Row]:
         note = "Next you get the invite to send. You can drive about, vote on a track and set the rules while you wait."
+        if self._in_a_town:
+            note = "Next you get the invite to send. You roam the town together, and race there whenever you like."
         return [Row("Start", self._start, note=note), *(each.row for each in self._tile_choices())]
 
     def decorate(self, pen: Pen) -> None:

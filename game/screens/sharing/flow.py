@@ -5,9 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from game.race.config import RaceConfig
-from game.race.modes import TIME_TRIAL
+from game.race.modes import FREE_DRIVE, TIME_TRIAL
 from game.replay.playback import open_ghost
 from game.saves.profile import Profile
+from game.saves.records import record_key
 from game.screens.common.menu import ListScreen, Row
 from game.screens.setup.race import StartDrive
 from game.session.config import SessionConfig
@@ -24,7 +25,7 @@ from models.formats.files import FileError
 from models.tracks.track import Track
 
 from .received import ReceivedActions, ReceivedScreen
-from .send import FindTime, SendScreen
+from .send import FindTime, SendScreen, ToSend
 
 
 class SharingFlow:
@@ -62,9 +63,11 @@ class SharingFlow:
     def share(self, track: Track, car: Car, with_ghost: bool = False) -> None:
         """With the player's time there, if they have one."""
 
-        def find(signature: str, with_ghost: bool) -> tuple[Track, TimeToBeat | None]:
+        def find(signature: str, with_ghost: bool) -> ToSend:
             self._profile.storage.wait()  # The ghost of a lap that has just ended may still be on its way to the disk.
-            return track, own_time(self._profile.records, track, car, signature, with_ghost)
+            records = self._profile.records
+            time = own_time(records, track, car, signature, with_ghost)
+            return ToSend(track, time, records.watchable_ghost(record_key(track, time.car())) if time else None)
 
         self._send(find, with_ghost)
 
@@ -84,16 +87,16 @@ class SharingFlow:
         self._ui.screens.push(ListScreen(self._ui, "Set the time to beat", rows))
 
     def share_replay(self, path: Path) -> None:
-        def find(signature: str, _: bool) -> tuple[Track, TimeToBeat | None]:
+        def find(signature: str, _: bool) -> ToSend:
             ghost = open_ghost(path)
-            return ghost.track, time_of_lap(signature_for(ghost, signature), ghost)
+            return ToSend(ghost.track, time_of_lap(signature_for(ghost, signature), ghost), path)
 
         self._send(find, None)
 
     def _pass_on(self, code: Received) -> None:
-        def find(*_: object) -> tuple[Track, TimeToBeat | None]:
+        def find(*_: object) -> ToSend:
             shared = read_shared(read_code_file(code.path))
-            return build_track(shared.source), shared.time
+            return ToSend(build_track(shared.source), shared.time)
 
         self._send(find, None)
 
@@ -134,5 +137,7 @@ class SharingFlow:
     def _plan(self, track: Track, time: TimeToBeat | None) -> SessionConfig:
         settings = self._profile.settings.value
         you = settings.player(time.car() if time else settings.usual_car())
+        if not track.route:
+            return SessionConfig(RaceConfig(track, [you], FREE_DRIVE))
         plan = SessionConfig(RaceConfig(track, [you], TIME_TRIAL, 1, TIME_TRIAL.countdown))
         return against_time(plan, time) if time else plan

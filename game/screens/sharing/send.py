@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from game.race.laps import clock_text
 from game.saves.profile import Profile
 from game.screens.common.menu import Menu, Row, choice
 from game.screens.common.player_name import ask_name, saved_name
+from game.sharing.attachments import Attachment
 from game.sharing.inbox import file_stem
-from game.sharing.shared_track import SharedTrack, TimeToBeat
+from game.sharing.shared_track import NeedsAFileError, SharedTrack, TimeToBeat
 from game.shell import clipboard
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
@@ -21,11 +22,20 @@ from models.formats.codes import CHAT_LENGTH, SUFFIX
 from models.formats.files import FileError
 from models.tracks.track import Track
 
+from .send_town import SendTownScreen
+
 CARD_WIDTH = 420.0  # canvas units
 CARD_HEIGHT = 430.0  # canvas units
 SHOWN_CHARACTERS = 34  # of the code
 
-FindTime = Callable[[str, bool], tuple[Track, TimeToBeat | None]]
+
+class ToSend(NamedTuple):
+    track: Track
+    time: TimeToBeat | None
+    lap_file: Path | None = None  # the replay or ghost of that time, for a town that must go as a file
+
+
+FindTime = Callable[[str, bool], ToSend]
 """Given the player's name and whether to include the ghost, gives what to send. It is called on a worker thread."""
 
 
@@ -51,7 +61,7 @@ class SendScreen(Menu):
         self._made: _Made | None = None
         self._advice = ""
         self._offers_a_file = False
-        self._making: Future[_Made] | None = None
+        self._making: Future[_Made | ToSend] | None = None
         self.title = "Share"
         self._make()
 
@@ -100,12 +110,17 @@ class SendScreen(Menu):
         making, self._making = self._making, None
         self.ui.screens.redraw()
         try:
-            self._made = making.result()
+            made = making.result()
         except FileError as error:
             self.ui.notify(f"It cannot be shared: {error}.")
             self.back()
             return
-        if len(self._made.code) <= CHAT_LENGTH:
+        if isinstance(made, ToSend):
+            self.back()
+            self.ui.screens.push(SendTownScreen(self.ui, self._profile.storage, made.track, made.lap_file))
+            return
+        self._made = made
+        if len(made.code) <= CHAT_LENGTH:
             self._copy()
         else:
             self._offer_a_file(f"The code is too long for a chat message, which holds {CHAT_LENGTH:,} characters.")
@@ -116,9 +131,13 @@ class SendScreen(Menu):
     def _make(self) -> None:
         signature, with_ghost = saved_name(self._profile.settings), bool(self._with_ghost)
 
-        def make() -> _Made:
-            track, time = self._find(signature, with_ghost)
-            return _Made(track, time, SharedTrack(track.source, time).code(), time.car().name if time else "")
+        def make() -> _Made | ToSend:
+            """The latter for a town that no code can hold."""
+            track, time, _ = found = self._find(signature, with_ghost)
+            try:
+                return _Made(track, time, SharedTrack(track.source, time).code(), time.car().name if time else "")
+            except NeedsAFileError:
+                return found
 
         self._making = self._worker.submit(make)
 
@@ -142,15 +161,9 @@ class SendScreen(Menu):
 
     def _save(self) -> None:
         assert self._made
-        storage, content = self._profile.storage, f"{self._made.code}\n".encode()
-        stem = file_stem(self._made.track)
-
-        def write() -> None:
-            names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-            path = storage.write_new((storage.downloads / name for name in names), content)
-            storage.notices.append(f"Saved {path}")
-
-        storage.in_background("the code", write)
+        storage = self._profile.storage
+        attachment = Attachment(file_stem(self._made.track), SUFFIX, f"{self._made.code}\n".encode())
+        storage.in_background("the code", lambda: storage.notices.append(f"Saved {attachment.save(storage)}"))
         advice = "Attach it to a message. Once your friend has downloaded it, it is under Share codes in their Tandem."
         self._finish("Saved in Downloads", advice)
         self.focus = 0

@@ -46,7 +46,7 @@ def test_options_override_the_file_even_with_a_zero(file):
     text = 'Mode = "Time-Attack"\nport = 5000\nlaps = 9\nopponents = 3\nMINUTES = 7\nlevel = "Hard"\ntracks = ["park"]'
     config = configured(file, text, "--port", "0", "--opponents", "0", "--laps", "2", "--track", "coast", "--reverse")
     assert (config.port, config.rules) == (0, Rules("time-attack", laps=2, minutes=7, difficulty="hard"))
-    assert config.rotation(file.parent) == [("coast", True, None, None)]
+    assert config.rotation(file.parent) == [("coast", True, None, None, None)]
 
 
 def test_a_tracks_path_starts_from_the_file_and_hides_no_built_in(file):

@@ -32,11 +32,12 @@ class Choices:
 
     def in_the_lobby(self, invite_first: bool, show_results: Callable[[], None]) -> list[Row]:
         game = self._game
+        place = game.round.track.title if game.is_roaming else "The playground"
         ready = "Ready" if game.is_ready else "Not yet"
         rows = [
             Row("I am ready", game.toggle_ready, ready, note="The round starts when everyone is ready."),
             self._vote.row(),
-            Row("Drive about", self._ui.screens.pop, note="The playground is open while you wait."),
+            Row("Drive about", self._ui.screens.pop, note=f"{place} is open while you wait."),
             *self._common_rows(),
         ]
         if game.is_host:

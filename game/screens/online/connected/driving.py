@@ -61,7 +61,8 @@ class OnlineDrivingScreen(Screen):
         game, drive = self._game, self._rounds.drive
         self._pen = pen
         self.uses_pointer = not drive or game.in_lobby or drive.session.is_watching
-        self._bar = None if drive else LoadingBar(pen, game.view.name if game.in_lobby else game.round.track.title)
+        heading = game.view.name if game.in_lobby and not game.is_roaming else game.round.track.title
+        self._bar = None if drive else LoadingBar(pen, heading)
         self._board: PeopleBoard | None = None
         if drive:
             drive.build_tags(pen)
@@ -69,7 +70,8 @@ class OnlineDrivingScreen(Screen):
         if drive and game.round.kind != "race":
             x = pen.width - MARGIN - SMALL_WIDTH if game.in_lobby else MARGIN
             self._board = PeopleBoard(pen.group(x, MARGIN + 54 if game.in_lobby else MARGIN), game, BOARD_ROWS, True)
-        self._chat = pen.group(MARGIN, pen.height - MARGIN - (0.0 if game.in_lobby else MINIMAP_ROOM))
+        has_map = game.is_roaming or not game.in_lobby
+        self._chat = pen.group(MARGIN, pen.height - MARGIN - (MINIMAP_ROOM if has_map else 0.0))
         self._chat_shown: object = None
         self._banner = Banner(pen)
 
@@ -131,7 +133,7 @@ class OnlineDrivingScreen(Screen):
     def _update_signs(self, drive: OnlineDrive | None) -> None:
         view = self._game.view
         if self._bar:
-            self._bar.show(self._loader.progress if view.track else 0.0)
+            self._bar.show(self._loader.progress if view.track else view.fetched)
         if self._board:
             self._board.update()
         if (shown := (list(self._line_ages), view.muted)) != self._chat_shown:
@@ -155,7 +157,7 @@ class OnlineDrivingScreen(Screen):
         if game.view.round_is_over:
             return "Back to the lobby in a moment"
         if not drive:
-            return "Loading" if game.view.track else "Fetching the track from the server"
+            return words.loading_text(game.view)
         if game.in_lobby:
             return game.lobby_wait
         session = drive.session

@@ -7,7 +7,9 @@ from game.online.client.client import Client
 from game.online.client.view import GameView
 from game.online.hosting.hosted_game import HostedGame
 from game.online.network.invite import Invite
+from game.online.protocol.content import pack_track
 from game.online.protocol.messages import (
+    AddTrack,
     CarChoice,
     ChooseCar,
     MoveOn,
@@ -16,9 +18,12 @@ from game.online.protocol.messages import (
     VoteForTrack,
     VoteToRemove,
 )
+from game.online.protocol.towns import town_pieces
 from game.saves.profile import Profile
 from game.shell import clipboard
 from game.shell.screen import Ui
+from models.formats.files import Source
+from models.towns.parts import town_parts
 
 from . import words
 
@@ -105,6 +110,11 @@ class OnlineGame:
         return self.round.kind == "lobby"
 
     @property
+    def is_roaming(self) -> bool:
+        """Whether this is a lobby in a town."""
+        return self.in_lobby and bool(self.round.track.town)
+
+    @property
     def is_host(self) -> bool:
         return bool(self.hosted) or self.view.my_status.host
 
@@ -143,6 +153,14 @@ class OnlineGame:
     def toggle_vote_to_remove(self, member: int) -> None:
         self.voted_against ^= {member}
         self.client.send(VoteToRemove(member, member in self.voted_against))
+
+    def add_track(self, title: str, source: Source) -> None:
+        """For the host. They must have been asked first if it is a real town. Raises FileError."""
+        packed = pack_track(source)
+        if packed.town and packed.town != self.round.track.town:
+            for piece in town_pieces(packed.town, town_parts(source).data):
+                self.client.send(piece)
+        self.client.send(AddTrack(title, packed))
 
     def move_on(self) -> None:
         self.client.send(MoveOn(self.round.number))

@@ -1,11 +1,8 @@
 """The game's own garage and track picker, as they are used from an online game."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 
-from game.online.hosting.tracks import load_rotation
-from game.online.protocol.content import car_choice, pack_track
-from game.online.protocol.messages import AddTrack
+from game.online.protocol.content import car_choice
 from game.screens.common.menu import Row
 from game.screens.setup.garage import GarageScreen
 from game.screens.setup.race import SetupScreen
@@ -16,6 +13,7 @@ from models.catalogue import TrackChoice
 from models.formats.files import FileError, Source
 from models.tracks.track import Track
 
+from .adding import TrackAdder
 from .game import OnlineGame
 
 
@@ -73,14 +71,11 @@ class AddTrackScreen(SetupScreen):
     def __init__(self, game: OnlineGame, added: Callable[[str, Source], None]) -> None:
         self._picker = TrackPicker(game.profile, ROAD_KINDS, self._choose_track)
         super().__init__(game.ui, game.profile, NoDemo(game), self._picker.choice)
-        self._game = game
-        self._added = added
-        self._worker = ThreadPoolExecutor(1, "checking")
-        self._checking: Future[list[tuple[str, Source]]] | None = None
+        self._adder = TrackAdder(game, added)
 
     def first_row(self) -> Row:
         note = self._demo.problem or "It gets your vote. Players who lack it are sent it."
-        return Row("Checking the track" if self._checking else "Add to the vote", self.start, note=note)
+        return Row("Checking the track" if self._adder.is_busy else "Add to the vote", self.start, note=note)
 
     def choices(self) -> list[Row]:
         # Its notes on records and medals do not hold online.
@@ -88,22 +83,16 @@ class AddTrackScreen(SetupScreen):
         return [row._replace(note="") if row.label in ("Direction", "Conditions") else row for row in rows]
 
     def start(self) -> None:
-        self._checking = self._checking or self._worker.submit(load_rotation, [self._track_choice])
+        self._adder.add(self._track_choice, self.back)
 
     def handle(self, dt: float) -> None:
-        if not (self._checking and self._checking.done()):
-            super().handle(dt)
-            return
-        checked, self._checking = self._checking, None
         try:
-            ((title, source),) = checked.result()
-            self._game.client.send(AddTrack(title, pack_track(source)))
+            self._adder.update()
         except FileError as error:
             self._demo.problem = str(error)
             self.ui.screens.redraw()
-        else:
-            self._added(title, source)
-            self.back()
+        if self.ui.screens.top is self:
+            super().handle(dt)
 
     def _track_thumbnails(self) -> list[Thumbnail]:
         return self._picker.thumbnails()
@@ -114,4 +103,4 @@ class AddTrackScreen(SetupScreen):
 
     def close(self) -> None:
         super().close()
-        self._worker.shutdown(wait=False)
+        self._adder.close()

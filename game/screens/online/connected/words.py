@@ -86,6 +86,14 @@ def lobby_wait(view: GameView, is_ready: bool, seconds_left: float | None) -> st
     return f"{countdown}, or when {late[0]} {'is' if is_ready else 'are'} ready"
 
 
+def loading_text(view: GameView) -> str:
+    if view.track:
+        return "Loading"
+    if view.round and (town := view.round.track.town):
+        return f"Fetching the town: {view.fetched * town.size / 1e6:.1f} of {town.size / 1e6:.1f} MB"
+    return "Fetching the track from the server"
+
+
 def start_wait(view: GameView) -> str:
     loading = [member.name for member, status in view.people if status.presence == "loading" and member.id != view.me]
     return f"Waiting for {listed(loading)}" if loading and view.start is None else "The race is about to start"

@@ -20,6 +20,7 @@ from panda3d.bullet import (
 from panda3d.core import LMatrix3f, LVecBase3, NodePath, Point3, PTA_LMatrix4f, PTA_LVecBase3f, Quat, Vec3
 
 from .exchange import raw_bytes
+from .prop_field import CELL_SIZE
 from .saving import plain_vector
 from .settings import Prop
 from .world import LOOSE
@@ -27,9 +28,10 @@ from .world import LOOSE
 CONE_RADIUS = 0.36  # times its height
 BOX_PROPORTIONS = {  # times its size
     "crate": (1.0, 1.0, 1.0), "bale": (1.0, 0.55, 0.5), "board": (1.0, 0.16, 0.9), "fence": (1.0, 0.07, 0.4),
+    "pole": (0.04, 0.04, 1.0), "post": (0.08, 0.08, 1.0), "bin": (0.55, 0.55, 1.0), "bench": (1.0, 0.33, 0.48),
+    "car": (0.42, 1.0, 0.33),
 }  # fmt: skip
 KNOCKED_DISTANCE = 0.6  # m from its first place, at which a prop counts as knocked over
-CELL_SIZE = 7.0  # m; a spread-out prop is in the world while a car is in its cell of the grid, or the next
 MAX_FALL = 200.0  # m below its first place; a prop that falls further has gone over the edge of the world
 
 Cell = tuple[float, float]
@@ -64,7 +66,7 @@ class Props:
     def __init__(self, world: BulletWorld, props: Sequence[Prop], spread_out: bool = False) -> None:
         self._world = world
         self._props = props
-        self._shapes = {key: _shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
+        self._shapes = {key: prop_shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
         self._made: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._in_world: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._bodies: list[BulletRigidBodyNode] = []  # the same, in the same order
@@ -87,16 +89,16 @@ class Props:
 
     def attach_near(self, position: LVecBase3) -> None:
         """Call it for each car, at least every 35 ms."""
-        for index in self._near.get(_cell(position), ()):
+        for index in self._near.get(cell_of(position), ()):
             if index not in self._in_world:
                 self._attach(index)
 
     def detach_distant(self, cars: Sequence[LVecBase3]) -> None:
         """Take out of the world whatever is at rest with no car near."""
-        wanted = {index for position in cars for index in self._near.get(_cell(position), ())}
+        wanted = {index for position in cars for index in self._near.get(cell_of(position), ())}
         for index, path in list(self._in_world.items()):
             position, active = path.get_pos(), path.node().is_active()
-            if not active and index not in self._near[_cell(position)]:
+            if not active and index not in self._near[cell_of(position)]:
                 self._list_in_cells(index, position)
                 self._moved_cells += ((index, plain_vector(position)),)
             elif (not active and index not in wanted) or position.z < self._props[index].position[2] - MAX_FALL:
@@ -156,7 +158,11 @@ class Props:
             moved_cells=self._moved_cells,
         )
 
-    def matrices_in(self, saved: SavedProps) -> NDArray[np.float32]:
+    def matrices_between(self, earlier: SavedProps, later: SavedProps) -> list[NDArray[np.float32]]:
+        """What `write` would give, with those two as the last call and now."""
+        return [self._matrices_in(earlier), self._matrices_in(later)]
+
+    def _matrices_in(self, saved: SavedProps) -> NDArray[np.float32]:
         """Of every prop."""
         matrices = self._resting.copy()
         matrices[np.frombuffer(saved.made, np.intc)] = np.frombuffer(saved.matrices, np.float32).reshape(-1, 4, 4)
@@ -169,32 +175,35 @@ class Props:
                 self._near[cell].pop()
         for index, position in saved.moved_cells:
             self._list_in_cells(index, position)
-        self._world = world
         self._moved_cells = saved.moved_cells
-        self._knocked = set(_indices(saved.knocked))
+        self._restore_bodies(world, saved)
+        self._previous = self._matrices_in(saved).tobytes()
+        self._settled = False
+        self._matrices.set_data(self._previous)
+
+    def _restore_bodies(self, world: BulletWorld, saved: SavedProps) -> None:
+        self._world = world
+        self._knocked = set(unpacked_indices(saved.knocked))
         self._made, self._in_world, self._bodies = {}, {}, []
-        matrices = self.matrices_in(saved)
-        made = _indices(saved.made)
+        matrices = np.frombuffer(saved.matrices, np.float32).reshape(-1, 4, 4)
+        made = unpacked_indices(saved.made)
         rotation = Quat()
-        for index, rows in zip(made, matrices[made, :, :3].reshape(-1, 12).tolist(), strict=True):
+        for index, rows in zip(made, matrices[:, :, :3].reshape(-1, 12).tolist(), strict=True):
             prop = self._props[index]
             self._made[index] = _make(prop, self._shapes[prop.shape, prop.size])
             rotation.set_from_matrix(LMatrix3f(*rows[:9]))
             rotation.normalize()  # or Panda3D would find a scale in it, and stretch the shape that they all share
             self._made[index].set_pos_quat(Point3(*rows[9:]), rotation)
-        for index in _indices(saved.in_world):
+        for index in unpacked_indices(saved.in_world):
             self._attach(index)
         motions = (
             np.frombuffer(packed, np.float32).reshape(-1, 3).tolist() for packed in (saved.velocities, saved.spins)
         )
-        for index, velocity, spin in zip(_indices(saved.awake), *motions, strict=True):
+        for index, velocity, spin in zip(unpacked_indices(saved.awake), *motions, strict=True):
             body = self._made[index].node()
             body.set_active(True, True)
             body.set_linear_velocity(Vec3(*velocity))
             body.set_angular_velocity(Vec3(*spin))
-        self._previous = matrices.tobytes()
-        self._settled = False
-        self._matrices.set_data(self._previous)
 
     def keep_awake(self) -> None:
         for body in self._bodies:
@@ -227,7 +236,7 @@ def _packed_indices(indices: Iterable[int]) -> bytes:
     return array("i", list(indices)).tobytes()
 
 
-def _indices(packed: bytes) -> list[int]:
+def unpacked_indices(packed: bytes) -> list[int]:
     return array("i", packed).tolist()
 
 
@@ -237,16 +246,16 @@ def _packed(kind: Callable[[], Any], items: Iterable[object]) -> bytes:
     return bytes(packed.get_data())
 
 
-def _cell(position: Sequence[float] | LVecBase3) -> Cell:
+def cell_of(position: Sequence[float] | LVecBase3) -> Cell:
     return position[0] // CELL_SIZE, position[1] // CELL_SIZE
 
 
 def _cells_around(position: Sequence[float] | LVecBase3) -> Iterable[Cell]:
-    column, row = _cell(position)
+    column, row = cell_of(position)
     return product((column - 1, column, column + 1), (row - 1, row, row + 1))
 
 
-def _shape(kind: str, size: float) -> BulletShape:
+def prop_shape(kind: str, size: float) -> BulletShape:
     if kind == "ball":
         return BulletSphereShape(0.5 * size)
     if kind == "cone":

@@ -65,7 +65,7 @@ class Publisher:
 
     def write_saved_props(self, state: NDArray[Any], earlier: SavedProps, later: SavedProps) -> None:
         if self._props:
-            state["props"] = self._props.matrices_in(earlier), self._props.matrices_in(later)
+            state["props"] = self._props.matrices_between(earlier, later)
             self._props.moves += 1
 
     def write_pair(

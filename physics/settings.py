@@ -126,10 +126,13 @@ class StaticMesh(NamedTuple):
     surfaces: NDArray[np.uint8] | None = None  # (n,) indices into `tyres.SURFACES`, for a wheel on each triangle
 
 
+PropShape = Literal["crate", "ball", "cone", "bale", "board", "fence", "pole", "post", "bin", "bench", "car"]
+
+
 class Prop(NamedTuple):
     """A loose object, asleep until something touches it."""
 
-    shape: Literal["crate", "ball", "cone", "bale", "board", "fence"]
+    shape: PropShape
     size: float  # m: its longest edge, its diameter, or a cone's height
     mass: float  # kg
     position: tuple[float, float, float]  # of its centre

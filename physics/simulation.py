@@ -16,11 +16,12 @@ from .bodies import Bodies
 from .bullet_step import BULLET_LOCK
 from .car_slot import CarSlot
 from .exchange import Exchange
+from .field_props import make_props
 from .ground_sensor import GroundSensor
 from .impacts import ImpactSensor
 from .motion import Motion
 from .private_worlds import PrivateWorlds
-from .props import Props, SavedProps
+from .props import SavedProps
 from .publisher import PackedStates, Publisher, pack_states
 from .saving import Saved
 from .settings import DT, CarSetup, Place, Scene
@@ -82,7 +83,7 @@ class Simulation:
             for slot, setup in enumerate(scene.cars):
                 if setup:
                     self.add_car(setup, slot)
-            self._props = Props(self._world, scene.props, scene.props_are_spread_out)
+            self._props = make_props(self._world, scene.props, scene.props_are_spread_out)
             self._walker = Walker(self._world) if scene.has_walker else None
             self._publisher = Publisher(self._props if scene.props else None, self._packed_states())
 

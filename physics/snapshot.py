@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .prop_field import snapshot_rows
 from .settings import DT, Scene
 
 MAX_BLEND = 6.0  # 1 is the current tick; past it, a late tick is covered by extrapolating
@@ -115,7 +116,7 @@ def state_fields(scene: Scene) -> list[tuple[str, Any, tuple[int, ...]]]:
         ("impact_count", np.int64, ()),  # so far
         ("impacts", np.float64, (KEPT_IMPACTS, IMPACT_COLUMNS)),  # a ring, each row of which is an Impact laid flat
         ("prop_moves", np.int64, ()),  # it rises whenever `props` changes
-        ("props", np.float32, (2, len(scene.props), 4, 4)),  # Panda3D matrices
+        ("props", np.float32, (2, snapshot_rows(scene.props), 4, 4)),  # Panda3D matrices
     ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from models.geometry.mesh import Array
+from physics.prop_field import DISPLACED_DISTANCE, PropField, field_snapshot
 from physics.props import resting_matrices
 from physics.settings import Prop
 
@@ -29,11 +30,22 @@ class PropPlayback:
         self._last_pose = float(rows[:, 1].max(initial=0.0))
         self._keys = self._key(self._rows[:, 0], self._rows[:, 1])
         self._moved = np.unique(rows[:, 0])
-        self._resting = resting_matrices(props)
+        self._field = props if isinstance(props, PropField) else None
+        self._resting = resting_matrices(() if isinstance(props, PropField) else props)
 
     def matrices(self, pose: float) -> Array:
-        """Every prop's, `pose` poses after the recording began."""
-        matrices, wanted = self._resting.copy(), self._key(self._moved, min(pose, self._last_pose))
+        """As a snapshot has them, `pose` poses after the recording began."""
+        props, moved = self._moved_by(pose)
+        if self._field is not None:
+            displaced = np.linalg.norm(moved[:, 3, :3] - self._field.positions[props], axis=1) > DISPLACED_DISTANCE
+            return field_snapshot(props[displaced], moved[displaced])
+        matrices = self._resting.copy()
+        matrices[props] = moved
+        return matrices
+
+    def _moved_by(self, pose: float) -> tuple[Array, Array]:
+        """The props that have been awake by then, the latest to be so last, and their matrices."""
+        wanted = self._key(self._moved, min(pose, self._last_pose))
         latest = np.searchsorted(self._keys, wanted, side="right") - 1
         begun = (latest >= 0) & (self._rows[latest, 0] == self._moved)
         latest, following = latest[begun], np.minimum(latest[begun] + 1, len(self._rows) - 1)
@@ -42,8 +54,10 @@ class PropPlayback:
         before, after = self._rows[latest], self._rows[following]
         after[:, 5:] *= np.where((before[:, 5:] * after[:, 5:]).sum(axis=1) < 0.0, -1.0, 1.0)[:, None]
         now, props = before + (after - before) * share[:, None], self._moved[begun].astype(int)
-        matrices[props, 3, :3], matrices[props, :3, :3] = now[:, 2:5], _rotations(now[:, 5:])
-        return matrices
+        matrices = np.tile(np.eye(4, dtype=np.float32), (len(props), 1, 1))
+        matrices[:, 3, :3], matrices[:, :3, :3] = now[:, 2:5], _rotations(now[:, 5:])
+        order = np.argsort(before[:, 1], kind="stable")
+        return props[order], matrices[order]
 
     def _key(self, prop: Array, pose: Array | float) -> Array:
         return prop * (self._last_pose + 2.0) + pose

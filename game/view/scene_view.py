@@ -1,6 +1,7 @@
 """A track with cars on it, drawn in the window. It does not care whether they are live or replayed."""
 
 from collections.abc import Sequence
+from math import inf
 
 from panda3d.core import GraphicsOutput, NodePath, Vec3, Vec4
 
@@ -22,10 +23,12 @@ from game.view.rendering.shaders import Shading, failed_programs
 from game.view.rendering.sun import Sun
 from game.view.rendering.viewports import FAR_PLANE, Viewports
 from game.view.world.props_view import PropsView, WalkerView
+from game.view.world.squares.props import FieldPropsView
 from game.view.world.track_view import FLOOR_TILE_SIZE, TrackView
 from input.native_text import native_text
 from models.cars.damage import Part
 from models.cars.spec import Car
+from physics.prop_field import PropField
 from physics.settings import VehicleSettings
 from physics.snapshot import CarState, WalkerState
 
@@ -69,7 +72,11 @@ class SceneView:
         add_llvmpipe_flush(self.root, self._renderer)
         track = track_view.track
         reach = track_view.quality.detail_range if track.props_are_spread_out else None
-        self._props = PropsView(self.bodies, self.crates, track.props, reach)
+        self._props: PropsView | FieldPropsView
+        if track_view.squares and isinstance(track.props, PropField):
+            self._props = FieldPropsView(self.bodies, self.crates, track.props, track_view.squares, reach or inf)
+        else:
+            self._props = PropsView(self.bodies, self.crates, track.props, reach)
         for slot, entrant in enumerate(entrants):
             self.set_slot(slot, entrant)
         self._streaks = [Streaks(self.root, mask, track.theme, quality.smoke) for mask in self.viewports.masks]
@@ -187,6 +194,8 @@ class SceneView:
             self._streaks[index].update(shot, self._is_sheltered(shot))
             if self._floors:
                 self._floors[index].set_pos(x - x % (2 * FLOOR_TILE_SIZE), y - y % (2 * FLOOR_TILE_SIZE), 0.0)
+        if squares := self.track_view.squares:
+            squares.follow([(shot.position.x, shot.position.y) for shot in shots], dt)
         self.damage.update(snapshot, shots)
         for slot, view in self.cars.items():
             car = cars[slot]

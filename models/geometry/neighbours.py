@@ -15,8 +15,13 @@ def spans(starts: Array, stops: Array) -> tuple[Array, Array]:
 
 
 def pairs_within(first: Array, second: Array, reach: float) -> tuple[Array, Array, Array]:
-    """The indices into two arrays of (x, y) of each pair that is less than `reach` apart, and their distance."""
-    first_keys, second_keys = (np.floor(each / reach).astype(np.int64) @ (1, ROW_KEYS) for each in (first, second))
+    """The indices into two arrays of (x, y) of each pair that is less than `reach` apart, and their distance.
+
+    Any Z is ignored.
+    """
+    first_keys, second_keys = (
+        np.floor(each[:, :2] / reach).astype(np.int64) @ (1, ROW_KEYS) for each in (first, second)
+    )
     order = np.argsort(second_keys, kind="stable")
     keys = second_keys[order]
     found = []

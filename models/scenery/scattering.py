@@ -247,8 +247,7 @@ def _shadows(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array], 
     xy = np.column_stack([flat.real.ravel(), flat.imag.ravel()])
     corners = np.column_stack([xy, ground(xy) + 0.03]).reshape(len(spots), -1, 3)
     triangles = corners[:, [(0, 1, 5), (1, 2, 5), (5, 2, 4), (2, 3, 4)]].reshape(-1, 3, 3)
-    colour = np.array([*0.22 * np.array(theme.skylight) ** 2, theme.shadow_opacity, 0.0])
-    return Mesh(triangles.astype(np.float32), np.broadcast_to(colour.astype(np.float32), (len(triangles), 3, CHANNELS)))
+    return Mesh(triangles.astype(np.float32), np.broadcast_to(theme.painted_shadow, (len(triangles), 3, CHANNELS)))
 
 
 def _shade_at_feet(spots: Array, kind: SceneryKind, ground: Callable[[Array], Array]) -> Mesh:

@@ -96,12 +96,12 @@ def _cloud(theme: Theme, index: int, rng: np.random.Generator) -> Mesh:
 def _mountain_ranges(theme: Theme, rng: np.random.Generator) -> list[Mesh]:
     """Two lines of far mountains, sinking where the sea is."""
     bearing = np.linspace(0, 2 * pi, 64, endpoint=False)
-    inland = curves.smoothstep(-0.35, 0.25, np.cos(bearing)) if theme.water else 1.0
+    inland = curves.smoothstep(-0.35, 0.25, np.cos(bearing - theme.inland)) if theme.water else 1.0
     tint = blend(rgb(theme.sky), shade(rgb(theme.rock), min(1.0, 1.7 * theme.skylight[1])), 0.45)
     ranges = []
     for tallest, opacity in ((0.085, 0.34), (0.13, 0.22)):
         skyline = np.clip(0.5 + 1.7 * curves.blur(rng.uniform(-0.5, 0.5, len(bearing)), 0.9), 0.05, 1.0) * inland
-        grid = _directions(curves.closed(bearing), np.outer((0, tallest), curves.closed(skyline)))
+        grid = _directions(curves.closed(bearing), np.outer((0, tallest * theme.skyline), curves.closed(skyline)))
         colours = np.tile(tint, (2, 1, 1))
         colours[:, 0, OPACITY] = 0.0, opacity
         ranges.append(graded_sheet(grid, colours))

@@ -49,6 +49,8 @@ class Theme:
     terraced: bool = False
     water: tuple[str, str] | None = None  # shallow and deep; the sea lies towards -Y
     shore: str = "#f3dfa8"
+    inland: float = 0.0  # rad right of +Y; where there is water, the mountains on the sky lie this way
+    skyline: float = 1.0  # a factor on the height of those mountains
     woods: tuple[str, ...] = ()  # colours of the distant trees
     lamps: bool = False
     ground: Material = Material.GRASS  # of the land and the verges
@@ -62,6 +64,11 @@ class Theme:
     def shadow_opacity(self) -> float:
         """The opacity of a shadow that is painted on the ground. The weaker the sun, the fainter it is."""
         return 0.7 * sum(self.sunlight) / (sum(self.sunlight) + sum(self.skylight))
+
+    @property
+    def painted_shadow(self) -> Array:
+        """The colour of such a shadow."""
+        return np.array([*0.22 * np.array(self.skylight) ** 2, self.shadow_opacity, Material.MATTE], np.float32)
 
     @property
     def to_sun(self) -> Array:

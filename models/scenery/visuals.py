@@ -7,18 +7,11 @@ import numpy as np
 
 from models.geometry.mesh import EMPTY, Array, Mesh
 
+from .sign import Sign as Sign
+from .squares import SquareScenery
+
 # A thing that does not stand on the ground is given a foot this far below it, so that it is drawn as clear of it.
 OFF_GROUND_HEIGHT = 100.0  # m
-
-
-class Sign(NamedTuple):
-    """Lettering, read by someone facing `heading`."""
-
-    text: str
-    position: tuple[float, float, float]
-    heading: float
-    size: float  # m
-    colour: Array
 
 
 class GroundedMesh(NamedTuple):
@@ -51,6 +44,7 @@ class TrackVisuals:
     shadows: list[Mesh] = field(default_factory=list)  # painted shadows, for when the renderer casts none
     lamps: Array = field(default_factory=lambda: np.zeros((0, 3)))  # the middles of pools of light on the road
     signs: list[Sign] = field(default_factory=list)
+    squares: SquareScenery | None = None
 
     def add_near(self, mesh: Mesh) -> None:
         """Adds a mesh that is fixed to something else, and not to the ground."""

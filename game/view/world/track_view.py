@@ -1,10 +1,9 @@
 """A track's fixed world as scene-graph nodes. It is built off the main task, and kept across restarts."""
 
 from collections.abc import Callable
-from math import degrees
 
 import numpy as np
-from panda3d.core import NodePath, OmniBoundingVolume, Point3, TextFont, TextNode, Vec3, Vec4
+from panda3d.core import NodePath, OmniBoundingVolume, TextFont
 
 from game.race.laps import SECTORS
 from game.view.cameras.obstacles import Obstacles
@@ -12,6 +11,8 @@ from game.view.rendering.geometry import add_lod_switch, coloured, group_by_cell
 from game.view.rendering.layers import CASTS_SHADOW, Layer, add_layer, make_transparent, place_in
 from game.view.rendering.lighting import Lighting
 from game.view.rendering.quality import Quality
+from game.view.world.lettering import add_text
+from game.view.world.squares.view import SquaresView
 from models.arenas.arena import tiled_floor
 from models.geometry import curves
 from models.geometry.mesh import Array, Mesh, merge
@@ -60,10 +61,16 @@ class TrackView:
         dome.node().set_final(True)
         self._signs = visuals.signs
         self.lettering = self.root.attach_new_node("lettering")
+        self.squares: SquaresView | None = None
+        if visuals.squares:
+            self.squares = SquaresView(
+                self.root, self.lettering, self.painted_shadows, visuals.squares, quality, track.theme
+            )
+            self.squares.build_all_round([track.start(0).position[:2]])
 
     def add_lettering(self, font: TextFont) -> None:
         """Puts the text on the signs. Call it on the main task, which owns the font."""
-        if not self._signs:
+        if not (self._signs or self.squares):
             return
         lettering = self.lettering
         place_in(lettering, Layer.GHOST)
@@ -71,17 +78,10 @@ class TrackView:
         lettering.set_depth_write(False)
         lettering.set_light_off()
         lettering.hide(CASTS_SHADOW)
-        brightness = 0.6 if self.theme.time == "night" else 1.0
         for sign in self._signs:
-            text = TextNode("sign")
-            text.font = font
-            text.text = sign.text
-            text.align = TextNode.A_center
-            text.set_text_color(Vec4(Vec3(*sign.colour[:3]) * brightness, 1.0))
-            path = add_lod_switch(lettering, sign.position, 0.0, LETTERING_DISTANCE).attach_new_node(text.generate())
-            path.set_pos_hpr_scale(
-                Point3(sign.position) - (0, 0, 0.35 * sign.size), (degrees(sign.heading), 0, 0), Vec3(sign.size)
-            )
+            add_text(add_lod_switch(lettering, sign.position, 0.0, LETTERING_DISTANCE), sign, font, self.theme)
+        if self.squares:
+            self.squares.set_font(font)
         self._signs = []
 
     def endless_floor(self) -> NodePath | None:

@@ -5,11 +5,13 @@ from models.formats.files import MAX_TITLE_LENGTH, one_line
 from .buildings.planning import plan_buildings
 from .construction.builder import build_site
 from .map import Progress, TownMap
+from .streetscape.planning import plan_streetscape
 from .town import Town
 
 __all__ = ["build_site", "build_town"]
 
 SITE_SHARE = 0.7  # of the time
+BUILDINGS_SHARE = 0.15  # of the time
 
 
 def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
@@ -17,6 +19,8 @@ def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
     site, left_out = build_site(town_map, lambda doing, share: progress(doing, SITE_SHARE * share))
     progress("Putting up the buildings", SITE_SHARE)
     buildings, not_built = plan_buildings(town_map, site)
+    progress("Planting trees and painting lines", SITE_SHARE + BUILDINGS_SHARE)
+    streetscape = plan_streetscape(town_map, site, buildings.footprints())
     return Town(
         name=one_line(town_map.name, MAX_TITLE_LENGTH) or "Town",
         credits=tuple(town_map.credits),
@@ -24,4 +28,5 @@ def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
         centre=town_map.centre,
         site=site,
         buildings=buildings,
+        streetscape=streetscape,
     )

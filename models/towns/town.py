@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from .buildings.building import Buildings
 from .site import Site
+from .streetscape.streetscape import NO_STREETSCAPE, Streetscape
 
 
 class Town(Struct, frozen=True, eq=False, dict=True):
@@ -13,3 +14,4 @@ class Town(Struct, frozen=True, eq=False, dict=True):
     centre: tuple[float, float] | None  # degrees of latitude and longitude; None for a made-up town
     site: Site
     buildings: Buildings
+    streetscape: Streetscape = NO_STREETSCAPE

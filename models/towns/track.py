@@ -5,9 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from models.formats.files import Source
-from models.geometry.mesh import Mesh, rgb
 from models.scenery.terrain import TILE, Terrain
-from models.scenery.themes import THEMES
 from models.scenery.visuals import TrackVisuals
 from models.scenery.weather import in_conditions
 from models.tracks.circuit import BARRIER_FRICTION
@@ -20,7 +18,10 @@ from .graph import graph_of
 from .ground import WALLS, Cover
 from .site import Site
 from .starts import starting_places
+from .streetscape.props import street_props
+from .streetscape.solid import trunk_triangles
 from .surfaces import surface_indices
+from .visuals import town_theme, town_visuals
 
 
 class TownTrack(Track):
@@ -38,8 +39,9 @@ class TownTrack(Track):
         self.name = f"{file.name}, wet" if wet else file.name
         self.length = float(sum(graph_of(town.site).lengths))
         self.description = f"{self.length / 1000:.0f} km of streets, to drive as you like."
-        self.theme = in_conditions(THEMES["parkland"], file.weather, file.time)
+        self.theme = in_conditions(town_theme(town), file.weather, file.time)
         self.max_cars = len(starting_places(town.site))
+        self.props = street_props(town.streetscape)
         self.relief = float(np.ptp(town.site.ground.vertices[:, 2]))
 
     @cached_property
@@ -59,6 +61,7 @@ class TownTrack(Track):
             StaticMesh(ground.corners(is_floor), surfaces=surface_indices(ground.covers[is_floor])),
             StaticMesh(ground.corners(is_wall), BARRIER_FRICTION),
             StaticMesh(solid_triangles(self.town.buildings), BARRIER_FRICTION),
+            StaticMesh(trunk_triangles(self.town.streetscape), BARRIER_FRICTION, is_wall=False),
         ]
         return [mesh for mesh in meshes if len(mesh.triangles)]
 
@@ -66,9 +69,7 @@ class TownTrack(Track):
         return starting_places(self.town.site)[slot]
 
     def visuals(self, density: float, sectors: int) -> TrackVisuals:
-        ground = self.town.site.ground
-        colours = np.where((ground.covers == Cover.ASPHALT)[:, None], rgb(self.theme.asphalt), rgb(self.theme.verge))
-        return TrackVisuals(land=[Mesh(ground.corners(), colours[:, None].repeat(3, axis=1))])
+        return town_visuals(self.town, self.theme, density)
 
 
 def roamed_site(track: Track) -> Site | None:

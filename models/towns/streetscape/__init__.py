@@ -1,0 +1,1 @@
+"""What is painted on a town's streets, and what stands beside them."""

@@ -1,0 +1,101 @@
+"""The ground as it is drawn: its own triangles from near by, and a coarse grid from afar."""
+
+import numpy as np
+
+from models.geometry.mesh import Array, Mesh, merge, sheet
+from models.geometry.squares import SMALLEST_SIZE, Square, SquareIndex
+
+from ..ground import GRID_CELL, Cover, Storey
+from ..heights import HeightGrid
+from ..site import Site
+from .palette import Palette
+
+SKIRT_DEPTH = 12.0  # m that a wall hangs from the edge of a grid, to hide the gap between it and its neighbour
+SKIRT_LEAN = 0.7  # m outwards for each metre down, so that it is lit much as the land is
+# A street's colour counts for this much of its area in a coarse cell, since trees and houses hide it from afar.
+STREET_WEIGHT = 0.5
+
+
+def flat_shaded(triangles: Array, colours: Array) -> Mesh:
+    return Mesh(triangles, np.broadcast_to(colours[:, None], (len(colours), 3, colours.shape[1])))
+
+
+def skirt(grid: Array, colours: Array, outwards: float = SKIRT_LEAN) -> Mesh:
+    """Hangs from the rim of a (rows, columns, 3) grid, with the colours of the cells along it."""
+    sides = []
+    for turns, (east, north) in enumerate(((0, -1), (1, 0), (0, 1), (-1, 0))):
+        rim, rim_colours = np.rot90(grid, turns)[0], np.rot90(colours, turns)[0]
+        sides.append(sheet([rim + SKIRT_DEPTH * np.array([outwards * east, outwards * north, -1.0]), rim], rim_colours))
+    return merge(sides)
+
+
+class DrawnGround:
+    def __init__(self, site: Site, palette: Palette) -> None:
+        self._ground = ground = site.ground
+        self._palette = palette
+        self._vertices = ground.vertices.astype(np.float32)
+        extent = float(np.abs(self._vertices[:, :2]).max())
+        self.half_width = SMALLEST_SIZE * max(1, round(extent / SMALLEST_SIZE))
+        first, second, third = (self._vertices.take(corner, axis=0) for corner in ground.triangles.T)
+        centres = (first + second + third) / 3.0
+        # A wall along the very edge belongs to the square inside it.
+        centres[:, :2].clip(0.1 - self.half_width, self.half_width - 0.1, out=centres[:, :2])
+        self._index = SquareIndex(centres)
+        second -= first
+        third -= first
+        areas = np.abs(second[:, 0] * third[:, 1] - second[:, 1] * third[:, 0])
+        areas[(ground.storeys != Storey.LAND) | (ground.covers == Cover.BED)] = 0.0
+        self.heights, self._colours = self._coarsened(site.land, centres, areas)
+
+    def exact(self, square: Square) -> Mesh:
+        ground = self._ground
+        chosen = self._index.within(square)
+        chosen = chosen[ground.covers[chosen] != Cover.BED]
+        triangles = self._vertices.take(ground.triangles[chosen], axis=0)
+        bare = Mesh(triangles, triangles)
+        colours = self._palette.of_ground(
+            ground.covers[chosen], ground.storeys[chosen], bare.centres(), bare.normals()[:, 2]
+        )
+        return flat_shaded(triangles, colours)
+
+    def coarse(self, square: Square, step: int) -> Mesh:
+        """With a quad for every `step` cells each way."""
+        lines = self.heights.lines
+        columns, rows = (
+            np.flatnonzero(np.abs(lines - middle) < 0.5 * square.size + 1.0)[::step] for middle in square.middle
+        )
+        grid = np.dstack([*np.meshgrid(lines[columns], lines[rows]), self.heights.heights[np.ix_(rows, columns)]])
+        colours = self._colours[np.ix_(rows[:-1], columns[:-1])]
+        return merge([sheet(grid, colours), skirt(grid, colours)])
+
+    def rim(self) -> Mesh:
+        """Hides the gap between the ground's edge and the land beyond."""
+        lines = self.heights.lines
+        return skirt(np.dstack([*np.meshgrid(lines, lines), self.heights.heights - 0.5]), self._colours)
+
+    def _coarsened(self, land: HeightGrid, centres: Array, areas: Array) -> tuple[HeightGrid, Array]:
+        """The height at each node of the grid, and the colour of each cell."""
+        count = round(2 * self.half_width / GRID_CELL)
+        covers = self._ground.covers
+        column, row = ((centres[:, :2] + self.half_width) / GRID_CELL).astype(np.int32).clip(0, count - 1).T
+        cells = row * count + column
+        lines = (np.arange(count) + 0.5) * GRID_CELL - self.half_width
+        middles = np.dstack(np.meshgrid(lines, lines)).reshape(-1, 2)
+        # A speck of open land in each cell stands in where there is no triangle, as in a lake made of a few large ones.
+        speck = 1e-3
+        total = np.bincount(cells, areas, count**2) + speck
+        levels = (np.bincount(cells, areas * centres[:, 2], count**2) + speck * land.at(middles)) / total
+        shares: Array = np.bincount(cells * len(Cover) + covers, areas, count**2 * len(Cover)).reshape(-1, len(Cover))
+        shares[:, : Cover.SQUARE] *= STREET_WEIGHT
+        shares[:, Cover.GRASS] += speck
+        commonest = shares.argmax(axis=1)
+
+        def round_nodes(values: Array) -> Array:
+            padded = np.pad(values.reshape(count, count), 1, "edge")
+            return np.stack([padded[1:, 1:], padded[1:, :-1], padded[:-1, 1:], padded[:-1, :-1]])
+
+        around, wet = round_nodes(levels), round_nodes(commonest == Cover.WATER)
+        heights = np.where(wet.any(axis=0), around.min(axis=0), around.mean(axis=0))
+        rise = np.hypot(*np.gradient(levels.reshape(count, count), GRID_CELL)).ravel()
+        colours = self._palette.of_land(commonest, middles, 1.0 / np.hypot(1.0, rise))
+        return HeightGrid(GRID_CELL, heights), colours.reshape(count, count, -1)

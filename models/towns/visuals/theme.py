@@ -13,7 +13,7 @@ MOUNTAIN_RELIEF = 400.0  # m from the lowest land to the highest, for the sky to
 MIN_SKYLINE = 0.2  # share of that height, on a plain
 
 _TEMPERATE = Theme(
-    sky="#3a8be4", haze="#d8ebf2", sunlight=(0.62, 0.56, 0.42), skylight=(0.6, 0.65, 0.75), sun=(150, 44),
+    sky="#3a8be4", haze="#d8ebf2", sunlight=(0.54, 0.5, 0.39), skylight=(0.66, 0.68, 0.73), sun=(150, 47),
     land=("#74b350", "#9cc458"), rock="#a9a08e", verge="#7db655", barrier=("#f6f1e7", "#e8452c"), scenery=(),
     visibility=1500.0, asphalt="#585c68", gravel="#bba07a", woods=("#3f9a4d", "#62b04a", "#2f8552"), lamps=True,
     shadow_tint=(0.01, 0.025, 0.05),
@@ -21,12 +21,12 @@ _TEMPERATE = Theme(
 THEMES = {
     Climate.TEMPERATE: _TEMPERATE,
     Climate.COLD: replace(
-        _TEMPERATE, land=("#6aa757", "#8fb85e"), verge="#74ab59", rock="#a0989a", sun=(150, 38),
+        _TEMPERATE, land=("#6aa757", "#8fb85e"), verge="#74ab59", rock="#a0989a", sun=(150, 42),
         woods=("#3c8f52", "#6bab4c", "#2f7a55"),
     ),
     Climate.WARM: replace(
-        _TEMPERATE, land=("#8fb256", "#b9bd66"), verge="#93b45a", rock="#c9b79a", sun=(150, 50), sky="#2e8be6",
-        sunlight=(0.64, 0.57, 0.42), woods=("#4a9448", "#74a847", "#3a7d4c"),
+        _TEMPERATE, land=("#8fb256", "#b9bd66"), verge="#93b45a", rock="#c9b79a", sun=(150, 53), sky="#2e8be6",
+        sunlight=(0.56, 0.5, 0.38), woods=("#4a9448", "#74a847", "#3a7d4c"),
     ),
 }  # fmt: skip
 SEA = ("#3cc2cf", "#1677c2")  # shallow and deep

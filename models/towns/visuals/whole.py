@@ -13,6 +13,7 @@ from models.scenery.squares import Copies, Detail, Model, PropLooks
 from models.scenery.themes import Theme
 from models.scenery.visuals import TrackVisuals
 
+from ..buildings.meshes import building_meshes
 from ..streetscape.props import half_extents
 from ..streetscape.streetscape import NO_LABEL, Kind, Things
 from ..town import Town
@@ -31,7 +32,7 @@ FIXED_WORDS = {Kind.STOP_SIGN: ("STOP", WHITE), Kind.BUS_STOP: ("BUS", DARK)}
 
 
 def town_visuals(town: Town, theme: Theme, density: float) -> TrackVisuals:
-    return TrackVisuals(squares=TownScenery(town, theme, density))
+    return TrackVisuals(buildings=building_meshes(town.buildings), squares=TownScenery(town, theme, density))
 
 
 class TownScenery:

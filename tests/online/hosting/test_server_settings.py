@@ -39,7 +39,10 @@ def test_the_manual_has_every_key_and_its_example_works(file):
     assert [key for key in ServerConfig.__struct_fields__ if not re.search(f"`{key}`|\n{key} =", MANUAL)] == []
     config = configured(file, re.search("```toml(.*?)```", MANUAL, re.DOTALL)[1])
     assert config.rules == Rules(laps=3, opponents=5)
-    assert config.rotation(file.parent)[1:] == [("forest", True, "rain", None, None), ("stunt:7", False, None, None)]
+    assert config.rotation(file.parent)[1:] == [
+        ("forest", True, "rain", None, None),
+        ("stunt:7", False, None, None, None),
+    ]
 
 
 def test_options_override_the_file_even_with_a_zero(file):

@@ -16,17 +16,19 @@ from .street_line import StreetLine
 
 STEP = 2.0  # m between points
 PASSES = 9
-FIRST_BLUR = 1.3  # points; it gives each corner a direction to begin from
+FIRST_BLUR = 1.6  # points; it gives each corner a direction to begin from
 # A tie's stiffness is given as the length of line over which it lets a kink spread.
 LOOSE_SPREAD = 13.0  # m, on the middle of the street
-TIGHT_SPREAD = 6.0  # m, where the line has used all its slack
+TIGHT_SPREAD = 5.5  # m, where the line has used all its slack
 KERB_MARGIN = 1.3  # m from the kerb at which the slack is used up
 MIN_SLACK = 0.6  # m
 MAX_SLACK = 2.4  # m
 EASY_RADIUS = 8.0  # m; the strip is stiffer in a tighter corner, which opens it out
+MAX_STIFFENING = 2.0
 MIN_RADIUS = 5.0  # m; no car can be raced round a tighter corner
-MAX_CORNER_CUT = 0.8  # m beyond a street's edge that the line may go, since a junction's kerbs are rounded
-MAX_MOVE = 0.5  # share of a corner's radius that a point may move inwards in one pass
+MAX_CORNER_CUT = 1.0  # m beyond a street's edge that the line may go, since a junction's kerbs are rounded
+MAX_MOVE = 0.35  # share of a corner's radius that a point may move in one pass
+PASS_BLUR = 0.8  # points; it stops a ripple from growing from pass to pass
 SEARCH = np.arange(-12.0, 12.5, 1.0)  # m along the streets, where a point's nearest place on them is looked for
 WRAP_POINTS = 48  # a circuit is solved as an open line with this many points repeated at each end
 MIN_SEPARATION = 7.0  # m between two parts of a route, which leaves room for a car and a barrier on each
@@ -75,15 +77,16 @@ class CentreLine(NamedTuple):
     def bent_towards(self, offsets: Array, spread: Array) -> "CentreLine":
         """The least bent line that is tied to those lateral offsets."""
         curvature = self.curvature
-        stiffness = np.maximum(1.0, np.abs(curvature) * EASY_RADIUS) ** 2
+        stiffness = (curves.blur(np.abs(curvature), 2.0) * EASY_RADIUS).clip(1.0, MAX_STIFFENING) ** 2
         squared_step = (self.length / len(self.xy)) ** 2
         columns = [curvature * squared_step, stiffness, offsets, (squared_step / spread**2) ** 2]
         if self.closed:
             moves = _least_bent(*(np.pad(column, WRAP_POINTS, "wrap") for column in columns))[WRAP_POINTS:-WRAP_POINTS]
         else:
             moves = _least_bent(*columns)
-        moves /= np.maximum(1.0, moves * curvature / MAX_MOVE)
-        return self._replace(xy=self.xy + self.left * moves[:, None])
+        # The sums hold only for small moves, and a large one would fold the inside of a corner.
+        moves *= curves.smooth_below(MAX_MOVE / np.maximum(MAX_MOVE, np.abs(moves * curvature)), 4)
+        return self._replace(xy=_without_ripples(self.xy + self.left * moves[:, None], self.closed))
 
 
 def smooth_line(streets: StreetLine, first: float, last: float) -> CentreLine:
@@ -94,10 +97,11 @@ def smooth_line(streets: StreetLine, first: float, last: float) -> CentreLine:
     ties = np.full(count, TIGHT_SPREAD**-4)
     for _ in range(PASSES):
         line = line.resampled(count, streets.length)
-        offsets = (_to_the_middle(line, streets) * line.left).sum(axis=1)
+        # Each point is tied to where it began. The nearest place would let a hairpin slide back down its own legs.
+        offsets = ((streets.at(line.distances)[:, :2] - line.xy) * line.left).sum(axis=1)
         slack = (_half_widths(line, streets) - KERB_MARGIN).clip(MIN_SLACK, MAX_SLACK)
         # Taking half of each change stops the ties from swinging between loose and tight.
-        ties = 0.5 * (ties + LOOSE_SPREAD**-4 + (offsets / slack) ** 2 * TIGHT_SPREAD**-4)
+        ties = 0.5 * (ties + LOOSE_SPREAD**-4 + (_from_the_middle(line, streets) / slack) ** 2 * TIGHT_SPREAD**-4)
         line = line.bent_towards(offsets, ties**-0.25)
     return line.resampled(count, streets.length)
 
@@ -110,7 +114,7 @@ def is_drivable(line: CentreLine, streets: StreetLine) -> bool:
 
 def tight_corners(line: CentreLine, streets: StreetLine) -> Array:
     """The distances at which no car could be raced round without leaving the street."""
-    astray = np.linalg.norm(_to_the_middle(line, streets), axis=1) > _half_widths(line, streets) + MAX_CORNER_CUT
+    astray = _from_the_middle(line, streets) > _half_widths(line, streets) + MAX_CORNER_CUT
     return np.asarray(line.distances[astray | (np.abs(line.curvature) > 1.0 / MIN_RADIUS)])
 
 
@@ -125,14 +129,20 @@ def meetings(line: CentreLine, streets: StreetLine, separation: float = MIN_SEPA
     return line.distances[first[meet]], line.distances[second[meet]]
 
 
+def _without_ripples(xy: Array, closed: bool) -> Array:
+    """A blur draws a corner inwards, so the smooth part of what it took away is put back."""
+    blurred = curves.blur(xy, PASS_BLUR, closed)
+    return np.asarray(blurred + curves.blur(xy - blurred, PASS_BLUR, closed))
+
+
 def _half_widths(line: CentreLine, streets: StreetLine) -> Array:
     return 0.5 * streets.each(line.distances, lambda street: street.width)
 
 
-def _to_the_middle(line: CentreLine, streets: StreetLine) -> Array:
-    """The step from each point to the nearest place on the middle of its street."""
+def _from_the_middle(line: CentreLine, streets: StreetLine) -> Array:
+    """m from each point to the middle of its street."""
     steps = streets.at(line.distances[:, None] + SEARCH)[..., :2] - line.xy[:, None]
-    return np.asarray(steps[np.arange(len(steps)), (steps * steps).sum(axis=2).argmin(axis=1)])
+    return np.asarray(np.sqrt((steps * steps).sum(axis=2).min(axis=1)))
 
 
 def _least_bent(bends: Array, stiffness: Array, targets: Array, ties: Array) -> Array:

@@ -1,7 +1,7 @@
 """Picks a route from a seed. It clicks on the map at random, as a player might, and keeps what promises most fun."""
 
 from collections.abc import Iterator
-from math import cos, pi, sin, tau
+from math import cos, pi, sin, sqrt, tau
 from random import Random
 
 import numpy as np
@@ -23,16 +23,15 @@ SHORTEST = 1200.0  # m that a route aims for
 LONGEST = 2800.0  # m
 # Each of these is tried for a circuit and for a sprint, before the next is settled for.
 LENGTH_RANGES = ((900.0, 3200.0), (450.0, 4500.0), (0.0, MAX_LENGTH))  # m
-SKETCHES = 8  # in each round
-ROUNDS = 3
-SHRINKING = 0.6  # share of the size, from one round to the next, in case the streets are dense or the town is small
+SKETCHES = 6  # in each round
+ROUNDS = 5
+MAX_RESIZING = 3.0  # times larger or smaller than the first that a sketch may be
 WINDING = 1.45  # m of street for each m as the crow flies
 GOOD_COST = 1.35  # of a metre of street; a click snaps to no poorer one while there is a better near
 GOOD_STREET_REACH = 120.0  # m
 LANDMARK_WEIGHT = 3.0  # how much likelier a metre of bridge or tunnel is to be set out from
 START_TOLERANCE = 0.1  # rad by which a start may be less straight than the best
 # These weigh a route's merits against each other.
-WHIM = 0.5  # at most, so that a town's best route is not every seed's
 LENGTH_WEIGHT = 2.0  # for the log of the factor by which it misses its length
 STREET_WEIGHT = 4.0  # for the mean cost of a metre
 RHYTHM_WEIGHT = 1.2  # for the log of the factor by which it has too many corners or too few
@@ -66,17 +65,22 @@ def pick_route(site: Site, seed: str, closed: bool | None = None) -> RoutePath:
 def _promising_clicks(
     network: RaceNetwork, random: Random, closed: bool, length: float, limits: tuple[float, float]
 ) -> Iterator[list[Click]]:
-    """The best of each round first."""
+    """The best of each round first. A round's sketches all pass one street, so that seeds spread over the town."""
     weights = _setting_out_weights(network, closed)
-    for number in range(ROUNDS if any(weights) else 0):
+    size = length
+    for _ in range(ROUNDS if any(weights) else 0):
+        (street,) = random.choices(range(len(weights)), weights)
         rated = []
         for _ in range(SKETCHES):
-            clicks = _sketch(network, random, weights, closed, length * SHRINKING**number)
+            clicks = _sketch(network, random, street, closed, size)
             chain = Joiner(network, snap_clicks(network, clicks, closed), closed, set()).best_chain()
             line, start, finish = chain_line(network, chain)
-            if chain.closed == closed and max(MIN_LAP, limits[0]) <= finish - start <= limits[1]:
-                fun = _fun(line, start, finish, length) + WHIM * random.random()
-                rated.append((fun, _from_a_straight(network, random, chain, clicks)))
+            if chain.closed != closed or finish - start < MIN_LAP:
+                continue
+            # How far streets wind differs from town to town, so each sketch is sized by how the last came out.
+            size = float(np.clip(size * sqrt(length / (finish - start)), length / MAX_RESIZING, length * MAX_RESIZING))
+            if limits[0] <= finish - start <= limits[1]:
+                rated.append((_fun(line, start, finish, length), _from_a_straight(network, random, chain, clicks)))
         yield from (clicks for _, clicks in sorted(rated, reverse=True))
 
 
@@ -91,10 +95,9 @@ def _setting_out_weights(network: RaceNetwork, closed: bool) -> list[float]:
     return list(weights.tolist())
 
 
-def _sketch(network: RaceNetwork, random: Random, weights: list[float], closed: bool, length: float) -> list[Click]:
-    """Clicks round a wobbly circle, or along an arc, that sets off along one street."""
+def _sketch(network: RaceNetwork, random: Random, street: int, closed: bool, length: float) -> list[Click]:
+    """Clicks round a wobbly circle, or along an arc, that sets off along that street."""
     graph = network.graph
-    (street,) = random.choices(range(len(weights)), weights)
     first = graph.point_at(street, random.random() * graph.lengths[street])
     groups = network.loop_numbers if closed else graph.part_numbers
     reachable = groups == groups[street]

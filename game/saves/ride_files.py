@@ -3,7 +3,7 @@
 import os
 import string
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -49,23 +49,32 @@ def recent_rides(own_tracks: Path) -> list[FolderEntry]:
 
     Those in the `own_tracks` folder are included, so that the player can choose a part of one.
     """
-    folders = [
-        platformdirs.user_downloads_path(),
-        platformdirs.user_desktop_path(),
-        platformdirs.user_documents_path(),
-        *(drive / inside for drive in drives() for inside in DEVICE_FOLDERS),
-    ]
+    folders = [*_usual_folders(), *(drive / inside for drive in drives() for inside in DEVICE_FOLDERS)]
     found = {entry for folder in folders for entry in entries_in(folder)}
     found |= {entry for entry in entries_in(own_tracks) if entry.path.suffix.lower() != ".toml"}
     return list(islice(filter(_looks_like_a_road, sorted(found, key=_latest_first)), MAX_RECENT_RIDES))
 
 
-def browse(folder: Path) -> list[FolderEntry]:
-    """The folder's files that may be tracks, the latest first, and then its subfolders by name."""
+def recent_downloads(is_wanted: Callable[[Path], bool]) -> list[FolderEntry]:
+    """The latest first."""
+    found = {entry for folder in _usual_folders() for entry in entries_in(folder) if not entry.is_folder}
+    return sorted((entry for entry in found if is_wanted(entry.path)), key=_latest_first)
+
+
+def may_be_a_ride(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def browse(folder: Path, is_wanted: Callable[[Path], bool] = may_be_a_ride) -> list[FolderEntry]:
+    """The folder's wanted files, the latest first, and then its subfolders by name."""
     entries = list(entries_in(folder))
-    files = [entry for entry in entries if not entry.is_folder and entry.path.suffix.lower() in SUFFIXES]
+    files = [entry for entry in entries if not entry.is_folder and is_wanted(entry.path)]
     folders = [entry for entry in entries if entry.is_folder]
     return sorted(files, key=_latest_first) + sorted(folders, key=lambda entry: entry.path.name.casefold())
+
+
+def _usual_folders() -> list[Path]:
+    return [platformdirs.user_downloads_path(), platformdirs.user_desktop_path(), platformdirs.user_documents_path()]
 
 
 def _latest_first(entry: FolderEntry) -> tuple[float, Path]:

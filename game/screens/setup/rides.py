@@ -1,15 +1,14 @@
 """Importing a ride: choosing its file, and then which part of it to drive."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from game.editor.model.saved_track import add_track
 from game.saves.profile import Profile
-from game.saves.ride_files import FolderEntry, browse, drives, recent_rides
+from game.saves.ride_files import FolderEntry, may_be_a_ride, recent_rides
+from game.screens.common.file_list import FileListScreen
 from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
@@ -18,8 +17,6 @@ from models.tracks.centre_line import MAX_LENGTH
 
 from .ride_previewer import RidePreviewer
 
-# The folders are listed again and again, so that a file appears soon after it is downloaded.
-RESCAN_SECONDS = 2.0
 CARD_GAP = 50.0  # canvas units between the rows and the card
 START_STEP = 5000  # m between the places where the road can start
 # A ride that would offer more starting places than this gets longer steps between them.
@@ -37,29 +34,29 @@ class RideExits(NamedTuple):
     edit: Callable[[Path], None]
 
 
-class RidesScreen(Menu):
-    """Lists what is in `folder` or, if that is None, the recordings in the usual download folders."""
-
+class RidesScreen(FileListScreen):
     title = "Import a ride"
-    width = 440.0
+    where_to_get_one = EXPORT_HELP
 
     def __init__(self, ui: Ui, profile: Profile, exits: RideExits, folder: Path | None = None) -> None:
-        super().__init__(ui)
+        super().__init__(ui, folder)
         self._profile = profile
         self._exits = exits
-        self._folder = folder
         self._previewer = RidePreviewer()
-        self._worker = ThreadPoolExecutor(1, "listing")
-        self._entries: list[FolderEntry] | None = None
-        self._listing: Future[list[FolderEntry]] | None = None
-        self._rescan_in = 0.0
 
-    def rows(self) -> list[Row]:
-        rows = [self._row_for(entry) for entry in self._entries or ()]
-        if self._folder is None:
-            return [*rows, Row("Look in another folder", self._browse, note=EXPORT_HELP)]
-        up = partial(self._go_to, self._folder.parent)
-        return [Row("Up a folder", up, note=f"This is {self._folder}"), *rows]
+    def recent_files(self) -> list[FolderEntry]:
+        return recent_rides(self._profile.storage.data / "tracks")
+
+    def is_wanted(self, path: Path) -> bool:
+        return may_be_a_ride(path)
+
+    def browsing(self, folder: Path) -> FileListScreen:
+        return RidesScreen(self.ui, self._profile, self._exits, folder)
+
+    def open(self, path: Path) -> None:
+        self._previewer.show(path)
+        if not self._previewer.problem:
+            self.ui.screens.push(RideScreen(self.ui, self._profile, self._exits, path, self._previewer))
 
     def decorate(self, pen: Pen) -> None:
         entry = self._entry_in_focus()
@@ -67,67 +64,13 @@ class RidesScreen(Menu):
         self._previewer.draw(pen, LEFT + self.width + CARD_GAP, self._profile.settings.value.miles)
 
     def handle(self, dt: float) -> None:
-        self._rescan_in -= dt
-        if self._listing and self._listing.done():
-            self._set_entries(self._listing.result())
-            self._listing = None
-            self._rescan_in = RESCAN_SECONDS
-        elif not self._listing and self._rescan_in <= 0.0:
-            self._listing = self._worker.submit(self._list, self._folder)
         if self._previewer.update(dt):
             self.ui.screens.redraw()
         super().handle(dt)
 
     def close(self) -> None:
         self._previewer.close()
-        self._worker.shutdown(wait=False, cancel_futures=True)
-
-    def _list(self, folder: Path | None) -> list[FolderEntry]:
-        if folder is None:
-            return recent_rides(self._profile.storage.data / "tracks")
-        other_drives = drives() if folder in (folder.parent, Path.home()) else []
-        return [*browse(folder), *(FolderEntry(drive, 0.0, True) for drive in other_drives if drive != folder)]
-
-    def _set_entries(self, entries: list[FolderEntry]) -> None:
-        """The focus stays on its file, unless one has just arrived."""
-        if entries == self._entries:
-            return
-        paths = [entry.path for entry in entries]
-        focused = self._entry_in_focus()
-        known = {entry.path for entry in self._entries or ()}
-        wanted = next((path for path in paths if path not in known), focused.path if focused else None)
-        self._entries = entries
-        self.focus = paths.index(wanted) + self._first_entry_row if wanted in paths else 0
-        self.ui.screens.redraw()
-
-    @property
-    def _first_entry_row(self) -> int:
-        return 0 if self._folder is None else 1
-
-    def _entry_in_focus(self) -> FolderEntry | None:
-        index = self.focus - self._first_entry_row
-        return self._entries[index] if self._entries and 0 <= index < len(self._entries) else None
-
-    def _row_for(self, entry: FolderEntry) -> Row:
-        path = entry.path
-        if entry.is_folder:
-            return Row(path.name or str(path), partial(self._go_to, path), "folder", note=f"This is {self._folder}")
-        return Row(path.name, partial(self._open, path), _day_text(entry.modified), note=f"In {path.parent}")
-
-    def _browse(self) -> None:
-        self.ui.screens.push(RidesScreen(self.ui, self._profile, self._exits, Path.home()))
-
-    def _go_to(self, folder: Path) -> None:
-        self._folder = folder
-        self._entries = None
-        self._listing = None
-        self._rescan_in = 0.0
-        self.focus = 0
-
-    def _open(self, path: Path) -> None:
-        self._previewer.show(path)
-        if not self._previewer.problem:
-            self.ui.screens.push(RideScreen(self.ui, self._profile, self._exits, path, self._previewer))
+        super().close()
 
 
 class RideScreen(Menu):
@@ -205,11 +148,3 @@ class RideScreen(Menu):
         self._profile.settings.set(track=str(path))
         self.ui.notify("It is now among your own tracks, in every mode.")
         self.back()
-
-
-def _day_text(modified: float) -> str:
-    try:
-        day = date.fromtimestamp(modified)
-    except (OSError, OverflowError, ValueError):  # A device with no clock can give a file an impossible date.
-        return ""
-    return "Today" if day == date.today() else day.isoformat()

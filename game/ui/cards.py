@@ -34,17 +34,22 @@ def draw_track_card(pen: Pen, track: Track, record: Record, medals: dict[str, fl
         return
     pen.text(distance_text(track.length, miles), WIDTH - 20, 38, 16, MUTED, "right")
     Minimap(pen.group(24, 62), route.road, 150, 120)
-    won = medal_won(medals, record.lap_ms / 1000)
-    for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
-        y = 76 + 33 * row
-        pen.text(medal.upper(), 228, y - 15, 11, colour)
-        pen.disc(210, y - 11, 9, colour if won and medals[won] <= medals[medal] else FAINT)
-        pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 228, y + 1, 17)
+    draw_medals(pen.group(200, 52), record, medals)
     pen.text("YOUR BEST", 20, 214, 13, MUTED)
     if record.lap_ms:
         pen.text(clock_text(record.lap_ms / 1000), WIDTH - 20, 215, 18, ACCENT, "right")
     else:
         pen.text("No time yet", WIDTH - 20, 215, 18, MUTED, "right")
+
+
+def draw_medals(pen: Pen, record: Record, medals: dict[str, float]) -> None:
+    """A column of the times to beat. Those that the record has won are lit."""
+    won = medal_won(medals, record.lap_ms / 1000)
+    for row, (medal, colour) in enumerate(MEDAL_COLOURS.items()):
+        y = 24 + 33 * row
+        pen.text(medal.upper(), 28, y - 15, 11, colour)
+        pen.disc(10, y - 11, 9, colour if won and medals[won] <= medals[medal] else FAINT)
+        pen.text(clock_text(medals[medal])[:-2] if medals else "\N{HORIZONTAL ELLIPSIS}", 28, y + 1, 17)
 
 
 def draw_car_card(pen: Pen, car: Car, miles: bool, setup: Setup = STOCK) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from input.bindings import Binding, Control
+from input.bindings import Binding, Bindings, Control
 from input.gamepad import Pad
 from input.layouts import Family
+from input.player_input import PlayerInput
 
 from .canvas import Pen
 from .palette import INK, MUTED, WHITE
@@ -67,6 +68,16 @@ def control_name(binding: Binding, key_label: Callable[[str], str], pad: Pad | N
             if source.overlaps(replace(binding, device="")):
                 return pad_name(standard.name, pad)
     return raw_name(binding)
+
+
+def control_for(action: str, player: PlayerInput, bindings: Bindings, key_label: Callable[[str], str]) -> str:
+    """The name of this player's control, on the device in their hands if that has one. Empty if they have none."""
+    pad = player.active_pad
+    bound = player.bound(bindings, action)
+    on_the_pad = [binding for binding in bound if binding.kind != "key" and pad and pad.has(binding)]
+    keys = [binding for binding in bound if binding.kind == "key"]
+    usable = on_the_pad or keys
+    return control_name(usable[0], key_label, pad) if usable else ""
 
 
 def menu_key(move: str, pad: Pad | None) -> str:

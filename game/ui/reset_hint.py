@@ -7,7 +7,7 @@ from input.player_input import PlayerInput
 
 from .canvas import Pen
 from .palette import INK, PANEL, WHITE
-from .prompts import control_name
+from .prompts import control_for
 
 HEIGHT = 0.4  # share of the view's height from its top
 TEXT_SIZE = 26
@@ -16,13 +16,7 @@ PADDING = 22.0  # canvas units at each end
 
 
 def reset_control(player: PlayerInput, bindings: Bindings, key_label: Callable[[str], str]) -> str:
-    """The name of this player's control, on the device in their hands if that has one. Empty if they have none."""
-    pad = player.active_pad
-    bound = player.bound(bindings, "reset")
-    on_the_pad = [binding for binding in bound if binding.kind != "key" and pad and pad.has(binding)]
-    keys = [binding for binding in bound if binding.kind == "key"]
-    usable = on_the_pad or keys
-    return control_name(usable[0], key_label, pad) if usable else ""
+    return control_for("reset", player, bindings, key_label)
 
 
 class ResetHint:

@@ -1,6 +1,6 @@
 """Today's road on the title screen, with a button to drive it and one for the calendar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
 
@@ -19,6 +19,24 @@ BUTTON_WIDTHS = (224.0, 124.0)  # canvas units
 BUTTON_GAP = 12.0  # canvas units
 BUTTONS_TOP = ROAD_HEIGHT + STREAK_HEIGHT + 8.0  # canvas units, within the card
 HEIGHT = BUTTONS_TOP + BUTTON_HEIGHT + PADDING  # canvas units
+
+
+def draw_buttons(
+    menu: Menu,
+    pen: Pen,
+    left: float,
+    top: float,
+    buttons: Sequence[Row],
+    focus: int | None,
+    focus_on: Callable[[int], None],
+) -> None:
+    """A card's two buttons. `left` is the card's edge."""
+    x = left + PADDING
+    for index, (button, width) in enumerate(zip(buttons, BUTTON_WIDTHS, strict=True)):
+        pen.box(x, top, width, BUTTON_HEIGHT, ACCENT if index == focus else FAINT, 8)
+        pen.text(button.label, x + width / 2, top + 26, 19, INK if index == focus else WHITE, "centre")
+        menu.hotspot(x, top, width, BUTTON_HEIGHT, partial(menu.move, "accept"), partial(focus_on, index))
+        x += width + BUTTON_GAP
 
 
 class TitleCard:
@@ -52,12 +70,7 @@ class TitleCard:
         press = partial(menu.move, "accept")
         menu.hotspot(left, top, WIDTH, ROAD_HEIGHT, press, partial(focus_on, 0))
         menu.hotspot(left, top + ROAD_HEIGHT, WIDTH, STREAK_HEIGHT, press, partial(focus_on, 1))
-        x = PADDING
-        for index, (button, width) in enumerate(zip(self.buttons, BUTTON_WIDTHS, strict=True)):
-            card.box(x, BUTTONS_TOP, width, BUTTON_HEIGHT, ACCENT if index == focus else FAINT, 8)
-            card.text(button.label, x + width / 2, BUTTONS_TOP + 26, 19, INK if index == focus else WHITE, "centre")
-            menu.hotspot(left + x, top + BUTTONS_TOP, width, BUTTON_HEIGHT, press, partial(focus_on, index))
-            x += width + BUTTON_GAP
+        draw_buttons(menu, pen, left, top + BUTTONS_TOP, self.buttons, focus, focus_on)
 
     def close(self) -> None:
         self._preview.close()

@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from game.saves.profile import Profile
 from game.saves.ride_files import entries_in
+from game.saves.settings import Settings
 from game.screens.common.menu import Row, choice
 from game.sharing.inbox import Inbox
 from game.ui.gallery import Thumbnail
@@ -70,6 +71,17 @@ def _caption_and_picture(name: str) -> tuple[str, Array]:
     source = find_track(name)
     caption = name.title().replace("-", " ") if name in ARENAS else parse_track(source)[0].name
     return caption, track_picture(source)
+
+
+def conditions_row(settings: Settings, change: Callable[..., None]) -> Row:
+    """`change` is given the new `time` and `rain`."""
+    about = "Rain takes a fifth of the grip, and has its own records and medals."
+    if settings.time:
+        text = f"{settings.time.title()}, {settings.weather}"
+    else:
+        text = "Rain" if settings.rain else "As it comes"
+    now = settings.time, settings.rain
+    return choice("Conditions", CONDITIONS, now, lambda new: change(time=new[0], rain=new[1]), text, about)
 
 
 class TrackPicker:
@@ -137,16 +149,7 @@ class TrackPicker:
             rows.append(
                 choice("Direction", (False, True), reverse, lambda chosen: self._set(reverse=chosen), way, about)
             )
-        settings = self._settings.value
-        about = "Rain takes a fifth of the grip, and has its own records and medals."
-        if settings.time:
-            text = f"{settings.time.title()}, {settings.weather}"
-        else:
-            text = "Rain" if settings.rain else "As it comes"
-        return [
-            *rows,
-            choice("Conditions", CONDITIONS, (settings.time, settings.rain), self._choose_conditions, text, about),
-        ]
+        return [*rows, conditions_row(self._settings.value, self._set)]
 
     def _choose_kind(self, kind: TrackKind) -> None:
         self._kind = kind
@@ -156,10 +159,6 @@ class TrackPicker:
         self._name = name
         self._settings.set(track=name)
         self._changed(self.choice)
-
-    def _choose_conditions(self, conditions: tuple[TimeOfDay | None, bool]) -> None:
-        time, rain = conditions
-        self._set(time=time, rain=rain)
 
     def _set(self, **changes: object) -> None:
         self._settings.set(**changes)

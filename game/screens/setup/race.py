@@ -61,6 +61,10 @@ def _caption_and_picture(name: str, paint: str | None) -> tuple[str, Array]:
     return car.name, car_picture(car, paint or car.body.paint)
 
 
+def _card_corner(pen: Pen) -> Pen:
+    return pen.group(pen.width - 380, 40)
+
+
 class SetupScreen(Menu):
     """The rows and cards that every kind of drive shares. The demo behind it previews each choice."""
 
@@ -97,23 +101,28 @@ class SetupScreen(Menu):
 
     def decorate(self, pen: Pen) -> None:
         demo = self._demo
-        card = pen.group(pen.width - 380, 40)
-        miles = self._settings.value.miles
+        settings = self._settings.value
         if demo.close_up:
-            draw_car_card(card, demo.car, miles, self._settings.value.setup_of(demo.car))
-        elif demo.track:
-            record = self._profile.records.get(demo.track, demo.car)
-            draw_track_card(card, demo.track, record, self._medal_times(), miles)
-            if notes := demo.track.source.notes:
-                room = pen.height - PICTURE_HEIGHT - CAPTION_HEIGHT - NOTES_TOP - 100
-                draw_notes_card(card.group(0, NOTES_TOP), "As imported", notes, CARD_WIDTH, room)
-        elif demo.problem:
-            draw_notes_card(card, "This cannot be driven", [demo.problem], CARD_WIDTH, pen.height)
+            draw_car_card(_card_corner(pen), demo.car, settings.miles, settings.setup_of(demo.car))
+        else:
+            self._describe_track(pen)
         thumbnails = self._car_thumbnails() if demo.close_up else self._track_thumbnails()
         top = pen.height - 40 - PICTURE_HEIGHT - CAPTION_HEIGHT
         gallery_width = pen.width - LEFT - self.width - 70
         for x, thumbnail in self._gallery.draw(pen, pen.width - 40, top, gallery_width, thumbnails):
             self.hotspot(x, top, PICTURE_WIDTH, PICTURE_HEIGHT + CAPTION_HEIGHT, partial(self._pick, thumbnail))
+
+    def _describe_track(self, pen: Pen) -> None:
+        demo = self._demo
+        card = _card_corner(pen)
+        if demo.track:
+            record = self._profile.records.get(demo.track, demo.car)
+            draw_track_card(card, demo.track, record, self._medal_times(), self._settings.value.miles)
+            if notes := demo.track.source.notes:
+                room = pen.height - PICTURE_HEIGHT - CAPTION_HEIGHT - NOTES_TOP - 100
+                draw_notes_card(card.group(0, NOTES_TOP), "As imported", notes, CARD_WIDTH, room)
+        elif demo.problem:
+            draw_notes_card(card, "This cannot be driven", [demo.problem], CARD_WIDTH, pen.height)
 
     def _pick(self, thumbnail: Thumbnail) -> None:
         self.ui.mixer.play("move")
@@ -234,7 +243,7 @@ class SeasonSetupScreen(SetupScreen):
         self._start_round(season)
 
 
-class DriveSetupScreen(SetupScreen):
+class PlayersSetupScreen(SetupScreen):
     """Sets up a single drive, which is in split screen if there are `inputs`."""
 
     def __init__(
@@ -242,57 +251,48 @@ class DriveSetupScreen(SetupScreen):
         ui: Ui,
         profile: Profile,
         demo: Demo,
+        track: TrackChoice,
         mode: Mode,
         inputs: Sequence[PlayerInput],
         drive: StartDrive,
-        actions: Sequence[TrackAction] = (),
     ) -> None:
-        saved = profile.settings.value
-        self._picker = TrackPicker(profile, self.kinds(mode, bool(inputs)), self._choose_track)
         self._medal_ghost = ""
-        super().__init__(ui, profile, demo, self._picker.choice)
-        self.title = "Split screen" if inputs else mode.title
+        super().__init__(ui, profile, demo, track)
         self._mode = mode
-        self._inputs = inputs
         self._drive = drive
-        self._actions = actions
-        self._guest_cars = [demo.car for _ in inputs[1:]]
-        self._rivals = saved.rivals if mode.ranked and not inputs else 0
+        self._seat(inputs)
 
-    def kinds(self, mode: Mode, split_screen: bool) -> Sequence[TrackKind]:
-        if split_screen:
-            return (*ROAD_KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
-        return ROAD_KINDS if mode.timed else (*ROAD_KINDS, ARENA)
+    def _seat(self, inputs: Sequence[PlayerInput]) -> None:
+        self._inputs = inputs
+        self._guest_cars = [self._demo.car for _ in inputs[1:]]
+        self._rivals = 0 if inputs else self._settings.value.rivals
 
-    def choices(self) -> list[Row]:
-        track = self._demo.track
-        rows = [*self._picker.rows(track, self._demo.problem), *self._car_rows()]
-        for guest, car in enumerate(self._guest_cars):
-            choose = partial(self._guest_cars.__setitem__, guest)
-            rows.append(choice(f"Player {guest + 2} car", [load_car(name) for name in CARS], car, choose, car.name))
-        if self._mode.against_the_clock:
-            about = "To race a friend's lap, paste its code. Your saved laps are under Replays."
-            choose_ghost = partial(setattr, self, "_medal_ghost")
-            name = self._medal_ghost.title() or "Your best"
-            rows.append(choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about))
-        if self._mode.ranked and not self._picker.in_an_arena:
-            max_rivals = self._max_rivals(track)
-            counts = range(0 if self._inputs else 1, max_rivals + 1)
-            rivals = min(self._rivals, max_rivals)
-            rows.append(choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)))
-            rows += self._race_rows(track.closed if track else self._picker.likely_in_laps)
-        if not self._picker.in_an_arena:
-            for label, act, note in self._actions:
-                rows.append(Row(label, partial(act, track, self._demo.car) if track else None, note=note))
-        return rows
+    def _guest_rows(self) -> list[Row]:
+        cars = [load_car(name) for name in CARS] if self._guest_cars else []
+        return [
+            choice(f"Player {guest + 2} car", cars, car, partial(self._guest_cars.__setitem__, guest), car.name)
+            for guest, car in enumerate(self._guest_cars)
+        ]
 
-    def start(self) -> None:
+    def _ghost_row(self) -> Row:
+        about = "To race a friend's lap, paste its code. Your saved laps are under Replays."
+        choose_ghost = partial(setattr, self, "_medal_ghost")
+        name = self._medal_ghost.title() or "Your best"
+        return choice("Ghost", ("", *MEDALS[::-1]), self._medal_ghost, choose_ghost, name, about)
+
+    def _rival_rows(self, in_laps: bool) -> list[Row]:
+        max_rivals = self._max_rivals(self._demo.track)
+        counts = range(0 if self._inputs else 1, max_rivals + 1)
+        rivals = min(self._rivals, max_rivals)
+        return [choice("Rivals", counts, rivals, self._choose_rivals, str(rivals)), *self._race_rows(in_laps)]
+
+    def _start_drive(self, mode: Mode, traffic: bool = False) -> None:
         settings = self._settings.value
         chosen = self._track_choice
         car = self._demo.car
-        mode = FREE_DRIVE if self._picker.in_an_arena else self._mode
-        ghost_time = self._medal_times().get(self._medal_ghost)
-        if self._medal_ghost and not ghost_time:
+        medal_ghost = self._medal_ghost if mode.against_the_clock else ""
+        ghost_time = self._medal_times().get(medal_ghost)
+        if medal_ghost and not ghost_time:
             self.ui.notify("The medal times for this track are not ready yet. Try again in a moment.")
             return
         spare_paints = [paint for paint in PAINTS if paint != self._paint]
@@ -311,12 +311,10 @@ class DriveSetupScreen(SetupScreen):
             entrants = settings.line_up(track, people, rivals)
             laps = settings.laps if mode.ranked else None
             ghost = pacemaker(track, car, ghost_time) if ghost_time else None
-            return SessionConfig(RaceConfig(track, entrants, mode, laps, mode.countdown), players, chosen, ghost)
+            race = RaceConfig(track, entrants, mode, laps, mode.countdown, traffic=traffic)
+            return SessionConfig(race, players, chosen, ghost)
 
         self._drive(chosen.load, plan)
-
-    def _track_thumbnails(self) -> list[Thumbnail]:
-        return self._picker.thumbnails()
 
     def _max_rivals(self, track: Track | None) -> int:
         max_cars = (track and track.max_cars) or MAX_CARS
@@ -330,6 +328,48 @@ class DriveSetupScreen(SetupScreen):
         self._rivals = count
         if not self._inputs:
             self._settings.set(rivals=count)
+
+
+class DriveSetupScreen(PlayersSetupScreen):
+    """For a road or an arena."""
+
+    def __init__(
+        self,
+        ui: Ui,
+        profile: Profile,
+        demo: Demo,
+        mode: Mode,
+        inputs: Sequence[PlayerInput],
+        drive: StartDrive,
+        actions: Sequence[TrackAction] = (),
+    ) -> None:
+        self._picker = TrackPicker(profile, self.kinds(mode, bool(inputs)), self._choose_track)
+        super().__init__(ui, profile, demo, self._picker.choice, mode, inputs, drive)
+        self.title = "Split screen" if inputs else mode.title
+        self._actions = actions
+
+    def kinds(self, mode: Mode, split_screen: bool) -> Sequence[TrackKind]:
+        if split_screen:
+            return (*ROAD_KINDS, ARENA, SPLIT_SCREEN_CHALLENGE)
+        return ROAD_KINDS if mode.timed else (*ROAD_KINDS, ARENA)
+
+    def choices(self) -> list[Row]:
+        track = self._demo.track
+        rows = [*self._picker.rows(track, self._demo.problem), *self._car_rows(), *self._guest_rows()]
+        if self._mode.against_the_clock:
+            rows.append(self._ghost_row())
+        if self._mode.ranked and not self._picker.in_an_arena:
+            rows += self._rival_rows(track.closed if track else self._picker.likely_in_laps)
+        if not self._picker.in_an_arena:
+            for label, act, note in self._actions:
+                rows.append(Row(label, partial(act, track, self._demo.car) if track else None, note=note))
+        return rows
+
+    def start(self) -> None:
+        self._start_drive(FREE_DRIVE if self._picker.in_an_arena else self._mode)
+
+    def _track_thumbnails(self) -> list[Thumbnail]:
+        return self._picker.thumbnails()
 
 
 class ChallengeSetupScreen(DriveSetupScreen):

@@ -11,6 +11,7 @@ from game.session.config import RivalTime, SessionConfig
 from game.shell.screen import Ui
 from game.ui.awards import Confetti, Podium
 from game.ui.canvas import Pen
+from game.ui.legible import legible
 
 MAX_ROWS = 15
 MAX_ROWS_WITH_PODIUM = 8
@@ -94,7 +95,7 @@ class ResultsScreen(Menu):
             columns.append(("POINTS", columns[-1][1] + 63.0))
         rows = [self._cells(place) for place in places]
         player_rows = [places.index(place) for place in self._player_places]
-        draw_table(pen, race.track.name, columns, rows, player_rows)
+        draw_table(pen, legible(race.track.name), columns, rows, player_rows)
         if self._confetti:
             self._podium.build(pen)
             self._confetti.build(pen)

@@ -15,6 +15,7 @@ from game.screens.common.menu import LEFT, Menu, Row, choice
 from game.shell.screen import Ui
 from game.ui.canvas import Pen
 from game.ui.cards import MEDAL_COLOURS
+from game.ui.legible import legible
 from game.ui.palette import INK, MUTED, WHITE
 from models.formats.files import FileError
 
@@ -133,7 +134,7 @@ class RecordsScreen(Menu):
 
 
 def _record_entry(key: str, record: Record, medals: Medals) -> RecordRow:
-    name = f"{record.track}, {record.car}"
+    name = legible(f"{record.track}, {record.car}")
     lap = record.lap_ms / 1000
     physics = physics_of(key)
     figures = []

@@ -55,7 +55,8 @@ class Canvas:
         self._root = render2d.attach_new_node("canvas")
         self._root.set_bin("unsorted", 0)
         self._root.set_transparency(TransparencyAttrib.M_alpha)
-        self._fonts: dict[tuple[Weight, int], DynamicTextFont] = {}
+        self._hideable = self._root.attach_new_node("hideable")
+        self._fonts: dict[tuple[Weight, int, bool], DynamicTextFont] = {}
         self._add_plate_camera(window, render2d)
         self.resize((1, 1))
 
@@ -81,23 +82,24 @@ class Canvas:
         self._root.set_pos_hpr_scale((-1, 0, 1), (0, 0, 0), (2.0 / self.width, 1.0, 2.0 / self.height))
         self._fonts.clear()
 
-    def layer(self, order: int = 0) -> "Pen":
-        return Pen(self, self._root.attach_new_node("layer", order), self.scale, self.width, self.height)
+    def layer(self, order: int = 0, always_shown: bool = False) -> "Pen":
+        parent = self._root if always_shown else self._hideable
+        return Pen(self, parent.attach_new_node("layer", order), self.scale, self.width, self.height)
 
     def show(self, shown: bool) -> None:
         if shown:
-            self._root.unstash()
+            self._hideable.unstash()
         else:
-            self._root.stash()
+            self._hideable.stash()
 
     def visible_texts(self) -> list[str]:
         shown = (path.node() for path in self._root.find_all_matches("**/+TextNode") if not path.is_hidden())
         return [node.text for node in shown if isinstance(node, TextNode)]
 
-    def font(self, weight: Weight, pixels: int) -> DynamicTextFont:
-        if (weight, pixels) not in self._fonts:
-            self._fonts[weight, pixels] = load_font(weight, pixels)
-        return self._fonts[weight, pixels]
+    def font(self, weight: Weight, pixels: int, halo: bool = False) -> DynamicTextFont:
+        if (weight, pixels, halo) not in self._fonts:
+            self._fonts[weight, pixels, halo] = load_font(weight, pixels, halo)
+        return self._fonts[weight, pixels, halo]
 
 
 class Pen:
@@ -142,11 +144,12 @@ class Pen:
         wrap: float = 0.0,
         shadow: bool = False,
         fit: float = 0.0,
+        halo: bool = False,
     ) -> Label:
         """`y` is the baseline. Text wider than `fit` is cut short."""
         pixels = max(4, round(size * self.scale))
         node = TextNode("text")
-        node.font = self._canvas.font(weight, pixels)
+        node.font = self._canvas.font(weight, pixels, halo)
         node.align = _ALIGN[align]
         if wrap:
             node.set_wordwrap(wrap / size)
@@ -223,14 +226,11 @@ class Pen:
         """`corners` has the shape (n, 3, 2), and `colours` has a row for each triangle."""
         self._add(Mesh(_to_3d(corners), colours[:, None])).set_two_sided(True)
 
-    def picture(self, pixels: Array, x: float, y: float, width: float, height: float) -> None:
-        """`pixels` are rows of RGB, from the top."""
-        texture = Texture()
+    def picture(self, pixels: Array | Texture, x: float, y: float, width: float, height: float) -> None:
+        """`pixels` are as for `make_texture`."""
         card = CardMaker("picture")
-        texture.setup_2d_texture(pixels.shape[1], pixels.shape[0], Texture.T_unsigned_byte, Texture.F_rgb8)
-        texture.set_ram_image((pixels[::-1, :, ::-1].clip(0.0, 1.0) * 255).astype(np.uint8).tobytes())
-        texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
         card.set_frame(x, x + width, -y - height, -y)
+        texture = pixels if isinstance(pixels, Texture) else make_texture(pixels)
         self.path.attach_new_node(card.generate()).set_texture(texture)
 
     def gradient(self, stops: list[tuple[float, Rgba]]) -> NodePath:
@@ -243,6 +243,17 @@ class Pen:
 
     def _add(self, mesh: Mesh) -> NodePath:
         return self.path.attach_new_node(make_node(coloured(*mesh)))
+
+
+def make_texture(pixels: Array) -> Texture:
+    """`pixels` are rows of RGB from the top, as bytes or as shares from 0 to 1."""
+    if pixels.dtype != np.uint8:
+        pixels = (pixels.clip(0.0, 1.0) * 255).astype(np.uint8)
+    texture = Texture()
+    texture.setup_2d_texture(pixels.shape[1], pixels.shape[0], Texture.T_unsigned_byte, Texture.F_rgb8)
+    texture.set_ram_image(pixels[::-1, :, ::-1].tobytes())
+    texture.wrap_u = texture.wrap_v = SamplerState.WM_clamp
+    return texture
 
 
 def _to_3d(points: Array) -> Array:

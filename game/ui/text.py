@@ -7,21 +7,26 @@ from typing import Literal
 import font_rhd
 from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, load_prc_file_data
 
-from .palette import ACCENT, WHITE, Rgba
+from .palette import ACCENT, INK, WHITE, Rgba
 
 # Without this, Panda3D on Windows refuses a path whose letter case differs from that on the disk.
 load_prc_file_data("fonts", "vfs-case-sensitive false")
 
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
+HALO_WIDTH = 1.5  # points, of a letter that is 10 points high
+HALO_FEATHER = 0.25  # share of that width
 
 
-def load_font(weight: Weight, pixels: int) -> DynamicTextFont:
+def load_font(weight: Weight, pixels: int, halo: bool = False) -> DynamicTextFont:
+    """A `halo` is a dark outline round each letter, for text that lies over a picture."""
     path = font_rhd.font_files[f"RedHatDisplay{weight}"]
     font = DynamicTextFont(Filename.from_os_specific(path))
     if not font.is_valid():  # Panda3D would silently draw no text.
         raise OSError(f"the typeface cannot be read from {path}")
     font.set_pixels_per_unit(pixels)
     font.set_scale_factor(1.0)
+    if halo:
+        font.set_outline(INK, HALO_WIDTH, HALO_FEATHER)
     if pixels < 36:
         page_size = 256
     elif pixels < 120:

@@ -11,6 +11,7 @@ from game.saves.choices import QualityName
 from game.saves.profile import Profile
 from game.saves.settings import Settings
 from game.ui.canvas import Canvas
+from game.ui.credits import Credits
 from game.ui.notices import Notices
 from input.devices import Devices
 from input.gamepad import Pad, Pads
@@ -47,6 +48,7 @@ class App:
         self._notices = Notices(profile.storage.notices)
         self._pen = canvas.layer()
         self._overlay = canvas.layer()
+        self._credits = Credits(canvas)
         self._frames = 0
         self._pads_shown: list[Pad | None] = []
         self._applied: Settings | None = None
@@ -123,6 +125,7 @@ class App:
                 screen.animate(dt)
         screens.top.ease(dt)
         self._notices.update(dt)
+        self._credits.show(screens.top.credits or self.graphics.credits)
         self._speakers.update(dt)
         self.ui.mixer.stop_faded()
         self.jukebox.update(screens.stack[0].music, dt)
@@ -144,6 +147,7 @@ class App:
         self._overlay = canvas.layer(1)
         self.graphics.stats.build(self._overlay)
         self._notices.build(self._overlay)
+        self._credits.resize()
         self.screens.redraw()
 
     def _build_if_stale(self) -> None:

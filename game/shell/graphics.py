@@ -1,9 +1,10 @@
 """Chooses the quality, and builds what is drawn at it."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
+from weakref import ref
 
 from panda3d.core import SamplerState
 
@@ -18,6 +19,7 @@ from game.view.rendering.shaders import failed_programs
 from game.view.scene_view import SceneView
 from game.view.slots import starting_entrants
 from game.view.world.track_view import TrackView
+from models.towns.track import TownTrack
 from models.tracks.track import Track
 
 from .frame_clock import FrameClock
@@ -67,6 +69,7 @@ class Graphics:
         self._checked: set[DriverCheck] = set()
         self._pending_check: tuple[SceneView, DriverCheck] | None = None
         self._overview: SceneView | None = None
+        self._latest_scene: ref[SceneView] | None = None
         self._frames_waited = 0
         self._forced = forced
         self._saved = settings.value.quality
@@ -128,7 +131,17 @@ class Graphics:
     def open_scene(self, track_view: TrackView, config: RaceConfig, viewports: int) -> SceneView:
         track_view.add_lettering(self.sign_font)
         entrants = starting_entrants(config)
-        return SceneView(self._window.output, track_view, entrants, viewports, self.quality, config.damage != "off")
+        damage = config.damage != "off"
+        scene = SceneView(self._window.output, track_view, entrants, viewports, self.quality, damage)
+        self._latest_scene = ref(scene)
+        return scene
+
+    @property
+    def credits(self) -> Sequence[str]:
+        """For the map that the scene on screen was made from, if it is a town."""
+        scene = self._latest_scene() if self._latest_scene else None
+        track = scene.track_view.track if scene and scene.is_open else None
+        return track.town.credits if isinstance(track, TownTrack) else ()
 
     def open_overview(self, track_view: TrackView) -> SceneView:
         """An overview of the track for the editor. It needs no `prepare`.

@@ -1,6 +1,6 @@
 """Screens, the stack that they sit on, and the input and output that every screen is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from game.audio.mixer import Mixer
@@ -28,6 +28,11 @@ class Screen:
     def is_driving(self) -> bool:
         """Whether its frame times are typical of a race, so that the automatic quality can go by them."""
         return False
+
+    @property
+    def credits(self) -> Sequence[str]:
+        """For a map that it shows. Those of a town in the scene behind it are shown without its asking."""
+        return ()
 
     def build(self, pen: Pen) -> None:
         """Draw afresh: on coming to the top, on a resize, and after `ScreenStack.redraw`."""

@@ -14,11 +14,15 @@ from models.geometry.mesh import Array, Mesh, merge, mix, rgb, sheet
 from models.geometry.raster import rasterise, seen_from
 from models.scenery.kit.nature import far_pine
 from models.scenery.themes import Theme
+from models.towns.file import is_town, parse_town, town_of
 from models.tracks.road import Road
 from models.tracks.track import Track
 from physics.tyres import GRAVEL, SNOW, SURFACES
 
+from .towns.pictures import town_picture
+
 SIZE = (224, 126)  # pixels
+TOWN_LINE_SCALE = 0.8  # pixels to the canvas unit of a line's width
 LIGHT_DIRECTION = np.array([0.45, 0.3, 0.84])
 CAR_VIEW_HEADING = 2.15  # rad
 CAR_VIEW_PITCH = 0.22  # rad, downwards
@@ -75,6 +79,9 @@ def car_picture(car: Car, paint: str) -> Array:
 @lru_cache(maxsize=64)
 def track_picture(source: Source) -> Array:
     """Raises FileError."""
+    if is_town(source):
+        file = parse_town(source)
+        return town_picture(town_of(file), SIZE, TOWN_LINE_SCALE, file.route) / 255.0
     track = build_track(source)
     if track.route:
         subject = track.route.road.centre

@@ -1,0 +1,1 @@
+"""A town's map, and its part of the HUD."""

@@ -10,7 +10,7 @@ ACTIONS = {
     "handbrake": "Handbrake, hop", "reset": "Reset", "camera": "Camera", "look_back": "Look back",
     "shift_up": "Shift up", "shift_down": "Shift down", "jump": "Jump the car", "door": "Get out, get in",
     "walk_forward": "Run forward", "walk_back": "Run back", "rewind": "Rewind", "restart": "Restart",
-    "pause": "Pause",
+    "map": "Town map", "pause": "Pause",
 }  # fmt: skip
 TRIGGER_DEAD_ZONE = 0.04  # share of the travel
 
@@ -77,6 +77,7 @@ DEFAULTS: Bindings = {
     "walk_back": _slots("", "", "stick_down"),
     "rewind": _slots("g", "m", "dpad_left"),
     "restart": _slots("t", "", "dpad_down"),
+    "map": _slots("v", "n", "rstick"),
     "pause": _slots("escape", "p", "start"),
 }
 

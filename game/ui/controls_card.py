@@ -18,6 +18,7 @@ def draw_controls_card(
     stunts: bool,
     levelling: bool,
     can_pause: bool = True,
+    has_map: bool = False,
 ) -> None:
     """With `stunts`, it adds the controls of an arena, and those for tricks unless `levelling` rules them out."""
 
@@ -38,6 +39,8 @@ def draw_controls_card(
     ]
     if can_pause:
         lines.append([(names("rewind"), "Hold to rewind")])
+    if has_map:
+        lines.append([(names("map"), "Map")])
     lines.append([(names("camera"), "Camera"), (names("pause"), "Pause" if can_pause else "Menu")])
     if stunts:
         lines.append([(names("jump"), "Jump"), (names("door"), "Get out, get in")])

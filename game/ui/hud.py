@@ -6,10 +6,13 @@ from math import ceil, cos, inf, sin
 from game.race.config import RaceConfig
 from game.race.entrant import Entrant
 from game.race.laps import clock_text
+from game.race.modes import DeliveriesMode
 from game.race.racer import RacerState
+from game.race.town_racer import PERIL_WARNINGS
 from game.session.session import Snapshot
 from game.view.rendering.mirror import mirror_box
 from game.view.slots import SlotWatcher, starting_entrants
+from models.towns.track import TownTrack
 from models.tracks.pace_notes import pace_notes
 from physics.snapshot import CarState
 
@@ -18,11 +21,14 @@ from .canvas import Pen
 from .challenge_hud import ChallengeHud
 from .co_driver import CoDriver
 from .damage_gauge import DamageGauge
+from .delivery_hud import DeliveryHud
 from .dial import Dial, distance_text
 from .minimap import Minimap
 from .palette import ACCENT, COOL, GLASS, INK, MUTED, WHITE, Rgba, from_code
 from .penalty_notice import PenaltyNotice
 from .reset_hint import ResetHint
+from .towns import minimap as town_minimap
+from .towns.minimap import TownMinimap
 from .trick_label import TrickLabel
 
 MARGIN = 26.0  # canvas units
@@ -53,7 +59,10 @@ def _plate(pen: Pen, x: float, y: float, width: float, height: float) -> Pen:
 
 
 class Hud:
-    def __init__(self, pen: Pen, config: RaceConfig, player: int, miles: bool, compact: bool) -> None:
+    def __init__(
+        self, pen: Pen, config: RaceConfig, player: int, miles: bool, compact: bool, map_key: str = ""
+    ) -> None:
+        """`map_key` names the control that opens a town's map."""
         self._pen = pen
         self._config = config
         self._player = player
@@ -79,8 +88,15 @@ class Hud:
         self._miles = miles
         banners = top
         banner_y = MARGIN + 50
-        if route := config.track.route:
+        route = config.track.route
+        self._on_a_route = bool(route)
+        self._town_map: TownMinimap | None = None
+        if isinstance(config.track, TownTrack):
+            corner = pen.group(MARGIN, bottom - town_minimap.HEIGHT)
+            self._town_map = TownMinimap(corner, config.track.town, config, player, map_key)
+        elif route:
             self._map = Minimap(pen.group(MARGIN + 6, bottom - 140), route.road, 190, 134, player)
+        if route:
             self._build_timing(right)
             below_timing = MARGIN + (160 if config.mode.against_the_clock else 124)
             # It keeps off the horizon: below the banners in a whole window, and above them in a part of one.
@@ -101,7 +117,12 @@ class Hud:
             self._score = pen.text("0", MARGIN + 14, MARGIN + 60, 34, weight="BlackItalic")
             self._chain = pen.text("", middle, 0.2 * pen.height, 40, ACCENT, "centre", "BlackItalic", shadow=True)
             self._trick = TrickLabel(pen, middle, 0.2 * pen.height - 44)
-        self._challenge = ChallengeHud(pen, config.mode, player, MARGIN) if config.mode.time_limit else None
+        self._challenge: ChallengeHud | DeliveryHud | None = None
+        if isinstance(config.mode, DeliveriesMode):
+            self._challenge = DeliveryHud(pen, config, player, MARGIN, miles)
+            self._challenge.top.path.reparent_to(top.path)
+        elif config.mode.time_limit:
+            self._challenge = ChallengeHud(pen, config.mode, player, MARGIN)
         self._name_pen = pen.group()
         self._markers = [pen.group() for _ in range(min(MAX_MARKERS, config.slots - 1))]
         for marker in self._markers:
@@ -142,6 +163,8 @@ class Hud:
         for slot, entrant in changes:
             if self._map:
                 self._map.set_slot(slot, entrant.paint if entrant else None)
+            if self._town_map:
+                self._town_map.set_slot(slot, entrant)
             if slot == self._player:
                 self._build_own_car(entrant)
         self._leaderboard_pen.clear()
@@ -255,7 +278,7 @@ class Hud:
             warning = "REWIND"
         elif racer.out:
             warning = "OUT"
-        elif self._map and not racer.finish and not self.reset_hint.shown:
+        elif (self._map or self._town_map) and not racer.finish and not self.reset_hint.shown:
             warning = course_warning
         else:
             warning = ""
@@ -270,6 +293,9 @@ class Hud:
             self.announce("")
         if self._map:
             self._map.update(cars)
+        if self._town_map:
+            self._town_map.update(snapshot, dt, heading)
+        if self._on_a_route:
             seconds = racer.finish or time - racer.lap_start
             if racer.finish and self._config.laps:
                 seconds += racer.penalty
@@ -284,7 +310,7 @@ class Hud:
         if self._markers:
             self._mark_nearby_cars(cars, heading)
         self._refresh_in -= dt
-        if self._refresh_in <= 0.0 and self._map:
+        if self._refresh_in <= 0.0 and self._on_a_route:
             self._refresh_in = SLOW_REFRESH_SECONDS
             self._refresh_standings(racers, snapshot.order, record, time)
 
@@ -295,7 +321,7 @@ class Hud:
 
     def _course_warning(self, racer: RacerState) -> str:
         if racer.straying:
-            return "OFF COURSE"
+            return "OFF COURSE" if self._on_a_route else PERIL_WARNINGS.get(racer.straying, "")
         return "WRONG WAY" if racer.wrong_way and self._config.mode.timed else ""
 
     def _refresh_standings(
@@ -345,7 +371,7 @@ class Hud:
             car = cars[slot]
             dx, dy = car.x - x, car.y - y
             behind = -dx * forward_x - dy * forward_y
-            if slot == self._player or not -MARKER_RANGE_AHEAD < behind < MARKER_RANGE:
+            if slot == self._player or self._entrants[slot].traffic or not -MARKER_RANGE_AHEAD < behind < MARKER_RANGE:
                 continue
             right = dx * forward_y - dy * forward_x
             if abs(right) < MARKER_RANGE_SIDEWAYS and abs(car.z - me.z) < MARKER_RANGE_VERTICAL:

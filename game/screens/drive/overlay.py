@@ -15,9 +15,10 @@ from game.ui.controls_card import draw_controls_card
 from game.ui.hud import GO_SHOWN_SECONDS, Hud, delta_text
 from game.ui.palette import ACCENT, INK, PANEL, WHITE
 from game.ui.penalty_notice import offence_heading
-from game.ui.prompts import draw_prompts, pad_name
+from game.ui.prompts import control_for, draw_prompts, pad_name
 from game.ui.reset_hint import reset_control
 from game.view.rendering.viewports import Area
+from models.towns.track import TownTrack
 
 CONTROLS_CARD_SECONDS = 12.0
 GOAL_SECONDS = 2.5  # The goal stays on screen for this long after the start.
@@ -49,7 +50,8 @@ class DriveOverlay:
             area = pen.group(
                 left * pen.width, (1.0 - top) * pen.height, SPLIT_SCREEN_ZOOM if split_screen else 1.0, size
             )
-            self.huds[car] = Hud(area, session.config, car, settings.miles, compact=split_screen)
+            map_key = control_for("map", session.inputs[car], settings.bindings, self._ui.window.key_label)
+            self.huds[car] = Hud(area, session.config, car, settings.miles, split_screen, map_key)
         if split_screen:
             pen.box(-2, 0.5 * pen.height - 2, pen.width + 4, 4, INK, 0)
         if len(areas) > 2:
@@ -71,6 +73,7 @@ class DriveOverlay:
                 stunts,
                 settings.levelling,
                 session.can_pause,
+                isinstance(session.config.track, TownTrack),
             )
 
     def update(self, snapshot: Snapshot, dt: float, view_headings: Sequence[float], mirrors: Sequence[bool]) -> None:

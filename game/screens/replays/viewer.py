@@ -70,16 +70,17 @@ class ViewerScreen(Screen):
     ) -> None:
         config = playback.config
         car = playback.replay.cameras[0]
-        assert config.track.route
         self._ui = ui
         self._settings = settings
         self._leave = leave
         self._save = save
         self.session = ReplaySession(playback)
-        self._view = VIEWS[0]
+        route = config.track.route
+        self._views = VIEWS if route else CAMERAS
+        self._view: str = self._views[0]
         self._presenter = Presenter(self.session, graphics, track_view, 1, Soundscape(ui.mixer, config, 1))
         self._follower = Follower(self._presenter.scene, 0, car, "chase")
-        self._trackside = Trackside(config.track.route.road)
+        self._trackside = Trackside(route.road) if route else None
         self._controls = {action: control for action, control in CONTROLS.items() if save or action != "save"}
         self._buttons: list[tuple[float, float, str]] = []
         self._save_photo = save_photo
@@ -147,6 +148,7 @@ class ViewerScreen(Screen):
             follower.view = self._view
             shot = follower.shot(snapshot, dt * session.pace)
         else:
+            assert self._trackside
             follower.release_viewport()
             shot = self._trackside.watch(snapshot.cars[car], snapshot.racers[car].distance)
         if isinstance(top := self._ui.screens.top, PhotoScreen):
@@ -178,7 +180,7 @@ class ViewerScreen(Screen):
         elif action == "speed":
             session.speed = SPEEDS[(SPEEDS.index(session.speed) + 1) % len(SPEEDS)]
         elif action == "camera":
-            self._view = VIEWS[(VIEWS.index(self._view) + 1) % len(VIEWS)]
+            self._view = self._views[(self._views.index(self._view) + 1) % len(self._views)]
         elif action == "bar":
             self._bar_shown = not self._bar_shown
             self._ui.screens.redraw()
@@ -204,7 +206,8 @@ class ViewerScreen(Screen):
         config = self.session.config
         # In time attack the cars have no order, and only a player's own laps are known.
         time_attack = config.mode is TIME_ATTACK
-        place = f"{snapshot.order.index(car) + 1}.  " if len(snapshot.order) > 1 and not time_attack else ""
+        is_placed = config.track.route and len(snapshot.order) > 1 and not time_attack
+        place = f"{snapshot.order.index(car) + 1}.  " if is_placed else ""
         speed, units = speed_in_units(abs(snapshot.cars[car].speed), self._settings.value.miles)
         racer = snapshot.racers[car]
         lap_number = racer.laps if racer.finish else racer.laps + 1

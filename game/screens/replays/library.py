@@ -140,6 +140,8 @@ def _record_entry(key: str, record: Record, medals: Medals) -> RecordRow:
     figures = []
     if record.score:
         figures.append(f"{record.score:,} points")
+    if record.delivery_score:
+        figures.append(f"{record.delivery_score:,} delivering")
     if lap:
         figures.append(clock_text(lap))
     figure = "   ".join(figures)

@@ -27,6 +27,7 @@ from .choices import CameraName, MirrorChoice, QualityName
 from .document import Document
 from .json_file import Versioned
 from .lenient import Json, as_json
+from .services import Services
 from .storage import Storage
 
 # A window that is narrower or lower than this does not have its size saved.
@@ -70,6 +71,7 @@ class Settings(Versioned, frozen=True, kw_only=True):
     # These are the bindings that the guided set-up learnt, by the pad's model.
     pads: dict[str, dict[PadControl, Binding]] = {}  # noqa: RUF012 (msgspec copies it)
     has_driven: bool = False
+    services: Services = Services()  # that a town is fetched from
 
     name: str = ""  # online and in share codes; empty until the player has chosen one
     track: str = "coast"

@@ -16,6 +16,7 @@ from input.gamepad import Pad
 
 from .controls import ControlsScreen, SteeringPreview
 from .pad_setup import PadSetupScreen
+from .services import ServicesScreen
 
 TENTHS = [step / 10 for step in range(11)]
 MIRROR_NAMES = {"off": "Off", "inside": "In the car", "always": "Always"}
@@ -220,4 +221,5 @@ class OptionsScreen(Menu):
             Row("Controls", lambda: push(ControlsScreen(ui, settings))),
             Row("Stick and rumble", lambda: push(PadPage(ui, settings))),
             page("Set up a pad or wheel", partial(_pad_setup_rows, ui, settings)),
+            Row("Map services", lambda: push(ServicesScreen(ui, settings)), note="Where a town is fetched from."),
         ]

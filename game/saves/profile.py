@@ -10,6 +10,7 @@ from .medals import Medals
 from .records import Records
 from .settings import SettingsFile
 from .storage import Storage
+from .towns import TownChoicesFile
 
 
 class Profile:
@@ -21,6 +22,7 @@ class Profile:
         self.seasons = Document(storage, storage.data / "championship.json", SeasonBook)
         self.career = Document(storage, storage.data / "career.json", CareerProgress)
         self.daily = Document(storage, storage.data / "daily.json", DailyResults)
+        self.towns = TownChoicesFile(storage)
         self.records = Records(storage)
         self.medals = Medals(storage)
         self.records.keep_medals(self.medals.won)

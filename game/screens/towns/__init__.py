@@ -1,0 +1,1 @@
+"""Choosing, finding and importing towns, and planning routes through them."""

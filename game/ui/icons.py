@@ -67,6 +67,51 @@ def keyboard(pen: Pen, colour: Rgba) -> None:
     pen.box(-15, 7, 30, 5, colour, 1)
 
 
+def signpost(pen: Pen, colour: Rgba) -> None:
+    pen.box(-2, -29, 4, 59, colour, 1.5)
+    pen.shape([(-16, -24), (18, -24), (27, -16), (18, -8), (-16, -8)], colour)
+    pen.shape([(16, -3), (16, 13), (-18, 13), (-27, 5), (-18, -3)], colour)
+
+
+def parcel(pen: Pen, colour: Rgba) -> None:
+    _strokes(pen, colour, (0, -1), (-25, -14), (0, -27), (25, -14), (0, -1), (0, 29))
+    _strokes(pen, colour, (-25, -14), (-25, 16), (0, 29), (25, 16), (25, -14))
+    _strokes(pen, colour, (-12, -20), (13, -7), (13, 4))
+
+
+def magnifier(pen: Pen, colour: Rgba) -> None:
+    lens = pen.group(-6, -6)
+    _ring(lens, colour, 22, 22)
+    house(lens.group(zoom=0.45), colour)
+    pen.line([(10, 10), (28, 28)], 2 * STROKE, colour)
+    pen.disc(28, 28, STROKE, colour)
+
+
+def folded_map(pen: Pen, colour: Rgba) -> None:
+    _strokes(pen, colour, (-29, -18), (-10, -25), (10, -18), (29, -25), (29, 18), (10, 25), (-10, 18), (-29, 25))
+    for x, top in ((-29, -18), (-10, -25), (10, -18)):
+        _strokes(pen, colour, (x, top), (x, top + 43))
+
+
+def die(pen: Pen, colour: Rgba) -> None:
+    pen.line(pen.box_outline(-24, -24, 48, 48, 8), STROKE, colour, closed=True)
+    for x, y in ((-12, -12), (12, -12), (0, 0), (-12, 12), (12, 12)):
+        pen.disc(x, y, 4, colour)
+
+
+def square_of(share: float) -> Icon:
+    """A square of streets, that share of the largest along each side."""
+
+    def draw(pen: Pen, colour: Rgba) -> None:
+        half = 29 * share
+        _strokes(pen, colour, (-half, -half), (half, -half), (half, half), (-half, half), (-half, -half))
+        for at in np.arange(-half, half - 1, 14.5)[1:].tolist():
+            pen.line([(at, -half), (at, half)], 1.2, colour)
+            pen.line([(-half, at), (half, at)], 1.2, colour)
+
+    return draw
+
+
 def _ring(pen: Pen, colour: Rgba, across: float, up: float, y: float = 0.0) -> None:
     turns = np.linspace(0.0, 2 * np.pi, 48, endpoint=False)
     pen.line(np.column_stack([across * np.cos(turns), y + up * np.sin(turns)]), STROKE, colour, closed=True)

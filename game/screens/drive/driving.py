@@ -10,10 +10,16 @@ from game.shell.reloader import Reloader
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
 from game.view.world.track_view import TrackView
+from input.player_input import PlayerInput
 from input.seating import reseat
 
 from .overlay import DriveOverlay
 from .view import WARM_UP_FRAMES, DriveView
+
+
+def asks_for_the_map(player_input: PlayerInput) -> bool:
+    """The map gives way to another action on the same control, which a player may have bound before towns came."""
+    return +player_input.presses == {"map": 1}
 
 
 class DriveExits(NamedTuple):
@@ -21,6 +27,7 @@ class DriveExits(NamedTuple):
     results: Callable[[], None]
     restart: Callable[[], None]
     reloaded: Callable[[TrackView], None]
+    show_map: Callable[[int], None] | None = None  # in a town; it is given the car of the player who asked
 
 
 class DrivingScreen(Screen):
@@ -77,6 +84,11 @@ class DrivingScreen(Screen):
                 # The release of a key may have been lost while the title bar was held.
                 self._ui.devices.keyboard.release_all()
             self.exits.pause(reason)
+        elif self.exits.show_map and (
+            askers := [car for car, each in session.inputs.items() if asks_for_the_map(each)]
+        ):
+            session.pause(settings.assists)
+            self.exits.show_map(askers[0])
         elif alone and inputs[0].presses["restart"] and session.can_restart:
             session.pause(settings.assists)
             self.exits.restart()

@@ -9,15 +9,18 @@ from game.replay.recording import Recording
 from game.saves.records import Records
 from game.screens.common.menu import Row
 from game.screens.sharing.flow import SharingFlow
+from game.screens.towns.driving import TownDrive
 from game.session.config import SessionConfig
 from game.session.play import PlaySession
 from game.shell.screen import Ui
+from models.towns.track import TownTrack
 from physics.settings import TICK_RATE
 
 if TYPE_CHECKING:
     from game.screens.boards.flow import BoardsFlow
 
 BOARD_NOTE = "See where your best lap stands, and race anyone's ghost."
+REAL_TOWN_NOTE = "The file holds the whole town, so whoever gets it can see where that is."
 RESTART_ROUND = "Restart this round"
 
 
@@ -51,12 +54,12 @@ class DriveMenus:
         self._settings_row = settings_row
         self._title_row = Row("Main menu", title)
 
-    def pause_rows(self, session: PlaySession, restart: Callable[[], None]) -> list[Row]:
+    def pause_rows(self, session: PlaySession, restart: Callable[[], None], town: TownDrive | None) -> list[Row]:
         def end_race() -> None:
             session.end_race()
             self._screens.pop()
 
-        rows = _editor_rows(session.plan)
+        rows = _editor_rows(session.plan) + (town.pause_rows() if town else [])
         if session.can_restart:
             rows += _restart_rows(session.plan, restart)
         if len(session.inputs) > 1 and session.snapshot and session.snapshot.time > 0.0:
@@ -67,16 +70,21 @@ class DriveMenus:
             *self._board_rows(session.plan),
             *self._saving_rows(session.recording),
             self._settings_row,
+            *(town.leaving_rows() if town else ()),
             self._title_row,
             Row("Quit", self._screens.quit),
         ]
 
-    def result_rows(self, session: PlaySession, restart: Callable[[], None], watch: Callable[[], None]) -> list[Row]:
+    def result_rows(
+        self, session: PlaySession, restart: Callable[[], None], watch: Callable[[], None], town: TownDrive | None
+    ) -> list[Row]:
         plan, recording = session.plan, session.recording
         if plan.carry_on:
             rows = [Row("Continue", plan.carry_on)]
         else:
             rows = [Row("Race again" if recording else "Go again", restart)]
+        if town:
+            rows += town.leaving_rows()
         rows += [*self._sharing_rows(session), *self._board_rows(plan), *_editor_rows(plan)]
         if recording:
             rows.append(Row("Watch the replay", watch))
@@ -110,8 +118,12 @@ class DriveMenus:
         if not recording or recording.ticks < recording.config.countdown + TICK_RATE:
             return []
         save = partial(self._records.save_replay, recording)
-        rows = [Row("Save the replay", save)]
+        track = recording.config.track
+        warning = REAL_TOWN_NOTE if isinstance(track, TownTrack) and track.town.centre else ""
+        rows = [Row("Save the replay", save, note=warning)]
         if recording.config.track.closed and (laps := recording.unmarked_laps()):
             best = min(laps, key=laps.__getitem__)
-            rows.append(Row("Save the best lap", partial(save, best), note="A friend can race it as a ghost."))
+            rows.append(
+                Row("Save the best lap", partial(save, best), note=warning or "A friend can race it as a ghost.")
+            )
         return rows

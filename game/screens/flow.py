@@ -36,6 +36,8 @@ from game.screens.setup.join import JoinScreen
 from game.screens.setup.race import ChallengeSetupScreen, DriveSetupScreen, SeasonSetupScreen, TrackAction
 from game.screens.setup.rides import RideExits, RidesScreen
 from game.screens.sharing.flow import SharingFlow
+from game.screens.towns.driving import TownDrive, remember_route, with_best_score
+from game.screens.towns.flow import TownFlow, TownLinks
 from game.session.config import LaterRound, SessionConfig
 from game.session.local import Pacer, on_own_thread
 from game.session.play import PlaySession
@@ -44,8 +46,9 @@ from game.shell.screen import Screen, Ui
 from game.view.world.track_view import TrackView
 from input.player_input import PlayerInput
 from models.cars.spec import Car
-from models.catalogue import CHAMPIONSHIP_TRACKS, load_track
+from models.catalogue import CHAMPIONSHIP_TRACKS, TrackChoice, load_track
 from models.formats.files import FileError
+from models.towns.track import TownTrack
 from models.tracks.track import Track
 
 from .drive_menus import BOARD_NOTE, RESTART_ROUND, DriveMenus
@@ -82,6 +85,9 @@ class Flow:
         self._boards: BoardsFlow | None = None
         self._drive_menus = DriveMenus(ui, profile.records, self.sharing, self.boards, self._settings_row(), self.title)
         self._career = CareerFlow(ui, profile, self.load_and_drive, self.title)
+        self._towns = TownFlow(
+            ui, profile, TownLinks(self.load_and_drive, lambda: self._demo, self._host_town, self.sharing.share)
+        )
         self._daily = DailyFlow(
             ui,
             profile,
@@ -113,6 +119,13 @@ class Flow:
         if not self._boards:
             self._boards = BoardsFlow(self._ui, self._profile, self.load_and_drive)
         return self._boards
+
+    def _host_town(self, town: TrackChoice) -> None:
+        self.online().host_town(town)
+
+    def _back_to_town(self, name: str, inputs: Sequence[PlayerInput]) -> None:
+        self.title()
+        self._towns.show(name, inputs)
 
     def _show_board(self, track: Track, car: Car) -> None:
         self.boards().show(track, car)
@@ -174,6 +187,7 @@ class Flow:
             # The plan is made here, on the loading thread, because making a ghost takes a second.
             track = find()
             planned.append(self._daily.counted(plan(track)))
+            remember_route(self._profile, planned[0])
             return track
 
         self._load(prepare, lambda track_view: self._driving_screen(track_view, planned[0]))
@@ -243,6 +257,7 @@ class Flow:
         ]
         rows = [
             self._opening_row(RACE.title, partial(setup, RACE), "Against as many as 39 rivals."),
+            Row("Drive a town", self._towns.show_last, note="Roam, deliver and race, in your own streets."),
             Row("Career", self._career.show, note="Lessons, races, rallies and stunts, for stars."),
             Row("Online", lambda: self.online().show(), note="Race your friends, wherever they are."),
             self._opening_row(
@@ -257,7 +272,7 @@ class Flow:
             self._settings_row(),
             Row("Quit", self._screens.quit),
         ]
-        return TitleScreen(ui, demo, rows, self._daily.title_card())
+        return TitleScreen(ui, demo, rows, self._daily.title_card(), self._towns.title_card())
 
     def _opening_row(self, label: str, make: Callable[[], Screen], note: str = "") -> Row:
         return Row(label, lambda: self._screens.push(make()), note=note)
@@ -300,7 +315,7 @@ class Flow:
         ui = self._ui
         profile = self._profile
         plan = plan.moved_to(track_view.track)
-        driven = (first or plan).with_damage(self._damage_mode())
+        driven = with_best_score(profile, first or plan).with_damage(self._damage_mode())
         session = PlaySession(driven, ui.devices, profile.records, profile.medals, self.pacer, self.after_tick)
 
         def restart() -> None:
@@ -308,8 +323,15 @@ class Flow:
                 plan.later_round.on_restart()
             self._screens.switch(lambda: self._driving_screen(track_view, plan))
 
+        def carry_on(from_now_on: SessionConfig, now: SessionConfig) -> None:
+            self._screens.switch(lambda: self._driving_screen(track_view, from_now_on, now))
+
+        town = None
+        if isinstance(track_view.track, TownTrack):
+            town = TownDrive(ui, profile, session, carry_on, self.load_and_drive, self._back_to_town)
+
         def pause(reason: str, focus_on: str = "") -> None:
-            choices = partial(self._drive_menus.pause_rows, session, restart)
+            choices = partial(self._drive_menus.pause_rows, session, restart, town)
             self._screens.push(PauseScreen(ui, list(session.inputs.values()), reason, choices, focus_on))
 
         def reloaded(new: TrackView) -> None:
@@ -322,7 +344,8 @@ class Flow:
 
         # In a later round, the restart key opens the pause menu, which says what a restart does there.
         on_restart_key = partial(pause, "", RESTART_ROUND) if plan.later_round else restart
-        exits = DriveExits(pause, partial(self._show_results, track_view, session, restart), on_restart_key, reloaded)
+        results = partial(self._show_results, track_view, session, restart, town)
+        exits = DriveExits(pause, results, on_restart_key, reloaded, town.show_map if town else None)
         return DrivingScreen(ui, profile.settings, self._graphics, track_view, session, exits)
 
     def _damage_mode(self) -> DamageMode:
@@ -330,7 +353,9 @@ class Flow:
             self._forced_damage = None
         return self._forced_damage or chosen
 
-    def _show_results(self, track_view: TrackView, session: PlaySession, restart: Callable[[], None]) -> None:
+    def _show_results(
+        self, track_view: TrackView, session: PlaySession, restart: Callable[[], None], town: TownDrive | None
+    ) -> None:
         """Show the results over the drive, or over its replay if the player has just watched that."""
         plan = session.plan
         result = session.result
@@ -339,13 +364,13 @@ class Flow:
 
         def watch() -> None:
             assert recording
-            back = partial(self._show_results, track_view, session, restart)
+            back = partial(self._show_results, track_view, session, restart, town)
             save = partial(self._profile.records.save_replay, recording)
             self._screens.switch(
                 lambda: self._viewer(track_view, Playback(make_replay(recording), plan.race), back, save)
             )
 
-        choices = partial(self._drive_menus.result_rows, session, restart, watch)
+        choices = partial(self._drive_menus.result_rows, session, restart, watch, town)
         if plan.is_daily:
             self._screens.push(self._daily.result_screen(choices, plan.rival_time))
             return

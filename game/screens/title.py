@@ -1,11 +1,14 @@
-"""The title menu, with today's road beside it."""
+"""The title menu, with today's road and the towns beside it."""
 
 from math import exp
 
 from game.screens.common.demo import Demo
 from game.screens.common.menu import LEFT, Menu, Row
 from game.screens.daily.calendar import CalendarScreen
+from game.screens.daily.cards import MARGIN
+from game.screens.daily.title_card import HEIGHT as DAILY_HEIGHT
 from game.screens.daily.title_card import TitleCard
+from game.screens.towns.title_card import TownsCard
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
 from game.ui.palette import ACCENT, MUTED
@@ -14,29 +17,34 @@ from game.ui.palette import ACCENT, MUTED
 DEMO_SHIFT = 0.2
 DEMO_SHIFT_BESIDE_CARD = 0.0
 SHIFT_TIME_CONSTANT = 0.15  # s
+TOWNS_TOP = MARGIN + DAILY_HEIGHT + 16.0  # canvas units
 
 
 class TitleScreen(Menu):
     width = 330.0
     top = 180.0
+    row_height = 38.0
     can_go_back = False
 
-    def __init__(self, ui: Ui, demo: Demo, rows: list[Row], card: TitleCard) -> None:
+    def __init__(self, ui: Ui, demo: Demo, rows: list[Row], card: TitleCard, towns: TownsCard) -> None:
         super().__init__(ui)
         self._demo = demo
         self._choices = rows
         self._card = card
+        self._towns = towns
+        self._buttons = (*card.buttons, *towns.buttons)
         self._shift = DEMO_SHIFT_BESIDE_CARD
-        self._button = 0  # the card's, which has the focus if the rows do not
+        self._button = 0  # the cards' one that has the focus if the rows do not
 
     def rows(self) -> list[Row]:
         return self._choices
 
     def prompts(self) -> list[tuple[str, str]]:
-        return [*super().prompts(), ("right", "Daily road") if self.rows_have_focus else ("back", "Menu")]
+        return [*super().prompts(), ("right", "Daily road, your town") if self.rows_have_focus else ("back", "Menu")]
 
     def move(self, move: str) -> None:
-        buttons = self._card.buttons
+        buttons = self._buttons
+        per_card = len(self._card.buttons)
         if self.rows_have_focus:
             if move == "right":
                 self._focus_on_button(0)
@@ -46,9 +54,13 @@ class TitleScreen(Menu):
             self.ui.mixer.play("accept")
             accept()
         elif move == "right":
-            self._focus_on_button(min(self._button + 1, len(buttons) - 1))
-        elif move == "left" and self._button:
+            self._focus_on_button(self._button + 1 if (self._button + 1) % per_card else self._button)
+        elif move == "left" and self._button % per_card:
             self._focus_on_button(self._button - 1)
+        elif move == "down" and self._button < per_card:
+            self._focus_on_button(self._button + per_card)
+        elif move == "up" and self._button >= per_card:
+            self._focus_on_button(self._button - per_card)
         elif move in ("left", "back", "up", "down"):
             self._focus_on(self.focus)
 
@@ -57,6 +69,9 @@ class TitleScreen(Menu):
         for x, width, colour in ((LEFT + 14, 220, ACCENT), (LEFT + 246, 80, MUTED)):
             pen.shape([(x + 3, 144), (x + width + 3, 144), (x + width, 153), (x, 153)], colour)
         self._card.draw(self, pen, None if self.rows_have_focus else self._button, self._focus_on_button)
+        first = len(self._card.buttons)
+        focus = None if self.rows_have_focus else self._button - first
+        self._towns.draw(self, pen, TOWNS_TOP, focus, lambda index: self._focus_on_button(first + index))
 
     def ease(self, dt: float) -> None:
         super().ease(dt)
@@ -71,7 +86,7 @@ class TitleScreen(Menu):
 
     def status(self) -> Status:
         followed = self._demo.followed
-        button = None if self.rows_have_focus else self._card.buttons[self._button].label
+        button = None if self.rows_have_focus else self._buttons[self._button].label
         return super().status() | {"demo_car": followed.car.name if followed else None, "daily_button": button}
 
     def close(self) -> None:

@@ -20,6 +20,7 @@ from game.screens.daily import preview
 from game.screens.daily.flow import DailyFlow
 from game.screens.daily.runs import day_driven
 from game.screens.title import TitleScreen
+from game.screens.towns.title_card import TownsCard
 from game.session.config import RivalTime
 from game.shell import clipboard
 from game.shell.screen import ScreenStack
@@ -57,7 +58,8 @@ class Player:
         self.title()
 
     def title(self):
-        self.screens.switch(lambda: TitleScreen(self.ui, self.demo, [Row("Race"), Row("Quit")], self.flow.title_card()))
+        rows, towns = [Row("Race"), Row("Quit")], TownsCard(Mock(), Mock())
+        self.screens.switch(lambda: TitleScreen(self.ui, self.demo, rows, self.flow.title_card(), towns))
 
     def texts(self):
         self.screens.top.animate(0.01)

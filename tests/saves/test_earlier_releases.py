@@ -80,7 +80,9 @@ def test_records_of_0_2_0_stay_whole_with_their_medals_even_once_the_cache_is_cl
         assert profile.settings.value.miles and not profile.storage.notices
     given, saved = (json.loads((folder / "records.json").read_text()) for folder in (PROFILE, home))
     medals = {key: "gold" if key == TINY_KEY else "" for key in given["records"]}
-    assert saved["records"] == {key: record | {"medal": medals[key]} for key, record in given["records"].items()}
+    assert saved["records"] == {
+        key: record | {"medal": medals[key], "delivery_score": 0} for key, record in given["records"].items()
+    }
     assert {key: record.medal for key, record in profile.records.all.items()} == medals
     assert saved["format"] == 2 and set(map(physics_of, saved["records"])) == {1}
 

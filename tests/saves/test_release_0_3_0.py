@@ -63,7 +63,7 @@ def test_records_stay_whole_with_their_medals_even_once_the_cache_is_cleared(hom
         shown = {(each.track, each.car): profile.medals.won(key, each) for key, each in profile.records.all.items()}
     assert shown == MEDALS
     assert read(home, "records.json")["records"] == {
-        key: record | {"medal": MEDALS[record["track"], record["car"]]}
+        key: record | {"medal": MEDALS[record["track"], record["car"]], "delivery_score": 0}
         for key, record in read(PROFILE, "records.json")["records"].items()
     }
 

@@ -40,9 +40,10 @@ class Relief:
         self._land, self._gaps = earthworks.heights(self._xy)
         self._street = self._land - KERB_HEIGHT
         self._water = self._land.copy()
-        on_street = np.unique(self._triangles[self._is_street])
+        on_street = np.unique(self._triangles[self._is_street | (self._covers == Cover.PAVEMENT)])
         self._street[on_street] = surface.height_on(self._xy[on_street], earthworks.street_rows)
         self._land[on_street] = self._street[on_street] + KERB_HEIGHT
+        self._gaps[on_street] = 0.0
         nearest, _ = surface.nearest(self._centres[self._is_street], earthworks.street_rows)
         self._covers[self._is_street] = surface.samples.surface[nearest]
 
@@ -116,8 +117,7 @@ class Relief:
             self._is_hole[covered[in_the_way]] = True
             np.minimum.at(roofs, vertices[corners[in_the_way]], floor[corners[in_the_way]] + ROOF_TOP)
         ends = np.array(self._border(self._is_hole, ~self._is_hole)[:2])
-        tops = self._land[ends]
-        builder.add_walls(self._xy[ends], np.minimum(tops, roofs[ends]), tops, Cover.WALL, Storey.LAND)
+        builder.add_walls(self._xy[ends], roofs[ends], np.maximum(self._land, roofs)[ends], Cover.WALL, Storey.LAND)
 
     def _add_quays(self, builder: GroundBuilder) -> None:
         """A street may dip below the water beside it, on its way into a tunnel. Its quay is then a dam."""

@@ -92,6 +92,7 @@ def _level_crossings(samples: Samples, overlaps: Overlaps) -> Array:
 def _narrow(samples: Samples, overlaps: Overlaps, places: Array) -> None:
     """Parts the streets that run side by side near those places."""
     joined = overlaps.joined
+    mapped_widths = [link.style.width for link in samples.links]
     near = np.zeros(len(samples), bool)
     near[pairs_within(samples.xy, places, NARROWING_REACH)[0]] = True
     parallel = np.abs((samples.ahead[joined.first] * samples.ahead[joined.second]).sum(axis=1)) > PARALLEL
@@ -107,7 +108,7 @@ def _narrow(samples: Samples, overlaps: Overlaps, places: Array) -> None:
         rows = [pairs.first[0], pairs.second[0]]
         distance = np.quantile(apart, STILL_TOUCHING_SHARE)
         room = 2.0 * (np.sqrt(max(distance**2 - STAGGER**2, 0.0)) - samples.margin[rows].sum())  # for both widths
-        widths = 2.0 * samples.half_width[rows]
+        widths = np.array([mapped_widths[link] for link in samples.link[rows]])
         narrowest = np.minimum(widths, np.maximum(MAX_NARROWING * widths, MIN_WIDTH))
         if narrowest.sum() <= room < widths.sum():
             fitting = narrowest + (widths - narrowest) * (room - narrowest.sum()) / (widths - narrowest).sum()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -26,6 +27,8 @@ BUILDING_GAP = 1.2  # m
 NEAR_BUILDINGS_SHARE = 0.25  # of a street's length, along which buildings may be nearer than that
 MAX_NARROWING = 0.75  # times its width
 BUILDING_SEARCH_STRIDE = 3  # points
+MIN_TAPERED_STEP = 0.2  # m, in each edge
+TAPER_LENGTH = 8.0  # times that step
 
 
 @dataclass(eq=False)
@@ -46,6 +49,18 @@ class Link:
 
     def reverse(self) -> None:
         self.start, self.end, self.points = self.end, self.start, self.points[::-1]
+
+
+class Taper(NamedTuple):
+    """A link on the ground widens where it runs on into a wider one, with no third there."""
+
+    link: Link
+    at_its_start: bool
+    step: float  # m that it gains on each side
+
+    @property
+    def length(self) -> float:
+        return TAPER_LENGTH * self.step
 
 
 def plan_network(town_map: TownMap) -> tuple[list[Link], list[str]]:
@@ -78,6 +93,17 @@ def ends_by_junction(links: Iterable[Link]) -> dict[int, list[tuple[Link, bool]]
         ends[link.start].append((link, True))
         ends[link.end].append((link, False))
     return ends
+
+
+def find_tapers(links: Iterable[Link]) -> list[Taper]:
+    tapers = []
+    for ends in ends_by_junction(links).values():
+        if len(ends) == 2:
+            (narrow, at_its_start), (wide, _) = sorted(ends, key=lambda end: end[0].style.width)
+            step = 0.5 * (wide.style.width - narrow.style.width)
+            if step > MIN_TAPERED_STEP and not narrow.style.layer:
+                tapers.append(Taper(narrow, at_its_start, step))
+    return tapers
 
 
 def _cut_at_junctions(ways: Sequence[Way]) -> list[Link]:

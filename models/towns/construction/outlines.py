@@ -1,7 +1,7 @@
 """The ground that streets cover, seen from above, with the corners of their junctions rounded."""
 
-from cmath import phase
-from collections.abc import Callable, Collection, Iterator, Sequence
+from cmath import phase, rect
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import cos, pi, radians, sin, tan
 from typing import NamedTuple, Self
@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from models.geometry.mesh import Array
 
-from .network import Link, ends_by_junction
+from .network import Link, Taper, ends_by_junction
 
 STRAIGHTNESS = 0.04  # m that an outline may stray from the true curve
 QUARTER_CIRCLE_STEPS = 3
@@ -23,8 +23,7 @@ MAX_CORNER_ANGLE = radians(155)
 MAX_CORNER_REACH = 20.0  # m from a junction to where its rounding ends
 MAX_TANGENT_LENGTH = 1.4  # times a corner's radius
 DIRECTION_DISTANCE = 8.0  # m along a street to the point that gives its direction from a junction
-MIN_TAPERED_STEP = 0.2  # m, in each edge
-TAPER_LENGTH = 8.0  # times that step
+ROUND_END_ANGLES = [radians(degrees) for degrees in (120, 150, 180, 210, 240)]
 CURVE_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 EDGE_OVERLAP = 0.06  # m by which a corner reaches into its streets, so that no sliver is left between them
 
@@ -68,28 +67,23 @@ def corners(links: Sequence[Link], half_width: Callable[[Link], float], radius: 
     return _polygons(list(_corner_rings(links, half_width, radius)))
 
 
-def tapers(links: Sequence[Link], widened: Collection[Link], half_width: Callable[[Link], float]) -> Array:
-    """A polygon that widens each of `widened` where it runs on into a wider link, with no third there."""
+def widenings(tapers: Iterable[Taper], half_width: Callable[[Link], float]) -> Array:
+    """A polygon for each taper."""
     rings = []
-    for ends in ends_by_junction(links).values():
-        if len(ends) != 2:
-            continue
-        (narrow, starts), (wide, _) = sorted(ends, key=lambda end: end[0].style.width)
-        extra = 0.5 * (wide.style.width - narrow.style.width)
-        if narrow in widened and extra > MIN_TAPERED_STEP:
-            arm = Arm.of(narrow, starts, half_width(narrow))
-            places = [
-                (*arm.at(share * TAPER_LENGTH * extra), arm.half_width + (1.0 - share) * extra)
-                for share in CURVE_SHARES
-            ]
-            left, right = (
-                [middle + side * direction * reach for middle, direction, reach in places] for side in (1j, -1j)
-            )
-            rings.append(right + left[::-1])
+    for taper in tapers:
+        arm = Arm.of(taper.link, taper.at_its_start, half_width(taper.link))
+        places = [
+            (*arm.at(share * taper.length), arm.half_width + (1.0 - share) * taper.step) for share in CURVE_SHARES
+        ]
+        left, right = ([middle + side * direction * reach for middle, direction, reach in places] for side in (1j, -1j))
+        middle, direction, reach = places[0]
+        round_end = [middle + direction * reach * rect(1.0, angle) for angle in ROUND_END_ANGLES]
+        rings.append(right + left[::-1] + round_end)
     return _polygons(rings)
 
 
 def _polygons(rings: Sequence[list[complex]]) -> Array:
+    """The rings must all have as many points."""
     if not rings:
         return np.zeros(0, object)
     places = np.array(rings)

@@ -17,8 +17,8 @@ from models.towns.ground import GRID_CELL, TILE_SIZE, Cover
 from models.towns.street import StreetKind
 
 from .land_use import LandUse
-from .network import Link
-from .outlines import corners, merged, strips, tapers
+from .network import Link, Taper, find_tapers
+from .outlines import corners, merged, strips, widenings
 from .triangles import MAX_EDGE_LENGTH, THREADS, triangulate
 
 CORNER_RADII = {  # m, of the kerb
@@ -56,10 +56,12 @@ def street_outlines(links: Sequence[Link]) -> StreetOutlines:
     railways = [link for link in on_ground if link.style.kind == StreetKind.RAILWAY]
     with_pavements = [link for link in streets if link.style.pavement]
     with ThreadPoolExecutor(THREADS) as pool:
-        return StreetOutlines(*pool.map(partial(_outline, links), (streets, with_pavements, railways), (0.0, 1.0, 0.0)))
+        return StreetOutlines(
+            *pool.map(partial(_outline, find_tapers(links)), (streets, with_pavements, railways), (0.0, 1.0, 0.0))
+        )
 
 
-def _outline(all_links: Sequence[Link], links: Sequence[Link], pavement_share: float) -> BaseGeometry:
+def _outline(tapers: Sequence[Taper], links: Sequence[Link], pavement_share: float) -> BaseGeometry:
     def half_width(link: Link) -> float:
         return 0.5 * link.style.width + pavement_share * link.style.pavement
 
@@ -67,7 +69,9 @@ def _outline(all_links: Sequence[Link], links: Sequence[Link], pavement_share: f
         return CORNER_RADII[link.style.kind] - pavement_share * link.style.pavement
 
     along = strips([link.points for link in links], [half_width(link) for link in links])
-    outline = merged(along, corners(links, half_width, radius), tapers(all_links, set(links), half_width))
+    chosen = set(links)
+    own_tapers = [taper for taper in tapers if taper.link in chosen]
+    outline = merged(along, corners(links, half_width, radius), widenings(own_tapers, half_width))
     shapely.prepare(outline)
     return outline
 

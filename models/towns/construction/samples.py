@@ -7,7 +7,7 @@ import numpy as np
 from models.geometry.mesh import Array
 from models.towns.street import LEDGE_WIDTH
 
-from .network import Link
+from .network import Link, distances_along, find_tapers
 
 MIN_GAP = 0.5  # m beside a street, within which another cannot be at a different height
 WALL_THICKNESS = 0.4  # m of a parapet, or of a tunnel's wall
@@ -24,6 +24,7 @@ class Samples:
         self.firsts = self.lasts - counts + 1
         self.xy = np.concatenate([link.points for link in links])
         self.half_width = 0.5 * self._of_link("width")
+        self._widen_tapers()
         self.pavement = self._of_link("pavement")
         self.layer = self._of_link("layer")
         self.margin = np.where(
@@ -46,6 +47,15 @@ class Samples:
 
     def _of_link(self, field: str) -> Array:
         return np.asarray(np.array([getattr(link.style, field) for link in self.links])[self.link])
+
+    def _widen_tapers(self) -> None:
+        firsts = dict(zip(self.links, self.firsts.tolist(), strict=True))
+        for taper in find_tapers(self.links):
+            along = distances_along(taper.link.points)
+            from_its_end = along if taper.at_its_start else along[-1] - along
+            rows = firsts[taper.link] + np.arange(len(along))
+            widened = 0.5 * taper.link.style.width + taper.step * (1.0 - from_its_end / taper.length)
+            self.half_width[rows] = np.maximum(self.half_width[rows], widened)
 
     def _twins(self) -> Array:
         ends = np.flatnonzero(self.junction >= 0)

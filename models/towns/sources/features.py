@@ -1,7 +1,7 @@
 """Cuts a map's ways, areas and spots to the town's square."""
 
 from collections import Counter
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +35,10 @@ class Features(NamedTuple):
 
 def cut_features(extract: Extract, projection: Projection, size: float) -> Features:
     half = 0.5 * size
-    lines = _Lines(extract, projection)
-    near = lines.reaching(half + MARGIN)
+    lines = _in_metres(extract, projection)
+    near = [lines[number] for number in extract.near]
     # Cut ends are numbered downwards from below all the nodes.
-    new_numbers = count(int(extract.way_nodes.values.min(initial=0)) - 1, -1)
+    new_numbers = count(min([0, *(min(way.nodes) for way in extract.ways.values())]) - 1, -1)
     ways = [
         Way(with_latin_name(line.tags), *piece)
         for line in near
@@ -46,7 +46,7 @@ def cut_features(extract: Extract, projection: Projection, size: float) -> Featu
         for piece in clip_line(line.points, line.nodes, half, new_numbers)
     ]
     areas, lost = _areas(extract, lines, near, half)
-    coasts = [lines[number].points for number, tags in extract.way_tags.items() if COASTLINE in tags.items()]
+    coasts = [line.points for line in lines.values() if COASTLINE in line.tags.items()]
     dry = [way.points for way in ways if is_street(way.tags) and {"bridge", "tunnel"}.isdisjoint(way.tags)]
     sea, whole = sea_polygons(coasts, half + HORIZON_MARGIN, np.concatenate([np.zeros((0, 2)), *dry]))
     areas += [Area(SEA_TAGS, polygon) for polygon in sea]
@@ -59,36 +59,18 @@ def cut_features(extract: Extract, projection: Projection, size: float) -> Featu
     return Features(ways, areas, spots, left_out)
 
 
-class _Lines:
-    """The extract's ways in metres, by their numbers."""
-
-    def __init__(self, extract: Extract, projection: Projection) -> None:
-        self._tags = extract.way_tags
-        self._indices = {number: index for index, number in enumerate(self._tags)}
-        self._nodes, offsets = extract.way_nodes
-        self._offsets = offsets.tolist()
-        self._points = projection.to_metres(extract.way_places)
-        self._lowest, self._highest = (
-            extreme.reduceat(self._points, offsets[:-1]) if self._tags else self._points
-            for extreme in (np.fmin, np.fmax)
-        )
-
-    def __getitem__(self, number: int) -> Line:
-        index = self._indices[number]
-        own = slice(self._offsets[index], self._offsets[index + 1])
-        return Line(self._tags[number], self._nodes[own], self._points[own])
-
-    def points_of(self, numbers: list[int]) -> list[Array]:
-        """For those that the file has."""
-        return [self[number].points for number in numbers if number in self._indices]
-
-    def reaching(self, reach: float) -> list[Line]:
-        """Those whose bounds come within `reach` of both axes."""
-        near: Array = np.maximum(self._lowest, -self._highest).max(axis=1) <= reach
-        return [self[number] for number, is_near in zip(self._tags, near.tolist(), strict=True) if is_near]
+def _in_metres(extract: Extract, projection: Projection) -> dict[int, Line]:
+    """The extract's ways, by their numbers."""
+    ways = extract.ways
+    points = projection.to_metres(np.concatenate([np.zeros((0, 2)), *(way.places for way in ways.values())]))
+    ends = accumulate(len(way.nodes) for way in ways.values())
+    return {
+        number: Line(way.tags, np.array(way.nodes), points[end - len(way.nodes) : end])
+        for (number, way), end in zip(ways.items(), ends, strict=True)
+    }
 
 
-def _areas(extract: Extract, lines: _Lines, near: list[Line], half: float) -> tuple[list[Area], Counter[str]]:
+def _areas(extract: Extract, lines: dict[int, Line], near: list[Line], half: float) -> tuple[list[Area], Counter[str]]:
     """And how many of each kind in the square were lost."""
     reach = half + MARGIN
     tags, outlines = [], []
@@ -105,11 +87,12 @@ def _areas(extract: Extract, lines: _Lines, near: list[Line], half: float) -> tu
                 lost[_kind(line.tags)] += 1
     shapes = list(filled(outlines))
     for relation in extract.multipolygons:
-        outer = lines.points_of(relation.outer)
+        outer = [lines[number].points for number in relation.outer if number in lines]
+        inner = [lines[number].points for number in relation.inner if number in lines]
         points = known(np.concatenate([np.zeros((0, 2)), *outer]))
         if len(points) and (points.min(axis=0) <= reach).all() and (points.max(axis=0) >= -reach).all():
             tags.append(relation.tags)
-            shapes.append(multipolygon(outer, lines.points_of(relation.inner)))
+            shapes.append(multipolygon(outer, inner))
             if shapes[-1].is_empty:
                 lost[_kind(relation.tags)] += 1
     polygons, owners = parts_within(np.array(shapes, object), reach)

@@ -9,12 +9,13 @@ import numpy as np
 from models.formats.files import FileError
 
 from ..heights import HeightGrid
-from ..map import HORIZON_MARGIN, Progress, TownMap
+from ..map import Progress, TownMap
 from .driving_side import drives_on_left
-from .extract import MAX_NODES, Extract, MapFile, TooDenseError
+from .extract import Extract, extract_square, street_ends
 from .features import SEA_TAGS, cut_features
 from .framing import Square, choose_square
 from .limits import centre_text, check_square
+from .map_file import MapFile
 from .naming import town_name
 from .opening import with_map_file
 from .reporting import Report, part_of
@@ -75,23 +76,18 @@ def _read(
 ) -> tuple[Square, Extract]:
     searched = 0.0 if centre and size else 0.5
     try:
-        square = choose_square(centre, size, file.bounds, lambda: file.street_ends(part_of(report, 0.0, searched)))
+        square = choose_square(centre, size, file.bounds(), lambda: street_ends(file, part_of(report, 0.0, searched)))
         check_square(square.projection, square.size)
-        bounds = square.projection.bounds(0.5 * square.size + HORIZON_MARGIN)
-        return square, file.extract(bounds, part_of(report, searched, 1.0))
+        return square, extract_square(file, square.projection, square.size, part_of(report, searched, 1.0))
     except FileError as error:
         raise FileError(f"{path}: {error}") from error
-    except TooDenseError as error:
-        raise FileError(
-            f"{path}: has more than the limit of {MAX_NODES:,} points in and round the town; choose a smaller size"
-        ) from error
 
 
 def _hint(path: Path) -> str:
     """Where the file's streets are, since the usual mistake is to swap latitude and longitude, or to drop a sign."""
 
     def densest(file: MapFile) -> str:
-        square = choose_square(None, None, file.bounds, lambda: file.street_ends(lambda share: None))
+        square = choose_square(None, None, file.bounds(), lambda: street_ends(file, lambda share: None))
         return f". The map lies round {centre_text(square.projection)} (latitude, then longitude)"
 
     try:

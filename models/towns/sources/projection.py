@@ -21,10 +21,13 @@ class Bounds(NamedTuple):
     east: float
 
     def contain(self, places: Array) -> Array:
-        latitude, longitude = places[..., 0], places[..., 1]
+        return self.meet(places[..., [1, 0, 1, 0]])
+
+    def meet(self, boxes: Array) -> Array:
+        """`boxes` ends in an axis of west, south, east and north, as shapely's bounds do."""
+        west, south, east, north = np.moveaxis(boxes, -1, 0)
         either = np.logical_and if self.west <= self.east else np.logical_or
-        between = either(longitude >= self.west, longitude <= self.east)
-        return np.asarray(between & (latitude >= self.south) & (latitude <= self.north))
+        return np.asarray(either(east >= self.west, west <= self.east) & (north >= self.south) & (south <= self.north))
 
 
 class Projection(NamedTuple):

@@ -34,6 +34,8 @@ LEFT_HAND_REGIONS = (
     Bounds(-35.0, 11.0, -18.1, 41.0),  # southern Africa
     Bounds(-18.1, 31.0, 3.4, 41.0),  # eastern Africa
     Bounds(17.6, -78.5, 18.6, -76.1),  # Jamaica
+    Bounds(17.6, -65.1, 18.8, -64.2),  # the Virgin Islands
+    Bounds(10.0, -61.8, 14.2, -59.3),  # from Trinidad to Saint Lucia and Barbados
 )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from models.formats.files import FileError
 from models.towns.map import MAX_SIZE, MIN_SIZE
-from models.towns.sources.limits import check_square, parse_centre
+from models.towns.sources.limits import check_square, parse_centre, parse_number
 
 CENTRE_SPELLINGS = ("--centre", "--center")
 
@@ -21,7 +21,7 @@ def _centre(text: str) -> tuple[float, float]:
 def _size(text: str) -> float:
     """In m."""
     try:
-        size = 1000.0 * float(text.lower().removesuffix("km"))
+        size = 1000.0 * parse_number(text.strip().lower().removesuffix("km"))
     except ValueError:
         raise ArgumentTypeError(f"expected kilometres, such as 1.5, got '{text}'") from None
     _check(None, size)

@@ -10,8 +10,15 @@ from .projection import MAX_LATITUDE
 
 DEFAULT_SIZE = 2000.0  # m along each side
 MAP_ENDINGS = (".osm", ".pbf", ".osm.gz", ".osm.bz2", ".osm.xml")
-DEGREES = r"([-+]?\d+(?:\.\d*)?)\s*°?\s*"
-CENTRE = re.compile(rf"\(?\s*{DEGREES}([NS]?)(?:\s*[,;/]\s*|\s+){DEGREES}([EW]?)\s*\)?", re.IGNORECASE)
+SIXTIETHS = r"([0-5]?\d(?:[.,]\d+)?)\s*"
+# Its groups are the sign, the degrees, the minutes and the seconds.
+ANGLE = (
+    r"([-+]?)(\d+(?:\.\d*|,\d+)?)\s*"
+    rf"""(?:[°º]\s*(?:{SIXTIETHS}['\u2019\u2032]\s*(?:{SIXTIETHS}(?:["\u201d\u2033]|'')\s*)?)?)?"""
+)
+CENTRE = re.compile(rf"\(?\s*{ANGLE}([NS]?)(?:\s*[,;/]\s*|\s+){ANGLE}([EW]?)\s*\)?", re.IGNORECASE)
+# In `43,7,7` either comma could be a decimal point.
+THREE_NUMBERS = re.compile(r"[^,]*\d,\d+,\d[^,]*")
 
 
 def is_map_file(path: PurePath) -> bool:
@@ -19,15 +26,22 @@ def is_map_file(path: PurePath) -> bool:
 
 
 def parse_centre(text: str) -> tuple[float, float] | None:
-    """The latitude and longitude in `-33.86,151.21`, or as maps show them, in `33.86° S, 151.21° E`."""
-    match = CENTRE.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-"))
-    if not match:
+    """The latitude and longitude in `-33.86,151.21`, or as maps show them: `33.86° S, 151.21° E`, `33°51'36"S ...`."""
+    text = " ".join(text.replace("\N{MINUS SIGN}", "-").split())
+    match = CENTRE.fullmatch(text)
+    if not match or THREE_NUMBERS.fullmatch(text):
         return None
-    latitude, longitude = float(match[1]), float(match[3])
-    return -abs(latitude) if match[2] in ("S", "s") else latitude, -abs(longitude) if match[4] in (
-        "W",
-        "w",
-    ) else longitude
+    return _degrees(*match.groups("")[:5]), _degrees(*match.groups("")[5:])
+
+
+def parse_number(text: str) -> float:
+    """With a decimal point or a decimal comma. Raises ValueError."""
+    return float(text.replace(",", "."))
+
+
+def _degrees(sign: str, degrees: str, minutes: str, seconds: str, direction: str) -> float:
+    angle = parse_number(degrees) + parse_number(minutes or "0") / 60 + parse_number(seconds or "0") / 3600
+    return -angle if sign == "-" or direction.upper() in ("S", "W") else angle
 
 
 def check_square(centre: tuple[float, float] | None, size: float | None) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from game.saves.storage import write_atomically
@@ -54,7 +54,8 @@ class Memory(Struct):
 def search(text: str, address: str, cache: Path, progress: Progress) -> list[Place]:
     """A latitude and a longitude need no request. Raises FileError."""
     text = one_line(text, MAX_TEXT_LENGTH)
-    if centre := parse_centre(text):
+    is_postcode = text.replace(" ", "").isdigit()  # such as Sweden's 114 55
+    if (centre := parse_centre(text)) and not is_postcode:
         check_square(centre, None)
         return [Place(centre_text(centre), "Latitude and longitude", POSITION, *centre)]
     if not text:
@@ -64,6 +65,8 @@ def search(text: str, address: str, cache: Path, progress: Progress) -> list[Pla
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=TERMS.total + INTERVAL_SECONDS):
             return _search(text, address, path, progress)
+    except Timeout as error:
+        raise ServiceError("Another copy of the game is searching. Try again in a moment.") from error
     except OSError as error:
         raise FileError(f"Searches cannot be kept in {cache}, as the service asks: {error.strerror}.") from error
 

@@ -8,8 +8,10 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import cache
 from http import HTTPStatus
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import aiohttp
 import certifi
@@ -17,6 +19,9 @@ import certifi
 from game import __version__
 from game.saves.services import address_problem, host_of
 from models.formats.files import FileError
+
+if TYPE_CHECKING:
+    import ssl
 
 USER_AGENT = f"Tandem/{__version__} (tandem-drive, a driving game)"
 OFFLINE_VARIABLE = "TANDEM_OFFLINE"
@@ -97,11 +102,9 @@ def in_words(pause: float | None) -> str:
 def retry_after(header: str) -> float | None:
     """The header gives either seconds or a date."""
     with suppress(ValueError, OverflowError):
-        return (
-            float(int(header))
-            if header.isdigit()
-            else max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
-        )
+        if header.isdigit():
+            return float(int(header))
+        return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
     return None
 
 
@@ -160,16 +163,23 @@ async def _receive(
 
 
 def _connector(address: str) -> aiohttp.TCPConnector:
-    """It trusts the system's authorities and also certifi's, since Python on macOS may find none of the system's."""
     try:
-        import ssl
+        return aiohttp.TCPConnector(ssl=_trusted_authorities())
     except ImportError as error:  # The Linux download uses the system's OpenSSL.
         if address.lower().startswith("http:"):
             return aiohttp.TCPConnector()
         raise ServiceError("Fetching a town needs OpenSSL 3. You can still import a map's file.") from error
+
+
+@cache
+def _trusted_authorities() -> "ssl.SSLContext":
+    """The system's and also certifi's, since Python on macOS may find none of the system's."""
+    import ssl
+
     context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return aiohttp.TCPConnector(ssl=context)
+    # `certifi.where` cannot find the file in a stand-alone build.
+    context.load_verify_locations(Path(certifi.__file__).with_name("cacert.pem"))
+    return context
 
 
 async def _only_where_allowed(

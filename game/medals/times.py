@@ -16,8 +16,8 @@ import msgspec
 from game.drivers.skill import AUTOPILOT, FLAT_OUT
 from game.race.time_trial import Lap, drive_lap
 from models.cars.spec import Car, parse_car
+from models.catalogue import build_track
 from models.formats.files import Source
-from models.tracks.circuit import Circuit
 from models.tracks.track import Track
 
 BUILT_IN = Path(__file__).with_suffix(".json")
@@ -52,4 +52,4 @@ def medals_from(laps: Sequence[Lap]) -> dict[str, float]:
 
 if __name__ == "__main__":
     track_source, car_source = msgspec.convert(json.load(sys.stdin), tuple[Source, Source])
-    print(json.dumps(medal_times(Circuit(track_source), parse_car(car_source))))
+    print(json.dumps(medal_times(build_track(track_source), parse_car(car_source))))

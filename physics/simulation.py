@@ -29,7 +29,7 @@ from .slots import Slots
 from .snapshot import CarState, Impact, WalkerState, state_fields
 from .vehicle import Vehicle
 from .walker import Walker
-from .world import FIXED, build_world, empty_world, fixed_bodies
+from .world import FIXED, build_world, empty_world, fixed_bodies, on_the_ground
 
 KNOCK_CHECK_TICKS = 48  # in which `newly_knocked` checks every prop once
 ATTACH_PROPS_TICKS = 8  # between searches for spread-out props that a car is nearing
@@ -277,6 +277,11 @@ class Simulation:
         """Whether no wall and no ground is between them."""
         with BULLET_LOCK:
             return not self._world.ray_test_closest(Point3(eye), Point3(point), FIXED).has_hit()
+
+    def on_the_ground(self, place: Place) -> Place:
+        """For a place whose height and slope are known only roughly."""
+        with BULLET_LOCK:
+            return on_the_ground(self._world, place)
 
     def prop_positions(self) -> list[Vec3]:
         """Of those that a car can now touch."""

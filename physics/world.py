@@ -1,6 +1,7 @@
 """Builds the Bullet world and its fixed ground."""
 
 from functools import lru_cache
+from math import cos, sin
 
 import numpy as np
 from panda3d.bullet import (
@@ -11,9 +12,10 @@ from panda3d.bullet import (
     BulletTriangleMeshShape,
     BulletWorld,
 )
-from panda3d.core import BitMask32, PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
+from panda3d.core import BitMask32, Point3, PTA_int, PTA_LVecBase3f, Vec3, load_prc_file_data
 
-from .settings import GRAVITY, Scene, StaticMesh
+from .saving import plain_vector
+from .settings import GRAVITY, Place, Scene, StaticMesh
 
 load_prc_file_data(
     __name__,
@@ -30,6 +32,9 @@ LOOSE = BitMask32.bit(0)
 FIXED = BitMask32.bit(1)
 SURFACED = BitMask32.bit(2)  # on a mesh that gives a surface for each triangle
 SHARED_SHAPES = 4  # the meshes of about one track
+GROUND_REACH = 1.5  # m above a place and below it, within which its ground is looked for
+STANCE_LENGTH = 3.0  # m over which the ground's slope is measured
+STANCE_WIDTH = 1.6  # m
 
 
 def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
@@ -38,6 +43,20 @@ def fixed_bodies(scene: Scene) -> list[BulletRigidBodyNode]:
         _fixed(mesh_name(index), _mesh_shape(mesh), mesh.friction, _mask(mesh))
         for index, mesh in enumerate(scene.meshes)
     ]
+
+
+def on_the_ground(world: BulletWorld, place: Place) -> Place:
+    """The same place, at the height and the slope of the ground there. With no ground near, it is left as it is."""
+    ahead, reach = Vec3(-sin(place.heading), cos(place.heading), 0.0), Vec3.up() * GROUND_REACH
+    left = Vec3.up().cross(ahead)
+    offsets = [step * side for step in (ahead * STANCE_LENGTH, left * STANCE_WIDTH) for side in (0.5, -0.5)]
+    points = [Point3(*place.position) + offset for offset in offsets]
+    hits = [world.ray_test_closest(point + reach, point - reach, FIXED) for point in points]
+    if not all(hit.has_hit() for hit in hits):
+        return place
+    front, back, left_side, right_side = (Vec3(hit.get_hit_pos()) for hit in hits)
+    middle, up = (front + back + left_side + right_side) / 4, (front - back).cross(left_side - right_side)
+    return Place(plain_vector(middle), place.heading, plain_vector(up))
 
 
 def mesh_name(index: int) -> str:

@@ -53,7 +53,8 @@ def place_in_town(racer: TownRacer, site: Site, simulation: Simulation) -> Place
     x, y, z = racer.car.position
     places = list(islice(places_near(site, x, y, z, *racer.travel), TOWN_PLACES))
     others = [car for car in simulation.cars if car and car is not racer.car]
-    return next((place for place in places if all(_is_clear_of(car, place) for car in others)), places[0])
+    clear = (place for place in places if all(_is_clear_of(car, place) for car in others))
+    return simulation.on_the_ground(next(clear, places[0]))
 
 
 def _is_clear_of(car: Vehicle, place: Place) -> bool:

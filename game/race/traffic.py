@@ -130,7 +130,7 @@ class Traffic:
 
     def _move(self, slot: int, leg: Leg, place: Place, rolling: bool) -> None:
         """It is taken for another car, so it comes without its dents."""
-        self._simulation.place(slot, place)
+        self._simulation.place(slot, self._simulation.on_the_ground(place))
         self._damage.repair(slot)
         speed = self._field.traffic[slot].set_off(leg)
         if rolling:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace as replace_fields
+from panda3d.core import Vec3
 
 from game.race.headless import run
 from game.race.modes import PRACTICE
@@ -23,7 +24,7 @@ from models.towns.starts import MAX_STARTS, Whereabouts, places_for, starting_pl
 from physics.settings import Place
 from physics.tyres import ASPHALT, GRASS, SETTS
 from tests.helpers import drive
-from tests.towns.maps import hamlet, track_of, way
+from tests.towns.maps import hamlet, hill, track_of, way
 from tests.towns.roaming import EAST, NORTH, SOUTH, WEST, left_of_the_middle, person, put, roam
 
 RESET = Controls(resets=1)
@@ -89,6 +90,18 @@ def test_a_reset_keeps_a_car_at_its_level(street):
         race.simulation.place(0, Place((x, y, z), pi / 4))
         drive(race, 0.3, RESET)
         assert race.simulation.car(0).position.z - z == pytest.approx(0.5, abs=0.3)
+
+
+def test_a_reset_stands_a_car_on_its_wheels_where_a_street_slopes_across():
+    streets = [way((-90, 0), (0, 0), (90, 0), highway="primary"), way((0, -90), (0, 0), (0, 90), highway="primary")]
+    track = track_of(TownMap("Slope", 200.0, streets, heights=hill(lambda x, y: 40.0 + 0.15 * y)))
+    with closing(Race(roam(track))) as race:
+        put(race, 3.0, -2.0, EAST)
+        drive(race, 0.02, RESET)
+        car = race.simulation.car(0)
+        placed = Vec3(car.up)
+        run(race, 1.0)
+        assert car.up.y < -0.04 and (car.up - placed).length() < 0.02
 
 
 def test_a_reset_keeps_clear_of_a_car_that_stands_there_and_of_one_that_is_coming():

@@ -20,6 +20,7 @@ FLIGHT_DISTANCE = 70.0  # m after a kicker in which a car may be airborne
 LANDING_DISTANCE = 36.0  # m after a gap in which a car may be airborne
 SETTLING_DISTANCE = 130.0  # m after any stunt, over which the whole road comes back into use
 LANE_MARGIN = 1.4  # m from the middle of the road, for a car that keeps to one half
+MIN_ROOM = 0.1  # m to each side, however narrow the road
 MIN_CORNER_CURVATURE = 1 / 600  # 1/m
 DESCENT_STEPS = 200  # of gradient descent, at each level of detail
 DESCENT_RATE = 0.05
@@ -40,7 +41,10 @@ def usual_room(road: Road) -> Array:
     margin = EDGE_MARGIN + STEADYING_MARGIN * unsteady
     drop = curves.blur((road.bridge & ~road.walled).astype(float).T, 3.0).T
     room = np.minimum(road.edge - margin, road.barrier - BARRIER_MARGIN - (DROP_MARGIN - BARRIER_MARGIN) * drop)
-    return np.asarray(np.maximum(room * (1.0 - in_stunt(road)), 0.1))
+    if road.cramped:
+        # A barrier may be so near on one side that the line must keep to the other.
+        return np.asarray(room + np.maximum(MIN_ROOM - room.mean(axis=0), 0.0))
+    return np.asarray(np.maximum(room * (1.0 - in_stunt(road)), MIN_ROOM))
 
 
 def in_handover(road: Road) -> Array:
@@ -71,8 +75,9 @@ def in_flight(road: Road) -> Array:
 def half_room(road: Road, side: int) -> Array:
     """Like `usual_room`, leaving the other half of the road for another car."""
     room = usual_room(road)
-    room[side] = np.maximum(room[side], np.minimum(LANE_MARGIN, road.edge[side] - EDGE_MARGIN) * in_stunt(road))
-    room[1 - side] = -np.minimum(LANE_MARGIN, room[side])
+    in_a_stunt = np.minimum(LANE_MARGIN, road.edge[side] - EDGE_MARGIN) * in_stunt(road)
+    room[side] = np.where(in_a_stunt > 0.0, np.maximum(room[side], in_a_stunt), room[side])
+    room[1 - side] = np.minimum(room[1 - side], -np.minimum(LANE_MARGIN, room[side]))
     return room
 
 

@@ -85,6 +85,7 @@ class Road:
     closed: bool
     lead_in_samples: int = LEAD_IN_SAMPLES  # of an open road
     run_out: float = RUN_OUT  # m, of an open road
+    cramped: bool = False  # As in a town, its corners may be tighter and its barriers nearer than a track's can be.
 
     def __len__(self) -> int:
         return len(self.centre)

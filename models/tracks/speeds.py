@@ -13,13 +13,18 @@ from physics.settings import GRAVITY, VehicleSettings
 from physics.tyres import SURFACES, peak_friction
 
 from .racing_line import RacingLine, in_flight
-from .road import UP, Road, Stunt
+from .road import SIGNS, UP, Road, Stunt
 from .stunt_speeds import BOOST_ACCELERATION, MAX_BOOST_SPEED, max_takeoff_speed, stunt_speed_limits
 
 USABLE_GRIP = 0.95  # share of the tyres' peak grip that is left after load transfer
 NO_RAIL_GRIP_SHARE = 0.88  # share of the usable grip, where running wide means falling off
 # Less grip is used in the bends into and out of a stunt, since a slide at those speeds cannot be caught.
 STUNT_GRIP_SHARE = 0.75  # share of the usable grip
+# On a cramped road a driver keeps some grip in hand: in a tight corner, where the wheels are slow to turn far enough,
+# and where a barrier is too near to run wide. Each pair is where the least of the grip is used, and where all of it is.
+CRAMPED_RADII = (7.0, 18.0)  # m
+CRAMPED_CLEARANCES = (2.0, 3.0)  # m from the line to the nearer barrier
+CRAMPED_GRIP_SHARE = 0.65  # share of the usable grip
 BRAKING_SHARE = 0.9  # share of the grip and of the brakes' force, which leaves some grip to steer with
 # Even at the cornering limit, a share of the grip is left for the pedals. This is the square of that share.
 MIN_SPARE_GRIP_SQUARED = 0.05
@@ -58,6 +63,8 @@ def speed_profile(
     brakes = BRAKING_SHARE * car.brake_force / car.mass * np.broadcast_to(braking, len(road))
     grade = _grade(road, line)
     bend = np.abs(line.curvature)
+    if road.cramped:
+        grip = grip * _cramped_grip_shares(road, line)
     lean = -road.side_slope * np.sign(line.curvature)
     # The tyres' load changes with the square of the speed: wings, dips and banking add to it, and crests take from it.
     plain = (grade - curves.following(grade, -1)) / road.spacing + bend * lean
@@ -94,6 +101,14 @@ def speed_profile(
         else:
             speeds[index] = min(max_speed, sqrt(speed**2 + 2.0 * max(slowing, 0.1) * metres))
     return np.array(speeds)
+
+
+def _cramped_grip_shares(road: Road, line: RacingLine) -> Array:
+    radii = 1.0 / np.maximum(np.abs(line.curvature), 1e-6)
+    clearances = (road.barrier - SIGNS * line.lateral).min(axis=0)
+    shares = CRAMPED_GRIP_SHARE, 1.0
+    least = np.minimum(np.interp(radii, CRAMPED_RADII, shares), np.interp(clearances, CRAMPED_CLEARANCES, shares))
+    return curves.lowest_within(least, 1)
 
 
 def expected_speeds(road: Road, line: RacingLine, profile: Array, car: VehicleSettings, throttle: float = 1.0) -> Array:

@@ -119,6 +119,7 @@ def _road_along(site: Site, line: CentreLine, streets: StreetLine, surveyor: Sur
         gap=nowhere,
         length=line.length if line.closed else line.length * count / (count - 1),
         closed=line.closed,
+        cramped=True,
     )
 
 

@@ -43,7 +43,7 @@ class TownController(Saveable):
     def drive(self, aim: complex, speed: float) -> Controls:
         """Along the arc that leads to `aim`, at that speed."""
         car = self._car
-        steer = self._steering_for(aim)
+        steer = self.steering_for(aim)
         if speed < REST_SPEED and car.speed < 2.0 * REST_SPEED:
             return self._controls(MIN_THROTTLE, HOLDING_BRAKE, steer if speed else 0.0)
         wanted = min(SPEED_RESPONSE * (speed - car.speed), MAX_ACCELERATION) + GRAVITY * car.ahead[2] + ROLLING_LOSS
@@ -55,9 +55,10 @@ class TownController(Saveable):
     def back_up(self, aim: complex) -> Controls:
         """So that the nose swings towards `aim`."""
         pedal = REVERSING_PEDAL if self._car.speed > -REVERSING_SPEED else 0.0
-        return self._controls(0.0, pedal, -self._steering_for(aim))
+        return self._controls(0.0, pedal, -self.steering_for(aim))
 
-    def _steering_for(self, aim: complex) -> float:
+    def steering_for(self, aim: complex) -> float:
+        """As a share of the lock."""
         car, bearing = self._car, self.bearing(aim)
         if abs(bearing) > 0.5 * pi:
             return copysign(1.0, bearing)

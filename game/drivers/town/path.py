@@ -49,8 +49,8 @@ class Path:
         self.in_junction: list[float] = held[:, IN_JUNCTION].tolist()
         self.offsets: Array = held[:, OFFSET]  # m left of the street's middle
         self.room: Array = held[:, ROOM]  # m from the street's middle that a car's side may reach
-        self.directions: Array = _directions(self.points, lanes[0].entry_direction)
-        self.speeds: list[float] = _speeds(self.directions, held[:, LIMIT]).tolist()
+        self.directions: Array = directions_along(self.points, lanes[0].entry_direction)
+        self.speeds: list[float] = speeds_along(self.directions, held[:, LIMIT], CORNERING, BRAKING).tolist()
 
     def __len__(self) -> int:
         return len(self.points)
@@ -68,7 +68,7 @@ class _Lane:
         graph = network.graph
         street, length, points = graph.streets[leg.street], graph.lengths[leg.street], graph.points(leg)
         middle = points[:, 0] + 1j * points[:, 1]
-        directions, offset = _directions(middle, 1.0), lane_offset(street, network.drives_on_left)
+        directions, offset = directions_along(middle, 1.0), lane_offset(street, network.drives_on_left)
         first, last = _setback(network, leg.reversed()), _setback(network, leg)
         along = np.linspace(0.0, length, len(points))
         if first + last < length:
@@ -114,19 +114,19 @@ def _curve(before: _Lane, after: _Lane, network: TrafficNetwork) -> Array:
     return rows
 
 
-def _directions(points: Array, otherwise: complex) -> Array:
+def directions_along(points: Array, otherwise: complex) -> Array:
     """Of unit length."""
     steps = np.gradient(points) if len(points) > 1 else np.zeros(1, complex)
     steps[steps == 0.0] = otherwise
     return np.asarray(steps / np.abs(steps))
 
 
-def _speeds(directions: Array, limits: Array) -> Array:
-    """Slow enough for each corner, to brake gently for the next, and to stop at the end."""
+def speeds_along(directions: Array, limits: Array, cornering: float, braking: float) -> Array:
+    """For points SPACING apart: slow enough for each corner, to brake for the next, and to stop at the end."""
     turns = np.abs(np.angle(directions[2:] / directions[:-2]))
     curvatures = np.zeros(len(directions))
     curvatures[1:-1] = turns / (2.0 * SPACING)
-    squared = np.minimum(limits**2, np.maximum(CORNERING / np.maximum(curvatures, 1e-6), MIN_CORNER_SPEED**2))
+    squared = np.minimum(limits**2, np.maximum(cornering / np.maximum(curvatures, 1e-6), MIN_CORNER_SPEED**2))
     squared[-1] = 0.0
-    braked = 2.0 * BRAKING * SPACING * np.arange(len(squared))
+    braked = 2.0 * braking * SPACING * np.arange(len(squared))
     return np.asarray(np.sqrt(np.maximum(0.0, np.minimum.accumulate((squared + braked)[::-1])[::-1] - braked)))

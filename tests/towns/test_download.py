@@ -67,7 +67,9 @@ def test_heights_lie_where_the_tiles_put_them(centre, stand_ins):
 
     stand_ins.land, projection = hills, Projection(*centre)
     grid = asyncio.run(terrain.fetch_heights(stand_ins.services.heights, projection, SIZE, lambda *_: None))
-    assert np.abs(grid.heights - hills(*np.moveaxis(grid_places(projection, SIZE), -1, 0))).max() < 0.15
+    errors = np.abs(grid.heights - hills(*np.moveaxis(grid_places(projection, SIZE), -1, 0)))
+    # On the horizon a point may lie beyond the middle of the last pixel, and then it has that pixel's height.
+    assert errors[1:-1, 1:-1].max() < 0.15 and errors.max() < 3.0
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,11 @@ from .sign import Sign
 
 class Detail(IntEnum):
     NEAR = 0
-    FAR = 1  # the true ground, with stand-ins for the trees
-    DISTANT = 2  # a coarse ground, with fewer and larger trees
-    REMOTE = 3  # the same, with fewer still
+    FAR = 1  # the true ground without its kerbs, and stand-ins for the trees
+    ROUGH = 2  # Streets still show, though their edges wander. From here on, trees are ever fewer and larger.
+    DISTANT = 3  # From here on, the ground is an ever coarser grid.
+    REMOTE = 4
+    FAINT = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
-"""The ground as it is drawn: its own triangles from near by, and a coarse grid from afar."""
+"""The ground as it is drawn: its own triangles from near by, and ever fewer from afar."""
 
 import numpy as np
 
 from models.geometry.mesh import Array, Mesh, merge, sheet
 from models.geometry.squares import SMALLEST_SIZE, Square, SquareIndex
 
-from ..ground import GRID_CELL, Cover, Storey
+from ..ground import CARRIAGEWAY, GRID_CELL, KERB_HEIGHT, Cover, Storey
 from ..heights import HeightGrid
 from ..site import Site
 from .palette import Palette
@@ -14,6 +14,14 @@ SKIRT_DEPTH = 12.0  # m that a wall hangs from the edge of a grid, to hide the g
 SKIRT_LEAN = 0.7  # m outwards for each metre down, so that it is lit much as the land is
 # A street's colour counts for this much of its area in a coarse cell, since trees and houses hide it from afar.
 STREET_WEIGHT = 0.5
+# For each Cover:
+SEEN_FROM_NEAR = ~np.isin(list(Cover), [Cover.BED])
+SEEN_FROM_AFAR = ~np.isin(list(Cover), [Cover.BED, Cover.KERB, Cover.VERGE])
+DROPS = np.where(np.isin(list(Cover), CARRIAGEWAY), 0.0, KERB_HEIGHT).astype(np.float32)  # m
+CLUSTER = (8.0, 8.0, 4.0)  # m; the corners in each box of this size become one in the rough ground
+EDGE_CLUSTER = (0.5, 0.5, 4.0)  # m, likewise
+CELL_KEYS = (1 << 40, 1 << 20, 1)  # which turn a box's three numbers into one
+ROUGH_DROP = 0.25  # m, so that no gap shows to a camera on a finer square
 
 
 def flat_shaded(triangles: Array, colours: Array) -> Mesh:
@@ -48,15 +56,28 @@ class DrawnGround:
         self.heights, self._colours = self._coarsened(site.land, centres, areas)
 
     def exact(self, square: Square) -> Mesh:
-        ground = self._ground
-        chosen = self._index.within(square)
-        chosen = chosen[ground.covers[chosen] != Cover.BED]
-        triangles = self._vertices.take(ground.triangles[chosen], axis=0)
-        bare = Mesh(triangles, triangles)
-        colours = self._palette.of_ground(
-            ground.covers[chosen], ground.storeys[chosen], bare.centres(), bare.normals()[:, 2]
-        )
-        return flat_shaded(triangles, colours)
+        chosen = self._within(square, SEEN_FROM_NEAR)
+        return self._coloured(chosen, self._corners(chosen))
+
+    def without_kerbs(self, square: Square) -> Mesh:
+        """The land is let down to the streets. Being the lower, it shows no gap to a camera on an exact square."""
+        chosen = self._within(square, SEEN_FROM_AFAR)
+        corners = self._corners(chosen)
+        corners[..., 2] -= DROPS[self._ground.covers[chosen], None]
+        return self._coloured(chosen, corners)
+
+    def rough(self, square: Square) -> Mesh:
+        """Corners that are close together become one, except on the square's edge, where it meets its neighbours."""
+        chosen = self._within(square, SEEN_FROM_AFAR)
+        corners = self._corners(chosen).reshape(-1, 3)
+        on_edge = np.abs(corners[:, :2] - square.middle).max(axis=1) > 0.5 * square.size - 0.01
+        cells = np.floor(corners / np.where(on_edge[:, None], EDGE_CLUSTER, CLUSTER)).astype(np.int64)
+        _, cluster, sizes = np.unique(2 * (cells @ CELL_KEYS) + on_edge, return_inverse=True, return_counts=True)
+        middles = np.column_stack([np.bincount(cluster, axis, len(sizes)) / sizes for axis in corners.T])
+        middles[:, 2] -= ROUGH_DROP
+        triangles = cluster.reshape(-1, 3)
+        kept = (triangles != triangles[:, (1, 2, 0)]).all(axis=1)
+        return self._coloured(chosen[kept], middles.astype(np.float32)[triangles[kept]])
 
     def coarse(self, square: Square, step: int) -> Mesh:
         """With a quad for every `step` cells each way."""
@@ -72,6 +93,20 @@ class DrawnGround:
         """Hides the gap between the ground's edge and the land beyond."""
         lines = self.heights.lines
         return skirt(np.dstack([*np.meshgrid(lines, lines), self.heights.heights - 0.5]), self._colours)
+
+    def _within(self, square: Square, wanted_covers: Array) -> Array:
+        chosen = self._index.within(square)
+        return np.asarray(chosen[wanted_covers[self._ground.covers[chosen]]])
+
+    def _corners(self, chosen: Array) -> Array:
+        return self._vertices.take(self._ground.triangles[chosen], axis=0)
+
+    def _coloured(self, chosen: Array, corners: Array) -> Mesh:
+        bare, ground = Mesh(corners, corners), self._ground
+        colours = self._palette.of_ground(
+            ground.covers[chosen], ground.storeys[chosen], bare.centres(), bare.normals()[:, 2]
+        )
+        return flat_shaded(corners, colours)
 
     def _coarsened(self, land: HeightGrid, centres: Array, areas: Array) -> tuple[HeightGrid, Array]:
         """The height at each node of the grid, and the colour of each cell."""

@@ -15,6 +15,7 @@ from ..map import HORIZON_MARGIN
 from ..site import Site
 from .ground import flat_shaded
 from .palette import Palette, scatter
+from .plants import FINE_DENSITY
 
 SECTORS = 8  # It is drawn in this many wedges, so that those behind the camera are culled.
 DEEP_SEA_DISTANCE = 900.0  # m beyond the ground, by which the sea has its deep colour
@@ -29,8 +30,8 @@ TREE_SCALES = (1.1, 1.8)
 def horizon(site: Site, inner: HeightGrid, palette: Palette, theme: Theme, density: float) -> list[Mesh]:
     """`inner` has the heights of the town's own ground, which the land meets at its edge."""
     half_width = float(inner.lines[-1])
-    tiles = round(half_width / TILE_SIZE)
-    outward = TILE_SIZE * np.arange(tiles + 1 + round(HORIZON_MARGIN / TILE_SIZE))
+    cell = TILE_SIZE if density >= FINE_DENSITY else 2.0 * TILE_SIZE
+    outward = np.union1d(np.arange(0.0, half_width, cell), half_width + np.arange(0.0, HORIZON_MARGIN + 1.0, cell))
     outward = np.concatenate([outward, outward[-1] + np.array(APRON)])
     lines = np.concatenate([-outward[:0:-1], outward])
     xy = np.dstack(np.meshgrid(lines, lines))
@@ -44,14 +45,15 @@ def horizon(site: Site, inner: HeightGrid, palette: Palette, theme: Theme, densi
     land = sheet(np.dstack([xy, heights]), UNPAINTED, outside)
     land = land.only(land.triangles[..., 2].max(axis=1) > sea_level)
     centres, upright = land.centres(), land.normals()[:, 2]
-    luck = scatter(*np.floor(centres[:, :2] / TILE_SIZE).T)
+    cells = np.searchsorted(lines, centres[:, :2])
+    luck = scatter(*cells.T)
     covers = np.select(
         [luck < WOOD_SHARE, (luck > 1.0 - FIELD_SHARE) & (upright > MIN_FIELD_UPRIGHT)],
         [Cover.WOOD, Cover.FIELD],
         Cover.GRASS,
     )
     covers[np.abs(centres[:, :2]).max(axis=1) > half_width + HORIZON_MARGIN] = Cover.GRASS
-    middles = (np.floor(centres[:, :2] / TILE_SIZE) + 0.5) * TILE_SIZE
+    middles = 0.5 * (lines[cells - 1] + lines[cells])
     parts = [flat_shaded(land.triangles, palette.of_land(covers, middles, upright))]
     wooded = (covers == Cover.WOOD) & (np.abs(middles).max(axis=1) < half_width + WOODS_REACH)
     parts.append(_woods(land.triangles[wooded], sea_level, theme, density))

@@ -25,7 +25,14 @@ from .palette import Palette
 from .plants import far_plants, near_plants
 
 # From afar, one tree in so many is drawn, at so many times its size.
-THINNING = {Detail.FAR: (1, 1.0), Detail.DISTANT: (3, 1.4), Detail.REMOTE: (10, 2.0)}
+THINNING = {
+    Detail.FAR: (1, 1.0),
+    Detail.ROUGH: (2, 1.15),
+    Detail.DISTANT: (4, 1.4),
+    Detail.REMOTE: (8, 1.7),
+    Detail.FAINT: (24, 2.3),
+}
+GRID_STEPS = {Detail.DISTANT: 1, Detail.REMOTE: 2, Detail.FAINT: 4}  # cells of the ground that are drawn as one
 LEANS_WITH_THE_GROUND = (Kind.HEDGE, Kind.FENCE, Kind.RAILING, Kind.BENCH, Kind.PARKED_CAR)
 POOL_STRENGTH = {"day": 0.0, "dusk": 0.45, "night": 1.0}
 FIXED_WORDS = {Kind.STOP_SIGN: ("STOP", WHITE), Kind.BUS_STOP: ("BUS", DARK)}
@@ -60,9 +67,14 @@ class TownScenery:
         return float(self._ground.heights.at(np.array(square.middle)))
 
     def ground(self, square: Square, detail: Detail) -> Mesh:
-        if detail <= Detail.FAR:
-            return self._ground.exact(square)
-        return self._ground.coarse(square, 1 if detail == Detail.DISTANT else 2)
+        match detail:
+            case Detail.NEAR:
+                return self._ground.exact(square)
+            case Detail.FAR:
+                return self._ground.without_kerbs(square)
+            case Detail.ROUGH:
+                return self._ground.rough(square)
+        return self._ground.coarse(square, GRID_STEPS[detail])
 
     def standing(self, square: Square, detail: Detail) -> list[Copies]:
         numbers = self._fixed.within(square)

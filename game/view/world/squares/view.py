@@ -22,8 +22,8 @@ from .vertices import Glow, Stamps, joined
 MAX_NEAR_RANGE = 230.0  # m from a camera to the middle of a square that is drawn in full
 LETTERING_RANGE = 110.0  # m, likewise
 # The detail of a square of each level, when it is seen from afar.
-DETAILS = (Detail.FAR, Detail.FAR, Detail.DISTANT, Detail.REMOTE)
-RICH_DETAILS = (Detail.FAR, Detail.FAR, Detail.FAR, Detail.DISTANT)
+DETAILS = (Detail.FAR, Detail.ROUGH, Detail.REMOTE, Detail.FAINT)
+RICH_DETAILS = (Detail.FAR, Detail.FAR, Detail.ROUGH, Detail.DISTANT)
 BUILDING_SHARE = 0.1  # of each frame's time
 
 
@@ -111,7 +111,7 @@ class SquaresView:
     def build_far(self, square: Square, parent: NodePath) -> Iterator[None]:
         detail = self._details[square.level]
         # The ground of a large square is too much work for one frame, unless it is coarse.
-        pieces = square.quarters() if detail == Detail.FAR and square.level > 1 else [square]
+        pieces = square.quarters() if detail <= Detail.ROUGH and square.level > 1 else [square]
         parts = [self._copied(self.scenery.standing(square, detail))]
         for piece in filter(self.has, pieces):
             yield

@@ -157,7 +157,9 @@ class Circuit(Track):
         # Each hides part of the next, so drawing them in this order shades the fewest pixels.
         ribbons = [structures.ground[0], *structures.barriers, *structures.tunnels, *structures.ground[1:]]
         landmarks = [structures.supports, structures.walls, *(ribbon.caps() for ribbon in structures.barriers)]
-        visuals = TrackVisuals(*near_and_far(road, ribbons), land=[self.terrain.mesh(self.theme)], landmarks=landmarks)
+        visuals = TrackVisuals(
+            *near_and_far(road, ribbons, road.rows), land=[self.terrain.mesh(self.theme)], landmarks=landmarks
+        )
         if density > 1.0:
             visuals.stains += road_wear(self.route)
             visuals.ground_cover += ground_cover(visuals.road.mesh, self.theme, density)

@@ -14,12 +14,13 @@ STRETCH_SAMPLES = 16
 DISTANT_STRIDE = 4  # samples between the rows of a distant mesh
 
 
-def near_and_far(road: Road, ribbons: Sequence[Ribbon]) -> tuple[Stretches, Stretches]:
+def near_and_far(road: Road, ribbons: Sequence[Ribbon], rows: Array) -> tuple[Stretches, Stretches]:
+    """`rows` are the samples at which the near mesh is cut."""
     numbers = np.arange(len(road)) // STRETCH_SAMPLES
     # A stretch with a stunt or a gap keeps every sample, even from afar.
     intricate = np.isin(numbers, numbers[(road.stunt != Stunt.NONE) | road.gap])
     numbered = [_numbered(ribbon, numbers) for ribbon in ribbons]
-    near = merge(ribbon.mesh(road.rows) for ribbon in numbered)
+    near = merge(ribbon.mesh(rows) for ribbon in numbered)
     strides = ((DISTANT_STRIDE, ~intricate), (1, intricate))
     far = merge(ribbon.distant(stride, where) for ribbon in numbered for stride, where in strides)
     return _stretches(near), _stretches(far)

@@ -19,6 +19,7 @@ from models.tracks.furniture import (
 )
 from models.tracks.road import LEFT, RIGHT, SIGNS, Road
 from models.tracks.road_mesh import barriers, end_walls
+from models.tracks.stretches import near_and_far
 from models.tracks.track import Route
 
 CHEVRON_GAP = 4.5  # m along the barrier
@@ -44,8 +45,8 @@ def add_route_furniture(
 ) -> None:
     road = route.road
     drawn, _ = barriers(road, theme)
-    visuals.landmarks += [*(ribbon.mesh(all_rows(road)) for ribbon in drawn), *(ribbon.caps() for ribbon in drawn)]
-    visuals.landmarks.append(end_walls(road, theme))
+    visuals.road, visuals.far_road = near_and_far(road, drawn, all_rows(road))
+    visuals.landmarks += [*(ribbon.caps() for ribbon in drawn), end_walls(road, theme)]
     add_arches(visuals, route, theme, title, sectors)
     add_rail_posts(visuals, road)
     add_braking_boards(visuals, road, route.line)

@@ -6,44 +6,21 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from .spelling import respelt
 from .text import can_show
 
-_CYRILLIC = (
-    "а:a б:b в:v г:g д:d е:e ё:yo ж:zh з:z и:i й:y к:k л:l м:m н:n о:o п:p р:r с:s т:t у:u ф:f х:kh ц:ts ч:ch "
-    "ш:sh щ:shch ъ: ы:y ь: э:e ю:yu я:ya і:i ї:yi є:ye ґ:g ђ:dj ј:j љ:lj њ:nj ћ:ć џ:dž ѕ:dz ә:a ғ:gh қ:q ң:ng "
-    "ө:ö ұ:u ү:ü һ:h"
-)
-_GREEK = "α:a β:v γ:g δ:d ε:e ζ:z η:i θ:th ι:i κ:k λ:l μ:m ν:n ξ:x ο:o π:p ρ:r σ:s ς:s τ:t υ:y φ:f χ:ch ψ:ps ω:o"
-_OTHERS = "ə:e ơ:o ư:u ʻ:' ʼ:'"
-SPELLINGS = {pair[0]: pair[2:] for pair in f"{_CYRILLIC} {_GREEK} {_OTHERS}".split()}
 MAX_LENGTH = 1000  # characters
-
-
-def _respelt(letter: str) -> str:
-    if letter.isspace():
-        return " "
-    if letter.isprintable() and can_show(letter):
-        return letter
-    if (spelling := SPELLINGS.get(letter.lower())) is not None:
-        return spelling.capitalize() if letter.isupper() else spelling
-    parts = unicodedata.normalize("NFKD", letter)
-    if parts == letter:
-        return ""
-    return "".join(_respelt(part) for part in parts if not unicodedata.combining(part))
 
 
 @lru_cache(maxsize=4096)
 def legible(text: str, otherwise: str = "") -> str:
-    """Cyrillic and Greek are transliterated, and an accent that the typeface lacks is dropped.
-
-    Other scripts are left out, and if no letter is left then the result is `otherwise`.
-    """
+    """Scripts with no Latin spelling are left out, and if no letter is left then the result is `otherwise`."""
     text = unicodedata.normalize("NFC", text[:MAX_LENGTH])
-    respelt = "".join(map(_respelt, re.sub("(?<=[Οο])[υύ]", "u", text)))
-    if respelt == text:
+    latin = "".join(respelt(letter, can_show) for letter in re.sub("(?<=[Οο])[υύ]", "u", text))
+    if latin == text:
         return text.strip() or otherwise
-    if any(map(str.isalpha, text)) and not any(map(str.isalpha, respelt)):
+    if any(map(str.isalpha, text)) and not any(map(str.isalpha, latin)):
         return otherwise
     # What was left out may leave empty brackets, or commas with nothing between them.
-    tidied = re.sub(r"(\s*,)+", ",", re.sub(r"\(\s*\)", "", respelt))
+    tidied = re.sub(r"(\s*,)+", ",", re.sub(r"\(\s*\)", "", latin))
     return " ".join(tidied.split()).strip(",-/ ") or otherwise

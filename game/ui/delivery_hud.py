@@ -10,6 +10,7 @@ from models.towns.addresses import Address
 
 from .canvas import Pen
 from .challenge_hud import LOW_TIME_SECONDS
+from .legible import legible
 from .palette import ACCENT, ALARM, COOL, INK, MUTED, WHITE
 
 ADDRESS_WIDTH = 330.0  # canvas units
@@ -85,7 +86,7 @@ class DeliveryHud:
         if address != self._address:
             self._address = address
             self._heading.set(f"DELIVERY {number}")
-            self._name.set(address.name or "Unnamed street", fit=NAME_WIDTH)
+            self._name.set(legible(address.name, "Unnamed street"), fit=NAME_WIDTH)
 
     def _notice_delivery(self, racer: RacerState, time: float) -> None:
         previous, self._previous = self._previous, racer

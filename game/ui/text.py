@@ -2,17 +2,20 @@
 
 import re
 from functools import cache
+from threading import Lock
 from typing import Literal
 
 import font_rhd
 from panda3d.core import DynamicTextFont, Filename, NodePath, SamplerState, TextNode, load_prc_file_data
 
 from .palette import ACCENT, INK, WHITE, Rgba
+from .spelling import respelt
 
 # Without this, Panda3D on Windows refuses a path whose letter case differs from that on the disk.
 load_prc_file_data("fonts", "vfs-case-sensitive false")
 
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
+_TRIAL_LOCK = Lock()
 HALO_WIDTH = 1.5  # points, of a letter that is 10 points high
 HALO_FEATHER = 0.25  # share of that width
 
@@ -39,19 +42,26 @@ def load_font(weight: Weight, pixels: int, halo: bool = False) -> DynamicTextFon
 
 
 @cache
-def can_show(text: str) -> bool:
+def _trial_node() -> TextNode:
     node = TextNode("trial")
     node.font = load_font("Bold", 8)
-    return all(node.has_exact_character(letter) for letter in text)  # type: ignore[arg-type]
+    return node
+
+
+@cache
+def can_show(text: str) -> bool:
+    with _TRIAL_LOCK:  # A map's names are tried on a worker thread.
+        return all(_trial_node().has_exact_character(letter) for letter in text)  # type: ignore[arg-type]
 
 
 def _printable(text: str) -> str:
     """Remove control characters, which would switch Panda3D's text properties.
 
-    Bytes of a file name that are not UTF-8 become question marks.
+    A letter that the typeface lacks is respelt. If it has no Latin spelling it becomes a question mark, as do bytes of
+    a file name that are not UTF-8.
     """
     spaced = re.sub(r"\s", " ", text.encode(errors="replace").decode())
-    return "".join(filter(str.isprintable, spaced))
+    return "".join(respelt(letter, can_show, "?") for letter in spaced if letter.isprintable())
 
 
 class Label:
@@ -64,7 +74,7 @@ class Label:
         """Text wider than `fit` is cut short."""
         if text != self._text:
             self._text = text
-            self._node.text = text if text.isprintable() else _printable(text)
+            self._node.text = text if text.isascii() and text.isprintable() else _printable(text)
             while fit and (width := self.size[0]) > fit and len(text) > 1:
                 text = text[: min(len(text) - 1, int(len(text) * fit / width))]
                 self._node.text = _printable(text) + "\N{HORIZONTAL ELLIPSIS}"

@@ -118,15 +118,12 @@ class TownScreen(PlayersSetupScreen):
         elif mode.against_the_clock:
             rows.append(self._ghost_row())
         share = partial(self._exits.share, track, self._demo.car) if track else None
+        about = partial(self._exits.about, town) if town else None
         return [
             *rows,
             *finer_points,
             Row("Share this route" if mode.timed else "Share this town", share, note="For a friend to drive."),
-            Row(
-                "About this town",
-                partial(self._exits.about, town) if town else None,
-                note="What was left out or guessed.",
-            ),
+            Row("About this town", about, note="Its sources, and what was left out or guessed."),
         ]
 
     def start(self) -> None:

@@ -173,8 +173,8 @@ class Finding:
         title = legible(place.name, NAMELESS)
 
         def fetch(size: float) -> None:
-            smaller = [Row("Choose a smaller square", self._screens.pop)] if size > SIZES[0] else []
-            self._run(title, Download(place, size), lambda job: job.town and self._arrived(job.town), *smaller)
+            resize = Row("Choose another size", self._screens.pop)
+            self._run(title, Download(place, size), lambda job: job.town and self._arrived(job.town), resize)
 
         self._screens.push(SizeScreen(self._ui, title, fetch))
 

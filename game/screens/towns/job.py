@@ -17,6 +17,7 @@ MIN_BAR_SHARE = 0.02
 ROWS_TOP = 262.0  # canvas units, while it is under way
 FAILURE_TOP = 160.0  # canvas units
 MAX_FAILURE_CHARACTERS = 420
+DOUBLE_PRESS_SECONDS = 0.7  # after the press that started the job, in which another does not cancel it
 
 
 class JobScreen(Menu):
@@ -47,7 +48,7 @@ class JobScreen(Menu):
 
     def rows(self) -> list[Row]:
         if not self._failure:
-            return [Row("Cancel", self.back)]
+            return [Row("Cancel", self.back if self._age > DOUBLE_PRESS_SECONDS else None)]
         return [Row("Try again", lambda: self._may_start(self._start)), *self._remedies, Row("Back", self.back)]
 
     def build(self, pen: Pen) -> None:
@@ -70,6 +71,7 @@ class JobScreen(Menu):
 
     def handle(self, dt: float) -> None:
         job = self._job
+        self._age += dt
         if job.done and not job.failure:
             self.ui.screens.pop()
             self._on_done(job)
@@ -91,6 +93,7 @@ class JobScreen(Menu):
         self._job = TownJob(self._order, self._profile.storage, self._profile.settings.value.services)
         self._failure = ""
         self._share = 0.0
+        self._age = 0.0  # s
         self.focus = 0
 
     def _show_progress(self, dt: float) -> None:

@@ -8,6 +8,7 @@ from game.screens.daily.calendar import CalendarScreen
 from game.screens.daily.cards import MARGIN
 from game.screens.daily.title_card import HEIGHT as DAILY_HEIGHT
 from game.screens.daily.title_card import TitleCard
+from game.screens.towns.page import TownScreen
 from game.screens.towns.title_card import TownsCard
 from game.shell.screen import Status, Ui
 from game.ui.canvas import Pen
@@ -80,7 +81,8 @@ class TitleScreen(Menu):
             self.ui.screens.redraw()
 
     def animate(self, dt: float) -> None:
-        shift = DEMO_SHIFT_BESIDE_CARD if isinstance(self.ui.screens.top, TitleScreen | CalendarScreen) else DEMO_SHIFT
+        has_tall_card = isinstance(self.ui.screens.top, TitleScreen | CalendarScreen | TownScreen)
+        shift = DEMO_SHIFT_BESIDE_CARD if has_tall_card and not self._demo.close_up else DEMO_SHIFT
         self._shift = shift + (self._shift - shift) * exp(-dt / SHIFT_TIME_CONSTANT)
         self._demo.update(dt, self._shift)
 

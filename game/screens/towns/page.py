@@ -69,6 +69,7 @@ def _route_thumbnail(town: Town, route: RoutePath) -> tuple[str, Array]:
 
 class TownScreen(PlayersSetupScreen):
     width = 420.0
+    row_height = 38.0
 
     def __init__(
         self, ui: Ui, profile: Profile, demo: Demo, name: str, inputs: Sequence[PlayerInput], exits: TownExits
@@ -98,29 +99,26 @@ class TownScreen(PlayersSetupScreen):
     def choices(self) -> list[Row]:
         mode, town, track = self._mode, self._town, self._track
         car, *finer_points = self._car_rows()
-        rows = [
+        plan = partial(self._plan, town) if town else None
+        against: list[Row] = []
+        if mode.ranked:
+            rivals, *race_rules = self._rival_rows(self._route.closed if self._route else True)
+            against, finer_points = [rivals], [*race_rules, *finer_points]
+        elif mode.against_the_clock:
+            against = [self._ghost_row()]
+        share = partial(self._exits.share, track, self._demo.car) if track else None
+        about = partial(self._exits.about, town) if town else None
+        return [
             self._mode_tiles.row,
             Row("Choose or find a town", self._exits.pick_town, note="Type where you live, and drive its streets."),
             self._route_row() if mode.timed else self._traffic_row(),
-            Row(
-                "Plan a race",
-                partial(self._plan, town) if town else None,
-                note="Click on the map to lay out your own route.",
-            ),
+            Row("Plan a race", plan, note="Click on the map to lay out your own route."),
+            *against,
             car,
             *self._guest_rows(),
             conditions_row(self._settings.value, self._change_conditions),
             self._players_row(),
             Row("Host it online", self._host, note="Drive here with friends, wherever they are."),
-        ]
-        if mode.ranked:
-            rows += self._rival_rows(self._route.closed if self._route else True)
-        elif mode.against_the_clock:
-            rows.append(self._ghost_row())
-        share = partial(self._exits.share, track, self._demo.car) if track else None
-        about = partial(self._exits.about, town) if town else None
-        return [
-            *rows,
             *finer_points,
             Row("Share this route" if mode.timed else "Share this town", share, note="For a friend to drive."),
             Row("About this town", about, note="Its sources, and what was left out or guessed."),

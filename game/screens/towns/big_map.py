@@ -22,9 +22,8 @@ from models.geometry.mesh import Point
 from models.towns.graph import StreetPoint
 from models.towns.track import TownTrack
 
-from .map_screen import TEXT_WIDTH, MapButton, MapScreen
+from .map_screen import TEXT_WIDTH, MapButton, MapScreen, around
 
-OPENING_REACH = 380.0  # m round the car that is in view at first
 CHOOSING_REACH = 60.0  # canvas units from a street, within which a click chooses it
 SAME_SPOT = 8.0  # canvas units
 MOVING_REDRAW_INTERVAL = 0.2  # s; online, the cars drive on under the map
@@ -63,9 +62,8 @@ class BigMapScreen(MapScreen):
             state = snapshot.cars[car]
             self._here = self.graph.nearest(state.x, state.y, state.z)
             delivery = session.config.mode.target(snapshot.racers[car])
-            reach = OPENING_REACH if not track.route else 0.0
-            around = np.add((state.x, state.y), [[-reach], [reach]])
-            framed = np.vstack([framed, around, *([delivery.position[:2]] if delivery else [])])
+            own = [(state.x, state.y)] if track.route else around(state)
+            framed = np.vstack([framed, own, *([delivery.position[:2]] if delivery else [])])
             if delivery:
                 self._deliveries = [delivery.position]
                 self._finding_ways.ask(partial(way_to_delivery, track.town, state, delivery))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from math import degrees, dist
 from typing import NamedTuple
 
+import numpy as np
+
 from game.editor.view.pointer import Pointer
 from game.shell.screen import Screen, Status, Ui
 from game.ui.canvas import Pen
@@ -13,6 +15,7 @@ from game.ui.prompts import draw_prompts, pad_name
 from game.ui.towns.guidance import heading_of
 from game.ui.towns.map_view import MapView, Spot
 from game.ui.towns.markers import draw_arrow
+from models.geometry.mesh import Array
 from models.towns.graph import StreetPoint, graph_of
 from models.towns.town import Town
 from physics.snapshot import CarState
@@ -30,6 +33,7 @@ ZOOM_PER_NOTCH = 1.25  # magnification
 POINTING_REACH = 14.0  # canvas units from a street, within which its name is shown
 SCALE_BAR_WIDTH = 110.0  # canvas units, at most
 SCALE_BAR_LENGTHS = (10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0)  # m, or yards
+OPENING_REACH = 380.0  # m round a car that is in view at first
 YARD = 0.9144  # m
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "delete": "Del"}
 
@@ -40,6 +44,11 @@ class MapButton(NamedTuple):
     keys: Sequence[str]  # the first is shown on it
     pad_button: str
     is_main: bool = False
+
+
+def around(car: CarState) -> Array:
+    """The corners of the part of the map to open on."""
+    return np.asarray(np.add((car.x, car.y), [[-OPENING_REACH], [OPENING_REACH]]))
 
 
 class MapScreen(Screen):
@@ -149,6 +158,8 @@ class MapScreen(Screen):
         self._last_spot = pointer.spot
 
     def ease(self, dt: float) -> None:
+        if [bool(button.act) for button in self.buttons()] != [bool(button.act) for _, button in self._areas]:
+            self.ui.screens.redraw()  # What a button can do may depend on where the cursor is.
         if self.ui.screens.stale:
             return
         self.view.update()

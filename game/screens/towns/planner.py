@@ -23,7 +23,7 @@ from models.towns.routes.planning import Draft
 from models.towns.town import Town
 from physics.snapshot import CarState
 
-from .map_screen import TEXT_WIDTH, MapButton, MapScreen
+from .map_screen import TEXT_WIDTH, MapButton, MapScreen, around
 from .route_edit import Sketch, index_on_line
 
 POINT_RADIUS = 11.0  # canvas units
@@ -68,8 +68,9 @@ class PlannerScreen(MapScreen):
             self._show(Sketch.of(start))
 
     def show_car(self, car: CarState, paint: str) -> None:
-        """Mark where the player is, if they have come from a drive."""
+        """Mark where the player is and open there, if they have come from a drive."""
         self._car = car, paint
+        self.view.frame(around(car))
 
     def buttons(self) -> list[MapButton]:
         sketch = self._sketch

@@ -16,8 +16,8 @@ load_prc_file_data("fonts", "vfs-case-sensitive false")
 
 Weight = Literal["Medium", "Bold", "Black", "BlackItalic"]
 _TRIAL_LOCK = Lock()
-HALO_WIDTH = 1.5  # points, of a letter that is 10 points high
-HALO_FEATHER = 0.25  # share of that width
+HALO_WIDTH = 2.0  # points, of a letter that is 10 points high
+HALO_FEATHER = 0.1  # share of that width
 
 
 def load_font(weight: Weight, pixels: int, halo: bool = False) -> DynamicTextFont:

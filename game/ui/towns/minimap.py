@@ -35,6 +35,7 @@ BORDER = 5.0  # canvas units
 CAR_X = 0.5 * WIDTH  # canvas units
 CAR_Y = 0.68 * MAP_HEIGHT  # canvas units; it is low, to show more of what is ahead
 EDGE = BORDER + 7.0  # canvas units from the side, where what is out of sight is shown
+KEY_ZOOM = 0.8  # times the usual size, of the key that opens the big map
 SCALE = 1.7  # m to the canvas unit
 REPAINT_DISTANCE = 90.0  # m from the middle of the picture
 SHEET_SIZE = 2.0 * (SCALE * hypot(CAR_X, CAR_Y) + 1.6 * REPAINT_DISTANCE)  # m
@@ -69,9 +70,10 @@ class TownMinimap:
         )
         self._picture = pen.path.attach_new_node(card.generate())
         self._picture.hide()
-        self._name = pen.text("", 0.5 * WIDTH, HEIGHT - 11, 16, align="centre")
-        if map_key:
-            draw_prompts(pen.group(BORDER + 4, MAP_HEIGHT - BORDER - 9, 0.8), 0, 0, [(map_key, "")])
+        cap = pen.group(BORDER + 2, HEIGHT - 12, KEY_ZOOM)
+        name_left = BORDER + (KEY_ZOOM * draw_prompts(cap, 0, 0, [(map_key, "")]) if map_key else 0.0)
+        self._name_width = WIDTH - name_left - 2 * BORDER
+        self._name = pen.text("", name_left + 0.5 * self._name_width, HEIGHT - 11, 16, align="centre")
         self._north = pen.group()
         self._north.text("N", 0, 5, 13, MUTED, "centre", "Black", halo=True)
         self._flag = pen.group()
@@ -164,4 +166,4 @@ class TownMinimap:
         if not (point := self._graph.nearest(car.x, car.y, car.z, STREET_REACH)):
             self._name.set("")
         elif abs(np.dot(point.ahead, nose)) > MIN_ALIGNMENT or abs(car.speed) < LINGERING_SPEED:
-            self._name.set(legible(self._graph.streets[point.street].name), fit=WIDTH - 20)
+            self._name.set(legible(self._graph.streets[point.street].name), fit=self._name_width)

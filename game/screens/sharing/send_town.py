@@ -13,7 +13,7 @@ from models.tracks.track import Track
 
 from .consent import ask_before_sending
 
-TOWN_ADVICE = "Attach it to a message. Your friend opens it under Towns."
+TOWN_ADVICE = 'Attach it to a message. Your friend chooses "Import a file" under Towns.'
 LAP_ADVICE = "Attach it to a message. Your friend puts it among their replays, and races its ghost."
 
 

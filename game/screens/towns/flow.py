@@ -19,6 +19,7 @@ from models.cars.spec import Car
 from models.catalogue import TrackChoice, find_track
 from models.towns.file import SUFFIX, parse_town, town_of
 from models.towns.finding import TOWN
+from models.towns.route_path import RoutePath
 from models.towns.town import Town
 from models.tracks.track import Track
 
@@ -92,12 +93,18 @@ class TownFlow:
             self.show(TOWN)
             self._pick()
 
-    def _arrived(self, town: SavedTown) -> None:
+    def _arrived(self, town: SavedTown, route: RoutePath | None = None) -> None:
         self._ui.mixer.play("record")
-        self._profile.towns.set(mode="free")
+        self._profile.towns.set(mode="race" if route else "free")
+        if route:
+            self._profile.towns.change(lambda choices: choices.with_route(str(town.path), route))
         page = self.show(str(town.path))
         rows = [
-            Row("Drive it", page.start, note="It is now among your towns, and works with no internet."),
+            Row(
+                "Race its route" if route else "Drive it",
+                page.start,
+                note="It is now among your towns, and works with no internet.",
+            ),
             Row("Races, deliveries and friends", self._screens.pop),
         ]
         opening = MAP_WORKER.submit(lambda: town_of(parse_town(find_track(str(town.path)))))

@@ -15,10 +15,13 @@ from game.towns.library import SavedTown
 from game.towns.orders import ImportFile, is_map_file
 from game.ui import icons
 from game.ui.canvas import Pen
+from game.ui.latest import Latest
+from models.formats.files import FileError
 from models.towns.sources.limits import parse_centre
 
 from .finding import SIZE_TILES
 from .job import JobScreen
+from .receiving import ReceivedTown, is_town_file, receive_town
 
 HEIGHT_SUFFIXES = (".hgt", ".hgt.zip")
 WHOLE_FILE: Tile[float | None] = Tile(
@@ -29,30 +32,46 @@ CENTRE_NOTE = "Its latitude and longitude, in degrees. Leave it empty for the bu
 
 
 class MapFilesScreen(FileListScreen):
-    title = "Import a map file"
+    """It lists maps to build a town from, and towns that are built already."""
+
+    title = "Import a file"
     where_to_get_one = (
-        "Export a place from openstreetmap.org, or download a region as .osm.pbf. "
+        "Export a place from openstreetmap.org, download a region as .osm.pbf, or save a friend's .town file. "
         "It appears here once it is in Downloads, Desktop or Documents."
     )
 
-    def __init__(
-        self, ui: Ui, profile: Profile, arrived: Callable[[SavedTown], None], folder: Path | None = None
-    ) -> None:
+    def __init__(self, ui: Ui, profile: Profile, arrived: Callable[..., None], folder: Path | None = None) -> None:
+        """`arrived` is given the saved town, and any route that came with it."""
         super().__init__(ui, folder)
         self._profile = profile
         self._arrived = arrived
+        self._receiving = Latest[ReceivedTown](self._worker)
 
     def recent_files(self) -> list[FolderEntry]:
-        return recent_downloads(is_map_file)
+        return recent_downloads(self.is_wanted)
 
     def is_wanted(self, path: Path) -> bool:
-        return is_map_file(path)
+        return is_map_file(path) or is_town_file(path)
 
     def browsing(self, folder: Path) -> FileListScreen:
         return MapFilesScreen(self.ui, self._profile, self._arrived, folder)
 
     def open(self, path: Path) -> None:
-        self.ui.screens.push(MapFileScreen(self.ui, self._profile, path, self._arrived))
+        if not is_town_file(path):
+            self.ui.screens.push(MapFileScreen(self.ui, self._profile, path, self._arrived))
+        elif not self._receiving.is_busy:
+            self._receiving.ask(partial(receive_town, self._profile.storage, path))
+
+    def handle(self, dt: float) -> None:
+        try:
+            received = self._receiving.poll()
+        except (FileError, OSError) as error:
+            received = None
+            self.ui.notify(f"That town cannot be opened: {error}.")
+        if received:
+            self._arrived(*received)
+        else:
+            super().handle(dt)
 
 
 class MapFileScreen(Menu):

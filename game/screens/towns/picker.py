@@ -27,6 +27,7 @@ MIN_CARD_WIDTH = 250.0  # canvas units
 CAPTION_HEIGHT = 38.0  # canvas units
 FOOT_HEIGHT = 100.0  # canvas units, for the note and the prompts
 BORDER = 5.0  # canvas units
+IMPORT_NOTE = "An .osm, .osm.pbf or .town file. It needs no internet."
 ACTION_ICONS: tuple[Icon, ...] = (icons.magnifier, icons.folded_map, icons.die)
 
 
@@ -67,7 +68,7 @@ class TownPickerScreen(Menu):
                 "Type where you live",
                 note="Any place on Earth. It needs the internet once.",
             ),
-            Row("Import a map file", exits.import_map, "With no internet", note="An .osm or .osm.pbf file of yours."),
+            Row("Import a file", exits.import_map, "A map, or a friend's town", note=IMPORT_NOTE),
             Row("Make one up", exits.make_up, "A new one each time", note="A town that nobody has driven before."),
             *(
                 Row(self._title_of(town), partial(exits.choose, town.name), town.detail, note=_note_on(town))

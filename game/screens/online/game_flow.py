@@ -50,7 +50,7 @@ class OnlineGameFlow:
         self._rounds = Rounds(game, graphics, autopilot)
         self._vote = TrackVote(game)
         self._choices = Choices(game, graphics, self._rounds, self._vote)
-        exits = RoundExits(self._follow, self._open_menu, self._choices.chat, self._close)
+        exits = RoundExits(self._follow, self._open_menu, self._choices.chat, self._choices.show_map, self._close)
         self._driving = OnlineDrivingScreen(game, graphics, self._rounds, exits)
         self._shown: object = None  # all that the menus show of the game
         self._round: Round | None = None

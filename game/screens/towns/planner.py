@@ -40,6 +40,7 @@ class PlannerScreen(MapScreen):
 
     title = "Plan a race"
     click_meaning = "Add a point"
+    race_label = "Race it"
 
     def __init__(
         self,
@@ -78,7 +79,7 @@ class PlannerScreen(MapScreen):
         can_race = self._draft.path or (has_points and not self._is_drafted)
         other_kind = partial(self._change, Sketch(sketch.clicks, not sketch.closed))
         return [
-            MapButton("Race it", self._ask_to_race if can_race else None, ("enter",), "start", is_main=True),
+            MapButton(self.race_label, self._ask_to_race if can_race else None, ("enter",), "start", is_main=True),
             MapButton("Pick one for me", self._pick, ("p",), "rshoulder"),
             MapButton("Make it a sprint" if sketch.closed else "Make it a circuit", other_kind, ("c",), "face_y"),
             MapButton("Reverse", self._reverse if len(sketch.clicks) > 1 else None, ("r",), "lstick"),

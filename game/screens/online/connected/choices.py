@@ -8,11 +8,16 @@ from game.online.protocol.messages import Retire, Rules, SetRules
 from game.screens.common.menu import Row
 from game.screens.online.rules import RulesScreen
 from game.screens.options.pages import OptionsScreen
+from game.screens.towns.big_map import BigMapScreen, MapExits
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen
+from models.formats.files import Source
+from models.towns.track import TownTrack
 
 from .chat import ChatScreen
+from .drive import OnlineDrive
 from .game import OnlineGame
+from .planner import LobbyPlannerScreen
 from .players import PlayersScreen, ask_first
 from .rounds import Rounds
 from .setup import AddTrackScreen, OnlineGarageScreen
@@ -29,6 +34,13 @@ class Choices:
 
     def chat(self) -> None:
         self._ui.screens.push(ChatScreen(self._game))
+
+    def show_map(self) -> None:
+        """It does nothing outside a town."""
+        if drive := self._town_drive:
+            exits = MapExits(plan_race=self._plan_race if self._may_plan else None)
+            settings = self._game.profile.settings.value
+            self._ui.screens.push(BigMapScreen(self._ui, settings, drive.session, drive.session.followed, exits))
 
     def in_the_lobby(self, invite_first: bool, show_results: Callable[[], None]) -> list[Row]:
         game = self._game
@@ -48,6 +60,8 @@ class Choices:
                 self._opening_row("Rules", rules, "The mode, laps, contact, rivals and series."),
                 self._opening_row("Add a track", add_track, "Your own, a random one, reversed, or in the rain."),
             ]
+        if self._may_plan:
+            rows.append(Row("Plan a race", self._plan_race, note="Click on the map to lay out a route, for the vote."))
         if game.invite:
             rows.insert(0 if invite_first else len(rows), self._invite_row())
         if game.view.results:
@@ -76,6 +90,24 @@ class Choices:
 
     def leaving_row(self) -> Row:
         return Row("Leave", self._ask_to_leave)
+
+    @property
+    def _town_drive(self) -> OnlineDrive | None:
+        drive = self._rounds.drive
+        return drive if drive and isinstance(drive.session.config.track, TownTrack) else None
+
+    @property
+    def _may_plan(self) -> bool:
+        return self._game.is_host and self._game.is_roaming
+
+    def _plan_race(self) -> None:
+        def added(title: str, source: Source) -> None:
+            self._vote.remember(title, source)
+            self._ui.notify(f"{title} is on the vote.")
+            self._ui.screens.pop()
+
+        if drive := self._town_drive:
+            self._ui.screens.push(LobbyPlannerScreen(self._game, drive.session, added))
 
     def _common_rows(self) -> list[Row]:
         return [

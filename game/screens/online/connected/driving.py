@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from game.race.laps import clock_text
 from game.screens.common.loading import LoadingBar
+from game.screens.drive.driving import asks_for_the_map
 from game.screens.setup.garage import GarageScreen
 from game.shell.graphics import Graphics
 from game.shell.screen import Screen, Status
@@ -14,6 +15,7 @@ from game.ui.chat_log import draw_chat_log
 from game.ui.hud import MARGIN
 from game.ui.palette import GLASS
 from game.ui.prompts import pad_name
+from game.ui.towns import minimap as town_minimap
 from game.view.rendering.mirror import mirror_box
 
 from . import words
@@ -27,6 +29,7 @@ BOARD_ROWS = 8
 CHAT_WIDTH = 330.0  # canvas units
 CHAT_HEIGHT = 110.0  # canvas units
 MINIMAP_ROOM = 156.0  # canvas units
+TOWN_MINIMAP_ROOM = town_minimap.HEIGHT + 10.0  # canvas units
 CHAT_SECONDS = 10.0  # for which a line stays over the drive
 PROMPT_SECONDS = 3.0  # after the start, for which the keys are still shown
 WARNING_LAG = 1.5  # s behind the shared clock, which is half of what the lap checks put up with
@@ -38,6 +41,7 @@ class RoundExits(NamedTuple):
     each_frame: Callable[[float], None]
     menu: Callable[[], None]
     chat: Callable[[], None]
+    town_map: Callable[[], None]
     closed: Callable[[], None]
 
 
@@ -70,8 +74,8 @@ class OnlineDrivingScreen(Screen):
         if drive and game.round.kind != "race":
             x = pen.width - MARGIN - SMALL_WIDTH if game.in_lobby else MARGIN
             self._board = PeopleBoard(pen.group(x, MARGIN + 54 if game.in_lobby else MARGIN), game, BOARD_ROWS, True)
-        has_map = game.is_roaming or not game.in_lobby
-        self._chat = pen.group(MARGIN, pen.height - MARGIN - (MINIMAP_ROOM if has_map else 0.0))
+        map_room = 0.0 if game.in_lobby else MINIMAP_ROOM
+        self._chat = pen.group(MARGIN, pen.height - MARGIN - (TOWN_MINIMAP_ROOM if game.round.track.town else map_room))
         self._chat_shown: object = None
         self._banner = Banner(pen)
 
@@ -96,6 +100,8 @@ class OnlineDrivingScreen(Screen):
             self._toggle_ready()
         elif spare & {"enter", READY_BUTTON}:
             self._exits.chat()
+        elif drive and asks_for_the_map(drive.session.input):
+            self._exits.town_map()
         elif "restart" in pressed:
             self._rounds.restart()
         elif "mouse1" in ui.window.clicks and (pointer := ui.window.pointer) and self.uses_pointer:

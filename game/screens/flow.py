@@ -109,7 +109,9 @@ class Flow:
         from game.screens.online.flow import OnlineFlow
 
         if not self._online:
-            self._online = OnlineFlow(self._ui, self._profile, self._graphics, self.title, lambda: self._demo)
+            self._online = OnlineFlow(
+                self._ui, self._profile, self._graphics, self.title, lambda: self._demo, self._towns.pick_to_host
+            )
         return self._online
 
     def boards(self) -> "BoardsFlow":

@@ -54,7 +54,7 @@ class Player:
 
     def start(self):
         self.flow = flow.OnlineFlow(
-            self.ui, self.profile, Mock(), lambda: self.screens.switch(Screen), lambda: self.demo
+            self.ui, self.profile, Mock(), lambda: self.screens.switch(Screen), lambda: self.demo, Mock()
         )
         self.screens.switch(Screen)
         self.flow.show()

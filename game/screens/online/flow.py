@@ -49,15 +49,22 @@ class OnlineFlow:
     """Call `update` every frame. `close` leaves any game, and the flow can be used again after it."""
 
     def __init__(
-        self, ui: Ui, profile: Profile, graphics: Graphics, title: Callable[[], None], demo: Callable[[], Demo]
+        self,
+        ui: Ui,
+        profile: Profile,
+        graphics: Graphics,
+        title: Callable[[], None],
+        demo: Callable[[], Demo],
+        pick_town: Callable[[], None],
     ) -> None:
-        """`demo` gives the race behind the title menu, while that is open."""
+        """`demo` gives the race behind the title menu, while that is open. `pick_town` leads to `host_town`."""
         self._ui = ui
         self._screens = ui.screens
         self._profile = profile
         self._graphics = graphics
         self._title = title
         self._demo = demo
+        self._pick_town = pick_town
         self._host_choices = HostChoicesFile(profile.storage)
         self._last = LastGameFile(profile.storage)
         self._attendance: Attendance | None = None
@@ -120,6 +127,7 @@ class OnlineFlow:
         exits = OnlineExits(
             host=lambda: self._show_host_page([]),
             join=lambda: self._screens.push(FindGameScreen(ui, lambda invite: self.join(JoinRequest(invite)))),
+            host_in_a_town=self._pick_town,
             rejoin=self._rejoin,
         )
         self._screens.push(OnlineScreen(ui, self._profile, self._demo(), self._last, exits))

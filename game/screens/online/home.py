@@ -17,6 +17,7 @@ from .remembered import LastGame, LastGameFile
 class OnlineExits(NamedTuple):
     host: Callable[[], None]
     join: Callable[[], None]
+    host_in_a_town: Callable[[], None]
     rejoin: Callable[[LastGame], None]
 
 
@@ -49,6 +50,7 @@ class OnlineScreen(SetupScreen):
         return [
             *([self._host_row()] if self._last.game else []),
             Row("Join", self._exits.join, note="With a friend's invite, or a game on your network."),
+            Row("Host in a town", self._exits.host_in_a_town, note="Roam its streets together, and race there."),
             Row("Name", rename, saved_name(self._settings), note="As the other players see it."),
             *self._car_rows(),
         ]

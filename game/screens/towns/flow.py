@@ -71,8 +71,11 @@ class TownFlow:
         self._screens.push(page)
         return page
 
-    def _pick(self) -> None:
-        exits = PickerExits(self.show, self._finding.show, self._import_map, self._make_up, self._deleted)
+    def pick_to_host(self) -> None:
+        self._pick(lambda name: self._links.host(TrackChoice(name)))
+
+    def _pick(self, choose: Callable[[str], object] | None = None) -> None:
+        exits = PickerExits(choose or self.show, self._finding.show, self._import_map, self._make_up, self._deleted)
         self._screens.push(TownPickerScreen(self._ui, self._profile, exits))
 
     def _import_map(self) -> None:

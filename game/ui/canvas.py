@@ -164,6 +164,20 @@ class Pen:
         label.tint(colour)
         return label
 
+    def haloed_text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Rgba = WHITE,
+        align: Align = "left",
+        fit: float = 0.0,
+    ) -> None:
+        """For over a picture. The letters are drawn again on top, since each one's halo covers the one before it."""
+        self.text(text, x, y, size, INK, align, fit=fit, halo=True)
+        self.text(text, x, y, size, colour, align, fit=fit)
+
     def box(
         self, x: float, y: float, width: float, height: float, colour: Rgba = PANEL, radius: float = 10.0
     ) -> NodePath:

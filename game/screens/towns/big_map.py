@@ -107,7 +107,7 @@ class BigMapScreen(MapScreen):
                 continue
             mark = at((car.x, car.y))
             if entrant.skill is None:
-                mark.text(entrant.name, 0, -22, 15, align="centre", fit=160, halo=True)
+                mark.haloed_text(entrant.name, 0, -22, 15, align="centre", fit=160)
             if slot in self._session.inputs:
                 self.draw_car(pen, car, entrant.paint)
             else:

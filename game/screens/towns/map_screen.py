@@ -265,7 +265,7 @@ class MapScreen(Screen):
         length = max(each for each in SCALE_BAR_LENGTHS if each <= max(SCALE_BAR_WIDTH * scale, SCALE_BAR_LENGTHS[0]))
         self._scale_bar.clear()
         self._scale_bar.line([(0, 0), (length / scale, 0)], 3.0, MUTED, edge=INK)
-        self._scale_bar.text(f"{length:g} {unit}", length / scale + 8, 5, 14, MUTED, halo=True)
+        self._scale_bar.haloed_text(f"{length:g} {unit}", length / scale + 8, 5, 14, MUTED)
 
     def _follow_the_cursor(self) -> None:
         x, y = spot = self.cursor
@@ -275,7 +275,8 @@ class MapScreen(Screen):
         self._highlight.show(top is not None)
         self._highlight.move(0.0, top or 0.0)
         self._tip.clear()
-        if x > PANEL_WIDTH and (name := self.name_of(self.street_near(spot, POINTING_REACH))):
+        has_moved = spot != self.view.middle_spot  # Until then, a name would only hide what the map opened on.
+        if has_moved and x > PANEL_WIDTH and (name := self.name_of(self.street_near(spot, POINTING_REACH))):
             tip = self._tip.group(min(x + 20, self._tip.width - 240), y + 22)
             behind = tip.group()
             behind.box(0, 0, tip.text(name, 10, 20, 16, INK, fit=220).size[0] + 20, 29, WHITE, 7)

@@ -147,7 +147,7 @@ class MapView:
         for name, x, y, angle in self._detail.names if self._detail else ():
             along = self._names_pen.group(x, y)
             along.path.set_r(angle)
-            along.text(name, 0, 0.35 * NAME_SIZE, NAME_SIZE, WHITE, "centre", halo=True)
+            along.haloed_text(name, 0, 0.35 * NAME_SIZE, NAME_SIZE, WHITE, "centre")
 
     def _place(self, pen: Pen, printed: Print | None) -> float:
         """Returns how much it is enlarged."""

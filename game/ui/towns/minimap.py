@@ -75,7 +75,7 @@ class TownMinimap:
         self._name_width = WIDTH - name_left - 2 * BORDER
         self._name = pen.text("", name_left + 0.5 * self._name_width, HEIGHT - 11, 16, align="centre")
         self._north = pen.group()
-        self._north.text("N", 0, 5, 13, MUTED, "centre", "Black", halo=True)
+        self._north.haloed_text("N", 0, 5, 13, MUTED, "centre")
         self._flag = pen.group()
         markers.draw_finish(self._flag)
         self._flag.show(self._finish)

@@ -377,6 +377,8 @@ class Flow:
             self._screens.push(self._daily.result_screen(choices, plan.rival_time))
             return
         news = "That is your best score in this car." if session.beat_the_record else ""
+        if town:
+            news = f"{town.result_news()} {news}".strip()
         self._screens.push(ResultsScreen(self._ui, plan, result, session.placed, choices, news))
 
     def _viewer(

@@ -40,11 +40,15 @@ def remember_route(profile: Profile, plan: SessionConfig) -> None:
 
 def with_best_score(profile: Profile, plan: SessionConfig) -> SessionConfig:
     """Someone who delivers alone is shown their best score."""
+    best = _best_score(profile, plan)
+    return replace(plan, score_targets=[("Best", best)]) if best else plan
+
+
+def _best_score(profile: Profile, plan: SessionConfig) -> int:
     race = plan.race
     if not isinstance(race.mode, DeliveriesMode) or len(plan.players) > 1:
-        return plan
-    best = profile.records.best_score(race.track, race.entrants[plan.cameras[0]].car, race.mode)
-    return replace(plan, score_targets=[("Best", best)]) if best else plan
+        return 0
+    return profile.records.best_score(race.track, race.entrants[plan.cameras[0]].car, race.mode)
 
 
 class TownDrive:
@@ -94,6 +98,19 @@ class TownDrive:
         inputs = [player.input for player in plan.players if player.input]
         back = partial(self._show_town, plan.track_choice.name, inputs)
         return [Row(f"Back to {legible(self._track.town.name, 'the town')}", back, note="Another mode, route or car.")]
+
+    def result_news(self) -> str:
+        """How the deliveries went. It is empty after any other drive."""
+        session = self._session
+        config, snapshot = session.config, session.snapshot
+        if not (isinstance(config.mode, DeliveriesMode) and snapshot):
+            return ""
+        counts = [
+            f"{config.entrants[slot].name} delivered {snapshot.racers[slot].gates:.0f}."
+            for slot in session.plan.cameras
+        ]
+        best = 0 if session.beat_the_record else _best_score(self._profile, session.plan)
+        return " ".join([*counts, *([f"Your best score in this car is {best:,}."] if best else [])])
 
     @property
     def _is_roaming(self) -> bool:

@@ -43,9 +43,9 @@ def extract_square(file: MapFile, projection: Projection, size: float, report: R
     near: set[int] = set()
     in_sight: set[int] = set()
     for numbers, lines in file.lines(part_of(report, 0.0, 0.6)):
-        boxes = shapely.bounds(lines)
-        near.update(numbers[surroundings.meet(boxes)].tolist())
-        in_sight.update(numbers[horizon.meet(boxes)].tolist())
+        sides = shapely.bounds(lines).T
+        near.update(numbers[surroundings.meet(*sides)].tolist())
+        in_sight.update(numbers[horizon.meet(*sides)].tolist())
     multipolygons = [each for each in file.multipolygons(in_sight) if is_area(each.tags, multipolygon=True)]
     wanted = near.union(*(each.outer + each.inner for each in multipolygons))
     key, value = COASTLINE

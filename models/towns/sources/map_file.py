@@ -82,11 +82,10 @@ class MapFile:
     def spots(self, bounds: Bounds) -> Iterator[tuple[Tags, Place]]:
         for node in self._things(NODE, KeyFilter(*SPOT_KEYS)):
             location = node.location
-            # Nearly all of a large file's fail the first test, which is far quicker.
-            if location.valid() and bounds.south <= location.lat <= bounds.north:
-                place = location.lat, location.lon
-                if bounds.contain(np.array(place)):
-                    yield dict(node.tags), place
+            if location.valid():
+                latitude, longitude = location.lat, location.lon
+                if bounds.meet(longitude, latitude, longitude, latitude):
+                    yield dict(node.tags), (latitude, longitude)
 
     def _things(self, kind: osm_entity_bits, *handlers: osmium.BaseHandler) -> Iterator[Any]:
         """Each is valid only until the next is taken."""
@@ -124,11 +123,11 @@ class MapFile:
             -1, 2
         )
 
-    def _shape(self, way: osmium.osm.Way) -> str:
+    def _shape(self, way: osmium.osm.Way) -> bytes:
         """As WKB."""
         try:
-            return self._shapes.create_linestring(way)
+            return bytes.fromhex(self._shapes.create_linestring(way))
         except (osmium.InvalidLocationError, RuntimeError):  # it lacks some nodes, or has only one
             places = known(self._places(way.nodes))
             # A line needs two points, so the last is repeated.
-            return shapely.LineString(np.concatenate([places, places[-1:]])[:, ::-1]).wkb_hex
+            return shapely.LineString(np.concatenate([places, places[-1:]])[:, ::-1]).wkb

@@ -1,6 +1,7 @@
 """Turns degrees into metres east and north of a town's centre, and back."""
 
 import math
+import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from models.geometry.mesh import Array
 EQUATOR_RADIUS = 6_378_137.0  # m, in WGS 84
 ECCENTRICITY_SQUARED = 0.00669438
 MAX_LATITUDE = 85.0  # degrees; web maps and their height tiles end here
+
+Degrees = Array | float
 
 
 class Bounds(NamedTuple):
@@ -21,13 +24,14 @@ class Bounds(NamedTuple):
     east: float
 
     def contain(self, places: Array) -> Array:
-        return self.meet(places[..., [1, 0, 1, 0]])
+        latitude, longitude = places[..., 0], places[..., 1]
+        return np.asarray(self.meet(longitude, latitude, longitude, latitude))
 
-    def meet(self, boxes: Array) -> Array:
-        """`boxes` ends in an axis of west, south, east and north, as shapely's bounds do."""
-        west, south, east, north = np.moveaxis(boxes, -1, 0)
-        either = np.logical_and if self.west <= self.east else np.logical_or
-        return np.asarray(either(east >= self.west, west <= self.east) & (north >= self.south) & (south <= self.north))
+    def meet(self, west: Degrees, south: Degrees, east: Degrees, north: Degrees) -> Array | bool:
+        """Whether they overlap a box, or each of many. The order is that of shapely's bounds."""
+        either = operator.and_ if self.west <= self.east else operator.or_
+        between: Array | bool = either(east >= self.west, west <= self.east)
+        return between & (north >= self.south) & (south <= self.north)
 
 
 class Projection(NamedTuple):

@@ -211,3 +211,13 @@ def test_no_tangle_of_streets_has_a_hole_or_a_wall_in_a_street(seed):
 @pytest.mark.parametrize("seed", range(400))
 def test_no_tangle_of_many_has_a_hole_or_a_wall_in_a_street(seed):
     assert_open(build_site(tangle(seed))[0])
+
+
+def test_land_that_the_map_leaves_blank_is_paved_round_a_harbour():
+    areas = [
+        block(40, -150, 300, 150, natural="water"),
+        block(-30, -20, -10, 20),
+        block(30, -5, 80, 5, man_made="pier"),
+    ]
+    site, _ = site_of(CROSS_STREET, areas=areas)
+    assert site.probe.at(np.array([(25.0, 30.0), (-135.0, 30.0)])).covers.tolist() == [Cover.YARD, Cover.GRASS]

@@ -19,6 +19,8 @@ STRAIGHTNESS = 0.6  # m that an area's edge may stray from the map's
 DENSITY_CELL = 24.0  # m
 DENSITY_BLUR = 2.0  # cells
 BUILT_UP_SHARE = 0.3  # of the ground under roofs, from which gardens and open land are paved
+QUAY_REACH = 110.0  # m from a pier, within which land that the map leaves blank is paved
+QUAY_BUILT_SHARE = 0.005  # of the ground under roofs; with less, the pier is a jetty in the country
 WATERWAY_WIDTHS = {"river": 14.0, "canal": 10.0}  # m
 FOOT_STREET_WIDTH = 7.0  # m
 PIER_WIDTH = 3.0  # m
@@ -84,15 +86,21 @@ class LandUse:
         self._covers = np.array([*(patch.cover for patch in patches), Cover.GRASS])
         self._reach = reach
         self._built_share = _built_share(town_map, reach)
+        self._piers = self.polygons[np.array([patch.is_pier for patch in patches], bool)]
 
     def covers_at(self, xy: Array) -> Array:
-        patch, place = shapely.STRtree(np.asarray(shapely.points(xy))).query(self.polygons, "contains")
+        places = shapely.STRtree(np.asarray(shapely.points(xy)))
+        patch, place = places.query(self.polygons, "contains")
         uppermost = np.full(len(xy), -1)
         np.maximum.at(uppermost, place, patch)
         covers = self._covers[uppermost]
         column, row = ((xy + self._reach) // DENSITY_CELL).astype(int).clip(0, len(self._built_share) - 1).T
         built_up = self._built_share[row, column] > BUILT_UP_SHARE
-        return np.where(built_up & ((uppermost < 0) | (covers == Cover.GARDEN)), Cover.YARD, covers)
+        on_a_quay = np.zeros(len(xy), bool)
+        on_a_quay[places.query(self._piers, "dwithin", QUAY_REACH)[1]] = True
+        on_a_quay &= self._built_share[row, column] > QUAY_BUILT_SHARE
+        is_paved = (uppermost < 0) & (built_up | on_a_quay) | (covers == Cover.GARDEN) & built_up
+        return np.where(is_paved, Cover.YARD, covers)
 
 
 def _is_out_of_sight(tags: Tags) -> bool:

@@ -46,6 +46,7 @@ class Cover(IntEnum):
     DECK = 22  # a bridge's sides, underside and piers
     TUNNEL_WALL = 23
     TUNNEL_CEILING = 24
+    TUNNEL_LAMP = 25
 
 
 class Storey(IntEnum):
@@ -57,7 +58,7 @@ class Storey(IntEnum):
 
 
 CARRIAGEWAY = (Cover.ASPHALT, Cover.COBBLES, Cover.GRAVEL)
-WALLS = (Cover.WALL, Cover.PARAPET, Cover.DECK, Cover.TUNNEL_WALL, Cover.TUNNEL_CEILING)
+WALLS = (Cover.WALL, Cover.PARAPET, Cover.DECK, Cover.TUNNEL_WALL, Cover.TUNNEL_CEILING, Cover.TUNNEL_LAMP)
 
 
 class Ground(Struct, frozen=True, eq=False):

@@ -8,7 +8,7 @@ from models.formats.files import FileError
 from models.towns.construction.builder import build_site
 from models.towns.construction.network import plan_network
 from models.towns.construction.style import MAX_WIDTH, MIN_WIDTH, style_of
-from models.towns.ground import KERB_HEIGHT, Cover
+from models.towns.ground import KERB_HEIGHT, Cover, Storey
 from models.towns.map import Area, TownMap
 from models.towns.street import HEADROOM, Level
 
@@ -221,3 +221,19 @@ def test_land_that_the_map_leaves_blank_is_paved_round_a_harbour():
     ]
     site, _ = site_of(CROSS_STREET, areas=areas)
     assert site.probe.at(np.array([(25.0, 30.0), (-135.0, 30.0)])).covers.tolist() == [Cover.YARD, Cover.GRASS]
+
+
+def test_a_tunnel_has_lamps_and_no_roof_or_floor_where_a_street_crosses_it_on_the_level():
+    site, left_out = site_of(
+        *through(-60, 60, tunnel="yes"),
+        way((50, -140), (50, 9), (50, 140), name="Cross Street"),
+        way((50, 9), (60, 0)),
+    )
+    assert "on the level" in left_out[0]
+    ground = site.ground
+    in_tunnel = shapely.polygons(ground.corners(ground.storeys == Storey.TUNNEL)[..., :2])
+    assert shapely.contains_xy(in_tunnel, 0.3, 0.2).any()
+    assert not shapely.contains_xy(in_tunnel, 50.3, 0.2).any()
+    lamps = ground.corners(ground.covers == Cover.TUNNEL_LAMP).mean(axis=1)
+    assert np.diff(np.sort(lamps[lamps[:, 0] < 40.0, 0]), prepend=-60.0, append=40.0).max() < 10.0
+    assert_open(site)

@@ -52,7 +52,7 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
     earthworks, builder, sea = Earthworks(land, surface), GroundBuilder(), sea_of(town_map)
     Relief(paving, surface, earthworks).build(builder, structures, sea)
     for structure in structures:
-        structure.build(builder, earthworks)
+        structure.build(builder, earthworks, outlines.carriageway)
     streets = _streets(surface)
     site = Site(
         size=town_map.size,

@@ -28,6 +28,10 @@ SPIRAL_BAND = 3.0  # m of height in each part of a structure that passes over it
 SEAM_OVERLAP = 0.15  # m by which a wall reaches into the next structure's
 FLOOR_OVERLAP = 0.05  # m by which a floor reaches over the land, so that rounding leaves no crack between them
 MIN_WALL_LENGTH = 1.5  # m; a shorter one would be only a post to hit
+MIN_ROOF_AREA = 20.0  # m²
+LAMP_INTERVAL = 2  # samples
+LAMP_SIZE = (2.2, 0.5)  # m along the tunnel, and across it
+LAMP_DROP = 0.1  # m below the ceiling
 PIER_INTERVAL = 6  # samples
 PIER_THICKNESS = 1.2  # m
 PIER_WIDTH_SHARE = 0.55  # of the street's
@@ -73,37 +77,85 @@ class Structure:
         surroundings = shapely.buffer(self._openings, PORTAL_LENGTH, quad_segs=2)
         return np.asarray(~shapely.contains_xy(surroundings, xy))
 
-    def build(self, builder: GroundBuilder, earthworks: Earthworks) -> None:
-        overlapping = shapely.buffer(self.footprint, FLOOR_OVERLAP, join_style="mitre")
-        xy, triangles, _ = triangulate(shapely.get_parts(shapely.segmentize(overlapping, MAX_EDGE_LENGTH)))
-        floor = at_height(xy, self.floor_heights(xy))[triangles]
-        nearest, _ = self._surface.nearest(floor[..., :2].mean(axis=1), self._rows)
-        builder.add(floor, self._samples.surface[nearest], self.storey)
+    def build(self, builder: GroundBuilder, earthworks: Earthworks, carriageway: BaseGeometry) -> None:
+        """`carriageway` is that of the streets on the ground."""
         if self.storey == Storey.BRIDGE:
+            floor = self._add_floor(builder, self.footprint)
             builder.add(floor[:, ::-1] - (0.0, 0.0, DECK_THICKNESS), Cover.DECK, self.storey)
             self._add_walls(builder, -DECK_THICKNESS, PARAPET_HEIGHT, Cover.PARAPET, Cover.PARAPET)
             self._add_piers(builder, earthworks)
-        else:
-            builder.add(np.add(floor[:, ::-1], (0.0, 0.0, HEADROOM)), Cover.TUNNEL_CEILING, self.storey)
-            builder.add(np.add(floor, (0.0, 0.0, ROOF_TOP)), Cover.WALL, self.storey)
-            self._add_walls(builder, -DECK_THICKNESS, ROOF_TOP, Cover.TUNNEL_WALL, Cover.WALL)
-            for line in self._lines(shapely.intersection(self.footprint.boundary, self._openings)):
-                floors = _at_both_ends(self.floor_heights(line))[::-1]
-                builder.add_walls(
-                    _at_both_ends(line)[::-1], floors + HEADROOM, floors + ROOF_TOP, Cover.WALL, self.storey
-                )
+            return
+        # A tunnel's floor is darker than a street, and would show through one in patches.
+        nearby = shapely.make_valid(shapely.clip_by_rect(carriageway, *self.footprint.buffer(1.0).bounds))
+        paved = shapely.intersection(nearby, self._open_air(round_ends=True))
+        self._add_floor(builder, shapely.difference(self.footprint, paved))
+        self._add_walls(builder, -DECK_THICKNESS, ROOF_TOP, Cover.TUNNEL_WALL, Cover.WALL)
+        self._add_roof(builder)
+
+    def _on_floor(self, outline: BaseGeometry) -> Array:
+        """(n, 3, 3) triangles that fill it."""
+        xy, triangles, _ = triangulate(shapely.get_parts(shapely.segmentize(outline, MAX_EDGE_LENGTH)))
+        return np.asarray(at_height(xy, self.floor_heights(xy))[triangles])
+
+    def _add_floor(self, builder: GroundBuilder, outline: BaseGeometry) -> Array:
+        floor = self._on_floor(shapely.buffer(outline, FLOOR_OVERLAP, join_style="mitre"))
+        nearest, _ = self._surface.nearest(floor[..., :2].mean(axis=1), self._rows)
+        builder.add(floor, self._samples.surface[nearest], self.storey)
+        return floor
+
+    def _add_roof(self, builder: GroundBuilder) -> None:
+        """It stops short of any street in the open air, and has no part that would hang there with no wall."""
+        parts = shapely.get_parts(shapely.difference(self.footprint, self._open_air(round_ends=False)))
+        is_held_up = shapely.dwithin(parts, self._wall_lines, WALL_THICKNESS) & (shapely.area(parts) > MIN_ROOF_AREA)
+        outline = shapely.orient_polygons(shapely.segmentize(shapely.multipolygons(parts[is_held_up]), MAX_EDGE_LENGTH))
+        if outline.is_empty:
+            return
+        roof = self._on_floor(outline)
+        builder.add(np.add(roof[:, ::-1], (0.0, 0.0, HEADROOM)), Cover.TUNNEL_CEILING, self.storey)
+        builder.add(np.add(roof, (0.0, 0.0, ROOF_TOP)), Cover.WALL, self.storey)
+        for line in self._lines(shapely.intersection(outline.boundary, self._openings)):
+            floors = _at_both_ends(self.floor_heights(line))[::-1]
+            builder.add_walls(_at_both_ends(line)[::-1], floors + HEADROOM, floors + ROOF_TOP, Cover.WALL, self.storey)
+        self._add_lamps(builder, outline)
+
+    def _add_lamps(self, builder: GroundBuilder, roof: BaseGeometry) -> None:
+        rows = np.concatenate([run[1:-1:LAMP_INTERVAL] for run in self._runs(self._rows)])
+        along = 0.5 * LAMP_SIZE[0] * self._samples.ahead[rows]
+        left = 0.5 * LAMP_SIZE[1] * self._samples.ahead[rows, ::-1] * (-1, 1)
+        clockwise = self._samples.xy[rows] + [along + left, along - left, -along - left, left - along]
+        first, second, third, fourth = (
+            at_height(xy, self.floor_heights(xy) + HEADROOM - LAMP_DROP)
+            for xy in clockwise[:, shapely.contains_xy(roof, clockwise[..., 0], clockwise[..., 1]).all(axis=0)]
+        )
+        builder.add_quads((first, second, third, fourth), Cover.TUNNEL_LAMP, self.storey)
 
     def _runs(self, rows: Array) -> list[Array]:
         """Sorted rows, split into stretches that follow on along one link."""
         return np.split(rows, np.flatnonzero(self._samples.next[rows[:-1]] != rows[1:]) + 1)
 
     @cached_property
-    def _openings(self) -> BaseGeometry:
-        """Where no wall may stand: across each mouth, and wherever another street shares the floor."""
+    def _sharing(self) -> list[Array]:
+        """The runs of other streets that share the floor."""
         samples = self._samples
         others = np.setdiff1d(self._surface.overlaps.joined.graph.neighbours(self._rows)[1], self._rows)
         others = np.unique([samples.previous[others], others, samples.next[others]])
-        runs = [run for run in self._runs(others) if len(run) > 1]
+        return [run for run in self._runs(others) if len(run) > 1]
+
+    def _open_air(self, round_ends: bool) -> BaseGeometry:
+        """Over those of them that are on the ground."""
+        samples = self._samples
+        runs = [run for run in self._sharing if not samples.layer[run[0]]]
+        half_widths = [samples.half_width[run[0]] + 0.8 * MIN_GAP for run in runs]
+        return shapely.union_all(strips([samples.xy[run] for run in runs], half_widths, round_ends))
+
+    @cached_property
+    def _wall_lines(self) -> BaseGeometry:
+        return shapely.difference(self.footprint.boundary, self._openings)
+
+    @cached_property
+    def _openings(self) -> BaseGeometry:
+        """Where no wall may stand: across each mouth, and wherever another street shares the floor."""
+        samples, runs = self._samples, self._sharing
         margin = np.where(samples.layer == 0, MIN_GAP, LEDGE_WIDTH - SEAM_OVERLAP)
         shared = strips(
             [samples.xy[run] for run in runs], [samples.half_width[run[0]] + margin[run[0]] for run in runs]
@@ -122,7 +174,7 @@ class Structure:
                 yield shapely.get_coordinates(shapely.remove_repeated_points(line, 0.01))
 
     def _add_walls(self, builder: GroundBuilder, bottom: float, top: float, inside: Cover, outside: Cover) -> None:
-        for inner in self._lines(shapely.difference(self.footprint.boundary, self._openings)):
+        for inner in self._lines(self._wall_lines):
             floor = self.floor_heights(inner)
             along = np.gradient(inner, axis=0)
             outer = inner + WALL_THICKNESS * along[:, ::-1] * (1, -1) / (np.hypot(along[:, :1], along[:, 1:]) + 1e-9)

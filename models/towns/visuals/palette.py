@@ -4,10 +4,11 @@ import numpy as np
 
 from models.geometry.curves import smoothstep
 from models.geometry.material import Material
-from models.geometry.mesh import MATERIAL, OPACITY, Array, blend, made_of, rgb, shade
+from models.geometry.mesh import OPACITY, Array, blend, made_of, rgb, shade
+from models.scenery.kit.palette import LAMP_GLOW
 from models.scenery.themes import Theme
 
-from ..ground import GRID_CELL, Cover, Storey
+from ..ground import CARRIAGEWAY, GRID_CELL, Cover, Storey
 from ..streetscape.paths import GREEN
 
 PAVED = (Cover.YARD, Cover.SQUARE, Cover.PARKING)
@@ -59,9 +60,12 @@ class Palette:
             Cover.DECK: rgb("#a7a49f", Material.CONCRETE),
             Cover.TUNNEL_WALL: rgb("#8c7f68", Material.TUNNEL),
             Cover.TUNNEL_CEILING: rgb("#4a443d", Material.TUNNEL),
+            Cover.TUNNEL_LAMP: LAMP_GLOW,
         }
         self.by_cover = np.array([colours[cover] for cover in Cover])
-        self._is_green, self._is_paved = (np.isin(list(Cover), group) for group in (GREEN, PAVED))
+        self._is_green, self._is_paved, self._is_carriageway = (
+            np.isin(list(Cover), group) for group in (GREEN, PAVED, CARRIAGEWAY)
+        )
 
     def of_land(self, covers: Array, centres: Array, upright: Array) -> Array:
         """A colour for each facet in the open air. `upright` is the Z of its normal."""
@@ -74,7 +78,7 @@ class Palette:
 
     def of_ground(self, covers: Array, storeys: Array, centres: Array, upright: Array) -> Array:
         colours = self.of_land(covers, centres, upright)
-        floors = (storeys == Storey.TUNNEL) & (colours[:, MATERIAL] != Material.TUNNEL) & (covers != Cover.WALL)
+        floors = (storeys == Storey.TUNNEL) & self._is_carriageway[covers]
         colours[floors] = in_tunnel(colours[floors])
         return colours
 

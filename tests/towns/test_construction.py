@@ -237,3 +237,22 @@ def test_a_tunnel_has_lamps_and_no_roof_or_floor_where_a_street_crosses_it_on_th
     lamps = ground.corners(ground.covers == Cover.TUNNEL_LAMP).mean(axis=1)
     assert np.diff(np.sort(lamps[lamps[:, 0] < 40.0, 0]), prepend=-60.0, append=40.0).max() < 10.0
     assert_open(site)
+
+
+@pytest.mark.parametrize(
+    ("land", "sides"),
+    [
+        ({"heights": hill(lambda x, y: 300.0 - 0.7 * x)}, {1}),
+        ({"areas": [block(-60, -150, -7, 150, natural="water")]}, {-1}),
+        ({"heights": hill(lambda x, y: 100.0 - 0.1 * x)}, set()),
+    ],
+)
+def test_a_wall_guards_the_side_of_a_street_that_a_car_could_fall_from(land, sides):
+    site, _ = site_of(CROSS_STREET, **land)
+    walls = site.ground.corners(site.ground.covers == Cover.PARAPET)
+    walls = walls[np.abs(walls[..., 1]).max(axis=1) < 100.0]
+    assert set(np.sign(walls[..., 0]).ravel()) == sides
+    if sides:
+        assert np.ptp(walls[..., 1]) > 180.0
+        assert walls[..., 2].max() - height_of(site, "Cross Street", 0, 0) == pytest.approx(0.95, abs=0.2)
+    assert_open(site)

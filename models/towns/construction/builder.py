@@ -5,12 +5,13 @@ from math import ceil
 import numpy as np
 
 from models.formats.files import FileError
-from models.towns.ground import KERB_HEIGHT, TILE_SIZE, Cover
+from models.towns.ground import KERB_HEIGHT, TILE_SIZE
 from models.towns.map import MARGIN, Progress, TownMap
 from models.towns.site import MAX_STREET_LENGTH, Site
 from models.towns.street import Street, StreetKind
 
 from .crossings import describe_level_crossings, settle_crossings
+from .guard_walls import add_guard_walls
 from .land import SEA_LEVEL, Earthworks, land_to_the_horizon, natural_land, sea_of
 from .land_use import LandUse
 from .network import plan_network
@@ -41,7 +42,7 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
 
     progress("Levelling the streets", 0.25)
     under_water = samples.layer < 0
-    under_water[under_water] = land_use.covers_at(samples.xy[under_water]) == Cover.WATER
+    under_water[under_water] = land_use.is_water(samples.xy[under_water])
     surface = fit_surface(samples, overlaps, land.at(samples.xy), under_water)
     structures = find_structures(surface)
 
@@ -50,7 +51,10 @@ def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple
 
     progress("Building bridges and tunnels", 0.8)
     earthworks, builder, sea = Earthworks(land, surface), GroundBuilder(), sea_of(town_map)
-    Relief(paving, surface, earthworks).build(builder, structures, sea)
+    relief = Relief(paving, surface, earthworks)
+    relief.build(builder, structures, sea)
+    ways_in = [outlines.carriageway, outlines.ballast, *(structure.open_part for structure in structures)]
+    add_guard_walls(builder, relief.street_edges(), earthworks, land_use, ways_in)
     for structure in structures:
         structure.build(builder, earthworks, outlines.carriageway)
     streets = _streets(surface)

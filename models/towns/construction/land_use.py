@@ -84,9 +84,16 @@ class LandUse:
         patches.sort(key=lambda patch: (patch.is_pier, patch.cover == Cover.WATER, -shapely.area(patch.polygon)))
         self.polygons = shapely.simplify(np.array([patch.polygon for patch in patches], object), STRAIGHTNESS)
         self._covers = np.array([*(patch.cover for patch in patches), Cover.GRASS])
+        self._water = shapely.union_all(self.polygons[self._covers[:-1] == Cover.WATER])
+        shapely.prepare(self._water)
         self._reach = reach
         self._built_share = _built_share(town_map, reach)
         self._piers = self.polygons[np.array([patch.is_pier for patch in patches], bool)]
+
+    def is_water(self, xy: Array) -> Array:
+        wet = np.asarray(shapely.contains_xy(self._water, xy))
+        wet[wet] = self.covers_at(xy[wet]) == Cover.WATER
+        return wet
 
     def covers_at(self, xy: Array) -> Array:
         places = shapely.STRtree(np.asarray(shapely.points(xy)))

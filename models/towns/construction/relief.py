@@ -1,6 +1,7 @@
 """Gives the paving its heights: sinks the streets between kerbs, lets in the water, and opens the tunnels' mouths."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -14,7 +15,7 @@ from .land import BANK_WIDTH, SEA_LEVEL, Earthworks
 from .paving import Paving
 from .structures import ROOF_TOP, Structure
 from .surface import StreetSurface
-from .triangles import GroundBuilder, at_height, edges_of, triangles_across
+from .triangles import GroundBuilder, at_height, edges_of, leftward_at_vertices, triangles_across
 
 KERB_WIDTH = 0.3  # m; a kerb is a bevel, which a car rides up at any speed
 UNDER_FLOOR = 0.08  # m that the land keeps below the floor of a bridge
@@ -26,6 +27,15 @@ WATER_DEPTH = 1.6  # m
 BEACH_TOP = 0.05  # m over the water
 # Land of these kinds slopes down to the water. Any other ends in a quay.
 NATURAL = (Cover.GRASS, Cover.GARDEN, Cover.PARK, Cover.WOOD, Cover.FIELD, Cover.SAND, Cover.ROCK, Cover.WATER)
+
+
+class StreetEdges(NamedTuple):
+    """Where the streets, with their pavements, meet the land. Each edge has the street on its left."""
+
+    vertices: Array  # (v, 3)
+    starts: Array  # indices into `vertices`
+    ends: Array
+    is_pavement: Array
 
 
 class Relief:
@@ -58,6 +68,14 @@ class Relief:
         builder.add(corners[self._is_water & ~self._is_hole] - (0.0, 0.0, WATER_DEPTH), Cover.BED, Storey.LAND)
         self._add_quays(builder)
         self._add_kerbs(builder)
+
+    def street_edges(self) -> StreetEdges:
+        """Call it once it is built."""
+        is_pavement = (self._covers == Cover.PAVEMENT) & ~self._is_hole
+        is_land = ~(self._is_street | is_pavement | self._is_hole)
+        bare, paved = (np.array(self._border(inside, is_land)[:2]) for inside in (self._is_street, is_pavement))
+        starts, ends = np.hstack([bare, paved])
+        return StreetEdges(at_height(self._xy, self._land), starts, ends, np.arange(len(starts)) >= bare.shape[1])
 
     def _border(self, left: Array, right: Array) -> tuple[Array, Array, Array]:
         """The starts and the ends of the edges between two sets of triangles, and the triangles on their right."""
@@ -135,12 +153,7 @@ class Relief:
         # Where the land has been held down for a bridge, the street runs on to its deck with no kerb.
         kept = raised[starts] | raised[ends]
         starts, ends, beyond = starts[kept], ends[kept], beyond[kept]
-        along = self._xy[ends] - self._xy[starts]
-        leftward = along[:, ::-1] * (-1, 1) / np.hypot(along[:, :1], along[:, 1:])
-        inward = np.zeros_like(self._xy)
-        for vertices in (starts, ends):
-            np.add.at(inward, vertices, leftward)
-        inward *= KERB_WIDTH / (np.hypot(inward[:, :1], inward[:, 1:]) + 1e-9)
+        inward = KERB_WIDTH * leftward_at_vertices(self._xy, starts, ends)
         tops = at_height(self._xy, np.where(raised, self._land, self._street))
         feet = at_height(self._xy + inward, self._street)
         is_paved = np.isin(self._covers[beyond], (Cover.PAVEMENT, Cover.SQUARE, Cover.YARD, Cover.PARKING))

@@ -28,7 +28,7 @@ SPIRAL_BAND = 3.0  # m of height in each part of a structure that passes over it
 SEAM_OVERLAP = 0.15  # m by which a wall reaches into the next structure's
 FLOOR_OVERLAP = 0.05  # m by which a floor reaches over the land, so that rounding leaves no crack between them
 MIN_WALL_LENGTH = 1.5  # m; a shorter one would be only a post to hit
-MIN_ROOF_AREA = 20.0  # m²
+MIN_ROOF_WIDTH = 3.0  # m
 LAMP_INTERVAL = 2  # samples
 LAMP_SIZE = (2.2, 0.5)  # m along the tunnel, and across it
 LAMP_DROP = 0.1  # m below the ceiling
@@ -72,6 +72,13 @@ class Structure:
         )
         return shapely.orient_polygons(shapely.segmentize(outline, MAX_EDGE_LENGTH))
 
+    @property
+    def open_part(self) -> BaseGeometry:
+        """That of its footprint which a wall on the land could be in the way of."""
+        if self.storey == Storey.BRIDGE:
+            return self.footprint
+        return shapely.intersection(self.footprint, shapely.buffer(self._openings, PORTAL_LENGTH, quad_segs=2))
+
     def is_enclosed(self, xy: Array) -> Array:
         """Whether each place is well away from any mouth, or gap in the walls."""
         surroundings = shapely.buffer(self._openings, PORTAL_LENGTH, quad_segs=2)
@@ -105,8 +112,10 @@ class Structure:
 
     def _add_roof(self, builder: GroundBuilder) -> None:
         """It stops short of any street in the open air, and has no part that would hang there with no wall."""
-        parts = shapely.get_parts(shapely.difference(self.footprint, self._open_air(round_ends=False)))
-        is_held_up = shapely.dwithin(parts, self._wall_lines, WALL_THICKNESS) & (shapely.area(parts) > MIN_ROOF_AREA)
+        covered = shapely.difference(self.footprint, self._open_air(round_ends=False))
+        core = shapely.buffer(covered, -0.5 * MIN_ROOF_WIDTH, quad_segs=2)
+        parts = shapely.get_parts(shapely.intersection(covered, shapely.buffer(core, MIN_ROOF_WIDTH, quad_segs=2)))
+        is_held_up = shapely.dwithin(parts, self._wall_lines, WALL_THICKNESS) & (shapely.area(parts) > 0.0)
         outline = shapely.orient_polygons(shapely.segmentize(shapely.multipolygons(parts[is_held_up]), MAX_EDGE_LENGTH))
         if outline.is_empty:
             return

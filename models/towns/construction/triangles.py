@@ -48,6 +48,16 @@ def edges_of(triangles: Array, chosen: Array) -> tuple[Array, Array]:
     return triangles[chosen], triangles[:, (1, 2, 0)][chosen]
 
 
+def leftward_at_vertices(xy: Array, starts: Array, ends: Array) -> Array:
+    """For each vertex, the unit vector to the left of those edges that meet at it, or zero if none do."""
+    along = xy[ends] - xy[starts]
+    leftward = along[:, ::-1] * (-1, 1) / np.hypot(along[:, :1], along[:, 1:])
+    totals = np.zeros_like(xy)
+    for vertices in (starts, ends):
+        np.add.at(totals, vertices, leftward)
+    return np.asarray(totals / (np.hypot(totals[:, :1], totals[:, 1:]) + 1e-9))
+
+
 def at_height(xy: Array, z: ArrayLike) -> Array:
     return np.concatenate([xy, np.broadcast_to(z, xy.shape[:-1])[..., None]], axis=-1)
 

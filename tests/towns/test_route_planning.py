@@ -52,6 +52,11 @@ def test_a_click_just_inside_a_side_street_makes_no_detour():
     assert plan_route(site(), clumsy, closed=True).length == pytest.approx(480, abs=10)
 
 
+def test_a_click_up_a_dead_end_is_taken_loosely_when_the_others_are_far_off():
+    draft = plan_route(tree(), [(-235, 0), (-100, 45), (200, 0)], closed=False)
+    assert draft.path and passes(draft, (0, 0)) and np.abs(draft.line[:, 1]).max() < 1.0
+
+
 def test_a_last_click_on_the_start_closes_the_circuit():
     for last in ((55, 0), (66, 0)):
         assert plan_route(site(), [*ONE_BLOCK, last], closed=True).length == pytest.approx(480, abs=10)
@@ -80,7 +85,7 @@ def test_a_sprint_into_a_dead_end_finishes_with_room_to_stop():
         ([(0, 0), (30, 0)], False, "shorter than 100 m"),
         ([(0, 0), (200, 0)], True, "Try a sprint"),
         ([(-200, 0), (-100, 120), (200, 0)], False, "cannot pass point"),
-        ([(-200, 0), (-35, -60)], False, "cannot pass point 2"),
+        ([(-60, 0), (-40, -60)], False, "cannot pass point 2"),
     ],
 )
 def test_what_cannot_be_raced_is_said_in_plain_words(clicks, closed, words):

@@ -27,11 +27,21 @@ OUT_OF_ORDER_COST = 60.0  # m, for a click on a street that the chain has taken 
 LEFT_OUT_COST = 1e5  # m, for a click that the chain does not pass
 LEEWAY = 450.0  # m that a way to a click may cost beyond the cheapest
 CHAINS_KEPT = 4
+# Clicks that cannot be joined as they are may be taken loosely, as the rough shape of a route.
+LOOSE_SHARE = 0.4  # of the way to the nearest other click, within which any street may be meant
+MAX_LOOSE_TOLERANCE = 200.0  # m
+LOOSE_RINGS = 6  # at even distances from a click, beyond each of which the nearest street may be meant
+LOOSE_MISS_COST = 4.0  # m of detour that is worth making, for each m by which a street is further off
+LOOSE_CHAINS_IN_ALL = 72  # They are shared among the clicks, which bounds the search.
 
 
 class Snap(NamedTuple):
     point: StreetPoint
     cost: float
+
+
+Snaps = Sequence[Sequence[Snap]]
+"""For each click, the nearest first."""
 
 
 class Chain(NamedTuple):
@@ -44,7 +54,7 @@ class Chain(NamedTuple):
     closed: bool = False
 
 
-def snap_clicks(network: RaceNetwork, clicks: Sequence[Click], closed: bool) -> list[list[Snap]]:
+def snap_clicks(network: RaceNetwork, clicks: Sequence[Click], closed: bool, loosely: bool = False) -> list[list[Snap]]:
     """For each click, the streets that it may mean, nearest first. They are all streets that one route could share.
 
     With no such streets, it is empty.
@@ -57,7 +67,14 @@ def snap_clicks(network: RaceNetwork, clicks: Sequence[Click], closed: bool) -> 
         return []
     chosen = max(votes, key=lambda group: (votes[group], np.count_nonzero(groups == group)))
     snaps = [list(_snaps(network, click, groups == chosen)) for click in clicks]
-    return snaps if all(snaps) else []
+    if not all(snaps):
+        return []
+    if loosely:
+        for index, (click, near) in enumerate(zip(clicks, snaps, strict=True)):
+            apart = min(dist(click, other) for number, other in enumerate(clicks) if number != index)
+            tolerance = min(LOOSE_SHARE * apart, MAX_LOOSE_TOLERANCE)
+            snaps[index] = _loose_snaps(network, click, near[0].point, tolerance, groups == chosen)
+    return snaps
 
 
 def _snaps(network: RaceNetwork, click: Click, among: Array) -> Iterator[Snap]:
@@ -70,13 +87,37 @@ def _snaps(network: RaceNetwork, click: Click, among: Array) -> Iterator[Snap]:
             point = network.graph.nearest(*click, reach=least + SNAP_TOLERANCE, among=among)
 
 
+def _loose_snaps(
+    network: RaceNetwork, click: Click, nearest: StreetPoint, tolerance: float, among: Array
+) -> list[Snap]:
+    """The few nearest streets may all lie up one dead end, so these are at all distances, and include a through one."""
+    graph, least = network.graph, dist(click, nearest.position[:2])
+    through = graph.nearest(*click, reach=least + tolerance, among=among & (network.loop_numbers >= 0))
+    points = {point.street: point for point in (nearest, through) if point}
+    ring = 0.0  # m further than the nearest street
+    while point := graph.nearest(*click, reach=least + tolerance, among=among):
+        among[point.street] = False
+        if (miss := dist(click, point.position[:2]) - least) >= ring:
+            points[point.street] = point
+            ring = miss + tolerance / LOOSE_RINGS
+    return [Snap(point, LOOSE_MISS_COST * (dist(click, point.position[:2]) - least)) for point in points.values()]
+
+
 class Joiner:
-    def __init__(self, network: RaceNetwork, snaps: Sequence[Sequence[Snap]], closed: bool, banned: Set[Turn]) -> None:
+    def __init__(
+        self,
+        network: RaceNetwork,
+        snaps: Snaps,
+        closed: bool,
+        banned: Set[Turn],
+        loosely: bool = False,
+    ) -> None:
         self._network = network
         self._graph = network.graph
         self._snaps = snaps
         self._closed = closed
         self._banned = banned
+        self._chains_kept = max(CHAINS_KEPT, LOOSE_CHAINS_IN_ALL // len(snaps)) if loosely else CHAINS_KEPT
 
     def best_chain(self) -> Chain:
         """It leaves out what it must, and is not `closed` if there is no way back to the start."""
@@ -86,16 +127,25 @@ class Joiner:
             for leg in (Leg(point.street, True), Leg(point.street, False))
         ]
         for index in range(1, len(self._snaps)):
-            by_last_leg: dict[Leg, Chain] = {}
             grown = [longer for chain in chains for longer in self._through_click(chain, index)]
-            for chain in sorted(grown, key=lambda chain: chain.cost):
-                by_last_leg.setdefault(chain.legs[-1], chain)
             # This one is kept in case the click leads only into a dead end.
             without = min(chains, key=lambda chain: chain.cost)
             without = without._replace(cost=without.cost + LEFT_OUT_COST, left_out=(*without.left_out, index))
-            chains = [*list(by_last_leg.values())[:CHAINS_KEPT], without]
+            chains = [*self._most_promising(grown), without]
         circuits = [circuit for chain in chains for circuit in self._back_to_start(chain)] if self._closed else []
         return min(circuits or chains, key=lambda chain: chain.cost)
+
+    def _most_promising(self, chains: list[Chain]) -> list[Chain]:
+        """The cheapest that ends on each leg, and as many that began otherwise, since a circuit must get back there."""
+        by_last_leg: dict[Leg, Chain] = {}
+        by_first_leg: dict[Leg, Chain] = {}
+        for chain in sorted(chains, key=lambda chain: chain.cost):
+            by_last_leg.setdefault(chain.legs[-1], chain)
+            by_first_leg.setdefault(chain.legs[0], chain)
+        kept = list(by_last_leg.values())[: self._chains_kept]
+        begun = {chain.legs[0] for chain in kept}
+        others = [chain for leg, chain in by_first_leg.items() if self._closed and leg not in begun]
+        return kept + others[: self._chains_kept]
 
     def _through_click(self, chain: Chain, index: int) -> Iterator[Chain]:
         snaps = {snap.point.street: snap for snap in self._snaps[index]}
@@ -111,7 +161,8 @@ class Joiner:
         entry = self._graph.point_at(first.street, 0.0 if first.forward else inf)
         for circuit in self._extended(chain, [entry], set(), rejoining=first):
             if len(circuit.legs) > 1 and circuit.legs[-1] == first:
-                yield circuit._replace(legs=circuit.legs[:-1], end=chain.start, closed=True)
+                cost = circuit.cost + self._network.leg_cost(first) * self._graph.progress(first, chain.start)
+                yield circuit._replace(legs=circuit.legs[:-1], end=chain.start, cost=cost, closed=True)
 
     def _extended(
         self, chain: Chain, goals: Sequence[StreetPoint], later: Set[int], rejoining: Leg | None = None

@@ -11,7 +11,7 @@ from models.towns.route_path import MAX_CLICKS, MAX_EXTENSION, MAX_LEGS, MAX_LEN
 from models.towns.site import Site
 
 from .centre_line import STEP, meetings, smooth_line, tight_corners
-from .joining import Chain, Click, Joiner, Turn, snap_clicks
+from .joining import Chain, Click, Joiner, Snaps, Turn, snap_clicks
 from .network import RaceNetwork, network_of
 from .start_line import END_MARGIN, continuation, start_near
 from .street_line import MIN_LAP, MIN_SPRINT, StreetLine, leg_numbers, line_of, race_length
@@ -42,14 +42,22 @@ def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "R
     network = network_of(site)
     rounded = tuple((round(float(x), 1), round(float(y), 1)) for x, y in np.clip(clicks, -site.size, site.size))
     snaps = snap_clicks(network, rounded[:MAX_CLICKS], closed)
-    snapped = np.array([each[0].point.position for each in snaps]).reshape(-1, 3)
     if problem := _problem_with_clicks(network, len(clicks), bool(snaps), closed):
-        return Draft(None, NO_POINTS, 0.0, snapped, problem)
+        return Draft(None, NO_POINTS, 0.0, _nearest_places(snaps), problem)
+    exact = _joined(site, rounded, snaps, closed, name, loosely=False)
+    if exact.path or not exact.trouble_at:
+        return exact
+    loose = _joined(site, rounded, snap_clicks(network, rounded, closed, loosely=True), closed, name, loosely=True)
+    return loose if loose.path else exact
+
+
+def _joined(site: Site, clicks: tuple[Click, ...], snaps: Snaps, closed: bool, name: str, loosely: bool) -> Draft:
+    network, snapped = network_of(site), _nearest_places(snaps)
     banned: set[Turn] = set()
     refusals = []
     for _ in range(MAX_ATTEMPTS):
-        chain = Joiner(network, snaps, closed, banned).best_chain()
-        result = _problem_with_chain(chain, snapped, closed) or path_along(network, chain, rounded, name)
+        chain = Joiner(network, snaps, closed, banned, loosely).best_chain()
+        result = _problem_with_chain(chain, snapped, closed) or path_along(network, chain, clicks, name)
         if isinstance(result, RoutePath):
             return draft_of(site, result)
         line = _line_between(*chain_line(network, chain))
@@ -59,6 +67,10 @@ def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "R
         banned |= result.turns
     # The later attempts took ways that the player did not ask for.
     return refusals[0]
+
+
+def _nearest_places(snaps: Snaps) -> Array:
+    return np.array([each[0].point.position for each in snaps]).reshape(-1, 3)
 
 
 def draft_of(site: Site, path: RoutePath) -> Draft:

@@ -33,6 +33,7 @@ CHEVRON_CURVATURE = 1 / 72  # 1/m; a tighter corner gets chevrons
 # A corner tighter than this gets braking boards, if a car must also lose this much speed for it.
 BRAKING_BOARD_CURVATURE = 1 / 120  # 1/m
 BRAKING_BOARD_SPEED_DROP = 8.0  # m/s
+BRAKING_BOARD_REACH = 1.2  # m behind the barrier's face
 
 
 def add_furniture(
@@ -202,7 +203,8 @@ def add_braking_boards(visuals: TrackVisuals, road: Road, line: RacingLine) -> N
             if turning[np.arange(sample, entry)].any():
                 break
             side = RIGHT if road.curvature[entry] > 0 else LEFT
-            if not (road.walled[side, sample] and plain[sample]):
+            has_room = not road.cramped or road.room[side, sample] > road.barrier[side, sample] + BRAKING_BOARD_REACH
+            if not (road.walled[side, sample] and plain[sample] and has_room):
                 continue
             spot = _on_barrier(road, side, sample)
             visuals.landmarks.append(board.turned(road.heading[sample]).moved(*spot))

@@ -38,10 +38,10 @@ class PaceNote(NamedTuple):
 
 
 def pace_notes(route: Route, car: VehicleSettings) -> list[PaceNote]:
-    """The notes in driving order. A circuit without stunts has none, since it is learnt by heart."""
+    """The notes in driving order. A circuit is learnt by heart, so it has them only for stunts or blind street corners."""
     road = route.road
     notes = _stunts(route, car)
-    if not road.closed or notes:
+    if not road.closed or road.cramped or notes:
         corners = _corners(road)
         for event in sorted(_events(road)):
             near = [

@@ -68,7 +68,7 @@ class Road:
     dish: Array  # 1/m that it curves UP from the middle to each side
     edge: Array  # (2, n) m from the centre to the LEFT and RIGHT edges
     barrier: Array  # (2, n) m to the barriers' faces or, with none, to where the land begins
-    room: Array  # (2, n) m to halfway to any other road on this level
+    room: Array  # (2, n) m to halfway to any other road on this level, or to a building that is nearer
     sides: Array  # (2, n) Edge
     kerb: Array  # (2, n) bool
     trap: Array  # (2, n) bool: the verge is a gravel trap

@@ -21,6 +21,7 @@ from models.cars.spec import CARS
 from models.catalogue import build_track, find_track, with_route
 from models.towns.map import TownMap
 from models.towns.routes.planning import plan_route
+from models.tracks.pace_notes import pace_notes
 from tests.helpers import car, wait_for
 
 from .maps import block, hamlet, hill, track_of, way
@@ -69,6 +70,11 @@ def test_a_barrier_closes_the_street_that_goes_straight_on():
         race.hold(0, Controls(throttle=1.0))
         assert run(race, 2.0, until=lambda: racer.wall_hits)
         assert not run(race, 1.0, until=lambda: not racer.progress.on_course)
+
+
+def test_each_corner_of_a_circuit_is_called_before_it_comes():
+    notes = pace_notes(round_the_block().route, car("hatchback").settings)
+    assert [note.call for note in notes] == ["SHARP LEFT"] * 4
 
 
 def test_medals_are_set_in_another_process_and_the_autopilot_wins_one():

@@ -80,7 +80,10 @@ def _turn_arrows(road: Road) -> list[Mesh]:
         for before in ARROW_DISTANCES:
             distance = first * road.spacing - before
             turned = road.turns.take(range(round((distance - ARROW_CLEARANCE) / road.spacing), first), mode="wrap")
-            if ARROW_CLEARANCE < distance % road.length < road.finish and np.abs(turned).sum() < ARROW_TURN:
+            # In a bend the other way, it would contradict that bend's chevrons.
+            is_misleading = (-np.sign(angle) * turned > CHEVRON_CURVATURE * road.spacing).any()
+            is_on_the_approach = np.abs(turned).sum() < ARROW_TURN and not is_misleading
+            if is_on_the_approach and ARROW_CLEARANCE < distance % road.length < road.finish:
                 shape = ARROW if angle > 0.0 else ARROW[:, ::-1] * (1.0, -1.0)
                 arrows.append(sheet(road.at(distance + shape[..., 0], shape[..., 1]), ARROW_PAINT))
     return arrows

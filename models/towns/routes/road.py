@@ -104,7 +104,7 @@ def _road_along(site: Site, line: CentreLine, streets: StreetLine, surveyor: Sur
         dish=np.zeros(count),
         edge=np.maximum([curves.smooth_below(side, 1) for side in np.minimum(edge, barrier)], MIN_EDGE),
         barrier=barrier,
-        room=room,
+        room=np.minimum(room, survey.walls),
         sides=np.where(walled, Edge.WALL, Edge.RAIL),
         kerb=np.array([nowhere, nowhere]),
         trap=np.array([nowhere, nowhere]),

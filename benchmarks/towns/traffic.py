@@ -137,15 +137,24 @@ class Observer:
         }
 
 
-def measure(track: Track, minutes: float = MINUTES) -> Report:
+def roaming(track: Track, traffic: bool = True) -> RaceConfig:
     spec = load_car("hatchback")
-    config = RaceConfig(track, [Entrant("You", spec, spec.body.paint)], traffic=True)
-    assert config.roamed_site
-    with closing(Race(config)) as race:
-        car, sensor, network = race.racers[0].car, race.simulation.impact_sensor(0), network_of(config.roamed_site)
-        player = TrafficDriver(0, car, sensor, Skill(1.0, 1.0, seed=99), network, race.road_users_near)
-        player.navigator.find_street()
-        race.set_driver(0, player)
+    return RaceConfig(track, [Entrant("You", spec, spec.body.paint)], traffic=traffic)
+
+
+def drive_by_the_rules(race: Race) -> TrafficDriver:
+    """Gives the player's car a driver like the traffic's. The traffic still takes it for a player's."""
+    assert race.config.roamed_site
+    car, sensor, network = race.racers[0].car, race.simulation.impact_sensor(0), network_of(race.config.roamed_site)
+    driver = TrafficDriver(0, car, sensor, Skill(1.0, 1.0, seed=99), network, race.road_users_near)
+    driver.navigator.find_street()
+    race.set_driver(0, driver)
+    return driver
+
+
+def measure(track: Track, minutes: float = MINUTES) -> Report:
+    with closing(Race(roaming(track))) as race:
+        player = drive_by_the_rules(race)
         observer = Observer(race)
 
         def watch() -> None:

@@ -39,7 +39,7 @@ CAR_CLEARANCE = 30.0  # m from any other car
 JUNCTION_CLEARANCE = 8.0  # m from either end of its street
 # Cameras are anywhere near a car, and it moves on, so a place must be hidden from each of these points.
 EYE_HEIGHT = 2.5  # m
-EYE_SETBACK = 9.0  # m behind the car
+EYE_SETBACKS = (0.0, 6.0, 9.0)  # m behind the car
 EYE_LEAD_SECONDS = 0.7
 TARGET_HEIGHT = 1.8  # m above the road
 TARGET_REACH = 3.5  # m to either side, as the player sees it
@@ -91,7 +91,7 @@ class Traffic:
                 return False
             across = Vec3(away[1], -away[0], 0.0).normalized() * TARGET_REACH
             eye, target = player.position + Vec3.up() * EYE_HEIGHT, point + Vec3.up() * TARGET_HEIGHT
-            eyes = eye, eye - player.forward * EYE_SETBACK, eye + player.velocity * EYE_LEAD_SECONDS
+            eyes = *(eye - player.forward * each for each in EYE_SETBACKS), eye + player.velocity * EYE_LEAD_SECONDS
             targets = target, target + across, target - across
             if any(self._simulation.can_see(each, seen) for each in eyes for seen in targets):
                 return False

@@ -23,7 +23,9 @@ MIN_AIM = 2.2  # m ahead
 AIM_SECONDS = 0.4  # of travel more
 REACTION_SECONDS = 0.8  # which covers the time between looks, and the pedals' lag
 FOLLOWING_SECONDS = 0.7  # more, behind a moving car
-STANDING_GAP = 3.0  # m from a stopped car, which leaves room to steer round it
+QUEUEING_GAP = 3.0  # m from the car ahead
+STEERING_GAP = 5.0  # m from a car that may never move on, which leaves room to steer round it
+BLOCKED_GAP = 8.0  # m, within which a stopped car is what a driver is waiting for
 MAX_JUNCTION_POINTS = 10  # by which a car waits short of where it must, to keep out of a junction
 CAREFUL_SPEED = 3.0  # m/s, off its line or pointing off it
 CAREFUL_BEARING = 0.7  # rad
@@ -147,7 +149,7 @@ class TrafficDriver(Saveable, Driver):
             CAREFUL_SPEED if self._pass.shift else inf,
         )
         self._stuck_for = self._stuck_for + dt if is_stopped and self._safe_speed > 2.0 * STOPPED_SPEED else 0.0
-        is_blocked = obstacle and is_stopped and obstacle.gap < 2.0 * STANDING_GAP and abs(obstacle.speed) < 1.0
+        is_blocked = obstacle and is_stopped and obstacle.gap < BLOCKED_GAP and abs(obstacle.speed) < 1.0
         self._blocked_for = self._blocked_for + dt if is_blocked else 0.0
         if self._stuck_for > STUCK_SECONDS:
             self._back_up()
@@ -198,7 +200,8 @@ class TrafficDriver(Saveable, Driver):
     def _speed_behind(self, obstacle: Obstacle) -> float:
         ahead = max(obstacle.speed, 0.0)
         oncoming = min(obstacle.speed, 0.0)
-        gap = 0.0 if self._pass.shift else STANDING_GAP
+        usual_gap = QUEUEING_GAP if obstacle.user.is_queueing else STEERING_GAP
+        gap = 0.0 if self._pass.shift else usual_gap
         room = obstacle.gap - gap - FOLLOWING_SECONDS * ahead + REACTION_SECONDS * oncoming
         return self._speed_to_stop_in(room, ahead)
 
@@ -210,7 +213,7 @@ class TrafficDriver(Saveable, Driver):
         if way_past := plan_pass(self._car, self.navigator, obstacle, others):
             self._pass = way_past
             self._blocked_for = 0.0
-        elif obstacle.gap < STANDING_GAP - 1.0:
+        elif obstacle.gap < QUEUEING_GAP - 1.0:
             self._back_up()
 
     def _back_up(self) -> None:

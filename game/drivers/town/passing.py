@@ -1,6 +1,7 @@
 """How a car of the traffic gets round one that is going nowhere."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from physics.vehicle import Vehicle
@@ -10,6 +11,7 @@ from .path import SPACING
 from .right_of_way import LEVEL_GAP, Obstacle, RoadUser, first_obstacle, meeting
 
 SHIFTS = (0.8, 1.6, 2.4, 3.2)  # m to one side of its line, which are tried in turn
+SPARE_ROOM = 0.7  # m more, if the street allows, since a car is slow to get across
 PASSING_LENGTH = 7.0  # m from reaching the obstacle until the car can steer back
 BACKING_ROOM = 6.0  # m from the middle of a car to that of one behind it
 BACKING_WIDTH = 2.4  # m to each side
@@ -31,7 +33,7 @@ NO_PASS = Pass(0.0, 0.0)
 
 
 def plan_pass(car: Vehicle, navigator: Navigator, obstacle: Obstacle, others: Sequence[RoadUser]) -> Pass | None:
-    """The least move aside that stays on the street, misses every car, and is in no moving car's way."""
+    """A move aside that stays on the street, misses every car, and is in no moving car's way."""
     path = navigator.path
     assert path
     to_go = max(obstacle.gap, 0.0) + PASSING_LENGTH
@@ -42,14 +44,15 @@ def plan_pass(car: Vehicle, navigator: Navigator, obstacle: Obstacle, others: Se
     is_head_on = obstacle.user.is_queueing and obstacle.user.car.forward.dot(car.forward) < 0.0
     first_side = -towards_the_middle if is_head_on else towards_the_middle
     moving = [other for other in others if other.is_moving]
-    for shift in (side * each for each in SHIFTS for side in (first_side, -first_side)):
+    for spare, side, distance in product((SPARE_ROOM, 0.0), (first_side, -first_side), SHIFTS):
+        shift = side * (distance + spare)
         if (abs(offsets + shift) > room).any():
             continue
         candidate = Pass(shift, to_go)
-        course = navigator.course(shift, candidate.points)
-        in_the_way = first_obstacle(car, course, others)
-        is_clear = not in_the_way or in_the_way.gap > to_go
-        if is_clear and not any(_is_coming(meeting(course, other.course)) for other in moving):
+        courses = [navigator.course(each, candidate.points) for each in (shift, side * distance)]
+        in_the_way = filter(None, (first_obstacle(car, course, others) for course in courses))
+        is_clear = all(each.gap > to_go for each in in_the_way)
+        if is_clear and not any(_is_coming(meeting(courses[0], other.course)) for other in moving):
             return candidate
     return None
 

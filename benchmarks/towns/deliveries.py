@@ -24,13 +24,13 @@ DEFAULT_SEEDS = 2
 MAX_SECONDS = 1200.0
 
 
-def measure(track: Track, style: Style) -> Report:
+def measure(track: Track, style: Style, seconds: float = MAX_SECONDS) -> Report:
     car = load_car("hatchback")
     config = RaceConfig(track, [Entrant("You", car, car.body.paint)], DELIVERIES, traffic=True)
     with closing(Race(config)) as race:
         race.set_driver(0, Courier(race, 0, style))
         racer = race.racers[0]
-        headless.run(race, MAX_SECONDS, until=lambda: racer.finish, every=24)
+        headless.run(race, seconds, until=lambda: racer.finish, every=24)
         state = racer.state()
         return {
             "deliveries": state.gates,

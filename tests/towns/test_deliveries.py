@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.towns import deliveries
+from benchmarks.towns.courier import STYLES
 from game.race.deliveries import DROP_SPEED, MAX_CARRIED_SECONDS, STARTING_SECONDS
 from game.race.headless import run
 from game.race.modes import DELIVERIES, FREE_DRIVE
@@ -138,3 +140,9 @@ def test_the_best_delivery_score_is_kept_apart_from_the_best_for_stunts(tmp_path
         assert records.offer_score(*played, 900, FREE_DRIVE) and records.offer_score(*played, 500, DELIVERIES)
         assert not records.offer_score(*played, 400, DELIVERIES)
         assert [records.best_score(*played, mode) for mode in (FREE_DRIVE, DELIVERIES)] == [900, 500]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(1, 11))
+def test_a_newcomer_makes_several_deliveries(seed):
+    assert deliveries.measure(track(f"town:{seed}"), STYLES["newcomer"], seconds=100.0)["deliveries"] >= 3

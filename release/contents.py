@@ -15,7 +15,9 @@ from game import __version__
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("game", "input", "models", "physics")
 # Every module of these packages is frozen. Some are imported by name or from C, where `build_apps` does not see them.
-WHOLE_PACKAGE_FILES = re.compile(r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs)/\w+\.(py|[\w.-]*(so|pyd))")
+WHOLE_PACKAGE_FILES = re.compile(
+    r"(numpy/(_core|random|fft|linalg)|msgspec|platformdirs|shapely|osmium(/osm)?)/\w+\.(py|[\w.-]*(so|pyd))"
+)
 
 
 class BuildError(Exception):

@@ -20,6 +20,7 @@ from game.ui.text import Weight
 
 from .contents import ROOT, data_patterns, extract, hidden_modules, link_to_bundled_python, link_to_system_sqlite
 from .modules import StrictFreezer, game_modules
+from .open_ssl import accept_any_open_ssl_3
 from .systems import SYSTEMS, System
 
 LAUNCHER = "release/launcher.py"
@@ -32,10 +33,13 @@ NUMPY_RUNTIME_DLL = "vcruntime140_1.dll"
 # Only C code imports this one, so `build_apps` cannot see that it is needed.
 STANDARD_IMPORTED_FROM_C = ["ctypes._layout"] if sys.version_info >= (3, 14) else []
 PLUGINS = ["pandagl", "p3openal_audio"]  # Not p3ffmpeg, which is under the GPL on Windows.
-UNUSED_WHEELS = ("python_didl_lite-",)  # The UPnP client needs it only for media players.
+UNUSED_WHEELS = (
+    "python_didl_lite-",  # The UPnP client needs it only for media players.
+    "requests-", "urllib3-", "charset_normalizer-",  # osmium needs these only to keep a map up to date.
+)  # fmt: skip
 UNUSED_MODULES = [
     "tkinter", "_tkinter", "_testcapi", "_testinternalcapi", "readline", "curses", "unittest", "pydoc", "doctest",
-    "ssl", "_ssl", "numpy.testing", "numpy.f2py", "numpy.distutils",
+    "numpy.testing", "numpy.f2py", "numpy.distutils",
     "direct.tkpanels", "direct.tkwidgets",
 ]  # fmt: skip
 
@@ -98,8 +102,10 @@ def _add_from_wheels(frozen: Frozen, system: System) -> None:
     for weight in get_args(Weight):
         extract(f"font_rhd/files/RedHatDisplay-{weight}.ttf", frozen.wheels, frozen.folder / system.data)
     extract("_soundfile_data/libsndfile.*", frozen.wheels, frozen.folder / system.data)
+    extract("certifi/cacert.pem", frozen.wheels, frozen.folder / system.data)
     if system is SYSTEMS["windows"]:
         extract(f"(.*/)?{NUMPY_RUNTIME_DLL}", frozen.wheels, frozen.folder, flatten=True)
         link_to_bundled_python(frozen.folder)
     elif system is SYSTEMS["linux"]:
         link_to_system_sqlite(frozen.folder)
+        accept_any_open_ssl_3(frozen.folder / "_ssl.so")

@@ -11,7 +11,7 @@ from typing import Any
 
 PROGRAM_FOLDER = Path(sys.executable).resolve().parent
 DATA_FOLDER = PROGRAM_FOLDER.with_name("Resources") if sys.platform == "darwin" else PROGRAM_FOLDER
-PACKAGES_WITH_DATA = ("game", "models", "font_rhd", "_soundfile_data")
+PACKAGES_WITH_DATA = ("game", "models", "font_rhd", "_soundfile_data", "certifi")
 MB_ICONERROR = 0x10  # a style of Windows' MessageBoxW
 
 

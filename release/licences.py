@@ -20,7 +20,8 @@ LGPL_SOURCE = r"zeroconf/.*\.py"
 def write_licences(folder: Path, wheels: list[Path]) -> None:
     folder.mkdir()
     shutil.copy(ROOT / "LICENSE", folder / "Tandem.txt")
-    shutil.copy(Path(__file__).with_name("inside-panda3d.txt"), folder)
+    for parts_list in Path(__file__).parent.glob("inside-*.txt"):
+        shutil.copy(parts_list, folder)
     python = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt")
     shutil.copy(python, folder / "Python.txt")
     for wheel in wheels:

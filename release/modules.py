@@ -13,8 +13,8 @@ from direct.dist import FreezeTool
 
 from .contents import PACKAGES, ROOT, BuildError
 
-# qh3 has its own cryptography, and the game's use of it takes only these two constants from `ssl`. That module stays
-# out, because on Linux it needs OpenSSL 3.3, which is neither in Panda3D's wheel nor on most players' systems.
+# qh3 has its own cryptography, and the game's use of it takes only these two constants from `ssl`. On Linux that
+# module needs the system's OpenSSL 3, and online play must work on a system that has none.
 SSL_STAND_IN = b"import types; ssl = types.SimpleNamespace(CERT_NONE=0, CERT_REQUIRED=2)"
 
 

@@ -2,6 +2,8 @@
 
 import json
 import plistlib
+import shutil
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -21,6 +23,7 @@ from release.contents import (
 )
 from release.licences import licences_in
 from release.modules import StrictFreezer, game_modules
+from release.open_ssl import accept_any_open_ssl_3
 from tests.helpers import ROOT, run_python
 
 
@@ -40,8 +43,17 @@ def test_modules_that_are_imported_from_c_are_named_but_not_their_tests():
         "numpy/random/mtrand.pyi",
         "msgspec/_core.cpython-311-darwin.so",
         "platformdirs/windows.py",
+        "shapely/_geos.cp311-win_amd64.pyd",
+        "osmium/osm/_osm.cpython-311-darwin.so",
+        "osmium/replication/server.py",
     ]
-    assert list(hidden_modules(names)) == ["numpy._core._multiarray_umath", "msgspec._core", "platformdirs.windows"]
+    assert list(hidden_modules(names)) == [
+        "numpy._core._multiarray_umath",
+        "msgspec._core",
+        "platformdirs.windows",
+        "shapely._geos",
+        "osmium.osm._osm",
+    ]
 
 
 def test_the_mac_bundle_has_a_name_and_a_version(tmp_path):
@@ -93,6 +105,29 @@ with Loopback() as net:
     assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="needs Linux and a C compiler")
+def test_a_module_built_for_a_newer_open_ssl_loads_with_an_older_one(tmp_path):
+    def compiled(name, code, *options):
+        command = ["cc", "-shared", "-fPIC", "-o", tmp_path / name, "-xc", "-", "-xnone", *options]
+        subprocess.run(command, input=code, text=True, check=True)
+        return tmp_path / name
+
+    def library(versions):
+        (tmp_path / "versions").write_text(versions + "OPENSSL_3.0.0 { global: old; local: *; };")
+        code = "int old(void) { return 7; } int X509_STORE_get1_objects(void) { return 0; }"
+        return compiled("library.so", code, f"-Wl,--version-script={tmp_path / 'versions'}")
+
+    code = """int old(void), X509_STORE_get1_objects(void);
+    int used(void) { return old(); }
+    int unused(void) { return X509_STORE_get1_objects(); }"""
+    module = compiled("module.so", code, library("OPENSSL_3.3.0 { global: X509_STORE_get1_objects; };"))
+    library("")
+    use = f"import ctypes; print(ctypes.CDLL({str(module)!r}).used())"
+    assert "OPENSSL_3.3.0" in run_python(use).stderr
+    accept_any_open_ssl_3(module)
+    assert run_python(use).stdout == "7\n"
+
+
 def test_a_wheel_with_no_licence_stops_the_build(tmp_path):
     with pytest.raises(ValueError, match="holds no licence"):
         licences_in(wheel_of(tmp_path, "thing/__init__.py"))
@@ -104,7 +139,7 @@ def test_a_wheel_that_lacks_its_library_stops_the_build(tmp_path):
 
 
 def test_modules_that_only_run_as_processes_are_frozen_too():
-    assert {"game.audio.music.decoder", "game.audio.music.band"} <= set(game_modules())
+    assert {"game.audio.music.decoder", "game.audio.music.band", "game.towns.child"} <= set(game_modules())
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,8 @@ def test_the_wrong_file_is_refused_with_the_reason(name, height, length, problem
         heights_at(path, CENTRE)
 
 
-def test_a_file_of_noise_gives_heights_that_land_can_have(tmp_path):
-    (path := tmp_path / "N61E024.hgt").write_bytes(random.Random(1).randbytes(2 * SIDE * SIDE))
-    grid, _ = srtm_heights(read_tile(path), Projection(*CENTRE), 1000.0)
-    assert grid.heights == pytest.approx(grid.heights.clip(-450, 9000))
+def test_noise_is_refused_and_so_are_bytes_in_the_wrong_order(tmp_path):
+    for content in (random.Random(1).randbytes(2 * SIDE * SIDE), (300 + ROWS).astype("<i2").tobytes()):
+        (path := tmp_path / "N61E024.hgt").write_bytes(content)
+        with pytest.raises(FileError, match="not the heights of any land"):
+            read_tile(path)

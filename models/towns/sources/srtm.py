@@ -17,6 +17,7 @@ from .projection import Projection, wrapped
 
 SRTM_CREDIT = "Heights: NASA's Shuttle Radar Topography Mission"
 SIDES = {2 * side * side: side for side in (1201, 3601)}  # points along a side, by the file's length in bytes
+MAX_USUAL_STEP = 200  # m from one point to the next, which is steeper than any range of mountains
 TILE_NAME = re.compile(r"([NS])(\d\d)([EW])(\d\d\d)", re.IGNORECASE)
 
 
@@ -39,7 +40,10 @@ def read_tile(path: Path) -> Tile:
     south = int(name[2]) * (1 if name[1] in "Nn" else -1)
     west = int(name[4]) * (1 if name[3] in "Ee" else -1)
     side = SIDES[len(content)]
-    return Tile(path, south, west, np.frombuffer(content, ">i2").reshape(side, side))
+    samples = np.frombuffer(content, ">i2").reshape(side, side)
+    if np.median(np.abs(np.diff(samples[:, side // 2].astype(int)))) > MAX_USUAL_STEP:
+        raise FileError(f"{path}: its numbers are not the heights of any land; download it again")
+    return Tile(path, south, west, samples)
 
 
 def srtm_heights(tile: Tile, projection: Projection, size: float) -> tuple[HeightGrid, list[str]]:

@@ -52,8 +52,12 @@ def with_centre_joined(arguments: Sequence[str]) -> list[str]:
     for argument in arguments:
         if joined and joined[-1] in CENTRE_SPELLINGS and not argument.startswith("--"):
             joined[-1] = f"--centre={argument}"
-        elif joined and joined[-1].startswith("--centre=") and joined[-1].endswith(","):
-            joined[-1] += argument
+        elif joined and joined[-1].startswith("--centre=") and _completes(joined[-1].partition("=")[2], argument):
+            joined[-1] += f" {argument}"
         else:
             joined.append(argument)
     return joined
+
+
+def _completes(start: str, rest: str) -> bool:
+    return not parse_centre(start) and bool(parse_centre(f"{start} {rest}"))

@@ -3,6 +3,7 @@
 import pytest
 
 from game.cli.commands import main
+from game.cli.town_options import with_centre_joined
 from game.towns.library import described
 from models.towns.sources.limits import parse_centre
 
@@ -68,6 +69,12 @@ def test_a_mistake_gives_one_message_and_status_2_and_writes_nothing(arguments, 
     status, said = run(*arguments.split())
     assert status == 2 and problem in said.splitlines()[-1]
     assert not list(tmp_path.glob("*out*"))
+
+
+@pytest.mark.parametrize("words", ["-33.86, 151.21", "-33.86 151.21", "33.86S 151.21E", "-33.86,151.21"])
+def test_a_position_that_the_shell_has_split_is_joined_again(words):
+    option, following = with_centre_joined(["--center", *words.split(), "2"])
+    assert (parse_centre(option.removeprefix("--centre=")), following) == ((-33.86, 151.21), "2")
 
 
 def test_a_file_that_is_not_a_town_is_never_replaced(run, tmp_path):

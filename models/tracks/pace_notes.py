@@ -38,7 +38,7 @@ class PaceNote(NamedTuple):
 
 
 def pace_notes(route: Route, car: VehicleSettings) -> list[PaceNote]:
-    """The notes in driving order. A circuit is learnt by heart, so it has them only for stunts or blind street corners."""
+    """The notes in driving order. A circuit is learnt by heart, so it has none unless it has stunts or is cramped."""
     road = route.road
     notes = _stunts(route, car)
     if not road.closed or road.cramped or notes:

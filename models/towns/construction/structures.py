@@ -116,7 +116,9 @@ class Structure:
         core = shapely.buffer(covered, -0.5 * MIN_ROOF_WIDTH, quad_segs=2)
         parts = shapely.get_parts(shapely.intersection(covered, shapely.buffer(core, MIN_ROOF_WIDTH, quad_segs=2)))
         is_held_up = shapely.dwithin(parts, self._wall_lines, WALL_THICKNESS) & (shapely.area(parts) > 0.0)
-        outline = shapely.orient_polygons(shapely.segmentize(shapely.multipolygons(parts[is_held_up]), MAX_EDGE_LENGTH))
+        outline = shapely.orient_polygons(
+            shapely.segmentize(shapely.MultiPolygon(list(parts[is_held_up])), MAX_EDGE_LENGTH)
+        )
         if outline.is_empty:
             return
         roof = self._on_floor(outline)

@@ -29,7 +29,7 @@ CONE_RADIUS = 0.36  # times its height
 BOX_PROPORTIONS = {  # times its size
     "crate": (1.0, 1.0, 1.0), "bale": (1.0, 0.55, 0.5), "board": (1.0, 0.16, 0.9), "fence": (1.0, 0.07, 0.4),
     "pole": (0.04, 0.04, 1.0), "post": (0.08, 0.08, 1.0), "bin": (0.55, 0.55, 1.0), "bench": (1.0, 0.33, 0.48),
-    "car": (0.42, 1.0, 0.33),
+    "car": (0.42, 1.0, 0.33), "stall": (1.0, 0.65, 0.85),
 }  # fmt: skip
 KNOCKED_DISTANCE = 0.6  # m from its first place, at which a prop counts as knocked over
 MAX_FALL = 200.0  # m below its first place; a prop that falls further has gone over the edge of the world

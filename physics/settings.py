@@ -126,7 +126,7 @@ class StaticMesh(NamedTuple):
     surfaces: NDArray[np.uint8] | None = None  # (n,) indices into `tyres.SURFACES`, for a wheel on each triangle
 
 
-PropShape = Literal["crate", "ball", "cone", "bale", "board", "fence", "pole", "post", "bin", "bench", "car"]
+PropShape = Literal["crate", "ball", "cone", "bale", "board", "fence", "pole", "post", "bin", "bench", "car", "stall"]
 
 
 class Prop(NamedTuple):

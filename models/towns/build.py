@@ -20,7 +20,7 @@ def build_town(town_map: TownMap, progress: Progress = lambda *_: None) -> Town:
     progress("Putting up the buildings", SITE_SHARE)
     buildings, not_built = plan_buildings(town_map, site)
     progress("Planting trees and painting lines", SITE_SHARE + BUILDINGS_SHARE)
-    streetscape = plan_streetscape(town_map, site, buildings.footprints())
+    streetscape = plan_streetscape(town_map, site, buildings)
     return Town(
         name=one_line(town_map.name, MAX_TITLE_LENGTH) or "Town",
         credits=tuple(town_map.credits),

@@ -19,7 +19,7 @@ from .ground import WALLS, Cover
 from .site import Site
 from .starts import starting_places
 from .streetscape.props import street_props
-from .streetscape.solid import trunk_triangles
+from .streetscape.solid import obstacle_triangles
 from .surfaces import surface_indices
 from .visuals import town_theme, town_visuals
 
@@ -61,7 +61,7 @@ class TownTrack(Track):
             StaticMesh(ground.corners(is_floor), surfaces=surface_indices(ground.covers[is_floor])),
             StaticMesh(ground.corners(is_wall), BARRIER_FRICTION),
             StaticMesh(solid_triangles(self.town.buildings), BARRIER_FRICTION),
-            StaticMesh(trunk_triangles(self.town.streetscape), BARRIER_FRICTION, is_wall=False),
+            StaticMesh(obstacle_triangles(self.town.streetscape), BARRIER_FRICTION, is_wall=False),
         ]
         return [mesh for mesh in meshes if len(mesh.triangles)]
 

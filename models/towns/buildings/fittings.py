@@ -30,10 +30,15 @@ MAX_BALCONIES = 30  # above each other
 
 def front_fittings(buildings: Buildings) -> list[Faces]:
     ends, bay_widths = buildings.panel_lines()
-    return [*_shop_fronts(buildings, ends), *_balconies(buildings, ends), *_door_hoods(buildings, ends, bay_widths)]
+    return [
+        *_fascias_and_awnings(buildings, ends),
+        *_balconies(buildings, ends),
+        *_door_hoods(buildings, ends, bay_widths),
+    ]
 
 
-def _shop_fronts(buildings: Buildings, ends: Array) -> list[Faces]:
+def shop_fronts(buildings: Buildings, ends: Array) -> tuple[Array, Array]:
+    """(n, 2, 3) lines along the top of each shop's windows, and each one's building. `ends` are the panels'."""
     panels = buildings.panels
     shops = np.flatnonzero(panels.patterns == Pattern.SHOP)
     bays = np.diff(panels.bays[shops], axis=1)[:, 0].clip(1)
@@ -44,8 +49,12 @@ def _shop_fronts(buildings: Buildings, ends: Array) -> list[Faces]:
     panel = shops[index]
     lines = ends[panel, :1] + (ends[panel, 1:] - ends[panel, :1]) * shares[..., None]
     lines = _raised(_shortened(lines, SHOP_GAP), panels.heights[panel, 0] + FASCIA_HEIGHT)
-    owners = buildings.walls.owners[panels.walls[panel]]
-    shop = np.arange(len(panel))
+    return lines, buildings.walls.owners[panels.walls[panel]]
+
+
+def _fascias_and_awnings(buildings: Buildings, ends: Array) -> list[Faces]:
+    lines, owners = shop_fronts(buildings, ends)
+    shop = np.arange(len(owners))
     colours = SHOP_COLOURS[(scattered(shop) * len(SHOP_COLOURS)).astype(int)]
     is_shaded = scattered(shop**2) < AWNING_SHARE
     return [

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from models.geometry.mesh import Array
-from models.towns.map import TownMap
+from models.towns.map import Tags, TownMap
 
 from .blocks import UNKNOWN, RoofShape, chance, first_that_applies, middles, thickness
 from .building import MAX_STOREY, MIN_STOREY, Use
@@ -43,14 +43,16 @@ MAX_ROOF_HEIGHT = 4.6  # m; a deep building's roof is flat above this
 MAX_CHURCH_ROOF_HEIGHT = 10.0  # m
 
 
+def is_shop(tags: Tags) -> bool:
+    return "shop" in tags or tags.get("amenity") in SHOP_AMENITIES
+
+
 def guess_uses(blocks: Array, town_map: TownMap) -> None:
     outlines = blocks["outline"]
     area, depth, places = shapely.area(outlines), thickness(outlines), middles(outlines)
     blocks["density"] = _local_sum(places, np.where(blocks["min_height"] > 0.0, 0.0, area)) / CELL_SIZE**2
     tree = shapely.STRtree(outlines)
-    shops = [
-        (spot.x, spot.y) for spot in town_map.spots if "shop" in spot.tags or spot.tags.get("amenity") in SHOP_AMENITIES
-    ]
+    shops = [(spot.x, spot.y) for spot in town_map.spots if is_shop(spot.tags)]
     blocks["has_shop"][tree.query_nearest(shapely.points(np.reshape(shops, (-1, 2))), SHOP_REACH)[1]] = True
     zoned = np.full(len(blocks), UNKNOWN)
     for zone in town_map.areas:

@@ -25,7 +25,7 @@ def generate_map(seed: str) -> TownMap:
     sites = [sight.polygon for sight in sights]
     grow_side_streets(network, geography, sites, names, rng)
     land = plan_land(network, geography, names, rng)
-    houses, shops = build_houses(network, geography, [*land.kept_open, *sites], rng)
+    houses, shops = build_houses(network, geography, [*land.kept_open, *sites], names, rng)
     return TownMap(
         name=names.town,
         size=SIZE,

@@ -14,6 +14,7 @@ from models.tracks.generating import GeneratorRandom
 
 from .geography import SIZE, District, Geography
 from .lines import headings, lengths_along, polygons, xy
+from .names import Names
 from .network import ROUNDABOUT_RADIUS, Network, Road
 from .sights import spot
 
@@ -23,7 +24,6 @@ RAMP_ROOM = 14.0  # m from the middle of a bridge or a tunnel
 SHARED_WALL = 0.05  # m by which neighbours may seem to overlap, through rounding
 SHOP_SHARE = 0.55  # of the old town's houses
 FARM_SHARE = 0.07  # of the plots in the country
-SHOPS = ("bakery", "books", "butcher", "clothes", "florist", "greengrocer", "hardware", "shoes", "toys")
 
 
 class Plots(NamedTuple):
@@ -58,7 +58,7 @@ class House(NamedTuple):
 
 
 def build_houses(
-    network: Network, geography: Geography, kept_open: list[Polygon], rng: GeneratorRandom
+    network: Network, geography: Geography, kept_open: list[Polygon], names: Names, rng: GeneratorRandom
 ) -> tuple[list[Area], list[Spot]]:
     """The houses, and the shops in them."""
     houses = [house for road in network.roads for side in (1, -1) for house in _row(road, side, geography, rng)]
@@ -71,7 +71,7 @@ def build_houses(
         house = houses[index]
         areas.append(Area(house.tags, outlines[index]))
         if house.district == District.OLD_TOWN and rng.between(0.0, 1.0) < SHOP_SHARE:
-            spots.append(spot({"shop": rng.pick(SHOPS)}, corners[index].mean()))
+            spots.append(spot({"shop": "yes", "name": names.shop()}, corners[index].mean()))
     return areas, spots
 
 

@@ -38,7 +38,10 @@ class Land(NamedTuple):
 
 def plan_land(network: Network, geography: Geography, names: Names, rng: GeneratorRandom) -> Land:
     water_tags = {"natural": "water", "water": "sea" if geography.has_sea else "river", "name": names.water}
-    square = Area({"place": "square", "highway": "pedestrian", "area": "yes"}, polygon(network.market.points))
+    square = Area(
+        {"place": "square", "amenity": "marketplace", "highway": "pedestrian", "area": "yes"},
+        polygon(network.market.points),
+    )
     parks = _parks(network, geography, names, rng)
     bearings = np.arange(0.0, 360.0, 3.0)
     wood = polygon(geography.summit + geography.at(bearings, 0.85 * HILL_RADIUS))

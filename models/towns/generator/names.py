@@ -1,4 +1,4 @@
-"""Invents the names of a town and its streets. No two streets get the same one."""
+"""Invents the names of a town, its streets and its shops. No two streets get the same one."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -25,6 +25,7 @@ FARMS = "Badger Barley Drovers Fox Hare Hayrick Meadow Mill Pasture Plough Sheph
 HILLS = "Beacon Buzzard Falcon Lantern Signal Watch"
 SQUARES = ("Market Square", "Fountain Square", "Old Market", "Guildhall Square")
 SAINTS = "Agnes Alban Brendan Clement Edith Giles Hilda Martin"
+SHOPS = "Bakery Bikes Books Butcher Café Chemist Flowers Grocer Hardware Music Shoes Tailor Toys"
 CRESCENT_BEND = 1.2  # rad
 
 
@@ -59,6 +60,9 @@ class Names:
 
     def village(self) -> str:
         return next(self._stems) + self._rng.pick(VILLAGE_ENDINGS.split())
+
+    def shop(self) -> str:
+        return f"{self._rng.pick(STEMS.split())} {self._rng.pick(SHOPS.split())}"
 
     def street(self, ending: str) -> str:
         return self._unused(District.TERRACES, ending)

@@ -1,4 +1,4 @@
-"""Where the lamps, signs, bins, benches and parked cars stand."""
+"""Where the lamps, signs, bins, benches, stalls, fountains and parked cars stand."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ from .clearance import Clearance, Room
 from .junctions import CROSSING_LENGTH, Approaches, Crossings
 from .lines import heading_of, spaced
 from .props import half_extents
-from .streetscape import NO_LABEL, Kind, Things, joined
+from .streetscape import FOUNTAIN_RADIUS, NO_LABEL, Kind, Things, joined
 from .survey import Survey, spots_where
 
 LAMP_SPACING = 30.0  # m
@@ -32,6 +32,11 @@ AISLE_WIDTH = 6.5  # m
 PARKED_SHARE = 0.45  # of the bays
 MAX_BAYS = 400  # in one car park
 MAX_PARKED_CARS = 2500
+PITCH_SIZE = (4.2, 3.0)  # m that a stall has in a market
+TRADING_SHARE = 0.7  # of the pitches
+MAX_PITCHES = 50  # in one market
+MARKET_MARGIN = 5.0  # m inside its edge that have no stalls
+FOUNTAIN = Room(FOUNTAIN_RADIUS, FOUNTAIN_RADIUS, 3.0, FOUNTAIN_RADIUS + 0.5, max_slope=0.15, gap=1.0)
 
 
 def _room(kind: Kind) -> Room:
@@ -132,12 +137,23 @@ class Furnisher:
         return self._clearance.stand(Kind.BENCH, places, heading_of(outwards), _room(Kind.BENCH), only_on=[Cover.PARK])
 
     def parked_cars(self) -> Things:
-        bays = [_bays(area.polygon) for area in self._map.areas if area.tags.get("amenity") == "parking"]
+        bays = [_bays(area.polygon, BAY_SIZE) for area in self._map.areas if area.tags.get("amenity") == "parking"]
         rows = np.concatenate([np.zeros((0, 3)), *bays])
         rows = self._rng.permutation(rows)[: min(round(PARKED_SHARE * len(rows)), MAX_PARKED_CARS)]
         headings = rows[:, 2] + np.pi * self._rng.integers(2, size=len(rows))
         room = _room(Kind.PARKED_CAR)._replace(max_slope=0.1, gap=0.9)
         return self._clearance.stand(Kind.PARKED_CAR, rows, headings, room, only_on=[Cover.PARKING])
+
+    def stalls(self) -> Things:
+        markets = [area.polygon for area in self._map.areas if area.tags.get("amenity") == "marketplace"]
+        rows = np.concatenate([np.zeros((0, 3)), *map(_pitches, markets)])
+        rows = rows[self._rng.random(len(rows)) < TRADING_SHARE]
+        room = _room(Kind.STALL)._replace(max_slope=0.12)
+        return self._clearance.stand(Kind.STALL, rows, rows[:, 2], room, only_on=[Cover.SQUARE])
+
+    def fountains(self) -> Things:
+        places = spots_where(self._map, lambda tags: tags.get("amenity") == "fountain")
+        return self._clearance.stand(Kind.FOUNTAIN, places, 0.0, FOUNTAIN)
 
     def _kerbside(self, streets: Array, along: Array, sides: ArrayLike) -> Array:
         survey = self._survey
@@ -156,25 +172,33 @@ class Furnisher:
         return self._clearance.stand(kinds, places[kept], headings[kept], _room(Kind.GREEN_LIGHT))
 
 
-def _bays(car_park: shapely.Polygon) -> Array:
+def _bays(ground: shapely.Polygon | shapely.MultiPolygon, size: tuple[float, float]) -> Array:
     """The x, y and heading of each: pairs of rows, back to back, along its longer side."""
-    if car_park.area < 2.0 * BAY_SIZE[0] * BAY_SIZE[1]:
+    width, depth = size
+    if ground.area < 2.0 * width * depth:
         return np.zeros((0, 3))
-    corners = shapely.get_coordinates(shapely.oriented_envelope(car_park))[:4] @ (1, 1j)
+    corners = shapely.get_coordinates(shapely.oriented_envelope(ground))[:4] @ (1, 1j)
     long, short = sorted((corners[1] - corners[0], corners[3] - corners[0]), key=abs, reverse=True)
-    width, depth = BAY_SIZE
     period = 2.0 * depth + AISLE_WIDTH
     rows = (np.arange(0.0, abs(short), period)[:, None] + (0.5 * depth, 1.5 * depth + AISLE_WIDTH)).ravel()
     columns = np.arange(0.6 * width, abs(long), width)
     bays = (corners[0] + rows[:, None] * short / abs(short) + columns * long / abs(long)).ravel()
-    bays = bays[shapely.contains_xy(car_park, bays.real, bays.imag)][:MAX_BAYS]
+    bays = bays[shapely.contains_xy(ground, bays.real, bays.imag)][:MAX_BAYS]
     return np.column_stack([bays.real, bays.imag, np.full(len(bays), np.angle(long))])
+
+
+def _pitches(market: shapely.Polygon) -> Array:
+    """Those nearest to its middle, so that a large square has a crowded market and not a sparse one."""
+    rows = _bays(market.buffer(-MARKET_MARGIN), PITCH_SIZE)
+    from_middle = shapely.distance(market.centroid, shapely.points(rows[:, :2]))
+    return np.asarray(rows[np.argsort(from_middle)[:MAX_PITCHES]])
 
 
 def furnish(furnisher: Furnisher, crossings: Crossings, approaches: Approaches, footpaths: Array) -> Things:
     """The most important first."""
     return joined(
         [
+            furnisher.fountains(),
             *furnisher.traffic_signs(crossings, approaches),
             furnisher.name_signs(),
             *furnisher.lamps(),
@@ -184,5 +208,6 @@ def furnish(furnisher: Furnisher, crossings: Crossings, approaches: Approaches, 
             furnisher.bins(),
             furnisher.park_benches(footpaths),
             furnisher.parked_cars(),
+            furnisher.stalls(),
         ]
     )

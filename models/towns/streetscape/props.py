@@ -8,7 +8,7 @@ from physics.prop_field import PropField, PropKind
 from physics.props import BOX_PROPORTIONS
 from physics.settings import Prop
 
-from .streetscape import FIRST_LOOSE_KIND, Kind, Streetscape
+from .streetscape import LOOSE_KINDS, Kind, Streetscape
 
 # A prop is held this far above the highest ground under it, or Bullet would push it out of place.
 GROUND_GAP = 0.12  # m
@@ -30,6 +30,7 @@ PROP_KINDS = {
     Kind.FENCE: _FENCE,
     Kind.RAILING: _FENCE,
     Kind.PARKED_CAR: PropKind("car", 4.2, 600.0),
+    Kind.STALL: PropKind("stall", 2.8, 40.0),
 }
 
 
@@ -43,15 +44,14 @@ def half_extents(kind: Kind) -> tuple[float, float, float]:
 def street_props(streetscape: Streetscape, extra: Sequence[Prop] = ()) -> PropField:
     """In the order of `streetscape.loose`, and then `extra`."""
     things = streetscape.loose
-    loose_kinds = list(Kind)[FIRST_LOOSE_KIND:]
-    kind_of = things.kinds.astype(int) - FIRST_LOOSE_KIND
-    halves = np.array([half_extents(kind) for kind in loose_kinds])[kind_of]
+    kind_of = np.searchsorted(LOOSE_KINDS, things.kinds)
+    halves = np.array([half_extents(kind) for kind in LOOSE_KINDS])[kind_of]
     rise = np.abs(things.slopes).sum(axis=1) * halves[:, :2].max(axis=1)
     positions = things.feet.astype(float)
     positions[:, 2] += halves[:, 2] + rise + GROUND_GAP
     return PropField(
-        [*(PROP_KINDS[kind] for kind in loose_kinds), *(PropKind(prop.shape, prop.size, prop.mass) for prop in extra)],
-        np.concatenate([kind_of, len(loose_kinds) + np.arange(len(extra))]),
+        [*(PROP_KINDS[kind] for kind in LOOSE_KINDS), *(PropKind(prop.shape, prop.size, prop.mass) for prop in extra)],
+        np.concatenate([kind_of, len(LOOSE_KINDS) + np.arange(len(extra))]),
         np.concatenate([positions, np.reshape([prop.position for prop in extra], (-1, 3))]),
         np.concatenate([things.headings, [prop.heading for prop in extra]]),
     )

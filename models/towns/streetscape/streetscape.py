@@ -43,11 +43,18 @@ class Kind(IntEnum):
     FENCE = 20
     RAILING = 21
     PARKED_CAR = 22
+    STALL = 23
+    FOUNTAIN = 24
+    SHOP_SIGN = 25  # Its foot is the middle of its lower edge, on a wall.
 
 
 TREES = (Kind.TREE, Kind.WOOD_TREE, Kind.PINE, Kind.WOOD_PINE, Kind.CYPRESS, Kind.PALM)
-FIRST_LOOSE_KIND = Kind.LAMP  # It and all that follow can be knocked away.
+FIXED_KINDS = (*TREES, Kind.BUSH, Kind.HEDGE, Kind.BOAT, Kind.FOUNTAIN, Kind.SHOP_SIGN)
+LOOSE_KINDS = tuple(kind for kind in Kind if kind not in FIXED_KINDS)  # They can be knocked away.
 HEDGE_LENGTH = 4.0  # m
+FOUNTAIN_RADIUS = 2.4  # m
+FOUNTAIN_RIM = 0.7  # m high
+SHOP_SIGN_SIZE = (4.4, 0.62)  # m
 LAMP_REACH = 2.2  # m from a lamp's foot to its light
 
 
@@ -95,7 +102,7 @@ def _are_numbers_between(values: Array, lowest: int, beyond: int) -> bool:
 
 
 class Streetscape(Struct, frozen=True, eq=False):
-    fixed: Things  # plants and boats; of these, only the trunks of trees are solid
+    fixed: Things  # of these, only fountains and the trunks of trees are solid
     loose: Things
     labels: list[str]  # what the signs say
     patches: Array  # (n, 4, 3) corners of what is painted on the ground, anticlockwise; two may be the same
@@ -111,9 +118,12 @@ class Streetscape(Struct, frozen=True, eq=False):
         ):
             raise ValueError("the streets' markings do not add up")
         if not (
-            _are_numbers_between(self.fixed.kinds, 0, FIRST_LOOSE_KIND)
-            and _are_numbers_between(self.loose.kinds, FIRST_LOOSE_KIND, len(Kind))
-            and _are_numbers_between(self.loose.labels, NO_LABEL, len(self.labels))
+            all(
+                _are_numbers_between(things.kinds, 0, len(Kind))
+                and np.isin(things.kinds, kinds).all()
+                and _are_numbers_between(things.labels, NO_LABEL, len(self.labels))
+                for things, kinds in ((self.fixed, FIXED_KINDS), (self.loose, LOOSE_KINDS))
+            )
             and all(len(label) <= MAX_NAME_LENGTH and label.isprintable() for label in self.labels)
         ):
             raise ValueError("a thing beside the streets is of no known kind")

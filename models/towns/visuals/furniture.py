@@ -1,4 +1,4 @@
-"""The models of a town's loose things. Each stands on the origin, and faces -Y."""
+"""The models of a town's street furniture. Each stands on the origin, and faces -Y."""
 
 from math import pi
 
@@ -9,7 +9,7 @@ from models.geometry.mesh import Array, Mesh, box, lathe, made_of, merge, polygo
 from models.scenery.kit.palette import DARK, LAMP_GLOW, STEEL, WHITE
 from models.scenery.squares import Model
 
-from ..streetscape.streetscape import LAMP_REACH, Kind
+from ..streetscape.streetscape import FOUNTAIN_RADIUS, FOUNTAIN_RIM, LAMP_REACH, SHOP_SIGN_SIZE, Kind
 
 NAME_PLATE_SIZE = (2.3, 0.46)  # m
 NAME_PLATE_HEIGHT = 2.72  # m to its middle
@@ -22,6 +22,12 @@ SIGN_RED = rgb("#dc3a2e", Material.SIGN)
 SIGN_BLUE = rgb("#1f5fc0", Material.SIGN)
 SIGN_YELLOW = rgb("#ffc93c", Material.SIGN)
 CAR_PAINTS = ("#c8cdd4", "#39404d", "#a83a34", "#35609c", "#ecebe6", "#5d7f6a", "#7d8491", "#d9b04a")
+SHOP_SIGN_DEPTH = 0.2  # m from the wall to its face
+SHOP_SIGN_PAINTS = ("#1f5a45", "#23406e", "#7a2436", "#2b2e3c", "#a8402c", "#1d6470")
+CANVASES = ("#d8402f", "#2c8a5a", "#2f62b0", "#eab030")
+PRODUCE = ("#e8772a", "#7cb83e", "#d23a3a")
+STONE = rgb("#d2c9b8", Material.CONCRETE)
+SPRAY = rgb("#dff4fb")
 
 
 def _post(height: float, colour: Array = STEEL) -> Mesh:
@@ -100,6 +106,30 @@ def _parked_car(code: str) -> Mesh:
     return merge([merge([*wheels, headlamp, tail_lamp]).mirrored(), shell.only(shell.normals()[:, 2] > -0.9)])
 
 
+def _stall(code: str) -> Mesh:
+    stripes = np.array([rgb(code), WHITE] * 3 + [rgb(code)])
+    slope = [(-0.95, 1.85), (-0.9, 2.05), (0.0, 2.38), (0.9, 2.05), (0.95, 1.85)]
+    canvas = sheet([[(x, y, z) for x in np.linspace(-1.4, 1.4, len(stripes) + 1)] for y, z in slope], stripes)
+    trays = [
+        box((0.7, 1.1, 0.16), (x, 0, 0.85), rgb(each)) for x, each in zip((-0.85, 0.0, 0.85), PRODUCE, strict=True)
+    ]
+    posts = _post(2.3, TIMBER).moved(1.3).mirrored()
+    return merge([canvas.two_sided(), *trays, box((2.6, 1.4, 0.95), (0, 0, -0.1), TIMBER), posts])
+
+
+def _fountain() -> Mesh:
+    rim, inside = FOUNTAIN_RADIUS, FOUNTAIN_RADIUS - 0.3
+    water = rgb("#3fa6d6", Material.WATER)
+    basin = [(rim, -0.6), (rim, FOUNTAIN_RIM), (inside, FOUNTAIN_RIM), (inside, 0.5), (0.4, 0.5)]
+    bowl = [(0.22, 1.5), (1.05, 1.85), (0.14, 1.8), (0.1, 2.6), (0.45, 2.9), (0.0, 3.3)]
+    return lathe([*basin, *bowl], 8, [STONE, STONE, STONE, water, STONE, STONE, water, SPRAY, SPRAY, SPRAY])
+
+
+def _shop_sign(code: str) -> Mesh:
+    width, height = SHOP_SIGN_SIZE
+    return box((width, SHOP_SIGN_DEPTH, height), (0, -0.5 * SHOP_SIGN_DEPTH, 0), rgb(code, Material.SIGN))
+
+
 def furniture(lit: bool) -> dict[Kind, Model]:
     bar = _panel(-0.27, 0.27, SIGN_HEIGHT - 0.07, SIGN_HEIGHT + 0.07, SIGN_WHITE, -SIGN_DEPTH - 0.015)
     upright_triangle = _disc(3, 0.32, SIGN_WHITE, 1, 0.0).turned(pi, "y").moved(z=SIGN_HEIGHT - 0.07)
@@ -118,8 +148,11 @@ def furniture(lit: bool) -> dict[Kind, Model]:
         Kind.BIN: lathe([(0.24, -0.1), (0.3, 0.82), (0.31, 0.9), (0, 1.0)], 5, [rgb("#3d7a5a"), DARK, IRON]),
         Kind.BENCH: _bench(),
         Kind.RAILING: _railing(),
+        Kind.FOUNTAIN: _fountain(),
     }
     return {kind: Model([mesh]) for kind, mesh in meshes.items()} | {
         Kind.FENCE: Model([_fence(rgb("#e9dcc3"))]),
         Kind.PARKED_CAR: Model([_parked_car(code) for code in CAR_PAINTS]),
+        Kind.STALL: Model([_stall(code) for code in CANVASES]),
+        Kind.SHOP_SIGN: Model([_shop_sign(code) for code in SHOP_SIGN_PAINTS]),
     }

@@ -15,10 +15,10 @@ from models.scenery.visuals import TrackVisuals
 
 from ..buildings.meshes import building_meshes
 from ..streetscape.props import half_extents
-from ..streetscape.streetscape import NO_LABEL, Kind, Things
+from ..streetscape.streetscape import NO_LABEL, SHOP_SIGN_SIZE, Kind, Things
 from ..town import Town
 from .decals import PAINTS, Railways, lit_places, painted, pools_of_light, tree_shadows
-from .furniture import NAME_PLATE_HEIGHT, NAME_PLATE_SIZE, SIGN_DEPTH, SIGN_HEIGHT, furniture
+from .furniture import NAME_PLATE_HEIGHT, NAME_PLATE_SIZE, SHOP_SIGN_DEPTH, SIGN_DEPTH, SIGN_HEIGHT, furniture
 from .ground import DrawnGround
 from .horizon import horizon
 from .palette import Palette
@@ -96,9 +96,10 @@ class TownScenery:
         loose = self._streetscape.loose
         numbers = np.array([number for number in self._loose.within(square).tolist() if number not in without], int)
         things = loose.only(numbers)
+        fixed = self._streetscape.fixed.only(self._fixed.within(square))
         strength = POOL_STRENGTH[self._theme.time]
         pools = pools_of_light(things.only(things.kinds == Kind.LAMP), strength) if strength else EMPTY
-        return PropLooks(_copies(loose, numbers, self._near_models), pools, self._signs(things))
+        return PropLooks(_copies(loose, numbers, self._near_models), pools, [*self._signs(things), *self._signs(fixed)])
 
     def loose_prop(self, number: int) -> Mesh:
         kind = Kind(self._streetscape.loose.kinds[number])
@@ -109,16 +110,21 @@ class TownScenery:
     def _signs(self, things: Things) -> list[Sign]:
         signs = []
         lettered = things.only((things.labels != NO_LABEL) | np.isin(things.kinds, list(FIXED_WORDS)))
-        rows = (lettered.kinds, lettered.feet, lettered.headings, lettered.labels)
-        for kind, (x, y, z), heading, label in zip(*(values.tolist() for values in rows), strict=True):
+        rows = (lettered.kinds, lettered.feet, lettered.headings, lettered.scales, lettered.labels)
+        for kind, (x, y, z), heading, scale, label in zip(*(values.tolist() for values in rows), strict=True):
             if kind in FIXED_WORDS:
                 word, colour = FIXED_WORDS[kind]
                 middle = _in_front((x, y, z + SIGN_HEIGHT), heading, SIGN_DEPTH + 0.02)
                 signs.append(Sign(word, middle, heading, 0.28, colour, 0.7))
                 continue
+            name = self._streetscape.labels[label]
+            if kind == Kind.SHOP_SIGN:
+                width, height = (scale * length for length in SHOP_SIGN_SIZE)
+                middle = _in_front((x, y, z + 0.5 * height), heading, scale * SHOP_SIGN_DEPTH + 0.03)
+                signs.append(Sign(name, middle, heading, 0.8 * height, WHITE, width - 0.3))
+                continue
             for facing in (heading, heading + pi):
                 middle = _in_front((x, y, z + NAME_PLATE_HEIGHT), facing, 0.04)
-                name = self._streetscape.labels[label]
                 signs.append(Sign(name, middle, facing, 0.3, WHITE, NAME_PLATE_SIZE[0] - 0.2))
         return signs
 

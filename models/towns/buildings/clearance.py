@@ -104,11 +104,14 @@ def _make_way(block: np.void, streets: list[Street], corridors: Array) -> tuple[
         if not in_the_way.any():
             continue
         ceiling = float(ceilings[in_the_way].max())
+        if block["use"] == Use.POST:
+            cuts.append(corridor)
+            continue
         if block["use"] == Use.CANOPY and street.level != Level.BRIDGE:
             block["eaves"] += ceiling - block["bottom"]
             block["bottom"] = ceiling
             continue
-        if street.level in is_covered and block["is_guessed"] and block["use"] != Use.POST:
+        if street.level in is_covered and block["is_guessed"]:
             block["eaves"] = max(block["eaves"], ceiling + block["storey"])
         goes_through = street.level != Level.GROUND or block["min_height"] or mouths & {street.start, street.end}
         if goes_through and ceiling + MIN_LINTEL <= block["eaves"]:

@@ -77,6 +77,7 @@ class Graphics:
         self._auto = AutoQuality(window.renderer, window.time_blank_frames() if adapts else 0.0)
         self.sign_font = load_font("Black", 96)
         self.sign_font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+        self.sign_font.set_anisotropic_degree(4)  # A shop's name is read from along the street.
 
     @property
     def quality(self) -> Quality:

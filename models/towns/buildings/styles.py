@@ -28,6 +28,8 @@ PALE_DOORS = ("#e6e2d8", "#aab0b8", "#7d8fa3", "#8a6a50")
 MAX_CHROMA = 0.42  # between its strongest channel and its weakest
 WALL_RANGE = (0.26, 0.95)  # of each channel
 ROOF_RANGE = (0.24, 0.85)  # of each channel
+OLD_CENTRE_DENSITY = 0.25  # the share of the land that is built on
+MAX_OLD_HEIGHT = 28.0  # m
 TONE_SPREAD = 0.05  # share by which a building may be lighter or darker than its colour
 
 
@@ -44,7 +46,7 @@ def choose_styles(blocks: Array, region: Region) -> None:
     usual = _picked(blocks, "cladding", region.house_claddings)
     blocks["cladding"] = first_that_applies(claddings, usual)
 
-    is_modern = is_flat & (chance(blocks, "modern") < np.where(use == Use.FLATS, 0.35, 0.7))
+    is_modern = _is_recent(blocks, region) & (chance(blocks, "modern") < np.where(use == Use.FLATS, 0.35, 0.7))
     walls = _colours(blocks, "walls", region.renders)
     walls[is_modern] = _colours(blocks, "walls", MODERN_RENDERS)[is_modern]
     for cladding, codes in CLADDING_COLOURS.items():
@@ -62,8 +64,15 @@ def choose_styles(blocks: Array, region: Region) -> None:
     blocks["windows"] = _windows(blocks, region)
 
 
+def _is_recent(blocks: Array, region: Region) -> Array:
+    """A flat roof suggests it, except in an old centre, whose blocks are too deep to be given any other."""
+    is_central = (blocks["density"] > OLD_CENTRE_DENSITY) & (blocks["eaves"] < MAX_OLD_HEIGHT)
+    is_old = is_central & (chance(blocks, "age") < region.pitched_blocks)
+    return np.asarray((blocks["roof_shape"] == RoofShape.FLAT) & ~is_old)
+
+
 def _windows(blocks: Array, region: Region) -> Array:
-    use, is_flat = blocks["use"], blocks["roof_shape"] == RoofShape.FLAT
+    use, is_recent = blocks["use"], _is_recent(blocks, region)
     has_shutters = (chance(blocks, "shutters") < region.shutters) & (blocks["cladding"] != Cladding.BRICK)
     offices = (Pattern.RIBBON, Pattern.RIBBON, Pattern.PICTURE, Pattern.SASH, Pattern.CURTAIN_WALL)
     flats = (Pattern.BALCONY, Pattern.BALCONY, Pattern.PICTURE, Pattern.SASH)
@@ -73,8 +82,8 @@ def _windows(blocks: Array, region: Region) -> Array:
         (use >= Use.CHURCH, Pattern.LANCET),
         (use == Use.WORKS, Pattern.CLERESTORY),
         (use == Use.STORE, Pattern.PICTURE),
-        ((use == Use.OFFICE) & is_flat, _picked(blocks, "windows", offices)),
-        ((use == Use.FLATS) & is_flat, _picked(blocks, "windows", flats)),
+        ((use == Use.OFFICE) & is_recent, _picked(blocks, "windows", offices)),
+        ((use == Use.FLATS) & is_recent, _picked(blocks, "windows", flats)),
         (has_shutters, Pattern.SHUTTERED),
         (use == Use.HOUSE, _picked(blocks, "windows", (Pattern.CASEMENT, Pattern.CASEMENT, Pattern.PICTURE))),
         (blocks["eaves"] < 5.0, Pattern.CASEMENT),

@@ -47,6 +47,7 @@ def _round_the_square(network: Network, names: Names, rng: GeneratorRandom) -> l
     sides = sorted(pairwise(corners), key=lambda ends: -abs(ends[1] - ends[0]))
     church = {"building": "church", "amenity": "place_of_worship", "religion": "christian", "name": names.church}
     hall = {"building": "civic", "amenity": "townhall", "building:levels": "4", "name": f"{names.town} Town Hall"}
+    hall |= {"building:material": "stone", "roof:shape": "mansard"}
     areas = []
     for (start, end), (tags, front, depth) in zip(
         rng.shuffled(sides[:3]), ((church, 32.0, 16.0), (hall, 30.0, 15.0)), strict=False

@@ -13,7 +13,7 @@ import osmium
 import pytest
 
 from models.formats.files import FileError
-from models.towns.sources import extract, opening
+from models.towns.sources import extract, map_file, opening
 from models.towns.sources.osm import read_map
 
 from .osm_files import CENTRE, OsmFile, square, village
@@ -131,6 +131,13 @@ def test_only_the_points_near_the_square_count_towards_their_limit(tmp_path, mon
     assert len(read_map(path, CENTRE, 500.0).ways) == 6
     with pytest.raises(FileError, match=r"limit of 50 points.*choose a smaller size"):
         read_map(path, OsmFile().projection.to_degrees(np.array([9000.0, 0.0])).tolist(), 1000.0)
+
+
+def test_a_map_too_large_for_memory_reads_the_same(tmp_path, monkeypatch):
+    path = village().write(tmp_path / "map.osm", order=lambda lines: lines[::-1])
+    in_memory = read_map(path)
+    monkeypatch.setattr(map_file, "MAX_BYTES_IN_MEMORY", 0)
+    assert read_map(path).areas == in_memory.areas != []
 
 
 def test_progress_only_rises_and_ends_at_one(tmp_path):

@@ -23,6 +23,9 @@ from .tags import SPOT_KEYS
 BATCH = 5000  # ways between reports
 # osmium does not say how far through a file it is, so that is estimated from the number of ways.
 TYPICAL_BYTES_PER_WAY = 60
+# The table of nodes is about twice as large as the map. For a larger map than this it goes in a temporary file, which
+# osmium keeps open until the process ends.
+MAX_BYTES_IN_MEMORY = 30_000_000
 
 Place = tuple[float, float]
 """Degrees of latitude and longitude."""
@@ -45,7 +48,7 @@ class MapFile:
 
     def __init__(self, path: Path) -> None:
         self._file = osmium.io.File(str(path), "pbf")
-        self._expected_ways = path.stat().st_size / TYPICAL_BYTES_PER_WAY
+        self._size = path.stat().st_size
         self._shapes = osmium.geom.WKBFactory()
 
     def bounds(self) -> Array | None:
@@ -97,7 +100,7 @@ class MapFile:
     def _ways(self, report: Report, *filters: osmium.BaseHandler) -> Iterator[osmium.osm.Way]:
         for seen, way in enumerate(self._things(WAY, *filters, *self._locators)):
             if seen % BATCH == 0:
-                report(min(seen / self._expected_ways, 1.0))
+                report(min(seen * TYPICAL_BYTES_PER_WAY / self._size, 1.0))
             yield way
 
     @cached_property
@@ -105,8 +108,8 @@ class MapFile:
         """What gives a way the places of its nodes, unless the file's ways carry their own."""
         if any(node.location.valid() for way in islice(self._things(WAY), 1) for node in way.nodes):
             return []
-        # This table is a temporary file of 16 bytes for each node, so a whole country need not fit in memory.
-        locator = osmium.NodeLocationsForWays(osmium.index.create_map("sparse_file_array"))
+        table = "sparse_mem_array" if self._size <= MAX_BYTES_IN_MEMORY else "sparse_file_array"
+        locator = osmium.NodeLocationsForWays(osmium.index.create_map(table))
         locator.ignore_errors()
         with osmium.io.Reader(self._file, NODE) as reader:
             osmium.apply(reader, locator)

@@ -49,6 +49,11 @@ class TrackVote:
         offered = self._game.view.settings.tracks
         self._sources = {name: each for name, each in self._sources.items() if name in offered} | {title: source}
 
+    def _town_named_in(self, title: str) -> Source | None:
+        """A route that has not been sent yet is shown by the map of the town that is being roamed."""
+        game = self._game
+        return game.view.track if game.is_roaming and title.startswith(f"{game.round.track.title}, ") else None
+
     def row(self) -> Row:
         tracks, vote = self._game.view.settings.tracks, self._game.vote
         note = "Use Left and Right, or click a picture."
@@ -75,7 +80,7 @@ class TrackVote:
         game, votes = self._game, self._votes()
         thumbnails = []
         for index, title in enumerate(game.view.settings.tracks):
-            source = self._sources.get(title)
+            source = self._sources.get(title) or self._town_named_in(title)
             make = partial(_caption_and_picture, title, source)
             thumbnails.append(Thumbnail((title, source), make, partial(game.vote_for, index), index == game.vote))
         leader = votes.most_common(1)[0][0] if votes else 0

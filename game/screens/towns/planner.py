@@ -30,6 +30,7 @@ POINT_RADIUS = 11.0  # canvas units
 GRAB_REACH = 15.0  # canvas units from a point
 LINE_REACH = 8.0  # canvas units from the route, within which a click adds a point in its midst
 TROUBLE_RADIUS = 22.0  # canvas units
+ROUTE_FRAMING_MARGIN = 1.5  # times the route's size, which leaves streets round it to move it to
 FIRST_HINT = "Choose a street for the start, and then the places to pass. Or have a route picked for you."
 EDITING_HINT = "Add more points, or drag one. Drag the line to send it another way."
 NO_DRAFT = Draft(None, np.zeros((0, 3)), 0.0, np.zeros((0, 3)))
@@ -63,10 +64,12 @@ class PlannerScreen(MapScreen):
         self._grabbed = 0
         self._before_drag: Sketch | None = None  # with the grabbed point in it, until the drag has begun
         self._wants_to_race = False
+        self._to_frame: Sketch | None = None  # a whole route that the player has not seen yet
         self._car: tuple[CarState, str] | None = None
         self.view.frame(street_corners(town))
         if start:
-            self._show(Sketch.of(start))
+            self._to_frame = Sketch.of(start)
+            self._show(self._to_frame)
 
     def show_car(self, car: CarState, paint: str) -> None:
         """Mark where the player is and open there, if they have come from a drive."""
@@ -175,15 +178,17 @@ class PlannerScreen(MapScreen):
     def _take_results(self) -> None:
         try:
             if path := self._picking.poll():
-                self._change(Sketch.of(path))
+                self._to_frame = Sketch.of(path)
+                self._change(self._to_frame)
             planned = self._planning.poll()
         except FileError as error:
             planned = self._sketch, NO_DRAFT._replace(problem=str(error))
             self.ui.notify(str(error))
         if planned:
             self._drafted, self._draft = planned
-            if self._drafted.path and len(self._draft.line):
-                self.view.bring_into_view(self._draft.line)
+            if self._drafted is self._to_frame and len(self._draft.line):
+                self._to_frame = None
+                self.view.frame(self._draft.line, ROUTE_FRAMING_MARGIN)
             self.ui.screens.redraw()
 
     def _change(self, sketch: Sketch) -> None:

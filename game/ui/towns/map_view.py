@@ -38,7 +38,7 @@ class MapView:
         self._middle = np.zeros(2)  # m, at the middle of the part that is not covered
         self.scale = 1.0
         """m to the canvas unit."""
-        self._to_frame: Array | None = None
+        self._to_frame: tuple[Array, float] | None = None
         self._size = (1.0, 1.0)
         self._unit = 1.0
         self._printing = Latest[Print](MAP_WORKER)
@@ -68,15 +68,9 @@ class MapView:
         x, y = self._middle + np.subtract(spot, self.middle_spot) * (1.0, -1.0) * self.scale
         return float(x), float(y)
 
-    def frame(self, points: Array) -> None:
+    def frame(self, points: Array, margin: float = FRAMING_MARGIN) -> None:
         """Bring all of them into view, at the next `update`."""
-        self._to_frame = points
-
-    def bring_into_view(self, points: Array) -> None:
-        """Frame them, unless they are all in view already."""
-        spots = self.to_screen(points)
-        if (spots < (self._covered, 0.0)).any() or (spots > self._size).any():
-            self.frame(points)
+        self._to_frame = points, margin
 
     def pan(self, right: float, down: float) -> None:
         """Move the view by that many canvas units."""
@@ -105,7 +99,8 @@ class MapView:
     def update(self) -> None:
         if self._to_frame is not None:
             width, height = round(self._size[0] - self._covered), round(self._size[1])
-            sheet = sheet_around(self._to_frame, width, height, 1.0, FRAMING_MARGIN)
+            points, margin = self._to_frame
+            sheet = sheet_around(points, width, height, 1.0, margin)
             self._middle, self.scale, self._to_frame = np.array([sheet.x, sheet.y]), max(MIN_SCALE, sheet.scale), None
         if (wanted := self._sheet_in_view()) != self._asked:
             self._printing.ask(partial(print_map, self._town, wanted, named=True))

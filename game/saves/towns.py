@@ -1,4 +1,4 @@
-"""What the player last chose in the towns' menus, and the routes that they have raced in each town."""
+"""What the player last chose in the towns' menus, and the routes that they have planned or raced in each town."""
 
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -28,7 +28,7 @@ class TownChoices(Versioned, frozen=True, kw_only=True):
     traffic: bool = True
     agreed_to: tuple[str, ...] = ()  # the addresses that the player has agreed to have requests sent to
     routes: dict[str, tuple[RoutePath, ...]] = {}  # noqa: RUF012 (msgspec copies it)
-    """By `town_key`, with the one that was raced last first."""
+    """By `town_key`, with the one that was planned or raced last first."""
 
     def routes_in(self, town: str) -> tuple[RoutePath, ...]:
         return self.routes.get(town_key(town), ())

@@ -82,7 +82,7 @@ class TownFlow:
         self._screens.push(MapFilesScreen(self._ui, self._profile, self._arrived))
 
     def _make_up(self) -> None:
-        """The last one is dropped from the shelf, unless it has routes that were raced."""
+        """The last one is dropped from the shelf, unless it has routes."""
         choices = self._profile.towns.value
         for town in towns_on_the_shelf(self._profile):
             if town.name == choices.made_up and not choices.routes_in(town.name):

@@ -79,7 +79,7 @@ class TownScreen(PlayersSetupScreen):
         self._exits = exits
         self._book = profile.towns
         self._town: Town | None = None  # It is known once the town has been loaded, with any route.
-        self._unraced: list[RoutePath] = []
+        self._picked: RoutePath | None = None  # for a town that had no route; it is kept only once it is raced
         self._route = next(iter(self._routes), None)
         self._map = MapCard()
         mode = MODES[self._book.value.mode]
@@ -146,8 +146,7 @@ class TownScreen(PlayersSetupScreen):
             self._town = track.town
             self.title = legible(track.town.name, NAMELESS)
             if track.file.route and not self._route:
-                self._unraced.append(track.file.route)
-                self._route = track.file.route
+                self._route = self._picked = track.file.route
             self.ui.screens.redraw()
 
     def status(self) -> Status:
@@ -160,7 +159,8 @@ class TownScreen(PlayersSetupScreen):
 
     @property
     def _routes(self) -> list[RoutePath]:
-        return [*self._unraced, *self._book.value.routes_in(self._name)]
+        kept = self._book.value.routes_in(self._name)
+        return [*kept, *([self._picked] if self._picked and self._picked not in kept else [])]
 
     @property
     def _mode_tiles(self) -> TileChoice[TownMode]:
@@ -173,7 +173,7 @@ class TownScreen(PlayersSetupScreen):
     def _route_row(self) -> Row:
         if not self._route:
             return Row("Route", value="None" if self._demo.problem else "Picking one", note=self._demo.problem)
-        note = self._demo.problem or "Each route that you race is kept, with its records, medals and ghosts."
+        note = self._demo.problem or "Each route that you plan is kept, with its records, medals and ghosts."
         row = choice("Route", self._routes, self._route, self._choose_route, legible(self._route.name), note)
         return row._replace(accept=partial(self._plan, self._town, self._route) if self._town else None)
 
@@ -262,8 +262,7 @@ class TownScreen(PlayersSetupScreen):
     def _plan(self, town: Town, start: RoutePath | None = None) -> None:
         def keep(path: RoutePath) -> None:
             route = named(town.site, path, self._routes)
-            if route not in self._routes:
-                self._unraced.insert(0, route)
+            self._book.change(lambda book: book.with_route(self._name, route))
             self._route = route
             self._choose_mode(self._book.value.mode if self._mode.timed else "race")
             self.focus = 0
@@ -281,7 +280,8 @@ class TownScreen(PlayersSetupScreen):
             return
 
         def forget() -> None:
-            self._unraced = [each for each in self._unraced if each != route]
+            if route == self._picked:
+                self._picked = None
             self._book.change(lambda book: book.without_route(self._name, route))
             self._choose_route(next(iter(self._routes), None))
 

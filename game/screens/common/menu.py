@@ -203,7 +203,8 @@ class Menu(Screen):
                 [(x + 4 * step, middle), (x - 4 * step, middle + 7 * step), (x - 4 * step, middle - 7 * step)],
                 INK if focused else MUTED,
             )
-        self.hotspot(edge - 225, y, 60, self.row_height, lambda: self.move("left"), lambda: self._focus_on(index))
+        for x, width, move in ((edge - 225, 60, "left"), (edge - 36, 36, "right")):
+            self.hotspot(x, y, width, self.row_height, partial(self.move, move), partial(self._focus_on, index))
 
     def handle(self, dt: float) -> None:
         ui = self.ui

@@ -27,6 +27,7 @@ MIN_CARD_WIDTH = 250.0  # canvas units
 CAPTION_HEIGHT = 38.0  # canvas units
 FOOT_HEIGHT = 100.0  # canvas units, for the note and the prompts
 BORDER = 5.0  # canvas units
+CROSS_SIZE = 30.0  # canvas units
 IMPORT_NOTE = "An .osm, .osm.pbf or .town file. It needs no internet."
 ACTION_ICONS: tuple[Icon, ...] = (icons.magnifier, icons.folded_map, icons.die)
 
@@ -170,6 +171,8 @@ class TownPickerScreen(Menu):
             card = self._card(pen, actions + index, x, y, width, height)
             self._draw_picture(card.group(BORDER, BORDER), town, inside, height - BORDER - CAPTION_HEIGHT)
             is_focused = actions + index == self.focus
+            if is_focused and town.saved:
+                self._draw_cross(pen, x + width - CROSS_SIZE - 2 * BORDER, y + 2 * BORDER)
             detail = card.text(
                 town.detail, width - 12, height - 13, 14, INK if is_focused else MUTED, "right", "Medium"
             )
@@ -177,6 +180,14 @@ class TownPickerScreen(Menu):
             card.text(self._title_of(town), 12, height - 12, 19, INK if is_focused else WHITE, fit=fit)
         if hidden := len(self._towns) - len(self._shown):
             pen.text(f"Scroll for {hidden} more", pen.width - LEFT, pen.height - 72, 16, MUTED, "right", "Medium")
+
+    def _draw_cross(self, pen: Pen, x: float, y: float) -> None:
+        """For the mouse, which might cross another town on its way to the prompt that deletes one."""
+        pen.box(x, y, CROSS_SIZE, CROSS_SIZE, INK, 8)
+        cross = pen.group(x + 0.5 * CROSS_SIZE, y + 0.5 * CROSS_SIZE)
+        for slope in (-1, 1):
+            cross.line([(-6, -6 * slope), (6, 6 * slope)], 2.5, WHITE)
+        self.hotspot(x, y, CROSS_SIZE, CROSS_SIZE, partial(self.move, "clear"))
 
     def _draw_picture(self, pen: Pen, town: ShelvedTown, width: float, height: float) -> None:
         if town not in self._portraits:

@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.display import virtual_display
 from tests.helpers import ROOT, TINY, wait_for
+from tests.towns.conftest import stand_ins  # noqa: F401 (a fixture)
 
 from .virtual_pad import PadBus
 

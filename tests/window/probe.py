@@ -7,6 +7,7 @@ With $PROBE_SLOW, a timed race runs at under half speed, as on a computer that i
 With $PROBE_FAIL, the physics raises after a second. With $PROBE_IMMORTAL, Quit does nothing.
 Without $PROBE_MUSIC there is none, which spares rendering it for every test.
 SIGUSR1 stalls the main task alone, as holding the title bar does on Windows.
+With $PROBE_SERVICES, towns are fetched from those addresses, whatever the settings say.
 With $PROBE_CARD, software rendering passes for a graphics card.
 With $PROBE_BREAK, shaders that define that name do not compile. With $PROBE_SHOT, a picture of the road is saved there.
 """
@@ -28,10 +29,13 @@ from game.drivers.driver import Scripted
 from game.drivers.plan import plan_for
 from game.drivers.skill import AUTOPILOT
 from game.replay.recording import RecordedRace
+from game.saves.services import Services
 from game.screens import flow
+from game.screens.towns import job
 from game.shell.app import App
 from game.shell.frame_clock import MIN_STALL_SECONDS
 from game.shell.screen import ScreenStack
+from game.towns.job import TownJob
 from game.view.rendering import auto_quality, shaders
 from input.controls import Controls
 from physics.settings import TICK_RATE
@@ -92,6 +96,9 @@ if "PROBE_SLOW" in os.environ:
     RecordedRace.tick = lambda race: time.sleep(2 / TICK_RATE) or real_tick(race)
 if "PROBE_MUSIC" not in os.environ:
     Jukebox.update = lambda *_: None
+if "PROBE_SERVICES" in os.environ:
+    services = Services(*os.environ["PROBE_SERVICES"].split())
+    job.TownJob = lambda order, storage, _: TownJob(order, storage, services)
 if "PROBE_CARD" in os.environ:
     auto_quality.SOFTWARE_RENDERERS = ()
 if "PROBE_BREAK" in os.environ:

@@ -6,9 +6,11 @@ import shutil
 import time
 
 import pytest
+from msgspec.structs import astuple
 
 from game.career.events import all_events
 from tests.helpers import FAULTS, with_home
+from tests.towns.places import real_hamlet
 
 from .virtual_pad import AXES, BUTTONS
 
@@ -23,9 +25,13 @@ PLACES = {
     "garage": ((), "Garage", "GarageScreen"),
     "rides": ((), "Import a ride", "RideScreen"),
     "online": ((), "Online", "OnlineScreen"),
+    "towns": ((), "Drive a town", "TownScreen"),
     "rewind": (("--track", "{tiny}", "--opponents", "3"), "Race", "rewinding"),
 }
-LONG = {"anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90, "online": 240}  # s
+LONG = {
+    "anywhere": 600, "editor": 240, "career": 300, "garage": 90, "rewind": 240, "rides": 90, "online": 240,
+    "towns": 240,
+}  # s  # fmt: skip
 IN_THE_SAMPLE = 45  # s
 
 
@@ -37,7 +43,7 @@ IN_THE_SAMPLE = 45  # s
         *(pytest.param(place, seconds, 1, marks=pytest.mark.soak) for place, seconds in LONG.items()),
     ],
 )
-def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, pytestconfig, place, seconds, seed):
+def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, stand_ins, pytestconfig, place, seconds, seed):
     chance, pads, screens = random.Random(seed), [], set()
     (arguments, way_back, must_see), editing = PLACES[place], place == "editor"
     if place in ("career", "garage"):  # with all of it open
@@ -46,8 +52,14 @@ def test_a_monkey_cannot_crash_hang_or_trap_it(play, bus, tiny, home, pytestconf
     if place == "anywhere":  # Nearly every key only types on the page that asks for a name. "online" has that page.
         settings = home / "settings.json"
         settings.write_text(json.dumps(json.loads(settings.read_text()) | {"name": "Monkey"}))
+    if place == "towns":
+        town = home / "towns" / "hometown.town"
+        town.parent.mkdir()
+        town.write_text(real_hamlet().text, "utf-8")
+        (home / "towns.json").write_text(json.dumps({"town": str(town)}))
     player = shutil.copytree(FAULTS / "imports", home.with_name("player") / "Downloads").parent
     env = bus.env | with_home(player) | {"PROBE_IMMORTAL": "1", "PROBE_BOT": "4"}
+    env["PROBE_SERVICES"] = " ".join(astuple(stand_ins.services))
     game = play(*(each.format(tiny=tiny) for each in arguments), **env)
     deadline = time.monotonic() + (min(seconds, IN_THE_SAMPLE) if pytestconfig.getoption("sample") else seconds)
     while time.monotonic() < deadline:

@@ -57,6 +57,11 @@ def test_a_click_up_a_dead_end_is_taken_loosely_when_the_others_are_far_off():
     assert draft.path and passes(draft, (0, 0)) and np.abs(draft.line[:, 1]).max() < 1.0
 
 
+def test_a_click_far_up_a_dead_end_stands_for_its_mouth():
+    draft = plan_route(site(), [(60, 0), (0, 158), (-60, 120)], closed=False)
+    assert draft.path and passes(draft, (0, 115)) and draft.line[:, 1].max() < 125
+
+
 def test_a_last_click_on_the_start_closes_the_circuit():
     for last in ((55, 0), (66, 0)):
         assert plan_route(site(), [*ONE_BLOCK, last], closed=True).length == pytest.approx(480, abs=10)

@@ -90,10 +90,13 @@ def _snaps(network: RaceNetwork, click: Click, among: Array) -> Iterator[Snap]:
 def _loose_snaps(
     network: RaceNetwork, click: Click, nearest: StreetPoint, tolerance: float, among: Array
 ) -> list[Snap]:
-    """The few nearest streets may all lie up one dead end, so these are at all distances, and include a through one."""
+    """The few nearest streets may all lie up one dead end, so these are at all distances, and at that end's mouth."""
     graph, least = network.graph, dist(click, nearest.position[:2])
-    through = graph.nearest(*click, reach=least + tolerance, among=among & (network.loop_numbers >= 0))
-    points = {point.street: point for point in (nearest, through) if point}
+    clicked = graph.nearest(*click) or nearest
+    points = {nearest.street: nearest}
+    for street in network.ways_out(clicked.street):
+        if among[street] and (point := graph.nearest(*click, among=np.arange(len(among)) == street)):
+            points[street] = point
     ring = 0.0  # m further than the nearest street
     while point := graph.nearest(*click, reach=least + tolerance, among=among):
         among[point.street] = False

@@ -75,6 +75,19 @@ class RaceNetwork:
                     open_streets.append(leg.street)
         return numbers
 
+    def ways_out(self, street: int) -> list[int]:
+        """The streets of a loop that a dead end, or a tree of them, leads out to. A street of a loop is its own."""
+        graph, reached, found = self.graph, [street], []
+        seen = {street}
+        for index in reached:
+            if self.loop_numbers[index] >= 0:
+                found.append(index)
+            elif not found:
+                met = {leg.street for forward in (True, False) for leg in graph.onward(Leg(index, forward))} - seen
+                seen |= met
+                reached += sorted(met)
+        return found
+
     def _bearing(self, leg: Leg) -> float:
         """The direction in which it leaves its junction."""
         graph = self.graph

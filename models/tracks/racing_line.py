@@ -11,6 +11,8 @@ from .centre_line import SAMPLE_BLOCK
 from .road import LEFT, RIGHT, Road, Stunt
 
 EDGE_MARGIN = 1.2  # m from the road's edge to the car's centre
+# A cramped road has no strip of kerb to run wide on. The line keeps this much further in, if that leaves two lanes.
+NO_KERB_MARGIN = 0.7  # m
 BARRIER_MARGIN = 3.0  # m from a barrier
 DROP_MARGIN = 3.6  # m from the unguarded edge of a deck
 # The line keeps further from the edge where a driver has yet to take hold of the car: on landing, at a rolling start.
@@ -42,6 +44,7 @@ def usual_room(road: Road) -> Array:
     drop = curves.blur((road.bridge & ~road.walled).astype(float).T, 3.0).T
     room = np.minimum(road.edge - margin, road.barrier - BARRIER_MARGIN - (DROP_MARGIN - BARRIER_MARGIN) * drop)
     if road.cramped:
+        room = np.minimum(room, np.maximum(road.edge - margin - NO_KERB_MARGIN, LANE_MARGIN))
         # A barrier may be so near on one side that the line must keep to the other.
         return np.asarray(room + np.maximum(MIN_ROOM - room.mean(axis=0), 0.0))
     return np.asarray(np.maximum(room * (1.0 - in_stunt(road)), MIN_ROOM))

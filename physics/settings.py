@@ -124,6 +124,9 @@ class StaticMesh(NamedTuple):
     # The wall guard takes each face for a whole wall. Set this to False for small things, such as tree trunks.
     is_wall: bool = True
     surfaces: NDArray[np.uint8] | None = None  # (n,) indices into `tyres.SURFACES`, for a wheel on each triangle
+    # Bullet then indexes it in a quarter of the memory, with bounds that have 16 bits across the whole mesh. That is
+    # fine enough for a few km.
+    compact: bool = False
 
 
 PropShape = Literal["crate", "ball", "cone", "bale", "board", "fence", "pole", "post", "bin", "bench", "car", "stall"]

@@ -1,9 +1,12 @@
 """Builds the Bullet world and its fixed ground."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache
+from hashlib import sha1
 from math import cos, sin
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d.bullet import (
     BulletPlaneShape,
     BulletRigidBodyNode,
@@ -31,7 +34,8 @@ load_prc_file_data(
 LOOSE = BitMask32.bit(0)
 FIXED = BitMask32.bit(1)
 SURFACED = BitMask32.bit(2)  # on a mesh that gives a surface for each triangle
-SHARED_SHAPES = 4  # the meshes of about one track
+SHARED_SHAPES = 5  # the meshes of about one track
+MAX_COMPACT_TRIANGLES = 1 << 21  # A compact index has 21 bits for a triangle's number.
 GROUND_REACH = 1.5  # m above a place and below it, within which its ground is looked for
 STANCE_LENGTH = 3.0  # m over which the ground's slope is measured
 STANCE_WIDTH = 1.6  # m
@@ -102,16 +106,29 @@ def _mask(mesh: StaticMesh) -> BitMask32:
 
 
 def _mesh_shape(mesh: StaticMesh) -> BulletShape:
-    return _triangles_shape(np.asarray(mesh.triangles, np.float32).tobytes())
+    corners = np.ascontiguousarray(mesh.triangles, np.float32)
+    compress = mesh.compact and len(corners) <= MAX_COMPACT_TRIANGLES
+    return _triangles_shape(_Triangles(sha1(corners.data, usedforsecurity=False).digest(), corners), compress)
+
+
+@dataclass(frozen=True)
+class _Triangles:
+    """Compared by their digest, so that a cache need keep no copy of them."""
+
+    digest: bytes
+    corners: NDArray[np.float32] = field(compare=False)
 
 
 @lru_cache(maxsize=SHARED_SHAPES)
-def _triangles_shape(corners: bytes) -> BulletShape:
+def _triangles_shape(triangles: _Triangles, compress: bool) -> BulletShape:
     """A shape never changes, and is nearly all of a world's memory. So simulations of one track share theirs."""
+    return BulletTriangleMeshShape(_bullet_mesh(triangles.corners), dynamic=False, compress=compress)
+
+
+def _bullet_mesh(corners: NDArray[np.float32]) -> BulletTriangleMesh:
     points, indices = PTA_LVecBase3f(), PTA_int()
-    points.set_data(corners)
+    points.set_data(corners.tobytes())
     indices.set_data(np.arange(len(points), dtype=np.intc).tobytes())
-    triangles = BulletTriangleMesh()
-    triangles.add_array(points, indices)
-    # Compressed bounds are 16 bits across the whole mesh: too coarse for a long circuit.
-    return BulletTriangleMeshShape(triangles, dynamic=False, compress=False)
+    mesh = BulletTriangleMesh()
+    mesh.add_array(points, indices)
+    return mesh

@@ -63,7 +63,7 @@ class TownTrack(Track):
             StaticMesh(solid_triangles(self.town.buildings), BARRIER_FRICTION),
             StaticMesh(obstacle_triangles(self.town.streetscape), BARRIER_FRICTION, is_wall=False),
         ]
-        return [mesh for mesh in meshes if len(mesh.triangles)]
+        return [mesh._replace(compact=True) for mesh in meshes if len(mesh.triangles)]
 
     def start(self, slot: int) -> Place:
         return starting_places(self.town.site)[slot]

@@ -1,6 +1,7 @@
 """Line-of-sight tests against the track's own triangles, so the cameras need nothing from Bullet."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from panda3d.core import Vec3
@@ -13,15 +14,28 @@ MAX_RAY_LENGTH = 14.0  # m
 MAX_CACHED_CELLS = 16
 
 
+class _SortedMesh:
+    """It keeps the triangles' bounds in order from west to east, and no copy of the triangles."""
+
+    def __init__(self, triangles: Array) -> None:
+        self._triangles = triangles
+        x, y = triangles[..., :2].T
+        self._order = np.argsort(reduce(np.minimum, x)).astype(np.int32)
+        self._low_x, self._high_x, self._low_y, self._high_y = (
+            reduce(extreme, corners).take(self._order) for corners in (x, y) for extreme in (np.minimum, np.maximum)
+        )
+        self._widest = float((self._high_x - self._low_x).max(initial=0.0))
+
+    def overlapping(self, west: float, south: float, east: float, north: float) -> Array:
+        span = slice(*np.searchsorted(self._low_x, np.array([west - self._widest, east], np.float32)))
+        chosen = (self._high_x[span] > west) & (self._low_y[span] < north) & (self._high_y[span] > south)
+        return np.asarray(self._triangles[self._order[span][chosen]])
+
+
 class Obstacles:
     def __init__(self, meshes: Sequence[Array], floor: bool = False) -> None:
-        self._triangles = np.concatenate([np.zeros((0, 3, 3), np.float32), *meshes])
+        self._meshes = [_SortedMesh(triangles) for triangles in meshes]
         self._floor = floor  # whether there is also an endless plane at Z = 0
-        x, y = np.ascontiguousarray(self._triangles[..., :2].T)
-        low_x, high_x = x.min(axis=0), x.max(axis=0)
-        self._order = np.argsort(low_x)
-        self._bounds = np.stack([low_x, high_x, y.min(axis=0), y.max(axis=0)])[:, self._order]
-        self._widest = float((high_x - low_x).max(initial=0.0))
         self._cells: dict[tuple[float, float], Array] = {}
 
     def clear_share(self, start: Vec3, end: Vec3) -> float:
@@ -45,10 +59,8 @@ class Obstacles:
                 del self._cells[next(iter(self._cells))]
             west, south = column * CELL_SIZE - MAX_RAY_LENGTH, row * CELL_SIZE - MAX_RAY_LENGTH
             east, north = west + CELL_SIZE + 2 * MAX_RAY_LENGTH, south + CELL_SIZE + 2 * MAX_RAY_LENGTH
-            span = slice(*np.searchsorted(self._bounds[0], np.array([west - self._widest, east], np.float32)))
-            _, high_x, low_y, high_y = self._bounds[:, span]
-            overlapping = (high_x > west) & (low_y < north) & (high_y > south)
-            near = self._triangles[self._order[span][overlapping]].astype(float)
+            parts = (mesh.overlapping(west, south, east, north) for mesh in self._meshes)
+            near = np.concatenate([np.zeros((0, 3, 3)), *parts])
             origin = near[:, 0]
             first, second = near[:, 1] - origin, near[:, 2] - origin
             normal = np.cross(first, second)

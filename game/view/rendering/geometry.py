@@ -26,6 +26,7 @@ from physics.exchange import raw_bytes
 COLOURED = np.dtype([("vertex", "f4", 3), ("color", "u1", 4)])
 SURFACE = np.dtype([*COLOURED.descr, ("facing", "i1", 4), ("made_of", "u1", 4)])  # see glsl/surface.vert
 NUMERIC_TYPES: dict[str, Any] = {"uint8": Geom.NT_uint8, "int8": Geom.NT_int8, "float32": Geom.NT_float32}
+MAX_SHORT_INDEX = 0xFFFE  # The next one would end a strip.
 CREASE_ANGLE = 0.72  # rad between two faces, beyond which their edge stays sharp
 
 
@@ -80,8 +81,10 @@ def make_node(vertices: Array, changing: bool = False, indices: Array | None = N
     if indices is None:
         triangles.add_consecutive_vertices(0, vertices.size)
     else:
-        triangles.set_index_type(Geom.NT_uint32)
-        triangles.modify_vertices().modify_handle().copy_data_from(raw_bytes(indices.astype(np.uint32)))
+        is_short = vertices.size <= MAX_SHORT_INDEX
+        triangles.set_index_type(Geom.NT_uint16 if is_short else Geom.NT_uint32)
+        packed = indices.astype(np.uint16 if is_short else np.uint32)
+        triangles.modify_vertices().modify_handle().copy_data_from(raw_bytes(packed))
     geom = Geom(data)
     geom.add_primitive(triangles)
     corners = np.ascontiguousarray(vertices["vertex"].reshape(-1, 3).T)

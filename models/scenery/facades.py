@@ -115,8 +115,6 @@ class Faces(NamedTuple):
         return Faces._make(field[chosen] if isinstance(field, np.ndarray) else field for field in self)
 
 
-class BuildingMeshes(NamedTuple):
-    near: list[Faces]
-    far: list[Faces]  # stands in for `near`
-    feet: Array  # (buildings, 3) the middle of each, on the ground
+class Facades(NamedTuple):
+    faces: list[Faces]
     accents: Array  # (buildings, 3) bytes: the colour of each one's doors and shutters

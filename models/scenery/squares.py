@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from models.geometry.mesh import Array, Mesh
 from models.geometry.squares import Square
 
+from .facades import Facades
 from .sign import Sign
 
 
@@ -59,6 +60,8 @@ class SquareScenery(Protocol):
     def ground(self, square: Square, detail: Detail) -> Mesh: ...
 
     def standing(self, square: Square, detail: Detail) -> list[Copies]: ...
+
+    def buildings(self, square: Square, detail: Detail) -> Facades: ...
 
     # The rest are only for the smallest squares, seen from near by.
 

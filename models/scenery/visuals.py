@@ -7,7 +7,6 @@ import numpy as np
 
 from models.geometry.mesh import EMPTY, Array, Mesh
 
-from .facades import BuildingMeshes
 from .sign import Sign as Sign
 from .squares import SquareScenery
 
@@ -45,7 +44,6 @@ class TrackVisuals:
     shadows: list[Mesh] = field(default_factory=list)  # painted shadows, for when the renderer casts none
     lamps: Array = field(default_factory=lambda: np.zeros((0, 3)))  # the middles of pools of light on the road
     signs: list[Sign] = field(default_factory=list)
-    buildings: BuildingMeshes | None = None
     squares: SquareScenery | None = None
 
     def add_near(self, mesh: Mesh) -> None:

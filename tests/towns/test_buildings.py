@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from panda3d.core import Point3
 
+from models.geometry.squares import top_squares
+from models.scenery.squares import Detail
 from models.towns.build import build_site
 from models.towns.buildings.building import Use
-from models.towns.buildings.meshes import building_meshes
+from models.towns.buildings.meshes import DrawnBuildings
 from models.towns.buildings.planning import plan_buildings
 from models.towns.buildings.solid import solid_triangles
 from models.towns.buildings.tags import colour, metres
@@ -114,8 +116,20 @@ def test_no_heap_of_buildings_blocks_a_street_or_fails_to_draw(site, outlines):
     areas = [Area(tags, part) for shape, tags in shapes for part in shapely.get_parts(shape) if part.area > 0.0]
     buildings, _ = planned(site, block(100, 40, 110, 50), *areas)
     assert_street_is_open(site, buildings)
-    meshes = building_meshes(buildings)
-    assert all(np.isfinite(faces.corners).all() for faces in (*meshes.near, *meshes.far))
+    drawn = DrawnBuildings(buildings, 384.0)
+    for detail in (Detail.NEAR, Detail.FAR):
+        faces = [faces for square in top_squares(384.0) for faces in drawn.within(square, detail).faces]
+        assert np.isfinite(np.concatenate([each.corners.ravel() for each in faces])).all()
+
+
+def test_some_of_the_buildings_are_just_as_they_were_among_the_rest(site):
+    buildings, _ = planned(site, block(40, 30, 50, 40), block(-12, -20, 12, 20), block(-100, 30, -60, 45))
+    parts = [buildings.only(np.array(numbers)) for numbers in ([1], [0, 2])]
+    assert parts[0].footprints()[0].equals(buildings.footprints()[1])
+    for faces_of in (solid_triangles, lambda each: each.panel_lines()[0]):
+        assert sorted(np.concatenate([faces_of(part) for part in parts]).tolist()) == sorted(
+            faces_of(buildings).tolist()
+        )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from game.view.rendering.geometry import add_lod_switch, coloured, group_by_cell
 from game.view.rendering.layers import CASTS_SHADOW, Layer, add_layer, make_transparent, place_in
 from game.view.rendering.lighting import Lighting
 from game.view.rendering.quality import Quality
-from game.view.world.buildings_view import add_buildings
 from game.view.world.lettering import add_text
 from game.view.world.squares.view import SquaresView
 from models.arenas.arena import tiled_floor
@@ -54,8 +53,6 @@ class TrackView:
         self._add_land(merge(visuals.land), visuals.lamps)
         progress(0.75)
         self._add_scenery(visuals)
-        if visuals.buildings:
-            add_buildings(self.root, visuals.buildings, quality, track.theme)
         self._add_decals(visuals)
         self.sky = add_layer(self.root, Layer.SKY, "sky")
         dome = self.sky.attach_new_node(make_node(surface_vertices(sky_mesh(track.theme, track.relief))))

@@ -4,9 +4,10 @@ from enum import IntEnum
 
 import numpy as np
 import shapely
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from models.geometry.mesh import Array
+from models.geometry.neighbours import spans
 from models.scenery.facades import Cladding, Pattern
 
 MAX_BAYS = 4000  # along one wall
@@ -137,6 +138,35 @@ class Buildings(Struct, frozen=True, eq=False):
 
     def __len__(self) -> int:
         return len(self.uses)
+
+    def only(self, numbers: Array) -> "Buildings":
+        """`numbers` must be rising."""
+        is_chosen = np.zeros(len(self), bool)
+        is_chosen[numbers] = True
+
+        def owned(owners: Array) -> tuple[Array, Array]:
+            """Their rows in a table, and the new numbers of those rows' owners."""
+            rows = np.flatnonzero(is_chosen.take(owners))
+            return rows, np.searchsorted(numbers, owners[rows])
+
+        rings, owners = owned(self.rings.owners)
+        stops = self.rings.sizes.cumsum()[rings]
+        sizes = self.rings.sizes[rings]
+        outlines = Outlines(self.rings.corners[spans(stops - sizes, stops)[1]], sizes, owners)
+        kept_walls, owners = owned(self.walls.owners)
+        walls = Walls(self.walls.ends[kept_walls], self.walls.bottoms[kept_walls], self.walls.bays[kept_walls], owners)
+        kept_panels, _ = owned(self.walls.owners.take(self.panels.walls))
+        panel_walls, *others = (values[kept_panels] for values in structs.astuple(self.panels))
+        panels = Panels(np.searchsorted(kept_walls, panel_walls), *others)
+        (triangles, owners), (rims, rim_owners) = owned(self.roofs.owners), owned(self.roofs.rim_owners)
+        corners, ends = self.roofs.triangles[triangles], self.roofs.rims[rims]
+        used = np.union1d(corners, ends)
+        corners, ends = np.searchsorted(used, corners), np.searchsorted(used, ends)
+        roofs = Roofs(self.roofs.vertices[used], corners, self.roofs.parts[triangles], owners, ends, rim_owners)
+        rows = {
+            name: values[numbers] for name, values in structs.asdict(self).items() if isinstance(values, np.ndarray)
+        }
+        return Buildings(**rows, rings=outlines, walls=walls, panels=panels, roofs=roofs)
 
     def footprints(self) -> Array:
         """A shapely polygon for each, which covers any passage through it too."""

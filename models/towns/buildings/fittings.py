@@ -54,7 +54,7 @@ def shop_fronts(buildings: Buildings, ends: Array) -> tuple[Array, Array]:
 
 def _fascias_and_awnings(buildings: Buildings, ends: Array) -> list[Faces]:
     lines, owners = shop_fronts(buildings, ends)
-    shop = np.arange(len(owners))
+    shop = np.floor(lines[:, 0, :2] @ (7.0, 13.0))
     colours = SHOP_COLOURS[(scattered(shop) * len(SHOP_COLOURS)).astype(int)]
     is_shaded = scattered(shop**2) < AWNING_SHARE
     return [

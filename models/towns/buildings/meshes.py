@@ -1,9 +1,12 @@
 """What is drawn of the buildings."""
 
 import numpy as np
+import shapely
 
 from models.geometry.mesh import Array
-from models.scenery.facades import BuildingMeshes, Cladding, Faces, Pattern
+from models.geometry.squares import Square, SquareIndex
+from models.scenery.facades import Cladding, Facades, Faces, Pattern
+from models.scenery.squares import Detail
 
 from .blocks import least_in_each
 from .building import ACCENT, ROOF, WALL, Buildings, RoofPart, Use
@@ -17,23 +20,41 @@ GRID_SHIFTS = 61  # Each wall's bays are numbered from a different start, so tha
 STREET_LAMPLIGHT = 0.42  # the share of a street lamp's light that reaches the foot of a wall on the street
 BASE_TONE = 0.88  # of a ground floor in stone, against the wall above it
 UNDERSIDE_TONE = 0.8
-MIN_FAR_HEIGHT = 4.2  # m; a lower shed or garage is left out of the distance
+MIN_BULKS = {  # m³ under its eaves that a building needs, to be drawn from that far away
+    Detail.FAR: 15.0,
+    Detail.ROUGH: 150.0,
+    Detail.DISTANT: 300.0,
+    Detail.REMOTE: 1500.0,
+    Detail.FAINT: 25_000.0,
+}
 OPENINGS_ONLY_BELOW = (Pattern.SHOP, Pattern.DOOR, Pattern.PORTAL)
 
 
-def building_meshes(buildings: Buildings) -> BuildingMeshes:
-    rings, count = buildings.rings, len(buildings)
-    owners = rings.owners.repeat(rings.sizes)
-    middles = [np.bincount(owners, axis, count) / np.bincount(owners, minlength=count) for axis in rings.corners.T]
-    is_small = np.isin(buildings.uses, (Use.SHED, Use.GARAGE)) & (buildings.eaves - buildings.levels < MIN_FAR_HEIGHT)
-    shown_far = ~is_small & (buildings.uses != Use.POST)
-    roofs = _roofs(buildings)
-    return BuildingMeshes(
-        near=[*front_fittings(buildings), _panels(buildings), *roof_fittings(buildings), roofs],
-        far=[faces.only(shown_far[faces.owners]) for faces in (_whole_walls(buildings), roofs)],
-        feet=np.column_stack([*middles, buildings.levels]),
-        accents=buildings.colours[:, ACCENT],
-    )
+class DrawnBuildings:
+    """Each belongs to the square that its middle is in."""
+
+    def __init__(self, buildings: Buildings, half_width: float) -> None:
+        self._buildings = buildings
+        rings, count = buildings.rings, len(buildings)
+        owners = rings.owners.repeat(rings.sizes)
+        sums = np.column_stack([np.bincount(owners, axis, count) for axis in rings.corners.T])
+        middles = (sums / np.bincount(owners, minlength=count)[:, None]).clip(0.1 - half_width, half_width - 0.1)
+        self._index = SquareIndex(middles)
+        self._bulks = shapely.area(buildings.footprints()) * (buildings.eaves - buildings.levels)
+        self._far = [
+            (faces, SquareIndex(middles[faces.owners])) for faces in (_whole_walls(buildings), _roofs(buildings))
+        ]
+
+    def within(self, square: Square, detail: Detail) -> Facades:
+        if detail == Detail.NEAR:
+            near = self._buildings.only(np.sort(self._index.within(square)))
+            faces = [*front_fittings(near), _panels(near), *roof_fittings(near), _roofs(near)] if len(near) else []
+            return Facades(faces, near.colours[:, ACCENT])
+        far = []
+        for whole, index in self._far:
+            chosen = index.within(square)
+            far.append(whole.only(chosen[self._bulks[whole.owners[chosen]] > MIN_BULKS[detail]]))
+        return Facades(far, self._buildings.colours[:, ACCENT])
 
 
 def _panels(buildings: Buildings) -> Faces:
@@ -54,7 +75,7 @@ def _panels(buildings: Buildings) -> Faces:
         buildings.colours[owners, WALL] * np.where(has_stone_base, BASE_TONE, 1.0)[:, None],
         panels.patterns,
         np.where(has_stone_base, Cladding.STONE, buildings.claddings[owners]),
-        _grid(quads, wall, panels.bays, floors, storeys),
+        _grid(quads, walls.ends[wall], panels.bays, floors, storeys),
         np.column_stack([bay_widths, storeys]),
         on_ground,
         lamplight,
@@ -73,15 +94,15 @@ def _whole_walls(buildings: Buildings) -> Faces:
     floors, tops = panels.heights[largest].T
     is_lowest = panels.lowest[largest]
     storeys = np.where(is_lowest, np.maximum(tops - floors, 0.0) + ROOF_BAND, buildings.storeys[owners])
-    grid = _grid(quads, wall, np.column_stack([0 * bays, bays]), floors - np.where(is_lowest, 0.0, storeys), storeys)
+    grid = _grid(quads, ends, np.column_stack([0 * bays, bays]), floors - np.where(is_lowest, 0.0, storeys), storeys)
     cells = np.column_stack([np.hypot(*(ends[:, 1] - ends[:, 0]).T) / bays, storeys])
     patterns = np.where(np.isin(panels.patterns[largest], OPENINGS_ONLY_BELOW), Pattern.BLANK, panels.patterns[largest])
     return Faces(quads, owners, buildings.colours[owners, WALL], patterns, buildings.claddings[owners], grid, cells)
 
 
-def _grid(quads: Array, walls: Array, bays: Array, floors: Array, storeys: Array) -> Array:
+def _grid(quads: Array, wall_ends: Array, bays: Array, floors: Array, storeys: Array) -> Array:
     grid = np.empty((len(quads), 4, 2), np.float32)
-    grid[..., 0] = (bays + (7 * walls % GRID_SHIFTS)[:, None])[:, (0, 1, 1, 0)]
+    grid[..., 0] = (bays + (np.floor(wall_ends[:, 0] @ (7.0, 13.0)) % GRID_SHIFTS)[:, None])[:, (0, 1, 1, 0)]
     grid[..., 1] = (quads[..., 2] - floors[:, None]) / storeys[:, None]
     return grid
 

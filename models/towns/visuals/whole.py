@@ -7,13 +7,14 @@ import numpy as np
 
 from models.geometry.mesh import EMPTY, Array, Mesh, merge
 from models.geometry.squares import Square, SquareIndex
+from models.scenery.facades import Facades
 from models.scenery.kit.palette import DARK, WHITE
 from models.scenery.sign import Sign
 from models.scenery.squares import Copies, Detail, Model, PropLooks
 from models.scenery.themes import Theme
 from models.scenery.visuals import TrackVisuals
 
-from ..buildings.meshes import building_meshes
+from ..buildings.meshes import DrawnBuildings
 from ..streetscape.props import half_extents
 from ..streetscape.streetscape import NO_LABEL, SHOP_SIGN_SIZE, Kind, Things
 from ..town import Town
@@ -39,7 +40,7 @@ FIXED_WORDS = {Kind.STOP_SIGN: ("STOP", WHITE), Kind.BUS_STOP: ("BUS", DARK)}
 
 
 def town_visuals(town: Town, theme: Theme, density: float) -> TrackVisuals:
-    return TrackVisuals(buildings=building_meshes(town.buildings), squares=TownScenery(town, theme, density))
+    return TrackVisuals(squares=TownScenery(town, theme, density))
 
 
 class TownScenery:
@@ -57,6 +58,7 @@ class TownScenery:
         self._near_models = near_plants(theme, density) | furniture(lit)
         self._far_models = far_plants(theme)
         self.half_width = self._ground.half_width
+        self._buildings = DrawnBuildings(town.buildings, self.half_width)
         self.horizon = [*horizon(town.site, self._ground.heights, palette, theme, density), self._ground.rim()]
         self.lamps = lit_places(streetscape.loose.only((streetscape.loose.kinds == Kind.LAMP) & lit))
         words = [*streetscape.labels, *(word for word, _ in FIXED_WORDS.values())]
@@ -83,6 +85,9 @@ class TownScenery:
         one_in, scale = THINNING[detail]
         far = _copies(self._streetscape.fixed, numbers[::one_in], self._far_models)
         return [copies._replace(scales=scale * copies.scales) for copies in far]
+
+    def buildings(self, square: Square, detail: Detail) -> Facades:
+        return self._buildings.within(square, detail)
 
     def markings(self, square: Square) -> Mesh:
         chosen = self._patches.within(square)

@@ -9,6 +9,8 @@ from panda3d.core import LODNode, NodePath, Point3
 
 from models.geometry.squares import Square, top_squares
 
+from .layout import Layout
+
 LOOK_AHEAD = 70.0  # m before it is needed, at which a square's detail begins to be built
 KEPT_DISTANCE = 150.0  # m beyond that, within which it is kept
 SURVEY_STEP = 10.0  # m that a camera moves before the tree is looked over again
@@ -18,13 +20,6 @@ Eye = tuple[float, float]
 
 
 class Builder(Protocol):
-    def has(self, square: Square) -> bool: ...
-
-    def height(self, square: Square) -> float: ...
-
-    def detail_distance(self, square: Square) -> float:
-        """From its middle, within which its quarters are drawn in its place, or the near version of a smallest one."""
-
     def build_far(self, square: Square, parent: NodePath) -> Iterator[None]:
         """It pauses after each piece of work, as `build_near` does."""
 
@@ -36,16 +31,17 @@ class Builder(Protocol):
 class _Branch:
     """Its switch's first child is the square from afar. The second is its detail, once that is built."""
 
-    def __init__(self, square: Square, builder: Builder, parent: NodePath) -> None:
+    def __init__(self, square: Square, layout: Layout, builder: Builder, parent: NodePath) -> None:
         self.square = square
         self.middle = square.middle
-        self.detail_distance = builder.detail_distance(square)
+        self.detail_distance = layout.detail_distance(square)
         self.branches: list[_Branch] = []
         self.detail: NodePath | None = None
         self.work: Iterator[None] | None = None  # what is left to do of the detail
+        self._layout = layout
         self._builder = builder
         self._switch = LODNode("square")
-        self._switch.set_center(Point3(*self.middle, builder.height(square)))
+        self._switch.set_center(Point3(*layout.middle(square)))
         self._switch.add_switch(inf, 0.0)
         self._path = parent.attach_new_node(self._switch)
         self.far = self._path.attach_new_node("far")
@@ -68,8 +64,8 @@ class _Branch:
 
     def _build(self, detail: NodePath) -> Iterator[None]:
         if self.square.level:
-            for quarter in filter(self._builder.has, self.square.quarters()):
-                self.branches.append(_Branch(quarter, self._builder, detail))
+            for quarter in filter(self._layout.has, self.square.quarters()):
+                self.branches.append(_Branch(quarter, self._layout, self._builder, detail))
                 yield from self._builder.build_far(quarter, self.branches[-1].far)
         else:
             yield from self._builder.build_near(self.square, detail)
@@ -80,8 +76,9 @@ class _Branch:
 
 
 class SquareTree:
-    def __init__(self, parent: NodePath, builder: Builder, half_width: float) -> None:
-        self._roots = [_Branch(square, builder, parent) for square in filter(builder.has, top_squares(half_width))]
+    def __init__(self, parent: NodePath, layout: Layout, builder: Builder) -> None:
+        squares = filter(layout.has, top_squares(layout.half_width))
+        self._roots = [_Branch(square, layout, builder, parent) for square in squares]
         for root in self._roots:
             for _ in builder.build_far(root.square, root.far):
                 pass

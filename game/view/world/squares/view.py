@@ -16,19 +16,17 @@ from models.scenery.squares import Copies, Detail, SquareScenery
 from models.scenery.themes import Theme
 
 from ..lettering import add_text
+from .buildings import BuildingSquares
+from .layout import Layout
 from .tree import Eye, SquareTree
 from .vertices import Glow, Stamps, joined
 
-MAX_NEAR_RANGE = 230.0  # m from a camera to the middle of a square that is drawn in full
-LETTERING_RANGE = 110.0  # m, likewise
-# The detail of a square of each level, when it is seen from afar.
-DETAILS = (Detail.FAR, Detail.ROUGH, Detail.REMOTE, Detail.FAINT)
-RICH_DETAILS = (Detail.FAR, Detail.FAR, Detail.ROUGH, Detail.DISTANT)
-BUILDING_SHARE = 0.1  # of each frame's time
+LETTERING_RANGE = 110.0  # m from a camera to the middle of a square
+WORK_SHARE = 0.05  # of each frame's time, for each tree
 
 
 class SquaresView:
-    """It is the `Builder` of its tree."""
+    """It is the `Builder` of all but the buildings."""
 
     def __init__(
         self,
@@ -41,8 +39,7 @@ class SquaresView:
     ) -> None:
         self.scenery = scenery
         self._theme = theme
-        self._near_range = min(quality.detail_range, MAX_NEAR_RANGE)
-        self._details = RICH_DETAILS if quality.per_pixel else DETAILS
+        self._layout = layout = Layout(scenery, quality)
         self._stamps = Stamps()
         self._glow = Glow(scenery.lamps, scenery.half_width)
         self._font: TextFont | None = None
@@ -63,16 +60,22 @@ class SquaresView:
         for mesh in scenery.horizon:
             horizon.attach_new_node(make_node(surface_vertices(mesh)))
         self._ground_casts_shadows = len(quality.shadow_reaches) > 1
-        self._tree = SquareTree(add_layer(root, Layer.SCENERY, "surface SWAYS"), self, scenery.half_width)
+        buildings = BuildingSquares(root, scenery, layout, theme)
+        self._trees = (
+            SquareTree(add_layer(root, Layer.SCENERY, "surface SWAYS"), layout, self),
+            SquareTree(buildings.layer, layout, buildings),
+        )
 
     def follow(self, eyes: list[Eye], dt: float) -> None:
         """Call it every frame, with the (x, y) of each camera."""
         if self._unlettered and self._font:
             self._letter(self._font, *self._unlettered.popitem())
-        self._tree.follow(eyes, BUILDING_SHARE * dt)
+        for tree in self._trees:
+            tree.follow(eyes, WORK_SHARE * dt)
 
     def build_all_round(self, eyes: list[Eye]) -> None:
-        self._tree.follow(eyes, inf)
+        for tree in self._trees:
+            tree.follow(eyes, inf)
         while self._unlettered and self._font:
             self._letter(self._font, *self._unlettered.popitem())
 
@@ -97,23 +100,12 @@ class SquaresView:
         if self._displaced:
             self.set_displaced(frozenset(), set(self._props))
 
-    def has(self, square: Square) -> bool:
-        return square.reaches_within(self.scenery.half_width)
-
-    def height(self, square: Square) -> float:
-        return self.scenery.height(square)
-
-    def detail_distance(self, square: Square) -> float:
-        if not square.level:
-            return self._near_range
-        return float(self._near_range * 2 ** (square.level - 1) + 0.71 * square.size)
-
     def build_far(self, square: Square, parent: NodePath) -> Iterator[None]:
-        detail = self._details[square.level]
+        detail = self._layout.detail(square)
         # The ground of a large square is too much work for one frame, unless it is coarse.
         pieces = square.quarters() if detail <= Detail.ROUGH and square.level > 1 else [square]
         parts = [self._copied(self.scenery.standing(square, detail))]
-        for piece in filter(self.has, pieces):
+        for piece in filter(self._layout.has, pieces):
             yield
             parts.append(self._glow.of_mesh(self.scenery.ground(piece, detail)))
         yield
@@ -162,7 +154,7 @@ class SquaresView:
             if self._known_letters.issuperset(sign.text):
                 add_text(texts, sign, font, self._theme)
         texts.flatten_strong()
-        switch = add_lod_switch(self._lettering, (*square.middle, self.height(square)), 0.0, LETTERING_RANGE)
+        switch = add_lod_switch(self._lettering, self._layout.middle(square), 0.0, LETTERING_RANGE)
         texts.reparent_to(switch)
         self._props[square][1].append(switch)
 
@@ -172,7 +164,7 @@ class SquaresView:
     def _add_decal(self, layer: NodePath, square: Square, vertices: Array) -> list[NodePath]:
         if not vertices.size:
             return []
-        switch = add_lod_switch(layer, (*square.middle, self.height(square)), 0.0, self._near_range)
+        switch = add_lod_switch(layer, self._layout.middle(square), 0.0, self._layout.near_range)
         switch.attach_new_node(make_node(vertices))
         return [switch]
 

@@ -30,7 +30,7 @@ def crossroads(drives_on_left=False):
 
 
 def with_cars(track, *starts):
-    """The player, standing in a field, and a car of the traffic at each (x, y, heading), which stays where it is put."""
+    """The player stands in a field, and a car of the traffic sets off from each (x, y, heading)."""
     race = Race(roam(track, traffic=True))
     race.traffic = None
     put(race, 60.0, 60.0, NORTH)

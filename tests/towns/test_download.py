@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from game.online.network.identity import _PKCS8_PREFIX, Identity
 from game.saves.services import Services, what_is_sent
 from game.towns.orders import Download, Place
 from game.towns.web import client, overpass, terrain
@@ -168,6 +167,8 @@ def test_a_service_that_is_not_there_cannot_be_reached():
 
 
 def test_a_service_with_a_self_signed_certificate_is_sent_nothing(tmp_path):
+    from game.online.network.identity import _PKCS8_PREFIX, Identity
+
     identity, context = Identity.generate(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     key = ssl.DER_cert_to_PEM_cert(_PKCS8_PREFIX + identity.seed).replace("CERTIFICATE", "PRIVATE KEY")
     (tmp_path / "server.pem").write_text(key + ssl.DER_cert_to_PEM_cert(identity.certificate.public_bytes()))

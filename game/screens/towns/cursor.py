@@ -41,7 +41,8 @@ class MapCursor:
         window, canvas = self._ui.window, self._ui.canvas
         now = self._reader.read(dt)
         self._stale &= self._held()
-        held = self._held() - self._stale
+        # A tap can be over within a frame.
+        held = self._held() - self._stale | set(self._ui.devices.keyboard.pressed)
 
         def axis(less: set[str], more: set[str]) -> int:
             return bool(held & more) - bool(held & less)

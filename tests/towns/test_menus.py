@@ -87,7 +87,7 @@ def test_the_player_is_asked_again_only_when_an_address_changes(player, stand_in
 
 
 @pytest.mark.soak
-def test_a_download_can_be_cancelled_can_fail_and_is_driven_in_the_end(player, stand_ins):
+def test_a_download_is_cancelled_then_fails_and_is_then_driven(player, stand_ins):
     stand_ins.troubles["map"].extend(["silent", "empty", Status(429, 1)])
     find(player, stand_ins)
     player.choose("That is fine")

@@ -21,6 +21,7 @@ from models.cars.spec import CARS
 from models.catalogue import build_track, find_track, with_route
 from models.towns.map import TownMap
 from models.towns.routes.planning import plan_route
+from models.towns.routes.road import build_road
 from models.tracks.pace_notes import pace_notes
 from tests.helpers import car, wait_for
 
@@ -57,6 +58,19 @@ def test_the_autopilot_laps_a_block_without_touching_anything():
 def test_every_car_gets_round_narrow_hairpins(name):
     assert np.abs(hairpins().route.road.curvature).max() > 1 / 8
     assert drive(hairpins(), name).is_clean
+
+
+def test_a_route_keeps_clear_of_a_wall_that_ends_inside_a_corner():
+    path = round_the_block().file.route
+    road = round_the_block().route.road
+    x, y, z = road.centre[np.abs(road.curvature).argmax()]
+    outwards = np.sign((x - 60.0, y - 60.0))
+    end, root = (x, y) + 0.2 * outwards, (x, y) - 10.0 * outwards
+    wall = np.array([[(*end, z - 1), (*root, z - 1), (*end, z + 3)], [(*end, z + 3), (*root, z - 1), (*root, z + 3)]])
+    cleared = build_road(hamlet().town.site, path, [wall])
+    to_the_middle = np.linalg.norm(cleared.centre[:, :2] - (60.0, 60.0), axis=1)
+    assert to_the_middle.max() > np.linalg.norm(end - (60.0, 60.0)) + 1.5
+    assert np.linalg.norm(cleared.centre[:, :2] - end, axis=1).min() > 1.9
 
 
 def test_a_barrier_closes_the_street_that_goes_straight_on():

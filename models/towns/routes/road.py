@@ -26,6 +26,12 @@ TIGHT_KERB_CLEARANCE = 1.7  # m
 TIGHT_RADII = (7.0, 11.0)  # m, between which the one gives way to the other
 MAX_CLEARANCE_SHARE = 0.42  # of the street's width
 CLEARING_PASSES = 2
+WALL_CLEARANCE = 2.4  # m from the centre line, where the street is wide enough
+WALL_TOLERANCE = 0.3  # m less that will do
+ON_A_WALL = 0.8  # m
+WALL_PUSH_BLUR = 3.0  # points
+MIN_PUSH_WEIGHT = 0.1  # less than that of one point, after the blur
+MAX_WALL_PASSES = 8
 # These are how far along the line a move is spread: where it is moved clear, and everywhere else.
 PUSHED_SPREAD = 3.0  # m
 HELD_SPREAD = 7.0  # m
@@ -36,7 +42,7 @@ CORNER_CURVATURE = 1 / 45  # 1/m; a tighter corner has run-off, and a wall outsi
 WALL_GAP = 0.15  # m from a barrier's face to anything solid behind it
 MIN_BARRIER = 1.6  # m from the centre line
 MIN_EDGE = 1.3  # m from the centre line
-TAPER_SAMPLES = 3  # each way, over which a barrier moves in for something
+TAPER_SAMPLES = 2  # each way, over which a barrier moves in for something
 JUNCTION_WIDENING = 1.5  # m beyond its street's width that the road may spread, round a corner
 OVERHEAD_HEIGHTS = (HEADROOM + 1.5, HEADROOM + 4.5)  # m, at which the probe would find a deck that an arch would hit
 DECIMALS = 4  # Rounding hides the last bits, in which platforms differ, from what is decided next.
@@ -51,6 +57,7 @@ def build_road(site: Site, path: RoutePath, solids: Iterable[Array]) -> Road:
     surveyor = Surveyor(site.probe, solids, line)
     for _ in range(CLEARING_PASSES):
         line = _clear_of_kerbs(line, streets, surveyor).resampled(len(line.xy), streets.length)
+    line = _clear_of_walls(line, streets, surveyor)
     if line.closed:
         line = line.beginning_at(path.start, streets.length)
     line = line.resampled(sample_count(line.length, line.closed), streets.length)
@@ -74,6 +81,29 @@ def _clear_of_kerbs(line: CentreLine, streets: StreetLine, surveyor: Surveyor) -
     clearance = np.minimum(wanted, MAX_CLEARANCE_SHARE * (left + right))
     offsets = np.clip(0.0, clearance - right, left - clearance).round(DECIMALS)
     return line.bent_towards(offsets, np.where(offsets == 0.0, HELD_SPREAD, PUSHED_SPREAD))
+
+
+def _clear_of_walls(line: CentreLine, streets: StreetLine, surveyor: Surveyor) -> CentreLine:
+    """Smoothing draws a sharp corner in against a house, or even through the end of a wall. This shifts it back out."""
+    for _ in range(MAX_WALL_PASSES):
+        middles = streets.at(line.distances)
+        left, right = surveyor.to_walls(line, middles[:, 2])
+        nearest = np.minimum(left, right)
+        shortfall = np.minimum(WALL_CLEARANCE, MAX_CLEARANCE_SHARE * (left + right)) - nearest
+        # A wall so near may be on the wrong side of the line, and only the street's middle tells which way is clear.
+        on_a_wall = nearest < ON_A_WALL
+        towards_the_middle = np.sign(((middles[:, :2] - line.xy) * line.left).sum(axis=1))
+        offsets = np.where(on_a_wall, towards_the_middle, np.sign(left - right) * shortfall).round(DECIMALS)
+        pushed = on_a_wall | (shortfall > WALL_TOLERANCE)
+        if not pushed.any():
+            break
+        # The corner moves as a whole, and so keeps its shape.
+        pushes = curves.blur(line.left * (offsets * pushed)[:, None], WALL_PUSH_BLUR, line.closed)
+        weights = curves.blur(pushed.astype(float), WALL_PUSH_BLUR, line.closed)
+        peaks = -curves.lowest_within(-weights, round(3 * WALL_PUSH_BLUR))
+        moved = line.xy + pushes / np.maximum(peaks, MIN_PUSH_WEIGHT)[:, None]
+        line = line._replace(xy=moved).resampled(len(moved), streets.length)
+    return line
 
 
 def _road_along(site: Site, line: CentreLine, streets: StreetLine, surveyor: Surveyor) -> Road:

@@ -67,10 +67,10 @@ class Surveyor:
         level = (np.abs(rises - (SIGNS * tilt)[..., None] * across) < MAX_STEP) & (covers != Cover.WATER)
         level = np.logical_and.accumulate(level | paved, axis=2)
         carriageway, level_ground = (PROBE_STEP * (each.sum(axis=2) + 0.5) for each in (paved, level))
-        return Survey(heights, tilt, carriageway, level_ground, self._to_walls(line, heights))
+        return Survey(heights, tilt, carriageway, level_ground, self.to_walls(line, heights))
 
-    def _to_walls(self, line: CentreLine, heights: Array) -> Array:
-        """Each point answers for the strip from the point before it to the point after it."""
+    def to_walls(self, line: CentreLine, heights: Array) -> Array:
+        """(2, n) m to each side. Each point answers for the strip from the point before it to the point after it."""
         point, mark, _ = pairs_within(line.xy, self._marks, MAX_REACH + 0.5 * WALL_STEP)
         corners = self._walls[self._owners[mark]] - np.column_stack([line.xy, heights + WALL_HEIGHT])[point, None]
         above = corners[..., 2] > 0.0

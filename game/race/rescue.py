@@ -7,6 +7,7 @@ from itertools import islice
 from panda3d.core import Vec3
 
 from game.course.progress import Sample
+from models.towns.addresses import address_at, way_to
 from models.towns.site import Site
 from models.towns.starts import places_near
 from models.tracks.road import Stunt
@@ -17,6 +18,7 @@ from physics.vehicle import Vehicle
 
 from .config import RaceConfig
 from .racer import Racer, RoadRacer
+from .score import NO_TARGET
 from .town_racer import TownRacer
 
 SEARCH_STEP = 2.5  # m further back, for each place that is tried
@@ -49,12 +51,22 @@ def move_to_safety(racer: Racer, on_road: Iterable[RoadRacer], config: RaceConfi
 
 
 def place_in_town(racer: TownRacer, site: Site, simulation: Simulation) -> Place:
-    """In its lane, facing the way that it was going, and where no other car is or is about to be."""
+    """In its lane, and where no other car is or is about to be."""
     x, y, z = racer.car.position
-    places = list(islice(places_near(site, x, y, z, *racer.travel), TOWN_PLACES))
+    places = list(islice(places_near(site, x, y, z, *_way_to_face(racer, site)), TOWN_PLACES))
     others = [car for car in simulation.cars if car and car is not racer.car]
     clear = (place for place in places if all(_is_clear_of(car, place) for car in others))
     return simulation.on_the_ground(next(clear, places[0]))
+
+
+def _way_to_face(racer: TownRacer, site: Site) -> tuple[float, float]:
+    """East and north: the way to its delivery, if it has one, and otherwise the way that it was going."""
+    if racer.score and racer.score.target != NO_TARGET:
+        x, y, z = racer.car.position
+        way = way_to(site, (x, y, z), address_at(site, *racer.score.target))
+        east, north, _ = (way[1] - way[0]).tolist()
+        return east, north
+    return racer.travel
 
 
 def _is_clear_of(car: Vehicle, place: Place) -> bool:

@@ -1,5 +1,5 @@
 from contextlib import closing
-from math import dist
+from math import cos, dist, pi
 from random import Random
 
 import numpy as np
@@ -16,14 +16,15 @@ from game.race.race import Race
 from game.race.racer import standings
 from game.saves.records import Records
 from game.saves.storage import Storage
+from input.controls import Controls
 from models.formats.files import FileError
 from models.towns.addresses import pick_address, way_to
 from models.towns.graph import graph_of
 from models.towns.map import TownMap
 from physics.settings import Place
-from tests.helpers import car, through_bytes, track
+from tests.helpers import car, drive, through_bytes, track
 from tests.towns.maps import hamlet, track_of, way
-from tests.towns.roaming import roam
+from tests.towns.roaming import put, roam
 
 
 def started(**options):
@@ -74,6 +75,16 @@ def test_driving_past_or_passing_over_is_no_delivery():
     with started() as race:
         assert not deliver(race, speed=DROP_SPEED + 2.0).gates
         assert not deliver(race, above=5.0).gates
+
+
+def test_a_reset_turns_a_car_towards_its_delivery():
+    with started() as race:
+        vehicle = race.simulation.car(0)
+        heading = vehicle.heading
+        put(race, *vehicle.position.xy, heading + pi, speed=5.0)
+        run(race, 0.1)
+        drive(race, 0.1, Controls(resets=1))
+        assert cos(vehicle.heading - heading) > 0.99
 
 
 def test_the_run_ends_when_the_clock_does_and_keeps_its_score():

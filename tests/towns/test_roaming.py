@@ -68,6 +68,18 @@ def test_the_tyres_feel_what_they_stand_on(x, y, surface):
         assert {tyre.surface for tyre in race.simulation.car(0).tyres} == {surface}
 
 
+@pytest.mark.parametrize("angle", [0.15, 1.0])
+def test_a_kerb_taken_at_speed_neither_stops_nor_throws_a_car(angle):
+    with closing(Race(roam())) as race:
+        put(race, 20.0, 120.0, EAST - angle, speed=30.0)
+        run(race, 0.02)
+        car = race.simulation.car(0)
+        street_height = car.position.z
+        assert run(race, 1.5, until=lambda: car.position.y < 115.0 or not car.grounded, every=4)
+        assert car.grounded and car.position.z > street_height + 0.02 and car.speed > 27.0
+        assert car.heading == pytest.approx(EAST - angle, abs=0.05) and not race.simulation.impact_sensor(0).crashes
+
+
 @pytest.mark.parametrize("heading", [EAST, WEST])
 def test_a_reset_puts_a_car_in_its_lane_facing_the_way_it_was_going_even_after_a_spin(heading):
     with closing(Race(roam())) as race:

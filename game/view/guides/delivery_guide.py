@@ -43,7 +43,7 @@ class DeliveryGuide:
     def __init__(self, scene: SceneView, site: Site, mask: BitMask32) -> None:
         """Only the camera with that `mask` sees it."""
         self._site = site
-        self._film = add_layer(scene.root, Layer.PARTICLES, "film")
+        self._film = add_layer(scene.root, Layer.GHOST, "film")
         self._parcel = scene.bodies.attach_new_node(make_node(surface_vertices(PARCEL)))
         for path in (self._film, self._parcel):
             path.hide(EVERY_CAMERA & ~mask)

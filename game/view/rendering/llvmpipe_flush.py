@@ -16,7 +16,8 @@ def add_llvmpipe_flush(scene: NodePath, renderer: str) -> None:
     if "llvmpipe" not in renderer:
         return
     flush = ctypes.CDLL("opengl32" if sys.platform == "win32" else "libGL.so.1").glFlush
-    # The flush after the last layer keeps the renderer busy while the next frame's Python runs.
+    # The flush after the last layer keeps the renderer busy while the next frame's Python runs. Keep the
+    # `film` program out of that layer: if it is the last before a callback, the next frame's cars lose their normals.
     for layer in (Layer.ROAD, Layer.PARTICLES):
         node = CallbackNode("flush")
         node.set_draw_callback(PythonCallbackObject(lambda _: flush()))

@@ -11,6 +11,7 @@ from panda3d.core import SamplerState
 from game.race.config import RaceConfig
 from game.saves.choices import QualityName
 from game.saves.settings import SettingsFile
+from game.ui.legible import legible
 from game.ui.stats import Stats
 from game.ui.text import load_font
 from game.view.rendering.auto_quality import AutoQuality, is_software
@@ -130,7 +131,7 @@ class Graphics:
         return self.loader.load(find, self.quality)
 
     def open_scene(self, track_view: TrackView, config: RaceConfig, viewports: int) -> SceneView:
-        track_view.add_lettering(self.sign_font)
+        track_view.add_lettering(self.sign_font, legible)
         entrants = starting_entrants(config)
         damage = config.damage != "off"
         scene = SceneView(self._window.output, track_view, entrants, viewports, self.quality, damage)
@@ -149,7 +150,7 @@ class Graphics:
 
         It has no cars, and no shadow maps, since those cover too small an area.
         """
-        track_view.add_lettering(self.sign_font)
+        track_view.add_lettering(self.sign_font, legible)
         self._overview = SceneView(self._window.output, track_view, (), 1, self._overview_quality)
         return self._overview
 

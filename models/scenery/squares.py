@@ -51,7 +51,7 @@ class SquareScenery(Protocol):
     half_width: float  # m from the origin to the edge of the squares
     horizon: list[Mesh]  # all that lies beyond them
     lamps: Array  # (n, 3) of the places that street lamps light; none by day
-    letters: str  # every letter that is on any sign
+    words: list[str]  # all that is on its signs
     prop_count: int  # It draws this many of the track's props, from the first.
 
     def height(self, square: Square) -> float:

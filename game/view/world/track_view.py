@@ -68,8 +68,11 @@ class TrackView:
             )
             self.squares.build_all_round([track.start(0).position[:2]])
 
-    def add_lettering(self, font: TextFont) -> None:
-        """Puts the text on the signs. Call it on the main task, which owns the font."""
+    def add_lettering(self, font: TextFont, respell: Callable[[str], str] = str) -> None:
+        """Puts the text on the signs. Call it on the main task, which owns the font.
+
+        `respell` turns a name from a map into letters that the font has.
+        """
         if not (self._signs or self.squares):
             return
         lettering = self.lettering
@@ -81,7 +84,7 @@ class TrackView:
         for sign in self._signs:
             add_text(add_lod_switch(lettering, sign.position, 0.0, LETTERING_DISTANCE), sign, font, self.theme)
         if self.squares:
-            self.squares.set_font(font)
+            self.squares.set_font(font, respell)
         self._signs = []
 
     def endless_floor(self) -> NodePath | None:

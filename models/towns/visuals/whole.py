@@ -61,8 +61,7 @@ class TownScenery:
         self._buildings = DrawnBuildings(town.buildings, self.half_width)
         self.horizon = [*horizon(town.site, self._ground.heights, palette, theme, density), self._ground.rim()]
         self.lamps = lit_places(streetscape.loose.only((streetscape.loose.kinds == Kind.LAMP) & lit))
-        words = [*streetscape.labels, *(word for word, _ in FIXED_WORDS.values())]
-        self.letters = "".join(sorted(set("".join(words))))
+        self.words = [*streetscape.labels, *(word for word, _ in FIXED_WORDS.values())]
         self.prop_count = len(streetscape.loose)
 
     def height(self, square: Square) -> float:

@@ -1,6 +1,6 @@
 """What is built for each square, and the layers in which it is drawn."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from math import inf
 from typing import Final
 
@@ -43,8 +43,8 @@ class SquaresView:
         self._stamps = Stamps()
         self._glow = Glow(scenery.lamps, scenery.half_width)
         self._font: TextFont | None = None
+        self._respell: Callable[[str], str] = str
         self._glyphs = TextNode("every letter")
-        self._known_letters: set[str] = set()
         self._displaced: Set[int] = frozenset()
         self._lettering = lettering
         self._markings = add_layer(root, Layer.MARKINGS, "surface PAINTED_ON")
@@ -79,13 +79,12 @@ class SquaresView:
         while self._unlettered and self._font:
             self._letter(self._font, *self._unlettered.popitem())
 
-    def set_font(self, font: TextFont) -> None:
+    def set_font(self, font: TextFont, respell: Callable[[str], str]) -> None:
         """Call it on the main task, which owns the font."""
-        self._font = font
+        self._font, self._respell = font, respell
         # A letter's first use would have the font's whole texture uploaded again, in the middle of a drive.
         self._glyphs.font = font
-        self._known_letters = set(filter(self._glyphs.has_exact_character, self.scenery.letters))  # type: ignore[arg-type]
-        self._glyphs.text = "".join(self._known_letters)
+        self._glyphs.text = "".join({letter for text in self.scenery.words for letter in respell(text)})
         self._glyphs.force_update()
         while self._unlettered:
             self._letter(font, *self._unlettered.popitem())
@@ -151,8 +150,7 @@ class SquaresView:
     def _letter(self, font: TextFont, square: Square, signs: list[Sign]) -> None:
         texts = NodePath("signs")
         for sign in signs:
-            if self._known_letters.issuperset(sign.text):
-                add_text(texts, sign, font, self._theme)
+            add_text(texts, sign._replace(text=self._respell(sign.text)), font, self._theme)
         texts.flatten_strong()
         switch = add_lod_switch(self._lettering, self._layout.middle(square), 0.0, LETTERING_RANGE)
         texts.reparent_to(switch)

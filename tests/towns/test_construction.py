@@ -256,3 +256,8 @@ def test_a_wall_guards_the_side_of_a_street_that_a_car_could_fall_from(land, sid
         assert np.ptp(walls[..., 1]) > 180.0
         assert walls[..., 2].max() - height_of(site, "Cross Street", 0, 0) == pytest.approx(0.95, abs=0.2)
     assert_open(site)
+
+
+@pytest.mark.parametrize(("references", "name"), [("7;15", "Road 7 / 15"), ("A 8", "A 8"), ("", "")])
+def test_a_road_with_no_name_goes_by_its_numbers(references, name):
+    assert style_of({"highway": "primary", "ref": references}).name == name

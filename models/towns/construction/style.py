@@ -83,7 +83,7 @@ class Style(NamedTuple):
 
 def style_of(tags: Tags) -> Style | None:
     """None for a way that is neither a street nor a railway in the open."""
-    name = one_line(tags.get("name") or tags.get("ref", ""), MAX_NAME_LENGTH)
+    name = one_line(tags.get("name") or _numbered(tags.get("ref", "")), MAX_NAME_LENGTH)
     level, layer = _level(tags)
     highway = tags.get("highway", "")
     usual = USUAL.get(highway.removesuffix("_link"))
@@ -116,6 +116,12 @@ def style_of(tags: Tags) -> Style | None:
 
 def runs_backwards(tags: Tags) -> bool:
     return tags.get("oneway") == "-1"
+
+
+def _numbered(references: str) -> str:
+    """A name for a road that has only numbers, such as "A7" or "7;15"."""
+    name = references.replace(";", " / ")
+    return f"Road {name}" if name[:1].isdigit() else name
 
 
 def _number(text: str) -> float | None:

@@ -161,7 +161,7 @@ def test_the_way_into_an_underground_car_park_is_left_out_and_named():
     _, left_out = plan_network(
         TownMap("Test", 300.0, [CROSS_STREET, way((0, 140), (100, 140), highway="service", tunnel="yes")])
     )
-    assert left_out == ["100 m of service roads underground are left out."]
+    assert left_out == ["100 m of service roads are underground, at depths that no map gives."]
 
 
 def test_ways_of_one_street_are_joined_and_a_one_way_street_keeps_its_direction():

@@ -78,7 +78,7 @@ def plan_network(town_map: TownMap) -> tuple[list[Link], list[str]]:
         link.points = _rounded(link.points, link.style.roundabout)
     _narrow_between_buildings(links, [area.polygon for area in town_map.areas if "building" in area.tags])
     metres = sum(link.length for link in cellars)
-    return links, [f"{metres:,.0f} m of service roads underground are left out."] if cellars else []
+    return links, [f"{metres:,.0f} m of service roads are underground, at depths that no map gives."] if cellars else []
 
 
 def distances_along(points: Array) -> Array:

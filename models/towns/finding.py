@@ -11,6 +11,7 @@ from models.formats.files import FileError, Source, read_source
 from .file import MAX_SEED_LENGTH, MAX_TOWN_BYTES, SUFFIX, parse_town, town_file_text, town_of, town_source
 from .route_path import RoutePath
 from .routes.picking import pick_route
+from .sources.limits import is_map_file
 
 TOWN = "town"  # the name of the built-in one, and of the generator
 BUILT_IN_SEED = "1"
@@ -25,6 +26,8 @@ def find_town(name: str) -> Source | None:
         if len(seed) > MAX_SEED_LENGTH:
             raise FileError(f"a town's seed can have {MAX_SEED_LENGTH} characters at most")
         return _made_up_town(seed or BUILT_IN_SEED)
+    if is_map_file(Path(name)):
+        raise FileError(f"{name} is a map; make a town of it first, with: import MAP OUT{SUFFIX}")
     return read_source(Path(name), MAX_TOWN_BYTES) if name.lower().endswith(SUFFIX) else None
 
 

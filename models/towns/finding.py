@@ -1,6 +1,6 @@
 """Finds a town by name, seed or path, and writes the file for a drive there."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from .routes.picking import pick_route
 from .sources.limits import is_map_file
 
 TOWN = "town"  # the name of the built-in one, and of the generator
-BUILT_IN_SEED = "1"
+BUILT_IN_FILE = Path(__file__).with_name("built_in.town")
 
 
 def find_town(name: str) -> Source | None:
@@ -25,10 +25,16 @@ def find_town(name: str) -> Source | None:
             raise FileError(f"{kind}: needs a seed, as in {kind}:42")
         if len(seed) > MAX_SEED_LENGTH:
             raise FileError(f"a town's seed can have {MAX_SEED_LENGTH} characters at most")
-        return _made_up_town(seed or BUILT_IN_SEED)
+        return _made_up_town(seed) if seed else _built_in_town()
     if is_map_file(Path(name)):
         raise FileError(f"{name} is a map; make a town of it first, with: import MAP OUT{SUFFIX}")
     return read_source(Path(name), MAX_TOWN_BYTES) if name.lower().endswith(SUFFIX) else None
+
+
+@cache
+def _built_in_town() -> Source:
+    source = read_source(BUILT_IN_FILE, MAX_TOWN_BYTES)
+    return source._replace(name=parse_town(source).name + SUFFIX)
 
 
 @lru_cache(maxsize=2)

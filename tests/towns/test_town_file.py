@@ -12,8 +12,10 @@ from models.catalogue import build_track, find_track
 from models.formats.files import FileError
 from models.towns.file import parse_town, town_file_text, town_source
 from models.towns.packing import pack, unpack
+from models.towns.street import Level
 
 from .maps import hamlet
+from .survey import survey
 
 
 def load(tmp_path, text, name="home.town", encoding="utf-8"):
@@ -60,3 +62,14 @@ def test_a_later_format_is_refused(tmp_path):
 def test_a_map_given_as_a_track_is_answered_with_the_command_that_makes_a_town_of_it(tmp_path):
     with pytest.raises(FileError, match="import MAP"):
         load(tmp_path, "<osm/>", "home.osm")
+
+
+def test_the_built_in_town_is_made_up_and_has_something_of_everything():
+    track = build_track(find_track("town"))
+    town = track.town
+    assert (track.name, town.centre, town.left_out) == ("Wynport", None, ())
+    assert {street.level for street in town.site.streets} == set(Level)
+    assert any(street.roundabout for street in town.site.streets)
+    assert town.site.railways and town.site.sea_level is not None
+    found = survey(town.site)
+    assert (found.holes, found.blocked, found.low_roofs) == ([], [], [])

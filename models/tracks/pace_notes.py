@@ -86,7 +86,9 @@ def _events(road: Road) -> list[PaceNote]:
     grade = curves.blur(road.slope(road.centre[:, 2] - road.kicker), 2.0)
     plain = ~curves.any_within(jumps | road.gap | (road.stunt != Stunt.NONE), MERGE_SAMPLES)
     crests = plain & ((curves.following(grade, -1) - grade) / road.spacing > MIN_CREST_CURVATURE)
-    changes = np.flatnonzero(road.surface != curves.following(road.surface, -1))
+    # A town's paving changes from street to street, and calls for that would crowd out those for its corners.
+    kinds = np.array([surface.loose for surface in SURFACES])[road.surface] if road.cramped else road.surface
+    changes = np.flatnonzero(kinds != curves.following(kinds, -1))
     return [
         *(PaceNote(first * road.spacing, "JUMP") for first, _ in curves.runs(jumps)),
         *(PaceNote(first * road.spacing, "CREST") for first, _ in curves.runs(crests)),

@@ -21,9 +21,13 @@ EXAMPLES = {
     "--port": "9", "--public-address": "127.0.0.1", "--ask-router": "", "--access": "anyone", "--new-invite": "",
     "--wait-for": "2", "--rounds": "1", "--board": "1", "--remove": "Ann", "--ban": "Ann", "--clear": "",
     "--json": "", "--one-make": "", "--grid": "front", "--reverse": "", "--scale": "2",
-    "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full",
+    "--weather": "rain", "--time": "dusk", "--from": "5", "--damage": "full", "--route": "1", "--no-traffic": "",
+    "--centre": "43.7,7.4", "--size": "2", "--heights": "N43E007.hgt", "--share-town": "",
 }  # fmt: skip
-RACE = "--track --reverse --weather --time --car --opponents --level --one-make --grid --laps --autopilot --telemetry"
+RACE = (
+    "--track --route --no-traffic --reverse --weather --time --car --opponents --level --one-make --grid --laps "
+    "--autopilot --telemetry"
+)
 WINDOW = "--quality --window --quit-after"
 TAKEN = {
     "": f"{RACE} {WINDOW} --damage --mode --ghost",
@@ -32,11 +36,11 @@ TAKEN = {
     "edit": WINDOW,
     "join x": f"{WINDOW} --address --name --car --autopilot --headless --json",
     "server": "--config --name --bind --port --public-address --ask-router --access --new-invite --mode --track "
-    "--reverse --weather --time --laps --opponents --level --wait-for --rounds --json",
-    "share x": "--reverse --weather --time --car --name",
+    "--route --share-town --reverse --weather --time --laps --opponents --level --wait-for --rounds --json",
+    "share x": "--route --share-town --reverse --weather --time --car --name",
     "boards": "--config --port --board --remove --ban --clear --json",
     "verify x": "",
-    "import x y": "--scale --from",
+    "import x y": "--scale --from --centre --size --heights --name",
     "list": "--json",
 }
 

@@ -67,6 +67,7 @@ class Props:
         self._world = world
         self._props = props
         self._shapes = {key: prop_shape(*key) for key in {(prop.shape, prop.size) for prop in props}}
+        self.spread_out = spread_out
         self._made: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._in_world: dict[int, NodePath[BulletRigidBodyNode]] = {}
         self._bodies: list[BulletRigidBodyNode] = []  # the same, in the same order

@@ -116,7 +116,7 @@ class Simulation:
                     car.before_step(PARKED)
                 else:
                     car.before_step(car.controls)
-            if self.ticks % ATTACH_PROPS_TICKS == 0 and self._scene.props_are_spread_out and self._scene.props:
+            if self.ticks % ATTACH_PROPS_TICKS == 0 and self._props.spread_out and self._scene.props:
                 self._tend_props()
             self._step(self._world, DT)
             for world in self._private_worlds.by_slot.values():

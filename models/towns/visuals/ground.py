@@ -21,7 +21,7 @@ DROPS = np.where(np.isin(list(Cover), CARRIAGEWAY), 0.0, KERB_HEIGHT).astype(np.
 CLUSTER = (8.0, 8.0, 4.0)  # m; the corners in each box of this size become one in the rough ground
 EDGE_CLUSTER = (0.5, 0.5, 4.0)  # m, likewise
 CELL_KEYS = (1 << 40, 1 << 20, 1)  # which turn a box's three numbers into one
-ROUGH_DROP = 0.25  # m, so that no gap shows to a camera on a finer square
+ROUGH_DROP = 0.15  # m, so that no gap shows to a camera on a finer square
 
 
 def flat_shaded(triangles: Array, colours: Array) -> Mesh:
@@ -60,18 +60,14 @@ class DrawnGround:
         return self._coloured(chosen, self._corners(chosen))
 
     def without_kerbs(self, square: Square) -> Mesh:
-        """The land is let down to the streets. Being the lower, it shows no gap to a camera on an exact square."""
-        chosen = self._within(square, SEEN_FROM_AFAR)
-        corners = self._corners(chosen)
-        corners[..., 2] -= DROPS[self._ground.covers[chosen], None]
-        return self._coloured(chosen, corners)
+        return self._coloured(*self._flush(square))
 
     def rough(self, square: Square) -> Mesh:
         """Corners that are close together become one, except on the square's edge, where it meets its neighbours."""
-        chosen = self._within(square, SEEN_FROM_AFAR)
-        corners = self._corners(chosen).reshape(-1, 3)
+        chosen, corners = self._flush(square)
+        corners = corners.reshape(-1, 3)
         on_edge = np.abs(corners[:, :2] - square.middle).max(axis=1) > 0.5 * square.size - 0.01
-        cells = np.floor(corners / np.where(on_edge[:, None], EDGE_CLUSTER, CLUSTER)).astype(np.int64)
+        cells = np.rint(corners / np.where(on_edge[:, None], EDGE_CLUSTER, CLUSTER)).astype(np.int64)
         _, cluster, sizes = np.unique(2 * (cells @ CELL_KEYS) + on_edge, return_inverse=True, return_counts=True)
         middles = np.column_stack([np.bincount(cluster, axis, len(sizes)) / sizes for axis in corners.T])
         middles[:, 2] -= ROUGH_DROP
@@ -93,6 +89,13 @@ class DrawnGround:
         """Hides the gap between the ground's edge and the land beyond."""
         lines = self.heights.lines
         return skirt(np.dstack([*np.meshgrid(lines, lines), self.heights.heights - 0.5]), self._colours)
+
+    def _flush(self, square: Square) -> tuple[Array, Array]:
+        """The land is let down to the streets. Being the lower, it shows no gap to a camera on an exact square."""
+        chosen = self._within(square, SEEN_FROM_AFAR)
+        corners = self._corners(chosen)
+        corners[..., 2] -= DROPS[self._ground.covers[chosen], None]
+        return chosen, corners
 
     def _within(self, square: Square, wanted_covers: Array) -> Array:
         chosen = self._index.within(square)

@@ -242,12 +242,13 @@ def test_a_tunnel_has_lamps_and_no_roof_or_floor_where_a_street_crosses_it_on_th
 @pytest.mark.parametrize(
     ("land", "sides"),
     [
-        ({"heights": hill(lambda x, y: 300.0 - 0.7 * x)}, {1}),
+        ({"heights": hill(lambda x, y: 300.0 - 0.35 * x)}, {1}),
+        ({"heights": hill(lambda x, y: 400.0 - x)}, {-1, 1}),
         ({"areas": [block(-60, -150, -7, 150, natural="water")]}, {-1}),
         ({"heights": hill(lambda x, y: 100.0 - 0.1 * x)}, set()),
     ],
 )
-def test_a_wall_guards_the_side_of_a_street_that_a_car_could_fall_from(land, sides):
+def test_a_wall_guards_the_side_of_a_street_with_a_drop_or_a_steep_bank(land, sides):
     site, _ = site_of(CROSS_STREET, **land)
     walls = site.ground.corners(site.ground.covers == Cover.PARAPET)
     walls = walls[np.abs(walls[..., 1]).max(axis=1) < 100.0]

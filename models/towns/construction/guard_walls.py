@@ -1,4 +1,4 @@
-"""Low walls along the streets, wherever a car that left one would fall down a bank or into the water."""
+"""Low walls along the streets, wherever a car that left one would fall, or be rolled over by a steep bank."""
 
 from collections.abc import Sequence
 
@@ -21,9 +21,10 @@ THICKNESS = 0.55  # m at its foot; its back slopes
 FROM_PAVEMENT = 0.2  # m
 FROM_KERB = 1.5  # m, where there is no pavement, which leaves room for lamps and signs
 MIN_DROP = 1.8  # m
-DROP_REACH = 5.0  # m beyond the wall, within which the land must fall that far
-SPREAD = 2  # edges by which a wall carries on past each end of its drop
-MIN_LENGTH = 6.0  # m of drop; a wall for less would be only a post to hit
+MIN_RISE = 3.8  # m
+REACH = 5.0  # m beyond the wall, within which the land must fall or rise that far
+SPREAD = 2  # edges by which a wall carries on past each end of the danger
+MIN_LENGTH = 6.0  # m; a shorter wall would be only a post to hit
 
 
 def add_guard_walls(
@@ -40,9 +41,10 @@ def add_guard_walls(
     offsets[starts[is_pavement]] = offsets[ends[is_pavement]] = FROM_PAVEMENT
     fronts, backs = (xy + outward * (offsets[:, None] + beyond) for beyond in (0.0, THICKNESS))
 
-    beyond = fronts[starts] + DROP_REACH * outward[starts]
-    falls = (earthworks.heights(beyond)[0] < z[starts] - MIN_DROP) | land_use.is_water(beyond)
-    walled = _long_enough(falls, xy, starts, ends)
+    beyond = fronts[starts] + REACH * outward[starts]
+    rises = earthworks.heights(beyond)[0] - z[starts]
+    is_dangerous = (rises < -MIN_DROP) | (rises > MIN_RISE) | land_use.is_water(beyond)
+    walled = _long_enough(is_dangerous, xy, starts, ends)
     for _ in range(SPREAD):
         walled = np.isin(starts, ends[walled]) | np.isin(ends, starts[walled]) | walled
     starts, ends = starts[walled], ends[walled]

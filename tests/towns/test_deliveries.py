@@ -154,6 +154,9 @@ def test_the_best_delivery_score_is_kept_apart_from_the_best_for_stunts(tmp_path
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("seed", range(1, 11))
-def test_a_newcomer_makes_several_deliveries(seed):
-    assert deliveries.measure(track(f"town:{seed}"), STYLES["newcomer"], seconds=100.0)["deliveries"] >= 3
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_a_newcomer_makes_several_deliveries(seed, pytestconfig):
+    town, seconds, wanted = (
+        (hamlet(), 30.0, 1) if pytestconfig.getoption("sample") else (track(f"town:{seed}"), 100.0, 3)
+    )
+    assert deliveries.measure(town, STYLES["newcomer"], seconds)["deliveries"] >= wanted

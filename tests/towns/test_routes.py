@@ -100,16 +100,18 @@ def test_medals_are_set_in_another_process_and_the_autopilot_wins_one():
 
 @pytest.mark.soak
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("number", range(ROUTES))
-def test_the_autopilot_finishes_a_picked_route_with_no_reset(seed, number):
-    lap = drive(*picked_route(find_track(f"town:{seed}"), number))
-    assert lap.finished and not lap.resets
+def test_the_autopilot_finishes_every_picked_route_with_no_reset(seed, pytestconfig):
+    for number in range(1 if pytestconfig.getoption("sample") else ROUTES):
+        lap = drive(*picked_route(find_track(f"town:{seed}"), number))
+        assert lap.finished and not lap.resets, f"route {number}"
 
 
 @pytest.mark.soak
 @pytest.mark.parametrize("seed", SEEDS[:6])
-def test_people_get_round_and_a_casual_driver_wins_a_medal(seed):
-    track, hatchback = build_track(find_track(f"town:{seed}", route=str(seed))), car("hatchback")
+def test_people_get_round_and_a_casual_driver_wins_a_medal(seed, pytestconfig):
+    is_short = pytestconfig.getoption("sample")
+    track = round_the_block() if is_short else build_track(find_track(f"town:{seed}", route=str(seed)))
+    hatchback = car("hatchback")
     assert medal_won(medal_times(track, hatchback), drive_lap(track, hatchback, casual(seed)).seconds)
     assert drive_lap(track, hatchback, novice(seed)).resets <= 1
 

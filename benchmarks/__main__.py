@@ -28,6 +28,13 @@ BENCHMARKS = {
     "online": ("online.report", False),
     "boards": ("online.boards", False),
     "saved-laps": ("saved_laps", False),
+    "town-imports": ("towns.imports", True),
+    "town-frames": ("towns.frames", True),
+    "town-ticks": ("towns.ticks", False),
+    "town-routes": ("towns.routes", False),
+    "town-racing": ("towns.racing", False),
+    "town-traffic": ("towns.traffic", False),
+    "town-deliveries": ("towns.deliveries", False),
 }
 
 

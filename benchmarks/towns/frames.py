@@ -9,6 +9,7 @@ from contextlib import closing
 from functools import partial
 from time import perf_counter, process_time, thread_time
 from typing import get_args
+from unittest.mock import patch
 
 import numpy as np
 from panda3d.core import Vec3
@@ -44,7 +45,8 @@ SIZE = (1280, 720)  # pixels
 
 def race(track: str, route: str, quality: QualityName) -> Report:
     """Eight cars from the grid, where they are closest and cost most."""
-    with closing(Game(SIZE, quality)) as app:
+    # Where nothing is drawn, the game would find its picture black and fall back to a simpler preset.
+    with patch.object(SceneView, "fault", return_value=None), closing(Game(SIZE, quality)) as app:
         started = perf_counter()
         config = autopilot_race(build_track(find_track(track, route=route or None)), 8)
         screen = begin(app, SessionConfig(config))

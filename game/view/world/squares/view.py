@@ -117,7 +117,7 @@ class SquaresView:
         scenery = self.scenery
         self._decals[square] = decals = []
         ground = parent.attach_new_node(make_node(self._glow.of_mesh(scenery.ground(square, Detail.NEAR))))
-        place_in(ground, Layer.LAND)
+        place_in(ground, Layer.ROAD)  # A tunnel's walls or a bank can hide most of the scenery.
         if not self._ground_casts_shadows:
             ground.hide(CASTS_SHADOW)
         yield

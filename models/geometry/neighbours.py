@@ -14,6 +14,12 @@ def spans(starts: Array, stops: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + (starts - (np.cumsum(counts) - counts))[owner]
 
 
+def least_in_each(groups: Array, values: Array) -> Array:
+    """For each group that has any values, the index of its least."""
+    order = np.lexsort((values, groups))
+    return np.asarray(order[np.diff(groups[order], prepend=-1) != 0])
+
+
 def pairs_within(first: Array, second: Array, reach: float) -> tuple[Array, Array, Array]:
     """The indices into two arrays of (x, y) of each pair that is less than `reach` apart, and their distance.
 

@@ -94,12 +94,6 @@ def reduced(operation: np.ufunc, values: Array, groups: Array, count: int, start
     return result
 
 
-def least_in_each(groups: Array, values: Array) -> Array:
-    """For each group that has any values, the index of its least."""
-    order = np.lexsort((values, groups))
-    return np.asarray(order[np.diff(groups[order], prepend=-1) != 0])
-
-
 def first_that_applies(rules: Sequence[tuple[Array, Array | float]], otherwise: Array | float) -> Array:
     """Each rule is where it applies, and what it gives there."""
     return np.select([applies for applies, _ in rules], [value for _, value in rules], otherwise)

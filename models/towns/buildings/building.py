@@ -130,7 +130,10 @@ class Buildings(Struct, frozen=True, eq=False):
             _check(flags.shape == (count,) and flags.dtype == bool, "roofs have the wrong flags")
         _check_numbers(self.claddings, (count,), len(Cladding))
         _check_numbers(self.colours, (count, 3, 3), 256)
-        _check(np.count_nonzero(np.diff(self.rings.owners, prepend=-1)) == count and not self.rings.owners[:1].any(), "outlines do not match them")
+        _check(
+            np.count_nonzero(np.diff(self.rings.owners, prepend=-1)) == count and not self.rings.owners[:1].any(),
+            "outlines do not match them",
+        )
         _check_numbers(self.walls.owners, self.walls.bays.shape, count)
         _check_numbers(self.panels.walls, self.panels.patterns.shape, len(self.walls.bays))
         _check_numbers(self.roofs.owners, self.roofs.parts.shape, count)

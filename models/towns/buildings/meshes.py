@@ -4,11 +4,11 @@ import numpy as np
 import shapely
 
 from models.geometry.mesh import Array
+from models.geometry.neighbours import least_in_each
 from models.geometry.squares import Square, SquareIndex
 from models.scenery.facades import Cladding, Facades, Faces, Pattern
 from models.scenery.squares import Detail
 
-from .blocks import least_in_each
 from .building import ACCENT, ROOF, WALL, Buildings, RoofPart, Use
 from .fittings import front_fittings
 from .rooftops import roof_fittings

@@ -4,8 +4,9 @@ import numpy as np
 import shapely
 
 from models.geometry.mesh import Array
+from models.geometry.neighbours import least_in_each
 
-from .blocks import UNKNOWN, RoofShape, chance, least_in_each, thickness, with_outlines
+from .blocks import UNKNOWN, RoofShape, chance, thickness, with_outlines
 from .building import Use
 from .edges import edges_of
 

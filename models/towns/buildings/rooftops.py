@@ -3,9 +3,9 @@
 import numpy as np
 
 from models.geometry.mesh import Array, mix
+from models.geometry.neighbours import least_in_each
 from models.scenery.facades import Cladding, Faces
 
-from .blocks import least_in_each
 from .building import ROOF, WALL, Buildings, RoofPart, Use
 from .edges import areas, leftward
 from .roofs import CORNICE_OVERHANG, EAVES_OVERHANG

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from models.geometry.mesh import Array
-from models.geometry.neighbours import spans
+from models.geometry.neighbours import least_in_each, spans
 
-from .blocks import least_in_each
 from .edges import Edges, cross, dot, meeting_point
 
 # A square building has many events at the same instant. Moving its corners a little puts them in an order.

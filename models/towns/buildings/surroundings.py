@@ -4,11 +4,11 @@ import numpy as np
 import shapely
 
 from models.geometry.mesh import Array
-from models.geometry.neighbours import pairs_within, spans
+from models.geometry.neighbours import least_in_each, pairs_within, spans
 from models.towns.site import Site
 from models.towns.street import Level
 
-from .blocks import least_in_each, reduced
+from .blocks import reduced
 from .clearance import Volumes
 from .edges import Edges, dot
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from models.geometry.mesh import Array
-from models.geometry.neighbours import spans
+from models.geometry.neighbours import least_in_each, spans
 from models.scenery.facades import Pattern
 from models.towns.site import Site
 from models.towns.street import StreetKind
 
-from .blocks import chance, least_in_each, reduced
+from .blocks import chance, reduced
 from .building import MAX_BAYS, Panels, Use, Walls
 from .clearance import Volumes
 from .edges import Edges, edges_of

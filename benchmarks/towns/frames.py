@@ -17,6 +17,7 @@ from panda3d.core import Vec3
 from game.saves.choices import QualityName
 from game.session.config import SessionConfig
 from game.session.session import Snapshot
+from game.shell.graphics import freeze_gc
 from game.view.cameras.camera import UP, Shot, keep_clear
 from game.view.rendering.warm_up import add_warm_up_geometry
 from game.view.scene_view import SceneView
@@ -85,6 +86,7 @@ def cross(town: str, quality: QualityName) -> Report:
         scene = SceneView(app.ui.window.output, view, (), 1, view.quality)
         add_warm_up_geometry(scene.root, view.root, view.lettering, scene.viewports.masks[0])
         nothing = Snapshot(0.0, (), (), (), ())
+        freeze_gc()  # as a drive does
         clocks = []
         for target, eye in zip(targets, eyes, strict=True):
             pivot = Vec3(*target) + UP

@@ -43,6 +43,18 @@ def assert_open(site):
     return found
 
 
+@pytest.mark.parametrize("side", [-140, 140])
+def test_a_gravel_track_does_not_spread_over_the_road_that_it_joins(side):
+    road = way((-140, 0), (0, 0), (140, 0), highway="primary")
+    site, _ = site_of(road, way((0, 0), (20, side), highway="track"))
+    half_width = max(street.width for street in site.streets) / 2
+    on_road = np.mgrid[-20:20:0.5, 0.3 - half_width : half_width - 0.3 : 0.5].reshape(2, -1).T
+    corners = site.ground.vertices[site.ground.triangles[site.ground.covers == Cover.GRAVEL], :2]
+    gravel = shapely.union_all(shapely.polygons(corners))
+    assert not shapely.contains_xy(gravel, on_road).any()
+    assert gravel.contains(shapely.Point(20 / 7, side / 7))
+
+
 def tangle(seed):
     """Streets, bridges, tunnels and water thrown down anyhow on a steep hill, as no town would have them."""
     rng = np.random.default_rng(seed)

@@ -55,7 +55,7 @@ class Relief:
         self._land[on_street] = self._street[on_street] + KERB_HEIGHT
         self._gaps[on_street] = 0.0
         nearest, _ = surface.nearest(self._centres[self._is_street], earthworks.street_rows)
-        self._covers[self._is_street] = surface.samples.surface[nearest]
+        self._covers[self._is_street] = surface.covers[nearest]
 
     def build(self, builder: GroundBuilder, structures: Sequence[Structure], sea: shapely.Geometry | None) -> None:
         self._let_in_water(sea)

@@ -107,7 +107,7 @@ class Structure:
     def _add_floor(self, builder: GroundBuilder, outline: BaseGeometry) -> Array:
         floor = self._on_floor(shapely.buffer(outline, FLOOR_OVERLAP, join_style="mitre"))
         nearest, _ = self._surface.nearest(floor[..., :2].mean(axis=1), self._rows)
-        builder.add(floor, self._samples.surface[nearest], self.storey)
+        builder.add(floor, self._surface.covers[nearest], self.storey)
         return floor
 
     def _add_roof(self, builder: GroundBuilder) -> None:

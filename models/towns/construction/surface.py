@@ -1,11 +1,12 @@
 """The smooth surface that all the streets lie on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from models.geometry.mesh import Array
-from models.geometry.neighbours import pairs_within
+from models.geometry.neighbours import least_in_each, pairs_within
 from models.towns.street import HEADROOM
 
 from .levels import natural_levels, with_clearance
@@ -29,6 +30,18 @@ class StreetSurface:
     overlaps: Overlaps
     heights: Array  # for each sample
     slopes: Array  # (n, 2)
+
+    @cached_property
+    def covers(self) -> Array:
+        """For each sample. Where streets overlap, the widest one's goes on through, so a track ends at the roadside."""
+        samples = self.samples
+        rows = np.arange(len(samples))
+        owner, other, _ = self.overlaps.joined.graph.neighbours(rows)
+        is_wider = samples.half_width[other] > samples.half_width[owner]
+        owner, other = owner[is_wider], other[is_wider]
+        widest = least_in_each(owner, -samples.half_width[other])
+        rows[owner[widest]] = other[widest]
+        return np.asarray(samples.surface[rows])
 
     def nearest(self, xy: Array, rows: Array) -> tuple[Array, Array]:
         """For each place: which of those samples has the nearest edge, and its distance, which may be infinite."""

@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, get_args
 
@@ -207,6 +208,7 @@ def _modes(command: str | None) -> Sequence[str]:
     return ONLINE_MODES if command == "server" else get_args(ModeName)
 
 
+@cache
 def _build_parser() -> _Parser:
     parser = _Parser(
         prog="tandem-drive", description="Tandem, a 3D driving game. With no arguments it opens the title menu."

@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import defaultdict
 from math import ceil
@@ -42,6 +43,11 @@ def pytest_collection_modifyitems(config, items):
         chosen = {item for (_, name), of_a_test in cases.items() for item in sample_of(name, of_a_test)}
         config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
         items[:] = [item for item in items if item in chosen]
+
+
+def pytest_collection_finish():
+    """Every full garbage collection would otherwise go through all the modules and cases again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -47,6 +47,19 @@ def test_clicks_round_a_block_make_a_circuit_that_starts_on_a_straight():
     assert draft.line[5, 0] > draft.line[0, 0]
 
 
+def test_the_way_to_one_click_does_not_shut_off_the_short_way_to_the_next():
+    """The shortest way to the third click, in a crescent, is past the crescent's other end."""
+    town = site_of(
+        way((0, 100), (0, 240), (100, 240), (100, 40), (100, -40), (100, -100), (-100, -100), (-100, 100), (0, 100)),
+        way((0, 100), (0, -40), (100, -40)),
+        way((100, 40), (140, 40), (140, -40), (100, -40)),
+    )
+    clicks = [(-100, 0), (-20, 100), (140, 0), (-20, -100)]
+    draft = plan_route(town, clicks, closed=True)
+    assert all(passes(draft, click) for click in clicks)
+    assert draft.line[0, 0] == pytest.approx(-100, abs=2)
+
+
 def test_a_click_just_inside_a_side_street_makes_no_detour():
     clumsy = [(60, 1), (121, -7), (60, 121), (-6, 119)]
     assert plan_route(site(), clumsy, closed=True).length == pytest.approx(480, abs=10)

@@ -53,6 +53,15 @@ class Chain(NamedTuple):
     left_out: tuple[int, ...] = ()  # the index of each click that it does not pass
     closed: bool = False
 
+    def begun_at(self, points: Sequence[StreetPoint]) -> "Chain":
+        """The same circuit, from the first of those points whose street it takes."""
+        streets = [leg.street for leg in self.legs]
+        point = next((point for point in points if point.street in streets), None)
+        if not (self.closed and point):
+            return self
+        index = streets.index(point.street)
+        return self._replace(legs=self.legs[index:] + self.legs[:index], start=point, end=point)
+
 
 def snap_clicks(network: RaceNetwork, clicks: Sequence[Click], closed: bool, loosely: bool = False) -> list[list[Snap]]:
     """For each click, the streets that it may mean, nearest first. They are all streets that one route could share.

@@ -16,6 +16,8 @@ from .network import RaceNetwork, network_of
 from .start_line import END_MARGIN, continuation, start_near
 from .street_line import MIN_LAP, MIN_SPRINT, StreetLine, leg_numbers, line_of, race_length
 
+DETOUR = 1.8  # times the straight lines between the clicks, beyond which a shorter route is looked for
+STARTS = 4  # clicks, at most, from which the search for a circuit sets out
 MAX_ATTEMPTS = 6  # each without the turns that spoilt those before it
 FAULT_MARGIN = 12.0  # m short of a fault at which a lead-in or a run-out stops
 TOO_TIGHT = "This corner is too tight to race round. Move a point, or add one to lead the route another way."
@@ -44,19 +46,39 @@ def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "R
     snaps = snap_clicks(network, rounded[:MAX_CLICKS], closed)
     if problem := _problem_with_clicks(network, len(clicks), bool(snaps), closed):
         return Draft(None, NO_POINTS, 0.0, _nearest_places(snaps), problem)
-    exact = _joined(site, rounded, snaps, closed, name, loosely=False)
+    exact = _most_direct(site, rounded, closed, name, snaps)
     if exact.path or not exact.trouble_at:
         return exact
-    loose = _joined(site, rounded, snap_clicks(network, rounded, closed, loosely=True), closed, name, loosely=True)
+    loose = _joined(site, rounded, closed, name, snap_clicks(network, rounded, closed, loosely=True), loosely=True)
     return loose if loose.path else exact
 
 
-def _joined(site: Site, clicks: tuple[Click, ...], snaps: Snaps, closed: bool, name: str, loosely: bool) -> Draft:
+def _most_direct(site: Site, clicks: tuple[Click, ...], closed: bool, name: str, snaps: Snaps) -> Draft:
+    """The streets taken to reach a click may be the only short way on from it, so a circuit is begun at others too."""
+    best = _joined(site, clicks, closed, name, snaps)
+    if not closed:
+        return best
+    long_way_round = DETOUR * np.linalg.norm(np.diff([*clicks, clicks[0]], axis=0), axis=1).sum()
+    for first in sorted({len(clicks) * step // STARTS for step in range(STARTS)} - {0}):
+        if best.path and best.length < long_way_round:
+            break
+        another = _joined(site, clicks, closed, name, snaps, first=first)
+        if another.path and (not best.path or another.length < best.length):
+            best = another
+    return best
+
+
+def _joined(
+    site: Site, clicks: tuple[Click, ...], closed: bool, name: str, snaps: Snaps, loosely: bool = False, first: int = 0
+) -> Draft:
+    """The search sets out from the click with the index `first`. The race starts by the first click all the same."""
     network, snapped = network_of(site), _nearest_places(snaps)
     banned: set[Turn] = set()
     refusals = []
     for _ in range(MAX_ATTEMPTS):
-        chain = Joiner(network, snaps, closed, banned, loosely).best_chain()
+        chain = Joiner(network, [*snaps[first:], *snaps[:first]], closed, banned, loosely).best_chain()
+        if first:
+            chain = chain.begun_at([snap.point for snap in snaps[0]])
         result = _problem_with_chain(chain, snapped, closed) or path_along(network, chain, clicks, name)
         if isinstance(result, RoutePath):
             return draft_of(site, result)

@@ -1,6 +1,6 @@
 """The street network as a race sees it: which streets are good to race on, and which turns can be made."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import atan2, inf, pi, radians, remainder, tau
 
 import numpy as np
@@ -26,6 +26,8 @@ class RaceNetwork:
         self.costs = [street_cost(street) for street in graph.streets]
         """What a metre of each street counts as."""
         self._bearings = {leg: self._bearing(leg) for legs in graph.leaving.values() for leg in legs}
+        # A search asks about the same few thousand turns a million times.
+        self.turn_cost = cache(self._turn_cost)
 
     def leg_cost(self, leg: Leg) -> float:
         wrong_way = self.graph.streets[leg.street].one_way and not leg.forward
@@ -35,7 +37,7 @@ class RaceNetwork:
         """rad to either side."""
         return abs(remainder(self._bearings[after] - self._bearings[before.reversed()] + pi, tau))
 
-    def turn_cost(self, before: Leg, after: Leg) -> float:
+    def _turn_cost(self, before: Leg, after: Leg) -> float:
         angle = self.turn(before, after)
         return RIGHT_ANGLE_COST * (2.0 * angle / pi) ** 3 if angle < MAX_TURN else inf
 

@@ -54,7 +54,8 @@ def pick_route(site: Site, seed: str, closed: bool | None = None) -> RoutePath:
     for shortest, longest in LENGTH_RANGES:
         for is_circuit in kinds:
             for clicks in _promising_clicks(network_of(site), random, is_circuit, length, (shortest, longest)):
-                draft = plan_route(site, clicks, is_circuit, name)
+                # Any other way between the clicks would not be the route that was rated.
+                draft = plan_route(site, clicks, is_circuit, name, forgiving=False)
                 if draft.path and shortest <= draft.length <= longest:
                     return draft.path
     raise FileError(

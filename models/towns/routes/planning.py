@@ -40,12 +40,15 @@ class Fault(NamedTuple):
     turns: frozenset[Turn] = frozenset()  # to do without, in another attempt
 
 
-def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "Route") -> Draft:
+def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "Route", forgiving: bool = True) -> Draft:
+    """If it is `forgiving`, it spends more time on clicks that lead nowhere or a long way round."""
     network = network_of(site)
     rounded = tuple((round(float(x), 1), round(float(y), 1)) for x, y in np.clip(clicks, -site.size, site.size))
     snaps = snap_clicks(network, rounded[:MAX_CLICKS], closed)
     if problem := _problem_with_clicks(network, len(clicks), bool(snaps), closed):
         return Draft(None, NO_POINTS, 0.0, _nearest_places(snaps), problem)
+    if not forgiving:
+        return _joined(site, rounded, closed, name, snaps)
     exact = _most_direct(site, rounded, closed, name, snaps)
     if exact.path or not exact.trouble_at:
         return exact

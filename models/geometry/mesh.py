@@ -20,6 +20,10 @@ MATERIAL = 4  # index
 CHANNELS = 5
 
 
+def at_height(xy: Array, z: ArrayLike) -> Array:
+    return np.concatenate([xy, np.broadcast_to(z, xy.shape[:-1])[..., None]], axis=-1)
+
+
 def rgb(code: str, material: Material = Material.MATTE, opacity: float = 1.0) -> Array:
     """A colour from '#rrggbb'."""
     return np.array([*(channel / 255.0 for channel in bytes.fromhex(code[1:])), opacity, material], np.float32)

@@ -6,13 +6,10 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from models.geometry.curves import cross
 from models.geometry.mesh import Array
 
 MIN_MITRE_SINE = 0.35  # Sides that meet at a slighter angle than this are moved as if they were one.
-
-
-def cross(first: Array, second: Array) -> Array:
-    return np.asarray(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
 
 
 def dot(first: Array, second: Array) -> Array:

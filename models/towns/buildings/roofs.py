@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from models.geometry.mesh import Array
+from models.geometry.mesh import Array, at_height
 
 from .blocks import RoofShape, middles, thickness
 from .building import RoofPart, Roofs, Use
@@ -65,9 +65,9 @@ def plan_roofs(blocks: Array, volumes: Volumes) -> tuple[Roofs, Array]:
             pitched |= is_sound
         is_gable &= pitched[walls.owners]
     flat, owners = triangulated(edges.only(~pitched[walls.owners]))
-    triangles.append(Pieces(_at_height(flat, 0.0), owners, RoofPart.FLAT))
+    triangles.append(Pieces(at_height(flat, 0.0), owners, RoofPart.FLAT))
     has_rim = (overhangs > 0.0) & ~is_gable
-    rims.append(Pieces(_at_height(np.stack([edges.starts, edges.ends], axis=1)[has_rim], 0.0), edges.owners[has_rim]))
+    rims.append(Pieces(at_height(np.stack([edges.starts, edges.ends], axis=1)[has_rim], 0.0), edges.owners[has_rim]))
     triangles.append(_undersides(blocks, volumes))
     return _indexed(blocks, triangles, rims), pitched
 
@@ -92,9 +92,9 @@ def _sloping(blocks: Array, edges: Edges, is_gable: Array, overhangs: Array) -> 
     plan, face = triangulated(Edges(skeleton.nodes[skeleton.corners[is_slope], :2], faces, faces))
     inset = np.einsum("tcx,tx->tc", plan - edges.starts[face, None], edges.inward[face])
     owners = edges.owners[face]
-    slopes = Pieces(_at_height(plan, inset.clip(0.0, limits[owners, None]) * blocks["pitch"][owners, None]), owners)
+    slopes = Pieces(at_height(plan, inset.clip(0.0, limits[owners, None]) * blocks["pitch"][owners, None]), owners)
     plan, owners = _flat_tops(skeleton)
-    tops = Pieces(_at_height(plan, blocks["roof_height"][owners, None]), owners, RoofPart.FLAT)
+    tops = Pieces(at_height(plan, blocks["roof_height"][owners, None]), owners, RoofPart.FLAT)
 
     expected = np.zeros(len(blocks))
     expected[np.unique(edges.owners)] = shapely.area(edges.polygons())
@@ -146,7 +146,7 @@ def _turned(blocks: Array, edges: Edges, profile: tuple[tuple[float, float], ...
     middle = middles(own["outline"])[:, None]
     spokes = np.stack([edges.starts, edges.ends], axis=1) - middle
     rise = np.minimum(own["roof_height"], own["pitch"] * thickness(own["outline"]))[:, None]
-    rings = [_at_height(middle + width * spokes, height * rise) for width, height in profile]
+    rings = [at_height(middle + width * spokes, height * rise) for width, height in profile]
     triangles = [np.concatenate([lower, upper[:, 1:]], axis=1) for lower, upper in pairwise(rings)]
     triangles += [np.concatenate([lower[:, :1], upper[:, ::-1]], axis=1) for lower, upper in pairwise(rings[:-1])]
     return Pieces(np.concatenate(triangles), np.tile(edges.owners, len(triangles)))
@@ -157,11 +157,7 @@ def _undersides(blocks: Array, volumes: Volumes) -> Pieces:
     plan, index = triangulated(edges_of(volumes.outlines[raised]))
     owners = volumes.owners[raised[index]]
     heights = volumes.bottoms[raised[index]] - blocks["eaves"][owners]
-    return Pieces(_at_height(plan[:, ::-1], heights[:, None]), owners, RoofPart.UNDERSIDE)
-
-
-def _at_height(plan: Array, heights: Array | float) -> Array:
-    return np.dstack([plan, np.broadcast_to(heights, plan.shape[:2])])
+    return Pieces(at_height(plan[:, ::-1], heights[:, None]), owners, RoofPart.UNDERSIDE)
 
 
 def _indexed(blocks: Array, triangles: list[Pieces], rims: list[Pieces]) -> Roofs:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.geometry.curves import cross
 from models.geometry.mesh import Array
 from models.geometry.neighbours import least_in_each, spans
 
-from .edges import Edges, cross, dot, meeting_point
+from .edges import Edges, dot, meeting_point
 
 # A square building has many events at the same instant. Moving its corners a little puts them in an order.
 JITTER = 0.002  # m

@@ -5,6 +5,7 @@ from math import ceil
 import numpy as np
 
 from models.formats.files import FileError
+from models.geometry.mesh import at_height
 from models.towns.ground import KERB_HEIGHT, TILE_SIZE
 from models.towns.map import MARGIN, Progress, TownMap
 from models.towns.site import MAX_STREET_LENGTH, Site
@@ -20,7 +21,7 @@ from .paving import pave, street_outlines
 from .relief import Relief
 from .structures import find_structures
 from .surface import StreetSurface, fit_surface
-from .triangles import GroundBuilder, at_height
+from .triangles import GroundBuilder
 
 
 def build_site(town_map: TownMap, progress: Progress = lambda *_: None) -> tuple[Site, list[str]]:

@@ -6,14 +6,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from models.geometry.mesh import Array
+from models.geometry.mesh import Array, at_height
 from models.towns.ground import Cover, Storey
 
 from .graphs import connected_parts
 from .land import Earthworks
 from .land_use import LandUse
 from .relief import StreetEdges
-from .triangles import GroundBuilder, at_height, leftward_at_vertices
+from .triangles import GroundBuilder, leftward_at_vertices
 
 HEIGHT = 0.85  # m
 FOOTING = 0.5  # m below the street's edge

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from models.geometry.curves import cross
-from models.geometry.mesh import Array
+from models.geometry.mesh import Array, at_height
 from models.towns.ground import KERB_HEIGHT, Cover, Storey
 
 from .graphs import Graph
@@ -15,7 +15,7 @@ from .land import BANK_WIDTH, SEA_LEVEL, Earthworks
 from .paving import Paving
 from .structures import ROOF_TOP, Structure
 from .surface import StreetSurface
-from .triangles import GroundBuilder, at_height, edges_of, leftward_at_vertices, triangles_across
+from .triangles import GroundBuilder, edges_of, leftward_at_vertices, triangles_across
 
 KERB_WIDTH = 0.3  # m; a kerb is a bevel, which a car rides up at any speed
 UNDER_FLOOR = 0.08  # m that the land keeps below the floor of a bridge

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from models.geometry.mesh import Array
+from models.geometry.mesh import Array, at_height
 from models.towns.ground import Cover, Storey
 from models.towns.street import HEADROOM, LEDGE_WIDTH
 
@@ -17,7 +17,7 @@ from .network import Link
 from .outlines import corners, merged, strips
 from .samples import MIN_GAP, WALL_THICKNESS
 from .surface import StreetSurface
-from .triangles import MAX_EDGE_LENGTH, GroundBuilder, at_height, triangulate
+from .triangles import MAX_EDGE_LENGTH, GroundBuilder, triangulate
 
 PARAPET_HEIGHT = 1.05  # m
 DECK_THICKNESS = 0.5  # m

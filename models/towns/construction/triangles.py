@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from models.geometry.curves import cross
-from models.geometry.mesh import Array
+from models.geometry.mesh import Array, at_height
 from models.towns.ground import Cover, Ground, Storey
 
 MAX_EDGE_LENGTH = 6.0  # m along a street, so that its facets are too shallow to feel
@@ -56,10 +56,6 @@ def leftward_at_vertices(xy: Array, starts: Array, ends: Array) -> Array:
     for vertices in (starts, ends):
         np.add.at(totals, vertices, leftward)
     return np.asarray(totals / (np.hypot(totals[:, :1], totals[:, 1:]) + 1e-9))
-
-
-def at_height(xy: Array, z: ArrayLike) -> Array:
-    return np.concatenate([xy, np.broadcast_to(z, xy.shape[:-1])[..., None]], axis=-1)
 
 
 class GroundBuilder:

@@ -6,7 +6,6 @@ import numpy as np
 from msgspec import Struct, structs
 
 from models.geometry.mesh import Array
-from models.geometry.neighbours import pairs_within
 
 from ..street import MAX_NAME_LENGTH
 
@@ -127,16 +126,6 @@ class Streetscape(Struct, frozen=True, eq=False):
             and all(len(label) <= MAX_NAME_LENGTH and label.isprintable() for label in self.labels)
         ):
             raise ValueError("a thing beside the streets is of no known kind")
-
-    def clear_of(self, points: Array, radius: float) -> "Streetscape":
-        """Without the things that stand within `radius` m of any of those (x, y)."""
-
-        def remaining(things: Things) -> Things:
-            kept = np.ones(len(things), bool)
-            kept[pairs_within(points, things.feet, radius)[1]] = False
-            return things.only(kept)
-
-        return structs.replace(self, fixed=remaining(self.fixed), loose=remaining(self.loose))
 
 
 NO_THINGS = Things(

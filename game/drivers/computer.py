@@ -4,11 +4,10 @@ from math import inf, sqrt
 
 from input.controls import NEUTRAL, Assists, Controls
 from models.tracks.speeds import braking_limit
-from physics.saving import Saveable, Saved
 
 from . import controller, form
 from .detour import Detour
-from .driver import Driver
+from .driver import ThinkingDriver
 from .form import Form, Mistake
 from .plan import Plan
 from .recovery import MAX_MANOEUVRING_SPEED, Recovery
@@ -34,7 +33,7 @@ MANOEUVRING_DISTANCE = 14.0  # m from an obstacle, within which a slow car picks
 SPIN_ASSISTS = Assists(anti_lock=False, traction_control=False, counter_steer=False)  # or a spin would be caught
 
 
-class ComputerDriver(Saveable, Driver):
+class ComputerDriver(ThinkingDriver):
     VALUES = (
         "_plain_controls", "_lane_key", "_teleports", "_offset", "_offset_rate", "_friction", "_deceleration",
         "_detouring", "_in_a_tight_spot",
@@ -62,23 +61,12 @@ class ComputerDriver(Saveable, Driver):
         self._deceleration = 0.0  # m/s²
 
     @property
-    def _plain_controls(self) -> Saved:
-        return tuple(self._controls)
-
-    @_plain_controls.setter
-    def _plain_controls(self, values: Saved) -> None:
-        self._controls = Controls._make(values)
-
-    @property
     def _lane_key(self) -> float | None:
         return self._plan.key_of(self._lane)
 
     @_lane_key.setter
     def _lane_key(self, key: float | None) -> None:
         self._lane = self._plan.lane(key)
-
-    def controls(self, tick: int) -> Controls:
-        return self._controls
 
     def think(self, dt: float) -> None:
         self._controls = self._decide(dt)

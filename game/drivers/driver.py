@@ -8,7 +8,7 @@ import numpy as np
 
 from input.controls import NEUTRAL, Controls
 from models.geometry.mesh import Array
-from physics.saving import Saved
+from physics.saving import Saveable, Saved
 from physics.settings import DT
 
 from .view import RacerView
@@ -34,6 +34,23 @@ class Driver(Protocol):
 
 MakeDriver = Callable[[RacerView], Driver]
 """For a caller that wants a driver in a race that has not been built yet."""
+
+
+class ThinkingDriver(Saveable, Driver):
+    """It sets `_controls` in `think`, and holds them until it next thinks. List "_plain_controls" in its `VALUES`."""
+
+    _controls: Controls
+
+    def controls(self, tick: int) -> Controls:
+        return self._controls
+
+    @property
+    def _plain_controls(self) -> Saved:
+        return tuple(self._controls)
+
+    @_plain_controls.setter
+    def _plain_controls(self, values: Saved) -> None:
+        self._controls = Controls._make(values)
 
 
 class HeldControls(Driver):

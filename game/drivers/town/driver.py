@@ -6,10 +6,10 @@ from math import inf, sqrt
 from input.controls import Controls
 from models.towns.graph import Leg
 from physics.impacts import ImpactSensor
-from physics.saving import Saveable, Saved
+from physics.saving import Saved
 from physics.vehicle import Vehicle
 
-from ..driver import Driver
+from ..driver import ThinkingDriver
 from ..skill import Skill
 from .controller import TownController
 from .navigator import Navigator
@@ -43,7 +43,7 @@ Neighbours = Callable[[int], Sequence[RoadUser]]
 """The other cars that are near the one in that slot."""
 
 
-class TrafficDriver(Saveable, Driver):
+class TrafficDriver(ThinkingDriver):
     """It keeps to its lane and gives way, goes round what blocks it, and gathers itself after a crash."""
 
     VALUES = (
@@ -78,14 +78,6 @@ class TrafficDriver(Saveable, Driver):
         self._show_intentions()
 
     @property
-    def _plain_controls(self) -> Saved:
-        return tuple(self._controls)
-
-    @_plain_controls.setter
-    def _plain_controls(self, values: Saved) -> None:
-        self._controls = Controls._make(values)
-
-    @property
     def _plain_pass(self) -> Saved:
         return tuple(self._pass)
 
@@ -103,9 +95,6 @@ class TrafficDriver(Saveable, Driver):
         self._start_afresh()
         self._safe_speed = self._speed_for_the_road()
         return self._safe_speed
-
-    def controls(self, tick: int) -> Controls:
-        return self._controls
 
     def think(self, dt: float) -> None:
         car, navigator = self._car, self.navigator

@@ -1,8 +1,9 @@
 """Which towns a benchmark measures, from its command line."""
 
+import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from game.cli.town_options import TOWN_OPTIONS, with_centre_joined
@@ -10,6 +11,8 @@ from game.towns.making import import_town
 from game.towns.orders import ImportFile, is_map_file
 from models.catalogue import find_track
 from models.formats.files import FileError, Source
+
+from ..harness import Report
 
 
 def parse_options(parser: ArgumentParser, default_seeds: int) -> Namespace:
@@ -37,6 +40,17 @@ def chosen_towns(parser: ArgumentParser, options: Namespace) -> Iterator[tuple[s
     except FileError as error:
         parser.error(str(error))
     yield from made_up_towns(options.seeds)
+
+
+def measure_routes_as_asked(
+    module: str, about: str, measure: Callable[[Source, int], Report], routes: int, seeds: int
+) -> None:
+    """The command line of a benchmark that drives routes in each town. `routes` and `seeds` are its defaults."""
+    parser = ArgumentParser(prog=f"python -m benchmarks.towns.{module}", description=about.splitlines()[0])
+    parser.add_argument("--routes", type=int, default=routes, help=f"in each town (default: {routes})")
+    options = parse_options(parser, seeds)
+    for name, town in chosen_towns(parser, options):
+        print(name, json.dumps(measure(town, options.routes)), flush=True)
 
 
 def made_up_towns(count: int) -> Iterator[tuple[str, Source]]:

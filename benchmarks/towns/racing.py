@@ -3,8 +3,6 @@
 python -m benchmarks.towns.racing [TOWN ...] [--seeds N] [--routes N]
 """
 
-import json
-from argparse import ArgumentParser
 from collections import Counter
 
 from game.drivers.skill import AUTOPILOT
@@ -17,7 +15,7 @@ from models.formats.files import Source
 from ..harness import Report
 from ..people import casual, novice
 from ..races import field, run_race
-from .choosing import chosen_towns, made_up_towns, parse_options
+from .choosing import made_up_towns, measure_routes_as_asked
 from .routes import picked_route
 
 DEFAULT_SEEDS = 2
@@ -47,13 +45,5 @@ def run() -> Report:
     return {name: measure(town) for name, town in made_up_towns(DEFAULT_SEEDS)}
 
 
-def main() -> None:
-    parser = ArgumentParser(prog="python -m benchmarks.towns.racing", description=__doc__.splitlines()[0])
-    parser.add_argument("--routes", type=int, default=ROUTES, help=f"in each town (default: {ROUTES})")
-    options = parse_options(parser, DEFAULT_SEEDS)
-    for name, town in chosen_towns(parser, options):
-        print(name, json.dumps(measure(town, options.routes)), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    measure_routes_as_asked("racing", __doc__, measure, ROUTES, DEFAULT_SEEDS)

@@ -3,8 +3,6 @@
 python -m benchmarks.towns.routes [TOWN ...] [--seeds N] [--routes N]
 """
 
-import json
-from argparse import ArgumentParser
 from contextlib import closing
 from typing import NamedTuple
 
@@ -22,7 +20,7 @@ from models.tracks.track import Track
 from physics.settings import GRAVITY, UPDATE_TICKS
 
 from ..harness import Report
-from .choosing import chosen_towns, made_up_towns, parse_options
+from .choosing import made_up_towns, measure_routes_as_asked
 
 DEFAULT_SEEDS = 3
 ROUTES = 20
@@ -101,13 +99,5 @@ def run() -> Report:
     return {name: measure(town) for name, town in made_up_towns(DEFAULT_SEEDS)}
 
 
-def main() -> None:
-    parser = ArgumentParser(prog="python -m benchmarks.towns.routes", description=__doc__.splitlines()[0])
-    parser.add_argument("--routes", type=int, default=ROUTES, help=f"in each town (default: {ROUTES})")
-    options = parse_options(parser, DEFAULT_SEEDS)
-    for name, town in chosen_towns(parser, options):
-        print(name, json.dumps(measure(town, options.routes)), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    measure_routes_as_asked("routes", __doc__, measure, ROUTES, DEFAULT_SEEDS)

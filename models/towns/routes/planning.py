@@ -57,7 +57,10 @@ def plan_route(site: Site, clicks: Sequence[Click], closed: bool, name: str = "R
 
 
 def _most_direct(site: Site, clicks: tuple[Click, ...], closed: bool, name: str, snaps: Snaps) -> Draft:
-    """The streets taken to reach a click may be the only short way on from it, so a circuit is begun at others too."""
+    """A circuit that goes a long way round is searched for again, beginning at other clicks.
+
+    The search joins the clicks in order, and the streets that it takes early on can block the short way to a later one.
+    """
     best = _joined(site, clicks, closed, name, snaps)
     if not closed:
         return best
